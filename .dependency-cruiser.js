@@ -1,0 +1,46 @@
+/** From the top down. A layer may import only those below it. */
+const LAYERS = ['surfaces', 'integrations', 'core', 'storage', 'model']
+
+const rule = (name, from, to) => ({ name, severity: 'error', from, to })
+
+export default {
+  forbidden: [
+    ...LAYERS.slice(1).map((layer, at) =>
+      rule(
+        `${layer}-imports-upwards`,
+        { path: `^src/${layer}/` },
+        { path: `^src/(${LAYERS.slice(0, at + 1).join('|')})/` },
+      ),
+    ),
+    rule(
+      'storage-is-behind-the-gate',
+      { path: '^src/(surfaces|integrations)/' },
+      { path: '^src/storage/' },
+    ),
+    rule(
+      'sql-stays-in-storage',
+      { pathNot: '^src/storage/' },
+      { path: 'node_modules/(kysely|.*better-sqlite3)' },
+    ),
+    rule(
+      'model-does-no-io',
+      { path: '^src/model/' },
+      { dependencyTypes: ['core'], pathNot: '^(crypto|zlib)$' },
+    ),
+    rule(
+      'no-cycles',
+      { path: '^src/' },
+      { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    ),
+    rule('imports-resolve', { path: '^src/' }, { couldNotResolve: true }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'node', 'default', 'types'],
+      extensions: ['.js', '.ts', '.d.ts'],
+    },
+  },
+}

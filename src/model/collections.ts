@@ -1,0 +1,26 @@
+export function* chunks<T>(items: readonly T[], size: number): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size)
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)]
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, Key>(
+  items: Iterable<T>,
+  keyOf: (item: T) => Key,
+): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
+  }
+  return groups
+}
+
+export function keyBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T> {
+  return new Map(items.map((item) => [keyOf(item), item]))
+}

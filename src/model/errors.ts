@@ -1,0 +1,62 @@
+export const ERROR_CODES = [
+  'INVALID_INPUT',
+  'TOO_LARGE',
+  'NOT_FOUND',
+  'FORBIDDEN',
+  'CONFLICT',
+  'ERASED',
+  'UNAVAILABLE',
+  'CORRUPT',
+] as const
+
+export type ErrorCode = (typeof ERROR_CODES)[number]
+
+/** Every failure. The message names the cause and the remedy, and never quotes memory text. */
+export class AsknownError extends Error {
+  override readonly name = 'AsknownError'
+  readonly code: ErrorCode
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options)
+    this.code = code
+  }
+}
+
+/** A fault lies with the store, and says nothing about the request. */
+export function isFault(error: unknown): boolean {
+  return error instanceof AsknownError && ['UNAVAILABLE', 'CORRUPT'].includes(error.code)
+}
+
+/** A refusal is the store's answer to a request. */
+export function isRefusal(error: unknown): error is AsknownError {
+  return error instanceof AsknownError && !isFault(error)
+}
+
+/** For work that will be done again later: a fault gives `undefined`, and a bug still throws. */
+export async function unlessFault<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work
+  } catch (error) {
+    if (isFault(error)) return undefined
+    throw error
+  }
+}
+
+/** Runs `work`, and returns its refusal in place of throwing it. */
+export function orRefusal<T>(work: () => T): T | AsknownError {
+  try {
+    return work()
+  } catch (error) {
+    if (isRefusal(error)) return error
+    throw error
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The `code` of an error from Node or from a database driver. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
+}

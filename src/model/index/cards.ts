@@ -1,0 +1,83 @@
+import { crc32 } from 'node:zlib'
+import type { Memory } from '../memory.ts'
+import { HOUR, type Instant } from '../time.ts'
+
+/**
+ * A card holds what ranking needs to know of one memory, so that every match can be scored without
+ * reading a row. An erased memory's card is all zeros.
+ *
+ * | Offset | Bytes | Field                                                  |
+ * | ------ | ----- | ------------------------------------------------------ |
+ * | 0      | 4     | the memory's `seq`                                     |
+ * | 4      | 4     | a hash of its thread, or 0 unless it is a turn in one  |
+ * | 8      | 4     | when it was observed, in hours since 1970              |
+ * | 12     | 2     | its length in terms, less stop words                   |
+ * | 14     | 1     | its importance                                         |
+ * | 15     | 1     | 1 if it is a turn                                      |
+ */
+export const CARD_BYTES = 16
+
+/** Cards are stored in decks that fit one 4 KB database page. */
+export const DECK_CARDS = 250
+
+export function deckOf(slot: number): number {
+  return Math.floor(slot / DECK_CARDS)
+}
+
+export function toCard(memory: Memory, length: number): Buffer {
+  const turn = memory.kind === 'turn'
+  const card = Buffer.alloc(CARD_BYTES)
+  card.writeUInt32LE(memory.seq, 0)
+  card.writeUInt32LE(turn && memory.thread !== undefined ? crc32(memory.thread) || 1 : 0, 4)
+  card.writeInt32LE(Math.floor(memory.observedAt / HOUR), 8)
+  card.writeUInt16LE(Math.min(length, 0xffff), 12)
+  card.writeUInt8(memory.importance, 14)
+  card.writeUInt8(Number(turn), 15)
+  return card
+}
+
+/** The deck with the cards of these slots blanked. */
+export function withoutCards(deck: Uint8Array, slots: readonly number[]): Buffer {
+  const blanked = Buffer.from(deck)
+  for (const slot of slots) {
+    const start = (slot % DECK_CARDS) * CARD_BYTES
+    blanked.fill(0, start, start + CARD_BYTES)
+  }
+  return blanked
+}
+
+/** Reads cards that lie end to end. */
+export class Cards {
+  readonly count: number
+  readonly #view: DataView
+
+  constructor(bytes: Uint8Array) {
+    this.count = bytes.length / CARD_BYTES
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  }
+
+  /** 0 for an erased memory. */
+  seq(at: number): number {
+    return this.#view.getUint32(at * CARD_BYTES, true)
+  }
+
+  thread(at: number): number {
+    return this.#view.getInt32(at * CARD_BYTES + 4, true)
+  }
+
+  observedAt(at: number): Instant {
+    return this.#view.getInt32(at * CARD_BYTES + 8, true) * HOUR
+  }
+
+  length(at: number): number {
+    return this.#view.getUint16(at * CARD_BYTES + 12, true)
+  }
+
+  importance(at: number): number {
+    return this.#view.getUint8(at * CARD_BYTES + 14)
+  }
+
+  isTurn(at: number): boolean {
+    return this.#view.getUint8(at * CARD_BYTES + 15) === 1
+  }
+}

@@ -1,0 +1,98 @@
+import * as z from 'zod'
+import { ORIGINS, type Origin } from './origin.ts'
+import { type LocalScope, scope } from './scope.ts'
+import { STANDINGS, standingAt } from './standing.ts'
+import { type Instant, type Moment, toIso } from './time.ts'
+
+export const KINDS = [
+  'note',
+  'preference',
+  'decision',
+  'architecture',
+  'constraint',
+  'gotcha',
+  'pattern',
+  'workflow',
+  'procedure',
+  'goal',
+  'progress',
+  'event',
+  'opinion',
+  'turn',
+  'document',
+] as const
+export type Kind = (typeof KINDS)[number]
+
+export const importance = z.literal([1, 2, 3, 4, 5])
+export type Importance = z.output<typeof importance>
+export const DEFAULT_IMPORTANCE = 3
+
+export type Scalar = string | number | boolean | null
+
+/** A memory as the store holds it. It is never edited. */
+export interface Memory {
+  id: string
+  /** Its place in the order of its tenant's memories, from 1. */
+  seq: number
+  scope: LocalScope
+  private: boolean
+  text: string
+  kind: Kind
+  importance: Importance
+  confidence?: number
+  tags: string[]
+  metadata: Record<string, Scalar>
+  actor: string
+  origin: Origin
+  speaker?: string
+  thread?: string
+  ref?: string
+  observedAt: Instant
+  validFrom: Instant
+  validUntil?: Instant
+  recordedAt: Instant
+}
+
+export const item = z.object({
+  id: z.string(),
+  text: z.string(),
+  kind: z.enum(KINDS),
+  standing: z.enum(STANDINGS),
+  /** Who wrote it. */
+  actor: z.string(),
+  /** Whose word it is. */
+  origin: z.enum(ORIGINS),
+  scope,
+  private: z.boolean(),
+  importance,
+  confidence: z.number().optional(),
+  tags: z.array(z.string()),
+  metadata: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
+  speaker: z.string().optional(),
+  thread: z.string().optional(),
+  ref: z.string().optional(),
+  /** When it was said. */
+  observedAt: z.string(),
+  /** When it began to be true. */
+  validFrom: z.string(),
+  /** When it stopped being true. */
+  validUntil: z.string().optional(),
+  /** When the store learned it. */
+  recordedAt: z.string(),
+})
+
+/** A memory as callers get it. */
+export type Item = z.output<typeof item>
+
+export function toItem(memory: Memory, tenant: string, moment: Moment): Item {
+  const { seq: _, validUntil, ...fields } = memory
+  return {
+    ...fields,
+    scope: { tenant, ...memory.scope },
+    standing: standingAt(memory, moment),
+    observedAt: toIso(memory.observedAt),
+    validFrom: toIso(memory.validFrom),
+    ...(validUntil !== undefined && { validUntil: toIso(validUntil) }),
+    recordedAt: toIso(memory.recordedAt),
+  }
+}

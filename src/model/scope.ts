@@ -1,0 +1,72 @@
+import * as z from 'zod'
+import { identifier } from './validation.ts'
+
+export const DEFAULT_TENANT = 'default'
+
+/** The fields that narrow a scope inside its tenant. */
+export const SCOPE_FIELDS = ['user', 'project', 'agent', 'session'] as const
+export type ScopeField = (typeof SCOPE_FIELDS)[number]
+
+/** A scope inside a tenant that is known from the context. */
+export type LocalScope = Partial<Record<ScopeField, string>>
+
+/** Who may see a memory: everyone whose own scope sets each of these fields to the same value. */
+export interface Scope extends LocalScope {
+  tenant?: string
+}
+
+// A field that is present but undefined is a caller's slip, and must not widen the scope.
+const field = identifier.exactOptional()
+
+export const scope = z.strictObject({
+  tenant: field,
+  user: field,
+  project: field,
+  agent: field,
+  session: field,
+})
+
+export const scopeField = z.enum(SCOPE_FIELDS)
+
+/** Whether `inner` sets every field that `outer` sets, to the same value. */
+export function isWithin(inner: LocalScope, outer: LocalScope): boolean {
+  return SCOPE_FIELDS.every((name) => outer[name] === undefined || outer[name] === inner[name])
+}
+
+export function isWholeTenant(of: LocalScope): boolean {
+  return isWithin({}, of)
+}
+
+/** Rebuilds a scope field by field, in a fixed order. A field mapped to nothing is left out. */
+export function buildScope(value: (name: ScopeField) => string | undefined): LocalScope {
+  const built: LocalScope = {}
+  for (const name of SCOPE_FIELDS) {
+    const mapped = value(name)
+    if (mapped) built[name] = mapped
+  }
+  return built
+}
+
+export function widen(from: LocalScope, across: readonly ScopeField[]): LocalScope {
+  return buildScope((name) => (across.includes(name) ? undefined : from[name]))
+}
+
+/** A string that is equal for equal scopes. */
+export function scopeKey(of: LocalScope): string {
+  return JSON.stringify(SCOPE_FIELDS.map((name) => of[name] ?? null))
+}
+
+/** The memories that a request may touch. */
+export interface Reach {
+  scope: LocalScope
+  /** Besides what the scope sees, also everything within it. */
+  within: boolean
+  private: boolean
+}
+
+export function reaches(reach: Reach, target: { scope: LocalScope; private: boolean }): boolean {
+  if (target.private && !reach.private) return false
+  return (
+    isWithin(reach.scope, target.scope) || (reach.within && isWithin(target.scope, reach.scope))
+  )
+}

@@ -1,0 +1,44 @@
+import { type Detector, matching } from './finding.ts'
+
+// Every pattern here starts from a literal and has bounded or disjoint repeats, so that a scan is
+// linear in the length of the text.
+
+const KEY_LABEL = '[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----'
+const KEY_HEADERS = String.raw`(?:(?:\s|\\[rn]){1,8}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)*`
+const KEY_BODY = String.raw`[A-Za-z0-9+/=\s\\>#"',]*(?=-----END)|(?:[\s\\]+[A-Za-z0-9+/=]{16,})*`
+
+/** Also a key whose end was cut off, and one that is quoted or written with `\n`. */
+const PRIVATE_KEY = new RegExp(
+  `-----BEGIN${KEY_LABEL}${KEY_HEADERS}(?:${KEY_BODY})(?:-----END${KEY_LABEL})?`,
+  'gd',
+)
+
+const URL_PASSWORD =
+  /:\/\/[^\s:/?#"']{0,256}:(?!\d{1,5}[/?#"',])(?<secret>[^\s"]{1,256}?)@(?![^\s/@]{0,256}@)/dg
+const AUTHORIZATION =
+  /\b(?:Bearer|Authorization["']?: ?["']?(?:Basic|Token)) (?<secret>[\w.~+/-]{7,}[\w+/]=*)/dgi
+const JWT = /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg
+const AWS_KEY_ID = /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/dg
+const PREFIXED_KEY =
+  /(?<![\w-])(?:sk-|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|gh[opusr]_|github_pat_|pypi-Ag)[\w-]{16,}/dg
+
+/** A reference to a secret, such as `$TOKEN` or `<password>`, is not one. */
+const PLACEHOLDER =
+  /^(?:\$\{?[A-Z_]+\}?$|\$[({]|%\w+%$|<[\w -]+>$|\{[{\w]+\}+$|\[REDACTED|[*x.…]+$|process\.env|os\.(?:environ|getenv))/
+
+export function isPlaceholder(value: string): boolean {
+  return PLACEHOLDER.test(value)
+}
+
+/** Unlike a word or a hyphenated name, it has a digit, or a capital after a small letter. */
+const looksRandom = (value: string): boolean => /\d|[a-z][A-Z]/.test(value)
+
+/** Credentials that their shape gives away. */
+export const credentials: Detector[] = [
+  matching('private-key', PRIVATE_KEY, (key) => /[\w+/]{12}|END/.test(key)),
+  matching('password', URL_PASSWORD, (password) => !isPlaceholder(password)),
+  matching('jwt', JWT),
+  matching('aws-key', AWS_KEY_ID),
+  matching('api-key', PREFIXED_KEY, looksRandom),
+  matching('token', AUTHORIZATION, looksRandom),
+]

@@ -1,0 +1,28 @@
+/** Where a secret lies in a text, and what kind it is. */
+export interface Finding {
+  kind: string
+  start: number
+  end: number
+}
+
+export type Detector = (text: string) => Iterable<Finding>
+
+/**
+ * Finds the matches of a pattern with the flags `gd`. The secret is the group named `secret`, or
+ * else the whole match.
+ */
+export function matching(
+  kind: string,
+  pattern: RegExp,
+  confirm: (secret: string, match: RegExpExecArray) => boolean = () => true,
+): Detector {
+  return function* (text) {
+    // Most texts hold no secret, and a search is cheaper than the copy that matchAll makes.
+    if (text.search(pattern) < 0) return
+    for (const match of text.matchAll(pattern)) {
+      const whole = [match.index, match.index + match[0].length] as const
+      const [start, end] = match.indices?.groups?.secret ?? whole
+      if (end > start && confirm(text.slice(start, end), match)) yield { kind, start, end }
+    }
+  }
+}

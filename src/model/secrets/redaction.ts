@@ -1,0 +1,79 @@
+import type { Scalar } from '../memory.ts'
+import type { Draft } from '../memory-input.ts'
+import { assignments, kindNamed } from './assignments.ts'
+import { cardNumbers, ibans } from './bank-numbers.ts'
+import { credentials, isPlaceholder } from './credentials.ts'
+import { type Detector, matching } from './finding.ts'
+import { compilePattern, type SecretPattern } from './pattern.ts'
+import { vendorTokens } from './vendor-tokens.ts'
+
+/** The most specific first: where findings start together, the first names the kind. */
+const BUILT_IN: Detector[] = [vendorTokens, ...credentials, ibans, cardNumbers, assignments]
+
+export interface Redacted {
+  draft: Draft
+  /** The kinds of secret that were taken out, in alphabetical order. */
+  redacted: string[]
+}
+
+/** Makes a function that replaces the secrets in every field of a draft that is stored as given. */
+export function redactor(patterns: readonly SecretPattern[]): (draft: Draft) => Redacted {
+  const custom = patterns.map((pattern) => matching(pattern.kind, compilePattern(pattern)))
+  const detectors = [...custom, ...BUILT_IN]
+  return (draft) => {
+    const pass = new Pass(detectors)
+    const clean: Draft = {
+      ...draft,
+      text: pass.text(draft.text),
+      tags: draft.tags.map((tag) => pass.text(tag)),
+      metadata: pass.metadata(draft.metadata),
+      speaker: draft.speaker && pass.text(draft.speaker),
+      thread: draft.thread && pass.text(draft.thread),
+      ref: draft.ref && pass.text(draft.ref),
+    }
+    return { draft: clean, redacted: [...pass.kinds].sort() }
+  }
+}
+
+/** The redaction of one draft, which notes the kinds that it meets. */
+class Pass {
+  readonly kinds = new Set<string>()
+  readonly #detectors: readonly Detector[]
+
+  constructor(detectors: readonly Detector[]) {
+    this.#detectors = detectors
+  }
+
+  text(text: string): string {
+    const findings = this.#detectors.flatMap((detect) => [...detect(text)])
+    let clean = ''
+    let done = 0
+    for (const { kind, start, end } of findings.sort((a, b) => a.start - b.start)) {
+      if (start >= done) clean += text.slice(done, start) + this.#mark(kind)
+      done = Math.max(done, end)
+    }
+    return (clean + text.slice(done)).toWellFormed()
+  }
+
+  metadata(fields: Record<string, Scalar>): Record<string, Scalar> {
+    const entries = Object.entries(fields)
+    return Object.fromEntries(
+      entries.map(([name, value]) => [this.text(name), this.#value(name, value)]),
+    )
+  }
+
+  #value(name: string, value: Scalar): Scalar {
+    if (value === null || value === '' || typeof value === 'boolean') return value
+    const written = String(value)
+    const clean = this.text(written)
+    if (clean !== written) return clean
+    const kind = kindNamed(name)
+    const isCount = typeof value === 'number' && kind !== 'password'
+    return kind && !isCount && !isPlaceholder(written) ? this.#mark(kind) : value
+  }
+
+  #mark(kind: string): string {
+    this.kinds.add(kind)
+    return `[REDACTED:${kind}]`
+  }
+}

@@ -1,0 +1,102 @@
+import { stem } from 'porter2'
+import { foldCase, plainForm } from './fold.ts'
+import { STOP_WORDS } from './stop-words.ts'
+
+export interface Term {
+  text: string
+  stop: boolean
+}
+
+const LONGEST_TERM = 64
+
+/** Scripts that put no space between words, and Hangul, which puts none before a particle. */
+const UNSPACED_SCRIPTS = ['Hani', 'Hira', 'Kana', 'Hang', 'Thai', 'Laoo', 'Khmr', 'Mymr']
+const UNSPACED = `${UNSPACED_SCRIPTS.map((name) => `\\p{sc=${name}}`).join('')}ー`
+const LETTERS = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`
+
+/** A word, or words joined as in `OPS-77`, `jwt.ts` and `C++`; an unspaced run; or an emoji. */
+const TOKEN = new RegExp(
+  [
+    String.raw`${LETTERS}(?:[\-_.:'’]${LETTERS})*(?:(?:\+\+|#)(?![\p{L}\p{N}]))?`,
+    String.raw`[[${UNSPACED}]--\p{P}]+`,
+    String.raw`\p{Extended_Pictographic}`,
+  ].join('|'),
+  'gv',
+)
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'v')
+const NEGATED_AUXILIARY = /n['’]t$/i
+const CLITIC = /['’](?:s|re|ve|ll|d|m)$/i
+const JOINER = /[-_.:'’]/
+
+/** Inside `getUserById`, `HTTPServer` and `postgres16`, but not `URLs` or a hash. */
+const WORD_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
+const NUMBERED = /^(\p{L}{3,})(\d+)$/u
+
+/**
+ * The one text analysis, for memories and queries alike. The stored index depends on it, so a
+ * change to its output needs a migration that rebuilds the index.
+ *
+ * An analyser remembers the tokens it has seen. Make one for a batch and then let it go, so that
+ * no word outlives its memory in a cache.
+ */
+export class Analyser {
+  readonly #seen = new Map<string, readonly Term[]>()
+
+  /** Every term of `text`, in order and with repeats. */
+  terms(text: string): Term[] {
+    const terms: Term[] = []
+    for (const token of plainForm(text).match(TOKEN) ?? []) {
+      let known = this.#seen.get(token)
+      if (!known) {
+        known = STARTS_UNSPACED.test(token) ? unspacedTerms(token) : identifierTerms(token)
+        this.#seen.set(token, known)
+      }
+      for (const term of known) terms.push(term)
+    }
+    return terms
+  }
+}
+
+/** The whole identifier, so that an exact match ranks first, and each word in it. */
+function identifierTerms(token: string): Term[] {
+  if (NEGATED_AUXILIARY.test(token)) return [wordTerm('not')]
+  const whole = token.replace(CLITIC, '')
+  const parts = whole.split(JOINER)
+  const terms = parts.flatMap((part) => {
+    const words = NUMBERED.exec(part)?.slice(1) ?? part.split(WORD_BOUNDARY)
+    return (words.length > 1 ? [part, ...words] : words).map(wordTerm)
+  })
+  if (parts.length > 1) terms.push({ text: clip(foldCase(whole)), stop: false })
+  return terms
+}
+
+function wordTerm(word: string): Term {
+  const folded = clip(foldCase(word))
+  // Written in capitals, IT, US and WHO are names.
+  const acronym = word.length > 1 && word === word.toUpperCase()
+  return {
+    text: /^[a-z]+$/.test(folded) ? stem(folded) : folded,
+    stop: STOP_WORDS.has(folded) && !acronym,
+  }
+}
+
+/**
+ * Overlapping pairs of characters, which need no dictionary and so are the same on every version
+ * of Node. A single character is a term too where it can be a word: any Han character, and the
+ * first syllable of a Korean word.
+ */
+function unspacedTerms(run: string): Term[] {
+  const characters = run.match(/\P{M}\p{M}{0,8}/gu) ?? []
+  const texts: string[] = []
+  characters.forEach((character, at) => {
+    const next = characters[at + 1]
+    const opensWord = at === 0 && (next === undefined || /\p{sc=Hang}/u.test(character))
+    if (opensWord || /\p{sc=Hani}/u.test(character)) texts.push(character)
+    if (next !== undefined) texts.push(character + next)
+  })
+  return texts.map((text) => ({ text, stop: false }))
+}
+
+function clip(term: string): string {
+  return term.length > LONGEST_TERM ? term.slice(0, LONGEST_TERM).toWellFormed() : term
+}

@@ -1,0 +1,40 @@
+const ASCII = /^\p{ASCII}*$/u
+
+/** Marks are dropped only in scripts where people often leave them out when they type. */
+const OPTIONAL_MARKS = /(?<=[\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Arab}\p{sc=Hebr}])\p{M}+/gu
+
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu
+
+/** Letters that Unicode does not decompose, and what people type for them. */
+const PLAIN_LETTERS: Readonly<Record<string, string>> = {
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ð: 'd',
+  þ: 'th',
+  ς: 'σ',
+}
+
+/** Compatibility forms, without accents or invisible characters. Letter case is kept. */
+export function plainForm(text: string): string {
+  if (ASCII.test(text)) return text
+  return text
+    .replaceAll('\u200B', ' ')
+    .replace(INVISIBLE, '')
+    .replace(/[™℠]/g, ' ')
+    .normalize('NFKD')
+    .replace(OPTIONAL_MARKS, '')
+    .normalize('NFC')
+}
+
+/** Full case folding: the way through upper case turns ß into ss. */
+export function foldCase(word: string): string {
+  const lower = word.toLowerCase()
+  if (ASCII.test(lower)) return lower
+  return lower
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/\P{ASCII}/gu, (letter) => PLAIN_LETTERS[letter] ?? letter)
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod'
+
+/** Milliseconds since 1970, UTC: the form that every time has inside the store. */
+export type Instant = number
+
+/** A `Date`, or ISO 8601. A bare date, or a time without an offset, is UTC. */
+export type Time = Date | string
+
+export const HOUR = 3_600_000
+export const DAY = 24 * HOUR
+
+const EARLIEST = Date.parse('0000-01-01T00:00:00.000Z')
+const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
+
+const ISO_8601 =
+  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(?:Z|([+-]\d\d)(?::?(\d\d))?)?)?$/i
+
+/** Reads ISO 8601 without regard to the machine's time zone. */
+export function parseIso(text: string): Instant | undefined {
+  const [, date, clock = '00:00', hours = '+00', minutes = '00'] = ISO_8601.exec(text) ?? []
+  // Date.parse alone would take 30 February for 2 March.
+  if (date === undefined || !z.regexes.date.test(date)) return undefined
+  const instant = Date.parse(`${date}T${clock}${hours}:${minutes}`)
+  return Number.isNaN(instant) ? undefined : instant
+}
+
+export function toIso(instant: Instant): string {
+  return new Date(instant).toISOString()
+}
+
+const TIME_EXPECTED = 'must be a Date or ISO 8601, such as 2026-03-04 or 2026-03-04T09:30+01:00'
+
+export const time = z
+  .union([z.date(), z.string()], { error: TIME_EXPECTED })
+  .transform((value, context): Instant => {
+    const instant = typeof value === 'string' ? parseIso(value) : value.getTime()
+    if (instant !== undefined && instant >= EARLIEST && instant <= LATEST) return instant
+    context.issues.push({ code: 'custom', message: TIME_EXPECTED, input: value })
+    return z.NEVER
+  })
+
+/** The moment a question is about, on both clocks. */
+export interface Moment {
+  /** When it was true in the world. */
+  validAt: Instant
+  /** What the store had learned by then. */
+  knownAt: Instant
+}
+
+export const momentFields = {
+  /** Answer for what was true at this time. Default: now. */
+  validAt: time.optional(),
+  /** Answer from what the store had learned by this time. Default: now. */
+  knownAt: time.optional(),
+}
+
+export function momentOf({ validAt, knownAt }: Partial<Moment>, now: Instant): Moment {
+  return { validAt: validAt ?? now, knownAt: knownAt ?? now }
+}
+
+/** A half-open interval. */
+export interface Period {
+  from: Instant
+  until: Instant
+}

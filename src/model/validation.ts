@@ -1,0 +1,90 @@
+import * as z from 'zod'
+import { AsknownError } from './errors.ts'
+import { LIMITS } from './limits.ts'
+
+const MOST_ISSUES = 3
+const LONGEST_FIELD_NAME = 40
+
+/** Parses `input`, or throws an error that names each bad field and what it accepts. */
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): z.output<Schema> {
+  const parsed = schema.safeParse(input, { error: wording })
+  if (parsed.success) return parsed.data
+  const { issues } = parsed.error
+  const tooLarge = issues.some((issue) => issue.code === 'custom' && issue.params?.tooLarge)
+  const message = issues.slice(0, MOST_ISSUES).map(describe).join('; ')
+  throw new AsknownError(tooLarge ? 'TOO_LARGE' : 'INVALID_INPUT', message)
+}
+
+function describe({ path, message }: z.core.$ZodIssue): string {
+  const field = z.core.toDotPath(path.map((key) => (typeof key === 'string' ? clip(key) : key)))
+  return field ? `${field}: ${message}` : message
+}
+
+function wording(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'unrecognized_keys': {
+      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : []
+      const unknown = issue.keys.slice(0, MOST_ISSUES).map((key) => JSON.stringify(clip(key)))
+      return `unknown field ${unknown.join(', ')}; the fields are ${known.join(', ')}`
+    }
+    case 'invalid_value':
+      return `must be one of ${issue.values.join(', ')}`
+    case 'invalid_key':
+      return `the name ${issue.issues[0]?.message}`
+    case 'invalid_type':
+      return issue.input === undefined ? `a ${issue.expected} is required` : undefined
+    default:
+      return undefined
+  }
+}
+
+function clip(name: string): string {
+  return name.length > LONGEST_FIELD_NAME ? `${name.slice(0, LONGEST_FIELD_NAME)}…` : name
+}
+
+/** The options of a refinement whose failure is `TOO_LARGE`, and stops further checks. */
+export function tooLarge(error: string): z.core.$ZodCustomParams {
+  return { error, abort: true, params: { tooLarge: true } }
+}
+
+export function stringUpTo(bytes: number): z.ZodString {
+  return z
+    .string()
+    .refine(
+      (value) => value.length <= bytes && Buffer.byteLength(value) <= bytes,
+      tooLarge(`must be at most ${bytes.toLocaleString('en')} bytes of UTF-8; shorten or split it`),
+    )
+}
+
+/** Text for people to read. NUL and half characters, which no database keeps, become U+FFFD. */
+export function prose(bytes: number): z.ZodString {
+  return stringUpTo(bytes).overwrite((value) => value.toWellFormed().replaceAll('\0', '\uFFFD'))
+}
+
+export function filled(schema: z.ZodString): z.ZodString {
+  return schema.refine((value) => /\S/.test(value), 'must not be empty or only white space')
+}
+
+/** A name that identifies someone. It is refused, not repaired: a repair could merge two names. */
+export const identifier = filled(stringUpTo(LIMITS.nameBytes)).refine(
+  (value) => value.isWellFormed() && !value.includes('\0'),
+  'must not hold a NUL or half of a character',
+)
+
+/** A list whose length is checked before any of its items, so a huge one is refused at once. */
+export function listOf<Item extends z.ZodType>(
+  item: Item,
+  most: number,
+): z.ZodType<z.output<Item>[], readonly z.input<Item>[]> {
+  const fits = (value: unknown): boolean => !Array.isArray(value) || value.length <= most
+  const tooLong = tooLarge(`must have at most ${most.toLocaleString('en')} items; split it`)
+  return z.custom<z.input<Item>[]>(fits, tooLong).pipe(z.array(item))
+}
+
+export function countUpTo(most: number): z.ZodInt {
+  const error = `must be a whole number from 1 to ${most.toLocaleString('en')}`
+  return z.int({ error }).min(1, { error }).max(most, { error })
+}

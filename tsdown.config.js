@@ -1,0 +1,19 @@
+import license from 'rollup-plugin-license'
+import { defineConfig } from 'tsdown'
+
+const shared = { target: 'node20.19', fixedExtension: false }
+
+export default defineConfig([
+  // The library imports its dependencies, so that an application can share and update them.
+  { ...shared, entry: 'src/index.ts', dts: true },
+
+  // The command line carries its own, because loading them file by file triples its start-up.
+  {
+    ...shared,
+    entry: 'src/surfaces/cli/main.ts',
+    outDir: 'dist/cli',
+    dts: false,
+    deps: { alwaysBundle: [/./], onlyBundle: false },
+    plugins: [license({ thirdParty: { output: 'dist/cli/THIRD-PARTY-LICENSES.txt' } })],
+  },
+])
