@@ -1,0 +1,132 @@
+import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
+import { genesis, type Head, headAt, type Link } from '../../model/audit/chain.ts'
+import { chunks } from '../../model/collections.ts'
+import { isWholeTenant, type LocalScope } from '../../model/scope.ts'
+import type { Instant } from '../../model/time.ts'
+import { ROWS_PER_INSERT } from '../database.ts'
+import { scopeWithin } from '../scope-columns.ts'
+import { Table } from '../table.ts'
+import type { AuditSchema } from './schema.ts'
+
+export interface EventFilter {
+  /** Only what was done from within this scope. */
+  scope: LocalScope
+  actor?: string | undefined
+  action?: string | undefined
+  /** A well-formed memory id. */
+  memory?: string | undefined
+  refused?: boolean | undefined
+  since?: Instant | undefined
+  until?: Instant | undefined
+}
+
+const LINKS_PER_PAGE = 500
+
+const eb = expressionBuilder<AuditSchema, 'events'>()
+
+/** Spelled out, not bound, so that the planner can match it to the partial index. */
+export const IS_ERASURE = sql<SqlBool>`action = 'forget'`
+
+export class Events extends Table<AuditSchema> {
+  async head(): Promise<Head> {
+    const head = await this.sql
+      .selectFrom('heads')
+      .select(['size', 'hash'])
+      .where('tenant', '=', this.tenant)
+      .executeTakeFirst()
+    return head ?? genesis(this.tenant)
+  }
+
+  /** Whether the chain passes through `head`. */
+  async includes(head: Head): Promise<boolean> {
+    if (head.size === 0) return true
+    const [link] = await this.#select(eb('seq', '=', head.size), 'asc', 1)
+    return link?.hash === head.hash
+  }
+
+  async knownIds(ids: readonly string[]): Promise<Set<string>> {
+    const rows = await this.sql
+      .selectFrom('events')
+      .select('id')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .execute()
+    return new Set(rows.map(({ id }) => id))
+  }
+
+  async append(links: readonly Link[]): Promise<void> {
+    const last = links.at(-1)
+    if (!last) return
+    for (const some of chunks(links, ROWS_PER_INSERT)) {
+      const rows = some.map((link) => ({ tenant: this.tenant, ...link }))
+      await this.sql.insertInto('events').values(rows).execute()
+    }
+    const head = headAt(last)
+    await this.sql
+      .insertInto('heads')
+      .values({ tenant: this.tenant, ...head, synced_size: 0 })
+      .onConflict((conflict) => conflict.column('tenant').doUpdateSet(head))
+      .execute()
+  }
+
+  /** Gives a durable commit something to write, so that it also flushes the commits before it. */
+  async markSynced(): Promise<void> {
+    await this.sql
+      .updateTable('heads')
+      .set((update) => ({ synced_size: update.ref('size') }))
+      .where('tenant', '=', this.tenant)
+      .execute()
+  }
+
+  /** The whole chain, oldest first. */
+  pages(): AsyncGenerator<Link[]> {
+    return this.#pages(eb.lit(true), Number.MIN_SAFE_INTEGER)
+  }
+
+  /** The erasures after a position, oldest first. */
+  erasures(after: number): AsyncGenerator<Link[]> {
+    return this.#pages(eb.and([IS_ERASURE, eb('outcome', '=', 'ok')]), after)
+  }
+
+  /** Newest first. */
+  search(filter: EventFilter, before: number | undefined, limit: number): Promise<Link[]> {
+    const { scope, actor, action, memory, refused, since, until } = filter
+    const names = this.sql.selectFrom('names').select('id').where('tenant', '=', this.tenant)
+    const conditions: (Expression<SqlBool> | false)[] = [
+      !isWholeTenant(scope) && eb('scope', 'in', names.where(scopeWithin(scope))),
+      actor !== undefined && eb('actor', 'in', names.where('actor', '=', actor)),
+      action !== undefined && eb('action', '=', action),
+      // Searched in the hashed text itself: an index beside the chain could be edited unnoticed.
+      memory !== undefined && eb('detail', 'like', `%"${memory}"%`),
+      refused !== undefined && eb('outcome', refused ? '!=' : '=', 'ok'),
+      since !== undefined && eb('at', '>=', since),
+      until !== undefined && eb('at', '<', until),
+      before !== undefined && eb('seq', '<', before),
+    ]
+    return this.#select(
+      eb.and(conditions.filter((condition) => condition !== false)),
+      'desc',
+      limit,
+    )
+  }
+
+  async *#pages(condition: Expression<SqlBool>, start: number): AsyncGenerator<Link[]> {
+    for (let after: number | undefined = start; after !== undefined; ) {
+      const next: Expression<SqlBool> = eb.and([condition, eb('seq', '>', after)])
+      const page = await this.#select(next, 'asc', LINKS_PER_PAGE)
+      yield page
+      after = page[LINKS_PER_PAGE - 1]?.seq
+    }
+  }
+
+  #select(condition: Expression<SqlBool>, order: 'asc' | 'desc', limit: number): Promise<Link[]> {
+    return this.sql
+      .selectFrom('events')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where(condition)
+      .orderBy('seq', order)
+      .limit(limit)
+      .execute()
+  }
+}

@@ -1,0 +1,61 @@
+import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
+import { newSalt } from '../../model/audit/event.ts'
+import { type Name, nameId, type SaltedName } from '../../model/audit/names.ts'
+import { isWholeTenant, type LocalScope } from '../../model/scope.ts'
+import { scopeIs, scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
+import { Table } from '../table.ts'
+import type { AuditSchema } from './schema.ts'
+
+const eb = expressionBuilder<AuditSchema, 'names'>()
+
+/** The erasable side table that says whom the chain's ids stand for. */
+export class Names extends Table<AuditSchema> {
+  /** The id of a name, which is added if it is new. */
+  async idOf(name: Name): Promise<string> {
+    const [known] = await this.#select(eb.and([scopeIs(name.scope), eb('actor', '=', name.actor)]))
+    if (known) return known.id
+    const salt = newSalt()
+    const id = nameId(salt, name)
+    await this.sql
+      .insertInto('names')
+      .values({ tenant: this.tenant, id, salt, actor: name.actor, ...toScopeColumns(name.scope) })
+      .execute()
+    return id
+  }
+
+  byIds(ids: readonly string[]): Promise<SaltedName[]> {
+    return this.#select(this.dialect.oneOf('id', ids))
+  }
+
+  all(): Promise<SaltedName[]> {
+    return this.#select(eb.lit(true))
+  }
+
+  /**
+   * Erases the names of the scopes within `scope`. For a whole user that includes an actor of the
+   * same name, and for a whole tenant every actor.
+   */
+  async erase(scope: LocalScope): Promise<void> {
+    const names = this.sql.deleteFrom('names').where('tenant', '=', this.tenant)
+    await names.where(scopeWithin(scope)).execute()
+    const { user, ...narrower } = scope
+    if (user !== undefined && isWholeTenant(narrower)) {
+      await names.where(scopeIs({})).where('actor', '=', user).execute()
+    }
+  }
+
+  async #select(condition: Expression<SqlBool>): Promise<SaltedName[]> {
+    const rows = await this.sql
+      .selectFrom('names')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where(condition)
+      .execute()
+    return rows.map((row) => ({
+      id: row.id,
+      salt: row.salt,
+      actor: row.actor,
+      scope: toScope(row),
+    }))
+  }
+}

@@ -1,0 +1,46 @@
+import type { Expression, Kysely, RawBuilder, SqlBool } from 'kysely'
+import type { Scalar } from '../model/memory.ts'
+
+/** The SQL that engines spell differently. Everything else is written once. */
+export interface Dialect {
+  /** `column in (…)`, as one parameter however long the list is. */
+  oneOf(column: string, values: readonly (string | number)[]): RawBuilder<SqlBool>
+  concatBytes(first: string, second: string): RawBuilder<Uint8Array>
+  /** Whether a JSON array holds the string. */
+  hasElement(column: string, value: string): Expression<SqlBool>
+  /** Whether a JSON object has the field, with this value and type. */
+  hasField(column: string, name: string, value: Scalar): Expression<SqlBool>
+}
+
+export interface WriteOptions {
+  /** Whether the commit survives a power cut, and not only a crash. Default: true. */
+  durable?: boolean
+  /** How long to wait for other writers, in milliseconds. */
+  patience?: number
+}
+
+/**
+ * What an engine owes. A read sees one snapshot and never waits for a writer. Writes to a tenant
+ * run one at a time, across all processes, and commit whole or not at all. A fault of the engine
+ * is thrown as `UNAVAILABLE` or `CORRUPT`.
+ */
+export interface Database<Schema> {
+  readonly dialect: Dialect
+  read<T>(work: (sql: Kysely<Schema>) => Promise<T>): Promise<T>
+  write<T>(work: (sql: Kysely<Schema>) => Promise<T>, options?: WriteOptions): Promise<T>
+  /** Clears deleted data out of the engine's files. False if a reader or a full disk stopped it. */
+  scrub(patience?: number): Promise<boolean>
+  /** The engine's own findings about the health of its files; none if they are sound. */
+  problems(): Promise<string[]>
+  close(): Promise<void>
+}
+
+/** One transaction, on behalf of one tenant. */
+export interface Transaction<Schema> {
+  sql: Kysely<Schema>
+  dialect: Dialect
+  tenant: string
+}
+
+/** Keeps the widest table's insert within every engine's limit on parameters. */
+export const ROWS_PER_INSERT = 500

@@ -1,0 +1,37 @@
+import { chunks } from '../../model/collections.ts'
+import { ROWS_PER_INSERT } from '../database.ts'
+import { Table } from '../table.ts'
+import type { MemorySchema } from './schema.ts'
+
+export interface Citation {
+  citing: string
+  cited: string
+}
+
+export class Citations extends Table<MemorySchema> {
+  async insert(citations: readonly Citation[]): Promise<void> {
+    for (const some of chunks(citations, ROWS_PER_INSERT)) {
+      const rows = some.map((citation) => ({ tenant: this.tenant, ...citation }))
+      await this.sql.insertInto('citations').values(rows).execute()
+    }
+  }
+
+  /** The citations that have one of these memories at the given end. */
+  async find(end: keyof Citation, ids: readonly string[]): Promise<Citation[]> {
+    if (ids.length === 0) return []
+    return this.sql
+      .selectFrom('citations')
+      .select(['citing', 'cited'])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf(end, ids))
+      .execute()
+  }
+
+  async removeMadeBy(ids: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('citations')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('citing', ids))
+      .execute()
+  }
+}

@@ -1,0 +1,63 @@
+import { groupBy } from '../../model/collections.ts'
+import { deckOf, withoutCards } from '../../model/index/cards.ts'
+import { Table } from '../table.ts'
+import type { DeckRow, MemorySchema } from './schema.ts'
+
+export type Deck = Omit<DeckRow, 'tenant'>
+
+/** The cards of each shelf, in the order of their slots. */
+export class Decks extends Table<MemorySchema> {
+  async add(shelf: number, cards: readonly { slot: number; card: Uint8Array }[]): Promise<void> {
+    const rows = [...groupBy(cards, ({ slot }) => deckOf(slot))].map(([deck, inDeck]) => ({
+      tenant: this.tenant,
+      shelf,
+      deck,
+      cards: Buffer.concat(inDeck.map(({ card }) => card)),
+    }))
+    await this.sql
+      .insertInto('decks')
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict
+          .columns(['tenant', 'shelf', 'deck'])
+          .doUpdateSet({ cards: this.dialect.concatBytes('decks.cards', 'excluded.cards') }),
+      )
+      .execute()
+  }
+
+  /** By shelf, then by deck. */
+  of(shelves: readonly number[]): Promise<Deck[]> {
+    return this.sql
+      .selectFrom('decks')
+      .select(['shelf', 'deck', 'cards'])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('shelf', shelves))
+      .orderBy('shelf')
+      .orderBy('deck')
+      .execute()
+  }
+
+  async blank(shelf: number, slots: readonly number[]): Promise<void> {
+    for (const [deck, inDeck] of groupBy(slots, deckOf)) {
+      const here = { tenant: this.tenant, shelf, deck }
+      const { cards } = await this.sql
+        .selectFrom('decks')
+        .select('cards')
+        .where((eb) => eb.and(here))
+        .executeTakeFirstOrThrow()
+      await this.sql
+        .updateTable('decks')
+        .set({ cards: withoutCards(cards, inDeck) })
+        .where((eb) => eb.and(here))
+        .execute()
+    }
+  }
+
+  async remove(shelves: readonly number[]): Promise<void> {
+    await this.sql
+      .deleteFrom('decks')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('shelf', shelves))
+      .execute()
+  }
+}

@@ -1,0 +1,61 @@
+import { chunks } from '../../model/collections.ts'
+import type { Standing } from '../../model/standing.ts'
+import { ROWS_PER_INSERT } from '../database.ts'
+import { Table } from '../table.ts'
+import type { MemorySchema } from './schema.ts'
+
+/** The first use of an idempotency key. The key and the input are keyed hashes. */
+export interface KeyUse {
+  key: string
+  memory: string
+  /** Absent once the memory is erased. */
+  input: string | undefined
+  result: { outcome: 'stored' | 'duplicate'; standing: Standing }
+}
+
+export class Idempotency extends Table<MemorySchema> {
+  async insert(uses: readonly KeyUse[]): Promise<void> {
+    for (const some of chunks(uses, ROWS_PER_INSERT)) {
+      const rows = some.map(({ key, memory, input, result }) => ({
+        tenant: this.tenant,
+        key,
+        memory,
+        input,
+        result: JSON.stringify(result),
+      }))
+      await this.sql.insertInto('idempotency').values(rows).execute()
+    }
+  }
+
+  async find(keys: readonly string[]): Promise<KeyUse[]> {
+    if (keys.length === 0) return []
+    const rows = await this.sql
+      .selectFrom('idempotency')
+      .select(['key', 'memory', 'input', 'result'])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('key', keys))
+      .execute()
+    return rows.map((row) => ({
+      ...row,
+      input: row.input ?? undefined,
+      result: JSON.parse(row.result),
+    }))
+  }
+
+  async dropInputs(memories: readonly string[]): Promise<void> {
+    await this.sql
+      .updateTable('idempotency')
+      .set({ input: null })
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('memory', memories))
+      .execute()
+  }
+
+  async remove(memories: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('idempotency')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('memory', memories))
+      .execute()
+  }
+}

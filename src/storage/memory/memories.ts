@@ -1,0 +1,164 @@
+import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
+import { chunks } from '../../model/collections.ts'
+import type { Filter } from '../../model/filter.ts'
+import type { Instant, Moment } from '../../model/time.ts'
+import { ROWS_PER_INSERT } from '../database.ts'
+import { Table } from '../table.ts'
+import {
+  type Filing,
+  type StoredMemory,
+  toFiling,
+  toMemoryRow,
+  toStoredMemory,
+} from './memory-row.ts'
+import type { MemorySchema } from './schema.ts'
+
+type Condition = Expression<SqlBool>
+
+export interface FiledId extends Filing {
+  id: string
+}
+
+export interface PageRequest {
+  /** Every shelf of the tenant, if absent. */
+  shelves: readonly number[] | undefined
+  filter: Filter
+  knownAt: Instant
+  before: number | undefined
+  limit: number
+}
+
+const eb = expressionBuilder<MemorySchema, 'memories'>()
+
+export class Memories extends Table<MemorySchema> {
+  async insert(memories: readonly StoredMemory[]): Promise<void> {
+    for (const some of chunks(memories, ROWS_PER_INSERT)) {
+      const rows = some.map((memory) => toMemoryRow(this.tenant, memory))
+      await this.sql.insertInto('memories').values(rows).execute()
+    }
+  }
+
+  async remove(ids: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('memories')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .execute()
+  }
+
+  byIds(ids: readonly string[]): Promise<StoredMemory[]> {
+    return this.#load('memories.id', ids)
+  }
+
+  byDigests(digests: readonly string[]): Promise<StoredMemory[]> {
+    return this.#load('digest', digests)
+  }
+
+  /** In the order given. */
+  async bySeqs(seqs: readonly number[]): Promise<StoredMemory[]> {
+    const places = new Map(seqs.map((seq, place) => [seq, place]))
+    const placeOf = ({ memory }: StoredMemory): number => places.get(memory.seq) ?? 0
+    return (await this.#load('seq', seqs)).sort((a, b) => placeOf(a) - placeOf(b))
+  }
+
+  /** Where memories lie, without their text. */
+  async filings(
+    by: 'id' | 'shelf' | 'written_from',
+    values: readonly (string | number)[],
+  ): Promise<FiledId[]> {
+    const rows = await this.sql
+      .selectFrom('memories')
+      .select(['id', 'shelf', 'slot', 'written_from', 'digest'])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf(by, values))
+      .execute()
+    return rows.map((row) => ({ id: row.id, ...toFiling(row) }))
+  }
+
+  /** Which of these memories pass the filter and may be recalled at `validAt`. */
+  async deliverable(
+    seqs: readonly number[],
+    filter: Filter,
+    { validAt }: Moment,
+  ): Promise<Set<number>> {
+    const rows = await this.sql
+      .selectFrom('memories')
+      .select('seq')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('seq', seqs))
+      .where('valid_from', '<=', validAt)
+      .where(
+        eb.or([
+          eb('valid_until', 'is', null),
+          eb('valid_until', '>', validAt),
+          eb('kind', '=', 'turn'),
+        ]),
+      )
+      .where(this.#passes(filter))
+      .execute()
+    return new Set(rows.map(({ seq }) => seq))
+  }
+
+  /** The newest memory on these shelves that the store had learned by `knownAt`, or 0. */
+  async lastKnown(shelves: readonly number[], knownAt: Instant): Promise<number> {
+    const [last] = await this.page({ shelves, filter: {}, knownAt, before: undefined, limit: 1 })
+    return last?.seq ?? 0
+  }
+
+  /** Newest first, with each memory's size, so that a page can be cut before it is loaded. */
+  page(request: PageRequest): Promise<{ seq: number; bytes: number }[]> {
+    const { shelves, filter, knownAt, before = Number.MAX_SAFE_INTEGER, limit } = request
+    return this.sql
+      .selectFrom('memories')
+      .select(['seq', sql<number>`octet_length(text) + octet_length(metadata)`.as('bytes')])
+      .where('tenant', '=', this.tenant)
+      .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
+      .where('seq', '<', before)
+      .where('recorded_at', '<=', knownAt)
+      .where(this.#passes(filter))
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute()
+  }
+
+  async count(shelves: readonly number[]): Promise<number> {
+    const { count } = await this.sql
+      .selectFrom('memories')
+      .select(eb.fn.countAll<number>().as('count'))
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('shelf', shelves))
+      .executeTakeFirstOrThrow()
+    return count
+  }
+
+  #passes(filter: Filter): Condition {
+    const { kinds, tags = [], metadata = {}, since, until, actor, origin, thread } = filter
+    const { dialect } = this
+    const conditions: (Condition | false)[] = [
+      kinds !== undefined && kinds.length > 0 && dialect.oneOf('kind', kinds),
+      since !== undefined && eb('observed_at', '>=', since),
+      until !== undefined && eb('observed_at', '<', until),
+      actor !== undefined && eb('actor', '=', actor),
+      origin !== undefined && eb('origin', '=', origin),
+      thread !== undefined && eb('thread', '=', thread),
+      ...tags.map((tag) => dialect.hasElement('tags', tag)),
+      ...Object.entries(metadata).map(([name, value]) => dialect.hasField('metadata', name, value)),
+    ]
+    return eb.and(conditions.filter((condition) => condition !== false))
+  }
+
+  async #load(by: string, values: readonly (string | number)[]): Promise<StoredMemory[]> {
+    if (values.length === 0) return []
+    const rows = await this.sql
+      .selectFrom('memories')
+      .innerJoin('shelves', (join) =>
+        join.onRef('shelves.tenant', '=', 'memories.tenant').onRef('shelves.id', '=', 'shelf'),
+      )
+      .selectAll('memories')
+      .select(['scope_user', 'scope_project', 'scope_agent', 'scope_session', 'private'])
+      .where('memories.tenant', '=', this.tenant)
+      .where(this.dialect.oneOf(by, values))
+      .execute()
+    return rows.map(toStoredMemory)
+  }
+}

@@ -1,0 +1,82 @@
+import type { Memory } from '../../model/memory.ts'
+import { type ScopeColumns, toScope } from '../scope-columns.ts'
+import type { MemoryRow, ShelfRow } from './schema.ts'
+
+/** Where a memory lies and how it is recognised: all that erasing it needs. */
+export interface Filing {
+  shelf: number
+  slot: number
+  /** A shelf of the writer's own scope, if the memory was written across it. */
+  writtenFrom: number | undefined
+  /** The keyed hash of its text, for duplicates and for refusing erased text. */
+  digest: string
+}
+
+export interface StoredMemory {
+  memory: Memory
+  filing: Filing
+  /** Opens the audit log's commitment to its text. */
+  salt: string
+}
+
+export function toMemoryRow(tenant: string, { memory, filing, salt }: StoredMemory): MemoryRow {
+  return {
+    tenant,
+    seq: memory.seq,
+    id: memory.id,
+    shelf: filing.shelf,
+    slot: filing.slot,
+    written_from: filing.writtenFrom ?? null,
+    digest: filing.digest,
+    salt,
+    kind: memory.kind,
+    importance: memory.importance,
+    confidence: memory.confidence ?? null,
+    actor: memory.actor,
+    origin: memory.origin,
+    speaker: memory.speaker ?? null,
+    thread: memory.thread ?? null,
+    observed_at: memory.observedAt,
+    valid_from: memory.validFrom,
+    valid_until: memory.validUntil ?? null,
+    recorded_at: memory.recordedAt,
+    ref: memory.ref ?? null,
+    tags: JSON.stringify(memory.tags),
+    metadata: JSON.stringify(memory.metadata),
+    text: memory.text,
+  }
+}
+
+export function toFiling(
+  row: Pick<MemoryRow, 'shelf' | 'slot' | 'written_from' | 'digest'>,
+): Filing {
+  const { shelf, slot, digest } = row
+  return { shelf, slot, digest, writtenFrom: row.written_from ?? undefined }
+}
+
+export function toStoredMemory(
+  row: MemoryRow & ScopeColumns & Pick<ShelfRow, 'private'>,
+): StoredMemory {
+  const memory: Memory = {
+    id: row.id,
+    seq: row.seq,
+    text: row.text,
+    kind: row.kind,
+    actor: row.actor,
+    origin: row.origin,
+    scope: toScope(row),
+    private: row.private === 1,
+    importance: row.importance,
+    ...(row.confidence !== null && { confidence: row.confidence }),
+    tags: JSON.parse(row.tags),
+    metadata: JSON.parse(row.metadata),
+    ...(row.speaker !== null && { speaker: row.speaker }),
+    ...(row.thread !== null && { thread: row.thread }),
+    ...(row.ref !== null && { ref: row.ref }),
+    observedAt: row.observed_at,
+    validFrom: row.valid_from,
+    ...(row.valid_until !== null && { validUntil: row.valid_until }),
+    recordedAt: row.recorded_at,
+  }
+  return { memory, filing: toFiling(row), salt: row.salt }
+}

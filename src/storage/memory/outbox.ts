@@ -1,0 +1,41 @@
+import type { EventDraft } from '../../model/audit/event.ts'
+import { Table } from '../table.ts'
+import type { MemorySchema } from './schema.ts'
+
+export interface QueuedEvent {
+  seq: number
+  event: EventDraft
+}
+
+/** The events of committed writes, kept until the audit log has them on disk. */
+export class Outbox extends Table<MemorySchema> {
+  async insert(queued: readonly QueuedEvent[]): Promise<void> {
+    const rows = queued.map(({ seq, event }) => ({
+      tenant: this.tenant,
+      seq,
+      event: JSON.stringify(event),
+    }))
+    await this.sql.insertInto('outbox').values(rows).execute()
+  }
+
+  /** Oldest first. */
+  async after(seq: number, limit: number): Promise<QueuedEvent[]> {
+    const rows = await this.sql
+      .selectFrom('outbox')
+      .select(['seq', 'event'])
+      .where('tenant', '=', this.tenant)
+      .where('seq', '>', seq)
+      .orderBy('seq')
+      .limit(limit)
+      .execute()
+    return rows.map((row) => ({ seq: row.seq, event: JSON.parse(row.event) }))
+  }
+
+  async removeThrough(seq: number): Promise<void> {
+    await this.sql
+      .deleteFrom('outbox')
+      .where('tenant', '=', this.tenant)
+      .where('seq', '<=', seq)
+      .execute()
+  }
+}

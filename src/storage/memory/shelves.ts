@@ -1,0 +1,89 @@
+import type { Expression, SqlBool } from 'kysely'
+import { keyBy } from '../../model/collections.ts'
+import type { LocalScope, Reach } from '../../model/scope.ts'
+import { scopeIs, scopeSeenFrom, scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
+import { Table } from '../table.ts'
+import { flag, type MemorySchema } from './schema.ts'
+
+/**
+ * The memories that have exactly the same readers: one scope, and either private or not. Each shelf
+ * has an index of its own, so what a reader cannot see costs it no time and changes no score.
+ */
+export interface Shelf {
+  id: number
+  scope: LocalScope
+  private: boolean
+  /** How many memories were ever put on it. The next takes this slot. */
+  slots: number
+}
+
+export class Shelves extends Table<MemorySchema> {
+  /** The private and the open shelf of one scope, if they exist. */
+  of(scope: LocalScope): Promise<Shelf[]> {
+    return this.#select(scopeIs(scope))
+  }
+
+  within(scope: LocalScope): Promise<Shelf[]> {
+    return this.#select(scopeWithin(scope))
+  }
+
+  async inReach(reach: Reach): Promise<Shelf[]> {
+    // Two queries, since each can use the index and their disjunction cannot.
+    const seen = await this.#select(scopeSeenFrom(reach))
+    const within = reach.within ? await this.within(reach.scope) : []
+    const shelves = keyBy([...seen, ...within], (shelf) => shelf.id)
+    return [...shelves.values()].filter((shelf) => reach.private || !shelf.private)
+  }
+
+  byIds(ids: readonly number[]): Promise<Shelf[]> {
+    return this.#select(this.dialect.oneOf('id', ids))
+  }
+
+  async save({ id, scope, slots, ...shelf }: Shelf): Promise<void> {
+    await this.sql
+      .insertInto('shelves')
+      .values({
+        tenant: this.tenant,
+        id,
+        ...toScopeColumns(scope),
+        private: flag(shelf.private),
+        slots,
+      })
+      .onConflict((conflict) => conflict.columns(['tenant', 'id']).doUpdateSet({ slots }))
+      .execute()
+  }
+
+  /** Removes those of the shelves that no memory refers to, and with them their scope's names. */
+  async removeUnused(ids: readonly number[]): Promise<number[]> {
+    const referring = (column: 'shelf' | 'written_from') =>
+      this.sql
+        .selectFrom('memories')
+        .select('seq')
+        .where('memories.tenant', '=', this.tenant)
+        .whereRef(column, '=', this.sql.dynamic.ref('shelves.id'))
+    const removed = await this.sql
+      .deleteFrom('shelves')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .where(({ not, exists }) => not(exists(referring('shelf'))))
+      .where(({ not, exists }) => not(exists(referring('written_from'))))
+      .returning('id')
+      .execute()
+    return removed.map(({ id }) => id)
+  }
+
+  async #select(condition: Expression<SqlBool>): Promise<Shelf[]> {
+    const rows = await this.sql
+      .selectFrom('shelves')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where(condition)
+      .execute()
+    return rows.map((row) => ({
+      id: row.id,
+      scope: toScope(row),
+      private: row.private === 1,
+      slots: row.slots,
+    }))
+  }
+}

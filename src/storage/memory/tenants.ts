@@ -1,0 +1,58 @@
+import { genesis, type Head } from '../../model/audit/chain.ts'
+import type { SecretPattern } from '../../model/secrets/pattern.ts'
+import type { Instant } from '../../model/time.ts'
+import { Table } from '../table.ts'
+import type { MemorySchema, TenantRow } from './schema.ts'
+
+/** A tenant's counters and settings. Numbers come from here so that their order is commit order. */
+export interface TenantState {
+  lastMemory: number
+  lastShelf: number
+  lastEvent: number
+  lastCommitAt: Instant
+  /** The latest head of the audit log that the store has seen on disk. */
+  anchor: Head
+  /** How many erasures were committed, and how many of them the last scrub covered. */
+  erasures: number
+  scrubbedErasures: number
+  secretPatterns: SecretPattern[]
+}
+
+export class Tenants extends Table<MemorySchema> {
+  async load(): Promise<TenantState> {
+    const row = await this.sql
+      .selectFrom('tenants')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .executeTakeFirst()
+    return {
+      lastMemory: row?.last_memory ?? 0,
+      lastShelf: row?.last_shelf ?? 0,
+      lastEvent: row?.last_event ?? 0,
+      lastCommitAt: row?.last_commit_at ?? Number.MIN_SAFE_INTEGER,
+      anchor: row ? { size: row.anchor_size, hash: row.anchor_hash } : genesis(this.tenant),
+      erasures: row?.erasures ?? 0,
+      scrubbedErasures: row?.scrubbed_erasures ?? 0,
+      secretPatterns: row ? JSON.parse(row.secret_patterns) : [],
+    }
+  }
+
+  async save(state: TenantState): Promise<void> {
+    const fields: Omit<TenantRow, 'tenant'> = {
+      last_memory: state.lastMemory,
+      last_shelf: state.lastShelf,
+      last_event: state.lastEvent,
+      last_commit_at: state.lastCommitAt,
+      anchor_size: state.anchor.size,
+      anchor_hash: state.anchor.hash,
+      erasures: state.erasures,
+      scrubbed_erasures: state.scrubbedErasures,
+      secret_patterns: JSON.stringify(state.secretPatterns),
+    }
+    await this.sql
+      .insertInto('tenants')
+      .values({ tenant: this.tenant, ...fields })
+      .onConflict((conflict) => conflict.column('tenant').doUpdateSet(fields))
+      .execute()
+  }
+}

@@ -1,0 +1,72 @@
+import type { Expression, SqlBool } from 'kysely'
+import { chunks } from '../../model/collections.ts'
+import type { LocalScope } from '../../model/scope.ts'
+import type { Instant } from '../../model/time.ts'
+import { ROWS_PER_INSERT } from '../database.ts'
+import { scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
+import { Table } from '../table.ts'
+import { flag, type MemorySchema } from './schema.ts'
+
+/** What is left of an erased memory. */
+export interface Tombstone {
+  id: string
+  /** Sealed: it tells who may learn of the erasure, and holds no name. */
+  scope: LocalScope
+  private: boolean
+  erasedAt: Instant
+  /** The keyed hash of its text, for as long as that text is blocked. */
+  digest: string | undefined
+}
+
+export class Tombstones extends Table<MemorySchema> {
+  async insert(tombstones: readonly Tombstone[]): Promise<void> {
+    for (const some of chunks(tombstones, ROWS_PER_INSERT)) {
+      const rows = some.map((tombstone) => ({
+        tenant: this.tenant,
+        id: tombstone.id,
+        ...toScopeColumns(tombstone.scope),
+        private: flag(tombstone.private),
+        erased_at: tombstone.erasedAt,
+        digest: tombstone.digest ?? null,
+      }))
+      await this.sql.insertInto('tombstones').values(rows).execute()
+    }
+  }
+
+  async byIds(ids: readonly string[]): Promise<Tombstone[]> {
+    return ids.length === 0 ? [] : this.#select(this.dialect.oneOf('id', ids))
+  }
+
+  byDigests(digests: readonly string[]): Promise<Tombstone[]> {
+    return this.#select(this.dialect.oneOf('digest', digests))
+  }
+
+  within(sealed: LocalScope): Promise<Tombstone[]> {
+    return this.#select(scopeWithin(sealed))
+  }
+
+  async dropDigests(ids: readonly string[]): Promise<void> {
+    await this.sql
+      .updateTable('tombstones')
+      .set({ digest: null })
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .execute()
+  }
+
+  async #select(condition: Expression<SqlBool>): Promise<Tombstone[]> {
+    const rows = await this.sql
+      .selectFrom('tombstones')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where(condition)
+      .execute()
+    return rows.map((row) => ({
+      id: row.id,
+      scope: toScope(row),
+      private: row.private === 1,
+      erasedAt: row.erased_at,
+      digest: row.digest ?? undefined,
+    }))
+  }
+}

@@ -1,0 +1,43 @@
+import type { Format } from './migrate.ts'
+
+const VERSION_1 = `
+  create table events (
+    tenant text not null,
+    seq integer not null,
+    version integer not null,
+    id text not null,
+    at integer not null,
+    action text not null,
+    outcome text not null,
+    actor text not null,
+    role text not null,
+    scope text not null,
+    hash text not null,
+    detail text not null,
+    primary key (tenant, seq)
+  ) strict;
+  create unique index events_by_id on events (tenant, id);
+  create index erasures on events (tenant, seq) where action = 'forget';
+
+  create table heads (
+    tenant text primary key,
+    size integer not null,
+    hash text not null,
+    synced_size integer not null
+  ) strict, without rowid;
+
+  create table names (
+    tenant text not null,
+    id text not null,
+    salt text not null,
+    actor text not null,
+    scope_user text not null,
+    scope_project text not null,
+    scope_agent text not null,
+    scope_session text not null,
+    primary key (tenant, scope_user, scope_project, scope_agent, scope_session, actor)
+  ) strict, without rowid;
+  create unique index names_by_id on names (tenant, id);
+`
+
+export const AUDIT_FORMAT: Format = { applicationId: 0x41_4b_4e_41, migrations: [VERSION_1] }

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type Driver from 'better-sqlite3'
+import { Kysely, SqliteDialect } from 'kysely'
+import pLimit from 'p-limit'
+import QuickLRU from 'quick-lru'
+import { isBusy, toFault } from './faults.ts'
+
+/** How long to wait for a lock: past the scrub of a million memories, the longest that holds one. */
+export const PATIENCE = 20_000
+
+const LONGEST_PAUSE = 20
+const CACHED_STATEMENTS = 150
+
+/**
+ * One connection, used by one piece of work at a time.
+ *
+ * SQLite's own busy timeout would stop the event loop while it waits, and with it any other store
+ * in this process that holds the lock. So the timeout is zero, and the waiting happens here.
+ */
+export class Connection<Schema> {
+  readonly sql: Kysely<Schema>
+  readonly #native: Driver.Database
+  readonly #turn = pLimit(1)
+  readonly #statements = new QuickLRU<string, Driver.Statement>({ maxSize: CACHED_STATEMENTS })
+
+  constructor(driver: typeof Driver, path: string) {
+    this.#native = new driver(path, { timeout: 0 })
+    const database = { prepare: (text: string) => this.#prepare(text), close: () => {} }
+    this.sql = new Kysely({ dialect: new SqliteDialect({ database }) })
+  }
+
+  /** Runs `work` with the connection to itself. What it leaves uncommitted is rolled back. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return this.#turn(async () => {
+      try {
+        return await work()
+      } catch (error) {
+        throw toFault(error, this.#native.name)
+      } finally {
+        if (this.#native.inTransaction) this.run('rollback')
+      }
+    })
+  }
+
+  /** Repeats `attempt` for as long as another connection holds a lock that it needs. */
+  async whenFree<T>(attempt: () => T, deadline = deadlineIn(PATIENCE)): Promise<T> {
+    for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
+      try {
+        return attempt()
+      } catch (error) {
+        if (!isBusy(error) || performance.now() >= deadline) throw error
+        await sleep(Math.random() * pause)
+      }
+    }
+  }
+
+  run(statement: string): void {
+    this.#prepare(statement).run()
+  }
+
+  /** The first column of each row. */
+  values(query: string): unknown[] {
+    return this.#prepare(query).pluck().all()
+  }
+
+  /** Runs statements without keeping them, as a pragma that sets something must be run. */
+  exec(script: string): void {
+    this.#native.exec(script)
+  }
+
+  close(): Promise<void> {
+    return this.#turn(() => void this.#native.close())
+  }
+
+  #prepare(text: string): Driver.Statement {
+    const statement = this.#statements.get(text) ?? this.#native.prepare(text)
+    this.#statements.set(text, statement)
+    return statement
+  }
+}
+
+export function deadlineIn(milliseconds: number): number {
+  return performance.now() + milliseconds
+}

@@ -1,0 +1,20 @@
+import { sql } from 'kysely'
+import type { Dialect } from '../database.ts'
+
+export const sqliteDialect: Dialect = {
+  oneOf: (column, values) =>
+    sql`${sql.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+
+  concatBytes: (first, second) => sql`cast(${sql.ref(first)} || ${sql.ref(second)} as blob)`,
+
+  hasElement: (column, value) =>
+    sql`exists (select 1 from json_each(${sql.ref(column)}) where value = ${value})`,
+
+  hasField: (column, name, value) => {
+    const json = JSON.stringify(value)
+    return sql`exists (
+      select 1 from json_each(${sql.ref(column)})
+      where key = ${name} and type = json_type(${json}) and atom is ${json} ->> '$'
+    )`
+  },
+}

@@ -1,0 +1,23 @@
+import { createRequire } from 'node:module'
+import type Driver from 'better-sqlite3'
+import { AsknownError, messageOf } from '../../model/errors.ts'
+
+/** Version 13 of better-sqlite3 crashes on Node 20, which gets version 12 under an alias. */
+const PACKAGE = process.versions.node.startsWith('20.') ? 'better-sqlite3-node20' : 'better-sqlite3'
+
+export function loadDriver(): typeof Driver {
+  try {
+    const driver: typeof Driver = createRequire(import.meta.url)(PACKAGE)
+    // The native part loads only with the first database.
+    new driver(':memory:').close()
+    return driver
+  } catch (cause) {
+    throw new AsknownError(
+      'UNAVAILABLE',
+      `The SQLite driver ${PACKAGE} did not load (${messageOf(cause).split('\n', 1)}). ` +
+        `Install Asknown again under Node ${process.versions.node}, with optional dependencies ` +
+        'and install scripts allowed.',
+      { cause },
+    )
+  }
+}

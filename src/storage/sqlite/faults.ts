@@ -1,0 +1,21 @@
+import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
+
+export function isBusy(error: unknown): boolean {
+  return /^SQLITE_(?:BUSY|PROTOCOL)/.test(codeOf(error))
+}
+
+/** Turns a fault of SQLite or of the file system into ours. Any other error is left as it is. */
+export function toFault(cause: unknown, path: string): unknown {
+  const code = codeOf(cause)
+  if (cause instanceof AsknownError || !/^(?:SQLITE_\w+|E[A-Z]+)$/.test(code)) return cause
+  const found = messageOf(cause)
+  // No statement breaks a constraint or misses a table, unless the file was changed from outside.
+  if (/^SQLITE_(?:CORRUPT|NOTADB|CONSTRAINT|ERROR)/.test(code)) {
+    const message = `${path} is damaged (${found}). Put a backup of it in its place.`
+    return new AsknownError('CORRUPT', message, { cause })
+  }
+  const message = isBusy(cause)
+    ? `${path} stayed locked by another process. Try again when that has finished.`
+    : `${path} cannot be used (${found}). Check the path, its permissions and the free disk space.`
+  return new AsknownError('UNAVAILABLE', message, { cause })
+}

@@ -1,0 +1,39 @@
+import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import untildify from 'untildify'
+import { AsknownError, codeOf } from '../../model/errors.ts'
+import { toFault } from './faults.ts'
+
+const OWNER_ONLY_FOLDER = 0o700
+export const OWNER_ONLY_FILE = 0o600
+
+/** The absolute path of a location. A host's config passes `~` with no shell to expand it. */
+export function folderPath(location: string): string {
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(location) || location === ':memory:') {
+    throw new AsknownError('INVALID_INPUT', 'A location must be the path of a folder.')
+  }
+  return resolve(untildify(location))
+}
+
+/** Creates the folder for its owner alone. One that already holds files keeps its mode. */
+export function prepareFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER })
+    if (readdirSync(folder).length === 0) chmodSync(folder, OWNER_ONLY_FOLDER)
+  } catch (error) {
+    if (!['EEXIST', 'ENOTDIR'].includes(codeOf(error))) throw toFault(error, folder)
+    throw new AsknownError('INVALID_INPUT', `${folder} is a file or lies in one. Name a folder.`)
+  }
+}
+
+/**
+ * Creates an empty file that only its owner can read; SQLite gives its side files the same mode.
+ * An existing file is not opened, since closing it would release this process's locks on it.
+ */
+export function createPrivately(path: string): void {
+  try {
+    writeFileSync(path, '', { flag: 'wx', mode: OWNER_ONLY_FILE })
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error
+  }
+}

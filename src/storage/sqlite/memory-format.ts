@@ -1,0 +1,124 @@
+import type { Format } from './migrate.ts'
+
+const VERSION_1 = `
+  create table settings (
+    name text primary key,
+    value text not null
+  ) strict, without rowid;
+
+  create table tenants (
+    tenant text primary key,
+    last_memory integer not null,
+    last_shelf integer not null,
+    last_event integer not null,
+    last_commit_at integer not null,
+    anchor_size integer not null,
+    anchor_hash text not null,
+    erasures integer not null,
+    scrubbed_erasures integer not null,
+    secret_patterns text not null
+  ) strict, without rowid;
+
+  create table shelves (
+    tenant text not null,
+    id integer not null,
+    scope_user text not null,
+    scope_project text not null,
+    scope_agent text not null,
+    scope_session text not null,
+    private integer not null,
+    slots integer not null,
+    primary key (tenant, id)
+  ) strict, without rowid;
+  create unique index shelves_by_scope
+    on shelves (tenant, scope_user, scope_project, scope_agent, scope_session, private);
+
+  create table memories (
+    tenant text not null,
+    seq integer not null,
+    id text not null,
+    shelf integer not null,
+    slot integer not null,
+    written_from integer,
+    digest text not null,
+    salt text not null,
+    kind text not null,
+    importance integer not null,
+    confidence real,
+    actor text not null,
+    origin text not null,
+    speaker text,
+    thread text,
+    observed_at integer not null,
+    valid_from integer not null,
+    valid_until integer,
+    recorded_at integer not null,
+    ref text,
+    tags text not null,
+    metadata text not null,
+    text text not null
+  ) strict;
+  create unique index memories_by_seq on memories (tenant, seq);
+  create unique index memories_by_id on memories (tenant, id);
+  create unique index memories_by_shelf on memories (tenant, shelf, seq);
+  create index memories_by_digest on memories (tenant, digest);
+  create index memories_by_writer on memories (tenant, written_from) where written_from is not null;
+
+  create table citations (
+    tenant text not null,
+    citing text not null,
+    cited text not null,
+    primary key (tenant, citing, cited)
+  ) strict, without rowid;
+  create index citations_by_cited on citations (tenant, cited);
+
+  create table postings (
+    tenant text not null,
+    shelf integer not null,
+    block integer not null,
+    term text not null,
+    list blob not null,
+    primary key (tenant, shelf, block, term)
+  ) strict, without rowid;
+
+  create table decks (
+    tenant text not null,
+    shelf integer not null,
+    deck integer not null,
+    cards blob not null,
+    primary key (tenant, shelf, deck)
+  ) strict;
+
+  create table tombstones (
+    tenant text not null,
+    id text not null,
+    scope_user text not null,
+    scope_project text not null,
+    scope_agent text not null,
+    scope_session text not null,
+    private integer not null,
+    erased_at integer not null,
+    digest text,
+    primary key (tenant, id)
+  ) strict, without rowid;
+  create index tombstones_by_digest on tombstones (tenant, digest) where digest is not null;
+
+  create table idempotency (
+    tenant text not null,
+    key text not null,
+    memory text not null,
+    input text,
+    result text not null,
+    primary key (tenant, key)
+  ) strict, without rowid;
+  create index idempotency_by_memory on idempotency (tenant, memory);
+
+  create table outbox (
+    tenant text not null,
+    seq integer not null,
+    event text not null,
+    primary key (tenant, seq)
+  ) strict, without rowid;
+`
+
+export const MEMORY_FORMAT: Format = { applicationId: 0x41_4b_4e_4d, migrations: [VERSION_1] }

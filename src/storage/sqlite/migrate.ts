@@ -1,0 +1,50 @@
+import { AsknownError } from '../../model/errors.ts'
+import type { Connection } from './connection.ts'
+
+export interface Format {
+  /** Marks a file as this kind of database, in its header. */
+  applicationId: number
+  /** The script at index n takes version n to n + 1. A released script never changes. */
+  migrations: readonly string[]
+}
+
+export function isCurrent<Schema>(
+  connection: Connection<Schema>,
+  path: string,
+  format: Format,
+): boolean {
+  return versionOf(connection, path, format) === format.migrations.length
+}
+
+/** Runs inside the write transaction, so that of several processes exactly one migrates. */
+export function migrate<Schema>(
+  connection: Connection<Schema>,
+  path: string,
+  format: Format,
+): void {
+  const { applicationId, migrations } = format
+  for (const script of migrations.slice(versionOf(connection, path, format)))
+    connection.exec(script)
+  connection.exec(`
+    pragma application_id = ${applicationId};
+    pragma user_version = ${migrations.length};
+  `)
+}
+
+function versionOf<Schema>(connection: Connection<Schema>, path: string, format: Format): number {
+  const number = (query: string): number => Number(connection.values(query)[0])
+  if (number('select count(*) from sqlite_schema') === 0) return 0
+  if (number('select * from pragma_application_id') !== format.applicationId) {
+    const message = `${path} is some other program's database. Choose another folder for the store.`
+    throw new AsknownError('INVALID_INPUT', message)
+  }
+  const version = number('select * from pragma_user_version')
+  if (version > format.migrations.length) {
+    throw new AsknownError(
+      'UNAVAILABLE',
+      `${path} has format ${version}, which is newer than this release reads ` +
+        `(${format.migrations.length}). Upgrade Asknown.`,
+    )
+  }
+  return version
+}

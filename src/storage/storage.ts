@@ -1,0 +1,16 @@
+import type { Keys } from '../model/keys.ts'
+import type { AuditLog } from './audit/audit-log.ts'
+import type { MemoryStore } from './memory/memory-store.ts'
+
+/** An open store, on any engine. This is all that the layers above know of storage. */
+export interface Storage {
+  readonly log: AuditLog
+  /** The log outlives the store, so it can be opened while the rest is found to be damaged. */
+  readonly contents: Contents | Error
+  close(): Promise<void>
+}
+
+export interface Contents {
+  memory: MemoryStore
+  keys: Keys
+}
