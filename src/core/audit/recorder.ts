@@ -1,0 +1,102 @@
+import type { Head } from '../../model/audit/chain.ts'
+import type { EventDraft } from '../../model/audit/event.ts'
+import { AsknownError, isFault, messageOf, unlessFault } from '../../model/errors.ts'
+import type { QueuedEvent } from '../../storage/memory/outbox.ts'
+import { contentsOf, type Runtime } from '../gate/runtime.ts'
+import { appendEvents, appendOnce } from './append.ts'
+
+/** The outbox is settled this often, which spreads the log's disk sync over as many writes. */
+const EVENTS_PER_SETTLE = 256
+
+/** How long work that can be left for later waits for a lock, in milliseconds. */
+export const BRIEFLY = 250
+
+interface Drained {
+  /** The last outbox entry that the log now has on disk. */
+  through: number
+  /** The log's head, unless the log has lost what the store last saw of it. */
+  anchor: Head | undefined
+}
+
+/**
+ * Gets events into the audit log. A read's event goes there directly. A write's event commits to
+ * the store's outbox, is forwarded to the log at once, and leaves the outbox only when the log has
+ * it on disk.
+ */
+export class Recorder {
+  readonly #runtime: Runtime
+  readonly #unsettled = new Set<string>()
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime
+  }
+
+  /** Logs a read or a refusal. If this fails, so must the call. */
+  async append(tenant: string, drafts: readonly EventDraft[]): Promise<void> {
+    try {
+      await this.#runtime.log.write(tenant, (log) => appendEvents(log, drafts), { durable: false })
+    } catch (cause) {
+      if (!isFault(cause)) throw cause
+      const message = `The call could not be logged, so it is not answered. ${messageOf(cause)}`
+      throw new AsknownError('UNAVAILABLE', message, { cause })
+    }
+  }
+
+  /** Passes on the events of a commit. A fault is no loss: the outbox keeps them. */
+  async forward(tenant: string, queued: readonly QueuedEvent[]): Promise<void> {
+    this.#unsettled.add(tenant)
+    const drafts = queued.map(({ event }) => event)
+    await unlessFault(
+      queued.some(({ seq }) => seq % EVENTS_PER_SETTLE === 0)
+        ? this.settle(tenant, BRIEFLY)
+        : this.#runtime.log.write(tenant, (log) => appendOnce(log, drafts), {
+            durable: false,
+            patience: BRIEFLY,
+          }),
+    )
+  }
+
+  /** Puts every event of the outbox in the log, on disk. It takes no lock on the store. */
+  async drain(tenant: string, patience?: number): Promise<Drained> {
+    const { memory } = contentsOf(this.#runtime)
+    for (let through = 0; ; ) {
+      const { queued, anchor } = await memory.read(tenant, async ({ outbox, state }) => ({
+        queued: await outbox.after(through, EVENTS_PER_SETTLE),
+        anchor: state.anchor,
+      }))
+      const head = await this.#runtime.log.write(
+        tenant,
+        async (log) => {
+          await appendOnce(
+            log,
+            queued.map(({ event }) => event),
+          )
+          await log.events.markSynced()
+          // Moving the anchor onto a log that has lost it would hide the loss from `verify`.
+          return (await log.events.includes(anchor)) ? log.events.head() : undefined
+        },
+        { patience },
+      )
+      through = queued.at(-1)?.seq ?? through
+      if (queued.length < EVENTS_PER_SETTLE) return { through, anchor: head }
+    }
+  }
+
+  /** Drains the outbox, empties it, and has the store note how far the log has come. */
+  async settle(tenant: string, patience?: number): Promise<void> {
+    const { through, anchor } = await this.drain(tenant, patience)
+    await contentsOf(this.#runtime).memory.write(
+      tenant,
+      async ({ outbox, state }) => {
+        await outbox.removeThrough(through)
+        if (anchor && anchor.size > state.anchor.size) state.anchor = anchor
+      },
+      { durable: false, patience },
+    )
+  }
+
+  /** Settles what this process wrote. What it cannot, the next writer or `verify` will drain. */
+  async close(): Promise<void> {
+    for (const tenant of this.#unsettled) await unlessFault(this.settle(tenant, BRIEFLY))
+  }
+}

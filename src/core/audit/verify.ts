@@ -1,0 +1,31 @@
+import * as z from 'zod'
+import { checkChain, type Head, type Verdict, verdict } from '../../model/audit/chain.ts'
+import { nameId } from '../../model/audit/names.ts'
+import { unlessFault } from '../../model/errors.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+
+export const verify = operation({
+  name: 'audit.verify',
+  permission: 'audit',
+  input: z.strictObject({}),
+  output: verdict,
+  request: (options: Record<string, never> = {}) => options,
+  run: (_, call) => verifyLog(call),
+})
+
+/** Checks the tenant's chain. It needs no store, and uses the store's anchor where there is one. */
+export async function verifyLog(call: Call): Promise<Verdict> {
+  const { tenant } = call.caller
+  await unlessFault(call.recorder.drain(tenant))
+  const anchor = await unlessFault(anchorOf(call))
+  return call.runtime.log.read(tenant, async ({ events, names }) => {
+    const forged = (await names.all()).filter((name) => name.id !== nameId(name.salt, name))
+    const forgedNames = new Set(forged.map(({ id }) => id))
+    return checkChain(events.pages(), { tenant, head: await events.head(), anchor, forgedNames })
+  })
+}
+
+async function anchorOf(call: Call): Promise<Head | undefined> {
+  return call.read(async ({ state }) => (state.anchor.size > 0 ? state.anchor : undefined))
+}

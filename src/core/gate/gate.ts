@@ -1,0 +1,69 @@
+import { AsknownError, isRefusal } from '../../model/errors.ts'
+import { type Caller, rolesWith } from '../../model/identity.ts'
+import { isMemoryId } from '../../model/ids.ts'
+import { isWholeTenant } from '../../model/scope.ts'
+import { validate } from '../../model/validation.ts'
+import type { Recorder } from '../audit/recorder.ts'
+import { Call } from './call.ts'
+import type { Operation } from './operation.ts'
+import type { Runtime } from './runtime.ts'
+
+/** The one path of every operation, from every surface: validate, authorise, run, audit. */
+export class Gate {
+  readonly #runtime: Runtime
+  readonly #recorder: Recorder
+  readonly #running = new Set<Promise<unknown>>()
+  #closed = false
+
+  constructor(runtime: Runtime, recorder: Recorder) {
+    this.#runtime = runtime
+    this.#recorder = recorder
+  }
+
+  async pass(operation: Operation, caller: Caller, request: unknown): Promise<unknown> {
+    if (this.#closed) throw new AsknownError('UNAVAILABLE', 'The store is closed. Open it again.')
+    const running = this.#run(operation, caller, request)
+    this.#running.add(running)
+    try {
+      return await running
+    } finally {
+      this.#running.delete(running)
+    }
+  }
+
+  /** Takes no more calls, and waits for those that it has taken. */
+  async close(): Promise<void> {
+    this.#closed = true
+    await Promise.allSettled(this.#running)
+  }
+
+  async #run(operation: Operation, caller: Caller, request: unknown): Promise<unknown> {
+    const call = new Call(this.#runtime, this.#recorder, caller, operation.name)
+    let named: readonly string[] | undefined
+    try {
+      const input = validate(operation.input, request)
+      named = operation.names?.(input)
+      authorise(operation, caller)
+      const result = await operation.run(input, call)
+      await call.finish('ok')
+      return result
+    } catch (error) {
+      if (isRefusal(error)) {
+        call.record({ memories: named?.filter(isMemoryId) })
+        await call.finish(error.code)
+      }
+      throw error
+    }
+  }
+}
+
+function authorise({ name, permission }: Operation, { role, permissions, scope }: Caller): void {
+  if (!permissions.includes(permission)) {
+    const remedy = `It takes the role ${rolesWith(permission).join(' or ')}.`
+    throw new AsknownError('FORBIDDEN', `The role ${role} may not call ${name}. ${remedy}`)
+  }
+  if (permission === 'administer' && !isWholeTenant(scope)) {
+    const remedy = 'It takes an owner whose scope sets no user, project, agent or session.'
+    throw new AsknownError('FORBIDDEN', `${name} concerns the whole tenant. ${remedy}`)
+  }
+}

@@ -1,0 +1,18 @@
+import type { Instant } from '../../model/time.ts'
+import type { AuditLog } from '../../storage/audit/audit-log.ts'
+import type { Contents } from '../../storage/storage.ts'
+
+/** What operations run on: an open store, a clock and a source of ids. */
+export interface Runtime {
+  log: AuditLog
+  /** An error if the store is damaged. The log can still be read and verified then. */
+  contents: Contents | Error
+  clock(): Instant
+  newMemoryId(): string
+  newEventId(): string
+}
+
+export function contentsOf({ contents }: Runtime): Contents {
+  if (contents instanceof Error) throw contents
+  return contents
+}

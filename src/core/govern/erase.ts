@@ -1,0 +1,56 @@
+import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import type { LocalScope } from '../../model/scope.ts'
+import type { Instant } from '../../model/time.ts'
+import type { FiledId } from '../../storage/memory/memories.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+
+export interface Erasure {
+  at: Instant
+  /** Whether the erased text is refused from now on. */
+  block: boolean
+  seal(scope: LocalScope): LocalScope
+}
+
+/** The memories, and whatever cites one of them, directly or not, in any scope. */
+export async function withDerived(
+  tables: Tables,
+  memories: readonly FiledId[],
+): Promise<FiledId[]> {
+  const found = keyBy(memories, ({ id }) => id)
+  for (let newest = [...found.keys()]; newest.length > 0; ) {
+    const citations = await tables.citations.find('cited', newest)
+    newest = unique(citations.map(({ citing }) => citing)).filter((id) => !found.has(id))
+    for (const derived of await tables.memories.filings('id', newest))
+      found.set(derived.id, derived)
+  }
+  return [...found.values()]
+}
+
+/** Takes memories out of every table, and leaves a tombstone for each. */
+export async function erase(
+  tables: Tables,
+  memories: readonly FiledId[],
+  { at, block, seal }: Erasure,
+): Promise<void> {
+  const ids = memories.map(({ id }) => id)
+  const byShelf = groupBy(memories, ({ shelf }) => shelf)
+  for (const shelf of await tables.shelves.byIds([...byShelf.keys()])) {
+    const erased = byShelf.get(shelf.id) ?? []
+    const slots = erased.map(({ slot }) => slot)
+    const remains = { scope: seal(shelf.scope), private: shelf.private, erasedAt: at }
+    await tables.postings.remove(shelf.id, slots)
+    await tables.decks.blank(shelf.id, slots)
+    await tables.tombstones.insert(
+      erased.map(({ id, digest }) => ({ ...remains, id, digest: block ? digest : undefined })),
+    )
+  }
+  await tables.memories.remove(ids)
+  await tables.citations.removeMadeBy(ids)
+  await (block ? tables.idempotency.dropInputs(ids) : tables.idempotency.remove(ids))
+
+  const touched = unique(
+    memories.flatMap(({ shelf, writtenFrom }) => [shelf, writtenFrom ?? shelf]),
+  )
+  await tables.decks.remove(await tables.shelves.removeUnused(touched))
+  tables.state.erasures++
+}

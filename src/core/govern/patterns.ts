@@ -1,0 +1,69 @@
+import * as z from 'zod'
+import { AsknownError, messageOf } from '../../model/errors.ts'
+import { LIMITS } from '../../model/limits.ts'
+import {
+  compilePattern,
+  type SecretPattern,
+  secretKind,
+  secretPattern,
+} from '../../model/secrets/pattern.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+
+const output = z.array(secretPattern)
+
+export const listPatterns = operation({
+  name: 'patterns.list',
+  permission: 'administer',
+  input: z.strictObject({}),
+  output,
+  request: () => ({}),
+  run: (_, call) => call.read(async ({ state }) => state.secretPatterns),
+})
+
+export const addPattern = operation({
+  name: 'patterns.add',
+  permission: 'administer',
+  input: secretPattern.superRefine((given, context) => {
+    try {
+      compilePattern(given)
+    } catch (error) {
+      context.addIssue({ code: 'custom', path: ['pattern'], message: messageOf(error) })
+    }
+  }),
+  output,
+  request: (kind: string, pattern: string) => ({ kind, pattern }),
+  run: (added, call) =>
+    change(call, (patterns) => {
+      const others = patterns.filter(({ kind }) => kind !== added.kind)
+      if (others.length < LIMITS.secretPatterns) return [...others, added]
+      throw new AsknownError(
+        'TOO_LARGE',
+        `There are ${others.length} patterns already. Remove one.`,
+      )
+    }),
+})
+
+export const removePattern = operation({
+  name: 'patterns.remove',
+  permission: 'administer',
+  input: z.strictObject({ kind: secretKind }),
+  output,
+  request: (kind: string) => ({ kind }),
+  run: (removed, call) =>
+    change(call, (patterns) => {
+      const others = patterns.filter(({ kind }) => kind !== removed.kind)
+      if (others.length < patterns.length) return others
+      throw new AsknownError('NOT_FOUND', 'kind: no pattern has it. List them to see their kinds.')
+    }),
+})
+
+function change(
+  call: Call,
+  edit: (patterns: SecretPattern[]) => SecretPattern[],
+): Promise<SecretPattern[]> {
+  return call.commit(async ({ state }) => {
+    state.secretPatterns = edit(state.secretPatterns)
+    return state.secretPatterns
+  })
+}

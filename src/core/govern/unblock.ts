@@ -1,0 +1,45 @@
+import * as z from 'zod'
+import { AsknownError } from '../../model/errors.ts'
+import type { LocalScope } from '../../model/scope.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+import { tombstonesInReach } from '../read/lookup.ts'
+import { narrow, type Selection, selection } from './selection.ts'
+
+export const unblock = operation({
+  name: 'unblock',
+  permission: 'erase',
+  input: selection,
+  output: z.object({ unblocked: z.number() }),
+  request: (options: Selection) => options,
+  names: ({ ids = [] }) => ids,
+  run: ({ ids = [], scope }, call) =>
+    call.commit(async (tables) => {
+      if ((await tombstonesInReach(call, tables, ids)).length < new Set(ids).size) {
+        const cause = 'ids: not each of them is an erased memory of this scope.'
+        throw new AsknownError('NOT_FOUND', `${cause} Take the id from the ERASED message.`)
+      }
+      const memories = await lift(call, tables, scope ? narrow(call.caller, scope) : ids)
+      call.record({ memories })
+      return { unblocked: memories.length }
+    }),
+})
+
+/** Lets the text of erased memories be saved again, by dropping the hashes that recognise it. */
+export async function lift(
+  call: Call,
+  tables: Tables,
+  which: LocalScope | string[],
+): Promise<string[]> {
+  const { tombstones, idempotency } = tables
+  const chosen = Array.isArray(which)
+    ? await tombstonesInReach(call, tables, which)
+    : await tombstones.within(call.keys.seal(call.caller.tenant, which))
+  // A text that was stored twice, say as two kinds, is blocked twice.
+  const blocks = await tombstones.byDigests(chosen.flatMap(({ digest }) => digest ?? []))
+  const ids = blocks.map(({ id }) => id)
+  await tombstones.dropDigests(ids)
+  await idempotency.remove(ids)
+  return ids
+}

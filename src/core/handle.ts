@@ -1,0 +1,117 @@
+import type * as z from 'zod'
+import type { Verdict } from '../model/audit/chain.ts'
+import type { Item } from '../model/memory.ts'
+import type { MemoryInput } from '../model/memory-input.ts'
+import type { Page } from '../model/page.ts'
+import type { SecretPattern } from '../model/secrets/pattern.ts'
+import type { AuditEvent, AuditListOptions } from './audit/list.ts'
+import type { Operation } from './gate/operation.ts'
+import type { ForgetOptions, Receipt } from './govern/forget.ts'
+import type { Selection } from './govern/selection.ts'
+import { OPERATIONS } from './operations.ts'
+import type { GetOptions } from './read/get.ts'
+import type { ListOptions } from './read/list.ts'
+import type { Provenance } from './read/why.ts'
+import type { Bundle } from './recall/bundle.ts'
+import type { RecallOptions } from './recall/recall.ts'
+import type { Report } from './upkeep/doctor.ts'
+import type { WriteRefusal, WriteResult } from './write/remember.ts'
+
+/** A store as one caller sees it. Every call is checked against that identity, and logged. */
+export interface Handle {
+  /**
+   * Saves a memory. It is on disk when this returns.
+   *
+   * @example
+   * await memory.remember({ text: 'We deploy on Fridays', kind: 'workflow', tags: ['ops'] })
+   */
+  remember(input: string | MemoryInput): Promise<WriteResult>
+
+  /** Saves up to 10,000 memories in one transaction: all of them, or none. */
+  rememberAll(inputs: readonly (string | MemoryInput)[]): Promise<WriteResult[]>
+
+  /** As `rememberAll`, for imports: a refused input is reported in its place, and the rest go in. */
+  rememberEach(inputs: readonly unknown[]): Promise<(WriteResult | WriteRefusal)[]>
+
+  /**
+   * Finds the memories that bear on a query, best first, within a token budget.
+   *
+   * @example
+   * const { text } = await memory.recall('when do we deploy?', { tokens: 500 })
+   */
+  recall(query: string, options?: RecallOptions): Promise<Bundle>
+
+  get(id: string, options?: GetOptions): Promise<Item>
+
+  /** A page of memories, newest first. */
+  list(options?: ListOptions): Promise<Page<Item>>
+
+  /** A memory with its evidence, what was derived from it, and every change of its standing. */
+  why(id: string): Promise<Provenance>
+
+  /**
+   * Erases memories, and all that cites them, down to the bytes. Owners only.
+   *
+   * @example
+   * await memory.forget({ scope: { user: 'alice' } })
+   */
+  forget(options: ForgetOptions): Promise<Receipt>
+
+  /** Lets the text of erased memories be saved again. Owners only. */
+  unblock(selection: Selection): Promise<{ unblocked: number }>
+
+  /** Checks the databases, the index, erasure and the audit log. Owners and auditors. */
+  doctor(): Promise<Report>
+
+  /** The audit log. Owners and auditors. */
+  audit: {
+    /** A page of the events of callers within this scope, newest first. */
+    list(options?: AuditListOptions): Promise<Page<AuditEvent>>
+    /** Checks the tenant's chain, and names the first bad event. */
+    verify(): Promise<Verdict>
+  }
+
+  /** The tenant's own kinds of secret. For an owner whose scope is the whole tenant. */
+  patterns: {
+    list(): Promise<SecretPattern[]>
+    /**
+     * Redacts the matches of a regular expression from every later write, by any process.
+     *
+     * @example
+     * await memory.patterns.add('employee-id', 'EMP-\\d{6}')
+     */
+    add(kind: string, pattern: string): Promise<SecretPattern[]>
+    remove(kind: string): Promise<SecretPattern[]>
+  }
+}
+
+type Send = (operation: Operation, request: unknown) => Promise<unknown>
+
+interface Group {
+  [name: string]: Operation | Group
+}
+
+type Methods<T> = {
+  [Name in keyof T]: T[Name] extends Operation<infer Args, z.ZodType, infer Output>
+    ? (...args: Args) => Promise<z.output<Output>>
+    : Methods<T[Name]>
+}
+
+/** The methods come from the declarations, and the compiler holds `Handle` to them. */
+export function createHandle(send: Send): Handle {
+  return bind(OPERATIONS, send) as Methods<typeof OPERATIONS>
+}
+
+function bind(group: Group, send: Send): object {
+  const methods = Object.entries(group).map(([name, member]) => [
+    name,
+    isOperation(member)
+      ? (...args: never) => send(member, member.request(...args))
+      : bind(member, send),
+  ])
+  return Object.fromEntries(methods)
+}
+
+function isOperation(member: Operation | Group): member is Operation {
+  return typeof member.run === 'function'
+}

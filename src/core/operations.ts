@@ -1,0 +1,27 @@
+import { listEvents } from './audit/list.ts'
+import { verify } from './audit/verify.ts'
+import { forget } from './govern/forget.ts'
+import { addPattern, listPatterns, removePattern } from './govern/patterns.ts'
+import { unblock } from './govern/unblock.ts'
+import { get } from './read/get.ts'
+import { list } from './read/list.ts'
+import { why } from './read/why.ts'
+import { recall } from './recall/recall.ts'
+import { doctor } from './upkeep/doctor.ts'
+import { remember, rememberAll, rememberEach } from './write/remember.ts'
+
+/** Every operation, laid out as a handle offers them. */
+export const OPERATIONS = {
+  remember,
+  rememberAll,
+  rememberEach,
+  recall,
+  get,
+  list,
+  why,
+  forget,
+  unblock,
+  doctor,
+  audit: { list: listEvents, verify },
+  patterns: { list: listPatterns, add: addPattern, remove: removePattern },
+}

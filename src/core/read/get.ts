@@ -1,0 +1,25 @@
+import * as z from 'zod'
+import { memoryId } from '../../model/ids.ts'
+import { item, toItem } from '../../model/memory.ts'
+import { momentFields, momentOf } from '../../model/time.ts'
+import { operation, withOptions } from '../gate/operation.ts'
+import { expectLive, lookUp } from './lookup.ts'
+
+const input = z.strictObject({ id: memoryId, ...momentFields })
+export type GetOptions = Omit<z.input<typeof input>, 'id'>
+
+export const get = operation({
+  name: 'get',
+  permission: 'read',
+  input,
+  output: item,
+  request: (id: string, options?: GetOptions) => withOptions({ id }, options),
+  names: ({ id }) => [id],
+  run: ({ id, ...times }, call) =>
+    call.read(async (tables, now) => {
+      const moment = momentOf(times, now)
+      const { memory } = expectLive(await lookUp(call, tables, [id]), id, moment.knownAt)
+      call.record({ memories: [id] })
+      return toItem(memory, call.caller.tenant, moment)
+    }),
+})

@@ -1,0 +1,52 @@
+import { AsknownError } from '../../model/errors.ts'
+import { reachOf } from '../../model/identity.ts'
+import { isMemoryId } from '../../model/ids.ts'
+import { reaches } from '../../model/scope.ts'
+import { type Instant, toIso } from '../../model/time.ts'
+import type { StoredMemory } from '../../storage/memory/memory-row.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Tombstone } from '../../storage/memory/tombstones.ts'
+import type { Call } from '../gate/call.ts'
+
+/** What some ids name for one caller. An id out of its reach is in neither map. */
+export interface Lookup {
+  live: ReadonlyMap<string, StoredMemory>
+  erased: ReadonlyMap<string, Tombstone>
+}
+
+export async function lookUp(call: Call, tables: Tables, ids: readonly string[]): Promise<Lookup> {
+  const reach = reachOf(call.caller)
+  const found = await tables.memories.byIds(ids)
+  const live = found.filter(({ memory }) => reaches(reach, memory))
+  const erased = found.length < ids.length ? await tombstonesInReach(call, tables, ids) : []
+  return {
+    live: new Map(live.map((stored) => [stored.memory.id, stored])),
+    erased: new Map(erased.map((tombstone) => [tombstone.id, tombstone])),
+  }
+}
+
+export async function tombstonesInReach(
+  { caller, keys }: Call,
+  { tombstones }: Tables,
+  ids: readonly string[],
+): Promise<Tombstone[]> {
+  const sealed = { ...reachOf(caller), scope: keys.seal(caller.tenant, caller.scope) }
+  return (await tombstones.byIds(ids)).filter((tombstone) => reaches(sealed, tombstone))
+}
+
+/** The memory, or the refusal that says why there is none. */
+export function expectLive(lookup: Lookup, id: string, knownAt: Instant): StoredMemory {
+  const stored = lookup.live.get(id)
+  if (stored && stored.memory.recordedAt <= knownAt) return stored
+  const tombstone = lookup.erased.get(id)
+  if (!tombstone) throw notFound(id)
+  const erased = `Memory ${id} was erased at ${toIso(tombstone.erasedAt)}.`
+  throw new AsknownError('ERASED', `${erased} Only the audit log still refers to it.`)
+}
+
+export function notFound(id: string): AsknownError {
+  const cause = isMemoryId(id)
+    ? `There is no memory ${id} in this scope.`
+    : 'There is no such memory: an id is "m" and 15 letters and digits.'
+  return new AsknownError('NOT_FOUND', `${cause} Take the id from recall or list.`)
+}

@@ -1,0 +1,108 @@
+import * as z from 'zod'
+import { frame, toEntry } from '../../model/frame.ts'
+import { item } from '../../model/memory.ts'
+import { fromBestPassage, opening } from '../../model/text/excerpt.ts'
+import { estimateTokens } from '../../model/text/tokens.ts'
+
+const recalledItem = item.extend({
+  /** Comparable only within one bundle. */
+  score: z.number(),
+  /** Whether `text` is an excerpt. `get` has all of it. */
+  excerpted: z.boolean(),
+})
+export type RecalledItem = z.output<typeof recalledItem>
+
+export const bundle = z.object({
+  /** The id of this recall's event in the audit log. */
+  id: z.string(),
+  /** Facts rest on claims, and no memory carries one in this release. */
+  facts: z.array(z.never()),
+  /** Best first. */
+  items: z.array(recalledItem),
+  /** The items for a prompt: cited, dated and framed as data. Empty if there are none. */
+  text: z.string(),
+  /** An estimate of what `text` costs, on the high side. */
+  tokens: z.number(),
+  /** Whether the token budget cut or left out an item. */
+  truncated: z.boolean(),
+  /** The optional ranking aids that failed. Keyword ranking needs none. */
+  degraded: z.array(z.string()),
+})
+export type Bundle = z.output<typeof bundle>
+
+/** Less of a text than this says too little to be worth its heading. */
+const SHORTEST_EXCERPT = 24
+
+/** What the blank line before an entry costs. */
+const GAP = 1
+
+interface Measured {
+  item: RecalledItem
+  heading: number
+  whole: number
+}
+
+/**
+ * Fits ranked items into a budget. As many as can say something get in, best first. The short ones
+ * stay whole, and the long ones share what is left equally.
+ */
+export function fit(
+  ranked: readonly RecalledItem[],
+  budget: number,
+  terms: readonly string[],
+): Pick<Bundle, 'items' | 'text' | 'tokens' | 'truncated'> {
+  const room = budget - estimateTokens(frame([]))
+  const admitted = admit(ranked, room)
+  const share = fairShare(admitted, room)
+  const items = admitted.map(({ item, heading, whole }) =>
+    whole <= heading + share ? item : excerpt(item, heading + share, share, terms),
+  )
+  const text = items.length > 0 ? frame(items.map(toEntry)) : ''
+  const truncated = items.length < ranked.length || items.some(({ excerpted }) => excerpted)
+  return { items, text, tokens: estimateTokens(text), truncated }
+}
+
+function costOf(item: RecalledItem): number {
+  return estimateTokens(toEntry(item)) + GAP
+}
+
+function admit(ranked: readonly RecalledItem[], room: number): Measured[] {
+  const admitted: Measured[] = []
+  let left = room
+  for (const item of ranked) {
+    const heading = costOf({ ...item, text: '' })
+    const whole = costOf(item)
+    left -= Math.min(whole, heading + SHORTEST_EXCERPT)
+    if (left < 0) break
+    admitted.push({ item, heading, whole })
+  }
+  return admitted
+}
+
+/** The most tokens that each text may take, for all of them to fit. */
+function fairShare(admitted: readonly Measured[], room: number): number {
+  const needs = admitted.map(({ heading, whole }) => whole - heading).sort((a, b) => a - b)
+  let left = admitted.reduce((rest, { heading }) => rest - heading, room)
+  for (const [served, need] of needs.entries()) {
+    const share = Math.floor(left / (needs.length - served))
+    if (need > share) return share
+    left -= need
+  }
+  return Number.POSITIVE_INFINITY
+}
+
+function excerpt(
+  item: RecalledItem,
+  most: number,
+  share: number,
+  terms: readonly string[],
+): RecalledItem {
+  const passage = fromBestPassage(item.text, terms)
+  // Quoting adds to each line, so a cut can come out over. It then shrinks in proportion.
+  for (let tokens = share; ; ) {
+    const cut = { ...item, text: opening(passage, tokens), excerpted: true }
+    const over = costOf(cut) - most
+    if (over <= 0 || tokens === 0) return cut
+    tokens = Math.floor((tokens * share) / (share + over))
+  }
+}

@@ -1,0 +1,75 @@
+import * as z from 'zod'
+import { FAULTS } from '../../model/audit/chain.ts'
+import { isFault, messageOf } from '../../model/errors.ts'
+import { Cards } from '../../model/index/cards.ts'
+import { verifyLog } from '../audit/verify.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+import { contentsOf } from '../gate/runtime.ts'
+
+const check = z.object({ name: z.string(), ok: z.boolean(), detail: z.string() })
+export type Check = z.output<typeof check>
+
+const report = z.object({ ok: z.boolean(), checks: z.array(check) })
+export type Report = z.output<typeof report>
+
+type Finding = Omit<Check, 'name'>
+
+const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
+  async databases({ runtime }) {
+    const problems = [
+      ...(await contentsOf(runtime).memory.problems()),
+      ...(await runtime.log.problems()),
+    ]
+    if (problems.length === 0) return { ok: true, detail: 'Both pass their integrity check.' }
+    return { ok: false, detail: `${problems.join('; ')}. Put a backup back.` }
+  },
+
+  index: (call) =>
+    call.read(async ({ shelves, memories, decks }) => {
+      const ids = (await shelves.within(call.caller.scope)).map(({ id }) => id)
+      const stored = await memories.count(ids)
+      const cards = new Cards(Buffer.concat((await decks.of(ids)).map((deck) => deck.cards)))
+      let indexed = 0
+      for (let at = 0; at < cards.count; at++) if (cards.seq(at) !== 0) indexed++
+      return { ok: indexed === stored, detail: `Memories stored: ${stored}; indexed: ${indexed}.` }
+    }),
+
+  erasure: (call) =>
+    call.read(async ({ state }) =>
+      state.erasures === state.scrubbedErasures
+        ? { ok: true, detail: 'No erased bytes wait to be scrubbed.' }
+        : {
+            ok: false,
+            detail:
+              'Erased bytes may still be in the files. Close programs that hold the store open ' +
+              'for reading, make sure that the disk has room for a copy of it, and run this again.',
+          },
+    ),
+
+  async 'audit log'(call) {
+    const { size, fault, at } = await verifyLog(call)
+    if (!fault) return { ok: true, detail: `Events verified: ${size}.` }
+    return { ok: false, detail: `It fails at event ${at}: ${FAULTS[fault]}.` }
+  },
+}
+
+export const doctor = operation({
+  name: 'doctor',
+  permission: 'audit',
+  input: z.strictObject({}),
+  output: report,
+  request: () => ({}),
+  async run(_, call) {
+    const checks: Check[] = []
+    for (const [name, examine] of Object.entries(CHECKS)) {
+      try {
+        checks.push({ name, ...(await examine(call)) })
+      } catch (error) {
+        if (!isFault(error)) throw error
+        checks.push({ name, ok: false, detail: messageOf(error) })
+      }
+    }
+    return { ok: checks.every(({ ok }) => ok), checks }
+  },
+})

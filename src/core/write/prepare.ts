@@ -1,0 +1,88 @@
+import { unique } from '../../model/collections.ts'
+import { AsknownError, messageOf } from '../../model/errors.ts'
+import type { Caller } from '../../model/identity.ts'
+import { type IndexEntry, toIndexEntry } from '../../model/index/entry.ts'
+import type { Keys } from '../../model/keys.ts'
+import type { Draft } from '../../model/memory-input.ts'
+import type { Origin } from '../../model/origin.ts'
+import { type LocalScope, widen } from '../../model/scope.ts'
+import type { SecretPattern } from '../../model/secrets/pattern.ts'
+import { type Redacted, redactor } from '../../model/secrets/redaction.ts'
+import { Analyser } from '../../model/text/analysis.ts'
+
+/** A write that is allowed, free of secrets and analysed: all that needs no lock. */
+export interface Prepared extends Redacted {
+  scope: LocalScope
+  origin: Origin
+  entry: IndexEntry
+  digest: string
+  /** The digests whose erasure refuses this write. */
+  blockedBy: string[]
+  idempotency: { key: string; input: string } | undefined
+}
+
+export function preparer(
+  caller: Caller,
+  keys: Keys,
+  patterns: readonly SecretPattern[],
+): (draft: Draft) => Prepared {
+  const { tenant } = caller
+  const redact = orFail(() => redactor(patterns))
+  const analyser = new Analyser()
+  return (given) => {
+    const origin = originOf(given, caller)
+    const scope = scopeOf(given, caller)
+    const { draft: clean, redacted } = orFail(() => redact(given))
+    const draft = { ...clean, tags: unique(clean.tags), cites: unique(clean.cites) }
+    const { text, thread, idempotencyKey } = draft
+    const inScope = keys.text(tenant, scope, text)
+    const inThread = thread === undefined ? inScope : keys.text(tenant, scope, text, thread)
+    return {
+      draft,
+      redacted,
+      scope,
+      origin,
+      entry: toIndexEntry(analyser, draft),
+      digest: draft.kind === 'turn' ? inThread : inScope,
+      blockedBy: unique([inScope, inThread]),
+      idempotency:
+        idempotencyKey === undefined
+          ? undefined
+          : {
+              key: keys.idempotencyKey(tenant, caller.scope, caller.actor, idempotencyKey),
+              input: keys.input(tenant, { ...draft, origin }),
+            },
+    }
+  }
+}
+
+function originOf(draft: Draft, { role, origins }: Caller): Origin {
+  const origin = draft.origin ?? origins[0]
+  if (origin && origins.includes(origin)) return origin
+  const allowed = origins.join(' or ')
+  throw new AsknownError('FORBIDDEN', `origin: the role ${role} may label a write only ${allowed}.`)
+}
+
+function scopeOf({ across }: Draft, caller: Caller): LocalScope {
+  const denied = across.find(
+    (field) => caller.scope[field] !== undefined && !caller.across.includes(field),
+  )
+  if (!denied) return widen(caller.scope, across)
+  throw new AsknownError(
+    'FORBIDDEN',
+    `across: the role ${caller.role} may not drop "${denied}" unless its host allows that. ` +
+      'Save it without, or ask an owner to.',
+  )
+}
+
+/** Text that could not be checked for secrets is not stored. */
+function orFail<T>(redaction: () => T): T {
+  try {
+    return redaction()
+  } catch (cause) {
+    const message = `The check for secrets failed, so nothing was stored (${messageOf(cause)}).`
+    throw new AsknownError('UNAVAILABLE', `${message} Check the store's secret patterns.`, {
+      cause,
+    })
+  }
+}

@@ -1,0 +1,62 @@
+import { newSalt } from '../../model/audit/event.ts'
+import { groupBy } from '../../model/collections.ts'
+import { toCard } from '../../model/index/cards.ts'
+import type { Memory } from '../../model/memory.ts'
+import { type LocalScope, scopeKey } from '../../model/scope.ts'
+import type { StoredMemory } from '../../storage/memory/memory-row.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Shelf } from '../../storage/memory/shelves.ts'
+import type { Prepared } from './prepare.ts'
+
+export interface Addition {
+  memory: Memory
+  write: Prepared
+}
+
+/** Puts new memories on their shelves and in their index. */
+export async function shelve(
+  tables: Tables,
+  additions: readonly Addition[],
+  writerScope: LocalScope,
+): Promise<StoredMemory[]> {
+  const stored: StoredMemory[] = []
+  const byReaders = groupBy(additions, ({ memory }) => `${scopeKey(memory.scope)}${memory.private}`)
+  for (const group of byReaders.values()) {
+    const { scope, private: isPrivate } = group[0].memory
+    const across = scopeKey(scope) !== scopeKey(writerScope)
+    const writtenFrom = across ? (await shelfFor(tables, writerScope, false)).id : undefined
+    const shelf = await shelfFor(tables, scope, isPrivate)
+    const slotted = group.map(({ memory, write: { entry, digest } }, at) => {
+      const slot = shelf.slots + at
+      stored.push({
+        memory,
+        filing: { shelf: shelf.id, slot, writtenFrom, digest },
+        salt: newSalt(),
+      })
+      return { slot, entry, card: toCard(memory, entry.length) }
+    })
+    await tables.shelves.save({ ...shelf, slots: shelf.slots + group.length })
+    await tables.postings.add(shelf.id, slotted)
+    await tables.decks.add(shelf.id, slotted)
+  }
+  await tables.memories.insert(stored)
+  await tables.citations.insert(
+    additions.flatMap(({ memory, write }) =>
+      write.draft.cites.map((cited) => ({ citing: memory.id, cited })),
+    ),
+  )
+  tables.state.lastMemory += additions.length
+  return stored
+}
+
+async function shelfFor(
+  { shelves, state }: Tables,
+  scope: LocalScope,
+  isPrivate: boolean,
+): Promise<Shelf> {
+  const existing = (await shelves.of(scope)).find((shelf) => shelf.private === isPrivate)
+  if (existing) return existing
+  const shelf = { id: ++state.lastShelf, scope, private: isPrivate, slots: 0 }
+  await shelves.save(shelf)
+  return shelf
+}
