@@ -1,0 +1,84 @@
+import type { Command } from 'commander'
+import type { AuditEvent } from '../../../core/audit/list.ts'
+import { FAULTS, type Verdict } from '../../../model/audit/chain.ts'
+import { columns, counted, describePage, describeScope, memories } from '../describe.ts'
+import {
+  addPageOptions,
+  addPeriodOptions,
+  examples,
+  type PageFlags,
+  type PeriodFlags,
+  periodOf,
+} from '../options.ts'
+import { show } from '../output.ts'
+import { globalFlags, withMemory } from '../session.ts'
+
+interface ListFlags extends PageFlags, PeriodFlags {
+  action?: string
+  memory?: string
+  refused?: boolean
+}
+
+export function addAudit(program: Command): void {
+  const audit = program
+    .command('audit')
+    .description('Check and read the log of every write, read and refusal.')
+    .addHelpText('after', examples('audit verify', 'audit list --refused'))
+
+  audit
+    .command('verify')
+    .description('Check the hash chain, and name the first bad event.')
+    .addHelpText('after', examples('audit verify', 'audit verify --tenant acme --json'))
+    .action(verify)
+
+  const list = audit
+    .command('list')
+    .description('Show events, newest first. Here --actor and the scope flags choose whose.')
+    .option('--action <name>', 'only this operation, such as recall')
+    .option('--memory <id>', 'only events that name this memory')
+    .option('--refused', 'only refusals')
+  addPageOptions(addPeriodOptions(list))
+    .addHelpText(
+      'after',
+      examples(
+        'audit list --actor claude --since 2026-03-01',
+        'audit list --memory m4k2x9w7q1z8c3vb',
+      ),
+    )
+    .action(listEvents)
+}
+
+async function verify(_flags: unknown, command: Command): Promise<void> {
+  const verdict = await withMemory(command, {}, (memory) => memory.audit.verify())
+  show(command, verdict, describeVerdict)
+  if (!verdict.ok) process.exitCode = 1
+}
+
+function describeVerdict({ size, fault, at, anchored }: Verdict): string {
+  if (fault) return `The audit log fails at event ${at} (${fault}): ${FAULTS[fault]}.`
+  if (size === 0) return 'The audit log is empty. If it should not be, check --store and --tenant.'
+  const caveat = anchored ? '' : '\nThe store has no record of the log to compare it with.'
+  return `The audit log is intact: ${counted(size, 'event')}.${caveat}`
+}
+
+async function listEvents(flags: ListFlags, command: Command): Promise<void> {
+  const options = { ...flags, ...(await periodOf(flags)), actor: globalFlags(command).actor }
+  const page = await withMemory(command, { actor: 'cli' }, (memory) => memory.audit.list(options))
+  const heading = ['#', 'Time', 'Actor', 'Role', 'Action', 'Outcome', 'Scope', 'Memories']
+  const table = (events: AuditEvent[]): string => columns([heading, ...events.map(toRow)])
+  show(command, page, () => describePage(page, 'There are no such events.', table))
+}
+
+function toRow(event: AuditEvent): string[] {
+  const ids = event.memories ?? []
+  return [
+    String(event.seq),
+    event.at,
+    event.actor ?? '(erased)',
+    event.role,
+    event.dryRun ? `${event.action} (dry run)` : event.action,
+    event.outcome,
+    event.scope ? describeScope(event.scope) : '(erased)',
+    ids.length > 1 ? memories(ids.length) : ids.join(),
+  ]
+}

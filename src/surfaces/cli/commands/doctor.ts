@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import untildify from 'untildify'
+import manifest from '../../../../package.json' with { type: 'json' }
+import type { Check } from '../../../core/upkeep/doctor.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import { columns, describeScope } from '../describe.ts'
+import { examples } from '../options.ts'
+import { show } from '../output.ts'
+import { storeLocation, withMemory, workingScope } from '../session.ts'
+
+export function addDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .description('Check the installation, the store and its audit log.')
+    .addHelpText('after', examples('doctor', 'doctor --store ~/memory --json'))
+    .action(run)
+}
+
+async function run(_flags: unknown, command: Command): Promise<void> {
+  const checks = [
+    checkNode(),
+    ...(await attempt('scope', async () => [
+      { name: 'scope', ok: true, detail: describeScope(workingScope(command, 'read')) },
+    ])),
+    ...(await attempt('store', async () => {
+      const report = await withMemory(command, {}, (memory) => memory.doctor())
+      return [checkFolder(resolve(untildify(storeLocation(command)))), ...report.checks]
+    })),
+  ]
+  const ok = checks.every((check) => check.ok)
+  show(command, { ok, checks }, () =>
+    columns(checks.map((check) => [check.ok ? 'ok' : 'FAIL', check.name, check.detail])),
+  )
+  if (!ok) process.exitCode = 1
+}
+
+async function attempt(name: string, examine: () => Promise<Check[]>): Promise<Check[]> {
+  try {
+    return await examine()
+  } catch (error) {
+    if (!(error instanceof AsknownError)) throw error
+    return [{ name, ok: false, detail: error.message }]
+  }
+}
+
+function checkNode(): Check {
+  const { node } = process.versions
+  const oldest = manifest.engines.node.replace('>=', '')
+  const ok = node.localeCompare(oldest, 'en', { numeric: true }) >= 0
+  return { name: 'node', ok, detail: ok ? node : `${node} is too old. Install ${oldest} or later.` }
+}
+
+/** Windows has no mode bits: there a folder inherits the access list of its parent. */
+function checkFolder(folder: string): Check {
+  const othersCanWrite = process.platform !== 'win32' && (statSync(folder).mode & 0o022) !== 0
+  const remedy = othersCanWrite ? ': other users can replace its files. Run chmod 700 on it.' : ''
+  return { name: 'store', ok: !othersCanWrite, detail: folder + remedy }
+}

@@ -1,0 +1,62 @@
+import type { Command } from 'commander'
+import type { Bundle } from '../../../core/recall/bundle.ts'
+import type { Scope } from '../../../model/scope.ts'
+import { describeItem, describeScope } from '../describe.ts'
+import {
+  addFilterOptions,
+  examples,
+  type FilterFlags,
+  filterOf,
+  textOf,
+  wholeNumber,
+} from '../options.ts'
+import { show } from '../output.ts'
+import { givenScope, withMemory, workingScope } from '../session.ts'
+
+interface Flags extends FilterFlags {
+  limit?: number
+  tokens?: number
+  includePrivate?: boolean
+  within?: boolean
+  prompt?: boolean
+}
+
+export function addRecall(program: Command): void {
+  const command = program
+    .command('recall')
+    .description('Find the memories that bear on a question, best first.')
+    .argument('<query...>', 'a question or keywords')
+    .option('--limit <count>', 'how many memories, at most 200 (default: 10)', wholeNumber)
+    .option('--tokens <count>', 'the budget for the answer (default: 2000)', wholeNumber)
+    .option('--include-private', 'search private memories too')
+    .option('--within', 'search every project, and all else within the scope that the flags give')
+    .option('--prompt', 'print the text that a model would be given')
+  addFilterOptions(command)
+    .allowUnknownOption()
+    .addHelpText(
+      'after',
+      examples(
+        'recall "why did we drop Redis?"',
+        'recall deploy --kind decision --since 2026-01-01',
+        'recall --within "rate limit"',
+      ),
+    )
+    .action(run)
+}
+
+async function run(words: string[], flags: Flags, command: Command): Promise<void> {
+  const query = textOf(words, command)
+  const { limit, tokens, includePrivate, within } = flags
+  const options = { ...(await filterOf(flags)), limit, tokens, includePrivate, within }
+  const scope = within ? givenScope(command) : workingScope(command, 'read')
+  const bundle = await withMemory(command, { scope }, (memory) => memory.recall(query, options))
+  show(command, bundle, () => (flags.prompt ? bundle.text : describe(bundle, scope, flags)))
+}
+
+function describe({ items, truncated }: Bundle, scope: Scope, { within }: Flags): string {
+  const parts = items.map(describeItem)
+  if (truncated) parts.push('Some of the answer was cut to fit. Raise --tokens for more.')
+  if (parts.length > 0) return parts.join('\n\n')
+  const hint = within ? '' : ' Add --within to search other projects and narrower scopes too.'
+  return `No memory matches (${describeScope(scope)}).${hint}`
+}

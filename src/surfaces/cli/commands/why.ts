@@ -1,0 +1,48 @@
+import type { Command } from 'commander'
+import type { Provenance } from '../../../core/read/why.ts'
+import { columns, describeItem, describeScope, indented } from '../describe.ts'
+import { examples } from '../options.ts'
+import { show } from '../output.ts'
+import { withMemory } from '../session.ts'
+
+export function addWhy(program: Command): void {
+  program
+    .command('why')
+    .description('Show a memory whole: who said it, when, and on what evidence.')
+    .argument('<id>')
+    .addHelpText('after', examples('why m4k2x9w7q1z8c3vb'))
+    .action(async (id: string, _flags: unknown, command: Command) => {
+      show(command, await withMemory(command, {}, (memory) => memory.why(id)), describe)
+    })
+}
+
+function describe(story: Provenance): string {
+  const fields: [string, string | undefined][] = [
+    ['Standing', story.standing],
+    ['Kind', `${story.kind}, importance ${story.importance}`],
+    ['Written by', story.actor],
+    ['Origin', story.origin],
+    ['Scope', describeScope(story.scope) + (story.private ? ', private' : '')],
+    ['Speaker', story.speaker],
+    ['Thread', story.thread],
+    ['Observed', story.observedAt],
+    ['Valid', `from ${story.validFrom}${story.validUntil ? ` until ${story.validUntil}` : ''}`],
+    ['Recorded', story.recordedAt],
+    ['Confidence', story.confidence?.toString()],
+    ['Tags', story.tags.join(', ')],
+    ['Ref', story.ref],
+    ...Object.entries(story.metadata).map(([name, value]): [string, string] => [
+      'Metadata',
+      `${name}=${value}`,
+    ]),
+  ]
+  const sections = {
+    [story.id]: story.text,
+    Provenance: columns(fields.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+    History: columns(story.history.map(({ at, standing, cause }) => [at, standing, cause])),
+    Cites: story.cites.map(describeItem).join('\n'),
+    'Cited by': story.citedBy.map(describeItem).join('\n'),
+  }
+  const filled = Object.entries(sections).filter(([, body]) => body !== '')
+  return filled.map(([title, body]) => `${title}\n${indented(body)}`).join('\n\n')
+}

@@ -1,0 +1,79 @@
+import { createReadStream } from 'node:fs'
+import { stat } from 'node:fs/promises'
+import { SingleBar } from 'cli-progress'
+import untildify from 'untildify'
+import type { Handle } from '../../core/handle.ts'
+import {
+  type Format,
+  formatOfFile,
+  READERS,
+  readByOpening,
+} from '../../integrations/formats/formats.ts'
+import { type ImportReport, importRecords } from '../../integrations/formats/import.ts'
+import { linesOf } from '../../integrations/formats/lines.ts'
+import type { SourceRecord } from '../../integrations/formats/source.ts'
+import { AsknownError, messageOf } from '../../model/errors.ts'
+
+/** Work that is over sooner than this, in milliseconds, shows no progress bar. */
+const LONG_WORK = 500
+
+/** Imports a file, or standard input for `-`, and shows its progress on a terminal. */
+export async function importFile(
+  memory: Handle,
+  file: string,
+  format: Format | undefined,
+  defaults: Record<string, unknown>,
+): Promise<ImportReport> {
+  const known = format ?? formatOfFile(file)
+  const read = known ? READERS[known] : readByOpening
+  const path = untildify(file)
+  const size = file === '-' ? 0 : await sizeOf(path)
+  const lines = linesOf(file === '-' ? process.stdin : bytesOf(path))
+  return importRecords(memory, withProgress(read, lines, size), defaults)
+}
+
+async function sizeOf(path: string): Promise<number> {
+  return (await stat(path).catch((cause: unknown) => unreadable(path, cause))).size
+}
+
+async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* createReadStream(path)
+  } catch (cause) {
+    unreadable(path, cause)
+  }
+}
+
+function unreadable(path: string, cause: unknown): never {
+  const message = `${path} cannot be read (${messageOf(cause)}). Name a file that can.`
+  throw new AsknownError('INVALID_INPUT', message, { cause })
+}
+
+/** A reader may run ahead of the records that it gives, so progress goes by the record's line. */
+async function* withProgress(
+  read: (lines: AsyncIterable<string>) => AsyncIterable<SourceRecord>,
+  lines: AsyncIterable<string>,
+  size: number,
+): AsyncGenerator<SourceRecord> {
+  const seen = { lines: 0, bytes: 0 }
+  async function* counting(): AsyncGenerator<string> {
+    for await (const line of lines) {
+      seen.lines++
+      seen.bytes += Buffer.byteLength(line) + 1
+      yield line
+    }
+  }
+  const format = size > 0 ? 'Importing {bar} {percentage}%, line {line}' : 'Importing line {line}'
+  const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true })
+  const due = performance.now() + LONG_WORK
+  try {
+    for await (const record of read(counting())) {
+      if (!bar.isActive && process.stderr.isTTY && performance.now() > due)
+        bar.start(size, 0, record)
+      if (bar.isActive) bar.update((seen.bytes * record.line) / seen.lines, { line: record.line })
+      yield record
+    }
+  } finally {
+    bar.stop()
+  }
+}

@@ -1,0 +1,112 @@
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import type { ListOptions } from '../../core/read/list.ts'
+import { readWrittenTime } from '../../integrations/formats/written-time.ts'
+import { KINDS, type Kind, type Scalar } from '../../model/memory.ts'
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  asknown ${line}`).join('\n')}`
+}
+
+export function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.')
+  return Number(value)
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
+/** A parser for one of some words, in any letter case. */
+export function oneOf<Choice extends string>(
+  choices: readonly Choice[],
+): (value: string) => Choice {
+  return (value) => {
+    const choice = choices.find((word) => word === value.toLowerCase())
+    if (!choice) throw new InvalidArgumentError(`It must be one of ${choices.join(', ')}.`)
+    return choice
+  }
+}
+
+export function severalOf<Choice extends string>(
+  choices: readonly Choice[],
+): (value: string, earlier?: Choice[]) => Choice[] {
+  return (value, earlier = []) => [...earlier, oneOf(choices)(value)]
+}
+
+export function metadataOption(description: string): Option {
+  return new Option('--meta <name=value>', description).argParser(
+    (pair: string, earlier: Record<string, Scalar> = {}) => {
+      const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? []
+      if (name === undefined || value === undefined)
+        throw new InvalidArgumentError('Write name=value.')
+      return { ...earlier, [name]: value }
+    },
+  )
+}
+
+export async function timeFlag(
+  value: string | undefined,
+  flag: string,
+): Promise<string | undefined> {
+  return value === undefined ? undefined : readWrittenTime(value, flag)
+}
+
+/**
+ * The arguments as one text. A command that takes text allows unknown options, since `-x` and
+ * `- item` are text; what looks like a mistyped flag is refused here, unless it follows `--`.
+ */
+export function textOf(words: readonly string[], command: Command): string {
+  const flag = words.find((word) => /^--[a-z][a-z-]*(?:=|$)/.test(word))
+  if (flag !== undefined && !process.argv.includes('--')) {
+    command.error(`error: unknown option '${flag.split('=', 1)}'. If it is text, put -- before it.`)
+  }
+  return words.join(' ')
+}
+
+export interface PeriodFlags {
+  since?: string
+  until?: string
+}
+
+export function addPeriodOptions(command: Command): Command {
+  return command
+    .option('--since <time>', 'only at or after this time (UTC unless it says otherwise)')
+    .option('--until <time>', 'only before this time')
+}
+
+export async function periodOf({ since, until }: PeriodFlags): Promise<PeriodFlags> {
+  return { since: await timeFlag(since, '--since'), until: await timeFlag(until, '--until') }
+}
+
+export interface FilterFlags extends PeriodFlags {
+  kind?: Kind[]
+  tag?: string[]
+  meta?: Record<string, Scalar>
+  by?: string
+  thread?: string
+}
+
+export function addFilterOptions(command: Command): Command {
+  return addPeriodOptions(command)
+    .option('--kind <kind>', 'only this kind; repeat for any of several', severalOf(KINDS))
+    .option('--tag <tag>', 'only with this tag; repeat for all of several', repeated)
+    .addOption(metadataOption('only with this metadata; can be repeated'))
+    .option('--by <actor>', 'only what this actor wrote')
+    .option('--thread <name>', 'only this conversation')
+}
+
+export async function filterOf(flags: FilterFlags): Promise<ListOptions> {
+  const { kind, tag, meta, by, thread } = flags
+  return { kinds: kind, tags: tag, metadata: meta, actor: by, thread, ...(await periodOf(flags)) }
+}
+
+export interface PageFlags {
+  limit: number
+  cursor?: string
+}
+
+export function addPageOptions(command: Command): Command {
+  return command
+    .option('--limit <count>', 'how many to show, at most 1000', wholeNumber, 100)
+    .option('--cursor <cursor>', 'continue from the previous page')
+}

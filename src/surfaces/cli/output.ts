@@ -1,0 +1,23 @@
+import type { Command } from 'commander'
+import { printable } from '../../model/text/printable.ts'
+import { globalFlags } from './session.ts'
+
+/** What JSON leaves raw and a terminal would act on. */
+const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g
+
+/** The only way to standard output, so that no stored text can send the terminal an escape. */
+export function show<T>(command: Command, result: T, describe: (result: T) => string): void {
+  const text = globalFlags(command).json ? toJson(result) : printable(describe(result))
+  process.stdout.write(`${text}\n`)
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${printable(message)}\n`)
+}
+
+function toJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(
+    UNSAFE_IN_JSON,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}

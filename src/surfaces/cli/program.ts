@@ -1,0 +1,64 @@
+import { Command, Option } from 'commander'
+import manifest from '../../../package.json' with { type: 'json' }
+import { printable } from '../../model/text/printable.ts'
+import { addAudit } from './commands/audit.ts'
+import { addDoctor } from './commands/doctor.ts'
+import { addForget } from './commands/forget.ts'
+import { addImport } from './commands/import.ts'
+import { addList } from './commands/list.ts'
+import { addMcp } from './commands/mcp.ts'
+import { addPatterns } from './commands/patterns.ts'
+import { addRecall } from './commands/recall.ts'
+import { addRemember } from './commands/remember.ts'
+import { addUnblock } from './commands/unblock.ts'
+import { addWhy } from './commands/why.ts'
+import { examples } from './options.ts'
+
+const COMMANDS = [
+  addRemember,
+  addRecall,
+  addList,
+  addWhy,
+  addForget,
+  addUnblock,
+  addImport,
+  addAudit,
+  addPatterns,
+  addMcp,
+  addDoctor,
+]
+
+export function createProgram(): Command {
+  const program = new Command('asknown')
+    .description('Memory for AI agents that you can question later.')
+    .version(manifest.version, '--version')
+    .addOption(
+      new Option('--store <folder>', "the store (default: the platform's data folder)").env(
+        'ASKNOWN_STORE',
+      ),
+    )
+    .addOption(
+      new Option('--audit <folder>', 'the audit log, if it is kept apart').env('ASKNOWN_AUDIT'),
+    )
+    .option('--actor <name>', 'who is calling (default: cli, or mcp)')
+    .option('--tenant <name>', 'the tenant (default: default)')
+    .option('--user <name>', 'the user of the scope')
+    .option('--project <name>', 'the project of the scope (default: the git repository here)')
+    .addOption(new Option('--global', 'use no project').conflicts('project'))
+    .option('--agent <name>', 'the agent of the scope')
+    .option('--session <name>', 'the session of the scope')
+    .option('--json', "print the library's result as JSON")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (message, write) => write(printable(message)) })
+    .showHelpAfterError('Add --help for usage and examples.')
+    .exitOverride()
+    .addHelpText(
+      'after',
+      examples(
+        'remember "We deploy on Fridays, after the smoke tests"',
+        'recall "when do we deploy?"',
+      ),
+    )
+  for (const add of COMMANDS) add(program)
+  return program
+}

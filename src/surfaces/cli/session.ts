@@ -1,0 +1,56 @@
+import type { Command } from 'commander'
+import envPaths from 'env-paths'
+import type { Handle } from '../../core/handle.ts'
+import { projectAround } from '../../integrations/hosts/git-project.ts'
+import type { Identity } from '../../model/identity.ts'
+import { SCOPE_FIELDS, type Scope } from '../../model/scope.ts'
+
+/** The flags that every command takes. */
+export interface GlobalFlags extends Scope {
+  store?: string
+  audit?: string
+  actor?: string
+  global?: boolean
+  json?: boolean
+}
+
+export function globalFlags(command: Command): GlobalFlags {
+  return command.optsWithGlobals()
+}
+
+export function storeLocation(command: Command): string {
+  return globalFlags(command).store ?? envPaths('asknown', { suffix: '' }).data
+}
+
+/** The scope that the flags spell out, with no default. */
+export function givenScope(command: Command): Scope {
+  const flags = globalFlags(command)
+  const fields = (['tenant', ...SCOPE_FIELDS] as const).filter(
+    (field) => flags[field] !== undefined,
+  )
+  return Object.fromEntries(fields.map((field) => [field, flags[field]]))
+}
+
+/** The given scope, in the project of the working directory unless the flags say otherwise. */
+export function workingScope(command: Command, purpose: 'read' | 'write'): Scope {
+  const scope = givenScope(command)
+  if (scope.project !== undefined || globalFlags(command).global) return scope
+  const project = projectAround(process.cwd(), { pin: purpose === 'write' })
+  return project === undefined ? scope : { ...scope, project }
+}
+
+/** Opens the store for one command. The caller is an owner unless `identity` says otherwise. */
+export async function withMemory<T>(
+  command: Command,
+  identity: Partial<Identity>,
+  work: (memory: Handle) => Promise<T>,
+): Promise<T> {
+  const { open } = await import('../../core/store.ts')
+  const { actor = 'cli', audit } = globalFlags(command)
+  const store = await open({ location: storeLocation(command), audit })
+  try {
+    return await work(store.as({ actor, role: 'owner', scope: givenScope(command), ...identity }))
+  } finally {
+    await store.close()
+  }
+}
