@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
+import type { MemoryInput } from 'asknown'
+
+export interface Turn extends MemoryInput {
+  kind: 'turn'
+  speaker: string
+  thread: string
+  observedAt: Date
+  ref: string
+}
+
+export interface Question {
+  text: string
+  askedAt?: Date
+  /** The refs of the turns, or the names of the threads, that hold the answer. */
+  evidence: string[]
+}
+
+/** The turns of one scope, and the questions about them. */
+export interface Conversation {
+  turns: Turn[]
+  questions: Question[]
+}
+
+export interface Dataset {
+  name: 'LoCoMo' | 'LongMemEval'
+  conversations: Conversation[]
+}
+
+interface LocomoTurn {
+  speaker: string
+  dia_id: string
+  text: string
+  blip_caption?: string
+}
+
+interface LocomoSample {
+  conversation: Record<string, string | LocomoTurn[]>
+  qa: { question: string; evidence: string[]; category: number }[]
+}
+
+interface LongMemEvalSample {
+  question_id: string
+  question: string
+  question_date: string
+  answer_session_ids: string[]
+  haystack_dates: string[]
+  haystack_session_ids: string[]
+  haystack_sessions: { role: string; content: string }[][]
+}
+
+/** Reads either benchmark in its publisher's format, plain or gzipped. */
+export function readDataset(path: string): Dataset {
+  const bytes = readFileSync(path)
+  const samples = JSON.parse((path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString())
+  if ('qa' in samples[0]) return { name: 'LoCoMo', conversations: samples.map(fromLocomo) }
+  const answerable = samples.filter(
+    (sample: LongMemEvalSample) => !sample.question_id.endsWith('_abs'),
+  )
+  return { name: 'LongMemEval', conversations: answerable.map(fromLongMemEval) }
+}
+
+function fromLocomo({ conversation, qa }: LocomoSample): Conversation {
+  const turns = Object.entries(conversation).flatMap(([thread, session]): Turn[] => {
+    if (!Array.isArray(session)) return []
+    // "1:56 pm on 8 May, 2023"
+    const [clock, day] = String(conversation[`${thread}_date_time`]).split(' on ')
+    const observedAt = new Date(`${day} ${clock} UTC`)
+    return session.map(({ speaker, dia_id, text, blip_caption }) => ({
+      text: blip_caption ? `${text} [image: ${blip_caption}]` : text,
+      kind: 'turn',
+      speaker,
+      thread,
+      observedAt,
+      ref: dia_id,
+    }))
+  })
+  const refs = new Set(turns.map(({ ref }) => ref))
+  const questions = qa
+    .filter(({ category }) => category <= 4)
+    .map(({ question, evidence }) => {
+      const written = [...evidence.join(' ').matchAll(/D:?(\d+):(\d+)/g)]
+      const ids = written.map(([, session, turn]) => `D${Number(session)}:${Number(turn)}`)
+      return { text: question, evidence: [...new Set(ids)].filter((id) => refs.has(id)) }
+    })
+  return { turns, questions: questions.filter(({ evidence }) => evidence.length > 0) }
+}
+
+function fromLongMemEval(sample: LongMemEvalSample): Conversation {
+  // "2023/08/11 (Fri) 15:58"
+  const toDate = (written = ''): Date => new Date(`${written.replace(/\(.*\)/, '')} UTC`)
+  // The publisher's ids give the answer away, so a thread is named for its place.
+  const threadOf = (id = ''): string => `thread-${sample.haystack_session_ids.indexOf(id)}`
+  const turns = sample.haystack_sessions.flatMap((session, at) =>
+    session.map(
+      ({ role, content }, place): Turn => ({
+        text: content,
+        kind: 'turn',
+        speaker: role,
+        origin: role === 'user' ? 'user' : 'agent',
+        thread: threadOf(sample.haystack_session_ids[at]),
+        observedAt: toDate(sample.haystack_dates[at]),
+        ref: `${at}:${place}`,
+      }),
+    ),
+  )
+  const question = {
+    text: sample.question,
+    askedAt: toDate(sample.question_date),
+    evidence: sample.answer_session_ids.map(threadOf),
+  }
+  return { turns: turns.filter(({ text }) => text.trim() !== ''), questions: [question] }
+}

@@ -1,0 +1,39 @@
+import { cpus } from 'node:os'
+import { resolve } from 'node:path'
+import { Command } from 'commander'
+import { readDataset } from './conversations.ts'
+import { noteSource } from './notes.ts'
+import { reportQuality } from './quality.ts'
+import { reportLongTexts, reportNeighbours, reportSpeed } from './speed.ts'
+
+const QUESTIONS = 200
+
+const command = new Command('npm run bench --')
+  .description('Measures retrieval quality and speed beside a bare FTS5 table.')
+  .argument('<files...>', "LoCoMo or LongMemEval-S, in the publisher's format")
+  .option('--quality', 'leave out speed')
+  .option('--sizes <counts>', 'how many memories to time with', '1000,10000,100000')
+  .showHelpAfterError()
+  .parse()
+const { quality, sizes } = command.opts<{ quality?: boolean; sizes: string }>()
+
+// npm runs a script in the package's folder, and says where it was called from.
+const datasets = command.args.map((file) => readDataset(resolve(process.env.INIT_CWD ?? '', file)))
+console.log(
+  `Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`,
+)
+for (const dataset of datasets) await reportQuality(dataset)
+
+if (!quality) {
+  const asked = datasets.flatMap(({ conversations }) =>
+    conversations.flatMap(({ questions }) => questions),
+  )
+  const every = Math.ceil(asked.length / QUESTIONS)
+  const workload = {
+    notes: noteSource(datasets),
+    questions: asked.filter((_, at) => at % every === 0).map(({ text }) => text),
+  }
+  await reportSpeed(workload, sizes.split(',').map(Number))
+  await reportNeighbours(workload)
+  await reportLongTexts(workload)
+}
