@@ -1,7 +1,7 @@
 import TinyQueue from 'tinyqueue'
 import type { Cards } from '../../model/index/cards.ts'
 import { DEFAULT_IMPORTANCE } from '../../model/memory.ts'
-import type { Period } from '../../model/time.ts'
+import type { Instant, Period } from '../../model/time.ts'
 import type { Corpus } from './corpus.ts'
 import { match } from './match.ts'
 import type { Query } from './query.ts'
@@ -64,15 +64,22 @@ function withNeighbours(own: Float64Array, { previous, next }: Threads): Float64
 }
 
 function boost(cards: Cards, memory: number, periods: readonly Period[]): number {
-  const { period, importance, shortTurnTerms, shortestTurn } = WEIGHTS
-  const observedAt = cards.observedAt(memory)
-  const inPeriod = periods.some(({ from, until }) => from <= observedAt && observedAt < until)
-  const substance = cards.isTurn(memory) ? Math.min(1, cards.length(memory) / shortTurnTerms) : 1
-  return (
-    (inPeriod ? period : 1) *
-    (shortestTurn + (1 - shortestTurn) * substance) *
-    (1 + importance * (cards.importance(memory) - DEFAULT_IMPORTANCE))
-  )
+  const importance = 1 + WEIGHTS.importance * (cards.importance(memory) - DEFAULT_IMPORTANCE)
+  const timely = periods.length > 0 && isInAny(periods, cards.observedAt(memory))
+  const turn = cards.isTurn(memory) ? turnWorth(cards, memory) : 1
+  return importance * (timely ? WEIGHTS.period : 1) * turn
+}
+
+function isInAny(periods: readonly Period[], instant: Instant): boolean {
+  return periods.some(({ from, until }) => from <= instant && instant < until)
+}
+
+/** "Thanks!" is seldom the answer, and what an assistant said less often than what the user did. */
+function turnWorth(cards: Cards, turn: number): number {
+  const { shortTurnTerms, shortestTurn, othersTurn } = WEIGHTS
+  const substance = Math.min(1, cards.length(turn) / shortTurnTerms)
+  const author = cards.origin(turn) === 'user' ? 1 : othersTurn
+  return author * (shortestTurn + (1 - shortestTurn) * substance)
 }
 
 function greatest(scores: Float64Array): number {

@@ -22,6 +22,8 @@ export const WEIGHTS = {
   /** A turn with fewer terms than this is damped, down to `shortestTurn` for one with none. */
   shortTurnTerms: 8,
   shortestTurn: 0.5,
+  /** What a turn is worth when its origin is not the user. */
+  othersTurn: 0.6,
   /** What each step of importance from the default adds: enough to settle a near tie. */
   importance: 0.05,
 } as const

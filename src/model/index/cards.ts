@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
 import type { Memory } from '../memory.ts'
+import { ORIGINS, type Origin } from '../origin.ts'
 import { HOUR, type Instant } from '../time.ts'
 
 /**
@@ -13,7 +14,7 @@ import { HOUR, type Instant } from '../time.ts'
  * | 8      | 4     | when it was observed, in hours since 1970              |
  * | 12     | 2     | its length in terms, less stop words                   |
  * | 14     | 1     | its importance                                         |
- * | 15     | 1     | 1 if it is a turn                                      |
+ * | 15     | 1     | 1 if it is a turn, plus twice its origin's rank        |
  */
 export const CARD_BYTES = 16
 
@@ -32,7 +33,7 @@ export function toCard(memory: Memory, length: number): Buffer {
   card.writeInt32LE(Math.floor(memory.observedAt / HOUR), 8)
   card.writeUInt16LE(Math.min(length, 0xffff), 12)
   card.writeUInt8(memory.importance, 14)
-  card.writeUInt8(Number(turn), 15)
+  card.writeUInt8(Number(turn) | (ORIGINS.indexOf(memory.origin) << 1), 15)
   return card
 }
 
@@ -78,6 +79,10 @@ export class Cards {
   }
 
   isTurn(at: number): boolean {
-    return this.#view.getUint8(at * CARD_BYTES + 15) === 1
+    return (this.#view.getUint8(at * CARD_BYTES + 15) & 1) === 1
+  }
+
+  origin(at: number): Origin | undefined {
+    return ORIGINS[this.#view.getUint8(at * CARD_BYTES + 15) >> 1]
   }
 }

@@ -1,5 +1,6 @@
 import { AsknownError } from '../../model/errors.ts'
 import type { Connection } from './connection.ts'
+import { FIXED_STATISTICS } from './statistics.ts'
 
 export interface Format {
   /** Marks a file as this kind of database, in its header. */
@@ -25,6 +26,7 @@ export function migrate<Schema>(
   const { applicationId, migrations } = format
   for (const script of migrations.slice(versionOf(connection, path, format)))
     connection.exec(script)
+  connection.exec(FIXED_STATISTICS)
   connection.exec(`
     pragma application_id = ${applicationId};
     pragma user_version = ${migrations.length};
