@@ -1,6 +1,6 @@
 /**
- * Every tuned number of ranking. They are round values, chosen on LoCoMo's development half and
- * checked on LongMemEval-S; docs/benchmarks.md has the method.
+ * Every weight of ranking. They are round values that were not fitted: on half of LoCoMo, the
+ * nearby values that were tried moved recall@10 by less than 0.005 either way.
  */
 export const WEIGHTS = {
   /** BM25: how fast repeats of a term stop counting. */

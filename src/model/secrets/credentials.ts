@@ -24,7 +24,7 @@ const PREFIXED_KEY =
 
 /** A reference to a secret, such as `$TOKEN` or `<password>`, is not one. */
 const PLACEHOLDER =
-  /^(?:\$\{?[A-Z_]+\}?$|\$[({]|%\w+%$|<[\w -]+>$|\{[{\w]+\}+$|\[REDACTED|[*x.…]+$|process\.env|os\.(?:environ|getenv))/
+  /^(?:\$\{?[A-Z_]+\}?$|\$[({]|%\w+%$|<[A-Za-z_ -]+>?$|\{[{\w]+\}+$|\[REDACTED|[*x.…]+$|process\.env|os\.(?:environ|getenv))/
 
 export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value)

@@ -1,5 +1,5 @@
 import type { ParsedComponents, ParsedResult } from 'chrono-node'
-import { DAY, type Instant, type Period } from '../time.ts'
+import type { Instant, Period } from '../time.ts'
 
 /** The date parser is slow to load, so only a text with one of these words gets it. */
 const MAY_NAME_A_DATE =
@@ -11,7 +11,7 @@ const LONGEST_READ = 1000
 const BARE_YEAR = /\b(?:in|during|of) ((?:19|20)\d\d)\b/gi
 
 /** What happened on a day is often told in the next few. */
-const TOLD_WITHIN = 3 * DAY
+const DAYS_TO_TELL = 3
 
 /** The periods that English text names, in UTC. Relative ones count from `askedAt`. */
 export async function periodsIn(whole: string, askedAt: Instant): Promise<Period[]> {
@@ -34,7 +34,7 @@ function toPeriod({ text, start, end }: ParsedResult, askedAt: Instant): Period 
   const untilNow = /\b(?:past|the last)\b/i.test(text) && !start.isCertain('weekday')
   return {
     from: first.from,
-    until: untilNow ? Math.max(askedAt, last.until) : last.until + TOLD_WITHIN,
+    until: untilNow ? Math.max(askedAt, last.until) : last.until,
   }
 }
 
@@ -49,10 +49,10 @@ function spanOf(date: ParsedComponents, text: string, askedAt: Instant): Period 
   const at = (months: number, days: number): Instant =>
     Date.UTC(year - Number(isAhead), months - 1, days)
 
-  if (/\bweeks?\b/i.test(text)) return { from: at(month, day - 6), until: at(month, day + 4) }
+  if (/\bweeks?\b/i.test(text)) return { from: at(month, day - 6), until: at(month, day + 7) }
   if (/\byears?\b/i.test(text)) return { from: at(1, 1), until: at(13, 1) }
   const isDay = date.isCertain('day') || date.isCertain('weekday')
   if (isDay && !/\bmonths?\b/i.test(text))
-    return { from: at(month, day), until: at(month, day + 1) }
+    return { from: at(month, day), until: at(month, day + 1 + DAYS_TO_TELL) }
   return date.isCertain('month') ? { from: at(month, 1), until: at(month + 1, 1) } : undefined
 }

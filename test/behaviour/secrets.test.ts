@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest'
+import { GITHUB_TOKEN, NOT_SECRETS, SECRETS } from '../support/secrets.ts'
+import { failure, openStore } from '../support/store.ts'
+
+it.each(SECRETS)(
+  'redacts a %s (case %#), and leaves the rest of the text',
+  async (kind, secret, text) => {
+    const memory = (await openStore()).owner()
+    const { id, redacted } = await memory.remember(text.replace('%', secret))
+    const clean = text.replace('%', `[REDACTED:${kind}]`)
+    expect((await memory.get(id)).text).toBe(clean)
+    expect(redacted).toEqual([kind])
+    expect(await memory.remember(clean)).toMatchObject({ id, redacted: [] })
+  },
+)
+
+it.each(NOT_SECRETS)('leaves alone: %s', async (text) => {
+  const memory = (await openStore()).owner()
+  const { id, redacted } = await memory.remember(text)
+  expect((await memory.get(id)).text).toBe(text)
+  expect(redacted).toEqual([])
+})
+
+it('redacts every field that a caller fills', async () => {
+  const memory = (await openStore()).owner()
+  const mark = '[REDACTED:github-token]'
+  const fields = (token) => ({
+    tags: [token],
+    speaker: token,
+    thread: token,
+    ref: `https://example.com/${token}`,
+  })
+  const { id, redacted } = await memory.remember({
+    text: 'x',
+    ...fields(GITHUB_TOKEN),
+    metadata: {
+      [GITHUB_TOKEN]: 1,
+      note: GITHUB_TOKEN,
+      dbPassword: 'plain',
+      card: 4111111111111111,
+      token: 12,
+    },
+  })
+  expect(redacted).toEqual(['card-number', 'github-token', 'password'])
+  expect(await memory.get(id)).toMatchObject({
+    ...fields(mark),
+    metadata: {
+      [mark]: 1,
+      note: mark,
+      dbPassword: '[REDACTED:password]',
+      card: '[REDACTED:card-number]',
+      token: 12,
+    },
+  })
+})
+
+describe("a store's own pattern", () => {
+  it('applies to every writer of the tenant until it is removed', async () => {
+    const { owner, location } = await openStore()
+    const other = await openStore({ location })
+    const patterns = await owner().patterns.add('badge', 'badge (?<secret>B-\\d+)')
+    expect(await other.owner().patterns.list()).toEqual(patterns)
+    const { id, redacted } = await other.agent({ user: 'u' }).remember('her badge B-17 works')
+    expect([(await owner().get(id)).text, redacted]).toEqual([
+      'her badge [REDACTED:badge] works',
+      ['badge'],
+    ])
+    expect((await owner({ tenant: 'other' }).remember('badge B-17')).redacted).toEqual([])
+    await owner().patterns.remove('badge')
+    expect((await owner().remember('badge B-17')).redacted).toEqual([])
+  })
+
+  it('must compile, and takes an owner of the whole tenant', async () => {
+    const { owner } = await openStore()
+    expect(await failure(owner().patterns.add('bad', '('), 'INVALID_INPUT')).toMatch(/^pattern: /)
+    await failure(owner({ user: 'alice' }).patterns.add('badge', 'x'), 'FORBIDDEN')
+    await failure(owner().patterns.remove('badge'), 'NOT_FOUND')
+  })
+})

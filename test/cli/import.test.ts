@@ -1,0 +1,148 @@
+import { describe, expect, it } from 'vitest'
+import { commandLine } from '../support/cli.ts'
+import { texts } from '../support/store.ts'
+
+const MARKDOWN = `---
+title: Notes
+---
+# Shop
+
+We deploy
+on Fridays.
+
+## Tests
+
+Run them with:
+
+\`\`\`sh
+# not a heading
+npm test
+\`\`\`
+
+Never do these:
+
+- skip the linter
+  - even for docs
+- [x] push to main
+
+<!-- a comment -->
+
+# Other
+
+| a | b |
+| - | - |
+| 1 | 2 |
+`
+
+const FILES = {
+  'notes.md': [
+    MARKDOWN,
+    [
+      'Shop\nWe deploy\non Fridays.',
+      'Shop > Tests\nRun them with:\n```sh\n# not a heading\nnpm test\n```',
+      'Shop > Tests > Never do these:\nskip the linter\n- even for docs',
+      'Shop > Tests > Never do these:\n[x] push to main',
+      'Other\n| a | b |\n| - | - |\n| 1 | 2 |',
+    ],
+  ],
+  'notes.txt': ['# one\nstill one\n\ntwo\n', ['# one\nstill one', 'two']],
+  'notes.jsonl': [
+    '{"text": "one"}\n\n{"text": "two", "kind": "turn"}\n"three"\n',
+    ['one', 'two', 'three'],
+  ],
+}
+
+const asSaved = (clean) =>
+  `\uFEFF\n${clean.replaceAll('\n\n', '\n \n\n')}`.trimEnd().replaceAll('\n', '\r\n')
+const listed = (json) => texts(json(['list'])).toReversed()
+
+describe.each(Object.entries(FILES))('%s', (name, [content, expected]) => {
+  it('gives the same memories clean and as people save it, and a rerun adds none', () => {
+    const { json, file } = commandLine()
+    expect(json(['import', file(name, content)])).toMatchObject({
+      stored: expected.length,
+      failed: 0,
+    })
+    expect(listed(json)).toEqual(expected)
+    expect(json(['import', file(name.toUpperCase(), asSaved(content))])).toMatchObject({
+      stored: 0,
+      duplicates: expected.length,
+    })
+  })
+})
+
+it.each(['notes.md', 'notes.jsonl'])('knows %s on standard input', (name) => {
+  const { json } = commandLine()
+  json(['import', '-'], { input: asSaved(FILES[name][0]) })
+  expect(listed(json)).toEqual(FILES[name][1])
+})
+
+it('imports the rest of a torn file, names the bad lines, and adds no duplicates later', () => {
+  const { run, json, file } = commandLine()
+  const ok = '{"text": "ok", "kind": "turn", "thread": "t"}'
+  const expired = '{"text": "old", "validFrom": "2001-01-01", "validUntil": "2002-01-01"}'
+  const torn = [ok, '{"text": "x", "kind": "banana"}', ok, expired, '{"text": "hunter2 é'].join(
+    '\n',
+  )
+  file('torn.jsonl', Buffer.from(torn).subarray(0, -1))
+  for (let round = 0; round < 2; round++) {
+    const { status, stderr } = run(['import', 'torn.jsonl'])
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^Line 2: kind: .*\nLine 5: .*cut off/),
+    ])
+    expect(stderr).not.toContain('hunter2')
+    expect(listed(json)).toEqual(['ok', 'ok', 'old'])
+  }
+})
+
+it('reads other spellings of fields and dates, and refuses a date that could be two days', () => {
+  const { run, json, file } = commandLine()
+  const dates = [
+    '2026-03-04',
+    'March 4, 2026',
+    '4 Mar 2026',
+    '2026/03/04',
+    '2026-03-04 01:00 +01:00',
+    '03/04/2026',
+  ]
+  const lines = dates.map((date, n) =>
+    JSON.stringify({ Text: `n${n}`, KIND: 'Goal', observed_at: date, ref: null }),
+  )
+  const { stderr } = run(['import', file('dates.jsonl', lines.join('\n')), '--tag', 'imported'])
+  expect(stderr).toMatch(/^Line 6: observedAt: either .* month[^\n]*\n$/)
+  expect(json(['list']).items).toMatchObject(
+    Array(5).fill({ kind: 'goal', observedAt: '2026-03-04T00:00:00.000Z', tags: ['imported'] }),
+  )
+})
+
+it('skips and counts erased text, and says what it redacted', () => {
+  const { json, file } = commandLine()
+  json(['forget', json(['remember', 'gone']).id, '--yes'])
+  expect(json(['import', file('a.txt', 'gone\n\nDB_PASSWORD=fake-8841')])).toMatchObject({
+    stored: 1,
+    erased: 1,
+    failed: 0,
+    redacted: ['password'],
+  })
+})
+
+it('goes on past one batch, and past a record that is too large', () => {
+  const { run, file } = commandLine()
+  const lines = Array.from({ length: 4100 }, (_, n) =>
+    JSON.stringify(n === 2500 ? 'x'.repeat(300_000) : `n${n}`),
+  )
+  const report = JSON.parse(run(['import', file('many.jsonl', lines.join('\n')), '--json']).stdout)
+  expect(report).toMatchObject({ stored: 4099, problems: [{ line: 2501 }] })
+})
+
+it.each([
+  ['missing.md', undefined, /missing.md cannot be read/],
+  ['.', undefined, /cannot be read/],
+  ['latin.txt', Buffer.from('café au lait', 'latin1'), /not UTF-8/],
+  ['wide.txt', Buffer.from('\uFEFFnote', 'utf16le'), /not UTF-8/],
+])('refuses %s and says why', (name, content, message) => {
+  const { run, file } = commandLine()
+  if (content) file(name, content)
+  expect(run(['import', name])).toMatchObject({ status: 1, stderr: expect.stringMatching(message) })
+})

@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto'
+import { copyFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it } from 'vitest'
+import { GITHUB_TOKEN, SECRETS } from '../support/secrets.ts'
+import {
+  bytesOf,
+  failure,
+  openStore,
+  rawDatabase,
+  scratchFolder,
+  tamper,
+  texts,
+} from '../support/store.ts'
+
+/** A word that no stemmer changes, and that no other bytes spell by chance. */
+const canary = (n) =>
+  `qzx${createHash('sha256')
+    .update(`${n}`)
+    .digest('hex')
+    .slice(0, 12)
+    .replace(/\d/g, (digit) => 'ghjkmnpqvw'[digit])}q`
+const canariesIn = (location) => new Set(bytesOf(location).match(/qzx[a-z]{12}q/g))
+
+it('leaves no text or term of 2,000 erased among 4,000 in any file, open or closed', async () => {
+  const { owner, store, location } = await openStore()
+  const inputs = Array.from({ length: 4000 }, (_, n) => ({
+    text: `Customer ${canary(n)} asked about ${'delivery '.repeat(n % 60)}`,
+    tags: [canary(`tag${n}`)],
+    ref: canary(`ref${n}`),
+    speaker: canary(`speaker${n}`),
+    metadata: { m: canary(`meta${n}`) },
+    idempotencyKey: canary(`key${n}`),
+  }))
+  const results = []
+  for (let at = 0; at < 4000; at += 100)
+    results.push(...(await owner().rememberAll(inputs.slice(at, at + 100))))
+  await owner().recall(canary(0))
+  expect(canariesIn(location)).toContain(canary(0))
+
+  const ids = results.filter((_, n) => n % 2 === 0).map(({ id }) => id)
+  expect(await owner().forget({ ids })).toMatchObject({ erased: 2000, scrubbed: true })
+  const kept = inputs.filter((_, n) => n % 2 === 1)
+  const allowed = new Set(
+    JSON.stringify(kept.map(({ idempotencyKey: _, ...stored }) => stored)).match(/qzx[a-z]{12}q/g),
+  )
+  const left = () => [...canariesIn(location)].filter((word) => !allowed.has(word))
+  expect(left()).toEqual([])
+  expect(texts(await owner().recall(canary(1)))).toEqual([inputs[1].text])
+  await store.close()
+  expect(left()).toEqual([])
+})
+
+it("leaves an erased user's names in no file", async () => {
+  const { owner, location } = await openStore()
+  const scope = { user: canary('user'), session: canary('session') }
+  await owner(scope, scope.user).rememberAll(['one', { text: 'two', across: ['user', 'session'] }])
+  await owner(scope).recall('one')
+  await owner({ user: scope.user }).forget({ scope: { user: scope.user } })
+  expect(canariesIn(location)).toEqual(new Set())
+})
+
+it('leaves no hash of the text with block: false', async () => {
+  const { owner, location } = await openStore()
+  const { id } = await owner().remember({ text: 'x', idempotencyKey: 'k' })
+  const traces = rawDatabase(location, 'memory.db')
+    .prepare('select digest, salt, input from memories, idempotency')
+    .raw()
+    .get()
+  await owner().forget({ ids: [id], block: false })
+  expect(traces.filter((trace) => bytesOf(location).includes(trace))).toEqual([])
+})
+
+it('says so when a reader keeps it from scrubbing, and finishes at the next open', async () => {
+  const { owner, location } = await openStore()
+  const { id } = await owner().remember(canary(1))
+  const reader = rawDatabase(location, 'memory.db').exec('begin; select * from memories')
+  expect(await owner().forget({ ids: [id] })).toMatchObject({ erased: 1, scrubbed: false })
+  expect((await owner().doctor()).checks).toContainEqual(
+    expect.objectContaining({ name: 'erasure', ok: false }),
+  )
+  reader.exec('commit')
+  expect((await (await openStore({ location })).owner().doctor()).ok).toBe(true)
+  expect(canariesIn(location)).toEqual(new Set())
+})
+
+async function restoredStore() {
+  const first = await openStore()
+  const { location } = first
+  const [gone, spared] = await first.owner({ tenant: 't' }).rememberAll([canary(1), 'stays'])
+  await first.store.close()
+  const backup = join(scratchFolder(), 'memory.db')
+  copyFileSync(join(location, 'memory.db'), backup)
+  const second = await openStore({ location })
+  await second.owner({ tenant: 't' }).forget({ ids: [gone.id] })
+  await second.owner({ tenant: 't' }).forget({ ids: [spared.id], dryRun: true })
+  await failure(second.agent({ tenant: 't' }).forget({ ids: [spared.id] }), 'FORBIDDEN')
+  await second.store.close()
+  copyFileSync(backup, join(location, 'memory.db'))
+  return location
+}
+
+it('is repeated when an old memory.db is put back', async () => {
+  const location = await restoredStore()
+  expect(canariesIn(location).size).toBe(1)
+  const memory = (await openStore({ location })).owner({ tenant: 't' })
+  expect(canariesIn(location).size).toBe(0)
+  expect(texts(await memory.list())).toEqual(['stays'])
+  await failure(memory.remember(canary(1)), 'ERASED')
+  expect((await memory.audit.verify()).ok).toBe(true)
+})
+
+it('serves nothing from an old memory.db if a later erasure cannot be read', async () => {
+  const location = await restoredStore()
+  tamper(location, 'audit.db', "update events set detail = '{' where seq = 2")
+  const memory = (await openStore({ location })).owner({ tenant: 't' })
+  await failure(memory.list(), 'CORRUPT')
+  expect(await memory.audit.verify()).toMatchObject({ ok: false, at: 2 })
+})
+
+it('is not needed for a secret, which reaches no file', async () => {
+  const { owner, location } = await openStore()
+  await owner().rememberAll(SECRETS.map(([, secret, text]) => text.replace('%', secret)))
+  await owner().remember({ text: 'x', tags: [GITHUB_TOKEN], idempotencyKey: GITHUB_TOKEN })
+  await owner().recall(GITHUB_TOKEN)
+  const bytes = bytesOf(location).toLowerCase()
+  expect(SECRETS.filter(([, secret]) => bytes.includes(secret.toLowerCase()))).toEqual([])
+})

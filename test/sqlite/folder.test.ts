@@ -1,0 +1,135 @@
+import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { sql } from 'kysely'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { open } from '../../src/index.ts'
+import { loadDriver } from '../../src/storage/sqlite/driver.ts'
+import { SqliteDatabase } from '../../src/storage/sqlite/sqlite-database.ts'
+import { failure, openStore, rawDatabase, scratchFolder, tamper, texts } from '../support/store.ts'
+
+async function closedStore(options) {
+  const { owner, store, location } = await openStore(options)
+  await owner().remember('kept')
+  await store.close()
+  return location
+}
+
+// Windows has no mode bits.
+it.skipIf(process.platform === 'win32')('is for its owner alone', async () => {
+  const { owner, location } = await openStore({ location: join(scratchFolder(), 'a b', 'ü') })
+  await owner().remember('x')
+  const modeOf = (file) => statSync(join(location, file)).mode & 0o777
+  expect(modeOf('.')).toBe(0o700)
+  expect(new Set(readdirSync(location).map(modeOf))).toEqual(new Set([0o600]))
+})
+
+it('refuses a location that is no folder, without repeating a URL', async () => {
+  const file = join(scratchFolder(), 'file')
+  writeFileSync(file, '')
+  expect(await failure(open({ location: file }), 'INVALID_INPUT')).toContain(file)
+  expect(await failure(open({ location: 'mysql://a:hunter2@db' }), 'INVALID_INPUT')).not.toContain(
+    'hunter2',
+  )
+  expect(await failure(open({}), 'INVALID_INPUT')).toMatch(/^location: /)
+})
+
+it("leaves another program's database alone", async () => {
+  const location = scratchFolder()
+  tamper(location, 'memory.db', 'create table theirs (x)')
+  expect(await failure(open({ location }), 'INVALID_INPUT')).toContain('other program')
+  expect(rawDatabase(location, 'memory.db').pragma('journal_mode', { simple: true })).toBe('delete')
+})
+
+it.each(['memory.db', 'audit.db'])('refuses a %s of a newer format', async (file) => {
+  const location = await closedStore()
+  tamper(location, file, 'pragma user_version = 99')
+  expect(await failure(open({ location }), 'UNAVAILABLE')).toMatch(/format 99.*Upgrade/)
+})
+
+describe('its secret', () => {
+  it('can be given in place of the key file, and must then stay the same', async () => {
+    const location = await closedStore({ secret: 'the first secret' })
+    expect(readdirSync(location).sort()).toEqual(['audit.db', 'memory.db'])
+    expect(await failure(open({ location, secret: 'another' }), 'INVALID_INPUT')).toContain(
+      'differs',
+    )
+    expect(await failure(open({ location }), 'INVALID_INPUT')).toContain('missing')
+    vi.stubEnv('ASKNOWN_SECRET', 'the first secret')
+    onTestFinished(vi.unstubAllEnvs)
+    expect(texts(await (await openStore({ location })).owner().list())).toEqual(['kept'])
+  })
+
+  it('is not replaced when its file is lost', async () => {
+    const location = await closedStore()
+    renameSync(join(location, 'secret.key'), join(location, 'elsewhere'))
+    expect(await failure(open({ location }), 'INVALID_INPUT')).toContain('secret.key')
+    expect(readdirSync(location)).not.toContain('secret.key')
+  })
+})
+
+it('stores nothing when the check for secrets fails', async () => {
+  const location = await closedStore()
+  tamper(
+    location,
+    'memory.db',
+    `update tenants set secret_patterns = '[{"kind": "k", "pattern": "("}]'`,
+  )
+  const memory = (await openStore({ location })).owner()
+  expect(await failure(memory.rememberEach(['x']), 'UNAVAILABLE')).toContain(
+    'check for secrets failed',
+  )
+  expect(texts(await memory.list())).toEqual(['kept'])
+})
+
+it('has a doctor that notices a memory removed behind the gate', async () => {
+  const location = await closedStore()
+  tamper(location, 'memory.db', 'delete from memories')
+  const { checks } = await (await openStore({ location })).owner().doctor()
+  expect(checks.filter(({ ok }) => !ok)).toMatchObject([{ name: 'index' }])
+})
+
+describe('a database', () => {
+  const first = "create table notes (text); insert into notes values ('kept')"
+  const openWith = async (folder, ...migrations) => {
+    const database = await SqliteDatabase.open(loadDriver(), join(folder, 'db'), {
+      applicationId: 1,
+      migrations,
+    })
+    onTestFinished(() => database.close())
+    return database
+  }
+  const rows = (query) => async (db) => (await sql.raw(query).execute(db)).rows
+
+  it('runs the migrations that it lacks, all or none', async () => {
+    const folder = scratchFolder()
+    await openWith(folder, first)
+    const second = 'alter table notes add column stars default 3'
+    await expect(openWith(folder, first, second, 'not sql')).rejects.toThrow()
+    expect(await (await openWith(folder, first)).read(rows('select * from notes'))).toEqual([
+      { text: 'kept' },
+    ])
+    expect(await (await openWith(folder, first, second)).read(rows('select * from notes'))).toEqual(
+      [{ text: 'kept', stars: 3 }],
+    )
+  })
+
+  it('syncs each commit to disk, unless told that it need not', async () => {
+    const database = await openWith(scratchFolder(), first)
+    const levels = []
+    for (const options of [{}, { durable: false }, {}])
+      levels.push(...(await database.write(rows('select * from pragma_synchronous'), options)))
+    expect(levels).toEqual([{ synchronous: 2 }, { synchronous: 1 }, { synchronous: 2 }])
+  })
+
+  it('gives up on a lock that is never released', async () => {
+    const folder = scratchFolder()
+    const database = await openWith(folder, first)
+    rawDatabase(folder, 'db').exec('begin immediate')
+    expect(
+      await failure(
+        database.write(async () => {}, { patience: 20 }),
+        'UNAVAILABLE',
+      ),
+    ).toContain('locked')
+  })
+})

@@ -1,0 +1,58 @@
+import { expect, it, onTestFinished, vi } from 'vitest'
+import { loadDriver } from '../../src/storage/sqlite/driver.ts'
+import { openStore, rawDatabase } from '../support/store.ts'
+
+function watch(method) {
+  const spy = vi.spyOn(loadDriver().prototype, method)
+  onTestFinished(() => spy.mockRestore())
+  return () =>
+    spy.mock.calls.map(([statement], at) => ({ statement, path: spy.mock.contexts[at].name }))
+}
+
+it("serves one user's writes and reads without scanning the tenant", async () => {
+  const { owner, agent, location } = await openStore()
+  const prepared = watch('prepare')
+  const memory = agent({ user: 'alice', session: 's' })
+  const { id } = await memory.remember({ text: 'tea', idempotencyKey: 'k', across: ['session'] })
+  await memory.remember({ text: 'green tea', cites: [id] })
+  await memory.recall('tea', { tags: ['x'] })
+  await memory.why(id)
+  await owner({ user: 'alice' }).list()
+  await owner().forget({ scope: { user: 'alice' } })
+
+  const queries = prepared().filter(({ statement }) =>
+    /^(?:select|update|delete).*"tenant"/.test(statement),
+  )
+  const steps = queries.flatMap(({ statement, path }) =>
+    rawDatabase(location, path.endsWith('audit.db') ? 'audit.db' : 'memory.db')
+      .prepare(`explain query plan ${statement}`)
+      .all((statement.match(/\?/g) ?? []).map(() => '[]'))
+      .map(({ detail }) => detail),
+  )
+  const wholeTenant =
+    /^SCAN (?!json_each)|^SEARCH (?!tenants|heads|outbox).*\(tenant=\?(?: AND seq<\?)?\)/
+  expect(queries.length).toBeGreaterThan(25)
+  expect(steps.filter((step) => wholeTenant.test(step))).toEqual([])
+})
+
+it('commits a write, and logs an erasure, with a sync to disk; and a read without one', async () => {
+  const { owner } = await openStore()
+  const commits = []
+  const statement = Object.getPrototypeOf(new (loadDriver())(':memory:').prepare('select 1'))
+  const { run } = statement
+  const spy = vi.spyOn(statement, 'run').mockImplementation(function (...values) {
+    if (this.source === 'commit') {
+      const synced = this.database.pragma('synchronous', { simple: true }) === 2
+      commits.push(`${this.database.name.match(/\w+(?=\.db$)/)}${synced ? ' synced' : ''}`)
+    }
+    return run.apply(this, values)
+  })
+  onTestFinished(() => spy.mockRestore())
+
+  const { id } = await owner().remember('x')
+  expect(commits.splice(0)).toEqual(['memory synced', 'audit'])
+  await owner().recall('x')
+  expect(commits.splice(0)).toEqual(['audit'])
+  await owner().forget({ ids: [id] })
+  expect(commits.slice(commits.indexOf('memory synced'))).toContain('audit synced')
+})
