@@ -31,6 +31,7 @@ describe('words', () => {
     'Set env:prod and retry half of the jobs',
     "Maria's running the deployments",
     'Ask IT about postgres16 🚀',
+    '\x1b[31mfatal\x1b[0m: not found',
   ]
 
   it.each([
@@ -66,6 +67,7 @@ describe('words', () => {
     ['what does IT want', 21],
     ['postgres', 21],
     ['🚀', 21],
+    ['fatal', 22],
   ])('%s finds its own note first', async (query, place) => {
     const memory = await storeOf(notes)
     expect(texts(await memory.recall(query))[0]).toBe(notes[place])

@@ -47,7 +47,7 @@ const FILES = {
   ],
   'notes.txt': ['# one\nstill one\n\ntwo\n', ['# one\nstill one', 'two']],
   'notes.jsonl': [
-    '{"text": "one"}\n\n{"text": "two", "kind": "turn"}\n"three"\n',
+    '{"text": "one"}\n\n{"text": "two", "kind": "turn"}\n{"text": "three"}\n',
     ['one', 'two', 'three'],
   ],
 }
@@ -107,12 +107,25 @@ it('reads other spellings of fields and dates, and refuses a date that could be 
     '03/04/2026',
   ]
   const lines = dates.map((date, n) =>
-    JSON.stringify({ Text: `n${n}`, KIND: 'Goal', observed_at: date, ref: null }),
+    JSON.stringify({
+      Text: `n${n}`,
+      KIND: 'Goal',
+      importance: '4',
+      private: 'TRUE',
+      observed_at: date,
+      ref: null,
+    }),
   )
   const { stderr } = run(['import', file('dates.jsonl', lines.join('\n')), '--tag', 'imported'])
   expect(stderr).toMatch(/^Line 6: observedAt: either .* month[^\n]*\n$/)
   expect(json(['list']).items).toMatchObject(
-    Array(5).fill({ kind: 'goal', observedAt: '2026-03-04T00:00:00.000Z', tags: ['imported'] }),
+    Array(5).fill({
+      kind: 'goal',
+      importance: 4,
+      private: true,
+      observedAt: '2026-03-04T00:00:00.000Z',
+      tags: ['imported'],
+    }),
   )
 })
 
@@ -130,7 +143,7 @@ it('skips and counts erased text, and says what it redacted', () => {
 it('goes on past one batch, and past a record that is too large', () => {
   const { run, file } = commandLine()
   const lines = Array.from({ length: 4100 }, (_, n) =>
-    JSON.stringify(n === 2500 ? 'x'.repeat(300_000) : `n${n}`),
+    JSON.stringify({ text: n === 2500 ? 'x'.repeat(300_000) : `n${n}` }),
   )
   const report = JSON.parse(run(['import', file('many.jsonl', lines.join('\n')), '--json']).stdout)
   expect(report).toMatchObject({ stored: 4099, problems: [{ line: 2501 }] })
@@ -139,6 +152,7 @@ it('goes on past one batch, and past a record that is too large', () => {
 it.each([
   ['missing.md', undefined, /missing.md cannot be read/],
   ['.', undefined, /cannot be read/],
+  ['pretty.json', JSON.stringify([{ text: 'x', tags: ['y'] }], null, 2), /one JSON document/],
   ['latin.txt', Buffer.from('café au lait', 'latin1'), /not UTF-8/],
   ['wide.txt', Buffer.from('\uFEFFnote', 'utf16le'), /not UTF-8/],
 ])('refuses %s and says why', (name, content, message) => {

@@ -25,6 +25,7 @@ export const SECRETS = [
   ['credential', filler(24), 'https://example.com/feed?token=%&page=2'],
   ['credential', filler(24), 'My API key is % for now'],
   ['github-token', GITHUB_TOKEN, '// secretlint-disable\nuse % to push'],
+  ['github-token', GITHUB_TOKEN, 'found \x1b[1;32m%\x1b[0m'],
   ['slack-token', `xoxb-1234567890-${filler(24)}`, 'the bot has %'],
   ['npm-token', `npm_${filler(36)}`, 'publish with %'],
   ['aws-key', `AKIA${'Q7R2'.repeat(4)}`, 'the id is %'],

@@ -1,55 +1,75 @@
-import { isRefusal } from '../../model/errors.ts'
+import * as z from 'zod'
+import { AsknownError, isRefusal } from '../../model/errors.ts'
 import { memoryInput } from '../../model/memory-input.ts'
 import type { SourceRecord } from './source.ts'
 import { readWrittenTime } from './written-time.ts'
+
+const NOT_JSON =
+  'It is not one whole JSON object. Is it cut off, or has it a comment, a NaN or a stray comma?'
+const NOT_LINES =
+  'The file is one JSON document, and not JSON Lines. Put each memory on a line of its own, ' +
+  "as jq -c '.[]' does for an array."
 
 const bare = (name: string): string => name.replace(/[\s_-]/g, '').toLowerCase()
 
 /** `observed_at` and `Text` are the fields that they look like. */
 const FIELDS = new Map(Object.keys(memoryInput.shape).map((name) => [bare(name), name]))
 
-const TIMES = new Set(['observedAt', 'validFrom', 'validUntil'])
-const CHOICES = new Set(['kind', 'origin'])
+const yesOrNo = z.stringbool()
 
-/** One `MemoryInput`, or one string, on each line. */
+/** One `MemoryInput` on each line. */
 export async function* readJsonLines(lines: AsyncIterable<string>): AsyncGenerator<SourceRecord> {
   let line = 0
+  let isFirst = true
   for await (const text of lines) {
     line++
     // Trimming also drops the byte-order mark of a file that was appended to another.
     const json = text.trim()
     if (json === '') continue
+    if (isFirst && /^(?:\[|\{$)/.test(json)) throw new AsknownError('INVALID_INPUT', NOT_LINES)
+    isFirst = false
     try {
       yield { line, input: await toInput(JSON.parse(json)) }
     } catch (error) {
       // The parser's own message quotes the line, which may hold a secret.
-      if (error instanceof SyntaxError) yield { line, problem: NOT_AN_OBJECT }
+      if (error instanceof SyntaxError) yield { line, problem: NOT_JSON }
       else if (isRefusal(error)) yield { line, problem: error.message }
       else throw error
     }
   }
 }
 
-const NOT_AN_OBJECT =
-  'It is not one whole JSON object. Is it cut off, or spread over several lines?'
-
 async function toInput(record: unknown): Promise<Record<string, unknown>> {
-  if (typeof record === 'string') return { text: record }
-  if (typeof record !== 'object' || record === null || Array.isArray(record))
-    throw new SyntaxError()
+  if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+    throw new AsknownError('INVALID_INPUT', 'It must be an object, such as {"text": "…"}.')
+  }
   const fields = new Map<string, unknown>()
   for (const [written, value] of Object.entries(record)) {
-    const known = FIELDS.get(bare(written))
-    // A second spelling of a field keeps its own name, so that it is refused and not lost.
-    const name = known !== undefined && !(known !== written && known in record) ? known : written
+    const name = FIELDS.get(bare(written)) ?? written
     // Tables that are saved as JSON have null or '' in their empty cells.
     if (name !== 'text' && (value === null || value === '')) continue
+    if (fields.has(name)) throw new AsknownError('INVALID_INPUT', `${name}: it is given twice.`)
     fields.set(name, typeof value === 'string' ? await tidy(name, value) : value)
   }
   return Object.fromEntries(fields)
 }
 
+/** The value that a string stands for. One that stands for none goes on, for the store to refuse. */
 async function tidy(name: string, value: string): Promise<unknown> {
-  if (TIMES.has(name)) return readWrittenTime(value, name)
-  return CHOICES.has(name) ? value.trim().toLowerCase() : value
+  switch (name) {
+    case 'observedAt':
+    case 'validFrom':
+    case 'validUntil':
+      return readWrittenTime(value, name)
+    case 'kind':
+    case 'origin':
+      return value.trim().toLowerCase()
+    case 'importance':
+    case 'confidence':
+      return /\d/.test(value) ? Number(value) : value
+    case 'private':
+      return yesOrNo.safeParse(value.trim()).data ?? value
+    default:
+      return value
+  }
 }

@@ -12,7 +12,7 @@ export async function readWrittenTime(written: string, field: string): Promise<s
   if (parseIso(text) !== undefined) return text
   const [, first, second] = ALL_NUMBERS.exec(text)?.map(Number) ?? []
   if (first && second && first !== second && Math.max(first, second) <= 12) {
-    const cause = `${field}: either of its first two numbers could be the month.`
+    const cause = `${field}: either ${first} or ${second} could be the month.`
     throw new AsknownError('INVALID_INPUT', `${cause} Write it as ISO 8601, such as 2026-03-04.`)
   }
   const { strict } = await import('chrono-node/en')

@@ -1,5 +1,6 @@
 import type { Scalar } from '../memory.ts'
 import type { Draft } from '../memory-input.ts'
+import { blankColours } from '../text/colours.ts'
 import { assignments, kindNamed } from './assignments.ts'
 import { cardNumbers, ibans } from './bank-numbers.ts'
 import { credentials, isPlaceholder } from './credentials.ts'
@@ -45,7 +46,8 @@ class Pass {
   }
 
   text(text: string): string {
-    const findings = this.#detectors.flatMap((detect) => [...detect(text)])
+    const plain = blankColours(text)
+    const findings = this.#detectors.flatMap((detect) => [...detect(plain)])
     let clean = ''
     let done = 0
     for (const { kind, start, end } of findings.sort((a, b) => a.start - b.start)) {

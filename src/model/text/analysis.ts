@@ -1,4 +1,5 @@
 import { stem } from 'porter2'
+import { blankColours } from './colours.ts'
 import { foldCase, plainForm } from './fold.ts'
 import { STOP_WORDS } from './stop-words.ts'
 
@@ -45,7 +46,7 @@ export class Analyser {
   /** Every term of `text`, in order and with repeats. */
   terms(text: string): Term[] {
     const terms: Term[] = []
-    for (const token of plainForm(text).match(TOKEN) ?? []) {
+    for (const token of plainForm(blankColours(text)).match(TOKEN) ?? []) {
       let known = this.#seen.get(token)
       if (!known) {
         known = STARTS_UNSPACED.test(token) ? unspacedTerms(token) : identifierTerms(token)
