@@ -39,6 +39,7 @@ it('redacts every field that a caller fills', async () => {
       dbPassword: 'plain',
       card: 4111111111111111,
       token: 12,
+      order_id: 4532015112830366,
     },
   })
   expect(redacted).toEqual(['card-number', 'github-token', 'password'])
@@ -50,6 +51,7 @@ it('redacts every field that a caller fills', async () => {
       dbPassword: '[REDACTED:password]',
       card: '[REDACTED:card-number]',
       token: 12,
+      order_id: 4532015112830366,
     },
   })
 })
@@ -68,6 +70,16 @@ describe("a store's own pattern", () => {
     expect((await owner({ tenant: 'other' }).remember('badge B-17')).redacted).toEqual([])
     await owner().patterns.remove('badge')
     expect((await owner().remember('badge B-17')).redacted).toEqual([])
+  })
+
+  it('does not let erased text back in, nor turn a retry into a conflict', async () => {
+    const memory = (await openStore()).owner()
+    const retried = { text: 'B-1 was hired', idempotencyKey: 'k' }
+    const [first, erased] = await memory.rememberAll([retried, 'B-2 was fired'])
+    await memory.forget({ ids: [erased.id] })
+    await memory.patterns.add('badge', 'B-\\d+')
+    expect((await memory.remember(retried)).id).toBe(first.id)
+    await failure(memory.remember('B-2 was fired'), 'ERASED')
   })
 
   it('must compile, and takes an owner of the whole tenant', async () => {

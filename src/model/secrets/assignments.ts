@@ -1,25 +1,38 @@
-import { isPlaceholder } from './credentials.ts'
 import type { Finding } from './finding.ts'
+import { isKeyword, isReference, looksRandom } from './look.ts'
 
-const PASSWORD_NAME = 'pass(?:word|wd|phrase|code)|_pass|_pwd?'
-const KEY_NAME =
-  '(?:api|access|secret|private|signing|encryption|master|account)[ _-]?key(?:_base)?'
-const NAME = `(?:(?<password>${PASSWORD_NAME})|${KEY_NAME}|secret|token|credentials?)`
-const SEPARATOR = String.raw`(?<separator>[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,40}|(?: for [^\n.:=]{1,40}?)? (?:is|was)(?: now)?:? |(?<=--[\w-]{1,40}) )`
-const QUOTED = String.raw`\\?(?<quote>["'\x60])(?<quoted>(?:\\[^\n"]|[^\\\n]){1,1024}?)\\?\k<quote>`
-const ASSIGNMENT = new RegExp(
-  String.raw`${NAME}(?:\\?["'\x60]|\*\*)?${SEPARATOR}(?:${QUOTED}|(?<bare>\S+))`,
+const PASSWORD = 'pass(?:word|wd|phrase|code)|_pass|_pw|pwd'
+const KEY = '(?:api|access|secret|private|signing|encryption|master|account)[ _-]?key(?:_base)?'
+/** Many a token is no secret. */
+const OTHER_TOKENS = 'design|idempotency|page|next|continuation|unexpected|[be]os|pad'
+/** The mark that a redaction leaves ends in such a name too. */
+const NOT_A_MARK = String.raw`(?!(?<=REDACTED:[\w-]{1,40})\])`
+const NAME = `(?:(?<password>${PASSWORD})|${KEY}|secret|(?<vague>token(?<!(?:${OTHER_TOKENS})[ _-]?token)|credentials?))${NOT_A_MARK}`
+
+const QUOTE = '["\'`]'
+const QUOTED = String.raw`\\?(?<quote>${QUOTE})(?<quoted>(?:\\[^\n"]|[^\\\n]){1,1024}?)\\?\k<quote>`
+/** It ends at white space, at a tag, or where the next parameter of a URL or connection string starts. */
+const BARE = String.raw`(?:(?![&;][\w ]{1,40}=|</)\S)`
+const LONGEST_JUDGED = 256
+const VALUE = `(?:${QUOTED}|(?<bare>${BARE}{1,${LONGEST_JUDGED}}))`
+const REST_OF_VALUE = new RegExp(`${BARE}*`, 'y')
+
+/** `NAME=value`, `"name": "value"`, `env["NAME"] = value`. */
+const SETTING = new RegExp(
+  String.raw`${NAME}(?:\\?${QUOTE}\]?|\*\*)?(?<link>[ \t]{0,40}(?:=>|:[=-]|=(?!=)|:(?!:)|：)(?:\*\*)?[ \t]{0,40})${VALUE}`,
+  'dgi',
+)
+
+/** A name with a value close behind it: in a sentence, a table, a tag or a command. */
+const LINK = String.raw`[\s"'\x60\]:：=,>|*-]|\b(?:is|was|to|now|value|string|str)\b|\bfor [^\n.:=]{1,40}?(?= is |:)`
+const MENTION = new RegExp(
+  String.raw`(?:${NAME}|(?<loose>_key|"auth))(?<suffix>(?:_[a-z\d]{1,12}){0,2})(?<link>(?:${LINK}){1,24})(?<bare>[^\s"'\x60\]:：=,>|*-]${BARE}{3,${LONGEST_JUDGED - 1}})`,
   'dgi',
 )
 
 const SECRET_NAME = new RegExp(`${NAME}$`, 'i')
-const TRAILING_PUNCTUATION = /(?<![.,;:)\]}"'`])[.,;:)\]}"'`]+$/
-const NEXT_PARAMETER = /[&;]\w+=/
-const CODE_OR_SETTING =
-  /^(?:[\w.$]+[([]|[{[(]$|(?:this|self|env|req|config|settings)\.|\d{1,3}$|(?:true|false|null|nil|none|undefined|string|str|required|optional|await|new)$)/i
-const UNLIKE_A_WORD = /^(?=.{6}).*(?:[\d@#$%^&*+]|!.|[a-z][A-Z][a-z]?[A-Z])/
-const QUANTITY =
-  /^\d+[-+]?(?:[a-z]{1,2}|bits?|bytes?|chars?|characters?|digits?|min\w*|hours?|days?)$/i
+const ABOUT_A_SECRET = /_(?:id|name|type|version|ttl|arn|ref|algorithm|prefix)$/i
+const TRAILING_PUNCTUATION = /(?:\*\*)?[.,;:)\]}"'`]{0,8}$/
 
 /** The kind of secret that a field with this name holds, if it is named for one. */
 export function kindNamed(name: string): string | undefined {
@@ -27,34 +40,60 @@ export function kindNamed(name: string): string | undefined {
   return match ? kindOf(match) : undefined
 }
 
+/** Secrets that their name gives away. */
+export function* assignments(text: string): Generator<Finding> {
+  yield* values(text, SETTING, isSetToSecret)
+  yield* values(text, MENTION, mentionsSecret)
+}
+
 function kindOf(match: RegExpExecArray): string {
   return match.groups?.password ? 'password' : 'credential'
 }
 
-/** Secrets that their name gives away: `DB_PASSWORD=…`, `"apiKey": "…"`, `the password is …`. */
-export function* assignments(text: string): Generator<Finding> {
-  const pattern = new RegExp(ASSIGNMENT)
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+function* values(
+  text: string,
+  pattern: RegExp,
+  isSecret: (value: string, match: RegExpExecArray) => boolean,
+): Generator<Finding> {
+  for (let from = 0; ; ) {
+    pattern.lastIndex = from
+    const match = pattern.exec(text)
+    if (!match) return
     const { quoted, bare = '' } = match.groups ?? {}
     const [start = 0] = match.indices?.groups?.[quoted === undefined ? 'bare' : 'quoted'] ?? []
-    const value = quoted ?? bare.split(NEXT_PARAMETER, 1).join().replace(TRAILING_PUNCTUATION, '')
-    const end = start + value.length
-    if (value && !isPlaceholder(value) && isSecret(value, match)) {
-      yield { kind: kindOf(match), start, end }
-    }
-    pattern.lastIndex = Math.max(end, match.index + 1)
+    const value = quoted ?? bare.replace(TRAILING_PUNCTUATION, '')
+    // What is no secret may still have one inside it, as a URL may.
+    from = start
+    if (value === '' || isReference(value) || !isSecret(value, match)) continue
+    from = bare.length < LONGEST_JUDGED ? start + value.length : endOfValue(text, start)
+    yield { kind: kindOf(match), start, end: from }
   }
 }
 
-function isSecret(value: string, match: RegExpExecArray): boolean {
-  const { quoted, password, separator = '' } = match.groups ?? {}
-  const inProse = !/[=:]/.test(separator)
-  if (quoted !== undefined) return !inProse || password !== undefined || UNLIKE_A_WORD.test(value)
-  if (CODE_OR_SETTING.test(value) && !(password && separator === '=')) return false
-  if (separator === '=') return true
-  if (QUANTITY.test(value) || value.includes('://')) return false
-  if (UNLIKE_A_WORD.test(value) || (password && /^\d{4,}$/.test(value))) return true
-  // An ordinary word is a secret only as a setting's whole value: `password: swordfish`.
-  const next = match.input[match.index + match[0].length] ?? '\n'
-  return !inProse && password !== undefined && /[\r\n]/.test(next)
+function endOfValue(text: string, start: number): number {
+  REST_OF_VALUE.lastIndex = start
+  return start + (REST_OF_VALUE.exec(text)?.[0].length ?? 0)
+}
+
+/** The whole value of a setting is a secret even if it is an ordinary word. */
+function isSetToSecret(value: string, match: RegExpExecArray): boolean {
+  const { quoted, password, vague, link } = match.groups ?? {}
+  if (quoted !== undefined) return !vague || !/^[a-z-]{1,11}$/.test(value)
+  if (link === '=') return password !== undefined || !(isKeyword(value) || /^\d{1,5}$/.test(value))
+  const endsLine = /[\r\n]/.test(match.input[match.index + match[0].length] ?? '\n')
+  return password !== undefined && endsLine && !isKeyword(value) && !/^\d{1,3}$/.test(value)
+}
+
+function mentionsSecret(value: string, match: RegExpExecArray): boolean {
+  const { password, vague, loose, suffix = '', link = '' } = match.groups ?? {}
+  if (ABOUT_A_SECRET.test(suffix)) return false
+  if (password && !suffix && /^\d{4,}$/.test(value)) return /is|[:=]/.test(link)
+  if (!looksRandom(value) || value.length < (loose ? 20 : password ? 6 : 8)) return false
+  if (loose) return /[:=]/.test(link) && /[a-z]/.test(value) && /[A-Z]/.test(value)
+  if (vague && /[,>|]/.test(link)) return false
+  // With nothing but space between, it takes a flag, a variable or a thoroughly mixed value.
+  const isVariable = /[-_]/.test(match.input[match.index - 1] ?? '')
+  return (
+    /[^\s,-]/.test(link) || isVariable || [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value))
+  )
 }

@@ -21,15 +21,19 @@ const ISSUED = [
   /^62\d{15,17}$/,
 ]
 
-const LABELLED_OTHERWISE =
-  /\b(?:order|ord|invoice|tracking|ticket|serial)(?:[ _-]?(?:number|no\.?|id))?(?: is)?[ :#=-]{0,3}$/i
+const ORDER_LABEL =
+  /(?<![a-z])(?:order|ord|invoice|tracking|ticket|serial)s?(?:[\s"':#=,_.-]|numbers?|no|ids?|is|and|\d{6,19}(?!\d))*$/i
+const LABEL_DISTANCE = 64
+
+/** Digits that are not grouped as a card's are, after a word that says what else they are. */
+export function isOrderNumber(before: string, written: string): boolean {
+  return /^\d+$/.test(written) && ORDER_LABEL.test(before) && !/card|visa|amex/i.test(before)
+}
 
 export const cardNumbers = matching('card-number', CARD, (written, { input, index }) => {
   const digits = written.replace(/\D/g, '')
-  const before = input.slice(Math.max(0, index - 30), index)
-  return (
-    ISSUED.some((plan) => plan.test(digits)) && luhn(digits) && !LABELLED_OTHERWISE.test(before)
-  )
+  const before = input.slice(Math.max(0, index - LABEL_DISTANCE), index)
+  return ISSUED.some((plan) => plan.test(digits)) && luhn(digits) && !isOrderNumber(before, written)
 })
 
 const IBAN_START = /(?<![a-z\d])[a-z]{2}\d\d(?=[ \u00A0-]?[a-z\d]{4})/gi

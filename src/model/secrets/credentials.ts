@@ -1,4 +1,5 @@
 import { type Detector, matching } from './finding.ts'
+import { isPlaceholder } from './look.ts'
 
 // Every pattern here starts from a literal and has bounded or disjoint repeats, so that a scan is
 // linear in the length of the text.
@@ -20,25 +21,28 @@ const AUTHORIZATION =
 const JWT = /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg
 const AWS_KEY_ID = /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/dg
 const PREFIXED_KEY =
-  /(?<![\w-])(?:sk-|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|gh[opusr]_|github_pat_|pypi-Ag)[\w-]{16,}/dg
+  /(?<![\w-])(?:sk-|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|GOCSPX-|gh[opusr]_|github_pat_|hf_|pypi-Ag|AGE-SECRET-KEY-)[\w-]{16,}/dg
 
-/** A reference to a secret, such as `$TOKEN` or `<password>`, is not one. */
-const PLACEHOLDER =
-  /^(?:\$\{?[A-Z_]+\}?$|\$[({]|%\w+%$|<[A-Za-z_ -]+>?$|\{[{\w]+\}+$|\[REDACTED|[*x.…]+$|process\.env|os\.(?:environ|getenv))/
+/** Where a command or a statement takes a password with no name before it. */
+const PASSWORD_ARGUMENT =
+  /(?:\bmysql\w* [^\n]{0,100}?(?<= )-p|\bsshpass -p ?|\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:]{1,100}:|\bIDENTIFIED BY (?=["']))["']?(?<secret>[^\s"']+)/dg
 
-export function isPlaceholder(value: string): boolean {
-  return PLACEHOLDER.test(value)
-}
+/** Where a URL or a cookie is itself the credential. */
+const CARRIED_TOKEN =
+  /(?:https?:\/\/(?=[\w-]{24,200}@)|[?&](?:sig|X-Amz-Signature)=|\/api\/webhooks\/\d{1,24}\/|\bCookie: [^\n]{0,200}?(?:session|sid)\w{0,20}=)(?<secret>[\w%+/=.-]{16,})/dg
 
 /** Unlike a word or a hyphenated name, it has a digit, or a capital after a small letter. */
-const looksRandom = (value: string): boolean => /\d|[a-z][A-Z]/.test(value)
+const isMixed = (value: string): boolean => /\d|[a-z][A-Z]/.test(value)
+const isGiven = (password: string): boolean => !isPlaceholder(password)
 
-/** Credentials that their shape gives away. */
+/** Credentials that their shape or their place gives away. */
 export const credentials: Detector[] = [
   matching('private-key', PRIVATE_KEY, (key) => /[\w+/]{12}|END/.test(key)),
-  matching('password', URL_PASSWORD, (password) => !isPlaceholder(password)),
+  matching('password', URL_PASSWORD, isGiven),
+  matching('password', PASSWORD_ARGUMENT, isGiven),
   matching('jwt', JWT),
   matching('aws-key', AWS_KEY_ID),
-  matching('api-key', PREFIXED_KEY, looksRandom),
-  matching('token', AUTHORIZATION, looksRandom),
+  matching('api-key', PREFIXED_KEY, isMixed),
+  matching('token', AUTHORIZATION, isMixed),
+  matching('token', CARRIED_TOKEN),
 ]

@@ -2,9 +2,10 @@ import type { Scalar } from '../memory.ts'
 import type { Draft } from '../memory-input.ts'
 import { blankColours } from '../text/colours.ts'
 import { assignments, kindNamed } from './assignments.ts'
-import { cardNumbers, ibans } from './bank-numbers.ts'
-import { credentials, isPlaceholder } from './credentials.ts'
+import { cardNumbers, ibans, isOrderNumber } from './bank-numbers.ts'
+import { credentials } from './credentials.ts'
 import { type Detector, matching } from './finding.ts'
+import { isReference } from './look.ts'
 import { compilePattern, type SecretPattern } from './pattern.ts'
 import { vendorTokens } from './vendor-tokens.ts'
 
@@ -45,9 +46,11 @@ class Pass {
     this.#detectors = detectors
   }
 
-  text(text: string): string {
+  text(text: string, skipped?: Detector): string {
     const plain = blankColours(text)
-    const findings = this.#detectors.flatMap((detect) => [...detect(plain)])
+    const findings = this.#detectors.flatMap((detect) =>
+      detect === skipped ? [] : [...detect(plain)],
+    )
     let clean = ''
     let done = 0
     for (const { kind, start, end } of findings.sort((a, b) => a.start - b.start)) {
@@ -67,11 +70,11 @@ class Pass {
   #value(name: string, value: Scalar): Scalar {
     if (value === null || value === '' || typeof value === 'boolean') return value
     const written = String(value)
-    const clean = this.text(written)
+    const clean = this.text(written, isOrderNumber(name, written) ? cardNumbers : undefined)
     if (clean !== written) return clean
     const kind = kindNamed(name)
     const isCount = typeof value === 'number' && kind !== 'password'
-    return kind && !isCount && !isPlaceholder(written) ? this.#mark(kind) : value
+    return kind && !isCount && !isReference(written) ? this.#mark(kind) : value
   }
 
   #mark(kind: string): string {

@@ -1,0 +1,37 @@
+// How a value looks, which decides whether what stands after "password" or "token" is one.
+
+/** A reference to a secret, such as `$TOKEN` or `<password>`, is not one. */
+const PLACEHOLDER =
+  /^(?:\$[A-Z_]+$|\$[({]|%\w+%$|<\/?[A-Za-z_ -]+>?$|\{[{\w]+\}+$|\[?REDACTED|(?:your|YOUR)[_-]|[*x.…]+$|process\.env|os\.(?:environ|getenv))/
+
+const CODE = /^(?:[\w.$]+[([]|[{[(|>][-+]?$|(?:this|self|env|req|config|settings)\.)/
+const KEYWORD =
+  /^(?:true|false|null|nil|none|undefined|string|str|required|optional|await|new|\w*password)$/i
+const LOCATION = /:\/\/|^(?:~|\.\.?)\/|^(?:\/[a-z\d_.-]+){2,}\/?$/
+const MEASURE =
+  /^v?\d[\d.]*[-+]?(?:[a-z]{1,2}|bits?|bytes?|chars?|characters?|digits?|min\w*|hours?|days?)$/i
+const TECHNIQUE =
+  /^(?:base|sha|md|aes|rsa|argon|pbkdf|utf|oauth|ed|[ehr]s)-?\d+[a-z]{0,2}(?:-[a-z]+)*$/i
+const NUMBERED_NAME = /^[a-z]+(?:-[a-z]+)+-\d{1,3}$/
+
+export function isPlaceholder(value: string): boolean {
+  return PLACEHOLDER.test(value)
+}
+
+/** Code that gets a secret, or the place where one is kept. */
+export function isReference(value: string): boolean {
+  return isPlaceholder(value) || CODE.test(value) || LOCATION.test(value)
+}
+
+export function isKeyword(value: string): boolean {
+  return KEYWORD.test(value)
+}
+
+/** Unlike any word, number or technical term: it has letters, and digits, symbols or odd capitals. */
+export function looksRandom(value: string): boolean {
+  return (
+    /[a-z]/i.test(value) &&
+    /[\d@#$%^&*+]|!.|[a-z][A-Z][a-z]?[A-Z]/.test(value) &&
+    ![MEASURE, TECHNIQUE, NUMBERED_NAME].some((ordinary) => ordinary.test(value))
+  )
+}
