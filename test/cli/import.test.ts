@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { commandLine } from '../support/cli.ts'
-import { texts } from '../support/store.ts'
+import { KEY_BODY, pem } from '../support/secrets.ts'
+import { bytesOf, texts } from '../support/store.ts'
 
 const MARKDOWN = `---
 title: Notes
@@ -27,6 +28,8 @@ Never do these:
 
 <!-- a comment -->
 
+## We use pnpm
+
 # Other
 
 | a | b |
@@ -42,6 +45,7 @@ const FILES = {
       'Shop > Tests\nRun them with:\n```sh\n# not a heading\nnpm test\n```',
       'Shop > Tests > Never do these:\nskip the linter\n- even for docs',
       'Shop > Tests > Never do these:\n[x] push to main',
+      'Shop\nWe use pnpm',
       'Other\n| a | b |\n| - | - |\n| 1 | 2 |',
     ],
   ],
@@ -138,6 +142,40 @@ it('skips and counts erased text, and says what it redacted', () => {
     failed: 0,
     redacted: ['password'],
   })
+})
+
+it.each(['key.md', 'key.txt'])(
+  'keeps a private key in %s whole, so that all of it is redacted',
+  (name) => {
+    const { json, file, store } = commandLine()
+    const keys = [
+      pem(`Proc-Type: 4,ENCRYPTED\n\n${KEY_BODY}`),
+      pem(`\n${KEY_BODY}`, 'PGP PRIVATE KEY BLOCK'),
+    ]
+    json(['import', file(name, `one ${keys[0]}\n\ntwo ${keys[1]}\n\nthree`)])
+    expect(listed(json)).toEqual([
+      'one [REDACTED:private-key]',
+      'two [REDACTED:private-key]',
+      'three',
+    ])
+    expect(bytesOf(store)).not.toContain(KEY_BODY)
+  },
+)
+
+it('takes deep nesting in its stride', () => {
+  const { run, json, file } = commandLine()
+  expect(
+    json(['import', file('deep.md', `${'>'.repeat(20_000)} x\n\n${'- '.repeat(20_000)}y`)]).stored,
+  ).toBe(2)
+  const deep = `{"text": "x", "kind": "turn", "tags": ${'['.repeat(20_000)}${']'.repeat(20_000)}}`
+  expect(run(['import', file('deep.jsonl', deep)]).stderr).toMatch(/^Line 1: tags/)
+})
+
+it('loses only the line of JSON that has a bad byte', () => {
+  const { run, json, file } = commandLine()
+  file('mixed.jsonl', Buffer.from('{"text": "a"}\n{"text": "café"}\n{"text": "b"}', 'latin1'))
+  expect(run(['import', 'mixed.jsonl']).stderr).toMatch(/^Line 2: .*not UTF-8/)
+  expect(listed(json)).toEqual(['a', 'b'])
 })
 
 it('goes on past one batch, and past a record that is too large', () => {

@@ -1,12 +1,14 @@
 import { extname } from 'node:path'
 import { readJsonLines } from './json-lines.ts'
+import type { Line } from './lines.ts'
 import { readMarkdown } from './markdown.ts'
 import { readPlainText } from './plain-text.ts'
-import type { Reader } from './source.ts'
+import { proseReader } from './prose.ts'
+import type { Reader, SourceRecord } from './source.ts'
 
 export const READERS = {
-  markdown: readMarkdown,
-  text: readPlainText,
+  markdown: proseReader(readMarkdown),
+  text: proseReader(readPlainText),
   jsonl: readJsonLines,
 } satisfies Record<string, Reader>
 
@@ -28,19 +30,17 @@ export function formatOfFile(path: string): Format | undefined {
 }
 
 /** For input with no name to go by: JSON Lines if it opens like JSON, and otherwise Markdown. */
-export async function* readByOpening(
-  lines: AsyncIterable<string>,
-): ReturnType<typeof readMarkdown> {
+export async function* readByOpening(lines: AsyncIterable<Line>): AsyncGenerator<SourceRecord> {
   const rest = lines[Symbol.asyncIterator]()
-  const opening: string[] = []
+  const opening: Line[] = []
   for (let next = await rest.next(); !next.done; next = await rest.next()) {
     opening.push(next.value)
-    if (next.value.trim() !== '') break
+    if (String(next.value).trim() !== '') break
   }
-  async function* again(): AsyncGenerator<string> {
+  async function* again(): AsyncGenerator<Line> {
     yield* opening
     yield* { [Symbol.asyncIterator]: () => rest }
   }
-  const isJson = /^\s*(?:\{|\[\s*(?:\{|$))/.test(opening.at(-1) ?? '')
-  yield* (isJson ? readJsonLines : readMarkdown)(again())
+  const isJson = /^\s*(?:\{|\[\s*(?:\{|$))/.test(String(opening.at(-1)))
+  yield* READERS[isJson ? 'jsonl' : 'markdown'](again())
 }

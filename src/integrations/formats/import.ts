@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { stringify } from 'safe-stable-stringify'
+import { configure } from 'safe-stable-stringify'
 import type { Handle } from '../../core/handle.ts'
 import type { SourceRecord } from './source.ts'
 
@@ -20,6 +20,9 @@ export interface ImportReport {
 const BATCH_RECORDS = 2000
 const BATCH_CHARACTERS = 2_000_000
 const MOST_PROBLEMS = 100
+
+/** No valid input is deeper, and an invalid one may be deep enough to overflow the stack. */
+const stringify = configure({ maximumDepth: 3 })
 
 type Input = Record<string, unknown>
 

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { AsknownError, isRefusal } from '../../model/errors.ts'
 import { memoryInput } from '../../model/memory-input.ts'
+import type { Line } from './lines.ts'
 import type { SourceRecord } from './source.ts'
 import { readWrittenTime } from './written-time.ts'
 
@@ -18,12 +19,15 @@ const FIELDS = new Map(Object.keys(memoryInput.shape).map((name) => [bare(name),
 const yesOrNo = z.stringbool()
 
 /** One `MemoryInput` on each line. */
-export async function* readJsonLines(lines: AsyncIterable<string>): AsyncGenerator<SourceRecord> {
+export async function* readJsonLines(lines: AsyncIterable<Line>): AsyncGenerator<SourceRecord> {
   let line = 0
   let isFirst = true
   for await (const text of lines) {
     line++
-    // Trimming also drops the byte-order mark of a file that was appended to another.
+    if (typeof text !== 'string') {
+      yield { line, problem: text.message }
+      continue
+    }
     const json = text.trim()
     if (json === '') continue
     if (isFirst && /^(?:\[|\{$)/.test(json)) throw new AsknownError('INVALID_INPUT', NOT_LINES)

@@ -1,22 +1,27 @@
 import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
-import { AsknownError, codeOf } from '../../model/errors.ts'
+import { AsknownError } from '../../model/errors.ts'
 
-/** The lines of UTF-8 bytes, whatever their line ends, without a byte-order mark. */
-export function linesOf(bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {
-  return createInterface({
-    input: Readable.from(decode(bytes)),
-    crlfDelay: Number.POSITIVE_INFINITY,
-  })
+/** A line without its line end, or the reason why it is not text. */
+export type Line = string | AsknownError
+
+const utf8 = new TextDecoder('utf-8', { fatal: true })
+
+/** Splits bytes at any line end, and decodes each line alone, so that a bad byte spoils only one. */
+export async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Line> {
+  const input = Readable.from(bytes, { objectMode: false, encoding: 'latin1' })
+  for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    yield decode(Buffer.from(line, 'latin1'))
+  }
 }
 
-async function* decode(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true })
+function decode(line: Uint8Array): Line {
   try {
-    for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true })
-  } catch (cause) {
-    if (codeOf(cause) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw cause
-    const message = 'The file is not UTF-8 text. Save it as UTF-8, and import it again.'
-    throw new AsknownError('INVALID_INPUT', message, { cause })
+    return utf8.decode(line)
+  } catch {
+    return new AsknownError(
+      'INVALID_INPUT',
+      'It is cut off inside a character, or is not UTF-8. Save the file as UTF-8.',
+    )
   }
 }

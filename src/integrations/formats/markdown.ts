@@ -1,12 +1,18 @@
-import { Lexer, type MarkedToken } from 'marked'
+import MarkdownIt from 'markdown-it'
 import type { SourceRecord } from './source.ts'
 
 const FRONT_MATTER = /^\n*---\n(?=[\w-]+:)[\s\S]*?\n---(?=\n|$)/
+const LIST_MARKER = /^\s*(?:[-+*]|\d+[.)])\s?/
 
-interface Passage {
+// Only the blocks are wanted. Inline markup and link definitions are kept as they were written.
+const parser = new MarkdownIt({ html: true }).disable(['inline', 'reference'])
+
+interface Block {
+  type: 'heading' | 'paragraph' | 'item' | 'code' | 'other'
   line: number
-  headings: string[]
   text: string
+  /** Of a heading: 1 to 6. */
+  depth: number
 }
 
 /**
@@ -15,59 +21,65 @@ interface Passage {
  */
 export async function* readMarkdown(lines: AsyncIterable<string>): AsyncGenerator<SourceRecord> {
   let document = ''
-  for await (const line of lines) document += `${line.trimEnd()}\n`
-  const body = document.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''))
-  for (const { line, headings, text } of passagesOf(body)) {
-    const context = headings.length > 0 ? `${headings.join(' > ')}\n` : ''
-    yield { line, input: { text: context + text } }
-  }
-}
+  for await (const line of lines) document += `${line}\n`
+  const blocks = blocksOf(document.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, '')))
 
-function passagesOf(markdown: string): Passage[] {
-  const passages: Passage[] = []
   const outline: string[] = []
-  let line = 1
-  let lead: Passage | undefined
-  const add = (text: string, at: number, ...context: string[]): Passage => {
-    const passage = {
-      line: at,
-      headings: [...outline, ...context].filter(Boolean),
-      text: text.trim(),
-    }
-    if (passage.text !== '') passages.push(passage)
-    return passage
-  }
+  let introduction = ''
+  for (const [at, { type, line, text, depth }] of blocks.entries()) {
+    const next = blocks[at + 1]
+    if (type !== 'item') introduction = ''
+    if (type === 'heading') outline.length = depth - 1
+    const context = [...outline, introduction].filter(Boolean).join(' > ')
 
-  // Only the blocks are wanted. Inline markup is kept as it was written.
-  for (const token of new Lexer().blockTokens(markdown) as MarkedToken[]) {
-    if (token.type === 'heading') {
-      outline.length = token.depth
-      outline[token.depth - 1] = token.text
-    } else if (token.type === 'list') {
+    if (type === 'heading' && next && (next.type !== 'heading' || next.depth > depth)) {
+      // One with nothing under it is a statement of its own.
+      outline.push(text)
+    } else if (type === 'paragraph' && next?.type === 'item' && /^.{1,200}:$/s.test(text)) {
       // "Never do these:" is part of what each item says.
-      const introduction = lead?.text.endsWith(':') ? passages.pop()?.text : undefined
-      let itemLine = line
-      for (const { raw, text, task, checked } of token.items) {
-        const box = task && !/^\[[ x]\]/i.test(text) ? `[${checked ? 'x' : ' '}] ` : ''
-        add(box + text, itemLine, introduction ?? '')
-        itemLine += lineBreaks(raw)
-      }
-    } else if (token.type === 'code' && lead) {
-      lead.text += `\n${token.raw.trimEnd()}`
-    } else if (saysSomething(token)) {
-      add(token.raw, line)
+      introduction = text
+    } else {
+      yield { line, input: { text: context ? `${context}\n${text}` : text } }
     }
-    if (token.type !== 'space') lead = token.type === 'paragraph' ? passages.at(-1) : undefined
-    line += lineBreaks(token.raw)
   }
-  return passages
 }
 
-function saysSomething({ type, raw }: MarkedToken): boolean {
-  const isComment = type === 'html' && /^<!--(?:(?!-->)[\s\S])*-->$/.test(raw.trim())
-  return type !== 'space' && type !== 'hr' && !isComment
+function blocksOf(markdown: string): Block[] {
+  const lines = markdown.split('\n')
+  const tokens = parser.parse(markdown, {})
+  const blocks: Block[] = []
+  tokens.forEach(({ type: token, level, map, tag }, at) => {
+    const type = TYPES[token]
+    if (!map || !type || level !== (type === 'item' ? 1 : 0)) return
+    const source = lines.slice(...map)
+    const written =
+      type === 'heading'
+        ? tokens[at + 1]?.content
+        : type === 'item'
+          ? withoutMarker(source)
+          : source.join('\n')
+    const text = written?.trim() ?? ''
+    const last = blocks.at(-1)
+    if (text === '' || (text.startsWith('<!--') && text.indexOf('-->') === text.length - 3)) return
+    if (type === 'code' && last?.type === 'paragraph') last.text += `\n${text}`
+    else blocks.push({ type, line: map[0] + 1, text, depth: Number(tag.slice(1)) })
+  })
+  return blocks
 }
 
-function lineBreaks(text: string): number {
-  return text.split('\n').length - 1
+const TYPES: Readonly<Record<string, Block['type']>> = {
+  heading_open: 'heading',
+  paragraph_open: 'paragraph',
+  list_item_open: 'item',
+  fence: 'code',
+  code_block: 'code',
+  blockquote_open: 'other',
+  table_open: 'other',
+  html_block: 'other',
+}
+
+function withoutMarker([first = '', ...rest]: readonly string[]): string {
+  const [marker = ''] = LIST_MARKER.exec(first) ?? []
+  const indent = new RegExp(`^ {0,${marker.length}}`)
+  return [first.slice(marker.length), ...rest.map((line) => line.replace(indent, ''))].join('\n')
 }

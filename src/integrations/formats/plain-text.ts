@@ -9,8 +9,8 @@ export async function* readPlainText(lines: AsyncIterable<string>): AsyncGenerat
     input: { text: paragraph.join('\n').trim() },
   })
   for await (const text of lines) {
-    if (text.trim() !== '') {
-      paragraph.push(text.trimEnd())
+    if (text !== '') {
+      paragraph.push(text)
     } else if (paragraph.length > 0) {
       yield record()
       paragraph = []

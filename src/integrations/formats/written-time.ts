@@ -19,7 +19,7 @@ export async function readWrittenTime(written: string, field: string): Promise<s
   const [date] = text.length < 80 ? strict.parse(text, { timezone: 0 }) : []
   const whole = date?.text === text && date.start.isCertain('year') && date.start.isCertain('day')
   if (!date || !whole || date.end) {
-    const cause = `${field}: it is not a date with a year, a month and a day.`
+    const cause = `${field}: it is not a real date with a year, a month and a day.`
     throw new AsknownError('INVALID_INPUT', `${cause} Write it as ISO 8601, such as 2026-03-04.`)
   }
   // The parser takes a bare date for noon.

@@ -1,8 +1,12 @@
 import Table from 'cli-table3'
 import type { Quotable } from '../../model/frame.ts'
+import type { Item } from '../../model/memory.ts'
 import type { Page } from '../../model/page.ts'
 import type { Scope } from '../../model/scope.ts'
+import { opening } from '../../model/text/excerpt.ts'
 import { printable } from '../../model/text/printable.ts'
+
+const BRIEF_TOKENS = 80
 
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`
@@ -13,8 +17,12 @@ export function memories(count: number): string {
 }
 
 /** A name on one line, so that it cannot pass for a line of our own. */
-export function inline(name: string): string {
+function inline(name: string): string {
   return printable(name).replace(/\s+/g, ' ')
+}
+
+export function paragraph(...lines: (string | false)[]): string {
+  return lines.filter(Boolean).join('\n')
 }
 
 export function indented(text: string): string {
@@ -28,18 +36,23 @@ export function describeScope({ tenant = 'default', ...fields }: Scope): string 
   return named.map(([field, value]) => `${field} ${inline(value)}`).join(', ') || 'global'
 }
 
-export function describeItem(item: Quotable & { tags?: string[] }): string {
+export function describeItem(item: Quotable & { tags?: string[]; scope?: Scope }): string {
   const labels = [
     item.id,
     item.observedAt.slice(0, 10),
     item.kind,
     `by ${inline(item.actor)} (${item.origin})`,
+    item.scope && describeScope(item.scope),
     item.standing !== 'current' && item.standing,
     item.private === true && 'private',
     item.tags?.map((tag) => `#${inline(tag)}`).join(' '),
   ]
   const speaker = item.speaker === undefined ? '' : `${inline(item.speaker)}: `
   return `${labels.filter(Boolean).join('  ')}\n${indented(speaker + item.text)}`
+}
+
+export function describeBriefly(item: Item): string {
+  return describeItem({ ...item, text: opening(item.text, BRIEF_TOKENS) })
 }
 
 export function describePage<T>(

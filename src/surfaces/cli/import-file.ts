@@ -10,8 +10,8 @@ import {
   readByOpening,
 } from '../../integrations/formats/formats.ts'
 import { type ImportReport, importRecords } from '../../integrations/formats/import.ts'
-import { linesOf } from '../../integrations/formats/lines.ts'
-import type { SourceRecord } from '../../integrations/formats/source.ts'
+import { type Line, linesOf } from '../../integrations/formats/lines.ts'
+import type { Reader, SourceRecord } from '../../integrations/formats/source.ts'
 import { AsknownError, messageOf } from '../../model/errors.ts'
 
 /** Work that is over sooner than this, in milliseconds, shows no progress bar. */
@@ -51,15 +51,15 @@ function unreadable(path: string, cause: unknown): never {
 
 /** A reader may run ahead of the records that it gives, so progress goes by the record's line. */
 async function* withProgress(
-  read: (lines: AsyncIterable<string>) => AsyncIterable<SourceRecord>,
-  lines: AsyncIterable<string>,
+  read: Reader,
+  lines: AsyncIterable<Line>,
   size: number,
 ): AsyncGenerator<SourceRecord> {
   const seen = { lines: 0, bytes: 0 }
-  async function* counting(): AsyncGenerator<string> {
+  async function* counting(): AsyncGenerator<Line> {
     for await (const line of lines) {
       seen.lines++
-      seen.bytes += Buffer.byteLength(line) + 1
+      seen.bytes += Buffer.byteLength(String(line)) + 1
       yield line
     }
   }

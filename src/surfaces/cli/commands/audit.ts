@@ -46,6 +46,12 @@ export function addAudit(program: Command): void {
       ),
     )
     .action(listEvents)
+
+  audit
+    .command('adopt')
+    .description("Go on with this log, when the store's own is lost for good.")
+    .addHelpText('after', examples('audit adopt'))
+    .action(adopt)
 }
 
 async function verify(_flags: unknown, command: Command): Promise<void> {
@@ -59,6 +65,15 @@ function describeVerdict({ size, fault, at, anchored }: Verdict): string {
   if (size === 0) return 'The audit log is empty. If it should not be, check --store and --tenant.'
   const caveat = anchored ? '' : '\nThe store has no record of the log to compare it with.'
   return `The audit log is intact: ${counted(size, 'event')}.${caveat}`
+}
+
+async function adopt(_flags: unknown, command: Command): Promise<void> {
+  const result = await withMemory(command, {}, (memory) => memory.audit.adopt())
+  show(command, result, ({ adopted }) =>
+    adopted
+      ? 'The store now writes to this log, which records the change.'
+      : "This is the store's own log already.",
+  )
 }
 
 async function listEvents(flags: ListFlags, command: Command): Promise<void> {
@@ -77,7 +92,7 @@ function toRow(event: AuditEvent): string[] {
     event.actor ?? '(erased)',
     event.role,
     event.dryRun ? `${event.action} (dry run)` : event.action,
-    event.outcome,
+    event.refused ? 'partly refused' : event.outcome,
     event.scope ? describeScope(event.scope) : '(erased)',
     ids.length > 1 ? memories(ids.length) : ids.join(),
   ]

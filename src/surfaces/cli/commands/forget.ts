@@ -1,6 +1,8 @@
+import { once } from 'node:events'
 import type { Command } from 'commander'
-import type { Receipt } from '../../../core/govern/forget.ts'
-import { memories } from '../describe.ts'
+import type { ForgetOptions, Receipt } from '../../../core/govern/forget.ts'
+import type { Handle } from '../../../core/handle.ts'
+import { describeBriefly, memories } from '../describe.ts'
 import { examples } from '../options.ts'
 import { show, warn } from '../output.ts'
 import { selectionOf } from '../selection.ts'
@@ -12,6 +14,8 @@ interface Flags {
   dryRun?: boolean
   block: boolean
 }
+
+const PREVIEWED = 10
 
 export function addForget(program: Command): void {
   program
@@ -38,7 +42,7 @@ async function run(
   const mustAsk = !yes && !dryRun
   if (mustAsk && !process.stdin.isTTY) command.error('error: erasure cannot be undone. Add --yes.')
   await withMemory(command, {}, async (memory) => {
-    if (mustAsk && !(await agrees(await memory.forget({ ...request, dryRun: true })))) {
+    if (mustAsk && !(await agrees(memory, request))) {
       warn('Nothing was erased.')
       process.exitCode = 1
       return
@@ -47,10 +51,18 @@ async function run(
   })
 }
 
-async function agrees(preview: Receipt): Promise<boolean> {
+async function agrees(memory: Handle, request: ForgetOptions): Promise<boolean> {
+  const preview = await memory.forget({ ...request, dryRun: true })
+  for (const id of request.ids?.slice(0, PREVIEWED) ?? []) {
+    // One that is erased already has nothing to show.
+    const item = await memory.get(id).catch(() => undefined)
+    if (item) warn(describeBriefly(item))
+  }
   const { confirm } = await import('@clack/prompts')
   const message = `Erase ${extent(preview)}? This cannot be undone.`
-  return (await confirm({ message, initialValue: false, output: process.stderr })) === true
+  const answer = confirm({ message, initialValue: false, output: process.stderr })
+  // If the input ends, the prompt never answers.
+  return (await Promise.race([answer, once(process, 'beforeExit')])) === true
 }
 
 function extent({ erased, derived }: Receipt): string {
@@ -59,6 +71,8 @@ function extent({ erased, derived }: Receipt): string {
 
 function describe(receipt: Receipt): string {
   if (receipt.dryRun) return `This would erase ${extent(receipt)}.`
+  if (receipt.erased === 0)
+    return `There was no memory to erase.\nReceipt ${receipt.id}, ${receipt.at}.`
   const bytes = receipt.scrubbed
     ? "The bytes are gone from the store's files."
     : 'Another program is reading the store, or the disk is full, so the bytes may still be in ' +

@@ -4,7 +4,7 @@ import type { ImportReport } from '../../../integrations/formats/import.ts'
 import { KINDS, type Kind } from '../../../model/memory.ts'
 import { ORIGINS, type Origin } from '../../../model/origin.ts'
 import type { Scope } from '../../../model/scope.ts'
-import { counted, describeScope, memories } from '../describe.ts'
+import { counted, describeScope, memories, paragraph } from '../describe.ts'
 import { examples, oneOf, repeated } from '../options.ts'
 import { show, warn } from '../output.ts'
 import { withMemory, workingScope } from '../session.ts'
@@ -68,13 +68,11 @@ function describe(
   { stored, duplicates, erased, failed, redacted }: ImportReport,
   scope: Scope,
 ): string {
-  return [
+  return paragraph(
     `Imported ${memories(stored)} (${describeScope(scope)}).`,
     duplicates > 0 && `Already there: ${memories(duplicates)}.`,
     erased > 0 && `Skipped, because they were erased: ${memories(erased)}.`,
     redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
     failed > 0 && `Not imported: ${counted(failed, 'record')}. Fix the file and import it again.`,
-  ]
-    .filter(Boolean)
-    .join('\n')
+  )
 }

@@ -1,7 +1,5 @@
 import type { Command } from 'commander'
-import type { Item } from '../../../model/memory.ts'
-import { opening } from '../../../model/text/excerpt.ts'
-import { describeItem, describePage, describeScope } from '../describe.ts'
+import { describeBriefly, describePage, describeScope } from '../describe.ts'
 import {
   addFilterOptions,
   addPageOptions,
@@ -12,8 +10,6 @@ import {
 } from '../options.ts'
 import { show } from '../output.ts'
 import { withMemory, workingScope } from '../session.ts'
-
-const SHOWN_TOKENS = 80
 
 export function addList(program: Command): void {
   const command = program.command('list').description('Show memories, newest first.')
@@ -26,8 +22,8 @@ async function run(flags: FilterFlags & PageFlags, command: Command): Promise<vo
   const options = { ...(await filterOf(flags)), limit: flags.limit, cursor: flags.cursor }
   const scope = workingScope(command, 'read')
   const page = await withMemory(command, { scope }, (memory) => memory.list(options))
-  const brief = (item: Item): string =>
-    describeItem({ ...item, text: opening(item.text, SHOWN_TOKENS) })
   const none = `There are no such memories (${describeScope(scope)}).`
-  show(command, page, () => describePage(page, none, (items) => items.map(brief).join('\n\n')))
+  show(command, page, () =>
+    describePage(page, none, (items) => items.map(describeBriefly).join('\n\n')),
+  )
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Bundle } from '../../../core/recall/bundle.ts'
 import type { Scope } from '../../../model/scope.ts'
-import { describeItem, describeScope } from '../describe.ts'
+import { describeItem, describeScope, paragraph } from '../describe.ts'
 import {
   addFilterOptions,
   examples,
@@ -53,10 +53,17 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
   show(command, bundle, () => (flags.prompt ? bundle.text : describe(bundle, scope, flags)))
 }
 
-function describe({ items, truncated }: Bundle, scope: Scope, { within }: Flags): string {
+function describe(
+  { items, truncated }: Bundle,
+  scope: Scope,
+  { within, includePrivate }: Flags,
+): string {
   const parts = items.map(describeItem)
   if (truncated) parts.push('Some of the answer was cut to fit. Raise --tokens for more.')
   if (parts.length > 0) return parts.join('\n\n')
-  const hint = within ? '' : ' Add --within to search other projects and narrower scopes too.'
-  return `No memory matches (${describeScope(scope)}).${hint}`
+  return paragraph(
+    `No memory matches (${describeScope(scope)}).`,
+    !within && 'Add --within to search other projects and narrower scopes too.',
+    !includePrivate && 'Add --include-private to search private memories too.',
+  )
 }

@@ -1,9 +1,12 @@
 import type { Command } from 'commander'
+import type { WriteResult } from '../../../core/write/remember.ts'
 import { linesOf } from '../../../integrations/formats/lines.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { type Importance, KINDS, type Kind, type Scalar } from '../../../model/memory.ts'
 import { ORIGINS, type Origin } from '../../../model/origin.ts'
-import { describeScope } from '../describe.ts'
+import type { Scope } from '../../../model/scope.ts'
+import { parseIso, toIso } from '../../../model/time.ts'
+import { describeScope, paragraph } from '../describe.ts'
 import {
   examples,
   metadataOption,
@@ -85,17 +88,27 @@ async function run(
   }
   const scope = workingScope(command, 'write')
   const result = await withMemory(command, { scope }, (memory) => memory.remember(input))
-  show(command, result, ({ id, outcome, redacted }) => {
-    const done = outcome === 'stored' ? 'Remembered' : 'Already remembered'
-    const note = redacted.length > 0 ? `\nRedacted: ${redacted.join(', ')}.` : ''
-    return `${done} as ${id} (${describeScope(scope)}).${note}`
-  })
+  show(command, result, () => describe(result, input, scope))
+}
+
+function describe({ id, outcome, redacted }: WriteResult, input: Flags, scope: Scope): string {
+  const start = parseIso(input.validFrom ?? input.observedAt ?? '')
+  return paragraph(
+    outcome === 'stored'
+      ? `Remembered as ${id} (${describeScope(scope)}).`
+      : `Already remembered as ${id} (${describeScope(scope)}), which stays as it is.`,
+    redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
+    start !== undefined &&
+      start > Date.now() &&
+      `It is not recalled before ${toIso(start)}. A time without an offset is UTC.`,
+  )
 }
 
 /** Reading stops once the text is too long, which the store then says. */
 async function standardInput(): Promise<string> {
   let text = ''
   for await (const line of linesOf(process.stdin)) {
+    if (typeof line !== 'string') throw line
     text += `${line}\n`
     if (text.length > LIMITS.textBytes + 1) return text
   }
