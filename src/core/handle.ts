@@ -69,6 +69,8 @@ export interface Handle {
     list(options?: AuditListOptions): Promise<Page<AuditEvent>>
     /** Checks the tenant's chain, and names the first bad event. */
     verify(): Promise<Verdict>
+    /** Goes on with this log in place of one that is lost. For an owner of the whole tenant. */
+    adopt(): Promise<{ adopted: boolean }>
   }
 
   /** The tenant's own kinds of secret. For an owner whose scope is the whole tenant. */

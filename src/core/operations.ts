@@ -1,3 +1,4 @@
+import { adopt } from './audit/adopt.ts'
 import { listEvents } from './audit/list.ts'
 import { verify } from './audit/verify.ts'
 import { forget } from './govern/forget.ts'
@@ -22,6 +23,6 @@ export const OPERATIONS = {
   forget,
   unblock,
   doctor,
-  audit: { list: listEvents, verify },
+  audit: { list: listEvents, verify, adopt },
   patterns: { list: listPatterns, add: addPattern, remove: removePattern },
 }

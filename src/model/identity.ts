@@ -11,7 +11,7 @@ import {
 } from './scope.ts'
 import { identifier, validate } from './validation.ts'
 
-export const ROLES = ['owner', 'agent', 'reader', 'auditor'] as const
+const ROLES = ['owner', 'agent', 'reader', 'auditor'] as const
 export type Role = (typeof ROLES)[number]
 
 export type Permission = 'read' | 'write' | 'erase' | 'audit' | 'administer'

@@ -1,6 +1,7 @@
 import { createHmac, createSecretKey, hkdfSync, type KeyObject } from 'node:crypto'
 import { stringify } from 'safe-stable-stringify'
 import { buildScope, type LocalScope, scopeKey } from './scope.ts'
+import { normalForm } from './text/normal-form.ts'
 
 const HASH_BYTES = 16
 
@@ -22,7 +23,7 @@ export class Keys {
 
   /** Equal for the same text, up to Unicode form and white space, in the same scope and thread. */
   text(tenant: string, scope: LocalScope, text: string, thread?: string): string {
-    const plain = text.normalize('NFC').trim().replace(/\s+/g, ' ')
+    const plain = normalForm(text, 'NFC').trim().replace(/\s+/g, ' ')
     return this.#hash('text', tenant, scopeKey(scope), thread ?? null, plain)
   }
 

@@ -35,7 +35,7 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
     case 'invalid_key':
       return `the name ${issue.issues[0]?.message}`
     case 'invalid_type':
-      return issue.input === undefined ? `a ${issue.expected} is required` : undefined
+      return issue.input === undefined ? `is required (${issue.expected})` : undefined
     default:
       return undefined
   }

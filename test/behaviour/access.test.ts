@@ -160,6 +160,7 @@ describe('every operation', () => {
     doctor: [() => [], 'owner auditor'],
     'audit.list': [() => [], 'owner auditor'],
     'audit.verify': [() => [], 'owner auditor'],
+    'audit.adopt': [() => [], 'owner'],
     'patterns.list': [() => [], 'owner'],
     'patterns.add': [() => ['other', 'x+'], 'owner'],
     'patterns.remove': [() => ['badge'], 'owner'],

@@ -67,3 +67,17 @@ it('drops the names of an erased user, and still verifies', async () => {
   ])
   expect((await auditor().audit.verify()).ok).toBe(true)
 })
+
+it("keeps the name of an actor that also acted outside an erased namesake's scope", async () => {
+  const { owner, auditor } = await openStore()
+  await owner({ project: 'payroll' }, 'root').list()
+  await owner({ user: 'root' }, 'app').forget({ scope: { user: 'root' } })
+  expect((await auditor().audit.list({ action: 'list' })).items).toMatchObject([{ actor: 'root' }])
+})
+
+it('counts the inputs that an import was refused among the refusals', async () => {
+  const { agent, auditor } = await openStore()
+  await agent().rememberEach(['fine', { text: 'x', origin: 'user' }])
+  const { items } = await auditor().audit.list({ refused: true })
+  expect(items).toMatchObject([{ outcome: 'ok', refused: { FORBIDDEN: 1 } }])
+})

@@ -116,6 +116,13 @@ describe('erased text', () => {
     expect(again.id).not.toBe(id)
   })
 
+  it('that was private is refused to an agent without its id', async () => {
+    const { owner, agent } = await openStore()
+    const { id } = await owner().remember({ text: 'diagnosis', private: true })
+    await owner().forget({ ids: [id] })
+    expect(await failure(agent().remember('diagnosis'), 'ERASED')).not.toContain(id)
+  })
+
   it('of a turn is refused only in its thread', async () => {
     const memory = (await openStore()).owner()
     const yes = (thread) => memory.remember({ text: 'yes', kind: 'turn', thread })

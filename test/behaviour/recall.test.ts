@@ -14,7 +14,7 @@ describe('words', () => {
     'getUserById is slow',
     'see src/auth/jwt.ts',
     'C has no classes',
-    'C++ has templates',
+    'C++17 has templates',
     'C# has delegates',
     'x > 5',
     'x < 5',
@@ -237,6 +237,19 @@ describe('ranking', () => {
     clock.set('2026-02-01')
     await memory.rememberAll(noise)
     expect(await scores(memory, { knownAt: '2026-01-15' })).toEqual(alone)
+  })
+
+  it('is untouched by memories that are not valid at the time', async () => {
+    const alone = await scores(await storeOf(own))
+    const since = { observedAt: '2020-01-01' }
+    const memory = await storeOf([
+      ...own.map((text) => ({ text, ...since })),
+      { text: 'redis expired', ...since, validUntil: '2021-01-01' },
+      { text: 'redis to come', validFrom: '2999-01-01' },
+    ])
+    expect(await scores(memory)).toEqual(alone)
+    await memory.rememberAll(noise)
+    expect(await scores(memory, { validAt: '2022-01-01' })).toEqual(alone)
   })
 
   it('fills the page even when a filter rejects thousands of better matches', async () => {

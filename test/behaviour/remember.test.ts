@@ -96,7 +96,7 @@ describe('remember', () => {
 describe('bad input', () => {
   it.each([
     [' \n\t', /^text: must not be empty/],
-    [{}, /^text: a string is required/],
+    [{}, /^text: is required/],
     [null, /expected object/],
     [{ text: 'x', kind: 'banana' }, /^kind: must be one of note, preference/],
     [{ text: 'x', observedAt: '03/04/2026' }, /^observedAt: .*ISO 8601/],

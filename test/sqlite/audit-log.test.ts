@@ -42,6 +42,11 @@ describe('verify names the first bad event', () => {
     ['delete from events where seq > 4', 'cut', 5],
     ['delete from events', 'cut', 1],
     [
+      "insert into events select tenant, 7, version, 'e1', at, action, outcome, actor, role, scope, hash, detail from events where seq = 6",
+      'altered',
+      7,
+    ],
+    [
       'delete from events where seq > 4; update heads set (size, hash) = (select seq, hash from events where seq = 4)',
       'behind',
       5,
@@ -91,15 +96,25 @@ describe('the log outlives the store', () => {
     expect((await memory.audit.list({ action: 'remember' })).items).toHaveLength(4)
     expect(await failure(memory.recall('note'), 'CORRUPT')).toContain('memory.db')
     await failure(memory.remember('x'), 'CORRUPT')
+    expect((await memory.audit.list({ limit: 1 })).items).toMatchObject([
+      { action: 'remember', outcome: 'CORRUPT' },
+    ])
     expect((await memory.doctor()).ok).toBe(false)
     expect(readFileSync(join(location, 'memory.db'), 'utf8')).toBe(garbage)
   })
 
+  it('when a row of the store is damaged', async () => {
+    const location = await written(4)
+    tamper(location, 'memory.db', "update tenants set secret_patterns = '['")
+    expect(await verify(location)).toEqual({ ok: true, size: 4, anchored: false })
+  })
+
   it('in a folder of its own', async () => {
     const audit = scratchFolder()
-    const { owner, store } = await openStore({ audit })
+    const { owner, store, location } = await openStore({ audit })
     await owner().remember('x')
     await store.close()
+    expect(await failure(openStore({ location }), 'INVALID_INPUT')).toContain(audit)
     expect(await verify(audit)).toMatchObject({ ok: true, size: 1 })
   })
 })
@@ -184,4 +199,29 @@ it('gets back from the outbox the events that a power cut took from the log', as
     { action: 'rememberAll' },
   ])
   expect(await owner().audit.verify()).toMatchObject({ ok: true, size: 3 })
+})
+
+describe('with a log that is not its own', () => {
+  it('a store keeps its events for the right one, and erases nothing', async () => {
+    const location = await written(2)
+    const astray = await openStore({ location, audit: scratchFolder() })
+    const { id } = await astray.owner().remember('meanwhile')
+    expect(await failure(astray.owner().forget({ ids: [id] }), 'CORRUPT')).toContain('audit adopt')
+    await astray.store.close()
+    const memory = (await openStore({ location })).owner()
+    expect(await memory.audit.verify()).toMatchObject({ ok: true, size: 3 })
+    expect(await memory.audit.adopt()).toEqual({ adopted: false })
+  })
+
+  it('an owner can adopt it, which it records', async () => {
+    const location = await written(2)
+    rmSync(join(location, 'audit.db'))
+    const memory = (await openStore({ location })).owner()
+    expect(await memory.audit.adopt()).toEqual({ adopted: true })
+    expect((await memory.audit.list()).items).toMatchObject([
+      { action: 'audit.adopt', abandoned: { size: 2 } },
+    ])
+    expect((await memory.forget({ scope: { tenant: 'default' } })).erased).toBe(2)
+    expect((await memory.audit.verify()).ok).toBe(true)
+  })
 })

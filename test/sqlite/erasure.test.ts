@@ -118,6 +118,25 @@ it('serves nothing from an old memory.db if a later erasure cannot be read', asy
   expect(await memory.audit.verify()).toMatchObject({ ok: false, at: 2 })
 })
 
+it('is not carried out on the word of an edited log', async () => {
+  const { owner, store, location } = await openStore()
+  await owner().remember(canary(1))
+  await store.close()
+  await (await openStore({ location })).owner().list()
+  tamper(location, 'audit.db', "update events set action = 'forget' where action = 'list'")
+  await failure((await openStore({ location })).owner().list(), 'CORRUPT')
+  expect(canariesIn(location).size).toBe(1)
+})
+
+it('scrubs for each of several erasures at once', async () => {
+  const { owner, location } = await openStore()
+  const scopes = [1, 2, 3].map((n) => ({ user: canary(n) }))
+  for (const scope of scopes) await owner(scope).remember('x')
+  const receipts = await Promise.all(scopes.map((scope) => owner().forget({ scope })))
+  expect(receipts).toMatchObject(Array(3).fill({ scrubbed: true }))
+  expect(canariesIn(location)).toEqual(new Set())
+})
+
 it('is not needed for a secret, which reaches no file', async () => {
   const { owner, location } = await openStore()
   await owner().rememberAll(SECRETS.map(([, secret, text]) => text.replace('%', secret)))

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { sql } from 'kysely'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
@@ -36,7 +36,8 @@ it('refuses a location that is no folder, without repeating a URL', async () => 
 it("leaves another program's database alone", async () => {
   const location = scratchFolder()
   tamper(location, 'memory.db', 'create table theirs (x)')
-  expect(await failure(open({ location }), 'INVALID_INPUT')).toContain('other program')
+  const memory = (await openStore({ location })).owner()
+  expect(await failure(memory.remember('x'), 'CORRUPT')).toContain('other program')
   expect(rawDatabase(location, 'memory.db').pragma('journal_mode', { simple: true })).toBe('delete')
 })
 
@@ -81,11 +82,18 @@ it('stores nothing when the check for secrets fails', async () => {
   expect(texts(await memory.list())).toEqual(['kept'])
 })
 
-it('has a doctor that notices a memory removed behind the gate', async () => {
+it.each([
+  [
+    'a memory removed behind the gate',
+    (location) => tamper(location, 'memory.db', 'delete from memories'),
+    ['index', 'history'],
+  ],
+  ['a deleted store', (location) => rmSync(join(location, 'memory.db')), ['history']],
+])('has a doctor that notices %s', async (_, damage, findings) => {
   const location = await closedStore()
-  tamper(location, 'memory.db', 'delete from memories')
+  damage(location)
   const { checks } = await (await openStore({ location })).owner().doctor()
-  expect(checks.filter(({ ok }) => !ok)).toMatchObject([{ name: 'index' }])
+  expect(checks.filter(({ ok }) => !ok)).toMatchObject(findings.map((name) => ({ name })))
 })
 
 describe('a database', () => {

@@ -7,7 +7,7 @@ export async function appendEvents(
   { events, names }: LogTables,
   drafts: readonly EventDraft[],
 ): Promise<void> {
-  let head = await events.head()
+  let head = await events.end()
   const links: Link[] = []
   for (const { actor, scope, detail, erasesNames, ...fields } of drafts) {
     const next = link(head, {
@@ -16,9 +16,11 @@ export async function appendEvents(
       scope: await names.idOf({ actor: '', scope }),
       detail: JSON.stringify(detail),
     })
-    if (erasesNames) await names.erase(erasesNames)
     links.push(next)
     head = headAt(next)
+    if (!erasesNames) continue
+    await events.append(links.splice(0))
+    await names.erase(erasesNames)
   }
   await events.append(links)
 }

@@ -11,11 +11,14 @@ const EVENTS_PER_SETTLE = 256
 /** How long work that can be left for later waits for a lock, in milliseconds. */
 export const BRIEFLY = 250
 
+const WRONG_LOG =
+  'The audit log is not the one that this store has been writing to. Give its location, or put it ' +
+  'back. If it is lost for good, an owner can go on with this one by "audit adopt".'
+
 interface Drained {
   /** The last outbox entry that the log now has on disk. */
   through: number
-  /** The log's head, unless the log has lost what the store last saw of it. */
-  anchor: Head | undefined
+  head: Head
 }
 
 /**
@@ -32,9 +35,12 @@ export class Recorder {
   }
 
   /** Logs a read or a refusal. If this fails, so must the call. */
-  async append(tenant: string, drafts: readonly EventDraft[]): Promise<void> {
+  async append(tenant: string, drafts: readonly EventDraft[], patience?: number): Promise<void> {
     try {
-      await this.#runtime.log.write(tenant, (log) => appendEvents(log, drafts), { durable: false })
+      await this.#runtime.log.write(tenant, (log) => appendEvents(log, drafts), {
+        durable: false,
+        patience,
+      })
     } catch (cause) {
       if (!isFault(cause)) throw cause
       const message = `The call could not be logged, so it is not answered. ${messageOf(cause)}`
@@ -46,17 +52,19 @@ export class Recorder {
   async forward(tenant: string, queued: readonly QueuedEvent[]): Promise<void> {
     this.#unsettled.add(tenant)
     const drafts = queued.map(({ event }) => event)
-    await unlessFault(
-      queued.some(({ seq }) => seq % EVENTS_PER_SETTLE === 0)
-        ? this.settle(tenant, BRIEFLY)
-        : this.#runtime.log.write(tenant, (log) => appendOnce(log, drafts), {
-            durable: false,
-            patience: BRIEFLY,
-          }),
-    )
+    // This one must wait for a drain: an earlier event, arriving later, would bring the names back.
+    if (drafts.some(({ erasesNames }) => erasesNames)) return
+    const options = { durable: false, patience: BRIEFLY }
+    await unlessFault(this.#runtime.log.write(tenant, (log) => appendOnce(log, drafts), options))
+    if (queued.some(({ seq }) => seq % EVENTS_PER_SETTLE === 0)) {
+      await unlessFault(this.settle(tenant, BRIEFLY))
+    }
   }
 
-  /** Puts every event of the outbox in the log, on disk. It takes no lock on the store. */
+  /**
+   * Puts every event of the outbox in the log, on disk. It takes no lock on the store. A log that
+   * has lost the store's anchor is refused, so that the events are kept for the right one.
+   */
   async drain(tenant: string, patience?: number): Promise<Drained> {
     const { memory } = contentsOf(this.#runtime)
     for (let through = 0; ; ) {
@@ -64,32 +72,30 @@ export class Recorder {
         queued: await outbox.after(through, EVENTS_PER_SETTLE),
         anchor: state.anchor,
       }))
+      const drafts = queued.map(({ event }) => event)
       const head = await this.#runtime.log.write(
         tenant,
         async (log) => {
-          await appendOnce(
-            log,
-            queued.map(({ event }) => event),
-          )
+          if (!(await log.events.includes(anchor))) throw new AsknownError('CORRUPT', WRONG_LOG)
+          await appendOnce(log, drafts)
           await log.events.markSynced()
-          // Moving the anchor onto a log that has lost it would hide the loss from `verify`.
-          return (await log.events.includes(anchor)) ? log.events.head() : undefined
+          return log.events.head()
         },
         { patience },
       )
       through = queued.at(-1)?.seq ?? through
-      if (queued.length < EVENTS_PER_SETTLE) return { through, anchor: head }
+      if (queued.length < EVENTS_PER_SETTLE) return { through, head }
     }
   }
 
   /** Drains the outbox, empties it, and has the store note how far the log has come. */
   async settle(tenant: string, patience?: number): Promise<void> {
-    const { through, anchor } = await this.drain(tenant, patience)
+    const { through, head } = await this.drain(tenant, patience)
     await contentsOf(this.#runtime).memory.write(
       tenant,
       async ({ outbox, state }) => {
         await outbox.removeThrough(through)
-        if (anchor && anchor.size > state.anchor.size) state.anchor = anchor
+        if (head.size > state.anchor.size) state.anchor = head
       },
       { durable: false, patience },
     )

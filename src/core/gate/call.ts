@@ -66,8 +66,9 @@ export class Call {
   }
 
   /** Logs the call, unless its commit already has. */
-  async finish(outcome: EventDraft['outcome']): Promise<void> {
-    if (!this.#committed) await this.recorder.append(this.caller.tenant, this.#events(outcome))
+  async finish(outcome: EventDraft['outcome'], patience?: number): Promise<void> {
+    if (this.#committed) return
+    await this.recorder.append(this.caller.tenant, this.#events(outcome), patience)
   }
 
   /** Time never runs backwards: now is not before the tenant's last commit. */

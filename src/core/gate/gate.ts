@@ -1,9 +1,9 @@
-import { AsknownError, isRefusal } from '../../model/errors.ts'
+import { AsknownError, isFault, unlessFault } from '../../model/errors.ts'
 import { type Caller, rolesWith } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
 import { isWholeTenant } from '../../model/scope.ts'
 import { validate } from '../../model/validation.ts'
-import type { Recorder } from '../audit/recorder.ts'
+import { BRIEFLY, type Recorder } from '../audit/recorder.ts'
 import { Call } from './call.ts'
 import type { Operation } from './operation.ts'
 import type { Runtime } from './runtime.ts'
@@ -48,10 +48,12 @@ export class Gate {
       await call.finish('ok')
       return result
     } catch (error) {
-      if (isRefusal(error)) {
-        call.record({ memories: named?.filter(isMemoryId) })
-        await call.finish(error.code)
-      }
+      if (!(error instanceof AsknownError)) throw error
+      call.record({ memories: named?.filter(isMemoryId) })
+      // A refusal is an answer, and is not given unlogged. A fault may be the log's own.
+      await (isFault(error)
+        ? unlessFault(call.finish(error.code, BRIEFLY))
+        : call.finish(error.code))
       throw error
     }
   }

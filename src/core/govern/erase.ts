@@ -3,6 +3,7 @@ import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { FiledId } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import { oweScrub } from './scrub.ts'
 
 export interface Erasure {
   at: Instant
@@ -32,6 +33,7 @@ export async function erase(
   memories: readonly FiledId[],
   { at, block, seal }: Erasure,
 ): Promise<void> {
+  if (memories.length === 0) return
   const ids = memories.map(({ id }) => id)
   const byShelf = groupBy(memories, ({ shelf }) => shelf)
   for (const shelf of await tables.shelves.byIds([...byShelf.keys()])) {
@@ -52,5 +54,5 @@ export async function erase(
     memories.flatMap(({ shelf, writtenFrom }) => [shelf, writtenFrom ?? shelf]),
   )
   await tables.decks.remove(await tables.shelves.removeUnused(touched))
-  tables.state.erasures++
+  oweScrub(tables.state)
 }

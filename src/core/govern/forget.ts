@@ -10,7 +10,7 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { notFound, tombstonesInReach } from '../read/lookup.ts'
 import { erase, withDerived } from './erase.ts'
-import { scrub } from './scrub.ts'
+import { oweScrub, scrub } from './scrub.ts'
 import { narrow, selection } from './selection.ts'
 import { lift } from './unblock.ts'
 
@@ -66,19 +66,18 @@ export const forget = operation({
     await call.recorder.drain(tenant)
     const result = await call.commit(async (tables, now) => {
       const [memories, result] = await survey(tables, now)
-      if (!block) await lift(call, tables, scope ?? ids)
+      const unblocked = block ? [] : await lift(call, tables, scope ?? ids)
       await erase(tables, memories, { at: now, block, seal: (of) => call.keys.seal(tenant, of) })
-      call.record({ memories: memories.map(({ id }) => id), block }, scope)
+      if (scope) oweScrub(tables.state, { names: true })
+      const detail = { memories: memories.map(({ id }) => id), block }
+      call.record({ ...detail, unblocked: unblocked.length || undefined }, scope)
       return result
     })
-    await call.recorder.settle(tenant).catch((cause: unknown) => {
+    const scrubbed = await scrub(call, tenant).catch((cause: unknown) => {
       const message = 'The memories are erased, but the erasure is not finished: call forget again.'
       throw new AsknownError('UNAVAILABLE', `${message} ${messageOf(cause)}`, { cause })
     })
-    return {
-      ...result,
-      scrubbed: await scrub(call.runtime, tenant, { names: scope !== undefined }),
-    }
+    return { ...result, scrubbed }
   },
 })
 

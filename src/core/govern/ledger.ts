@@ -1,3 +1,4 @@
+import { checkChain } from '../../model/audit/chain.ts'
 import { parseDetail } from '../../model/audit/event.ts'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import type { Instant } from '../../model/time.ts'
@@ -17,54 +18,66 @@ interface LoggedErasure {
  * lacks, as it does when it is an old backup, and finishes any that a crash cut short.
  */
 export async function completeErasures(runtime: Runtime, recorder: Recorder): Promise<void> {
-  const replayed = new Set<string>()
+  const restored = new Set<string>()
   for (const tenant of await runtime.log.tenantsWithErasures()) {
-    for (const erasure of await erasuresSinceAnchor(runtime, tenant)) {
-      if (await replay(runtime, tenant, erasure)) replayed.add(tenant)
-    }
+    const missed = await missedErasures(runtime, tenant)
+    if (missed.length === 0) continue
+    await expectIntactLog(runtime, tenant)
+    await replay(runtime, tenant, missed)
+    restored.add(tenant)
   }
   for (const tenant of await contentsOf(runtime).memory.tenantsAwaitingScrub()) {
     // After a restore the scrub is worth a wait. Otherwise its own process may be at it just now.
-    const patience = replayed.has(tenant) ? undefined : BRIEFLY
-    await unlessFault(
-      recorder
-        .settle(tenant, patience)
-        .then(() => scrub(runtime, tenant, { names: true, patience })),
-    )
+    const patience = restored.has(tenant) ? undefined : BRIEFLY
+    await unlessFault(scrub({ runtime, recorder }, tenant, patience))
   }
 }
 
-async function erasuresSinceAnchor(runtime: Runtime, tenant: string): Promise<LoggedErasure[]> {
-  const anchor = await contentsOf(runtime).memory.read(tenant, async ({ state }) => state.anchor)
+/** The erasures after the store's anchor that name a memory which it still has. */
+async function missedErasures(runtime: Runtime, tenant: string): Promise<LoggedErasure[]> {
+  const { memory } = contentsOf(runtime)
+  const anchor = await memory.read(tenant, async ({ state }) => state.anchor)
   return runtime.log.read(tenant, async ({ events }) => {
-    const erasures: LoggedErasure[] = []
+    const missed: LoggedErasure[] = []
     for await (const page of events.erasures((await events.includes(anchor)) ? anchor.size : 0)) {
       for (const { seq, at, detail } of page) {
-        const { memories: ids = [], block = true } = parseDetail(detail) ?? unreadable(seq)
-        if (ids.length > 0) erasures.push({ at, ids, block })
+        const { memories: ids = [], block = true } = parseDetail(detail) ?? untrusted(seq)
+        const present = await memory.read(tenant, ({ memories }) => memories.filings('id', ids))
+        if (present.length > 0) missed.push({ at, ids, block })
       }
     }
-    return erasures
+    return missed
   })
 }
 
-function unreadable(seq: number): never {
-  const cause = `Event ${seq} of the audit log is an erasure that cannot be read`
-  throw new AsknownError('CORRUPT', `${cause}, so nothing is served. Put a backup of the log back.`)
+/** Nothing is destroyed on the word of a log that has been edited. */
+function expectIntactLog({ log }: Runtime, tenant: string): Promise<void> {
+  return log.read(tenant, async ({ events }) => {
+    const expected = {
+      tenant,
+      head: await events.head(),
+      anchor: undefined,
+      forgedNames: new Set<string>(),
+    }
+    const { at } = await checkChain(events.pages(), expected)
+    if (at !== undefined) untrusted(at)
+  })
 }
 
-/** Whether there was anything left to erase. */
-async function replay(
-  runtime: Runtime,
-  tenant: string,
-  { at, ids, block }: LoggedErasure,
-): Promise<boolean> {
+function untrusted(seq: number): never {
+  throw new AsknownError(
+    'CORRUPT',
+    `The audit log names erasures that the store may lack, but is damaged at event ${seq}, so ` +
+      'nothing is served. Put a backup of the log in its place.',
+  )
+}
+
+function replay(runtime: Runtime, tenant: string, missed: readonly LoggedErasure[]): Promise<void> {
   const { memory, keys } = contentsOf(runtime)
-  const present = await memory.read(tenant, ({ memories }) => memories.filings('id', ids))
-  if (present.length === 0) return false
-  await memory.write(tenant, async (tables) => {
-    const memories = await withDerived(tables, await tables.memories.filings('id', ids))
-    await erase(tables, memories, { at, block, seal: (scope) => keys.seal(tenant, scope) })
+  return memory.write(tenant, async (tables) => {
+    for (const { at, ids, block } of missed) {
+      const memories = await withDerived(tables, await tables.memories.filings('id', ids))
+      await erase(tables, memories, { at, block, seal: (scope) => keys.seal(tenant, scope) })
+    }
   })
-  return true
 }

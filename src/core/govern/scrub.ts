@@ -1,28 +1,33 @@
 import { unlessFault } from '../../model/errors.ts'
+import type { TenantState } from '../../storage/memory/tenants.ts'
+import type { Recorder } from '../audit/recorder.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 
-export interface ScrubOptions {
-  /** Whether the latest erasure may have taken names out of the log. */
-  names: boolean
-  patience?: number
+/** Notes, in the commit that deletes something for good, that its bytes are still to be cleared. */
+export function oweScrub(state: TenantState, { names = false } = {}): void {
+  state.erasures++
+  if (names) state.lastNameErasure = state.erasures
 }
 
 /**
- * Clears erased bytes out of the files, and says whether that is done. The store counts the
- * erasures that a scrub has covered, so one that was interrupted is finished at the next open.
+ * Puts the tenant's events in the log, clears erased bytes out of the files, and says whether they
+ * are all gone. A scrub that is owed stays owed until one succeeds, also across a crash.
  */
 export async function scrub(
-  runtime: Runtime,
+  { runtime, recorder }: { runtime: Runtime; recorder: Recorder },
   tenant: string,
-  options: ScrubOptions,
+  patience?: number,
 ): Promise<boolean> {
   const { memory } = contentsOf(runtime)
-  const { names, patience } = options
-  const { erasures, scrubbedErasures } = await memory.read(tenant, async ({ state }) => state)
-  const owed = erasures - scrubbedErasures
-  if (owed === 0) return true
+  const { erasures, scrubbedErasures, lastNameErasure } = await memory.read(
+    tenant,
+    async ({ state }) => state,
+  )
+  // Only after the count: the outbox holds names, and must be rid of every erasure that is counted.
+  await recorder.settle(tenant, patience)
+  if (erasures === scrubbedErasures) return true
   if (!(await memory.scrub(patience))) return false
-  if ((names || owed > 1) && !(await runtime.log.scrub(patience))) return false
+  if (lastNameErasure > scrubbedErasures && !(await runtime.log.scrub(patience))) return false
   await unlessFault(
     memory.write(
       tenant,

@@ -1,10 +1,11 @@
 import * as z from 'zod'
-import { AsknownError } from '../../model/errors.ts'
+import { AsknownError, unlessFault } from '../../model/errors.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { tombstonesInReach } from '../read/lookup.ts'
+import { oweScrub, scrub } from './scrub.ts'
 import { narrow, type Selection, selection } from './selection.ts'
 
 export const unblock = operation({
@@ -14,16 +15,19 @@ export const unblock = operation({
   output: z.object({ unblocked: z.number() }),
   request: (options: Selection) => options,
   names: ({ ids = [] }) => ids,
-  run: ({ ids = [], scope }, call) =>
-    call.commit(async (tables) => {
+  async run({ ids = [], scope }, call) {
+    const lifted = await call.commit(async (tables) => {
       if ((await tombstonesInReach(call, tables, ids)).length < new Set(ids).size) {
         const cause = 'ids: not each of them is an erased memory of this scope.'
         throw new AsknownError('NOT_FOUND', `${cause} Take the id from the ERASED message.`)
       }
       const memories = await lift(call, tables, scope ? narrow(call.caller, scope) : ids)
       call.record({ memories })
-      return { unblocked: memories.length }
-    }),
+      return memories
+    })
+    await unlessFault(scrub(call, call.caller.tenant))
+    return { unblocked: lifted.length }
+  },
 })
 
 /** Lets the text of erased memories be saved again, by dropping the hashes that recognise it. */
@@ -41,5 +45,6 @@ export async function lift(
   const ids = blocks.map(({ id }) => id)
   await tombstones.dropDigests(ids)
   await idempotency.remove(ids)
+  if (ids.length > 0) oweScrub(tables.state)
   return ids
 }

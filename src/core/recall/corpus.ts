@@ -2,7 +2,16 @@ import { groupBy } from '../../model/collections.ts'
 import { CARD_BYTES, Cards } from '../../model/index/cards.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
 import type { Deck } from '../../storage/memory/decks.ts'
+import type { Place } from '../../storage/memory/memories.ts'
 import type { PostingList } from '../../storage/memory/postings.ts'
+
+/** What the two clocks leave of the shelves. */
+export interface Sight {
+  /** The newest memory that had been learned. */
+  lastSeq: number
+  /** The memories that were not valid. */
+  hidden: readonly Place[]
+}
 
 /**
  * The memories that one recall can see, numbered from 0 across their shelves. Every statistic of
@@ -10,41 +19,40 @@ import type { PostingList } from '../../storage/memory/postings.ts'
  */
 export class Corpus {
   readonly cards: Cards
-  /** How many memories it has, not counting erased ones and those learned after `lastSeq`. */
+  /** How many memories it has, not counting erased ones and those out of sight. */
   readonly size: number
   readonly averageLength: number
   /** Where each shelf's numbers start. */
   readonly starts: ReadonlyMap<number, number>
   readonly #lists: ReadonlyMap<string, PostingList[]>
-  readonly #lastSeq: number
+  readonly #absent: Uint8Array
 
-  constructor(decks: readonly Deck[], lists: readonly PostingList[], lastSeq: number) {
-    this.cards = new Cards(Buffer.concat(decks.map(({ cards }) => cards)))
-    this.#lists = groupBy(lists, ({ term }) => term)
-    this.#lastSeq = lastSeq
-
-    const starts = new Map<number, number>()
-    let next = 0
-    for (const { shelf, cards } of decks) {
-      if (!starts.has(shelf)) starts.set(shelf, next)
-      next += cards.length / CARD_BYTES
-    }
-    this.starts = starts
+  constructor(decks: readonly Deck[], lists: readonly PostingList[], { lastSeq, hidden }: Sight) {
+    const cards = new Cards(Buffer.concat(decks.map((deck) => deck.cards)))
+    const starts = startsOf(decks)
+    const absent = new Uint8Array(cards.count)
+    for (const { shelf, slot } of hidden) absent[(starts.get(shelf) ?? 0) + slot] = 1
 
     let size = 0
     let totalLength = 0
-    for (let memory = 0; memory < this.cards.count; memory++) {
-      if (!this.has(memory)) continue
+    for (let memory = 0; memory < cards.count; memory++) {
+      const seq = cards.seq(memory)
+      if (seq === 0 || seq > lastSeq) absent[memory] = 1
+      if (absent[memory]) continue
       size++
-      totalLength += this.cards.length(memory)
+      totalLength += cards.length(memory)
     }
+
+    this.cards = cards
     this.size = size
     this.averageLength = totalLength / size || 1
+    this.starts = starts
+    this.#lists = groupBy(lists, ({ term }) => term)
+    this.#absent = absent
   }
 
   has(memory: number): boolean {
-    const seq = this.cards.seq(memory)
-    return seq !== 0 && seq <= this.#lastSeq
+    return this.#absent[memory] === 0
   }
 
   /** The memories that hold a term, and how often each does. */
@@ -65,4 +73,14 @@ export class Corpus {
 export interface Occurrences {
   memories: number[]
   frequencies: number[]
+}
+
+function startsOf(decks: readonly Deck[]): Map<number, number> {
+  const starts = new Map<number, number>()
+  let next = 0
+  for (const { shelf, cards } of decks) {
+    if (!starts.has(shelf)) starts.set(shelf, next)
+    next += cards.length / CARD_BYTES
+  }
+  return starts
 }

@@ -20,7 +20,7 @@ const LONGEST_STRIDE = 4096
 
 /** The best memories in reach that pass the filter. A filter never shortens a page that it could fill. */
 export async function search(tables: Tables, request: Search): Promise<Ranked[]> {
-  const { query, moment, filter, limit } = request
+  const { query, filter, limit } = request
   const corpus = await loadCorpus(tables, request)
   if (!corpus) return []
   const ranking = rank(corpus, query)
@@ -28,11 +28,8 @@ export async function search(tables: Tables, request: Search): Promise<Ranked[]>
   for (let stride = limit; found.length < limit; stride = Math.min(stride * 4, LONGEST_STRIDE)) {
     const candidates = take(ranking, stride)
     if (candidates.length === 0) break
-    const passed = await tables.memories.deliverable(
-      candidates.map(({ seq }) => seq),
-      filter,
-      moment,
-    )
+    const seqs = candidates.map(({ seq }) => seq)
+    const passed = await tables.memories.passing(seqs, filter)
     found.push(...candidates.filter(({ seq }) => passed.has(seq)))
   }
   return found.slice(0, limit)
@@ -49,7 +46,8 @@ async function loadCorpus(
   const ids = shelves.map(({ id }) => id)
   const isPast = moment.knownAt < state.lastCommitAt
   const lastSeq = isPast ? await memories.lastKnown(ids, moment.knownAt) : state.lastMemory
-  return new Corpus(await decks.of(ids), lists, lastSeq)
+  const hidden = await memories.invalidAt(ids, moment.validAt, state.lastCommitAt)
+  return new Corpus(await decks.of(ids), lists, { lastSeq, hidden })
 }
 
 function take<T>(source: Iterator<T, void>, count: number): T[] {

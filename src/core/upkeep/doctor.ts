@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { FAULTS } from '../../model/audit/chain.ts'
+import { parseDetail } from '../../model/audit/event.ts'
 import { isFault, messageOf } from '../../model/errors.ts'
 import { Cards } from '../../model/index/cards.ts'
 import { verifyLog } from '../audit/verify.ts'
@@ -34,6 +35,18 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
       for (let at = 0; at < cards.count; at++) if (cards.seq(at) !== 0) indexed++
       return { ok: indexed === stored, detail: `Memories stored: ${stored}; indexed: ${indexed}.` }
     }),
+
+  async history(call) {
+    const last = await call.runtime.log.read(call.caller.tenant, ({ events }) => events.lastWrite())
+    const ids = (last && parseDetail(last.detail)?.memories?.slice(0, 1)) ?? []
+    const known = await call.read(async ({ memories, tombstones }) => [
+      ...(await memories.filings('id', ids)),
+      ...(await tombstones.byIds(ids)),
+    ])
+    if (known.length === ids.length) return { ok: true, detail: 'The store is not behind its log.' }
+    const cause = `The store lacks what event ${last?.seq} wrote: it is an old copy, or was deleted.`
+    return { ok: false, detail: `${cause} Put the newest backup in its place, or write on.` }
+  },
 
   erasure: (call) =>
     call.read(async ({ state }) =>

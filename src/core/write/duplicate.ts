@@ -14,13 +14,13 @@ export function isDuplicate(
   { reach, now }: { reach: Reach; now: Instant },
 ): boolean {
   return (
+    hasDatesOf(draft, memory, now) &&
     draft.kind !== 'turn' &&
     draft.kind === memory.kind &&
     draft.private === memory.private &&
     reaches(reach, memory) &&
     standingAt(memory, momentOf({}, now)) === 'current' &&
     !isStronger(origin, memory.origin) &&
-    hasDatesOf(draft, memory, now) &&
     draft.cites.length === cites.length &&
     draft.cites.every((id) => cites.includes(id))
   )

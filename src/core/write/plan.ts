@@ -51,7 +51,8 @@ export function planWrites(
     if (memory) lastMemory = memory.seq
     if (memory && memory.kind !== 'turn') {
       const twins = precedents.twins.get(write.digest) ?? []
-      precedents.twins.set(write.digest, [...twins, { memory, cites: write.draft.cites }])
+      twins.push({ memory, cites: write.draft.cites })
+      precedents.twins.set(write.digest, twins)
     }
     return decision
   })
@@ -64,7 +65,7 @@ function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {
     const cause = `idempotencyKey: it wrote memory ${first.memory}, which has been erased.`
     throw new AsknownError('ERASED', `${cause} Do not retry this write.`)
   }
-  if (first.input !== write.idempotency?.input) {
+  if (!write.idempotency?.accepts.includes(first.input)) {
     const cause = 'idempotencyKey: it was used before with other input.'
     throw new AsknownError('CONFLICT', `${cause} Use a new key for a new memory.`)
   }
@@ -73,7 +74,7 @@ function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {
 
 function decide(write: Prepared, precedents: Precedents, situation: Situation): Decision {
   const { caller, now } = situation
-  refuseErasedText(write, precedents)
+  refuseErasedText(write, precedents, caller)
   const origin = originAfterEvidence(write, precedents, now)
   const context = { reach: reachOf(caller), now }
   const twins = precedents.twins.get(write.digest)
@@ -83,22 +84,26 @@ function decide(write: Prepared, precedents: Precedents, situation: Situation): 
     outcome: twin ? 'duplicate' : 'stored',
     standing: standingAt(memory, momentOf({}, now)),
   }
+  const keyed = write.idempotency
   return {
     write,
     id: memory.id,
     result,
     memory: twin ? undefined : memory,
-    keyUse: write.idempotency && { ...write.idempotency, memory: memory.id, result },
+    keyUse: keyed && { key: keyed.key, input: keyed.input, memory: memory.id, result },
   }
 }
 
-function refuseErasedText({ blockedBy }: Prepared, { blocks }: Precedents): void {
+function refuseErasedText({ blockedBy }: Prepared, { blocks }: Precedents, caller: Caller): void {
   const [block] = blockedBy.flatMap((digest) => blocks.get(digest) ?? [])
   if (!block) return
+  const remedy =
+    block.private && !caller.oversees
+      ? 'An owner can lift that.'
+      : `An owner can lift that with: unblock ${block.id}`
   throw new AsknownError(
     'ERASED',
-    `text: it was erased from this scope, as memory ${block.id}, and is not saved again. ` +
-      `An owner can lift that with: unblock ${block.id}`,
+    `text: it was erased from this scope, and is not saved again. ${remedy}`,
   )
 }
 

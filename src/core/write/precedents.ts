@@ -43,8 +43,13 @@ async function loadTwins(
   tables: Tables,
   writes: readonly Prepared[],
 ): Promise<Map<string, Twin[]>> {
-  const digests = writes.flatMap(({ draft, digest }) => (draft.kind === 'turn' ? [] : digest))
-  const stored = await tables.memories.byDigests(digests)
+  const sought = writes.filter(({ draft }) => draft.kind !== 'turn')
+  const times = sought.flatMap(({ draft }) => draft.observedAt ?? [])
+  // A log of events may say the same thing thousands of times, and only one can match a given time.
+  const stored = await tables.memories.byDigests(
+    sought.map(({ digest }) => digest),
+    times.length === sought.length ? times : undefined,
+  )
   const citations = await tables.citations.find(
     'citing',
     stored.map(({ memory }) => memory.id),

@@ -18,7 +18,8 @@ export interface Prepared extends Redacted {
   digest: string
   /** The digests whose erasure refuses this write. */
   blockedBy: string[]
-  idempotency: { key: string; input: string } | undefined
+  /** The hashed key and input, and the hashes of a first input that make this write its retry. */
+  idempotency: { key: string; input: string; accepts: (string | undefined)[] } | undefined
 }
 
 export function preparer(
@@ -26,7 +27,7 @@ export function preparer(
   keys: Keys,
   patterns: readonly SecretPattern[],
 ): (draft: Draft) => Prepared {
-  const { tenant } = caller
+  const hashesOf = hasher(caller, keys)
   const redact = orFail(() => redactor(patterns))
   const analyser = new Analyser()
   return (given) => {
@@ -34,25 +35,41 @@ export function preparer(
     const scope = scopeOf(given, caller)
     const { draft: clean, redacted } = orFail(() => redact(given))
     const draft = { ...clean, tags: unique(clean.tags), cites: unique(clean.cites) }
-    const { text, thread, idempotencyKey } = draft
-    const inScope = keys.text(tenant, scope, text)
-    const inThread = thread === undefined ? inScope : keys.text(tenant, scope, text, thread)
+    const own = hashesOf(draft, scope, origin)
+    // What is redacted now may have been stored whole before its pattern was added. The hashes of
+    // the whole are looked up, and never kept.
+    const whole = redacted.length > 0 ? hashesOf(given, scope, origin) : own
     return {
       draft,
       redacted,
       scope,
       origin,
       entry: toIndexEntry(analyser, draft),
-      digest: draft.kind === 'turn' ? inThread : inScope,
-      blockedBy: unique([inScope, inThread]),
-      idempotency:
-        idempotencyKey === undefined
-          ? undefined
-          : {
-              key: keys.idempotencyKey(tenant, caller.scope, caller.actor, idempotencyKey),
-              input: keys.input(tenant, { ...draft, origin }),
-            },
+      digest: draft.kind === 'turn' ? own.inThread : own.inScope,
+      blockedBy: unique([own.inScope, own.inThread, whole.inScope, whole.inThread]),
+      idempotency: own.retry && { ...own.retry, accepts: [own.retry.input, whole.retry?.input] },
     }
+  }
+}
+
+interface Hashes {
+  inScope: string
+  inThread: string
+  retry: { key: string; input: string } | undefined
+}
+
+function hasher(
+  caller: Caller,
+  keys: Keys,
+): (draft: Draft, scope: LocalScope, origin: Origin) => Hashes {
+  const { tenant, actor } = caller
+  return (draft, scope, origin) => {
+    const { text, thread, idempotencyKey } = draft
+    const inScope = keys.text(tenant, scope, text)
+    const inThread = thread === undefined ? inScope : keys.text(tenant, scope, text, thread)
+    if (idempotencyKey === undefined) return { inScope, inThread, retry: undefined }
+    const key = keys.idempotencyKey(tenant, caller.scope, actor, idempotencyKey)
+    return { inScope, inThread, retry: { key, input: keys.input(tenant, { ...draft, origin }) } }
   }
 }
 

@@ -48,7 +48,7 @@ export async function writeDrafts<Accepted, Refused>(
         const added = memory && stored.get(memory)
         return added ? commitment(added.salt, added.memory.text) : null
       }),
-      refused: plan.length - decisions.length || undefined,
+      refused: decisions.length < plan.length ? countByCode(plan) : undefined,
     })
     return answers
   })
@@ -56,4 +56,12 @@ export async function writeDrafts<Accepted, Refused>(
 
 function withoutRefusals<T>(steps: readonly (T | AsknownError)[]): T[] {
   return steps.filter((step): step is T => !(step instanceof AsknownError))
+}
+
+function countByCode(plan: readonly (Decision | AsknownError)[]): Record<string, number> {
+  const counts: Record<string, number> = {}
+  for (const step of plan) {
+    if (step instanceof AsknownError) counts[step.code] = (counts[step.code] ?? 0) + 1
+  }
+  return counts
 }

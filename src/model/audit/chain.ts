@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import * as z from 'zod'
 import type { Instant } from '../time.ts'
 
-export const EVENT_VERSION = 1
+const EVENT_VERSION = 1
 
 /** An event as it stands in the chain. Every field is hashed. */
 export interface ChainEvent {

@@ -14,10 +14,14 @@ export const eventDetail = z.object({
   memories: z.array(z.string()).optional(),
   /** For a write, each memory's commitment, or null where the memory was already there. */
   commitments: z.array(z.string().nullable()).optional(),
-  /** For `rememberEach`, how many inputs were refused. */
-  refused: z.number().optional(),
+  /** For `rememberEach`, how many inputs were refused with each code. */
+  refused: z.record(z.string(), z.number()).optional(),
   /** For an erasure, whether the erased text is refused from then on. */
   block: z.boolean().optional(),
+  /** For an erasure, how many earlier blocks it lifted. */
+  unblocked: z.number().optional(),
+  /** For `audit.adopt`, the last that the store saw of the log that was lost. */
+  abandoned: z.object({ size: z.number(), hash: z.string() }).optional(),
   dryRun: z.boolean().optional(),
 })
 

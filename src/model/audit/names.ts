@@ -14,7 +14,7 @@ export interface SaltedName extends Name {
   salt: string
 }
 
-export function nameKey({ actor, scope }: Name): string {
+function nameKey({ actor, scope }: Name): string {
   return JSON.stringify(actor) + scopeKey(scope)
 }
 

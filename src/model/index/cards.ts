@@ -19,7 +19,7 @@ import { HOUR, type Instant } from '../time.ts'
 export const CARD_BYTES = 16
 
 /** Cards are stored in decks that fit one 4 KB database page. */
-export const DECK_CARDS = 250
+const DECK_CARDS = 250
 
 export function deckOf(slot: number): number {
   return Math.floor(slot / DECK_CARDS)

@@ -3,7 +3,7 @@
  * bytes: twelve bits for the memory's place in the block, and four for the frequency.
  */
 export const BLOCK_SLOTS = 4096
-export const POSTING_BYTES = 2
+const POSTING_BYTES = 2
 
 /** The frequencies that four bits stand for. BM25 hardly tells large ones apart. */
 const FREQUENCIES = [1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 40, 64, 128, 256, 512, 1024]

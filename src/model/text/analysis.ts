@@ -18,7 +18,7 @@ const LETTERS = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`
 /** A word, or words joined as in `OPS-77`, `jwt.ts` and `C++`; an unspaced run; or an emoji. */
 const TOKEN = new RegExp(
   [
-    String.raw`${LETTERS}(?:[\-_.:'’]${LETTERS})*(?:(?:\+\+|#)(?![\p{L}\p{N}]))?`,
+    String.raw`${LETTERS}(?:[\-_.:'’]${LETTERS})*(?:\+\+(?!\p{L})|#(?![\p{L}\p{N}]))?`,
     String.raw`[[${UNSPACED}]--\p{P}]+`,
     String.raw`\p{Extended_Pictographic}`,
   ].join('|'),

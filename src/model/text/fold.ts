@@ -1,3 +1,5 @@
+import { normalForm } from './normal-form.ts'
+
 const ASCII = /^\p{ASCII}*$/u
 
 /** Marks are dropped only in scripts where people often leave them out when they type. */
@@ -20,13 +22,8 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = {
 /** Compatibility forms, without accents or invisible characters. Letter case is kept. */
 export function plainForm(text: string): string {
   if (ASCII.test(text)) return text
-  return text
-    .replaceAll('\u200B', ' ')
-    .replace(INVISIBLE, '')
-    .replace(/[™℠]/g, ' ')
-    .normalize('NFKD')
-    .replace(OPTIONAL_MARKS, '')
-    .normalize('NFC')
+  const visible = text.replace(/[\u200B™℠]/g, ' ').replace(INVISIBLE, '')
+  return normalForm(visible, 'NFKD').replace(OPTIONAL_MARKS, '').normalize('NFC')
 }
 
 /** Full case folding: the way through upper case turns ß into ss. */

@@ -27,6 +27,8 @@ const eb = expressionBuilder<AuditSchema, 'events'>()
 /** Spelled out, not bound, so that the planner can match it to the partial index. */
 export const IS_ERASURE = sql<SqlBool>`action = 'forget'`
 
+const HAS_REFUSAL = eb.or([eb('outcome', '!=', 'ok'), eb('detail', 'like', '%"refused"%')])
+
 export class Events extends Table<AuditSchema> {
   async head(): Promise<Head> {
     const head = await this.sql
@@ -35,6 +37,16 @@ export class Events extends Table<AuditSchema> {
       .where('tenant', '=', this.tenant)
       .executeTakeFirst()
     return head ?? genesis(this.tenant)
+  }
+
+  /**
+   * Where the next event goes. That is the head, unless rows were slipped in behind it. They are
+   * then stepped over and not linked to, so the log goes on working and goes on showing the fault.
+   */
+  async end(): Promise<Head> {
+    const { size, hash } = await this.head()
+    const [stray] = await this.#select(eb('seq', '>', size), 'desc', 1)
+    return { size: stray?.seq ?? size, hash }
   }
 
   /** Whether the chain passes through `head`. */
@@ -88,6 +100,12 @@ export class Events extends Table<AuditSchema> {
     return this.#pages(eb.and([IS_ERASURE, eb('outcome', '=', 'ok')]), after)
   }
 
+  /** The latest event that stored a memory. */
+  async lastWrite(): Promise<Link | undefined> {
+    const [link] = await this.#select(eb('detail', 'like', '%"commitments":["%'), 'desc', 1)
+    return link
+  }
+
   /** Newest first. */
   search(filter: EventFilter, before: number | undefined, limit: number): Promise<Link[]> {
     const { scope, actor, action, memory, refused, since, until } = filter
@@ -98,7 +116,7 @@ export class Events extends Table<AuditSchema> {
       action !== undefined && eb('action', '=', action),
       // Searched in the hashed text itself: an index beside the chain could be edited unnoticed.
       memory !== undefined && eb('detail', 'like', `%"${memory}"%`),
-      refused !== undefined && eb('outcome', refused ? '!=' : '=', 'ok'),
+      refused !== undefined && (refused ? HAS_REFUSAL : eb.not(HAS_REFUSAL)),
       since !== undefined && eb('at', '>=', since),
       until !== undefined && eb('at', '<', until),
       before !== undefined && eb('seq', '<', before),

@@ -1,7 +1,7 @@
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
 import { newSalt } from '../../model/audit/event.ts'
 import { type Name, nameId, type SaltedName } from '../../model/audit/names.ts'
-import { isWholeTenant, type LocalScope } from '../../model/scope.ts'
+import type { LocalScope } from '../../model/scope.ts'
 import { scopeIs, scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
 import { Table } from '../table.ts'
 import type { AuditSchema } from './schema.ts'
@@ -32,16 +32,26 @@ export class Names extends Table<AuditSchema> {
   }
 
   /**
-   * Erases the names of the scopes within `scope`. For a whole user that includes an actor of the
-   * same name, and for a whole tenant every actor.
+   * Erases the names of the scopes within `scope`, and for a whole tenant those of its actors. An
+   * actor named like an erased user goes too, unless it has also acted from a scope that remains.
    */
   async erase(scope: LocalScope): Promise<void> {
     const names = this.sql.deleteFrom('names').where('tenant', '=', this.tenant)
     await names.where(scopeWithin(scope)).execute()
-    const { user, ...narrower } = scope
-    if (user !== undefined && isWholeTenant(narrower)) {
-      await names.where(scopeIs({})).where('actor', '=', user).execute()
-    }
+    if (scope.user === undefined) return
+    const elsewhere = this.sql
+      .selectFrom('events')
+      .innerJoin('names as scopes', (join) =>
+        join.onRef('scopes.tenant', '=', 'events.tenant').onRef('scopes.id', '=', 'events.scope'),
+      )
+      .select('seq')
+      .where('events.tenant', '=', this.tenant)
+      .whereRef('events.actor', '=', this.sql.dynamic.ref('names.id'))
+    await names
+      .where(scopeIs({}))
+      .where('actor', '=', scope.user)
+      .where(eb.not(eb.exists(elsewhere)))
+      .execute()
   }
 
   async #select(condition: Expression<SqlBool>): Promise<SaltedName[]> {

@@ -1,6 +1,7 @@
 import { chunks } from '../../model/collections.ts'
 import type { Standing } from '../../model/standing.ts'
 import { ROWS_PER_INSERT } from '../database.ts'
+import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import type { MemorySchema } from './schema.ts'
 
@@ -38,7 +39,7 @@ export class Idempotency extends Table<MemorySchema> {
     return rows.map((row) => ({
       ...row,
       input: row.input ?? undefined,
-      result: JSON.parse(row.result),
+      result: parseStored(row.result),
     }))
   }
 

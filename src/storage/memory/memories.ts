@@ -1,7 +1,7 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import { chunks } from '../../model/collections.ts'
 import type { Filter } from '../../model/filter.ts'
-import type { Instant, Moment } from '../../model/time.ts'
+import type { Instant } from '../../model/time.ts'
 import { ROWS_PER_INSERT } from '../database.ts'
 import { Table } from '../table.ts'
 import {
@@ -19,6 +19,8 @@ export interface FiledId extends Filing {
   id: string
 }
 
+export type Place = Pick<Filing, 'shelf' | 'slot'>
+
 export interface PageRequest {
   /** Every shelf of the tenant, if absent. */
   shelves: readonly number[] | undefined
@@ -29,6 +31,9 @@ export interface PageRequest {
 }
 
 const eb = expressionBuilder<MemorySchema, 'memories'>()
+
+/** Spelled as its partial index is, so that the planner can match them. */
+const IS_TIME_LIMITED = sql<SqlBool>`(valid_until is not null or valid_from > recorded_at)`
 
 export class Memories extends Table<MemorySchema> {
   async insert(memories: readonly StoredMemory[]): Promise<void> {
@@ -50,8 +55,12 @@ export class Memories extends Table<MemorySchema> {
     return this.#load('memories.id', ids)
   }
 
-  byDigests(digests: readonly string[]): Promise<StoredMemory[]> {
-    return this.#load('digest', digests)
+  byDigests(digests: readonly string[], observedAt?: readonly Instant[]): Promise<StoredMemory[]> {
+    return this.#load(
+      'digest',
+      digests,
+      observedAt && this.dialect.oneOf('observed_at', observedAt),
+    )
   }
 
   /** In the order given. */
@@ -75,26 +84,32 @@ export class Memories extends Table<MemorySchema> {
     return rows.map((row) => ({ id: row.id, ...toFiling(row) }))
   }
 
-  /** Which of these memories pass the filter and may be recalled at `validAt`. */
-  async deliverable(
-    seqs: readonly number[],
-    filter: Filter,
-    { validAt }: Moment,
-  ): Promise<Set<number>> {
+  /**
+   * The slots of the memories that cannot be recalled at `validAt`: not valid yet, or expired and
+   * no turn. From the last commit on, only those with a time limit can be, and they have an index.
+   */
+  invalidAt(shelves: readonly number[], validAt: Instant, lastCommitAt: Instant): Promise<Place[]> {
+    const expired = eb.and([eb('valid_until', '<=', validAt), eb('kind', '!=', 'turn')])
+    return this.sql
+      .selectFrom('memories')
+      .select(['shelf', 'slot'])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('shelf', shelves))
+      .where(validAt >= lastCommitAt ? IS_TIME_LIMITED : eb.lit(true))
+      .where(eb.or([eb('valid_from', '>', validAt), expired]))
+      .execute()
+  }
+
+  /** Which of these memories pass the filter. */
+  async passing(seqs: readonly number[], filter: Filter): Promise<Set<number>> {
+    const conditions = this.#conditions(filter)
+    if (conditions.length === 0) return new Set(seqs)
     const rows = await this.sql
       .selectFrom('memories')
       .select('seq')
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('seq', seqs))
-      .where('valid_from', '<=', validAt)
-      .where(
-        eb.or([
-          eb('valid_until', 'is', null),
-          eb('valid_until', '>', validAt),
-          eb('kind', '=', 'turn'),
-        ]),
-      )
-      .where(this.#passes(filter))
+      .where(eb.and(conditions))
       .execute()
     return new Set(rows.map(({ seq }) => seq))
   }
@@ -115,7 +130,7 @@ export class Memories extends Table<MemorySchema> {
       .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
       .where('seq', '<', before)
       .where('recorded_at', '<=', knownAt)
-      .where(this.#passes(filter))
+      .where(eb.and(this.#conditions(filter)))
       .orderBy('seq', 'desc')
       .limit(limit)
       .execute()
@@ -131,7 +146,7 @@ export class Memories extends Table<MemorySchema> {
     return count
   }
 
-  #passes(filter: Filter): Condition {
+  #conditions(filter: Filter): Condition[] {
     const { kinds, tags = [], metadata = {}, since, until, actor, origin, thread } = filter
     const { dialect } = this
     const conditions: (Condition | false)[] = [
@@ -144,10 +159,14 @@ export class Memories extends Table<MemorySchema> {
       ...tags.map((tag) => dialect.hasElement('tags', tag)),
       ...Object.entries(metadata).map(([name, value]) => dialect.hasField('metadata', name, value)),
     ]
-    return eb.and(conditions.filter((condition) => condition !== false))
+    return conditions.filter((condition) => condition !== false)
   }
 
-  async #load(by: string, values: readonly (string | number)[]): Promise<StoredMemory[]> {
+  async #load(
+    by: string,
+    values: readonly (string | number)[],
+    also: Condition = eb.lit(true),
+  ): Promise<StoredMemory[]> {
     if (values.length === 0) return []
     const rows = await this.sql
       .selectFrom('memories')
@@ -158,6 +177,7 @@ export class Memories extends Table<MemorySchema> {
       .select(['scope_user', 'scope_project', 'scope_agent', 'scope_session', 'private'])
       .where('memories.tenant', '=', this.tenant)
       .where(this.dialect.oneOf(by, values))
+      .where(also)
       .execute()
     return rows.map(toStoredMemory)
   }

@@ -1,5 +1,6 @@
 import type { Memory } from '../../model/memory.ts'
 import { type ScopeColumns, toScope } from '../scope-columns.ts'
+import { parseStored } from '../stored-json.ts'
 import type { MemoryRow, ShelfRow } from './schema.ts'
 
 /** Where a memory lies and how it is recognised: all that erasing it needs. */
@@ -68,8 +69,8 @@ export function toStoredMemory(
     private: row.private === 1,
     importance: row.importance,
     ...(row.confidence !== null && { confidence: row.confidence }),
-    tags: JSON.parse(row.tags),
-    metadata: JSON.parse(row.metadata),
+    tags: parseStored(row.tags),
+    metadata: parseStored(row.metadata),
     ...(row.speaker !== null && { speaker: row.speaker }),
     ...(row.thread !== null && { thread: row.thread }),
     ...(row.ref !== null && { ref: row.ref }),

@@ -1,4 +1,5 @@
 import type { EventDraft } from '../../model/audit/event.ts'
+import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import type { MemorySchema } from './schema.ts'
 
@@ -28,7 +29,7 @@ export class Outbox extends Table<MemorySchema> {
       .orderBy('seq')
       .limit(limit)
       .execute()
-    return rows.map((row) => ({ seq: row.seq, event: JSON.parse(row.event) }))
+    return rows.map((row) => ({ seq: row.seq, event: parseStored(row.event) }))
   }
 
   async removeThrough(seq: number): Promise<void> {

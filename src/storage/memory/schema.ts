@@ -17,6 +17,7 @@ export interface TenantRow extends Tenanted {
   anchor_hash: string
   erasures: number
   scrubbed_erasures: number
+  last_name_erasure: number
   secret_patterns: string
 }
 

@@ -1,6 +1,7 @@
 import { genesis, type Head } from '../../model/audit/chain.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import type { Instant } from '../../model/time.ts'
+import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import type { MemorySchema, TenantRow } from './schema.ts'
 
@@ -15,6 +16,8 @@ export interface TenantState {
   /** How many erasures were committed, and how many of them the last scrub covered. */
   erasures: number
   scrubbedErasures: number
+  /** The number of the last erasure that also took names out of the audit log. */
+  lastNameErasure: number
   secretPatterns: SecretPattern[]
 }
 
@@ -33,7 +36,8 @@ export class Tenants extends Table<MemorySchema> {
       anchor: row ? { size: row.anchor_size, hash: row.anchor_hash } : genesis(this.tenant),
       erasures: row?.erasures ?? 0,
       scrubbedErasures: row?.scrubbed_erasures ?? 0,
-      secretPatterns: row ? JSON.parse(row.secret_patterns) : [],
+      lastNameErasure: row?.last_name_erasure ?? 0,
+      secretPatterns: row ? parseStored(row.secret_patterns) : [],
     }
   }
 
@@ -47,6 +51,7 @@ export class Tenants extends Table<MemorySchema> {
       anchor_hash: state.anchor.hash,
       erasures: state.erasures,
       scrubbed_erasures: state.scrubbedErasures,
+      last_name_erasure: state.lastNameErasure,
       secret_patterns: JSON.stringify(state.secretPatterns),
     }
     await this.sql

@@ -16,6 +16,7 @@ const VERSION_1 = `
     anchor_hash text not null,
     erasures integer not null,
     scrubbed_erasures integer not null,
+    last_name_erasure integer not null,
     secret_patterns text not null
   ) strict, without rowid;
 
@@ -61,6 +62,8 @@ const VERSION_1 = `
   create unique index memories_by_seq on memories (tenant, seq);
   create unique index memories_by_id on memories (tenant, id);
   create unique index memories_by_shelf on memories (tenant, shelf, seq);
+  create index memories_time_limited on memories (tenant, shelf)
+    where valid_until is not null or valid_from > recorded_at;
   create index memories_by_digest on memories (tenant, digest);
   create index memories_by_writer on memories (tenant, written_from) where written_from is not null;
 

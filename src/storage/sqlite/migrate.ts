@@ -37,8 +37,8 @@ function versionOf<Schema>(connection: Connection<Schema>, path: string, format:
   const number = (query: string): number => Number(connection.values(query)[0])
   if (number('select count(*) from sqlite_schema') === 0) return 0
   if (number('select * from pragma_application_id') !== format.applicationId) {
-    const message = `${path} is some other program's database. Choose another folder for the store.`
-    throw new AsknownError('INVALID_INPUT', message)
+    const message = `${path} is damaged, or some other program's database. Put a backup in its place, or choose another folder for the store.`
+    throw new AsknownError('CORRUPT', message)
   }
   const version = number('select * from pragma_user_version')
   if (version > format.migrations.length) {

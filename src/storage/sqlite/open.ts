@@ -11,6 +11,7 @@ import { loadDriver } from './driver.ts'
 import { toFault } from './faults.ts'
 import { folderPath, prepareFolder } from './folder.ts'
 import { createKeyFile, readKeyFile } from './key-file.ts'
+import { LOG_FILE, noteWhereLogIs } from './log-location.ts'
 import { MEMORY_FORMAT } from './memory-format.ts'
 import { SqliteDatabase } from './sqlite-database.ts'
 
@@ -27,10 +28,11 @@ export async function openFolder({ location, audit, secret }: FolderOptions): Pr
   const driver = loadDriver()
   prepareFolder(folder)
   prepareFolder(logFolder)
+  noteWhereLogIs(folder, logFolder)
 
   const logFile = await SqliteDatabase.open<AuditSchema>(
     driver,
-    join(logFolder, 'audit.db'),
+    join(logFolder, LOG_FILE),
     AUDIT_FORMAT,
   )
   let memoryFile: SqliteDatabase<MemorySchema> | undefined

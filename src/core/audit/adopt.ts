@@ -1,0 +1,25 @@
+import * as z from 'zod'
+import { genesis } from '../../model/audit/chain.ts'
+import { operation } from '../gate/operation.ts'
+
+/** For a store whose log is lost for good. The log that takes its place records that it did. */
+export const adopt = operation({
+  name: 'audit.adopt',
+  permission: 'administer',
+  input: z.strictObject({}),
+  output: z.object({ adopted: z.boolean() }),
+  request: () => ({}),
+  async run(_, call) {
+    const { tenant } = call.caller
+    const anchor = await call.read(async ({ state }) => state.anchor)
+    if (await call.runtime.log.read(tenant, ({ events }) => events.includes(anchor))) {
+      return { adopted: false }
+    }
+    await call.commit(async ({ state }) => {
+      state.anchor = genesis(tenant)
+      call.record({ abandoned: anchor })
+    })
+    await call.recorder.settle(tenant)
+    return { adopted: true }
+  },
+})
