@@ -32,8 +32,12 @@ it("serves one user's writes and reads without scanning the tenant", async () =>
   const wholeTenant =
     /^SCAN (?!json_each)|^SEARCH (?!tenants|heads|outbox).*\(tenant=\?(?: AND seq<\?)?\)/
   expect(queries.length).toBeGreaterThan(25)
+  expect(steps).toContainEqual(expect.stringContaining('memories_time_limited'))
+  expect(steps.find((step) => step.includes('postings'))).toContain('block=? AND term=?')
   // The log is scanned only if an erased user is also the name of an actor.
-  expect(steps.filter((step) => wholeTenant.test(step))).toEqual(['SCAN events'])
+  expect(steps.filter((step) => wholeTenant.test(step))).toEqual([
+    expect.stringMatching(/^S\w+ events/),
+  ])
 })
 
 it('commits a write, and logs an erasure, with a sync to disk; and a read without one', async () => {

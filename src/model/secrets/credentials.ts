@@ -15,7 +15,7 @@ const PRIVATE_KEY = new RegExp(
 )
 
 const URL_PASSWORD =
-  /:\/\/[^\s:/?#"']{0,256}:(?!\d{1,5}[/?#"',])(?<secret>[^\s"]{1,256}?)@(?![^\s/@]{0,256}@)/dg
+  /:\/\/[^\s:/?#"'[]{0,256}:(?!\d{1,5}[/?#"',])(?<secret>[^\s"]{1,256}?)@(?![^\s/@]{0,256}@)/dg
 const AUTHORIZATION =
   /\b(?:Bearer|Authorization["']?: ?["']?(?:Basic|Token)) (?<secret>[\w.~+/-]{7,}[\w+/]=*)/dgi
 const JWT = /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg

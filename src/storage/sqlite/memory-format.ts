@@ -62,7 +62,8 @@ const VERSION_1 = `
   create unique index memories_by_seq on memories (tenant, seq);
   create unique index memories_by_id on memories (tenant, id);
   create unique index memories_by_shelf on memories (tenant, shelf, seq);
-  create index memories_time_limited on memories (tenant, shelf)
+  create index memories_time_limited
+    on memories (tenant, shelf, slot, valid_from, valid_until, recorded_at, kind)
     where valid_until is not null or valid_from > recorded_at;
   create index memories_by_digest on memories (tenant, digest);
   create index memories_by_writer on memories (tenant, written_from) where written_from is not null;
