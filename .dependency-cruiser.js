@@ -20,7 +20,7 @@ export default {
     rule(
       'sql-stays-in-storage',
       { pathNot: '^src/storage/' },
-      { path: 'node_modules/(kysely|.*better-sqlite3)' },
+      { path: 'node_modules/(kysely|.*better-sqlite3|(@types/)?pg/)' },
     ),
     rule(
       'model-does-no-io',

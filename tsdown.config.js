@@ -13,7 +13,7 @@ export default defineConfig([
     entry: 'src/surfaces/cli/main.ts',
     outDir: 'dist/cli',
     dts: false,
-    deps: { alwaysBundle: [/./], onlyBundle: false },
+    deps: { alwaysBundle: [/./], neverBundle: ['pg-native'], onlyBundle: false },
     plugins: [license({ thirdParty: { output: 'dist/cli/THIRD-PARTY-LICENSES.txt' } })],
   },
 ])

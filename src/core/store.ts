@@ -1,25 +1,14 @@
 import * as z from 'zod'
-import { AsknownError } from '../model/errors.ts'
 import { callerOf, type Identity } from '../model/identity.ts'
-import { newEventId, newMemoryId } from '../model/ids.ts'
 import { time } from '../model/time.ts'
-import { filled, validate } from '../model/validation.ts'
-import { openFolder } from '../storage/sqlite/open.ts'
-import { Recorder } from './audit/recorder.ts'
-import { Gate } from './gate/gate.ts'
-import type { Runtime } from './gate/runtime.ts'
-import { completeErasures } from './govern/ledger.ts'
+import { validate } from '../model/validation.ts'
+import { address } from './address.ts'
 import { createHandle, type Handle } from './handle.ts'
+import { start } from './start.ts'
 
-const folder = filled(z.string()).refine((path) => !path.includes('\0'), 'must not hold a NUL')
-
-const openOptions = z.strictObject({
-  /** The store's folder, which is created if need be. A leading `~` is the home folder. */
-  location: folder,
-  /** A folder of its own for the audit log. Default: the store's. */
-  audit: folder.optional(),
-  /** Takes the place of the key file. Use at least 32 random bytes, and the same every time. */
-  secret: filled(z.string()).optional(),
+const openOptions = address.extend({
+  /** Whether to create or update the tables if need be. If not, such a store is refused. */
+  migrate: z.boolean().default(true),
   clock: z
     .custom<() => Date>((value) => typeof value === 'function', 'must be a function')
     .optional(),
@@ -37,7 +26,7 @@ export interface Store {
    */
   as(identity: Identity): Handle
 
-  /** Waits for the calls under way, then closes the files. */
+  /** Waits for the calls under way, then closes what `open` opened. */
   close(): Promise<void>
 }
 
@@ -48,28 +37,11 @@ export interface Store {
  * const store = await open({ location: './memory' })
  */
 export async function open(options: OpenOptions): Promise<Store> {
-  const { clock = () => new Date(), ...where } = validate(openOptions, options)
-  const storage = await openFolder(where)
-  const runtime: Runtime = {
-    log: storage.log,
-    contents: storage.contents,
+  const { clock = () => new Date(), migrate, ...where } = validate(openOptions, options)
+  const { gate, close } = await start(where, {
+    migrate,
     clock: () => validate(clockReading, { clock: clock() }).clock,
-    newMemoryId,
-    newEventId,
-  }
-  const recorder = new Recorder(runtime)
-  try {
-    await completeErasures(runtime, recorder)
-  } catch (error) {
-    if (error instanceof AsknownError && error.code === 'CORRUPT') {
-      runtime.contents = error
-    } else {
-      await storage.close()
-      throw error
-    }
-  }
-
-  const gate = new Gate(runtime, recorder)
+  })
   let closing: Promise<void> | undefined
   return {
     as(identity) {
@@ -77,10 +49,7 @@ export async function open(options: OpenOptions): Promise<Store> {
       return createHandle((operation, request) => gate.pass(operation, caller, request))
     },
     close() {
-      closing ??= gate
-        .close()
-        .then(() => recorder.close())
-        .finally(() => storage.close())
+      closing ??= close()
       return closing
     },
   }

@@ -1,5 +1,5 @@
 import { customAlphabet } from 'nanoid'
-import { filled, stringUpTo } from './validation.ts'
+import { filled, prose } from './validation.ts'
 
 /** Lower case, and without the letters that look like digits, so that ids survive being copied. */
 const random = customAlphabet('0123456789abcdefghjkmnpqrstvwxyz')
@@ -9,7 +9,7 @@ export const newMemoryId = (): string => `m${random(15)}`
 export const newEventId = (): string => `e${random(19)}`
 
 /** Any short string is taken as an id: one that names nothing is `NOT_FOUND`, whatever its shape. */
-export const memoryId = filled(stringUpTo(128))
+export const memoryId = filled(prose(128))
 
 /** Only a string of this shape is repeated in a message or an event; another could be anything. */
 export function isMemoryId(id: string): boolean {

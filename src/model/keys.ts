@@ -1,9 +1,26 @@
-import { createHmac, createSecretKey, hkdfSync, type KeyObject } from 'node:crypto'
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  hkdfSync,
+  type KeyObject,
+  randomBytes,
+} from 'node:crypto'
 import { stringify } from 'safe-stable-stringify'
 import { buildScope, type LocalScope, scopeKey } from './scope.ts'
 import { normalForm } from './text/normal-form.ts'
 
 const HASH_BYTES = 16
+const KEY_BYTES = 32
+
+/** AES Key Wrap, with the initial value that RFC 3394 gives it. */
+const KEY_WRAP = 'id-aes256-wrap'
+const KEY_WRAP_CHECK = Buffer.alloc(8, 0xa6)
+
+function wrappingKey(secret: string): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, '', 'asknown/wrapping', KEY_BYTES))
+}
 
 /**
  * The store's keyed hashes. Each can recognise a value when it is presented again, and tells
@@ -12,13 +29,28 @@ const HASH_BYTES = 16
 export class Keys {
   readonly #key: KeyObject
 
-  constructor(secret: string) {
-    this.#key = createSecretKey(Buffer.from(hkdfSync('sha256', secret, '', 'asknown/hashes', 32)))
+  private constructor(key: Uint8Array) {
+    this.#key = createSecretKey(key)
   }
 
-  /** Kept in the store, to notice when it is opened with another secret. */
-  get fingerprint(): string {
-    return this.#hash('fingerprint')
+  static generate(): Keys {
+    return new Keys(randomBytes(KEY_BYTES))
+  }
+
+  /** The keys that `wrap` encrypted, or undefined if that was with another secret. */
+  static unwrap(wrapped: string, secret: string): Keys | undefined {
+    try {
+      const decipher = createDecipheriv(KEY_WRAP, wrappingKey(secret), KEY_WRAP_CHECK)
+      return new Keys(Buffer.concat([decipher.update(wrapped, 'base64url'), decipher.final()]))
+    } catch {
+      return undefined
+    }
+  }
+
+  /** The store keeps its keys in this form, so that a copy of it can have another secret. */
+  wrap(secret: string): string {
+    const cipher = createCipheriv(KEY_WRAP, wrappingKey(secret), KEY_WRAP_CHECK)
+    return Buffer.concat([cipher.update(this.#key.export()), cipher.final()]).toString('base64url')
   }
 
   /** Equal for the same text, up to Unicode form and white space, in the same scope and thread. */

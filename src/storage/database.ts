@@ -12,6 +12,12 @@ export interface Dialect {
   hasField(column: string, name: string, value: Scalar): Expression<SqlBool>
 }
 
+/** Stands in for the tenant in work on the store as a whole. No tenant can have this name. */
+export const WHOLE_STORE = ' '
+
+/** How long to wait for a lock: past the scrub of a million memories, the longest that holds one. */
+export const PATIENCE = 20_000
+
 export interface WriteOptions {
   /** Whether the commit survives a power cut, and not only a crash. Default: true. */
   durable?: boolean
@@ -26,9 +32,15 @@ export interface WriteOptions {
  */
 export interface Database<Schema> {
   readonly dialect: Dialect
-  read<T>(work: (sql: Kysely<Schema>) => Promise<T>): Promise<T>
-  write<T>(work: (sql: Kysely<Schema>) => Promise<T>, options?: WriteOptions): Promise<T>
-  /** Clears deleted data out of the engine's files. False if a reader or a full disk stopped it. */
+  /** Where erased data may remain that `scrub` cannot clear. */
+  readonly residue: readonly string[]
+  read<T>(tenant: string, work: (sql: Kysely<Schema>) => Promise<T>): Promise<T>
+  write<T>(
+    tenant: string,
+    work: (sql: Kysely<Schema>) => Promise<T>,
+    options?: WriteOptions,
+  ): Promise<T>
+  /** Clears what it can of deleted data. False if a reader or a full disk stopped it. */
   scrub(patience?: number): Promise<boolean>
   /** The engine's own findings about the health of its files; none if they are sound. */
   problems(): Promise<string[]>

@@ -7,6 +7,7 @@ export interface Storage {
   readonly log: AuditLog
   /** The log outlives the store, so it can be opened while the rest is found to be damaged. */
   readonly contents: Contents | Error
+  readonly isLocal: boolean
   close(): Promise<void>
 }
 

@@ -12,8 +12,7 @@ export async function appendEvents(
   for (const { actor, scope, detail, erasesNames, ...fields } of drafts) {
     const next = link(head, {
       ...fields,
-      actor: await names.idOf({ actor, scope: {} }),
-      scope: await names.idOf({ actor: '', scope }),
+      ...(await names.idsOf(actor, scope)),
       detail: JSON.stringify(detail),
     })
     links.push(next)

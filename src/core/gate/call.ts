@@ -3,9 +3,16 @@ import type { Caller } from '../../model/identity.ts'
 import type { Keys } from '../../model/keys.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
-import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { MemoryStore, Tables } from '../../storage/memory/memory-store.ts'
 import type { Recorder } from '../audit/recorder.ts'
+import type { Ledger } from '../govern/ledger.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
+
+export interface Services {
+  runtime: Runtime
+  recorder: Recorder
+  ledger: Ledger
+}
 
 type Work<T> = (tables: Tables, now: Instant) => Promise<T>
 
@@ -16,15 +23,17 @@ export class Call {
   readonly caller: Caller
   /** The id of its event, which is also that of its bundle or receipt. */
   readonly id: string
+  readonly #ledger: Ledger
   readonly #action: string
   #now: Instant
   #detail: EventDetail = {}
   #erasesNames: LocalScope | undefined
   #committed = false
 
-  constructor(runtime: Runtime, recorder: Recorder, caller: Caller, action: string) {
+  constructor({ runtime, recorder, ledger }: Services, caller: Caller, action: string) {
     this.runtime = runtime
     this.recorder = recorder
+    this.#ledger = ledger
     this.caller = caller
     this.id = runtime.newEventId()
     this.#action = action
@@ -35,25 +44,41 @@ export class Call {
     return contentsOf(this.runtime).keys
   }
 
-  read<T>(work: Work<T>): Promise<T> {
-    const { memory } = contentsOf(this.runtime)
+  async read<T>(work: Work<T>): Promise<T> {
+    const memory = await this.#memory()
     return memory.read(this.caller.tenant, (tables) => work(tables, this.#tick(tables)))
+  }
+
+  /**
+   * A read of what was known at a time. What is read of the past never changes, so a past time that
+   * no commit has gone beyond is first closed: a write under way is waited for, and any later one is
+   * recorded after it, whatever its own clock says.
+   */
+  async readAt<T>(knownAt: Instant | undefined, work: Work<T>): Promise<T> {
+    if (knownAt === undefined) return this.read(work)
+    const isOpen = await this.read(
+      async ({ state }, now) => state.lastCommitAt <= knownAt && knownAt < now,
+    )
+    if (isOpen) {
+      await (await this.#memory()).write(this.caller.tenant, async ({ state }) => {
+        state.lastCommitAt = Math.max(state.lastCommitAt, knownAt + 1)
+      })
+    }
+    return this.read(work)
   }
 
   /** Runs `work` and commits its changes together with this call's event, or neither. */
   async commit<T>(work: Work<T>): Promise<T> {
     const { tenant } = this.caller
-    const { result, queued } = await contentsOf(this.runtime).memory.write(
-      tenant,
-      async (tables) => {
-        const { state, outbox } = tables
-        state.lastCommitAt = this.#tick(tables)
-        const result = await work(tables, state.lastCommitAt)
-        const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
-        await outbox.insert(queued)
-        return { result, queued }
-      },
-    )
+    const memory = await this.#memory()
+    const { result, queued } = await memory.write(tenant, async (tables) => {
+      const { state, outbox } = tables
+      state.lastCommitAt = this.#tick(tables)
+      const result = await work(tables, state.lastCommitAt)
+      const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
+      await outbox.insert(queued)
+      return { result, queued }
+    })
     this.#committed = true
     await this.recorder.forward(tenant, queued)
     return result
@@ -69,6 +94,11 @@ export class Call {
   async finish(outcome: EventDraft['outcome'], patience?: number): Promise<void> {
     if (this.#committed) return
     await this.recorder.append(this.caller.tenant, this.#events(outcome), patience)
+  }
+
+  async #memory(): Promise<MemoryStore> {
+    await this.#ledger.catchUp(this.caller.tenant)
+    return contentsOf(this.runtime).memory
   }
 
   /** Time never runs backwards: now is not before the tenant's last commit. */

@@ -3,21 +3,18 @@ import { type Caller, rolesWith } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
 import { isWholeTenant } from '../../model/scope.ts'
 import { validate } from '../../model/validation.ts'
-import { BRIEFLY, type Recorder } from '../audit/recorder.ts'
-import { Call } from './call.ts'
+import { BRIEFLY } from '../audit/recorder.ts'
+import { Call, type Services } from './call.ts'
 import type { Operation } from './operation.ts'
-import type { Runtime } from './runtime.ts'
 
 /** The one path of every operation, from every surface: validate, authorise, run, audit. */
 export class Gate {
-  readonly #runtime: Runtime
-  readonly #recorder: Recorder
+  readonly #services: Services
   readonly #running = new Set<Promise<unknown>>()
   #closed = false
 
-  constructor(runtime: Runtime, recorder: Recorder) {
-    this.#runtime = runtime
-    this.#recorder = recorder
+  constructor(services: Services) {
+    this.#services = services
   }
 
   async pass(operation: Operation, caller: Caller, request: unknown): Promise<unknown> {
@@ -38,7 +35,7 @@ export class Gate {
   }
 
   async #run(operation: Operation, caller: Caller, request: unknown): Promise<unknown> {
-    const call = new Call(this.#runtime, this.#recorder, caller, operation.name)
+    const call = new Call(this.#services, caller, operation.name)
     let named: readonly string[] | undefined
     try {
       const input = validate(operation.input, request)

@@ -1,3 +1,4 @@
+import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import type { Instant } from '../../model/time.ts'
 import type { AuditLog } from '../../storage/audit/audit-log.ts'
 import type { Contents } from '../../storage/storage.ts'
@@ -7,6 +8,8 @@ export interface Runtime {
   log: AuditLog
   /** An error if the store is damaged. The log can still be read and verified then. */
   contents: Contents | Error
+  /** Each tenant's secret patterns, as its last write found them. A guess, to be checked. */
+  lastPatterns: Map<string, readonly SecretPattern[]>
   clock(): Instant
   newMemoryId(): string
   newEventId(): string

@@ -10,7 +10,7 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { notFound, tombstonesInReach } from '../read/lookup.ts'
 import { erase, withDerived } from './erase.ts'
-import { oweScrub, scrub } from './scrub.ts'
+import { oweScrub, remainsAfter, scrub } from './scrub.ts'
 import { narrow, selection } from './selection.ts'
 import { lift } from './unblock.ts'
 
@@ -31,8 +31,10 @@ const receipt = z.object({
   /** How many of them went only because they cite an erased memory. */
   derived: z.number(),
   blocked: z.boolean(),
-  /** Whether the bytes have also left the files. If not, the next open or `forget` sees to it. */
+  /** Whether the bytes are gone too, and not only the rows. */
   scrubbed: z.boolean(),
+  /** If they are not, where they may still be. */
+  remains: z.array(z.string()),
   dryRun: z.boolean(),
 })
 export type Receipt = z.output<typeof receipt>
@@ -53,7 +55,15 @@ export const forget = operation({
       const counts = { erased: all.length, derived: all.length - named.length }
       return [
         all,
-        { id: call.id, at: toIso(now), ...counts, blocked: block, scrubbed: false, dryRun },
+        {
+          id: call.id,
+          at: toIso(now),
+          ...counts,
+          blocked: block,
+          scrubbed: false,
+          remains: [],
+          dryRun,
+        },
       ]
     }
 
@@ -73,11 +83,12 @@ export const forget = operation({
       call.record({ ...detail, unblocked: unblocked.length || undefined }, scope)
       return result
     })
-    const scrubbed = await scrub(call, tenant).catch((cause: unknown) => {
+    const done = await scrub(call, tenant).catch((cause: unknown) => {
       const message = 'The memories are erased, but the erasure is not finished: call forget again.'
       throw new AsknownError('UNAVAILABLE', `${message} ${messageOf(cause)}`, { cause })
     })
-    return { ...result, scrubbed }
+    const remains = remainsAfter(call.runtime, done)
+    return { ...result, scrubbed: remains.length === 0, remains }
   },
 })
 

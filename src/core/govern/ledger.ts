@@ -1,8 +1,10 @@
-import { checkChain } from '../../model/audit/chain.ts'
+import QuickLRU from 'quick-lru'
+import type { Head } from '../../model/audit/chain.ts'
 import { parseDetail } from '../../model/audit/event.ts'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import type { Instant } from '../../model/time.ts'
 import { BRIEFLY, type Recorder } from '../audit/recorder.ts'
+import { checkLog } from '../audit/verify.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 import { erase, withDerived } from './erase.ts'
 import { scrub } from './scrub.ts'
@@ -13,55 +15,96 @@ interface LoggedErasure {
   block: boolean
 }
 
+/** How many tenants are remembered as caught up. Checking one again does no harm. */
+const KNOWN_TENANTS = 10_000
+
 /**
- * The log is also the ledger of erasures. Before a store serves anything, it repeats those that it
+ * The log is also the ledger of erasures. Before a store serves a tenant, it repeats those that it
  * lacks, as it does when it is an old backup, and finishes any that a crash cut short.
  */
-export async function completeErasures(runtime: Runtime, recorder: Recorder): Promise<void> {
-  const restored = new Set<string>()
-  for (const tenant of await runtime.log.tenantsWithErasures()) {
-    const missed = await missedErasures(runtime, tenant)
-    if (missed.length === 0) continue
-    await expectIntactLog(runtime, tenant)
-    await replay(runtime, tenant, missed)
-    restored.add(tenant)
+export class Ledger {
+  readonly #runtime: Runtime
+  readonly #recorder: Recorder
+  readonly #caughtUp = new QuickLRU<string, Promise<void>>({ maxSize: KNOWN_TENANTS })
+
+  constructor(runtime: Runtime, recorder: Recorder) {
+    this.#runtime = runtime
+    this.#recorder = recorder
   }
-  for (const tenant of await contentsOf(runtime).memory.tenantsAwaitingScrub()) {
+
+  catchUp(tenant: string): Promise<void> {
+    let work = this.#caughtUp.get(tenant)
+    if (!work) {
+      work = this.#complete(tenant)
+      work.catch(() => this.#caughtUp.delete(tenant))
+      this.#caughtUp.set(tenant, work)
+    }
+    return work
+  }
+
+  /** A fault is left for the calls of the tenant that it concerns. */
+  async catchUpAll(): Promise<void> {
+    const { log, contents } = this.#runtime
+    if (contents instanceof Error) return
+    const lists = [log.tenantsWithErasures(), contents.memory.tenants({ awaitingScrub: true })]
+    for (const tenants of await Promise.all(lists.map(unlessFault))) {
+      for (const tenant of tenants ?? []) await unlessFault(this.catchUp(tenant))
+    }
+  }
+
+  async #complete(tenant: string): Promise<void> {
+    const runtime = this.#runtime
+    const state = await contentsOf(runtime).memory.read(tenant, async (tables) => tables.state)
+    const missed = await stillPresent(
+      runtime,
+      tenant,
+      await erasuresSince(runtime, tenant, state.anchor),
+    )
+    if (missed.length > 0) {
+      await expectIntactLog(runtime, tenant)
+      await replay(runtime, tenant, missed)
+    } else if (state.erasures === state.scrubbedErasures) {
+      return
+    }
     // After a restore the scrub is worth a wait. Otherwise its own process may be at it just now.
-    const patience = restored.has(tenant) ? undefined : BRIEFLY
-    await unlessFault(scrub({ runtime, recorder }, tenant, patience))
+    const patience = missed.length > 0 ? undefined : BRIEFLY
+    await unlessFault(scrub({ runtime, recorder: this.#recorder }, tenant, patience))
   }
 }
 
-/** The erasures after the store's anchor that name a memory which it still has. */
-async function missedErasures(runtime: Runtime, tenant: string): Promise<LoggedErasure[]> {
-  const { memory } = contentsOf(runtime)
-  const anchor = await memory.read(tenant, async ({ state }) => state.anchor)
-  return runtime.log.read(tenant, async ({ events }) => {
-    const missed: LoggedErasure[] = []
+function erasuresSince({ log }: Runtime, tenant: string, anchor: Head): Promise<LoggedErasure[]> {
+  return log.read(tenant, async ({ events }) => {
+    const erasures: LoggedErasure[] = []
     for await (const page of events.erasures((await events.includes(anchor)) ? anchor.size : 0)) {
       for (const { seq, at, detail } of page) {
         const { memories: ids = [], block = true } = parseDetail(detail) ?? untrusted(seq)
-        const present = await memory.read(tenant, ({ memories }) => memories.filings('id', ids))
-        if (present.length > 0) missed.push({ at, ids, block })
+        if (ids.length > 0) erasures.push({ at, ids, block })
       }
     }
-    return missed
+    return erasures
   })
 }
 
+/** Those of the erasures that name a memory which the store still has. */
+async function stillPresent(
+  runtime: Runtime,
+  tenant: string,
+  erasures: readonly LoggedErasure[],
+): Promise<LoggedErasure[]> {
+  const missed: LoggedErasure[] = []
+  for (const erasure of erasures) {
+    const present = await contentsOf(runtime).memory.read(tenant, ({ memories }) =>
+      memories.filings('id', erasure.ids),
+    )
+    if (present.length > 0) missed.push(erasure)
+  }
+  return missed
+}
+
 /** Nothing is destroyed on the word of a log that has been edited. */
-function expectIntactLog({ log }: Runtime, tenant: string): Promise<void> {
-  return log.read(tenant, async ({ events }) => {
-    const expected = {
-      tenant,
-      head: await events.head(),
-      anchor: undefined,
-      forgedNames: new Set<string>(),
-    }
-    const { at } = await checkChain(events.pages(), expected)
-    if (at !== undefined) untrusted(at)
-  })
+async function expectIntactLog({ log }: Runtime, tenant: string): Promise<void> {
+  const { at } = await checkLog(log, tenant, undefined)
+  if (at !== undefined) untrusted(at)
 }
 
 function untrusted(seq: number): never {

@@ -1,3 +1,4 @@
+import { unique } from '../../model/collections.ts'
 import { unlessFault } from '../../model/errors.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 import type { Recorder } from '../audit/recorder.ts'
@@ -10,8 +11,8 @@ export function oweScrub(state: TenantState, { names = false } = {}): void {
 }
 
 /**
- * Puts the tenant's events in the log, clears erased bytes out of the files, and says whether they
- * are all gone. A scrub that is owed stays owed until one succeeds, also across a crash.
+ * Puts the tenant's events in the log, clears erased bytes out of the files, and says whether it
+ * finished. A scrub that is owed stays owed until one succeeds, also across a crash.
  */
 export async function scrub(
   { runtime, recorder }: { runtime: Runtime; recorder: Recorder },
@@ -38,4 +39,13 @@ export async function scrub(
     ),
   )
   return true
+}
+
+const UNSCRUBBED =
+  "the store's files, since another program is reading them or the disk is full, until the store is next opened"
+
+/** Where erased data may still be, after a scrub that did or did not finish. */
+export function remainsAfter(runtime: Runtime, finished: boolean): string[] {
+  const residue = unique([...contentsOf(runtime).memory.residue, ...runtime.log.residue])
+  return finished ? residue : [UNSCRUBBED, ...residue]
 }

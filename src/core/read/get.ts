@@ -16,7 +16,7 @@ export const get = operation({
   request: (id: string, options?: GetOptions) => withOptions({ id }, options),
   names: ({ id }) => [id],
   run: ({ id, ...times }, call) =>
-    call.read(async (tables, now) => {
+    call.readAt(times.knownAt, async (tables, now) => {
       const moment = momentOf(times, now)
       const { memory } = expectLive(await lookUp(call, tables, [id]), id, moment.knownAt)
       call.record({ memories: [id] })

@@ -19,7 +19,7 @@ export const list = operation({
   output: pageOf(item),
   request: (options: ListOptions = {}) => options,
   run: ({ limit, cursor, validAt, knownAt, ...filter }, call) =>
-    call.read(async (tables, now) => {
+    call.readAt(knownAt, async (tables, now) => {
       const moment = momentOf({ validAt, knownAt }, now)
       const found = await tables.memories.page({
         shelves: await shelvesOf(call.caller, tables),

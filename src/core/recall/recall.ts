@@ -38,7 +38,7 @@ export const recall = operation({
   async run(request, call) {
     const { caller } = call
     const reach = reachFor(caller, request)
-    const { query, ranked } = await call.read(async (tables, now) => {
+    const { query, ranked } = await call.readAt(request.knownAt, async (tables, now) => {
       const query = await readQuery(request.query, request.askedAt ?? now)
       const moment = momentOf(request, now)
       const found = await search(tables, {

@@ -22,8 +22,8 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
       ...(await contentsOf(runtime).memory.problems()),
       ...(await runtime.log.problems()),
     ]
-    if (problems.length === 0) return { ok: true, detail: 'Both pass their integrity check.' }
-    return { ok: false, detail: `${problems.join('; ')}. Put a backup back.` }
+    if (problems.length === 0) return { ok: true, detail: 'The engine finds no fault in either.' }
+    return { ok: false, detail: `${problems.join('; ')}. Mend that, or put a backup back.` }
   },
 
   index: (call) =>
@@ -51,7 +51,7 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
   erasure: (call) =>
     call.read(async ({ state }) =>
       state.erasures === state.scrubbedErasures
-        ? { ok: true, detail: 'No erased bytes wait to be scrubbed.' }
+        ? { ok: true, detail: 'Every erasure is finished.' }
         : {
             ok: false,
             detail:

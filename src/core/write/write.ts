@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util'
 import { commitment } from '../../model/audit/event.ts'
 import { keyBy } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import type { Draft } from '../../model/memory-input.ts'
+import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import type { Call } from '../gate/call.ts'
 import { type Decision, planWrites } from './plan.ts'
 import { loadPrecedents } from './precedents.ts'
-import { preparer } from './prepare.ts'
+import { type Prepared, preparer } from './prepare.ts'
 import { shelve } from './shelve.ts'
 
 /** What a refusal of one input turns into. Throwing from here leaves nothing written. */
@@ -18,13 +20,23 @@ export async function writeDrafts<Accepted, Refused>(
   answer: { accepted(decision: Decision): Accepted; refused: OnRefusal<Refused> },
 ): Promise<(Accepted | Refused)[]> {
   const { caller, runtime } = call
-  const patterns = await call.read(async ({ state }) => state.secretPatterns)
-  const prepare = preparer(caller, call.keys, patterns)
-  const writes = drafts.map((draft) =>
-    draft instanceof AsknownError ? draft : orRefusal(() => prepare(draft)),
-  )
+  const prepareAll = (patterns: readonly SecretPattern[]): (Prepared | AsknownError)[] => {
+    const prepare = preparer(caller, call.keys, patterns)
+    return drafts.map((draft) =>
+      draft instanceof AsknownError ? draft : orRefusal(() => prepare(draft)),
+    )
+  }
+  // Reading the patterns first would cost a transaction, and let calls overtake each other.
+  const assumed = runtime.lastPatterns.get(caller.tenant) ?? []
+  const prepared = prepareAll(assumed)
 
   return call.commit(async (tables, now) => {
+    const { secretPatterns } = tables.state
+    const writes = isDeepStrictEqual(secretPatterns, assumed)
+      ? prepared
+      : prepareAll(secretPatterns)
+    runtime.lastPatterns.set(caller.tenant, secretPatterns)
+
     const precedents = await loadPrecedents(call, tables, withoutRefusals(writes))
     const { lastMemory } = tables.state
     const plan = planWrites(writes, precedents, {

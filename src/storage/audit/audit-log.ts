@@ -1,8 +1,9 @@
 import type { Kysely } from 'kysely'
-import type { Database, WriteOptions } from '../database.ts'
+import { WHOLE_STORE, type WriteOptions } from '../database.ts'
+import { Part } from '../part.ts'
 import { Events, IS_ERASURE } from './events.ts'
 import { Names } from './names.ts'
-import type { AuditSchema } from './schema.ts'
+import { AUDIT_KEYS, type AuditSchema } from './schema.ts'
 
 /** One tenant's part of the log, inside one transaction. */
 export interface LogTables {
@@ -11,15 +12,11 @@ export interface LogTables {
 }
 
 /** The audit log's own database, on any engine. */
-export class AuditLog {
-  readonly #database: Database<AuditSchema>
-
-  constructor(database: Database<AuditSchema>) {
-    this.#database = database
-  }
+export class AuditLog extends Part<AuditSchema> {
+  protected readonly keys = AUDIT_KEYS
 
   read<T>(tenant: string, work: (tables: LogTables) => Promise<T>): Promise<T> {
-    return this.#database.read((sql) => work(this.#tables(sql, tenant)))
+    return this.database.read(tenant, (sql) => work(this.#tables(sql, tenant)))
   }
 
   write<T>(
@@ -27,11 +24,19 @@ export class AuditLog {
     work: (tables: LogTables) => Promise<T>,
     options: WriteOptions,
   ): Promise<T> {
-    return this.#database.write((sql) => work(this.#tables(sql, tenant)), options)
+    return this.database.write(tenant, (sql) => work(this.#tables(sql, tenant)), options)
   }
 
+  tenants(): Promise<string[]> {
+    return this.database.read(WHOLE_STORE, async (sql) => {
+      const rows = await sql.selectFrom('heads').select('tenant').execute()
+      return rows.map(({ tenant }) => tenant)
+    })
+  }
+
+  /** None where row-level security hides events from work on the whole store. */
   tenantsWithErasures(): Promise<string[]> {
-    return this.#database.read(async (sql) => {
+    return this.database.read(WHOLE_STORE, async (sql) => {
       const rows = await sql
         .selectFrom('events')
         .select('tenant')
@@ -42,16 +47,8 @@ export class AuditLog {
     })
   }
 
-  scrub(patience?: number): Promise<boolean> {
-    return this.#database.scrub(patience)
-  }
-
-  problems(): Promise<string[]> {
-    return this.#database.problems()
-  }
-
   #tables(sql: Kysely<AuditSchema>, tenant: string): LogTables {
-    const transaction = { sql, dialect: this.#database.dialect, tenant }
+    const transaction = this.transaction(sql, tenant)
     return { events: new Events(transaction), names: new Names(transaction) }
   }
 }

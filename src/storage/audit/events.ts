@@ -44,9 +44,16 @@ export class Events extends Table<AuditSchema> {
    * then stepped over and not linked to, so the log goes on working and goes on showing the fault.
    */
   async end(): Promise<Head> {
-    const { size, hash } = await this.head()
-    const [stray] = await this.#select(eb('seq', '>', size), 'desc', 1)
-    return { size: stray?.seq ?? size, hash }
+    const head = this.sql.selectFrom('heads').where('tenant', '=', this.tenant)
+    const events = this.sql.selectFrom('events').where('tenant', '=', this.tenant)
+    const { size, hash, last } = await this.sql
+      .selectNoFrom([
+        head.select('size').as('size'),
+        head.select('hash').as('hash'),
+        events.select('seq').orderBy('seq', 'desc').limit(1).as('last'),
+      ])
+      .executeTakeFirstOrThrow()
+    return { size: Math.max(size ?? 0, last ?? 0), hash: hash ?? genesis(this.tenant).hash }
   }
 
   /** Whether the chain passes through `head`. */

@@ -10,17 +10,23 @@ const eb = expressionBuilder<AuditSchema, 'names'>()
 
 /** The erasable side table that says whom the chain's ids stand for. */
 export class Names extends Table<AuditSchema> {
-  /** The id of a name, which is added if it is new. */
-  async idOf(name: Name): Promise<string> {
-    const [known] = await this.#select(eb.and([scopeIs(name.scope), eb('actor', '=', name.actor)]))
-    if (known) return known.id
-    const salt = newSalt()
-    const id = nameId(salt, name)
-    await this.sql
-      .insertInto('names')
-      .values({ tenant: this.tenant, id, salt, actor: name.actor, ...toScopeColumns(name.scope) })
-      .execute()
-    return id
+  /** The ids that stand for a caller's two names. A name is added if it is new. */
+  async idsOf(actor: string, scope: LocalScope): Promise<{ actor: string; scope: string }> {
+    const idOf = (name: Name) =>
+      this.sql
+        .selectFrom('names')
+        .select('id')
+        .where('tenant', '=', this.tenant)
+        .where(scopeIs(name.scope))
+        .where('actor', '=', name.actor)
+    const names = { actor: { actor, scope: {} }, scope: { actor: '', scope } }
+    const known = await this.sql
+      .selectNoFrom([idOf(names.actor).as('actor'), idOf(names.scope).as('scope')])
+      .executeTakeFirstOrThrow()
+    return {
+      actor: known.actor ?? (await this.#add(names.actor)),
+      scope: known.scope ?? (await this.#add(names.scope)),
+    }
   }
 
   byIds(ids: readonly string[]): Promise<SaltedName[]> {
@@ -52,6 +58,16 @@ export class Names extends Table<AuditSchema> {
       .where('actor', '=', scope.user)
       .where(eb.not(eb.exists(elsewhere)))
       .execute()
+  }
+
+  async #add(name: Name): Promise<string> {
+    const salt = newSalt()
+    const id = nameId(salt, name)
+    await this.sql
+      .insertInto('names')
+      .values({ tenant: this.tenant, id, salt, actor: name.actor, ...toScopeColumns(name.scope) })
+      .execute()
+    return id
   }
 
   async #select(condition: Expression<SqlBool>): Promise<SaltedName[]> {

@@ -1,12 +1,13 @@
 import type { Kysely } from 'kysely'
-import type { Database, WriteOptions } from '../database.ts'
+import { WHOLE_STORE, type WriteOptions } from '../database.ts'
+import { Part } from '../part.ts'
 import { Citations } from './citations.ts'
 import { Decks } from './decks.ts'
 import { Idempotency } from './idempotency.ts'
 import { Memories } from './memories.ts'
 import { Outbox } from './outbox.ts'
 import { Postings } from './postings.ts'
-import type { MemorySchema } from './schema.ts'
+import { MEMORY_KEYS, type MemorySchema } from './schema.ts'
 import { Shelves } from './shelves.ts'
 import { type TenantState, Tenants } from './tenants.ts'
 import { Tombstones } from './tombstones.ts'
@@ -26,15 +27,11 @@ export interface Tables {
 }
 
 /** The memories and all that belongs to them, on any engine. */
-export class MemoryStore {
-  readonly #database: Database<MemorySchema>
-
-  constructor(database: Database<MemorySchema>) {
-    this.#database = database
-  }
+export class MemoryStore extends Part<MemorySchema> {
+  protected readonly keys = MEMORY_KEYS
 
   read<T>(tenant: string, work: (tables: Tables) => Promise<T>): Promise<T> {
-    return this.#database.read(async (sql) => work(await this.#tables(sql, tenant)))
+    return this.database.read(tenant, async (sql) => work(await this.#tables(sql, tenant)))
   }
 
   write<T>(
@@ -42,36 +39,29 @@ export class MemoryStore {
     work: (tables: Tables) => Promise<T>,
     options?: WriteOptions,
   ): Promise<T> {
-    return this.#database.write(async (sql) => {
+    const andSaveState = async (sql: Kysely<MemorySchema>): Promise<T> => {
       const tables = await this.#tables(sql, tenant)
       const result = await work(tables)
-      await new Tenants({ sql, dialect: this.#database.dialect, tenant }).save(tables.state)
+      await new Tenants(this.transaction(sql, tenant)).save(tables.state)
       return result
-    }, options)
+    }
+    return this.database.write(tenant, andSaveState, options)
   }
 
-  /** The tenants with an erasure whose bytes may still be in the files. */
-  tenantsAwaitingScrub(): Promise<string[]> {
-    return this.#database.read(async (sql) => {
+  /** Every tenant, or only those with an erasure whose bytes may still be in the files. */
+  tenants({ awaitingScrub = false } = {}): Promise<string[]> {
+    return this.database.read(WHOLE_STORE, async (sql) => {
       const rows = await sql
         .selectFrom('tenants')
         .select('tenant')
-        .whereRef('erasures', '>', 'scrubbed_erasures')
+        .$if(awaitingScrub, (all) => all.whereRef('erasures', '>', 'scrubbed_erasures'))
         .execute()
       return rows.map(({ tenant }) => tenant)
     })
   }
 
-  scrub(patience?: number): Promise<boolean> {
-    return this.#database.scrub(patience)
-  }
-
-  problems(): Promise<string[]> {
-    return this.#database.problems()
-  }
-
   async #tables(sql: Kysely<MemorySchema>, tenant: string): Promise<Tables> {
-    const transaction = { sql, dialect: this.#database.dialect, tenant }
+    const transaction = this.transaction(sql, tenant)
     return {
       state: await new Tenants(transaction).load(),
       shelves: new Shelves(transaction),

@@ -1,5 +1,6 @@
 import type { Importance, Kind } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
+import type { TableKeys } from '../rows.ts'
 import type { ScopeColumns } from '../scope-columns.ts'
 
 type Flag = 0 | 1
@@ -89,7 +90,7 @@ export interface OutboxRow extends Tenanted {
   event: string
 }
 
-export interface SettingRow {
+export interface SettingRow extends Tenanted {
   name: string
   value: string
 }
@@ -105,6 +106,18 @@ export interface MemorySchema {
   tombstones: TombstoneRow
   idempotency: IdempotencyRow
   outbox: OutboxRow
+}
+
+export const MEMORY_KEYS: TableKeys<MemorySchema> = {
+  tenants: [],
+  shelves: ['id'],
+  memories: ['seq'],
+  citations: ['citing', 'cited'],
+  postings: ['shelf', 'block', 'term'],
+  decks: ['shelf', 'deck'],
+  tombstones: ['id'],
+  idempotency: ['key'],
+  outbox: ['seq'],
 }
 
 export function flag(value: boolean): Flag {

@@ -3,10 +3,8 @@ import type Driver from 'better-sqlite3'
 import { Kysely, SqliteDialect } from 'kysely'
 import pLimit from 'p-limit'
 import QuickLRU from 'quick-lru'
+import { PATIENCE } from '../database.ts'
 import { isBusy, toFault } from './faults.ts'
-
-/** How long to wait for a lock: past the scrub of a million memories, the longest that holds one. */
-export const PATIENCE = 20_000
 
 const LONGEST_PAUSE = 20
 const CACHED_STATEMENTS = 150

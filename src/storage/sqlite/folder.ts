@@ -10,7 +10,10 @@ export const OWNER_ONLY_FILE = 0o600
 /** The absolute path of a location. A host's config passes `~` with no shell to expand it. */
 export function folderPath(location: string): string {
   if (/^[a-z][a-z\d+.-]+:\/\//i.test(location) || location === ':memory:') {
-    throw new AsknownError('INVALID_INPUT', 'A location must be the path of a folder.')
+    throw new AsknownError(
+      'INVALID_INPUT',
+      'A location must be the path of a folder, or a postgres:// URL.',
+    )
   }
   return resolve(untildify(location))
 }

@@ -1,10 +1,15 @@
 import { randomBytes } from 'node:crypto'
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { toFault } from './faults.ts'
 import { OWNER_ONLY_FILE } from './folder.ts'
 
 export function readKeyFile(path: string): string | undefined {
-  return (existsSync(path) && readFileSync(path, 'utf8').trim()) || undefined
+  try {
+    return (existsSync(path) && readFileSync(path, 'utf8').trim()) || undefined
+  } catch (error) {
+    throw toFault(error, path)
+  }
 }
 
 /** The secret is on disk before any hash that needs it can be. */

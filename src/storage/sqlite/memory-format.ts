@@ -2,8 +2,10 @@ import type { Format } from './migrate.ts'
 
 const VERSION_1 = `
   create table settings (
-    name text primary key,
-    value text not null
+    tenant text not null,
+    name text not null,
+    value text not null,
+    primary key (tenant, name)
   ) strict, without rowid;
 
   create table tenants (

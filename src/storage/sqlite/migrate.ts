@@ -9,14 +9,6 @@ export interface Format {
   migrations: readonly string[]
 }
 
-export function isCurrent<Schema>(
-  connection: Connection<Schema>,
-  path: string,
-  format: Format,
-): boolean {
-  return versionOf(connection, path, format) === format.migrations.length
-}
-
 /** Runs inside the write transaction, so that of several processes exactly one migrates. */
 export function migrate<Schema>(
   connection: Connection<Schema>,
@@ -33,20 +25,17 @@ export function migrate<Schema>(
   `)
 }
 
-function versionOf<Schema>(connection: Connection<Schema>, path: string, format: Format): number {
+/** 0 for an empty file. */
+export function versionOf<Schema>(
+  connection: Connection<Schema>,
+  path: string,
+  format: Format,
+): number {
   const number = (query: string): number => Number(connection.values(query)[0])
   if (number('select count(*) from sqlite_schema') === 0) return 0
   if (number('select * from pragma_application_id') !== format.applicationId) {
     const message = `${path} is damaged, or some other program's database. Put a backup in its place, or choose another folder for the store.`
     throw new AsknownError('CORRUPT', message)
   }
-  const version = number('select * from pragma_user_version')
-  if (version > format.migrations.length) {
-    throw new AsknownError(
-      'UNAVAILABLE',
-      `${path} has format ${version}, which is newer than this release reads ` +
-        `(${format.migrations.length}). Upgrade Asknown.`,
-    )
-  }
-  return version
+  return number('select * from pragma_user_version')
 }

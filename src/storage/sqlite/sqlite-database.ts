@@ -1,12 +1,14 @@
 import type Driver from 'better-sqlite3'
 import type { Kysely } from 'kysely'
 import { AsknownError } from '../../model/errors.ts'
-import type { Database, WriteOptions } from '../database.ts'
-import { Connection, deadlineIn, PATIENCE } from './connection.ts'
+import { type Database, PATIENCE, WHOLE_STORE, type WriteOptions } from '../database.ts'
+import { needsMigration } from '../format-version.ts'
+import type { Opening } from '../place.ts'
+import { Connection, deadlineIn } from './connection.ts'
 import { sqliteDialect } from './dialect.ts'
 import { toFault } from './faults.ts'
 import { createPrivately } from './folder.ts'
-import { type Format, isCurrent, migrate } from './migrate.ts'
+import { type Format, migrate, versionOf } from './migrate.ts'
 
 /** A reader that holds an old snapshot for longer than this is not about to let go. */
 const SCRUB_PATIENCE = 5000
@@ -21,6 +23,7 @@ const SETTINGS = `
 /** One SQLite file. It has a connection for reading, so that a read never queues behind a write. */
 export class SqliteDatabase<Schema> implements Database<Schema> {
   readonly dialect = sqliteDialect
+  readonly residue = []
   readonly #reader: Connection<Schema>
   readonly #writer: Connection<Schema>
   #durable = true
@@ -39,13 +42,20 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     driver: typeof Driver,
     path: string,
     format: Format,
+    opening: Opening,
   ): Promise<SqliteDatabase<Schema>> {
     const database = new SqliteDatabase<Schema>(driver, path)
     const writer = database.#writer
     try {
-      const current = await database.read(async () => isCurrent(database.#reader, path, format))
+      const isDue = (connection: Connection<Schema>): boolean =>
+        needsMigration(path, versionOf(connection, path, format), format.migrations.length, opening)
+      const due = await database.read(WHOLE_STORE, async () => isDue(database.#reader))
       await writer.exclusively(() => writer.whenFree(() => writer.exec(SETTINGS)))
-      if (!current) await database.write(async () => migrate(writer, path, format))
+      if (due)
+        await database.write(
+          WHOLE_STORE,
+          async () => isDue(writer) && migrate(writer, path, format),
+        )
       return database
     } catch (error) {
       await database.close()
@@ -53,7 +63,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     }
   }
 
-  read<T>(work: (sql: Kysely<Schema>) => Promise<T>): Promise<T> {
+  read<T>(_tenant: string, work: (sql: Kysely<Schema>) => Promise<T>): Promise<T> {
     const reader = this.#reader
     return reader.exclusively(async () => {
       reader.run('begin')
@@ -63,7 +73,11 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     })
   }
 
-  write<T>(work: (sql: Kysely<Schema>) => Promise<T>, options: WriteOptions = {}): Promise<T> {
+  write<T>(
+    _tenant: string,
+    work: (sql: Kysely<Schema>) => Promise<T>,
+    options: WriteOptions = {},
+  ): Promise<T> {
     const { durable = true, patience = PATIENCE } = options
     const writer = this.#writer
     const deadline = deadlineIn(patience)
@@ -96,7 +110,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   }
 
   problems(): Promise<string[]> {
-    return this.read(async () => {
+    return this.read(WHOLE_STORE, async () => {
       const findings = this.#reader.values('pragma integrity_check(10)').map(String)
       return findings.filter((finding) => finding !== 'ok')
     })

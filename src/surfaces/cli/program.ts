@@ -2,11 +2,13 @@ import { Command, Option } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { printable } from '../../model/text/printable.ts'
 import { addAudit } from './commands/audit.ts'
+import { addCopy } from './commands/copy.ts'
 import { addDoctor } from './commands/doctor.ts'
 import { addForget } from './commands/forget.ts'
 import { addImport } from './commands/import.ts'
 import { addList } from './commands/list.ts'
 import { addMcp } from './commands/mcp.ts'
+import { addMigrate } from './commands/migrate.ts'
 import { addPatterns } from './commands/patterns.ts'
 import { addRecall } from './commands/recall.ts'
 import { addRemember } from './commands/remember.ts'
@@ -26,20 +28,32 @@ const COMMANDS = [
   addPatterns,
   addMcp,
   addDoctor,
+  addMigrate,
+  addCopy,
 ]
+
+/** A usage error quotes the argument, which may be a URL. */
+const USER_AND_PASSWORD = /:\/\/.*@/g
 
 export function createProgram(): Command {
   const program = new Command('asknown')
     .description('Memory for AI agents that you can question later.')
     .version(manifest.version, '--version')
     .addOption(
-      new Option('--store <folder>', "the store (default: the platform's data folder)").env(
-        'ASKNOWN_STORE',
-      ),
+      new Option(
+        '--store <location>',
+        "a folder or a postgres:// URL (default: the platform's data folder)",
+      ).env('ASKNOWN_STORE'),
     )
     .addOption(
-      new Option('--audit <folder>', 'the audit log, if it is kept apart').env('ASKNOWN_AUDIT'),
+      new Option('--audit <location>', 'the audit log, if it is kept apart').env('ASKNOWN_AUDIT'),
     )
+    .addOption(
+      new Option('--schema <name>', 'the PostgreSQL schema (default: asknown)').env(
+        'ASKNOWN_SCHEMA',
+      ),
+    )
+    .option('--no-migrate', 'refuse a store that needs migrating')
     .option('--actor <name>', 'who is calling (default: cli, or mcp)')
     .option('--tenant <name>', 'the tenant (default: default)')
     .option('--user <name>', 'the user of the scope')
@@ -49,7 +63,10 @@ export function createProgram(): Command {
     .option('--session <name>', 'the session of the scope')
     .option('--json', "print the library's result as JSON")
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message, write) => write(printable(message)) })
+    .configureOutput({
+      outputError: (message, write) =>
+        write(printable(message).replace(USER_AND_PASSWORD, '://…@')),
+    })
     .showHelpAfterError('Add --help for usage and examples.')
     .exitOverride()
     .addHelpText(

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import envPaths from 'env-paths'
+import type { Address } from '../../core/address.ts'
 import type { Handle } from '../../core/handle.ts'
 import { projectAround } from '../../integrations/hosts/git-project.ts'
 import type { Identity } from '../../model/identity.ts'
@@ -9,6 +10,8 @@ import { SCOPE_FIELDS, type Scope } from '../../model/scope.ts'
 export interface GlobalFlags extends Scope {
   store?: string
   audit?: string
+  schema?: string
+  migrate?: boolean
   actor?: string
   global?: boolean
   json?: boolean
@@ -18,8 +21,9 @@ export function globalFlags(command: Command): GlobalFlags {
   return command.optsWithGlobals()
 }
 
-export function storeLocation(command: Command): string {
-  return globalFlags(command).store ?? envPaths('asknown', { suffix: '' }).data
+export function storeAddress(command: Command): Address & { location: string } {
+  const { store = envPaths('asknown', { suffix: '' }).data, audit, schema } = globalFlags(command)
+  return { location: store, audit, schema }
 }
 
 /** The scope that the flags spell out, with no default. */
@@ -46,8 +50,8 @@ export async function withMemory<T>(
   work: (memory: Handle) => Promise<T>,
 ): Promise<T> {
   const { open } = await import('../../core/store.ts')
-  const { actor = 'cli', audit } = globalFlags(command)
-  const store = await open({ location: storeLocation(command), audit })
+  const { actor = 'cli', migrate } = globalFlags(command)
+  const store = await open({ ...storeAddress(command), migrate })
   try {
     return await work(store.as({ actor, role: 'owner', scope: givenScope(command), ...identity }))
   } finally {

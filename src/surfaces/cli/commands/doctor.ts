@@ -8,7 +8,7 @@ import { AsknownError } from '../../../model/errors.ts'
 import { columns, describeScope } from '../describe.ts'
 import { examples } from '../options.ts'
 import { show } from '../output.ts'
-import { storeLocation, withMemory, workingScope } from '../session.ts'
+import { storeAddress, withMemory, workingScope } from '../session.ts'
 
 export function addDoctor(program: Command): void {
   program
@@ -26,7 +26,7 @@ async function run(_flags: unknown, command: Command): Promise<void> {
     ])),
     ...(await attempt('store', async () => {
       const report = await withMemory(command, {}, (memory) => memory.doctor())
-      return [checkFolder(resolve(untildify(storeLocation(command)))), ...report.checks]
+      return [checkLocation(storeAddress(command).location), ...report.checks]
     })),
   ]
   const ok = checks.every((check) => check.ok)
@@ -53,7 +53,9 @@ function checkNode(): Check {
 }
 
 /** Windows has no mode bits: there a folder inherits the access list of its parent. */
-function checkFolder(folder: string): Check {
+function checkLocation(location: string): Check {
+  if (location.includes('://')) return { name: 'store', ok: true, detail: 'PostgreSQL' }
+  const folder = resolve(untildify(location))
   const othersCanWrite = process.platform !== 'win32' && (statSync(folder).mode & 0o022) !== 0
   const remedy = othersCanWrite ? ': other users can replace its files. Run chmod 700 on it.' : ''
   return { name: 'store', ok: !othersCanWrite, detail: folder + remedy }

@@ -75,7 +75,6 @@ function describe(receipt: Receipt): string {
     return `There was no memory to erase.\nReceipt ${receipt.id}, ${receipt.at}.`
   const bytes = receipt.scrubbed
     ? "The bytes are gone from the store's files."
-    : 'Another program is reading the store, or the disk is full, so the bytes may still be in ' +
-      'its files. Run "asknown doctor" afterwards to finish.'
+    : `The bytes may still be in:\n${receipt.remains.map((place) => `  - ${place}`).join('\n')}`
   return `Erased ${extent(receipt)}. ${bytes}\nReceipt ${receipt.id}, ${receipt.at}.`
 }

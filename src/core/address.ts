@@ -1,0 +1,34 @@
+import * as z from 'zod'
+import { filled } from '../model/validation.ts'
+import type { PostgresPool } from '../storage/postgres/pool.ts'
+
+function isLocation(value: unknown): boolean {
+  if (typeof value === 'string') return /\S/.test(value) && !value.includes('\0')
+  // A lone `pg` client can connect too, but only a pool counts its connections.
+  return typeof value === 'object' && value !== null && 'connect' in value && 'totalCount' in value
+}
+
+const location = z.custom<string | PostgresPool>(
+  isLocation,
+  'must be a folder, a postgres:// URL or a pg Pool',
+)
+
+export const address = z.strictObject({
+  /** A folder, which is created if need be; a `postgres://` URL; or a `pg` pool, which stays open. */
+  location,
+  /** A location of its own for the audit log. Default: beside the store. */
+  audit: location.optional(),
+  /** On PostgreSQL, the store's schema. The log's is this with `_audit`. Default: `asknown`. */
+  schema: z
+    .string()
+    .regex(/^[a-z_][a-z0-9_]{0,55}$/, 'must be up to 56 lower-case letters, digits and underscores')
+    .optional(),
+  /**
+   * Needed on PostgreSQL, unless `ASKNOWN_SECRET` is set. In a folder it takes the place of the key
+   * file. Use at least 32 random bytes, and the same every time.
+   */
+  secret: filled(z.string()).optional(),
+})
+
+/** Where a store is. */
+export type Address = z.input<typeof address>

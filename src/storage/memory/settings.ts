@@ -1,0 +1,48 @@
+import type { Kysely } from 'kysely'
+import { type Database, WHOLE_STORE } from '../database.ts'
+import type { MemorySchema } from './schema.ts'
+
+/** What a store notes about itself, and not about one tenant. */
+export interface Settings {
+  /** The key of its hashes, encrypted with its secret. */
+  wrapped_key?: string
+  /** Where its log was first kept, if that is apart from it. */
+  log_apart?: string
+  /** Set for as long as it is being copied into. */
+  incomplete?: string
+}
+
+export function readSettings(database: Database<MemorySchema>): Promise<Settings> {
+  return database.read(WHOLE_STORE, load)
+}
+
+/** Sets what `change` returns, under the lock, and removes what it sets to undefined. */
+export function changeSettings(
+  database: Database<MemorySchema>,
+  change: (settings: Settings) => Settings,
+): Promise<Settings> {
+  return database.write(WHOLE_STORE, async (sql) => {
+    for (const [name, value] of Object.entries(change(await load(sql)))) {
+      const key = { tenant: WHOLE_STORE, name }
+      await sql
+        .deleteFrom('settings')
+        .where((eb) => eb.and(key))
+        .execute()
+      if (value !== undefined)
+        await sql
+          .insertInto('settings')
+          .values({ ...key, value })
+          .execute()
+    }
+    return load(sql)
+  })
+}
+
+async function load(sql: Kysely<MemorySchema>): Promise<Settings> {
+  const rows = await sql
+    .selectFrom('settings')
+    .selectAll()
+    .where('tenant', '=', WHOLE_STORE)
+    .execute()
+  return Object.fromEntries(rows.map(({ name, value }) => [name, value]))
+}

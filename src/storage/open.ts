@@ -1,0 +1,101 @@
+import { AsknownError, codeOf } from '../model/errors.ts'
+import { AuditLog } from './audit/audit-log.ts'
+import type { AuditSchema } from './audit/schema.ts'
+import type { Database } from './database.ts'
+import { MemoryStore } from './memory/memory-store.ts'
+import type { MemorySchema } from './memory/schema.ts'
+import { changeSettings, readSettings, type Settings } from './memory/settings.ts'
+import { missingSecret, unlock } from './memory/unlock.ts'
+import type { Opening, Place } from './place.ts'
+import { postgresPlace } from './postgres/place.ts'
+import { isPostgres, type PostgresPool } from './postgres/pool.ts'
+import { folderPlace } from './sqlite/place.ts'
+import type { Contents, Storage } from './storage.ts'
+
+/** Where a store is, and its secret. */
+export interface Address {
+  location: string | PostgresPool
+  audit?: string | PostgresPool | undefined
+  schema?: string | undefined
+  secret?: string | undefined
+}
+
+export function placesOf({ location, audit, schema }: Address): {
+  home: Place
+  apart: Place | undefined
+} {
+  const placeOf = (where: string | PostgresPool): Place =>
+    typeof where === 'string' && !isPostgres(where)
+      ? folderPlace(where)
+      : postgresPlace(where, schema)
+  return { home: placeOf(location), apart: audit === undefined ? undefined : placeOf(audit) }
+}
+
+/** Opens a store on either engine, and creates what is missing. */
+export async function openStorage(address: Address, opening: Opening): Promise<Storage> {
+  const { home, apart } = placesOf(address)
+  const secret = home.secretSource(address.secret)
+  if (!secret.create && secret.find() === undefined) missingSecret(secret)
+
+  let memory: Database<MemorySchema> | undefined
+  let log: Database<AuditSchema> | undefined
+  const close = async (): Promise<void> => {
+    await memory?.close()
+    await log?.close()
+  }
+  const openContents = async (): Promise<Contents> => {
+    memory = await home.openMemory(opening)
+    const settings = await readSettings(memory)
+    await expectUsable(settings, home, apart)
+    const keys = await unlock(memory, settings, secret)
+    return { memory: new MemoryStore(memory), keys }
+  }
+  try {
+    const contents = await openContents().catch(keepDamage)
+    log = await (apart ?? home).openLog(opening)
+    if (apart && memory && !(contents instanceof Error)) await noteLogApart(memory, apart)
+    return { log: new AuditLog(log), contents, isLocal: home.isLocal, close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
+
+/** Brings both databases to this release's format. It needs no secret. */
+export async function migrateStorage(address: Address): Promise<void> {
+  const { home, apart } = placesOf(address)
+  await (await home.openMemory({ migrate: true })).close()
+  await (await (apart ?? home).openLog({ migrate: true })).close()
+}
+
+function keepDamage(error: unknown): Error {
+  if (error instanceof Error && codeOf(error) === 'CORRUPT') return error
+  throw error
+}
+
+async function expectUsable(
+  settings: Settings,
+  home: Place,
+  apart: Place | undefined,
+): Promise<void> {
+  if (settings.incomplete) {
+    throw new AsknownError(
+      'CORRUPT',
+      `${home.name} holds a copy that did not finish. Delete it, and copy again.`,
+    )
+  }
+  // A forgotten option must not start a second log. The noted place is never followed, though:
+  // a copy of the store would then write to the same log.
+  if (settings.log_apart && !apart && !(await home.hasLog())) {
+    throw new AsknownError(
+      'INVALID_INPUT',
+      `This store's audit log is kept apart, and was in ${settings.log_apart}. Give its location ` +
+        'as the "audit" option, as --audit or in ASKNOWN_AUDIT.',
+    )
+  }
+}
+
+async function noteLogApart(memory: Database<MemorySchema>, { name }: Place): Promise<void> {
+  if ((await readSettings(memory)).log_apart) return
+  await changeSettings(memory, () => ({ log_apart: name }))
+}

@@ -1,0 +1,38 @@
+import type { Kysely } from 'kysely'
+import type { Database, Transaction } from './database.ts'
+import { copyRows, type TableKeys } from './rows.ts'
+
+/** One of a store's two databases, as the layers above see it: on any engine, and with no SQL. */
+export abstract class Part<Schema> {
+  protected readonly database: Database<Schema>
+  protected abstract readonly keys: TableKeys<Schema>
+
+  constructor(database: Database<Schema>) {
+    this.database = database
+  }
+
+  get residue(): readonly string[] {
+    return this.database.residue
+  }
+
+  scrub(patience?: number): Promise<boolean> {
+    return this.database.scrub(patience)
+  }
+
+  problems(): Promise<string[]> {
+    return this.database.problems()
+  }
+
+  /** Copies a tenant's rows and checks them. Returns the number of rows of each table. */
+  copyTo(
+    target: this,
+    tenant: string,
+    onRows: (count: number) => void,
+  ): Promise<Record<string, number>> {
+    return copyRows(this.database, target.database, tenant, { keys: this.keys, onRows })
+  }
+
+  protected transaction(sql: Kysely<Schema>, tenant: string): Transaction<Schema> {
+    return { sql, dialect: this.database.dialect, tenant }
+  }
+}

@@ -1,0 +1,28 @@
+import type { AuditSchema } from './audit/schema.ts'
+import type { Database } from './database.ts'
+import type { MemorySchema } from './memory/schema.ts'
+
+/** Whether an older format is brought up to date as it is opened, or refused. */
+export interface Opening {
+  migrate: boolean
+}
+
+export interface SecretSource {
+  find(): string | undefined
+  /** Makes a secret for a new store that was given none, where it can be kept. */
+  create?(): string
+  /** What to do when the secret is missing or wrong. */
+  remedy: string
+}
+
+/** Somewhere that an engine can keep a store, its log, or both. */
+export interface Place {
+  /** For messages. It holds no password. */
+  readonly name: string
+  /** Whether the store's bytes are in files that this process can clear. */
+  readonly isLocal: boolean
+  openMemory(opening: Opening): Promise<Database<MemorySchema>>
+  openLog(opening: Opening): Promise<Database<AuditSchema>>
+  hasLog(): Promise<boolean>
+  secretSource(given: string | undefined): SecretSource
+}

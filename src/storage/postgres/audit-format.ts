@@ -1,0 +1,55 @@
+import type { Migrations } from './migrate.ts'
+import {
+  FORMAT_TABLE,
+  isolate,
+  KEY,
+  listable,
+  SCOPE_COLUMNS,
+  SCOPE_NAMES,
+  unsampled,
+} from './tables.ts'
+
+const VERSION_1 = `
+  ${FORMAT_TABLE}
+
+  create table events (
+    tenant ${KEY} not null,
+    seq bigint not null,
+    version integer not null,
+    id ${KEY} not null,
+    at bigint not null,
+    action text not null,
+    outcome text not null,
+    actor ${KEY} not null,
+    role text not null,
+    scope ${KEY} not null,
+    hash text not null,
+    detail text not null,
+    primary key (tenant, seq)
+  );
+  create unique index events_by_id on events (tenant, id);
+  create index erasures on events (tenant, seq) where action = 'forget';
+
+  create table heads (
+    tenant ${KEY} primary key,
+    size bigint not null,
+    hash text not null,
+    synced_size bigint not null
+  );
+
+  create table names (
+    tenant ${KEY} not null,
+    id ${KEY} not null,
+    salt text not null,
+    actor ${KEY} not null,
+    ${SCOPE_COLUMNS},
+    primary key (tenant, ${SCOPE_NAMES}, actor)
+  );
+  create unique index names_by_id on names (tenant, id);
+
+  ${isolate('format', 'events', 'heads', 'names')}
+  ${listable('heads')}
+  ${unsampled('names', 'salt', 'actor', ...SCOPE_NAMES)}
+`
+
+export const AUDIT_MIGRATIONS: Migrations = [VERSION_1]

@@ -1,0 +1,13 @@
+import { sql } from 'kysely'
+import type { Dialect } from '../database.ts'
+
+export const postgresDialect: Dialect = {
+  oneOf: (column, values) => sql`${sql.ref(column)} = any(${values})`,
+
+  concatBytes: (first, second) => sql`${sql.ref(first)} || ${sql.ref(second)}`,
+
+  hasElement: (column, value) => sql`${sql.ref(column)}::jsonb @> to_jsonb(${value}::text)`,
+
+  hasField: (column, name, value) =>
+    sql`${sql.ref(column)}::jsonb -> ${name}::text = ${JSON.stringify(value)}::jsonb`,
+}

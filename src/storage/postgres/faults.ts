@@ -1,0 +1,30 @@
+import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
+
+const LOCK_TIMEOUT = '55P03'
+const NO_PRIVILEGE = '42501'
+
+/** A broken constraint, a missing table or column, or damaged data. No statement of ours causes one. */
+const DAMAGE = /^(?:23...|42P01|42703|XX00[12])$/
+
+/**
+ * Turns an error of the driver or the server into ours. It is not kept as the cause, since its
+ * other fields may hold a row's text or the connection's password.
+ */
+export function toFault(error: unknown, name: string): AsknownError {
+  const code = codeOf(error)
+  const found = messageOf(error) || code
+  if (DAMAGE.test(code)) {
+    return new AsknownError('CORRUPT', `${name} is damaged (${found}). Restore a backup of it.`)
+  }
+  if (code === LOCK_TIMEOUT) {
+    return new AsknownError(
+      'UNAVAILABLE',
+      `${name} stayed locked by another process. Try again when that has finished.`,
+    )
+  }
+  const remedy =
+    code === NO_PRIVILEGE
+      ? 'Grant that to its role, or run "asknown migrate" as one that has it.'
+      : 'Check the URL and the server, and try again.'
+  return new AsknownError('UNAVAILABLE', `${name} cannot be used (${found}). ${remedy}`)
+}

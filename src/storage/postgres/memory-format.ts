@@ -1,0 +1,144 @@
+import type { Migrations } from './migrate.ts'
+import {
+  FORMAT_TABLE,
+  isolate,
+  KEY,
+  listable,
+  SCOPE_COLUMNS,
+  SCOPE_NAMES,
+  unsampled,
+} from './tables.ts'
+
+const VERSION_1 = `
+  ${FORMAT_TABLE}
+
+  create table settings (
+    tenant ${KEY} not null,
+    name ${KEY} not null,
+    value text not null,
+    primary key (tenant, name)
+  );
+
+  create table tenants (
+    tenant ${KEY} primary key,
+    last_memory bigint not null,
+    last_shelf bigint not null,
+    last_event bigint not null,
+    last_commit_at bigint not null,
+    anchor_size bigint not null,
+    anchor_hash text not null,
+    erasures bigint not null,
+    scrubbed_erasures bigint not null,
+    last_name_erasure bigint not null,
+    secret_patterns text not null
+  );
+
+  create table shelves (
+    tenant ${KEY} not null,
+    id bigint not null,
+    ${SCOPE_COLUMNS},
+    private smallint not null,
+    slots bigint not null,
+    primary key (tenant, id)
+  );
+  create unique index shelves_by_scope on shelves (tenant, ${SCOPE_NAMES}, private);
+
+  create table memories (
+    tenant ${KEY} not null,
+    seq bigint not null,
+    id ${KEY} not null,
+    shelf bigint not null,
+    slot bigint not null,
+    written_from bigint,
+    digest ${KEY} not null,
+    salt text not null,
+    kind text not null,
+    importance smallint not null,
+    confidence double precision,
+    actor text not null,
+    origin text not null,
+    speaker text,
+    thread text,
+    observed_at bigint not null,
+    valid_from bigint not null,
+    valid_until bigint,
+    recorded_at bigint not null,
+    ref text,
+    tags text not null,
+    metadata text not null,
+    text text not null,
+    primary key (tenant, seq)
+  );
+  create unique index memories_by_id on memories (tenant, id);
+  create index memories_by_shelf on memories (tenant, shelf, seq);
+  create index memories_by_digest on memories (tenant, digest);
+  create index memories_by_writer on memories (tenant, written_from) where written_from is not null;
+  create index memories_time_limited on memories (tenant, shelf)
+    where valid_until is not null or valid_from > recorded_at;
+
+  create table citations (
+    tenant ${KEY} not null,
+    citing ${KEY} not null,
+    cited ${KEY} not null,
+    primary key (tenant, citing, cited)
+  );
+  create index citations_by_cited on citations (tenant, cited);
+
+  create table postings (
+    tenant ${KEY} not null,
+    shelf bigint not null,
+    block integer not null,
+    term ${KEY} not null,
+    list bytea not null,
+    primary key (tenant, shelf, block, term)
+  ) with (fillfactor = 80);
+
+  create table decks (
+    tenant ${KEY} not null,
+    shelf bigint not null,
+    deck integer not null,
+    cards bytea not null,
+    primary key (tenant, shelf, deck)
+  );
+
+  create table tombstones (
+    tenant ${KEY} not null,
+    id ${KEY} not null,
+    ${SCOPE_COLUMNS},
+    private smallint not null,
+    erased_at bigint not null,
+    digest ${KEY},
+    primary key (tenant, id)
+  );
+  create index tombstones_by_digest on tombstones (tenant, digest) where digest is not null;
+
+  create table idempotency (
+    tenant ${KEY} not null,
+    key ${KEY} not null,
+    memory ${KEY} not null,
+    input text,
+    result text not null,
+    primary key (tenant, key)
+  );
+  create index idempotency_by_memory on idempotency (tenant, memory);
+
+  create table outbox (
+    tenant ${KEY} not null,
+    seq bigint not null,
+    event text not null,
+    primary key (tenant, seq)
+  );
+
+  ${isolate('format', 'settings', 'tenants', 'shelves', 'memories', 'citations')}
+  ${isolate('postings', 'decks', 'tombstones', 'idempotency', 'outbox')}
+  ${listable('tenants')}
+
+  ${unsampled('shelves', ...SCOPE_NAMES)}
+  ${unsampled('memories', 'salt', 'actor', 'speaker', 'thread', 'ref', 'tags', 'metadata', 'text')}
+  ${unsampled('postings', 'term', 'list')}
+  ${unsampled('decks', 'cards')}
+  ${unsampled('idempotency', 'input')}
+  ${unsampled('outbox', 'event')}
+`
+
+export const MEMORY_MIGRATIONS: Migrations = [VERSION_1]

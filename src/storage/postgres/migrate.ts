@@ -1,0 +1,50 @@
+import { type Kysely, sql } from 'kysely'
+import { AsknownError } from '../../model/errors.ts'
+import { WHOLE_STORE } from '../database.ts'
+import { needsMigration } from '../format-version.ts'
+import type { Opening } from '../place.ts'
+import type { PostgresDatabase } from './postgres-database.ts'
+
+/** The script at index n takes version n to n + 1. A released script never changes. */
+export type Migrations = readonly string[]
+
+/** Of several processes that start at once, the first to get the lock migrates. */
+export async function migrate<Schema>(
+  database: PostgresDatabase<Schema>,
+  schema: string,
+  migrations: Migrations,
+  opening: Opening,
+): Promise<void> {
+  const isDue = (version: number): boolean =>
+    needsMigration(database.name, version, migrations.length, opening)
+  if (!isDue(await database.read(WHOLE_STORE, (db) => versionOf(db, schema)))) return
+  await database.write(WHOLE_STORE, async (db) => {
+    const version = await versionOf(db, schema)
+    if (!isDue(version)) return
+    // "if not exists" would ask for the right to create schemas even where it does exist.
+    const { rows } = await sql`select from pg_namespace where nspname = ${schema}`.execute(db)
+    if (rows.length === 0) await sql`create schema ${sql.id(schema)}`.execute(db)
+    const script = `
+      set local search_path = "${schema}", pg_temp;
+      ${migrations.slice(version).join('')}
+      update format set version = ${migrations.length};
+    `
+    await sql.raw(script).execute(db)
+  })
+}
+
+/** 0 for a schema that is missing or empty. */
+export async function versionOf<Schema>(database: Kysely<Schema>, schema: string): Promise<number> {
+  const tables = await sql<{ name: string }>`
+    select tablename as name from pg_tables where schemaname = ${schema}
+  `.execute(database)
+  if (tables.rows.length === 0) return 0
+  if (!tables.rows.some(({ name }) => name === 'format')) {
+    const cause = `The PostgreSQL schema ${schema} holds some other program's tables.`
+    throw new AsknownError('INVALID_INPUT', `${cause} Choose another with the "schema" option.`)
+  }
+  const { rows } = await sql<{
+    version: number
+  }>`select version from ${sql.id(schema, 'format')}`.execute(database)
+  return rows[0]?.version ?? 0
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Opening, Place } from '../place.ts'
+import { AUDIT_FORMAT } from './audit-format.ts'
+import { loadDriver } from './driver.ts'
+import { folderPath, prepareFolder } from './folder.ts'
+import { createKeyFile, readKeyFile } from './key-file.ts'
+import { MEMORY_FORMAT } from './memory-format.ts'
+import type { Format } from './migrate.ts'
+import { SqliteDatabase } from './sqlite-database.ts'
+
+export function folderPlace(location: string): Place {
+  const folder = folderPath(location)
+  const keyFile = join(folder, 'secret.key')
+  const logFile = join(folder, 'audit.db')
+  const open = async <Schema>(
+    file: string,
+    format: Format,
+    opening: Opening,
+  ): Promise<SqliteDatabase<Schema>> => {
+    const driver = loadDriver()
+    prepareFolder(folder)
+    return SqliteDatabase.open(driver, file, format, opening)
+  }
+  return {
+    name: folder,
+    isLocal: true,
+    openMemory: (opening) => open(join(folder, 'memory.db'), MEMORY_FORMAT, opening),
+    openLog: (opening) => open(logFile, AUDIT_FORMAT, opening),
+    hasLog: async () => existsSync(logFile),
+    secretSource: (given) => ({
+      find: () => given ?? readKeyFile(keyFile) ?? (process.env.ASKNOWN_SECRET || undefined),
+      create: () => createKeyFile(keyFile),
+      remedy: `Put its key file back at ${keyFile}, or give its secret as the "secret" option or in ASKNOWN_SECRET.`,
+    }),
+  }
+}
