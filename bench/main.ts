@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { Command } from 'commander'
 import { readDataset } from './conversations.ts'
 import { noteSource } from './notes.ts'
+import { reportPostgres } from './postgres.ts'
 import { reportQuality } from './quality.ts'
 import { reportLongTexts, reportNeighbours, reportSpeed } from './speed.ts'
 
@@ -13,9 +14,14 @@ const command = new Command('npm run bench --')
   .argument('<files...>', "LoCoMo or LongMemEval-S, in the publisher's format")
   .option('--quality', 'leave out speed')
   .option('--sizes <counts>', 'how many memories to time with', '1000,10000,100000')
+  .option('--postgres <url>', 'time this PostgreSQL server in place of SQLite')
   .showHelpAfterError()
   .parse()
-const { quality, sizes } = command.opts<{ quality?: boolean; sizes: string }>()
+const { quality, sizes, postgres } = command.opts<{
+  quality?: boolean
+  sizes: string
+  postgres?: string
+}>()
 
 // npm runs a script in the package's folder, and says where it was called from.
 const datasets = command.args.map((file) => readDataset(resolve(process.env.INIT_CWD ?? '', file)))
@@ -33,7 +39,11 @@ if (!quality) {
     notes: noteSource(datasets),
     questions: asked.filter((_, at) => at % every === 0).map(({ text }) => text),
   }
-  await reportSpeed(workload, sizes.split(',').map(Number))
-  await reportNeighbours(workload)
-  await reportLongTexts(workload)
+  if (postgres) {
+    await reportPostgres(postgres, workload)
+  } else {
+    await reportSpeed(workload, sizes.split(',').map(Number))
+    await reportNeighbours(workload)
+    await reportLongTexts(workload)
+  }
 }

@@ -96,6 +96,10 @@ describe('a scope', () => {
   })
 })
 
+it.each(['a\0b', '\ud83d', "'; --"])('finds nothing under the id %j', async (id) => {
+  await failure((await openStore()).owner().get(id), 'NOT_FOUND')
+})
+
 describe('an agent', () => {
   const scope = { user: 'alice', project: 'shop', agent: 'coder', session: 's1' }
 

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, inject, it } from 'vitest'
 import { everything, failure, openStore, settableClock, texts } from '../support/store.ts'
 
 describe('forget', () => {
@@ -15,7 +15,8 @@ describe('forget', () => {
       erased: 1,
       derived: 0,
       blocked: true,
-      scrubbed: true,
+      scrubbed: inject('engine') === 'sqlite',
+      remains: expect.any(Array),
       dryRun: false,
     })
     for (const times of [{}, { knownAt: '2026-01-15' }]) {

@@ -62,13 +62,13 @@ describe('remember', () => {
   })
 
   it('takes 20 calls at once, in order, and closes only after them', async () => {
-    const { store, owner, location } = await openStore()
+    const { store, owner, address } = await openStore()
     const notes = Array.from({ length: 20 }, (_, n) => `note ${n}`)
     const writes = notes.map((note) => owner().remember(note))
     await store.close()
     await Promise.all(writes)
     await failure(owner().list(), 'UNAVAILABLE')
-    const again = (await openStore({ location })).owner()
+    const again = (await openStore(address)).owner()
     expect(await again.audit.verify()).toMatchObject({ ok: true, size: 20 })
     expect(texts(await again.list())).toEqual(notes.toReversed())
   })
@@ -281,6 +281,16 @@ describe('time', () => {
     expect((await owner().recall('note')).items).toHaveLength(2)
     const other = owner({ tenant: 'other' })
     expect((await other.get((await other.remember('x')).id)).recordedAt).toMatch(/^2026-01-01/)
+  })
+
+  it('does not let a writer with a slow clock change a past that has been read', async () => {
+    const { owner, address } = await openStore({ clock: () => new Date('2026-06-01') })
+    const slow = await openStore({ ...address, clock: () => new Date('2026-01-01') })
+    await slow.owner().remember('first')
+    const known = async () => texts(await owner().list({ knownAt: '2026-03-01' }))
+    expect(await known()).toEqual(['first'])
+    await slow.owner().remember('second')
+    expect(await known()).toEqual(['first'])
   })
 
   it('supersedes a memory when it expires, and can read the past on both clocks', async () => {

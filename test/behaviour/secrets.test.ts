@@ -58,8 +58,8 @@ it('redacts every field that a caller fills', async () => {
 
 describe("a store's own pattern", () => {
   it('applies to every writer of the tenant until it is removed', async () => {
-    const { owner, location } = await openStore()
-    const other = await openStore({ location })
+    const { owner, address } = await openStore()
+    const other = await openStore(address)
     const patterns = await owner().patterns.add('badge', 'badge (?<secret>B-\\d+)')
     expect(await other.owner().patterns.list()).toEqual(patterns)
     const { id, redacted } = await other.agent({ user: 'u' }).remember('her badge B-17 works')

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest'
 import { failure, openStore, rawDatabase, scratchFolder, tamper, texts } from '../support/store.ts'
 
 /** A closed store whose log has `count` more events. */
-async function written(count, location) {
+async function written(count, location = scratchFolder()) {
   const opened = await openStore({ location })
   for (let n = 0; n < count; n++)
     await opened.owner({}, n < 3 ? 'first' : 'second').remember({ text: `note ${n}`, kind: 'turn' })

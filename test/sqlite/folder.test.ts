@@ -2,7 +2,7 @@ import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path'
 import { sql } from 'kysely'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
-import { open } from '../../src/index.ts'
+import { migrate, open } from '../../src/index.ts'
 import { loadDriver } from '../../src/storage/sqlite/driver.ts'
 import { SqliteDatabase } from '../../src/storage/sqlite/sqlite-database.ts'
 import { failure, openStore, rawDatabase, scratchFolder, tamper, texts } from '../support/store.ts'
@@ -99,10 +99,15 @@ it.each([
 describe('a database', () => {
   const first = "create table notes (text); insert into notes values ('kept')"
   const openWith = async (folder, ...migrations) => {
-    const database = await SqliteDatabase.open(loadDriver(), join(folder, 'db'), {
-      applicationId: 1,
-      migrations,
-    })
+    const database = await SqliteDatabase.open(
+      loadDriver(),
+      join(folder, 'db'),
+      {
+        applicationId: 1,
+        migrations,
+      },
+      { migrate: true },
+    )
     onTestFinished(() => database.close())
     return database
   }
@@ -113,19 +118,19 @@ describe('a database', () => {
     await openWith(folder, first)
     const second = 'alter table notes add column stars default 3'
     await expect(openWith(folder, first, second, 'not sql')).rejects.toThrow()
-    expect(await (await openWith(folder, first)).read(rows('select * from notes'))).toEqual([
+    expect(await (await openWith(folder, first)).read('t', rows('select * from notes'))).toEqual([
       { text: 'kept' },
     ])
-    expect(await (await openWith(folder, first, second)).read(rows('select * from notes'))).toEqual(
-      [{ text: 'kept', stars: 3 }],
-    )
+    expect(
+      await (await openWith(folder, first, second)).read('t', rows('select * from notes')),
+    ).toEqual([{ text: 'kept', stars: 3 }])
   })
 
   it('syncs each commit to disk, unless told that it need not', async () => {
     const database = await openWith(scratchFolder(), first)
     const levels = []
     for (const options of [{}, { durable: false }, {}])
-      levels.push(...(await database.write(rows('select * from pragma_synchronous'), options)))
+      levels.push(...(await database.write('t', rows('select * from pragma_synchronous'), options)))
     expect(levels).toEqual([{ synchronous: 2 }, { synchronous: 1 }, { synchronous: 2 }])
   })
 
@@ -135,9 +140,30 @@ describe('a database', () => {
     rawDatabase(folder, 'db').exec('begin immediate')
     expect(
       await failure(
-        database.write(async () => {}, { patience: 20 }),
+        database.write('t', async () => {}, { patience: 20 }),
         'UNAVAILABLE',
       ),
     ).toContain('locked')
   })
+})
+
+it('opens, reads and verifies while another holds the write lock, and then writes', async () => {
+  const first = await openStore()
+  await first.owner().remember('before')
+  const holder = rawDatabase(first.location, 'memory.db').exec('begin immediate')
+  const memory = (await openStore({ location: first.location })).owner()
+  const waiting = memory.remember('after')
+  expect(texts(await memory.recall('before after'))).toEqual(['before'])
+  expect((await memory.audit.verify()).ok).toBe(true)
+  holder.exec('commit')
+  expect((await waiting).outcome).toBe('stored')
+})
+
+it('can be told not to migrate', async () => {
+  const location = scratchFolder()
+  expect(await failure(open({ location, migrate: false }), 'UNAVAILABLE')).toContain(
+    'asknown migrate',
+  )
+  await migrate({ location })
+  await (await openStore({ location, migrate: false })).owner().remember('x')
 })

@@ -1,9 +1,11 @@
+import { randomBytes } from 'node:crypto'
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { expect, onTestFinished } from 'vitest'
+import { expect, inject, onTestFinished } from 'vitest'
 import { AsknownError, open } from '../../src/index.ts'
 import { loadDriver } from '../../src/storage/sqlite/driver.ts'
+import { sql } from './postgres-server.ts'
 
 export function scratchFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'asknown-test-')))
@@ -11,9 +13,25 @@ export function scratchFolder() {
   return folder
 }
 
+/** A schema that is dropped after the test. */
+export function postgresAddress(location = inject('postgres')) {
+  const schema = `test_${randomBytes(8).toString('hex')}`
+  onTestFinished(() => sql(location, `drop schema if exists ${schema}, ${schema}_audit cascade`))
+  return { location, schema, secret: 'a secret for tests' }
+}
+
+/** A place for a new store, on the engine that is under test. */
+export function newAddress() {
+  return inject('engine') === 'postgres'
+    ? postgresAddress()
+    : { location: join(scratchFolder(), 'store') }
+}
+
 /** A real store that is closed after the test, with a handle for each role. */
-export async function openStore({ location = scratchFolder(), ...options } = {}) {
-  const store = await open({ location, ...options })
+export async function openStore({ clock, ...given } = {}) {
+  const address = given.location ? given : { ...newAddress(), ...given }
+  const { location } = address
+  const store = await open({ ...address, clock })
   onTestFinished(() => store.close())
   const as =
     (role) =>
@@ -21,6 +39,7 @@ export async function openStore({ location = scratchFolder(), ...options } = {})
       store.as({ actor, role, scope })
   return {
     store,
+    address,
     location,
     owner: as('owner'),
     agent: as('agent'),
@@ -77,6 +96,6 @@ export function rawDatabase(location, file) {
   return database
 }
 
-export function tamper(location, file, sql) {
-  rawDatabase(location, file).exec(sql).close()
+export function tamper(location, file, statements) {
+  rawDatabase(location, file).exec(statements).close()
 }

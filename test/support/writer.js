@@ -2,10 +2,10 @@
 import { writeSync } from 'node:fs'
 import { open } from 'asknown'
 
-const [location, name, count] = process.argv.slice(2)
-const store = await open({ location })
-const memory = store.as({ actor: name, role: 'agent' })
-for (let n = 0; n < Number(count); n++) {
+const { address, name, count, tenant = 'default' } = JSON.parse(process.argv[2])
+const store = await open(address)
+const memory = store.as({ actor: name, role: 'agent', scope: { tenant } })
+for (let n = 0; n < count; n++) {
   const { id } = await memory.remember(`note ${n} from ${name}`)
   writeSync(1, `${id}\n`)
 }

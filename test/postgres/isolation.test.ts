@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs'
+import { expect, it } from 'vitest'
+import { migrate, open } from '../../src/index.ts'
+import { ownServer } from '../support/own-server.ts'
+import { PASSWORD, sql } from '../support/postgres-server.ts'
+import { failure, openStore, postgresAddress, texts } from '../support/store.ts'
+
+const server = ownServer()
+
+/** A store in which every table has rows of the tenant `a`. */
+async function filledStore() {
+  const opened = await openStore(postgresAddress(server.url))
+  const memory = opened.owner({ tenant: 'a' })
+  const [kept, gone] = await memory.rememberAll([{ text: 'kept', idempotencyKey: 'k' }, 'gone'])
+  await memory.forget({ ids: [gone.id] })
+  await memory.remember({ text: 'derived', cites: [kept.id] })
+  const { schema } = opened.address
+  const found = await sql(
+    server.url,
+    `select schemaname || '.' || tablename as name from pg_tables where schemaname in ('${schema}', '${schema}_audit')`,
+  )
+  return { ...opened, schema, tables: found.map(({ name }) => name) }
+}
+
+it('leads every table and index with the tenant', async () => {
+  const { schema, tables } = await filledStore()
+  const firstColumns = await sql(
+    server.url,
+    `select relname, attname from pg_class join pg_attribute on attrelid = pg_class.oid
+     where attnum = 1 and relkind in ('r', 'i') and relnamespace in ('${schema}'::regnamespace, '${schema}_audit'::regnamespace)`,
+  )
+  expect(firstColumns.length).toBeGreaterThan(2 * tables.length)
+  expect(firstColumns.filter(({ attname }) => attname !== 'tenant')).toEqual([])
+})
+
+it('gives a query that forgets its tenant nothing, from any table', async () => {
+  const { schema, tables } = await filledStore()
+  const count = async (url, before, table) =>
+    Number((await sql(url, `${before}; select count(*) from ${table}`))[0].count)
+  for (const table of tables) {
+    expect(await count(server.urlFor('postgres'), '', table), table).toBeGreaterThan(0)
+    for (const before of [
+      '',
+      "begin; set local asknown.tenant = 'a'; commit",
+      "set asknown.tenant = 'b'",
+    ]) {
+      expect(await count(server.url, before, table), table).toBe(0)
+    }
+  }
+  expect(await count(server.url, "set asknown.tenant = 'a'", `${schema}.memories`)).toBe(2)
+  const intrusion = `set asknown.tenant = 'b'; insert into ${schema}.citations values ('a', 'x', 'y')`
+  await expect(sql(server.url, intrusion)).rejects.toThrow(/row-level security/)
+})
+
+it('has a doctor that notices when that wall is down', async () => {
+  const { schema, owner } = await filledStore()
+  expect((await owner({ tenant: 'a' }).doctor()).ok).toBe(true)
+  await sql(server.url, `alter table ${schema}.memories disable row level security`)
+  expect(await owner().doctor()).toMatchObject({
+    ok: false,
+    checks: expect.arrayContaining([
+      { name: 'databases', ok: false, detail: expect.stringContaining('memories') },
+    ]),
+  })
+})
+
+it('keeps tenants apart for a role that is exempt from it, too', async () => {
+  const { owner } = await openStore(postgresAddress(server.urlFor('postgres')))
+  for (const tenant of ['a', "b'; --\\"]) await owner({ tenant }).remember(`note of ${tenant}`)
+  await owner({ tenant: 'a' }).forget({ scope: { tenant: 'a' } })
+  expect(texts(await owner({ tenant: 'a' }).recall('note'))).toEqual([])
+  expect(texts(await owner({ tenant: "b'; --\\" }).recall('note'))).toEqual(["note of b'; --\\"])
+})
+
+it("runs under the manual's grants, with its log in another database that it cannot rewrite", async () => {
+  const manual = readFileSync(new URL('../../docs/postgresql.md', import.meta.url), 'utf8')
+  const [storeGrants, logGrants] = [...manual.matchAll(/```sql\n(-- In the .*?)```/gs)].map(
+    ([, grants]) => grants,
+  )
+  await sql(
+    server.admin,
+    `create role memory_app login password '${PASSWORD}'; create role memory_log login password '${PASSWORD}'`,
+  )
+  await sql(server.admin, 'create database audit')
+  await migrate({ location: server.url, audit: server.urlFor('postgres', 'audit') })
+  await sql(server.url, storeGrants)
+  await sql(server.urlFor('postgres', 'audit'), logGrants)
+
+  const address = {
+    location: server.urlFor('memory_app'),
+    audit: server.urlFor('memory_log', 'audit'),
+    secret: 's',
+    migrate: false,
+  }
+  const memory = (await openStore(address)).owner({ user: 'alice' })
+  await memory.remember('tea')
+  expect(texts(await memory.recall('tea'))).toEqual(['tea'])
+  expect((await memory.forget({ scope: { user: 'alice' } })).erased).toBe(1)
+  expect(await memory.audit.verify()).toMatchObject({ ok: true, size: 3 })
+
+  for (const attempt of [
+    'update asknown_audit.events set at = 0',
+    'delete from asknown_audit.events',
+    'truncate asknown_audit.events',
+    'drop table asknown_audit.events',
+  ]) {
+    await expect(sql(address.audit, `set asknown.tenant = 'default'; ${attempt}`)).rejects.toThrow(
+      /permission denied|must be owner/,
+    )
+  }
+  expect(await failure(open({ ...address, audit: undefined }), 'INVALID_INPUT')).toContain(
+    'kept apart',
+  )
+})

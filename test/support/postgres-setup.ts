@@ -1,0 +1,24 @@
+import { isInstalled, startPostgres } from './postgres-server.ts'
+
+/** Gives the tests a server: the one in ASKNOWN_TEST_POSTGRES, a throwaway one, or loudly none. */
+export default async function setup({ provide }) {
+  const given = process.env.ASKNOWN_TEST_POSTGRES
+  const missing = ['initdb', 'pgbouncer'].filter((program) => !isInstalled(program))
+  if (process.env.CI && missing.length > 0) {
+    throw new Error(
+      `In CI no test may be skipped, and ${missing.join(' and ')} is not on the PATH.`,
+    )
+  }
+  const server = given || missing.includes('initdb') ? undefined : await startPostgres()
+  const url = given || server?.url
+  provide('postgres', url)
+  provide('missing', missing)
+
+  const what = url ? 'SOME POSTGRESQL TESTS' : 'ALL POSTGRESQL TESTS'
+  const notice = `${what} WERE SKIPPED: ${missing.join(' and ')} not found on the PATH.`
+  return async () => {
+    await server?.stop()
+    if (missing.length === 0) return
+    console.warn(`\n${'!'.repeat(notice.length)}\n${notice}\n${'!'.repeat(notice.length)}\n`)
+  }
+}
