@@ -22,6 +22,7 @@ export const address = z.strictObject({
   schema: z
     .string()
     .regex(/^[a-z_][a-z0-9_]{0,55}$/, 'must be up to 56 lower-case letters, digits and underscores')
+    .refine((name) => !/^pg_|_audit$/.test(name), 'must not start with pg_ or end in _audit')
     .optional(),
   /**
    * Needed on PostgreSQL, unless `ASKNOWN_SECRET` is set. In a folder it takes the place of the key

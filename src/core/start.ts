@@ -19,9 +19,9 @@ export async function start(
   { migrate, clock }: { migrate: boolean; clock(): Instant },
 ): Promise<Started> {
   const storage = await openStorage(address, { migrate })
-  const { log, contents } = storage
+  const { log, isLogApart, contents } = storage
   const lastPatterns: Runtime['lastPatterns'] = new QuickLRU({ maxSize: 1000 })
-  const runtime = { log, contents, lastPatterns, clock, newMemoryId, newEventId }
+  const runtime = { log, isLogApart, contents, lastPatterns, clock, newMemoryId, newEventId }
   const recorder = new Recorder(runtime)
   const ledger = new Ledger(runtime, recorder)
   const services = { runtime, recorder, ledger }

@@ -2,8 +2,8 @@ import { AsknownError } from '../model/errors.ts'
 import type { Keys } from '../model/keys.ts'
 import { AuditLog } from './audit/audit-log.ts'
 import { MemoryStore } from './memory/memory-store.ts'
-import { changeSettings, readSettings } from './memory/settings.ts'
-import { missingSecret, secretForNewStore } from './memory/unlock.ts'
+import { changeSettings } from './memory/settings.ts'
+import { expectSecret, secretForNewStore } from './memory/unlock.ts'
 import { type Address, placesOf } from './open.ts'
 
 export interface CopyTarget {
@@ -21,25 +21,28 @@ export async function intoEmptyStore<T>(
   fill: (target: CopyTarget) => Promise<T>,
 ): Promise<T> {
   const { home, apart } = placesOf(address)
-  const secret = home.secretSource(address.secret)
-  if (!secret.create && secret.find() === undefined) missingSecret(secret)
+  const secret = expectSecret(home.secretSource(address.secret))
   const memory = await home.openMemory({ migrate: true })
   try {
     const log = await (apart ?? home).openLog({ migrate: true })
     try {
       const target = { memory: new MemoryStore(memory), log: new AuditLog(log) }
-      const used = [...(await target.memory.tenants()), ...(await target.log.tenants())]
-      if (used.length > 0 || (await readSettings(memory)).incomplete) {
-        throw new AsknownError(
-          'CONFLICT',
-          `${home.name} is in use, or holds a copy that did not finish. Copy into an empty place.`,
-        )
-      }
-      await changeSettings(memory, () => ({
-        incomplete: 'copy',
-        wrapped_key: keys.wrap(secretForNewStore(secret)),
-        log_apart: apart?.name,
-      }))
+      const logged = await target.log.tenants()
+      await changeSettings(memory, ({ wrapped_key }) => {
+        // A store that was ever opened has a key, and whoever has it open would go on using that.
+        if (wrapped_key !== undefined || logged.length > 0) {
+          const cause = `${home.name} has been used as a store or for a copy.`
+          throw new AsknownError(
+            'CONFLICT',
+            `${cause} Copy into a new place, or one that is only migrated.`,
+          )
+        }
+        return {
+          incomplete: 'copy',
+          wrapped_key: keys.wrap(secretForNewStore(secret)),
+          log_apart: apart?.name,
+        }
+      })
       const result = await fill(target)
       await changeSettings(memory, () => ({ incomplete: undefined }))
       return result

@@ -18,6 +18,12 @@ export const WHOLE_STORE = ' '
 /** How long to wait for a lock: past the scrub of a million memories, the longest that holds one. */
 export const PATIENCE = 20_000
 
+export interface Finding {
+  /** True for a mere caution. */
+  ok: boolean
+  detail: string
+}
+
 export interface WriteOptions {
   /** Whether the commit survives a power cut, and not only a crash. Default: true. */
   durable?: boolean
@@ -42,8 +48,8 @@ export interface Database<Schema> {
   ): Promise<T>
   /** Clears what it can of deleted data. False if a reader or a full disk stopped it. */
   scrub(patience?: number): Promise<boolean>
-  /** The engine's own findings about the health of its files; none if they are sound. */
-  problems(): Promise<string[]>
+  /** What the engine itself has to say about its health; nothing if all is well. */
+  findings(): Promise<Finding[]>
   close(): Promise<void>
 }
 

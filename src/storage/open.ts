@@ -5,7 +5,7 @@ import type { Database } from './database.ts'
 import { MemoryStore } from './memory/memory-store.ts'
 import type { MemorySchema } from './memory/schema.ts'
 import { changeSettings, readSettings, type Settings } from './memory/settings.ts'
-import { missingSecret, unlock } from './memory/unlock.ts'
+import { expectSecret, unlock } from './memory/unlock.ts'
 import type { Opening, Place } from './place.ts'
 import { postgresPlace } from './postgres/place.ts'
 import { isPostgres, type PostgresPool } from './postgres/pool.ts'
@@ -34,8 +34,7 @@ export function placesOf({ location, audit, schema }: Address): {
 /** Opens a store on either engine, and creates what is missing. */
 export async function openStorage(address: Address, opening: Opening): Promise<Storage> {
   const { home, apart } = placesOf(address)
-  const secret = home.secretSource(address.secret)
-  if (!secret.create && secret.find() === undefined) missingSecret(secret)
+  const secret = expectSecret(home.secretSource(address.secret))
 
   let memory: Database<MemorySchema> | undefined
   let log: Database<AuditSchema> | undefined
@@ -54,7 +53,13 @@ export async function openStorage(address: Address, opening: Opening): Promise<S
     const contents = await openContents().catch(keepDamage)
     log = await (apart ?? home).openLog(opening)
     if (apart && memory && !(contents instanceof Error)) await noteLogApart(memory, apart)
-    return { log: new AuditLog(log), contents, isLocal: home.isLocal, close }
+    return {
+      log: new AuditLog(log),
+      contents,
+      isLocal: home.isLocal,
+      isLogApart: apart !== undefined,
+      close,
+    }
   } catch (error) {
     await close()
     throw error
@@ -64,8 +69,14 @@ export async function openStorage(address: Address, opening: Opening): Promise<S
 /** Brings both databases to this release's format. It needs no secret. */
 export async function migrateStorage(address: Address): Promise<void> {
   const { home, apart } = placesOf(address)
-  await (await home.openMemory({ migrate: true })).close()
-  await (await (apart ?? home).openLog({ migrate: true })).close()
+  const memory = await home.openMemory({ migrate: true })
+  try {
+    await expectUsable(await readSettings(memory), home, apart)
+    await (await (apart ?? home).openLog({ migrate: true })).close()
+    if (apart) await noteLogApart(memory, apart)
+  } finally {
+    await memory.close()
+  }
 }
 
 function keepDamage(error: unknown): Error {

@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely'
-import type { Database, Transaction } from './database.ts'
+import type { Database, Finding, Transaction } from './database.ts'
 import { copyRows, type TableKeys } from './rows.ts'
 
 /** One of a store's two databases, as the layers above see it: on any engine, and with no SQL. */
@@ -19,8 +19,8 @@ export abstract class Part<Schema> {
     return this.database.scrub(patience)
   }
 
-  problems(): Promise<string[]> {
-    return this.database.problems()
+  findings(): Promise<Finding[]> {
+    return this.database.findings()
   }
 
   /** Copies a tenant's rows and checks them. Returns the number of rows of each table. */

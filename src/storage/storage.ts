@@ -8,6 +8,7 @@ export interface Storage {
   /** The log outlives the store, so it can be opened while the rest is found to be damaged. */
   readonly contents: Contents | Error
   readonly isLocal: boolean
+  readonly isLogApart: boolean
   close(): Promise<void>
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, inject, it } from 'vitest'
-import { copy, open } from '../../src/index.ts'
+import { copy, migrate } from '../../src/index.ts'
 import { commandLine } from '../support/cli.ts'
 import { sql } from '../support/postgres-server.ts'
 import {
@@ -131,7 +131,7 @@ describe('copy', () => {
   it('notices a row that did not arrive as it was sent, and leaves a copy that will not serve', async () => {
     const [from, to] = [{ location: scratchFolder() }, postgresAddress()]
     await (await openStore(from)).owner().remember({ text: 'x', confidence: 0.123456789 })
-    await (await open(to)).close()
+    await migrate(to)
     await sql(
       inject('postgres'),
       `alter table ${to.schema}.memories alter confidence type numeric(3, 2)`,
@@ -142,12 +142,27 @@ describe('copy', () => {
     )
   })
 
-  it('fails if the original is written to meanwhile', async () => {
+  it('leaves alone a destination that an application has open, or that another copy took', async () => {
+    const from = { location: scratchFolder() }
+    await (await openStore(from)).owner().remember('x')
+    const { address } = await openStore(postgresAddress())
+    await failure(copy({ from, to: address }), 'CONFLICT')
+    const other = await openStore({ location: scratchFolder() })
+    await other.owner({ tenant: 'other' }).remember('y')
+    const to = postgresAddress()
+    const outcomes = await Promise.allSettled([
+      copy({ from, to }),
+      copy({ from: other.address, to }),
+    ])
+    expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected'])
+  })
+
+  it.each(['remember', 'recall'])('fails if the original has to %s meanwhile', async (call) => {
     const from = { location: scratchFolder() }
     const { owner } = await filled(from)
     let write = null
     const onProgress = () => {
-      write ??= owner().remember('meanwhile')
+      write ??= owner()[call]('meanwhile')
     }
     await failure(copy({ from, to: postgresAddress(), onProgress }), 'CONFLICT')
     await write

@@ -98,6 +98,19 @@ describe('the secret', () => {
 })
 
 describe('migrating', () => {
+  it('never starts a second log for a store that keeps its own apart', async () => {
+    const address = postgresAddress(server.url)
+    await migrate({ ...address, audit: scratchFolder() })
+    expect(await failure(migrate(address), 'INVALID_INPUT')).toContain('kept apart')
+  })
+
+  it('refuses a database that cannot hold all text', async () => {
+    await sql(server.admin, "create database latin owner app encoding 'LATIN1' template template0")
+    expect(
+      await failure(migrate({ location: server.urlFor('app', 'latin') }), 'INVALID_INPUT'),
+    ).toContain('LATIN1')
+  })
+
   it('can be left to a step of its own, which needs no secret and no local file', () => {
     const { run, json, home } = commandLine()
     const { location, schema, secret } = postgresAddress(server.url)
@@ -120,7 +133,7 @@ describe('migrating', () => {
   it("refuses a newer format, and another program's schema", async () => {
     const [newer, foreign] = [postgresAddress(server.url), postgresAddress(server.url)]
     await migrate(newer)
-    await sql(server.urlFor('postgres'), `update ${newer.schema}.format set version = 99`)
+    await sql(server.urlFor('postgres'), `update ${newer.schema}.asknown_format set version = 99`)
     expect(await failure(open(newer), 'UNAVAILABLE')).toMatch(/format 99.*Upgrade/)
     await sql(server.url, `create schema ${foreign.schema} create table users ()`)
     expect(await failure(open(foreign), 'INVALID_INPUT')).toContain('other program')
@@ -134,6 +147,12 @@ it('keeps the password out of every message', async () => {
     [server.url.replace(`:${server.port}/`, `:${await freePort()}/`), /ECONNREFUSED/],
     [server.url.replace(`:${server.port}/`, ':port/'), /Invalid URL/],
     [server.url.replace('app:', 'app:1/'), /Percent-encode/],
+    ...[
+      ` ${server.url}`,
+      `"${server.url}"`,
+      `jdbc:${server.url}`,
+      server.url.replace('//', '/'),
+    ].map((url) => [url, /starts with postgres/]),
   ]
   for (const [location, cause] of urls) {
     const error = await open({ location, secret: 's' }).catch((thrown) => thrown)

@@ -67,6 +67,7 @@ it('has a doctor that notices when that wall is down', async () => {
 it('keeps tenants apart for a role that is exempt from it, too', async () => {
   const { owner } = await openStore(postgresAddress(server.urlFor('postgres')))
   for (const tenant of ['a', "b'; --\\"]) await owner({ tenant }).remember(`note of ${tenant}`)
+  expect(JSON.stringify(await owner().doctor())).toContain('exempt from row-level security')
   await owner({ tenant: 'a' }).forget({ scope: { tenant: 'a' } })
   expect(texts(await owner({ tenant: 'a' }).recall('note'))).toEqual([])
   expect(texts(await owner({ tenant: "b'; --\\" }).recall('note'))).toEqual(["note of b'; --\\"])

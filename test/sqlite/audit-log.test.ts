@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { failure, openStore, rawDatabase, scratchFolder, tamper, texts } from '../support/store.ts'
@@ -204,13 +204,24 @@ it('gets back from the outbox the events that a power cut took from the log', as
 describe('with a log that is not its own', () => {
   it('a store keeps its events for the right one, and erases nothing', async () => {
     const location = await written(2)
-    const astray = await openStore({ location, audit: scratchFolder() })
+    const [log, aside] = [join(location, 'audit.db'), join(scratchFolder(), 'audit.db')]
+    renameSync(log, aside)
+    const astray = await openStore({ location })
     const { id } = await astray.owner().remember('meanwhile')
     expect(await failure(astray.owner().forget({ ids: [id] }), 'CORRUPT')).toContain('audit adopt')
     await astray.store.close()
+    renameSync(aside, log)
     const memory = (await openStore({ location })).owner()
     expect(await memory.audit.verify()).toMatchObject({ ok: true, size: 3 })
     expect(await memory.audit.adopt()).toEqual({ adopted: false })
+  })
+
+  it('a store that is pointed at it serves nothing until it is adopted', async () => {
+    const memory = (await openStore({ location: await written(2), audit: scratchFolder() })).owner()
+    await failure(memory.list(), 'CORRUPT')
+    expect(await memory.audit.verify()).toMatchObject({ ok: false, fault: 'behind' })
+    await memory.audit.adopt()
+    expect((await memory.list()).items).toHaveLength(2)
   })
 
   it('an owner can adopt it, which it records', async () => {

@@ -4,10 +4,8 @@ import { isInstalled, startPostgres } from './postgres-server.ts'
 export default async function setup({ provide }) {
   const given = process.env.ASKNOWN_TEST_POSTGRES
   const missing = ['initdb', 'pgbouncer'].filter((program) => !isInstalled(program))
-  if (process.env.CI && missing.length > 0) {
-    throw new Error(
-      `In CI no test may be skipped, and ${missing.join(' and ')} is not on the PATH.`,
-    )
+  if (process.env.ASKNOWN_TEST_NO_SKIPS && missing.length > 0) {
+    throw new Error(`No test may be skipped, and ${missing.join(' and ')} is not on the PATH.`)
   }
   const server = given || missing.includes('initdb') ? undefined : await startPostgres()
   const url = given || server?.url

@@ -6,6 +6,7 @@ import { operation } from '../gate/operation.ts'
 export const adopt = operation({
   name: 'audit.adopt',
   permission: 'administer',
+  despiteLog: true,
   input: z.strictObject({}),
   output: z.object({ adopted: z.boolean() }),
   request: () => ({}),
@@ -19,6 +20,7 @@ export const adopt = operation({
       state.anchor = genesis(tenant)
       call.record({ abandoned: anchor })
     })
+    await call.ledger.catchUp(tenant)
     await call.recorder.settle(tenant)
     return { adopted: true }
   },

@@ -11,7 +11,7 @@ const EVENTS_PER_SETTLE = 256
 /** How long work that can be left for later waits for a lock, in milliseconds. */
 export const BRIEFLY = 250
 
-const WRONG_LOG =
+export const WRONG_LOG =
   'The audit log is not the one that this store has been writing to. Give its location, or put it ' +
   'back. If it is lost for good, an owner can go on with this one by "audit adopt".'
 

@@ -9,6 +9,7 @@ import { operation } from '../gate/operation.ts'
 export const verify = operation({
   name: 'audit.verify',
   permission: 'audit',
+  despiteLog: true,
   input: z.strictObject({}),
   output: verdict,
   request: (options: Record<string, never> = {}) => options,

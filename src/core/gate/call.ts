@@ -1,4 +1,5 @@
 import { type EventDetail, type EventDraft, splitDetail } from '../../model/audit/event.ts'
+import { unlessFault } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import type { Keys } from '../../model/keys.ts'
 import type { LocalScope } from '../../model/scope.ts'
@@ -6,6 +7,7 @@ import type { Instant } from '../../model/time.ts'
 import type { MemoryStore, Tables } from '../../storage/memory/memory-store.ts'
 import type { Recorder } from '../audit/recorder.ts'
 import type { Ledger } from '../govern/ledger.ts'
+import type { Operation } from './operation.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
 
 export interface Services {
@@ -20,23 +22,23 @@ type Work<T> = (tables: Tables, now: Instant) => Promise<T>
 export class Call {
   readonly runtime: Runtime
   readonly recorder: Recorder
+  readonly ledger: Ledger
   readonly caller: Caller
   /** The id of its event, which is also that of its bundle or receipt. */
   readonly id: string
-  readonly #ledger: Ledger
-  readonly #action: string
+  readonly #operation: Operation
   #now: Instant
   #detail: EventDetail = {}
   #erasesNames: LocalScope | undefined
   #committed = false
 
-  constructor({ runtime, recorder, ledger }: Services, caller: Caller, action: string) {
+  constructor({ runtime, recorder, ledger }: Services, caller: Caller, operation: Operation) {
     this.runtime = runtime
     this.recorder = recorder
-    this.#ledger = ledger
+    this.ledger = ledger
     this.caller = caller
     this.id = runtime.newEventId()
-    this.#action = action
+    this.#operation = operation
     this.#now = runtime.clock()
   }
 
@@ -97,7 +99,8 @@ export class Call {
   }
 
   async #memory(): Promise<MemoryStore> {
-    await this.#ledger.catchUp(this.caller.tenant)
+    const caughtUp = this.ledger.catchUp(this.caller.tenant)
+    await (this.#operation.despiteLog ? unlessFault(caughtUp) : caughtUp)
     return contentsOf(this.runtime).memory
   }
 
@@ -112,7 +115,7 @@ export class Call {
     return splitDetail(this.#detail).map((detail, part) => ({
       id: part === 0 ? this.id : this.runtime.newEventId(),
       at: this.#now,
-      action: this.#action,
+      action: this.#operation.name,
       outcome,
       actor,
       role,

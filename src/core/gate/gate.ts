@@ -35,7 +35,7 @@ export class Gate {
   }
 
   async #run(operation: Operation, caller: Caller, request: unknown): Promise<unknown> {
-    const call = new Call(this.#services, caller, operation.name)
+    const call = new Call(this.#services, caller, operation)
     let named: readonly string[] | undefined
     try {
       const input = validate(operation.input, request)

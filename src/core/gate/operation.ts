@@ -11,6 +11,8 @@ export interface Operation<
   /** Its method on a handle, and its action in the audit log. A dot makes a group. */
   name: string
   permission: Permission
+  /** It is about the log, so it runs even if the store cannot catch up with that. It shows no memory. */
+  despiteLog?: true
   input: Input
   output: Output
   /** Gathers its method's arguments into one input. */

@@ -6,6 +6,7 @@ import type { Contents } from '../../storage/storage.ts'
 /** What operations run on: an open store, a clock and a source of ids. */
 export interface Runtime {
   log: AuditLog
+  isLogApart: boolean
   /** An error if the store is damaged. The log can still be read and verified then. */
   contents: Contents | Error
   /** Each tenant's secret patterns, as its last write found them. A guess, to be checked. */

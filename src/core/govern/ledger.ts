@@ -3,7 +3,7 @@ import type { Head } from '../../model/audit/chain.ts'
 import { parseDetail } from '../../model/audit/event.ts'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import type { Instant } from '../../model/time.ts'
-import { BRIEFLY, type Recorder } from '../audit/recorder.ts'
+import { BRIEFLY, type Recorder, WRONG_LOG } from '../audit/recorder.ts'
 import { checkLog } from '../audit/verify.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 import { erase, withDerived } from './erase.ts'
@@ -72,10 +72,17 @@ export class Ledger {
   }
 }
 
-function erasuresSince({ log }: Runtime, tenant: string, anchor: Head): Promise<LoggedErasure[]> {
+function erasuresSince(
+  { log, isLogApart }: Runtime,
+  tenant: string,
+  anchor: Head,
+): Promise<LoggedErasure[]> {
   return log.read(tenant, async ({ events }) => {
+    const continues = await events.includes(anchor)
+    // The right log is then most likely elsewhere, and may hold erasures that the store lacks.
+    if (!continues && isLogApart) throw new AsknownError('CORRUPT', WRONG_LOG)
     const erasures: LoggedErasure[] = []
-    for await (const page of events.erasures((await events.includes(anchor)) ? anchor.size : 0)) {
+    for await (const page of events.erasures(continues ? anchor.size : 0)) {
       for (const { seq, at, detail } of page) {
         const { memories: ids = [], block = true } = parseDetail(detail) ?? untrusted(seq)
         if (ids.length > 0) erasures.push({ at, ids, block })

@@ -36,27 +36,28 @@ const announce = operation({
   name: 'copy',
   permission: 'administer',
   input: z.undefined(),
-  output: z.number(),
+  output: z.void(),
   request: () => undefined,
-  run: (_, call) => call.read(async ({ state }) => state.lastEvent),
+  run: (_, call) => call.ledger.catchUp(call.caller.tenant),
 })
 
 /**
  * Copies a whole store, with its history and its audit log, to an empty place on either engine,
- * and checks every row. Stop the original's writers first: a write meanwhile fails the copy.
+ * and checks every row. Stop the application first: any call meanwhile fails the copy.
  *
  * @example
  * await copy({ from: { location: './memory' }, to: { location: 'postgres://db/app', secret } })
  */
 export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenant[] }> {
   const { from, to, actor, onProgress } = validate(copyOptions, options)
+  if (typeof to.location !== 'string' && to.location === from.location) {
+    const cause = 'to.location: a copy holds a connection to each side, and could wait for itself.'
+    throw new AsknownError('INVALID_INPUT', `${cause} Give it a URL or a pool of its own.`)
+  }
   const source = await start(from, { migrate: true, clock: Date.now })
   try {
-    const { memory, keys } = contentsOf(source.runtime)
-    const names = unique([
-      ...(await memory.tenants()),
-      ...(await source.runtime.log.tenants()),
-    ]).sort()
+    const { keys } = contentsOf(source.runtime)
+    const names = await tenantsOf(source)
     if (names.length === 0) {
       throw new AsknownError(
         'NOT_FOUND',
@@ -65,7 +66,7 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
     }
     return await intoEmptyStore(to, keys, async (target) => {
       const tenants: CopiedTenant[] = []
-      const lastEvents = new Map<string, unknown>()
+      const before = new Map<string, string>()
       let rows = 0
       const onRows = (count: number): void => {
         rows += count
@@ -74,10 +75,11 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
       for (const tenant of names) {
         const caller = callerOf({ actor, role: 'owner', scope: { tenant } })
         await source.recorder.drain(tenant)
-        lastEvents.set(tenant, await source.gate.pass(announce, caller, undefined))
+        await source.gate.pass(announce, caller, undefined)
+        before.set(tenant, await progressOf(source, tenant))
         tenants.push(await copyTenant(source, target, tenant, onRows))
       }
-      await expectUnchanged(source, lastEvents)
+      await expectUnused(source, before)
       return { tenants }
     })
   } finally {
@@ -98,15 +100,24 @@ async function copyTenant(
   return { tenant, memories, log: await checkLog(target.log, tenant, anchor) }
 }
 
-async function expectUnchanged(
-  { runtime }: Started,
-  lastEvents: ReadonlyMap<string, unknown>,
-): Promise<void> {
-  const { memory } = contentsOf(runtime)
-  for (const tenant of await memory.tenants()) {
-    const { lastEvent } = await memory.read(tenant, async ({ state }) => state)
-    if (lastEvent === lastEvents.get(tenant)) continue
-    const remedy = 'Stop its writers, delete the copy, and copy again.'
-    throw new AsknownError('CONFLICT', `The store was written to during the copy. ${remedy}`)
+/** Where a tenant's writes and its events have come to. */
+async function progressOf({ runtime }: Started, tenant: string): Promise<string> {
+  const { lastEvent } = await contentsOf(runtime).memory.read(tenant, async ({ state }) => state)
+  const { size } = await runtime.log.read(tenant, ({ events }) => events.head())
+  return `${lastEvent}/${size}`
+}
+
+async function tenantsOf({ runtime }: Started): Promise<string[]> {
+  return unique([
+    ...(await contentsOf(runtime).memory.tenants()),
+    ...(await runtime.log.tenants()),
+  ]).sort()
+}
+
+async function expectUnused(source: Started, before: ReadonlyMap<string, string>): Promise<void> {
+  for (const tenant of await tenantsOf(source)) {
+    if ((await progressOf(source, tenant)) === before.get(tenant)) continue
+    const remedy = 'Stop whatever reads or writes it, delete the copy, and copy again.'
+    throw new AsknownError('CONFLICT', `The store was used during the copy. ${remedy}`)
   }
 }

@@ -1,8 +1,10 @@
 import * as z from 'zod'
 import { FAULTS } from '../../model/audit/chain.ts'
 import { parseDetail } from '../../model/audit/event.ts'
+import { unique } from '../../model/collections.ts'
 import { isFault, messageOf } from '../../model/errors.ts'
 import { Cards } from '../../model/index/cards.ts'
+import type { Finding } from '../../storage/database.ts'
 import { verifyLog } from '../audit/verify.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
@@ -14,16 +16,17 @@ export type Check = z.output<typeof check>
 const report = z.object({ ok: z.boolean(), checks: z.array(check) })
 export type Report = z.output<typeof report>
 
-type Finding = Omit<Check, 'name'>
-
 const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
   async databases({ runtime }) {
-    const problems = [
-      ...(await contentsOf(runtime).memory.problems()),
-      ...(await runtime.log.problems()),
+    const findings = [
+      ...(await contentsOf(runtime).memory.findings()),
+      ...(await runtime.log.findings()),
     ]
-    if (problems.length === 0) return { ok: true, detail: 'The engine finds no fault in either.' }
-    return { ok: false, detail: `${problems.join('; ')}. Mend that, or put a backup back.` }
+    const detail = unique(findings.map((finding) => finding.detail)).join(' ')
+    return {
+      ok: findings.every(({ ok }) => ok),
+      detail: detail || 'The engine finds no fault in either.',
+    }
   },
 
   index: (call) =>
@@ -70,6 +73,7 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
 export const doctor = operation({
   name: 'doctor',
   permission: 'audit',
+  despiteLog: true,
   input: z.strictObject({}),
   output: report,
   request: () => ({}),

@@ -29,6 +29,11 @@ export function secretForNewStore(source: SecretSource): string {
   return source.find() ?? source.create?.() ?? missingSecret(source)
 }
 
-export function missingSecret({ remedy }: SecretSource): never {
+/** Fails before anything is created, if there will be no secret. */
+export function expectSecret(source: SecretSource): SecretSource {
+  return source.create || source.find() !== undefined ? source : missingSecret(source)
+}
+
+function missingSecret({ remedy }: SecretSource): never {
   throw new AsknownError('INVALID_INPUT', `The store's secret is missing. ${remedy}`)
 }

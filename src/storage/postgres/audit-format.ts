@@ -47,7 +47,7 @@ const VERSION_1 = `
   );
   create unique index names_by_id on names (tenant, id);
 
-  ${isolate('format', 'events', 'heads', 'names')}
+  ${isolate('asknown_format', 'events', 'heads', 'names')}
   ${listable('heads')}
   ${unsampled('names', 'salt', 'actor', ...SCOPE_NAMES)}
 `

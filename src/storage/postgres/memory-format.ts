@@ -129,7 +129,7 @@ const VERSION_1 = `
     primary key (tenant, seq)
   );
 
-  ${isolate('format', 'settings', 'tenants', 'shelves', 'memories', 'citations')}
+  ${isolate('asknown_format', 'settings', 'tenants', 'shelves', 'memories', 'citations')}
   ${isolate('postings', 'decks', 'tombstones', 'idempotency', 'outbox')}
   ${listable('tenants')}
 

@@ -21,13 +21,14 @@ export async function migrate<Schema>(
   await database.write(WHOLE_STORE, async (db) => {
     const version = await versionOf(db, schema)
     if (!isDue(version)) return
+    await expectUnicode(db)
     // "if not exists" would ask for the right to create schemas even where it does exist.
     const { rows } = await sql`select from pg_namespace where nspname = ${schema}`.execute(db)
     if (rows.length === 0) await sql`create schema ${sql.id(schema)}`.execute(db)
     const script = `
       set local search_path = "${schema}", pg_temp;
       ${migrations.slice(version).join('')}
-      update format set version = ${migrations.length};
+      update asknown_format set version = ${migrations.length};
     `
     await sql.raw(script).execute(db)
   })
@@ -39,12 +40,21 @@ export async function versionOf<Schema>(database: Kysely<Schema>, schema: string
     select tablename as name from pg_tables where schemaname = ${schema}
   `.execute(database)
   if (tables.rows.length === 0) return 0
-  if (!tables.rows.some(({ name }) => name === 'format')) {
+  if (!tables.rows.some(({ name }) => name === 'asknown_format')) {
     const cause = `The PostgreSQL schema ${schema} holds some other program's tables.`
     throw new AsknownError('INVALID_INPUT', `${cause} Choose another with the "schema" option.`)
   }
   const { rows } = await sql<{
     version: number
-  }>`select version from ${sql.id(schema, 'format')}`.execute(database)
+  }>`select version from ${sql.id(schema, 'asknown_format')}`.execute(database)
   return rows[0]?.version ?? 0
+}
+
+/** SQL_ASCII stores bytes as they come, so it keeps any text too. */
+async function expectUnicode<Schema>(database: Kysely<Schema>): Promise<void> {
+  const { rows } = await sql<{ server_encoding: string }>`show server_encoding`.execute(database)
+  const encoding = rows[0]?.server_encoding
+  if (encoding === 'UTF8' || encoding === 'SQL_ASCII') return
+  const cause = `The PostgreSQL database has the encoding ${encoding}, which cannot hold all text.`
+  throw new AsknownError('INVALID_INPUT', `${cause} Use one that was created with UTF8.`)
 }

@@ -32,7 +32,7 @@ export function isPostgres(location: string): boolean {
 export async function lease(location: string | PostgresPool): Promise<Lease> {
   if (typeof location !== 'string') return { pool: location, end: async () => {} }
   // The driver would take the rest of such a password for a host or a database, and name it.
-  if (/^[^/]*\/\/[^/?#]*[/?#].*@/s.test(location)) {
+  if (/^[^/]*\/\/(?:[^/?#@]*[/?#].*|[^/?#]*[/#][^?]*)@/s.test(location)) {
     const cause = 'The PostgreSQL URL has an "@" after a "/", "?" or "#".'
     throw new AsknownError(
       'INVALID_INPUT',

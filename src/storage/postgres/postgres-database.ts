@@ -1,7 +1,13 @@
 import { type Kysely, sql } from 'kysely'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { AsknownError, messageOf } from '../../model/errors.ts'
-import { type Database, PATIENCE, WHOLE_STORE, type WriteOptions } from '../database.ts'
+import {
+  type Database,
+  type Finding,
+  PATIENCE,
+  WHOLE_STORE,
+  type WriteOptions,
+} from '../database.ts'
 import { postgresDialect } from './dialect.ts'
 import type { Lease } from './pool.ts'
 import { Session } from './session.ts'
@@ -11,6 +17,9 @@ const MOST_DEAD_CONNECTIONS = 12
 
 /** A frozen process, as serverless hosts leave them, holds a tenant's lock for at most this long. */
 const LONGEST_IDLE = '60s'
+
+/** A write that spent its patience behind this process's own still waits this long for others. */
+const LEAST_PATIENCE = 1000
 
 const RESIDUE = [
   'dead rows and index entries in PostgreSQL, until VACUUM FULL',
@@ -50,11 +59,15 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     work: (sql: Kysely<Schema>) => Promise<T>,
     options: WriteOptions = {},
   ): Promise<T> {
+    const { durable = true, patience = PATIENCE } = options
+    const deadline = performance.now() + patience
+    const left = (): number =>
+      Math.ceil(Math.max(deadline - performance.now(), Math.min(patience, LEAST_PATIENCE)))
     // A tenant's writes run one at a time anyway. Queued here, they hold no connection meanwhile.
     const turn = this.#writers.get(tenant) ?? pLimit(1)
     this.#writers.set(tenant, turn)
     return turn(() =>
-      this.#commit(tenant, work, options).finally(() => {
+      this.#commit(tenant, work, { durable, patience: left() }).finally(() => {
         if (turn.pendingCount === 0) this.#writers.delete(tenant)
       }),
     )
@@ -65,19 +78,23 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     return true
   }
 
-  problems(): Promise<string[]> {
+  findings(): Promise<Finding[]> {
     return this.read(WHOLE_STORE, async (database) => {
-      const { rows } = await sql<{ problem: string }>`
-        select 'row-level security is off for the table ' || relname as problem
+      const { rows } = await sql<{ fault: number; detail: string }>`
+        select 1 as fault, 'Row-level security is off for the table ' || relname || '.' as detail
         from pg_class
         where relnamespace = current_schema()::regnamespace
           and relkind = 'r'
           and not (relrowsecurity and relforcerowsecurity)
         union all
-        select 'the server runs with fsync off'
+        select 1, 'The server runs with fsync off, so a power cut can lose writes.'
         where current_setting('fsync') = 'off'
+        union all
+        select 0, 'This role is exempt from row-level security: use an ordinary one in production.'
+        from pg_roles
+        where rolname = current_user and (rolsuper or rolbypassrls)
       `.execute(database)
-      return rows.map(({ problem }) => problem)
+      return rows.map(({ fault, detail }) => ({ ok: fault === 0, detail }))
     })
   }
 
@@ -88,7 +105,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
   async #commit<T>(
     tenant: string,
     work: (sql: Kysely<Schema>) => Promise<T>,
-    { durable = true, patience = PATIENCE }: WriteOptions,
+    { durable, patience }: Required<WriteOptions>,
   ): Promise<T> {
     // A server that waits for more than its own disk, such as a replica, goes on doing so.
     const sync = durable ? "replace(current_setting('synchronous_commit'), 'off', 'on')" : "'off'"
@@ -107,10 +124,11 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
       session.release()
       return result
     } catch (error) {
-      if ((await session.abandon()) || !committing) throw error
+      await session.abandon()
+      if (!committing) throw error
       throw new AsknownError(
         'UNAVAILABLE',
-        'The connection broke during the commit, so the change is there whole or not at all. ' +
+        'The commit got no answer, so the change is there whole or not at all. ' +
           `A retry with the same idempotencyKey is safe. ${messageOf(error)}`,
       )
     }

@@ -11,8 +11,8 @@ export const SCOPE_COLUMNS = SCOPE_NAMES.map((name) => `${name} ${KEY} not null`
 
 /** The table in which a schema keeps its version. */
 export const FORMAT_TABLE = `
-  create table format (tenant ${KEY} primary key, version integer not null);
-  insert into format values ('${WHOLE_STORE}', 0);
+  create table asknown_format (tenant ${KEY} primary key, version integer not null);
+  insert into asknown_format values ('${WHOLE_STORE}', 0);
 `
 
 /** A transaction sees and writes only the rows of its tenant, also as the tables' owner. */

@@ -9,10 +9,11 @@ export const OWNER_ONLY_FILE = 0o600
 
 /** The absolute path of a location. A host's config passes `~` with no shell to expand it. */
 export function folderPath(location: string): string {
-  if (/^[a-z][a-z\d+.-]+:\/\//i.test(location) || location === ':memory:') {
+  // A URL in quotes or with a prefix must not become a folder that is named for its password.
+  if (/\w\w:\/\/|postgres(?:ql)?:/i.test(location) || location === ':memory:') {
     throw new AsknownError(
       'INVALID_INPUT',
-      'A location must be the path of a folder, or a postgres:// URL.',
+      'A location must be the path of a folder, or a URL that starts with postgres://.',
     )
   }
   return resolve(untildify(location))

@@ -1,7 +1,13 @@
 import type Driver from 'better-sqlite3'
 import type { Kysely } from 'kysely'
 import { AsknownError } from '../../model/errors.ts'
-import { type Database, PATIENCE, WHOLE_STORE, type WriteOptions } from '../database.ts'
+import {
+  type Database,
+  type Finding,
+  PATIENCE,
+  WHOLE_STORE,
+  type WriteOptions,
+} from '../database.ts'
 import { needsMigration } from '../format-version.ts'
 import type { Opening } from '../place.ts'
 import { Connection, deadlineIn } from './connection.ts'
@@ -109,10 +115,12 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     }
   }
 
-  problems(): Promise<string[]> {
+  findings(): Promise<Finding[]> {
     return this.read(WHOLE_STORE, async () => {
       const findings = this.#reader.values('pragma integrity_check(10)').map(String)
-      return findings.filter((finding) => finding !== 'ok')
+      return findings
+        .filter((found) => found !== 'ok')
+        .map((found) => ({ ok: false, detail: `${found}. Put a backup back.` }))
     })
   }
 

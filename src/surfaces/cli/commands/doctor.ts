@@ -54,7 +54,7 @@ function checkNode(): Check {
 
 /** Windows has no mode bits: there a folder inherits the access list of its parent. */
 function checkLocation(location: string): Check {
-  if (location.includes('://')) return { name: 'store', ok: true, detail: 'PostgreSQL' }
+  if (/^postgres(?:ql)?:/i.test(location)) return { name: 'store', ok: true, detail: 'PostgreSQL' }
   const folder = resolve(untildify(location))
   const othersCanWrite = process.platform !== 'win32' && (statSync(folder).mode & 0o022) !== 0
   const remedy = othersCanWrite ? ': other users can replace its files. Run chmod 700 on it.' : ''
