@@ -5,7 +5,7 @@ export default async function setup({ provide }) {
   const given = process.env.ASKNOWN_TEST_POSTGRES
   const missing = ['initdb', 'pgbouncer'].filter((program) => !isInstalled(program))
   if (process.env.ASKNOWN_TEST_NO_SKIPS && missing.length > 0) {
-    throw new Error(`No test may be skipped, and ${missing.join(' and ')} is not on the PATH.`)
+    throw new Error(`No test may be skipped, but the PATH lacks ${missing.join(' and ')}.`)
   }
   const server = given || missing.includes('initdb') ? undefined : await startPostgres()
   const url = given || server?.url
