@@ -59,11 +59,12 @@ export class Call {
   async readAt<T>(knownAt: Instant | undefined, work: Work<T>): Promise<T> {
     if (knownAt === undefined) return this.read(work)
     const isOpen = await this.read(
-      async ({ state }, now) => state.lastCommitAt <= knownAt && knownAt < now,
+      async ({ state }, now) => state.lastCommitAt <= knownAt && knownAt <= now,
     )
     if (isOpen) {
-      await (await this.#memory()).write(this.caller.tenant, async ({ state }) => {
-        state.lastCommitAt = Math.max(state.lastCommitAt, knownAt + 1)
+      await (await this.#memory()).write(this.caller.tenant, async (tables) => {
+        const closed = Math.min(knownAt + 1, this.#tick(tables))
+        tables.state.lastCommitAt = Math.max(tables.state.lastCommitAt, closed)
       })
     }
     return this.read(work)

@@ -1,34 +1,50 @@
+import { anyOf } from '../text/any-of.ts'
 import type { Finding } from './finding.ts'
 import { isKeyword, isReference, looksRandom } from './look.ts'
 
-const PASSWORD = 'pass(?:word|wd|phrase|code)|_pass|_pw|pwd'
-const KEY = '(?:api|access|secret|private|signing|encryption|master|account)[ _-]?key(?:_base)?'
+const PASSWORD = anyOf(/pass(?:word|wd|phrase|code)/, /_pass/, /_pw/, /pwd/)
+const KEY = /(?:api|access|secret|private|signing|encryption|master|account)[ _-]?key(?:_base)?/
 /** Many a token is no secret. */
-const OTHER_TOKENS = 'design|idempotency|page|next|continuation|unexpected|[be]os|pad'
+const TOKEN =
+  /token(?<!(?:design|idempotency|page|next|continuation|unexpected|[be]os|pad)[ _-]?token)/
 /** The mark that a redaction leaves ends in such a name too. */
-const NOT_A_MARK = String.raw`(?!(?<=REDACTED:[\w-]{1,40})\])`
-const NAME = `(?:(?<password>${PASSWORD})|${KEY}|secret|(?<vague>token(?<!(?:${OTHER_TOKENS})[ _-]?token)|credentials?))${NOT_A_MARK}`
+const NOT_A_MARK = /(?!(?<=REDACTED:[\w-]{1,40})\])/.source
+const NAME =
+  anyOf(`(?<password>${PASSWORD})`, KEY, /secret/, `(?<vague>${anyOf(TOKEN, /credentials?/)})`) +
+  NOT_A_MARK
 
-const QUOTE = '["\'`]'
-const QUOTED = String.raw`\\?(?<quote>${QUOTE})(?<quoted>(?:\\[^\n"]|[^\\\n]){1,1024}?)\\?\k<quote>`
-/** It ends at white space, at a tag, or where the next parameter of a URL or connection string starts. */
-const BARE = String.raw`(?:(?![&;][\w ]{1,40}=|</)\S)`
+const QUOTED = /\\?(?<quote>["'`])(?<quoted>(?:\\[^\n"]|[^\\\n]){1,1024}?)\\?\k<quote>/
+/** A bare value ends at white space, at a tag, or at the next parameter of a URL. */
+const BARE = /(?:(?![&;][\w ]{1,40}=|<\/)\S)/.source
 const LONGEST_JUDGED = 256
-const VALUE = `(?:${QUOTED}|(?<bare>${BARE}{1,${LONGEST_JUDGED}}))`
 const REST_OF_VALUE = new RegExp(`${BARE}*`, 'y')
 
-/** `NAME=value`, `"name": "value"`, `env["NAME"] = value`. */
-const SETTING = new RegExp(
-  String.raw`${NAME}(?:\\?${QUOTE}\]?|\*\*)?(?<link>[ \t]{0,40}(?:=>|:[=-]|=(?!=)|:(?!:)|：)(?:\*\*)?[ \t]{0,40})${VALUE}`,
-  'dgi',
+/** `NAME=value`, `"name": "value"`, `env["NAME"] = value`, `**Name:** value`. */
+const SETTING = inOrder(
+  NAME,
+  /(?:\\?["'`]\]?|\*\*)?/.source,
+  /(?<link>[ \t]{0,40}(?:=>|:[=-]|=(?!=)|:(?!:)|：)(?:\*\*)?[ \t]{0,40})/.source,
+  anyOf(QUOTED, `(?<bare>${BARE}{1,${LONGEST_JUDGED}})`),
+)
+
+const LINKING_SIGN = /[\s"'`\]:：=,>|*-]/.source
+const LINK = anyOf(
+  LINKING_SIGN,
+  /\b(?:is|was|to|now|value|string|str)\b/,
+  /\bfor [^\n.:=]{1,40}?(?= is |:)/,
 )
 
 /** A name with a value close behind it: in a sentence, a table, a tag or a command. */
-const LINK = String.raw`[\s"'\x60\]:：=,>|*-]|\b(?:is|was|to|now|value|string|str)\b|\bfor [^\n.:=]{1,40}?(?= is |:)`
-const MENTION = new RegExp(
-  String.raw`(?:${NAME}|(?<loose>_key|"auth))(?<suffix>(?:_[a-z\d]{1,12}){0,2})(?<link>(?:${LINK}){1,24})(?<bare>[^\s"'\x60\]:：=,>|*-]${BARE}{3,${LONGEST_JUDGED - 1}})`,
-  'dgi',
+const MENTION = inOrder(
+  anyOf(NAME, /(?<loose>_key|"auth)/),
+  /(?<suffix>(?:_[a-z\d]{1,12}){0,2})/.source,
+  `(?<link>${LINK}{1,24})`,
+  `(?<bare>(?!${LINKING_SIGN})${BARE}{4,${LONGEST_JUDGED}})`,
 )
+
+function inOrder(...parts: string[]): RegExp {
+  return new RegExp(parts.join(''), 'dgi')
+}
 
 const SECRET_NAME = new RegExp(`${NAME}$`, 'i')
 const ABOUT_A_SECRET = /_(?:id|name|type|version|ttl|arn|ref|algorithm|prefix)$/i

@@ -1,3 +1,4 @@
+import { anyOf } from '../text/any-of.ts'
 import { type Detector, matching } from './finding.ts'
 import { isPlaceholder } from './look.ts'
 
@@ -20,16 +21,34 @@ const AUTHORIZATION =
   /\b(?:Bearer|Authorization["']?: ?["']?(?:Basic|Token)) (?<secret>[\w.~+/-]{7,}[\w+/]=*)/dgi
 const JWT = /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg
 const AWS_KEY_ID = /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/dg
-const PREFIXED_KEY =
-  /(?<![\w-])(?:sk-|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|GOCSPX-|gh[opusr]_|github_pat_|hf_|pypi-Ag|AGE-SECRET-KEY-)[\w-]{16,}/dg
+const KEY_PREFIX = anyOf(
+  /sk-/, // OpenAI, Anthropic and others
+  /[sr]k_(?:live|test)_|whsec_/, // Stripe
+  /AIza|ya29\.|GOCSPX-/, // Google
+  /gh[opusr]_|github_pat_/,
+  /hf_/, // Hugging Face
+  /pypi-Ag/,
+  /AGE-SECRET-KEY-/,
+)
+const PREFIXED_KEY = new RegExp(String.raw`(?<![\w-])${KEY_PREFIX}[\w-]{16,}`, 'dg')
 
 /** Where a command or a statement takes a password with no name before it. */
-const PASSWORD_ARGUMENT =
-  /(?:\bmysql\w* [^\n]{0,100}?(?<= )-p|\bsshpass -p ?|\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:]{1,100}:|\bIDENTIFIED BY (?=["']))["']?(?<secret>[^\s"']+)/dg
+const BEFORE_PASSWORD = anyOf(
+  /\bmysql\w* [^\n]{0,100}?(?<= )-p/,
+  /\bsshpass -p ?/,
+  /\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:]{1,100}:/,
+  /\bIDENTIFIED BY (?=["'])/,
+)
+const PASSWORD_ARGUMENT = new RegExp(String.raw`${BEFORE_PASSWORD}["']?(?<secret>[^\s"']+)`, 'dg')
 
 /** Where a URL or a cookie is itself the credential. */
-const CARRIED_TOKEN =
-  /(?:https?:\/\/(?=[\w-]{24,200}@)|[?&](?:sig|X-Amz-Signature)=|\/api\/webhooks\/\d{1,24}\/|\bCookie: [^\n]{0,200}?(?:session|sid)\w{0,20}=)(?<secret>[\w%+/=.-]{16,})/dg
+const BEFORE_TOKEN = anyOf(
+  /https?:\/\/(?=[\w-]{24,200}@)/,
+  /[?&](?:sig|X-Amz-Signature)=/,
+  /\/api\/webhooks\/\d{1,24}\//,
+  /\bCookie: [^\n]{0,200}?(?:session|sid)\w{0,20}=/,
+)
+const CARRIED_TOKEN = new RegExp(String.raw`${BEFORE_TOKEN}(?<secret>[\w%+/=.-]{16,})`, 'dg')
 
 /** Unlike a word or a hyphenated name, it has a digit, or a capital after a small letter. */
 const isMixed = (value: string): boolean => /\d|[a-z][A-Z]/.test(value)

@@ -1,8 +1,16 @@
+import { anyOf } from '../text/any-of.ts'
+
 // How a value looks, which decides whether what stands after "password" or "token" is one.
 
 /** A reference to a secret, such as `$TOKEN` or `<password>`, is not one. */
-const PLACEHOLDER =
-  /^(?:\$[A-Z_]+$|\$[({]|%\w+%$|<\/?[A-Za-z_ -]+>?$|\{[{\w]+\}+$|\[?REDACTED|(?:your|YOUR)[_-]|[*x.…]+$|process\.env|os\.(?:environ|getenv))/
+const PLACEHOLDER = new RegExp(
+  `^${anyOf(
+    /\$[A-Z_]+$|\$[({]|%\w+%$/, // a shell's variable
+    /<\/?[A-Za-z_ -]+>?$|\{[{\w]+\}+$/, // a template's slot
+    /\[?REDACTED|(?:your|YOUR)[_-]|[*x.…]+$/,
+    /process\.env|os\.(?:environ|getenv)/,
+  )}`,
+)
 
 const CODE = /^(?:[\w.$]+[([]|[{[(|>][-+]?$|(?:this|self|env|req|config|settings)\.)/
 const KEYWORD =

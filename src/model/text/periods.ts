@@ -1,9 +1,16 @@
 import type { ParsedComponents, ParsedResult } from 'chrono-node'
 import type { Instant, Period } from '../time.ts'
+import { anyOf } from './any-of.ts'
 
 /** The date parser is slow to load, so only a text with one of these words gets it. */
-const MAY_NAME_A_DATE =
-  /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|yesterday|today|tonight|ago|last|past|this)|day\b|\d[-/]\d/i
+const MAY_NAME_A_DATE = new RegExp(
+  anyOf(
+    /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/,
+    /day\b|\b(?:tonight|ago|last|past|this)/,
+    /\d[-/]\d/,
+  ),
+  'i',
+)
 
 /** A date in a question is near its start or not what it is about. This bounds the parser's work. */
 const LONGEST_READ = 1000

@@ -34,8 +34,11 @@ export function versionOf<Schema>(
   const number = (query: string): number => Number(connection.values(query)[0])
   if (number('select count(*) from sqlite_schema') === 0) return 0
   if (number('select * from pragma_application_id') !== format.applicationId) {
-    const message = `${path} is damaged, or some other program's database. Put a backup in its place, or choose another folder for the store.`
-    throw new AsknownError('CORRUPT', message)
+    const cause = `${path} is damaged, or some other program's database.`
+    throw new AsknownError(
+      'CORRUPT',
+      `${cause} Put a backup in its place, or choose another folder.`,
+    )
   }
   return number('select * from pragma_user_version')
 }
