@@ -50,7 +50,7 @@ export function tooLarge(error: string): z.core.$ZodCustomParams {
   return { error, abort: true, params: { tooLarge: true } }
 }
 
-export function stringUpTo(bytes: number): z.ZodString {
+function stringUpTo(bytes: number): z.ZodString {
   return z
     .string()
     .refine(

@@ -1,5 +1,5 @@
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
-import { buildScope, type LocalScope, type Reach, SCOPE_FIELDS } from '../model/scope.ts'
+import { buildScope, type LocalScope, SCOPE_FIELDS } from '../model/scope.ts'
 
 /** A scope in a row. An unset field is '', which no scope value can be, so that it can be a key. */
 export interface ScopeColumns {
@@ -37,6 +37,6 @@ export function scopeWithin(scope: LocalScope): Expression<SqlBool> {
   )
 }
 
-export function scopeSeenFrom({ scope }: Reach): Expression<SqlBool> {
+export function scopeSeenFrom(scope: LocalScope): Expression<SqlBool> {
   return eb.and(SCOPE_FIELDS.map((field) => eb(`scope_${field}`, 'in', ['', scope[field] ?? ''])))
 }

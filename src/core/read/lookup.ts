@@ -1,3 +1,4 @@
+import { keyBy } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { reachOf } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
@@ -20,8 +21,8 @@ export async function lookUp(call: Call, tables: Tables, ids: readonly string[])
   const live = found.filter(({ memory }) => reaches(reach, memory))
   const erased = found.length < ids.length ? await tombstonesInReach(call, tables, ids) : []
   return {
-    live: new Map(live.map((stored) => [stored.memory.id, stored])),
-    erased: new Map(erased.map((tombstone) => [tombstone.id, tombstone])),
+    live: keyBy(live, ({ memory }) => memory.id),
+    erased: keyBy(erased, ({ id }) => id),
   }
 }
 

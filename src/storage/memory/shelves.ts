@@ -29,7 +29,7 @@ export class Shelves extends Table<MemorySchema> {
 
   async inReach(reach: Reach): Promise<Shelf[]> {
     // Two queries, since each can use the index and their disjunction cannot.
-    const seen = await this.#select(scopeSeenFrom(reach))
+    const seen = await this.#select(scopeSeenFrom(reach.scope))
     const within = reach.within ? await this.within(reach.scope) : []
     const shelves = keyBy([...seen, ...within], (shelf) => shelf.id)
     return [...shelves.values()].filter((shelf) => reach.private || !shelf.private)
