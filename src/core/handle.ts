@@ -1,10 +1,16 @@
 import type * as z from 'zod'
 import type { Verdict } from '../model/audit/chain.ts'
+import type { KeyOptions } from '../model/facts/definition.ts'
+import type { Fact } from '../model/facts/fact.ts'
+import type { FactPeriod } from '../model/facts/history.ts'
 import type { Item } from '../model/memory.ts'
 import type { MemoryInput } from '../model/memory-input.ts'
 import type { Page } from '../model/page.ts'
+import type { RelationType } from '../model/relation.ts'
 import type { SecretPattern } from '../model/secrets/pattern.ts'
 import type { AuditEvent, AuditListOptions } from './audit/list.ts'
+import type { FactOptions, HistoryOptions } from './facts/fact.ts'
+import type { KeyDefinition, KeyListOptions } from './facts/keys.ts'
 import type { Operation } from './gate/operation.ts'
 import type { ForgetOptions, Receipt } from './govern/forget.ts'
 import type { Selection } from './govern/selection.ts'
@@ -14,8 +20,15 @@ import type { ListOptions } from './read/list.ts'
 import type { Provenance } from './read/why.ts'
 import type { Bundle } from './recall/bundle.ts'
 import type { RecallOptions } from './recall/recall.ts'
+import type { Related, RelatedOptions } from './relations/related.ts'
+import type { ReviewItem, ReviewOptions } from './review/list.ts'
+import type { AcceptOptions } from './review/settle.ts'
+import type { CorrectionInput } from './revise/correct.ts'
+import type { ChangeResult } from './revise/outcome.ts'
+import type { RetractOptions } from './revise/retract.ts'
 import type { Report } from './upkeep/doctor.ts'
-import type { WriteRefusal, WriteResult } from './write/remember.ts'
+import type { WriteRefusal } from './write/remember.ts'
+import type { WriteResult } from './write/results.ts'
 
 /** A store as one caller sees it. Every call is checked against that identity, and logged. */
 export interface Handle {
@@ -46,8 +59,69 @@ export interface Handle {
   /** A page of memories, newest first. */
   list(options?: ListOptions): Promise<Page<Item>>
 
-  /** A memory with its evidence, what was derived from it, and every change of its standing. */
+  /** A memory with its claims, evidence and relations, and every change of its standing. */
   why(id: string): Promise<Provenance>
+
+  /**
+   * What the claims on a key add up to, at a valid time, as known at a time.
+   *
+   * @example
+   * const { value } = await memory.fact('home.city', { validAt: '2026-10-06', knownAt: '2026-10-15' })
+   */
+  fact(key: string, options?: FactOptions): Promise<Fact>
+
+  /** The periods of a fact along one of the two clocks, newest first. */
+  history(key: string, options?: HistoryOptions): Promise<Page<FactPeriod>>
+
+  /**
+   * It was wrong: voids a memory and saves what is right, in one commit. If the world changed
+   * instead, `remember` the new state with `replaces`.
+   *
+   * @example
+   * await memory.correct(id, 'The API listens on port 8081')
+   */
+  correct(id: string, input: string | CorrectionInput): Promise<WriteResult>
+
+  /** Takes a memory back. It stays readable by its id, and at an earlier `knownAt`. */
+  retract(id: string, options?: RetractOptions): Promise<ChangeResult>
+
+  /**
+   * Relates two memories. The result is about `from`, or for `supersedes` about `to`.
+   *
+   * @example
+   * await memory.relate(decision.id, 'depends_on', constraint.id)
+   */
+  relate(from: string, type: RelationType, to: string): Promise<ChangeResult>
+
+  /** Ends a relation. For `supersedes`, that undoes the replacement. */
+  unrelate(from: string, type: RelationType, to: string): Promise<ChangeResult>
+
+  /** The memories that relations lead to from this one, nearest first. */
+  related(id: string, options?: RelatedOptions): Promise<Related>
+
+  /** What waits for a verdict: held claims, challenges and conflicts. Owners only. */
+  review: {
+    /** A page of the queue, newest first. */
+    list(options?: ReviewOptions): Promise<Page<ReviewItem>>
+    /** The memory counts and what it stands against gives way; or a retraction is granted. */
+    accept(id: string, options?: AcceptOptions): Promise<ChangeResult>
+    /** The memory is void, and its values are held from now on; or a retraction is declined. */
+    reject(id: string): Promise<ChangeResult>
+    /** The memory counts, and so does what it stands against. */
+    coexist(id: string): Promise<ChangeResult>
+  }
+
+  /** Optional rules for the keys of claims. */
+  keys: {
+    /**
+     * Sets a key's rules from now on, for all who see this handle's scope. Owners only.
+     *
+     * @example
+     * await memory.keys.define('languages', { type: 'string', many: true })
+     */
+    define(key: string, options?: KeyOptions): Promise<KeyDefinition>
+    list(options?: KeyListOptions): Promise<Page<KeyDefinition>>
+  }
 
   /**
    * Erases memories, and all that cites them, down to the bytes. Owners only.

@@ -1,6 +1,8 @@
 import { adopt } from './audit/adopt.ts'
 import { listEvents } from './audit/list.ts'
 import { verify } from './audit/verify.ts'
+import { fact, history } from './facts/fact.ts'
+import { defineKey, listKeys } from './facts/keys.ts'
 import { forget } from './govern/forget.ts'
 import { addPattern, listPatterns, removePattern } from './govern/patterns.ts'
 import { unblock } from './govern/unblock.ts'
@@ -8,6 +10,12 @@ import { get } from './read/get.ts'
 import { list } from './read/list.ts'
 import { why } from './read/why.ts'
 import { recall } from './recall/recall.ts'
+import { relate, unrelate } from './relations/relate.ts'
+import { related } from './relations/related.ts'
+import { listReviews } from './review/list.ts'
+import { accept, coexist, reject } from './review/settle.ts'
+import { correct } from './revise/correct.ts'
+import { retract } from './revise/retract.ts'
 import { doctor } from './upkeep/doctor.ts'
 import { remember, rememberAll, rememberEach } from './write/remember.ts'
 
@@ -20,9 +28,18 @@ export const OPERATIONS = {
   get,
   list,
   why,
+  fact,
+  history,
+  correct,
+  retract,
+  relate,
+  unrelate,
+  related,
   forget,
   unblock,
   doctor,
+  review: { list: listReviews, accept, reject, coexist },
+  keys: { define: defineKey, list: listKeys },
   audit: { list: listEvents, verify, adopt },
   patterns: { list: listPatterns, add: addPattern, remove: removePattern },
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { label } from './json.ts'
 import { KINDS } from './memory.ts'
-import { label, metadata, tags } from './memory-input.ts'
+import { metadata, tags } from './memory-input.ts'
 import { ORIGINS } from './origin.ts'
 import { time } from './time.ts'
 import { identifier } from './validation.ts'

@@ -1,4 +1,10 @@
+import type { StatedClaim } from './facts/claim.ts'
+import type { Fact } from './facts/fact.ts'
+import type { Json } from './json.ts'
 import type { Item } from './memory.ts'
+import type { Origin } from './origin.ts'
+import { statusInWords } from './standing/standing.ts'
+import { opening } from './text/excerpt.ts'
 import { printable } from './text/printable.ts'
 
 const TAG = 'asknown-memories'
@@ -15,7 +21,13 @@ export type Quotable = Pick<
   Item,
   'id' | 'text' | 'kind' | 'standing' | 'actor' | 'origin' | 'observedAt'
 > &
-  Partial<Pick<Item, 'speaker' | 'private'>>
+  Partial<Pick<Item, 'speaker' | 'private' | 'reason'>> & {
+    broughtBy?: string
+    challenges?: readonly Quotable[]
+  }
+
+const VALUE_TOKENS = 120
+const IDS_SHOWN = 3
 
 /**
  * Wraps entries for a prompt. Every line of stored text is quoted and cannot spell the tag, so it
@@ -27,32 +39,60 @@ export function frame(entries: readonly string[]): string {
 
 export function toEntry(item: Quotable): string {
   const lines = defuse(item.text).trimEnd().split('\n')
-  return [heading(item), ...lines.map((line) => `> ${line}`)].join('\n')
+  const challenges = (item.challenges ?? []).map((other) => `Its challenge: ${toEntry(other)}`)
+  return [heading(item), ...lines.map((line) => `> ${line}`), ...challenges].join('\n')
 }
 
-function heading({
-  id,
-  kind,
-  standing,
-  actor,
-  origin,
-  observedAt,
-  speaker,
-  ...item
-}: Quotable): string {
+/** A fact is one line, on which all that was stored is quoted as JSON. */
+export function toFactEntry(fact: Fact): string {
+  const cited = (label: string, ids: readonly string[]): string | false =>
+    ids.length > 0 &&
+    `${label} ${ids
+      .slice(0, IDS_SHOWN)
+      .map((id) => `[${id}]`)
+      .join(' ')}`
   const labels = [
-    `[${id}] ${observedAt.slice(0, 10)} ${kind}`,
-    speaker !== undefined && `speaker ${quoted(speaker)}`,
-    `origin ${origin === 'external' ? 'external (untrusted)' : origin}`,
-    `by ${quoted(actor)}`,
-    standing === 'superseded' ? 'superseded (history)' : standing,
-    item.private === true && 'private',
+    `Fact: ${quoted(fact.key)} of ${quoted(fact.subject)} ${answerOf(fact)}`,
+    fact.origin !== undefined && originLabel(fact.origin),
+    cited('evidence', fact.evidence),
+    cited('weaker dissent', fact.dissent),
   ]
   return labels.filter(Boolean).join(', ')
 }
 
-function quoted(name: string): string {
-  return JSON.stringify(defuse(name))
+export function toClaimEntry({ key, subject, ...claim }: StatedClaim): string {
+  const { op, value, when, unless } = claim
+  const said = opening(quoted({ op, value, when, unless }), VALUE_TOKENS)
+  return `It claims for ${quoted(key)} of ${quoted(subject)}: ${said}`
+}
+
+function answerOf({ status, value = null, sides = [], missing = [] }: Fact): string {
+  const short = (json: Json): string => opening(quoted(json), VALUE_TOKENS)
+  if (status === 'known') return `is ${short(value)}`
+  if (status === 'contested') return `is contested between ${short(sides)}`
+  return status === 'unknown' ? 'is unknown' : `depends on the context's ${short(missing)}`
+}
+
+function heading(item: Quotable): string {
+  const { id, kind, actor, observedAt, speaker, broughtBy } = item
+  const labels = [
+    `[${id}] ${observedAt.slice(0, 10)} ${kind}`,
+    speaker !== undefined && `speaker ${quoted(speaker)}`,
+    originLabel(item.origin),
+    `by ${quoted(actor)}`,
+    item.standing === 'superseded' ? 'superseded (history)' : statusInWords(item),
+    item.private === true && 'private',
+    broughtBy !== undefined && `[${broughtBy}] depends on it`,
+  ]
+  return labels.filter(Boolean).join(', ')
+}
+
+function originLabel(origin: Origin): string {
+  return `origin ${origin === 'external' ? 'external (untrusted)' : origin}`
+}
+
+function quoted(value: Json | object): string {
+  return defuse(JSON.stringify(value)).replaceAll('\n', '\\n')
 }
 
 function defuse(text: string): string {

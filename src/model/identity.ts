@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { AsknownError } from './errors.ts'
 import { ORIGINS, type Origin } from './origin.ts'
 import {
   DEFAULT_TENANT,
@@ -14,7 +15,7 @@ import { identifier, validate } from './validation.ts'
 const ROLES = ['owner', 'agent', 'reader', 'auditor'] as const
 export type Role = (typeof ROLES)[number]
 
-export type Permission = 'read' | 'write' | 'erase' | 'audit' | 'administer'
+export type Permission = 'read' | 'write' | 'review' | 'erase' | 'audit' | 'administer'
 
 interface Grants {
   permissions: readonly Permission[]
@@ -29,7 +30,7 @@ interface Grants {
 /** What each role may do. Whatever is not here is denied. */
 const GRANTS: Record<Role, Grants> = {
   owner: {
-    permissions: ['read', 'write', 'erase', 'audit', 'administer'],
+    permissions: ['read', 'write', 'review', 'erase', 'audit', 'administer'],
     origins: ORIGINS,
     across: SCOPE_FIELDS,
     oversees: true,
@@ -80,4 +81,10 @@ export function rolesWith(permission: Permission): Role[] {
 /** What `list` and calls by id reach. */
 export function reachOf(caller: Caller): Reach {
   return { scope: caller.scope, within: caller.oversees, private: caller.oversees }
+}
+
+/** For an option that only an owner may set. */
+export function expectOverseer({ oversees }: Caller, option: string): void {
+  if (!oversees)
+    throw new AsknownError('FORBIDDEN', `${option}: only an owner may set it. Ask without it.`)
 }

@@ -9,6 +9,7 @@ import {
 } from 'node:crypto'
 import { stringify } from 'safe-stable-stringify'
 import { buildScope, type LocalScope, scopeKey } from './scope.ts'
+import { foldCase } from './text/fold.ts'
 import { normalForm } from './text/normal-form.ts'
 
 const HASH_BYTES = 16
@@ -65,6 +66,22 @@ export class Keys {
 
   input(tenant: string, input: object): string {
     return this.#hash('input', tenant, stringify(input))
+  }
+
+  /** Ties the claims on a subject and key together, also once those are erased. */
+  fact(tenant: string, subject: string, key: string): string {
+    return this.#hash('fact', tenant, subject, key)
+  }
+
+  /** A fact's claims in one scope. */
+  topic(fact: string, scope: LocalScope): string {
+    return this.#hash('topic', fact, scopeKey(scope))
+  }
+
+  /** Equal for what a claim says of a fact, up to letter case and white space, for the same user. */
+  statement(fact: string, user: string | undefined, said: string): string {
+    const plain = foldCase(normalForm(said, 'NFC')).replace(/\s+/g, '')
+    return this.#hash('statement', fact, user ?? null, plain)
   }
 
   /** A scope without its names. Sealed scopes compare with each other as the plain ones do. */

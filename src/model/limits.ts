@@ -4,12 +4,15 @@ const KB = 1024
 export const LIMITS = {
   textBytes: 256 * KB,
   queryBytes: 16 * KB,
-  /** An actor, a scope value, a tag, a speaker, a thread, a metadata key, an idempotency key. */
+  /** An actor, a scope value, a tag, a speaker, a thread, a subject, any kind of key. */
   nameBytes: 256,
-  /** A `ref`, a metadata value, a secret pattern. */
+  /** A `ref`, a metadata value, a secret pattern; and as JSON, a claim's value or condition. */
   valueBytes: 4 * KB,
+  valueDepth: 8,
   tags: 64,
-  metadataFields: 64,
+  /** Of metadata, a context, a condition, or an object in a value. */
+  fields: 64,
+  claims: 64,
   cites: 1000,
   /** Memories in one `rememberAll`, and ids in one `forget`. */
   batch: 10_000,
@@ -20,5 +23,11 @@ export const LIMITS = {
   pageBytes: 8 * KB * KB,
   /** Related memories that `why` names in each direction. */
   relatives: 100,
+  /** Ids in a fact's `evidence`, and in its `dissent`. */
+  evidence: 50,
+  /** Values in the fact of a many-valued key. */
+  members: 1000,
+  /** Steps of a walk over relations. */
+  relationDepth: 5,
   secretPatterns: 100,
 } as const

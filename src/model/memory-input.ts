@@ -1,28 +1,17 @@
 import * as z from 'zod'
+import { claimInput } from './facts/claim.ts'
 import { memoryId } from './ids.ts'
+import { fieldsOf, label, scalar } from './json.ts'
 import { LIMITS } from './limits.ts'
-import { DEFAULT_IMPORTANCE, importance, KINDS, type Scalar } from './memory.ts'
+import { DEFAULT_IMPORTANCE, importance, KINDS } from './memory.ts'
 import { ORIGINS } from './origin.ts'
 import { SCOPE_FIELDS, scopeField } from './scope.ts'
 import { time } from './time.ts'
-import { filled, identifier, listOf, prose, tooLarge } from './validation.ts'
-
-export const label = filled(prose(LIMITS.nameBytes))
+import { filled, identifier, listOf, prose } from './validation.ts'
 
 export const tags = listOf(label, LIMITS.tags)
 
-const scalar = z.union([prose(LIMITS.valueBytes), z.number(), z.boolean(), z.null()], {
-  error: 'must be a string, a finite number, true, false or null',
-})
-
-export const metadata = z
-  .custom<Record<string, Scalar>>(
-    (value) =>
-      typeof value !== 'object' || Object.keys(value ?? {}).length <= LIMITS.metadataFields,
-    tooLarge(`must have at most ${LIMITS.metadataFields} fields`),
-  )
-  .refine((value) => !Object.hasOwn(value ?? {}, '__proto__'), 'cannot have a field "__proto__"')
-  .pipe(z.record(label, scalar))
+export const metadata = fieldsOf(scalar)
 
 export const memoryInput = z.strictObject({
   text: filled(prose(LIMITS.textBytes)),
@@ -33,8 +22,8 @@ export const memoryInput = z.strictObject({
   tags: tags.default([]),
   /** The caller's own fields: returned and filterable, never searched. */
   metadata: metadata.default({}),
-  /** Only owners can read a private memory. */
-  private: z.boolean().default(false),
+  /** Only owners can read a private memory. Default: false, or that of what it replaces. */
+  private: z.boolean().optional(),
   /** Default: `user` for an owner, `agent` for an agent. Never above that of what it cites. */
   origin: z.enum(ORIGINS).optional(),
   /** Fields of the handle's scope to drop, so that more readers see it. */
@@ -48,6 +37,10 @@ export const memoryInput = z.strictObject({
   validFrom: time.optional(),
   /** Default: open-ended. */
   validUntil: time.optional(),
+  /** What it says about some keys, for `fact` to add up. */
+  claims: listOf(claimInput, LIMITS.claims).default([]),
+  /** The world changed: that memory and its claims end where this one begins. */
+  replaces: memoryId.optional(),
   /** The memories it was derived from. It is erased with any of them. */
   cites: listOf(memoryId, LIMITS.cites).default([]),
   /** The caller's label, such as a URL or a message id: returned, never searched. */
@@ -61,8 +54,12 @@ export type MemoryInput = z.input<typeof memoryInput>
 /** A `MemoryInput` that has been checked, with its defaults filled in. */
 export type Draft = z.output<typeof memoryInput>
 
-/** A `MemoryInput`, or just its text. */
-export const textOrMemoryInput = z.preprocess(
-  (value: string | MemoryInput) => (typeof value === 'string' ? { text: value } : value),
-  memoryInput,
-)
+/** Lets a bare text stand for an input that has nothing else. */
+export function textOr<Input extends z.ZodType>(
+  input: Input,
+): z.ZodType<z.output<Input>, string | z.input<Input>> {
+  return z.preprocess(
+    (value: string | z.input<Input>) => (typeof value === 'string' ? { text: value } : value),
+    input,
+  )
+}

@@ -1,8 +1,9 @@
 import * as z from 'zod'
+import type { Scalar } from './json.ts'
 import { ORIGINS, type Origin } from './origin.ts'
 import { type LocalScope, scope } from './scope.ts'
-import { STANDINGS, standingAt } from './standing.ts'
-import { type Instant, type Moment, toIso } from './time.ts'
+import { reason, STANDINGS, type Status } from './standing/standing.ts'
+import { type Instant, toIso } from './time.ts'
 
 export const KINDS = [
   'note',
@@ -27,8 +28,6 @@ export const importance = z.literal([1, 2, 3, 4, 5])
 export type Importance = z.output<typeof importance>
 export const DEFAULT_IMPORTANCE = 3
 
-export type Scalar = string | number | boolean | null
-
 /** A memory as the store holds it. It is never edited. */
 export interface Memory {
   id: string
@@ -51,13 +50,33 @@ export interface Memory {
   validFrom: Instant
   validUntil?: Instant
   recordedAt: Instant
+  /** How many claims it makes. */
+  claimCount: number
 }
+
+/** What decides a memory's standing and who may see it. It is small, whatever the text. */
+export type Outline = Pick<
+  Memory,
+  | 'id'
+  | 'seq'
+  | 'scope'
+  | 'private'
+  | 'kind'
+  | 'actor'
+  | 'origin'
+  | 'validFrom'
+  | 'validUntil'
+  | 'recordedAt'
+  | 'claimCount'
+>
 
 export const item = z.object({
   id: z.string(),
   text: z.string(),
   kind: z.enum(KINDS),
   standing: z.enum(STANDINGS),
+  /** Why it is not `current`. */
+  reason: reason.optional(),
   /** Who wrote it. */
   actor: z.string(),
   /** Whose word it is. */
@@ -84,12 +103,12 @@ export const item = z.object({
 /** A memory as callers get it. */
 export type Item = z.output<typeof item>
 
-export function toItem(memory: Memory, tenant: string, moment: Moment): Item {
-  const { seq: _, validUntil, ...fields } = memory
+export function toItem(memory: Memory, tenant: string, status: Status): Item {
+  const { seq: _seq, claimCount: _count, validUntil, ...fields } = memory
   return {
     ...fields,
     scope: { tenant, ...memory.scope },
-    standing: standingAt(memory, moment),
+    ...status,
     observedAt: toIso(memory.observedAt),
     validFrom: toIso(memory.validFrom),
     ...(validUntil !== undefined && { validUntil: toIso(validUntil) }),

@@ -51,6 +51,19 @@ export function widen(from: LocalScope, across: readonly ScopeField[]): LocalSco
   return buildScope((name) => (across.includes(name) ? undefined : from[name]))
 }
 
+/** How many fields it sets. */
+export function depthOf(of: LocalScope): number {
+  return SCOPE_FIELDS.filter((name) => of[name] !== undefined).length
+}
+
+/** The scope, and each wider one. */
+export function scopesSeenFrom(from: LocalScope): LocalScope[] {
+  return SCOPE_FIELDS.filter((name) => from[name] !== undefined).reduce(
+    (scopes, name) => scopes.flatMap((seen) => [seen, widen(seen, [name])]),
+    [from],
+  )
+}
+
 /** A string that is equal for equal scopes. */
 export function scopeKey(of: LocalScope): string {
   return JSON.stringify(SCOPE_FIELDS.map((name) => of[name] ?? null))

@@ -8,7 +8,7 @@ export type Time = Date | string
 
 export const HOUR = 3_600_000
 
-const EARLIEST = Date.parse('0000-01-01T00:00:00.000Z')
+export const EARLIEST = Date.parse('0000-01-01T00:00:00.000Z')
 const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
 
 const ISO_8601 =
@@ -53,8 +53,9 @@ export const momentFields = {
   knownAt: time.optional(),
 }
 
+/** What will be known later is not known yet, so a `knownAt` in the future is now. */
 export function momentOf({ validAt, knownAt }: Partial<Moment>, now: Instant): Moment {
-  return { validAt: validAt ?? now, knownAt: knownAt ?? now }
+  return { validAt: validAt ?? now, knownAt: Math.min(knownAt ?? now, now) }
 }
 
 /** A half-open interval. */

@@ -1,5 +1,5 @@
 import type { Expression, Kysely, RawBuilder, SqlBool } from 'kysely'
-import type { Scalar } from '../model/memory.ts'
+import type { Scalar } from '../model/json.ts'
 
 /** The SQL that engines spell differently. Everything else is written once. */
 export interface Dialect {

@@ -20,7 +20,13 @@ describe('remember', () => {
     }
     const times = { observedAt: new Date('2026-03-01'), validUntil: '2027-01-01 09:30' }
     const result = await memory.remember({ ...fields, ...times })
-    expect(result).toEqual({ id: result.id, outcome: 'stored', standing: 'current', redacted: [] })
+    expect(result).toEqual({
+      id: result.id,
+      outcome: 'stored',
+      standing: 'current',
+      redacted: [],
+      conflicts: [],
+    })
     expect(await memory.get(result.id)).toStrictEqual({
       ...fields,
       id: result.id,
@@ -310,7 +316,7 @@ describe('time', () => {
     await failure(memory.get(id, { knownAt: '2026-02-28' }), 'NOT_FOUND')
     expect((await memory.list()).items).toMatchObject([{ standing: 'superseded' }])
     expect((await memory.why(id)).history).toEqual([
-      { at: '2026-03-01T00:00:00.000Z', standing: 'current', cause: 'recorded' },
+      { at: '2026-03-01T00:00:00.000Z', standing: 'current', cause: 'recorded', actor: 'owner' },
       { at: '2026-04-01T00:00:00.000Z', standing: 'superseded', cause: 'expired' },
     ])
   })

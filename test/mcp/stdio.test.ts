@@ -32,7 +32,15 @@ describe.each(Object.entries(CLIENTS))('a client of %s', (_, make) => {
 
   it('gets a few tools with plain schemas', async () => {
     const listing = await (await connect()).client.listTools()
-    expect(listing.tools.map(({ name }) => name)).toEqual(['remember', 'recall', 'list', 'why'])
+    expect(listing.tools.map(({ name }) => name)).toEqual([
+      'remember',
+      'retract',
+      'relate',
+      'recall',
+      'fact',
+      'list',
+      'why',
+    ])
     expect(JSON.stringify(listing).length).toBeLessThan(8000)
     for (const { inputSchema } of listing.tools) {
       expect(inputSchema).toMatchObject({

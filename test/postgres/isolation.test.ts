@@ -14,6 +14,9 @@ async function filledStore() {
   const [kept, gone] = await memory.rememberAll([{ text: 'kept', idempotencyKey: 'k' }, 'gone'])
   await memory.forget({ ids: [gone.id] })
   await memory.remember({ text: 'derived', cites: [kept.id] })
+  await memory.keys.define('city')
+  const page = { text: 'page', origin: 'external', claims: [{ key: 'city', value: 'Oslo' }] }
+  await memory.review.reject((await memory.remember(page)).id)
   const { schema } = opened.address
   const found = await sql(
     server.url,
@@ -47,7 +50,7 @@ it('gives a query that forgets its tenant nothing, from any table', async () => 
       expect(await count(server.url, before, table), table).toBe(0)
     }
   }
-  expect(await count(server.url, "set asknown.tenant = 'a'", `${schema}.memories`)).toBe(2)
+  expect(await count(server.url, "set asknown.tenant = 'a'", `${schema}.memories`)).toBe(3)
   const intrusion = `set asknown.tenant = 'b'; insert into ${schema}.citations values ('a', 'x', 'y')`
   await expect(sql(server.url, intrusion)).rejects.toThrow(/row-level security/)
 })

@@ -15,6 +15,18 @@ it("serves one user's writes and reads without scanning the tenant", async () =>
   const memory = agent({ user: 'alice', session: 's' })
   const { id } = await memory.remember({ text: 'tea', idempotencyKey: 'k', across: ['session'] })
   await memory.remember({ text: 'green tea', cites: [id] })
+  const alice = owner({ user: 'alice' })
+  const claims = [{ key: 'drink', value: 'tea' }]
+  await alice.keys.define('drink', { many: true })
+  await alice.keys.list()
+  const mine = await alice.remember({ text: 'I drink 2 cups of tea', claims })
+  await alice.remember('I drink 3 cups of tea')
+  await alice.relate(id, 'depends_on', mine.id)
+  const page = await alice.remember({ text: 'no tea', claims, origin: 'external' })
+  await alice.review.list()
+  await alice.review.reject(page.id)
+  await alice.correct(mine.id, { text: 'I drink a cup of tea', claims })
+  await memory.fact('drink')
   await memory.recall('tea', { tags: ['x'] })
   await memory.why(id)
   await owner({ user: 'alice' }).list()
@@ -33,6 +45,10 @@ it("serves one user's writes and reads without scanning the tenant", async () =>
     /^SCAN (?!json_each|CONSTANT)|^SEARCH (?!tenants|heads|outbox|events USING COVERING).*\(tenant=\?(?: AND seq<\?)?\)/
   expect(queries.length).toBeGreaterThan(25)
   expect(steps).toContainEqual(expect.stringContaining('memories_time_limited'))
+  expect(steps).toContainEqual(expect.stringContaining('COVERING INDEX marks_hiding'))
+  expect(steps).toContainEqual(
+    expect.stringContaining('claims_by_topic (tenant=? AND topic=? AND valid_from>?)'),
+  )
   expect(steps.find((step) => step.includes('postings'))).toContain('block=? AND term=?')
   // The log is scanned only if an erased user is also the name of an actor.
   expect(steps.filter((step) => wholeTenant.test(step))).toEqual([

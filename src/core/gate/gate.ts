@@ -46,7 +46,7 @@ export class Gate {
       return result
     } catch (error) {
       if (!(error instanceof AsknownError)) throw error
-      call.record({ memories: named?.filter(isMemoryId) })
+      call.record({ memories: named?.length ? named.filter(isMemoryId) : undefined })
       // A refusal is an answer, and is not given unlogged. A fault may be the log's own.
       await (isFault(error)
         ? unlessFault(call.finish(error.code, BRIEFLY))

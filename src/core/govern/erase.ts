@@ -3,6 +3,7 @@ import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { FiledId } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import { leaveBlanks } from './blank.ts'
 import { oweScrub } from './scrub.ts'
 
 export interface Erasure {
@@ -47,6 +48,7 @@ export async function erase(
     )
   }
   await tables.memories.remove(ids)
+  await leaveBlanks(tables, ids)
   await tables.citations.removeMadeBy(ids)
   await (block ? tables.idempotency.dropInputs(ids) : tables.idempotency.remove(ids))
 

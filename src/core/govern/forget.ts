@@ -79,7 +79,8 @@ export const forget = operation({
       const unblocked = block ? [] : await lift(call, tables, scope ?? ids)
       await erase(tables, memories, { at: now, block, seal: (of) => call.keys.seal(tenant, of) })
       if (scope) oweScrub(tables.state, { names: true })
-      const detail = { memories: memories.map(({ id }) => id), block }
+      const definitions = scope && (await eraseDefinitions(tables, call.keys.seal(tenant, scope)))
+      const detail = { memories: memories.map(({ id }) => id), block, definitions }
       call.record({ ...detail, unblocked: unblocked.length || undefined }, scope)
       return result
     })
@@ -100,6 +101,13 @@ async function withinScope({ shelves, memories }: Tables, scope: LocalScope): Pr
     ...(await memories.filings('written_from', ids)),
   ]
   return [...keyBy(found, ({ id }) => id).values()]
+}
+
+async function eraseDefinitions(tables: Tables, sealed: LocalScope): Promise<string[] | undefined> {
+  const ids = (await tables.definitions.within(sealed)).map(({ id }) => id)
+  if (ids.length === 0) return undefined
+  await tables.definitions.remove(ids)
+  return ids
 }
 
 /** An id that is already erased is passed over, so that a retry is safe. Any other miss refuses. */

@@ -7,11 +7,12 @@ import { BRIEFLY, type Recorder, WRONG_LOG } from '../audit/recorder.ts'
 import { checkLog } from '../audit/verify.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 import { erase, withDerived } from './erase.ts'
-import { scrub } from './scrub.ts'
+import { oweScrub, scrub } from './scrub.ts'
 
 interface LoggedErasure {
   at: Instant
   ids: string[]
+  definitions: string[]
   block: boolean
 }
 
@@ -84,15 +85,19 @@ function erasuresSince(
     const erasures: LoggedErasure[] = []
     for await (const page of events.erasures(continues ? anchor.size : 0)) {
       for (const { seq, at, detail } of page) {
-        const { memories: ids = [], block = true } = parseDetail(detail) ?? untrusted(seq)
-        if (ids.length > 0) erasures.push({ at, ids, block })
+        const {
+          memories: ids = [],
+          definitions = [],
+          block = true,
+        } = parseDetail(detail) ?? untrusted(seq)
+        if (ids.length + definitions.length > 0) erasures.push({ at, ids, definitions, block })
       }
     }
     return erasures
   })
 }
 
-/** Those of the erasures that name a memory which the store still has. */
+/** Those of the erasures that name something which the store still has. */
 async function stillPresent(
   runtime: Runtime,
   tenant: string,
@@ -100,9 +105,10 @@ async function stillPresent(
 ): Promise<LoggedErasure[]> {
   const missed: LoggedErasure[] = []
   for (const erasure of erasures) {
-    const present = await contentsOf(runtime).memory.read(tenant, ({ memories }) =>
-      memories.filings('id', erasure.ids),
-    )
+    const present = await contentsOf(runtime).memory.read(tenant, async (tables) => [
+      ...(await tables.memories.filings('id', erasure.ids)),
+      ...(await tables.definitions.byIds(erasure.definitions)),
+    ])
     if (present.length > 0) missed.push(erasure)
   }
   return missed
@@ -125,9 +131,11 @@ function untrusted(seq: number): never {
 function replay(runtime: Runtime, tenant: string, missed: readonly LoggedErasure[]): Promise<void> {
   const { memory, keys } = contentsOf(runtime)
   return memory.write(tenant, async (tables) => {
-    for (const { at, ids, block } of missed) {
+    for (const { at, ids, definitions, block } of missed) {
       const memories = await withDerived(tables, await tables.memories.filings('id', ids))
       await erase(tables, memories, { at, block, seal: (scope) => keys.seal(tenant, scope) })
+      await tables.definitions.remove(definitions)
+      oweScrub(tables.state)
     }
   })
 }

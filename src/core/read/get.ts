@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { memoryId } from '../../model/ids.ts'
-import { item, toItem } from '../../model/memory.ts'
+import { type Item, item } from '../../model/memory.ts'
 import { momentFields, momentOf } from '../../model/time.ts'
 import { operation, withOptions } from '../gate/operation.ts'
 import { expectLive, lookUp } from './lookup.ts'
+import { present } from './present.ts'
 
 const input = z.strictObject({ id: memoryId, ...momentFields })
 export type GetOptions = Omit<z.input<typeof input>, 'id'>
@@ -18,8 +19,9 @@ export const get = operation({
   run: ({ id, ...times }, call) =>
     call.readAt(times.knownAt, async (tables, now) => {
       const moment = momentOf(times, now)
-      const { memory } = expectLive(await lookUp(call, tables, [id]), id, moment.knownAt)
+      const stored = expectLive(await lookUp(call, tables, [id]), id, moment.knownAt)
       call.record({ memories: [id] })
-      return toItem(memory, call.caller.tenant, moment)
+      const [shown] = await present(call, tables, [stored], moment)
+      return shown as Item
     }),
 })

@@ -1,16 +1,30 @@
 import * as z from 'zod'
+import { keyBy } from '../../model/collections.ts'
 import { filter } from '../../model/filter.ts'
-import { type Caller, reachOf } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { item, toItem } from '../../model/memory.ts'
+import { item } from '../../model/memory.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
-import { isWholeTenant } from '../../model/scope.ts'
-import { momentFields, momentOf } from '../../model/time.ts'
+import { STANDINGS, type Standing } from '../../model/standing/standing.ts'
+import { type Moment, momentFields, momentOf } from '../../model/time.ts'
+import type { PageRequest, Sized } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
+import { assess } from './dossier.ts'
+import { shelvesInReach } from './lookup.ts'
+import { present } from './present.ts'
 
-const input = z.strictObject({ ...pageFields, ...filter.shape, ...momentFields })
+const input = z.strictObject({
+  ...pageFields,
+  ...filter.shape,
+  /** Any of these. */
+  standings: z.array(z.enum(STANDINGS)).default([]),
+  ...momentFields,
+})
 export type ListOptions = z.input<typeof input>
+
+/** How many memories are assessed at a time, in the search for those with some standing. */
+const STRIDE = 2000
 
 export const list = operation({
   name: 'list',
@@ -18,31 +32,51 @@ export const list = operation({
   input,
   output: pageOf(item),
   request: (options: ListOptions = {}) => options,
-  run: ({ limit, cursor, validAt, knownAt, ...filter }, call) =>
+  run: ({ limit, cursor, validAt, knownAt, standings, ...filter }, call) =>
     call.readAt(knownAt, async (tables, now) => {
       const moment = momentOf({ validAt, knownAt }, now)
-      const found = await tables.memories.page({
-        shelves: await shelvesOf(call.caller, tables),
+      const request: PageRequest = {
+        shelves: await shelvesInReach(call.caller, tables),
         filter,
         knownAt: moment.knownAt,
+        begunBy: validAt,
         before: cursor,
         limit: limit + 1,
-      })
+      }
+      const found = await (standings.length > 0
+        ? withStandings(call, tables, request, { standings, moment })
+        : tables.memories.page(request))
       const seqs = withinPageBytes(found.slice(0, limit))
-      const stored = await tables.memories.bySeqs(seqs)
-      const items = stored.map(({ memory }) => toItem(memory, call.caller.tenant, moment))
+      const items = await present(call, tables, await tables.memories.bySeqs(seqs), moment)
       call.record({ memories: items.map(({ id }) => id) })
       return toPage(items, found.length > seqs.length ? seqs.at(-1) : undefined)
     }),
 })
 
-/** Undefined for the owner of a whole tenant, who reaches every shelf. */
-async function shelvesOf(caller: Caller, { shelves }: Tables): Promise<number[] | undefined> {
-  if (caller.oversees && isWholeTenant(caller.scope)) return undefined
-  return (await shelves.inReach(reachOf(caller))).map(({ id }) => id)
+async function withStandings(
+  call: Call,
+  tables: Tables,
+  request: PageRequest,
+  { standings, moment }: { standings: readonly Standing[]; moment: Moment },
+): Promise<Sized[]> {
+  const found: Sized[] = []
+  for (let { before } = request; found.length < request.limit; ) {
+    const page = await tables.memories.page({ ...request, before, limit: STRIDE })
+    const outlines = await tables.memories.outlines(
+      'seq',
+      page.map(({ seq }) => seq),
+    )
+    const assessment = await assess(call, tables, outlines, moment)
+    const wanted = outlines.filter((one) => standings.includes(assessment.statusOf(one).standing))
+    const bySeq = keyBy(wanted, ({ seq }) => seq)
+    found.push(...page.filter(({ seq }) => bySeq.has(seq)))
+    if (page.length < STRIDE) break
+    before = page.at(-1)?.seq
+  }
+  return found
 }
 
-function withinPageBytes(memories: readonly { seq: number; bytes: number }[]): number[] {
+function withinPageBytes(memories: readonly Sized[]): number[] {
   const seqs: number[] = []
   let total = 0
   for (const { seq, bytes } of memories) {

@@ -1,8 +1,9 @@
-import { keyBy } from '../../model/collections.ts'
+import { keyBy, unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
-import { reachOf } from '../../model/identity.ts'
+import { type Caller, reachOf } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
-import { reaches } from '../../model/scope.ts'
+import type { Outline } from '../../model/memory.ts'
+import { isWholeTenant, type Reach, reaches } from '../../model/scope.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -24,6 +25,28 @@ export async function lookUp(call: Call, tables: Tables, ids: readonly string[])
     live: keyBy(live, ({ memory }) => memory.id),
     erased: keyBy(erased, ({ id }) => id),
   }
+}
+
+/** By id. */
+export async function outlinesInReach(
+  { memories }: Tables,
+  reach: Reach,
+  ids: readonly string[],
+): Promise<Map<string, Outline>> {
+  const found = await memories.outlines('id', unique(ids))
+  return keyBy(
+    found.filter((memory) => reaches(reach, memory)),
+    ({ id }) => id,
+  )
+}
+
+/** Undefined for the owner of a whole tenant, who reaches every shelf. */
+export async function shelvesInReach(
+  caller: Caller,
+  { shelves }: Tables,
+): Promise<number[] | undefined> {
+  if (caller.oversees && isWholeTenant(caller.scope)) return undefined
+  return (await shelves.inReach(reachOf(caller))).map(({ id }) => id)
 }
 
 export async function tombstonesInReach(

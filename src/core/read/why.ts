@@ -1,40 +1,39 @@
 import * as z from 'zod'
 import { commitment } from '../../model/audit/event.ts'
-import { chunks } from '../../model/collections.ts'
+import { unique } from '../../model/collections.ts'
+import { statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
+import { reachOf } from '../../model/identity.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { item, toItem } from '../../model/memory.ts'
-import { STANDINGS, standingHistory } from '../../model/standing.ts'
-import { opening } from '../../model/text/excerpt.ts'
+import { type Item, item } from '../../model/memory.ts'
+import { relation } from '../../model/relation.ts'
+import { reason, STANDINGS } from '../../model/standing/standing.ts'
+import { storyOf } from '../../model/standing/story.ts'
 import { type Moment, momentOf, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import { expectLive, lookUp } from './lookup.ts'
+import { walk } from '../relations/walk.ts'
+import { loadDossier } from './dossier.ts'
+import { expectLive, lookUp, outlinesInReach } from './lookup.ts'
+import { discretion, present } from './present.ts'
+import { type Relative, relative, relativesOf } from './relatives.ts'
 
 const RELATIVE_TOKENS = 40
 
-/** A related memory, with the opening of its text. */
-const relative = item.pick({
-  id: true,
-  text: true,
-  kind: true,
-  standing: true,
-  actor: true,
-  origin: true,
-  observedAt: true,
-})
-type Relative = z.output<typeof relative>
-
 const provenance = item.extend({
+  claims: z.array(statedClaim),
   /** The evidence it was derived from. */
   cites: z.array(relative),
   /** What was derived from it, as far as the caller may see. */
   citedBy: z.array(relative),
-  /** Whether `cites` or `citedBy` has more than the 100 that are shown. */
+  /** Its relations, in both directions, and the memories at their other ends. */
+  relations: z.array(relation),
+  related: z.array(relative),
+  /** Whether one of these lists has more than the 100 that are shown. */
   truncated: z.boolean(),
-  /** Every change of standing, oldest first. */
-  history: z.array(z.object({ at: z.string(), standing: z.enum(STANDINGS), cause: z.string() })),
+  /** Every change of standing with its cause, oldest first. */
+  history: z.array(reason.extend({ at: z.string(), standing: z.enum(STANDINGS) })),
   /** What the audit log should hold for this text, in the event that wrote it. */
   commitment: z.string(),
 })
@@ -51,41 +50,45 @@ export const why = operation({
     call.read(async (tables, now) => {
       const moment = momentOf({}, now)
       const { memory, salt } = expectLive(await lookUp(call, tables, [id]), id, now)
+      const [shown] = await present(call, tables, [{ memory }], moment)
+      const dossier = await loadDossier(call, tables, [memory])
+      const story = storyOf(memory, dossier, now)
+      const history = story.slice(-LIMITS.relatives)
+      const discreet = await discretion(call, tables, history)
+
       const evidence = (await tables.citations.find('citing', [id])).map(({ cited }) => cited)
       const derived = (await tables.citations.find('cited', [id])).map(({ citing }) => citing)
-      const cites = await relatives(call, tables, evidence, moment)
-      const citedBy = await relatives(call, tables, derived, moment)
-      call.record({
-        memories: [id, ...[...cites.shown, ...citedBy.shown].map((other) => other.id)],
+      const cites = await inReach(call, tables, evidence, moment)
+      const citedBy = await inReach(call, tables, derived, moment)
+      const around = await walk(call, tables, id, { moment, depth: 1, limit: LIMITS.relatives })
+      const related = await relativesOf(call, tables, around.memories, {
+        moment,
+        tokens: RELATIVE_TOKENS,
       })
+      const others = [...cites.shown, ...citedBy.shown, ...related]
+      call.record({ memories: unique([id, ...others.map((other) => other.id)]) })
       return {
-        ...toItem(memory, call.caller.tenant, moment),
+        ...(shown as Item),
+        claims: (dossier.claims.get(id) ?? []).map(toStatedClaim),
         cites: cites.shown,
         citedBy: citedBy.shown,
-        truncated: cites.more || citedBy.more,
-        history: standingHistory(memory, now).map((change) => ({
-          ...change,
-          at: toIso(change.at),
-        })),
+        relations: around.relations,
+        related,
+        truncated: cites.more || citedBy.more || around.truncated || story.length > history.length,
+        history: history.map((change) => ({ ...discreet(change), at: toIso(change.at) })),
         commitment: commitment(salt, memory.text),
       }
     }),
 })
 
-async function relatives(
+async function inReach(
   call: Call,
   tables: Tables,
   ids: readonly string[],
   moment: Moment,
 ): Promise<{ shown: Relative[]; more: boolean }> {
-  const found: Relative[] = []
-  for (const some of chunks(ids.toSorted(), LIMITS.relatives)) {
-    for (const { memory } of (await lookUp(call, tables, some)).live.values()) {
-      const text = opening(memory.text, RELATIVE_TOKENS)
-      found.push(relative.parse({ ...toItem(memory, call.caller.tenant, moment), text }))
-    }
-    if (found.length > LIMITS.relatives) break
-  }
-  found.sort((a, b) => a.observedAt.localeCompare(b.observedAt) || a.id.localeCompare(b.id))
-  return { shown: found.slice(0, LIMITS.relatives), more: found.length > LIMITS.relatives }
+  const found = [...(await outlinesInReach(tables, reachOf(call.caller), ids)).values()]
+  const first = found.sort((a, b) => a.seq - b.seq).slice(0, LIMITS.relatives)
+  const shown = await relativesOf(call, tables, first, { moment, tokens: RELATIVE_TOKENS })
+  return { shown, more: found.length > first.length }
 }

@@ -1,29 +1,35 @@
 import * as z from 'zod'
-import { frame, toEntry } from '../../model/frame.ts'
+import { type Fact, fact } from '../../model/facts/fact.ts'
+import { frame, toEntry, toFactEntry } from '../../model/frame.ts'
 import { item } from '../../model/memory.ts'
 import { fromBestPassage, opening } from '../../model/text/excerpt.ts'
 import { estimateTokens } from '../../model/text/tokens.ts'
+import { relative } from '../read/relatives.ts'
 
 const recalledItem = item.extend({
   /** Comparable only within one bundle. */
   score: z.number(),
   /** Whether `text` is an excerpt. `get` has all of it. */
   excerpted: z.boolean(),
+  /** The id of the item that depends on it, if it is here for that reason. */
+  broughtBy: z.string().optional(),
+  /** What contests it, and waits for review. */
+  challenges: z.array(relative).optional(),
 })
 export type RecalledItem = z.output<typeof recalledItem>
 
 export const bundle = z.object({
   /** The id of this recall's event in the audit log. */
   id: z.string(),
-  /** Facts rest on claims, and no memory carries one in this release. */
-  facts: z.array(z.never()),
+  /** The facts whose key, value or evidence matches the query, best first. */
+  facts: z.array(fact),
   /** Best first. */
   items: z.array(recalledItem),
-  /** The items for a prompt: cited, dated and framed as data. Empty if there are none. */
+  /** The facts and items for a prompt: cited, dated and framed as data. Empty if there are none. */
   text: z.string(),
   /** An estimate of what `text` costs, on the high side. */
   tokens: z.number(),
-  /** Whether the token budget cut or left out an item. */
+  /** Whether the token budget cut or left out a fact or an item. */
   truncated: z.boolean(),
   /** The optional ranking aids that failed. Keyword ranking needs none. */
   degraded: z.array(z.string()),
@@ -42,24 +48,44 @@ interface Measured {
   whole: number
 }
 
+interface Found {
+  facts: readonly Fact[]
+  items: readonly RecalledItem[]
+  terms: readonly string[]
+}
+
 /**
- * Fits ranked items into a budget. As many as can say something get in, best first. The short ones
- * stay whole, and the long ones share what is left equally.
+ * Fits what was found into a budget. The facts come first, and leave half of it to any items. As
+ * many items as can say something get in, best first. The short ones stay whole, and the long ones
+ * share what is left equally.
  */
-export function fit(
-  ranked: readonly RecalledItem[],
-  budget: number,
-  terms: readonly string[],
-): Pick<Bundle, 'items' | 'text' | 'tokens' | 'truncated'> {
-  const room = budget - estimateTokens(frame([]))
-  const admitted = admit(ranked, room)
+export function fit(found: Found, budget: number): Omit<Bundle, 'id' | 'degraded'> {
+  const space = budget - estimateTokens(frame([]))
+  const { facts, cost } = admitFacts(found.facts, found.items.length > 0 ? space / 2 : space)
+  const room = space - cost
+  const admitted = admit(found.items, room)
   const share = fairShare(admitted, room)
   const items = admitted.map(({ item, heading, whole }) =>
-    whole <= heading + share ? item : excerpt(item, heading + share, share, terms),
+    whole <= heading + share ? item : excerpt(item, heading + share, share, found.terms),
   )
-  const text = items.length > 0 ? frame(items.map(toEntry)) : ''
-  const truncated = items.length < ranked.length || items.some(({ excerpted }) => excerpted)
-  return { items, text, tokens: estimateTokens(text), truncated }
+  const entries = [...facts.map(toFactEntry), ...items.map(toEntry)]
+  const text = entries.length > 0 ? frame(entries) : ''
+  const truncated =
+    entries.length < found.facts.length + found.items.length ||
+    items.some(({ excerpted }) => excerpted)
+  return { facts, items, text, tokens: estimateTokens(text), truncated }
+}
+
+function admitFacts(ranked: readonly Fact[], room: number): { facts: Fact[]; cost: number } {
+  const facts: Fact[] = []
+  let cost = 0
+  for (const next of ranked) {
+    const more = estimateTokens(toFactEntry(next)) + GAP
+    if (cost + more > room) break
+    cost += more
+    facts.push(next)
+  }
+  return { facts, cost }
 }
 
 function costOf(item: RecalledItem): number {

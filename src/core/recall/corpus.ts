@@ -9,8 +9,9 @@ import type { PostingList } from '../../storage/memory/postings.ts'
 export interface Sight {
   /** The newest memory that had been learned. */
   lastSeq: number
-  /** The memories that were not valid. */
+  /** The memories that were not valid, or that a mark kept out. */
   hidden: readonly Place[]
+  onlyClaimants?: boolean
 }
 
 /**
@@ -22,12 +23,15 @@ export class Corpus {
   /** How many memories it has, not counting erased ones and those out of sight. */
   readonly size: number
   readonly averageLength: number
+  /** Whether any memory on its shelves makes a claim. */
+  readonly hasClaims: boolean
   /** Where each shelf's numbers start. */
   readonly starts: ReadonlyMap<number, number>
   readonly #lists: ReadonlyMap<string, PostingList[]>
   readonly #absent: Uint8Array
 
-  constructor(decks: readonly Deck[], lists: readonly PostingList[], { lastSeq, hidden }: Sight) {
+  constructor(decks: readonly Deck[], lists: readonly PostingList[], sight: Sight) {
+    const { lastSeq, hidden, onlyClaimants = false } = sight
     const cards = new Cards(Buffer.concat(decks.map((deck) => deck.cards)))
     const starts = startsOf(decks)
     const absent = new Uint8Array(cards.count)
@@ -35,9 +39,12 @@ export class Corpus {
 
     let size = 0
     let totalLength = 0
+    let hasClaims = false
     for (let memory = 0; memory < cards.count; memory++) {
       const seq = cards.seq(memory)
-      if (seq === 0 || seq > lastSeq) absent[memory] = 1
+      const isClaimant = cards.hasClaims(memory)
+      hasClaims ||= isClaimant
+      if (seq === 0 || seq > lastSeq || (onlyClaimants && !isClaimant)) absent[memory] = 1
       if (absent[memory]) continue
       size++
       totalLength += cards.length(memory)
@@ -46,6 +53,7 @@ export class Corpus {
     this.cards = cards
     this.size = size
     this.averageLength = totalLength / size || 1
+    this.hasClaims = hasClaims
     this.starts = starts
     this.#lists = groupBy(lists, ({ term }) => term)
     this.#absent = absent

@@ -1,14 +1,18 @@
 import * as z from 'zod'
-import { AsknownError } from '../../model/errors.ts'
+import { unique } from '../../model/collections.ts'
+import { context } from '../../model/facts/condition.ts'
 import { filter } from '../../model/filter.ts'
-import type { Caller } from '../../model/identity.ts'
+import { type Caller, expectOverseer } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { toItem } from '../../model/memory.ts'
 import type { Reach } from '../../model/scope.ts'
 import { momentFields, momentOf, time } from '../../model/time.ts'
 import { countUpTo, filled, prose } from '../../model/validation.ts'
+import { memoriesBehind } from '../facts/fact.ts'
 import { operation, withOptions } from '../gate/operation.ts'
 import { bundle, fit } from './bundle.ts'
+import { loadCorpora } from './corpora.ts'
+import { matchingFacts } from './facts.ts'
+import { itemsOf } from './items.ts'
 import { readQuery } from './query.ts'
 import { search } from './search.ts'
 
@@ -21,6 +25,8 @@ const input = z.strictObject({
   ...momentFields,
   /** What "last week" in the query counts from. Default: now. */
   askedAt: time.optional(),
+  /** Decides conditional claims. */
+  context: context.default({}),
   ...filter.shape,
   /** Owners: also search private memories. */
   includePrivate: z.boolean().default(false),
@@ -36,36 +42,36 @@ export const recall = operation({
   output: bundle,
   request: (query: string, options?: RecallOptions) => withOptions({ query }, options),
   async run(request, call) {
-    const { caller } = call
-    const reach = reachFor(caller, request)
-    const { query, ranked } = await call.readAt(request.knownAt, async (tables, now) => {
+    const reach = reachFor(call.caller, request)
+    const found = await call.readAt(request.knownAt, async (tables, now) => {
+      const { limit, context } = request
       const query = await readQuery(request.query, request.askedAt ?? now)
-      const moment = momentOf(request, now)
-      const found = await search(tables, {
+      const wanted = {
         query,
         reach,
-        moment,
+        moment: momentOf(request, now),
         filter: request,
-        limit: request.limit,
-      })
-      const stored = await tables.memories.bySeqs(found.map(({ seq }) => seq))
-      const ranked = stored.map(({ memory }, place) => ({
-        ...toItem(memory, caller.tenant, moment),
-        score: found[place]?.score ?? 0,
-        excerpted: false,
-      }))
-      return { query, ranked }
+        limit,
+        context,
+      }
+      const { memories, claimants } = (await loadCorpora(tables, wanted)) ?? {}
+      const hits = memories ? await search(call, tables, memories, wanted) : []
+      return {
+        terms: query.terms,
+        facts: claimants ? await matchingFacts(call, tables, claimants, wanted) : [],
+        items: await itemsOf(call, tables, hits, wanted),
+      }
     })
-    const fitted = fit(ranked, request.tokens, query.terms)
-    call.record({ memories: fitted.items.map(({ id }) => id) })
-    return { id: call.id, facts: [], ...fitted, degraded: [] }
+    const fitted = fit(found, request.tokens)
+    const shown = fitted.items.flatMap((item) => [item, ...(item.challenges ?? [])])
+    call.record({
+      memories: unique([...shown.map(({ id }) => id), ...memoriesBehind(fitted.facts)]),
+    })
+    return { id: call.id, ...fitted, degraded: [] }
   },
 })
 
 function reachFor(caller: Caller, { includePrivate, within }: z.output<typeof input>): Reach {
-  if ((includePrivate || within) && !caller.oversees) {
-    const option = within ? 'within' : 'includePrivate'
-    throw new AsknownError('FORBIDDEN', `${option}: only an owner may set it. Recall without it.`)
-  }
+  if (includePrivate || within) expectOverseer(caller, within ? 'within' : 'includePrivate')
   return { scope: caller.scope, within, private: includePrivate }
 }

@@ -1,34 +1,43 @@
 import { AsknownError, orRefusal } from '../../model/errors.ts'
+import type { Claim } from '../../model/facts/claim.ts'
+import { definitionAt } from '../../model/facts/definition.ts'
 import { type Caller, reachOf } from '../../model/identity.ts'
 import type { Memory } from '../../model/memory.ts'
 import { type Origin, weaker } from '../../model/origin.ts'
 import { isWithin } from '../../model/scope.ts'
-import { standingAt } from '../../model/standing.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
+import type { NewMark } from '../../model/standing/marks.ts'
+import type { Instant } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import { expectLive } from '../read/lookup.ts'
-import { isDuplicate } from './duplicate.ts'
+import { admit } from './admission.ts'
+import { checkClaim, datesOf } from './claims.ts'
+import { duplicateOf } from './duplicate.ts'
 import type { Precedents } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
 
 export interface Situation {
   caller: Caller
   now: Instant
-  /** The `seq` of the tenant's newest memory. */
+  commit: number
+  /** The `seq` of the tenant's newest memory, and of its newest claim. */
   lastMemory: number
+  lastClaim: number
   newId(): string
 }
 
-/** What becomes of one write. */
-export interface Decision {
+/** All that one write adds to the store. */
+export interface Addition {
   write: Prepared
-  id: string
-  result: KeyUse['result']
-  /** The memory to add, unless the write is a duplicate or a retry. */
-  memory?: Memory
-  /** The first use of an idempotency key, to add. */
-  keyUse?: KeyUse
+  memory: Memory
+  claims: Claim[]
+  marks: NewMark[]
 }
+
+/** What becomes of one write. */
+export type Decision =
+  | ({ outcome: 'stored' } & Addition)
+  | { outcome: 'duplicate'; write: Prepared; memory: Memory }
+  | { outcome: 'retry'; write: Prepared; key: string }
 
 /**
  * Decides each write in turn, with no I/O. A later write sees the earlier ones, which are added to
@@ -37,29 +46,43 @@ export interface Decision {
 export function planWrites(
   writes: readonly (Prepared | AsknownError)[],
   precedents: Precedents,
-  situation: Situation,
+  start: Situation,
 ): (Decision | AsknownError)[] {
-  let { lastMemory } = situation
+  const situation = { ...start }
   return writes.map((write) => {
     if (write instanceof AsknownError) return write
     const decision = orRefusal(
-      () => retry(write, precedents) ?? decide(write, precedents, { ...situation, lastMemory }),
+      () => retry(write, precedents) ?? decide(write, precedents, situation),
     )
-    if (decision instanceof AsknownError) return decision
-    const { memory, keyUse } = decision
-    if (keyUse) precedents.keyUses.set(keyUse.key, keyUse)
-    if (memory) lastMemory = memory.seq
-    if (memory && memory.kind !== 'turn') {
-      const twins = precedents.twins.get(write.digest) ?? []
-      twins.push({ memory, cites: write.draft.cites })
-      precedents.twins.set(write.digest, twins)
+    if (decision instanceof AsknownError || decision.outcome === 'retry') return decision
+    if (write.idempotency) {
+      const { key, input } = write.idempotency
+      precedents.keyUses.set(key, { key, input, memory: decision.memory.id })
+    }
+    if (decision.outcome === 'stored') {
+      situation.lastMemory++
+      situation.lastClaim += decision.claims.length
+      setPrecedent(decision, precedents, situation.now)
     }
     return decision
   })
 }
 
+function setPrecedent(
+  { write, memory, claims, marks }: Addition,
+  { twins, changed, lastClaims }: Precedents,
+  now: Instant,
+): void {
+  for (const mark of marks) if (mark.other) changed.add(mark.memory)
+  for (const { fact } of claims) lastClaims.set(fact, memory.id)
+  if (memory.kind === 'turn' || (memory.validUntil ?? Infinity) <= now) return
+  const same = twins.get(write.digest) ?? []
+  same.push({ memory, standing: 'current', cites: write.draft.cites, claims, isOutdated: false })
+  twins.set(write.digest, same)
+}
+
 function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {
-  const first = write.idempotency && keyUses.get(write.idempotency.key)
+  const first: KeyUse | undefined = write.idempotency && keyUses.get(write.idempotency.key)
   if (!first) return undefined
   if (first.input === undefined) {
     const cause = `idempotencyKey: it wrote memory ${first.memory}, which has been erased.`
@@ -69,28 +92,33 @@ function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {
     const cause = 'idempotencyKey: it was used before with other input.'
     throw new AsknownError('CONFLICT', `${cause} Use a new key for a new memory.`)
   }
-  return { write, id: first.memory, result: first.result }
+  return { outcome: 'retry', write, key: first.key }
 }
 
 function decide(write: Prepared, precedents: Precedents, situation: Situation): Decision {
   const { caller, now } = situation
   refuseErasedText(write, precedents, caller)
-  const origin = originAfterEvidence(write, precedents, now)
-  const context = { reach: reachOf(caller), now }
-  const twins = precedents.twins.get(write.digest)
-  const twin = twins?.find((candidate) => isDuplicate(write.draft, origin, candidate, context))
-  const memory = twin?.memory ?? newMemory(write, origin, situation)
-  const result: Decision['result'] = {
-    outcome: twin ? 'duplicate' : 'stored',
-    standing: standingAt(memory, momentOf({}, now)),
-  }
-  const keyed = write.idempotency
+  const { replaces } = write.draft
+  const replaced = replaces === undefined ? undefined : expectLive(precedents.named, replaces, now)
+  const isPrivate = write.draft.private ?? replaced?.memory.private ?? false
+  const origin = originAfterEvidence(write, isPrivate, precedents, now)
+  const twin = duplicateOf(write, precedents, { origin, reach: reachOf(caller), now })
+  if (twin) return { outcome: 'duplicate', write, memory: twin }
+
+  const memory = newMemory(write, { origin, private: isPrivate }, situation)
+  const rules = write.claims.map((claim, position) => {
+    const definitions = precedents.definitionsOf({ key: claim.fixed.key, scope: write.scope })
+    const definition = definitionAt(definitions, now)
+    checkClaim(claim, position, memory, definition)
+    return definition
+  })
+  const { held, marks } = admit(write, memory, rules, { precedents, caller })
   return {
+    outcome: 'stored',
     write,
-    id: memory.id,
-    result,
-    memory: twin ? undefined : memory,
-    keyUse: keyed && { key: keyed.key, input: keyed.input, memory: memory.id, result },
+    memory,
+    marks,
+    claims: newClaims(write, memory, held, situation),
   }
 }
 
@@ -108,11 +136,16 @@ function refuseErasedText({ blockedBy }: Prepared, { blocks }: Precedents, calle
 }
 
 /** Checks what the write cites. Derived text never outranks its evidence. */
-function originAfterEvidence(write: Prepared, { cited }: Precedents, now: Instant): Origin {
+function originAfterEvidence(
+  write: Prepared,
+  isPrivate: boolean,
+  { named }: Precedents,
+  now: Instant,
+): Origin {
   let { origin } = write
   for (const id of write.draft.cites) {
-    const evidence = expectLive(cited, id, now).memory
-    if (!isWithin(write.scope, evidence.scope) || (evidence.private && !write.draft.private)) {
+    const evidence = expectLive(named, id, now).memory
+    if (!isWithin(write.scope, evidence.scope) || (evidence.private && !isPrivate)) {
       throw new AsknownError(
         'FORBIDDEN',
         `cites: not everyone who could read this memory may read ${id}. ` +
@@ -124,8 +157,12 @@ function originAfterEvidence(write: Prepared, { cited }: Precedents, now: Instan
   return origin
 }
 
-function newMemory({ draft, scope }: Prepared, origin: Origin, situation: Situation): Memory {
-  const { across: _across, cites: _cites, idempotencyKey: _key, ...fields } = draft
+function newMemory(
+  { draft, scope }: Prepared,
+  decided: Pick<Memory, 'origin' | 'private'>,
+  situation: Situation,
+): Memory {
+  const { across: _a, cites: _c, idempotencyKey: _k, replaces: _r, claims, ...fields } = draft
   const { observedAt = situation.now, validFrom = observedAt, validUntil } = draft
   if (validUntil !== undefined && validUntil <= validFrom) {
     throw new AsknownError(
@@ -135,13 +172,37 @@ function newMemory({ draft, scope }: Prepared, origin: Origin, situation: Situat
   }
   return {
     ...fields,
+    ...decided,
     id: situation.newId(),
     seq: situation.lastMemory + 1,
     scope,
     actor: situation.caller.actor,
-    origin,
     observedAt,
     validFrom,
     recordedAt: situation.now,
+    claimCount: claims.length,
   }
+}
+
+function newClaims(
+  { draft, claims, correction }: Prepared,
+  memory: Memory,
+  held: readonly boolean[],
+  situation: Situation,
+): Claim[] {
+  const isDated = (draft.validFrom ?? draft.observedAt) !== undefined
+  // The correction of an undated memory takes that memory's place among those of its instant.
+  const commit = isDated ? correction?.commit : situation.commit
+  return claims.map((claim, position) => ({
+    ...claim.fixed,
+    ...datesOf(claim, memory),
+    seq: situation.lastClaim + position + 1,
+    memory: memory.id,
+    origin: memory.origin,
+    commit: claim.draft.validFrom === undefined ? commit : undefined,
+    recordedAt: memory.recordedAt,
+    held: held[position] ?? false,
+    private: memory.private,
+    erased: false,
+  }))
 }

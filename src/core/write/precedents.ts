@@ -1,16 +1,27 @@
 import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import type { Claim } from '../../model/facts/claim.ts'
 import type { Memory } from '../../model/memory.ts'
+import { Assessment } from '../../model/standing/assessment.ts'
+import { fateOf } from '../../model/standing/marks.ts'
+import type { Standing } from '../../model/standing/standing.ts'
+import { type Instant, momentOf } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Tombstone } from '../../storage/memory/tombstones.ts'
+import { type DefinitionsOf, loadDefinitions } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
+import { loadDossier } from '../read/dossier.ts'
 import { type Lookup, lookUp } from '../read/lookup.ts'
 import type { Prepared } from './prepare.ts'
 
 /** A memory with the same text and scope as a write. */
 export interface Twin {
   memory: Memory
+  standing: Standing
   cites: readonly string[]
+  claims: readonly Claim[]
+  /** Whether something has come after one of its claims. */
+  isOutdated: boolean
 }
 
 /** All that the store already holds that bears on some writes. */
@@ -21,27 +32,51 @@ export interface Precedents {
   twins: Map<string, Twin[]>
   /** By digest. */
   blocks: ReadonlyMap<string | undefined, Tombstone>
-  cited: Lookup
+  /** What the writes cite, replace or correct. */
+  named: Lookup
+  /** Whether what they correct has a correction already. */
+  isCorrected: boolean
+  definitionsOf: DefinitionsOf
+  /** The digests of their texts and values that a reviewer has rejected. */
+  rejected: ReadonlySet<string>
+  /** From the earlier writes of this commit: what they change, and by fact, the last to claim. */
+  changed: Set<string>
+  lastClaims: Map<string, string>
 }
 
 export async function loadPrecedents(
   call: Call,
   tables: Tables,
   writes: readonly Prepared[],
+  now: Instant,
 ): Promise<Precedents> {
   const keys = writes.flatMap(({ idempotency }) => idempotency?.key ?? [])
   const blocks = await tables.tombstones.byDigests(writes.flatMap(({ blockedBy }) => blockedBy))
+  const corrected = writes.flatMap(({ correction }) => correction?.id ?? [])
+  const named = writes.flatMap(({ draft }) => draft.cites.concat(draft.replaces ?? []))
+  const claimed = writes.flatMap(({ claims, scope }) =>
+    claims.map(({ fixed: { key }, rejectedAs }) => ({ key, scope, rejectedAs })),
+  )
+  const texts = call.caller.oversees ? [] : writes.map(({ digest }) => digest)
+  const { retraction } = fateOf(await tables.marks.find('memory', corrected), now)
   return {
     keyUses: keyBy(await tables.idempotency.find(keys), ({ key }) => key),
-    twins: await loadTwins(tables, writes),
+    twins: await loadTwins(call, tables, writes, now),
     blocks: keyBy(blocks, ({ digest }) => digest),
-    cited: await lookUp(call, tables, unique(writes.flatMap(({ draft }) => draft.cites))),
+    named: await lookUp(call, tables, unique([...named, ...corrected])),
+    isCorrected: retraction?.type === 'correct',
+    definitionsOf: await loadDefinitions(call, tables, claimed),
+    rejected: await tables.rejections.among([...texts, ...claimed.flatMap((c) => c.rejectedAs)]),
+    changed: new Set(),
+    lastClaims: new Map(),
   }
 }
 
 async function loadTwins(
+  call: Call,
   tables: Tables,
   writes: readonly Prepared[],
+  now: Instant,
 ): Promise<Map<string, Twin[]>> {
   const sought = writes.filter(({ draft }) => draft.kind !== 'turn')
   const times = sought.flatMap(({ draft }) => draft.observedAt ?? [])
@@ -50,17 +85,23 @@ async function loadTwins(
     sought.map(({ digest }) => digest),
     times.length === sought.length ? times : undefined,
   )
+  const memories = stored.map(({ memory }) => memory)
   const citations = await tables.citations.find(
     'citing',
-    stored.map(({ memory }) => memory.id),
+    memories.map(({ id }) => id),
   )
   const made = groupBy(citations, ({ citing }) => citing)
+  const dossier = await loadDossier(call, tables, memories, { whole: true })
+  const assessment = new Assessment(dossier, momentOf({}, now))
   const twins = stored
     .toSorted((a, b) => a.memory.seq - b.memory.seq)
     .map(({ memory, filing }) => ({
       memory,
       digest: filing.digest,
+      standing: assessment.statusOf(memory).standing,
       cites: (made.get(memory.id) ?? []).map(({ cited }) => cited),
+      claims: dossier.claims.get(memory.id) ?? [],
+      isOutdated: assessment.hasOutdatedClaim(memory),
     }))
   return groupBy(twins, ({ digest }) => digest)
 }

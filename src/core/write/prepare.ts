@@ -9,11 +9,22 @@ import { type LocalScope, widen } from '../../model/scope.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Redacted, redactor } from '../../model/secrets/redaction.ts'
 import { Analyser } from '../../model/text/analysis.ts'
+import { type PreparedClaim, prepareClaim } from './claims.ts'
+
+/** The memory that a write corrects. */
+export interface Correction {
+  id: string
+  scope: LocalScope
+  /** The commit of its undated claims, if the write keeps its start. */
+  commit: number | undefined
+}
 
 /** A write that is allowed, free of secrets and analysed: all that needs no lock. */
 export interface Prepared extends Redacted {
   scope: LocalScope
   origin: Origin
+  claims: PreparedClaim[]
+  correction: Correction | undefined
   entry: IndexEntry
   digest: string
   /** The digests whose erasure refuses this write. */
@@ -26,13 +37,14 @@ export function preparer(
   caller: Caller,
   keys: Keys,
   patterns: readonly SecretPattern[],
+  correction?: Correction,
 ): (draft: Draft) => Prepared {
-  const hashesOf = hasher(caller, keys)
+  const hashesOf = hasher(caller, keys, correction?.id)
   const redact = orFail(() => redactor(patterns))
   const analyser = new Analyser()
   return (given) => {
     const origin = originOf(given, caller)
-    const scope = scopeOf(given, caller)
+    const scope = scopeOf(given, caller, correction?.scope ?? caller.scope)
     const { draft: clean, redacted } = orFail(() => redact(given))
     const draft = { ...clean, tags: unique(clean.tags), cites: unique(clean.cites) }
     const own = hashesOf(draft, scope, origin)
@@ -44,6 +56,8 @@ export function preparer(
       redacted,
       scope,
       origin,
+      claims: draft.claims.map((claim) => prepareClaim(claim, scope, { caller, keys })),
+      correction,
       entry: toIndexEntry(analyser, draft),
       digest: draft.kind === 'turn' ? own.inThread : own.inScope,
       blockedBy: unique([own.inScope, own.inThread, whole.inScope, whole.inThread]),
@@ -61,6 +75,7 @@ interface Hashes {
 function hasher(
   caller: Caller,
   keys: Keys,
+  corrects: string | undefined,
 ): (draft: Draft, scope: LocalScope, origin: Origin) => Hashes {
   const { tenant, actor } = caller
   return (draft, scope, origin) => {
@@ -69,7 +84,9 @@ function hasher(
     const inThread = thread === undefined ? inScope : keys.text(tenant, scope, text, thread)
     if (idempotencyKey === undefined) return { inScope, inThread, retry: undefined }
     const key = keys.idempotencyKey(tenant, caller.scope, actor, idempotencyKey)
-    return { inScope, inThread, retry: { key, input: keys.input(tenant, { ...draft, origin }) } }
+    const isPrivate = draft.private ?? (draft.replaces === undefined ? false : undefined)
+    const input = keys.input(tenant, { ...draft, private: isPrivate, origin, corrects })
+    return { inScope, inThread, retry: { key, input } }
   }
 }
 
@@ -80,11 +97,9 @@ function originOf(draft: Draft, { role, origins }: Caller): Origin {
   throw new AsknownError('FORBIDDEN', `origin: the role ${role} may label a write only ${allowed}.`)
 }
 
-function scopeOf({ across }: Draft, caller: Caller): LocalScope {
-  const denied = across.find(
-    (field) => caller.scope[field] !== undefined && !caller.across.includes(field),
-  )
-  if (!denied) return widen(caller.scope, across)
+function scopeOf({ across }: Draft, caller: Caller, from: LocalScope): LocalScope {
+  const denied = across.find((field) => from[field] !== undefined && !caller.across.includes(field))
+  if (!denied) return widen(from, across)
   throw new AsknownError(
     'FORBIDDEN',
     `across: the role ${caller.role} may not drop "${denied}" unless its host allows that. ` +

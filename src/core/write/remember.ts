@@ -1,22 +1,15 @@
 import * as z from 'zod'
 import { AsknownError, ERROR_CODES, orRefusal } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { type MemoryInput, textOrMemoryInput } from '../../model/memory-input.ts'
-import { STANDINGS } from '../../model/standing.ts'
+import { type Draft, type MemoryInput, memoryInput, textOr } from '../../model/memory-input.ts'
 import { listOf, validate } from '../../model/validation.ts'
+import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import type { Decision } from './plan.ts'
+import type { Correction } from './prepare.ts'
+import { type WriteResult, writeResult } from './results.ts'
 import { writeDrafts } from './write.ts'
 
-const writeResult = z.object({
-  id: z.string(),
-  /** A `duplicate` stored nothing, and has the id of the memory that it matched. */
-  outcome: z.enum(['stored', 'duplicate']),
-  standing: z.enum(STANDINGS),
-  /** The kinds of secret that were taken out before it was stored. */
-  redacted: z.array(z.string()),
-})
-export type WriteResult = z.output<typeof writeResult>
+const textOrMemoryInput = textOr(memoryInput)
 
 const writeRefusal = z.object({
   outcome: z.literal('refused'),
@@ -25,8 +18,16 @@ const writeRefusal = z.object({
 })
 export type WriteRefusal = z.output<typeof writeRefusal>
 
-function toResult({ id, result, write }: Decision): WriteResult {
-  return { id, ...result, redacted: write.redacted }
+export async function writeOne(
+  call: Call,
+  draft: Draft,
+  correction?: Correction,
+): Promise<WriteResult> {
+  const refused = (refusal: AsknownError): never => {
+    throw refusal
+  }
+  const [result] = await writeDrafts(call, [draft], { accepted: (one) => one, refused }, correction)
+  return result as WriteResult
 }
 
 export const remember = operation({
@@ -35,15 +36,8 @@ export const remember = operation({
   input: textOrMemoryInput,
   output: writeResult,
   request: (input: string | MemoryInput) => input,
-  async run(draft, call) {
-    const [result] = await writeDrafts(call, [draft], {
-      accepted: toResult,
-      refused: (refusal) => {
-        throw refusal
-      },
-    })
-    return result as WriteResult
-  },
+  names: ({ replaces }) => (replaces ? [replaces] : []),
+  run: (draft, call) => writeOne(call, draft),
 })
 
 export const rememberAll = operation({
@@ -54,7 +48,7 @@ export const rememberAll = operation({
   request: (inputs: readonly (string | MemoryInput)[]) => ({ inputs }),
   run: ({ inputs }, call) =>
     writeDrafts(call, inputs, {
-      accepted: toResult,
+      accepted: (result) => result,
       refused: ({ code, message }, position) => {
         throw new AsknownError(code, `inputs[${position}]: ${message}`)
       },
@@ -68,15 +62,12 @@ export const rememberEach = operation({
   output: z.array(z.union([writeResult, writeRefusal])),
   request: (inputs: readonly unknown[]) => ({ inputs }),
   run: ({ inputs }, call) =>
-    writeDrafts<WriteResult, WriteRefusal>(
+    writeDrafts<WriteResult | WriteRefusal>(
       call,
       inputs.map((input) => orRefusal(() => validate(textOrMemoryInput, input))),
       {
         // A retry stored nothing this time, which is what an importer wants to count.
-        accepted: (decision) => ({
-          ...toResult(decision),
-          outcome: decision.memory ? 'stored' : 'duplicate',
-        }),
+        accepted: (result, isRetry) => (isRetry ? { ...result, outcome: 'duplicate' } : result),
         refused: ({ code, message }) => ({ outcome: 'refused', code, message }),
       },
     ),

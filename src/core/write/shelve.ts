@@ -1,19 +1,14 @@
 import { newSalt } from '../../model/audit/event.ts'
 import { groupBy } from '../../model/collections.ts'
 import { toCard } from '../../model/index/cards.ts'
-import type { Memory } from '../../model/memory.ts'
 import { type LocalScope, scopeKey } from '../../model/scope.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
-import type { Prepared } from './prepare.ts'
+import { addMarks } from '../revise/marking.ts'
+import type { Addition } from './plan.ts'
 
-export interface Addition {
-  memory: Memory
-  write: Prepared
-}
-
-/** Puts new memories on their shelves and in their index. */
+/** Puts new memories on their shelves and in their index, with their claims and marks. */
 export async function shelve(
   tables: Tables,
   additions: readonly Addition[],
@@ -45,7 +40,14 @@ export async function shelve(
       write.draft.cites.map((cited) => ({ citing: memory.id, cited })),
     ),
   )
+  const claims = additions.flatMap((addition) => addition.claims)
+  await tables.claims.insert(claims)
+  await addMarks(
+    tables,
+    additions.flatMap(({ marks }) => marks),
+  )
   tables.state.lastMemory += additions.length
+  tables.state.lastClaim += claims.length
   return stored
 }
 

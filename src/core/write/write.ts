@@ -4,24 +4,30 @@ import { keyBy } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
+import { commitNumber } from '../../storage/memory/tenants.ts'
 import type { Call } from '../gate/call.ts'
 import { type Decision, planWrites } from './plan.ts'
 import { loadPrecedents } from './precedents.ts'
-import { type Prepared, preparer } from './prepare.ts'
+import { type Correction, type Prepared, preparer } from './prepare.ts'
+import { resultsOf, type WriteResult } from './results.ts'
 import { shelve } from './shelve.ts'
 
-/** What a refusal of one input turns into. Throwing from here leaves nothing written. */
-type OnRefusal<T> = (refusal: AsknownError, position: number) => T
+/** What becomes of each input. Throwing from here leaves nothing written. */
+interface Answers<T> {
+  accepted(result: WriteResult, isRetry: boolean): T
+  refused(refusal: AsknownError, position: number): T
+}
 
 /** The path of every write: prepare outside the lock; then read, decide and apply in one commit. */
-export async function writeDrafts<Accepted, Refused>(
+export async function writeDrafts<T>(
   call: Call,
   drafts: readonly (Draft | AsknownError)[],
-  answer: { accepted(decision: Decision): Accepted; refused: OnRefusal<Refused> },
-): Promise<(Accepted | Refused)[]> {
+  answers: Answers<T>,
+  correction?: Correction,
+): Promise<T[]> {
   const { caller, runtime } = call
   const prepareAll = (patterns: readonly SecretPattern[]): (Prepared | AsknownError)[] => {
-    const prepare = preparer(caller, call.keys, patterns)
+    const prepare = preparer(caller, call.keys, patterns, correction)
     return drafts.map((draft) =>
       draft instanceof AsknownError ? draft : orRefusal(() => prepare(draft)),
     )
@@ -37,32 +43,40 @@ export async function writeDrafts<Accepted, Refused>(
       : prepareAll(secretPatterns)
     runtime.lastPatterns.set(caller.tenant, secretPatterns)
 
-    const precedents = await loadPrecedents(call, tables, withoutRefusals(writes))
-    const { lastMemory } = tables.state
+    const precedents = await loadPrecedents(call, tables, withoutRefusals(writes), now)
+    const { lastMemory, lastClaim } = tables.state
     const plan = planWrites(writes, precedents, {
       caller,
       now,
+      commit: commitNumber(tables.state),
       lastMemory,
+      lastClaim,
       newId: runtime.newMemoryId,
     })
-    const answers = plan.map((step, position) =>
-      step instanceof AsknownError ? answer.refused(step, position) : answer.accepted(step),
+    const refusals = plan.map((step, position) =>
+      step instanceof AsknownError ? answers.refused(step, position) : undefined,
     )
 
     const decisions = withoutRefusals(plan)
-    const additions = decisions.flatMap(({ memory, write }) => (memory ? { memory, write } : []))
+    const additions = decisions.filter((decision) => decision.outcome === 'stored')
     const stored = keyBy(await shelve(tables, additions, caller.scope), ({ memory }) => memory)
-    await tables.idempotency.insert(decisions.flatMap(({ keyUse }) => keyUse ?? []))
+    const results = await resultsOf(call, tables, decisions, { keyUses: precedents.keyUses, now })
 
+    const changed = decisions.map(({ write }) => correction?.id ?? write.draft.replaces ?? null)
     call.record({
-      memories: decisions.map(({ id }) => id),
-      commitments: decisions.map(({ memory }) => {
-        const added = memory && stored.get(memory)
+      memories: decisions.flatMap((decision) => results.get(decision)?.id ?? []),
+      commitments: decisions.map((decision) => {
+        const added = decision.outcome === 'stored' && stored.get(decision.memory)
         return added ? commitment(added.salt, added.memory.text) : null
       }),
+      replaces: changed.some(Boolean) ? changed : undefined,
       refused: decisions.length < plan.length ? countByCode(plan) : undefined,
     })
-    return answers
+    return plan.map((step, position) =>
+      step instanceof AsknownError
+        ? (refusals[position] as T)
+        : answers.accepted(results.get(step) as WriteResult, step.outcome === 'retry'),
+    )
   })
 }
 

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { configure } from 'safe-stable-stringify'
 import type { Handle } from '../../core/handle.ts'
+import { LIMITS } from '../../model/limits.ts'
 import type { SourceRecord } from './source.ts'
 
 export interface ImportReport {
@@ -22,7 +23,7 @@ const BATCH_CHARACTERS = 2_000_000
 const MOST_PROBLEMS = 100
 
 /** No valid input is deeper, and an invalid one may be deep enough to overflow the stack. */
-const stringify = configure({ maximumDepth: 3 })
+const stringify = configure({ maximumDepth: LIMITS.valueDepth + 4 })
 
 type Input = Record<string, unknown>
 
@@ -70,13 +71,15 @@ export async function importRecords(
 }
 
 /**
- * Turns and expired memories are never duplicates, so a second import would store them again. Each
- * gets an idempotency key from its content, and from how often that content has come before.
+ * Turns, replacements, and memories that have expired or whose claims were followed, are never
+ * duplicates, so a second import would store them again. Each that could be one gets an idempotency
+ * key from its content, and from how often that content has come before.
  */
 function repeatGuard(): (input: Input) => Input {
   const seen = new Map<string, number>()
   return (input) => {
-    if (input.kind !== 'turn' && input.validUntil === undefined) return input
+    const { kind, validUntil, claims, replaces } = input
+    if (kind !== 'turn' && (validUntil ?? claims ?? replaces) === undefined) return input
     const content = hash('sha256', stringify(input), 'base64url')
     const occurrence = (seen.get(content) ?? 0) + 1
     seen.set(content, occurrence)

@@ -1,5 +1,7 @@
 import * as z from 'zod'
 import { AsknownError, isRefusal } from '../../model/errors.ts'
+import { claimInput } from '../../model/facts/claim.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { memoryInput } from '../../model/memory-input.ts'
 import type { Line } from './lines.ts'
 import type { SourceRecord } from './source.ts'
@@ -14,7 +16,10 @@ const NOT_LINES =
 const bare = (name: string): string => name.replace(/[\s_-]/g, '').toLowerCase()
 
 /** `observed_at` and `Text` are the fields that they look like. */
-const FIELDS = new Map(Object.keys(memoryInput.shape).map((name) => [bare(name), name]))
+const namesOf = (shape: object): Map<string, string> =>
+  new Map(Object.keys(shape).map((name) => [bare(name), name]))
+const FIELDS = namesOf(memoryInput.shape)
+const CLAIM_FIELDS = namesOf(claimInput.shape)
 
 const yesOrNo = z.stringbool()
 
@@ -44,14 +49,30 @@ export async function* readJsonLines(lines: AsyncIterable<Line>): AsyncGenerator
 }
 
 async function toInput(record: unknown): Promise<Record<string, unknown>> {
-  if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+  if (!isObject(record)) {
     throw new AsknownError('INVALID_INPUT', 'It must be an object, such as {"text": "…"}.')
   }
+  const input = await tidyFields(record, FIELDS)
+  if (!Array.isArray(input.claims) || input.claims.length > LIMITS.claims) return input
+  const claims = input.claims.map((claim) =>
+    isObject(claim) ? tidyFields(claim, CLAIM_FIELDS) : claim,
+  )
+  return { ...input, claims: await Promise.all(claims) }
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+async function tidyFields(
+  record: object,
+  names: ReadonlyMap<string, string>,
+): Promise<Record<string, unknown>> {
   const fields = new Map<string, unknown>()
   for (const [written, value] of Object.entries(record)) {
-    const name = FIELDS.get(bare(written)) ?? written
+    const name = names.get(bare(written)) ?? written
     // Tables that are saved as JSON have null or '' in their empty cells.
-    if (name !== 'text' && (value === null || value === '')) continue
+    if (name !== 'text' && name !== 'value' && (value === null || value === '')) continue
     if (fields.has(name)) throw new AsknownError('INVALID_INPUT', `${name}: it is given twice.`)
     fields.set(name, typeof value === 'string' ? await tidy(name, value) : value)
   }
@@ -67,9 +88,11 @@ async function tidy(name: string, value: string): Promise<unknown> {
       return readWrittenTime(value, name)
     case 'kind':
     case 'origin':
+    case 'op':
       return value.trim().toLowerCase()
     case 'importance':
     case 'confidence':
+    case 'priority':
       return /\d/.test(value) ? Number(value) : value
     case 'private':
       return yesOrNo.safeParse(value.trim()).data ?? value

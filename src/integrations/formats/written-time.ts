@@ -1,7 +1,14 @@
+import type { ParsedResult } from 'chrono-node'
 import { AsknownError } from '../../model/errors.ts'
-import { HOUR, parseIso, toIso } from '../../model/time.ts'
+import { HOUR, type Instant, parseIso, toIso } from '../../model/time.ts'
 
 const ALL_NUMBERS = /^(\d\d?)[/.-](\d\d?)[/.-](\d{2,4})\b/
+
+/** Words that count from now. A date that merely lacks its year has none, and stays in doubt. */
+const RELATIVE =
+  /\b(?:now|today|tonight|yesterday|tomorrow|ago|last|next|this)\b|^in \S+ (?:minute|hour|day|week|month|year)s?$/i
+
+const LONGEST_TIME = 80
 
 /**
  * ISO 8601 for a time as people write it: `4 March 2026`, `2026/03/04 9:30`. It is UTC unless it
@@ -11,17 +18,36 @@ export async function readWrittenTime(written: string, field: string): Promise<s
   const text = written.trim()
   if (parseIso(text) !== undefined) return text
   const [, first, second] = ALL_NUMBERS.exec(text)?.map(Number) ?? []
-  if (first && second && first !== second && Math.max(first, second) <= 12) {
-    const cause = `${field}: either ${first} or ${second} could be the month.`
-    throw new AsknownError('INVALID_INPUT', `${cause} Write it as ISO 8601, such as 2026-03-04.`)
-  }
-  const { strict } = await import('chrono-node/en')
-  const [date] = text.length < 80 ? strict.parse(text, { timezone: 0 }) : []
-  const whole = date?.text === text && date.start.isCertain('year') && date.start.isCertain('day')
-  if (!date || !whole || date.end) {
-    const cause = `${field}: it is not a real date with a year, a month and a day.`
-    throw new AsknownError('INVALID_INPUT', `${cause} Write it as ISO 8601, such as 2026-03-04.`)
-  }
+  if (first && second && first !== second && Math.max(first, second) <= 12)
+    throw unreadable(field, `either ${first} or ${second} could be the month.`)
+  const date = await parseWhole(text, 'strict')
+  if (!date?.start.isCertain('year') || !date.start.isCertain('day'))
+    throw unreadable(field, 'it is not a real date with a year, a month and a day.')
   // The parser takes a bare date for noon.
   return toIso(date.start.date().getTime() - (date.start.isCertain('hour') ? 0 : 12 * HOUR))
+}
+
+/** As `readWrittenTime`, and also for words that count from now: `yesterday`, `3 days ago`. */
+export async function readSpokenTime(spoken: string, field: string, now: Instant): Promise<string> {
+  const text = spoken.trim()
+  if (!RELATIVE.test(text)) return readWrittenTime(text, field)
+  const date = await parseWhole(text, 'casual', now)
+  if (!date) throw unreadable(field, 'it is not one time, as "yesterday" and "3 days ago" are.')
+  return toIso(date.start.date().getTime())
+}
+
+async function parseWhole(
+  text: string,
+  parser: 'strict' | 'casual',
+  now: Instant = Date.now(),
+): Promise<ParsedResult | undefined> {
+  if (text.length >= LONGEST_TIME) return undefined
+  const chrono = await import('chrono-node/en')
+  const [date] = chrono[parser].parse(text, { instant: new Date(now), timezone: 0 })
+  return date?.text === text && !date.end ? date : undefined
+}
+
+function unreadable(field: string, cause: string): AsknownError {
+  const remedy = 'Write it as ISO 8601, such as 2026-03-04.'
+  return new AsknownError('INVALID_INPUT', `${field}: ${cause} ${remedy}`)
 }

@@ -14,6 +14,12 @@ export const eventDetail = z.object({
   memories: z.array(z.string()).optional(),
   /** For a write, each memory's commitment, or null where the memory was already there. */
   commitments: z.array(z.string().nullable()).optional(),
+  /** For a write, the memory that each one replaces or corrects, or asks to. */
+  replaces: z.array(z.string().nullable()).optional(),
+  /** The mode of a retraction, or the type of a relation. */
+  how: z.string().optional(),
+  /** For an erasure, the definitions of keys that went with the scope, by their events' ids. */
+  definitions: z.array(z.string()).optional(),
   /** For `rememberEach`, how many inputs were refused with each code. */
   refused: z.record(z.string(), z.number()).optional(),
   /** For an erasure, whether the erased text is refused from then on. */
@@ -62,11 +68,15 @@ export function parseDetail(json: string): EventDetail | undefined {
 
 /** One detail for each event that it takes to name all the memories. */
 export function splitDetail(detail: EventDetail): EventDetail[] {
-  const { memories = [], commitments } = detail
+  const { memories = [], commitments, replaces } = detail
   if (memories.length <= EVENT_MEMORIES) return [detail]
-  return [...chunks(memories, EVENT_MEMORIES)].map((some, part) => ({
-    ...detail,
-    memories: some,
-    commitments: commitments?.slice(part * EVENT_MEMORIES, (part + 1) * EVENT_MEMORIES),
-  }))
+  return [...chunks(memories, EVENT_MEMORIES)].map((some, part) => {
+    const range = [part * EVENT_MEMORIES, (part + 1) * EVENT_MEMORIES]
+    return {
+      ...detail,
+      memories: some,
+      commitments: commitments?.slice(...range),
+      replaces: replaces?.slice(...range),
+    }
+  })
 }

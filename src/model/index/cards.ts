@@ -14,12 +14,15 @@ import { HOUR, type Instant } from '../time.ts'
  * | 8      | 4     | when it was observed, in hours since 1970              |
  * | 12     | 2     | its length in terms, less stop words                   |
  * | 14     | 1     | its importance                                         |
- * | 15     | 1     | 1 if it is a turn, plus twice its origin's rank        |
+ * | 15     | 1     | bit 0: a turn; bit 1: it has claims; then its origin   |
  */
 export const CARD_BYTES = 16
 
+const IS_TURN = 1
+const HAS_CLAIMS = 2
+
 /** Cards are stored in decks that fit one 4 KB database page. */
-const DECK_CARDS = 250
+export const DECK_CARDS = 250
 
 export function deckOf(slot: number): number {
   return Math.floor(slot / DECK_CARDS)
@@ -27,13 +30,14 @@ export function deckOf(slot: number): number {
 
 export function toCard(memory: Memory, length: number): Buffer {
   const turn = memory.kind === 'turn'
+  const flags = (turn ? IS_TURN : 0) | (memory.claimCount > 0 ? HAS_CLAIMS : 0)
   const card = Buffer.alloc(CARD_BYTES)
   card.writeUInt32LE(memory.seq, 0)
   card.writeUInt32LE(turn && memory.thread !== undefined ? crc32(memory.thread) || 1 : 0, 4)
   card.writeInt32LE(Math.floor(memory.observedAt / HOUR), 8)
   card.writeUInt16LE(Math.min(length, 0xffff), 12)
   card.writeUInt8(memory.importance, 14)
-  card.writeUInt8(Number(turn) | (ORIGINS.indexOf(memory.origin) << 1), 15)
+  card.writeUInt8(flags | (ORIGINS.indexOf(memory.origin) << 2), 15)
   return card
 }
 
@@ -79,10 +83,14 @@ export class Cards {
   }
 
   isTurn(at: number): boolean {
-    return (this.#view.getUint8(at * CARD_BYTES + 15) & 1) === 1
+    return (this.#view.getUint8(at * CARD_BYTES + 15) & IS_TURN) !== 0
+  }
+
+  hasClaims(at: number): boolean {
+    return (this.#view.getUint8(at * CARD_BYTES + 15) & HAS_CLAIMS) !== 0
   }
 
   origin(at: number): Origin | undefined {
-    return ORIGINS[this.#view.getUint8(at * CARD_BYTES + 15) >> 1]
+    return ORIGINS[this.#view.getUint8(at * CARD_BYTES + 15) >> 2]
   }
 }

@@ -1,4 +1,5 @@
-import type { Memory } from '../memory.ts'
+import { wordsIn } from '../json.ts'
+import type { Draft } from '../memory-input.ts'
 import type { Analyser } from '../text/analysis.ts'
 
 /** What the index holds of one memory's words. */
@@ -15,11 +16,14 @@ export function speakerTerm(term: string): string {
 
 export function toIndexEntry(
   analyser: Analyser,
-  { text, tags, speaker }: Pick<Memory, 'text' | 'tags' | 'speaker'>,
+  { text, tags, speaker, claims }: Draft,
 ): IndexEntry {
   const frequencies = new Map<string, number>()
+  const claimed = claims.flatMap(({ subject = '', key, value = null }) =>
+    wordsIn([subject, key, value]),
+  )
   let length = 0
-  for (const term of analyser.terms([text, ...tags].join('\n'))) {
+  for (const term of analyser.terms([text, ...tags, ...claimed].join('\n'))) {
     frequencies.set(term.text, (frequencies.get(term.text) ?? 0) + 1)
     if (!term.stop) length++
   }

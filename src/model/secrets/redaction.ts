@@ -1,4 +1,5 @@
-import type { Scalar } from '../memory.ts'
+import type { ClaimDraft } from '../facts/claim.ts'
+import type { Json, Scalar } from '../json.ts'
 import type { Draft } from '../memory-input.ts'
 import { blankColours } from '../text/colours.ts'
 import { assignments, kindNamed } from './assignments.ts'
@@ -28,7 +29,8 @@ export function redactor(patterns: readonly SecretPattern[]): (draft: Draft) => 
       ...draft,
       text: pass.text(draft.text),
       tags: draft.tags.map((tag) => pass.text(tag)),
-      metadata: pass.metadata(draft.metadata),
+      metadata: pass.fields(draft.metadata),
+      claims: draft.claims.map((claim) => pass.claim(claim)),
       speaker: draft.speaker && pass.text(draft.speaker),
       thread: draft.thread && pass.text(draft.thread),
       ref: draft.ref && pass.text(draft.ref),
@@ -60,11 +62,32 @@ class Pass {
     return (clean + text.slice(done)).toWellFormed()
   }
 
-  metadata(fields: Record<string, Scalar>): Record<string, Scalar> {
-    const entries = Object.entries(fields)
-    return Object.fromEntries(
-      entries.map(([name, value]) => [this.text(name), this.#value(name, value)]),
-    )
+  claim({ key, subject, value, when, unless, ...rest }: ClaimDraft): ClaimDraft {
+    return {
+      ...rest,
+      key: this.text(key),
+      subject: subject && this.text(subject),
+      value: value === undefined ? undefined : this.#nested(key, value),
+      when: when && this.fields(when),
+      unless: unless && this.fields(unless),
+    }
+  }
+
+  /** The shape stays: a secret turns into a string, which any place for a plain value can hold. */
+  fields<Fields extends Record<string, Json>>(fields: Fields, within = ''): Fields {
+    const entries = Object.entries(fields).map(([name, value]) => [
+      this.text(name),
+      this.#nested(kindNamed(name) || !kindNamed(within) ? name : within, value),
+    ])
+    return Object.fromEntries(entries)
+  }
+
+  /** A name such as `password` speaks for all that lies under it. */
+  #nested(name: string, value: Json): Json {
+    if (Array.isArray(value)) return value.map((item) => this.#nested(name, item))
+    return typeof value === 'object' && value !== null
+      ? this.fields(value, name)
+      : this.#value(name, value)
   }
 
   #value(name: string, value: Scalar): Scalar {

@@ -25,13 +25,14 @@ export class Decks extends Table<MemorySchema> {
       .execute()
   }
 
-  /** By shelf, then by deck. */
-  of(shelves: readonly number[]): Promise<Deck[]> {
+  /** By shelf, then by deck: all their decks, or those with these numbers. */
+  of(shelves: readonly number[], numbers?: readonly number[]): Promise<Deck[]> {
     return this.sql
       .selectFrom('decks')
       .select(['shelf', 'deck', 'cards'])
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('shelf', shelves))
+      .$if(numbers !== undefined, (all) => all.where(this.dialect.oneOf('deck', numbers ?? [])))
       .orderBy('shelf')
       .orderBy('deck')
       .execute()

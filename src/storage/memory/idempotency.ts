@@ -1,5 +1,5 @@
 import { chunks } from '../../model/collections.ts'
-import type { Standing } from '../../model/standing.ts'
+import type { Status } from '../../model/standing/standing.ts'
 import { ROWS_PER_INSERT } from '../database.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
@@ -11,7 +11,8 @@ export interface KeyUse {
   memory: string
   /** Absent once the memory is erased. */
   input: string | undefined
-  result: { outcome: 'stored' | 'duplicate'; standing: Standing }
+  /** Absent until the commit that uses it first has its results. */
+  result?: Status & { outcome: 'stored' | 'duplicate'; conflicts: string[] }
 }
 
 export class Idempotency extends Table<MemorySchema> {

@@ -1,14 +1,17 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import { chunks } from '../../model/collections.ts'
 import type { Filter } from '../../model/filter.ts'
+import type { Outline } from '../../model/memory.ts'
 import type { Instant } from '../../model/time.ts'
 import { ROWS_PER_INSERT } from '../database.ts'
 import { Table } from '../table.ts'
 import {
   type Filing,
+  OUTLINE_COLUMNS,
   type StoredMemory,
   toFiling,
   toMemoryRow,
+  toOutline,
   toStoredMemory,
 } from './memory-row.ts'
 import type { MemorySchema } from './schema.ts'
@@ -21,11 +24,18 @@ export interface FiledId extends Filing {
 
 export type Place = Pick<Filing, 'shelf' | 'slot'>
 
+export interface Sized {
+  seq: number
+  bytes: number
+}
+
 export interface PageRequest {
   /** Every shelf of the tenant, if absent. */
   shelves: readonly number[] | undefined
   filter: Filter
   knownAt: Instant
+  /** Leaves out what became valid later. */
+  begunBy?: Instant
   before: number | undefined
   limit: number
 }
@@ -100,18 +110,18 @@ export class Memories extends Table<MemorySchema> {
       .execute()
   }
 
-  /** Which of these memories pass the filter. */
-  async passing(seqs: readonly number[], filter: Filter): Promise<Set<number>> {
-    const conditions = this.#conditions(filter)
-    if (conditions.length === 0) return new Set(seqs)
-    const rows = await this.sql
-      .selectFrom('memories')
-      .select('seq')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('seq', seqs))
-      .where(eb.and(conditions))
+  /** Those of these memories that pass the filter, without their text. */
+  async outlines(
+    by: 'id' | 'seq',
+    values: readonly (string | number)[],
+    filter: Filter = {},
+  ): Promise<(Outline & Place)[]> {
+    if (values.length === 0) return []
+    const rows = await this.#withReaders(`memories.${by}`, values)
+      .select(['memories.id', 'shelf', 'slot', ...OUTLINE_COLUMNS])
+      .where(eb.and(this.#conditions(filter)))
       .execute()
-    return new Set(rows.map(({ seq }) => seq))
+    return rows.map((row) => ({ ...toOutline(row), shelf: row.shelf, slot: row.slot }))
   }
 
   /** The newest memory on these shelves that the store had learned by `knownAt`, or 0. */
@@ -121,8 +131,8 @@ export class Memories extends Table<MemorySchema> {
   }
 
   /** Newest first, with each memory's size, so that a page can be cut before it is loaded. */
-  page(request: PageRequest): Promise<{ seq: number; bytes: number }[]> {
-    const { shelves, filter, knownAt, before = Number.MAX_SAFE_INTEGER, limit } = request
+  page(request: PageRequest): Promise<Sized[]> {
+    const { shelves, filter, knownAt, begunBy, before = Number.MAX_SAFE_INTEGER, limit } = request
     return this.sql
       .selectFrom('memories')
       .select(['seq', sql<number>`octet_length(text) + octet_length(metadata)`.as('bytes')])
@@ -130,6 +140,7 @@ export class Memories extends Table<MemorySchema> {
       .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
       .where('seq', '<', before)
       .where('recorded_at', '<=', knownAt)
+      .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
       .where(eb.and(this.#conditions(filter)))
       .orderBy('seq', 'desc')
       .limit(limit)
@@ -168,17 +179,18 @@ export class Memories extends Table<MemorySchema> {
     also: Condition = eb.lit(true),
   ): Promise<StoredMemory[]> {
     if (values.length === 0) return []
-    const rows = await this.sql
+    const rows = await this.#withReaders(by, values).selectAll('memories').where(also).execute()
+    return rows.map(toStoredMemory)
+  }
+
+  #withReaders(by: string, values: readonly (string | number)[]) {
+    return this.sql
       .selectFrom('memories')
       .innerJoin('shelves', (join) =>
         join.onRef('shelves.tenant', '=', 'memories.tenant').onRef('shelves.id', '=', 'shelf'),
       )
-      .selectAll('memories')
       .select(['scope_user', 'scope_project', 'scope_agent', 'scope_session', 'private'])
       .where('memories.tenant', '=', this.tenant)
       .where(this.dialect.oneOf(by, values))
-      .where(also)
-      .execute()
-    return rows.map(toStoredMemory)
   }
 }

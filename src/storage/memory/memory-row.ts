@@ -1,4 +1,4 @@
-import type { Memory } from '../../model/memory.ts'
+import type { Memory, Outline } from '../../model/memory.ts'
 import { type ScopeColumns, toScope } from '../scope-columns.ts'
 import { parseStored } from '../stored-json.ts'
 import type { MemoryRow, ShelfRow } from './schema.ts'
@@ -41,6 +41,7 @@ export function toMemoryRow(tenant: string, { memory, filing, salt }: StoredMemo
     valid_from: memory.validFrom,
     valid_until: memory.validUntil ?? null,
     recorded_at: memory.recordedAt,
+    claim_count: memory.claimCount,
     ref: memory.ref ?? null,
     tags: JSON.stringify(memory.tags),
     metadata: JSON.stringify(memory.metadata),
@@ -55,18 +56,42 @@ export function toFiling(
   return { shelf, slot, digest, writtenFrom: row.written_from ?? undefined }
 }
 
-export function toStoredMemory(
-  row: MemoryRow & ScopeColumns & Pick<ShelfRow, 'private'>,
-): StoredMemory {
-  const memory: Memory = {
+/** The columns of `memories` that an outline takes. */
+export const OUTLINE_COLUMNS = [
+  'seq',
+  'kind',
+  'actor',
+  'origin',
+  'valid_from',
+  'valid_until',
+  'recorded_at',
+  'claim_count',
+] as const
+
+type Readers = ScopeColumns & Pick<ShelfRow, 'private'>
+
+export function toOutline(
+  row: Pick<MemoryRow, 'id' | (typeof OUTLINE_COLUMNS)[number]> & Readers,
+): Outline {
+  return {
     id: row.id,
     seq: row.seq,
-    text: row.text,
     kind: row.kind,
     actor: row.actor,
     origin: row.origin,
     scope: toScope(row),
     private: row.private === 1,
+    validFrom: row.valid_from,
+    ...(row.valid_until !== null && { validUntil: row.valid_until }),
+    recordedAt: row.recorded_at,
+    claimCount: row.claim_count,
+  }
+}
+
+export function toStoredMemory(row: MemoryRow & Readers): StoredMemory {
+  const memory: Memory = {
+    ...toOutline(row),
+    text: row.text,
     importance: row.importance,
     ...(row.confidence !== null && { confidence: row.confidence }),
     tags: parseStored(row.tags),
@@ -75,9 +100,6 @@ export function toStoredMemory(
     ...(row.thread !== null && { thread: row.thread }),
     ...(row.ref !== null && { ref: row.ref }),
     observedAt: row.observed_at,
-    validFrom: row.valid_from,
-    ...(row.valid_until !== null && { validUntil: row.valid_until }),
-    recordedAt: row.recorded_at,
   }
   return { memory, filing: toFiling(row), salt: row.salt }
 }

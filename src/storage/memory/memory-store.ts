@@ -2,11 +2,15 @@ import type { Kysely } from 'kysely'
 import { WHOLE_STORE, type WriteOptions } from '../database.ts'
 import { Part } from '../part.ts'
 import { Citations } from './citations.ts'
+import { Claims } from './claims.ts'
 import { Decks } from './decks.ts'
+import { Definitions } from './definitions.ts'
 import { Idempotency } from './idempotency.ts'
+import { Marks } from './marks.ts'
 import { Memories } from './memories.ts'
 import { Outbox } from './outbox.ts'
 import { Postings } from './postings.ts'
+import { Rejections } from './rejections.ts'
 import { MEMORY_KEYS, type MemorySchema } from './schema.ts'
 import { Shelves } from './shelves.ts'
 import { type TenantState, Tenants } from './tenants.ts'
@@ -19,6 +23,10 @@ export interface Tables {
   shelves: Shelves
   memories: Memories
   citations: Citations
+  claims: Claims
+  marks: Marks
+  definitions: Definitions
+  rejections: Rejections
   postings: Postings
   decks: Decks
   tombstones: Tombstones
@@ -67,6 +75,10 @@ export class MemoryStore extends Part<MemorySchema> {
       shelves: new Shelves(transaction),
       memories: new Memories(transaction),
       citations: new Citations(transaction),
+      claims: new Claims(transaction),
+      marks: new Marks(transaction),
+      definitions: new Definitions(transaction),
+      rejections: new Rejections(transaction),
       postings: new Postings(transaction),
       decks: new Decks(transaction),
       tombstones: new Tombstones(transaction),

@@ -1,4 +1,4 @@
-import { chunks, groupBy } from '../../model/collections.ts'
+import { chunks, groupBy, unique } from '../../model/collections.ts'
 import type { IndexEntry } from '../../model/index/entry.ts'
 import {
   BLOCK_SLOTS,
@@ -36,9 +36,15 @@ export class Postings extends Table<MemorySchema> {
     }
   }
 
-  find(shelves: readonly Shelf[], terms: readonly string[]): Promise<PostingList[]> {
-    const longest = shelves.reduce((most, { slots }) => Math.max(most, slots), 0)
-    const blocks = Array.from({ length: Math.ceil(longest / BLOCK_SLOTS) }, (_, block) => block)
+  /** The lists of these terms, from all blocks, or at least from each shelf's `newest` ones. */
+  find(
+    shelves: readonly Shelf[],
+    terms: readonly string[],
+    newest = Infinity,
+  ): Promise<PostingList[]> {
+    const blocksOf = ({ slots }: Shelf): number[] =>
+      Array.from({ length: Math.ceil(slots / BLOCK_SLOTS) }, (_, block) => block).slice(-newest)
+    const blocks = unique(shelves.flatMap(blocksOf))
     const ids = shelves.map(({ id }) => id)
     return this.sql
       .selectFrom('postings')

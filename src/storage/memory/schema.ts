@@ -1,5 +1,7 @@
+import type { Op } from '../../model/facts/claim.ts'
 import type { Importance, Kind } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
+import type { Clash, Hold, Lifting, Mark } from '../../model/standing/marks.ts'
 import type { TableKeys } from '../rows.ts'
 import type { ScopeColumns } from '../scope-columns.ts'
 
@@ -12,6 +14,8 @@ interface Tenanted {
 export interface TenantRow extends Tenanted {
   last_memory: number
   last_shelf: number
+  last_claim: number
+  last_mark: number
   last_event: number
   last_commit_at: number
   anchor_size: number
@@ -47,6 +51,7 @@ export interface MemoryRow extends Tenanted {
   valid_from: number
   valid_until: number | null
   recorded_at: number
+  claim_count: number
   ref: string | null
   tags: string
   metadata: string
@@ -56,6 +61,60 @@ export interface MemoryRow extends Tenanted {
 export interface CitationRow extends Tenanted {
   citing: string
   cited: string
+}
+
+export interface ClaimRow extends Tenanted {
+  seq: number
+  memory: string
+  fact: string
+  topic: string
+  depth: number
+  op: Op
+  origin: Origin
+  valid_from: number
+  valid_until: number | null
+  recorded_at: number
+  commit_number: number | null
+  priority: number
+  held: Flag
+  private: Flag
+  erased: Flag
+  subject: string
+  key: string
+  conditions: string
+  value: string | null
+}
+
+export interface MarkRow extends Tenanted {
+  seq: number
+  type: Mark['type']
+  memory: string
+  other: string | null
+  shelf: number
+  slot: number
+  actor: string | null
+  origin: Origin
+  recorded_at: number
+  valid_from: number | null
+  hides_from: number | null
+  reason: Hold | Clash | null
+  expires_at: number | null
+  lifted_at: number | null
+  outcome: Lifting['outcome'] | null
+  lifted_by: string | null
+}
+
+export interface DefinitionRow extends Tenanted, ScopeColumns {
+  id: string
+  seq: number
+  key: string
+  recorded_at: number
+  rules: string
+}
+
+export interface RejectionRow extends Tenanted {
+  digest: string
+  memory: string
 }
 
 export interface PostingsRow extends Tenanted {
@@ -101,6 +160,10 @@ export interface MemorySchema {
   shelves: ShelfRow
   memories: MemoryRow
   citations: CitationRow
+  claims: ClaimRow
+  marks: MarkRow
+  definitions: DefinitionRow
+  rejections: RejectionRow
   postings: PostingsRow
   decks: DeckRow
   tombstones: TombstoneRow
@@ -113,6 +176,10 @@ export const MEMORY_KEYS: TableKeys<MemorySchema> = {
   shelves: ['id'],
   memories: ['seq'],
   citations: ['citing', 'cited'],
+  claims: ['seq'],
+  marks: ['seq'],
+  definitions: ['id'],
+  rejections: ['digest', 'memory'],
   postings: ['shelf', 'block', 'term'],
   decks: ['shelf', 'deck'],
   tombstones: ['id'],

@@ -9,6 +9,8 @@ import type { MemorySchema, TenantRow } from './schema.ts'
 export interface TenantState {
   lastMemory: number
   lastShelf: number
+  lastClaim: number
+  lastMark: number
   lastEvent: number
   lastCommitAt: Instant
   /** The latest head of the audit log that the store has seen on disk. */
@@ -21,6 +23,11 @@ export interface TenantState {
   secretPatterns: SecretPattern[]
 }
 
+/** In a write, a number that is greater than that of any earlier commit. */
+export function commitNumber({ lastEvent }: TenantState): number {
+  return lastEvent + 1
+}
+
 export class Tenants extends Table<MemorySchema> {
   async load(): Promise<TenantState> {
     const row = await this.sql
@@ -31,6 +38,8 @@ export class Tenants extends Table<MemorySchema> {
     return {
       lastMemory: row?.last_memory ?? 0,
       lastShelf: row?.last_shelf ?? 0,
+      lastClaim: row?.last_claim ?? 0,
+      lastMark: row?.last_mark ?? 0,
       lastEvent: row?.last_event ?? 0,
       lastCommitAt: row?.last_commit_at ?? Number.MIN_SAFE_INTEGER,
       anchor: row ? { size: row.anchor_size, hash: row.anchor_hash } : genesis(this.tenant),
@@ -45,6 +54,8 @@ export class Tenants extends Table<MemorySchema> {
     const fields: Omit<TenantRow, 'tenant'> = {
       last_memory: state.lastMemory,
       last_shelf: state.lastShelf,
+      last_claim: state.lastClaim,
+      last_mark: state.lastMark,
       last_event: state.lastEvent,
       last_commit_at: state.lastCommitAt,
       anchor_size: state.anchor.size,

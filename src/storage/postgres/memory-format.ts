@@ -23,6 +23,8 @@ const VERSION_1 = `
     tenant ${KEY} primary key,
     last_memory bigint not null,
     last_shelf bigint not null,
+    last_claim bigint not null,
+    last_mark bigint not null,
     last_event bigint not null,
     last_commit_at bigint not null,
     anchor_size bigint not null,
@@ -63,6 +65,7 @@ const VERSION_1 = `
     valid_from bigint not null,
     valid_until bigint,
     recorded_at bigint not null,
+    claim_count smallint not null,
     ref text,
     tags text not null,
     metadata text not null,
@@ -83,6 +86,81 @@ const VERSION_1 = `
     primary key (tenant, citing, cited)
   );
   create index citations_by_cited on citations (tenant, cited);
+
+  create table claims (
+    tenant ${KEY} not null,
+    seq bigint not null,
+    memory ${KEY} not null,
+    fact ${KEY} not null,
+    topic ${KEY} not null,
+    depth smallint not null,
+    op text not null,
+    origin text not null,
+    valid_from bigint not null,
+    valid_until bigint,
+    recorded_at bigint not null,
+    commit_number bigint,
+    priority double precision not null,
+    held smallint not null,
+    private smallint not null,
+    erased smallint not null,
+    subject text not null,
+    key text not null,
+    conditions text not null,
+    value text,
+    primary key (tenant, seq)
+  );
+  create index claims_by_topic on claims (tenant, topic, valid_from);
+  create index claims_by_memory on claims (tenant, memory);
+  create index claims_by_fact on claims (tenant, fact);
+
+  create table marks (
+    tenant ${KEY} not null,
+    seq bigint not null,
+    type text not null,
+    memory ${KEY} not null,
+    other ${KEY},
+    shelf bigint not null,
+    slot bigint not null,
+    actor text,
+    origin text not null,
+    recorded_at bigint not null,
+    valid_from bigint,
+    hides_from bigint,
+    reason text,
+    expires_at bigint,
+    lifted_at bigint,
+    outcome text,
+    lifted_by text,
+    primary key (tenant, seq)
+  );
+  create index marks_by_memory on marks (tenant, memory);
+  create index marks_by_other on marks (tenant, other) where other is not null;
+  create index marks_hiding on marks (tenant, shelf, hides_from, recorded_at, lifted_at, slot)
+    where hides_from is not null;
+  create index marks_open on marks (tenant, shelf, expires_at)
+    where expires_at is not null and lifted_at is null;
+
+  create table definitions (
+    tenant ${KEY} not null,
+    id ${KEY} not null,
+    seq bigint not null,
+    key ${KEY} not null,
+    ${SCOPE_COLUMNS},
+    recorded_at bigint not null,
+    rules text not null,
+    primary key (tenant, id)
+  );
+  create index definitions_by_user on definitions (tenant, scope_user, key);
+  create index definitions_by_key on definitions (tenant, key);
+
+  create table rejections (
+    tenant ${KEY} not null,
+    digest ${KEY} not null,
+    memory ${KEY} not null,
+    primary key (tenant, digest, memory)
+  );
+  create index rejections_by_memory on rejections (tenant, memory);
 
   create table postings (
     tenant ${KEY} not null,
@@ -130,11 +208,16 @@ const VERSION_1 = `
   );
 
   ${isolate('asknown_format', 'settings', 'tenants', 'shelves', 'memories', 'citations')}
+  ${isolate('claims', 'marks', 'definitions', 'rejections')}
   ${isolate('postings', 'decks', 'tombstones', 'idempotency', 'outbox')}
   ${listable('tenants')}
 
   ${unsampled('shelves', ...SCOPE_NAMES)}
   ${unsampled('memories', 'salt', 'actor', 'speaker', 'thread', 'ref', 'tags', 'metadata', 'text')}
+  ${unsampled('claims', 'subject', 'key', 'conditions', 'value')}
+  ${unsampled('marks', 'actor', 'lifted_by')}
+  ${unsampled('definitions', 'key')}
+  ${unsampled('rejections', 'digest')}
   ${unsampled('postings', 'term', 'list')}
   ${unsampled('decks', 'cards')}
   ${unsampled('idempotency', 'input')}

@@ -12,6 +12,8 @@ const VERSION_1 = `
     tenant text primary key,
     last_memory integer not null,
     last_shelf integer not null,
+    last_claim integer not null,
+    last_mark integer not null,
     last_event integer not null,
     last_commit_at integer not null,
     anchor_size integer not null,
@@ -56,6 +58,7 @@ const VERSION_1 = `
     valid_from integer not null,
     valid_until integer,
     recorded_at integer not null,
+    claim_count integer not null,
     ref text,
     tags text not null,
     metadata text not null,
@@ -77,6 +80,84 @@ const VERSION_1 = `
     primary key (tenant, citing, cited)
   ) strict, without rowid;
   create index citations_by_cited on citations (tenant, cited);
+
+  create table claims (
+    tenant text not null,
+    seq integer not null,
+    memory text not null,
+    fact text not null,
+    topic text not null,
+    depth integer not null,
+    op text not null,
+    origin text not null,
+    valid_from integer not null,
+    valid_until integer,
+    recorded_at integer not null,
+    commit_number integer,
+    priority real not null,
+    held integer not null,
+    private integer not null,
+    erased integer not null,
+    subject text not null,
+    key text not null,
+    conditions text not null,
+    value text,
+    primary key (tenant, seq)
+  ) strict;
+  create index claims_by_topic on claims (tenant, topic, valid_from);
+  create index claims_by_memory on claims (tenant, memory);
+  create index claims_by_fact on claims (tenant, fact);
+
+  create table marks (
+    tenant text not null,
+    seq integer not null,
+    type text not null,
+    memory text not null,
+    other text,
+    shelf integer not null,
+    slot integer not null,
+    actor text,
+    origin text not null,
+    recorded_at integer not null,
+    valid_from integer,
+    hides_from integer,
+    reason text,
+    expires_at integer,
+    lifted_at integer,
+    outcome text,
+    lifted_by text,
+    primary key (tenant, seq)
+  ) strict;
+  create index marks_by_memory on marks (tenant, memory);
+  create index marks_by_other on marks (tenant, other) where other is not null;
+  create index marks_hiding on marks (tenant, shelf, hides_from, recorded_at, lifted_at, slot)
+    where hides_from is not null;
+  create index marks_open on marks (tenant, shelf, expires_at)
+    where expires_at is not null and lifted_at is null;
+
+  create table definitions (
+    tenant text not null,
+    id text not null,
+    seq integer not null,
+    key text not null,
+    scope_user text not null,
+    scope_project text not null,
+    scope_agent text not null,
+    scope_session text not null,
+    recorded_at integer not null,
+    rules text not null,
+    primary key (tenant, id)
+  ) strict, without rowid;
+  create index definitions_by_user on definitions (tenant, scope_user, key);
+  create index definitions_by_key on definitions (tenant, key);
+
+  create table rejections (
+    tenant text not null,
+    digest text not null,
+    memory text not null,
+    primary key (tenant, digest, memory)
+  ) strict, without rowid;
+  create index rejections_by_memory on rejections (tenant, memory);
 
   create table postings (
     tenant text not null,

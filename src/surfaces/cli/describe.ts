@@ -3,6 +3,7 @@ import type { Quotable } from '../../model/frame.ts'
 import type { Item } from '../../model/memory.ts'
 import type { Page } from '../../model/page.ts'
 import type { Scope } from '../../model/scope.ts'
+import { statusInWords } from '../../model/standing/standing.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import { printable } from '../../model/text/printable.ts'
 
@@ -17,7 +18,7 @@ export function memories(count: number): string {
 }
 
 /** A name on one line, so that it cannot pass for a line of our own. */
-function inline(name: string): string {
+export function inline(name: string): string {
   return printable(name).replace(/\s+/g, ' ')
 }
 
@@ -43,12 +44,17 @@ export function describeItem(item: Quotable & { tags?: string[]; scope?: Scope }
     item.kind,
     `by ${inline(item.actor)} (${item.origin})`,
     item.scope && describeScope(item.scope),
-    item.standing !== 'current' && item.standing,
+    item.standing !== 'current' && statusInWords(item),
+    item.broughtBy && `${item.broughtBy} depends on it`,
     item.private === true && 'private',
     item.tags?.map((tag) => `#${inline(tag)}`).join(' '),
   ]
   const speaker = item.speaker === undefined ? '' : `${inline(item.speaker)}: `
-  return `${labels.filter(Boolean).join('  ')}\n${indented(speaker + item.text)}`
+  return paragraph(
+    labels.filter(Boolean).join('  '),
+    indented(speaker + item.text),
+    ...(item.challenges ?? []).map((challenge) => `Its challenge: ${describeItem(challenge)}`),
+  )
 }
 
 export function describeBriefly(item: Item): string {

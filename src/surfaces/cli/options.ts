@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { ListOptions } from '../../core/read/list.ts'
-import { readWrittenTime } from '../../integrations/formats/written-time.ts'
-import { KINDS, type Kind, type Scalar } from '../../model/memory.ts'
+import type { Scalar } from '../../model/json.ts'
+import { KINDS, type Kind } from '../../model/memory.ts'
+import { timeFlag } from './moment.ts'
+import { pairOf } from './values.ts'
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  asknown ${line}`).join('\n')}`
@@ -36,19 +38,10 @@ export function severalOf<Choice extends string>(
 export function metadataOption(description: string): Option {
   return new Option('--meta <name=value>', description).argParser(
     (pair: string, earlier: Record<string, Scalar> = {}) => {
-      const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? []
-      if (name === undefined || value === undefined)
-        throw new InvalidArgumentError('Write name=value.')
+      const [name, value] = pairOf(pair)
       return { ...earlier, [name]: value }
     },
   )
-}
-
-export async function timeFlag(
-  value: string | undefined,
-  flag: string,
-): Promise<string | undefined> {
-  return value === undefined ? undefined : readWrittenTime(value, flag)
 }
 
 /**
@@ -74,8 +67,14 @@ export function addPeriodOptions(command: Command): Command {
     .option('--until <time>', 'only before this time')
 }
 
-export async function periodOf({ since, until }: PeriodFlags): Promise<PeriodFlags> {
-  return { since: await timeFlag(since, '--since'), until: await timeFlag(until, '--until') }
+export async function periodOf(
+  { since, until }: PeriodFlags,
+  command: Command,
+): Promise<PeriodFlags> {
+  return {
+    since: await timeFlag(since, '--since', command),
+    until: await timeFlag(until, '--until', command),
+  }
 }
 
 export interface FilterFlags extends PeriodFlags {
@@ -95,9 +94,16 @@ export function addFilterOptions(command: Command): Command {
     .option('--thread <name>', 'only this conversation')
 }
 
-export async function filterOf(flags: FilterFlags): Promise<ListOptions> {
+export async function filterOf(flags: FilterFlags, command: Command): Promise<ListOptions> {
   const { kind, tag, meta, by, thread } = flags
-  return { kinds: kind, tags: tag, metadata: meta, actor: by, thread, ...(await periodOf(flags)) }
+  return {
+    kinds: kind,
+    tags: tag,
+    metadata: meta,
+    actor: by,
+    thread,
+    ...(await periodOf(flags, command)),
+  }
 }
 
 export interface PageFlags {
@@ -105,8 +111,8 @@ export interface PageFlags {
   cursor?: string
 }
 
-export function addPageOptions(command: Command): Command {
+export function addPageOptions(command: Command, most = 1000): Command {
   return command
-    .option('--limit <count>', 'how many to show, at most 1000', wholeNumber, 100)
+    .option('--limit <count>', `how many to show, at most ${most}`, wholeNumber, 100)
     .option('--cursor <cursor>', 'continue from the previous page')
 }

@@ -11,6 +11,13 @@ export function show<T>(command: Command, result: T, describe: (result: T) => st
   process.stdout.write(`${text}\n`)
 }
 
+/** A remark before the result. It keeps out of a result that a program will read. */
+export function aside(command: Command, message: string): void {
+  const { json, prompt } = command.optsWithGlobals()
+  const stream = json || prompt ? process.stderr : process.stdout
+  stream.write(`${printable(message)}\n`)
+}
+
 export function warn(message: string): void {
   process.stderr.write(`${printable(message)}\n`)
 }

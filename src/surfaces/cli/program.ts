@@ -4,14 +4,20 @@ import { printable } from '../../model/text/printable.ts'
 import { addAudit } from './commands/audit.ts'
 import { addCopy } from './commands/copy.ts'
 import { addDoctor } from './commands/doctor.ts'
+import { addFact, addHistory } from './commands/fact.ts'
 import { addForget } from './commands/forget.ts'
+import { addGet } from './commands/get.ts'
 import { addImport } from './commands/import.ts'
+import { addKeys } from './commands/keys.ts'
 import { addList } from './commands/list.ts'
 import { addMcp } from './commands/mcp.ts'
 import { addMigrate } from './commands/migrate.ts'
 import { addPatterns } from './commands/patterns.ts'
 import { addRecall } from './commands/recall.ts'
+import { addRelate, addRelated } from './commands/relations.ts'
 import { addRemember } from './commands/remember.ts'
+import { addReview } from './commands/review.ts'
+import { addCorrect, addRetract } from './commands/revise.ts'
 import { addUnblock } from './commands/unblock.ts'
 import { addWhy } from './commands/why.ts'
 import { examples } from './options.ts'
@@ -20,7 +26,16 @@ const COMMANDS = [
   addRemember,
   addRecall,
   addList,
+  addGet,
   addWhy,
+  addFact,
+  addHistory,
+  addCorrect,
+  addRetract,
+  addReview,
+  addRelate,
+  addRelated,
+  addKeys,
   addForget,
   addUnblock,
   addImport,

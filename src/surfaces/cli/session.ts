@@ -43,18 +43,27 @@ export function workingScope(command: Command, purpose: 'read' | 'write'): Scope
   return project === undefined ? scope : { ...scope, project }
 }
 
-/** Opens the store for one command. The caller is an owner unless `identity` says otherwise. */
-export async function withMemory<T>(
+/** Opens the store for one command. Each handle is an owner's unless its identity says otherwise. */
+export async function withHandles<T>(
   command: Command,
-  identity: Partial<Identity>,
-  work: (memory: Handle) => Promise<T>,
+  work: (as: (identity: Partial<Identity>) => Handle) => Promise<T>,
 ): Promise<T> {
   const { open } = await import('../../core/store.ts')
   const { actor = 'cli', migrate } = globalFlags(command)
   const store = await open({ ...storeAddress(command), migrate })
   try {
-    return await work(store.as({ actor, role: 'owner', scope: givenScope(command), ...identity }))
+    return await work((identity) =>
+      store.as({ actor, role: 'owner', scope: givenScope(command), ...identity }),
+    )
   } finally {
     await store.close()
   }
+}
+
+export function withMemory<T>(
+  command: Command,
+  identity: Partial<Identity>,
+  work: (memory: Handle) => Promise<T>,
+): Promise<T> {
+  return withHandles(command, (as) => work(as(identity)))
 }

@@ -77,7 +77,11 @@ async function adopt(_flags: unknown, command: Command): Promise<void> {
 }
 
 async function listEvents(flags: ListFlags, command: Command): Promise<void> {
-  const options = { ...flags, ...(await periodOf(flags)), actor: globalFlags(command).actor }
+  const options = {
+    ...flags,
+    ...(await periodOf(flags, command)),
+    actor: globalFlags(command).actor,
+  }
   const page = await withMemory(command, { actor: 'cli' }, (memory) => memory.audit.list(options))
   const heading = ['#', 'Time', 'Actor', 'Role', 'Action', 'Outcome', 'Scope', 'Memories']
   const table = (events: AuditEvent[]): string => columns([heading, ...events.map(toRow)])

@@ -1,5 +1,7 @@
 import type { Command } from 'commander'
+import { STANDINGS, type Standing } from '../../../model/standing/standing.ts'
 import { describeBriefly, describePage, describeScope } from '../describe.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
 import {
   addFilterOptions,
   addPageOptions,
@@ -7,19 +9,38 @@ import {
   type FilterFlags,
   filterOf,
   type PageFlags,
+  severalOf,
 } from '../options.ts'
 import { show } from '../output.ts'
 import { withMemory, workingScope } from '../session.ts'
 
+interface Flags extends FilterFlags, PageFlags, MomentFlags {
+  standing?: Standing[]
+}
+
 export function addList(program: Command): void {
   const command = program.command('list').description('Show memories, newest first.')
-  addFilterOptions(addPageOptions(command))
-    .addHelpText('after', examples('list --kind gotcha', 'list --global --by claude --json'))
+  addMomentOptions(addFilterOptions(addPageOptions(command)))
+    .option(
+      '--standing <standing>',
+      'only with this standing; repeat for any of several',
+      severalOf(STANDINGS),
+    )
+    .addHelpText(
+      'after',
+      examples('list --kind gotcha', 'list --standing stale', 'list --global --by claude --json'),
+    )
     .action(run)
 }
 
-async function run(flags: FilterFlags & PageFlags, command: Command): Promise<void> {
-  const options = { ...(await filterOf(flags)), limit: flags.limit, cursor: flags.cursor }
+async function run(flags: Flags, command: Command): Promise<void> {
+  const options = {
+    ...(await filterOf(flags, command)),
+    ...(await momentOf(flags, command)),
+    standings: flags.standing,
+    limit: flags.limit,
+    cursor: flags.cursor,
+  }
   const scope = workingScope(command, 'read')
   const page = await withMemory(command, { scope }, (memory) => memory.list(options))
   const none = `There are no such memories (${describeScope(scope)}).`

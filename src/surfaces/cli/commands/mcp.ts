@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { SCOPE_FIELDS, type ScopeField } from '../../../model/scope.ts'
 import { examples, severalOf } from '../options.ts'
-import { globalFlags, withMemory, workingScope } from '../session.ts'
+import { globalFlags, withHandles, workingScope } from '../session.ts'
 
 interface Flags {
   allowAcross?: ScopeField[]
@@ -24,6 +24,11 @@ export function addMcp(program: Command): void {
       const { serveOverStdio } = await import('../../mcp/stdio.ts')
       const { actor = 'mcp' } = globalFlags(command)
       const scope = workingScope(command, 'write')
-      await withMemory(command, { actor, role: 'agent', scope, allowAcross }, serveOverStdio)
+      await withHandles(command, (as) =>
+        serveOverStdio({
+          memory: as({ actor, role: 'agent', scope, allowAcross }),
+          reviewer: as({ actor: `user via ${actor}`, scope }),
+        }),
+      )
     })
 }

@@ -1,6 +1,8 @@
 import type { Command } from 'commander'
 import type { Provenance } from '../../../core/read/why.ts'
+import { inWords, statusInWords } from '../../../model/standing/standing.ts'
 import { columns, describeItem, describeScope, indented } from '../describe.ts'
+import { describeClaim, describeRelation } from '../describe-facts.ts'
 import { examples } from '../options.ts'
 import { show } from '../output.ts'
 import { withMemory } from '../session.ts'
@@ -8,7 +10,7 @@ import { withMemory } from '../session.ts'
 export function addWhy(program: Command): void {
   program
     .command('why')
-    .description('Show a memory whole: who said it, when, and on what evidence.')
+    .description('Show a memory whole: who said it, when, on what evidence, and what became of it.')
     .argument('<id>')
     .addHelpText('after', examples('why m4k2x9w7q1z8c3vb'))
     .action(async (id: string, _flags: unknown, command: Command) => {
@@ -18,7 +20,7 @@ export function addWhy(program: Command): void {
 
 function describe(story: Provenance): string {
   const fields: [string, string | undefined][] = [
-    ['Standing', story.standing],
+    ['Standing', statusInWords(story)],
     ['Kind', `${story.kind}, importance ${story.importance}`],
     ['Written by', story.actor],
     ['Origin', story.origin],
@@ -39,9 +41,15 @@ function describe(story: Provenance): string {
   const sections = {
     [story.id]: story.text,
     Provenance: columns(fields.flatMap(([name, value]) => (value ? [[name, value]] : []))),
-    History: columns(story.history.map(({ at, standing, cause }) => [at, standing, cause])),
+    Claims: story.claims.map(describeClaim).join('\n'),
+    History: columns(
+      story.history.map((step) => [step.at, step.standing, inWords(step), step.actor ?? '']),
+    ),
     Cites: story.cites.map(describeItem).join('\n'),
     'Cited by': story.citedBy.map(describeItem).join('\n'),
+    Relations: [...story.relations.map(describeRelation), ...story.related.map(describeItem)].join(
+      '\n',
+    ),
   }
   const filled = Object.entries(sections).filter(([, body]) => body !== '')
   return filled.map(([title, body]) => `${title}\n${indented(body)}`).join('\n\n')

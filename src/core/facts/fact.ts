@@ -1,0 +1,76 @@
+import * as z from 'zod'
+import { unique } from '../../model/collections.ts'
+import { defaultSubject } from '../../model/facts/claim.ts'
+import { context } from '../../model/facts/condition.ts'
+import type { KeyRecord } from '../../model/facts/entries.ts'
+import { type Fact, fact as factSchema } from '../../model/facts/fact.ts'
+import { factPeriod, historyOf } from '../../model/facts/history.ts'
+import { type Question, resolve } from '../../model/facts/resolve.ts'
+import { expectOverseer } from '../../model/identity.ts'
+import { label } from '../../model/json.ts'
+import { pageFields, pageOf, toPage } from '../../model/page.ts'
+import { EARLIEST, momentFields, momentOf } from '../../model/time.ts'
+import type { Call } from '../gate/call.ts'
+import { operation, withOptions } from '../gate/operation.ts'
+import { loadRecords } from './records.ts'
+
+const factInput = z.strictObject({
+  key: label,
+  /** Default: `user:ID`, else `project:ID`, else `tenant`, by the handle's scope. */
+  subject: label.optional(),
+  ...momentFields,
+  /** Decides conditional claims. */
+  context: context.default({}),
+  /** Owners: also count private memories. */
+  includePrivate: z.boolean().default(false),
+})
+export type FactOptions = Omit<z.input<typeof factInput>, 'key'>
+
+export const fact = operation({
+  name: 'fact',
+  permission: 'read',
+  input: factInput,
+  output: factSchema,
+  request: (key: string, options?: FactOptions) => withOptions({ key }, options),
+  async run(input, call) {
+    const answer = resolve(...(await ask(input, call)))
+    call.record({ memories: memoriesBehind([answer]) })
+    return answer
+  },
+})
+
+const historyInput = factInput.extend({
+  /** The clock that moves: how the world changed (the default), or how our knowledge did. */
+  along: z.enum(['validAt', 'knownAt']).default('validAt'),
+  ...pageFields,
+})
+export type HistoryOptions = Omit<z.input<typeof historyInput>, 'key'>
+
+export const history = operation({
+  name: 'history',
+  permission: 'read',
+  input: historyInput,
+  output: pageOf(factPeriod),
+  request: (key: string, options?: HistoryOptions) => withOptions({ key }, options),
+  async run({ along, limit, cursor = Infinity, ...input }, call) {
+    // A cursor has no sign, so it counts from the earliest time that there is.
+    const stretch = { along, limit, before: cursor + EARLIEST }
+    const { periods, rest } = historyOf(...(await ask(input, call)), stretch)
+    call.record({ memories: memoriesBehind(periods) })
+    return toPage(periods, rest === undefined ? undefined : rest - EARLIEST)
+  },
+})
+
+function ask(input: z.output<typeof factInput>, call: Call): Promise<[KeyRecord, Question]> {
+  const { scope } = call.caller
+  const { key, subject = defaultSubject(scope), context, includePrivate } = input
+  if (includePrivate) expectOverseer(call.caller, 'includePrivate')
+  return call.readAt(input.knownAt, async (tables, now) => {
+    const [record] = (await loadRecords(call, tables, [{ subject, key, scope }])).values()
+    return [record as KeyRecord, { ...momentOf(input, now), context, includePrivate }]
+  })
+}
+
+export function memoriesBehind(facts: readonly Fact[]): string[] {
+  return unique(facts.flatMap(({ evidence, dissent }) => [...evidence, ...dissent]))
+}

@@ -1,0 +1,66 @@
+import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import type { Definition } from '../../model/facts/definition.ts'
+import type { KeyRecord } from '../../model/facts/entries.ts'
+import { isWithin, type LocalScope, scopeKey, scopesSeenFrom } from '../../model/scope.ts'
+import type { Instant } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+
+/** A subject's key, as it is seen from a scope. */
+export interface Viewpoint {
+  subject: string
+  key: string
+  scope: LocalScope
+}
+
+/**
+ * The record of each viewpoint, by its topic. The cost is that of the claims on those keys, and
+ * `since` spares those that start earlier, which say nothing about the standing of later ones.
+ */
+export async function loadRecords(
+  call: Call,
+  tables: Tables,
+  viewpoints: readonly Viewpoint[],
+  since?: Instant,
+): Promise<Map<string, KeyRecord>> {
+  const distinct = keyBy(viewpoints, ({ subject, key, scope }) =>
+    JSON.stringify([subject, key, scopeKey(scope)]),
+  )
+  const views = [...distinct.values()].map((view) => {
+    const fact = call.keys.fact(call.caller.tenant, view.subject, view.key)
+    const topics = scopesSeenFrom(view.scope).map((scope) => call.keys.topic(fact, scope))
+    return { ...view, own: call.keys.topic(fact, view.scope), topics }
+  })
+  const claims = await tables.claims.find('topic', unique(views.flatMap((v) => v.topics)), since)
+  const byTopic = groupBy(claims, ({ topic }) => topic)
+  const found = await tables.marks.find('memory', unique(claims.map(({ memory }) => memory)))
+  const marks = groupBy(found, ({ memory }) => memory)
+  const definitionsOf = await loadDefinitions(call, tables, views)
+  return new Map(
+    views.map((view) => [
+      view.own,
+      {
+        subject: view.subject,
+        key: view.key,
+        claims: view.topics.flatMap((topic) => byTopic.get(topic) ?? []),
+        marks,
+        definitions: definitionsOf(view),
+      },
+    ]),
+  )
+}
+
+export type DefinitionsOf = (view: Pick<Viewpoint, 'key' | 'scope'>) => Definition[]
+
+export async function loadDefinitions(
+  { keys, caller }: Call,
+  { definitions }: Tables,
+  views: readonly Pick<Viewpoint, 'key' | 'scope'>[],
+): Promise<DefinitionsOf> {
+  const scopes = [...keyBy(views, ({ scope }) => scopeKey(scope))]
+  const sealed = new Map(scopes.map(([name, { scope }]) => [name, keys.seal(caller.tenant, scope)]))
+  const found = await definitions.of(unique(views.map(({ key }) => key)), [...sealed.values()])
+  const byKey = groupBy(found, ({ key }) => key)
+  return ({ key, scope }) =>
+    (byKey.get(key) ?? []).filter((made) => isWithin(sealed.get(scopeKey(scope)) ?? {}, made.scope))
+}

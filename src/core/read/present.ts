@@ -1,0 +1,63 @@
+import { reachOf } from '../../model/identity.ts'
+import { type Item, type Memory, type Outline, toItem } from '../../model/memory.ts'
+import type { Reason, Status } from '../../model/standing/standing.ts'
+import type { Moment } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { assess } from './dossier.ts'
+import { outlinesInReach } from './lookup.ts'
+
+/** Makes a function that takes out of a reason any memory that the caller may not see. */
+export async function discretion(
+  { caller }: Call,
+  tables: Tables,
+  reasons: readonly (Reason | undefined)[],
+): Promise<<Given extends Reason>(reason: Given) => Given> {
+  const named = reasons.flatMap((reason) => reason?.memory ?? [])
+  const seen = await outlinesInReach(tables, reachOf(caller), named)
+  return (reason) => {
+    if (reason.memory === undefined || seen.has(reason.memory)) return reason
+    const { memory: _memory, actor: _actor, ...rest } = reason
+    return rest as typeof reason
+  }
+}
+
+/** Statuses as the caller may learn them. */
+export async function disclose(
+  call: Call,
+  tables: Tables,
+  statuses: readonly Status[],
+): Promise<Status[]> {
+  const reasons = statuses.map(({ reason }) => reason)
+  const discreet = await discretion(call, tables, reasons)
+  return statuses.map(({ standing, reason }) => ({
+    standing,
+    ...(reason && { reason: discreet(reason) }),
+  }))
+}
+
+export async function statusesOf(
+  call: Call,
+  tables: Tables,
+  memories: readonly Outline[],
+  moment: Moment,
+): Promise<Status[]> {
+  const assessment = await assess(call, tables, memories, moment)
+  return disclose(
+    call,
+    tables,
+    memories.map((memory) => assessment.statusOf(memory)),
+  )
+}
+
+/** Memories as the caller gets them, each with its standing at the moment. */
+export async function present(
+  call: Call,
+  tables: Tables,
+  stored: readonly { memory: Memory }[],
+  moment: Moment,
+): Promise<Item[]> {
+  const memories = stored.map(({ memory }) => memory)
+  const statuses = await statusesOf(call, tables, memories, moment)
+  return memories.map((memory, at) => toItem(memory, call.caller.tenant, statuses[at] as Status))
+}

@@ -1,0 +1,31 @@
+import { speakerTerm } from '../../model/index/entry.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import { Corpus } from './corpus.ts'
+import type { Search } from './search.ts'
+
+/** What one recall ranks: the memories that may be delivered, and those that make claims. */
+export interface Corpora {
+  memories: Corpus
+  /** A claim has dates of its own, so these are not narrowed by valid time. */
+  claimants: Corpus | undefined
+}
+
+/** Reads the index of the shelves in reach. Undefined if nothing there holds a word of the query. */
+export async function loadCorpora(
+  tables: Tables,
+  { query, reach, moment }: Search,
+): Promise<Corpora | undefined> {
+  const { state, memories, marks, postings } = tables
+  const shelves = await tables.shelves.inReach(reach)
+  const lists = await postings.find(shelves, [...query.terms, ...query.terms.map(speakerTerm)])
+  if (lists.length === 0) return undefined
+  const ids = shelves.map(({ id }) => id)
+  const isPast = moment.knownAt < state.lastCommitAt
+  const lastSeq = isPast ? await memories.lastKnown(ids, moment.knownAt) : state.lastMemory
+  const invalid = await memories.invalidAt(ids, moment.validAt, state.lastCommitAt)
+  const marked = await marks.hiddenAt(ids, moment)
+  const decks = await tables.decks.of(ids)
+  const all = new Corpus(decks, lists, { lastSeq, hidden: invalid.concat(marked) })
+  const sight = { lastSeq, hidden: marked, onlyClaimants: true }
+  return { memories: all, claimants: all.hasClaims ? new Corpus(decks, lists, sight) : undefined }
+}

@@ -1,0 +1,159 @@
+import * as z from 'zod'
+import { AsknownError } from '../../model/errors.ts'
+import type { Caller } from '../../model/identity.ts'
+import { memoryId } from '../../model/ids.ts'
+import type { Outline } from '../../model/memory.ts'
+import { isStronger, weaker } from '../../model/origin.ts'
+import { RELATION_TYPES, type RelationType } from '../../model/relation.ts'
+import {
+  counts,
+  fateOf,
+  isOpen,
+  type Link,
+  type Mark,
+  type NewMark,
+  questionOf,
+} from '../../model/standing/marks.ts'
+import type { Instant } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+import { expectLive, lookUp } from '../read/lookup.ts'
+import { authorityOf, expectChangeable, isChallenge } from '../revise/authority.ts'
+import { addMarks } from '../revise/marking.ts'
+import { type ChangeResult, changeResult, resultFor } from '../revise/outcome.ts'
+
+const input = z
+  .strictObject({ from: memoryId, type: z.enum(RELATION_TYPES), to: memoryId })
+  .refine(({ from, to }) => from !== to, {
+    path: ['to'],
+    error: 'must be another memory than from',
+  })
+type Input = z.output<typeof input>
+
+const shared = {
+  permission: 'write',
+  input,
+  output: changeResult,
+  request: (from: string, type: RelationType, to: string) => ({ from, type, to }),
+  names: ({ from, to }: Input) => [from, to],
+} as const
+
+/** The two memories of a relation, with the marks that already lie between them. */
+interface Pair {
+  tables: Tables
+  now: Instant
+  from: Outline
+  to: Outline
+  between: Mark[]
+}
+
+export const relate = operation({
+  ...shared,
+  name: 'relate',
+  run: (given, call) =>
+    changeRelation(given, call, (pair) =>
+      given.type === 'supersedes'
+        ? supersede(call.caller, pair)
+        : link(call.caller, given.type, pair),
+    ),
+})
+
+export const unrelate = operation({
+  ...shared,
+  name: 'unrelate',
+  run: (given, call) =>
+    changeRelation(given, call, async ({ tables, now, from, to, between }) => {
+      const { caller } = call
+      const type = given.type === 'supersedes' ? 'replace' : given.type
+      const made = between.filter(
+        (mark) => mark.type === type && !mark.question && counts(mark, now),
+      )
+      if (made.length === 0) {
+        const cause = 'There is no such relation, or it is inferred, proposed or a correction.'
+        throw new AsknownError('NOT_FOUND', `${cause} Ask why for the relations of a memory.`)
+      }
+      expectChangeable(caller, type === 'replace' ? to : from)
+      const isOthers = (mark: Mark): boolean =>
+        mark.actor !== caller.actor || isStronger(mark.origin, authorityOf(caller))
+      if (!caller.oversees && made.some(isOthers)) {
+        const cause = 'Another actor made this relation, and an agent takes back only its own.'
+        throw new AsknownError('FORBIDDEN', `${cause} Ask an owner.`)
+      }
+      await tables.marks.lift(made, { at: now, outcome: 'dropped', actor: caller.actor })
+    }),
+})
+
+/** Answers with the memory whose standing the relation bears on. */
+function changeRelation(
+  given: Input,
+  call: Call,
+  change: (pair: Pair) => Promise<void>,
+): Promise<ChangeResult> {
+  return call.commit(async (tables, now) => {
+    const lookup = await lookUp(call, tables, [given.from, given.to])
+    const from = expectLive(lookup, given.from, now).memory
+    const to = expectLive(lookup, given.to, now).memory
+    const [marked, other] = given.type === 'supersedes' ? [to, from] : [from, to]
+    const marks = await tables.marks.find('memory', [marked.id])
+    await change({
+      tables,
+      now,
+      from,
+      to,
+      between: marks.filter((mark) => mark.other === other.id),
+    })
+    call.record({ memories: [from.id, to.id], how: given.type })
+    return resultFor(call, tables, marked, now)
+  })
+}
+
+async function link(caller: Caller, type: Link, pair: Pair): Promise<void> {
+  const { tables, now, from, to, between } = pair
+  const origin = authorityOf(caller)
+  expectChangeable(caller, from)
+  if (
+    type === 'depends_on' &&
+    isStronger(from.origin, origin) &&
+    isStronger(from.origin, to.origin)
+  ) {
+    const cause = `Memory ${from.id} has a stronger origin, and would go stale on a weaker one's word.`
+    throw new AsknownError('FORBIDDEN', `${cause} Ask an owner.`)
+  }
+  if (between.some((mark) => mark.type === type && counts(mark, now))) return
+  const { actor } = caller
+  await addMarks(tables, [{ type, memory: from.id, other: to.id, actor, origin, at: now }])
+}
+
+/** A replacement after the fact, under the same rules as `replaces`. */
+async function supersede(caller: Caller, { tables, now, from, to, between }: Pair): Promise<void> {
+  const origin = weaker(authorityOf(caller), from.origin)
+  const challenges = isChallenge(caller, origin, 'replace', to)
+  const { retraction, hold, replacement } = fateOf(
+    await tables.marks.find('memory', [from.id]),
+    now,
+  )
+  if (retraction || hold || replacement?.other === to.id) {
+    const cause = `Memory ${from.id} is retracted, waits for review, or was replaced by the other.`
+    throw new AsknownError('CONFLICT', `${cause} Save what is true now, with replaces.`)
+  }
+  const earlier = between.filter(({ type }) => type === 'replace')
+  if (earlier.some((mark) => (mark.question ? challenges && isOpen(mark, now) : counts(mark, now))))
+    return
+  const wasDeclined = between.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
+  const mark: NewMark = {
+    type: 'replace',
+    memory: to.id,
+    other: from.id,
+    actor: caller.actor,
+    origin: authorityOf(caller),
+    at: now,
+    from: from.validFrom,
+    question: challenges
+      ? questionOf(wasDeclined ? 'rejected_before' : 'challenge', now)
+      : undefined,
+  }
+  const answered = between.filter((question) => isOpen(question, now))
+  await tables.marks.lift(answered, { at: now, outcome: 'dropped' })
+  await addMarks(tables, [mark])
+}

@@ -1,0 +1,56 @@
+import * as z from 'zod'
+import { memoryId } from '../../model/ids.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { RELATION_TYPES, relation } from '../../model/relation.ts'
+import { momentFields, momentOf } from '../../model/time.ts'
+import { countUpTo } from '../../model/validation.ts'
+import { operation, withOptions } from '../gate/operation.ts'
+import { expectLive, lookUp } from '../read/lookup.ts'
+import { relative, relativesOf } from '../read/relatives.ts'
+import { walk } from './walk.ts'
+
+const TOKENS_SHOWN = 100
+
+const input = z.strictObject({
+  id: memoryId,
+  /** How many relations away. Default 2, at most 5. */
+  depth: countUpTo(LIMITS.relationDepth).default(2),
+  /** Any of these. Default: all. */
+  types: z.array(z.enum(RELATION_TYPES)).optional(),
+  /** `out` follows what it depends on, supports and so on; `in` goes the other way. */
+  direction: z.enum(['out', 'in', 'both']).default('both'),
+  /** Default 50, at most 200. */
+  limit: countUpTo(LIMITS.recallItems).default(50),
+  ...momentFields,
+})
+export type RelatedOptions = Omit<z.input<typeof input>, 'id'>
+
+const output = z.object({
+  /** Nearest first, with the opening of each text. */
+  items: z.array(relative.extend({ depth: z.number() })),
+  relations: z.array(relation),
+  /** Whether the limit ended the walk. */
+  truncated: z.boolean(),
+})
+export type Related = z.output<typeof output>
+
+export const related = operation({
+  name: 'related',
+  permission: 'read',
+  input,
+  output,
+  request: (id: string, options?: RelatedOptions) => withOptions({ id }, options),
+  names: ({ id }) => [id],
+  run: ({ id, ...route }, call) =>
+    call.readAt(route.knownAt, async (tables, now) => {
+      const moment = momentOf(route, now)
+      expectLive(await lookUp(call, tables, [id]), id, moment.knownAt)
+      const { memories, ...rest } = await walk(call, tables, id, { ...route, moment })
+      const shown = await relativesOf(call, tables, memories, { moment, tokens: TOKENS_SHOWN })
+      call.record({ memories: shown.map((other) => other.id) })
+      return {
+        items: shown.map((one, at) => ({ ...one, depth: memories[at]?.depth ?? 0 })),
+        ...rest,
+      }
+    }),
+})

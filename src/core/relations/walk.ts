@@ -1,0 +1,78 @@
+import { reachOf } from '../../model/identity.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Outline } from '../../model/memory.ts'
+import { type Relation, type RelationType, relationOf } from '../../model/relation.ts'
+import type { Moment } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { outlinesInReach } from '../read/lookup.ts'
+
+export interface Route {
+  moment: Moment
+  depth: number
+  limit: number
+  /** Any of these, or all if there are none. */
+  types?: readonly RelationType[]
+  /** `out` goes from a relation's `from` to its `to`. Default: both ways. */
+  direction?: 'out' | 'in' | 'both'
+}
+
+export interface Surroundings {
+  /** Nearest first, without the start. */
+  memories: (Outline & { depth: number })[]
+  relations: Relation[]
+  truncated: boolean
+}
+
+/** Walks breadth first. It meets each memory once, and never steps on one that is out of reach. */
+export async function walk(
+  { caller }: Call,
+  tables: Tables,
+  start: string,
+  route: Route,
+): Promise<Surroundings> {
+  const found: Surroundings = { memories: [], relations: [], truncated: false }
+  const met = new Set([start])
+  const crossed = new Set<number>()
+  let edge = [start]
+  for (let depth = 1; depth <= route.depth && edge.length > 0; depth++) {
+    const steps = (await stepsFrom(tables, edge, route)).filter(({ seq }) => !crossed.has(seq))
+    const ends = steps.map(({ end }) => end)
+    const visible = await outlinesInReach(tables, reachOf(caller), ends)
+    edge = []
+    for (const { seq, relation, end } of steps) {
+      const memory = visible.get(end)
+      if (!memory || crossed.has(seq)) continue
+      const isFull = !met.has(end) && found.memories.length === route.limit
+      if (isFull || found.relations.length === LIMITS.pageItems)
+        return { ...found, truncated: true }
+      crossed.add(seq)
+      found.relations.push(relation)
+      if (met.has(end)) continue
+      met.add(end)
+      edge.push(end)
+      found.memories.push({ ...memory, depth })
+    }
+  }
+  return found
+}
+
+async function stepsFrom(
+  { marks }: Tables,
+  ids: readonly string[],
+  { moment, types = [], direction = 'both' }: Route,
+): Promise<{ seq: number; relation: Relation; end: string }[]> {
+  const here = new Set(ids)
+  const touching = [...(await marks.find('memory', ids)), ...(await marks.find('other', ids))]
+  return touching
+    .sort((a, b) => a.seq - b.seq)
+    .flatMap((mark) => {
+      const relation = relationOf(mark, moment.knownAt)
+      if (!relation || (types.length > 0 && !types.includes(relation.type))) return []
+      const { seq } = mark
+      if (direction !== 'in' && here.has(relation.from)) return { seq, relation, end: relation.to }
+      return direction !== 'out' && here.has(relation.to)
+        ? { seq, relation, end: relation.from }
+        : []
+    })
+}

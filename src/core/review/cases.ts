@@ -1,0 +1,64 @@
+import { groupBy, unique } from '../../model/collections.ts'
+import { reachOf } from '../../model/identity.ts'
+import type { Outline } from '../../model/memory.ts'
+import { isOpen, type Mark } from '../../model/standing/marks.ts'
+import { stands } from '../../model/standing/standing.ts'
+import { type Instant, momentOf } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { assess } from '../read/dossier.ts'
+import { outlinesInReach } from '../read/lookup.ts'
+
+/** The open questions about one memory, which one verdict settles. */
+export interface Case {
+  memory: Outline
+  /** Oldest first. */
+  questions: [Mark, ...Mark[]]
+  /** What it would replace or correct, or seems to contradict. */
+  against: Outline[]
+}
+
+/** The memory under whose id a question is listed and settled: the newcomer, if there is one. */
+export function subjectOf({ memory, other }: Mark): string {
+  return other ?? memory
+}
+
+export function asksToRetract({ type }: Mark): boolean {
+  return type === 'withdraw' || type === 'void'
+}
+
+/** The cases of those of these memories that have one, and that the caller can see whole. */
+export async function casesOf(
+  call: Call,
+  tables: Tables,
+  ids: readonly string[],
+  now: Instant,
+): Promise<Map<string, Case>> {
+  const questions = [
+    ...(await tables.marks.find('memory', ids)).filter(({ other }) => other === undefined),
+    ...(await tables.marks.find('other', ids)),
+  ].filter((mark) => isOpen(mark, now))
+  const involved = unique(questions.flatMap((mark) => [mark.memory, subjectOf(mark)]))
+  const seen = await outlinesInReach(tables, reachOf(call.caller), involved)
+  const assessment = await assess(call, tables, [...seen.values()], momentOf({}, now))
+  const stillStands = (id: string): boolean => {
+    const memory = seen.get(id)
+    return memory !== undefined && stands(assessment.statusOf(memory).standing)
+  }
+  // A conflict is over once either side has given way.
+  const live = questions
+    .filter((mark) => mark.type !== 'conflict' || [mark.memory, subjectOf(mark)].every(stillStands))
+    .sort((a, b) => a.seq - b.seq)
+
+  const cases = new Map<string, Case>()
+  for (const [id, all] of groupBy(live, subjectOf)) {
+    const memory = seen.get(id)
+    // A request to retract a memory is about that memory's word, and is not its own. It goes first.
+    const [first, ...more] = all.filter(asksToRetract)
+    const open: Case['questions'] = first ? [first, ...more] : all
+    if (!memory || !open.every((mark) => seen.has(mark.memory))) continue
+    const targets = unique(open.flatMap((mark) => (mark.other ? mark.memory : [])))
+    cases.set(id, { memory, questions: open, against: targets.flatMap((id) => seen.get(id) ?? []) })
+  }
+  return cases
+}

@@ -1,0 +1,118 @@
+import * as z from 'zod'
+import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import { statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
+import { memoryId } from '../../model/ids.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { pageFields, pageOf, toPage } from '../../model/page.ts'
+import { CLASHES, HOLDS, type Mark } from '../../model/standing/marks.ts'
+import { type Instant, momentOf, toIso } from '../../model/time.ts'
+import { countUpTo } from '../../model/validation.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+import { shelvesInReach } from '../read/lookup.ts'
+import { type Relative, relative, relativesOf } from '../read/relatives.ts'
+import { type Case, casesOf, subjectOf } from './cases.ts'
+
+const TOKENS_SHOWN = 200
+
+/** What accepting would do, the weightiest first. */
+const ASKS = ['void', 'withdraw', 'correct', 'replace', 'conflict', 'hold'] as const
+
+const reviewItem = relative.extend({
+  /**
+   * `void` or `withdraw`: an agent asks to retract this memory. `correct` or `replace`: it would
+   * take the place of those in `against`. `conflict`: it seems to contradict them. `hold`: it waits.
+   */
+  question: z.enum(ASKS),
+  /** Why it waits, or what seems to clash. */
+  because: z.enum([...HOLDS, ...CLASHES]),
+  askedBy: z.string().optional(),
+  askedAt: z.string(),
+  expiresAt: z.string(),
+  claims: z.array(statedClaim),
+  against: z.array(relative),
+})
+
+/** A memory that waits for a verdict, with the opening of its text. */
+export type ReviewItem = z.output<typeof reviewItem>
+
+const input = z.strictObject({
+  /** Default 100, at most 200. */
+  limit: countUpTo(LIMITS.recallItems).default(100),
+  cursor: pageFields.cursor,
+  /** Only the item of this memory. */
+  id: memoryId.optional(),
+})
+export type ReviewOptions = z.input<typeof input>
+
+export const listReviews = operation({
+  name: 'review.list',
+  permission: 'review',
+  input,
+  output: pageOf(reviewItem),
+  request: (options: ReviewOptions = {}) => options,
+  run: ({ limit, cursor, id }, call) =>
+    call.read(async (tables, now) => {
+      const found = id
+        ? [...(await casesOf(call, tables, [id], now)).values()]
+        : await newestCases(call, tables, { now, cursor, count: limit + 1 })
+      const page = found.slice(0, limit)
+      const items = await toItems(call, tables, page, now)
+      call.record({
+        memories: unique(items.flatMap((one) => [one, ...one.against].map((m) => m.id))),
+      })
+      return toPage(items, found.length > limit ? page.at(-1)?.questions[0].seq : undefined)
+    }),
+})
+
+/** A case has its place in the queue where its first question has. */
+async function newestCases(
+  call: Call,
+  tables: Tables,
+  { now, cursor, count }: { now: Instant; cursor: number | undefined; count: number },
+): Promise<Case[]> {
+  const shelves = await shelvesInReach(call.caller, tables)
+  const found: Case[] = []
+  for (let before = cursor ?? Number.MAX_SAFE_INTEGER; found.length < count; ) {
+    const open = await tables.marks.open(shelves, { now, before, limit: LIMITS.pageItems })
+    const cases = await casesOf(call, tables, unique(open.map(subjectOf)), now)
+    for (const mark of open) {
+      const next = cases.get(subjectOf(mark))
+      if (next?.questions[0].seq === mark.seq) found.push(next)
+      before = mark.seq
+    }
+    if (open.length < LIMITS.pageItems) break
+  }
+  return found
+}
+
+async function toItems(
+  call: Call,
+  tables: Tables,
+  cases: readonly Case[],
+  now: Instant,
+): Promise<ReviewItem[]> {
+  const involved = cases.flatMap(({ memory, against }) => [memory, ...against])
+  const options = { moment: momentOf({}, now), tokens: TOKENS_SHOWN }
+  const shown = keyBy(await relativesOf(call, tables, involved, options), ({ id }) => id)
+  const ids = cases.map(({ memory }) => memory.id)
+  const claims = groupBy(await tables.claims.find('memory', ids), ({ memory }) => memory)
+  const weight = ({ type }: Mark): number => (ASKS as readonly string[]).indexOf(type)
+  return cases.map(({ memory, questions, against }) => {
+    const { type, actor, at, question } = questions.reduce((a, b) =>
+      weight(b) < weight(a) ? b : a,
+    )
+    const { reason, expiresAt } = question as NonNullable<Mark['question']>
+    return {
+      ...(shown.get(memory.id) as Relative),
+      question: type as ReviewItem['question'],
+      because: reason,
+      ...(actor && { askedBy: actor }),
+      askedAt: toIso(at),
+      expiresAt: toIso(expiresAt),
+      claims: (claims.get(memory.id) ?? []).map(toStatedClaim),
+      against: against.flatMap(({ id }) => shown.get(id) ?? []),
+    }
+  })
+}

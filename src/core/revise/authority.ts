@@ -1,0 +1,45 @@
+import { AsknownError } from '../../model/errors.ts'
+import type { Caller } from '../../model/identity.ts'
+import type { Outline } from '../../model/memory.ts'
+import { isStronger, type Origin } from '../../model/origin.ts'
+import { SCOPE_FIELDS } from '../../model/scope.ts'
+import type { Change } from '../../model/standing/marks.ts'
+
+/** The strongest word that a caller can give. */
+export function authorityOf({ origins }: Caller): Origin {
+  return origins[0] ?? 'external'
+}
+
+/** A memory that is wider than the caller's scope can be changed only by one who could write it. */
+export function expectChangeable(caller: Caller, { id, scope }: Outline): void {
+  const dropped = SCOPE_FIELDS.find(
+    (field) =>
+      scope[field] === undefined &&
+      caller.scope[field] !== undefined &&
+      !caller.across.includes(field),
+  )
+  if (!dropped) return
+  throw new AsknownError(
+    'FORBIDDEN',
+    `Memory ${id} holds beyond this ${dropped}, so the role ${caller.role} may not change it from ` +
+      'here. Save what holds here as a memory of its own, or ask an owner.',
+  )
+}
+
+/** Whether a change, made with the word of `origin`, is a challenge that waits for review. */
+export function isChallenge(
+  caller: Caller,
+  origin: Origin,
+  change: Change,
+  target: Outline,
+): boolean {
+  expectChangeable(caller, target)
+  if (caller.oversees) return false
+  if (isStronger(target.origin, origin)) return true
+  if (change === 'replace' || target.actor === caller.actor) return false
+  throw new AsknownError(
+    'FORBIDDEN',
+    `Another actor wrote memory ${target.id}, and an agent retracts and corrects only its own. ` +
+      'Save what is true now, with replaces set to that id.',
+  )
+}

@@ -1,0 +1,84 @@
+import * as z from 'zod'
+import { type Claim, type ClaimDraft, defaultSubject } from '../../model/facts/claim.ts'
+import { memoryId } from '../../model/ids.ts'
+import { importance, KINDS, type Memory } from '../../model/memory.ts'
+import { type Draft, memoryInput, metadata, tags, textOr } from '../../model/memory-input.ts'
+import type { LocalScope } from '../../model/scope.ts'
+import { operation } from '../gate/operation.ts'
+import { expectLive, lookUp } from '../read/lookup.ts'
+import { writeOne } from '../write/remember.ts'
+import { writeResult } from '../write/results.ts'
+
+/** As a new memory's, but what is left out comes from the old memory. */
+const correction = memoryInput.extend({
+  kind: z.enum(KINDS).optional(),
+  importance: importance.optional(),
+  tags: tags.optional(),
+  metadata: metadata.optional(),
+})
+export type CorrectionInput = z.input<typeof correction>
+type Given = z.output<typeof correction>
+
+export const correct = operation({
+  name: 'correct',
+  permission: 'write',
+  input: z.strictObject({ id: memoryId, input: textOr(correction) }),
+  output: writeResult,
+  request: (id: string, input: string | CorrectionInput) => ({ id, input }),
+  names: ({ id }) => [id],
+  async run({ id, input }, call) {
+    // A memory is never edited, so this needs no lock. The commit checks that it is still there.
+    const { old, claims } = await call.read(async (tables, now) => ({
+      old: expectLive(await lookUp(call, tables, [id]), id, now).memory,
+      claims: await tables.claims.find('memory', [id]),
+    }))
+    const keepsStart = (input.validFrom ?? input.observedAt) === undefined
+    const commit = keepsStart ? claims.find((claim) => claim.commit)?.commit : undefined
+    const draft = inherit(input, old, claims, { ...call.caller.scope, ...old.scope })
+    return writeOne(call, draft, { id, scope: old.scope, commit })
+  },
+})
+
+function inherit(given: Given, old: Memory, claims: readonly Claim[], scope: LocalScope): Draft {
+  const followsObservation = old.validFrom === old.observedAt
+  return {
+    ...given,
+    kind: given.kind ?? old.kind,
+    importance: given.importance ?? old.importance,
+    tags: given.tags ?? old.tags,
+    metadata: given.metadata ?? old.metadata,
+    private: given.private ?? old.private,
+    speaker: given.speaker ?? old.speaker,
+    thread: given.thread ?? old.thread,
+    observedAt: given.observedAt ?? old.observedAt,
+    validFrom: given.validFrom ?? (followsObservation ? undefined : old.validFrom),
+    validUntil: given.validUntil ?? old.validUntil,
+    claims: given.claims.map((claim) => {
+      const before = counterpart(claim, claims)
+      const subject = claim.subject ?? before?.subject ?? defaultSubject(scope)
+      return { ...claim, subject, ...(before && ownDates(claim, before, given, old)) }
+    }),
+  }
+}
+
+/** The old claim that a new one corrects, if there is no doubt which. */
+function counterpart({ subject, key }: ClaimDraft, claims: readonly Claim[]): Claim | undefined {
+  const same = claims.filter((old) => old.key === key && old.subject === (subject ?? old.subject))
+  return same.length === 1 ? same[0] : undefined
+}
+
+/** The dates that the old claim had apart from its memory's are kept like those of the memory. */
+function ownDates(
+  claim: ClaimDraft,
+  before: Claim,
+  given: Given,
+  old: Memory,
+): Partial<ClaimDraft> {
+  const start = claim.validFrom ?? given.validFrom ?? given.observedAt
+  const end = claim.validUntil ?? given.validUntil
+  return {
+    ...(start === undefined &&
+      before.validFrom !== old.validFrom && { validFrom: before.validFrom }),
+    ...(end === undefined && { validUntil: before.validUntil }),
+  }
+}

@@ -1,0 +1,27 @@
+import * as z from 'zod'
+import type { Outline } from '../../model/memory.ts'
+import { reason, STANDINGS, type Status } from '../../model/standing/standing.ts'
+import { type Instant, momentOf } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { statusesOf } from '../read/present.ts'
+
+export const changeResult = z.object({
+  id: z.string(),
+  standing: z.enum(STANDINGS),
+  /** Why it is not `current`. */
+  reason: reason.optional(),
+})
+
+/** Where a memory stands after a change. */
+export type ChangeResult = z.output<typeof changeResult>
+
+export async function resultFor(
+  call: Call,
+  tables: Tables,
+  memory: Outline,
+  now: Instant,
+): Promise<ChangeResult> {
+  const [status] = await statusesOf(call, tables, [memory], momentOf({}, now))
+  return { id: memory.id, ...(status as Status) }
+}

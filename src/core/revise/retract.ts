@@ -1,0 +1,58 @@
+import * as z from 'zod'
+import { memoryId } from '../../model/ids.ts'
+import {
+  fateOf,
+  isOpen,
+  isRetraction,
+  isVoiding,
+  type Mark,
+  type NewMark,
+  questionOf,
+} from '../../model/standing/marks.ts'
+import { operation, withOptions } from '../gate/operation.ts'
+import { expectLive, lookUp } from '../read/lookup.ts'
+import { authorityOf, isChallenge } from './authority.ts'
+import { addMarks } from './marking.ts'
+import { changeResult, resultFor } from './outcome.ts'
+
+const input = z.strictObject({
+  id: memoryId,
+  /** `withdraw`, the default: it is no longer vouched for. `void`: it was never true. */
+  mode: z.enum(['withdraw', 'void']).default('withdraw'),
+})
+export type RetractOptions = Omit<z.input<typeof input>, 'id'>
+
+export const retract = operation({
+  name: 'retract',
+  permission: 'write',
+  input,
+  output: changeResult,
+  request: (id: string, options?: RetractOptions) => withOptions({ id }, options),
+  names: ({ id }) => [id],
+  run: ({ id, mode }, call) =>
+    call.commit(async (tables, now) => {
+      const { caller } = call
+      const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
+      const origin = authorityOf(caller)
+      const mark: NewMark = { type: mode, memory: id, actor: caller.actor, origin, at: now }
+      const challenges = isChallenge(caller, origin, mode, memory)
+      const earlier = await tables.marks.find('memory', [id])
+      if (!isDone(mark, earlier))
+        await addMarks(tables, challenges ? propose(mark, earlier) : [mark])
+      call.record({ memories: [id], how: mode })
+      return resultFor(call, tables, memory, now)
+    }),
+})
+
+function isDone(mark: NewMark, earlier: readonly Mark[]): boolean {
+  const { retraction } = fateOf(earlier, mark.at)
+  return retraction !== undefined && (isVoiding(retraction) || !isVoiding(mark))
+}
+
+/** Asking twice adds nothing, and asking after a no does not make the memory contested again. */
+function propose(mark: NewMark, earlier: readonly Mark[]): NewMark[] {
+  const asked = earlier.filter(({ type, other }) => isRetraction({ type }) && other === undefined)
+  if (asked.some((before) => before.type === mark.type && isOpen(before, mark.at))) return []
+  const wasDeclined = asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
+  return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : 'challenge', mark.at) }]
+}

@@ -1,0 +1,99 @@
+import { AsknownError } from '../../model/errors.ts'
+import { type Claim, type ClaimDraft, defaultSubject } from '../../model/facts/claim.ts'
+import { writeConditions } from '../../model/facts/condition.ts'
+import { type KeyRules, typeOf } from '../../model/facts/definition.ts'
+import type { Caller } from '../../model/identity.ts'
+import { canonical } from '../../model/json.ts'
+import type { Keys } from '../../model/keys.ts'
+import type { Memory } from '../../model/memory.ts'
+import { depthOf, type LocalScope } from '../../model/scope.ts'
+import type { Instant } from '../../model/time.ts'
+
+type Content = 'subject' | 'key' | 'op' | 'value' | 'conditions' | 'priority'
+
+/** A claim with all that does not depend on its memory's dates or on the store. */
+export interface PreparedClaim {
+  draft: ClaimDraft
+  fixed: Pick<Claim, Content | 'fact' | 'topic' | 'depth'>
+  /** The digests whose rejection holds it back. */
+  rejectedAs: string[]
+}
+
+export function prepareClaim(
+  draft: ClaimDraft,
+  scope: LocalScope,
+  { caller, keys }: { caller: Caller; keys: Keys },
+): PreparedClaim {
+  const { subject = defaultSubject(caller.scope), key, op, priority } = draft
+  const fact = keys.fact(caller.tenant, subject, key)
+  const fixed = {
+    subject,
+    key,
+    op,
+    value: draft.value === undefined ? undefined : canonical(draft.value),
+    conditions: writeConditions(draft),
+    priority,
+    fact,
+    topic: keys.topic(fact, scope),
+    depth: depthOf(scope),
+  }
+  const rejectedAs = [scope, {}].map((where) => statementOf(fixed, where, keys))
+  return { draft, fixed, rejectedAs }
+}
+
+/** What a rejection is remembered by. It holds for all of one user's scopes, and for no other user. */
+export function statementOf(
+  { fact, op, value = '' }: Pick<Claim, 'fact' | 'op' | 'value'>,
+  { user }: LocalScope,
+  keys: Keys,
+): string {
+  return keys.statement(fact, user, op === 'end' ? `end ${value}` : value)
+}
+
+export function datesOf(
+  { draft }: PreparedClaim,
+  memory: Pick<Memory, 'validFrom' | 'validUntil'>,
+): { validFrom: Instant; validUntil: Instant | undefined } {
+  return {
+    validFrom: draft.validFrom ?? memory.validFrom,
+    validUntil: draft.validUntil ?? memory.validUntil,
+  }
+}
+
+export function checkClaim(
+  claim: PreparedClaim,
+  position: number,
+  memory: Memory,
+  rules: KeyRules | undefined,
+): void {
+  const refuse = (field: string, message: string): never => {
+    throw new AsknownError('INVALID_INPUT', `claims[${position}].${field}: ${message}`)
+  }
+  const { op, value } = claim.draft
+  const { validFrom, validUntil } = datesOf(claim, memory)
+  if (validUntil !== undefined && validUntil <= validFrom)
+    refuse('validUntil', "must be after validFrom. Each defaults to the memory's.")
+  if (op === 'override' && validUntil === undefined)
+    refuse('validUntil', "an override needs one. Give it, or use op 'set'.")
+  if (op === 'end' && value !== undefined && !rules?.many)
+    refuse('value', 'an end has none, unless the key is defined as many-valued. Leave it out.')
+  if (value !== undefined && rules?.type && typeOf(value) !== rules.type)
+    refuse('value', `the key's definition takes the type ${rules.type}, and not ${typeOf(value)}.`)
+}
+
+/** Whether a write would make just the claims that a memory makes, if it had that memory's dates. */
+export function makesSameClaims(
+  prepared: readonly PreparedClaim[],
+  memory: Memory,
+  made: readonly Claim[],
+): boolean {
+  const spell = (claim: Pick<Claim, Content | 'validFrom' | 'validUntil'>): string => {
+    const { subject, key, op, value, conditions, priority, validFrom, validUntil } = claim
+    return JSON.stringify([subject, key, op, value, conditions, priority, validFrom, validUntil])
+  }
+  const theirs = new Set(made.map(spell))
+  const ours = new Set(
+    prepared.map((claim) => spell({ ...claim.fixed, ...datesOf(claim, memory) })),
+  )
+  return ours.size === theirs.size && [...ours].every((claim) => theirs.has(claim))
+}

@@ -1,0 +1,79 @@
+import * as z from 'zod'
+import { keyBy } from '../../model/collections.ts'
+import type { Outline } from '../../model/memory.ts'
+import type { Status } from '../../model/standing/standing.ts'
+import { type Instant, momentOf } from '../../model/time.ts'
+import type { KeyUse } from '../../storage/memory/idempotency.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { statusesOf } from '../read/present.ts'
+import { stageConflicts } from '../review/conflicts.ts'
+import { changeResult } from '../revise/outcome.ts'
+import type { Decision } from './plan.ts'
+
+export const writeResult = changeResult.extend({
+  /** A `duplicate` stored nothing, and has the id of the memory that it matched. */
+  outcome: z.enum(['stored', 'duplicate']),
+  /** The kinds of secret that were taken out before it was stored. */
+  redacted: z.array(z.string()),
+  /** The ids of the memories that it seems to contradict. That is a suggestion, put to review. */
+  conflicts: z.array(z.string()),
+})
+export type WriteResult = z.output<typeof writeResult>
+
+/** Finds out where the written memories now stand, and keeps that for any retry. */
+export async function resultsOf(
+  call: Call,
+  tables: Tables,
+  decisions: readonly Decision[],
+  { keyUses, now }: { keyUses: ReadonlyMap<string, KeyUse>; now: Instant },
+): Promise<Map<Decision, WriteResult>> {
+  const fresh = decisions.filter((decision) => decision.outcome !== 'retry')
+  const statusOf = await statuses(call, tables, fresh, now)
+  const additions = fresh.filter((decision) => decision.outcome === 'stored')
+  const conflicts = await stageConflicts(call, tables, additions, { statusOf, now })
+
+  const results = new Map<Decision, WriteResult>()
+  const uses: KeyUse[] = []
+  for (const decision of fresh) {
+    const { outcome, memory, write } = decision
+    const found = (outcome === 'stored' && conflicts.get(memory.id)) || []
+    const result = { outcome, ...statusOf(memory), conflicts: found }
+    results.set(decision, { id: memory.id, ...result, redacted: write.redacted })
+    const use = write.idempotency && keyUses.get(write.idempotency.key)
+    if (use) uses.push({ ...use, result })
+  }
+  await tables.idempotency.insert(uses)
+
+  const firsts = keyBy([...keyUses.values(), ...uses], ({ key }) => key)
+  for (const decision of decisions) {
+    const first = decision.outcome === 'retry' ? firsts.get(decision.key) : undefined
+    if (first?.result)
+      results.set(decision, {
+        id: first.memory,
+        ...first.result,
+        redacted: decision.write.redacted,
+      })
+  }
+  return results
+}
+
+/** A new memory with no claim, mark or end is current, and needs no query to say so. */
+async function statuses(
+  call: Call,
+  tables: Tables,
+  decisions: readonly Exclude<Decision, { outcome: 'retry' }>[],
+  now: Instant,
+): Promise<(memory: Outline) => Status> {
+  const involved = decisions
+    .filter(
+      (decision) =>
+        decision.outcome === 'duplicate' ||
+        decision.claims.length + decision.marks.length > 0 ||
+        decision.memory.validUntil !== undefined,
+    )
+    .map(({ memory }) => memory)
+  const found = await statusesOf(call, tables, involved, momentOf({}, now))
+  const byId = new Map(involved.map(({ id }, at) => [id, found[at]]))
+  return ({ id }) => byId.get(id) ?? { standing: 'current' }
+}

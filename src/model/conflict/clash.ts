@@ -1,0 +1,29 @@
+import type { Clash } from '../standing/marks.ts'
+import { pairOf } from './pair.ts'
+import { hasEnded, hasMovedOn, isDenied, routeIn } from './reversals.ts'
+import { type Statement, termsOf } from './statement.ts'
+import { hasOtherHolder, hasOtherQuantity } from './values.ts'
+
+/**
+ * Why a newer note seems to contradict an older one, if it does. Two notes clash when they say the
+ * same but for one thing. When they differ in two, they are about different things.
+ */
+export function clashBetween(older: Statement, newer: Statement): Clash | undefined {
+  if (older.isReport) return undefined
+  const pair = pairOf(older, newer)
+  const cues = newer.words.map(({ cue }) => cue)
+  if (cues.includes('cessation')) return hasEnded(pair) ? 'change' : undefined
+  if (cues.includes('succession') && routeIn(newer).target.length > 0)
+    return hasMovedOn(pair) ? 'change' : undefined
+  if (newer.isReport) return undefined
+  if (older.denies || newer.denies) return isDenied(pair) ? 'negation' : undefined
+  if (hasOtherQuantity(pair)) return 'number'
+  return hasOtherHolder(pair) ? 'name' : undefined
+}
+
+/** How many terms an older note must have in common with this one, to be worth comparing. */
+export function fewestShared({ words, core }: Statement): number {
+  const { length } = termsOf(core)
+  if (length <= 3 || words.some(({ cue }) => cue)) return 1
+  return Math.max(2, Math.floor(length / 3))
+}

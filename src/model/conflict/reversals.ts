@@ -1,0 +1,61 @@
+import { isAnothers, isSameMatter, missingFrom, type Pair, unmatched } from './pair.ts'
+import { type Statement, termsOf, type Word } from './statement.ts'
+
+/** One note denies what the other plainly says. */
+export function isDenied(pair: Pair): boolean {
+  const [denial, plain] = pair.older.denies ? [pair.older, pair.newer] : [pair.newer, pair.older]
+  if (plain.words.some(({ denies }) => denies) || unmatched(pair.older.core, pair.newer).length > 0)
+    return false
+  const from = denial.core.findIndex(({ denies }) => denies)
+  const [denied] = denial.core.slice(from).filter(({ term }) => term)
+  return (!denied || missingFrom(plain, [denied]).length === 0) && isSameMatter(pair)
+}
+
+/** What the newer note says has ended is what the older says is so. */
+export function hasEnded(pair: Pair): boolean {
+  const { older, newer, lost, gained } = pair
+  if (older.denies || older.words.some(({ cue }) => cue) || isAnothers(pair)) return false
+  if (unmatched(newer.core, older).length > 0 && unmatched(older.core, newer).length > 0)
+    return false
+  if (gained.length === 0) return termsOf(newer.core).length > 0
+  const cue = newer.words.findIndex((word) => word.cue)
+  const [ended] = termsOf(newer.words.slice(cue).slice(0, 3))
+  if (ended && older.core.some(({ term, isName }) => isName && term === ended)) return true
+  const isOthers = gained.some(
+    (word) => word.isName || (lost.length === 0 && newer.words[cue - 1] === word),
+  )
+  return !isOthers && isSameMatter(pair)
+}
+
+/** The newer note moves on from what the older says, to something that the older does not say. */
+export function hasMovedOn(pair: Pair): boolean {
+  const { older, newer, lost } = pair
+  const isKnown = (word: Word): boolean =>
+    missingFrom(older, [word]).length + unmatched([word], older).length === 0
+  const { source, target } = routeIn(newer)
+  if (older.denies || target.every(isKnown) || isAnothers(pair)) return false
+  if (source.length > 0) return source.every(isKnown)
+
+  const moved = newer.core.slice(0, newer.core.indexOf(target[0] as Word))
+  const isNamed = target.some(({ isName, quantity }) => isName || quantity)
+  const names = lost.filter(({ isName }) => isName)
+  const left = [...(names.length > 0 ? names : lost.slice(-1)), ...unmatched(older.core, newer)]
+  if (left.length === 0 || (!isNamed && missingFrom(older, moved).length > 0)) return false
+  const saysNoMore = termsOf(moved).length > 1 && missingFrom(older, moved).length === 0
+  return saysNoMore || isSameMatter(pair, [...left, ...target])
+}
+
+/** What a note moved from and to: "from X to Y", or "replaced X with Y". */
+export function routeIn({ words }: Statement): { source: Word[]; target: Word[] } {
+  const rest = words.slice(words.findIndex(({ cue }) => cue === 'succession'))
+  const after = (marker: RegExp): Word[] => {
+    const start = rest.findIndex(({ text }) => marker.test(text))
+    const isContent = ({ term, quantity }: Word): boolean => (term ?? quantity) !== undefined
+    const first = rest.findIndex((word, at) => at > start && isContent(word))
+    const end = rest.findIndex((word, at) => at > first && !isContent(word))
+    return start < 0 || first < 0 ? [] : rest.slice(first, end < 0 ? undefined : end)
+  }
+  return /^(?:replaced|swapped)$/.test(rest[0]?.text ?? '')
+    ? { source: after(/^(?:replaced|swapped)$/), target: after(/^(?:with|by|for)$/) }
+    : { source: after(/^(?:from|off)$/), target: after(/^(?:to|onto|into)$/) }
+}

@@ -1,0 +1,106 @@
+import { unique } from '../collections.ts'
+import type { Analyser } from '../text/analysis.ts'
+import {
+  ASIDE,
+  BOUNDS,
+  CESSATION,
+  COPULAS,
+  FILLERS,
+  IRREGULAR_PAST,
+  NEGATORS,
+  OPPOSITES,
+  SUCCESSION,
+} from './lexicon.ts'
+import { isUnit, type Quantity, quantityOf } from './quantity.ts'
+
+export interface Word {
+  /** As written, in lower case. */
+  text: string
+  /** Its term in the index. Absent for a function word, a cue or a quantity. */
+  term?: string
+  quantity?: Quantity
+  /** Capitalised inside its sentence, or spelled as an identifier or a path. */
+  isName: boolean
+  isCapitalised: boolean
+  denies: boolean
+  cue?: 'cessation' | 'succession'
+}
+
+/** A short note, read just far enough to compare it with another. */
+export interface Statement {
+  words: Word[]
+  /** The words before its first reason, consequence or aside. */
+  core: Word[]
+  /** Whether its core is negated. */
+  denies: boolean
+  /** Whether it reports something that happened, and not how things are. */
+  isReport: boolean
+  /** Its terms, for finding the notes to compare it with. */
+  topics: string[]
+}
+
+const WORD =
+  /[/~$€£-]{0,2}[\p{L}\p{N}](?:[\p{L}\p{N}_%+#]|[-./:'’](?=[\p{L}\p{N}.])|,(?=\d{3}\b))*/gu
+const IDENTIFIER = /[_/]|\w\.\w|\p{L}.*\d|\p{Ll}\p{Lu}|^--/u
+
+export function toStatement(text: string, analyser: Analyser): Statement {
+  const cues = (pattern: RegExp, cue: Word['cue']) =>
+    [...text.matchAll(pattern)].map(({ index, 0: { length } }) => ({ index, length, cue }))
+  const spans = [...cues(CESSATION, 'cessation'), ...cues(SUCCESSION, 'succession')]
+  const found = [...text.matchAll(WORD)]
+  const lower = found.map(([written]) => written.toLowerCase())
+  const words = found.map(({ 0: written, index }, at): Word => {
+    const cue = spans.find((span) => span.index <= index && index < span.index + span.length)?.cue
+    const word = toWord(written, lower[at - 1] ?? '', lower[at + 1] ?? '', analyser)
+    return cue ? { ...word, cue, term: undefined, denies: false } : word
+  })
+  const end = text.search(ASIDE)
+  const core = words.filter((_, at) => end < 0 || (found[at]?.index ?? 0) < end)
+  return {
+    words,
+    core,
+    denies: core.filter(({ denies }) => denies).length % 2 === 1,
+    isReport: isReport(core),
+    topics: termsOf(words),
+  }
+}
+
+export function termsOf(words: readonly Word[]): string[] {
+  return unique(words.flatMap(({ term }) => term ?? []))
+}
+
+function toWord(written: string, before: string, after: string, analyser: Analyser): Word {
+  const text = written.toLowerCase()
+  const quantity = quantityOf(text, after)
+  const isSwitch = /^(?:on|off)$/.test(text) && (before === 'turned' || COPULAS.has(before))
+  const opposite = isSwitch && text === 'off' ? 'on' : OPPOSITES.get(text)
+  const negates = NEGATORS.has(text) || /n['’]t$/.test(text)
+  const terms = analyser.terms(opposite ?? written)
+  // A joined word's last term is the whole of it. Any other's first is.
+  const term = /\w[-_.:]\w/.test(text) ? terms.at(-1) : terms[0]
+  const isMeasure = isUnit(text) && quantityOf(before, text) !== undefined
+  const isBound = BOUNDS.has(text) && /^\d/.test(after)
+  const isEmpty =
+    !term || (term.stop && !isBound) || negates || quantity || isMeasure || FILLERS.has(text)
+  const isCapitalised = /^\p{Lu}/u.test(written)
+  return {
+    text,
+    term: isEmpty ? undefined : term.text,
+    quantity,
+    isName: (isCapitalised && before !== '') || IDENTIFIER.test(written),
+    isCapitalised,
+    denies: negates || opposite !== undefined,
+  }
+}
+
+/** A past tense comes before any word that would make it a participle or the present. */
+function isReport(core: readonly Word[]): boolean {
+  const isPast = ({ text }: Word): boolean => IRREGULAR_PAST.has(text) || /^\w{3,}ed$/.test(text)
+  const isPresent = ({ text }: Word): boolean => /^(?:is|are|be|has|have|must|should)\b/.test(text)
+  const past = core.findIndex((word) => isPast(word) && !word.cue)
+  return past >= 0 && !core.some(isPresent) && !core.slice(1, past).some(isThirdPerson)
+}
+
+function isThirdPerson({ text, isName }: Word, at: number, before: readonly Word[]): boolean {
+  return !isName && /[^s'’]s$/.test(text) && at < before.length - 1
+}

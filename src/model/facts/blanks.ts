@@ -1,0 +1,33 @@
+import { groupBy } from '../collections.ts'
+import { type Claim, ERASED_VALUE } from './claim.ts'
+import { erasedConditions, UNCONDITIONAL } from './condition.ts'
+
+/**
+ * What is left of the erased claims on one subject and key, once these memories are erased too.
+ * They keep their places in time, so that no older value comes back. A condition, and the member of
+ * a many-valued key, stay only while a claim that is not erased still spells them out.
+ */
+export function blanksAfter(
+  claims: readonly Claim[],
+  memories: ReadonlySet<string>,
+  { hasMembers }: { hasMembers: boolean },
+): Claim[] {
+  const isErased = (claim: Claim): boolean => claim.erased || memories.has(claim.memory)
+  const kept = claims.filter((claim) => !isErased(claim))
+  const members = new Set(hasMembers ? kept.map(({ value }) => value) : [])
+  const timelines = groupBy(claims, ({ topic, conditions }) => topic + conditions)
+
+  return [...timelines.values()].flatMap((timeline) => {
+    const [{ conditions, seq }] = timeline
+    const isSpelledOut = conditions === UNCONDITIONAL || !timeline.every(isErased)
+    return timeline.filter(isErased).map((claim) => ({
+      ...claim,
+      subject: '',
+      key: '',
+      value: claim.value === undefined || members.has(claim.value) ? claim.value : ERASED_VALUE,
+      conditions: isSpelledOut ? conditions : erasedConditions(String(seq)),
+      priority: 0,
+      erased: true,
+    }))
+  })
+}

@@ -1,0 +1,37 @@
+import { groupBy } from '../collections.ts'
+import type { Instant } from '../time.ts'
+import { lastOf, type Point, precedes } from './claim.ts'
+import type { Entry } from './entries.ts'
+
+/** What one origin says in one timeline: the claims that stand, or else where it closed. */
+export interface Reading {
+  standing: Entry[]
+  closings: Point[]
+}
+
+/** Each origin has a line of its own in each scope and condition. */
+export function timelinesOf(entries: readonly Entry[]): Entry[][] {
+  const lineOf = ({ claim }: Entry): string => claim.origin + claim.topic + claim.conditions
+  return [...groupBy(entries, lineOf).values()]
+}
+
+/** The claims that have the word at `validAt`: the latest overrides, or else the latest others. */
+export function frontOf(timeline: readonly Entry[], validAt: Instant): Entry[] {
+  const begun = timeline.filter(({ validFrom }) => validFrom <= validAt)
+  const overrides = begun.filter(({ claim, until }) => claim.op === 'override' && validAt < until)
+  const contenders =
+    overrides.length > 0 ? overrides : begun.filter(({ claim }) => claim.op !== 'override')
+  const last = lastOf(contenders)
+  return last ? contenders.filter((entry) => !precedes(entry, last)) : []
+}
+
+export function readTimeline(timeline: readonly Entry[], validAt: Instant): Reading {
+  const front = frontOf(timeline, validAt)
+  const standing = front.filter(({ value, until }) => value !== undefined && validAt < until)
+  return { standing, closings: standing.length > 0 ? [] : front.map((e) => closingOf(e, validAt)) }
+}
+
+function closingOf(entry: Entry, validAt: Instant): Point {
+  const hasRunOut = entry.until <= validAt && entry.validFrom < entry.until
+  return hasRunOut ? { validFrom: entry.until } : entry
+}

@@ -1,0 +1,62 @@
+import { stringify } from 'safe-stable-stringify'
+import * as z from 'zod'
+import { LIMITS } from './limits.ts'
+import { filled, prose, tooLarge } from './validation.ts'
+
+export type Scalar = string | number | boolean | null
+export type Json = Scalar | Json[] | { [name: string]: Json }
+
+export const label = filled(prose(LIMITS.nameBytes))
+
+export const scalar = z.union([prose(LIMITS.valueBytes), z.number(), z.boolean(), z.null()], {
+  error: 'must be a string, a finite number, true, false or null',
+})
+
+/** An object with names of the caller's choosing. Its size is checked before any of its fields. */
+export function fieldsOf<Value>(
+  value: z.ZodType<Value, Value>,
+): z.ZodType<Record<string, Value>, Record<string, Value>> {
+  return z
+    .custom<Record<string, Value>>(
+      (given) => typeof given !== 'object' || Object.keys(given ?? {}).length <= LIMITS.fields,
+      tooLarge(`must have at most ${LIMITS.fields} fields`),
+    )
+    .refine((given) => !Object.hasOwn(given ?? {}, '__proto__'), 'cannot have a field "__proto__"')
+    .pipe(z.record(label, value))
+}
+
+const nested: z.ZodType<Json, Json> = z.lazy(() =>
+  z.union([scalar, z.array(nested), fieldsOf(nested)], {
+    error:
+      'must be JSON: a string, a finite number, true, false, null, or lists and objects of them',
+  }),
+)
+
+/** A check that a value is small as JSON. It gives up early on a huge or circular one. */
+export function smallJson<T>(): z.ZodType<T, T> {
+  const fits = (given: unknown): boolean => {
+    let parts = 0
+    const isShallow = (value: unknown, depth: number): boolean =>
+      ++parts <= LIMITS.valueBytes &&
+      (typeof value !== 'object' ||
+        (depth < LIMITS.valueDepth &&
+          Object.values(value ?? {}).every((inner) => isShallow(inner, depth + 1))))
+    return isShallow(given, 0) && Buffer.byteLength(stringify(given) ?? '') <= LIMITS.valueBytes
+  }
+  const limit = `${LIMITS.valueBytes.toLocaleString('en')} bytes and ${LIMITS.valueDepth} levels`
+  return z.custom<T>(fits, tooLarge(`must be at most ${limit} of JSON; put the rest in the text`))
+}
+
+export const json = smallJson<Json>().pipe(nested)
+
+/** The same text for equal values, whatever the order of their fields. */
+export function canonical(value: Json | object): string {
+  return stringify(value) ?? 'null'
+}
+
+/** The names, strings and numbers in a value. */
+export function wordsIn(value: Json): string[] {
+  if (value === null || typeof value === 'boolean') return []
+  if (typeof value !== 'object') return [String(value)]
+  return Array.isArray(value) ? value.flatMap(wordsIn) : Object.entries(value).flatMap(wordsIn)
+}

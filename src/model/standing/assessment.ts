@@ -1,0 +1,121 @@
+import type { Claim } from '../facts/claim.ts'
+import type { KeyRecord } from '../facts/entries.ts'
+import { Succession } from '../facts/succession.ts'
+import type { Outline } from '../memory.ts'
+import type { Moment } from '../time.ts'
+import { counts, fateOf, type Hold, isOpen, type Mark } from './marks.ts'
+import type { Cause, Standing, Status } from './standing.ts'
+
+/** All that bears on the standing of some memories, at any time. Each map is by memory. */
+export interface Dossier {
+  marks: ReadonlyMap<string, readonly Mark[]>
+  claims: ReadonlyMap<string, readonly Claim[]>
+  /** What they depend on, less what is erased. */
+  dependencies: ReadonlyMap<string, Outline>
+  /** By topic: the record that each of their claims sees. */
+  records: ReadonlyMap<string, KeyRecord>
+}
+
+const RETRACTIONS: Partial<Record<Mark['type'], Cause>> = {
+  withdraw: 'withdrawn',
+  correct: 'corrected',
+  reject: 'rejected',
+}
+
+/** The standing of the memories of a dossier, at one moment. */
+export class Assessment {
+  readonly dossier: Dossier
+  readonly moment: Moment
+  readonly #successions = new Map<string, Succession>()
+
+  constructor(dossier: Dossier, moment: Moment) {
+    this.dossier = dossier
+    this.moment = moment
+  }
+
+  statusOf(memory: Outline): Status {
+    return (
+      this.#fallen(memory) ??
+      this.#contested(memory) ??
+      this.#stale(memory) ?? { standing: 'current' }
+    )
+  }
+
+  /** The proposals that make a memory contested, newest first. */
+  challengesTo({ id }: Pick<Outline, 'id'>): Mark[] {
+    return this.#marks(id)
+      .filter((mark) => mark.type !== 'hold' && mark.question?.reason === 'challenge')
+      .filter((mark) => isOpen(mark, this.moment.knownAt))
+      .reverse()
+  }
+
+  dependenciesOf({ id }: Outline): string[] {
+    return this.#marks(id)
+      .filter((mark) => mark.type === 'depends_on' && counts(mark, this.moment.knownAt))
+      .flatMap(({ other }) => other ?? [])
+  }
+
+  /** Whether making one of its claims again, from now on, could change a fact. */
+  hasOutdatedClaim({ id }: Outline): boolean {
+    return this.#claims(id).some((claim) => this.#succession(claim)?.isOutdated(claim))
+  }
+
+  #fallen({ id, validUntil = Infinity }: Outline): Status | undefined {
+    const { validAt, knownAt } = this.moment
+    const { retraction, hold, replacement } = fateOf(this.#marks(id), knownAt)
+    if (retraction) return marked('retracted', RETRACTIONS[retraction.type] ?? 'voided', retraction)
+    if (hold && !isOpen(hold, knownAt)) return because('archived', 'unreviewed')
+    if (hold) return because('pending', hold.question?.reason as Hold)
+    if (replacement && (replacement.from ?? Infinity) <= validAt)
+      return marked('superseded', 'replaced', replacement)
+    if (validUntil <= validAt) return because('superseded', 'expired')
+    const followers = this.#claims(id).map((claim) => this.#succession(claim)?.followerOf(claim))
+    const follower = followers.every(Boolean) && followers[0]
+    return follower ? because('superseded', 'followed', follower.memory) : undefined
+  }
+
+  #contested(memory: Outline): Status | undefined {
+    const [challenge] = this.challengesTo(memory)
+    if (challenge)
+      return marked('contested', challenge.other ? 'challenged' : 'retraction_proposed', challenge)
+    for (const claim of this.#claims(memory.id)) {
+      const rival = this.#succession(claim)?.rivalOf(claim)
+      if (rival) return because('contested', 'tied', rival.memory)
+    }
+    return undefined
+  }
+
+  #stale(memory: Outline): Status | undefined {
+    for (const id of this.dependenciesOf(memory)) {
+      const dependency = this.dossier.dependencies.get(id)
+      if (!dependency) return because('stale', 'dependency_erased')
+      const standing = this.#fallen(dependency)?.standing
+      if (standing === 'superseded' || standing === 'retracted')
+        return because('stale', `dependency_${standing}`, dependency.id)
+    }
+    return undefined
+  }
+
+  #marks(id: string): readonly Mark[] {
+    return this.dossier.marks.get(id) ?? []
+  }
+
+  #claims(id: string): readonly Claim[] {
+    return this.dossier.claims.get(id) ?? []
+  }
+
+  #succession({ topic }: Claim): Succession | undefined {
+    const record = this.dossier.records.get(topic)
+    if (record && !this.#successions.has(topic))
+      this.#successions.set(topic, new Succession(record, this.moment))
+    return this.#successions.get(topic)
+  }
+}
+
+function because(standing: Standing, cause: Cause, memory?: string): Status {
+  return { standing, reason: { cause, ...(memory && { memory }) } }
+}
+
+function marked(standing: Standing, cause: Cause, { other, actor }: Mark): Status {
+  return { standing, reason: { cause, ...(other && { memory: other }), ...(actor && { actor }) } }
+}

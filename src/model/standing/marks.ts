@@ -1,0 +1,104 @@
+import type { Origin } from '../origin.ts'
+import { HOUR, type Instant } from '../time.ts'
+
+/** What can be done to a memory. `correct` and `replace` name the memory that takes its place. */
+export type Change = 'withdraw' | 'void' | 'correct' | 'replace'
+
+/** The relations that are marks of their own. `supersedes` is a change, seen from its other end. */
+export const LINKS = ['depends_on', 'supports', 'refines', 'contradicts'] as const
+export type Link = (typeof LINKS)[number]
+
+export function isLink(type: string): type is Link {
+  return (LINKS as readonly string[]).includes(type)
+}
+
+/** Why a write waits for review. */
+export const HOLDS = ['challenge', 'rejected_before', 'refused_origin', 'external'] as const
+export type Hold = (typeof HOLDS)[number]
+
+/** Why two memories seem to contradict each other. */
+export const CLASHES = ['number', 'name', 'negation', 'change', 'tie'] as const
+export type Clash = (typeof CLASHES)[number]
+
+/** How a mark ended: by a reviewer's verdict, or `dropped` with what it rested on. */
+export interface Lifting {
+  at: Instant
+  outcome: 'accepted' | 'rejected' | 'coexisting' | 'dropped'
+  actor?: string
+}
+
+/** How long a question waits for a reviewer. */
+const REVIEW_PERIOD = 90 * 24 * HOUR
+
+/**
+ * Something recorded about a memory, which is itself never edited. A mark counts from `at` until it
+ * is lifted, and each of those is written once, so any past state can be read.
+ */
+export interface Mark {
+  seq: number
+  /** A `hold` keeps its memory waiting. A `conflict` says that `other`, which is newer, clashes. */
+  type: Change | Link | 'reject' | 'hold' | 'conflict'
+  memory: string
+  other?: string
+  /** Absent once either memory is erased. */
+  actor?: string
+  /** With whose authority it was made. */
+  origin: Origin
+  at: Instant
+  /** For `replace`, the valid time at which the other memory takes over. */
+  from?: Instant
+  /** Set on what is put to a reviewer. A change that has it is only proposed. */
+  question?: { reason: Hold | Clash; expiresAt: Instant }
+  lifted?: Lifting
+}
+
+export type NewMark = Omit<Mark, 'seq' | 'lifted'>
+
+export function questionOf(reason: Hold | Clash, now: Instant): NonNullable<Mark['question']> {
+  return { reason, expiresAt: now + REVIEW_PERIOD }
+}
+
+export function counts({ at, lifted }: Mark, knownAt: Instant): boolean {
+  return at <= knownAt && !(lifted && lifted.at <= knownAt)
+}
+
+/** Whether it is a question that is neither settled nor expired. */
+export function isOpen(mark: Mark, knownAt: Instant): boolean {
+  return counts(mark, knownAt) && mark.question !== undefined && knownAt < mark.question.expiresAt
+}
+
+/** Whether it says that its memory was never true. */
+export function isVoiding({ type, question }: Pick<Mark, 'type' | 'question'>): boolean {
+  return !question && (type === 'void' || type === 'correct' || type === 'reject')
+}
+
+export function isRetraction(mark: Pick<Mark, 'type' | 'question'>): boolean {
+  return isVoiding(mark) || (mark.type === 'withdraw' && !mark.question)
+}
+
+/** The marks that decide whether a memory and its claims count. */
+export interface Fate {
+  /** One that voids it, or else one that withdraws it. */
+  retraction?: Mark
+  /** The one that takes over soonest. */
+  replacement?: Mark
+  /** Its hold, unless a reviewer has admitted it. */
+  hold?: Mark
+}
+
+export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
+  const fate: Fate = {}
+  for (const mark of marks) {
+    const { type, lifted, from = Infinity } = mark
+    if (type === 'hold') {
+      const isAdmitted = lifted?.outcome === 'accepted' || lifted?.outcome === 'coexisting'
+      if (!isAdmitted || counts(mark, knownAt)) fate.hold = mark
+    }
+    if (mark.question || !counts(mark, knownAt)) continue
+    if (isVoiding(mark)) fate.retraction = mark
+    else if (type === 'withdraw') fate.retraction ??= mark
+    else if (type === 'replace' && from < (fate.replacement?.from ?? Infinity))
+      fate.replacement = mark
+  }
+  return fate
+}

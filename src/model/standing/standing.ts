@@ -1,0 +1,71 @@
+import * as z from 'zod'
+
+/** In order of precedence: a memory has the first that applies. */
+export const STANDINGS = [
+  'erased',
+  'retracted',
+  'quarantined',
+  'pending',
+  'archived',
+  'superseded',
+  'contested',
+  'stale',
+  'current',
+] as const
+export type Standing = (typeof STANDINGS)[number]
+
+/** Whether a memory with this standing is still taken to be true. */
+export function stands(standing: Standing): boolean {
+  return standing === 'current' || standing === 'stale' || standing === 'contested'
+}
+
+/** Each cause of a standing, in words. `@` is the memory behind it. */
+const CAUSES = {
+  recorded: 'recorded',
+  withdrawn: 'no longer vouched for',
+  voided: 'it was never true',
+  corrected: 'corrected by @',
+  rejected: 'rejected in review',
+  challenge: "it challenges a stronger origin's memory",
+  rejected_before: 'a reviewer rejected the same before',
+  refused_origin: "a key's definition does not allow its origin",
+  external: 'its claims have an external origin',
+  unreviewed: 'nobody reviewed it in time',
+  replaced: 'replaced by @',
+  expired: 'its validity ended',
+  followed: 'its claims were followed by those of @',
+  challenged: 'challenged by @',
+  retraction_proposed: 'an agent asks to retract it',
+  tied: 'its claim ties with that of @',
+  dependency_superseded: 'it depends on @, which is superseded',
+  dependency_retracted: 'it depends on @, which is retracted',
+  dependency_erased: 'it depends on a memory that was erased',
+  accepted: 'accepted in review',
+  upheld: 'upheld in review',
+  restored: 'what stood against it no longer does',
+} as const
+export type Cause = keyof typeof CAUSES
+
+export const reason = z.object({
+  cause: z.enum(Object.keys(CAUSES) as Cause[]),
+  /** The memory behind it, if there is one that the caller may see. */
+  memory: z.string().optional(),
+  /** Who brought it about, where someone did. */
+  actor: z.string().optional(),
+})
+export type Reason = z.output<typeof reason>
+
+export interface Status {
+  standing: Standing
+  /** Absent when it is `current`. */
+  reason?: Reason
+}
+
+/** `stale (it depends on …)`, or the standing alone. */
+export function statusInWords({ standing, reason }: Status): string {
+  return reason ? `${standing} (${inWords(reason)})` : standing
+}
+
+export function inWords({ cause, memory = 'another memory' }: Reason): string {
+  return CAUSES[cause].replace('@', memory)
+}

@@ -1,0 +1,76 @@
+import { unique } from '../collections.ts'
+import { turningPoints } from '../facts/history.ts'
+import type { Outline } from '../memory.ts'
+import type { Instant } from '../time.ts'
+import { Assessment, type Dossier } from './assessment.ts'
+import type { Mark } from './marks.ts'
+import type { Reason, Standing, Status } from './standing.ts'
+
+export interface StandingChange extends Reason {
+  at: Instant
+  standing: Standing
+}
+
+/** A claim gives way to one of the next few. This bounds the work on a key that has thousands. */
+const MOST_TIMES_OF_CLAIMS = 200
+
+/** Every change in a memory's standing, as it was seen at the time, oldest first. */
+export function storyOf(memory: Outline, dossier: Dossier, now: Instant): StandingChange[] {
+  const statusAt = (at: Instant, known: Dossier): Status =>
+    new Assessment(known, { validAt: at, knownAt: at }).statusOf(memory)
+  const marks = dossier.marks.get(memory.id) ?? []
+  let last = statusAt(memory.recordedAt, asWritten(memory, marks))
+  const story: StandingChange[] = [
+    {
+      at: memory.recordedAt,
+      standing: last.standing,
+      cause: last.standing === 'pending' && last.reason ? last.reason.cause : 'recorded',
+      actor: memory.actor,
+    },
+  ]
+  for (const at of timesOfChange(memory, dossier, now)) {
+    const status = statusAt(at, dossier)
+    if (status.reason?.cause === last.reason?.cause && !hasNewAuthor(status, last)) continue
+    story.push({ at, standing: status.standing, ...(status.reason ?? recovery(marks, at, last)) })
+    last = status
+  }
+  return story
+}
+
+/** Only what was written with the memory, since more may have happened in the same instant. */
+function asWritten({ id }: Outline, marks: readonly Mark[]): Dossier {
+  const holds = marks.filter(({ type }) => type === 'hold').map(({ lifted: _, ...hold }) => hold)
+  const none = new Map<never, never>()
+  return { marks: new Map([[id, holds]]), claims: none, dependencies: none, records: none }
+}
+
+/** A second challenge or replacement is news. One more claim after the first follower is not. */
+function hasNewAuthor({ reason }: Status, before: Status): boolean {
+  return reason?.cause !== 'followed' && reason?.memory !== before.reason?.memory
+}
+
+/** Why a memory is current again. */
+function recovery(marks: readonly Mark[], at: Instant, before: Status): Reason {
+  const verdict = marks.find(
+    ({ question, lifted }) => question && lifted?.at === at && lifted.outcome !== 'dropped',
+  )?.lifted
+  if (!verdict) return { cause: 'restored' }
+  const cause = before.standing === 'pending' ? 'accepted' : 'upheld'
+  return { cause, ...(verdict.actor && { actor: verdict.actor }) }
+}
+
+function timesOfChange(memory: Outline, dossier: Dossier, now: Instant): Instant[] {
+  const involved = [memory, ...dossier.dependencies.values()]
+  const ofMarks = involved
+    .flatMap(({ id }) => dossier.marks.get(id) ?? [])
+    .flatMap(({ at, from, lifted, question }) => [at, from, lifted?.at, question?.expiresAt])
+  const inLifetime = (times: readonly (Instant | undefined)[]): Instant[] =>
+    unique(times)
+      .filter((at): at is Instant => at !== undefined && memory.recordedAt <= at && at <= now)
+      .sort((a, b) => a - b)
+  const ofClaims = [...dossier.records.values()].flatMap((record) =>
+    inLifetime(Object.values(turningPoints(record, now)).flat()).slice(0, MOST_TIMES_OF_CLAIMS),
+  )
+  const ends = involved.map(({ validUntil }) => validUntil)
+  return inLifetime([memory.recordedAt, ...ends, ...ofMarks, ...ofClaims, now])
+}

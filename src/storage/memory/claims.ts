@@ -1,0 +1,84 @@
+import { chunks } from '../../model/collections.ts'
+import type { Claim } from '../../model/facts/claim.ts'
+import type { Instant } from '../../model/time.ts'
+import { ROWS_PER_INSERT } from '../database.ts'
+import { Table } from '../table.ts'
+import { type ClaimRow, flag, type MemorySchema } from './schema.ts'
+
+export class Claims extends Table<MemorySchema> {
+  async insert(claims: readonly Claim[]): Promise<void> {
+    for (const some of chunks(claims, ROWS_PER_INSERT)) {
+      const rows = some.map((claim) => toRow(this.tenant, claim))
+      await this.sql.insertInto('claims').values(rows).execute()
+    }
+  }
+
+  /** In the order in which they were made. `since` leaves out those that start earlier. */
+  async find(
+    by: 'memory' | 'topic' | 'fact',
+    values: readonly string[],
+    since: Instant = Number.MIN_SAFE_INTEGER,
+  ): Promise<Claim[]> {
+    if (values.length === 0) return []
+    const rows = await this.sql
+      .selectFrom('claims')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf(by, values))
+      .where('valid_from', '>=', since)
+      .execute()
+    return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
+  }
+
+  /** Puts these in the place of the claims with their numbers. Only erasure does this. */
+  async overwrite(claims: readonly Claim[]): Promise<void> {
+    if (claims.length === 0) return
+    const seqs = claims.map(({ seq }) => seq)
+    await this.sql
+      .deleteFrom('claims')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('seq', seqs))
+      .execute()
+    await this.insert(claims)
+  }
+}
+
+function toRow(tenant: string, claim: Claim): ClaimRow {
+  const { validFrom, validUntil, recordedAt, commit, value, ...same } = claim
+  return {
+    ...same,
+    tenant,
+    value: value ?? null,
+    valid_from: validFrom,
+    valid_until: validUntil ?? null,
+    recorded_at: recordedAt,
+    commit_number: commit ?? null,
+    held: flag(claim.held),
+    private: flag(claim.private),
+    erased: flag(claim.erased),
+  }
+}
+
+function toClaim(row: ClaimRow): Claim {
+  return {
+    seq: row.seq,
+    memory: row.memory,
+    fact: row.fact,
+    topic: row.topic,
+    depth: row.depth,
+    subject: row.subject,
+    key: row.key,
+    op: row.op,
+    value: row.value ?? undefined,
+    conditions: row.conditions,
+    priority: row.priority,
+    origin: row.origin,
+    validFrom: row.valid_from,
+    validUntil: row.valid_until ?? undefined,
+    recordedAt: row.recorded_at,
+    commit: row.commit_number ?? undefined,
+    held: row.held === 1,
+    private: row.private === 1,
+    erased: row.erased === 1,
+  }
+}

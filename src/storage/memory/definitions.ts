@@ -1,0 +1,74 @@
+import type { Expression, SqlBool } from 'kysely'
+import { unique } from '../../model/collections.ts'
+import type { Definition } from '../../model/facts/definition.ts'
+import type { LocalScope } from '../../model/scope.ts'
+import { scopeSeenFrom, scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
+import { parseStored } from '../stored-json.ts'
+import { Table } from '../table.ts'
+import type { MemorySchema } from './schema.ts'
+
+/** The definitions of keys. Every scope here is sealed. */
+export class Definitions extends Table<MemorySchema> {
+  async insert({ id, seq, key, scope, recordedAt, ...rules }: Definition): Promise<void> {
+    await this.sql
+      .insertInto('definitions')
+      .values({
+        tenant: this.tenant,
+        id,
+        seq,
+        key,
+        ...toScopeColumns(scope),
+        recorded_at: recordedAt,
+        rules: JSON.stringify(rules),
+      })
+      .execute()
+  }
+
+  /** Those of these keys that the scopes may see, and perhaps more of the same users. */
+  async of(keys: readonly string[], scopes: readonly LocalScope[]): Promise<Definition[]> {
+    if (keys.length === 0) return []
+    const users = unique(['', ...scopes.map(({ user = '' }) => user)])
+    return this.#select(this.dialect.oneOf('scope_user', users), this.dialect.oneOf('key', keys))
+  }
+
+  named(keys: readonly string[]): Promise<Definition[]> {
+    return this.#select(this.dialect.oneOf('key', keys))
+  }
+
+  seenFrom(scope: LocalScope): Promise<Definition[]> {
+    return this.#select(scopeSeenFrom(scope))
+  }
+
+  within(scope: LocalScope): Promise<Definition[]> {
+    return this.#select(scopeWithin(scope))
+  }
+
+  async byIds(ids: readonly string[]): Promise<Definition[]> {
+    return ids.length === 0 ? [] : this.#select(this.dialect.oneOf('id', ids))
+  }
+
+  async remove(ids: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('definitions')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .execute()
+  }
+
+  async #select(...conditions: Expression<SqlBool>[]): Promise<Definition[]> {
+    const rows = await this.sql
+      .selectFrom('definitions')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where((eb) => eb.and(conditions))
+      .execute()
+    return rows.map((row) => ({
+      ...parseStored<Pick<Definition, 'type' | 'origins' | 'many'>>(row.rules),
+      id: row.id,
+      seq: row.seq,
+      key: row.key,
+      scope: toScope(row),
+      recordedAt: row.recorded_at,
+    }))
+  }
+}

@@ -1,0 +1,134 @@
+import { sql } from 'kysely'
+import { chunks } from '../../model/collections.ts'
+import type { Lifting, Mark } from '../../model/standing/marks.ts'
+import type { Instant, Moment } from '../../model/time.ts'
+import { ROWS_PER_INSERT } from '../database.ts'
+import { Table } from '../table.ts'
+import type { Place } from './memories.ts'
+import type { MarkRow, MemorySchema } from './schema.ts'
+
+/** A mark, with what lets a recall leave its memory out before it ranks. */
+export interface PlacedMark extends Place {
+  mark: Mark
+  /** The valid time from which it keeps its memory out of recall, if it does. */
+  hidesFrom: Instant | undefined
+}
+
+export class Marks extends Table<MemorySchema> {
+  async insert(marks: readonly PlacedMark[]): Promise<void> {
+    for (const some of chunks(marks, ROWS_PER_INSERT)) {
+      const rows = some.map((mark) => toRow(this.tenant, mark))
+      await this.sql.insertInto('marks').values(rows).execute()
+    }
+  }
+
+  /** The marks that have one of these memories at the given end, oldest first. */
+  async find(end: 'memory' | 'other', ids: readonly string[]): Promise<Mark[]> {
+    if (ids.length === 0) return []
+    const rows = await this.#all().selectAll().where(this.dialect.oneOf(end, ids)).execute()
+    return rows.map(toMark).sort((a, b) => a.seq - b.seq)
+  }
+
+  /** The places of the memories that a mark keeps out of recall. */
+  hiddenAt(shelves: readonly number[], { validAt, knownAt }: Moment): Promise<Place[]> {
+    return this.#all()
+      .select(['shelf', 'slot'])
+      .where(this.dialect.oneOf('shelf', shelves))
+      .where('hides_from', '<=', validAt)
+      .where('recorded_at', '<=', knownAt)
+      .where(sql<boolean>`(lifted_at is null or lifted_at > ${knownAt})`)
+      .execute()
+  }
+
+  /** The questions that are open now, newest first. Without `shelves`, those of the whole tenant. */
+  async open(
+    shelves: readonly number[] | undefined,
+    { now, before, limit }: { now: Instant; before: number; limit: number },
+  ): Promise<Mark[]> {
+    const rows = await this.#all()
+      .selectAll()
+      .$if(shelves !== undefined, (all) => all.where(this.dialect.oneOf('shelf', shelves ?? [])))
+      .where('expires_at', '>', now)
+      .where('lifted_at', 'is', null)
+      .where('seq', '<', before)
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute()
+    return rows.map(toMark)
+  }
+
+  async lift(marks: readonly Mark[], { at, outcome, actor }: Lifting): Promise<void> {
+    if (marks.length === 0) return
+    await this.#update(marks, { lifted_at: at, outcome, lifted_by: actor ?? null })
+  }
+
+  async dropNames(marks: readonly Mark[]): Promise<void> {
+    await this.#update(marks, { actor: null, lifted_by: null })
+  }
+
+  async remove(marks: readonly Mark[]): Promise<void> {
+    await this.sql
+      .deleteFrom('marks')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('seq', seqsOf(marks)))
+      .execute()
+  }
+
+  #all() {
+    return this.sql.selectFrom('marks').where('tenant', '=', this.tenant)
+  }
+
+  async #update(marks: readonly Mark[], fields: Partial<MarkRow>): Promise<void> {
+    await this.sql
+      .updateTable('marks')
+      .set(fields)
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('seq', seqsOf(marks)))
+      .execute()
+  }
+}
+
+function seqsOf(marks: readonly Mark[]): number[] {
+  return marks.map(({ seq }) => seq)
+}
+
+function toRow(tenant: string, { mark, shelf, slot, hidesFrom }: PlacedMark): MarkRow {
+  return {
+    tenant,
+    seq: mark.seq,
+    type: mark.type,
+    memory: mark.memory,
+    other: mark.other ?? null,
+    shelf,
+    slot,
+    actor: mark.actor ?? null,
+    origin: mark.origin,
+    recorded_at: mark.at,
+    valid_from: mark.from ?? null,
+    hides_from: hidesFrom ?? null,
+    reason: mark.question?.reason ?? null,
+    expires_at: mark.question?.expiresAt ?? null,
+    lifted_at: null,
+    outcome: null,
+    lifted_by: null,
+  }
+}
+
+function toMark(row: MarkRow): Mark {
+  const { seq, type, memory, origin, reason, expires_at, lifted_at, outcome } = row
+  return {
+    seq,
+    type,
+    memory,
+    other: row.other ?? undefined,
+    actor: row.actor ?? undefined,
+    origin,
+    at: row.recorded_at,
+    from: row.valid_from ?? undefined,
+    question: reason && expires_at !== null ? { reason, expiresAt: expires_at } : undefined,
+    lifted:
+      outcome && lifted_at !== null
+        ? { at: lifted_at, outcome, actor: row.lifted_by ?? undefined }
+        : undefined,
+  }
+}

@@ -1,0 +1,29 @@
+import { Table } from '../table.ts'
+import type { MemorySchema } from './schema.ts'
+
+/** Keyed hashes of the texts and values that a reviewer rejected, with the memory that said each. */
+export class Rejections extends Table<MemorySchema> {
+  async insert(memory: string, digests: readonly string[]): Promise<void> {
+    const rows = digests.map((digest) => ({ tenant: this.tenant, digest, memory }))
+    await this.sql.insertInto('rejections').values(rows).execute()
+  }
+
+  async among(digests: readonly string[]): Promise<Set<string>> {
+    if (digests.length === 0) return new Set()
+    const rows = await this.sql
+      .selectFrom('rejections')
+      .select('digest')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('digest', digests))
+      .execute()
+    return new Set(rows.map(({ digest }) => digest))
+  }
+
+  async remove(by: 'digest' | 'memory', values: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('rejections')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf(by, values))
+      .execute()
+  }
+}

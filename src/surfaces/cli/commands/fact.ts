@@ -1,0 +1,86 @@
+import type { Command } from 'commander'
+import type { FactOptions } from '../../../core/facts/fact.ts'
+import type { Context } from '../../../model/facts/condition.ts'
+import type { FactPeriod } from '../../../model/facts/history.ts'
+import { columns, describePage, paragraph } from '../describe.ts'
+import { describeAnswer, describeFact } from '../describe-facts.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
+import { addPageOptions, examples, oneOf, type PageFlags } from '../options.ts'
+import { show } from '../output.ts'
+import { withMemory, workingScope } from '../session.ts'
+import { contextOption } from '../values.ts'
+
+interface Flags extends MomentFlags {
+  subject?: string
+  context?: Context
+  includePrivate?: boolean
+}
+
+const OTHER_SUBJECTS = 'For another subject add --subject, --user or --global; recall finds any.'
+
+const CLOCKS = { valid: 'validAt', known: 'knownAt' } as const
+
+export function addFact(program: Command): void {
+  const command = asking(program.command('fact'))
+    .description('Show what the claims on a key add up to.')
+    .addHelpText(
+      'after',
+      examples(
+        'fact home.city --valid-at 2026-10-06 --known-at "last Monday"',
+        'fact reply.language --context project=shop --context holiday=false',
+      ),
+    )
+    .action(async (key: string, flags: Flags) => {
+      const options = await optionsOf(flags, command)
+      const scope = workingScope(command, 'read')
+      const fact = await withMemory(command, { scope }, (memory) => memory.fact(key, options))
+      const isInDoubt = fact.status === 'unknown' && flags.subject === undefined
+      show(command, fact, () => paragraph(describeFact(fact), isInDoubt && OTHER_SUBJECTS))
+    })
+}
+
+export function addHistory(program: Command): void {
+  const command = addPageOptions(asking(program.command('history')))
+    .description('Show how a fact changed, newest first.')
+    .option(
+      '--along <clock>',
+      'valid: as the world changed (default); known: as the store learned',
+      oneOf(['valid', 'known']),
+    )
+    .addHelpText(
+      'after',
+      examples('history home.city', 'history home.city --along known --valid-at 2026-10-06'),
+    )
+    .action(async (key: string, flags: Flags & PageFlags & { along?: keyof typeof CLOCKS }) => {
+      const { limit, cursor, along = 'valid' } = flags
+      const options = { ...(await optionsOf(flags, command)), limit, cursor, along: CLOCKS[along] }
+      const scope = workingScope(command, 'read')
+      const page = await withMemory(command, { scope }, (memory) => memory.history(key, options))
+      show(command, page, () =>
+        describePage(page, 'It has never been known.', (periods) => table(periods, along)),
+      )
+    })
+}
+
+function asking(command: Command): Command {
+  return addMomentOptions(command)
+    .argument('<key>')
+    .option('--subject <subject>', 'default: user:NAME, else project:NAME, else tenant')
+    .addOption(contextOption())
+    .option('--include-private', 'count private memories too')
+}
+
+async function optionsOf(flags: Flags, command: Command): Promise<FactOptions> {
+  const { subject, context, includePrivate } = flags
+  return { subject, context, includePrivate, ...(await momentOf(flags, command)) }
+}
+
+function table(periods: readonly FactPeriod[], clock: string): string {
+  const rows = periods.map((period) => [
+    period.from,
+    period.until ?? '',
+    describeAnswer(period),
+    period.evidence.join(', '),
+  ])
+  return columns([[`${clock} from`, 'until', 'value', 'evidence'], ...rows])
+}

@@ -1,0 +1,19 @@
+import type { Command } from 'commander'
+import { describeItem } from '../describe.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
+import { examples } from '../options.ts'
+import { show } from '../output.ts'
+import { withMemory } from '../session.ts'
+
+export function addGet(program: Command): void {
+  const command = program
+    .command('get')
+    .description('Show one memory, with its standing now or at another time.')
+    .argument('<id>')
+  addMomentOptions(command)
+    .addHelpText('after', examples('get m4k2x9w7q1z8c3vb --known-at yesterday'))
+    .action(async (id: string, flags: MomentFlags) => {
+      const moment = await momentOf(flags, command)
+      show(command, await withMemory(command, {}, (memory) => memory.get(id, moment)), describeItem)
+    })
+}

@@ -1,0 +1,65 @@
+import { Argument, type Command } from 'commander'
+import type { Related, RelatedOptions } from '../../../core/relations/related.ts'
+import { RELATION_TYPES, type RelationType } from '../../../model/relation.ts'
+import { describeItem } from '../describe.ts'
+import { describeRelation } from '../describe-facts.ts'
+import { describeChange } from '../describe-write.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
+import { examples, oneOf, severalOf, wholeNumber } from '../options.ts'
+import { show } from '../output.ts'
+import { withMemory } from '../session.ts'
+
+const VERBS = {
+  relate: 'Relate two memories.',
+  unrelate: 'End a relation. For supersedes, that undoes the replacement.',
+} as const
+
+export function addRelate(program: Command): void {
+  for (const verb of ['relate', 'unrelate'] as const) {
+    program
+      .command(verb)
+      .description(VERBS[verb])
+      .argument('<from>')
+      .addArgument(
+        new Argument('<type>', RELATION_TYPES.join(', ')).argParser(oneOf(RELATION_TYPES)),
+      )
+      .argument('<to>')
+      .addHelpText('after', examples(`${verb} m4k2x9w7q1z8c3vb depends_on m7d0h5t3n6p2r9sa`))
+      .action(
+        async (from: string, type: RelationType, to: string, _: unknown, command: Command) => {
+          const result = await withMemory(command, {}, (memory) => memory[verb](from, type, to))
+          show(command, result, () => `Done. ${describeChange(result)}`)
+        },
+      )
+  }
+}
+
+type Flags = MomentFlags & Omit<RelatedOptions, keyof MomentFlags> & { type?: RelationType[] }
+
+export function addRelated(program: Command): void {
+  const command = program
+    .command('related')
+    .description('Show the memories that relations lead to from this one.')
+    .argument('<id>')
+    .option('--depth <steps>', 'how far to go, at most 5 (default: 2)', wholeNumber)
+    .option('--type <type>', 'only this type; repeat for several', severalOf(RELATION_TYPES))
+    .option('--direction <way>', 'out, in or both (default)', oneOf(['out', 'in', 'both']))
+    .option('--limit <count>', 'how many memories, at most 200 (default: 50)', wholeNumber)
+  addMomentOptions(command)
+    .addHelpText('after', examples('related m4k2x9w7q1z8c3vb --type depends_on --direction in'))
+    .action(async (id: string, { type, ...flags }: Flags) => {
+      const options = { ...flags, types: type, ...(await momentOf(flags, command)) }
+      show(
+        command,
+        await withMemory(command, {}, (memory) => memory.related(id, options)),
+        describe,
+      )
+    })
+}
+
+function describe({ items, relations, truncated }: Related): string {
+  if (items.length === 0) return 'It has no such relations.'
+  const parts = [relations.map(describeRelation).join('\n'), ...items.map(describeItem)]
+  if (truncated) parts.push('There is more. Raise --limit, or narrow it with --type.')
+  return parts.join('\n\n')
+}

@@ -1,0 +1,78 @@
+import type { Command } from 'commander'
+import type { Handle } from '../../../core/handle.ts'
+import type { ReviewItem } from '../../../core/review/list.ts'
+import type { ChangeResult } from '../../../core/revise/outcome.ts'
+import { describeItem, describePage, indented, inline, paragraph } from '../describe.ts'
+import { describeClaim } from '../describe-facts.ts'
+import { describeChange } from '../describe-write.ts'
+import { addPageOptions, examples, type PageFlags, repeated } from '../options.ts'
+import { show } from '../output.ts'
+import { withMemory } from '../session.ts'
+
+const QUESTIONS: Record<ReviewItem['question'], string> = {
+  hold: 'waits to be let in',
+  conflict: 'seems to contradict an earlier memory',
+  replace: 'would replace an earlier memory',
+  correct: 'would correct an earlier memory',
+  withdraw: 'would be withdrawn',
+  void: 'would be voided',
+}
+
+const HOW_TO_SETTLE = 'Settle one with: asknown review accept, reject or coexist ID'
+
+export function addReview(program: Command): void {
+  const review = program
+    .command('review')
+    .description('Settle what waits: held claims, challenges and conflicts.')
+    .addHelpText('after', examples('review', 'review accept m4k2x9w7q1z8c3vb'))
+
+  addPageOptions(review.command('list', { isDefault: true }), 200)
+    .description('Show the queue of every project, newest first.')
+    .addHelpText('after', examples('review list --user alice'))
+    .action(async (flags: PageFlags, command: Command) => {
+      const page = await withMemory(command, {}, (memory) => memory.review.list(flags))
+      const queue = (items: ReviewItem[]): string =>
+        [...items.map(describe), HOW_TO_SETTLE].join('\n\n')
+      show(command, page, () => describePage(page, 'Nothing waits for review.', queue))
+    })
+
+  const verdict = (name: string, description: string): Command =>
+    review
+      .command(name)
+      .description(description)
+      .argument('<id>', 'as the queue lists it')
+      .addHelpText('after', examples(`review ${name} m4k2x9w7q1z8c3vb`))
+
+  verdict('accept', 'Let it in, in place of what it stands against; or grant a retraction.')
+    .option('--only <id>', 'only this earlier memory gives way; can be repeated', repeated)
+    .action((id: string, flags: { only?: string[] }, command: Command) =>
+      settle(command, (memory) => memory.review.accept(id, flags)),
+    )
+  verdict('reject', 'Void it, and hold its values from now on; or decline a retraction.').action(
+    (id: string, _flags: unknown, command: Command) =>
+      settle(command, (memory) => memory.review.reject(id)),
+  )
+  verdict('coexist', 'Let it in, and keep what it stands against.').action(
+    (id: string, _flags: unknown, command: Command) =>
+      settle(command, (memory) => memory.review.coexist(id)),
+  )
+}
+
+async function settle(
+  command: Command,
+  verdict: (memory: Handle) => Promise<ChangeResult>,
+): Promise<void> {
+  show(command, await withMemory(command, {}, verdict), describeChange)
+}
+
+function describe(item: ReviewItem): string {
+  const { id, question, because, askedBy, expiresAt, claims, against } = item
+  const asked = [because.replace('_', ' '), askedBy && `from ${inline(askedBy)}`]
+  const details = [...asked, `expires ${expiresAt.slice(0, 10)}`].filter(Boolean).join(', ')
+  const body = paragraph(
+    describeItem(item),
+    ...claims.map((claim) => `Claims ${describeClaim(claim)}`),
+    ...against.map((earlier) => `Earlier: ${describeItem(earlier)}`),
+  )
+  return `${id} ${QUESTIONS[question]} (${details})\n${indented(body)}`
+}

@@ -1,0 +1,60 @@
+import type { Command } from 'commander'
+import { paragraph } from '../describe.ts'
+import { describeChange, remarksOn } from '../describe-write.ts'
+import { addMemoryOptions, inputOf, type MemoryFlags } from '../memory-flags.ts'
+import { examples } from '../options.ts'
+import { show } from '../output.ts'
+import { withMemory } from '../session.ts'
+
+export function addCorrect(program: Command): void {
+  const command = program
+    .command('correct')
+    .description(
+      'Void a memory that was wrong, and save what is right in its scope and with its dates.',
+    )
+    .argument('<id>')
+  addMemoryOptions(command)
+    .addHelpText(
+      'after',
+      examples(
+        'correct m4k2x9w7q1z8c3vb "The API listens on port 8081"',
+        'correct m4k2x9w7q1z8c3vb "I moved to Lyon" --claim home.city=Lyon --valid-from 2026-10-08',
+      ),
+    )
+    .action(correct)
+}
+
+async function correct(
+  id: string,
+  words: string[],
+  flags: MemoryFlags,
+  command: Command,
+): Promise<void> {
+  const input = await inputOf(words, flags, command)
+  await withMemory(command, {}, async (memory) => {
+    const result = await memory.correct(id, input)
+    const dropsClaims = !input.claims && (await memory.why(id)).claims.length > 0
+    const remarks = await remarksOn(result, input, memory)
+    show(command, result, () =>
+      paragraph(
+        `Corrected ${id} with ${result.id}.`,
+        dropsClaims && 'The old claims are void too, and no --claim took their place.',
+        remarks,
+      ),
+    )
+  })
+}
+
+export function addRetract(program: Command): void {
+  program
+    .command('retract')
+    .description('Take a memory back. Its history stays; to destroy that, use forget.')
+    .argument('<id>')
+    .option('--void', 'it was never true, so what it displaced holds again')
+    .addHelpText('after', examples('retract m4k2x9w7q1z8c3vb', 'retract m4k2x9w7q1z8c3vb --void'))
+    .action(async (id: string, flags: { void?: boolean }, command: Command) => {
+      const mode = flags.void ? 'void' : 'withdraw'
+      const result = await withMemory(command, {}, (memory) => memory.retract(id, { mode }))
+      show(command, result, describeChange)
+    })
+}

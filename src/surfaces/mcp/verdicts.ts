@@ -1,0 +1,106 @@
+import { randomBytes } from 'node:crypto'
+import {
+  acceptedContent,
+  type ClientCapabilities,
+  createRequestStateCodec,
+  type InputRequiredResult,
+  inputRequired,
+} from '@modelcontextprotocol/server'
+import * as z from 'zod'
+import type { Handle } from '../../core/handle.ts'
+import type { ReviewItem } from '../../core/review/list.ts'
+import { toClaimEntry, toEntry } from '../../model/frame.ts'
+
+/** What travels through the client while the user is asked. It is signed. */
+export interface Asked {
+  id: string
+  /** What the user was shown, so that their answer cannot settle something else. */
+  shown: string
+  /** The call's own reply, for when they give no verdict. */
+  reply: string
+}
+
+const answer = z.object({ verdict: z.enum(['accept', 'reject', 'coexist']) })
+
+const CLAIMS_SHOWN = 8
+const HOW_LONG_TO_ANSWER = 3600
+
+const REQUESTS: Record<ReviewItem['question'], string> = {
+  withdraw: 'withdraw this memory',
+  void: 'void this memory, as never true',
+  correct: 'correct the first memory with the second',
+  replace: 'replace the first memory with the second',
+  conflict: 'replace the first memory with the second',
+  hold: 'add this memory',
+}
+
+/** Lets the user settle a challenge in their client. No argument of a tool reaches the reviewer. */
+export class Verdicts {
+  readonly #reviewer: Handle
+  readonly #codec = createRequestStateCodec<Asked>({
+    key: randomBytes(32),
+    ttlSeconds: HOW_LONG_TO_ANSWER,
+  })
+  readonly verify = this.#codec.verify
+
+  constructor(reviewer: Handle) {
+    this.#reviewer = reviewer
+  }
+
+  async ask(id: string, reply: string): Promise<InputRequiredResult | undefined> {
+    const item = await this.#item(id)
+    if (!item) return undefined
+    const choices = [
+      { const: 'accept', title: 'Yes, make the change' },
+      { const: 'reject', title: 'No, keep mine' },
+      ...(item.against.length > 0 ? [{ const: 'coexist', title: 'Keep both' }] : []),
+    ]
+    const verdict = inputRequired.elicit({
+      message: describe(item),
+      requestedSchema: {
+        type: 'object',
+        properties: { verdict: { type: 'string', title: 'Your verdict', oneOf: choices } },
+        required: ['verdict'],
+      },
+    })
+    const requestState = await this.#codec.mint({ id, shown: outline(item), reply })
+    return inputRequired({ inputRequests: { verdict }, requestState })
+  }
+
+  /** Declining the question is no verdict: the challenge then stays in the queue. */
+  async settle(
+    { id, shown, reply }: Asked,
+    responses: Record<string, unknown> = {},
+  ): Promise<string> {
+    const { verdict } = acceptedContent(responses, 'verdict', answer) ?? {}
+    const item = verdict && (await this.#item(id))
+    if (!verdict || !item || outline(item) !== shown) return reply
+    const { note: _note, reason: _reason, ...result } = JSON.parse(reply)
+    await this.#reviewer.review[verdict](id)
+    const { standing, reason } = await this.#reviewer.get(result.id)
+    return JSON.stringify({ ...result, standing, reason, note: `The user's verdict: ${verdict}.` })
+  }
+
+  async #item(id: string): Promise<ReviewItem | undefined> {
+    return (await this.#reviewer.review.list({ id })).items[0]
+  }
+}
+
+/** A capability that names no mode stands for forms. */
+export function showsForms({ elicitation }: ClientCapabilities = {}): boolean {
+  return elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url)
+}
+
+function describe(item: ReviewItem): string {
+  const own = [toEntry(item), ...item.claims.slice(0, CLAIMS_SHOWN).map(toClaimEntry)].join('\n')
+  const unshown = item.claims.length - CLAIMS_SHOWN
+  return [
+    `Your agent asks to ${REQUESTS[item.question]}.`,
+    ...item.against.map(toEntry),
+    unshown > 0 ? `${own}\nIt makes ${unshown} more claims.` : own,
+  ].join('\n\n')
+}
+
+function outline({ question, askedAt, against }: ReviewItem): string {
+  return [question, askedAt, ...against.map(({ id }) => id)].join()
+}
