@@ -54,6 +54,7 @@ export async function tombstonesInReach(
   { tombstones }: Tables,
   ids: readonly string[],
 ): Promise<Tombstone[]> {
+  if (ids.length === 0) return []
   const sealed = { ...reachOf(caller), scope: keys.seal(caller.tenant, caller.scope) }
   return (await tombstones.byIds(ids)).filter((tombstone) => reaches(sealed, tombstone))
 }

@@ -5,18 +5,23 @@ import type { Moment } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { assess } from './dossier.ts'
-import { outlinesInReach } from './lookup.ts'
+import { outlinesInReach, tombstonesInReach } from './lookup.ts'
 
 /** Makes a function that takes out of a reason any memory that the caller may not see. */
 export async function discretion(
-  { caller }: Call,
+  call: Call,
   tables: Tables,
   reasons: readonly (Reason | undefined)[],
 ): Promise<<Given extends Reason>(reason: Given) => Given> {
   const named = reasons.flatMap((reason) => reason?.memory ?? [])
-  const seen = await outlinesInReach(tables, reachOf(caller), named)
+  const seen = await outlinesInReach(tables, reachOf(call.caller), named)
+  const gone = reasons.flatMap(
+    (reason) => (reason?.cause === 'dependency_erased' && reason.memory) || [],
+  )
+  const erased = new Set((await tombstonesInReach(call, tables, gone)).map(({ id }) => id))
   return (reason) => {
-    if (reason.memory === undefined || seen.has(reason.memory)) return reason
+    const id = reason.memory
+    if (id === undefined || seen.has(id) || erased.has(id)) return reason
     const { memory: _memory, actor: _actor, ...rest } = reason
     return rest as typeof reason
   }

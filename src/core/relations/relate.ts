@@ -16,12 +16,11 @@ import {
 } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
-import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
 import { authorityOf, expectChangeable, isChallenge } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
-import { type ChangeResult, changeResult, resultFor } from '../revise/outcome.ts'
+import { changeResult, resultFor } from '../revise/outcome.ts'
 
 const input = z
   .strictObject({ from: memoryId, type: z.enum(RELATION_TYPES), to: memoryId })
@@ -51,29 +50,41 @@ interface Pair {
 export const relate = operation({
   ...shared,
   name: 'relate',
-  run: (given, call) =>
-    changeRelation(given, call, (pair) =>
-      given.type === 'supersedes'
-        ? supersede(call.caller, pair)
-        : link(call.caller, given.type, pair),
-    ),
+  run: ({ type, ...ids }, call) =>
+    call.commit(async (tables, now) => {
+      const lookup = await lookUp(call, tables, [ids.from, ids.to])
+      const from = expectLive(lookup, ids.from, now).memory
+      const to = expectLive(lookup, ids.to, now).memory
+      const [own, other] = type === 'supersedes' ? [to, from] : [from, to]
+      const pair = { tables, now, from, to, between: await marksBetween(tables, own.id, other.id) }
+      await (type === 'supersedes' ? supersede(call.caller, pair) : link(call.caller, type, pair))
+      call.record({ memories: [from.id, to.id], how: type })
+      return resultFor(call, tables, own, now)
+    }),
 })
 
 export const unrelate = operation({
   ...shared,
   name: 'unrelate',
-  run: (given, call) =>
-    changeRelation(given, call, async ({ tables, now, from, to, between }) => {
+  run: ({ from, type, to }, call) =>
+    call.commit(async (tables, now) => {
       const { caller } = call
-      const type = given.type === 'supersedes' ? 'replace' : given.type
-      const made = between.filter(
-        (mark) => mark.type === type && !mark.question && counts(mark, now),
+      const [own, other] = type === 'supersedes' ? [to, from] : [from, to]
+      const lookup = await lookUp(call, tables, [from, to])
+      const { memory } = expectLive(lookup, own, now)
+      // What depends on an erased memory is stale until this is done.
+      if (type !== 'depends_on' || !lookup.erased.has(other)) expectLive(lookup, other, now)
+      const made = (await marksBetween(tables, own, other)).filter(
+        (mark) =>
+          mark.type === (type === 'supersedes' ? 'replace' : type) &&
+          !mark.question &&
+          counts(mark, now),
       )
       if (made.length === 0) {
         const cause = 'There is no such relation, or it is inferred, proposed or a correction.'
         throw new AsknownError('NOT_FOUND', `${cause} Ask why for the relations of a memory.`)
       }
-      expectChangeable(caller, type === 'replace' ? to : from)
+      expectChangeable(caller, memory)
       const isOthers = (mark: Mark): boolean =>
         mark.actor !== caller.actor || isStronger(mark.origin, authorityOf(caller))
       if (!caller.oversees && made.some(isOthers)) {
@@ -81,31 +92,13 @@ export const unrelate = operation({
         throw new AsknownError('FORBIDDEN', `${cause} Ask an owner.`)
       }
       await tables.marks.lift(made, { at: now, outcome: 'dropped', actor: caller.actor })
+      call.record({ memories: [from, to], how: type })
+      return resultFor(call, tables, memory, now)
     }),
 })
 
-/** Answers with the memory whose standing the relation bears on. */
-function changeRelation(
-  given: Input,
-  call: Call,
-  change: (pair: Pair) => Promise<void>,
-): Promise<ChangeResult> {
-  return call.commit(async (tables, now) => {
-    const lookup = await lookUp(call, tables, [given.from, given.to])
-    const from = expectLive(lookup, given.from, now).memory
-    const to = expectLive(lookup, given.to, now).memory
-    const [marked, other] = given.type === 'supersedes' ? [to, from] : [from, to]
-    const marks = await tables.marks.find('memory', [marked.id])
-    await change({
-      tables,
-      now,
-      from,
-      to,
-      between: marks.filter((mark) => mark.other === other.id),
-    })
-    call.record({ memories: [from.id, to.id], how: given.type })
-    return resultFor(call, tables, marked, now)
-  })
+async function marksBetween({ marks }: Tables, own: string, other: string): Promise<Mark[]> {
+  return (await marks.find('memory', [own])).filter((mark) => mark.other === other)
 }
 
 async function link(caller: Caller, type: Link, pair: Pair): Promise<void> {

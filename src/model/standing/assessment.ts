@@ -88,7 +88,7 @@ export class Assessment {
   #stale(memory: Outline): Status | undefined {
     for (const id of this.dependenciesOf(memory)) {
       const dependency = this.dossier.dependencies.get(id)
-      if (!dependency) return because('stale', 'dependency_erased')
+      if (!dependency) return because('stale', 'dependency_erased', id)
       const standing = this.#fallen(dependency)?.standing
       if (standing === 'superseded' || standing === 'retracted')
         return because('stale', `dependency_${standing}`, dependency.id)

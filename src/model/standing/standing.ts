@@ -39,7 +39,7 @@ const CAUSES = {
   tied: 'its claim ties with that of @',
   dependency_superseded: 'it depends on @, which is superseded',
   dependency_retracted: 'it depends on @, which is retracted',
-  dependency_erased: 'it depends on a memory that was erased',
+  dependency_erased: 'it depends on @, which was erased',
   accepted: 'accepted in review',
   upheld: 'upheld in review',
   restored: 'what stood against it no longer does',

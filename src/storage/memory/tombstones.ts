@@ -33,8 +33,8 @@ export class Tombstones extends Table<MemorySchema> {
     }
   }
 
-  async byIds(ids: readonly string[]): Promise<Tombstone[]> {
-    return ids.length === 0 ? [] : this.#select(this.dialect.oneOf('id', ids))
+  byIds(ids: readonly string[]): Promise<Tombstone[]> {
+    return this.#select(this.dialect.oneOf('id', ids))
   }
 
   byDigests(digests: readonly string[]): Promise<Tombstone[]> {
