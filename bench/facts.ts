@@ -1,0 +1,86 @@
+import { randomBytes } from 'node:crypto'
+import { join } from 'node:path'
+import { type Handle, type MemoryInput, open } from 'asknown'
+import { Command } from 'commander'
+import pg from 'pg'
+import { chunks } from '../src/model/collections.ts'
+import { LIMITS } from '../src/model/limits.ts'
+import { reportConflicts } from './conflicts.ts'
+import { inScratchFolder, ratio, sideBySide } from './measure.ts'
+
+const { postgres } = new Command('npm run bench:facts --')
+  .description('Measures conflict detection, and how the cost of a fact grows.')
+  .option('--postgres <url>', 'time this PostgreSQL server in place of SQLite')
+  .parse()
+  .opts<{ postgres?: string }>()
+
+const ROUNDS = Array.from({ length: 21 }, (_, round) => round)
+
+const claim = (key: string, at: number): MemoryInput => ({
+  text: `Reading ${at} of ${key}`,
+  validFrom: new Date(Date.UTC(2020, 0, 1, at)),
+  claims: [{ key, value: at }],
+})
+
+const series = (length: number, make: (at: number) => MemoryInput): MemoryInput[] =>
+  Array.from({ length }, (_, at) => make(at))
+
+/** A store of its own that holds these memories, for the length of `work`. */
+function withStore(inputs: MemoryInput[], work: (memory: Handle) => Promise<void>): Promise<void> {
+  return inScratchFolder(async (folder) => {
+    const schema = `bench_${randomBytes(6).toString('hex')}`
+    const store = await open(
+      postgres
+        ? { location: postgres, schema, secret: schema }
+        : { location: join(folder, 'store') },
+    )
+    const server = postgres === undefined ? undefined : new pg.Pool({ connectionString: postgres })
+    try {
+      const memory = store.as({ actor: 'bench', role: 'owner', scope: { user: 'one' } })
+      for (const batch of chunks(inputs, LIMITS.batch)) await memory.rememberAll(batch)
+      await server?.query(`analyze ${schema}.claims, ${schema}.memories`)
+      await work(memory)
+    } finally {
+      await store.close()
+      await server?.query(`drop schema ${schema}, ${schema}_audit cascade`)
+      await server?.end()
+    }
+  })
+}
+
+function compare(title: string, large: MemoryInput[], small: MemoryInput[]): Promise<void> {
+  const calls: Record<string, (memory: Handle, round: number) => Promise<unknown>> = {
+    fact: (memory) => memory.fact('gauge0'),
+    history: (memory) => memory.history('gauge0', { limit: 10 }),
+    recall: (memory) => memory.recall('gauge0'),
+    'one more claim': (memory, round) => memory.remember(claim('gauge0', 20_000 + round)),
+  }
+  return withStore(large, (first) =>
+    withStore(small, async (second) => {
+      const row: Record<string, string> = {}
+      for (const [name, call] of Object.entries(calls)) {
+        const timed = (memory: Handle) => (round: number) => call(memory, round)
+        row[name] = ratio(await sideBySide(ROUNDS, timed(first), timed(second)))
+      }
+      console.log(`\n${title}:`)
+      console.table(row)
+    }),
+  )
+}
+
+await reportConflicts('tuning')
+await reportConflicts('held-out')
+
+const onOneKey = (at: number): MemoryInput => claim('gauge0', at)
+await compare(
+  '10,000 / 1,000 claims on the key (10 is linear)',
+  series(10_000, onOneKey),
+  series(1000, onOneKey),
+)
+
+const onOwnKey = (at: number): MemoryInput => claim(`gauge${at}`, at % 1000)
+await compare(
+  'Among 100,000 / 100 facts (1 is flat)',
+  series(100_000, onOwnKey),
+  series(100, onOwnKey),
+)
