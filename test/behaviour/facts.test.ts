@@ -295,3 +295,12 @@ it('lists by standing, and at a valid time only what had begun', async () => {
     { id: old, standing: 'current' },
   ])
 })
+
+it("does not recall an agent's claim again when the condition of its follower is erased", async () => {
+  const { alice, agent, from } = await calendarStore()
+  const bot = agent({ ...ALICE, project: 'shop' })
+  const when = { season: 'winter' }
+  await from('10-01', says('Lyon', { when }), bot)
+  await alice.forget({ ids: [await from('10-02', says('Nice', { when }))] })
+  expect(await bot.recall('city', { context: when })).toMatchObject({ facts: [], items: [] })
+})

@@ -118,7 +118,7 @@ class World {
       target.admittedAt = this.now
     } else {
       await this.as().forget({ ids: [target.id] })
-      target.erased = true
+      this.model.erase(target)
     }
     return target
   }
@@ -236,30 +236,39 @@ it('never changes what was known at a past time, if nothing is erased', PATIENCE
   }),
 )
 
-it('never brings an older value back by an erasure', PATIENCE, () =>
-  holds(
-    [histories({ plain: true, erasures: false }), questions, pick],
-    async (world, steps, asked, at) => {
-      for (const step of steps) await world.play(step)
-      const before = []
-      for (const question of asked) before.push(await world.ask(question))
-      // Evidence is erased by preference, since erasing anything else shows little.
-      const evidence = before.flatMap(({ facts }) =>
-        Object.values(facts).flatMap((fact) => fact.evidence),
-      )
-      const erased = evidence[at % evidence.length] ?? world.model.memories[0]?.id
-      if (erased) await world.as().forget({ ids: [erased] })
+/** Erases one memory, and gives the answers from before and after. */
+async function aroundErasure(world, steps, asked, at) {
+  for (const step of steps) await world.play(step)
+  const askAll = async () => {
+    const answers = []
+    for (const question of asked) answers.push(await world.ask(question))
+    return answers
+  }
+  const before = await askAll()
+  // Evidence is erased by preference, since erasing anything else shows little.
+  const evidence = before.flatMap(({ facts }) => Object.values(facts).flatMap((f) => f.evidence))
+  const erased = evidence[at % evidence.length] ?? world.model.memories[0]?.id
+  if (erased) await world.as().forget({ ids: [erased] })
+  return (await askAll()).map((after, place) => [before[place], after])
+}
 
-      const startOf = (id) => world.model.byId(id).start
-      for (const [place, question] of asked.entries()) {
-        const { facts, recalled } = await world.ask(question)
-        const { city, languages } = before[place].facts
-        const newcomers = facts.city.evidence.filter((id) => !city.evidence.includes(id))
-        for (const id of newcomers)
-          expect(startOf(id)).toBeGreaterThanOrEqual(startOf(city.evidence[0]))
-        expect(languages.value ?? []).toEqual(expect.arrayContaining(facts.languages.value ?? []))
-        expect(before[place].recalled.filter((id) => id !== erased)).toEqual(recalled)
-      }
-    },
-  ),
+it('never brings an older value back by an erasure', PATIENCE, () =>
+  holds([histories({ plain: true, erasures: false }), questions, pick], async (world, ...run) => {
+    const startOf = (id) => world.model.byId(id).start
+    for (const [{ facts: before }, { facts: after }] of await aroundErasure(world, ...run)) {
+      const { evidence } = before.city
+      for (const id of after.city.evidence.filter((one) => !evidence.includes(one)))
+        expect(startOf(id)).toBeGreaterThanOrEqual(startOf(evidence[0]))
+      expect(before.languages.value ?? []).toEqual(
+        expect.arrayContaining(after.languages.value ?? []),
+      )
+    }
+  }),
+)
+
+it('never brings a memory back into recall by an erasure', PATIENCE, () =>
+  holds([histories({ erasures: false }), questions, pick], async (world, ...run) => {
+    for (const [before, after] of await aroundErasure(world, ...run))
+      expect(before.recalled).toEqual(expect.arrayContaining(after.recalled))
+  }),
 )

@@ -198,3 +198,23 @@ it.each([
   if (content) file(name, content)
   expect(run(['import', name])).toMatchObject({ status: 1, stderr: expect.stringMatching(message) })
 })
+
+it('imports claims as people write them, and adds none again', () => {
+  const { json, file } = commandLine()
+  const lines = [
+    {
+      text: 'Lyon',
+      Claims: [{ Key: 'city', VALUE: 'Lyon', valid_from: '1 March 2020', op: 'SET' }],
+    },
+    {
+      text: 'Nice',
+      claims: [{ key: 'city', value: 'Nice', validFrom: '2021-01-01', subject: '' }],
+    },
+    { text: 'None', claims: [{ key: 'pet', value: null, priority: '1' }] },
+  ]
+  const name = file('claims.jsonl', lines.map((line) => JSON.stringify(line)).join('\r\n'))
+  expect(json(['import', name])).toMatchObject({ stored: 3 })
+  expect(json(['import', name])).toMatchObject({ stored: 0, duplicates: 3 })
+  expect(json(['fact', 'city', '--valid-at', '2020-03-01']).value).toBe('Lyon')
+  expect(json(['fact', 'pet'])).toMatchObject({ status: 'known', value: null })
+})

@@ -1,34 +1,10 @@
-import { Client } from '@modelcontextprotocol/client'
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { countTokens } from 'gpt-tokenizer'
-import { describe, expect, it, onTestFinished } from 'vitest'
-import { BIN, commandLine } from '../support/cli.ts'
-import { openStore } from '../support/store.ts'
+import { describe, expect, it } from 'vitest'
+import { commandLine } from '../support/cli.ts'
+import { CLIENTS, connectAs, info } from '../support/mcp.ts'
 
-const info = { name: 'test', version: '1' }
-const CLIENTS = {
-  '2026-07-28': () => [
-    new Client(info, { versionNegotiation: { mode: { pin: '2026-07-28' } } }),
-    StdioClientTransport,
-  ],
-  'the initialize handshake': () => [new OlderClient(info), OlderTransport],
-}
-
-describe.each(Object.entries(CLIENTS))('a client of %s', (_, make) => {
-  async function connect() {
-    const { env, home, store } = commandLine()
-    const [client, Transport] = make()
-    const args = [BIN, 'mcp', '--actor', 'coder', '--user', 'alice', '--project', 'shop']
-    await client.connect(new Transport({ command: process.execPath, args, env, cwd: home }))
-    onTestFinished(() => client.close())
-    const call = async (name, request) => {
-      const { content, isError } = await client.callTool({ name, arguments: request })
-      return isError ? { error: content[0].text } : content[0].text
-    }
-    return { client, call, ...(await openStore({ location: store })) }
-  }
+describe.each(CLIENTS)('a client of %s', (revision) => {
+  const connect = () => connectAs(revision)
 
   it('gets a few tools with plain schemas', async () => {
     const listing = await (await connect()).client.listTools()

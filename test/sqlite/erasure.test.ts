@@ -145,3 +145,34 @@ it('is not needed for a secret, which reaches no file', async () => {
   const bytes = bytesOf(location).toLowerCase()
   expect(SECRETS.filter(([, secret]) => bytes.includes(secret.toLowerCase()))).toEqual([])
 })
+
+it('leaves no subject, key, value, condition or name of a claim, also in an old memory.db', async () => {
+  const { owner, agent, store, location } = await openStore()
+  const scope = { user: 'quokka-user' }
+  const memory = owner(scope, 'quokka-user')
+  const claim = { subject: 'quokka-subject', key: 'quokka-key', when: { 'quokka-if': 'quokka-is' } }
+  await memory.keys.define(claim.key, { many: true })
+  const first = await memory.remember({
+    text: 'one',
+    claims: [{ ...claim, value: 'quokka-value' }],
+  })
+  const ending = { ...claim, value: 'quokka-value', op: 'end' }
+  const challenge = await agent(scope, 'quokka-user').correct(first.id, {
+    text: 'two',
+    claims: [ending],
+  })
+  await memory.review.reject(challenge.id)
+  await memory.retract(first.id)
+  await store.close()
+  const backup = join(scratchFolder(), 'memory.db')
+  copyFileSync(join(location, 'memory.db'), backup)
+  expect(bytesOf(location)).toContain('quokka-if')
+
+  const reopened = await openStore({ location })
+  await reopened.owner().forget({ scope })
+  expect(bytesOf(location)).not.toContain('quokka')
+  await reopened.store.close()
+  copyFileSync(backup, join(location, 'memory.db'))
+  await openStore({ location })
+  expect(bytesOf(location)).not.toContain('quokka')
+})

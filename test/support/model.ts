@@ -10,7 +10,8 @@ const REVIEW_PERIOD = 90 * 86_400_000
 const sees = (reader, scope) => Object.entries(scope).every(([name, is]) => reader[name] === is)
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b)
 const isBefore = (a, b) => a.start < b.start || (a.start === b.start && a.commit < b.commit)
-const lineOf = (claim) => JSON.stringify([claim.memory.scope, claim.when, claim.unless])
+const lineOf = (claim) =>
+  claim.lostLine ?? JSON.stringify([claim.memory.scope, claim.when, claim.unless])
 const greatest = (items, measure) =>
   items.filter((a) => items.every((b) => measure(a) >= measure(b)))
 
@@ -41,6 +42,27 @@ export class Model {
     memory.claims = claims.map((claim) => ({ ...claim, memory, start: memory.start, commit }))
     this.memories.push(memory)
     if (corrected) corrected.voidedAt = Math.min(corrected.voidedAt, now)
+  }
+
+  /** A condition or a member goes with the last claim that spells it out. */
+  erase(memory) {
+    memory.erased = true
+    const claims = this.memories.flatMap((one) => one.claims)
+    const isSpelled = (claim, test) =>
+      claims.some((other) => !other.memory.erased && other.key === claim.key && test(other))
+    const lostLines = claims.filter(
+      (claim) =>
+        (claim.when ?? claim.unless) &&
+        !isSpelled(claim, (other) => lineOf(other) === lineOf(claim)),
+    )
+    for (const claim of lostLines) {
+      claim.lostLine = `${lineOf(claim)} until ${memory.id}`
+      claim.when = claim.unless = undefined
+    }
+    for (const claim of claims) {
+      if (claim.value && !isSpelled(claim, ({ value }) => value === claim.value))
+        claim.value = 'lost'
+    }
   }
 
   byId(id) {
@@ -76,13 +98,6 @@ export class Model {
 
   /** true, false, or the attributes that are missing. */
   applies(claim, context) {
-    const isAlive = this.memories
-      .flatMap(({ claims }) => claims)
-      .some(
-        (other) =>
-          other.key === claim.key && lineOf(other) === lineOf(claim) && !other.memory.erased,
-      )
-    if (!isAlive) return true
     const test = (condition) =>
       Object.entries(condition).map(([name, is]) => (name in context ? context[name] === is : name))
     const [when] = claim.when ? test(claim.when) : [true]

@@ -55,7 +55,12 @@ export function erasedConditions(name: string): string {
 }
 
 export function readConditions(written: string): Conditions {
-  return written.startsWith('{') ? JSON.parse(written) : {}
+  return holdsEverywhere(written) ? {} : JSON.parse(written)
+}
+
+/** Conditions that were erased rule nothing out. */
+export function holdsEverywhere(written: string): boolean {
+  return !written.startsWith('{')
 }
 
 /** False if the context rules a claim out. Otherwise the attributes that it lacks to decide. */

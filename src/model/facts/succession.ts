@@ -2,7 +2,7 @@ import { groupBy, unique } from '../collections.ts'
 import type { Origin } from '../origin.ts'
 import type { Instant, Moment } from '../time.ts'
 import { type Claim, lastOf, precedes } from './claim.ts'
-import { UNCONDITIONAL } from './condition.ts'
+import { holdsEverywhere, UNCONDITIONAL } from './condition.ts'
 import { definitionAt, originsInOrder } from './definition.ts'
 import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
 import { frontOf, timelinesOf } from './timeline.ts'
@@ -91,6 +91,7 @@ export class Succession {
   }
 
   #placeOf({ conditions, value }: Pick<Claim, 'conditions' | 'value'>): string {
-    return this.#many && value !== undefined ? `${conditions}\n${value}` : conditions
+    const where = holdsEverywhere(conditions) ? UNCONDITIONAL : conditions
+    return this.#many && value !== undefined ? `${where}\n${value}` : where
   }
 }
