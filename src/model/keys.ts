@@ -78,10 +78,12 @@ export class Keys {
     return this.#hash('topic', fact, scopeKey(scope))
   }
 
-  /** Equal for what a claim says of a fact, up to letter case and white space, for the same user. */
-  statement(fact: string, user: string | undefined, said: string): string {
-    const plain = foldCase(normalForm(said, 'NFC')).replace(/\s+/g, '')
-    return this.#hash('statement', fact, user ?? null, plain)
+  /** Equal for the same words in the same place, up to case, white space, quotes and a full stop. */
+  statement(place: readonly string[], said: string): string {
+    const plain = foldCase(normalForm(said, 'NFC'))
+      .replace(/[\s"']/g, '')
+      .replace(/[.!]$/, '')
+    return this.#hash('statement', ...place, plain)
   }
 
   /** A scope without its names. Sealed scopes compare with each other as the plain ones do. */

@@ -19,7 +19,7 @@ export const LIMITS = {
   recallItems: 200,
   recallTokens: 200_000,
   pageItems: 1000,
-  /** A page of `list` ends early once it holds this much. */
+  /** A page of `list` or `history` ends early once it holds this much. */
   pageBytes: 8 * KB * KB,
   /** Related memories that `why` names in each direction. */
   relatives: 100,

@@ -37,6 +37,20 @@ describe('a correction', () => {
     expect(await answer({ key: 'drink' })).toBe('coffee')
   })
 
+  it('goes on replacing what the wrong memory replaced, from its own date', async () => {
+    const { alice, from } = await calendarStore()
+    const old = await from('10-01', { text: 'Postgres 14' })
+    const typo = await from('10-05', { text: 'Postgres 61', replaces: old })
+    await alice.correct(typo, { text: 'Postgres 16', validFrom: day('10-03') })
+    expect(texts(await alice.recall('postgres'))).toEqual(['Postgres 16'])
+    expect(texts(await alice.recall('postgres', { validAt: day('10-04') }))).toEqual([
+      'Postgres 16',
+    ])
+    expect(texts(await alice.recall('postgres', { validAt: day('10-02') }))).toEqual([
+      'Postgres 14',
+    ])
+  })
+
   it('is whole or nothing, happens once, and is safe to retry with a key', async () => {
     const { alice } = await calendarStore()
     const { id } = await alice.remember('port 80')

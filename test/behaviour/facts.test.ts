@@ -121,6 +121,7 @@ describe("a key's definition", () => {
     const { id, reason } = await bot.remember({ text: 'Calm in Lyon', claims })
     expect(reason).toEqual({ cause: 'refused_origin' })
     expect([await answer(), await answer({ key: 'mood' })]).toEqual(['unknown', 'calm'])
+    expect((await alice.recall('mood')).facts).toMatchObject([{ value: 'calm' }])
     await alice.review.accept(id)
     expect(await answer()).toBe('Lyon')
   })
@@ -171,6 +172,15 @@ it('takes a repeated claim for a duplicate only if it would change no fact', asy
   expect(await outcome(both)).toBe('stored')
   expect(await outcome(both)).toBe('duplicate')
   expect(await alice.rememberAll([says('Metz'), both])).toMatchObject([{}, { outcome: 'stored' }])
+})
+
+it("takes an agent's repeat for news once a stronger claim has shut its first out", async () => {
+  const { alice, bot, on } = await calendarStore()
+  await bot.remember(says('Lyon'))
+  await on('10-02').retract((await alice.remember(says('Nice', { when: { a: 1 } }))).id)
+  on('10-03')
+  expect((await bot.remember(says('Lyon'))).outcome).toBe('stored')
+  expect((await bot.fact('city')).value).toBe('Lyon')
 })
 
 describe('the history of a fact', () => {

@@ -111,8 +111,7 @@ class World {
     if (step.type === 'correct') return this.write(target.scope, step.input, { corrects: target })
     if (step.type === 'retract') {
       await this.as().retract(target.id, { mode: step.mode })
-      const field = step.mode === 'void' ? 'voidedAt' : 'withdrawnAt'
-      target[field] = Math.min(target[field], this.now)
+      this.model.retract(target, step.mode === 'void' ? 'voidedAt' : 'withdrawnAt', this.now)
     } else if (step.type === 'accept') {
       await this.as().review.accept(target.id)
       target.admittedAt = this.now

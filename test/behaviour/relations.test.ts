@@ -51,10 +51,19 @@ describe('a dependency', () => {
     expect((await alice.unrelate(decision, 'depends_on', constraint)).standing).toBe('current')
   })
 
+  it('that is erased can be let go by the agent that named it', async () => {
+    const { alice, bot, constraint } = await decided()
+    const { id } = await bot.remember('A plan')
+    await bot.relate(id, 'depends_on', constraint)
+    await alice.forget({ ids: [constraint] })
+    expect((await bot.unrelate(id, 'depends_on', constraint)).standing).toBe('current')
+  })
+
   it("cannot be used by an agent to make the user's memory stale", async () => {
     const { bot, constraint, decision } = await decided()
     const own = await bot.remember('A guess')
     await failure(bot.relate(decision, 'depends_on', own.id), 'FORBIDDEN')
+    await failure(bot.relate(constraint, 'depends_on', decision), 'FORBIDDEN')
     await failure(bot.unrelate(decision, 'depends_on', constraint), 'FORBIDDEN')
   })
 

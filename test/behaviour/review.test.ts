@@ -79,6 +79,35 @@ describe("an agent's challenge to the owner's memory", () => {
     expect(ids(await alice.review.list())).toEqual([])
   })
 
+  it.each(['accept', 'reject', 'coexist'])(
+    'is settled by one %s, however often it was made',
+    async (verdict) => {
+      const { alice, bot, own, challenge } = await challenged()
+      const again = await CHALLENGES.replace(bot, own)
+      await alice.review[verdict](challenge)
+      expect(await standingOf(alice, own)).not.toMatch(/contested/)
+      expect(await standingOf(alice, again)).toBe('archived: unreviewed')
+      expect(ids(await alice.review.list())).toEqual([])
+    },
+  )
+
+  it('ends when the owner replaces that memory', async () => {
+    const { alice, own, challenge } = await challenged()
+    await alice.remember({ ...says('Nice'), replaces: own })
+    await failure(alice.review.accept(challenge), 'NOT_FOUND')
+    expect(texts(await alice.recall('city'))).toEqual(['The city is Nice'])
+  })
+
+  it("is settled apart from any conflict of the owner's memory that it names", async () => {
+    const { alice, bot } = await calendarStore()
+    await alice.remember({ text: 'The port is 80', private: true })
+    const [port, other] = await alice.rememberAll(['The port is 81', 'Something else'])
+    await bot.relate(port.id, 'supersedes', other.id)
+    expect((await alice.review.list()).items).toMatchObject([{ against: [{ id: other.id }] }])
+    expect((await alice.review.reject(port.id)).standing).toBe('current')
+    expect((await alice.review.list()).items).toMatchObject([{ question: 'conflict' }])
+  })
+
   it('is settled once, when two verdicts race', async () => {
     const { alice, challenge, answer } = await challenged()
     const verdicts = [alice.review.accept(challenge), alice.review.reject(challenge)]
@@ -113,6 +142,22 @@ describe('a rejected value', () => {
     expect((await session.remember(says('Bergen'))).standing).toBe('current')
     const others = says('Oslo', { subject: 'user:alice' })
     expect((await owner({ user: 'bob' }).remember(others)).standing).toBe('current')
+  })
+
+  it('is held whatever its spelling, and spares what the other side says too', async () => {
+    const { alice, bot } = await calendarStore()
+    const api = (port) => ({
+      text: `The port is ${port}`,
+      claims: [
+        { key: 'port', value: port },
+        { key: 'tls', value: true },
+      ],
+    })
+    const { id } = await alice.remember(api(80))
+    await alice.review.reject((await bot.remember({ ...api(81), replaces: id })).id)
+    for (const again of ['the port is 81.', says('81', {}, 'port')])
+      expect((await bot.remember(again)).standing).toBe('pending')
+    expect((await alice.remember(api(82))).standing).toBe('current')
   })
 
   it('is let in for good once a reviewer accepts it', async () => {
@@ -171,6 +216,11 @@ describe('a conflict that nobody declared', () => {
     ['The cache is thread-safe', "The cache isn't thread-safe", 'negation'],
     ['We deploy on Fridays', 'We no longer deploy on Fridays', 'change'],
     ['We use npm', 'We switched from npm to pnpm', 'change'],
+    ['We use Jest for tests', 'We switched to Vitest for tests', 'change'],
+    ['I live in Berlin', 'I moved to Lisbon', 'change'],
+    ['Ann owns billing', 'Raj owns billing', 'name'],
+    ['Use tabs for indentation', 'Use spaces for indentation', 'name'],
+    ['I prefer dark mode', 'I prefer light mode', 'name'],
   ])('%j and %j is staged, and both stay current', async (older, newer, because) => {
     const { alice, bot } = await calendarStore()
     const first = await alice.remember(older)
@@ -191,6 +241,10 @@ describe('a conflict that nobody declared', () => {
 
   it.each([
     ['API uses Redis', 'API uses Postgres'],
+    ['Ann is allergic to peanuts', 'Raj is allergic to peanuts'],
+    ['The tests need Docker', 'The tests need Redis'],
+    ['Port 80 is open', 'Port 443 is open'],
+    ['We use Redis', 'We switched to pnpm'],
     ['The auth service listens on port 7001', 'The mail service listens on port 7002'],
     ['The timeout is 60 seconds', 'The timeout is one minute'],
     ['The ledger runs on MySQL 8', 'The ledger runs on MySQL 8.0.36'],
@@ -238,6 +292,15 @@ describe('a conflict that nobody declared', () => {
     await alice.review[verdict](await from('10-02', { text: 'The port is 81' }, bot))
     expect((await bot.remember('The port is 81')).conflicts).toEqual([])
     expect(texts(await bot.recall('port')).sort()).toEqual(left)
+  })
+
+  it('with a later, dated note is settled by their dates', async () => {
+    const { alice } = await calendarStore()
+    await alice.remember({ text: 'We run Postgres 16', validFrom: '2026-06-01' })
+    const { id } = await alice.remember({ text: 'We run Postgres 14', validFrom: '2025-01-01' })
+    await alice.review.accept(id)
+    expect(texts(await alice.recall('postgres'))).toEqual(['We run Postgres 16'])
+    expect(ids(await alice.recall('postgres', { validAt: '2025-06-01' }))).toEqual([id])
   })
 
   it('can be accepted against only some of the earlier memories', async () => {

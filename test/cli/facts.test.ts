@@ -12,13 +12,14 @@ it('answers on both clocks, in words too, and says how it read them', () => {
   const asJson = run(['--json', 'fact', 'db', '--known-at', '3 days ago'])
   expect(JSON.parse(asJson.stdout).status).toBe('unknown')
   expect(asJson.stderr).toMatch(/^Read --known-at "3 days ago" as /)
+  expect(run(['list', '--known-at', 'last Monday']).stdout).toMatch(/^Read .*T00:00:00.000Z/)
   const then = ['--valid-at', '4 March 2021']
   expect(texts(json(['recall', 'postgres', ...then]))).toEqual(['Postgres 14'])
   expect(texts(json(['list', ...then]))).toEqual(['Postgres 14'])
   expect(json(['get', old.id, ...then]).standing).toBe('current')
   expect(texts(json(['list', '--standing', 'superseded']))).toEqual(['Postgres 14'])
   expect(run(['history', 'db']).stdout).toMatch(/ 16 .*\n2020-01-01.* 14 /)
-  for (const unclear of ['03/04/2026', '4 March', 'last gasp'])
+  for (const unclear of ['03/04/2026', '4 March', 'last gasp', 'this week', 'Monday'])
     expect(run(['fact', 'db', '--valid-at', unclear])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('--valid-at: '),
@@ -52,6 +53,12 @@ it('has conditions and many-valued keys', () => {
   )
   const context = ['--context', 'env=prod', '--context', 'old=false']
   expect(json(['fact', 'lang', ...context]).value).toEqual(['Go', 'Rust'])
+  const tests = ['env=prod', 'env = staging', 'n>=5', 'n<9'].flatMap((test) => ['--when', test])
+  const { id } = json(['remember', 'Port', '--claim', 'port = 81', ...tests])
+  expect(json(['why', id]).claims).toMatchObject([
+    { key: 'port', value: 81, when: { env: ['prod', 'staging'], n: { gte: 5, lt: 9 } } },
+  ])
+  expect(run(['fact', 'port', '--project', 'shop']).stdout).toContain('port of tenant: depends on')
   expect(run(['remember', 'x', '--when', 'a=b']).status).toBe(2)
 })
 
@@ -62,7 +69,9 @@ it('names a conflict, and settles it from the queue', () => {
     /contradict:\n.*\n +The port is 80\n.*review accept (\w+)/,
   )
   expect(run(['review']).stdout).toMatch(new RegExp(`^${id} seems to[^]*Earlier: ${older.id}`))
-  expect(run(['review', 'accept', id]).stdout).toBe(`${id} is current.\n`)
+  expect(run(['review', 'accept', id]).stdout).toBe(
+    `${id} is current.\n${older.id} is superseded (replaced by ${id}).\n`,
+  )
   expect(texts(json(['recall', 'port']))).toEqual(['The port is 81'])
   expect(run(['review', 'list']).stdout).toBe('Nothing waits for review.\n')
 })
@@ -72,7 +81,7 @@ it('replaces, corrects, relates and retracts by id, wherever it is run', () => {
   const shop = ['--user', 'alice', '--project', 'shop']
   const first = json(['remember', 'npm', ...shop])
   const second = json(['remember', 'pnmp', '--replaces', first.id])
-  const third = json(['correct', second.id, 'pnpm', '--replaces', first.id])
+  const third = json(['correct', second.id, 'pnpm'])
   expect(json(['get', third.id]).scope).toMatchObject({ user: 'alice', project: 'shop' })
   const script = json(['remember', 'The script', ...shop])
   json(['relate', script.id, 'depends_on', third.id])

@@ -70,6 +70,7 @@ describe.each(Object.entries(FILES))('%s', (name, [content, expected]) => {
     expect(listed(json)).toEqual(expected)
     expect(json(['import', file(name.toUpperCase(), asSaved(content))])).toMatchObject({
       stored: 0,
+      queued: 0,
       duplicates: expected.length,
     })
   })
@@ -210,11 +211,13 @@ it('imports claims as people write them, and adds none again', () => {
       text: 'Nice',
       claims: [{ key: 'city', value: 'Nice', validFrom: '2021-01-01', subject: '' }],
     },
+    { text: 'Cat', claims: [{ key: 'pet', value: 'cat' }] },
+    { text: 'Page', origin: 'external', claims: [{ key: 'pet', value: 'dog' }] },
     { text: 'None', claims: [{ key: 'pet', value: null, priority: '1' }] },
   ]
   const name = file('claims.jsonl', lines.map((line) => JSON.stringify(line)).join('\r\n'))
-  expect(json(['import', name])).toMatchObject({ stored: 3 })
-  expect(json(['import', name])).toMatchObject({ stored: 0, duplicates: 3 })
+  expect(json(['import', name])).toMatchObject({ stored: 5, queued: 1 })
+  expect(json(['import', name])).toMatchObject({ stored: 0, duplicates: 5 })
   expect(json(['fact', 'city', '--valid-at', '2020-03-01']).value).toBe('Lyon')
   expect(json(['fact', 'pet'])).toMatchObject({ status: 'known', value: null })
 })

@@ -101,3 +101,14 @@ describe.each(CLIENTS)('a client of %s', (revision) => {
     expect(await standingOf(user, own)).toBe('contested: retraction_proposed')
   })
 })
+
+it('says that a challenge is stored, when the question about it fails', async () => {
+  const { call, owner } = await connectAs(CLIENTS[1], () => Promise.reject(new Error('No window')))
+  const { id } = await owner(SERVED).remember({
+    text: 'Fridays',
+    claims: [{ key: 'day', value: 5 }],
+  })
+  const reply = await call('remember', { text: 'Mondays', replaces: id })
+  expect(JSON.parse(reply).standing).toBe('pending')
+  expect(await call('fact', { key: 'day' })).toMatch(/is 5.*contested \(challenged by/s)
+})

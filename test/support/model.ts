@@ -29,7 +29,9 @@ export class Model {
       private: input.private ?? (corrected ?? this.byId(input.replaces))?.private ?? false,
       start: validFrom ?? corrected?.start ?? now,
       until: validUntil,
-      replaces: input.replaces,
+      replaces:
+        input.replaces ??
+        (this.byId(corrected?.replaces)?.erased ? undefined : corrected?.replaces),
       admittedAt: origin === 'external' && claims.length > 0 ? NEVER : now,
       voidedAt: NEVER,
       withdrawnAt: NEVER,
@@ -41,12 +43,26 @@ export class Model {
       validFrom !== undefined ? undefined : corrected ? inherited : this.memories.length + 1
     memory.claims = claims.map((claim) => ({ ...claim, memory, start: memory.start, commit }))
     this.memories.push(memory)
-    if (corrected) corrected.voidedAt = Math.min(corrected.voidedAt, now)
+    if (corrected) this.retract(corrected, 'voidedAt', now)
+  }
+
+  /** A replacement that still waits is dropped when either side is retracted or erased. */
+  dropProposals(memory) {
+    for (const other of this.memories) {
+      const isInvolved = other === memory || other.replaces === memory.id
+      if (isInvolved && other.admittedAt === NEVER) other.replaces = undefined
+    }
+  }
+
+  retract(memory, field, now) {
+    memory[field] = Math.min(memory[field], now)
+    this.dropProposals(memory)
   }
 
   /** A condition or a member goes with the last claim that spells it out. */
   erase(memory) {
     memory.erased = true
+    this.dropProposals(memory)
     const claims = this.memories.flatMap((one) => one.claims)
     const isSpelled = (claim, test) =>
       claims.some((other) => !other.memory.erased && other.key === claim.key && test(other))

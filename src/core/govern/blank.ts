@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../model/collections.ts'
 import { blanksAfter } from '../../model/facts/blanks.ts'
 import type { Claim } from '../../model/facts/claim.ts'
-import { isLink, type Mark } from '../../model/standing/marks.ts'
+import { type Mark, natureOf } from '../../model/standing/marks.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 
 /**
@@ -14,17 +14,19 @@ export async function leaveBlanks(tables: Tables, ids: readonly string[]): Promi
   await tables.rejections.remove('memory', ids)
 
   const claimants = new Set(claims.map(({ memory }) => memory))
-  const decidesBlanks = ({ memory, type, question }: Mark): boolean =>
-    claimants.has(memory) && (type === 'hold' || (!question && !isLink(type)))
-  const outlivesAuthor = ({ type, question }: Mark): boolean =>
-    type === 'depends_on' || (!question && !isLink(type))
   const on = await tables.marks.find('memory', ids)
   const by = await tables.marks.find('other', ids)
+  const changesBy = by.filter((mark) => natureOf(mark) === 'change')
+  // Whether a blank counts depends on its memory's hold and on the changes made to that.
+  const decidesBlanks = (mark: Mark): boolean =>
+    claimants.has(mark.memory) && ['hold', 'change'].includes(natureOf(mark))
+  const outlivesOther = (mark: Mark): boolean =>
+    natureOf(mark) === 'change' || mark.type === 'depends_on'
   await tables.marks.remove([
     ...on.filter((mark) => !decidesBlanks(mark)),
-    ...by.filter((mark) => !outlivesAuthor(mark)),
+    ...by.filter((mark) => !outlivesOther(mark)),
   ])
-  await tables.marks.dropNames([...on, ...by])
+  await tables.marks.dropNames([...on, ...changesBy])
 }
 
 async function blankClaims(tables: Tables, erased: readonly Claim[]): Promise<void> {

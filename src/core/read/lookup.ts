@@ -63,6 +63,10 @@ export async function tombstonesInReach(
 export function expectLive(lookup: Lookup, id: string, knownAt: Instant): StoredMemory {
   const stored = lookup.live.get(id)
   if (stored && stored.memory.recordedAt <= knownAt) return stored
+  if (stored) {
+    const cause = `Memory ${id} was recorded only at ${toIso(stored.memory.recordedAt)}.`
+    throw new AsknownError('NOT_FOUND', `${cause} Ask with a later knownAt.`)
+  }
   const tombstone = lookup.erased.get(id)
   if (!tombstone) throw notFound(id)
   const erased = `Memory ${id} was erased at ${toIso(tombstone.erasedAt)}.`

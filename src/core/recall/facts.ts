@@ -4,6 +4,7 @@ import type { Context } from '../../model/facts/condition.ts'
 import type { Fact } from '../../model/facts/fact.ts'
 import { resolve } from '../../model/facts/resolve.ts'
 import { canonical } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/scope.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -53,11 +54,12 @@ export async function matchingFacts(
   return [...facts].slice(0, limit)
 }
 
-/** `evidence` is cut at 50, so a claim also has a part in a fact that gives its value. */
+/** Where `evidence` may have been cut short, a claim is also known by its value. */
 function toAnswer(fact: Fact): Answer {
-  const { value, sides = [] } = fact
+  const { value, sides = [], evidence } = fact
+  if (evidence.length < LIMITS.evidence) return { fact, grounds: new Set(evidence) }
   const values = value === undefined ? sides : [value, ...(Array.isArray(value) ? value : [])]
-  return { fact, grounds: new Set([...fact.evidence, ...values.map(canonical)]) }
+  return { fact, grounds: new Set([...evidence, ...values.map(canonical)]) }
 }
 
 /** The claims of the candidates, in their order; within one, those that hold a word of the query. */

@@ -7,6 +7,7 @@ import { isStronger, weaker } from '../../model/origin.ts'
 import { RELATION_TYPES, type RelationType } from '../../model/relation.ts'
 import {
   counts,
+  type Fate,
   fateOf,
   isOpen,
   type Link,
@@ -105,12 +106,8 @@ async function link(caller: Caller, type: Link, pair: Pair): Promise<void> {
   const { tables, now, from, to, between } = pair
   const origin = authorityOf(caller)
   expectChangeable(caller, from)
-  if (
-    type === 'depends_on' &&
-    isStronger(from.origin, origin) &&
-    isStronger(from.origin, to.origin)
-  ) {
-    const cause = `Memory ${from.id} has a stronger origin, and would go stale on a weaker one's word.`
+  if (type === 'depends_on' && isStronger(from.origin, origin)) {
+    const cause = `Memory ${from.id} has a stronger origin, and this could make it stale.`
     throw new AsknownError('FORBIDDEN', `${cause} Ask an owner.`)
   }
   if (between.some((mark) => mark.type === type && counts(mark, now))) return
@@ -122,12 +119,9 @@ async function link(caller: Caller, type: Link, pair: Pair): Promise<void> {
 async function supersede(caller: Caller, { tables, now, from, to, between }: Pair): Promise<void> {
   const origin = weaker(authorityOf(caller), from.origin)
   const challenges = isChallenge(caller, origin, 'replace', to)
-  const { retraction, hold, replacement } = fateOf(
-    await tables.marks.find('memory', [from.id]),
-    now,
-  )
-  if (retraction || hold || replacement?.other === to.id) {
-    const cause = `Memory ${from.id} is retracted, waits for review, or was replaced by the other.`
+  const obstacle = obstacleTo(fateOf(await tables.marks.find('memory', [from.id]), now), to)
+  if (obstacle) {
+    const cause = `Memory ${from.id} ${obstacle}, so it cannot supersede that one.`
     throw new AsknownError('CONFLICT', `${cause} Save what is true now, with replaces.`)
   }
   const earlier = between.filter(({ type }) => type === 'replace')
@@ -149,4 +143,10 @@ async function supersede(caller: Caller, { tables, now, from, to, between }: Pai
   const answered = between.filter((question) => isOpen(question, now))
   await tables.marks.lift(answered, { at: now, outcome: 'dropped' })
   await addMarks(tables, [mark])
+}
+
+function obstacleTo({ retraction, hold, replacement }: Fate, { id }: Outline): string | undefined {
+  if (retraction) return 'is retracted'
+  if (hold) return 'has not passed review'
+  return replacement?.other === id ? `was replaced by ${id}` : undefined
 }

@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../model/collections.ts'
 import { reachOf } from '../../model/identity.ts'
 import type { Outline } from '../../model/memory.ts'
+import { isStronger } from '../../model/origin.ts'
 import { isOpen, type Mark } from '../../model/standing/marks.ts'
 import { stands } from '../../model/standing/standing.ts'
 import { type Instant, momentOf } from '../../model/time.ts'
@@ -8,6 +9,9 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { assess } from '../read/dossier.ts'
 import { outlinesInReach } from '../read/lookup.ts'
+
+/** Any more about one memory make its next case. */
+const MOST_QUESTIONS = 10
 
 /** The open questions about one memory, which one verdict settles. */
 export interface Case {
@@ -23,8 +27,25 @@ export function subjectOf({ memory, other }: Mark): string {
   return other ?? memory
 }
 
-export function asksToRetract({ type }: Mark): boolean {
+/** Whether a question comes of what the memory's own author said, and not of another's proposal. */
+export function isOwnWord(mark: Mark, { actor, origin }: Outline): boolean {
+  return !asksToRetract(mark) && mark.actor === actor && !isStronger(origin, mark.origin)
+}
+
+function asksToRetract({ type }: Mark): boolean {
   return type === 'withdraw' || type === 'void'
+}
+
+/** What others ask about a memory is settled apart from its own word, and first. */
+function firstCase(questions: Case['questions'], memory: Outline): Case['questions'] {
+  const foreign = questions.find((mark) => !isOwnWord(mark, memory))
+  const [first, ...more] = foreign
+    ? [
+        foreign,
+        ...questions.filter((m) => m !== foreign && asksToRetract(m) && asksToRetract(foreign)),
+      ]
+    : questions
+  return [first, ...more.slice(0, MOST_QUESTIONS)]
 }
 
 /** The cases of those of these memories that have one, and that the caller can see whole. */
@@ -53,10 +74,9 @@ export async function casesOf(
   const cases = new Map<string, Case>()
   for (const [id, all] of groupBy(live, subjectOf)) {
     const memory = seen.get(id)
-    // A request to retract a memory is about that memory's word, and is not its own. It goes first.
-    const [first, ...more] = all.filter(asksToRetract)
-    const open: Case['questions'] = first ? [first, ...more] : all
-    if (!memory || !open.every((mark) => seen.has(mark.memory))) continue
+    if (!memory) continue
+    const open = firstCase(all, memory)
+    if (!open.every((mark) => seen.has(mark.memory))) continue
     const targets = unique(open.flatMap((mark) => (mark.other ? mark.memory : [])))
     cases.set(id, { memory, questions: open, against: targets.flatMap((id) => seen.get(id) ?? []) })
   }

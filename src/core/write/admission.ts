@@ -1,9 +1,10 @@
+import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { KeyRules } from '../../model/facts/definition.ts'
 import type { Caller } from '../../model/identity.ts'
 import type { Memory } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
-import { type Hold, type NewMark, questionOf } from '../../model/standing/marks.ts'
+import { HOLDS, type Hold, type NewMark, questionOf } from '../../model/standing/marks.ts'
 import { expectLive } from '../read/lookup.ts'
 import { isChallenge } from '../revise/authority.ts'
 import type { PreparedClaim } from './claims.ts'
@@ -18,6 +19,11 @@ export interface Admission {
   marks: NewMark[]
 }
 
+interface Aim {
+  type: 'correct' | 'replace'
+  id: string
+}
+
 export function admit(
   write: Prepared,
   memory: Memory,
@@ -25,57 +31,60 @@ export function admit(
   { precedents, caller }: { precedents: Precedents; caller: Caller },
 ): Admission {
   const { origin, recordedAt: now } = memory
-  const changes = changesOf(write, precedents).map(({ type, id }) => {
-    const target = expectLive(precedents.named, id, now).memory
-    return { type, id, challenges: isChallenge(caller, origin, type, target) }
-  })
-  const challenges = changes.some((change) => change.challenges)
-  // An owner is the reviewer, so its own words are not held for having been rejected.
-  const repeatsText = !caller.oversees && precedents.rejected.has(write.digest)
-  const holds = write.claims.map((claim, at) => holdOn(claim, origin, rules[at], precedents))
-  const repeats = repeatsText || holds.includes('rejected_before')
-  const reason = repeats ? 'rejected_before' : challenges ? 'challenge' : holds.find(Boolean)
+  const aims = aimsOf(write, precedents)
+  const challenges = aims.filter(({ type, id }) =>
+    isChallenge(caller, origin, type, expectLive(precedents.named, id, now).memory),
+  )
+  const onMemory = holdOnMemory(write, challenges, precedents)
+  const onClaims = write.claims.map((claim, at) =>
+    holdOnClaim(claim, origin, rules[at], precedents),
+  )
+  const reason = HOLDS.find((hold) => hold === onMemory || onClaims.includes(hold))
 
   const made = { actor: caller.actor, origin, at: now }
   const question = reason && questionOf(reason, now)
-  const marks = changes.map(
-    ({ type, id }): NewMark => ({
-      ...made,
-      type,
-      memory: id,
-      other: memory.id,
-      from: type === 'replace' ? memory.validFrom : undefined,
-      // That the old memory was wrong stands, whatever becomes of the new one.
-      question: type === 'correct' && !challenges ? undefined : question,
-    }),
-  )
+  const toMark = (aim: Aim): NewMark => {
+    const mark = { ...made, type: aim.type, memory: aim.id, other: memory.id }
+    if (aim.type === 'replace') return { ...mark, from: memory.validFrom, question }
+    // That the old memory was wrong stands, whatever becomes of the new one.
+    return challenges.includes(aim) ? { ...mark, question } : mark
+  }
+  const holds: NewMark[] = question ? [{ ...made, type: 'hold', memory: memory.id, question }] : []
   return {
-    held: holds.map((hold) => challenges || repeatsText || hold !== undefined),
-    marks: question ? [{ ...made, type: 'hold', memory: memory.id, question }, ...marks] : marks,
+    held: onClaims.map((onClaim) => (onMemory ?? onClaim) !== undefined),
+    marks: [...holds, ...aims.map(toMark)],
   }
 }
 
-function changesOf(
-  { correction, draft }: Prepared,
-  { isCorrected }: Precedents,
-): { type: 'correct' | 'replace'; id: string }[] {
-  if (correction && isCorrected) {
+/** A correction goes on replacing what the wrong memory replaced, unless it names another. */
+function aimsOf({ correction, draft }: Prepared, { corrected, named }: Precedents): Aim[] {
+  if (correction && corrected.isDone) {
     const cause = `Memory ${correction.id} has been corrected already.`
     throw new AsknownError('CONFLICT', `${cause} Correct its correction, which why names.`)
   }
-  return [
-    ...(correction ? [{ type: 'correct', id: correction.id } as const] : []),
-    ...(draft.replaces ? [{ type: 'replace', id: draft.replaces } as const] : []),
-  ]
+  const inherited = corrected.replaces.filter((id) => named.live.has(id))
+  const replaced = draft.replaces === undefined ? unique(inherited) : [draft.replaces]
+  const aims = replaced.map((id): Aim => ({ type: 'replace', id }))
+  return correction ? [{ type: 'correct', id: correction.id }, ...aims] : aims
 }
 
-function holdOn(
-  claim: PreparedClaim,
+/** Why the memory waits with all its claims. */
+function holdOnMemory(
+  { rejectedAs }: Prepared,
+  challenges: readonly Aim[],
+  { rejected }: Precedents,
+): Hold | undefined {
+  if (rejectedAs.some((digest) => rejected.has(digest))) return 'rejected_before'
+  return challenges.length > 0 ? 'challenge' : undefined
+}
+
+function holdOnClaim(
+  { rejectedAs }: PreparedClaim,
   origin: Origin,
   rules: KeyRules | undefined,
   { rejected }: Precedents,
 ): Hold | undefined {
-  if (claim.rejectedAs.some((digest) => rejected.has(digest))) return 'rejected_before'
+  if (rejectedAs.some((digest) => rejected.has(digest))) return 'rejected_before'
   if (rules?.origins && !rules.origins.includes(origin)) return 'refused_origin'
   return origin === 'external' ? 'external' : undefined
 }

@@ -8,6 +8,7 @@ import type { Keys } from '../../model/keys.ts'
 import type { Memory } from '../../model/memory.ts'
 import { depthOf, type LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
+import { valueDigest } from '../review/rejections.ts'
 
 type Content = 'subject' | 'key' | 'op' | 'value' | 'conditions' | 'priority'
 
@@ -37,17 +38,8 @@ export function prepareClaim(
     topic: keys.topic(fact, scope),
     depth: depthOf(scope),
   }
-  const rejectedAs = [scope, {}].map((where) => statementOf(fixed, where, keys))
+  const rejectedAs = [scope, {}].map((where) => valueDigest(keys, where, fixed))
   return { draft, fixed, rejectedAs }
-}
-
-/** What a rejection is remembered by. It holds for all of one user's scopes, and for no other user. */
-export function statementOf(
-  { fact, op, value = '' }: Pick<Claim, 'fact' | 'op' | 'value'>,
-  { user }: LocalScope,
-  keys: Keys,
-): string {
-  return keys.statement(fact, user, op === 'end' ? `end ${value}` : value)
 }
 
 export function datesOf(
@@ -81,19 +73,10 @@ export function checkClaim(
     refuse('value', `the key's definition takes the type ${rules.type}, and not ${typeOf(value)}.`)
 }
 
-/** Whether a write would make just the claims that a memory makes, if it had that memory's dates. */
-export function makesSameClaims(
-  prepared: readonly PreparedClaim[],
-  memory: Memory,
-  made: readonly Claim[],
-): boolean {
-  const spell = (claim: Pick<Claim, Content | 'validFrom' | 'validUntil'>): string => {
-    const { subject, key, op, value, conditions, priority, validFrom, validUntil } = claim
-    return JSON.stringify([subject, key, op, value, conditions, priority, validFrom, validUntil])
-  }
-  const theirs = new Set(made.map(spell))
-  const ours = new Set(
-    prepared.map((claim) => spell({ ...claim.fixed, ...datesOf(claim, memory) })),
+/** Equal for the same claims in any order, whatever their dates. */
+export function signatureOf(claims: readonly Pick<Claim, Content>[]): string {
+  const spelled = claims.map(({ subject, key, op, value, conditions, priority }) =>
+    JSON.stringify([subject, key, op, value, conditions, priority]),
   )
-  return ours.size === theirs.size && [...ours].every((claim) => theirs.has(claim))
+  return spelled.sort().join()
 }

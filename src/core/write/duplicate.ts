@@ -2,13 +2,10 @@ import type { Memory } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
 import { type Reach, reaches } from '../../model/scope.ts'
-import type { Standing } from '../../model/standing/standing.ts'
 import type { Instant } from '../../model/time.ts'
-import { makesSameClaims } from './claims.ts'
+import { datesOf } from './claims.ts'
 import type { Precedents, Twin } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
-
-const MATCHABLE: readonly Standing[] = ['current', 'stale', 'pending']
 
 /** The memory that already says all that a write does, if there is one. */
 export function duplicateOf(
@@ -21,20 +18,19 @@ export function duplicateOf(
   const matches = (twin: Twin): boolean => {
     const { memory, cites } = twin
     return (
-      MATCHABLE.includes(twin.standing) &&
-      !precedents.changed.has(memory.id) &&
       hasDatesOf(draft, memory, now) &&
+      hasClaimDatesOf(write, twin) &&
+      !precedents.changed.has(memory.id) &&
       draft.kind === memory.kind &&
       (draft.private ?? false) === memory.private &&
       reaches(reach, memory) &&
       !isStronger(origin, memory.origin) &&
       draft.cites.length === cites.length &&
       draft.cites.every((id) => cites.includes(id)) &&
-      makesSameClaims(write.claims, memory, twin.claims) &&
       !wouldChangeFact(write, twin, precedents)
     )
   }
-  return precedents.twins.get(write.digest)?.find(matches)?.memory
+  return precedents.twins.get(write.likeness)?.find(matches)?.memory
 }
 
 function hasDatesOf(
@@ -50,14 +46,26 @@ function hasDatesOf(
   )
 }
 
+function hasClaimDatesOf({ claims }: Prepared, twin: Twin): boolean {
+  return claims.every((claim) => {
+    const { validFrom, validUntil } = datesOf(claim, twin.memory)
+    return twin.claims.some(
+      (made) =>
+        made.validFrom === validFrom &&
+        made.validUntil === validUntil &&
+        made.fact === claim.fixed.fact &&
+        made.value === claim.fixed.value,
+    )
+  })
+}
+
 /** An undated claim starts now, so it is news if anything has come after its twin's. */
 function wouldChangeFact(
   { draft, claims }: Prepared,
   twin: Twin,
   { lastClaims }: Precedents,
 ): boolean {
-  if ((draft.validFrom ?? draft.observedAt) !== undefined || twin.standing === 'pending')
-    return false
+  if ((draft.validFrom ?? draft.observedAt) !== undefined || twin.isPending) return false
   return claims.some(
     (claim) =>
       claim.draft.validFrom === undefined &&

@@ -76,9 +76,9 @@ function setPrecedent(
   for (const mark of marks) if (mark.other) changed.add(mark.memory)
   for (const { fact } of claims) lastClaims.set(fact, memory.id)
   if (memory.kind === 'turn' || (memory.validUntil ?? Infinity) <= now) return
-  const same = twins.get(write.digest) ?? []
-  same.push({ memory, standing: 'current', cites: write.draft.cites, claims, isOutdated: false })
-  twins.set(write.digest, same)
+  const same = twins.get(write.likeness) ?? []
+  same.push({ memory, isPending: false, cites: write.draft.cites, claims, isOutdated: false })
+  twins.set(write.likeness, same)
 }
 
 function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {

@@ -2,8 +2,8 @@ import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Memory } from '../../model/memory.ts'
 import { Assessment } from '../../model/standing/assessment.ts'
-import { fateOf } from '../../model/standing/marks.ts'
-import type { Standing } from '../../model/standing/standing.ts'
+import { counts, fateOf, isOpen } from '../../model/standing/marks.ts'
+import type { Status } from '../../model/standing/standing.ts'
 import { type Instant, momentOf } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -12,12 +12,13 @@ import { type DefinitionsOf, loadDefinitions } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
 import { loadDossier } from '../read/dossier.ts'
 import { type Lookup, lookUp } from '../read/lookup.ts'
+import { signatureOf } from './claims.ts'
 import type { Prepared } from './prepare.ts'
 
-/** A memory with the same text and scope as a write. */
+/** A current, stale or waiting memory with the same text, scope and claims as a write. */
 export interface Twin {
   memory: Memory
-  standing: Standing
+  isPending: boolean
   cites: readonly string[]
   claims: readonly Claim[]
   /** Whether something has come after one of its claims. */
@@ -28,14 +29,14 @@ export interface Twin {
 export interface Precedents {
   /** By hashed key. */
   keyUses: Map<string, KeyUse>
-  /** By digest. */
+  /** By likeness. */
   twins: Map<string, Twin[]>
   /** By digest. */
   blocks: ReadonlyMap<string | undefined, Tombstone>
   /** What the writes cite, replace or correct. */
   named: Lookup
-  /** Whether what they correct has a correction already. */
-  isCorrected: boolean
+  /** Of the memory that they correct: whether that is done already, and what it replaces. */
+  corrected: { isDone: boolean; replaces: string[] }
   definitionsOf: DefinitionsOf
   /** The digests of their texts and values that a reviewer has rejected. */
   rejected: ReadonlySet<string>
@@ -57,16 +58,19 @@ export async function loadPrecedents(
   const claimed = writes.flatMap(({ claims, scope }) =>
     claims.map(({ fixed: { key }, rejectedAs }) => ({ key, scope, rejectedAs })),
   )
-  const texts = call.caller.oversees ? [] : writes.map(({ digest }) => digest)
+  const said = [...writes, ...claimed].flatMap(({ rejectedAs }) => rejectedAs)
   const { retraction } = fateOf(await tables.marks.find('memory', corrected), now)
+  const replaces = (await tables.marks.find('other', corrected))
+    .filter((mark) => mark.type === 'replace' && (mark.question ? isOpen : counts)(mark, now))
+    .map(({ memory }) => memory)
   return {
     keyUses: keyBy(await tables.idempotency.find(keys), ({ key }) => key),
     twins: await loadTwins(call, tables, writes, now),
     blocks: keyBy(blocks, ({ digest }) => digest),
-    named: await lookUp(call, tables, unique([...named, ...corrected])),
-    isCorrected: retraction?.type === 'correct',
+    named: await lookUp(call, tables, unique([...named, ...corrected, ...replaces])),
+    corrected: { isDone: retraction?.type === 'correct', replaces },
     definitionsOf: await loadDefinitions(call, tables, claimed),
-    rejected: await tables.rejections.among([...texts, ...claimed.flatMap((c) => c.rejectedAs)]),
+    rejected: await tables.rejections.among(said),
     changed: new Set(),
     lastClaims: new Map(),
   }
@@ -95,13 +99,22 @@ async function loadTwins(
   const assessment = new Assessment(dossier, momentOf({}, now))
   const twins = stored
     .toSorted((a, b) => a.memory.seq - b.memory.seq)
-    .map(({ memory, filing }) => ({
-      memory,
-      digest: filing.digest,
-      standing: assessment.statusOf(memory).standing,
-      cites: (made.get(memory.id) ?? []).map(({ cited }) => cited),
-      claims: dossier.claims.get(memory.id) ?? [],
-      isOutdated: assessment.hasOutdatedClaim(memory),
-    }))
-  return groupBy(twins, ({ digest }) => digest)
+    .flatMap(({ memory, filing }) => {
+      const status = assessment.statusOf(memory)
+      if (!canBeRepeated(status)) return []
+      const claims = dossier.claims.get(memory.id) ?? []
+      return {
+        memory,
+        likeness: filing.digest + signatureOf(claims),
+        isPending: status.standing === 'pending',
+        cites: (made.get(memory.id) ?? []).map(({ cited }) => cited),
+        claims,
+        isOutdated: assessment.hasOutdatedClaim(memory),
+      }
+    })
+  return groupBy(twins, ({ likeness }) => likeness)
+}
+
+function canBeRepeated({ standing, reason }: Status): boolean {
+  return ['current', 'stale', 'pending'].includes(standing) && reason?.cause !== 'unreviewed'
 }

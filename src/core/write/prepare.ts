@@ -9,7 +9,8 @@ import { type LocalScope, widen } from '../../model/scope.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Redacted, redactor } from '../../model/secrets/redaction.ts'
 import { Analyser } from '../../model/text/analysis.ts'
-import { type PreparedClaim, prepareClaim } from './claims.ts'
+import { textDigest } from '../review/rejections.ts'
+import { type PreparedClaim, prepareClaim, signatureOf } from './claims.ts'
 
 /** The memory that a write corrects. */
 export interface Correction {
@@ -27,6 +28,10 @@ export interface Prepared extends Redacted {
   correction: Correction | undefined
   entry: IndexEntry
   digest: string
+  /** Equal for writes with the same text, scope and claims. */
+  likeness: string
+  /** The digests whose rejection holds it back. An owner, who is the reviewer, has none. */
+  rejectedAs: string[]
   /** The digests whose erasure refuses this write. */
   blockedBy: string[]
   /** The hashed key and input, and the hashes of a first input that make this write its retry. */
@@ -51,15 +56,19 @@ export function preparer(
     // What is redacted now may have been stored whole before its pattern was added. The hashes of
     // the whole are looked up, and never kept.
     const whole = redacted.length > 0 ? hashesOf(given, scope, origin) : own
+    const digest = draft.kind === 'turn' ? own.inThread : own.inScope
+    const claims = draft.claims.map((claim) => prepareClaim(claim, scope, { caller, keys }))
     return {
       draft,
       redacted,
       scope,
       origin,
-      claims: draft.claims.map((claim) => prepareClaim(claim, scope, { caller, keys })),
+      claims,
       correction,
       entry: toIndexEntry(analyser, draft),
-      digest: draft.kind === 'turn' ? own.inThread : own.inScope,
+      digest,
+      likeness: digest + signatureOf(claims.map(({ fixed }) => fixed)),
+      rejectedAs: caller.oversees ? [] : [textDigest(keys, caller.tenant, scope, draft.text)],
       blockedBy: unique([own.inScope, own.inThread, whole.inScope, whole.inThread]),
       idempotency: own.retry && { ...own.retry, accepts: [own.retry.input, whole.retry?.input] },
     }

@@ -6,6 +6,8 @@ import type { SourceRecord } from './source.ts'
 
 export interface ImportReport {
   stored: number
+  /** Of those, how many wait for review or seem to contradict another. */
+  queued: number
   /** Already in the store. */
   duplicates: number
   /** Skipped, because their text was erased from this scope. */
@@ -35,6 +37,7 @@ export async function importRecords(
 ): Promise<ImportReport> {
   const report: ImportReport = {
     stored: 0,
+    queued: 0,
     duplicates: 0,
     erased: 0,
     failed: 0,
@@ -63,6 +66,8 @@ export async function importRecords(
         else fail(record.line, result.message)
       } else if (result) {
         report[result.outcome === 'stored' ? 'stored' : 'duplicates']++
+        const isQueued = result.standing === 'pending' || result.conflicts.length > 0
+        if (isQueued && result.outcome === 'stored') report.queued++
         for (const kind of result.redacted) redacted.add(kind)
       }
     }
@@ -87,17 +92,31 @@ function repeatGuard(): (input: Input) => Input {
   }
 }
 
+/** Undated claims of one commit tie, so a second on the same key starts a new batch, and wins. */
 async function* batchesOf(records: AsyncIterable<SourceRecord>): AsyncGenerator<SourceRecord[]> {
   let batch: SourceRecord[] = []
   let characters = 0
+  const claimed = new Set<string>()
   for await (const record of records) {
+    const input = 'input' in record ? record.input : {}
+    const keys = undatedKeys(input)
+    const isFull = batch.length >= BATCH_RECORDS || characters >= BATCH_CHARACTERS
+    if (isFull || keys.some((key) => claimed.has(key))) {
+      yield batch
+      batch = []
+      characters = 0
+      claimed.clear()
+    }
     batch.push(record)
-    if ('input' in record && typeof record.input.text === 'string')
-      characters += record.input.text.length
-    if (batch.length < BATCH_RECORDS && characters < BATCH_CHARACTERS) continue
-    yield batch
-    batch = []
-    characters = 0
+    characters += typeof input.text === 'string' ? input.text.length : 0
+    for (const key of keys) claimed.add(key)
   }
   if (batch.length > 0) yield batch
+}
+
+function undatedKeys({ claims, validFrom, observedAt }: Input): string[] {
+  if (!Array.isArray(claims) || (validFrom ?? observedAt) !== undefined) return []
+  return claims
+    .filter((claim) => claim?.validFrom === undefined)
+    .map((claim) => stringify([claim?.subject, claim?.key]) ?? '')
 }

@@ -1,12 +1,23 @@
 import type { ParsedResult } from 'chrono-node'
 import { AsknownError } from '../../model/errors.ts'
+import { anyOf } from '../../model/text/any-of.ts'
 import { HOUR, type Instant, parseIso, toIso } from '../../model/time.ts'
 
 const ALL_NUMBERS = /^(\d\d?)[/.-](\d\d?)[/.-](\d{2,4})\b/
 
 /** Words that count from now. A date that merely lacks its year has none, and stays in doubt. */
-const RELATIVE =
-  /\b(?:now|today|tonight|yesterday|tomorrow|ago|last|next|this)\b|^in \S+ (?:minute|hour|day|week|month|year)s?$/i
+const RELATIVE = new RegExp(
+  anyOf(
+    /\b(?:now|today|tonight|yesterday|tomorrow|ago|last|next|this)\b/,
+    /^in \S+ (?:minute|hour|day|week|month|year)s?$/,
+    /^(?:on )?[a-z]+day$/,
+  ),
+  'i',
+)
+
+/** A stretch of time, a night that has two dates, or a weekday that could be past or coming. */
+const VAGUE =
+  /\bthis (?:week|month|year|weekend)\b|\blast night\b|^(?:on )?(?:mon|tues|wednes|thurs|fri|satur|sun)day$/i
 
 const LONGEST_TIME = 80
 
@@ -23,17 +34,22 @@ export async function readWrittenTime(written: string, field: string): Promise<s
   const date = await parseWhole(text, 'strict')
   if (!date?.start.isCertain('year') || !date.start.isCertain('day'))
     throw unreadable(field, 'it is not a real date with a year, a month and a day.')
-  // The parser takes a bare date for noon.
-  return toIso(date.start.date().getTime() - (date.start.isCertain('hour') ? 0 : 12 * HOUR))
+  return fromMidnight(date)
 }
 
 /** As `readWrittenTime`, and also for words that count from now: `yesterday`, `3 days ago`. */
 export async function readSpokenTime(spoken: string, field: string, now: Instant): Promise<string> {
   const text = spoken.trim()
   if (!RELATIVE.test(text)) return readWrittenTime(text, field)
-  const date = await parseWhole(text, 'casual', now)
-  if (!date) throw unreadable(field, 'it is not one time, as "yesterday" and "3 days ago" are.')
-  return toIso(date.start.date().getTime())
+  const date = VAGUE.test(text) ? undefined : await parseWhole(text, 'casual', now)
+  if (!date) throw unreadable(field, 'it is not one time, as "last Monday" and "3 days ago" are.')
+  return date.start.isCertain('weekday') ? fromMidnight(date) : toIso(date.start.date().getTime())
+}
+
+/** The parser takes a bare day for its noon. */
+function fromMidnight({ start }: ParsedResult): string {
+  const isNoon = !start.isCertain('hour') && start.get('hour') === 12
+  return toIso(start.date().getTime() - (isNoon ? 12 * HOUR : 0))
 }
 
 async function parseWhole(

@@ -1,8 +1,9 @@
 import type { Clash } from '../standing/marks.ts'
+import { hasOtherHolder } from './other-holder.ts'
+import { hasOtherQuantity } from './other-quantity.ts'
 import { pairOf } from './pair.ts'
 import { hasEnded, hasMovedOn, isDenied, routeIn } from './reversals.ts'
 import { type Statement, termsOf } from './statement.ts'
-import { hasOtherHolder, hasOtherQuantity } from './values.ts'
 
 /**
  * Why a newer note seems to contradict an older one, if it does. Two notes clash when they say the

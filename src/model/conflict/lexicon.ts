@@ -41,7 +41,7 @@ export const SUCCESSION =
 /** After these, a second name adds to the first. */
 export const ADDITIVE = setOf(`
   can may has have had use uses used using like likes love loves enjoy enjoys
-  contain contains speak speaks know knows play plays depends needs accepts publish publishes offers
+  contain contains speak speaks know knows play plays depends need needs require requires accepts publish publishes offers
   provides exposes allergic interested subscribes follows owns maintains reviews available handles
 `)
 
@@ -50,6 +50,12 @@ export const LISTING = setOf('include includes support supports')
 
 /** A note with one of these says that it adds. */
 export const BESIDES = setOf('also too another additionally')
+
+/** With a purpose or in general, these choose one thing over the others. */
+export const CHOOSING = setOf('use uses using prefer prefers')
+
+/** The last word of a role that one person has. */
+export const ROLE = /(?:\w{3}[eo]r|lead|head|chair|champion|architect|call)$/
 
 /** Only one can be the subject of these. */
 export const RULING = setOf('leads owns manages heads runs chairs')

@@ -1,5 +1,6 @@
+import { CHOOSING } from './lexicon.ts'
 import { isAnothers, isSameMatter, missingFrom, type Pair, unmatched } from './pair.ts'
-import { type Statement, termsOf, type Word } from './statement.ts'
+import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
 
 /** One note denies what the other plainly says. */
 export function isDenied(pair: Pair): boolean {
@@ -36,13 +37,16 @@ export function hasMovedOn(pair: Pair): boolean {
   if (older.denies || target.every(isKnown) || isAnothers(pair)) return false
   if (source.length > 0) return source.every(isKnown)
 
-  const moved = newer.core.slice(0, newer.core.indexOf(target[0] as Word))
+  const moved = leadOf(newer, target[0])
   const isNamed = target.some(({ isName, quantity }) => isName || quantity)
   const names = lost.filter(({ isName }) => isName)
   const left = [...(names.length > 0 ? names : lost.slice(-1)), ...unmatched(older.core, newer)]
   if (left.length === 0 || (!isNamed && missingFrom(older, moved).length > 0)) return false
   const saysNoMore = termsOf(moved).length > 1 && missingFrom(older, moved).length === 0
-  return saysNoMore || isSameMatter(pair, [...left, ...target])
+  // Who has switched to something uses it, so that verb of the older note is not lost.
+  const implied =
+    termsOf(older.core).length > 2 ? lost.filter(({ text }) => CHOOSING.has(text)) : []
+  return saysNoMore || isSameMatter(pair, [...left, ...target, ...implied])
 }
 
 /** What a note moved from and to: "from X to Y", or "replaced X with Y". */

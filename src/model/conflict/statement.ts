@@ -41,6 +41,9 @@ export interface Statement {
 
 const WORD =
   /[/~$€£-]{0,2}[\p{L}\p{N}](?:[\p{L}\p{N}_%+#]|[-./:'’](?=[\p{L}\p{N}.])|,(?=\d{3}\b))*/gu
+/** Who has moved to a place lives there. */
+const MOVED_HOUSE =
+  /^(?!We |It )(?:[Tt]he )?(?:user|\p{Lu}\p{L}*)(?:['’]ve| has| have)?(?: just)? (?:moved|relocated) to \p{Lu}/u
 const IDENTIFIER = /[_/]|\w\.\w|\p{L}.*\d|\p{Ll}\p{Lu}|^--/u
 
 export function toStatement(text: string, analyser: Analyser): Statement {
@@ -61,12 +64,17 @@ export function toStatement(text: string, analyser: Analyser): Statement {
     core,
     denies: core.filter(({ denies }) => denies).length % 2 === 1,
     isReport: isReport(core),
-    topics: termsOf(words),
+    topics: unique([...termsOf(words), ...(MOVED_HOUSE.test(text) ? ['live'] : [])]),
   }
 }
 
 export function termsOf(words: readonly Word[]): string[] {
   return unique(words.flatMap(({ term }) => term ?? []))
+}
+
+/** The words of the core before this one. */
+export function leadOf({ core }: Statement, word: Word | undefined): Word[] {
+  return core.slice(0, Math.max(0, core.indexOf(word as Word)))
 }
 
 function toWord(written: string, before: string, after: string, analyser: Analyser): Word {

@@ -16,7 +16,7 @@ export const fact = z.object({
   dissent: z.array(z.string()),
   /** When it is contested, the value of each side. */
   sides: z.array(z.custom<Json>()).optional(),
-  /** The attributes of the context that would settle it. */
+  /** The attributes of the context that would settle it. At most 64. */
   missing: z.array(z.string()).optional(),
   /** Whether a many-valued key has more members than the latest 1,000, which `value` holds. */
   truncated: z.boolean().optional(),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { unique } from '../collections.ts'
 import { canonical } from '../json.ts'
+import { LIMITS } from '../limits.ts'
 import { type Instant, type Moment, toIso } from '../time.ts'
 import type { KeyRecord } from './entries.ts'
 import { fact } from './fact.ts'
@@ -30,16 +31,19 @@ export function historyOf(
   const periods: FactPeriod[] = []
   let until = before === Infinity ? undefined : toIso(before)
   let previous = ''
-  for (const point of points.slice(0, limit)) {
+  let bytes = 0
+  for (const [at, point] of points.entries()) {
+    if (at === limit || bytes > LIMITS.pageBytes) return { periods, rest: points[at - 1] }
     const answer = resolve(record, { ...question, [along]: point })
+    const spelled = canonical(answer)
     const from = toIso(point)
-    const later = canonical(answer) === previous && periods.at(-1)
+    const later = spelled === previous && periods.at(-1)
     if (later) later.from = from
     else periods.push({ from, ...(until && { until }), ...answer })
-    previous = canonical(answer)
+    bytes += spelled.length
+    previous = spelled
     until = from
   }
-  if (points.length > limit) return { periods, rest: points[limit - 1] }
   // The time before anything was known is no part of it.
   if (periods.at(-1)?.status === 'unknown') periods.pop()
   return { periods, rest: undefined }

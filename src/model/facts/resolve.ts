@@ -8,7 +8,7 @@ import { type Context, readConditions, UNCONDITIONAL, undecidedBy } from './cond
 import { definitionAt, originsInOrder } from './definition.ts'
 import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
 import type { Fact } from './fact.ts'
-import { frontOf, readTimeline, timelinesOf } from './timeline.ts'
+import { lastBlanks, readTimeline, timelinesOf } from './timeline.ts'
 
 export interface Question extends Moment {
   context: Context
@@ -52,7 +52,7 @@ export function resolve(record: KeyRecord, question: Question): Fact {
 function membersOf(entries: readonly Entry[], validAt: Instant): Entry[][] {
   const members = groupBy(entries, ({ claim }) => claim.value)
   const endings = timelinesOf(members.get(undefined) ?? []).flatMap((line) =>
-    frontOf(line, validAt),
+    lastBlanks(line, validAt),
   )
   members.delete(undefined)
   return [...members.values()].map((own) => [...own, ...endings])
@@ -137,7 +137,8 @@ function toFact(
   })
 
   if (winners.length === 0) return answer('unknown')
-  if (missing.length > 0) return answer('context_unknown', { missing })
+  if (missing.length > 0)
+    return answer('context_unknown', { missing: missing.slice(0, LIMITS.fields) })
   if (!many && values.length > 1)
     return answer('contested', { sides: values.slice(0, LIMITS.evidence) })
   return answer('known', {

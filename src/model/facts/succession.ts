@@ -1,16 +1,15 @@
 import { groupBy, unique } from '../collections.ts'
 import type { Origin } from '../origin.ts'
 import type { Instant, Moment } from '../time.ts'
-import { type Claim, lastOf, precedes } from './claim.ts'
+import { type Claim, lastOf, type Point, precedes } from './claim.ts'
 import { holdsEverywhere, UNCONDITIONAL } from './condition.ts'
 import { definitionAt, originsInOrder } from './definition.ts'
 import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
-import { frontOf, timelinesOf } from './timeline.ts'
+import { frontOf, type Reading, readTimeline, timelinesOf } from './timeline.ts'
 
 /** The latest claims of one origin in one timeline. They tie with each other. */
-interface Front {
+interface Front extends Reading {
   last: Entry
-  standing: Entry[]
 }
 
 /**
@@ -21,8 +20,10 @@ export class Succession {
   readonly #validAt: Instant
   readonly #origins: readonly Origin[]
   readonly #many: boolean
+  /** By condition and member. */
   readonly #fronts: ReadonlyMap<string, Front[]>
   readonly #standing: ReadonlySet<number>
+  readonly #lastClosings: readonly (Point | undefined)[]
 
   constructor(record: KeyRecord, { validAt, knownAt }: Moment) {
     const definition = definitionAt(record.definitions, knownAt)
@@ -36,31 +37,29 @@ export class Succession {
     )
     const fronts = [...lines.values()].flatMap(timelinesOf).flatMap((timeline): Front[] => {
       const front = frontOf(timeline, validAt)
-      const standing = front.filter(({ value, until }) => value !== undefined && validAt < until)
-      const last = lastOf([...standing, ...front])
-      return last ? [{ last, standing }] : []
+      const reading = readTimeline(front, validAt)
+      const last = lastOf([...reading.standing, ...front])
+      return last ? [{ ...reading, last }] : []
     })
     this.#fronts = groupBy(fronts, ({ last }) => this.#placeOf(last.claim))
     this.#standing = new Set(fronts.flatMap(({ standing }) => standing.map((e) => e.claim.seq)))
+    this.#lastClosings = this.#origins.map((origin) =>
+      lastOf(
+        fronts.flatMap(({ last, closings }) => (last.claim.origin === origin ? closings : [])),
+      ),
+    )
   }
 
   /** A later claim that has taken this one's place, for everyone who sees this one. */
   followerOf(claim: Claim): Claim | undefined {
-    const isInterruption = claim.op === 'override' && this.#validAt < (claim.validUntil ?? 0)
-    return this.#over(claim).find(({ last }) => {
-      if (!precedes(claim, last)) return false
-      if (last.claim.op === 'override') return claim.op === 'override'
-      return !isInterruption || last.claim.origin !== claim.origin
-    })?.last.claim
+    const fronts = [...this.#ownFronts(claim), ...this.#strongerFronts(claim)]
+    return fronts.map(({ last }) => last.claim).find((later) => this.#takesOver(later, claim))
   }
 
   /** A claim with another value, that neither follows this one nor gives way to it. */
   rivalOf(claim: Claim): Claim | undefined {
     if (!this.#standing.has(claim.seq)) return undefined
-    const own = this.#over(claim).find(
-      ({ last }) =>
-        last.claim.origin === claim.origin && last.claim.op === claim.op && !precedes(claim, last),
-    )
+    const own = this.#ownFronts(claim).find(({ last }) => last.claim.op === claim.op)
     return own?.standing.find(
       (other) => other.value !== claim.value && (claim.private || !other.claim.private),
     )?.claim
@@ -68,30 +67,48 @@ export class Succession {
 
   /** Whether making the same claim again, from now on, could change the fact. */
   isOutdated(claim: Claim): boolean {
-    const hasRunOutSince = ({ last }: Front): boolean =>
-      last.claim.origin !== claim.origin &&
-      claim.validFrom < last.until &&
-      last.until <= this.#validAt
-    return this.followerOf(claim) !== undefined || this.#over(claim).some(hasRunOutSince)
+    const stronger = this.#lastClosings.slice(0, this.#rankOf(claim))
+    const isShutOut = stronger.some((closing) => closing && precedes(claim, closing))
+    return isShutOut || this.followerOf(claim) !== undefined
   }
 
-  /** The fronts that can beat a claim wherever it applies: its own line's, and stronger ones. */
-  #over(claim: Claim): Front[] {
-    const rank = this.#origins.indexOf(claim.origin)
-    const places = [claim.conditions, UNCONDITIONAL].flatMap((conditions) =>
-      [claim.value, undefined].map((value) => this.#placeOf({ conditions, value })),
+  #takesOver(later: Claim, claim: Claim): boolean {
+    if (!precedes(claim, later)) return false
+    if (claim.op !== 'override') return later.op !== 'override'
+    const isOver = (claim.validUntil ?? Infinity) <= this.#validAt
+    return later.op === 'override' || later.origin !== claim.origin || isOver
+  }
+
+  #ownFronts(claim: Claim): Front[] {
+    return this.#frontsIn([claim.conditions], claim).filter(
+      ({ last: { claim: other } }) =>
+        other.origin === claim.origin &&
+        other.topic === claim.topic &&
+        other.conditions === claim.conditions,
     )
-    return unique(places)
-      .flatMap((place) => this.#fronts.get(place) ?? [])
-      .filter(({ last: { claim: other } }) =>
-        other.origin === claim.origin
-          ? other.topic === claim.topic && other.conditions === claim.conditions
-          : this.#origins.indexOf(other.origin) < rank,
-      )
+  }
+
+  /** Those of stronger origins that hold wherever the claim does. */
+  #strongerFronts(claim: Claim): Front[] {
+    return this.#frontsIn([claim.conditions, UNCONDITIONAL], claim).filter(
+      ({ last }) => this.#rankOf(last.claim) < this.#rankOf(claim),
+    )
+  }
+
+  /** Under these conditions, for the claim's member or for all members. */
+  #frontsIn(where: readonly string[], { value: member }: Claim): Front[] {
+    const places = where.flatMap((conditions) =>
+      [member, undefined].map((value) => this.#placeOf({ conditions, value })),
+    )
+    return unique(places).flatMap((place) => this.#fronts.get(place) ?? [])
   }
 
   #placeOf({ conditions, value }: Pick<Claim, 'conditions' | 'value'>): string {
     const where = holdsEverywhere(conditions) ? UNCONDITIONAL : conditions
     return this.#many && value !== undefined ? `${where}\n${value}` : where
+  }
+
+  #rankOf({ origin }: Claim): number {
+    return this.#origins.indexOf(origin)
   }
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.ts'
+import { groupBy, unique } from '../collections.ts'
 import type { Instant } from '../time.ts'
 import { lastOf, type Point, precedes } from './claim.ts'
 import type { Entry } from './entries.ts'
@@ -34,4 +34,11 @@ export function readTimeline(timeline: readonly Entry[], validAt: Instant): Read
 function closingOf(entry: Entry, validAt: Instant): Point {
   const hasRunOut = entry.until <= validAt && entry.validFrom < entry.until
   return hasRunOut ? { validFrom: entry.until } : entry
+}
+
+/** Of a timeline of blanks, the two that have the effect of all: the last to start and to close. */
+export function lastBlanks(timeline: readonly Entry[], validAt: Instant): Entry[] {
+  const front = frontOf(timeline, validAt)
+  const closing = lastOf(front.map((entry) => ({ ...closingOf(entry, validAt), entry })))
+  return unique([lastOf(front), closing?.entry]).filter((entry) => entry !== undefined)
 }

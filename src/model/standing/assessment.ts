@@ -64,7 +64,11 @@ export class Assessment {
     const { validAt, knownAt } = this.moment
     const { retraction, hold, replacement } = fateOf(this.#marks(id), knownAt)
     if (retraction) return marked('retracted', RETRACTIONS[retraction.type] ?? 'voided', retraction)
-    if (hold && !isOpen(hold, knownAt)) return because('archived', 'unreviewed')
+    if (hold && !isOpen(hold, knownAt)) {
+      // The evidence of a fact is never archived by the mere passing of time.
+      const isEvidence = this.#claims(id).some(({ held }) => !held)
+      return because(isEvidence ? 'pending' : 'archived', 'unreviewed')
+    }
     if (hold) return because('pending', hold.question?.reason as Hold)
     if (replacement && (replacement.from ?? Infinity) <= validAt)
       return marked('superseded', 'replaced', replacement)

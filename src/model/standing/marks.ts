@@ -12,8 +12,8 @@ export function isLink(type: string): type is Link {
   return (LINKS as readonly string[]).includes(type)
 }
 
-/** Why a write waits for review. */
-export const HOLDS = ['challenge', 'rejected_before', 'refused_origin', 'external'] as const
+/** Why a write waits for review. Of several reasons, the first is given. */
+export const HOLDS = ['rejected_before', 'challenge', 'refused_origin', 'external'] as const
 export type Hold = (typeof HOLDS)[number]
 
 /** Why two memories seem to contradict each other. */
@@ -56,6 +56,13 @@ export type NewMark = Omit<Mark, 'seq' | 'lifted'>
 
 export function questionOf(reason: Hold | Clash, now: Instant): NonNullable<Mark['question']> {
   return { reason, expiresAt: now + REVIEW_PERIOD }
+}
+
+/** A `change` is in effect. A `proposal` is one that is put to a reviewer, and so is a conflict. */
+export function natureOf({ type, question }: NewMark): 'link' | 'hold' | 'proposal' | 'change' {
+  if (isLink(type)) return 'link'
+  if (type === 'hold') return 'hold'
+  return question ? 'proposal' : 'change'
 }
 
 export function counts({ at, lifted }: Mark, knownAt: Instant): boolean {

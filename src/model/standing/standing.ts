@@ -30,7 +30,7 @@ const CAUSES = {
   rejected_before: 'a reviewer rejected the same before',
   refused_origin: "a key's definition does not allow its origin",
   external: 'its claims have an external origin',
-  unreviewed: 'nobody reviewed it in time',
+  unreviewed: 'it left the queue with no verdict',
   replaced: 'replaced by @',
   expired: 'its validity ended',
   followed: 'its claims were followed by those of @',

@@ -37,7 +37,9 @@ export function describeScope({ tenant = 'default', ...fields }: Scope): string 
   return named.map(([field, value]) => `${field} ${inline(value)}`).join(', ') || 'global'
 }
 
-export function describeItem(item: Quotable & { tags?: string[]; scope?: Scope }): string {
+export function describeItem(
+  item: Quotable & Partial<Pick<Item, 'tags' | 'scope' | 'validFrom'>>,
+): string {
   const labels = [
     item.id,
     item.observedAt.slice(0, 10),
@@ -46,6 +48,7 @@ export function describeItem(item: Quotable & { tags?: string[]; scope?: Scope }
     item.scope && describeScope(item.scope),
     item.standing !== 'current' && statusInWords(item),
     item.broughtBy && `${item.broughtBy} depends on it`,
+    Date.parse(item.validFrom ?? '') > Date.now() && `not valid before ${item.validFrom}`,
     item.private === true && 'private',
     item.tags?.map((tag) => `#${inline(tag)}`).join(' '),
   ]

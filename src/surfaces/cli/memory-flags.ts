@@ -9,7 +9,7 @@ import type { MemoryInput } from '../../model/memory-input.ts'
 import { ORIGINS, type Origin } from '../../model/origin.ts'
 import { timeFlag } from './moment.ts'
 import { metadataOption, oneOf, repeated, textOf, wholeNumber } from './options.ts'
-import { attributesOption, claimOption } from './values.ts'
+import { claimOption, conditionOption } from './values.ts'
 
 export interface MemoryFlags {
   kind?: Kind
@@ -52,9 +52,12 @@ export function addMemoryOptions(command: Command): Command {
     .addOption(claimOption())
     .option('--subject <subject>', 'whom or what the claims are about')
     .addOption(
-      attributesOption('--when', 'the claims hold only in such a context; can be repeated'),
+      conditionOption(
+        '--when',
+        'the claims hold only if name=value or name>=value; can be repeated',
+      ),
     )
-    .addOption(attributesOption('--unless', 'and not in such a context; can be repeated'))
+    .addOption(conditionOption('--unless', 'and not in such a context; can be repeated'))
     .option('--speaker <name>', 'who said it')
     .option('--thread <name>', 'in which conversation')
     .option('--observed-at <time>', 'when it was said')

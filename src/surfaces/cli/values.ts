@@ -25,18 +25,45 @@ function parsed<T>(written: string): T {
   }
 }
 
-/** A flag that gathers `name=value` pairs of any type. */
-export function attributesOption(flag: string, description: string): Option {
-  return new Option(`${flag} <name=value>`, description).argParser(
+const COMPARISONS = { '>': 'gt', '>=': 'gte', '<': 'lt', '<=': 'lte' } as const
+
+/** Each use adds a test: `env=prod`, or `age>=18`. Several values for one name mean any of them. */
+export function conditionOption(flag: string, description: string): Option {
+  return new Option(`${flag} <test>`, description).argParser(
     (written: string, earlier: Record<string, Json> = {}) => {
-      const [name, value] = pairOf(written)
-      return { ...earlier, [name]: typed(value) }
+      const [, name, sign, given] =
+        /^\s*([^=<>!]*[^=<>!\s])\s*([<>]=?|=)\s*(.*)$/s.exec(written) ?? []
+      if (name === undefined || given === undefined)
+        throw new InvalidArgumentError('Write name=value, or a comparison such as "age>=18".')
+      const value = typed(given)
+      const test = sign === '=' ? value : { [COMPARISONS[sign as keyof typeof COMPARISONS]]: value }
+      const before = Object.hasOwn(earlier, name) ? earlier[name] : undefined
+      return { ...earlier, [name]: before === undefined ? test : joined(before, test) }
     },
   )
 }
 
+function joined(first: Json, second: Json): Json {
+  const isComparison = (test: Json): test is Record<string, Json> =>
+    typeof test === 'object' && test !== null && !Array.isArray(test)
+  if (isComparison(first) && isComparison(second)) return { ...first, ...second }
+  if (!isComparison(first) && !isComparison(second)) return [first, second].flat()
+  throw new InvalidArgumentError('One name takes either values or comparisons.')
+}
+
 export function contextOption(): Option {
-  return attributesOption('--context', 'decides conditional claims; can be repeated')
+  return new Option(
+    '--context <name=value>',
+    'decides conditional claims; can be repeated',
+  ).argParser((written: string, earlier: Record<string, Json> = {}) => {
+    const [name, value] = typedPair(written)
+    return { ...earlier, [name]: value }
+  })
+}
+
+function typedPair(written: string): [string, Json] {
+  const [name, value] = pairOf(written)
+  return [name.trim(), typed(value.trim())]
 }
 
 export function claimOption(): Option {
@@ -44,8 +71,8 @@ export function claimOption(): Option {
   return new Option('--claim <key=value>', description).argParser(
     (written: string, earlier: ClaimInput[] = []) => {
       if (written.trimStart().startsWith('{')) return [...earlier, parsed<ClaimInput>(written)]
-      const [key, value] = pairOf(written)
-      return [...earlier, { key, value: typed(value) }]
+      const [key, value] = typedPair(written)
+      return [...earlier, { key, value }]
     },
   )
 }

@@ -13,6 +13,7 @@ const REPLY_TOKENS = 8000
 const LISTED_ITEMS = 25
 const LISTED_TOKENS = 60
 const RELATIVES_SHOWN = 8
+const EVIDENCE_SHOWN = 3
 
 const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false }
 
@@ -67,7 +68,13 @@ export const READING_TOOLS: Readonly<Record<string, Tool>> = {
     annotations: READS,
     async run(memory, { key, history, context, ...rest }) {
       const options = { ...rest, context: context as Context }
-      if (history !== true) return frame([toFactEntry(await memory.fact(key, options))])
+      if (history !== true) {
+        const fact = await memory.fact(key, options)
+        const moment = { validAt: rest.validAt, knownAt: rest.knownAt }
+        const evidence = fact.evidence.slice(0, EVIDENCE_SHOWN).map((id) => memory.get(id, moment))
+        const entries = (await Promise.all(evidence)).map((item) => shortEntry(item, LISTED_TOKENS))
+        return frame([toFactEntry(fact), ...entries])
+      }
       const { items, cursor } = await memory.history(key, { ...options, limit: LISTED_ITEMS })
       if (items.length === 0) return 'It has never been known.'
       const periods = frame(items.map((period) => `From ${period.from}: ${toFactEntry(period)}`))

@@ -37,7 +37,8 @@ export function createMcpServer({ memory, reviewer }: Parties): McpServer {
     { instructions: INSTRUCTIONS, requestState: { verify: verdicts.verify } },
   )
 
-  const call = async (tool: Tool, request: unknown, { mcpReq }: ServerContext): Promise<Answer> => {
+  const call = async (tool: Tool, request: unknown, context: ServerContext): Promise<Answer> => {
+    const { mcpReq } = context
     // The client repeats the call with the user's answer, and its write must not be repeated.
     const asked = mcpReq.requestState<Asked>()
     if (asked) return verdicts.settle(asked, mcpReq.inputResponses)
@@ -46,8 +47,9 @@ export function createMcpServer({ memory, reviewer }: Parties): McpServer {
     const envelope: Record<string, unknown> = mcpReq.envelope ?? {}
     const declared = envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined
     const canAsk = showsForms(declared ?? server.server.getClientCapabilities())
-    const question = canAsk && reply.challenge && (await verdicts.ask(reply.challenge, reply.text))
-    return question || reply.text
+    return canAsk && reply.challenge
+      ? verdicts.ask(reply.challenge, reply.text, context)
+      : reply.text
   }
 
   for (const [name, tool] of Object.entries({ ...WRITING_TOOLS, ...READING_TOOLS })) {

@@ -5,6 +5,7 @@ import {
   createRequestStateCodec,
   type InputRequiredResult,
   inputRequired,
+  type ServerContext,
 } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import type { Handle } from '../../core/handle.ts'
@@ -23,7 +24,7 @@ export interface Asked {
 const answer = z.object({ verdict: z.enum(['accept', 'reject', 'coexist']) })
 
 const CLAIMS_SHOWN = 8
-const HOW_LONG_TO_ANSWER = 3600
+const SECONDS_TO_ANSWER = 3600
 
 const REQUESTS: Record<ReviewItem['question'], string> = {
   withdraw: 'withdraw this memory',
@@ -39,7 +40,7 @@ export class Verdicts {
   readonly #reviewer: Handle
   readonly #codec = createRequestStateCodec<Asked>({
     key: randomBytes(32),
-    ttlSeconds: HOW_LONG_TO_ANSWER,
+    ttlSeconds: SECONDS_TO_ANSWER,
   })
   readonly verify = this.#codec.verify
 
@@ -47,9 +48,17 @@ export class Verdicts {
     this.#reviewer = reviewer
   }
 
-  async ask(id: string, reply: string): Promise<InputRequiredResult | undefined> {
+  /**
+   * Asks for a verdict. Revision 2026-07-28 does that by a result, after which the client repeats
+   * the call. Earlier ones take a request, whose failure must not hide that the write is stored.
+   */
+  async ask(
+    id: string,
+    reply: string,
+    { mcpReq }: ServerContext,
+  ): Promise<string | InputRequiredResult> {
     const item = await this.#item(id)
-    if (!item) return undefined
+    if (item?.because !== 'challenge') return reply
     const choices = [
       { const: 'accept', title: 'Yes, make the change' },
       { const: 'reject', title: 'No, keep mine' },
@@ -63,8 +72,13 @@ export class Verdicts {
         required: ['verdict'],
       },
     })
-    const requestState = await this.#codec.mint({ id, shown: outline(item), reply })
-    return inputRequired({ inputRequests: { verdict }, requestState })
+    const asked = { id, shown: outline(item), reply }
+    if (mcpReq.envelope) {
+      const requestState = await this.#codec.mint(asked)
+      return inputRequired({ inputRequests: { verdict }, requestState })
+    }
+    const options = { timeout: SECONDS_TO_ANSWER * 1000, signal: mcpReq.signal }
+    return this.settle(asked, { verdict: await mcpReq.send(verdict, options).catch(() => ({})) })
   }
 
   /** Declining the question is no verdict: the challenge then stays in the queue. */

@@ -40,7 +40,10 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       importance: importance.optional().describe('Default: 3.'),
       tags: z.array(z.string()).optional(),
       replaces: z.string().optional().describe('Id of a memory that was true until this.'),
-      corrects: z.string().optional().describe('Id of a memory that was wrong all along.'),
+      corrects: z
+        .string()
+        .optional()
+        .describe('Id of a memory that was wrong. Give its claims again.'),
       claims: z.array(claim).optional().describe('Values that it gives to keys, for fact.'),
       origin: z
         .enum(['agent', 'external'])

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { FactOptions } from '../../../core/facts/fact.ts'
 import type { Context } from '../../../model/facts/condition.ts'
 import type { FactPeriod } from '../../../model/facts/history.ts'
-import { columns, describePage, paragraph } from '../describe.ts'
+import { columns, describePage } from '../describe.ts'
 import { describeAnswer, describeFact } from '../describe-facts.ts'
 import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
 import { addPageOptions, examples, oneOf, type PageFlags } from '../options.ts'
@@ -15,8 +15,6 @@ interface Flags extends MomentFlags {
   context?: Context
   includePrivate?: boolean
 }
-
-const OTHER_SUBJECTS = 'For another subject add --subject, --user or --global; recall finds any.'
 
 const CLOCKS = { valid: 'validAt', known: 'knownAt' } as const
 
@@ -33,9 +31,15 @@ export function addFact(program: Command): void {
     .action(async (key: string, flags: Flags) => {
       const options = await optionsOf(flags, command)
       const scope = workingScope(command, 'read')
-      const fact = await withMemory(command, { scope }, (memory) => memory.fact(key, options))
-      const isInDoubt = fact.status === 'unknown' && flags.subject === undefined
-      show(command, fact, () => paragraph(describeFact(fact), isInDoubt && OTHER_SUBJECTS))
+      await withMemory(command, { scope }, async (memory) => {
+        const fact = await memory.fact(key, options)
+        // What was saved with --global has another subject, and is easily missed from a project.
+        const looksFurther =
+          fact.status === 'unknown' && fact.subject !== 'tenant' && !flags.subject
+        const wider = looksFurther && (await memory.fact(key, { ...options, subject: 'tenant' }))
+        const facts = wider && wider.status !== 'unknown' ? [fact, wider] : [fact]
+        show(command, fact, () => facts.map(describeFact).join('\n'))
+      })
     })
 }
 

@@ -65,12 +65,13 @@ async function run(file: string | undefined, flags: Flags, command: Command): Pr
 }
 
 function describe(
-  { stored, duplicates, erased, failed, redacted }: ImportReport,
+  { stored, duplicates, queued, erased, failed, redacted }: ImportReport,
   scope: Scope,
 ): string {
   return paragraph(
     `Imported ${memories(stored)} (${describeScope(scope)}).`,
     duplicates > 0 && `Already there: ${memories(duplicates)}.`,
+    queued > 0 && `Put to review: ${memories(queued)}. See them with: asknown review`,
     erased > 0 && `Skipped, because they were erased: ${memories(erased)}.`,
     redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
     failed > 0 && `Not imported: ${counted(failed, 'record')}. Fix the file and import it again.`,

@@ -46,23 +46,29 @@ export function addReview(program: Command): void {
   verdict('accept', 'Let it in, in place of what it stands against; or grant a retraction.')
     .option('--only <id>', 'only this earlier memory gives way; can be repeated', repeated)
     .action((id: string, flags: { only?: string[] }, command: Command) =>
-      settle(command, (memory) => memory.review.accept(id, flags)),
+      settle(id, command, (memory) => memory.review.accept(id, flags)),
     )
   verdict('reject', 'Void it, and hold its values from now on; or decline a retraction.').action(
     (id: string, _flags: unknown, command: Command) =>
-      settle(command, (memory) => memory.review.reject(id)),
+      settle(id, command, (memory) => memory.review.reject(id)),
   )
   verdict('coexist', 'Let it in, and keep what it stands against.').action(
     (id: string, _flags: unknown, command: Command) =>
-      settle(command, (memory) => memory.review.coexist(id)),
+      settle(id, command, (memory) => memory.review.coexist(id)),
   )
 }
 
-async function settle(
+function settle(
+  id: string,
   command: Command,
   verdict: (memory: Handle) => Promise<ChangeResult>,
 ): Promise<void> {
-  show(command, await withMemory(command, {}, verdict), describeChange)
+  return withMemory(command, {}, async (memory) => {
+    const [item] = (await memory.review.list({ id })).items
+    const result = await verdict(memory)
+    const others = await Promise.all((item?.against ?? []).map((other) => memory.get(other.id)))
+    show(command, result, () => [result, ...others].map(describeChange).join('\n'))
+  })
 }
 
 function describe(item: ReviewItem): string {

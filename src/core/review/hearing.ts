@@ -1,0 +1,128 @@
+import { unique } from '../../model/collections.ts'
+import type { Claim } from '../../model/facts/claim.ts'
+import type { Outline } from '../../model/memory.ts'
+import type { Lifting, Mark, NewMark } from '../../model/standing/marks.ts'
+import type { Instant } from '../../model/time.ts'
+import type { StoredMemory } from '../../storage/memory/memory-row.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { authorityOf } from '../revise/authority.ts'
+import { addMarks } from '../revise/marking.ts'
+import { signatureOf } from '../write/claims.ts'
+import { type Case, casesOf, isOwnWord } from './cases.ts'
+import { textDigest, valueDigest } from './rejections.ts'
+
+/** One case inside the commit that settles it, and what each verdict does. */
+export class Hearing {
+  readonly case: Case
+  readonly #call: Call
+  readonly #tables: Tables
+  readonly #stored: StoredMemory
+  /** Who makes a mark, and when. */
+  readonly #signed: Pick<NewMark, 'actor' | 'origin' | 'at'>
+
+  constructor(call: Call, tables: Tables, stored: StoredMemory, found: Case, now: Instant) {
+    this.case = found
+    this.#call = call
+    this.#tables = tables
+    this.#stored = stored
+    this.#signed = { actor: call.caller.actor, origin: authorityOf(call.caller), at: now }
+  }
+
+  /** `spared` are the memories that it stands against and that stay all the same. */
+  async accept(spared: readonly string[]): Promise<void> {
+    const { questions } = this.case
+    const granted = questions.filter((mark) => !mark.other || !spared.includes(mark.memory))
+    await this.#dropRepeats()
+    await this.#close(granted, 'accepted')
+    await this.#close(
+      questions.filter((mark) => !granted.includes(mark)),
+      'coexisting',
+    )
+    await this.#forgive()
+    await addMarks(
+      this.#tables,
+      granted.flatMap((question) => this.#changeFor(question) ?? []),
+    )
+  }
+
+  async reject(): Promise<void> {
+    const { memory, questions } = this.case
+    await this.#dropRepeats()
+    await this.#close(questions, 'rejected')
+    // A memory is not to blame for what someone else proposed about it.
+    if (!isOwnWord(questions[0], memory)) return
+    await addMarks(this.#tables, [{ ...this.#signed, type: 'reject', memory: memory.id }])
+    await this.#tables.rejections.insert(memory.id, await this.#digests())
+  }
+
+  async coexist(): Promise<void> {
+    await this.#dropRepeats()
+    await this.#close(this.case.questions, 'coexisting')
+    await this.#forgive()
+  }
+
+  #changeFor({ type, memory: target, other }: Mark): NewMark | undefined {
+    const { memory, against } = this.case
+    if (type === 'hold') return undefined
+    if (type !== 'replace' && type !== 'conflict')
+      return { ...this.#signed, type, memory: target, other }
+    const earlier = against.find(({ id }) => id === target) as Outline
+    // A note that fills in the time before a dated one does not take that one's place.
+    const isDatedLater =
+      earlier.validFrom !== earlier.recordedAt && memory.validFrom < earlier.validFrom
+    const [old, next] = type === 'conflict' && isDatedLater ? [memory, earlier] : [earlier, memory]
+    return {
+      ...this.#signed,
+      type: 'replace',
+      memory: old.id,
+      other: next.id,
+      from: next.validFrom,
+    }
+  }
+
+  #close(questions: readonly Mark[], outcome: Lifting['outcome']): Promise<void> {
+    const { at, actor } = this.#signed
+    return this.#tables.marks.lift(questions, { at, outcome, actor })
+  }
+
+  #isHeld(): boolean {
+    return this.case.questions.some(({ type }) => type === 'hold')
+  }
+
+  /** What a reviewer lets in is no longer held for having been rejected. */
+  async #forgive(): Promise<void> {
+    if (this.#isHeld()) await this.#tables.rejections.remove('digest', await this.#digests())
+  }
+
+  /** Its text, and the values that were in question: not those that the other side has too. */
+  async #digests(): Promise<string[]> {
+    const { keys, caller } = this.#call
+    const { id, scope, text } = this.#stored.memory
+    const digestsOf = (claims: readonly Claim[]): string[] =>
+      claims.map((claim) => valueDigest(keys, scope, claim))
+    const claims = await this.#tables.claims.find('memory', [id])
+    const held = claims.filter((claim) => claim.held)
+    const others = this.case.against.map((other) => other.id)
+    const agreed = digestsOf(await this.#tables.claims.find('memory', others))
+    const values = digestsOf(held.length > 0 ? held : claims).filter((one) => !agreed.includes(one))
+    return unique([textDigest(keys, caller.tenant, scope, text), ...values])
+  }
+
+  /** A replacement is never a duplicate, so a retried one waits twice. One verdict answers both. */
+  async #dropRepeats(): Promise<void> {
+    if (!this.#isHeld() || this.case.against.length === 0) return
+    const { at } = this.#signed
+    const twins = await this.#tables.memories.byDigests([this.#stored.filing.digest])
+    const ids = twins.map(({ memory }) => memory.id)
+    const claims = await this.#tables.claims.find('memory', ids)
+    const asked = ({ memory, against }: Case): string =>
+      signatureOf(claims.filter((claim) => claim.memory === memory.id)) +
+      against.map(({ id }) => id)
+    const repeats = [...(await casesOf(this.#call, this.#tables, ids, at)).values()].filter(
+      (other) => other.memory.id !== this.case.memory.id && asked(other) === asked(this.case),
+    )
+    const questions = repeats.flatMap((other) => other.questions)
+    await this.#close(questions, 'dropped')
+  }
+}

@@ -1,0 +1,84 @@
+import { ADDITIVE, BESIDES, CHOOSING, COPULAS, LISTING, PLACING, ROLE, RULING } from './lexicon.ts'
+import { isSameMatter, type Pair, unmatched } from './pair.ts'
+import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
+
+/** A role or a place that only one can hold has another holder. */
+export function hasOtherHolder(pair: Pair): boolean {
+  const { older, newer, lost } = pair
+  const holder = subjectIn(older, lost) ?? choiceIn(older, lost) ?? valueIn(older, lost)
+  if (!holder || unmatched(older.core, newer).length > 0) return false
+  const successor = successorOf(holder, pair)
+  const [first] = successor
+  if (!first || /['’]s$/.test(first.text) || newer.words.some(({ text }) => BESIDES.has(text)))
+    return false
+  const adds = isAdditive(leadOf(newer, first).slice(-2)) && !choiceIn(newer, successor)
+  return !adds && isSameMatter(pair, [...holder, ...successor])
+}
+
+/** For a name, any new name. Otherwise the new words in the holder's own place. */
+function successorOf(holder: readonly Word[], { older, newer, gained }: Pair): Word[] {
+  const frameOf = (statement: Statement, word: Word | undefined, own: readonly Word[]): string =>
+    termsOf(leadOf(statement, word).filter((other) => !own.includes(other))).join()
+  const frame = frameOf(older, holder[0], holder)
+  const inPlace = gained.filter((word) => frameOf(newer, word, gained) === frame)
+  if (!holder.every(({ isName, isCapitalised }) => isName || isCapitalised)) return inPlace
+  const names = gained.filter(
+    (word) => word.isName || (word.isCapitalised && inPlace.includes(word)),
+  )
+  if (names.length > 0) return names
+  const isSameSlot =
+    leadOf(newer, inPlace[0]).at(-1)?.text === leadOf(older, holder[0]).at(-1)?.text
+  return isSameSlot ? inPlace : []
+}
+
+/** The name in "Priya is the tech lead" or "Priya leads the team". */
+function subjectIn({ core }: Statement, lost: readonly Word[]): Word[] | undefined {
+  const end = core.findIndex((word) => !word.isCapitalised || !lost.includes(word))
+  const [verb = '', next = '', after = ''] = core.slice(end).map(({ text }) => text)
+  const isRole = next === 'the' || (!/^an?$/.test(next) && [next, after].some((w) => ROLE.test(w)))
+  const holds = verb === 'is' ? isRole : RULING.has(verb) && next !== ''
+  return end > 0 && holds ? core.slice(0, end) : undefined
+}
+
+/** The word in "use tabs for indentation" or "I prefer dark mode". A bare "uses Redis" is none. */
+function choiceIn(statement: Statement, own: readonly Word[]): Word[] | undefined {
+  const lead = leadOf(statement, own[0])
+  const verb = lead.at(-1)?.text ?? ''
+  const next = statement.core[lead.length + own.length]?.text ?? ''
+  const isChoice = verb.startsWith('prefer') ? next !== '' : /^(?:for|as)$/.test(next)
+  return CHOOSING.has(verb) && isChoice ? [...own] : undefined
+}
+
+/** What a note says of its subject, where that is a name, a place, or its last word. */
+function valueIn(older: Statement, lost: readonly Word[]): Word[] | undefined {
+  const { core } = older
+  const names = lost.filter(({ isName }) => isName)
+  const lead = leadOf(older, names[0] ?? lost[0])
+  if (termsOf(lead).length === 0 || isAdditive(lead)) return undefined
+  if (names.length > 0) {
+    const end = core.indexOf(names.at(-1) as Word)
+    const isOneName = core.slice(lead.length, end).every(({ isName }) => isName)
+    const isSubject = core.slice(end).some(({ text }) => COPULAS.has(text))
+    return isOneName && !isSubject ? names : undefined
+  }
+  const isLast =
+    core.length === lead.length + 1 && /^(?:is|are|with|by|as)$/.test(lead.at(-1)?.text ?? '')
+  return isLast || isPlace(lead) ? [...lost] : undefined
+}
+
+function isAdditive(lead: readonly Word[]): boolean {
+  return lead.some(
+    ({ text }, at) =>
+      ADDITIVE.has(text) ||
+      LISTING.has(text) ||
+      (/^an?$/.test(text) && COPULAS.has(lead[at - 1]?.text ?? '')),
+  )
+}
+
+function isPlace(lead: readonly Word[]): boolean {
+  return lead.some(
+    ({ text }, at) =>
+      PLACING.has(text) ||
+      (COPULAS.has(text) && /^(?:in|under|at)$/.test(lead[at + 1]?.text ?? '')),
+  )
+}

@@ -1,0 +1,30 @@
+import { BESIDES, CHOOSING, LISTING } from './lexicon.ts'
+import { isSameMatter, type Pair, unmatched } from './pair.ts'
+import { leadOf, type Statement, type Word } from './statement.ts'
+
+/** One quantity is another now. If two are, the notes are about two things. */
+export function hasOtherQuantity(pair: Pair): boolean {
+  const { older, newer } = pair
+  const after = unmatched(newer.words, older)
+  const [changed, another] = unmatched(older.core, newer).filter((old) =>
+    after.some((now) => measureTheSame(pair, old, now)),
+  )
+  if (!changed || another || newer.words.some(({ text }) => BESIDES.has(text))) return false
+  const isListed = leadOf(older, changed).some(({ text }) => LISTING.has(text))
+  return !isListed && !isLabel(older, changed) && isSameMatter(pair)
+}
+
+/** In "Port 80 is open" the number says which, and not how much. */
+function isLabel(statement: Statement, number: Word): boolean {
+  const lead = leadOf(statement, number).filter(({ text }) => text !== 'the')
+  const isBare = number.quantity?.unit === '' && statement.core.at(-1) !== number
+  return isBare && lead.length === 1 && lead[0]?.term !== undefined && !CHOOSING.has(lead[0].text)
+}
+
+function measureTheSame({ older, newer, lost, gained }: Pair, old: Word, now: Word): boolean {
+  if (old.quantity?.unit !== now.quantity?.unit) return false
+  if (old.quantity?.unit || lost.length === 0 || gained.length === 0) return true
+  const beside = ({ words }: Statement, word: Word): string[] =>
+    [-1, 1].flatMap((step) => words[words.indexOf(word) + step]?.term ?? [])
+  return beside(older, old).some((term) => beside(newer, now).includes(term))
+}
