@@ -1,5 +1,5 @@
 import { keyBy, unique } from '../../model/collections.ts'
-import { clashBetween } from '../../model/conflict/clash.ts'
+import { clashBetween, probeFor } from '../../model/conflict/clash.ts'
 import { toStatement } from '../../model/conflict/statement.ts'
 import type { Kind, Memory, Outline } from '../../model/memory.ts'
 import { type Clash, type NewMark, questionOf } from '../../model/standing/marks.ts'
@@ -72,7 +72,7 @@ async function contradictions(
     const statement = toStatement(newer.text, analyser)
     const reach = { scope: newer.scope, within: false, private: caller.oversees }
     const settled = [...write.draft.cites, ...marks.map(({ memory }) => memory)]
-    for (const older of await lookalikes(tables, newer, statement, reach)) {
+    for (const older of await lookalikes(tables, newer, probeFor(statement), reach)) {
       if (!isNote(older) || settled.includes(older.id) || older.speaker !== newer.speaker) continue
       const clash = clashBetween(toStatement(older.text, analyser), statement)
       if (clash) suspects.push({ newer, older: older.id, clash })

@@ -1,6 +1,5 @@
 import { groupBy, unique } from '../../model/collections.ts'
-import { fewestShared } from '../../model/conflict/clash.ts'
-import type { Statement } from '../../model/conflict/statement.ts'
+import type { Probe } from '../../model/conflict/clash.ts'
 import { Cards, DECK_CARDS, deckOf } from '../../model/index/cards.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
 import type { Memory } from '../../model/memory.ts'
@@ -12,24 +11,25 @@ import type { PostingList } from '../../storage/memory/postings.ts'
 const NEWEST_BLOCKS = 4
 const MOST_LOOKALIKES = 12
 
+/** A memory with more terms than this for each that it shares is mostly about something else. */
+const TERMS_PER_SHARED = 5
+
 interface Overlap {
   shelf: number
   slot: number
   shared: number
 }
 
-/** The earlier memories that share most of a statement's words, the closest and newest first. */
+/** The earlier memories that share most of a probe's terms, the closest and newest first. */
 export async function lookalikes(
   tables: Tables,
   newer: Memory,
-  statement: Statement,
+  { terms, fewest }: Probe,
   reach: Reach,
 ): Promise<Memory[]> {
+  if (terms.length === 0) return []
   const shelves = await tables.shelves.inReach(reach)
-  const lists = await tables.postings.find(shelves, statement.topics, NEWEST_BLOCKS)
-  const closest = overlaps(lists, fewestShared(statement))
-    .sort((a, b) => b.shared - a.shared || b.slot - a.slot)
-    .slice(0, MOST_LOOKALIKES + 1)
+  const closest = closestIn(await tables.postings.find(shelves, terms, NEWEST_BLOCKS), fewest)
   // The memory itself is in the index already, and is always among them.
   if (closest.length < 2) return []
 
@@ -37,30 +37,34 @@ export async function lookalikes(
     unique(closest.map(({ shelf }) => shelf)),
     unique(closest.map(({ slot }) => deckOf(slot))),
   )
-  const seqs = closest.flatMap(({ shelf, slot }) => {
+  const seqs = closest.flatMap(({ shelf, slot, shared }) => {
     const deck = decks.find((one) => one.shelf === shelf && one.deck === deckOf(slot))
-    return deck ? new Cards(deck.cards).seq(slot % DECK_CARDS) : []
+    const cards = new Cards(deck?.cards ?? new Uint8Array())
+    const at = slot % DECK_CARDS
+    const isAlike = deck && !cards.isTurn(at) && cards.length(at) <= shared * TERMS_PER_SHARED
+    return isAlike && cards.seq(at) < newer.seq ? cards.seq(at) : []
   })
-  const stored = await tables.memories.bySeqs(seqs.filter((seq) => seq < newer.seq))
-  return stored.map(({ memory }) => memory)
+  return (await tables.memories.bySeqs(seqs)).map(({ memory }) => memory)
 }
 
-function overlaps(lists: readonly PostingList[], fewest: number): Overlap[] {
-  const blocks = groupBy(lists, ({ shelf, block }) => `${shelf}/${block}`)
-  return [...blocks.values()].flatMap((inBlock) => {
+function closestIn(lists: readonly PostingList[], fewest: number): Overlap[] {
+  const closest: Overlap[] = []
+  const blocks = [...groupBy(lists, ({ shelf, block }) => `${shelf}/${block}`).values()]
+  for (const inBlock of blocks.sort(([a], [b]) => b.block - a.block)) {
     const [{ shelf, block }] = inBlock
     const counts = new Uint16Array(BLOCK_SLOTS)
-    const enough: number[] = []
     for (const { list } of inBlock) {
       eachPosting(list, (offset) => {
         counts[offset] = (counts[offset] ?? 0) + 1
-        if (counts[offset] === fewest) enough.push(offset)
       })
     }
-    return enough.map((offset) => ({
-      shelf,
-      slot: block * BLOCK_SLOTS + offset,
-      shared: counts[offset] ?? 0,
-    }))
-  })
+    for (let offset = BLOCK_SLOTS - 1; offset >= 0; offset--) {
+      const shared = counts[offset] ?? 0
+      if (shared < fewest || shared <= (closest[MOST_LOOKALIKES]?.shared ?? 0)) continue
+      const place = closest.findLastIndex((other) => other.shared >= shared) + 1
+      closest.splice(place, 0, { shelf, slot: block * BLOCK_SLOTS + offset, shared })
+      closest.length = Math.min(closest.length, MOST_LOOKALIKES + 1)
+    }
+  }
+  return closest
 }

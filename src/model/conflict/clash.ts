@@ -22,9 +22,17 @@ export function clashBetween(older: Statement, newer: Statement): Clash | undefi
   return hasOtherHolder(pair) ? 'name' : undefined
 }
 
-/** How many terms an older note must have in common with this one, to be worth comparing. */
-export function fewestShared({ words, core }: Statement): number {
+/** What an older note must have in common with a statement, to be worth comparing with it. */
+export interface Probe {
+  terms: string[]
+  fewest: number
+}
+
+export function probeFor({ words, core, topics, isReport }: Statement): Probe {
+  if (words.some(({ cue }) => cue)) return { terms: topics, fewest: 1 }
   const { length } = termsOf(core)
-  if (length <= 3 || words.some(({ cue }) => cue)) return 1
-  return Math.max(2, Math.floor(length / 3))
+  return {
+    terms: isReport ? [] : topics,
+    fewest: length <= 3 ? 1 : Math.max(2, Math.floor(length / 3)),
+  }
 }

@@ -27,22 +27,28 @@ export const OPPOSITES: ReadonlyMap<string, string> = new Map(
     unencrypted: 'encrypted',
     inactive: 'active',
     closed: 'open',
+    unwilling: 'willing',
+    unable: 'able',
+    unsigned: 'signed',
+    bans: 'allows',
+    forbids: 'allows',
+    blocked: 'allowed',
   }),
 )
 
 /** Something has ended. */
 export const CESSATION =
-  /\b(?:no longer|any ?more|any longer|stopped|quit|dropped|removed|retired|cancell?ed|discontinued|abandoned|decommissioned|(?:gave|given) up|(?:is|are) gone|got rid of|taken (?:out|off)|stepped down|has left)\b/gi
+  /\b(?:no longer|any ?more|any longer|stopped|quit|dropped|removed|retired|cancell?ed|discontinued|abandoned|decommissioned|(?:gave|given) up|(?:is|are) gone|got rid of|taken (?:out|off)|stepped down|has left|shut down|broke up)\b/gi
 
 /** Something has taken another's place. */
 export const SUCCESSION =
-  /\b(?:switch(?:ed|ing)|mov(?:ed|ing)|the (?:move|switch|migration)|migrat(?:ed|ing)|ported|relocated|upgraded|downgraded|changed|renamed|replaced|swapped|transferred|took over|taken over)\b/gi
+  /\b(?:switch(?:ed|ing)|mov(?:ed|ing)|the (?:move|switch)|migration(?= to)|migrat(?:ed|ing)|converted|(?:gone|went) over|ported|relocated|upgraded|downgraded|changed|renamed|replaced|swapped|transferred|took over|taken over)\b/gi
 
 /** After these, a second name adds to the first. */
 export const ADDITIVE = setOf(`
   can may has have had use uses used using like likes love loves enjoy enjoys
   contain contains speak speaks know knows play plays depends need needs require requires accepts publish publishes offers
-  provides exposes allergic interested subscribes follows owns maintains reviews available handles
+  allows friends translated compatible integrates provides exposes allergic interested subscribes follows owns maintains reviews available handles
 `)
 
 /** After these, a second version or number does too. */
@@ -50,6 +56,9 @@ export const LISTING = setOf('include includes support supports')
 
 /** A note with one of these says that it adds. */
 export const BESIDES = setOf('also too another additionally')
+
+/** An exception or a bound changes what a denial means. */
+export const QUALIFIERS = setOf('except unless than only below above under over')
 
 /** With a purpose or in general, these choose one thing over the others. */
 export const CHOOSING = setOf('use uses using prefer prefers')
@@ -85,3 +94,7 @@ export const FILLERS = setOf(`
 /** Where the statement proper ends, and its reason or consequence begins. */
 export const ASIDE =
   /[;(]|(?<!\b(?:dr|mrs?|ms|st|prof|e\.g|i\.e))[.!] | [-–—] |,? (?:because|since|so that|which|where)\b|, (?:so|as|after|but|not|never)\b/i
+
+export const SHORT_FORMS = setOf(
+  'app prod dev repo config doc auth admin env max min spec stat info lib',
+)

@@ -6,7 +6,10 @@ import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
 export function hasOtherHolder(pair: Pair): boolean {
   const { older, newer, lost } = pair
   const holder = subjectIn(older, lost) ?? choiceIn(older, lost) ?? valueIn(older, lost)
-  if (!holder || unmatched(older.core, newer).length > 0) return false
+  if (!holder || lost.some((word) => word.isName && !holder.includes(word))) return false
+  // The number in "Route 53" is part of the name.
+  const isInName = (word: Word): boolean => holder.includes(leadOf(older, word).at(-1) as Word)
+  if (!unmatched(older.core, newer).every(isInName)) return false
   const successor = successorOf(holder, pair)
   const [first] = successor
   if (!first || /['’]s$/.test(first.text) || newer.words.some(({ text }) => BESIDES.has(text)))
@@ -67,12 +70,13 @@ function valueIn(older: Statement, lost: readonly Word[]): Word[] | undefined {
 }
 
 function isAdditive(lead: readonly Word[]): boolean {
-  return lead.some(
-    ({ text }, at) =>
-      ADDITIVE.has(text) ||
-      LISTING.has(text) ||
-      (/^an?$/.test(text) && COPULAS.has(lead[at - 1]?.text ?? '')),
-  )
+  return lead.some(({ text }, at) => {
+    const next = lead[at + 1]?.text ?? ''
+    if (COPULAS.has(text)) return /^an?$/.test(next)
+    return text === 'works'
+      ? /^(?:in|on|with)$/.test(next)
+      : ADDITIVE.has(text) || LISTING.has(text)
+  })
 }
 
 function isPlace(lead: readonly Word[]): boolean {

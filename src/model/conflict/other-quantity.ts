@@ -25,6 +25,6 @@ function measureTheSame({ older, newer, lost, gained }: Pair, old: Word, now: Wo
   if (old.quantity?.unit !== now.quantity?.unit) return false
   if (old.quantity?.unit || lost.length === 0 || gained.length === 0) return true
   const beside = ({ words }: Statement, word: Word): string[] =>
-    [-1, 1].flatMap((step) => words[words.indexOf(word) + step]?.term ?? [])
+    [-1, 1, 2].flatMap((step) => words[words.indexOf(word) + step]?.term ?? [])
   return beside(older, old).some((term) => beside(newer, now).includes(term))
 }

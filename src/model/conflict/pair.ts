@@ -1,8 +1,12 @@
+import { SHORT_FORMS } from './lexicon.ts'
 import { agree } from './quantity.ts'
 import { type Statement, termsOf, type Word } from './statement.ts'
 
 /** How much of a note another must repeat, to be about the same. Chosen on `bench/pairs/tuning.jsonl`. */
 const ENOUGH = 0.5
+
+/** How much of it must come again in order, for the other to count as an edit of it. */
+const PARALLEL = 0.25
 
 /** An older and a newer note, with the words of each one's core that the other lacks altogether. */
 export interface Pair {
@@ -22,7 +26,27 @@ export function pairOf(older: Statement, newer: Statement): Pair {
 }
 
 export function missingFrom({ topics }: Statement, words: readonly Word[]): Word[] {
-  return words.filter(({ term }) => term !== undefined && !topics.includes(term))
+  const has = (term: string): boolean => topics.some((topic) => isSameTerm(topic, term))
+  return words.filter(({ term }) => term !== undefined && !has(term))
+}
+
+/** A short form is the same word: `app` and `application`, `prod` and `production`. */
+function isSameTerm(a: string, b: string): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a]
+  return short === long || (SHORT_FORMS.has(short) && long.startsWith(short))
+}
+
+/** Whether the older note's words come again in their order, with no long gap. */
+function isParallel({ older, newer }: Pair): boolean {
+  let from = 0
+  const kept = older.core.filter(({ text }) => {
+    const at = newer.core.findIndex(
+      (word, place) => place >= from && place <= from + 3 && word.text === text,
+    )
+    if (at >= 0) from = at + 1
+    return at >= 0
+  })
+  return kept.length >= PARALLEL * older.core.length
 }
 
 /** The quantities among the words that none in the other note agrees with. */
@@ -37,9 +61,11 @@ export function isSameMatter(pair: Pair, values: readonly Word[] = []): boolean 
   const [lost, gained] = [rest(pair.lost), rest(pair.gained)]
   const total = termsOf(rest(pair.older.core)).length
   const shared = total - termsOf(lost).length
-  if (shared === 0 || isAnothers({ ...pair, lost, gained })) return false
-  if (lost.length + gained.length === 0) return true
-  return shared >= 2 && shared / total >= ENOUGH && !isSwapped({ ...pair, lost, gained }, values)
+  const remainder = { ...pair, lost, gained }
+  if (lost.length + gained.length === 0) return shared > 0
+  if (shared < 2 || shared / total < ENOUGH) return false
+  // In an edited sentence each changed word counts. One that is worded afresh changes many.
+  return !isParallel(pair) || !(isAnothers(remainder) || isSwapped(remainder, values))
 }
 
 /** "The user's husband" is not the user. */

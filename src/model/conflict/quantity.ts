@@ -1,3 +1,5 @@
+import { anyOf } from '../text/any-of.ts'
+
 /** A number, version, time of day or day, read so that two spellings of one compare equal. */
 export interface Quantity {
   /** What it measures, if its spelling tells. */
@@ -8,6 +10,7 @@ export interface Quantity {
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(
   ' ',
 )
+const MAY_BE_ONE = new RegExp(anyOf(/\d|days?$/, ...NUMBER_WORDS.map((word) => `^${word}$`)))
 const WEEKDAY = /^(mon|tues|wednes|thurs|fri|satur|sun)days?$/
 const CLOCK = /^(\d\d?)(?::(\d\d))?(am|pm)$|^(\d\d?):(\d\d)$/
 const NUMBER = /^[v$€£]?(\d[\d,]*(?:\.\d+)*)(%|[a-z]{0,7})$/
@@ -34,6 +37,7 @@ export function isUnit(word: string): boolean {
 
 /** The quantity that a word in lower case spells, with the next word as its possible unit. */
 export function quantityOf(word: string, next: string): Quantity | undefined {
+  if (!MAY_BE_ONE.test(word)) return undefined
   const [, weekday] = WEEKDAY.exec(word) ?? []
   if (weekday) return { unit: 'weekday', amount: weekday }
   const clock = CLOCK.exec(/^[ap]m$/.test(next) ? word + next : word)

@@ -1,4 +1,4 @@
-import { CHOOSING } from './lexicon.ts'
+import { CHOOSING, QUALIFIERS } from './lexicon.ts'
 import { isAnothers, isSameMatter, missingFrom, type Pair, unmatched } from './pair.ts'
 import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
 
@@ -6,6 +6,11 @@ import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
 export function isDenied(pair: Pair): boolean {
   const [denial, plain] = pair.older.denies ? [pair.older, pair.newer] : [pair.newer, pair.older]
   if (plain.words.some(({ denies }) => denies) || unmatched(pair.older.core, pair.newer).length > 0)
+    return false
+  if (
+    denial.core.some(({ text }) => QUALIFIERS.has(text)) &&
+    pair.lost.length + pair.gained.length > 0
+  )
     return false
   const from = denial.core.findIndex(({ denies }) => denies)
   const [denied] = denial.core.slice(from).filter(({ term }) => term)
@@ -35,7 +40,17 @@ export function hasMovedOn(pair: Pair): boolean {
     missingFrom(older, [word]).length + unmatched([word], older).length === 0
   const { source, target } = routeIn(newer)
   if (older.denies || target.every(isKnown) || isAnothers(pair)) return false
-  if (source.length > 0) return source.every(isKnown)
+  const mover = newer.core.slice(
+    0,
+    Math.max(
+      0,
+      newer.core.findIndex(({ cue }) => cue),
+    ),
+  )
+  const isOtherMover =
+    missingFrom(older, mover).length > 0 &&
+    lost.includes(older.core.find(({ term }) => term) as Word)
+  if (source.length > 0) return source.every(isKnown) && !isOtherMover
 
   const moved = leadOf(newer, target[0])
   const isNamed = target.some(({ isName, quantity }) => isName || quantity)

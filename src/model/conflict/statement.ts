@@ -16,8 +16,10 @@ import { isUnit, type Quantity, quantityOf } from './quantity.ts'
 export interface Word {
   /** As written, in lower case. */
   text: string
-  /** Its term in the index. Absent for a function word, a cue or a quantity. */
+  /** What it is compared by. Absent for a function word, a cue or a quantity. */
   term?: string
+  /** All its terms in the index: a path or an identifier has several. */
+  parts: string[]
   quantity?: Quantity
   /** Capitalised inside its sentence, or spelled as an identifier or a path. */
   isName: boolean
@@ -39,6 +41,8 @@ export interface Statement {
   topics: string[]
 }
 
+const SENTENCE_END = /(?<=\w{3}[.!?]|[!?])\s+|\n+/
+
 const WORD =
   /[/~$€£-]{0,2}[\p{L}\p{N}](?:[\p{L}\p{N}_%+#]|[-./:'’](?=[\p{L}\p{N}.])|,(?=\d{3}\b))*/gu
 /** Who has moved to a place lives there. */
@@ -46,7 +50,10 @@ const MOVED_HOUSE =
   /^(?!We |It )(?:[Tt]he )?(?:user|\p{Lu}\p{L}*)(?:['’]ve| has| have)?(?: just)? (?:moved|relocated) to \p{Lu}/u
 const IDENTIFIER = /[_/]|\w\.\w|\p{L}.*\d|\p{Ll}\p{Lu}|^--/u
 
-export function toStatement(text: string, analyser: Analyser): Statement {
+export function toStatement(note: string, analyser: Analyser): Statement {
+  // A paragraph is taken to say what its first sentence does.
+  const [first = '', , third] = note.trim().split(SENTENCE_END, 3)
+  const text = third === undefined ? note : first
   const cues = (pattern: RegExp, cue: Word['cue']) =>
     [...text.matchAll(pattern)].map(({ index, 0: { length } }) => ({ index, length, cue }))
   const spans = [...cues(CESSATION, 'cessation'), ...cues(SUCCESSION, 'succession')]
@@ -55,7 +62,7 @@ export function toStatement(text: string, analyser: Analyser): Statement {
   const words = found.map(({ 0: written, index }, at): Word => {
     const cue = spans.find((span) => span.index <= index && index < span.index + span.length)?.cue
     const word = toWord(written, lower[at - 1] ?? '', lower[at + 1] ?? '', analyser)
-    return cue ? { ...word, cue, term: undefined, denies: false } : word
+    return cue ? { ...word, cue, term: undefined, parts: [], denies: false } : word
   })
   const end = text.search(ASIDE)
   const core = words.filter((_, at) => end < 0 || (found[at]?.index ?? 0) < end)
@@ -64,7 +71,11 @@ export function toStatement(text: string, analyser: Analyser): Statement {
     core,
     denies: core.filter(({ denies }) => denies).length % 2 === 1,
     isReport: isReport(core),
-    topics: unique([...termsOf(words), ...(MOVED_HOUSE.test(text) ? ['live'] : [])]),
+    topics: unique([
+      ...termsOf(words),
+      ...words.flatMap(({ parts }) => parts),
+      ...(MOVED_HOUSE.test(text) ? ['live'] : []),
+    ]),
   }
 }
 
@@ -86,14 +97,16 @@ function toWord(written: string, before: string, after: string, analyser: Analys
   const terms = analyser.terms(opposite ?? written)
   // A joined word's last term is the whole of it. Any other's first is.
   const term = /\w[-_.:]\w/.test(text) ? terms.at(-1) : terms[0]
-  const isMeasure = isUnit(text) && quantityOf(before, text) !== undefined
-  const isBound = BOUNDS.has(text) && /^\d/.test(after)
+  const isMeasure = quantityOf(before, text) !== undefined && isUnit(text)
+  const isBound = BOUNDS.has(text) && /^[$€£]?\d/.test(after)
   const isEmpty =
     !term || (term.stop && !isBound) || negates || quantity || isMeasure || FILLERS.has(text)
+  const isPath = text.includes('/')
   const isCapitalised = /^\p{Lu}/u.test(written)
   return {
     text,
-    term: isEmpty ? undefined : term.text,
+    term: isEmpty ? undefined : isPath ? text : term.text,
+    parts: isEmpty ? [] : terms.filter(({ stop }) => !stop).map((part) => part.text),
     quantity,
     isName: (isCapitalised && before !== '') || IDENTIFIER.test(written),
     isCapitalised,
