@@ -1,5 +1,5 @@
 import { BESIDES, CHOOSING, LISTING } from './lexicon.ts'
-import { isSameMatter, type Pair, unmatched } from './pair.ts'
+import { isRetold, isSameMatter, type Pair, unmatched } from './pair.ts'
 import { leadOf, type Statement, type Word } from './statement.ts'
 
 /** One quantity is another now. If two are, the notes are about two things. */
@@ -11,7 +11,7 @@ export function hasOtherQuantity(pair: Pair): boolean {
   )
   if (!changed || another || newer.words.some(({ text }) => BESIDES.has(text))) return false
   const isListed = leadOf(older, changed).some(({ text }) => LISTING.has(text))
-  return !isListed && !isLabel(older, changed) && isSameMatter(pair)
+  return !isListed && !isLabel(older, changed) && (isSameMatter(pair) || isRetold(pair, 2))
 }
 
 /** In "Port 80 is open" the number says which, and not how much. */
@@ -21,9 +21,11 @@ function isLabel(statement: Statement, number: Word): boolean {
   return isBare && lead.length === 1 && lead[0]?.term !== undefined && !CHOOSING.has(lead[0].text)
 }
 
-function measureTheSame({ older, newer, lost, gained }: Pair, old: Word, now: Word): boolean {
+function measureTheSame(pair: Pair, old: Word, now: Word): boolean {
+  const { older, newer, lost, gained } = pair
   if (old.quantity?.unit !== now.quantity?.unit) return false
-  if (old.quantity?.unit || lost.length === 0 || gained.length === 0) return true
+  if (old.quantity?.unit || lost.length === 0 || gained.length === 0 || isRetold(pair, 2))
+    return true
   const beside = ({ words }: Statement, word: Word): string[] =>
     [-1, 1, 2].flatMap((step) => words[words.indexOf(word) + step]?.term ?? [])
   return beside(older, old).some((term) => beside(newer, now).includes(term))

@@ -68,6 +68,11 @@ export function isSameMatter(pair: Pair, values: readonly Word[] = []): boolean 
   return !isParallel(pair) || !(isAnothers(remainder) || isSwapped(remainder, values))
 }
 
+/** Whether the newer note is worded afresh, and still repeats this many of the older one's terms. */
+export function isRetold(pair: Pair, terms: number): boolean {
+  return !isParallel(pair) && termsOf(pair.older.core).length - termsOf(pair.lost).length >= terms
+}
+
 /** "The user's husband" is not the user. */
 export function isAnothers({ older, newer, lost, gained }: Pair): boolean {
   const isOwned = ({ core }: Statement, word: Word): boolean => {

@@ -1,5 +1,5 @@
 import { CHOOSING, QUALIFIERS } from './lexicon.ts'
-import { isAnothers, isSameMatter, missingFrom, type Pair, unmatched } from './pair.ts'
+import { isAnothers, isRetold, isSameMatter, missingFrom, type Pair, unmatched } from './pair.ts'
 import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
 
 /** One note denies what the other plainly says. */
@@ -30,7 +30,7 @@ export function hasEnded(pair: Pair): boolean {
   const isOthers = gained.some(
     (word) => word.isName || (lost.length === 0 && newer.words[cue - 1] === word),
   )
-  return !isOthers && isSameMatter(pair)
+  return isRetold(pair, 3) || (!isOthers && isSameMatter(pair))
 }
 
 /** The newer note moves on from what the older says, to something that the older does not say. */
