@@ -5,6 +5,9 @@ import { ownServer } from '../support/own-server.ts'
 import { sql } from '../support/postgres-server.ts'
 import { failure, openStore, postgresAddress, texts } from '../support/store.ts'
 
+/** Spelled out, since a random id has three given letters now and then. */
+const CANARY = /qzx(?:user|text|tag|speaker|key|value|when)q/
+
 const server = ownServer()
 const asAdmin = (text) => sql(server.urlFor('postgres'), text)
 
@@ -23,23 +26,27 @@ it('removes the rows at once, says what remains, and the steps in the manual cle
       text: `qzxtextq ${n}`,
       tags: ['qzxtagq'],
       speaker: 'qzxspeakerq',
+      claims: [{ key: 'qzxkeyq', value: 'qzxvalueq', when: { qzxwhenq: n } }],
     })),
   )
+  await memory.keys.define('qzxkeyq')
   await owner().remember('stays')
   await asAdmin('analyze')
   const tables = await tablesOf(address)
   const inRows = async () =>
-    JSON.stringify(
-      await Promise.all(
-        [...tables, 'pg_stats'].map((table) => asAdmin(`select t::text from ${table} t`)),
+    CANARY.test(
+      JSON.stringify(
+        await Promise.all(
+          [...tables, 'pg_stats'].map((table) => asAdmin(`select t::text from ${table} t`)),
+        ),
       ),
-    ).includes('qzx')
+    )
   const inFiles = async () => {
     await asAdmin('checkpoint')
     const [{ oid }] = await asAdmin("select oid from pg_database where datname = 'app'")
     const folder = join(server.data, 'base', `${oid}`)
     return readdirSync(folder).some((file) =>
-      /qzx[a-z]+q/.test(readFileSync(join(folder, file), 'latin1')),
+      CANARY.test(readFileSync(join(folder, file), 'latin1')),
     )
   }
   expect(await inRows()).toBe(true)

@@ -39,13 +39,9 @@ function asksToRetract({ type }: Mark): boolean {
 /** What others ask about a memory is settled apart from its own word, and first. */
 function firstCase(questions: Case['questions'], memory: Outline): Case['questions'] {
   const foreign = questions.find((mark) => !isOwnWord(mark, memory))
-  const [first, ...more] = foreign
-    ? [
-        foreign,
-        ...questions.filter((m) => m !== foreign && asksToRetract(m) && asksToRetract(foreign)),
-      ]
-    : questions
-  return [first, ...more.slice(0, MOST_QUESTIONS)]
+  if (!foreign) return [questions[0], ...questions.slice(1, MOST_QUESTIONS)]
+  const alike = asksToRetract(foreign) ? questions.filter(asksToRetract) : []
+  return [foreign, ...alike.filter((mark) => mark !== foreign)]
 }
 
 /** The cases of those of these memories that have one, and that the caller can see whole. */

@@ -47,7 +47,7 @@ export class Idempotency extends Table<MemorySchema> {
   async dropInputs(memories: readonly string[]): Promise<void> {
     await this.sql
       .updateTable('idempotency')
-      .set({ input: null })
+      .set({ input: null, result: '{}' })
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('memory', memories))
       .execute()
