@@ -40,17 +40,7 @@ export function hasMovedOn(pair: Pair): boolean {
     missingFrom(older, [word]).length + unmatched([word], older).length === 0
   const { source, target } = routeIn(newer)
   if (older.denies || target.every(isKnown) || isAnothers(pair)) return false
-  const mover = newer.core.slice(
-    0,
-    Math.max(
-      0,
-      newer.core.findIndex(({ cue }) => cue),
-    ),
-  )
-  const isOtherMover =
-    missingFrom(older, mover).length > 0 &&
-    lost.includes(older.core.find(({ term }) => term) as Word)
-  if (source.length > 0) return source.every(isKnown) && !isOtherMover
+  if (source.length > 0) return source.every(isKnown) && !hasOtherMover(pair)
 
   const moved = leadOf(newer, target[0])
   const isNamed = target.some(({ isName, quantity }) => isName || quantity)
@@ -62,6 +52,13 @@ export function hasMovedOn(pair: Pair): boolean {
   const implied =
     termsOf(older.core).length > 2 ? lost.filter(({ text }) => CHOOSING.has(text)) : []
   return saysNoMore || isSameMatter(pair, [...left, ...target, ...implied])
+}
+
+/** "The routing service switched from Elixir" says nothing of the pricing service. */
+function hasOtherMover({ older, newer, lost }: Pair): boolean {
+  const cue = newer.core.find((word) => word.cue)
+  const subject = older.core.find(({ term }) => term)
+  return missingFrom(older, leadOf(newer, cue)).length > 0 && lost.some((word) => word === subject)
 }
 
 /** What a note moved from and to: "from X to Y", or "replaced X with Y". */
