@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { ORIGINS } from './origin.ts'
-import { counts, isLink, isOpen, LINKS, type Mark } from './standing/marks.ts'
+import { isLink, isLive, LINKS, type Mark } from './standing/marks.ts'
 import { type Instant, toIso } from './time.ts'
 
 export const RELATION_TYPES = [...LINKS, 'supersedes'] as const
@@ -22,7 +22,7 @@ export type Relation = z.output<typeof relation>
 /** The relation that a mark makes. A replacement that is only proposed is a contradiction. */
 export function relationOf(mark: Mark, knownAt: Instant): Relation | undefined {
   const { type, memory, other, actor, origin, question } = mark
-  if (other === undefined || !(question ? isOpen : counts)(mark, knownAt)) return undefined
+  if (other === undefined || !isLive(mark, knownAt)) return undefined
   const made = { actor, origin, inferred: type === 'conflict', recordedAt: toIso(mark.at) }
   if (isLink(type)) return { from: memory, type, to: other, ...made }
   return { from: other, type: question ? 'contradicts' : 'supersedes', to: memory, ...made }

@@ -5,18 +5,18 @@ import { statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
 import { reachOf } from '../../model/identity.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { type Item, item } from '../../model/memory.ts'
+import { item, toItem } from '../../model/memory.ts'
 import { relation } from '../../model/relation.ts'
-import { reason, STANDINGS } from '../../model/standing/standing.ts'
+import { reason, STANDINGS, type Status } from '../../model/standing/standing.ts'
 import { storyOf } from '../../model/standing/story.ts'
 import { type Moment, momentOf, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { walk } from '../relations/walk.ts'
-import { loadDossier } from './dossier.ts'
+import { assess } from './dossier.ts'
 import { expectLive, lookUp, outlinesInReach } from './lookup.ts'
-import { discretion, present } from './present.ts'
+import { disclose, discretion } from './present.ts'
 import { type Relative, relative, relativesOf } from './relatives.ts'
 
 const RELATIVE_TOKENS = 40
@@ -50,8 +50,9 @@ export const why = operation({
     call.read(async (tables, now) => {
       const moment = momentOf({}, now)
       const { memory, salt } = expectLive(await lookUp(call, tables, [id]), id, now)
-      const [shown] = await present(call, tables, [{ memory }], moment)
-      const dossier = await loadDossier(call, tables, [memory])
+      const assessment = await assess(call, tables, [memory], moment)
+      const { dossier } = assessment
+      const [status] = await disclose(call, tables, [assessment.statusOf(memory)])
       const story = storyOf(memory, dossier, now)
       const history = story.slice(-LIMITS.relatives)
       const discreet = await discretion(call, tables, history)
@@ -68,7 +69,7 @@ export const why = operation({
       const others = [...cites.shown, ...citedBy.shown, ...related]
       call.record({ memories: unique([id, ...others.map((other) => other.id)]) })
       return {
-        ...(shown as Item),
+        ...toItem(memory, call.caller.tenant, status as Status),
         claims: (dossier.claims.get(id) ?? []).map(toStatedClaim),
         cites: cites.shown,
         citedBy: citedBy.shown,

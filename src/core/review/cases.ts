@@ -2,7 +2,7 @@ import { groupBy, unique } from '../../model/collections.ts'
 import { reachOf } from '../../model/identity.ts'
 import type { Outline } from '../../model/memory.ts'
 import { isStronger } from '../../model/origin.ts'
-import { isOpen, type Mark } from '../../model/standing/marks.ts'
+import { isOpen, isPlainRetraction, type Mark } from '../../model/standing/marks.ts'
 import { stands } from '../../model/standing/standing.ts'
 import { type Instant, momentOf } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -29,18 +29,14 @@ export function subjectOf({ memory, other }: Mark): string {
 
 /** Whether a question comes of what the memory's own author said, and not of another's proposal. */
 export function isOwnWord(mark: Mark, { actor, origin }: Outline): boolean {
-  return !asksToRetract(mark) && mark.actor === actor && !isStronger(origin, mark.origin)
-}
-
-function asksToRetract({ type }: Mark): boolean {
-  return type === 'withdraw' || type === 'void'
+  return !isPlainRetraction(mark) && mark.actor === actor && !isStronger(origin, mark.origin)
 }
 
 /** What others ask about a memory is settled apart from its own word, and first. */
 function firstCase(questions: Case['questions'], memory: Outline): Case['questions'] {
   const foreign = questions.find((mark) => !isOwnWord(mark, memory))
   if (!foreign) return [questions[0], ...questions.slice(1, MOST_QUESTIONS)]
-  const alike = asksToRetract(foreign) ? questions.filter(asksToRetract) : []
+  const alike = isPlainRetraction(foreign) ? questions.filter(isPlainRetraction) : []
   return [foreign, ...alike.filter((mark) => mark !== foreign)]
 }
 

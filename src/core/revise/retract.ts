@@ -3,7 +3,7 @@ import { memoryId } from '../../model/ids.ts'
 import {
   fateOf,
   isOpen,
-  isRetraction,
+  isPlainRetraction,
   isVoiding,
   type Mark,
   type NewMark,
@@ -51,7 +51,7 @@ function isDone(mark: NewMark, earlier: readonly Mark[]): boolean {
 
 /** Asking twice adds nothing, and asking after a no does not make the memory contested again. */
 function propose(mark: NewMark, earlier: readonly Mark[]): NewMark[] {
-  const asked = earlier.filter(({ type, other }) => isRetraction({ type }) && other === undefined)
+  const asked = earlier.filter(isPlainRetraction)
   if (asked.some((before) => before.type === mark.type && isOpen(before, mark.at))) return []
   const wasDeclined = asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
   return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : 'challenge', mark.at) }]

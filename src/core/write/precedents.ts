@@ -2,7 +2,7 @@ import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Memory } from '../../model/memory.ts'
 import { Assessment } from '../../model/standing/assessment.ts'
-import { counts, fateOf, isOpen } from '../../model/standing/marks.ts'
+import { fateOf, isLive } from '../../model/standing/marks.ts'
 import type { Status } from '../../model/standing/standing.ts'
 import { type Instant, momentOf } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
@@ -61,7 +61,7 @@ export async function loadPrecedents(
   const said = [...writes, ...claimed].flatMap(({ rejectedAs }) => rejectedAs)
   const { retraction } = fateOf(await tables.marks.find('memory', corrected), now)
   const replaces = (await tables.marks.find('other', corrected))
-    .filter((mark) => mark.type === 'replace' && (mark.question ? isOpen : counts)(mark, now))
+    .filter((mark) => mark.type === 'replace' && isLive(mark, now))
     .map(({ memory }) => memory)
   return {
     keyUses: keyBy(await tables.idempotency.find(keys), ({ key }) => key),

@@ -8,7 +8,7 @@ import { type Context, readConditions, UNCONDITIONAL, undecidedBy } from './cond
 import { definitionAt, originsInOrder } from './definition.ts'
 import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
 import type { Fact } from './fact.ts'
-import { lastBlanks, readTimeline, timelinesOf } from './timeline.ts'
+import { frontOf, lastBlanks, readFront, timelinesOf } from './timeline.ts'
 
 export interface Question extends Moment {
   context: Context
@@ -67,7 +67,9 @@ function acrossOrigins(entries: readonly Entry[], rules: Rules): Outcome | undef
     const open = entries.filter(
       (entry) => entry.claim.origin === origin && !(closing && precedes(entry, closing)),
     )
-    const readings = timelinesOf(open).map((line) => readTimeline(line, rules.validAt))
+    const readings = timelinesOf(open).map((line) =>
+      readFront(frontOf(line, rules.validAt), rules.validAt),
+    )
     const answers = readings.map(({ standing }) => standing).filter(({ length }) => length > 0)
     if (outcome) outcome.dissent = outcome.dissent.concat(disagreeing(answers.flat(), outcome))
     else if (answers.length > 0) outcome = acrossTimelines(answers, rules)

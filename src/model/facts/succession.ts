@@ -5,7 +5,7 @@ import { type Claim, lastOf, type Point, precedes } from './claim.ts'
 import { holdsEverywhere, UNCONDITIONAL } from './condition.ts'
 import { definitionAt, originsInOrder } from './definition.ts'
 import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
-import { frontOf, type Reading, readTimeline, timelinesOf } from './timeline.ts'
+import { frontOf, type Reading, readFront, timelinesOf } from './timeline.ts'
 
 /** The latest claims of one origin in one timeline. They tie with each other. */
 interface Front extends Reading {
@@ -37,7 +37,7 @@ export class Succession {
     )
     const fronts = [...lines.values()].flatMap(timelinesOf).flatMap((timeline): Front[] => {
       const front = frontOf(timeline, validAt)
-      const reading = readTimeline(front, validAt)
+      const reading = readFront(front, validAt)
       const last = lastOf([...reading.standing, ...front])
       return last ? [{ ...reading, last }] : []
     })

@@ -25,8 +25,7 @@ export function frontOf(timeline: readonly Entry[], validAt: Instant): Entry[] {
   return last ? contenders.filter((entry) => !precedes(entry, last)) : []
 }
 
-export function readTimeline(timeline: readonly Entry[], validAt: Instant): Reading {
-  const front = frontOf(timeline, validAt)
+export function readFront(front: readonly Entry[], validAt: Instant): Reading {
   const standing = front.filter(({ value, until }) => value !== undefined && validAt < until)
   return { standing, closings: standing.length > 0 ? [] : front.map((e) => closingOf(e, validAt)) }
 }

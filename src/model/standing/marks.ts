@@ -40,7 +40,7 @@ export interface Mark {
   type: Change | Link | 'reject' | 'hold' | 'conflict'
   memory: string
   other?: string
-  /** Absent once either memory is erased. */
+  /** Absent once its memory is erased, or the other one that made a change. */
   actor?: string
   /** With whose authority it was made. */
   origin: Origin
@@ -72,6 +72,16 @@ export function counts({ at, lifted }: Mark, knownAt: Instant): boolean {
 /** Whether it is a question that is neither settled nor expired. */
 export function isOpen(mark: Mark, knownAt: Instant): boolean {
   return counts(mark, knownAt) && mark.question !== undefined && knownAt < mark.question.expiresAt
+}
+
+/** Whether it is in effect, or else is a question that is still open. */
+export function isLive(mark: Mark, knownAt: Instant): boolean {
+  return mark.question ? isOpen(mark, knownAt) : counts(mark, knownAt)
+}
+
+/** Whether it retracts its memory with no successor, or asks to. */
+export function isPlainRetraction({ type }: Mark): boolean {
+  return type === 'withdraw' || type === 'void'
 }
 
 /** Whether it says that its memory was never true. */
