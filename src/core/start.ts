@@ -6,7 +6,7 @@ import { Recorder } from './audit/recorder.ts'
 import type { Services } from './gate/call.ts'
 import { Gate } from './gate/gate.ts'
 import type { Runtime } from './gate/runtime.ts'
-import { Ledger } from './govern/ledger.ts'
+import { Ledger } from './govern/erasure/ledger.ts'
 
 export interface Started extends Services {
   gate: Gate

@@ -6,7 +6,7 @@ import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { MemoryStore, Tables } from '../../storage/memory/memory-store.ts'
 import type { Recorder } from '../audit/recorder.ts'
-import type { Ledger } from '../govern/ledger.ts'
+import type { Ledger } from '../govern/erasure/ledger.ts'
 import type { Operation } from './operation.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
 

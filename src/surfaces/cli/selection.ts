@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Selection } from '../../core/govern/selection.ts'
+import type { Selection } from '../../core/govern/erasure/selection.ts'
 import { givenScope } from './session.ts'
 
 /** The ids, or with `--all` the scope that the flags spell out. The default project never counts. */

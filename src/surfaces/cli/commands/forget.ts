@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import type { Command } from 'commander'
-import type { ForgetOptions, Receipt } from '../../../core/govern/forget.ts'
+import type { ForgetOptions, Receipt } from '../../../core/govern/erasure/forget.ts'
 import type { Handle } from '../../../core/handle.ts'
 import { describeBriefly, memories } from '../describe.ts'
 import { examples } from '../options.ts'

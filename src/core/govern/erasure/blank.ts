@@ -1,8 +1,8 @@
-import { groupBy, unique } from '../../model/collections.ts'
-import { blanksAfter } from '../../model/facts/blanks.ts'
-import type { Claim } from '../../model/facts/claim.ts'
-import { type Mark, natureOf } from '../../model/standing/marks.ts'
-import type { Tables } from '../../storage/memory/memory-store.ts'
+import { groupBy, unique } from '../../../model/collections.ts'
+import { blanksAfter } from '../../../model/facts/blanks.ts'
+import type { Claim } from '../../../model/facts/claim.ts'
+import { type Mark, natureOf } from '../../../model/standing/marks.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
 
 /**
  * Empties the claims and marks of memories that are being erased. What stays has only ids, hashes

@@ -1,8 +1,8 @@
-import { unique } from '../../model/collections.ts'
-import { unlessFault } from '../../model/errors.ts'
-import type { TenantState } from '../../storage/memory/tenants.ts'
-import type { Recorder } from '../audit/recorder.ts'
-import { contentsOf, type Runtime } from '../gate/runtime.ts'
+import { unique } from '../../../model/collections.ts'
+import { unlessFault } from '../../../model/errors.ts'
+import type { TenantState } from '../../../storage/memory/tenants.ts'
+import type { Recorder } from '../../audit/recorder.ts'
+import { contentsOf, type Runtime } from '../../gate/runtime.ts'
 
 /** Notes, in the commit that deletes something for good, that its bytes are still to be cleared. */
 export function oweScrub(state: TenantState, { names = false } = {}): void {

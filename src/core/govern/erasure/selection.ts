@@ -1,10 +1,10 @@
 import * as z from 'zod'
-import { AsknownError } from '../../model/errors.ts'
-import type { Caller } from '../../model/identity.ts'
-import { memoryId } from '../../model/ids.ts'
-import { LIMITS } from '../../model/limits.ts'
-import { type LocalScope, type Scope, scope } from '../../model/scope.ts'
-import { listOf } from '../../model/validation.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import type { Caller } from '../../../model/identity.ts'
+import { memoryId } from '../../../model/ids.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { type LocalScope, type Scope, scope } from '../../../model/scope.ts'
+import { listOf } from '../../../model/validation.ts'
 
 /** Some memories by id, or all those within a scope. */
 export const selection = z

@@ -1,8 +1,8 @@
-import { groupBy, keyBy, unique } from '../../model/collections.ts'
-import type { LocalScope } from '../../model/scope.ts'
-import type { Instant } from '../../model/time.ts'
-import type { FiledId } from '../../storage/memory/memories.ts'
-import type { Tables } from '../../storage/memory/memory-store.ts'
+import { groupBy, keyBy, unique } from '../../../model/collections.ts'
+import type { LocalScope } from '../../../model/scope.ts'
+import type { Instant } from '../../../model/time.ts'
+import type { FiledId } from '../../../storage/memory/memories.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { leaveBlanks } from './blank.ts'
 import { oweScrub } from './scrub.ts'
 
