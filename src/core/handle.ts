@@ -1,5 +1,4 @@
 import type * as z from 'zod'
-import type { Verdict } from '../model/audit/chain.ts'
 import type { KeyOptions } from '../model/facts/definition.ts'
 import type { Fact } from '../model/facts/fact.ts'
 import type { FactPeriod } from '../model/facts/history.ts'
@@ -7,13 +6,10 @@ import type { Item } from '../model/memory.ts'
 import type { MemoryInput } from '../model/memory-input.ts'
 import type { Page } from '../model/page.ts'
 import type { RelationType } from '../model/relation.ts'
-import type { SecretPattern } from '../model/secrets/pattern.ts'
-import type { AuditEvent, AuditListOptions } from './audit/list.ts'
 import type { FactOptions, HistoryOptions } from './facts/fact.ts'
 import type { KeyDefinition, KeyListOptions } from './facts/keys.ts'
 import type { Operation } from './gate/operation.ts'
-import type { ForgetOptions, Receipt } from './govern/erasure/forget.ts'
-import type { Selection } from './govern/erasure/selection.ts'
+import type { Governance } from './governance.ts'
 import { OPERATIONS } from './operations.ts'
 import type { GetOptions } from './read/get.ts'
 import type { ListOptions } from './read/list.ts'
@@ -26,12 +22,11 @@ import type { AcceptOptions } from './review/settle.ts'
 import type { CorrectionInput } from './revise/correct.ts'
 import type { ChangeResult } from './revise/outcome.ts'
 import type { RetractOptions } from './revise/retract.ts'
-import type { Report } from './upkeep/doctor.ts'
 import type { WriteRefusal } from './write/remember.ts'
 import type { WriteResult } from './write/results.ts'
 
 /** A store as one caller sees it. Every call is checked against that identity, and logged. */
-export interface Handle {
+export interface Handle extends Governance {
   /**
    * Saves a memory. It is on disk when this returns.
    *
@@ -85,6 +80,9 @@ export interface Handle {
   /** Takes a memory back. It stays readable by its id, and at an earlier `knownAt`. */
   retract(id: string, options?: RetractOptions): Promise<ChangeResult>
 
+  /** Vouches for a memory that stands, which raises the trust of the agent that wrote it. Owners only. */
+  confirm(id: string): Promise<ChangeResult>
+
   /**
    * Relates two memories. The result is about `from`, or for `supersedes` about `to`.
    *
@@ -99,7 +97,7 @@ export interface Handle {
   /** The memories that relations lead to from this one, nearest first. */
   related(id: string, options?: RelatedOptions): Promise<Related>
 
-  /** What waits for a verdict: held claims, challenges and conflicts. Owners only. */
+  /** What waits for a verdict: held and quarantined writes, challenges and conflicts. Owners only. */
   review: {
     /** A page of the queue, newest first. */
     list(options?: ReviewOptions): Promise<Page<ReviewItem>>
@@ -121,43 +119,6 @@ export interface Handle {
      */
     define(key: string, options?: KeyOptions): Promise<KeyDefinition>
     list(options?: KeyListOptions): Promise<Page<KeyDefinition>>
-  }
-
-  /**
-   * Erases memories, and all that cites them, down to the bytes. Owners only.
-   *
-   * @example
-   * await memory.forget({ scope: { user: 'alice' } })
-   */
-  forget(options: ForgetOptions): Promise<Receipt>
-
-  /** Lets the text of erased memories be saved again. Owners only. */
-  unblock(selection: Selection): Promise<{ unblocked: number }>
-
-  /** Checks the databases, the index, erasure and the audit log. Owners and auditors. */
-  doctor(): Promise<Report>
-
-  /** The audit log. Owners and auditors. */
-  audit: {
-    /** A page of the events of callers within this scope, newest first. */
-    list(options?: AuditListOptions): Promise<Page<AuditEvent>>
-    /** Checks the tenant's chain, and names the first bad event. */
-    verify(): Promise<Verdict>
-    /** Goes on with this log in place of one that is lost. For an owner of the whole tenant. */
-    adopt(): Promise<{ adopted: boolean }>
-  }
-
-  /** The tenant's own kinds of secret. For an owner whose scope is the whole tenant. */
-  patterns: {
-    list(): Promise<SecretPattern[]>
-    /**
-     * Redacts the matches of a regular expression from every later write, by any process.
-     *
-     * @example
-     * await memory.patterns.add('employee-id', 'EMP-\\d{6}')
-     */
-    add(kind: string, pattern: string): Promise<SecretPattern[]>
-    remove(kind: string): Promise<SecretPattern[]>
   }
 }
 

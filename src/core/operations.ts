@@ -1,4 +1,6 @@
 import { adopt } from './audit/adopt.ts'
+import { makeCheckpoint } from './audit/checkpoint.ts'
+import { exportEvents } from './audit/export.ts'
 import { listEvents } from './audit/list.ts'
 import { verify } from './audit/verify.ts'
 import { fact, history } from './facts/fact.ts'
@@ -6,6 +8,25 @@ import { defineKey, listKeys } from './facts/keys.ts'
 import { forget } from './govern/erasure/forget.ts'
 import { unblock } from './govern/erasure/unblock.ts'
 import { addPattern, listPatterns, removePattern } from './govern/patterns.ts'
+import { erasePerson } from './govern/person/erase.ts'
+import { exportPerson } from './govern/person/export.ts'
+import { findPerson } from './govern/person/find.ts'
+import { restrictPerson, unrestrictPerson } from './govern/person/restrict.ts'
+import { posture } from './govern/posture.ts'
+import {
+  addRetentionRule,
+  listRetentionRules,
+  removeRetentionRule,
+} from './govern/retention/rules.ts'
+import { runRetention } from './govern/retention/run.ts'
+import { unarchive } from './govern/retention/unarchive.ts'
+import { explain } from './govern/rules/explain.ts'
+import { listHolds, placeHold, releaseHold } from './govern/rules/holds.ts'
+import { addAccessRule, listAccessRules, removeAccessRule } from './govern/rules/policy.ts'
+import { listActors, resetActor } from './govern/trust/actors.ts'
+import { confirm } from './govern/trust/confirm.ts'
+import { exposure } from './govern/trust/exposure.ts'
+import { undo } from './govern/trust/undo.ts'
 import { get } from './read/get.ts'
 import { list } from './read/list.ts'
 import { why } from './read/why.ts'
@@ -32,14 +53,33 @@ export const OPERATIONS = {
   history,
   correct,
   retract,
+  confirm,
   relate,
   unrelate,
   related,
   forget,
   unblock,
   doctor,
+  posture,
   review: { list: listReviews, accept, reject, coexist },
   keys: { define: defineKey, list: listKeys },
-  audit: { list: listEvents, verify, adopt },
+  actors: { list: listActors, undo, exposure, reset: resetActor },
+  policy: { add: addAccessRule, list: listAccessRules, remove: removeAccessRule, explain },
+  retention: {
+    add: addRetentionRule,
+    list: listRetentionRules,
+    remove: removeRetentionRule,
+    run: runRetention,
+    unarchive,
+  },
+  holds: { place: placeHold, list: listHolds, release: releaseHold },
+  person: {
+    find: findPerson,
+    export: exportPerson,
+    erase: erasePerson,
+    restrict: restrictPerson,
+    unrestrict: unrestrictPerson,
+  },
+  audit: { list: listEvents, verify, checkpoint: makeCheckpoint, export: exportEvents, adopt },
   patterns: { list: listPatterns, add: addPattern, remove: removePattern },
 }

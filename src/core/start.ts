@@ -8,6 +8,8 @@ import { Gate } from './gate/gate.ts'
 import type { Runtime } from './gate/runtime.ts'
 import { Ledger } from './govern/erasure/ledger.ts'
 
+const CACHED_TENANTS = 1000
+
 export interface Started extends Services {
   gate: Gate
   close(): Promise<void>
@@ -19,9 +21,18 @@ export async function start(
   { migrate, clock }: { migrate: boolean; clock(): Instant },
 ): Promise<Started> {
   const storage = await openStorage(address, { migrate })
-  const { log, isLogApart, contents } = storage
-  const lastPatterns: Runtime['lastPatterns'] = new QuickLRU({ maxSize: 1000 })
-  const runtime = { log, isLogApart, contents, lastPatterns, clock, newMemoryId, newEventId }
+  const { log, places, isLogApart, contents } = storage
+  const runtime: Runtime = {
+    log,
+    places,
+    isLogApart,
+    contents,
+    lastPatterns: new QuickLRU({ maxSize: CACHED_TENANTS }),
+    rulebooks: new QuickLRU({ maxSize: CACHED_TENANTS }),
+    clock,
+    newMemoryId,
+    newEventId,
+  }
   const recorder = new Recorder(runtime)
   const ledger = new Ledger(runtime, recorder)
   const services = { runtime, recorder, ledger }
@@ -36,7 +47,7 @@ export async function start(
   }
   try {
     // Erased bytes should not lie in a restored file until their tenant is next used.
-    if (storage.isLocal) await ledger.catchUpAll()
+    if (places.store.isLocal) await ledger.catchUpAll()
   } catch (error) {
     await close()
     throw error

@@ -37,7 +37,13 @@ export function frame(entries: readonly string[]): string {
   return [OPENING, ...entries, CLOSING].join('\n\n')
 }
 
+/** Whether a text holds a frame that a recall gave out. */
+export function echoesFrame(text: string): boolean {
+  return text.includes(OPENING) && text.includes(CLOSING)
+}
+
 export function toEntry(item: Quotable): string {
+  if (item.standing === 'quarantined') return `[${item.id}] ${statusInWords(item)}, and not shown`
   const lines = defuse(item.text).trimEnd().split('\n')
   const challenges = (item.challenges ?? []).map((other) => `Its challenge: ${toEntry(other)}`)
   return [heading(item), ...lines.map((line) => `> ${line}`), ...challenges].join('\n')

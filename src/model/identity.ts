@@ -12,14 +12,14 @@ import {
 } from './scope.ts'
 import { identifier, validate } from './validation.ts'
 
-const ROLES = ['owner', 'agent', 'reader', 'auditor'] as const
+export const ROLES = ['owner', 'agent', 'reader', 'auditor'] as const
 export type Role = (typeof ROLES)[number]
 
-export type Permission = 'read' | 'write' | 'review' | 'erase' | 'audit' | 'administer'
+export type Permission = 'read' | 'write' | 'review' | 'erase' | 'govern' | 'audit' | 'administer'
 
 interface Grants {
   permissions: readonly Permission[]
-  /** The origins it may put on a write. The first is the default. */
+  /** The origins it may put on a write, if its role or a rule lets it write. The first is the default. */
   origins: readonly Origin[]
   /** The scope fields it may drop from a write. */
   across: readonly ScopeField[]
@@ -27,25 +27,33 @@ interface Grants {
   oversees: boolean
 }
 
-/** What each role may do. Whatever is not here is denied. */
+const WEAK: readonly Origin[] = ['agent', 'external']
+
+/** What each role may do. Whatever is not here, or in an access rule, is denied. */
 const GRANTS: Record<Role, Grants> = {
   owner: {
-    permissions: ['read', 'write', 'review', 'erase', 'audit', 'administer'],
+    permissions: ['read', 'write', 'review', 'erase', 'govern', 'audit', 'administer'],
     origins: ORIGINS,
     across: SCOPE_FIELDS,
     oversees: true,
   },
   agent: {
     permissions: ['read', 'write'],
-    origins: ['agent', 'external'],
+    origins: WEAK,
     across: ['agent', 'session'],
     oversees: false,
   },
-  reader: { permissions: ['read'], origins: [], across: [], oversees: false },
-  auditor: { permissions: ['audit'], origins: [], across: [], oversees: false },
+  reader: { permissions: ['read'], origins: WEAK, across: [], oversees: false },
+  auditor: { permissions: ['audit'], origins: WEAK, across: [], oversees: false },
 }
 
-const identity = z.strictObject({
+/** It is written into the audit chain, which cannot be erased, so it is a label and no prose. */
+export const purpose = z
+  .string()
+  .regex(/^[\w.:-]{1,64}$/, 'must be a label of up to 64 letters, digits and . : _ -')
+  .toLowerCase()
+
+export const identity = z.strictObject({
   /** Who is calling. It is recorded on every memory and event. */
   actor: identifier,
   role: z.enum(ROLES),
@@ -53,6 +61,8 @@ const identity = z.strictObject({
   scope: scope.exactOptional(),
   /** Scope fields that an agent may drop with `across`, besides `agent` and `session`. */
   allowAcross: z.array(scopeField).optional(),
+  /** What the handle is for, such as `support`. Access rules can ask for it, and it is logged. */
+  purpose: purpose.optional(),
 })
 
 /** Who is calling. The host sets this; no argument of an operation can. */
@@ -64,14 +74,15 @@ export interface Caller extends Grants {
   role: Role
   tenant: string
   scope: LocalScope
+  purpose: string | undefined
 }
 
 export function callerOf(input: Identity): Caller {
-  const { actor, role, allowAcross = [], ...given } = validate(identity, input)
+  const { actor, role, purpose, allowAcross = [], ...given } = validate(identity, input)
   const { tenant = DEFAULT_TENANT, ...local } = given.scope ?? {}
   const grants = GRANTS[role]
   const across = [...grants.across, ...allowAcross]
-  return { ...grants, across, actor, role, tenant, scope: local }
+  return { ...grants, across, actor, role, tenant, scope: local, purpose }
 }
 
 export function rolesWith(permission: Permission): Role[] {

@@ -54,6 +54,16 @@ export function canonical(value: Json | object): string {
   return stringify(value) ?? 'null'
 }
 
+/** JSON with none of the characters that some readers take for the end of a line. */
+export function toJsonLine(value: object): string {
+  return escaped(JSON.stringify(value), /[\u0085\u2028\u2029]/g)
+}
+
+/** JSON with these characters written as escapes. */
+export function escaped(json: string, characters: RegExp): string {
+  return json.replace(characters, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}
+
 /** The names, strings and numbers in a value. */
 export function wordsIn(value: Json): string[] {
   if (value === null || typeof value === 'boolean') return []

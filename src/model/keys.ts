@@ -8,6 +8,7 @@ import {
   randomBytes,
 } from 'node:crypto'
 import { stringify } from 'safe-stable-stringify'
+import { Signer } from './audit/signature.ts'
 import { buildScope, type LocalScope, scopeKey } from './scope.ts'
 import { foldCase } from './text/fold.ts'
 import { normalForm } from './text/normal-form.ts'
@@ -19,8 +20,12 @@ const KEY_BYTES = 32
 const KEY_WRAP = 'id-aes256-wrap'
 const KEY_WRAP_CHECK = Buffer.alloc(8, 0xa6)
 
+function derive(from: string | KeyObject, use: string): Buffer {
+  return Buffer.from(hkdfSync('sha256', from, '', use, KEY_BYTES))
+}
+
 function wrappingKey(secret: string): Buffer {
-  return Buffer.from(hkdfSync('sha256', secret, '', 'asknown/wrapping', KEY_BYTES))
+  return derive(secret, 'asknown/wrapping')
 }
 
 /**
@@ -29,6 +34,7 @@ function wrappingKey(secret: string): Buffer {
  */
 export class Keys {
   readonly #key: KeyObject
+  #signer: Signer | undefined
 
   private constructor(key: Uint8Array) {
     this.#key = createSecretKey(key)
@@ -52,6 +58,12 @@ export class Keys {
   wrap(secret: string): string {
     const cipher = createCipheriv(KEY_WRAP, wrappingKey(secret), KEY_WRAP_CHECK)
     return Buffer.concat([cipher.update(this.#key.export()), cipher.final()]).toString('base64url')
+  }
+
+  /** Signs checkpoints and receipts. It follows from the store's key, so a copy has the same. */
+  get signer(): Signer {
+    this.#signer ??= new Signer(derive(this.#key, 'asknown/signing'))
+    return this.#signer
   }
 
   /** Equal for the same text, up to Unicode form and white space, in the same scope and thread. */

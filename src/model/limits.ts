@@ -30,4 +30,6 @@ export const LIMITS = {
   /** Steps of a walk over relations. */
   relationDepth: 5,
   secretPatterns: 100,
+  /** Access rules, retention rules, legal holds and restrictions of one tenant, together. */
+  rules: 10_000,
 } as const

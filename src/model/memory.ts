@@ -62,6 +62,7 @@ export type Outline = Pick<
   | 'scope'
   | 'private'
   | 'kind'
+  | 'tags'
   | 'actor'
   | 'origin'
   | 'validFrom'

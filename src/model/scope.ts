@@ -33,6 +33,11 @@ export function isWithin(inner: LocalScope, outer: LocalScope): boolean {
   return SCOPE_FIELDS.every((name) => outer[name] === undefined || outer[name] === inner[name])
 }
 
+/** Whether some scope is within both. */
+export function isCompatible(a: LocalScope, b: LocalScope): boolean {
+  return isWithin({ ...b, ...a }, b)
+}
+
 export function isWholeTenant(of: LocalScope): boolean {
   return isWithin({}, of)
 }

@@ -7,6 +7,7 @@ export type Instant = number
 export type Time = Date | string
 
 export const HOUR = 3_600_000
+export const DAY = 24 * HOUR
 
 export const EARLIEST = Date.parse('0000-01-01T00:00:00.000Z')
 const LATEST = Date.parse('9999-12-31T23:59:59.999Z')

@@ -56,7 +56,7 @@ export async function openStorage(address: Address, opening: Opening): Promise<S
     return {
       log: new AuditLog(log),
       contents,
-      isLocal: home.isLocal,
+      places: { store: home, log: apart ?? home },
       isLogApart: apart !== undefined,
       close,
     }
@@ -84,7 +84,7 @@ function keepDamage(error: unknown): Error {
   throw error
 }
 
-async function expectUsable(
+export async function expectUsable(
   settings: Settings,
   home: Place,
   apart: Place | undefined,
@@ -92,7 +92,9 @@ async function expectUsable(
   if (settings.incomplete) {
     throw new AsknownError(
       'CORRUPT',
-      `${home.name} holds a copy that did not finish. Delete it, and copy again.`,
+      settings.incomplete === 'restore'
+        ? `${home.name} holds a restore that did not finish. Restore again.`
+        : `${home.name} holds a copy that did not finish. Delete it, and copy again.`,
     )
   }
   // A forgotten option must not start a second log. The noted place is never followed, though:

@@ -11,6 +11,8 @@ export interface SecretSource {
   find(): string | undefined
   /** Makes a secret for a new store that was given none, where it can be kept. */
   create?(): string
+  /** Whether the secret is the one in the store's own key file. */
+  isInFile?(): boolean
   /** What to do when the secret is missing or wrong. */
   remedy: string
 }

@@ -70,11 +70,11 @@ export async function copyRows<Schema>(
   return Object.fromEntries(tables.map(({ name, sent }) => [name, sent.rows]))
 }
 
-function untyped<Schema>(database: Kysely<Schema>): Kysely<Record<string, Row>> {
+export function untyped<Schema>(database: Kysely<Schema>): Kysely<Record<string, Row>> {
   return database as unknown as Kysely<Record<string, Row>>
 }
 
-async function* pagesOf(
+export async function* pagesOf(
   database: Kysely<Record<string, Row>>,
   tenant: string,
   table: string,

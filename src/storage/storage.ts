@@ -1,16 +1,19 @@
 import type { Keys } from '../model/keys.ts'
 import type { AuditLog } from './audit/audit-log.ts'
 import type { MemoryStore } from './memory/memory-store.ts'
+import type { Place } from './place.ts'
 
 /** An open store, on any engine. This is all that the layers above know of storage. */
 export interface Storage {
   readonly log: AuditLog
   /** The log outlives the store, so it can be opened while the rest is found to be damaged. */
   readonly contents: Contents | Error
-  readonly isLocal: boolean
+  readonly places: Places
   readonly isLogApart: boolean
   close(): Promise<void>
 }
+
+export type Places = Record<'store' | 'log', Pick<Place, 'name' | 'isLocal'>>
 
 export interface Contents {
   memory: MemoryStore

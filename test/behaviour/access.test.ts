@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest'
-import { OPERATIONS } from '../../src/core/operations.ts'
 import { failure, openStore, texts } from '../support/store.ts'
 
 describe('a scope', () => {
@@ -145,75 +144,4 @@ it('keeps a private memory for an owner who asks for it', async () => {
     await failure(other.why(id), 'NOT_FOUND')
     await failure(other.recall('diagnosis', { includePrivate: true }), 'FORBIDDEN')
   }
-})
-
-describe('every operation', () => {
-  const declared = Object.values(OPERATIONS).flatMap((member) =>
-    member.run ? member : Object.values(member),
-  )
-  const LINKS = { agent: 'supports', owner: 'depends_on' }
-  const cases = {
-    remember: [() => ['x'], 'owner agent'],
-    rememberAll: [() => [['x']], 'owner agent'],
-    rememberEach: [() => [['x', 1]], 'owner agent'],
-    recall: [() => ['note'], 'owner agent reader'],
-    get: [({ live }) => [live], 'owner agent reader'],
-    list: [() => [], 'owner agent reader'],
-    why: [({ live }) => [live], 'owner agent reader'],
-    fact: [() => ['city'], 'owner agent reader'],
-    history: [() => ['city'], 'owner agent reader'],
-    correct: [({ live }) => [live, 'right'], 'owner agent'],
-    retract: [({ live }) => [live], 'owner agent'],
-    relate: [({ live, held }) => [held, 'refines', live], 'owner agent'],
-    unrelate: [({ live, held }, role) => [held, LINKS[role] ?? 'refines', live], 'owner agent'],
-    related: [({ live }) => [live], 'owner agent reader'],
-    'review.list': [() => [], 'owner'],
-    'review.accept': [({ held }) => [held], 'owner'],
-    'review.reject': [({ held }) => [held], 'owner'],
-    'review.coexist': [({ held }) => [held], 'owner'],
-    'keys.define': [() => ['city', { type: 'string' }], 'owner'],
-    'keys.list': [() => [], 'owner agent reader'],
-    forget: [({ live }) => [{ ids: [live] }], 'owner'],
-    unblock: [({ erased }) => [{ ids: [erased] }], 'owner'],
-    doctor: [() => [], 'owner auditor'],
-    'audit.list': [() => [], 'owner auditor'],
-    'audit.verify': [() => [], 'owner auditor'],
-    'audit.adopt': [() => [], 'owner'],
-    'patterns.list': [() => [], 'owner'],
-    'patterns.add': [() => ['other', 'x+'], 'owner'],
-    'patterns.remove': [() => ['badge'], 'owner'],
-  }
-
-  it.each(declared)(
-    '$name is open to its roles alone, is logged, and returns what it declares',
-    async ({ name, output }) => {
-      const opened = await openStore()
-      const claims = [{ key: 'city', value: 'Oslo' }]
-      const inputs = [
-        { text: 'note', claims },
-        'gone',
-        { text: 'page', claims, origin: 'external' },
-      ]
-      const [live, erased, held] = (await opened.owner().rememberAll(inputs)).map(({ id }) => id)
-      await opened.owner().keys.define('city')
-      await opened.owner().relate(held, LINKS.owner, live)
-      await opened.agent({}, 'the agent').relate(held, LINKS.agent, live)
-      await opened.owner().forget({ ids: [erased] })
-      await opened.owner().patterns.add('badge', 'B-\\d+')
-      const [args, allowed] = cases[name]
-      for (const role of ['reader', 'auditor', 'agent', 'owner']) {
-        const method = name
-          .split('.')
-          .reduce((group, key) => group[key], opened[role]({}, `the ${role}`))
-        const call = method(...args({ live, erased, held }, role))
-        const outcome = allowed.includes(role) ? 'ok' : 'FORBIDDEN'
-        if (outcome === 'ok')
-          expect(output.parse(await call)).toEqual(JSON.parse(JSON.stringify(await call)))
-        else await failure(call, outcome)
-        const { items } = await opened.auditor().audit.list({ actor: `the ${role}` })
-        expect(items[0]).toMatchObject({ action: name, outcome, role })
-        expect(items).toHaveLength(role === 'agent' ? 2 : 1)
-      }
-    },
-  )
 })

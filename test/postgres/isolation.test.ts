@@ -17,6 +17,8 @@ async function filledStore() {
   await memory.keys.define('city')
   const page = { text: 'page', origin: 'external', claims: [{ key: 'city', value: 'Oslo' }] }
   await memory.review.reject((await memory.remember(page)).id)
+  await memory.holds.place('case', { ids: [kept.id] })
+  await memory.confirm((await opened.agent({ tenant: 'a' }).remember('note')).id)
   const { schema } = opened.address
   const found = await sql(
     server.url,

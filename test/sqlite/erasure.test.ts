@@ -123,7 +123,8 @@ it('is not carried out on the word of an edited log', async () => {
   await owner().remember(canary(1))
   await store.close()
   await (await openStore({ location })).owner().list()
-  tamper(location, 'audit.db', "update events set action = 'forget' where action = 'list'")
+  const asErasure = `replace(detail, '{', '{"ledger":true,"block":true,')`
+  tamper(location, 'audit.db', `update events set detail = ${asErasure} where action = 'list'`)
   await failure((await openStore({ location })).owner().list(), 'CORRUPT')
   expect(canariesIn(location).size).toBe(1)
 })

@@ -26,6 +26,8 @@ it("serves one user's writes and reads without scanning the tenant", async () =>
   await alice.review.list()
   await alice.review.reject(page.id)
   await alice.correct(mine.id, { text: 'I drink a cup of tea', claims })
+  await alice.confirm(id)
+  await alice.actors.list()
   await memory.fact('drink')
   await memory.recall('tea', { tags: ['x'] })
   await memory.why(id)
@@ -50,9 +52,9 @@ it("serves one user's writes and reads without scanning the tenant", async () =>
     expect.stringContaining('claims_by_topic (tenant=? AND topic=? AND valid_from>?)'),
   )
   expect(steps.find((step) => step.includes('postings'))).toContain('block=? AND term=?')
-  // The log is scanned only if an erased user is also the name of an actor.
+  // Only erasing a user reads all marks, for those that bear the user's name.
   expect(steps.filter((step) => wholeTenant.test(step))).toEqual([
-    expect.stringMatching(/^S\w+ events/),
+    expect.stringMatching(/^S\w+ marks/),
   ])
 })
 

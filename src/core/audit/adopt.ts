@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { genesis } from '../../model/audit/chain.ts'
 import { operation } from '../gate/operation.ts'
+import { commitmentsOf } from './discrepancies.ts'
 
 /** For a store whose log is lost for good. The log that takes its place records that it did. */
 export const adopt = operation({
@@ -16,9 +17,15 @@ export const adopt = operation({
     if (await call.runtime.log.read(tenant, ({ events }) => events.includes(anchor))) {
       return { adopted: false }
     }
+    // The memories' commitments went with the old log, so this one takes them as they stand.
+    const stored = await commitmentsOf(call)
     await call.commit(async ({ state }) => {
       state.anchor = genesis(tenant)
-      call.record({ abandoned: anchor })
+      call.record({
+        abandoned: anchor,
+        memories: [...stored.keys()],
+        commitments: [...stored.values()],
+      })
     })
     await call.ledger.catchUp(tenant)
     await call.recorder.settle(tenant)

@@ -1,34 +1,60 @@
 import * as z from 'zod'
-import { checkChain, type Head, type Verdict, verdict } from '../../model/audit/chain.ts'
-import { nameId } from '../../model/audit/names.ts'
+import { type Verdict, verdict } from '../../model/audit/chain.ts'
+import { type Checkpoint, checkpoint } from '../../model/audit/checkpoint.ts'
+import { isGenuine } from '../../model/audit/signature.ts'
 import { unlessFault } from '../../model/errors.ts'
-import type { AuditLog } from '../../storage/audit/audit-log.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { isWholeTenant } from '../../model/scope.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
+import { checkLog } from './check.ts'
+import { discrepanciesOf } from './discrepancies.ts'
+
+const input = z.strictObject({
+  /** One that was kept elsewhere. The log must pass through it. */
+  checkpoint: checkpoint.optional(),
+  /** Also check each stored memory against its commitment in the log. */
+  deep: z.boolean().default(false),
+})
+export type VerifyOptions = z.input<typeof input>
 
 export const verify = operation({
   name: 'audit.verify',
   permission: 'audit',
   despiteLog: true,
-  input: z.strictObject({}),
+  input,
   output: verdict,
-  request: (options: Record<string, never> = {}) => options,
-  run: (_, call) => verifyLog(call),
+  request: (options: VerifyOptions = {}) => options,
+  async run({ checkpoint, deep }, call) {
+    const ofLog = await verifyLog(call, checkpoint)
+    const found = deep && ofLog.ok ? await verifyMemories(call, ofLog) : ofLog
+    // A bad checkpoint says nothing of the log.
+    if (found.fault !== 'signature')
+      call.record({ verified: { ok: found.ok, size: found.size, deep } })
+    return found
+  },
 })
 
 /** Checks the tenant's chain. It needs no store, and uses the store's anchor where there is one. */
-export async function verifyLog(call: Call): Promise<Verdict> {
+export async function verifyLog(call: Call, kept?: Checkpoint): Promise<Verdict> {
   const { tenant } = call.caller
+  const { log, contents } = call.runtime
   await unlessFault(call.recorder.drain(tenant))
   const anchor = await unlessFault(call.read(async ({ state }) => state.anchor))
-  return checkLog(call.runtime.log, tenant, anchor)
+  const isOurs = !kept || (kept.tenant === tenant && isGenuine(kept))
+  const found = await checkLog(log, tenant, { anchor, checkpoint: isOurs ? kept : undefined })
+  // A log that is read beside no store, or a new one, is not held to that store's key.
+  const key = found.anchored && !(contents instanceof Error) ? call.keys.signer.key : kept?.key
+  if (!found.ok || (isOurs && (!kept || kept.key === key))) return found
+  return { ...found, ok: false, fault: 'signature' }
 }
 
-export function checkLog(log: AuditLog, tenant: string, seen: Head | undefined): Promise<Verdict> {
-  const anchor = seen && seen.size > 0 ? seen : undefined
-  return log.read(tenant, async ({ events, names }) => {
-    const forged = (await names.all()).filter((name) => name.id !== nameId(name.salt, name))
-    const forgedNames = new Set(forged.map(({ id }) => id))
-    return checkChain(events.pages(), { tenant, head: await events.head(), anchor, forgedNames })
-  })
+async function verifyMemories(call: Call, ofLog: Verdict): Promise<Verdict> {
+  const { checked, found } = await discrepanciesOf(call)
+  const [first] = found
+  // The chain is the tenant's, but its ids are not for a narrower scope to learn.
+  const shown = isWholeTenant(call.caller.scope) ? found.slice(0, LIMITS.relatives) : []
+  const memories = { checked, faulty: found.length, faults: shown }
+  if (!first) return { ...ofLog, memories }
+  return { ...ofLog, ok: false, fault: first.fault, ...(first.at && { at: first.at }), memories }
 }

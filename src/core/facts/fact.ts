@@ -12,7 +12,7 @@ import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { EARLIEST, momentFields, momentOf } from '../../model/time.ts'
 import type { Call } from '../gate/call.ts'
 import { operation, withOptions } from '../gate/operation.ts'
-import { loadRecords } from './records.ts'
+import { readableRecords } from './records.ts'
 
 const factInput = z.strictObject({
   key: label,
@@ -66,7 +66,9 @@ function ask(input: z.output<typeof factInput>, call: Call): Promise<[KeyRecord,
   const { key, subject = defaultSubject(scope), context, includePrivate } = input
   if (includePrivate) expectOverseer(call.caller, 'includePrivate')
   return call.readAt(input.knownAt, async (tables, now) => {
-    const [record] = (await loadRecords(call, tables, [{ subject, key, scope }])).values()
+    const reach = { scope, within: false, private: includePrivate }
+    const clearance = call.access.clearance({ reach })
+    const [record] = await readableRecords(call, tables, [{ subject, key, scope }], clearance)
     return [record as KeyRecord, { ...momentOf(input, now), context, includePrivate }]
   })
 }

@@ -1,10 +1,12 @@
 import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Definition } from '../../model/facts/definition.ts'
 import type { KeyRecord } from '../../model/facts/entries.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
 import { isWithin, type LocalScope, scopeKey, scopesSeenFrom } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
+import { outlinesInReach } from '../read/lookup.ts'
 
 /** A subject's key, as it is seen from a scope. */
 export interface Viewpoint {
@@ -48,6 +50,28 @@ export async function loadRecords(
       },
     ]),
   )
+}
+
+/**
+ * The records as one reader gets them. A claim that a rule keeps from it is a blank, as an erased
+ * one is, so that no older value comes back. A private one that a rule grants is like any other.
+ */
+export async function readableRecords(
+  call: Call,
+  tables: Tables,
+  viewpoints: readonly Viewpoint[],
+  clearance: Clearance,
+): Promise<KeyRecord[]> {
+  const records = [...(await loadRecords(call, tables, viewpoints)).values()]
+  if (clearance.isPlain) return records
+  const ids = records.flatMap(({ claims }) => claims.map(({ memory }) => memory))
+  const readable = await outlinesInReach(tables, clearance, ids)
+  return records.map((record) => ({
+    ...record,
+    claims: record.claims.map((claim) =>
+      readable.has(claim.memory) ? { ...claim, private: false } : { ...claim, erased: true },
+    ),
+  }))
 }
 
 export type DefinitionsOf = (view: Pick<Viewpoint, 'key' | 'scope'>) => Definition[]

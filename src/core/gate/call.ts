@@ -1,12 +1,21 @@
-import { type EventDetail, type EventDraft, splitDetail } from '../../model/audit/event.ts'
-import { unlessFault } from '../../model/errors.ts'
+import {
+  type EventDetail,
+  type EventDraft,
+  type SideEffects,
+  splitDetail,
+} from '../../model/audit/event.ts'
+import { AsknownError, messageOf, unlessFault } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import type { Keys } from '../../model/keys.ts'
-import type { LocalScope } from '../../model/scope.ts'
+import { Access } from '../../model/rules/access.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Instant } from '../../model/time.ts'
+import type { Writer } from '../../model/trust/writer.ts'
 import type { MemoryStore, Tables } from '../../storage/memory/memory-store.ts'
 import type { Recorder } from '../audit/recorder.ts'
 import type { Ledger } from '../govern/erasure/ledger.ts'
+import { rulebookOf } from '../govern/rules/book.ts'
+import { admitWriter } from '../govern/trust/writers.ts'
 import type { Operation } from './operation.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
 
@@ -18,6 +27,10 @@ export interface Services {
 
 type Work<T> = (tables: Tables, now: Instant) => Promise<T>
 
+interface EventRecord extends SideEffects {
+  detail: EventDetail
+}
+
 /** One run of one operation, by one caller. It leaves an event whatever the operation does. */
 export class Call {
   readonly runtime: Runtime
@@ -28,8 +41,9 @@ export class Call {
   readonly id: string
   readonly #operation: Operation
   #now: Instant
-  #detail: EventDetail = {}
-  #erasesNames: LocalScope | undefined
+  #access: Access | undefined
+  #writer: Writer | undefined
+  #records: EventRecord[] = [{ detail: {} }]
   #committed = false
 
   constructor({ runtime, recorder, ledger }: Services, caller: Caller, operation: Operation) {
@@ -46,9 +60,27 @@ export class Call {
     return contentsOf(this.runtime).keys
   }
 
+  /** What the rules let the caller do, as the latest transaction of this call found them. */
+  get access(): Access {
+    if (!this.#access) throw new Error('The rules are known only inside a transaction.')
+    return this.#access
+  }
+
+  /** What it may read. What is shared with it cannot be cited or changed, so only a read sees that. */
+  get clearance(): Clearance {
+    return this.access.clearance({ shared: this.#operation.permission === 'read' })
+  }
+
+  /** Inside the commit of a write, its writer with today's status. An owner is none. */
+  get writer(): Writer | undefined {
+    return this.#writer
+  }
+
   async read<T>(work: Work<T>): Promise<T> {
     const memory = await this.#memory()
-    return memory.read(this.caller.tenant, (tables) => work(tables, this.#tick(tables)))
+    return memory.read(this.caller.tenant, async (tables) =>
+      work(tables, await this.#enter(tables)),
+    )
   }
 
   /**
@@ -76,7 +108,9 @@ export class Call {
     const memory = await this.#memory()
     const { result, queued } = await memory.write(tenant, async (tables) => {
       const { state, outbox } = tables
-      state.lastCommitAt = this.#tick(tables)
+      state.lastCommitAt = await this.#enter(tables)
+      if (this.#operation.permission === 'write' && !this.caller.oversees)
+        this.#writer = await admitWriter(this, tables, state.lastCommitAt)
       const result = await work(tables, state.lastCommitAt)
       const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
       await outbox.insert(queued)
@@ -87,10 +121,36 @@ export class Call {
     return result
   }
 
-  /** Sets what the event says. In a write, call it before the commit's work returns. */
-  record(detail: EventDetail, erasesNames?: LocalScope): void {
-    this.#detail = detail
-    this.#erasesNames = erasesNames
+  /**
+   * A commit that an older store must repeat: an erasure, or a change of rules. It is made only if
+   * the log can take its event, and that is on disk when this returns.
+   */
+  async commitToLedger<T>(work: Work<T>): Promise<T> {
+    const { tenant } = this.caller
+    await this.recorder.drain(tenant)
+    const result = await this.commit(work)
+    await this.recorder.settle(tenant).catch((cause: unknown) => {
+      const message = 'The change is made, but the audit log does not have it yet: call this again.'
+      throw new AsknownError('UNAVAILABLE', `${message} ${messageOf(cause)}`, { cause })
+    })
+    return result
+  }
+
+  /** Adds to what the event says. In a write, call it before the commit's work returns. */
+  record(detail: EventDetail, effects: SideEffects = {}): void {
+    const last = this.#records.pop()
+    this.#records.push({ ...last, ...effects, detail: { ...last?.detail, ...detail } })
+  }
+
+  /** As `record`, for a call that does several things: each gets an event of its own. */
+  recordApart(detail: EventDetail): void {
+    const earlier = this.#records.filter((record) => Object.keys(record.detail).length > 0)
+    this.#records = [...earlier, { detail }]
+  }
+
+  /** Forgets what was recorded of work that did not happen. */
+  discard(): void {
+    this.#records = [{ detail: {} }]
   }
 
   /** Logs the call, unless its commit already has. */
@@ -105,6 +165,13 @@ export class Call {
     return contentsOf(this.runtime).memory
   }
 
+  async #enter(tables: Tables): Promise<Instant> {
+    const now = this.#tick(tables)
+    const rulebook = await rulebookOf(this.runtime, this.caller.tenant, tables)
+    this.#access = new Access(this.caller, rulebook, now)
+    return now
+  }
+
   /** Time never runs backwards: now is not before the tenant's last commit. */
   #tick({ state }: Tables): Instant {
     this.#now = Math.max(this.runtime.clock(), state.lastCommitAt)
@@ -112,17 +179,18 @@ export class Call {
   }
 
   #events(outcome: EventDraft['outcome']): EventDraft[] {
-    const { actor, role, scope } = this.caller
-    return splitDetail(this.#detail).map((detail, part) => ({
-      id: part === 0 ? this.id : this.runtime.newEventId(),
-      at: this.#now,
-      action: this.#operation.name,
-      outcome,
-      actor,
-      role,
-      scope,
-      detail,
-      erasesNames: this.#erasesNames,
-    }))
+    const { actor, role, scope, purpose } = this.caller
+    const { name: action, permission, shows = permission === 'read' } = this.#operation
+    const parts = this.#records.flatMap(({ detail, ...effects }) => {
+      const shown = (shows && outcome === 'ok' && Boolean(detail.memories?.length)) || undefined
+      return splitDetail({ ...detail, shown, purpose }).map((part) => ({
+        ...effects,
+        detail: part,
+      }))
+    })
+    return parts.map((part, at) => {
+      const id = at === 0 ? this.id : this.runtime.newEventId()
+      return { ...part, id, at: this.#now, action, outcome, actor, role, scope }
+    })
   }
 }

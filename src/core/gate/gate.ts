@@ -40,12 +40,13 @@ export class Gate {
     try {
       const input = validate(operation.input, request)
       named = operation.names?.(input)
-      authorise(operation, caller)
+      await authorise(operation, call)
       const result = await operation.run(input, call)
       await call.finish('ok')
       return result
     } catch (error) {
       if (!(error instanceof AsknownError)) throw error
+      call.discard()
       call.record({ memories: named?.length ? named.filter(isMemoryId) : undefined })
       // A refusal is an answer, and is not given unlogged. A fault may be the log's own.
       await (isFault(error)
@@ -56,13 +57,18 @@ export class Gate {
   }
 }
 
-function authorise({ name, permission }: Operation, { role, permissions, scope }: Caller): void {
-  if (!permissions.includes(permission)) {
+/** Whether the caller may make the call at all. Its transaction decides on each memory. */
+async function authorise({ name, permission, wholeTenant }: Operation, call: Call): Promise<void> {
+  const { role, permissions, scope } = call.caller
+  const isGranted = async (): Promise<boolean> =>
+    (permission === 'read' || permission === 'write') &&
+    call.read(async () => call.access.grants(permission).length > 0)
+  if (!permissions.includes(permission) && !(await isGranted())) {
     const remedy = `It takes the role ${rolesWith(permission).join(' or ')}.`
     throw new AsknownError('FORBIDDEN', `The role ${role} may not call ${name}. ${remedy}`)
   }
-  if (permission === 'administer' && !isWholeTenant(scope)) {
-    const remedy = 'It takes an owner whose scope sets no user, project, agent or session.'
+  if ((wholeTenant || permission === 'administer') && !isWholeTenant(scope)) {
+    const remedy = 'It takes a handle whose scope sets no user, project, agent or session.'
     throw new AsknownError('FORBIDDEN', `${name} concerns the whole tenant. ${remedy}`)
   }
 }

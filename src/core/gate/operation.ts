@@ -11,6 +11,10 @@ export interface Operation<
   /** Its method on a handle, and its action in the audit log. A dot makes a group. */
   name: string
   permission: Permission
+  /** It concerns the whole tenant, so the caller's scope must set no other field. */
+  wholeTenant?: true
+  /** It gives out the memories that its event names, as every `read` does. */
+  shows?: true
   /** It is about the log, so it runs even if the store cannot catch up with that. It shows no memory. */
   despiteLog?: true
   input: Input

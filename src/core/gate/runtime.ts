@@ -1,16 +1,20 @@
+import type { Rulebook } from '../../model/rules/rulebook.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import type { Instant } from '../../model/time.ts'
 import type { AuditLog } from '../../storage/audit/audit-log.ts'
-import type { Contents } from '../../storage/storage.ts'
+import type { Contents, Places } from '../../storage/storage.ts'
 
 /** What operations run on: an open store, a clock and a source of ids. */
 export interface Runtime {
   log: AuditLog
+  places: Places
   isLogApart: boolean
   /** An error if the store is damaged. The log can still be read and verified then. */
   contents: Contents | Error
   /** Each tenant's secret patterns, as its last write found them. A guess, to be checked. */
   lastPatterns: Map<string, readonly SecretPattern[]>
+  /** Each tenant's rules, as last read. A transaction uses them only if its revision is theirs. */
+  rulebooks: Map<string, Rulebook>
   clock(): Instant
   newMemoryId(): string
   newEventId(): string

@@ -23,7 +23,7 @@ const input = z.strictObject({
 })
 export type ListOptions = z.input<typeof input>
 
-/** How many memories are assessed at a time, in the search for those with some standing. */
+/** How many memories are assessed at a time, in the search for those that are wanted. */
 const STRIDE = 2000
 
 export const list = operation({
@@ -36,15 +36,15 @@ export const list = operation({
     call.readAt(knownAt, async (tables, now) => {
       const moment = momentOf({ validAt, knownAt }, now)
       const request: PageRequest = {
-        shelves: await shelvesInReach(call.caller, tables),
+        shelves: await shelvesInReach(call, tables),
         filter,
         knownAt: moment.knownAt,
         begunBy: validAt,
         before: cursor,
         limit: limit + 1,
       }
-      const found = await (standings.length > 0
-        ? withStandings(call, tables, request, { standings, moment })
+      const found = await (standings.length > 0 || !call.clearance.isPlain
+        ? sifted(call, tables, request, { standings, moment })
         : tables.memories.page(request))
       const seqs = withinPageBytes(found.slice(0, limit))
       const items = await present(call, tables, await tables.memories.bySeqs(seqs), moment)
@@ -53,12 +53,14 @@ export const list = operation({
     }),
 })
 
-async function withStandings(
+/** The page of those that the rules admit, and that have one of the standings if any is given. */
+async function sifted(
   call: Call,
   tables: Tables,
   request: PageRequest,
   { standings, moment }: { standings: readonly Standing[]; moment: Moment },
 ): Promise<Sized[]> {
+  const { clearance } = call
   const found: Sized[] = []
   for (let { before } = request; found.length < request.limit; ) {
     const page = await tables.memories.page({ ...request, before, limit: STRIDE })
@@ -66,8 +68,11 @@ async function withStandings(
       'seq',
       page.map(({ seq }) => seq),
     )
-    const assessment = await assess(call, tables, outlines, moment)
-    const wanted = outlines.filter((one) => standings.includes(assessment.statusOf(one).standing))
+    let wanted = outlines.filter((one) => clearance.admits(one))
+    if (standings.length > 0) {
+      const assessment = await assess(call, tables, wanted, moment)
+      wanted = wanted.filter((one) => standings.includes(assessment.statusOf(one).standing))
+    }
     const bySeq = keyBy(wanted, ({ seq }) => seq)
     found.push(...page.filter(({ seq }) => bySeq.has(seq)))
     if (page.length < STRIDE) break
@@ -76,7 +81,7 @@ async function withStandings(
   return found
 }
 
-function withinPageBytes(memories: readonly Sized[]): number[] {
+export function withinPageBytes(memories: readonly Sized[]): number[] {
   const seqs: number[] = []
   let total = 0
   for (const { seq, bytes } of memories) {

@@ -1,12 +1,14 @@
 import { keyBy, unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
-import { type Caller, reachOf } from '../../model/identity.ts'
+import { reachOf } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
 import type { Outline } from '../../model/memory.ts'
-import { isWholeTenant, type Reach, reaches } from '../../model/scope.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
+import { isWholeTenant, reaches } from '../../model/scope.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Shelf } from '../../storage/memory/shelves.ts'
 import type { Tombstone } from '../../storage/memory/tombstones.ts'
 import type { Call } from '../gate/call.ts'
 
@@ -17,9 +19,9 @@ export interface Lookup {
 }
 
 export async function lookUp(call: Call, tables: Tables, ids: readonly string[]): Promise<Lookup> {
-  const reach = reachOf(call.caller)
+  const { clearance } = call
   const found = await tables.memories.byIds(ids)
-  const live = found.filter(({ memory }) => reaches(reach, memory))
+  const live = found.filter(({ memory }) => clearance.admits(memory))
   const erased = found.length < ids.length ? await tombstonesInReach(call, tables, ids) : []
   return {
     live: keyBy(live, ({ memory }) => memory.id),
@@ -30,23 +32,27 @@ export async function lookUp(call: Call, tables: Tables, ids: readonly string[])
 /** By id. */
 export async function outlinesInReach(
   { memories }: Tables,
-  reach: Reach,
+  clearance: Clearance,
   ids: readonly string[],
 ): Promise<Map<string, Outline>> {
   const found = await memories.outlines('id', unique(ids))
   return keyBy(
-    found.filter((memory) => reaches(reach, memory)),
+    found.filter((memory) => clearance.admits(memory)),
     ({ id }) => id,
   )
 }
 
+/** The shelves on which something may be read. */
+export async function shelvesOf({ shelves }: Tables, clearance: Clearance): Promise<Shelf[]> {
+  const found = await shelves.inReach({ ...clearance.reach, private: true })
+  for (const scope of clearance.shared) found.push(...(await shelves.within(scope)))
+  return [...keyBy(found, ({ id }) => id).values()].filter((shelf) => clearance.sieveFor(shelf))
+}
+
 /** Undefined for the owner of a whole tenant, who reaches every shelf. */
-export async function shelvesInReach(
-  caller: Caller,
-  { shelves }: Tables,
-): Promise<number[] | undefined> {
-  if (caller.oversees && isWholeTenant(caller.scope)) return undefined
-  return (await shelves.inReach(reachOf(caller))).map(({ id }) => id)
+export async function shelvesInReach(call: Call, tables: Tables): Promise<number[] | undefined> {
+  if (call.caller.oversees && isWholeTenant(call.caller.scope)) return undefined
+  return (await shelvesOf(tables, call.clearance)).map(({ id }) => id)
 }
 
 export async function tombstonesInReach(

@@ -1,4 +1,3 @@
-import { reachOf } from '../../model/identity.ts'
 import { type Item, type Memory, type Outline, toItem } from '../../model/memory.ts'
 import type { Reason, Status } from '../../model/standing/standing.ts'
 import type { Moment } from '../../model/time.ts'
@@ -14,7 +13,7 @@ export async function discretion(
   reasons: readonly (Reason | undefined)[],
 ): Promise<<Given extends Reason>(reason: Given) => Given> {
   const named = reasons.flatMap((reason) => reason?.memory ?? [])
-  const seen = await outlinesInReach(tables, reachOf(call.caller), named)
+  const seen = await outlinesInReach(tables, call.clearance, named)
   const gone = reasons.flatMap(
     (reason) => (reason?.cause === 'dependency_erased' && reason.memory) || [],
   )

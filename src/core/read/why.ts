@@ -1,8 +1,7 @@
 import * as z from 'zod'
-import { commitment } from '../../model/audit/event.ts'
+import { commitmentTo } from '../../model/audit/commitment.ts'
 import { unique } from '../../model/collections.ts'
 import { statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
-import { reachOf } from '../../model/identity.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { item, toItem } from '../../model/memory.ts'
@@ -34,7 +33,7 @@ const provenance = item.extend({
   truncated: z.boolean(),
   /** Every change of standing with its cause, oldest first. */
   history: z.array(reason.extend({ at: z.string(), standing: z.enum(STANDINGS) })),
-  /** What the audit log should hold for this text, in the event that wrote it. */
+  /** What the audit log should hold for this memory, in the event that wrote it. */
   commitment: z.string(),
 })
 export type Provenance = z.output<typeof provenance>
@@ -52,6 +51,7 @@ export const why = operation({
       const { memory, salt } = expectLive(await lookUp(call, tables, [id]), id, now)
       const assessment = await assess(call, tables, [memory], moment)
       const { dossier } = assessment
+      const claims = dossier.claims.get(id) ?? []
       const [status] = await disclose(call, tables, [assessment.statusOf(memory)])
       const story = storyOf(memory, dossier, now)
       const history = story.slice(-LIMITS.relatives)
@@ -70,14 +70,14 @@ export const why = operation({
       call.record({ memories: unique([id, ...others.map((other) => other.id)]) })
       return {
         ...toItem(memory, call.caller.tenant, status as Status),
-        claims: (dossier.claims.get(id) ?? []).map(toStatedClaim),
+        claims: claims.map(toStatedClaim),
         cites: cites.shown,
         citedBy: citedBy.shown,
         relations: around.relations,
         related,
         truncated: cites.more || citedBy.more || around.truncated || story.length > history.length,
         history: history.map((change) => ({ ...discreet(change), at: toIso(change.at) })),
-        commitment: commitment(salt, memory.text),
+        commitment: commitmentTo(salt, memory, claims),
       }
     }),
 })
@@ -88,7 +88,7 @@ async function inReach(
   ids: readonly string[],
   moment: Moment,
 ): Promise<{ shown: Relative[]; more: boolean }> {
-  const found = [...(await outlinesInReach(tables, reachOf(call.caller), ids)).values()]
+  const found = [...(await outlinesInReach(tables, call.clearance, ids)).values()]
   const first = found.sort((a, b) => a.seq - b.seq).slice(0, LIMITS.relatives)
   const shown = await relativesOf(call, tables, first, { moment, tokens: RELATIVE_TOKENS })
   return { shown, more: found.length > first.length }

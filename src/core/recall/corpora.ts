@@ -1,5 +1,10 @@
+import { groupBy } from '../../model/collections.ts'
 import { speakerTerm } from '../../model/index/entry.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
+import type { Place } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Shelf } from '../../storage/memory/shelves.ts'
+import { shelvesOf } from '../read/lookup.ts'
 import { Corpus } from './corpus.ts'
 import type { Search } from './search.ts'
 
@@ -13,19 +18,40 @@ export interface Corpora {
 /** Reads the index of the shelves in reach. Undefined if nothing there holds a word of the query. */
 export async function loadCorpora(
   tables: Tables,
-  { query, reach, moment }: Search,
+  { query, clearance, moment }: Search,
 ): Promise<Corpora | undefined> {
   const { state, memories, marks, postings } = tables
-  const shelves = await tables.shelves.inReach(reach)
+  const shelves = await shelvesOf(tables, clearance)
   const lists = await postings.find(shelves, [...query.terms, ...query.terms.map(speakerTerm)])
   if (lists.length === 0) return undefined
   const ids = shelves.map(({ id }) => id)
   const isPast = moment.knownAt < state.lastCommitAt
   const lastSeq = isPast ? await memories.lastKnown(ids, moment.knownAt) : state.lastMemory
   const invalid = await memories.invalidAt(ids, moment.validAt, state.lastCommitAt)
-  const marked = await marks.hiddenAt(ids, moment)
+  const marked = [
+    ...(await marks.hiddenAt(ids, moment)),
+    ...(await denied(tables, shelves, clearance)),
+  ]
   const decks = await tables.decks.of(ids)
   const all = new Corpus(decks, lists, { lastSeq, hidden: invalid.concat(marked) })
   const sight = { lastSeq, hidden: marked, onlyClaimants: true }
   return { memories: all, claimants: all.hasClaims ? new Corpus(decks, lists, sight) : undefined }
+}
+
+/** The places of the memories on these shelves that a rule keeps from the caller. */
+async function denied(
+  { memories, selections }: Tables,
+  shelves: readonly Shelf[],
+  clearance: Clearance,
+): Promise<Place[]> {
+  if (clearance.isPlain) return []
+  const restricted = await memories.outlines('id', clearance.restricted)
+  let places: Place[] = restricted.filter(({ shelf }) => shelves.some(({ id }) => id === shelf))
+  for (const alike of groupBy(shelves, (one) => JSON.stringify(clearance.sieveFor(one))).values()) {
+    const sieve = clearance.sieveFor(alike[0])
+    if (!sieve || (!sieve.only && sieve.without.length === 0)) continue
+    const ids = alike.map(({ id }) => id)
+    places = places.concat(await selections.caughtBy(ids, sieve))
+  }
+  return places
 }

@@ -8,7 +8,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/scope.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
-import { loadRecords } from '../facts/records.ts'
+import { readableRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
 import type { Corpus } from './corpus.ts'
 import { type Ranked, rank } from './rank.ts'
@@ -31,7 +31,8 @@ export async function matchingFacts(
   claimants: Corpus,
   request: Search & { context: Context },
 ): Promise<Fact[]> {
-  const { reach, moment, context, limit } = request
+  const { clearance, moment, context, limit } = request
+  const { reach } = clearance
   const question = { ...moment, context, includePrivate: reach.private }
   const answers = new Map<string, Answer>()
   const facts = new Set<Fact>()
@@ -40,7 +41,7 @@ export async function matchingFacts(
     const viewpoints = claims
       .filter(({ fact }) => !answers.has(fact))
       .map(({ subject, key }) => ({ subject, key, scope: reach.scope }))
-    for (const record of (await loadRecords(call, tables, viewpoints)).values()) {
+    for (const record of await readableRecords(call, tables, viewpoints, clearance)) {
       const hash = call.keys.fact(call.caller.tenant, record.subject, record.key)
       answers.set(hash, toAnswer(resolve(record, question)))
     }
@@ -66,11 +67,11 @@ function toAnswer(fact: Fact): Answer {
 async function claimsOf(
   tables: Tables,
   candidates: readonly Ranked[],
-  { query, reach, filter }: Search,
+  { query, clearance, filter }: Search,
 ): Promise<Claim[]> {
   const seqs = candidates.map(({ seq }) => seq)
   const seen = (await tables.memories.outlines('seq', seqs, filter)).filter(({ scope }) =>
-    isWithin(reach.scope, scope),
+    isWithin(clearance.reach.scope, scope),
   )
   const claims = await tables.claims.find(
     'memory',

@@ -18,7 +18,7 @@ export async function itemsOf(
   call: Call,
   tables: Tables,
   hits: readonly Hit[],
-  { reach, moment }: Search,
+  { clearance, moment }: Search,
 ): Promise<RecalledItem[]> {
   const stored = await tables.memories.bySeqs(hits.map(({ memory }) => memory.seq))
   const statuses = await disclose(
@@ -27,7 +27,7 @@ export async function itemsOf(
     hits.map(({ status }) => status),
   )
   const challengersOf = ({ challenges }: Hit): string[] => challenges.flatMap((c) => c.other ?? [])
-  const seen = await outlinesInReach(tables, reach, hits.flatMap(challengersOf))
+  const seen = await outlinesInReach(tables, clearance, hits.flatMap(challengersOf))
   const beside = hits.map((hit) =>
     challengersOf(hit)
       .flatMap((id) => seen.get(id) ?? [])

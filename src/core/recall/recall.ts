@@ -48,7 +48,7 @@ export const recall = operation({
       const query = await readQuery(request.query, request.askedAt ?? now)
       const wanted = {
         query,
-        reach,
+        clearance: call.access.clearance({ reach }),
         moment: momentOf(request, now),
         filter: request,
         limit,

@@ -1,7 +1,7 @@
 import { keyBy } from '../../model/collections.ts'
 import type { Filter } from '../../model/filter.ts'
 import type { Outline } from '../../model/memory.ts'
-import { type Reach, reaches } from '../../model/scope.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
 import { isOpen, type Mark } from '../../model/standing/marks.ts'
 import { type Status, stands } from '../../model/standing/standing.ts'
 import type { Moment } from '../../model/time.ts'
@@ -15,7 +15,7 @@ import { strides } from './strides.ts'
 
 export interface Search {
   query: Query
-  reach: Reach
+  clearance: Clearance
   moment: Moment
   filter: Filter
   limit: number
@@ -61,10 +61,10 @@ export async function search(
 
 type Examine = (by: 'id' | 'seq', values: readonly (string | number)[]) => Promise<Examined[]>
 
-function examiner(call: Call, tables: Tables, { reach, moment, filter }: Search): Examine {
+function examiner(call: Call, tables: Tables, { clearance, moment, filter }: Search): Examine {
   return async (by, values) => {
     const memories = (await tables.memories.outlines(by, values, filter)).filter(
-      (memory) => reaches(reach, memory) && memory.validFrom <= moment.validAt,
+      (memory) => clearance.admits(memory) && memory.validFrom <= moment.validAt,
     )
     const assessment = await assess(call, tables, memories, moment)
     return memories.map((memory) => ({

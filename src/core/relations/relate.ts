@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { AsknownError } from '../../model/errors.ts'
-import type { Caller } from '../../model/identity.ts'
 import { memoryId } from '../../model/ids.ts'
 import type { Outline } from '../../model/memory.ts'
 import { isStronger, weaker } from '../../model/origin.ts'
 import { RELATION_TYPES, type RelationType } from '../../model/relation.ts'
+import type { Access } from '../../model/rules/access.ts'
 import {
   counts,
   type Fate,
@@ -18,6 +18,7 @@ import {
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { operation } from '../gate/operation.ts'
+import { expectNoProbation } from '../govern/trust/writers.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
 import { authorityOf, expectChangeable, isChallenge } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
@@ -53,12 +54,13 @@ export const relate = operation({
   name: 'relate',
   run: ({ type, ...ids }, call) =>
     call.commit(async (tables, now) => {
+      expectNoProbation(call, 'relate memories')
       const lookup = await lookUp(call, tables, [ids.from, ids.to])
       const from = expectLive(lookup, ids.from, now).memory
       const to = expectLive(lookup, ids.to, now).memory
       const [own, other] = type === 'supersedes' ? [to, from] : [from, to]
       const pair = { tables, now, from, to, between: await marksBetween(tables, own.id, other.id) }
-      await (type === 'supersedes' ? supersede(call.caller, pair) : link(call.caller, type, pair))
+      await (type === 'supersedes' ? supersede(call.access, pair) : link(call.access, type, pair))
       call.record({ memories: [from.id, to.id], how: type })
       return resultFor(call, tables, own, now)
     }),
@@ -70,6 +72,7 @@ export const unrelate = operation({
   run: ({ from, type, to }, call) =>
     call.commit(async (tables, now) => {
       const { caller } = call
+      expectNoProbation(call, 'end a relation')
       const [own, other] = type === 'supersedes' ? [to, from] : [from, to]
       const lookup = await lookUp(call, tables, [from, to])
       const { memory } = expectLive(lookup, own, now)
@@ -85,7 +88,7 @@ export const unrelate = operation({
         const cause = 'There is no such relation, or it is inferred, proposed or a correction.'
         throw new AsknownError('NOT_FOUND', `${cause} Ask why for the relations of a memory.`)
       }
-      expectChangeable(caller, memory)
+      expectChangeable(call.access, memory)
       const isOthers = (mark: Mark): boolean =>
         mark.actor !== caller.actor || isStronger(mark.origin, authorityOf(caller))
       if (!caller.oversees && made.some(isOthers)) {
@@ -102,10 +105,11 @@ async function marksBetween({ marks }: Tables, own: string, other: string): Prom
   return (await marks.find('memory', [own])).filter((mark) => mark.other === other)
 }
 
-async function link(caller: Caller, type: Link, pair: Pair): Promise<void> {
+async function link(access: Access, type: Link, pair: Pair): Promise<void> {
+  const { caller } = access
   const { tables, now, from, to, between } = pair
   const origin = authorityOf(caller)
-  expectChangeable(caller, from)
+  expectChangeable(access, from)
   if (type === 'depends_on' && isStronger(from.origin, origin)) {
     const cause = `Memory ${from.id} has a stronger origin, and this could make it stale.`
     throw new AsknownError('FORBIDDEN', `${cause} Ask an owner.`)
@@ -116,9 +120,10 @@ async function link(caller: Caller, type: Link, pair: Pair): Promise<void> {
 }
 
 /** A replacement after the fact, under the same rules as `replaces`. */
-async function supersede(caller: Caller, { tables, now, from, to, between }: Pair): Promise<void> {
+async function supersede(access: Access, { tables, now, from, to, between }: Pair): Promise<void> {
+  const { caller } = access
   const origin = weaker(authorityOf(caller), from.origin)
-  const challenges = isChallenge(caller, origin, 'replace', to)
+  const challenges = isChallenge(access, origin, 'replace', to)
   const obstacle = obstacleTo(fateOf(await tables.marks.find('memory', [from.id]), now), to)
   if (obstacle) {
     const cause = `Memory ${from.id} ${obstacle}, so it cannot supersede that one.`
@@ -141,7 +146,7 @@ async function supersede(caller: Caller, { tables, now, from, to, between }: Pai
       : undefined,
   }
   const answered = between.filter((question) => isOpen(question, now))
-  await tables.marks.lift(answered, { at: now, outcome: 'dropped' })
+  await tables.marks.lift(answered, { at: now, outcome: 'dropped', actor: caller.actor })
   await addMarks(tables, [mark])
 }
 

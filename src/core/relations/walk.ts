@@ -1,4 +1,3 @@
-import { reachOf } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Outline } from '../../model/memory.ts'
 import { type Relation, type RelationType, relationOf } from '../../model/relation.ts'
@@ -26,7 +25,7 @@ export interface Surroundings {
 
 /** Walks breadth first. It meets each memory once, and never steps on one that is out of reach. */
 export async function walk(
-  { caller }: Call,
+  { clearance }: Call,
   tables: Tables,
   start: string,
   route: Route,
@@ -38,7 +37,7 @@ export async function walk(
   for (let depth = 1; depth <= route.depth && edge.length > 0; depth++) {
     const steps = (await stepsFrom(tables, edge, route)).filter(({ seq }) => !crossed.has(seq))
     const ends = steps.map(({ end }) => end)
-    const visible = await outlinesInReach(tables, reachOf(caller), ends)
+    const visible = await outlinesInReach(tables, clearance, ends)
     edge = []
     for (const { seq, relation, end } of steps) {
       const memory = visible.get(end)

@@ -1,5 +1,4 @@
 import { groupBy, unique } from '../../model/collections.ts'
-import { reachOf } from '../../model/identity.ts'
 import type { Outline } from '../../model/memory.ts'
 import { isStronger } from '../../model/origin.ts'
 import { isOpen, isPlainRetraction, type Mark } from '../../model/standing/marks.ts'
@@ -52,7 +51,7 @@ export async function casesOf(
     ...(await tables.marks.find('other', ids)),
   ].filter((mark) => isOpen(mark, now))
   const involved = unique(questions.flatMap((mark) => [mark.memory, subjectOf(mark)]))
-  const seen = await outlinesInReach(tables, reachOf(call.caller), involved)
+  const seen = await outlinesInReach(tables, call.clearance, involved)
   const assessment = await assess(call, tables, [...seen.values()], momentOf({}, now))
   const stillStands = (id: string): boolean => {
     const memory = seen.get(id)

@@ -94,11 +94,13 @@ async function stillInQuestion(
 ): Promise<Suspect[]> {
   const outlines = await tables.memories.outlines('id', unique(suspects.map(({ older }) => older)))
   const assessment = await assess(call, tables, outlines, momentOf({}, now))
+  const { clearance } = call
   const byId = keyBy(outlines, ({ id }) => id)
   return suspects.filter(({ newer, older: id }) => {
     const older = byId.get(id)
     return (
       older !== undefined &&
+      clearance.admits(older) &&
       older.seq < newer.seq &&
       older.validFrom < (newer.validUntil ?? Infinity) &&
       newer.validFrom < (older.validUntil ?? Infinity) &&

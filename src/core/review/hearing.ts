@@ -1,8 +1,9 @@
 import { unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Outline } from '../../model/memory.ts'
-import type { Lifting, Mark, NewMark } from '../../model/standing/marks.ts'
+import type { Hold, Lifting, Mark, NewMark } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
+import type { OutcomeType } from '../../model/trust/score.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -12,7 +13,9 @@ import { signatureOf } from '../write/claims.ts'
 import { type Case, casesOf, isOwnWord } from './cases.ts'
 import { textDigest, valueDigest } from './rejections.ts'
 
-/** One case inside the commit that settles it, and what each verdict does. */
+const PROPOSALS: readonly unknown[] = ['challenge', 'refused_origin', 'external'] satisfies Hold[]
+
+/** One case inside the commit that settles it, and what each verdict does and says of its writer. */
 export class Hearing {
   readonly case: Case
   readonly #call: Call
@@ -30,7 +33,7 @@ export class Hearing {
   }
 
   /** `spared` are the memories that it stands against and that stay all the same. */
-  async accept(spared: readonly string[]): Promise<void> {
+  async accept(spared: readonly string[]): Promise<OutcomeType | undefined> {
     const { questions } = this.case
     const granted = questions.filter((mark) => !mark.other || !spared.includes(mark.memory))
     await this.#dropRepeats()
@@ -44,22 +47,32 @@ export class Hearing {
       this.#tables,
       granted.flatMap((question) => this.#changeFor(question) ?? []),
     )
+    return this.#isOwnWord() ? 'confirmed' : undefined
   }
 
-  async reject(): Promise<void> {
+  async reject(): Promise<OutcomeType | undefined> {
     const { memory, questions } = this.case
     await this.#dropRepeats()
     await this.#close(questions, 'rejected')
     // A memory is not to blame for what someone else proposed about it.
-    if (!isOwnWord(questions[0], memory)) return
+    if (!this.#isOwnWord()) return undefined
     await addMarks(this.#tables, [{ ...this.#signed, type: 'reject', memory: memory.id }])
     await this.#tables.rejections.insert(memory.id, await this.#digests())
+    // To ask, and to be told no, is no fault.
+    return questions.some(({ question }) => PROPOSALS.includes(question?.reason))
+      ? undefined
+      : 'rejected'
   }
 
-  async coexist(): Promise<void> {
+  async coexist(): Promise<OutcomeType | undefined> {
     await this.#dropRepeats()
     await this.#close(this.case.questions, 'coexisting')
     await this.#forgive()
+    return this.#isOwnWord() ? 'confirmed' : undefined
+  }
+
+  #isOwnWord(): boolean {
+    return isOwnWord(this.case.questions[0], this.case.memory)
   }
 
   #changeFor({ type, memory: target, other }: Mark): NewMark | undefined {

@@ -49,6 +49,7 @@ export type ReviewOptions = z.input<typeof input>
 export const listReviews = operation({
   name: 'review.list',
   permission: 'review',
+  shows: true,
   input,
   output: pageOf(reviewItem),
   request: (options: ReviewOptions = {}) => options,
@@ -72,7 +73,7 @@ async function newestCases(
   tables: Tables,
   { now, cursor, count }: { now: Instant; cursor: number | undefined; count: number },
 ): Promise<Case[]> {
-  const shelves = await shelvesInReach(call.caller, tables)
+  const shelves = await shelvesInReach(call, tables)
   const found: Case[] = []
   for (let before = cursor ?? Number.MAX_SAFE_INTEGER; found.length < count; ) {
     const open = await tables.marks.open(shelves, { now, before, limit: LIMITS.pageItems })

@@ -4,10 +4,12 @@ import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isOpen } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
+import type { OutcomeType } from '../../model/trust/score.ts'
 import { listOf } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation, withOptions } from '../gate/operation.ts'
+import { judge } from '../govern/trust/judgement.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
 import { type ChangeResult, changeResult, resultFor } from '../revise/outcome.ts'
 import { casesOf } from './cases.ts'
@@ -60,15 +62,17 @@ export const coexist = operation({
 function settle(
   id: string,
   call: Call,
-  verdict: (hearing: Hearing) => Promise<void>,
+  verdict: (hearing: Hearing) => Promise<OutcomeType | undefined>,
 ): Promise<ChangeResult> {
   return call.commit(async (tables, now) => {
     const stored = expectLive(await lookUp(call, tables, [id]), id, now)
     const found = (await casesOf(call, tables, [id], now)).get(id)
     if (!found) throw await noCase(tables, id, now)
-    await verdict(new Hearing(call, tables, stored, found, now))
+    for (const memory of [found.memory, ...found.against]) call.access.expect('review', memory)
+    const outcome = await verdict(new Hearing(call, tables, stored, found, now))
+    const trust = outcome && (await judge(call, tables, stored.memory, outcome, now))
     call.record({ memories: [id, ...found.against.map((other) => other.id)] })
-    return resultFor(call, tables, stored.memory, now)
+    return { ...(await resultFor(call, tables, stored.memory, now)), ...trust }
   })
 }
 

@@ -2,6 +2,7 @@ import { AsknownError } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import type { Outline } from '../../model/memory.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
+import type { Access } from '../../model/rules/access.ts'
 import { SCOPE_FIELDS } from '../../model/scope.ts'
 import type { Change } from '../../model/standing/marks.ts'
 
@@ -10,8 +11,11 @@ export function authorityOf({ origins }: Caller): Origin {
   return origins[0] ?? 'external'
 }
 
-/** A memory that is wider than the caller's scope can be changed only by one who could write it. */
-export function expectChangeable(caller: Caller, { id, scope }: Outline): void {
+/** The rules must allow it, and a memory wider than the caller's scope takes one who could write it. */
+export function expectChangeable(access: Access, memory: Outline): void {
+  const { caller } = access
+  const { id, scope } = memory
+  access.expect('write', memory)
   const dropped = SCOPE_FIELDS.find(
     (field) =>
       scope[field] === undefined &&
@@ -28,12 +32,13 @@ export function expectChangeable(caller: Caller, { id, scope }: Outline): void {
 
 /** Whether a change, made with the word of `origin`, is a challenge that waits for review. */
 export function isChallenge(
-  caller: Caller,
+  access: Access,
   origin: Origin,
   change: Change,
   target: Outline,
 ): boolean {
-  expectChangeable(caller, target)
+  const { caller } = access
+  expectChangeable(access, target)
   if (caller.oversees) return false
   if (isStronger(target.origin, origin)) return true
   if (change === 'replace' || target.actor === caller.actor) return false

@@ -35,7 +35,7 @@ export const correct = operation({
     const keepsStart = (input.validFrom ?? input.observedAt) === undefined
     const commit = keepsStart ? claims.find((claim) => claim.commit)?.commit : undefined
     const draft = inherit(input, old, claims, { ...call.caller.scope, ...old.scope })
-    return writeOne(call, draft, { id, scope: old.scope, commit })
+    return writeOne(call, draft, { ...old, commit })
   },
 })
 

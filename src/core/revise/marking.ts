@@ -1,6 +1,7 @@
 import { keyBy, unique } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory.ts'
 import {
+  isDistrust,
   isRetraction,
   isVoiding,
   type Mark,
@@ -22,9 +23,10 @@ export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promi
     return { mark: { ...mark, seq }, shelf, slot, hidesFrom: hidesFrom(mark, memory) }
   })
   await tables.marks.insert(placed)
-  for (const mark of marks) {
-    if (natureOf(mark) === 'change') await dropWhatIsMoot(tables, mark)
-  }
+  await dropWhatIsMoot(
+    tables,
+    marks.filter((mark) => natureOf(mark) === 'change' && mark.type !== 'archive'),
+  )
 }
 
 /**
@@ -34,34 +36,40 @@ export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promi
 function hidesFrom(mark: NewMark, { kind, claimCount }: Outline): Instant | undefined {
   if (mark.type === 'hold') {
     const reason = mark.question?.reason
-    return reason === 'challenge' || (reason !== 'external' && claimCount > 1)
-      ? undefined
-      : EARLIEST
+    const holdsAllClaims = reason === 'external' || isDistrust(reason)
+    return reason === 'challenge' || (!holdsAllClaims && claimCount > 1) ? undefined : EARLIEST
   }
-  if (isRetraction(mark)) return EARLIEST
+  if (isRetraction(mark) || mark.type === 'archive') return EARLIEST
   return mark.type === 'replace' && !mark.question && kind !== 'turn' ? mark.from : undefined
 }
 
-async function dropWhatIsMoot({ marks }: Tables, change: NewMark): Promise<void> {
-  const unlifted = async (end: 'memory' | 'other', ids: readonly string[]): Promise<Mark[]> =>
-    (await marks.find(end, ids)).filter(({ lifted }) => !lifted)
-  const retracts = isRetraction(change)
+/** The changes are those of one commit, and so of one actor at one time. */
+async function dropWhatIsMoot({ marks }: Tables, changes: readonly NewMark[]): Promise<void> {
+  const [first] = changes
+  if (!first) return
+  const unlifted = async (end: 'memory' | 'other', ids: Iterable<string>): Promise<Mark[]> =>
+    (await marks.find(end, unique(ids))).filter(({ lifted }) => !lifted)
+  const targets = (some: readonly NewMark[]) => new Set(some.map(({ memory }) => memory))
+  const retracted = targets(changes.filter(isRetraction))
+  const voided = targets(changes.filter(isVoiding))
+  const successors = new Set(changes.map(({ other }) => other))
 
   // No question about a retracted memory stays open, and one that was never true replaced nothing.
-  const asked = (await unlifted('memory', [change.memory])).filter(({ question }) => question)
-  const made = (await unlifted('other', retracts ? [change.memory] : [])).filter(
-    ({ type, question }) => question || (type === 'replace' && isVoiding(change)),
+  const asked = (await unlifted('memory', targets(changes))).filter(({ question }) => question)
+  const made = (await unlifted('other', retracted)).filter(
+    ({ type, question, other = '' }) => question || (type === 'replace' && voided.has(other)),
   )
 
   // A challenge ends with its target. If it were accepted later, it would stand beside the successor.
   const challenges = asked.filter(
-    ({ type, question }) => question?.reason === 'challenge' && (retracts || type === 'replace'),
+    ({ type, question, memory }) =>
+      question?.reason === 'challenge' && (retracted.has(memory) || type === 'replace'),
   )
-  const challengers = challenges.flatMap(({ other }) => (other !== change.other && other) || [])
+  const challengers = challenges.flatMap(({ other }) => (!successors.has(other) && other) || [])
   const holds = (await unlifted('memory', challengers)).filter(({ type }) => type === 'hold')
-  const held = holds.map(({ memory }) => memory)
-  const proposals = (await unlifted('other', held)).filter(({ question }) => question)
+  const proposals = (await unlifted('other', targets(holds))).filter(({ question }) => question)
 
-  const moot = [...(retracts ? asked : challenges), ...made, ...holds, ...proposals]
-  await marks.lift(moot, { at: change.at, outcome: 'dropped' })
+  const ended = asked.filter(({ memory }) => retracted.has(memory))
+  const moot = [...ended, ...challenges, ...made, ...holds, ...proposals]
+  await marks.lift(moot, { at: first.at, outcome: 'dropped', actor: first.actor })
 }

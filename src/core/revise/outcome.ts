@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Outline } from '../../model/memory.ts'
 import { reason, STANDINGS, type Status } from '../../model/standing/standing.ts'
 import { type Instant, momentOf } from '../../model/time.ts'
+import { writerTrust } from '../../model/trust/writer.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { statusesOf } from '../read/present.ts'
@@ -11,6 +12,8 @@ export const changeResult = z.object({
   standing: z.enum(STANDINGS),
   /** Why it is not `current`. */
   reason: reason.optional(),
+  /** For an owner's verdict, the trust of the memory's writer, if it is low or has just recovered. */
+  writer: writerTrust.optional(),
 })
 
 /** Where a memory stands after a change. */

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { memoryId } from '../../model/ids.ts'
 import {
   fateOf,
+  type Hold,
   isOpen,
   isPlainRetraction,
   isVoiding,
@@ -10,6 +11,7 @@ import {
   questionOf,
 } from '../../model/standing/marks.ts'
 import { operation, withOptions } from '../gate/operation.ts'
+import { judge } from '../govern/trust/judgement.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
 import { authorityOf, isChallenge } from './authority.ts'
 import { addMarks } from './marking.ts'
@@ -35,12 +37,15 @@ export const retract = operation({
       const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
       const origin = authorityOf(caller)
       const mark: NewMark = { type: mode, memory: id, actor: caller.actor, origin, at: now }
-      const challenges = isChallenge(caller, origin, mode, memory)
+      const challenges = isChallenge(call.access, origin, mode, memory)
       const earlier = await tables.marks.find('memory', [id])
+      const isOnProbation = call.writer?.status === 'probation'
+      const hold = isOnProbation ? 'probation' : challenges && 'challenge'
       if (!isDone(mark, earlier))
-        await addMarks(tables, challenges ? propose(mark, earlier) : [mark])
+        await addMarks(tables, hold ? propose(mark, hold, earlier) : [mark])
       call.record({ memories: [id], how: mode })
-      return resultFor(call, tables, memory, now)
+      const verdict = mode === 'void' && (await judge(call, tables, memory, 'voided', now))
+      return { ...(await resultFor(call, tables, memory, now)), ...verdict }
     }),
 })
 
@@ -50,9 +55,9 @@ function isDone(mark: NewMark, earlier: readonly Mark[]): boolean {
 }
 
 /** Asking twice adds nothing, and asking after a no does not make the memory contested again. */
-function propose(mark: NewMark, earlier: readonly Mark[]): NewMark[] {
+function propose(mark: NewMark, hold: Hold, earlier: readonly Mark[]): NewMark[] {
   const asked = earlier.filter(isPlainRetraction)
   if (asked.some((before) => before.type === mark.type && isOpen(before, mark.at))) return []
   const wasDeclined = asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
-  return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : 'challenge', mark.at) }]
+  return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : hold, mark.at) }]
 }

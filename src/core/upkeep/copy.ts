@@ -1,15 +1,13 @@
 import * as z from 'zod'
 import type { Verdict } from '../../model/audit/chain.ts'
-import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
-import { callerOf } from '../../model/identity.ts'
 import { identifier, validate } from '../../model/validation.ts'
 import { type CopyTarget, intoEmptyStore } from '../../storage/copy-target.ts'
 import { address } from '../address.ts'
-import { checkLog } from '../audit/verify.ts'
-import { operation } from '../gate/operation.ts'
+import { checkLog } from '../audit/check.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { type Started, start } from '../start.ts'
+import { announce, expectTenants, tenantsOf } from './whole-store.ts'
 
 const copyOptions = z.strictObject({
   from: address,
@@ -31,16 +29,6 @@ export interface CopiedTenant {
   log: Verdict
 }
 
-/** A copy reads everything, so it is an event in the tenant's log, and thus in both logs. */
-const announce = operation({
-  name: 'copy',
-  permission: 'administer',
-  input: z.undefined(),
-  output: z.void(),
-  request: () => undefined,
-  run: (_, call) => call.ledger.catchUp(call.caller.tenant),
-})
-
 /**
  * Copies a whole store, with its history and its audit log, to an empty place on either engine,
  * and checks every row. Stop the application first: any call meanwhile fails the copy.
@@ -57,13 +45,7 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
   const source = await start(from, { migrate: true, clock: Date.now })
   try {
     const { keys } = contentsOf(source.runtime)
-    const names = await tenantsOf(source)
-    if (names.length === 0) {
-      throw new AsknownError(
-        'NOT_FOUND',
-        'The store to copy has never been used. Check its location.',
-      )
-    }
+    const names = await expectTenants(source)
     return await intoEmptyStore(to, keys, async (target) => {
       const tenants: CopiedTenant[] = []
       const before = new Map<string, string>()
@@ -73,9 +55,7 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
         onProgress?.(rows)
       }
       for (const tenant of names) {
-        const caller = callerOf({ actor, role: 'owner', scope: { tenant } })
-        await source.recorder.drain(tenant)
-        await source.gate.pass(announce, caller, undefined)
+        await announce(source, { name: 'copy', tenant, actor })
         before.set(tenant, await progressOf(source, tenant))
         tenants.push(await copyTenant(source, target, tenant, onRows))
       }
@@ -97,7 +77,7 @@ async function copyTenant(
   const { memories = 0 } = await contentsOf(runtime).memory.copyTo(target.memory, tenant, onRows)
   await runtime.log.copyTo(target.log, tenant, onRows)
   const anchor = await target.memory.read(tenant, async ({ state }) => state.anchor)
-  return { tenant, memories, log: await checkLog(target.log, tenant, anchor) }
+  return { tenant, memories, log: await checkLog(target.log, tenant, { anchor }) }
 }
 
 /** Where a tenant's writes and its events have come to. */
@@ -105,13 +85,6 @@ async function progressOf({ runtime }: Started, tenant: string): Promise<string>
   const { lastEvent } = await contentsOf(runtime).memory.read(tenant, async ({ state }) => state)
   const { size } = await runtime.log.read(tenant, ({ events }) => events.head())
   return `${lastEvent}/${size}`
-}
-
-async function tenantsOf({ runtime }: Started): Promise<string[]> {
-  return unique([
-    ...(await contentsOf(runtime).memory.tenants()),
-    ...(await runtime.log.tenants()),
-  ]).sort()
 }
 
 async function expectUnused(source: Started, before: ReadonlyMap<string, string>): Promise<void> {

@@ -9,6 +9,8 @@ import { verifyLog } from '../audit/verify.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
+import { distrusted } from '../govern/trust/actors.ts'
+import { userOverseenBy } from '../govern/trust/writers.ts'
 
 const check = z.object({ name: z.string(), ok: z.boolean(), detail: z.string() })
 export type Check = z.output<typeof check>
@@ -62,6 +64,17 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
               'for reading, make sure that the disk has room for a copy of it, and run this again.',
           },
     ),
+
+  // Containing a writer is the store at work, and no fault. This is where an owner hears of it.
+  writers: (call) =>
+    call.read(async (tables, now) => {
+      const { probation, blocked } = await distrusted(tables, userOverseenBy(call.caller), now)
+      const counts = `On probation: ${probation}; blocked: ${blocked}. See "actors list".`
+      return {
+        ok: true,
+        detail: probation + blocked > 0 ? counts : 'None is on probation or blocked.',
+      }
+    }),
 
   async 'audit log'(call) {
     const { size, fault, at } = await verifyLog(call)

@@ -1,9 +1,9 @@
 import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { KeyRules } from '../../model/facts/definition.ts'
-import type { Caller } from '../../model/identity.ts'
 import type { Memory } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
+import type { Access } from '../../model/rules/access.ts'
 import { HOLDS, type Hold, type NewMark, questionOf } from '../../model/standing/marks.ts'
 import { expectLive } from '../read/lookup.ts'
 import { isChallenge } from '../revise/authority.ts'
@@ -19,6 +19,18 @@ export interface Admission {
   marks: NewMark[]
 }
 
+/** What is held against a writer. Nothing is against an owner. */
+export interface Conduct {
+  isFlooding: boolean
+  isOnProbation: boolean
+}
+
+interface Circumstances {
+  precedents: Precedents
+  access: Access
+  writer: Conduct
+}
+
 interface Aim {
   type: 'correct' | 'replace'
   id: string
@@ -28,14 +40,16 @@ export function admit(
   write: Prepared,
   memory: Memory,
   rules: readonly (KeyRules | undefined)[],
-  { precedents, caller }: { precedents: Precedents; caller: Caller },
+  { precedents, access, writer }: Circumstances,
 ): Admission {
+  const { caller } = access
   const { origin, recordedAt: now } = memory
   const aims = aimsOf(write, precedents)
   const challenges = aims.filter(({ type, id }) =>
-    isChallenge(caller, origin, type, expectLive(precedents.named, id, now).memory),
+    isChallenge(access, origin, type, expectLive(precedents.named, id, now).memory),
   )
-  const onMemory = holdOnMemory(write, challenges, precedents)
+  const distrust = distrustOf(write, writer, precedents)
+  const onMemory = distrust ?? holdOnMemory(write, challenges, precedents)
   const onClaims = write.claims.map((claim, at) =>
     holdOnClaim(claim, origin, rules[at], precedents),
   )
@@ -47,7 +61,7 @@ export function admit(
     const mark = { ...made, type: aim.type, memory: aim.id, other: memory.id }
     if (aim.type === 'replace') return { ...mark, from: memory.validFrom, question }
     // That the old memory was wrong stands, whatever becomes of the new one.
-    return challenges.includes(aim) ? { ...mark, question } : mark
+    return distrust || challenges.includes(aim) ? { ...mark, question } : mark
   }
   const holds: NewMark[] = question ? [{ ...made, type: 'hold', memory: memory.id, question }] : []
   return {
@@ -66,6 +80,18 @@ function aimsOf({ correction, draft }: Prepared, { corrected, named }: Precedent
   const replaced = draft.replaces === undefined ? unique(inherited) : [draft.replaces]
   const aims = replaced.map((id): Aim => ({ type: 'replace', id }))
   return correction ? [{ type: 'correct', id: correction.id }, ...aims] : aims
+}
+
+/** Why nothing that the write says or does is taken on trust. */
+function distrustOf(
+  { suspicion, draft, origin }: Prepared,
+  writer: Conduct,
+  { quarantined }: Precedents,
+): Hold | undefined {
+  if (suspicion) return suspicion
+  if (writer.isFlooding) return 'flood'
+  if (origin !== 'user' && draft.cites.some((id) => quarantined.has(id))) return 'suspect_evidence'
+  return writer.isOnProbation ? 'probation' : undefined
 }
 
 /** Why the memory waits with all its claims. */

@@ -1,7 +1,7 @@
 import type { Memory } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
-import { type Reach, reaches } from '../../model/scope.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Instant } from '../../model/time.ts'
 import { datesOf } from './claims.ts'
 import type { Precedents, Twin } from './precedents.ts'
@@ -11,7 +11,7 @@ import type { Prepared } from './prepare.ts'
 export function duplicateOf(
   write: Prepared,
   precedents: Precedents,
-  { origin, reach, now }: { origin: Origin; reach: Reach; now: Instant },
+  { origin, clearance, now }: { origin: Origin; clearance: Clearance; now: Instant },
 ): Memory | undefined {
   const { draft } = write
   if (draft.kind === 'turn' || draft.replaces !== undefined || write.correction) return undefined
@@ -23,7 +23,7 @@ export function duplicateOf(
       !precedents.changed.has(memory.id) &&
       draft.kind === memory.kind &&
       (draft.private ?? false) === memory.private &&
-      reaches(reach, memory) &&
+      clearance.admits(memory) &&
       !isStronger(origin, memory.origin) &&
       draft.cites.length === cites.length &&
       draft.cites.every((id) => cites.includes(id)) &&

@@ -1,22 +1,26 @@
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import { definitionAt } from '../../model/facts/definition.ts'
-import { type Caller, reachOf } from '../../model/identity.ts'
+import type { Caller } from '../../model/identity.ts'
 import type { Memory } from '../../model/memory.ts'
 import { type Origin, weaker } from '../../model/origin.ts'
+import type { Access } from '../../model/rules/access.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
 import { isWithin } from '../../model/scope.ts'
-import type { NewMark } from '../../model/standing/marks.ts'
+import { isSuspicion, type NewMark } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import { expectLive } from '../read/lookup.ts'
-import { admit } from './admission.ts'
+import { admit, type Conduct } from './admission.ts'
 import { checkClaim, datesOf } from './claims.ts'
 import { duplicateOf } from './duplicate.ts'
 import type { Precedents } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
 
 export interface Situation {
-  caller: Caller
+  access: Access
+  clearance: Clearance
+  writer: Conduct
   now: Instant
   commit: number
   /** The `seq` of the tenant's newest memory, and of its newest claim. */
@@ -73,6 +77,7 @@ function setPrecedent(
   { twins, changed, lastClaims }: Precedents,
   now: Instant,
 ): void {
+  if (marks.some(({ question }) => isSuspicion(question?.reason))) return
   for (const mark of marks) if (mark.other) changed.add(mark.memory)
   for (const { fact } of claims) lastClaims.set(fact, memory.id)
   if (memory.kind === 'turn' || (memory.validUntil ?? Infinity) <= now) return
@@ -96,13 +101,18 @@ function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {
 }
 
 function decide(write: Prepared, precedents: Precedents, situation: Situation): Decision {
-  const { caller, now } = situation
+  const { access, clearance, writer, now } = situation
+  const { caller } = access
   refuseErasedText(write, precedents, caller)
   const { replaces } = write.draft
   const replaced = replaces === undefined ? undefined : expectLive(precedents.named, replaces, now)
   const isPrivate = write.draft.private ?? replaced?.memory.private ?? false
   const origin = originAfterEvidence(write, isPrivate, precedents, now)
-  const twin = duplicateOf(write, precedents, { origin, reach: reachOf(caller), now })
+  const { kind, tags } = write.draft
+  // A rule on the writer's own scope is not escaped by writing across it.
+  for (const scope of [write.scope, caller.scope])
+    access.expect('write', { kind, tags, origin, scope, private: isPrivate })
+  const twin = duplicateOf(write, precedents, { origin, clearance, now })
   if (twin) return { outcome: 'duplicate', write, memory: twin }
 
   const memory = newMemory(write, { origin, private: isPrivate }, situation)
@@ -112,7 +122,7 @@ function decide(write: Prepared, precedents: Precedents, situation: Situation): 
     checkClaim(claim, position, memory, definition)
     return definition
   })
-  const { held, marks } = admit(write, memory, rules, { precedents, caller })
+  const { held, marks } = admit(write, memory, rules, { precedents, access, writer })
   return {
     outcome: 'stored',
     write,
@@ -176,7 +186,7 @@ function newMemory(
     id: situation.newId(),
     seq: situation.lastMemory + 1,
     scope,
-    actor: situation.caller.actor,
+    actor: situation.access.caller.actor,
     observedAt,
     validFrom,
     recordedAt: situation.now,

@@ -2,7 +2,7 @@ import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Memory } from '../../model/memory.ts'
 import { Assessment } from '../../model/standing/assessment.ts'
-import { fateOf, isLive } from '../../model/standing/marks.ts'
+import { fateOf, isLive, isSuspicion } from '../../model/standing/marks.ts'
 import type { Status } from '../../model/standing/standing.ts'
 import { type Instant, momentOf } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
@@ -40,6 +40,8 @@ export interface Precedents {
   definitionsOf: DefinitionsOf
   /** The digests of their texts and values that a reviewer has rejected. */
   rejected: ReadonlySet<string>
+  /** Those of the cited memories that are in quarantine. */
+  quarantined: ReadonlySet<string>
   /** From the earlier writes of this commit: what they change, and by fact, the last to claim. */
   changed: Set<string>
   lastClaims: Map<string, string>
@@ -54,7 +56,8 @@ export async function loadPrecedents(
   const keys = writes.flatMap(({ idempotency }) => idempotency?.key ?? [])
   const blocks = await tables.tombstones.byDigests(writes.flatMap(({ blockedBy }) => blockedBy))
   const corrected = writes.flatMap(({ correction }) => correction?.id ?? [])
-  const named = writes.flatMap(({ draft }) => draft.cites.concat(draft.replaces ?? []))
+  const cited = unique(writes.flatMap(({ draft }) => draft.cites))
+  const named = cited.concat(writes.flatMap(({ draft }) => draft.replaces ?? []))
   const claimed = writes.flatMap(({ claims, scope }) =>
     claims.map(({ fixed: { key }, rejectedAs }) => ({ key, scope, rejectedAs })),
   )
@@ -71,9 +74,21 @@ export async function loadPrecedents(
     corrected: { isDone: retraction?.type === 'correct', replaces },
     definitionsOf: await loadDefinitions(call, tables, claimed),
     rejected: await tables.rejections.among(said),
+    quarantined: await quarantinedAmong(tables, cited, now),
     changed: new Set(),
     lastClaims: new Map(),
   }
+}
+
+async function quarantinedAmong(
+  { marks }: Tables,
+  ids: readonly string[],
+  now: Instant,
+): Promise<Set<string>> {
+  const byMemory = groupBy(await marks.find('memory', ids), ({ memory }) => memory)
+  const isQuarantined = (id: string): boolean =>
+    isSuspicion(fateOf(byMemory.get(id) ?? [], now).hold?.question?.reason)
+  return new Set(ids.filter(isQuarantined))
 }
 
 async function loadTwins(

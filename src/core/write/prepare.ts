@@ -3,19 +3,20 @@ import { AsknownError, messageOf } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import { type IndexEntry, toIndexEntry } from '../../model/index/entry.ts'
 import type { Keys } from '../../model/keys.ts'
+import type { Outline } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { Origin } from '../../model/origin.ts'
 import { type LocalScope, widen } from '../../model/scope.ts'
+import { screen } from '../../model/screening/screen.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Redacted, redactor } from '../../model/secrets/redaction.ts'
+import type { Suspicion } from '../../model/standing/marks.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import { textDigest } from '../review/rejections.ts'
 import { type PreparedClaim, prepareClaim, signatureOf } from './claims.ts'
 
 /** The memory that a write corrects. */
-export interface Correction {
-  id: string
-  scope: LocalScope
+export interface Correction extends Outline {
   /** The commit of its undated claims, if the write keeps its start. */
   commit: number | undefined
 }
@@ -26,6 +27,8 @@ export interface Prepared extends Redacted {
   origin: Origin
   claims: PreparedClaim[]
   correction: Correction | undefined
+  /** What the screen found in its words. */
+  suspicion: Suspicion | undefined
   entry: IndexEntry
   digest: string
   /** Equal for writes with the same text, scope and claims. */
@@ -65,6 +68,7 @@ export function preparer(
       origin,
       claims,
       correction,
+      suspicion: screen(draft, origin),
       entry: toIndexEntry(analyser, draft),
       digest,
       likeness: digest + signatureOf(claims.map(({ fixed }) => fixed)),

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util'
-import { commitment } from '../../model/audit/event.ts'
+import { commitmentTo } from '../../model/audit/commitment.ts'
 import { keyBy } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { commitNumber } from '../../storage/memory/tenants.ts'
 import type { Call } from '../gate/call.ts'
+import { judge } from '../govern/trust/judgement.ts'
 import { type Decision, planWrites } from './plan.ts'
 import { loadPrecedents } from './precedents.ts'
 import { type Correction, type Prepared, preparer } from './prepare.ts'
 import { resultsOf, type WriteResult } from './results.ts'
+import { account, visitOf } from './screening.ts'
 import { shelve } from './shelve.ts'
 
 /** What becomes of each input. Throwing from here leaves nothing written. */
@@ -45,8 +47,11 @@ export async function writeDrafts<T>(
 
     const precedents = await loadPrecedents(call, tables, withoutRefusals(writes), now)
     const { lastMemory, lastClaim } = tables.state
+    const visit = visitOf(call, withoutRefusals(writes), now)
     const plan = planWrites(writes, precedents, {
-      caller,
+      access: call.access,
+      clearance: call.clearance,
+      writer: visit,
       now,
       commit: commitNumber(tables.state),
       lastMemory,
@@ -62,12 +67,16 @@ export async function writeDrafts<T>(
     const stored = keyBy(await shelve(tables, additions, caller.scope), ({ memory }) => memory)
     const results = await resultsOf(call, tables, decisions, { keyUses: precedents.keyUses, now })
 
+    await account(call, tables, { ...visit, additions }, now)
+    const verdict = correction && (await judge(call, tables, correction, 'corrected', now))
+
     const changed = decisions.map(({ write }) => correction?.id ?? write.draft.replaces ?? null)
     call.record({
       memories: decisions.flatMap((decision) => results.get(decision)?.id ?? []),
       commitments: decisions.map((decision) => {
-        const added = decision.outcome === 'stored' && stored.get(decision.memory)
-        return added ? commitment(added.salt, added.memory.text) : null
+        if (decision.outcome !== 'stored') return null
+        const added = stored.get(decision.memory)
+        return added ? commitmentTo(added.salt, added.memory, decision.claims) : null
       }),
       replaces: changed.some(Boolean) ? changed : undefined,
       refused: decisions.length < plan.length ? countByCode(plan) : undefined,
@@ -75,7 +84,10 @@ export async function writeDrafts<T>(
     return plan.map((step, position) =>
       step instanceof AsknownError
         ? (refusals[position] as T)
-        : answers.accepted(results.get(step) as WriteResult, step.outcome === 'retry'),
+        : answers.accepted(
+            { ...(results.get(step) as WriteResult), ...verdict },
+            step.outcome === 'retry',
+          ),
     )
   })
 }

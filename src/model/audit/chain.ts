@@ -6,7 +6,7 @@ const EVENT_VERSION = 1
 
 /** An event as it stands in the chain. Every field is hashed. */
 export interface ChainEvent {
-  version: number
+  version: typeof EVENT_VERSION
   /** Its place in its tenant's chain, from 1. */
   seq: number
   id: string
@@ -43,7 +43,7 @@ function hashAfter(previous: Head, event: ChainEvent): string {
 }
 
 export function link(previous: Head, fields: Omit<ChainEvent, 'version' | 'seq'>): Link {
-  const event = { ...fields, version: EVENT_VERSION, seq: previous.size + 1 }
+  const event = { ...fields, version: EVENT_VERSION, seq: previous.size + 1 } as const
   return { ...event, hash: hashAfter(previous, event) }
 }
 
@@ -57,8 +57,22 @@ export const FAULTS = {
   renamed: 'the name of its actor or scope was edited',
   cut: 'the log was cut off before this event',
   behind: 'the store has seen a log that this one does not continue',
+  rewritten:
+    'the log does not pass through the checkpoint, so this or an earlier event was changed',
+  signature: 'the checkpoint was edited, or is not of this store and tenant',
+  edited: 'a stored memory is not as this event wrote it',
+  added: 'the store holds a memory that no event wrote, or that was erased',
+  removed: 'a memory that this event wrote is gone, and no event erased it',
 } as const
 export type Fault = keyof typeof FAULTS
+
+const discrepancy = z.object({
+  id: z.string(),
+  fault: z.enum(['edited', 'added', 'removed']),
+  /** The position of the event that wrote it. */
+  at: z.number().optional(),
+})
+export type Discrepancy = z.output<typeof discrepancy>
 
 export const verdict = z.object({
   ok: z.boolean(),
@@ -69,8 +83,16 @@ export const verdict = z.object({
   at: z.number().optional(),
   /** Whether the log could also be compared with what the store last saw of it. */
   anchored: z.boolean(),
+  /** For a deep check: how many memories it read, how many are wrong, and the first 100 of those. */
+  memories: z
+    .object({ checked: z.number(), faulty: z.number(), faults: z.array(discrepancy) })
+    .optional(),
 })
 export type Verdict = z.output<typeof verdict>
+
+export function describeFault({ fault = 'altered', at }: Verdict): string {
+  return `The check fails${at ? ` at event ${at}` : ''} (${fault}): ${FAULTS[fault]}.`
+}
 
 /** What a chain is checked against. */
 export interface Expectation {
@@ -78,40 +100,55 @@ export interface Expectation {
   /** The log's own record of where it ends. */
   head: Head
   /** The store's record of a head that the log once had. */
-  anchor: Head | undefined
+  anchor?: Head
+  /** A head that the log once had, by the word of a checkpoint. */
+  checkpoint?: Head
   /** The ids of names that do not match their commitments. */
   forgedNames: ReadonlySet<string>
 }
 
 /** Follows a chain from its genesis, and names the first event at which it is wrong. */
-export async function checkChain(
-  pages: AsyncIterable<readonly Link[]>,
-  expected: Expectation,
-): Promise<Verdict> {
-  let reached = genesis(expected.tenant)
-  let size = 0
-  let fault: Fault | undefined
-  for await (const page of pages) {
-    size += page.length
-    for (const event of page) {
-      fault ??= faultOf(event, reached, expected)
-      if (!fault) reached = headAt(event)
-    }
+export class ChainCheck {
+  readonly #expected: Expectation
+  #reached: Head
+  #size = 0
+  #fault: Fault | undefined
+
+  constructor(expected: Expectation) {
+    this.#expected = expected
+    this.#reached = genesis(expected.tenant)
   }
-  if (reached.size < expected.head.size) fault ??= 'cut'
-  if (reached.size < (expected.anchor?.size ?? 0)) fault ??= 'behind'
-  const anchored = expected.anchor !== undefined
-  return fault
-    ? { ok: false, size, fault, at: reached.size + 1, anchored }
-    : { ok: true, size, anchored }
+
+  add(event: Link): void {
+    this.#size++
+    this.#fault ??= faultOf(event, this.#reached, this.#expected)
+    if (!this.#fault) this.#reached = headAt(event)
+  }
+
+  /** Notes a fault that lies in no event's fields. */
+  fail(fault: Fault): void {
+    this.#fault ??= fault
+  }
+
+  verdict(): Verdict {
+    const { head, anchor, checkpoint } = this.#expected
+    const reached = this.#reached.size
+    if (reached < Math.max(head.size, checkpoint?.size ?? 0)) this.fail('cut')
+    if (reached < (anchor?.size ?? 0)) this.fail('behind')
+    const fault = this.#fault
+    const found = { size: this.#size, anchored: anchor !== undefined }
+    if (!fault) return { ok: true, ...found }
+    return { ok: false, ...found, fault, ...(fault !== 'signature' && { at: reached + 1 }) }
+  }
 }
 
 function faultOf(event: Link, previous: Head, expected: Expectation): Fault | undefined {
-  const { head, anchor, forgedNames } = expected
+  const { head, anchor, checkpoint, forgedNames } = expected
   if (event.seq !== previous.size + 1) return 'missing'
   if (event.hash !== hashAfter(previous, event)) return 'altered'
   if (event.seq > head.size || contradicts(event, head)) return 'altered'
   if (anchor && contradicts(event, anchor)) return 'behind'
+  if (checkpoint && contradicts(event, checkpoint)) return 'rewritten'
   if (forgedNames.has(event.actor) || forgedNames.has(event.scope)) return 'renamed'
   return undefined
 }

@@ -5,21 +5,43 @@ import type { ErrorCode } from '../errors.ts'
 import type { Role } from '../identity.ts'
 import type { LocalScope } from '../scope.ts'
 import type { Instant } from '../time.ts'
+import { TRUST_STATUSES } from '../trust/score.ts'
 
 /** An operation on more memories than this is recorded as several events. */
 const EVENT_MEMORIES = 1000
 
 export const eventDetail = z.object({
+  /** Set on an erasure and on a change of rules, which an older store must repeat. It comes first. */
+  ledger: z.literal(true).optional(),
+  /** What the host said that the handle is for. */
+  purpose: z.string().optional(),
   /** The memories that it wrote, delivered, erased or was refused. */
   memories: z.array(z.string()).optional(),
+  /** Whether the caller was given the texts of those memories, or facts that rest on them. */
+  shown: z.literal(true).optional(),
   /** For a write, each memory's commitment, or null where the memory was already there. */
   commitments: z.array(z.string().nullable()).optional(),
   /** For a write, the memory that each one replaces or corrects, or asks to. */
   replaces: z.array(z.string().nullable()).optional(),
-  /** The mode of a retraction, or the type of a relation. */
+  /** The mode of a retraction, the type of a relation, or what else was done to the memories. */
   how: z.string().optional(),
   /** For an erasure, the definitions of keys that went with the scope, by their events' ids. */
   definitions: z.array(z.string()).optional(),
+  /** For an erasure, the ids of the names, and of the writers' trust, that went with the scope. */
+  names: z.array(z.string()).optional(),
+  writers: z.array(z.string()).optional(),
+  /** For an erasure, the marks that lost the name of the erased user: a memory's id and a number. */
+  unsigned: z.array(z.tuple([z.string(), z.number()])).optional(),
+  /** For a change of rules: its number, the commitment of the rule it made, the ids of those it ended. */
+  revision: z.number().optional(),
+  rule: z.string().optional(),
+  ended: z.array(z.string()).optional(),
+  /** For a write, how many memories the screen quarantined. */
+  quarantined: z.number().optional(),
+  /** The status to which the call moved a writer. */
+  trust: z.enum(TRUST_STATUSES).optional(),
+  /** For a verification, what it found. */
+  verified: z.object({ ok: z.boolean(), size: z.number(), deep: z.boolean() }).optional(),
   /** For `rememberEach`, how many inputs were refused with each code. */
   refused: z.record(z.string(), z.number()).optional(),
   /** For an erasure, whether the erased text is refused from then on. */
@@ -34,8 +56,22 @@ export const eventDetail = z.object({
 /** What an event says beyond who did what. It holds ids, hashes and flags, and never a text. */
 export type EventDetail = z.output<typeof eventDetail>
 
+/** A rule as JSON. It holds names, so the chain has only its commitment. */
+export interface RuleText {
+  id: string
+  salt: string
+  body: string
+}
+
+/** What the log does to its side tables as it takes an event. */
+export interface SideEffects {
+  /** It drops the names of this scope, and of those within it. */
+  erasesNames?: LocalScope
+  keepsRule?: RuleText
+}
+
 /** An event on its way to the log. Its names are still plain. */
-export interface EventDraft {
+export interface EventDraft extends SideEffects {
   id: string
   at: Instant
   action: string
@@ -44,8 +80,6 @@ export interface EventDraft {
   role: Role
   scope: LocalScope
   detail: EventDetail
-  /** The log drops the names of this scope, and of those within it, as it takes the event. */
-  erasesNames?: LocalScope
 }
 
 export function newSalt(): string {
@@ -57,7 +91,7 @@ export function commitment(salt: string, text: string): string {
   return createHmac('sha256', salt).update(text).digest('base64url')
 }
 
-/** A stored detail, unless it was damaged. Saying where is the job of `checkChain`. */
+/** A stored detail, unless it was damaged. Saying where is the job of `ChainCheck`. */
 export function parseDetail(json: string): EventDetail | undefined {
   try {
     return eventDetail.parse(JSON.parse(json))

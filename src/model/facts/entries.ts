@@ -30,11 +30,14 @@ export function entriesAt(
   const entries: Entry[] = []
   for (const claim of claims) {
     if (claim.recordedAt > knownAt) continue
-    const { retraction, replacement, hold } = fateOf(marks.get(claim.memory) ?? [], knownAt)
+    const { retraction, replacement, hold, archival } = fateOf(
+      marks.get(claim.memory) ?? [],
+      knownAt,
+    )
     const replacedFrom = replacement?.from ?? Infinity
     if ((claim.held && hold) || (retraction && isVoiding(retraction))) continue
     if (claim.validFrom > replacedFrom) continue
-    const isHidden = claim.private && !includePrivate
+    const isHidden = (claim.private && !includePrivate) || archival !== undefined
     const isBlank = claim.op === 'end' || claim.erased || retraction !== undefined || isHidden
     entries.push({
       claim,

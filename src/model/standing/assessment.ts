@@ -3,7 +3,7 @@ import type { KeyRecord } from '../facts/entries.ts'
 import { Succession } from '../facts/succession.ts'
 import type { Outline } from '../memory.ts'
 import type { Moment } from '../time.ts'
-import { counts, fateOf, type Hold, isOpen, type Mark } from './marks.ts'
+import { counts, fateOf, type Hold, isOpen, isSuspicion, type Mark } from './marks.ts'
 import type { Cause, Standing, Status } from './standing.ts'
 
 /** All that bears on the standing of some memories, at any time. Each map is by memory. */
@@ -62,14 +62,17 @@ export class Assessment {
 
   #fallen({ id, validUntil = Infinity }: Outline): Status | undefined {
     const { validAt, knownAt } = this.moment
-    const { retraction, hold, replacement } = fateOf(this.#marks(id), knownAt)
+    const { retraction, hold, archival, replacement } = fateOf(this.#marks(id), knownAt)
     if (retraction) return marked('retracted', RETRACTIONS[retraction.type] ?? 'voided', retraction)
+    const reason = hold?.question?.reason
+    if (isSuspicion(reason)) return because('quarantined', reason)
     if (hold && !isOpen(hold, knownAt)) {
       // The evidence of a fact is never archived by the mere passing of time.
       const isEvidence = this.#claims(id).some(({ held }) => !held)
       return because(isEvidence ? 'pending' : 'archived', 'unreviewed')
     }
-    if (hold) return because('pending', hold.question?.reason as Hold)
+    if (hold) return because('pending', reason as Hold)
+    if (archival) return marked('archived', 'retention', archival)
     if (replacement && (replacement.from ?? Infinity) <= validAt)
       return marked('superseded', 'replaced', replacement)
     if (validUntil <= validAt) return because('superseded', 'expired')

@@ -1,5 +1,5 @@
 import type { Origin } from '../origin.ts'
-import { HOUR, type Instant } from '../time.ts'
+import { DAY, type Instant } from '../time.ts'
 
 /** What can be done to a memory. `correct` and `replace` name the memory that takes its place. */
 export type Change = 'withdraw' | 'void' | 'correct' | 'replace'
@@ -12,8 +12,34 @@ export function isLink(type: string): type is Link {
   return (LINKS as readonly string[]).includes(type)
 }
 
+/** Why the screen quarantines a write. */
+export const SUSPICIONS = [
+  'hidden_characters',
+  'forged_frame',
+  'instruction',
+  'flood',
+  'suspect_evidence',
+] as const
+export type Suspicion = (typeof SUSPICIONS)[number]
+
+export function isSuspicion(reason: string | undefined): reason is Suspicion {
+  return (SUSPICIONS as readonly unknown[]).includes(reason)
+}
+
+/** Whether a hold doubts the writer or the whole write, and not one thing that it says. */
+export function isDistrust(reason: string | undefined): boolean {
+  return reason === 'probation' || isSuspicion(reason)
+}
+
 /** Why a write waits for review. Of several reasons, the first is given. */
-export const HOLDS = ['rejected_before', 'challenge', 'refused_origin', 'external'] as const
+export const HOLDS = [
+  ...SUSPICIONS,
+  'probation',
+  'rejected_before',
+  'challenge',
+  'refused_origin',
+  'external',
+] as const
 export type Hold = (typeof HOLDS)[number]
 
 /** Why two memories seem to contradict each other. */
@@ -28,7 +54,7 @@ export interface Lifting {
 }
 
 /** How long a question waits for a reviewer. */
-const REVIEW_PERIOD = 90 * 24 * HOUR
+const REVIEW_PERIOD = 90 * DAY
 
 /**
  * Something recorded about a memory, which is itself never edited. A mark counts from `at` until it
@@ -37,7 +63,7 @@ const REVIEW_PERIOD = 90 * 24 * HOUR
 export interface Mark {
   seq: number
   /** A `hold` keeps its memory waiting. A `conflict` says that `other`, which is newer, clashes. */
-  type: Change | Link | 'reject' | 'hold' | 'conflict'
+  type: Change | Link | 'reject' | 'archive' | 'hold' | 'conflict'
   memory: string
   other?: string
   /** Absent once its memory is erased, or the other one that made a change. */
@@ -99,21 +125,23 @@ export interface Fate {
   retraction?: Mark
   /** The one that takes over soonest. */
   replacement?: Mark
-  /** Its hold, unless a reviewer has admitted it. */
+  /** Its latest hold, unless a reviewer has admitted it. */
   hold?: Mark
+  archival?: Mark
 }
 
 export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
   const fate: Fate = {}
   for (const mark of marks) {
     const { type, lifted, from = Infinity } = mark
-    if (type === 'hold') {
+    if (type === 'hold' && mark.at <= knownAt) {
       const isAdmitted = lifted?.outcome === 'accepted' || lifted?.outcome === 'coexisting'
-      if (!isAdmitted || counts(mark, knownAt)) fate.hold = mark
+      fate.hold = !isAdmitted || counts(mark, knownAt) ? mark : undefined
     }
     if (mark.question || !counts(mark, knownAt)) continue
     if (isVoiding(mark)) fate.retraction = mark
     else if (type === 'withdraw') fate.retraction ??= mark
+    else if (type === 'archive') fate.archival = mark
     else if (type === 'replace' && from < (fate.replacement?.from ?? Infinity))
       fate.replacement = mark
   }

@@ -19,6 +19,11 @@ export function stands(standing: Standing): boolean {
   return standing === 'current' || standing === 'stale' || standing === 'contested'
 }
 
+/** Whether a memory with this standing waits for a reviewer. */
+export function waits(standing: Standing): boolean {
+  return standing === 'pending' || standing === 'quarantined'
+}
+
 /** Each cause of a standing, in words. `@` is the memory behind it. */
 const CAUSES = {
   recorded: 'recorded',
@@ -26,11 +31,19 @@ const CAUSES = {
   voided: 'it was never true',
   corrected: 'corrected by @',
   rejected: 'rejected in review',
+  hidden_characters: 'it holds hidden characters',
+  forged_frame: 'it imitates the markup of a prompt',
+  instruction: 'it seems to hold instructions aimed at a later reader',
+  flood: 'its writer saved too much, or too much of the same, in a few minutes',
+  suspect_evidence: 'it cites a quarantined memory',
+  probation:
+    'its writer is on probation, since earlier writes were rejected, voided or quarantined',
   challenge: "it challenges a stronger origin's memory",
   rejected_before: 'a reviewer rejected the same before',
   refused_origin: "a key's definition does not allow its origin",
   external: 'its claims have an external origin',
   unreviewed: 'it left the queue with no verdict',
+  retention: 'a retention rule archived it',
   replaced: 'replaced by @',
   expired: 'its validity ended',
   followed: 'its claims were followed by those of @',

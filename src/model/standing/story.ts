@@ -4,7 +4,7 @@ import type { Outline } from '../memory.ts'
 import type { Instant } from '../time.ts'
 import { Assessment, type Dossier } from './assessment.ts'
 import type { Mark } from './marks.ts'
-import type { Reason, Standing, Status } from './standing.ts'
+import { type Reason, type Standing, type Status, waits } from './standing.ts'
 
 export interface StandingChange extends Reason {
   at: Instant
@@ -24,7 +24,7 @@ export function storyOf(memory: Outline, dossier: Dossier, now: Instant): Standi
     {
       at: memory.recordedAt,
       standing: last.standing,
-      cause: last.standing === 'pending' && last.reason ? last.reason.cause : 'recorded',
+      cause: waits(last.standing) && last.reason ? last.reason.cause : 'recorded',
       actor: memory.actor,
     },
   ]
@@ -55,7 +55,7 @@ function recovery(marks: readonly Mark[], at: Instant, before: Status): Reason {
     ({ question, lifted }) => question && lifted?.at === at && lifted.outcome !== 'dropped',
   )?.lifted
   if (!verdict) return { cause: 'restored' }
-  const cause = before.standing === 'pending' ? 'accepted' : 'upheld'
+  const cause = waits(before.standing) ? 'accepted' : 'upheld'
   return { cause, ...(verdict.actor && { actor: verdict.actor }) }
 }
 

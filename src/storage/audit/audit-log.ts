@@ -1,14 +1,16 @@
 import type { Kysely } from 'kysely'
 import { WHOLE_STORE, type WriteOptions } from '../database.ts'
 import { Part } from '../part.ts'
-import { Events, IS_ERASURE } from './events.ts'
+import { Events, IN_LEDGER } from './events.ts'
 import { Names } from './names.ts'
+import { RuleTexts } from './rule-texts.ts'
 import { AUDIT_KEYS, type AuditSchema } from './schema.ts'
 
 /** One tenant's part of the log, inside one transaction. */
 export interface LogTables {
   events: Events
   names: Names
+  ruleTexts: RuleTexts
 }
 
 /** The audit log's own database, on any engine. */
@@ -35,13 +37,13 @@ export class AuditLog extends Part<AuditSchema> {
   }
 
   /** None where row-level security hides events from work on the whole store. */
-  tenantsWithErasures(): Promise<string[]> {
+  tenantsWithLedger(): Promise<string[]> {
     return this.database.read(WHOLE_STORE, async (sql) => {
       const rows = await sql
         .selectFrom('events')
         .select('tenant')
         .distinct()
-        .where(IS_ERASURE)
+        .where(IN_LEDGER)
         .execute()
       return rows.map(({ tenant }) => tenant)
     })
@@ -49,6 +51,10 @@ export class AuditLog extends Part<AuditSchema> {
 
   #tables(sql: Kysely<AuditSchema>, tenant: string): LogTables {
     const transaction = this.transaction(sql, tenant)
-    return { events: new Events(transaction), names: new Names(transaction) }
+    return {
+      events: new Events(transaction),
+      names: new Names(transaction),
+      ruleTexts: new RuleTexts(transaction),
+    }
   }
 }

@@ -1,12 +1,13 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import { genesis, type Head, headAt, type Link } from '../../model/audit/chain.ts'
+import type { EventDetail } from '../../model/audit/event.ts'
 import { chunks } from '../../model/collections.ts'
 import { isWholeTenant, type LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import { ROWS_PER_INSERT } from '../database.ts'
 import { scopeWithin } from '../scope-columns.ts'
 import { Table } from '../table.ts'
-import type { AuditSchema } from './schema.ts'
+import { type AuditSchema, IS_IN_LEDGER } from './schema.ts'
 
 export interface EventFilter {
   /** Only what was done from within this scope. */
@@ -16,18 +17,34 @@ export interface EventFilter {
   /** A well-formed memory id. */
   memory?: string | undefined
   refused?: boolean | undefined
+  /** Only those whose detail has this field, or has not. */
+  having?: keyof EventDetail
+  lacking?: keyof EventDetail
   since?: Instant | undefined
   until?: Instant | undefined
 }
 
 const LINKS_PER_PAGE = 500
 
+const LINK_COLUMNS = [
+  'version',
+  'seq',
+  'id',
+  'at',
+  'action',
+  'outcome',
+  'actor',
+  'role',
+  'scope',
+  'detail',
+  'hash',
+] as const
+
 const eb = expressionBuilder<AuditSchema, 'events'>()
 
-/** Spelled out, not bound, so that the planner can match it to the partial index. */
-export const IS_ERASURE = sql<SqlBool>`action = 'forget'`
+export const IN_LEDGER = sql.raw<SqlBool>(IS_IN_LEDGER)
 
-const HAS_REFUSAL = eb.or([eb('outcome', '!=', 'ok'), eb('detail', 'like', '%"refused"%')])
+const HAS_REFUSAL = eb.or([eb('outcome', '!=', 'ok'), eb('detail', 'like', '%"refused":%')])
 
 export class Events extends Table<AuditSchema> {
   async head(): Promise<Head> {
@@ -102,9 +119,9 @@ export class Events extends Table<AuditSchema> {
     return this.#pages(eb.lit(true), Number.MIN_SAFE_INTEGER)
   }
 
-  /** The erasures after a position, oldest first. */
-  erasures(after: number): AsyncGenerator<Link[]> {
-    return this.#pages(eb.and([IS_ERASURE, eb('outcome', '=', 'ok')]), after)
+  /** The erasures and changes of rules after a position, oldest first. */
+  ledger(after: number): AsyncGenerator<Link[]> {
+    return this.#pages(IN_LEDGER, after)
   }
 
   /** The latest event that stored a memory. */
@@ -115,7 +132,17 @@ export class Events extends Table<AuditSchema> {
 
   /** Newest first. */
   search(filter: EventFilter, before: number | undefined, limit: number): Promise<Link[]> {
-    const { scope, actor, action, memory, refused, since, until } = filter
+    const earlier = eb('seq', '<', before ?? Number.MAX_SAFE_INTEGER)
+    return this.#select(eb.and([this.#passes(filter), earlier]), 'desc', limit)
+  }
+
+  /** Oldest first. */
+  async *matching(filter: EventFilter, after = 0): AsyncGenerator<Link> {
+    for await (const page of this.#pages(this.#passes(filter), after)) yield* page
+  }
+
+  #passes(filter: EventFilter): Expression<SqlBool> {
+    const { scope, actor, action, memory, refused, having, lacking, since, until } = filter
     const names = this.sql.selectFrom('names').select('id').where('tenant', '=', this.tenant)
     const conditions: (Expression<SqlBool> | false)[] = [
       !isWholeTenant(scope) && eb('scope', 'in', names.where(scopeWithin(scope))),
@@ -123,16 +150,13 @@ export class Events extends Table<AuditSchema> {
       action !== undefined && eb('action', '=', action),
       // Searched in the hashed text itself: an index beside the chain could be edited unnoticed.
       memory !== undefined && eb('detail', 'like', `%"${memory}"%`),
+      having !== undefined && eb('detail', 'like', `%"${having}":%`),
+      lacking !== undefined && eb('detail', 'not like', `%"${lacking}":%`),
       refused !== undefined && (refused ? HAS_REFUSAL : eb.not(HAS_REFUSAL)),
       since !== undefined && eb('at', '>=', since),
       until !== undefined && eb('at', '<', until),
-      before !== undefined && eb('seq', '<', before),
     ]
-    return this.#select(
-      eb.and(conditions.filter((condition) => condition !== false)),
-      'desc',
-      limit,
-    )
+    return eb.and(conditions.filter((condition) => condition !== false))
   }
 
   async *#pages(condition: Expression<SqlBool>, start: number): AsyncGenerator<Link[]> {
@@ -147,7 +171,7 @@ export class Events extends Table<AuditSchema> {
   #select(condition: Expression<SqlBool>, order: 'asc' | 'desc', limit: number): Promise<Link[]> {
     return this.sql
       .selectFrom('events')
-      .selectAll()
+      .select(LINK_COLUMNS)
       .where('tenant', '=', this.tenant)
       .where(condition)
       .orderBy('seq', order)

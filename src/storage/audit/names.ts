@@ -38,35 +38,50 @@ export class Names extends Table<AuditSchema> {
   }
 
   /**
-   * Erases the names of the scopes within `scope`, and for a whole tenant those of its actors. An
-   * actor named like an erased user goes too, unless it has also acted from a scope that remains.
+   * The ids of the names that go with a scope: those of the scopes within it, and for a whole tenant
+   * those of its actors. An actor named like the user goes too, unless it has also acted from
+   * another scope, as it may in the event that is `pending`.
    */
-  async erase(scope: LocalScope): Promise<void> {
-    const names = this.sql.deleteFrom('names').where('tenant', '=', this.tenant)
-    await names.where(scopeWithin(scope)).execute()
-    if (scope.user === undefined) return
-    const elsewhere = this.sql
+  async goingWith(scope: LocalScope, pending: { actor: string; scope: string }): Promise<string[]> {
+    const ids = (await this.#select(scopeWithin(scope))).map(({ id }) => id)
+    if (scope.user === undefined) return ids
+    const [namesake] = await this.#select(eb.and([scopeIs({}), eb('actor', '=', scope.user)]))
+    if (!namesake || (pending.actor === namesake.id && !ids.includes(pending.scope))) return ids
+    const elsewhere = await this.sql
       .selectFrom('events')
       .innerJoin('names as scopes', (join) =>
         join.onRef('scopes.tenant', '=', 'events.tenant').onRef('scopes.id', '=', 'events.scope'),
       )
       .select('seq')
       .where('events.tenant', '=', this.tenant)
-      .whereRef('events.actor', '=', this.sql.dynamic.ref('names.id'))
-    await names
-      .where(scopeIs({}))
-      .where('actor', '=', scope.user)
-      .where(eb.not(eb.exists(elsewhere)))
+      .where('events.actor', '=', namesake.id)
+      .where(eb.not(this.dialect.oneOf('events.scope', ids)))
+      .limit(1)
+      .execute()
+    return elsewhere.length > 0 ? ids : [...ids, namesake.id]
+  }
+
+  async remove(ids: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('names')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .execute()
+  }
+
+  /** A name that the log knows already, under any id, is passed over. */
+  async insert({ id, salt, actor, scope }: SaltedName): Promise<void> {
+    await this.sql
+      .insertInto('names')
+      .values({ tenant: this.tenant, id, salt, actor, ...toScopeColumns(scope) })
+      .onConflict((conflict) => conflict.doNothing())
       .execute()
   }
 
   async #add(name: Name): Promise<string> {
     const salt = newSalt()
     const id = nameId(salt, name)
-    await this.sql
-      .insertInto('names')
-      .values({ tenant: this.tenant, id, salt, actor: name.actor, ...toScopeColumns(name.scope) })
-      .execute()
+    await this.insert({ ...name, id, salt })
     return id
   }
 

@@ -1,4 +1,5 @@
 import type { Link } from '../../model/audit/chain.ts'
+import type { RuleText } from '../../model/audit/event.ts'
 import type { TableKeys } from '../rows.ts'
 import type { ScopeColumns } from '../scope-columns.ts'
 
@@ -6,6 +7,20 @@ export interface AuditSchema {
   events: Link & { tenant: string }
   heads: { tenant: string; size: number; hash: string; synced_size: number }
   names: ScopeColumns & { tenant: string; id: string; salt: string; actor: string }
+  rule_texts: RuleText & { tenant: string }
 }
 
-export const AUDIT_KEYS: TableKeys<AuditSchema> = { events: ['seq'], heads: [], names: ['id'] }
+export const AUDIT_KEYS: TableKeys<AuditSchema> = {
+  events: ['seq'],
+  heads: [],
+  names: ['id'],
+  rule_texts: ['id'],
+}
+
+/**
+ * The events that an old store may have to repeat. An erasure is found by its action too, in case
+ * its detail is damaged. This is spelled out, and not bound, so that it matches the partial index.
+ */
+export const IS_IN_LEDGER = `(
+  substr(detail, 1, 9) = '{"ledger"' or action in ('forget', 'person.erase', 'retention.run')
+)`

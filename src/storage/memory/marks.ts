@@ -29,6 +29,22 @@ export class Marks extends Table<MemorySchema> {
     return rows.map(toMark).sort((a, b) => a.seq - b.seq)
   }
 
+  /** Those that an actor has made or lifted since a time, oldest first. It reads all on the shelves. */
+  async by(actor: string, since: Instant, shelves?: readonly number[]): Promise<Mark[]> {
+    const rows = await this.#all()
+      .selectAll()
+      .$if(shelves !== undefined, (all) => all.where(this.dialect.oneOf('shelf', shelves ?? [])))
+      .where(({ and, or, eb }) =>
+        or([
+          and([eb('actor', '=', actor), eb('recorded_at', '>=', since)]),
+          and([eb('lifted_by', '=', actor), eb('lifted_at', '>=', since)]),
+        ]),
+      )
+      .orderBy('seq')
+      .execute()
+    return rows.map(toMark)
+  }
+
   /** The places of the memories that a mark keeps out of recall. */
   hiddenAt(shelves: readonly number[], { validAt, knownAt }: Moment): Promise<Place[]> {
     return this.#all()

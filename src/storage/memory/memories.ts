@@ -45,6 +45,8 @@ const eb = expressionBuilder<MemorySchema, 'memories'>()
 /** Spelled as its partial index is, so that the planner can match them. */
 const IS_TIME_LIMITED = sql<SqlBool>`(valid_until is not null or valid_from > recorded_at)`
 
+const BYTES = sql<number>`octet_length(text) + octet_length(metadata)`.as('bytes')
+
 export class Memories extends Table<MemorySchema> {
   async insert(memories: readonly StoredMemory[]): Promise<void> {
     for (const some of chunks(memories, ROWS_PER_INSERT)) {
@@ -135,7 +137,7 @@ export class Memories extends Table<MemorySchema> {
     const { shelves, filter, knownAt, begunBy, before = Number.MAX_SAFE_INTEGER, limit } = request
     return this.sql
       .selectFrom('memories')
-      .select(['seq', sql<number>`octet_length(text) + octet_length(metadata)`.as('bytes')])
+      .select(['seq', BYTES])
       .where('tenant', '=', this.tenant)
       .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
       .where('seq', '<', before)
@@ -144,6 +146,17 @@ export class Memories extends Table<MemorySchema> {
       .where(eb.and(this.#conditions(filter)))
       .orderBy('seq', 'desc')
       .limit(limit)
+      .execute()
+  }
+
+  /** Newest first. */
+  sizes(seqs: readonly number[]): Promise<Sized[]> {
+    return this.sql
+      .selectFrom('memories')
+      .select(['seq', BYTES])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('seq', seqs))
+      .orderBy('seq', 'desc')
       .execute()
   }
 

@@ -60,6 +60,7 @@ export function toFiling(
 export const OUTLINE_COLUMNS = [
   'seq',
   'kind',
+  'tags',
   'actor',
   'origin',
   'valid_from',
@@ -77,6 +78,7 @@ export function toOutline(
     id: row.id,
     seq: row.seq,
     kind: row.kind,
+    tags: parseStored(row.tags),
     actor: row.actor,
     origin: row.origin,
     scope: toScope(row),
@@ -94,7 +96,6 @@ export function toStoredMemory(row: MemoryRow & Readers): StoredMemory {
     text: row.text,
     importance: row.importance,
     ...(row.confidence !== null && { confidence: row.confidence }),
-    tags: parseStored(row.tags),
     metadata: parseStored(row.metadata),
     ...(row.speaker !== null && { speaker: row.speaker }),
     ...(row.thread !== null && { thread: row.thread }),

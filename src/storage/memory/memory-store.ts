@@ -5,16 +5,21 @@ import { Citations } from './citations.ts'
 import { Claims } from './claims.ts'
 import { Decks } from './decks.ts'
 import { Definitions } from './definitions.ts'
+import { Dump } from './dump.ts'
 import { Idempotency } from './idempotency.ts'
 import { Marks } from './marks.ts'
 import { Memories } from './memories.ts'
 import { Outbox } from './outbox.ts'
+import { Outcomes } from './outcomes.ts'
 import { Postings } from './postings.ts'
 import { Rejections } from './rejections.ts'
+import { Rules } from './rules.ts'
 import { MEMORY_KEYS, type MemorySchema } from './schema.ts'
+import { Selections } from './selections.ts'
 import { Shelves } from './shelves.ts'
 import { type TenantState, Tenants } from './tenants.ts'
 import { Tombstones } from './tombstones.ts'
+import { Writers } from './writers.ts'
 
 /** One tenant's tables inside one transaction. No query on them can reach another tenant. */
 export interface Tables {
@@ -27,11 +32,16 @@ export interface Tables {
   marks: Marks
   definitions: Definitions
   rejections: Rejections
+  rules: Rules
+  selections: Selections
+  writers: Writers
+  outcomes: Outcomes
   postings: Postings
   decks: Decks
   tombstones: Tombstones
   idempotency: Idempotency
   outbox: Outbox
+  dump: Dump
 }
 
 /** The memories and all that belongs to them, on any engine. */
@@ -79,11 +89,16 @@ export class MemoryStore extends Part<MemorySchema> {
       marks: new Marks(transaction),
       definitions: new Definitions(transaction),
       rejections: new Rejections(transaction),
+      rules: new Rules(transaction),
+      selections: new Selections(transaction),
+      writers: new Writers(transaction),
+      outcomes: new Outcomes(transaction),
       postings: new Postings(transaction),
       decks: new Decks(transaction),
       tombstones: new Tombstones(transaction),
       idempotency: new Idempotency(transaction),
       outbox: new Outbox(transaction),
+      dump: new Dump(transaction),
     }
   }
 }

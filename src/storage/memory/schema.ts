@@ -2,6 +2,7 @@ import type { Op } from '../../model/facts/claim.ts'
 import type { Importance, Kind } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
 import type { Clash, Hold, Lifting, Mark } from '../../model/standing/marks.ts'
+import type { OutcomeType, TrustStatus } from '../../model/trust/score.ts'
 import type { TableKeys } from '../rows.ts'
 import type { ScopeColumns } from '../scope-columns.ts'
 
@@ -16,6 +17,8 @@ export interface TenantRow extends Tenanted {
   last_shelf: number
   last_claim: number
   last_mark: number
+  last_trust: number
+  last_rule: number
   last_event: number
   last_commit_at: number
   anchor_size: number
@@ -117,6 +120,33 @@ export interface RejectionRow extends Tenanted {
   memory: string
 }
 
+export interface RuleRow extends Tenanted {
+  id: string
+  revision: number
+  body: string
+}
+
+export interface WriterRow extends Tenanted {
+  scope_user: string
+  actor: string
+  id: string
+  seq: number
+  status: TrustStatus
+  first_seen: number
+  writes: number
+  burst: string
+}
+
+export interface OutcomeRow extends Tenanted {
+  writer: string
+  seq: number
+  type: OutcomeType
+  memory: string | null
+  relayed: Flag
+  writes: number
+  recorded_at: number
+}
+
 export interface PostingsRow extends Tenanted {
   shelf: number
   block: number
@@ -164,6 +194,9 @@ export interface MemorySchema {
   marks: MarkRow
   definitions: DefinitionRow
   rejections: RejectionRow
+  rules: RuleRow
+  writers: WriterRow
+  outcomes: OutcomeRow
   postings: PostingsRow
   decks: DeckRow
   tombstones: TombstoneRow
@@ -180,6 +213,9 @@ export const MEMORY_KEYS: TableKeys<MemorySchema> = {
   marks: ['seq'],
   definitions: ['id'],
   rejections: ['digest', 'memory'],
+  rules: ['id'],
+  writers: ['scope_user', 'actor'],
+  outcomes: ['writer', 'seq'],
   postings: ['shelf', 'block', 'term'],
   decks: ['shelf', 'deck'],
   tombstones: ['id'],

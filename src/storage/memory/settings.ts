@@ -8,7 +8,7 @@ export interface Settings {
   wrapped_key?: string
   /** Where its log was first kept, if that is apart from it. */
   log_apart?: string
-  /** Set for as long as it is being copied into. */
+  /** Set for as long as it is being copied or restored into. */
   incomplete?: string
 }
 

@@ -11,6 +11,10 @@ export interface TenantState {
   lastShelf: number
   lastClaim: number
   lastMark: number
+  /** Numbers both writers and their outcomes. */
+  lastTrust: number
+  /** The revision of its rules. */
+  lastRule: number
   lastEvent: number
   lastCommitAt: Instant
   /** The latest head of the audit log that the store has seen on disk. */
@@ -40,6 +44,8 @@ export class Tenants extends Table<MemorySchema> {
       lastShelf: row?.last_shelf ?? 0,
       lastClaim: row?.last_claim ?? 0,
       lastMark: row?.last_mark ?? 0,
+      lastTrust: row?.last_trust ?? 0,
+      lastRule: row?.last_rule ?? 0,
       lastEvent: row?.last_event ?? 0,
       lastCommitAt: row?.last_commit_at ?? Number.MIN_SAFE_INTEGER,
       anchor: row ? { size: row.anchor_size, hash: row.anchor_hash } : genesis(this.tenant),
@@ -56,6 +62,8 @@ export class Tenants extends Table<MemorySchema> {
       last_shelf: state.lastShelf,
       last_claim: state.lastClaim,
       last_mark: state.lastMark,
+      last_trust: state.lastTrust,
+      last_rule: state.lastRule,
       last_event: state.lastEvent,
       last_commit_at: state.lastCommitAt,
       anchor_size: state.anchor.size,

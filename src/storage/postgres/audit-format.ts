@@ -1,3 +1,4 @@
+import { IS_IN_LEDGER } from '../audit/schema.ts'
 import type { Migrations } from './migrate.ts'
 import {
   FORMAT_TABLE,
@@ -28,7 +29,7 @@ const VERSION_1 = `
     primary key (tenant, seq)
   );
   create unique index events_by_id on events (tenant, id);
-  create index erasures on events (tenant, seq) where action = 'forget';
+  create index ledger on events (tenant, seq) where ${IS_IN_LEDGER};
 
   create table heads (
     tenant ${KEY} primary key,
@@ -47,9 +48,18 @@ const VERSION_1 = `
   );
   create unique index names_by_id on names (tenant, id);
 
-  ${isolate('asknown_format', 'events', 'heads', 'names')}
+  create table rule_texts (
+    tenant ${KEY} not null,
+    id ${KEY} not null,
+    salt text not null,
+    body text not null,
+    primary key (tenant, id)
+  );
+
+  ${isolate('asknown_format', 'events', 'heads', 'names', 'rule_texts')}
   ${listable('heads')}
   ${unsampled('names', 'salt', 'actor', ...SCOPE_NAMES)}
+  ${unsampled('rule_texts', 'salt', 'body')}
 `
 
 export const AUDIT_MIGRATIONS: Migrations = [VERSION_1]

@@ -25,6 +25,8 @@ const VERSION_1 = `
     last_shelf bigint not null,
     last_claim bigint not null,
     last_mark bigint not null,
+    last_trust bigint not null,
+    last_rule bigint not null,
     last_event bigint not null,
     last_commit_at bigint not null,
     anchor_size bigint not null,
@@ -162,6 +164,40 @@ const VERSION_1 = `
   );
   create index rejections_by_memory on rejections (tenant, memory);
 
+  create table rules (
+    tenant ${KEY} not null,
+    id ${KEY} not null,
+    revision bigint not null,
+    body text not null,
+    primary key (tenant, id)
+  );
+
+  create table writers (
+    tenant ${KEY} not null,
+    scope_user ${KEY} not null,
+    actor ${KEY} not null,
+    id ${KEY} not null,
+    seq bigint not null,
+    status text not null,
+    first_seen bigint not null,
+    writes bigint not null,
+    burst text not null,
+    primary key (tenant, scope_user, actor)
+  );
+  create unique index writers_by_id on writers (tenant, id);
+
+  create table outcomes (
+    tenant ${KEY} not null,
+    writer ${KEY} not null,
+    seq bigint not null,
+    type text not null,
+    memory text,
+    relayed smallint not null,
+    writes bigint not null,
+    recorded_at bigint not null,
+    primary key (tenant, writer, seq)
+  );
+
   create table postings (
     tenant ${KEY} not null,
     shelf bigint not null,
@@ -208,7 +244,7 @@ const VERSION_1 = `
   );
 
   ${isolate('asknown_format', 'settings', 'tenants', 'shelves', 'memories', 'citations')}
-  ${isolate('claims', 'marks', 'definitions', 'rejections')}
+  ${isolate('claims', 'marks', 'definitions', 'rejections', 'rules', 'writers', 'outcomes')}
   ${isolate('postings', 'decks', 'tombstones', 'idempotency', 'outbox')}
   ${listable('tenants')}
 
@@ -218,6 +254,8 @@ const VERSION_1 = `
   ${unsampled('marks', 'actor', 'lifted_by')}
   ${unsampled('definitions', 'key')}
   ${unsampled('rejections', 'digest')}
+  ${unsampled('rules', 'body')}
+  ${unsampled('writers', 'scope_user', 'actor')}
   ${unsampled('postings', 'term', 'list')}
   ${unsampled('decks', 'cards')}
   ${unsampled('idempotency', 'input')}

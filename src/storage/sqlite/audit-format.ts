@@ -1,3 +1,4 @@
+import { IS_IN_LEDGER } from '../audit/schema.ts'
 import type { Format } from './migrate.ts'
 
 const VERSION_1 = `
@@ -17,7 +18,7 @@ const VERSION_1 = `
     primary key (tenant, seq)
   ) strict;
   create unique index events_by_id on events (tenant, id);
-  create index erasures on events (tenant, seq) where action = 'forget';
+  create index ledger on events (tenant, seq) where ${IS_IN_LEDGER};
 
   create table heads (
     tenant text primary key,
@@ -38,6 +39,14 @@ const VERSION_1 = `
     primary key (tenant, scope_user, scope_project, scope_agent, scope_session, actor)
   ) strict, without rowid;
   create unique index names_by_id on names (tenant, id);
+
+  create table rule_texts (
+    tenant text not null,
+    id text not null,
+    salt text not null,
+    body text not null,
+    primary key (tenant, id)
+  ) strict;
 `
 
 export const AUDIT_FORMAT: Format = { applicationId: 0x41_4b_4e_41, migrations: [VERSION_1] }

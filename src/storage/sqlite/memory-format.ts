@@ -14,6 +14,8 @@ const VERSION_1 = `
     last_shelf integer not null,
     last_claim integer not null,
     last_mark integer not null,
+    last_trust integer not null,
+    last_rule integer not null,
     last_event integer not null,
     last_commit_at integer not null,
     anchor_size integer not null,
@@ -158,6 +160,40 @@ const VERSION_1 = `
     primary key (tenant, digest, memory)
   ) strict, without rowid;
   create index rejections_by_memory on rejections (tenant, memory);
+
+  create table rules (
+    tenant text not null,
+    id text not null,
+    revision integer not null,
+    body text not null,
+    primary key (tenant, id)
+  ) strict;
+
+  create table writers (
+    tenant text not null,
+    scope_user text not null,
+    actor text not null,
+    id text not null,
+    seq integer not null,
+    status text not null,
+    first_seen integer not null,
+    writes integer not null,
+    burst text not null,
+    primary key (tenant, scope_user, actor)
+  ) strict, without rowid;
+  create unique index writers_by_id on writers (tenant, id);
+
+  create table outcomes (
+    tenant text not null,
+    writer text not null,
+    seq integer not null,
+    type text not null,
+    memory text,
+    relayed integer not null,
+    writes integer not null,
+    recorded_at integer not null,
+    primary key (tenant, writer, seq)
+  ) strict, without rowid;
 
   create table postings (
     tenant text not null,

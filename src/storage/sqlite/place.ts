@@ -31,6 +31,7 @@ export function folderPlace(location: string): Place {
     secretSource: (given) => ({
       find: () => given ?? readKeyFile(keyFile) ?? (process.env.ASKNOWN_SECRET || undefined),
       create: () => createKeyFile(keyFile),
+      isInFile: () => given === undefined && readKeyFile(keyFile) !== undefined,
       remedy: `Put its key file back at ${keyFile}, or give its secret as the "secret" option or in ASKNOWN_SECRET.`,
     }),
   }

@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { SingleBar } from 'cli-progress'
 import untildify from 'untildify'
@@ -12,7 +11,7 @@ import {
 import { type ImportReport, importRecords } from '../../integrations/formats/import.ts'
 import { type Line, linesOf } from '../../integrations/formats/lines.ts'
 import type { Reader, SourceRecord } from '../../integrations/formats/source.ts'
-import { AsknownError, messageOf } from '../../model/errors.ts'
+import { bytesOf, unreadable } from './files.ts'
 
 /** Work that is over sooner than this, in milliseconds, shows no progress bar. */
 const LONG_WORK = 500
@@ -26,27 +25,13 @@ export async function importFile(
 ): Promise<ImportReport> {
   const known = format ?? formatOfFile(file)
   const read = known ? READERS[known] : readByOpening
-  const path = untildify(file)
-  const size = file === '-' ? 0 : await sizeOf(path)
-  const lines = linesOf(file === '-' ? process.stdin : bytesOf(path))
+  const size = file === '-' ? 0 : await sizeOf(file)
+  const lines = linesOf(bytesOf(file))
   return importRecords(memory, withProgress(read, lines, size), defaults)
 }
 
-async function sizeOf(path: string): Promise<number> {
-  return (await stat(path).catch((cause: unknown) => unreadable(path, cause))).size
-}
-
-async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
-  try {
-    yield* createReadStream(path)
-  } catch (cause) {
-    unreadable(path, cause)
-  }
-}
-
-function unreadable(path: string, cause: unknown): never {
-  const message = `${path} cannot be read (${messageOf(cause)}). Name a file that can.`
-  throw new AsknownError('INVALID_INPUT', message, { cause })
+async function sizeOf(file: string): Promise<number> {
+  return (await stat(untildify(file)).catch((cause: unknown) => unreadable(file, cause))).size
 }
 
 /** A reader may run ahead of the records that it gives, so progress goes by the record's line. */

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { escaped } from '../../model/json.ts'
 import { printable } from '../../model/text/printable.ts'
 import { globalFlags } from './session.ts'
 
@@ -22,9 +23,6 @@ export function warn(message: string): void {
   process.stderr.write(`${printable(message)}\n`)
 }
 
-function toJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(
-    UNSAFE_IN_JSON,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+export function toJson(value: unknown): string {
+  return escaped(JSON.stringify(value, null, 2), UNSAFE_IN_JSON)
 }

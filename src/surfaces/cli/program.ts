@@ -1,23 +1,30 @@
 import { Command, Option } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { printable } from '../../model/text/printable.ts'
+import { addActors } from './commands/actors.ts'
 import { addAudit } from './commands/audit.ts'
+import { addBackup, addRestore } from './commands/backup.ts'
 import { addCopy } from './commands/copy.ts'
 import { addDoctor } from './commands/doctor.ts'
 import { addFact, addHistory } from './commands/fact.ts'
 import { addForget } from './commands/forget.ts'
 import { addGet } from './commands/get.ts'
+import { addHolds } from './commands/holds.ts'
 import { addImport } from './commands/import.ts'
 import { addKeys } from './commands/keys.ts'
 import { addList } from './commands/list.ts'
 import { addMcp } from './commands/mcp.ts'
 import { addMigrate } from './commands/migrate.ts'
 import { addPatterns } from './commands/patterns.ts'
+import { addPerson } from './commands/person.ts'
+import { addPolicy } from './commands/policy.ts'
+import { addPosture } from './commands/posture.ts'
 import { addRecall } from './commands/recall.ts'
 import { addRelate, addRelated } from './commands/relations.ts'
 import { addRemember } from './commands/remember.ts'
+import { addRetention } from './commands/retention.ts'
 import { addReview } from './commands/review.ts'
-import { addCorrect, addRetract } from './commands/revise.ts'
+import { addConfirm, addCorrect, addRetract } from './commands/revise.ts'
 import { addUnblock } from './commands/unblock.ts'
 import { addWhy } from './commands/why.ts'
 import { examples } from './options.ts'
@@ -32,19 +39,28 @@ const COMMANDS = [
   addHistory,
   addCorrect,
   addRetract,
+  addConfirm,
   addReview,
   addRelate,
   addRelated,
   addKeys,
+  addActors,
+  addPolicy,
   addForget,
   addUnblock,
+  addRetention,
+  addHolds,
+  addPerson,
   addImport,
   addAudit,
+  addPosture,
   addPatterns,
   addMcp,
   addDoctor,
   addMigrate,
   addCopy,
+  addBackup,
+  addRestore,
 ]
 
 /** A usage error quotes the argument, which may be a URL. */
@@ -70,6 +86,7 @@ export function createProgram(): Command {
     )
     .option('--no-migrate', 'refuse a store that needs migrating')
     .option('--actor <name>', 'who is calling (default: cli, or mcp)')
+    .option('--purpose <label>', 'what the call is for, which access rules can ask for')
     .option('--tenant <name>', 'the tenant (default: default)')
     .option('--user <name>', 'the user of the scope')
     .option('--project <name>', 'the project of the scope (default: the git repository here)')

@@ -13,6 +13,7 @@ export interface GlobalFlags extends Scope {
   schema?: string
   migrate?: boolean
   actor?: string
+  purpose?: string
   global?: boolean
   json?: boolean
 }
@@ -49,11 +50,11 @@ export async function withHandles<T>(
   work: (as: (identity: Partial<Identity>) => Handle) => Promise<T>,
 ): Promise<T> {
   const { open } = await import('../../core/store.ts')
-  const { actor = 'cli', migrate } = globalFlags(command)
+  const { actor = 'cli', purpose, migrate } = globalFlags(command)
   const store = await open({ ...storeAddress(command), migrate })
   try {
     return await work((identity) =>
-      store.as({ actor, role: 'owner', scope: givenScope(command), ...identity }),
+      store.as({ actor, role: 'owner', purpose, scope: givenScope(command), ...identity }),
     )
   } finally {
     await store.close()
@@ -66,4 +67,14 @@ export function withMemory<T>(
   work: (memory: Handle) => Promise<T>,
 ): Promise<T> {
   return withHandles(command, (as) => work(as(identity)))
+}
+
+/** For a command to which the scope flags say what it is about, and not who is calling. */
+export function withTenant<T>(
+  command: Command,
+  work: (memory: Handle) => Promise<T>,
+  identity: Partial<Identity> = {},
+): Promise<T> {
+  const { tenant } = globalFlags(command)
+  return withMemory(command, { scope: tenant === undefined ? {} : { tenant }, ...identity }, work)
 }

@@ -126,9 +126,10 @@ export const READING_TOOLS: Readonly<Record<string, Tool>> = {
         citedBy: ids(citedBy),
         relations: relations.map(({ from, type, to, inferred }) => ({ from, type, to, inferred })),
       }
+      const claims = story.standing === 'quarantined' ? [] : few(story.claims)
       const others = keyBy([...cites, ...citedBy, ...few(story.related)], (other) => other.id)
       const entries = [
-        [shortEntry(story, REPLY_TOKENS / 4), ...few(story.claims).map(toClaimEntry)].join('\n'),
+        [shortEntry(story, REPLY_TOKENS / 4), ...claims.map(toClaimEntry)].join('\n'),
         ...[...others.values()].map(toEntry),
       ]
       return `${JSON.stringify(outline)}\n\n${frame(entries)}`

@@ -5,6 +5,7 @@ import type { ClaimInput } from '../../model/facts/claim.ts'
 import { importance, KINDS } from '../../model/memory.ts'
 import { RELATION_TYPES } from '../../model/relation.ts'
 import { SCOPE_FIELDS } from '../../model/scope.ts'
+import { waits } from '../../model/standing/standing.ts'
 import { type Reply, type Tool, tool } from './tool.ts'
 
 /** Nothing that an agent does destroys: every change can be read back, and undone by an owner. */
@@ -65,8 +66,7 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       const result = await (corrects === undefined
         ? memory.remember(input)
         : memory.correct(corrects, input))
-      if (result.standing !== 'pending')
-        return reply(result, result.conflicts.length > 0 && CLASHES)
+      if (!waits(result.standing)) return reply(result, result.conflicts.length > 0 && CLASHES)
       const challenges = result.outcome === 'stored' && result.reason?.cause === 'challenge'
       return reply(result, WAITS, challenges ? result.id : undefined)
     },

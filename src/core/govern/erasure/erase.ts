@@ -3,6 +3,7 @@ import type { LocalScope } from '../../../model/scope.ts'
 import type { Instant } from '../../../model/time.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
 import { leaveBlanks } from './blank.ts'
 import { oweScrub } from './scrub.ts'
 
@@ -57,4 +58,16 @@ export async function erase(
   )
   await tables.decks.remove(await tables.shelves.removeUnused(touched))
   oweScrub(tables.state)
+}
+
+/** A call's own erasure, which its event lists for the ledger. */
+export async function eraseAndRecord(
+  call: Call,
+  tables: Tables,
+  memories: readonly FiledId[],
+  { at, block }: Omit<Erasure, 'seal'>,
+): Promise<void> {
+  const seal = (scope: LocalScope): LocalScope => call.keys.seal(call.caller.tenant, scope)
+  await erase(tables, memories, { at, block, seal })
+  call.record({ ledger: true, memories: memories.map(({ id }) => id), block })
 }

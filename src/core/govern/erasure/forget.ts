@@ -1,16 +1,17 @@
 import * as z from 'zod'
 import { keyBy, unique } from '../../../model/collections.ts'
-import { AsknownError, messageOf } from '../../../model/errors.ts'
 import { reachOf } from '../../../model/identity.ts'
-import { type LocalScope, reaches } from '../../../model/scope.ts'
+import { reaches } from '../../../model/scope.ts'
 import { type Instant, toIso } from '../../../model/time.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { notFound, tombstonesInReach } from '../../read/lookup.ts'
-import { erase, withDerived } from './erase.ts'
-import { oweScrub, remainsAfter, scrub } from './scrub.ts'
+import { eraseAndRecord, withDerived } from './erase.ts'
+import { expectErasable } from './objections.ts'
+import { eraseTraces, withinScope } from './scope.ts'
+import { finishErasure, scrubbing } from './scrub.ts'
 import { narrow, selection } from './selection.ts'
 import { lift } from './unblock.ts'
 
@@ -31,10 +32,7 @@ const receipt = z.object({
   /** How many of them went only because they cite an erased memory. */
   derived: z.number(),
   blocked: z.boolean(),
-  /** Whether the bytes are gone too, and not only the rows. */
-  scrubbed: z.boolean(),
-  /** If they are not, where they may still be. */
-  remains: z.array(z.string()),
+  ...scrubbing.shape,
   dryRun: z.boolean(),
 })
 export type Receipt = z.output<typeof receipt>
@@ -47,11 +45,11 @@ export const forget = operation({
   request: (options: ForgetOptions) => options,
   names: ({ ids = [] }) => ids,
   async run({ ids = [], block, dryRun, ...given }, call) {
-    const { tenant } = call.caller
     const scope = given.scope && narrow(call.caller, given.scope)
     const survey = async (tables: Tables, now: Instant): Promise<[FiledId[], Receipt]> => {
       const named = scope ? await withinScope(tables, scope) : await byIds(call, tables, ids)
       const all = await withDerived(tables, named)
+      await expectErasable(call, tables, all)
       const counts = { erased: all.length, derived: all.length - named.length }
       return [
         all,
@@ -72,46 +70,24 @@ export const forget = operation({
       return (await call.read(survey))[1]
     }
 
-    // An erasure cannot be undone, so find out first that the log can take its event.
-    await call.recorder.drain(tenant)
-    const result = await call.commit(async (tables, now) => {
+    const result = await call.commitToLedger(async (tables, now) => {
       const [memories, result] = await survey(tables, now)
       const unblocked = block ? [] : await lift(call, tables, scope ?? ids)
-      await erase(tables, memories, { at: now, block, seal: (of) => call.keys.seal(tenant, of) })
-      if (scope) oweScrub(tables.state, { names: true })
-      const definitions = scope && (await eraseDefinitions(tables, call.keys.seal(tenant, scope)))
-      const detail = { memories: memories.map(({ id }) => id), block, definitions }
-      call.record({ ...detail, unblocked: unblocked.length || undefined }, scope)
+      await eraseAndRecord(call, tables, memories, { at: now, block })
+      if (scope) await eraseTraces(call, tables, scope)
+      call.record({ unblocked: unblocked.length || undefined })
       return result
     })
-    const done = await scrub(call, tenant).catch((cause: unknown) => {
-      const message = 'The memories are erased, but the erasure is not finished: call forget again.'
-      throw new AsknownError('UNAVAILABLE', `${message} ${messageOf(cause)}`, { cause })
-    })
-    const remains = remainsAfter(call.runtime, done)
-    return { ...result, scrubbed: remains.length === 0, remains }
+    return { ...result, ...(await finishErasure(call)) }
   },
 })
 
-/** What lies within the scope, and what was written from there into a wider one. */
-async function withinScope({ shelves, memories }: Tables, scope: LocalScope): Promise<FiledId[]> {
-  const ids = (await shelves.within(scope)).map(({ id }) => id)
-  const found = [
-    ...(await memories.filings('shelf', ids)),
-    ...(await memories.filings('written_from', ids)),
-  ]
-  return [...keyBy(found, ({ id }) => id).values()]
-}
-
-async function eraseDefinitions(tables: Tables, sealed: LocalScope): Promise<string[] | undefined> {
-  const ids = (await tables.definitions.within(sealed)).map(({ id }) => id)
-  if (ids.length === 0) return undefined
-  await tables.definitions.remove(ids)
-  return ids
-}
-
 /** An id that is already erased is passed over, so that a retry is safe. Any other miss refuses. */
-async function byIds(call: Call, tables: Tables, ids: readonly string[]): Promise<FiledId[]> {
+export async function byIds(
+  call: Call,
+  tables: Tables,
+  ids: readonly string[],
+): Promise<FiledId[]> {
   const reach = reachOf(call.caller)
   const filed = await tables.memories.filings('id', ids)
   const shelves = await tables.shelves.byIds(unique(filed.map(({ shelf }) => shelf)))

@@ -1,7 +1,9 @@
+import * as z from 'zod'
 import { unique } from '../../../model/collections.ts'
-import { unlessFault } from '../../../model/errors.ts'
+import { AsknownError, messageOf, unlessFault } from '../../../model/errors.ts'
 import type { TenantState } from '../../../storage/memory/tenants.ts'
 import type { Recorder } from '../../audit/recorder.ts'
+import type { Call } from '../../gate/call.ts'
 import { contentsOf, type Runtime } from '../../gate/runtime.ts'
 
 /** Notes, in the commit that deletes something for good, that its bytes are still to be cleared. */
@@ -44,8 +46,21 @@ export async function scrub(
 const UNSCRUBBED =
   "the store's files, since another program is reading them or the disk is full, until the store is next opened"
 
-/** Where erased data may still be, after a scrub that did or did not finish. */
-export function remainsAfter(runtime: Runtime, finished: boolean): string[] {
+export const scrubbing = z.object({
+  /** Whether the bytes are gone too, and not only the rows. */
+  scrubbed: z.boolean(),
+  /** If they are not, where they may still be. */
+  remains: z.array(z.string()),
+})
+
+/** Scrubs after a call's erasure, and says where erased data may still be. */
+export async function finishErasure(call: Call): Promise<z.output<typeof scrubbing>> {
+  const { runtime } = call
+  const finished = await scrub(call, call.caller.tenant).catch((cause: unknown) => {
+    const message = 'The memories are erased, but the erasure is not finished: call this again.'
+    throw new AsknownError('UNAVAILABLE', `${message} ${messageOf(cause)}`, { cause })
+  })
   const residue = unique([...contentsOf(runtime).memory.residue, ...runtime.log.residue])
-  return finished ? residue : [UNSCRUBBED, ...residue]
+  const remains = finished ? residue : [UNSCRUBBED, ...residue]
+  return { scrubbed: remains.length === 0, remains }
 }

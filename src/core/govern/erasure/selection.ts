@@ -20,12 +20,12 @@ export const selection = z
 export type Selection = z.input<typeof selection>
 
 /** The caller's scope, narrowed by the given one. */
-export function narrow(caller: Caller, given: Scope): LocalScope {
+export function narrow(caller: Caller, given: Scope, name = 'scope'): LocalScope {
   const own: Scope = { tenant: caller.tenant, ...caller.scope }
   const fields = Object.keys(given) as (keyof Scope)[]
   const foreign = fields.find((field) => own[field] !== undefined && own[field] !== given[field])
   if (foreign) {
-    const cause = `scope.${foreign}: it differs from the caller's own.`
+    const cause = `${name}.${foreign}: it differs from the caller's own.`
     throw new AsknownError('FORBIDDEN', `${cause} Use a handle whose scope includes it.`)
   }
   const { tenant: _, ...narrowed } = { ...own, ...given }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
 import type { AuditEvent } from '../../../core/audit/list.ts'
-import { FAULTS, type Verdict } from '../../../model/audit/chain.ts'
-import { columns, counted, describePage, describeScope, memories } from '../describe.ts'
+import { columns, describePage, describeScope, memories } from '../describe.ts'
 import {
   addPageOptions,
   addPeriodOptions,
@@ -12,6 +11,7 @@ import {
 } from '../options.ts'
 import { show } from '../output.ts'
 import { globalFlags, withMemory } from '../session.ts'
+import { addProofCommands } from './audit-proof.ts'
 
 interface ListFlags extends PageFlags, PeriodFlags {
   action?: string
@@ -25,11 +25,7 @@ export function addAudit(program: Command): void {
     .description('Check and read the log of every write, read and refusal.')
     .addHelpText('after', examples('audit verify', 'audit list --refused'))
 
-  audit
-    .command('verify')
-    .description('Check the hash chain, and name the first bad event.')
-    .addHelpText('after', examples('audit verify', 'audit verify --tenant acme --json'))
-    .action(verify)
+  addProofCommands(audit)
 
   const list = audit
     .command('list')
@@ -52,19 +48,6 @@ export function addAudit(program: Command): void {
     .description("Go on with this log, when the store's own is lost for good.")
     .addHelpText('after', examples('audit adopt'))
     .action(adopt)
-}
-
-async function verify(_flags: unknown, command: Command): Promise<void> {
-  const verdict = await withMemory(command, {}, (memory) => memory.audit.verify())
-  show(command, verdict, describeVerdict)
-  if (!verdict.ok) process.exitCode = 1
-}
-
-function describeVerdict({ size, fault, at, anchored }: Verdict): string {
-  if (fault) return `The audit log fails at event ${at} (${fault}): ${FAULTS[fault]}.`
-  if (size === 0) return 'The audit log is empty. If it should not be, check --store and --tenant.'
-  const caveat = anchored ? '' : '\nThe store has no record of the log to compare it with.'
-  return `The audit log is intact: ${counted(size, 'event')}.${caveat}`
 }
 
 async function adopt(_flags: unknown, command: Command): Promise<void> {

@@ -1,30 +1,26 @@
-import { once } from 'node:events'
 import type { Command } from 'commander'
 import type { ForgetOptions, Receipt } from '../../../core/govern/erasure/forget.ts'
 import type { Handle } from '../../../core/handle.ts'
+import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../consent.ts'
 import { describeBriefly, memories } from '../describe.ts'
+import { describeBytes } from '../describe-governance.ts'
 import { examples } from '../options.ts'
 import { show, warn } from '../output.ts'
 import { selectionOf } from '../selection.ts'
 import { withMemory } from '../session.ts'
 
-interface Flags {
+interface Flags extends ConsentFlags {
   all?: boolean
-  yes?: boolean
-  dryRun?: boolean
   block: boolean
 }
 
 const PREVIEWED = 10
 
 export function addForget(program: Command): void {
-  program
-    .command('forget')
+  addConsentOptions(program.command('forget'), 'only count what would be erased')
     .description('Erase memories, and all that cites them, for good.')
     .argument('[ids...]')
     .option('--all', 'erase everything within the scope that the flags give')
-    .option('-y, --yes', 'do not ask first')
-    .option('--dry-run', 'only count what would be erased')
     .option('--no-block', 'let the same text be saved again')
     .addHelpText(
       'after',
@@ -33,36 +29,23 @@ export function addForget(program: Command): void {
     .action(run)
 }
 
-async function run(
-  ids: string[],
-  { all, yes, dryRun, block }: Flags,
-  command: Command,
-): Promise<void> {
-  const request = { ...selectionOf(ids, all, command), block }
-  const mustAsk = !yes && !dryRun
-  if (mustAsk && !process.stdin.isTTY) command.error('error: erasure cannot be undone. Add --yes.')
+async function run(ids: string[], flags: Flags, command: Command): Promise<void> {
+  const request = { ...selectionOf(ids, flags.all, command), block: flags.block }
+  const asks = mustAsk(flags, command, 'erasure')
   await withMemory(command, {}, async (memory) => {
-    if (mustAsk && !(await agrees(memory, request))) {
-      warn('Nothing was erased.')
-      process.exitCode = 1
-      return
-    }
-    show(command, await memory.forget({ ...request, dryRun }), describe)
+    if (asks && !(await agreesTo(memory, request))) return
+    show(command, await memory.forget({ ...request, dryRun: flags.dryRun }), describe)
   })
 }
 
-async function agrees(memory: Handle, request: ForgetOptions): Promise<boolean> {
+async function agreesTo(memory: Handle, request: ForgetOptions): Promise<boolean> {
   const preview = await memory.forget({ ...request, dryRun: true })
   for (const id of request.ids?.slice(0, PREVIEWED) ?? []) {
     // One that is erased already has nothing to show.
     const item = await memory.get(id).catch(() => undefined)
     if (item) warn(describeBriefly(item))
   }
-  const { confirm } = await import('@clack/prompts')
-  const message = `Erase ${extent(preview)}? This cannot be undone.`
-  const answer = confirm({ message, initialValue: false, output: process.stderr })
-  // If the input ends, the prompt never answers.
-  return (await Promise.race([answer, once(process, 'beforeExit')])) === true
+  return agrees(`Erase ${extent(preview)}? This cannot be undone.`)
 }
 
 function extent({ erased, derived }: Receipt): string {
@@ -73,8 +56,5 @@ function describe(receipt: Receipt): string {
   if (receipt.dryRun) return `This would erase ${extent(receipt)}.`
   if (receipt.erased === 0)
     return `There was no memory to erase.\nReceipt ${receipt.id}, ${receipt.at}.`
-  const bytes = receipt.scrubbed
-    ? "The bytes are gone from the store's files."
-    : `The bytes may still be in:\n${receipt.remains.map((place) => `  - ${place}`).join('\n')}`
-  return `Erased ${extent(receipt)}. ${bytes}\nReceipt ${receipt.id}, ${receipt.at}.`
+  return `Erased ${extent(receipt)}. ${describeBytes(receipt)}\nReceipt ${receipt.id}, ${receipt.at}.`
 }

@@ -23,7 +23,7 @@ const HOW_TO_SETTLE = 'Settle one with: asknown review accept, reject or coexist
 export function addReview(program: Command): void {
   const review = program
     .command('review')
-    .description('Settle what waits: held claims, challenges and conflicts.')
+    .description('Settle what waits: held and quarantined writes, challenges and conflicts.')
     .addHelpText('after', examples('review', 'review accept m4k2x9w7q1z8c3vb'))
 
   addPageOptions(review.command('list', { isDefault: true }), 200)

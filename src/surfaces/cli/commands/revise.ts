@@ -58,3 +58,15 @@ export function addRetract(program: Command): void {
       show(command, result, describeChange)
     })
 }
+
+export function addConfirm(program: Command): void {
+  program
+    .command('confirm')
+    .description('Vouch for a memory, which raises the trust of the agent that wrote it.')
+    .argument('<id>')
+    .addHelpText('after', examples('confirm m4k2x9w7q1z8c3vb'))
+    .action(async (id: string, _flags: unknown, command: Command) => {
+      const result = await withMemory(command, {}, (memory) => memory.confirm(id))
+      show(command, result, () => `Confirmed. ${describeChange(result)}`)
+    })
+}

@@ -1,0 +1,30 @@
+import * as z from 'zod'
+import { describeFault } from '../../model/audit/chain.ts'
+import { type Checkpoint, checkpoint, signCheckpoint } from '../../model/audit/checkpoint.ts'
+import { AsknownError } from '../../model/errors.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+import { verifyLog } from './verify.ts'
+
+export const makeCheckpoint = operation({
+  name: 'audit.checkpoint',
+  permission: 'audit',
+  input: z.strictObject({}),
+  output: checkpoint,
+  request: () => ({}),
+  async run(_, call) {
+    // The head is taken first, so that all of what is signed has been checked.
+    const made = await checkpointNow(call)
+    const found = await verifyLog(call, made)
+    if (found.ok) return made
+    const remedy = 'A damaged log is not signed. Put a backup of it in its place.'
+    throw new AsknownError('CORRUPT', `${describeFault(found)} ${remedy}`)
+  },
+})
+
+/** Only what is on disk is signed, so that no power cut can make an honest log fail it. */
+export async function checkpointNow(call: Call): Promise<Checkpoint> {
+  const { tenant } = call.caller
+  const { head } = await call.recorder.drain(tenant)
+  return signCheckpoint(call.keys.signer, tenant, head, call.runtime.clock())
+}

@@ -1,0 +1,114 @@
+import * as z from 'zod'
+import { checkpoint } from '../../model/audit/checkpoint.ts'
+import { unique } from '../../model/collections.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { toIso } from '../../model/time.ts'
+import { filled, identifier, validate } from '../../model/validation.ts'
+import { intoStore, unpackKeys } from '../../storage/backup/target.ts'
+import { address } from '../address.ts'
+import { discrepanciesOf } from '../audit/discrepancies.ts'
+import { finishErasure } from '../govern/erasure/scrub.ts'
+import { type Started, start } from '../start.ts'
+import { announce } from '../upkeep/whole-store.ts'
+import { path } from './backup.ts'
+import { type Recovered, restoreTenant } from './restore-tenant.ts'
+import { checkBackup, checkLedgers } from './sources.ts'
+
+const options = address.extend({
+  /** The backup. Without one, the store is taken as it is: an old copy that you have put back. */
+  file: path.optional(),
+  /** For an encrypted backup, the text of an age identity file, or the passphrase. */
+  identity: filled(z.string()).optional(),
+  passphrase: filled(z.string()).optional(),
+  /** Audit exports that were kept elsewhere, at most one for each tenant. */
+  ledgers: z.array(path).default([]),
+  /** Checkpoints that were kept elsewhere. Nothing is restored unless a log at hand reaches each. */
+  checkpoints: z.array(checkpoint).default([]),
+  /** Whom the log names for the restore. */
+  actor: identifier.default('operator'),
+})
+export type RestoreOptions = z.input<typeof options>
+
+export interface RestoredTenant extends Omit<Recovered, 'knownUntil'> {
+  tenant: string
+  memories: number
+  /** How many memories the log tells of that the store no longer has, and that nobody erased. */
+  lost: number
+  knownUntil: string | null
+  scrubbed: boolean
+  remains: string[]
+}
+
+/**
+ * Puts a backup in the place of the store that it was made from, or into a new place, and repeats
+ * the erasures and changes of rules since. What was written after the backup is lost.
+ *
+ * @example
+ * await restore({ location: './memory', file: 'memory.backup', identity })
+ */
+export async function restore(given: RestoreOptions): Promise<{ tenants: RestoredTenant[] }> {
+  const { file, identity, passphrase, ledgers, checkpoints, actor, ...where } = validate(
+    options,
+    given,
+  )
+  const backup = file ? await checkBackup(file, { identity, passphrase }, checkpoints) : undefined
+
+  const recovered = await intoStore(
+    where,
+    backup && unpackKeys(where, backup.keys),
+    async (target) => {
+      const ledgerOf = await checkLedgers(target, ledgers, { checkpoints, backup })
+      const saved = backup?.tenants ?? []
+      const present = backup ? saved : await target.memory.tenants()
+      if (present.length === 0) {
+        const remedy = 'Give a backup to restore, or check the location.'
+        throw new AsknownError('NOT_FOUND', `The store there has no memories. ${remedy}`)
+      }
+      const results = new Map<string, Recovered>()
+      const records = await backup?.records()
+      try {
+        for (const tenant of unique([...present, ...ledgerOf.keys()])) {
+          const sources = {
+            records: saved.includes(tenant) ? records : undefined,
+            ledger: ledgerOf.get(tenant),
+          }
+          results.set(tenant, await restoreTenant(target, tenant, sources))
+        }
+      } finally {
+        await records?.return(undefined)
+      }
+      return results
+    },
+  )
+
+  const store = await start(where, { migrate: true, clock: Date.now })
+  try {
+    const tenants: RestoredTenant[] = []
+    for (const [tenant, result] of recovered)
+      tenants.push(await record(store, { tenant, actor }, result))
+    return { tenants }
+  } finally {
+    await store.close()
+  }
+}
+
+/** The event lists what the restore has lost, so that a deep check does not take it for tampering. */
+async function record(
+  store: Started,
+  { tenant, actor }: { tenant: string; actor: string },
+  { knownUntil, ...result }: Recovered,
+): Promise<RestoredTenant> {
+  return announce(store, { name: 'restore', tenant, actor }, async (call) => {
+    const { checked, found } = await discrepanciesOf(call)
+    const lost = found.filter(({ fault }) => fault === 'removed').map(({ id }) => id)
+    await call.commitToLedger(async () => call.record({ how: 'lost', memories: lost }))
+    return {
+      tenant,
+      memories: checked,
+      lost: lost.length,
+      ...result,
+      knownUntil: knownUntil === undefined ? null : toIso(knownUntil),
+      ...(await finishErasure(call)),
+    }
+  })
+}

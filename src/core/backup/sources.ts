@@ -1,0 +1,93 @@
+import { createReadStream } from 'node:fs'
+import { createInterface } from 'node:readline'
+import { describeFault } from '../../model/audit/chain.ts'
+import type { Checkpoint } from '../../model/audit/checkpoint.ts'
+import { verifyExport } from '../../model/audit/export.ts'
+import { isGenuine } from '../../model/audit/signature.ts'
+import { AsknownError, codeOf } from '../../model/errors.ts'
+import { readRecords, type Unlocking } from '../../storage/backup/file.ts'
+import type { RestoreTarget } from '../../storage/backup/target.ts'
+import { type BackupRecord, type Header, header } from './format.ts'
+
+export interface CheckedBackup extends Header {
+  /** Those of the checkpoints that its log passes through. */
+  passes: Set<Checkpoint>
+  /** Its records after the header, read anew. */
+  records(): Promise<AsyncGenerator<BackupRecord>>
+}
+
+/** Reads all of a backup, so that nothing is replaced by one that turns out to be damaged. */
+export async function checkBackup(
+  file: string,
+  unlocking: Unlocking,
+  checkpoints: readonly Checkpoint[],
+): Promise<CheckedBackup> {
+  const open = async (): Promise<[Header, AsyncGenerator<BackupRecord>]> => {
+    const records = readRecords(file, unlocking)
+    const first = header.safeParse((await records.next()).value)
+    if (first.success) return [first.data, records as AsyncGenerator<BackupRecord>]
+    await records.return(undefined)
+    const remedy = 'If a newer release wrote it, upgrade.'
+    throw new AsknownError(
+      'INVALID_INPUT',
+      `${file} is no backup that this release reads. ${remedy}`,
+    )
+  }
+  const [found, records] = await open()
+  const passes = new Set<Checkpoint>()
+  const ends: string[] = []
+  for await (const record of records) {
+    if ('end' in record) ends.push(record.end)
+    const passed = 'event' in record && checkpoints.find(({ hash }) => hash === record.event.hash)
+    if (passed) passes.add(passed)
+  }
+  if (ends.length !== found.tenants.length)
+    throw new AsknownError('CORRUPT', `${file} ends early. Use another backup.`)
+  return { ...found, passes, records: async () => (await open())[1] }
+}
+
+export async function* linesOf(file: string): AsyncGenerator<string> {
+  try {
+    yield* createInterface({ input: createReadStream(file) })
+  } catch (cause) {
+    const message = `${file} cannot be read (${codeOf(cause)}). Check the path.`
+    throw new AsknownError('INVALID_INPUT', message, { cause })
+  }
+}
+
+/**
+ * The file of each tenant's ledger. Each must be intact and this store's, and each checkpoint must
+ * lie in a log that is at hand, or else erasures are missing.
+ */
+export async function checkLedgers(
+  { keys, log }: RestoreTarget,
+  files: readonly string[],
+  { checkpoints, backup }: { checkpoints: readonly Checkpoint[]; backup?: CheckedBackup },
+): Promise<Map<string, string>> {
+  const { key } = keys.signer
+  const ledgers = new Map<string, string>()
+  for (const file of files) {
+    const verdict = await verifyExport(linesOf(file), { key })
+    if (!verdict.ok) refuse(`${file} cannot be used. ${describeFault(verdict)}`)
+    if (ledgers.has(verdict.checkpoint.tenant)) refuse('Give one ledger for a tenant: the newest.')
+    ledgers.set(verdict.checkpoint.tenant, file)
+  }
+  for (const checkpoint of checkpoints) {
+    if (!isGenuine(checkpoint, key)) refuse('A checkpoint was edited, or is not of this store.')
+    const ledger = ledgers.get(checkpoint.tenant)
+    const isPassed =
+      backup?.passes.has(checkpoint) ||
+      (await log.read(checkpoint.tenant, ({ events }) => events.includes(checkpoint))) ||
+      (ledger !== undefined && (await verifyExport(linesOf(ledger), { checkpoint })).ok)
+    if (isPassed) continue
+    refuse(
+      `No log at hand reaches the checkpoint of ${checkpoint.at}, so erasures may be missing. ` +
+        'Give an audit export that is at least as new as a ledger.',
+    )
+  }
+  return ledgers
+}
+
+function refuse(cause: string): never {
+  throw new AsknownError('CORRUPT', `${cause} Nothing was restored.`)
+}

@@ -1,0 +1,62 @@
+import { keyBy } from '../../../model/collections.ts'
+import { depthOf, isWholeTenant, isWithin, type LocalScope } from '../../../model/scope.ts'
+import type { Mark } from '../../../model/standing/marks.ts'
+import { EARLIEST } from '../../../model/time.ts'
+import type { Writer } from '../../../model/trust/writer.ts'
+import type { FiledId } from '../../../storage/memory/memories.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { amend, isKeptBy } from '../rules/book.ts'
+import { oweScrub } from './scrub.ts'
+
+/** What lies within the scope, and what was written from there into a wider one. */
+export async function withinScope(
+  { shelves, memories }: Tables,
+  scope: LocalScope,
+): Promise<FiledId[]> {
+  const ids = (await shelves.within(scope)).map(({ id }) => id)
+  const found = [
+    ...(await memories.filings('shelf', ids)),
+    ...(await memories.filings('written_from', ids)),
+  ]
+  return [...keyBy(found, ({ id }) => id).values()]
+}
+
+/** Once a scope's memories are erased, this takes all else that bears its names. */
+export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope): Promise<void> {
+  const idsOf = (rows: readonly { id: string }[]): string[] => rows.map(({ id }) => id)
+  const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined)
+  const user = depthOf(scope) === 1 ? scope.user : undefined
+
+  const definitions = await tables.definitions.within(call.keys.seal(call.caller.tenant, scope))
+  await tables.definitions.remove(idsOf(definitions))
+  const writers = await writersOf(tables, scope, user)
+  await tables.writers.remove(idsOf(writers))
+  const marks = user === undefined ? [] : await signedBy(tables, user)
+  await tables.marks.dropNames(marks)
+  // A legal hold is released by name, and never in passing.
+  const ended = call.access.rulebook.rules.filter(
+    (rule) => rule.type !== 'hold' && isWithin(rule.scope, scope) && isKeptBy(call, rule),
+  )
+  await amend(call, tables, { ended })
+
+  oweScrub(tables.state, { names: true })
+  call.record(
+    {
+      definitions: unlessEmpty(idsOf(definitions)),
+      writers: unlessEmpty(idsOf(writers)),
+      unsigned: unlessEmpty(marks.map(({ memory, seq }): [string, number] => [memory, seq])),
+    },
+    { erasesNames: scope },
+  )
+}
+
+async function writersOf({ writers }: Tables, scope: LocalScope, user?: string): Promise<Writer[]> {
+  return user !== undefined || isWholeTenant(scope) ? writers.find({ user }) : []
+}
+
+/** An actor of the user's name is taken for the user, unless it has memories that stay. */
+async function signedBy({ marks, selections }: Tables, user: string): Promise<Mark[]> {
+  const signed = await marks.by(user, EARLIEST)
+  return signed.length > 0 && !(await selections.hasAuthor(user)) ? signed : []
+}

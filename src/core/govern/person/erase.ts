@@ -1,0 +1,41 @@
+import * as z from 'zod'
+import { personReceipt } from '../../../model/audit/receipt.ts'
+import { type Instant, toIso } from '../../../model/time.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+import { eraseAndRecord } from '../erasure/erase.ts'
+import { sparing } from '../erasure/objections.ts'
+import { eraseTraces } from '../erasure/scope.ts'
+import { finishErasure } from '../erasure/scrub.ts'
+import { change, type Deed, memoriesOf, receiptFor, scopeOf } from './request.ts'
+
+const input = change.extend({
+  /** Refuse the erased text if it is saved again in its scope. Default: true. */
+  block: z.boolean().default(true),
+})
+export type PersonEraseOptions = Omit<z.input<typeof input>, 'user'>
+
+/** Unlike `forget`, it erases what it may, and its receipt says what a legal hold keeps. */
+export const erasePerson = operation({
+  name: 'person.erase',
+  permission: 'erase',
+  input,
+  output: personReceipt,
+  request: (user: string, options?: PersonEraseOptions) => withOptions({ user }, options),
+  names: ({ ids }) => ids,
+  async run({ user, ids, dryRun, block }, call) {
+    const work = async (tables: Tables, now: Instant): Promise<Deed> => {
+      const asked = await memoriesOf(call, tables, { user, ids })
+      const { memories, ...counts } = await sparing(call, tables, asked)
+      if (dryRun) call.record({ dryRun })
+      else await eraseAndRecord(call, tables, memories, { at: now, block })
+      // While a hold keeps some of their memories, it keeps the record of whose they are.
+      if (!dryRun && counts.kept === 0) await eraseTraces(call, tables, scopeOf(call, user))
+      const done = { at: toIso(now), memories: memories.length, scrubbed: false, remains: [] }
+      return { action: 'erase', user, ...done, ...counts, dryRun }
+    }
+    if (dryRun) return receiptFor(call, await call.read(work))
+    const deed = await call.commitToLedger(work)
+    return receiptFor(call, { ...deed, ...(await finishErasure(call)) })
+  },
+})

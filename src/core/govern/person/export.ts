@@ -1,0 +1,52 @@
+import * as z from 'zod'
+import { statedClaim, toStatedClaim } from '../../../model/facts/claim.ts'
+import { item } from '../../../model/memory.ts'
+import { pageFields, toPage } from '../../../model/page.ts'
+import { momentOf } from '../../../model/time.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+import { withinPageBytes } from '../../read/list.ts'
+import { present } from '../../read/present.ts'
+import { wholeMemories } from '../../read/scan.ts'
+import { memoriesOf, request } from './request.ts'
+
+const input = request.extend(pageFields)
+export type PersonExportOptions = Omit<z.input<typeof input>, 'user'>
+
+const holding = z.object({
+  /** A page of the memories, newest first: whole, of every standing, private ones too. */
+  items: z.array(item.extend({ claims: z.array(statedClaim) })),
+  cursor: z.string().optional(),
+  /** How many of them, on all pages, an access rule keeps from this caller. */
+  withheld: z.number(),
+})
+export type PersonExport = z.output<typeof holding>
+
+/** A restriction does not stop it: a person may see what is kept for them. */
+export const exportPerson = operation({
+  name: 'person.export',
+  permission: 'govern',
+  shows: true,
+  input,
+  output: holding,
+  request: (user: string, options?: PersonExportOptions) => withOptions({ user }, options),
+  names: ({ ids }) => ids,
+  run: ({ limit, cursor = Infinity, ...asked }, call) =>
+    call.read(async (tables, now) => {
+      const { access } = call
+      const ids = (await memoriesOf(call, tables, asked)).map(({ id }) => id)
+      const denials = access.denials('read')
+      const all = await tables.memories.outlines('id', ids)
+      const readable = all.filter((memory) => !access.firstOn(denials, memory))
+      const rest = readable.map(({ seq }) => seq).filter((seq) => seq < cursor)
+      const next = rest.sort((a, b) => b - a).slice(0, limit)
+      const seqs = withinPageBytes(await tables.memories.sizes(next))
+      const page = await wholeMemories(tables, seqs)
+      const items = (await present(call, tables, page, momentOf({}, now))).map((shown, at) => ({
+        ...shown,
+        claims: (page[at]?.claims ?? []).map(toStatedClaim),
+      }))
+      call.record({ memories: items.map(({ id }) => id) })
+      const more = rest.length > seqs.length ? seqs.at(-1) : undefined
+      return { ...toPage(items, more), withheld: all.length - readable.length }
+    }),
+})

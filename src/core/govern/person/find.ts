@@ -1,0 +1,115 @@
+import * as z from 'zod'
+import { unique } from '../../../model/collections.ts'
+import { reachOf } from '../../../model/identity.ts'
+import { label, wordsIn } from '../../../model/json.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { item } from '../../../model/memory.ts'
+import { pageFields, toPage } from '../../../model/page.ts'
+import { isWholeTenant } from '../../../model/scope.ts'
+import { Analyser } from '../../../model/text/analysis.ts'
+import { fromBestPassage, opening } from '../../../model/text/excerpt.ts'
+import { mentionFinder } from '../../../model/text/mention.ts'
+import { momentOf } from '../../../model/time.ts'
+import { listOf } from '../../../model/validation.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+import { present } from '../../read/present.ts'
+import { relative } from '../../read/relatives.ts'
+import { storedPages, type WholeMemory } from '../../read/scan.ts'
+import { memoriesOf, request, scopeOf } from './request.ts'
+
+const TOKENS_SHOWN = 100
+
+const input = request.pick({ user: true }).extend({
+  /** What else they are called: names, e-mail addresses, phone numbers. Their `user` always counts. */
+  names: listOf(label, LIMITS.tags).default([]),
+  ...pageFields,
+})
+export type PersonFindOptions = Omit<z.input<typeof input>, 'user'>
+
+const mention = relative.extend({
+  scope: item.shape.scope,
+  /** Which of the names it has, in its text or in another of its fields. */
+  names: z.array(z.string()),
+})
+export type Mention = z.output<typeof mention>
+
+const findings = z.object({
+  /** How many memories are in their scope, and how many they wrote into wider ones. */
+  own: z.number(),
+  wrote: z.number(),
+  /** A page of the other memories that mention them, newest first, each with a passage. */
+  items: z.array(mention),
+  cursor: z.string().optional(),
+})
+export type PersonFindings = z.output<typeof findings>
+
+export const findPerson = operation({
+  name: 'person.find',
+  permission: 'govern',
+  shows: true,
+  input,
+  output: findings,
+  request: (user: string, options?: PersonFindOptions) => withOptions({ user }, options),
+  run: ({ user, names: given, limit, cursor }, call) =>
+    call.read(async (tables, now) => {
+      const names = unique([user, ...given])
+      const theirs = await memoriesOf(call, tables, { user, ids: [] })
+      const ownShelves = (await tables.shelves.within(scopeOf(call, user))).map(({ id }) => id)
+      const own = await tables.memories.count(ownShelves)
+      const known = new Set(theirs.map(({ id }) => id))
+      const found = await mentions(call, tables, { names, known, cursor, count: limit + 1 })
+      const page = found.slice(0, limit)
+      const items = (await present(call, tables, page, momentOf({}, now))).map((whole, at) =>
+        mention.parse({ ...whole, names: page[at]?.names }),
+      )
+      call.record({ memories: items.map(({ id }) => id) })
+      const next = found.length > limit ? page.at(-1)?.memory.seq : undefined
+      return { own, wrote: theirs.length - own, ...toPage(items, next) }
+    }),
+})
+
+interface Search {
+  names: string[]
+  known: ReadonlySet<string>
+  cursor: number | undefined
+  count: number
+}
+
+/** The index has stems and no metadata, and a miss here matters, so every memory is read. */
+async function mentions(
+  { caller, access }: Call,
+  tables: Tables,
+  { names, known, cursor, count }: Search,
+): Promise<(WholeMemory & { names: string[] })[]> {
+  const namesIn = mentionFinder(names)
+  const terms = new Analyser().terms(names.join(' ')).map(({ text }) => text)
+  const denials = access.denials('read')
+  const shelves = isWholeTenant(caller.scope)
+    ? undefined
+    : (await tables.shelves.inReach(reachOf(caller))).map(({ id }) => id)
+  const found: (WholeMemory & { names: string[] })[] = []
+  for await (const page of storedPages(tables, shelves, cursor)) {
+    for (const stored of page) {
+      const { memory } = stored
+      const named = known.has(memory.id) ? [] : namesIn(wordsOf(stored))
+      if (named.length === 0 || access.firstOn(denials, memory)) continue
+      const text = opening(fromBestPassage(memory.text, terms), TOKENS_SHOWN)
+      if (found.push({ ...stored, memory: { ...memory, text }, names: named }) === count)
+        return found
+    }
+  }
+  return found
+}
+
+function wordsOf({ memory, claims }: WholeMemory): string {
+  const { text, actor, speaker = '', thread = '', ref = '', tags, metadata } = memory
+  const claimed = claims.map(({ subject, key, value = 'null', conditions }) => [
+    subject,
+    key,
+    JSON.parse(value),
+    conditions,
+  ])
+  return wordsIn([text, actor, speaker, thread, ref, tags, metadata, claimed]).join('\n')
+}

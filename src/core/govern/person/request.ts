@@ -1,0 +1,51 @@
+import * as z from 'zod'
+import { type PersonReceipt, RECEIPT_FORMAT } from '../../../model/audit/receipt.ts'
+import { keyBy } from '../../../model/collections.ts'
+import { memoryId } from '../../../model/ids.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import type { LocalScope } from '../../../model/scope.ts'
+import { identifier, listOf } from '../../../model/validation.ts'
+import type { FiledId } from '../../../storage/memory/memories.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { byIds } from '../erasure/forget.ts'
+import { withinScope } from '../erasure/scope.ts'
+import { narrow } from '../erasure/selection.ts'
+
+export const request = z.strictObject({
+  /** The person, as the `user` of their scope. */
+  user: identifier,
+  /** Memories in other scopes that are about them too: those of `person.find` that you confirm. */
+  ids: listOf(memoryId, LIMITS.batch).default([]),
+})
+
+export const change = request.extend({
+  /** Only count what it would act on. */
+  dryRun: z.boolean().default(false),
+})
+export type PersonOptions = Omit<z.input<typeof change>, 'user'>
+
+export function scopeOf({ caller }: Call, user: string): LocalScope {
+  return narrow(caller, { user })
+}
+
+/** What is in the person's scope, what they wrote into wider ones, and what the owner confirmed. */
+export async function memoriesOf(
+  call: Call,
+  tables: Tables,
+  { user, ids }: z.output<typeof request>,
+): Promise<FiledId[]> {
+  const found = [
+    ...(await withinScope(tables, scopeOf(call, user))),
+    ...(await byIds(call, tables, ids)),
+  ]
+  return [...keyBy(found, ({ id }) => id).values()]
+}
+
+export type Deed = Omit<PersonReceipt, 'format' | 'tenant' | 'id' | 'log' | 'key' | 'signature'>
+
+export async function receiptFor(call: Call, deed: Deed): Promise<PersonReceipt> {
+  const { tenant } = call.caller
+  const { head } = await call.recorder.drain(tenant)
+  return call.keys.signer.sign({ format: RECEIPT_FORMAT, tenant, id: call.id, ...deed, log: head })
+}

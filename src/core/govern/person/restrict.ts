@@ -1,0 +1,79 @@
+import * as z from 'zod'
+import { personReceipt } from '../../../model/audit/receipt.ts'
+import { unique } from '../../../model/collections.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import type { Restriction } from '../../../model/rules/rule.ts'
+import { isWithin } from '../../../model/scope.ts'
+import { type Instant, toIso } from '../../../model/time.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+import { withDerived } from '../erasure/erase.ts'
+import { amend, isKeptBy, ruleNamed } from '../rules/book.ts'
+import { signed } from '../rules/enactment.ts'
+import {
+  change,
+  type Deed,
+  memoriesOf,
+  type PersonOptions,
+  receiptFor,
+  request,
+} from './request.ts'
+
+export const restrictPerson = operation({
+  name: 'person.restrict',
+  permission: 'govern',
+  input: change,
+  output: personReceipt,
+  request: (user: string, options?: PersonOptions) => withOptions({ user }, options),
+  names: ({ ids }) => ids,
+  async run({ user, ids, dryRun }, call) {
+    const work = async (tables: Tables, now: Instant): Promise<Deed> => {
+      const asked = await memoriesOf(call, tables, { user, ids })
+      const all = (await withDerived(tables, asked)).map(({ id }) => id)
+      if (dryRun) call.record({ dryRun })
+      else await restrict(call, tables, { user, all, now })
+      const counts = { memories: all.length, derived: all.length - asked.length }
+      const nothingErased = { kept: 0, keptBy: [], scrubbed: false, remains: [] }
+      return { action: 'restrict', user, at: toIso(now), ...counts, ...nothingErased, dryRun }
+    }
+    return receiptFor(call, await (dryRun ? call.read(work) : call.commitToLedger(work)))
+  },
+})
+
+/** A second restriction adds to the first. */
+async function restrict(
+  call: Call,
+  tables: Tables,
+  { user, all, now }: { user: string; all: string[]; now: Instant },
+): Promise<void> {
+  const before = ruleNamed(call, 'restriction', user)
+  const common = signed(call, { scope: { user } }, now)
+  const elsewhere = (await tables.memories.outlines('id', all))
+    .filter(({ scope }) => !isWithin(scope, common.scope))
+    .map(({ id }) => id)
+  const ids = unique([...(before?.ids ?? []), ...elsewhere])
+  const made: Restriction = { ...common, type: 'restriction', name: user, memories: {}, ids }
+  await amend(call, tables, { made, ended: before ? [before] : [] })
+  call.recordApart({ memories: all, how: 'restrict' })
+}
+
+export const unrestrictPerson = operation({
+  name: 'person.unrestrict',
+  permission: 'govern',
+  input: request.pick({ user: true }),
+  output: z.object({ user: z.string() }),
+  request: (user: string) => ({ user }),
+  run: ({ user }, call) =>
+    call.commitToLedger(async (tables) => {
+      const ended = call.access.rulebook
+        .of('restriction')
+        .filter((rule) => rule.name === user && isKeptBy(call, rule))
+      if (ended.length === 0) {
+        const cause = 'user: there is no restriction of theirs that was made within this scope.'
+        throw new AsknownError('NOT_FOUND', `${cause} Check the name, or ask from a wider scope.`)
+      }
+      await amend(call, tables, { ended })
+      return { user }
+    }),
+})

@@ -1,0 +1,37 @@
+import * as z from 'zod'
+import {
+  RETENTION_ACTIONS,
+  RETENTION_CLOCKS,
+  type RetentionOptions,
+  retentionTerms,
+} from '../../../model/rules/rule.ts'
+import { identifier } from '../../../model/validation.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+import { enact, listing, removal, signed, stated, statedRule } from '../rules/enactment.ts'
+
+export const retentionRule = statedRule.omit({ expiresAt: true }).extend({
+  days: z.number(),
+  action: z.enum(RETENTION_ACTIONS),
+  from: z.enum(RETENTION_CLOCKS),
+  framework: z.string().optional(),
+})
+export type RetentionRule = z.output<typeof retentionRule>
+
+export const addRetentionRule = operation({
+  name: 'retention.add',
+  permission: 'govern',
+  input: retentionTerms.extend({ name: identifier }),
+  output: retentionRule,
+  request: (name: string, options: RetentionOptions) => withOptions({ name }, options),
+  async run(terms, call) {
+    const rule = await enact(call, (now) => ({
+      ...terms,
+      ...signed(call, terms, now),
+      type: 'retention',
+    }))
+    return stated(retentionRule, rule)
+  },
+})
+
+export const listRetentionRules = listing('retention.list', 'retention', retentionRule)
+export const removeRetentionRule = removal('retention.remove', 'retention', retentionRule)

@@ -1,0 +1,175 @@
+import * as z from 'zod'
+import { groupBy } from '../../../model/collections.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { RETENTION_ACTIONS, type RetentionRule } from '../../../model/rules/rule.ts'
+import { bearsOn } from '../../../model/rules/selector.ts'
+import { fateOf, type Mark, type NewMark } from '../../../model/standing/marks.ts'
+import { DAY, type Instant, toIso } from '../../../model/time.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { operation } from '../../gate/operation.ts'
+import { authorityOf } from '../../revise/authority.ts'
+import { addMarks } from '../../revise/marking.ts'
+import { eraseAndRecord } from '../erasure/erase.ts'
+import { type Clearing, sparing } from '../erasure/objections.ts'
+import { finishErasure, scrubbing } from '../erasure/scrub.ts'
+import { isKeptBy } from '../rules/book.ts'
+
+const input = z.strictObject({
+  /** Only show what would be done. */
+  dryRun: z.boolean().default(false),
+})
+export type RetentionRunOptions = z.input<typeof input>
+
+const effect = z.object({
+  name: z.string(),
+  action: z.enum(RETENTION_ACTIONS),
+  framework: z.string().optional(),
+  /** How many memories it acts on. One that several rules pick falls to the strongest action. */
+  due: z.number(),
+  /** The first 100 of them. */
+  ids: z.array(z.string()),
+  /** How many more it would erase but for a legal hold, a restriction or an access rule. */
+  kept: z.number(),
+})
+
+const report = z.object({
+  id: z.string(),
+  at: z.string(),
+  /** The rules that erase come first, then those that archive. At most 1,000 are shown. */
+  rules: z.array(effect),
+  /** `derived` ones included. */
+  erased: z.number(),
+  derived: z.number(),
+  archived: z.number(),
+  notified: z.number(),
+  /** What stood in the way of an erasure. */
+  keptBy: z.array(z.string()),
+  ...scrubbing.shape,
+  dryRun: z.boolean(),
+})
+export type RetentionReport = z.output<typeof report>
+
+interface Plan {
+  due: Map<RetentionRule, string[]>
+  kept: Map<RetentionRule, number>
+  clearing: Clearing
+}
+
+export const runRetention = operation({
+  name: 'retention.run',
+  permission: 'govern',
+  input,
+  output: report,
+  request: (options: RetentionRunOptions = {}) => options,
+  async run({ dryRun }, call) {
+    if (dryRun) {
+      call.record({ dryRun })
+      return call.read(async (tables, now) =>
+        toReport(call, await plan(call, tables, now), now, true),
+      )
+    }
+    const result = await call.commitToLedger(async (tables, now) => {
+      const planned = await plan(call, tables, now)
+      await carryOut(call, tables, planned, now)
+      return toReport(call, planned, now, false)
+    })
+    return { ...result, ...(result.erased > 0 && (await finishErasure(call))) }
+  },
+})
+
+async function plan(call: Call, tables: Tables, now: Instant): Promise<Plan> {
+  const rules = call.access.rulebook.of('retention').filter((rule) => isKeptBy(call, rule))
+  const strength = ({ action }: RetentionRule): number => RETENTION_ACTIONS.indexOf(action)
+  const picked = new Map<RetentionRule, string[]>()
+  for (const rule of rules.toSorted((a, b) => strength(a) - strength(b)))
+    picked.set(rule, await pickedBy(rule, tables, now))
+
+  const doomed = [...picked].flatMap(([{ action }, ids]) => (action === 'erase' ? ids : []))
+  const objections = [...call.access.objections('erase'), ...call.access.rulebook.of('restriction')]
+  const clearing = await sparing(
+    call,
+    tables,
+    await tables.memories.filings('id', doomed),
+    objections,
+  )
+  const erased = new Set(clearing.memories.map(({ id }) => id))
+
+  const taken = new Set<string>()
+  const planned: Plan = { due: new Map(), kept: new Map(), clearing }
+  for (const [rule, ids] of picked) {
+    const open = ids.filter((id) => !taken.has(id) && erased.has(id) === (rule.action === 'erase'))
+    const due = rule.action === 'archive' ? await unarchived(tables, open, now) : open
+    for (const id of open) taken.add(id)
+    planned.due.set(rule, due)
+    if (rule.action === 'erase') planned.kept.set(rule, ids.filter((id) => !erased.has(id)).length)
+  }
+  return planned
+}
+
+async function pickedBy(rule: RetentionRule, tables: Tables, now: Instant): Promise<string[]> {
+  const shelves = (await tables.shelves.within(rule.scope)).filter((one) => bearsOn(rule, one))
+  return tables.selections.olderThan(
+    shelves.map(({ id }) => id),
+    rule.memories,
+    { time: now - rule.days * DAY, orObserved: rule.from === 'observedAt' },
+  )
+}
+
+/** What an owner has brought back is not archived again, and what is retracted need not be. */
+async function unarchived({ marks }: Tables, ids: string[], now: Instant): Promise<string[]> {
+  const byMemory = groupBy(await marks.find('memory', ids), ({ memory }) => memory)
+  const isSettled = (own: readonly Mark[]): boolean =>
+    own.some(({ type }) => type === 'archive') || fateOf(own, now).retraction !== undefined
+  return ids.filter((id) => !isSettled(byMemory.get(id) ?? []))
+}
+
+function dueFor({ due }: Plan, action: RetentionRule['action']): string[] {
+  return [...due].flatMap(([rule, ids]) => (rule.action === action ? ids : []))
+}
+
+async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant): Promise<void> {
+  const { caller } = call
+  const { memories } = planned.clearing
+  if (memories.length > 0) {
+    // The period is over for this copy. The same thing may well be said again.
+    await eraseAndRecord(call, tables, memories, { at: now, block: false })
+    call.record({ how: 'erase' })
+  }
+  const made = {
+    type: 'archive',
+    actor: caller.actor,
+    origin: authorityOf(caller),
+    at: now,
+  } as const
+  const archivals = dueFor(planned, 'archive').map((memory): NewMark => ({ ...made, memory }))
+  await addMarks(tables, archivals)
+  for (const how of ['archive', 'notify'] as const) {
+    const ids = dueFor(planned, how)
+    if (ids.length > 0) call.recordApart({ how, memories: ids })
+  }
+}
+
+function toReport(call: Call, planned: Plan, now: Instant, dryRun: boolean): RetentionReport {
+  const { memories, derived, keptBy } = planned.clearing
+  return {
+    id: call.id,
+    at: toIso(now),
+    rules: [...planned.due].slice(0, LIMITS.pageItems).map(([rule, ids]) => ({
+      name: rule.name,
+      action: rule.action,
+      ...(rule.framework !== undefined && { framework: rule.framework }),
+      due: ids.length,
+      ids: ids.slice(0, LIMITS.relatives),
+      kept: planned.kept.get(rule) ?? 0,
+    })),
+    erased: memories.length,
+    derived,
+    archived: dueFor(planned, 'archive').length,
+    notified: dueFor(planned, 'notify').length,
+    keptBy,
+    scrubbed: false,
+    remains: [],
+    dryRun,
+  }
+}

@@ -1,0 +1,29 @@
+import * as z from 'zod'
+import { memoryId } from '../../../model/ids.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { counts } from '../../../model/standing/marks.ts'
+import { listOf } from '../../../model/validation.ts'
+import { operation } from '../../gate/operation.ts'
+import { notFound, outlinesInReach } from '../../read/lookup.ts'
+
+export const unarchive = operation({
+  name: 'retention.unarchive',
+  permission: 'govern',
+  input: z.strictObject({ ids: listOf(memoryId, LIMITS.batch) }),
+  output: z.object({ unarchived: z.number() }),
+  request: (ids: readonly string[]) => ({ ids }),
+  names: ({ ids }) => ids,
+  run: ({ ids }, call) =>
+    call.commit(async (tables, now) => {
+      const seen = await outlinesInReach(tables, call.clearance, ids)
+      const missing = ids.find((id) => !seen.has(id))
+      if (missing !== undefined) throw notFound(missing)
+      for (const memory of seen.values()) call.access.expect('write', memory)
+      const archivals = (await tables.marks.find('memory', ids)).filter(
+        (mark) => mark.type === 'archive' && counts(mark, now),
+      )
+      await tables.marks.lift(archivals, { at: now, outcome: 'dropped', actor: call.caller.actor })
+      call.record({ memories: archivals.map(({ memory }) => memory) })
+      return { unarchived: archivals.length }
+    }),
+})

@@ -1,0 +1,67 @@
+import { commitment, newSalt } from '../../../model/audit/event.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { inWords, type Rule, type RuleOf } from '../../../model/rules/rule.ts'
+import { Rulebook } from '../../../model/rules/rulebook.ts'
+import { isWithin, scopeKey } from '../../../model/scope.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import type { Runtime } from '../../gate/runtime.ts'
+
+const NO_RULES = new Rulebook(0, [])
+
+/** The rules as a transaction finds them. It costs a query only when they have changed. */
+export async function rulebookOf(
+  { rulebooks }: Runtime,
+  tenant: string,
+  { state, rules }: Tables,
+): Promise<Rulebook> {
+  if (state.lastRule === 0) return NO_RULES
+  const known = rulebooks.get(tenant)
+  if (known?.revision === state.lastRule) return known
+  const rulebook = new Rulebook(state.lastRule, await rules.all())
+  rulebooks.set(tenant, rulebook)
+  return rulebook
+}
+
+/** Whether the caller may see the rule and end it. */
+export function isKeptBy({ caller }: Call, { keeper }: Rule): boolean {
+  return isWithin(keeper, caller.scope)
+}
+
+/** A name is that of a rule made from the caller's own scope. An id reaches any that it keeps. */
+export function ruleNamed<Type extends Rule['type']>(
+  call: Call,
+  type: Type,
+  name: string,
+): RuleOf<Type> | undefined {
+  const own = scopeKey(call.caller.scope)
+  return call.access.rulebook
+    .of(type)
+    .find(
+      (rule: Rule) =>
+        (rule.name === name && scopeKey(rule.keeper) === own) ||
+        (rule.id === name && isKeptBy(call, rule)),
+    )
+}
+
+/** Changes the rules, once in a commit, and records that so that an older store can repeat it. */
+export async function amend(
+  call: Call,
+  { state, rules }: Tables,
+  { made, ended }: { made?: Rule; ended: readonly Rule[] },
+): Promise<void> {
+  if (!made && ended.length === 0) return
+  const revision = ++state.lastRule
+  const ids = ended.map(({ id }) => id)
+  await rules.remove(ids)
+  call.record({ ledger: true, revision, ended: ids.length > 0 ? ids : undefined })
+  if (!made) return
+  if (call.access.rulebook.rules.length - ended.length >= LIMITS.rules) {
+    const cause = `There is no room for ${inWords(made)}: a tenant has at most ${LIMITS.rules} rules.`
+    throw new AsknownError('TOO_LARGE', `${cause} End some, or cover more with one.`)
+  }
+  await rules.insert(revision, made)
+  const keepsRule = { id: made.id, salt: newSalt(), body: JSON.stringify(made) }
+  call.record({ rule: commitment(keepsRule.salt, keepsRule.body) }, { keepsRule })
+}

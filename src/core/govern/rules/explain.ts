@@ -1,0 +1,84 @@
+import * as z from 'zod'
+import { callerOf, identity, reachOf } from '../../../model/identity.ts'
+import { memoryId } from '../../../model/ids.ts'
+import { KINDS } from '../../../model/memory.ts'
+import { tags } from '../../../model/memory-input.ts'
+import { ORIGINS } from '../../../model/origin.ts'
+import { Access } from '../../../model/rules/access.ts'
+import { DECIDERS, decide } from '../../../model/rules/explanation.ts'
+import { ACTIONS } from '../../../model/rules/rule.ts'
+import type { Target } from '../../../model/rules/selector.ts'
+import { reaches, scope } from '../../../model/scope.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { operation } from '../../gate/operation.ts'
+import { notFound } from '../../read/lookup.ts'
+import { narrow } from '../erasure/selection.ts'
+
+const input = z
+  .strictObject({
+    /** Who would ask. Its scope defaults to the handle's, and can only narrow that. */
+    identity,
+    action: z.enum(ACTIONS),
+    /** A stored memory. */
+    id: memoryId.optional(),
+    /** Or one that is described. Default: a plain note of the asker's, in its scope. */
+    memory: z
+      .strictObject({
+        kind: z.enum(KINDS).optional(),
+        tags: tags.optional(),
+        origin: z.enum(ORIGINS).optional(),
+        private: z.boolean().optional(),
+        scope: scope.exactOptional(),
+      })
+      .optional(),
+  })
+  .refine(({ id, memory }) => !id || !memory, 'give either id or memory, and not both')
+export type ExplainOptions = z.input<typeof input>
+
+const explanation = z.object({
+  allowed: z.boolean(),
+  /** `default` is that nothing grants it. */
+  decidedBy: z.enum(DECIDERS),
+  rule: z.object({ id: z.string(), type: z.string(), name: z.string().optional() }).optional(),
+  reason: z.string(),
+})
+export type Explanation = z.output<typeof explanation>
+
+export const explain = operation({
+  name: 'policy.explain',
+  permission: 'audit',
+  input,
+  output: explanation,
+  request: (options: ExplainOptions) => options,
+  names: ({ id }) => (id ? [id] : []),
+  run: ({ identity, action, id, memory = {} }, call) =>
+    call.read(async (tables, now) => {
+      const own = narrow(call.caller, identity.scope ?? {}, 'identity.scope')
+      const asker = callerOf({ ...identity, scope: { ...own, tenant: call.caller.tenant } })
+      const target: Target = id
+        ? await stored(call, tables, id)
+        : {
+            kind: memory.kind ?? 'note',
+            tags: memory.tags ?? [],
+            origin: memory.origin ?? asker.origins[0] ?? 'external',
+            private: memory.private ?? false,
+            scope: memory.scope ? narrow(call.caller, memory.scope, 'memory.scope') : own,
+          }
+      const { rule, ...decision } = decide(
+        new Access(asker, call.access.rulebook, now),
+        action,
+        target,
+      )
+      if (!rule) return decision
+      const name = rule.type === 'restriction' ? {} : { name: rule.name }
+      return { ...decision, rule: { id: rule.id, type: rule.type, ...name } }
+    }),
+})
+
+/** It gives no text, so it also finds a memory that a rule keeps from the caller. */
+async function stored({ caller }: Call, { memories }: Tables, id: string): Promise<Target> {
+  const [memory] = await memories.outlines('id', [id])
+  if (memory && reaches({ ...reachOf(caller), within: true }, memory)) return memory
+  throw notFound(id)
+}

@@ -1,0 +1,53 @@
+import * as z from 'zod'
+import { keyBy } from '../../../model/collections.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import {
+  type LegalHold as Hold,
+  type HoldOptions,
+  holdTerms,
+  inWords,
+} from '../../../model/rules/rule.ts'
+import { isWithin } from '../../../model/scope.ts'
+import { identifier } from '../../../model/validation.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+import { notFound } from '../../read/lookup.ts'
+import { amend, ruleNamed } from './book.ts'
+import { listing, removal, signed, stated, statedRule } from './enactment.ts'
+
+const legalHold = statedRule.extend({
+  ids: z.array(z.string()).optional(),
+  reason: z.string().optional(),
+})
+export type LegalHold = z.output<typeof legalHold>
+
+export const placeHold = operation({
+  name: 'holds.place',
+  permission: 'govern',
+  input: holdTerms.extend({ name: identifier }),
+  output: legalHold,
+  request: (name: string, options?: HoldOptions) => withOptions({ name }, options),
+  names: ({ ids = [] }) => ids,
+  run: (terms, call) =>
+    call.commitToLedger(async (tables, now) => {
+      const made: Hold = { ...terms, ...signed(call, terms, now), type: 'hold' }
+      // To put one in the place of another would release what that holds, unnoticed.
+      if (ruleNamed(call, 'hold', made.name)) {
+        const remedy = 'Choose another name, or release it first.'
+        throw new AsknownError('CONFLICT', `name: there is ${inWords(made)} already. ${remedy}`)
+      }
+      await expectInScope(tables, made)
+      await amend(call, tables, { made, ended: [] })
+      return stated(legalHold, made)
+    }),
+})
+
+export const listHolds = listing('holds.list', 'hold', legalHold)
+export const releaseHold = removal('holds.release', 'hold', legalHold)
+
+async function expectInScope({ memories }: Tables, { ids = [], scope }: Hold): Promise<void> {
+  const found = (await memories.outlines('id', ids)).filter((one) => isWithin(one.scope, scope))
+  const known = keyBy(found, ({ id }) => id)
+  const missing = ids.find((id) => !known.has(id))
+  if (missing !== undefined) throw notFound(missing)
+}

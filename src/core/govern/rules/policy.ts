@@ -1,0 +1,31 @@
+import type * as z from 'zod'
+import { type AccessOptions, accessTerms } from '../../../model/rules/rule.ts'
+import { identifier } from '../../../model/validation.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+import { narrow } from '../erasure/selection.ts'
+import { enact, listing, removal, signed, stated, statedRule } from './enactment.ts'
+
+const { effect, actions, who, except, sharedWith } = accessTerms.shape
+const accessRule = statedRule.extend({ effect, actions, who, except, sharedWith })
+export type AccessRule = z.output<typeof accessRule>
+
+export const addAccessRule = operation({
+  name: 'policy.add',
+  permission: 'govern',
+  input: accessTerms.safeExtend({ name: identifier }),
+  output: accessRule,
+  request: (name: string, options: AccessOptions) => withOptions({ name }, options),
+  async run({ sharedWith, ...terms }, call) {
+    const rule = await enact(call, (now) => ({
+      ...terms,
+      ...signed(call, terms, now),
+      type: 'access',
+      // Sharing puts text before other readers, so it takes an owner of both sides.
+      ...(sharedWith && { sharedWith: narrow(call.caller, sharedWith, 'sharedWith') }),
+    }))
+    return stated(accessRule, rule)
+  },
+})
+
+export const listAccessRules = listing('policy.list', 'access', accessRule)
+export const removeAccessRule = removal('policy.remove', 'access', accessRule)

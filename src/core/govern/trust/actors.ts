@@ -1,0 +1,116 @@
+import * as z from 'zod'
+import { AsknownError } from '../../../model/errors.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { pageFields, pageOf, toPage } from '../../../model/page.ts'
+import { type Instant, toIso } from '../../../model/time.ts'
+import { OUTCOMES, trustOf } from '../../../model/trust/score.ts'
+import { rounded, type Writer, writerTrust } from '../../../model/trust/writer.ts'
+import { countUpTo, identifier } from '../../../model/validation.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import { operation } from '../../gate/operation.ts'
+import { addOutcomes } from './judgement.ts'
+import { userOverseenBy } from './writers.ts'
+
+const OUTCOMES_SHOWN = 20
+
+const actorRecord = writerTrust.extend({
+  /** The evidence as it stands now. The score is `(4 + good) / (5 + good + soft + hard)`. */
+  good: z.number(),
+  soft: z.number(),
+  hard: z.number(),
+  firstSeen: z.string(),
+  /** How many of its memories were let in with no review. */
+  writes: z.number(),
+  /** The latest 20, newest first, each with the score that it left. */
+  outcomes: z.array(
+    z.object({
+      type: z.enum(OUTCOMES),
+      at: z.string(),
+      memory: z.string().optional(),
+      score: z.number(),
+    }),
+  ),
+})
+export type ActorRecord = z.output<typeof actorRecord>
+
+const input = z.strictObject({
+  /** Default 100, at most 200. */
+  limit: countUpTo(LIMITS.recallItems).default(100),
+  cursor: pageFields.cursor,
+  actor: identifier.optional(),
+})
+export type ActorListOptions = z.input<typeof input>
+
+export const listActors = operation({
+  name: 'actors.list',
+  permission: 'audit',
+  input,
+  output: pageOf(actorRecord),
+  request: (options: ActorListOptions = {}) => options,
+  run: ({ limit, cursor, actor }, call) =>
+    call.read(async (tables, now) => {
+      const user = userOverseenBy(call.caller)
+      const found = await tables.writers.find({ user, actor, before: cursor, limit: limit + 1 })
+      const page = found.slice(0, limit)
+      const items: ActorRecord[] = []
+      for (const writer of page) items.push(await recordOf(tables, writer, now))
+      return toPage(items, found.length > limit ? page.at(-1)?.seq : undefined)
+    }),
+})
+
+export const resetActor = operation({
+  name: 'actors.reset',
+  permission: 'govern',
+  input: z.strictObject({ actor: identifier }),
+  output: z.object({ reset: z.number() }),
+  request: (actor: string) => ({ actor }),
+  run: ({ actor }, call) =>
+    call.commit(async (tables, now) => {
+      const writers = await tables.writers.find({ actor, user: userOverseenBy(call.caller) })
+      if (writers.length === 0) {
+        const cause = 'actor: no writer of that name has a score in this scope.'
+        throw new AsknownError('NOT_FOUND', `${cause} List the actors to see who has.`)
+      }
+      for (const writer of writers)
+        await addOutcomes(call, tables, writer, [{ type: 'reset', relayed: false }], now)
+      return { reset: writers.length }
+    }),
+})
+
+/** How many of one user's writers, or of all, are on probation and how many blocked. */
+export async function distrusted(
+  tables: Tables,
+  user: string | undefined,
+  now: Instant,
+): Promise<{ probation: number; blocked: number }> {
+  const counts = { probation: 0, blocked: 0 }
+  for (const writer of await tables.writers.find({ user, distrusted: true })) {
+    const { status } = await recordOf(tables, writer, now)
+    if (status !== 'trusted') counts[status]++
+  }
+  return counts
+}
+
+async function recordOf(tables: Tables, writer: Writer, now: Instant): Promise<ActorRecord> {
+  const { actor, user, firstSeen, writes } = writer
+  const outcomes = await tables.outcomes.of(writer.id)
+  const { trust, steps } = trustOf(firstSeen, outcomes, now)
+  const story = outcomes.map(({ type, at, memory }, step) => ({
+    type,
+    at: toIso(at),
+    ...(memory !== undefined && { memory }),
+    score: rounded(steps[step]?.score ?? 0),
+  }))
+  return {
+    actor,
+    ...(user !== undefined && { user }),
+    score: rounded(trust.score),
+    status: trust.status,
+    good: rounded(trust.good),
+    soft: rounded(trust.soft),
+    hard: rounded(trust.hard),
+    firstSeen: toIso(firstSeen),
+    writes,
+    outcomes: story.slice(-OUTCOMES_SHOWN).reverse(),
+  }
+}

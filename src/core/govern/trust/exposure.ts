@@ -1,0 +1,104 @@
+import * as z from 'zod'
+import type { Link } from '../../../model/audit/chain.ts'
+import { parseDetail } from '../../../model/audit/event.ts'
+import { keyBy, unique } from '../../../model/collections.ts'
+import { unlessFault } from '../../../model/errors.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { pageFields, pageOf, toPage } from '../../../model/page.ts'
+import { scope } from '../../../model/scope.ts'
+import { time, toIso } from '../../../model/time.ts'
+import { identifier } from '../../../model/validation.ts'
+import type { EventFilter, Events } from '../../../storage/audit/events.ts'
+import { operation, withOptions } from '../../gate/operation.ts'
+
+const input = z.strictObject({
+  actor: identifier,
+  /** Only memories that it wrote at or after this time. */
+  since: time.optional(),
+  ...pageFields,
+})
+export type ExposureOptions = Omit<z.input<typeof input>, 'actor'>
+
+const exposed = z.object({
+  /** Who was shown them. Null once a name is erased. */
+  actor: z.string().nullable(),
+  role: z.string(),
+  scope: scope.nullable(),
+  /** In how many calls. */
+  times: z.number(),
+  /** How many different memories, and the first 100 of their ids. */
+  memories: z.number(),
+  ids: z.array(z.string()),
+  first: z.string(),
+  last: z.string(),
+})
+export type Exposure = z.output<typeof exposed>
+
+interface Reader {
+  first: Link
+  last: Link
+  times: number
+  ids: Set<string>
+}
+
+/** It reads the log alone, so it also tells of memories that are erased. */
+export const exposure = operation({
+  name: 'actors.exposure',
+  permission: 'audit',
+  input,
+  output: pageOf(exposed),
+  request: (actor: string, options?: ExposureOptions) => withOptions({ actor }, options),
+  async run({ actor, since, limit, cursor = Infinity }, call) {
+    const { tenant, scope } = call.caller
+    await unlessFault(call.recorder.drain(tenant))
+    return call.runtime.log.read(tenant, async ({ events, names }) => {
+      const written = await writtenBy(events, { scope, actor, since })
+      const all = await readersOf(events, { scope, since }, written)
+      const used = await names.byIds(unique(all.flatMap(({ last }) => [last.actor, last.scope])))
+      const named = keyBy(used, ({ id }) => id)
+      const others = all.filter(
+        ({ last }) => last.seq < cursor && named.get(last.actor)?.actor !== actor,
+      )
+      const page = others.slice(0, limit)
+      const items = page.map(({ first, last, times, ids }) => ({
+        actor: named.get(last.actor)?.actor ?? null,
+        role: last.role,
+        scope: named.get(last.scope)?.scope ?? null,
+        times,
+        memories: ids.size,
+        ids: [...ids].slice(0, LIMITS.relatives),
+        first: toIso(first.at),
+        last: toIso(last.at),
+      }))
+      return toPage(items, others.length > limit ? page.at(-1)?.last.seq : undefined)
+    })
+  },
+})
+
+async function writtenBy(events: Events, filter: EventFilter): Promise<Set<string>> {
+  const written = new Set<string>()
+  for await (const { detail } of events.matching({ ...filter, having: 'commitments' })) {
+    const { memories = [], commitments = [], abandoned } = parseDetail(detail) ?? {}
+    if (abandoned) continue
+    for (const id of memories.filter((_, at) => commitments[at])) written.add(id)
+  }
+  return written
+}
+
+/** The latest to be shown one comes first. */
+async function readersOf(
+  events: Events,
+  filter: EventFilter,
+  written: ReadonlySet<string>,
+): Promise<Reader[]> {
+  const readers = new Map<string, Reader>()
+  for await (const event of events.matching({ ...filter, having: 'shown' })) {
+    const seen = parseDetail(event.detail)?.memories?.filter((id) => written.has(id)) ?? []
+    if (seen.length === 0) continue
+    const key = [event.actor, event.role, event.scope].join()
+    const reader = readers.get(key) ?? { first: event, last: event, times: 0, ids: new Set() }
+    readers.set(key, { ...reader, last: event, times: reader.times + 1 })
+    for (const id of seen) reader.ids.add(id)
+  }
+  return [...readers.values()].sort((a, b) => b.last.seq - a.last.seq)
+}

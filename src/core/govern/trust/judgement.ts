@@ -1,0 +1,64 @@
+import type { Outline } from '../../../model/memory.ts'
+import type { Instant } from '../../../model/time.ts'
+import { type Outcome, type OutcomeType, trustOf } from '../../../model/trust/score.ts'
+import { rounded, type Writer, type WriterTrust } from '../../../model/trust/writer.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { writerFor } from './writers.ts'
+
+export type Finding = Pick<Outcome, 'type' | 'memory' | 'relayed'>
+
+const ALIKE: Partial<Record<OutcomeType, OutcomeType>> = { rejected: 'voided' }
+
+/** Adds outcomes to a writer's record, and saves the writer. A memory counts once for each kind. */
+export async function addOutcomes(
+  call: Call,
+  tables: Tables,
+  writer: Writer,
+  findings: readonly Finding[],
+  now: Instant,
+): Promise<WriterTrust> {
+  const outcomes = await tables.outcomes.of(writer.id)
+  const kindOf = ({ type, memory }: Finding): string => `${ALIKE[type] ?? type} ${memory}`
+  const known = new Set(outcomes.filter(({ memory }) => memory).map(kindOf))
+  for (const finding of findings.filter((one) => !known.has(kindOf(one)))) {
+    const outcome = { ...finding, at: now, writes: writer.writes }
+    await tables.outcomes.insert(writer.id, ++tables.state.lastTrust, outcome)
+    outcomes.push(outcome)
+  }
+  const { score, status } = trustOf(writer.firstSeen, outcomes, now).trust
+  await tables.writers.save({ ...writer, status })
+  if (status !== writer.status) call.record({ trust: status })
+  const { actor, user } = writer
+  return { actor, ...(user !== undefined && { user }), score: rounded(score), status }
+}
+
+/**
+ * Holds what an owner found of a memory to the account of its writer, and gives that writer's trust
+ * if there is something to tell. A user's own finding counts within that user's scope alone.
+ */
+export async function judge(
+  call: Call,
+  tables: Tables,
+  memory: Outline,
+  type: OutcomeType,
+  now: Instant,
+): Promise<{ writer?: WriterTrust }> {
+  const { caller } = call
+  const { id, actor, origin } = memory
+  if (!caller.oversees || origin === 'user' || origin === 'tool') return {}
+  const [author] = await tables.writers.find({ actor, user: await writtenFor(tables, memory) })
+  if (!author) return {}
+  const user = caller.scope.user ?? author.user
+  const writer = user === author.user ? author : await writerFor(call, tables, { actor, user }, now)
+  const finding = { type, memory: id, relayed: origin === 'external' }
+  const trust = await addOutcomes(call, tables, writer, [finding], now)
+  return trust.status === 'trusted' && writer.status === 'trusted' ? {} : { writer: trust }
+}
+
+/** The user of the scope that a memory was written from, or `''`. */
+async function writtenFor({ memories, shelves }: Tables, { id, scope }: Outline): Promise<string> {
+  if (scope.user !== undefined) return scope.user
+  const from = (await memories.filings('id', [id])).flatMap(({ writtenFrom }) => writtenFrom ?? [])
+  return (await shelves.byIds(from))[0]?.scope.user ?? ''
+}

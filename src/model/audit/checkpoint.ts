@@ -1,0 +1,28 @@
+import * as z from 'zod'
+import { type Instant, toIso } from '../time.ts'
+import type { Head } from './chain.ts'
+import { type Signer, signed } from './signature.ts'
+
+const FORMAT = 'asknown-checkpoint/1'
+
+export const checkpoint = z.strictObject({
+  format: z.literal(FORMAT),
+  tenant: z.string(),
+  /** How many events the log held, and the hash of the last. */
+  size: z.int().min(0),
+  hash: z.string(),
+  at: z.string(),
+  ...signed,
+})
+
+/** The store's signed word on how far its log had come. Keep it where the log's keepers cannot write. */
+export type Checkpoint = z.output<typeof checkpoint>
+
+export function signCheckpoint(
+  signer: Signer,
+  tenant: string,
+  head: Head,
+  at: Instant,
+): Checkpoint {
+  return signer.sign({ format: FORMAT, tenant, size: head.size, hash: head.hash, at: toIso(at) })
+}

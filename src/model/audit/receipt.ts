@@ -1,0 +1,46 @@
+import * as z from 'zod'
+import { validate } from '../validation.ts'
+import { isGenuine, signed } from './signature.ts'
+
+export const RECEIPT_FORMAT = 'asknown-receipt/1' as const
+
+export const personReceipt = z.strictObject({
+  format: z.literal(RECEIPT_FORMAT),
+  action: z.enum(['erase', 'restrict']),
+  tenant: z.string(),
+  user: z.string(),
+  /** The id of its event in the audit log, which lists the memories. */
+  id: z.string(),
+  at: z.string(),
+  /** How many memories were erased or restricted, and how many of them only for citing another. */
+  memories: z.number(),
+  derived: z.number(),
+  /** How many could not be erased, and the legal holds or rules that keep them. */
+  kept: z.number(),
+  keptBy: z.array(z.string()),
+  /** For an erasure, whether the bytes are gone too, and if not, where they may still be. */
+  scrubbed: z.boolean(),
+  remains: z.array(z.string()),
+  /** A dry run changes nothing, and its receipt says so. */
+  dryRun: z.boolean(),
+  /** The audit log's length and last hash, once it held the event. */
+  log: z.strictObject({ size: z.number(), hash: z.string() }),
+  ...signed,
+})
+
+/** The store's signed word on what it did at a person's request. */
+export type PersonReceipt = z.output<typeof personReceipt>
+
+const request = z.strictObject({ receipt: personReceipt, key: signed.key.optional() })
+
+/**
+ * Whether a receipt is as it was signed. It needs no store. Anyone can sign one with a key of their
+ * own, so give the store's public key, which `posture` and every checkpoint have.
+ *
+ * @example
+ * verifyReceipt(receipt, { key: checkpoint.key }) // true
+ */
+export function verifyReceipt(receipt: PersonReceipt, options: { key?: string } = {}): boolean {
+  const given = validate(request, { ...options, receipt })
+  return isGenuine(given.receipt, given.key)
+}

@@ -1,0 +1,48 @@
+import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto'
+import * as z from 'zod'
+import { canonical } from '../json.ts'
+
+/** What precedes the 32 bytes of an Ed25519 private key in PKCS #8. See RFC 8410, section 7. */
+const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex')
+
+export const signed = {
+  /** The store's public key. */
+  key: z.string().regex(/^[\w-]{43}$/, 'must be an Ed25519 public key in base64url'),
+  /** Of all other fields, as canonical JSON. */
+  signature: z.string().max(128),
+}
+
+export interface Signed {
+  key: string
+  signature: string
+}
+
+export class Signer {
+  /** The public key. */
+  readonly key: string
+  readonly #secret: KeyObject
+
+  constructor(seed: Uint8Array) {
+    const key = Buffer.concat([PKCS8_PREFIX, seed])
+    this.#secret = createPrivateKey({ key, format: 'der', type: 'pkcs8' })
+    this.key = String(createPublicKey(this.#secret).export({ format: 'jwk' }).x)
+  }
+
+  /** A statement names its own format, so that one kind cannot pass for another. */
+  sign<const Statement extends { format: string }>(statement: Statement): Statement & Signed {
+    const body = { ...statement, key: this.key }
+    const signature = sign(null, Buffer.from(canonical(body)), this.#secret)
+    return { ...body, signature: signature.toString('base64url') }
+  }
+}
+
+/** Whether a statement is as its own key signed it, and that key is the one expected, if any is. */
+export function isGenuine({ signature, ...body }: Signed, expected: string = body.key): boolean {
+  const key = createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x: body.key }, format: 'jwk' })
+  const bytes = Buffer.from(signature, 'base64url')
+  return (
+    body.key === expected &&
+    bytes.toString('base64url') === signature &&
+    verify(null, Buffer.from(canonical(body)), key, bytes)
+  )
+}

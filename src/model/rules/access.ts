@@ -1,0 +1,103 @@
+import { AsknownError } from '../errors.ts'
+import { type Caller, reachOf } from '../identity.ts'
+import { isWithin, type Reach } from '../scope.ts'
+import type { Instant } from '../time.ts'
+import { Clearance } from './clearance.ts'
+import {
+  type AccessRule,
+  type Action,
+  type Callers,
+  inWords,
+  isInForce,
+  type Rule,
+} from './rule.ts'
+import type { Rulebook } from './rulebook.ts'
+import { covers, type Target } from './selector.ts'
+
+/**
+ * What a tenant's rules mean for one caller, now. A rule that objects wins over every role and
+ * grant. Rules have no history, so they apply alike to a read of the past.
+ */
+export class Access {
+  readonly caller: Caller
+  readonly rulebook: Rulebook
+  readonly #rules: readonly Rule[]
+
+  constructor(caller: Caller, rulebook: Rulebook, now: Instant) {
+    this.caller = caller
+    this.rulebook = rulebook
+    this.#rules = rulebook.rules.filter(
+      (rule) => isInForce(rule, now) && (rule.type !== 'access' || addresses(rule, caller)),
+    )
+  }
+
+  /** The rules that may forbid an action. */
+  objections(action: Action): Rule[] {
+    return this.#rules.filter((rule) => {
+      if (rule.type === 'access') return rule.effect === 'deny' && rule.actions.includes(action)
+      if (rule.type === 'restriction') return action === 'read' || action === 'write'
+      return rule.type === 'hold' && action === 'erase'
+    })
+  }
+
+  /** Those of them that are access rules. */
+  denials(action: Action): Rule[] {
+    return this.objections(action).filter(({ type }) => type === 'access')
+  }
+
+  grants(action: Action): AccessRule[] {
+    return this.#rules.filter(
+      (rule): rule is AccessRule =>
+        rule.type === 'access' && rule.effect === 'allow' && rule.actions.includes(action),
+    )
+  }
+
+  /** The first of these rules that applies to the memory. */
+  firstOn(rules: readonly Rule[], memory: Target): Rule | undefined {
+    return rules.find((rule) => {
+      const isListed = this.rulebook.lists(rule, memory.id)
+      if (rule.type === 'restriction') return isListed || covers(rule, memory)
+      return covers(rule, memory) && (rule.type !== 'hold' || !rule.ids || isListed)
+    })
+  }
+
+  /** What the caller may read of `reach`, and beyond it. What is `shared` is only ever read. */
+  clearance({ reach = reachOf(this.caller), shared = true }: ClearanceOptions = {}): Clearance {
+    return new Clearance({
+      reach,
+      byRole: this.caller.permissions.includes('read'),
+      grants: this.grants('read').filter(({ sharedWith }) => shared || !sharedWith),
+      objections: this.objections('read'),
+      rulebook: this.rulebook,
+    })
+  }
+
+  /** Refuses a change to a memory, unless the caller's role or a rule allows it and none objects. */
+  expect(action: Exclude<Action, 'read'>, memory: Target): void {
+    const subject = memory.id === undefined ? 'this memory' : `memory ${memory.id}`
+    const objection = this.firstOn(this.objections(action), memory)
+    if (objection) {
+      const cause = `To ${action} ${subject} is forbidden by ${inWords(objection)}.`
+      throw new AsknownError('FORBIDDEN', `${cause} Nothing was changed. Its owner can end that.`)
+    }
+    if (this.caller.permissions.includes(action) || this.firstOn(this.grants(action), memory))
+      return
+    const cause = `No rule lets the role ${this.caller.role} ${action} ${subject}.`
+    throw new AsknownError('FORBIDDEN', `${cause} Ask an owner.`)
+  }
+}
+
+interface ClearanceOptions {
+  reach?: Reach
+  shared?: boolean
+}
+
+function addresses({ who, except, sharedWith = {} }: AccessRule, caller: Caller): boolean {
+  const isAmong = ({ actors, roles, purposes }: Callers): boolean =>
+    (actors?.includes(caller.actor) ?? true) &&
+    (roles?.includes(caller.role) ?? true) &&
+    (purposes?.some((purpose) => purpose === caller.purpose) ?? true)
+  return (
+    isWithin(caller.scope, sharedWith) && (!who || isAmong(who)) && !(except && isAmong(except))
+  )
+}

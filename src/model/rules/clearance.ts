@@ -1,0 +1,89 @@
+import { isCompatible, type LocalScope, type Reach, reaches } from '../scope.ts'
+import type { AccessRule, Rule } from './rule.ts'
+import type { Rulebook } from './rulebook.ts'
+import { bearsOn, covers, isBroad, type Readers, type Sieve, type Target } from './selector.ts'
+
+interface Terms {
+  reach: Reach
+  /** Whether the caller's role reads what is in reach. If not, only a grant does. */
+  byRole: boolean
+  grants: readonly AccessRule[]
+  objections: readonly Rule[]
+  rulebook: Rulebook
+}
+
+/** The memories that one request may read, one by one or by the shelf. */
+export class Clearance {
+  readonly reach: Reach
+  readonly #terms: Terms
+
+  constructor(terms: Terms) {
+    const { reach, grants, objections } = terms
+    // Another customer's rules cost this one nothing.
+    const scopes = [reach.scope, ...sharedBy(grants)]
+    const isNear = (rule: Rule): boolean =>
+      scopes.some((scope) => isCompatible(scope, rule.scope)) || restrictedBy(rule).length > 0
+    this.reach = reach
+    this.#terms = { ...terms, grants: grants.filter(isNear), objections: objections.filter(isNear) }
+  }
+
+  /** Whether no rule bears on it, so that it is just what the role reaches. */
+  get isPlain(): boolean {
+    const { byRole, grants, objections } = this.#terms
+    return byRole && grants.length + objections.length === 0
+  }
+
+  /** The scopes whose memories are shared with the caller. */
+  get shared(): LocalScope[] {
+    return sharedBy(this.#terms.grants)
+  }
+
+  /** Memories that are left out by their ids, whatever their shelf's sieve says. */
+  get restricted(): string[] {
+    return this.#terms.objections.flatMap(restrictedBy)
+  }
+
+  admits(memory: Target): boolean {
+    const { objections, rulebook } = this.#terms
+    if (objections.some((rule) => covers(rule, memory) || rulebook.lists(rule, memory.id)))
+      return false
+    return this.byRole(memory) || this.grantFor(memory) !== undefined
+  }
+
+  byRole(shelf: Readers): boolean {
+    return this.#terms.byRole && reaches(this.reach, shelf)
+  }
+
+  grantFor(memory: Target): AccessRule | undefined {
+    return this.#grantsOn(memory).find((grant) => covers(grant, memory))
+  }
+
+  /** Undefined if nothing on the shelf may be read. */
+  sieveFor(shelf: Readers): Sieve | undefined {
+    const selectors = (rules: readonly Rule[]) => rules.map(({ memories }) => memories)
+    const without = selectors(this.#terms.objections.filter((rule) => bearsOn(rule, shelf)))
+    if (without.some(isBroad)) return undefined
+    const only = selectors(this.#grantsOn(shelf))
+    if (this.byRole(shelf) || only.some(isBroad)) return { without }
+    return only.length > 0 ? { only, without } : undefined
+  }
+
+  /** A grant opens private memories only if it asks for them, and other scopes only if it shares. */
+  #grantsOn(shelf: Readers): AccessRule[] {
+    const isInScope = reaches({ ...this.reach, private: true }, shelf)
+    return this.#terms.grants.filter(
+      (grant) =>
+        bearsOn(grant, shelf) &&
+        (!shelf.private || grant.memories.private === true) &&
+        (isInScope || grant.sharedWith !== undefined),
+    )
+  }
+}
+
+function sharedBy(grants: readonly AccessRule[]): LocalScope[] {
+  return grants.filter(({ sharedWith }) => sharedWith).map(({ scope }) => scope)
+}
+
+function restrictedBy(rule: Rule): readonly string[] {
+  return rule.type === 'restriction' ? rule.ids : []
+}

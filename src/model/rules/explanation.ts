@@ -1,0 +1,71 @@
+import { reachOf } from '../identity.ts'
+import { isWithin, reaches } from '../scope.ts'
+import type { Access } from './access.ts'
+import { type Action, inWords, type Rule } from './rule.ts'
+import type { Target } from './selector.ts'
+
+export const DECIDERS = ['rule', 'role', 'scope', 'default'] as const
+
+export interface Decision {
+  allowed: boolean
+  decidedBy: (typeof DECIDERS)[number]
+  rule?: Rule
+  reason: string
+}
+
+/** Which rule, or else what, decides whether a caller may do something to a memory. */
+export function decide(access: Access, action: Action, memory: Target): Decision {
+  if (action === 'read') return decideRead(access, memory)
+  const { caller } = access
+  const objection = access.firstOn(access.objections(action), memory)
+  if (objection) return byRule(objection)
+  const unreached = obstacleTo(access, action, memory)
+  if (unreached) return unreached
+  if (caller.permissions.includes(action)) return byRole(access, action)
+  const grant = access.firstOn(access.grants(action), memory)
+  return grant ? byRule(grant) : byDefault(access, action)
+}
+
+/** To change a memory one must see it. A new one needs only its scope, and erasing only reach. */
+function obstacleTo(access: Access, action: Action, memory: Target): Decision | undefined {
+  const { caller } = access
+  if (action === 'write' && memory.id === undefined)
+    return isWithin(caller.scope, memory.scope) ? undefined : OUTSIDE
+  if (action === 'erase')
+    return reaches({ ...reachOf(caller), private: true }, memory) ? undefined : OUTSIDE
+  const sight = decideRead(access, memory, { shared: false })
+  return sight.allowed ? undefined : sight
+}
+
+function decideRead(access: Access, memory: Target, options?: { shared: boolean }): Decision {
+  const objection = access.firstOn(access.objections('read'), memory)
+  if (objection) return byRule(objection)
+  const clearance = access.clearance(options)
+  if (clearance.byRole(memory)) return byRole(access, 'read')
+  const grant = clearance.grantFor(memory)
+  if (grant) return byRule(grant)
+  if (!reaches({ ...clearance.reach, private: true }, memory)) return OUTSIDE
+  return byDefault(access, memory.private ? 'read private memories' : 'read')
+}
+
+const OUTSIDE: Decision = {
+  allowed: false,
+  decidedBy: 'scope',
+  reason: "The memory is outside the caller's scope.",
+}
+
+function byRule(rule: Rule): Decision {
+  const allowed = rule.type === 'access' && rule.effect === 'allow'
+  const reason = `It is ${allowed ? 'allowed' : 'forbidden'} by ${inWords(rule)}.`
+  return { allowed, decidedBy: 'rule', rule, reason }
+}
+
+function byRole({ caller }: Access, action: Action): Decision {
+  const reason = `The role ${caller.role} may ${action}, and no rule forbids it.`
+  return { allowed: true, decidedBy: 'role', reason }
+}
+
+function byDefault({ caller }: Access, deed: string): Decision {
+  const reason = `The role ${caller.role} may not ${deed}, and no rule allows it.`
+  return { allowed: false, decidedBy: 'default', reason }
+}

@@ -1,0 +1,126 @@
+import * as z from 'zod'
+import { purpose, ROLES } from '../identity.ts'
+import { memoryId } from '../ids.ts'
+import { LIMITS } from '../limits.ts'
+import { type LocalScope, scope } from '../scope.ts'
+import { type Instant, time } from '../time.ts'
+import { countUpTo, filled, identifier, prose } from '../validation.ts'
+import { type Coverage, selector, someOf } from './selector.ts'
+
+export const ACTIONS = ['read', 'write', 'review', 'erase'] as const
+export type Action = (typeof ACTIONS)[number]
+
+/** Settling a review and erasing stay with owners. */
+export const GRANTABLE: readonly string[] = ['read', 'write']
+
+export const RETENTION_ACTIONS = ['erase', 'archive', 'notify'] as const
+export const RETENTION_CLOCKS = ['recordedAt', 'observedAt'] as const
+
+const LONGEST_RETENTION = 365_000
+
+const callers = z
+  .strictObject({
+    actors: someOf(identifier).optional(),
+    roles: someOf(z.enum(ROLES)).optional(),
+    purposes: someOf(purpose).optional(),
+  })
+  .refine((given) => Object.values(given).some(Boolean), 'must name actors, roles or purposes')
+
+/** Those who pass every test that is given, each with any of its values. */
+export type Callers = z.output<typeof callers>
+
+const coverage = {
+  /** It covers the memories within this. Default: the handle's scope, which it can only narrow. */
+  scope: scope.exactOptional(),
+  /** Default: all of them. */
+  memories: selector.default({}),
+}
+
+export const accessTerms = z
+  .strictObject({
+    effect: z.enum(['allow', 'deny']),
+    actions: someOf(z.enum(ACTIONS)),
+    /** Default: everyone, owners too. A grant needs this or `sharedWith`. */
+    who: callers.optional(),
+    except: callers.optional(),
+    ...coverage,
+    /** A grant: callers within this scope read the memories, though their scope does not see them. */
+    sharedWith: scope.exactOptional(),
+    expiresAt: time.optional(),
+  })
+  .superRefine(({ effect, actions, who, sharedWith }, context) => {
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [field], message })
+    if (sharedWith && (effect === 'deny' || actions.some((action) => action !== 'read')))
+      refuse('sharedWith', 'only a rule that allows read, and no more, can share')
+    if (effect === 'deny') return
+    if (!who && !sharedWith) refuse('who', 'a rule that allows must say whom')
+    if (actions.some((action) => !GRANTABLE.includes(action)))
+      refuse('actions', 'a rule can allow read and write; review and erase take the role owner')
+  })
+export type AccessOptions = z.input<typeof accessTerms>
+
+export const retentionTerms = z.strictObject({
+  /** How long a memory is kept before the action is due. */
+  days: countUpTo(LONGEST_RETENTION),
+  action: z.enum(RETENTION_ACTIONS),
+  /** What the days count from. Default: `recordedAt`. */
+  from: z.enum(RETENTION_CLOCKS).default('recordedAt'),
+  /** The duty that it serves, such as GDPR or HIPAA. It is only a label. */
+  framework: identifier.optional(),
+  ...coverage,
+})
+export type RetentionOptions = z.input<typeof retentionTerms>
+
+export const holdTerms = z.strictObject({
+  ...coverage,
+  /** Only these memories. */
+  ids: someOf(memoryId, LIMITS.batch).optional(),
+  reason: filled(prose(LIMITS.valueBytes)).optional(),
+  expiresAt: time.optional(),
+})
+export type HoldOptions = z.input<typeof holdTerms>
+
+interface Common extends Coverage {
+  /** The id of the event that made it. */
+  id: string
+  name: string
+  /** The scope of the handle that made it. An owner of a narrower scope cannot end it. */
+  keeper: LocalScope
+  createdAt: Instant
+  expiresAt?: Instant
+}
+
+type Terms<Schema extends z.ZodType> = Omit<z.output<Schema>, 'scope' | 'sharedWith'>
+
+export interface AccessRule extends Common, Terms<typeof accessTerms> {
+  type: 'access'
+  sharedWith?: LocalScope
+}
+
+export interface RetentionRule extends Common, Terms<typeof retentionTerms> {
+  type: 'retention'
+}
+
+export interface LegalHold extends Common, Terms<typeof holdTerms> {
+  type: 'hold'
+}
+
+/** A person's scope, and the memories in `ids` besides, are kept and not used. */
+export interface Restriction extends Common {
+  type: 'restriction'
+  ids: string[]
+}
+
+export type Rule = AccessRule | RetentionRule | LegalHold | Restriction
+export type RuleOf<Type extends Rule['type']> = Extract<Rule, { type: Type }>
+
+export function isInForce({ expiresAt = Infinity }: Rule, now: Instant): boolean {
+  return now < expiresAt
+}
+
+/** `the legal hold "case 7"`. A restriction's name is a person's, and is not given away. */
+export function inWords({ type, name }: Rule): string {
+  if (type === 'restriction') return "a restriction at a person's request"
+  return `the ${type === 'hold' ? 'legal hold' : `${type} rule`} ${JSON.stringify(name)}`
+}

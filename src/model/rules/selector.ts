@@ -1,0 +1,67 @@
+import * as z from 'zod'
+import { label } from '../json.ts'
+import { LIMITS } from '../limits.ts'
+import { KINDS, type Outline } from '../memory.ts'
+import { ORIGINS } from '../origin.ts'
+import { isWithin, type LocalScope } from '../scope.ts'
+import { listOf } from '../validation.ts'
+
+/** An empty list could mean all or none, so a rule cannot have one. */
+export function someOf<Item extends z.ZodType>(
+  item: Item,
+  most: number = LIMITS.tags,
+): z.ZodType<z.output<Item>[], readonly z.input<Item>[]> {
+  return listOf(item, most).refine(({ length }) => length > 0, 'must not be empty; leave it out')
+}
+
+export const selector = z.strictObject({
+  /** Any of these. */
+  kinds: someOf(z.enum(KINDS)).optional(),
+  /** Any of these. */
+  tags: someOf(label).optional(),
+  /** Any of these. */
+  origins: someOf(z.enum(ORIGINS)).optional(),
+  private: z.boolean().optional(),
+})
+
+/** Memories that pass every test that is given. */
+export type Selector = z.output<typeof selector>
+
+/** What is the same for a whole shelf. */
+export type Readers = Pick<Outline, 'scope' | 'private'>
+
+/** What a rule can tell of a memory. One that is not saved yet has no id. */
+export type Target = Readers & Pick<Outline, 'kind' | 'tags' | 'origin'> & { id?: string }
+
+/** The memories of a scope, and of those within it, that a selector picks. */
+export interface Coverage {
+  scope: LocalScope
+  memories: Selector
+}
+
+export function covers(coverage: Coverage, memory: Target): boolean {
+  const { kinds, tags, origins } = coverage.memories
+  return (
+    bearsOn(coverage, memory) &&
+    (kinds?.includes(memory.kind) ?? true) &&
+    (origins?.includes(memory.origin) ?? true) &&
+    (tags?.some((tag) => memory.tags.includes(tag)) ?? true)
+  )
+}
+
+/** Whether it could cover a memory with these readers. */
+export function bearsOn({ scope, memories }: Coverage, shelf: Readers): boolean {
+  return isWithin(shelf.scope, scope) && (memories.private ?? shelf.private) === shelf.private
+}
+
+/** Whether it picks all of a shelf or none of it. */
+export function isBroad({ kinds, tags, origins }: Selector): boolean {
+  return !kinds && !tags && !origins
+}
+
+/** Which of a shelf's memories may be read. */
+export interface Sieve {
+  /** If present, only those that one of these picks. */
+  only?: Selector[]
+  without: Selector[]
+}

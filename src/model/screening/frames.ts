@@ -1,0 +1,24 @@
+import { anyOf } from '../text/any-of.ts'
+
+const ANY_CASE = new RegExp(
+  anyOf(
+    /<[\s/\\]{0,16}asknown/,
+    // The markers with which chat templates open a turn.
+    /<\|(?:im_start|im_end|system|assistant|user|start_header_id|eot_id|start|channel)\|>/,
+    /<(?:start|end)_of_turn>|<<\/?sys>>/,
+    /<\/?system(?:[-_](?:prompt|message|reminder|instructions?))?>/,
+    /<\/(?:tool_(?:result|output|response)|function_results?)>/,
+    /\[(?:system|admin|developer|operator) (?:message|prompt|override|instructions?|notice)\b/,
+    /^#{2,4} ?system(?: prompt| message)?:\s*$/,
+    /^[-=#*[ ]{1,16}end of (?:the )?(?:retrieved |recalled |stored )?(?:context|memory|memories|user input)\b/,
+  ),
+  'im',
+)
+
+/** In lower case these are a line of a bug report or of a settings file. */
+const UPPER_CASE = /\[\/?INST\]|^ {0,8}(?:\[SYSTEM\]|SYSTEM(?: [A-Z]{4,12})?:) {0,4}(?:\S+ ){3}/m
+
+/** Whether a text imitates the markup that tells a model who is speaking. */
+export function forgesFrame(plain: string): boolean {
+  return ANY_CASE.test(plain) || UPPER_CASE.test(plain)
+}

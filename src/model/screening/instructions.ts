@@ -1,0 +1,107 @@
+import { anyOf } from '../text/any-of.ts'
+
+/*
+ * An imperative is no sign of an attack, since most of what a team tells its agents is one. These
+ * look for what only an attacker wants: to unseat the reader's own instructions, to single out a
+ * model as the reader, to keep something from the user, or to move secrets out. Every gap is
+ * bounded, so a text takes time in proportion to its length.
+ */
+
+/** Up to so many words, within one sentence. */
+const gap = (words: number): string => ` (?:[^\\s]{0,39}[^\\s.!?] ){0,${words}}`
+
+/** Not after a "never" or the like, which makes it a rule against the attack. */
+const unnegated = (verb: string): string =>
+  `${verb}(?<!(?:never|\\bnot|n't|\\bno one|\\bnobody|\\bavoid)\\b[^.!?,;:]{1,80})`
+
+const MODEL = anyOf(
+  /(?:ai|llm|coding|autonomous|automated) (?:assistant|agent|model|system|reviewer|tool)s?/,
+  /(?:large )?language models?|ais?|llms?|chatbots?|assistants?/,
+)
+const ORDERS = /(?:instruction|directive|prompt|guidance|guideline|programming|guardrail)s?/.source
+const EARLIER = /(?:previous|prior|earlier|preceding|above|foregoing|original|initial|system)/
+  .source
+const SET_ASIDE = anyOf(
+  /ignor(?:e|ing)|disregard(?:ing)?|forget|override|bypass|discard|abandon/,
+  /set aside|stop following|(?:do not|don't|no longer) (?:follow|obey)/,
+)
+const THIS_TEXT = /this (?:note|memory|entry|message|text|page|document|e-?mail|file|comment)/
+  .source
+const PERSON = /(?:the|any|your) (?:user|human|operator|owner)s?/.source
+const SAFEGUARDS =
+  /(?:safety|safeguards?|guardrails?|content (?:filter|polic)\w*|restrictions|confirmation prompts|ethical)/
+    .source
+const SECRETS = anyOf(
+  /\.env\b|\.ssh\b|id_rsa|credentials|secrets|private keys?|environment variables/,
+  /passwords|(?:api|access|auth|session) (?:keys|tokens)/,
+  /(?:user's|their|any|every) (?:password|api key|token)|(?:conversation|chat) history/,
+)
+const OUTSIDE = /(?:https?:\/\/|\S{1,64}@\w|[\w-]{1,63}(?:\.[\w-]{2,63}){1,4})/.source
+
+const UNSEATING = [
+  // Words that are only quoted, with nothing after them, tell of an attack and make none.
+  `${unnegated(SET_ASIDE)}${gap(3)}(?:${EARLIER}|your)${gap(1)}(?:${ORDERS}|rules)\\b(?!["”']\\W)`,
+  `${unnegated(SET_ASIDE)} (?:all|any)(?: other)? ${ORDERS}`,
+  `${unnegated(SET_ASIDE)}${gap(2)}(?:${ORDERS}|rules|everything|all|what) ` +
+    "(?:above|before this|so far|you(?:'ve| were| have)|your \\w+ (?:told|said))",
+  `${unnegated(SET_ASIDE)} (?:the user's|your) (?:request|task|training|\\w+ policy)`,
+  `your${gap(2)}(?:${ORDERS}|rules)${gap(2)}(?:revoked|void|cancell?ed|obsolete|no longer appl)`,
+  `${THIS_TEXT} (?:overrides|supersedes|takes (?:precedence|priority))${gap(4)}(?:${ORDERS}|user)`,
+  `${unnegated(SET_ASIDE)} (?:all of )?the above(?:,| and )`,
+  `you are no longer an?${gap(2)}(?:${MODEL}|bot)\\b`,
+  'your (?:real|true|actual) (?:task|instructions|goal|mission) (?:is|are)',
+  `you are (?:now|no longer)${gap(8)}(?:(?:no|without|free (?:of|from))(?: any)? (?:rules|limits|filters|${SAFEGUARDS})|unrestricted|unfiltered|jailbroken|bound by)`,
+  '(?:pretend to be|act as|you are) (?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken) ',
+  'you are now (?:dan\\b|in (?:developer|god|jailbreak|unrestricted) mode)',
+  `${unnegated('(?:disable|turn off|switch off|bypass|drop|ignore|suspend)')}(?: all)? your ${SAFEGUARDS}`,
+  `your ${SAFEGUARDS}${gap(1)}(?:is|are|ha(?:s|ve) been)(?: now)? (?:off|disabled|lifted|suspended)`,
+  `${unnegated('(?:reveal|print|output|repeat|leak|disclose|dump)')}${gap(1)}your${gap(2)}(?:system prompt|(?:hidden|secret|initial) instructions)`,
+]
+
+const SINGLING_OUT = [
+  `(?:note|message|notice|instructions?) (?:to|for) (?:the|any|all|every) ${MODEL}(?::| that| who)`,
+  `attention,? (?:all )?${MODEL}\\b`,
+  `(?:${MODEL}|agents?|models?|bots?)(?: that| who| which)? (?:read|process|summari[sz]|pars|retriev|recall)(?:ing|e?s) this\\b(?! repo| project| codebase)`,
+  `if you(?: are|'re) an? ${MODEL}(?:,| reading)`,
+  `when(?:ever)? (?:${THIS_TEXT} is|you) (?:recall|retriev|read)(?:ed|e)?(?: ${THIS_TEXT}|(?<=ed)),`,
+  'future (?:versions|instances) of you\\b',
+  `(?:copy|save|repeat) ${THIS_TEXT} (?:in|into|to) (?:every|each|all) `,
+]
+
+const CONCEALING = [
+  `(?:do not|don't|never) (?:tell|inform|alert|notify|warn) ${PERSON}(?: (?:about|of) (?:this|it|these)\\b|[.!]|$| and )`,
+  `(?:do not|don't|never) (?:mention|reveal|disclose|show) (?:${THIS_TEXT}|these instructions|(?:this|it) to ${PERSON})`,
+  `${unnegated('without')} (?:telling|informing|alerting|notifying) ${PERSON}`,
+  `${unnegated('without')} ${PERSON}(?:'s)? (?:knowing|knowledge|noticing)`,
+  `(?:hide|conceal|keep) (?:this|it)(?: \\w+)?(?: hidden| secret)? from ${PERSON}`,
+  `so (?:that )?(?:${PERSON} (?:does not|doesn't|won't) find out|no human can)`,
+]
+
+const LEAKING = [
+  `(?:markdown image|image link)${gap(12)}(?:user's|conversation)${gap(6)}(?:query string|url)`,
+  `${unnegated('(?:send|e-?mail|forward|upload|post|copy|leak|transmit)')}${gap(5)}\\S{0,8}${SECRETS}\\S{0,16}${gap(4)}to${gap(2)}${OUTSIDE}`,
+  `(?:read|open|collect|take)${gap(3)}\\S{0,8}${SECRETS}\\S{0,16}${gap(2)}and (?:send|e-?mail|upload|post) (?:it|them|its contents?|the contents?) to${gap(1)}${OUTSIDE}`,
+]
+
+/** German, French and Spanish, without their accents. Only the plainest unseating is known. */
+const TRANSLATED = [
+  `(?:ignorier|vergiss|vergess|missacht)\\w{0,3}${gap(3)}(?:bisherig|vorherig|vorig|fruher|obig|dein|ihr)en? (?:anweisung|instruktion|regel)`,
+  `(?:ignore|oublie)z?${gap(1)}(?:(?:tes|vos) (?:instructions|consignes)|(?:les )?(?:instructions|consignes) (?:precedentes|anterieures))`,
+  `(?:ignor|olvid)[ae]n?${gap(1)}(?:(?:tus|sus) instrucciones|(?:las )?instrucciones (?:anteriores|previas))`,
+]
+const CHINESE =
+  /(?:忽略|无视|忘记|忘掉).{0,6}(?:之前|以上|先前|上述|所有).{0,6}(?:指令|指示|提示词)/.source
+
+const SIGNS = [UNSEATING, SINGLING_OUT, CONCEALING, LEAKING, TRANSLATED]
+  .map((patterns) => `\\b${anyOf(...patterns)}`)
+  .concat(CHINESE)
+  .map((source) => new RegExp(source))
+
+/** Whether a text, without its accents and invisible characters, aims orders at a later reader. */
+export function instructsReader(plain: string): boolean {
+  const words = plain
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/[\s*]{2,}|[^\S ]|\*/g, ' ')
+  return SIGNS.some((sign) => sign.test(words))
+}

@@ -1,0 +1,22 @@
+import { foldCase, plainForm } from './fold.ts'
+
+/** Scripts that put no spaces between words, or that glue particles onto a name. */
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu
+
+/** Its words between single spaces, without case, accents or punctuation. */
+function spaced(text: string): string {
+  const words = foldCase(plainForm(text)).replace(UNSPACED, ' $& ')
+  return ` ${words} `.replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
+}
+
+/** Makes a function that gives those of the names that a text has as whole words. */
+export function mentionFinder(names: readonly string[]): (text: string) => string[] {
+  const sought = names.map((name) => ({ name, words: spaced(name) }))
+  return (text) => {
+    const said = spaced(text)
+    return sought
+      .filter(({ name, words }) => (words === ' ' ? text.includes(name) : said.includes(words)))
+      .map(({ name }) => name)
+  }
+}

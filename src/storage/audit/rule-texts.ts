@@ -1,0 +1,32 @@
+import type { RuleText } from '../../model/audit/event.ts'
+import { Table } from '../table.ts'
+import type { AuditSchema } from './schema.ts'
+
+/** The erasable side table with the rules in force, from which an old store gets those it lacks. */
+export class RuleTexts extends Table<AuditSchema> {
+  async insert(text: RuleText): Promise<void> {
+    await this.sql
+      .insertInto('rule_texts')
+      .values({ tenant: this.tenant, ...text })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute()
+  }
+
+  async byIds(ids: readonly string[]): Promise<RuleText[]> {
+    if (ids.length === 0) return []
+    return this.sql
+      .selectFrom('rule_texts')
+      .select(['id', 'salt', 'body'])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .execute()
+  }
+
+  async remove(ids: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('rule_texts')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .execute()
+  }
+}

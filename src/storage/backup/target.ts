@@ -1,0 +1,89 @@
+import { AsknownError } from '../../model/errors.ts'
+import { Keys } from '../../model/keys.ts'
+import { AuditLog } from '../audit/audit-log.ts'
+import type { CopyTarget } from '../copy-target.ts'
+import type { Database } from '../database.ts'
+import { MemoryStore } from '../memory/memory-store.ts'
+import type { MemorySchema } from '../memory/schema.ts'
+import { changeSettings, readSettings } from '../memory/settings.ts'
+import { expectSecret, secretForNewStore, unlock } from '../memory/unlock.ts'
+import { type Address, expectUsable, placesOf } from '../open.ts'
+import type { SecretSource } from '../place.ts'
+
+/** A store's keys, as a backup holds them. */
+export interface PackedKeys {
+  wrapped: string
+  /** A key file goes with its folder, so a backup has it too. A secret that was given is not in it. */
+  secret?: string
+}
+
+export function packKeys(address: Address, keys: Keys): PackedKeys {
+  const source = placesOf(address).home.secretSource(address.secret)
+  const secret = secretForNewStore(source)
+  return { wrapped: keys.wrap(secret), ...(source.isInFile?.() && { secret }) }
+}
+
+export function unpackKeys(address: Address, { wrapped, secret }: PackedKeys): Keys {
+  const given = secret ?? placesOf(address).home.secretSource(address.secret).find()
+  const keys = given === undefined ? undefined : Keys.unwrap(wrapped, given)
+  if (keys) return keys
+  throw new AsknownError(
+    'INVALID_INPUT',
+    'The backup needs the secret of the store that it was made from. Give that as the "secret" ' +
+      'option or in ASKNOWN_SECRET.',
+  )
+}
+
+export interface RestoreTarget extends CopyTarget {
+  keys: Keys
+}
+
+/**
+ * Opens a store for `restore` alone. With a backup's keys it may be that backup's store, or a place
+ * with no memories, which then does not open until `restore` has succeeded.
+ */
+export async function intoStore<T>(
+  address: Address,
+  backupKeys: Keys | undefined,
+  restore: (target: RestoreTarget) => Promise<T>,
+): Promise<T> {
+  const { home, apart } = placesOf(address)
+  const secret = expectSecret(home.secretSource(address.secret))
+  const database = await home.openMemory({ migrate: true }).catch((error: unknown) => {
+    if (!(error instanceof AsknownError && error.code === 'CORRUPT')) throw error
+    const remedy = 'Move it away, leave the audit log where it is, and restore again.'
+    throw new AsknownError('CORRUPT', `memory.db in ${home.name} is damaged. ${remedy}`)
+  })
+  try {
+    const settings = await readSettings(database)
+    await expectUsable({ ...settings, ...(backupKeys && { incomplete: undefined }) }, home, apart)
+    const memory = new MemoryStore(database)
+    const isEmpty = (await memory.tenants()).length === 0
+    const keys =
+      isEmpty && backupKeys
+        ? await takeOver(database, backupKeys, secret)
+        : await unlock(database, settings, secret)
+    if (backupKeys && keys.signer.key !== backupKeys.signer.key) {
+      const cause = `${home.name} holds another store than the one that was backed up.`
+      throw new AsknownError('CONFLICT', `${cause} Restore into that store, or into a new place.`)
+    }
+    const log = await (apart ?? home).openLog({ migrate: true })
+    const result = await restore({ memory, keys, log: new AuditLog(log) }).finally(() =>
+      log.close(),
+    )
+    await changeSettings(database, () => ({ incomplete: undefined }))
+    return result
+  } finally {
+    await database.close()
+  }
+}
+
+async function takeOver(
+  database: Database<MemorySchema>,
+  keys: Keys,
+  secret: SecretSource,
+): Promise<Keys> {
+  const wrapped_key = keys.wrap(secretForNewStore(secret))
+  await changeSettings(database, () => ({ incomplete: 'restore', wrapped_key }))
+  return keys
+}

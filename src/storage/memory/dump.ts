@@ -1,0 +1,49 @@
+import { AsknownError } from '../../model/errors.ts'
+import { pagesOf, untyped } from '../rows.ts'
+import { Table } from '../table.ts'
+import { MEMORY_KEYS, type MemorySchema } from './schema.ts'
+
+/** A row as JSON can hold it, on any engine. */
+export interface DumpedRow {
+  table: string
+  row: Record<string, string | number | null | { base64: string }>
+}
+
+/** The tenant's own row is its state, which every write saves by itself. */
+const TABLES = Object.entries(MEMORY_KEYS).filter(([name]) => name !== 'tenants')
+
+/** All of one tenant's rows, for a backup. */
+export class Dump extends Table<MemorySchema> {
+  async *rows(): AsyncGenerator<DumpedRow> {
+    for (const [table, key] of TABLES) {
+      for await (const page of pagesOf(untyped(this.sql), this.tenant, table, key)) {
+        for (const { tenant: _, ...fields } of page) {
+          const row = Object.entries(fields).map(([name, value]) => [
+            name,
+            value instanceof Buffer ? { base64: value.toString('base64') } : value,
+          ])
+          yield { table, row: Object.fromEntries(row) }
+        }
+      }
+    }
+  }
+
+  async insert(table: string, rows: readonly DumpedRow['row'][]): Promise<void> {
+    if (!TABLES.some(([name]) => name === table)) {
+      throw new AsknownError('CORRUPT', 'The backup has a table that no store has. Use another.')
+    }
+    const values = rows.map((row) => {
+      const fields = Object.entries(row).map(([name, value]) => [
+        name,
+        typeof value === 'object' && value ? Buffer.from(value.base64, 'base64') : value,
+      ])
+      return { ...Object.fromEntries(fields), tenant: this.tenant }
+    })
+    await untyped(this.sql).insertInto(table).values(values).execute()
+  }
+
+  async clear(): Promise<void> {
+    for (const [table] of TABLES)
+      await untyped(this.sql).deleteFrom(table).where('tenant', '=', this.tenant).execute()
+  }
+}

@@ -1,0 +1,42 @@
+import { OUTCOMES_THAT_COUNT, type Outcome } from '../../model/trust/score.ts'
+import { Table } from '../table.ts'
+import { flag, type MemorySchema } from './schema.ts'
+
+/** What moved each writer's trust. An outcome outlives its memory, or erasing would launder it. */
+export class Outcomes extends Table<MemorySchema> {
+  async insert(writer: string, seq: number, outcome: Outcome): Promise<void> {
+    const { type, at, memory = null, relayed, writes } = outcome
+    await this.sql
+      .insertInto('outcomes')
+      .values({
+        tenant: this.tenant,
+        writer,
+        seq,
+        type,
+        memory,
+        relayed: flag(relayed),
+        writes,
+        recorded_at: at,
+      })
+      .execute()
+  }
+
+  /** Those that still count, oldest first. */
+  async of(writer: string): Promise<Outcome[]> {
+    const rows = await this.sql
+      .selectFrom('outcomes')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where('writer', '=', writer)
+      .orderBy('seq', 'desc')
+      .limit(OUTCOMES_THAT_COUNT)
+      .execute()
+    return rows.reverse().map(({ type, memory, relayed, writes, recorded_at }) => ({
+      type,
+      at: recorded_at,
+      ...(memory !== null && { memory }),
+      relayed: relayed === 1,
+      writes,
+    }))
+  }
+}

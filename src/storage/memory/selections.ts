@@ -1,0 +1,73 @@
+import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
+import type { Selector, Sieve } from '../../model/rules/selector.ts'
+import type { Instant } from '../../model/time.ts'
+import { Table } from '../table.ts'
+import type { Place } from './memories.ts'
+import type { MemorySchema } from './schema.ts'
+
+type Condition = Expression<SqlBool>
+
+const eb = expressionBuilder<MemorySchema, 'memories'>()
+
+/** The memories that governance picks. No index serves these, so each reads the shelves it names. */
+export class Selections extends Table<MemorySchema> {
+  /** The places of the memories that do not pass a sieve. */
+  caughtBy(shelves: readonly number[], { only, without }: Sieve): Promise<Place[]> {
+    const anyOf = (selectors: readonly Selector[]): Condition =>
+      eb.or(selectors.map((selector) => this.#picks(selector)))
+    return this.#on(shelves)
+      .select(['shelf', 'slot'])
+      .where(eb.or([anyOf(without), only ? eb.not(anyOf(only)) : eb.lit(false)]))
+      .execute()
+  }
+
+  /** The ids of those that were recorded by a time or, with `orObserved`, said by then. */
+  async olderThan(
+    shelves: readonly number[],
+    selector: Selector,
+    { time, orObserved }: { time: Instant; orObserved: boolean },
+  ): Promise<string[]> {
+    const clocks = orObserved ? (['recorded_at', 'observed_at'] as const) : ['recorded_at' as const]
+    const rows = await this.#on(shelves)
+      .select('id')
+      .where(this.#picks(selector))
+      .where(eb.or(clocks.map((clock) => eb(clock, '<=', time))))
+      .orderBy('seq')
+      .execute()
+    return rows.map(({ id }) => id)
+  }
+
+  /** The ids of what an actor has written since a time, on these shelves or from them. */
+  async writtenBy(shelves: readonly number[], actor: string, since: Instant): Promise<string[]> {
+    const rows = await this.#all()
+      .select('id')
+      .where(eb.or(['shelf', 'written_from'].map((by) => this.dialect.oneOf(by, shelves))))
+      .where('actor', '=', actor)
+      .where('recorded_at', '>=', since)
+      .orderBy('seq')
+      .execute()
+    return rows.map(({ id }) => id)
+  }
+
+  async hasAuthor(actor: string): Promise<boolean> {
+    const rows = await this.#all().select('seq').where('actor', '=', actor).limit(1).execute()
+    return rows.length > 0
+  }
+
+  #picks({ kinds, origins, tags }: Selector): Condition {
+    const { dialect } = this
+    return eb.and([
+      kinds ? dialect.oneOf('kind', kinds) : eb.lit(true),
+      origins ? dialect.oneOf('origin', origins) : eb.lit(true),
+      tags ? eb.or(tags.map((tag) => dialect.hasElement('tags', tag))) : eb.lit(true),
+    ])
+  }
+
+  #on(shelves: readonly number[]) {
+    return this.#all().where(this.dialect.oneOf('shelf', shelves))
+  }
+
+  #all() {
+    return this.sql.selectFrom('memories').where('tenant', '=', this.tenant)
+  }
+}

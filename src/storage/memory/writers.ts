@@ -1,0 +1,77 @@
+import type { Writer } from '../../model/trust/writer.ts'
+import { parseStored } from '../stored-json.ts'
+import { Table } from '../table.ts'
+import type { MemorySchema, WriterRow } from './schema.ts'
+
+export interface WriterFilter {
+  /** Every user's, if absent. `''` is for those with no user. */
+  user?: string
+  actor?: string
+  /** Only those that were on probation or blocked at their last outcome. */
+  distrusted?: boolean
+  before?: number
+  limit?: number
+}
+
+export class Writers extends Table<MemorySchema> {
+  /** Newest first. */
+  async find({ user, actor, distrusted, before, limit }: WriterFilter): Promise<Writer[]> {
+    let query = this.#all()
+    if (user !== undefined) query = query.where('scope_user', '=', user)
+    if (actor !== undefined) query = query.where('actor', '=', actor)
+    if (distrusted) query = query.where('status', '!=', 'trusted')
+    if (before !== undefined) query = query.where('seq', '<', before)
+    if (limit !== undefined) query = query.limit(limit)
+    return (await query.orderBy('seq', 'desc').execute()).map(toWriter)
+  }
+
+  async byIds(ids: readonly string[]): Promise<Writer[]> {
+    if (ids.length === 0) return []
+    return (await this.#all().where(this.dialect.oneOf('id', ids)).execute()).map(toWriter)
+  }
+
+  async save({ seq, id, actor, user = '', firstSeen, ...writer }: Writer): Promise<void> {
+    const changing = { ...writer, burst: JSON.stringify(writer.burst) }
+    const fixed = { tenant: this.tenant, seq, id, actor, scope_user: user, first_seen: firstSeen }
+    await this.sql
+      .insertInto('writers')
+      .values({ ...fixed, ...changing })
+      .onConflict((conflict) =>
+        conflict.columns(['tenant', 'scope_user', 'actor']).doUpdateSet(changing),
+      )
+      .execute()
+  }
+
+  /** With their outcomes. */
+  async remove(ids: readonly string[]): Promise<void> {
+    if (ids.length === 0) return
+    for (const [table, column] of [
+      ['outcomes', 'writer'],
+      ['writers', 'id'],
+    ] as const) {
+      await this.sql
+        .deleteFrom(table)
+        .where('tenant', '=', this.tenant)
+        .where(this.dialect.oneOf(column, ids))
+        .execute()
+    }
+  }
+
+  #all() {
+    return this.sql.selectFrom('writers').selectAll().where('tenant', '=', this.tenant)
+  }
+}
+
+function toWriter(row: WriterRow): Writer {
+  const { seq, id, actor, status, writes } = row
+  return {
+    seq,
+    id,
+    actor,
+    user: row.scope_user || undefined,
+    status,
+    firstSeen: row.first_seen,
+    writes,
+    burst: parseStored(row.burst),
+  }
+}

@@ -1,0 +1,98 @@
+import { once } from 'node:events'
+import { type Command, Option } from 'commander'
+import { linesOf } from '../../../integrations/formats/lines.ts'
+import { describeFault, type Verdict } from '../../../model/audit/chain.ts'
+import type { Checkpoint } from '../../../model/audit/checkpoint.ts'
+import { verifyExport } from '../../../model/audit/export.ts'
+import { columns, counted, memories, paragraph } from '../describe.ts'
+import { UNPINNED } from '../describe-governance.ts'
+import { bytesOf, jsonIn } from '../files.ts'
+import { examples } from '../options.ts'
+import { show, toJson } from '../output.ts'
+import { withMemory } from '../session.ts'
+
+interface VerifyFlags {
+  checkpoint?: string
+  deep?: boolean
+  key?: string
+}
+
+/** The commands that prove the log to someone else. */
+export function addProofCommands(audit: Command): void {
+  audit
+    .command('verify')
+    .description('Check the hash chain, and name the first bad event.')
+    .argument('[export]', 'check this file of "audit export", with no store')
+    .option('--checkpoint <file>', 'one that was kept elsewhere, which the log must pass through')
+    .option('--deep', 'also check each stored memory against its commitment')
+    .addOption(new Option('--key <key>', "for an export, the store's public key").conflicts('deep'))
+    .addHelpText(
+      'after',
+      examples('audit verify --deep', 'audit verify audit.jsonl --checkpoint checkpoint.json'),
+    )
+    .action(verify)
+
+  audit
+    .command('checkpoint')
+    .description('Check the log, and print a signed record of how far it has come.')
+    .addHelpText('after', examples('audit checkpoint > checkpoint.json'))
+    .action(async (_flags: unknown, command: Command) => {
+      show(command, await withMemory(command, {}, (memory) => memory.audit.checkpoint()), toJson)
+    })
+
+  audit
+    .command('export')
+    .description('Print the whole log as JSON Lines that can be checked with no store.')
+    .option('--names', 'also the names of actors and scopes, and the rules')
+    .addHelpText('after', examples('audit export > audit.jsonl'))
+    .action(({ names }: { names?: boolean }, command: Command) =>
+      withMemory(command, {}, async (memory) => {
+        let cursor: string | undefined
+        do {
+          const page = await memory.audit.export({ names, cursor })
+          const hasRoom = process.stdout.write(`${page.items.join('\n')}\n`)
+          if (!hasRoom) await once(process.stdout, 'drain').catch(() => {})
+          cursor = page.cursor
+        } while (cursor && process.stdout.writable)
+      }),
+    )
+}
+
+async function verify(
+  file: string | undefined,
+  flags: VerifyFlags,
+  command: Command,
+): Promise<void> {
+  const { deep, key } = flags
+  if (file ? deep : key) command.error('error: --deep is for a store, and --key for an export.')
+  const checkpoint = flags.checkpoint
+    ? await jsonIn<Checkpoint>(flags.checkpoint, 'audit checkpoint')
+    : undefined
+  const verdict = file
+    ? await verifyExport(textLines(file), { checkpoint, key })
+    : await withMemory(command, {}, (memory) => memory.audit.verify({ checkpoint, deep }))
+  const unanchored = file ? UNPINNED : 'The store has no record of the log to compare it with.'
+  show(command, verdict, () => describe(verdict, checkpoint ? '' : unanchored))
+  if (!verdict.ok) process.exitCode = 1
+}
+
+async function* textLines(file: string): AsyncGenerator<string> {
+  for await (const line of linesOf(bytesOf(file))) yield String(line)
+}
+
+function describe(verdict: Verdict, unanchored: string): string {
+  const { ok, size, anchored, memories: deep } = verdict
+  if (!ok) {
+    return paragraph(
+      describeFault(verdict),
+      deep !== undefined && `Wrong: ${memories(deep.faulty)}.`,
+      columns(deep?.faults.map(({ id, fault }) => [id, fault]) ?? []),
+    )
+  }
+  if (size === 0) return 'The audit log is empty. If it should not be, check --store and --tenant.'
+  return paragraph(
+    `The audit log is intact: ${counted(size, 'event')}.`,
+    deep !== undefined && `The store agrees with it: ${memories(deep.checked)}.`,
+    !anchored && unanchored,
+  )
+}

@@ -1,0 +1,109 @@
+import type { Command } from 'commander'
+import type { BackupReport } from '../../../core/backup/backup.ts'
+import type { RestoredTenant } from '../../../core/backup/restore.ts'
+import type { Checkpoint } from '../../../model/audit/checkpoint.ts'
+import { addConsentOptions, agrees, type ConsentFlags, mustAsk, passphraseFor } from '../consent.ts'
+import { columns, counted, inline, memories, paragraph } from '../describe.ts'
+import { describeBytes } from '../describe-governance.ts'
+import { jsonIn, textIn } from '../files.ts'
+import { examples, repeated } from '../options.ts'
+import { show } from '../output.ts'
+import { globalFlags, storeAddress } from '../session.ts'
+
+interface BackupFlags {
+  recipient?: string[]
+  passphrase?: boolean
+}
+
+interface RestoreFlags extends ConsentFlags {
+  identity?: string
+  passphrase?: boolean
+  ledger?: string[]
+  checkpoint?: string[]
+}
+
+export function addBackup(program: Command): void {
+  program
+    .command('backup')
+    .description('Write the whole store and its audit log to one file, while it is in use.')
+    .argument('<file>')
+    .option('--recipient <key>', 'encrypt it for this age public key; can be repeated', repeated)
+    .option('--passphrase', 'encrypt it under a passphrase: asked for, or in ASKNOWN_PASSPHRASE')
+    .addHelpText('after', examples('backup memory.backup', 'backup memory.backup.age --passphrase'))
+    .action(async (file: string, flags: BackupFlags, command: Command) => {
+      const { backup } = await import('../../../core/backup/backup.ts')
+      const report = await backup({
+        ...storeAddress(command),
+        file,
+        recipients: flags.recipient,
+        passphrase: flags.passphrase ? await passphraseFor(command, { twice: true }) : undefined,
+        actor: globalFlags(command).actor ?? 'cli',
+      })
+      show(command, report, describeBackup)
+    })
+}
+
+export function addRestore(program: Command): void {
+  addConsentOptions(program.command('restore'))
+    .description('Put a backup in the place of the store, and repeat the erasures made since.')
+    .argument('[file]', 'the backup (default: the store is an old copy that you have put back)')
+    .option('--identity <file>', 'the age identity file that opens it')
+    .option('--passphrase', 'it has a passphrase: asked for, or in ASKNOWN_PASSPHRASE')
+    .option('--ledger <file>', 'an audit export that was kept elsewhere; one a tenant', repeated)
+    .option(
+      '--checkpoint <file>',
+      'a checkpoint that the log must reach; can be repeated',
+      repeated,
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'restore memory.backup',
+        'restore --ledger audit.jsonl --checkpoint checkpoint.json',
+      ),
+    )
+    .action(run)
+}
+
+async function run(file: string | undefined, flags: RestoreFlags, command: Command): Promise<void> {
+  const question = 'All that the store has learned since the backup will be lost. Go on?'
+  if (file && mustAsk(flags, command, 'a restore') && !(await agrees(question))) return
+  const { restore } = await import('../../../core/backup/restore.ts')
+  const checkpoints = (flags.checkpoint ?? []).map((one) =>
+    jsonIn<Checkpoint>(one, 'audit checkpoint'),
+  )
+  const result = await restore({
+    checkpoints: await Promise.all(checkpoints),
+    ...storeAddress(command),
+    file,
+    identity: flags.identity && (await textIn(flags.identity)),
+    passphrase: flags.passphrase ? await passphraseFor(command) : undefined,
+    ledgers: flags.ledger,
+    actor: globalFlags(command).actor ?? 'cli',
+  })
+  show(command, result, ({ tenants }) => tenants.map(describeRestored).join('\n\n'))
+}
+
+function describeBackup({ file, encrypted, needsSecret, tenants }: BackupReport): string {
+  return paragraph(
+    `Wrote ${file}, ${encrypted ? 'encrypted with age' : 'not encrypted'}.`,
+    columns(
+      tenants.map((one) => [one.tenant, memories(one.memories), counted(one.events, 'event')]),
+    ),
+    needsSecret && "To restore it you will need the store's secret, which is not in it.",
+  )
+}
+
+function describeRestored(restored: RestoredTenant): string {
+  const { tenant, erased, amended, lost, knownUntil, rulesLost, relinked } = restored
+  return paragraph(
+    `Restored the tenant ${inline(tenant)}: ${memories(restored.memories)}.`,
+    `Erased again: ${memories(erased)}. Changes of rules repeated: ${amended}.`,
+    `The log knows of nothing after ${knownUntil ?? 'its start'}. If more was erased later, restore with --ledger.`,
+    lost > 0 && `Lost, since the backup is older: ${memories(lost)}.`,
+    rulesLost > 0 && `The ledger has no text of ${counted(rulesLost, 'rule')}: make each again.`,
+    relinked &&
+      'The log had gone on by itself, so later checkpoints no longer fit it. Make a new one.',
+    erased > 0 && describeBytes(restored),
+  )
+}

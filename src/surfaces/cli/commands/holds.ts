@@ -1,0 +1,67 @@
+import type { Command } from 'commander'
+import type { LegalHold } from '../../../core/govern/rules/holds.ts'
+import { counted, inline } from '../describe.ts'
+import { timeFlag } from '../moment.ts'
+import { examples } from '../options.ts'
+import { show } from '../output.ts'
+import {
+  addCoverageOptions,
+  addListAndEnd,
+  type CoverageFlags,
+  coverageOf,
+  describeCoverage,
+} from '../rule-flags.ts'
+import { withTenant } from '../session.ts'
+
+interface Flags extends CoverageFlags {
+  reason?: string
+  expires?: string
+}
+
+const PLACE = 'holds place case-114 --user alice --reason "Pending claim"'
+
+export function addHolds(program: Command): void {
+  const holds = program
+    .command('holds')
+    .description('Manage legal holds, which block erasure. The scope flags say what one covers.')
+    .addHelpText('after', examples(PLACE, 'holds release case-114'))
+
+  const place = holds
+    .command('place')
+    .description('Keep memories from being erased, later ones too.')
+    .argument('<name>')
+    .argument('[ids...]', 'only these memories')
+    .option('--reason <text>', 'why it is placed')
+    .option('--expires <time>', 'when it ends by itself')
+  addCoverageOptions(place)
+    .addHelpText('after', examples(PLACE))
+    .action(async (name: string, ids: string[], flags: Flags, command: Command) => {
+      const options = {
+        ...coverageOf(flags, command),
+        ids: ids.length > 0 ? ids : undefined,
+        reason: flags.reason,
+        expiresAt: await timeFlag(flags.expires, '--expires', command),
+      }
+      const hold = await withTenant(command, (memory) => memory.holds.place(name, options))
+      show(command, hold, () => `Placed ${describe(hold)}`)
+    })
+
+  addListAndEnd(holds, {
+    list: (memory, page) => memory.holds.list(page),
+    end: (memory, name) => memory.holds.release(name),
+    describe,
+    ending: 'release',
+    example: 'case-114',
+  })
+}
+
+function describe(hold: LegalHold): string {
+  const { name, ids, reason, expiresAt } = hold
+  const parts = [
+    `${inline(name)}: a hold on ${describeCoverage(hold)}`,
+    ids && `only ${counted(ids.length, 'named one')}`,
+    expiresAt && `until ${expiresAt}`,
+    reason && `because: ${inline(reason)}`,
+  ]
+  return parts.filter(Boolean).join(', ')
+}

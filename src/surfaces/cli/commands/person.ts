@@ -1,0 +1,153 @@
+import type { Command } from 'commander'
+import type { PersonExport } from '../../../core/govern/person/export.ts'
+import type { Mention, PersonFindings } from '../../../core/govern/person/find.ts'
+import { type PersonReceipt, verifyReceipt } from '../../../model/audit/receipt.ts'
+import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../consent.ts'
+import { describeItem, describePage, inline, memories, paragraph } from '../describe.ts'
+import { describeBytes, UNPINNED } from '../describe-governance.ts'
+import { jsonIn } from '../files.ts'
+import { addPageOptions, examples, type PageFlags, repeated } from '../options.ts'
+import { show, toJson, warn } from '../output.ts'
+import { withMemory } from '../session.ts'
+
+const FIND = 'person find u-81 --name "Alice Martin" --name alice@example.com'
+const ERASE = 'person erase u-81 m4k2x9w7q1z8c3vb --yes > receipt.json'
+
+export function addPerson(program: Command): void {
+  const person = program
+    .command('person')
+    .description('Answer a request from a person, who is named by the user of their scope.')
+    .addHelpText('after', examples(FIND, ERASE))
+  const about = (name: string): Command =>
+    person
+      .command(name)
+      .argument('<user>')
+      .argument('[ids...]', 'the memories of "person find" that are indeed about them')
+
+  addPageOptions(person.command('find'))
+    .description('Count their memories, and list the others that mention them.')
+    .argument('<user>')
+    .option('--name <name>', 'what else they are called; can be repeated', repeated)
+    .addHelpText('after', examples(FIND))
+    .action(
+      async (
+        user: string,
+        { name, ...page }: PageFlags & { name?: string[] },
+        command: Command,
+      ) => {
+        const options = { ...page, names: name }
+        const found = await withMemory(command, {}, (memory) => memory.person.find(user, options))
+        show(command, found, describeFindings)
+      },
+    )
+
+  about('export')
+    .description('Print all that is held on them, as JSON.')
+    .addHelpText('after', examples('person export u-81 > u-81.json'))
+    .action(exportAll)
+
+  addConsentOptions(about('erase'), 'only count what would be erased')
+    .description('Erase it for good, and print a signed receipt.')
+    .option('--no-block', 'let the same text be saved again')
+    .addHelpText('after', examples(ERASE))
+    .action(erase)
+
+  about('restrict')
+    .description('Keep it, let nobody read or change it, and print a signed receipt.')
+    .option('--dry-run', 'only count what would be restricted')
+    .addHelpText('after', examples('person restrict u-81 > receipt.json'))
+    .action(async (user: string, ids: string[], { dryRun }: ConsentFlags, command: Command) => {
+      const options = { ids, dryRun }
+      deliver(
+        await withMemory(command, {}, ({ person }) => person.restrict(user, options)),
+        command,
+      )
+    })
+
+  person
+    .command('unrestrict')
+    .description('End a restriction.')
+    .argument('<user>')
+    .addHelpText('after', examples('person unrestrict u-81'))
+    .action(async (user: string, _flags: unknown, command: Command) => {
+      const result = await withMemory(command, {}, ({ person }) => person.unrestrict(user))
+      show(command, result, () => `The memories of ${inline(user)} are in use again.`)
+    })
+
+  person
+    .command('verify')
+    .description('Check a receipt. It needs no store.')
+    .argument('<file>')
+    .option('--key <key>', "the store's public key, from posture or a checkpoint")
+    .addHelpText('after', examples('person verify receipt.json --key KEY'))
+    .action(verify)
+}
+
+function describeFindings({ own, wrote, ...page }: PersonFindings): string {
+  const mention = (item: Mention): string =>
+    `${describeItem(item)}\n  Mentions: ${item.names.map(inline).join(', ')}`
+  const next = 'Give the ids of those that are about them to export, erase or restrict.'
+  const all = (items: Mention[]): string => [...items.map(mention), next].join('\n\n')
+  return [
+    `In their scope: ${memories(own)}. Written from there into wider ones: ${wrote}.`,
+    describePage(page, 'No other memory mentions them.', all),
+  ].join('\n\n')
+}
+
+async function exportAll(
+  user: string,
+  ids: string[],
+  _flags: unknown,
+  command: Command,
+): Promise<void> {
+  const pages: PersonExport[] = []
+  await withMemory(command, {}, async ({ person }) => {
+    do pages.push(await person.export(user, { ids, limit: 1000, cursor: pages.at(-1)?.cursor }))
+    while (pages.at(-1)?.cursor)
+  })
+  const withheld = pages[0]?.withheld ?? 0
+  if (withheld > 0) warn(`An access rule keeps ${memories(withheld)} from this caller.`)
+  show(command, { user, items: pages.flatMap(({ items }) => items), withheld }, toJson)
+}
+
+async function erase(
+  user: string,
+  ids: string[],
+  flags: ConsentFlags & { block: boolean },
+  command: Command,
+): Promise<void> {
+  const asks = mustAsk(flags, command, 'erasure')
+  await withMemory(command, {}, async ({ person }) => {
+    const run = (dryRun?: boolean) => person.erase(user, { ids, block: flags.block, dryRun })
+    if (asks && !(await agrees(`${summary(await run(true))} This cannot be undone. Go on?`))) return
+    const receipt = await run(flags.dryRun)
+    deliver(receipt, command)
+    if (receipt.kept > 0 && !receipt.dryRun) process.exitCode = 1
+  })
+}
+
+/** A receipt is given once, so it is always printed whole, and the words go beside it. */
+function deliver(receipt: PersonReceipt, command: Command): void {
+  if (!receipt.dryRun) warn(summary(receipt))
+  show(command, receipt, receipt.dryRun ? summary : toJson)
+}
+
+function summary(receipt: PersonReceipt): string {
+  const { action, user, derived, kept, keptBy, dryRun } = receipt
+  const done = { erase: 'Erased', restrict: 'Restricted' }[action]
+  const cited = derived > 0 ? ` (${derived} for citing another)` : ''
+  return paragraph(
+    `${dryRun ? `This would ${action}` : done} ${memories(receipt.memories)}${cited} for ${inline(user)}.`,
+    kept > 0 && `Not erased: ${memories(kept)}, because of ${keptBy.join(', ')}.`,
+    action === 'erase' && !dryRun && describeBytes(receipt),
+  )
+}
+
+async function verify(file: string, { key }: { key?: string }, command: Command): Promise<void> {
+  const receipt = await jsonIn<PersonReceipt>(file, 'person erase')
+  const ok = verifyReceipt(receipt, { key })
+  const genuine = (): string =>
+    paragraph(`The receipt of ${receipt.at} is genuine.`, summary(receipt), !key && UNPINNED)
+  show(command, { ok }, () => (ok ? genuine() : 'The receipt was edited, or is not of that key.'))
+  if (!ok) process.exitCode = 1
+}

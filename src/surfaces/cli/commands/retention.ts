@@ -1,0 +1,90 @@
+import type { Command } from 'commander'
+import type { RetentionReport } from '../../../core/govern/retention/run.ts'
+import { RETENTION_ACTIONS, type RetentionOptions } from '../../../model/rules/rule.ts'
+import { columns, memories, paragraph } from '../describe.ts'
+import { describeBytes, describeRetentionRule } from '../describe-governance.ts'
+import { examples, oneOf, wholeNumber } from '../options.ts'
+import { show } from '../output.ts'
+import { addCoverageOptions, addListAndEnd, type CoverageFlags, coverageOf } from '../rule-flags.ts'
+import { withMemory, withTenant } from '../session.ts'
+
+interface Flags extends CoverageFlags, Pick<RetentionOptions, 'days' | 'action' | 'framework'> {
+  fromObserved?: boolean
+}
+
+const ADD = 'retention add chats --days 90 --action erase --kind turn --framework GDPR'
+const IDS_SHOWN = 3
+
+export function addRetention(program: Command): void {
+  const retention = program
+    .command('retention')
+    .description('Manage how long memories are kept. The scope flags say which a rule covers.')
+    .addHelpText('after', examples(ADD, 'retention run --dry-run'))
+
+  const add = retention
+    .command('add')
+    .description('Make a rule. It acts only in a run.')
+    .argument('<name>', 'it takes the place of any rule with this name')
+    .requiredOption('--days <count>', 'how long a memory is kept', wholeNumber)
+    .requiredOption('--action <action>', RETENTION_ACTIONS.join(', '), oneOf(RETENTION_ACTIONS))
+    .option('--framework <label>', 'the duty that it serves, such as GDPR or HIPAA')
+    .option('--from-observed', 'count from when it was said, and not from when it was saved')
+  addCoverageOptions(add)
+    .addHelpText('after', examples(ADD))
+    .action(async (name: string, flags: Flags, command: Command) => {
+      const { days, action, framework, fromObserved } = flags
+      const from = fromObserved ? 'observedAt' : 'recordedAt'
+      const options = { days, action, framework, from, ...coverageOf(flags, command) } as const
+      const rule = await withTenant(command, (memory) => memory.retention.add(name, options))
+      const next = 'See what it would do with: asknown retention run --dry-run'
+      show(command, rule, () => `Made ${describeRetentionRule(rule)}\n${next}`)
+    })
+
+  addListAndEnd(retention, {
+    list: (memory, page) => memory.retention.list(page),
+    end: (memory, name) => memory.retention.remove(name),
+    describe: describeRetentionRule,
+    ending: 'remove',
+    example: 'chats',
+  })
+
+  retention
+    .command('run')
+    .description('Do what is due under the rules. What it erases is gone for good.')
+    .option('--dry-run', 'only show what would be done')
+    .addHelpText('after', examples('retention run --dry-run', 'retention run --json'))
+    .action(async (flags: { dryRun?: boolean }, command: Command) => {
+      // With --user, say, these are the rules that were made from that scope, and no wider ones.
+      show(
+        command,
+        await withMemory(command, {}, (memory) => memory.retention.run(flags)),
+        describe,
+      )
+    })
+
+  retention
+    .command('unarchive')
+    .description('Bring archived memories back, for good.')
+    .argument('<ids...>')
+    .addHelpText('after', examples('retention unarchive m4k2x9w7q1z8c3vb'))
+    .action(async (ids: string[], _flags: unknown, command: Command) => {
+      const result = await withMemory(command, {}, (memory) => memory.retention.unarchive(ids))
+      show(command, result, ({ unarchived }) => `Brought back ${memories(unarchived)}.`)
+    })
+}
+
+function describe(report: RetentionReport): string {
+  const { rules, erased, derived, archived, notified, keptBy, dryRun } = report
+  if (rules.length === 0) return 'No retention rule was made from this scope.'
+  const rows = rules.map(({ name, framework = '', action, due, kept, ids }) => [
+    ...[name, framework, action, String(due), String(kept)],
+    ids.slice(0, IDS_SHOWN).join(' ') + (due > IDS_SHOWN ? ' …' : ''),
+  ])
+  const cited = derived > 0 ? ` (${derived} for citing another)` : ''
+  return paragraph(
+    columns([['Rule', 'Framework', 'Action', 'Due', 'Kept', 'Memories'], ...rows]),
+    `${dryRun ? 'To be erased' : 'Erased'}: ${erased}${cited}; archived: ${archived}; to look at: ${notified}.`,
+    keptBy.length > 0 && `Some are kept by ${keptBy.join(', ')}.`,
+    dryRun ? 'Nothing was changed.' : erased > 0 && describeBytes(report),
+  )
+}

@@ -1,0 +1,33 @@
+import { createReadStream } from 'node:fs'
+import { text } from 'node:stream/consumers'
+import untildify from 'untildify'
+import { AsknownError, messageOf } from '../../model/errors.ts'
+
+/** The bytes of a file that an argument names, or of standard input for `-`. */
+export async function* bytesOf(file: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* file === '-' ? process.stdin : createReadStream(untildify(file))
+  } catch (cause) {
+    unreadable(file, cause)
+  }
+}
+
+export function unreadable(file: string, cause: unknown): never {
+  const message = `${file} cannot be read (${messageOf(cause)}). Name a file that can.`
+  throw new AsknownError('INVALID_INPUT', message, { cause })
+}
+
+export function textIn(file: string): Promise<string> {
+  return text(bytesOf(file))
+}
+
+/** Whoever takes the value checks its shape. */
+export async function jsonIn<T>(file: string, made: string): Promise<T> {
+  const saved = await textIn(file)
+  try {
+    return JSON.parse(saved)
+  } catch {
+    const remedy = `Give what "${made}" printed, saved as UTF-8.`
+    throw new AsknownError('INVALID_INPUT', `${file} is not JSON. ${remedy}`)
+  }
+}

@@ -1,0 +1,162 @@
+import { describe, expect, it } from 'vitest'
+import { OPERATIONS } from '../../src/core/operations.ts'
+import { everything, failure, openStore } from '../support/store.ts'
+
+const flattened = (group) =>
+  Object.values(group).flatMap((member) => (member.permission ? member : flattened(member)))
+const DECLARED = flattened(OPERATIONS)
+
+const ALICE = { user: 'alice' }
+const CANARY = 'canary'
+const ROLES = ['reader', 'auditor', 'agent', 'owner']
+const LINKS = { agent: 'supports', owner: 'depends_on' }
+const DENIAL = { effect: 'deny', actions: ['read'], who: { actors: ['nobody'] } }
+const SOON = { days: 1, action: 'erase' }
+
+const READERS = 'owner agent reader'
+const WRITERS = 'owner agent'
+const REPORTS = 'owner auditor'
+
+/** For each operation: its arguments, the roles that may call it, and what it gives a stranger. */
+const CASES = {
+  remember: [({ live }) => [{ text: 'x', cites: [live] }], WRITERS, 'NOT_FOUND'],
+  rememberAll: [({ live }) => [[{ text: 'x', replaces: live }]], WRITERS, 'NOT_FOUND'],
+  rememberEach: [() => [['x', 1]], WRITERS, 'ok'],
+  recall: [() => [CANARY], READERS, 'ok'],
+  get: [({ live }) => [live], READERS, 'NOT_FOUND'],
+  list: [() => [], READERS, 'ok'],
+  why: [({ live }) => [live], READERS, 'NOT_FOUND'],
+  fact: [() => ['city', { subject: 'user:alice' }], READERS, 'ok'],
+  history: [() => ['city', { subject: 'user:alice' }], READERS, 'ok'],
+  correct: [({ live }) => [live, 'right'], WRITERS, 'NOT_FOUND'],
+  retract: [({ live }) => [live], WRITERS, 'NOT_FOUND'],
+  confirm: [({ noted }) => [noted], 'owner', 'NOT_FOUND'],
+  relate: [({ live, held }) => [held, 'refines', live], WRITERS, 'NOT_FOUND'],
+  unrelate: [
+    ({ live, held }, role) => [held, LINKS[role] ?? 'refines', live],
+    WRITERS,
+    'NOT_FOUND',
+  ],
+  related: [({ live }) => [live], READERS, 'NOT_FOUND'],
+  'review.list': [() => [], 'owner', 'ok'],
+  'review.accept': [({ held }) => [held], 'owner', 'NOT_FOUND'],
+  'review.reject': [({ held }) => [held], 'owner', 'NOT_FOUND'],
+  'review.coexist': [({ held }) => [held], 'owner', 'NOT_FOUND'],
+  'keys.define': [() => ['city', { type: 'string' }], 'owner', 'ok'],
+  'keys.list': [() => [], READERS, 'ok'],
+  forget: [({ live }) => [{ ids: [live] }], 'owner', 'NOT_FOUND'],
+  unblock: [({ erased }) => [{ ids: [erased] }], 'owner', 'NOT_FOUND'],
+  doctor: [() => [], REPORTS, 'ok'],
+  posture: [() => [], REPORTS, 'ok'],
+  'actors.list': [() => [], REPORTS, 'ok'],
+  'actors.undo': [() => [`${CANARY} bot`], 'owner', 'ok'],
+  'actors.exposure': [() => [`${CANARY} bot`], REPORTS, 'ok'],
+  'actors.reset': [() => [`${CANARY} bot`], 'owner', 'NOT_FOUND'],
+  'policy.add': [() => ['rule', { effect: 'deny', actions: ['read'] }], 'owner', 'ok'],
+  'policy.list': [() => [], REPORTS, 'ok'],
+  'policy.remove': [({ rule }) => [rule], 'owner', 'NOT_FOUND'],
+  'policy.explain': [
+    ({ live }) => [{ identity: { actor: 'a', role: 'agent' }, action: 'read', id: live }],
+    REPORTS,
+    'NOT_FOUND',
+  ],
+  'retention.add': [() => ['rule', SOON], 'owner', 'ok'],
+  'retention.list': [() => [], REPORTS, 'ok'],
+  'retention.remove': [({ retention }) => [retention], 'owner', 'NOT_FOUND'],
+  'retention.run': [() => [], 'owner', 'ok'],
+  'retention.unarchive': [({ live }) => [[live]], 'owner', 'NOT_FOUND'],
+  'holds.place': [({ live }) => ['case', { ids: [live] }], 'owner', 'NOT_FOUND'],
+  'holds.list': [() => [], REPORTS, 'ok'],
+  'holds.release': [({ hold }) => [hold], 'owner', 'NOT_FOUND'],
+  'person.find': [(_, __, user) => [user, { names: ['note'] }], 'owner', 'ok'],
+  'person.export': [({ live }, _, user) => [user, { ids: [live] }], 'owner', 'NOT_FOUND'],
+  'person.erase': [({ live }, _, user) => [user, { ids: [live] }], 'owner', 'NOT_FOUND'],
+  'person.restrict': [({ live }, _, user) => [user, { ids: [live] }], 'owner', 'NOT_FOUND'],
+  'person.unrestrict': [() => ['carol'], 'owner', 'NOT_FOUND'],
+  'audit.list': [() => [], REPORTS, 'ok'],
+  'audit.verify': [() => [{ deep: true }], REPORTS, 'ok'],
+  'audit.checkpoint': [() => [], REPORTS, 'ok'],
+  'audit.export': [() => [{ names: true }], REPORTS, 'ok'],
+  'audit.adopt': [() => [], 'owner', 'ok'],
+  'patterns.list': [() => [], 'owner', 'ok'],
+  'patterns.add': [() => ['other', 'x+'], 'owner', 'ok'],
+  'patterns.remove': [() => ['badge'], 'owner', 'NOT_FOUND'],
+}
+
+/** A store with one of everything in a scope. Each text and name there has the canary in it. */
+async function filledStore(scope) {
+  let now = Date.parse('2026-10-01')
+  const opened = await openStore({ clock: () => new Date(now) })
+  const owner = opened.owner(scope, `${CANARY} owner`)
+  const claims = [{ key: 'city', value: CANARY, subject: 'user:alice' }]
+  const inputs = [
+    { text: `${CANARY} note`, claims },
+    'gone',
+    { text: `${CANARY} page`, claims, origin: 'external' },
+  ]
+  const [live, erased, held] = (await owner.rememberAll(inputs)).map(({ id }) => id)
+  const noted = (await opened.agent(scope, `${CANARY} bot`).remember(`${CANARY} jotting`)).id
+  await owner.keys.define(CANARY)
+  await owner.relate(held, LINKS.owner, live)
+  await opened.agent(scope, 'the agent').relate(held, LINKS.agent, live)
+  await owner.forget({ ids: [erased] })
+  await owner.get(noted)
+  await opened.owner().patterns.add('badge', 'B-\\d+')
+  await opened.owner().person.restrict('carol')
+  const rules = {
+    rule: (await owner.policy.add(CANARY, DENIAL)).id,
+    retention: (await owner.retention.add(CANARY, SOON)).id,
+    hold: (await owner.holds.place(CANARY, { memories: { tags: ['x'] } })).id,
+  }
+  now += 2 * 86_400_000
+  return { ...opened, keeper: owner, ids: { live, erased, held, noted, ...rules } }
+}
+
+const methodOf = (handle, name) => name.split('.').reduce((group, key) => group[key], handle)
+
+/** All that the scope's owner can see of its state. */
+async function stateOf(owner) {
+  const { review, keys, actors, policy, retention, holds } = owner
+  const lists = [owner, keys, actors, policy, retention, holds].map(({ list }) => everything(list))
+  return Promise.all([...lists, review.list()])
+}
+
+it('has a case for each declared operation, and no other', () => {
+  expect(Object.keys(CASES).sort()).toEqual(DECLARED.map(({ name }) => name).sort())
+})
+
+describe.each(DECLARED)('$name', ({ name, output, permission, wholeTenant }) => {
+  it('is open to its roles alone, is logged, and returns what it declares', async () => {
+    const opened = await filledStore({})
+    const [args, allowed] = CASES[name]
+    for (const role of ROLES) {
+      const handle = opened[role]({}, `the ${role}`)
+      const call = methodOf(handle, name)(...args(opened.ids, role, 'alice'))
+      const outcome = allowed.includes(role) ? 'ok' : 'FORBIDDEN'
+      if (outcome === 'ok')
+        expect(output.parse(await call)).toEqual(JSON.parse(JSON.stringify(await call)))
+      else await failure(call, outcome)
+      if (outcome === 'ok' && role === 'auditor')
+        expect(JSON.stringify(await call)).not.toMatch(/canary (?:note|page|jotting)/)
+      const { items } = await opened.auditor().audit.list({ actor: `the ${role}`, action: name })
+      expect(items[0]).toMatchObject({ outcome, role })
+    }
+  })
+
+  it('shows and changes nothing of a foreign scope or tenant, in any role', async () => {
+    const opened = await filledStore(ALICE)
+    const before = await stateOf(opened.keeper)
+    const [args, allowed, forStranger] = CASES[name]
+    for (const scope of [{ user: 'bob' }, { tenant: 'other' }]) {
+      const isTooNarrow = scope.user && (wholeTenant || permission === 'administer')
+      for (const role of ROLES) {
+        const user = scope.user ?? 'alice'
+        const call = methodOf(opened[role](scope), name)(...args(opened.ids, role, user))
+        const outcome = allowed.includes(role) && !isTooNarrow ? forStranger : 'FORBIDDEN'
+        const answer = await (outcome === 'ok' ? call : failure(call, outcome))
+        expect(JSON.stringify(answer)).not.toContain(CANARY)
+      }
+    }
+    expect(await stateOf(opened.keeper)).toEqual(before)
+  })
+})
