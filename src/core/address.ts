@@ -1,3 +1,5 @@
+import { resolve } from 'node:path'
+import untildify from 'untildify'
 import * as z from 'zod'
 import { filled } from '../model/validation.ts'
 import type { PostgresPool } from '../storage/postgres/pool.ts'
@@ -12,6 +14,9 @@ const location = z.custom<string | PostgresPool>(
   isLocation,
   'must be a folder, a postgres:// URL or a pg Pool',
 )
+
+/** A file's absolute path. */
+export const path = filled(z.string()).transform((given) => resolve(untildify(given)))
 
 export const address = z.strictObject({
   /** A folder, which is created if need be; a `postgres://` URL; or a `pg` pool, which stays open. */

@@ -3,7 +3,7 @@ import type { Fact } from './facts/fact.ts'
 import type { Json } from './json.ts'
 import type { Item } from './memory.ts'
 import type { Origin } from './origin.ts'
-import { statusInWords } from './standing/standing.ts'
+import { isSuspect, statusInWords } from './standing/standing.ts'
 import { opening } from './text/excerpt.ts'
 import { printable } from './text/printable.ts'
 
@@ -43,7 +43,8 @@ export function echoesFrame(text: string): boolean {
 }
 
 export function toEntry(item: Quotable): string {
-  if (item.standing === 'quarantined') return `[${item.id}] ${statusInWords(item)}, and not shown`
+  if (isSuspect(item))
+    return `[${item.id}] ${statusInWords(item)}: its text is suspect, and is not shown`
   const lines = defuse(item.text).trimEnd().split('\n')
   const challenges = (item.challenges ?? []).map((other) => `Its challenge: ${toEntry(other)}`)
   return [heading(item), ...lines.map((line) => `> ${line}`), ...challenges].join('\n')

@@ -6,6 +6,7 @@ import {
   type LocalScope,
   type Reach,
   SCOPE_FIELDS,
+  type Scope,
   type ScopeField,
   scope,
   scopeField,
@@ -98,4 +99,27 @@ export function reachOf(caller: Caller): Reach {
 export function expectOverseer({ oversees }: Caller, option: string): void {
   if (!oversees)
     throw new AsknownError('FORBIDDEN', `${option}: only an owner may set it. Ask without it.`)
+}
+
+/** The caller's scope, narrowed by the given one. */
+export function narrow(caller: Caller, given: Scope, name = 'scope'): LocalScope {
+  const own: Scope = { tenant: caller.tenant, ...caller.scope }
+  const fields = Object.keys(given) as (keyof Scope)[]
+  const foreign = fields.find((field) => own[field] !== undefined && own[field] !== given[field])
+  if (foreign) {
+    const cause = `${name}.${foreign}: it differs from the caller's own.`
+    throw new AsknownError('FORBIDDEN', `${cause} Use a handle whose scope includes it.`)
+  }
+  const { tenant: _, ...narrowed } = { ...own, ...given }
+  return narrowed
+}
+
+/** A field that the caller would have to drop to write in this scope, and may not. */
+export function undroppable(caller: Caller, target: LocalScope): ScopeField | undefined {
+  return SCOPE_FIELDS.find(
+    (field) =>
+      target[field] === undefined &&
+      caller.scope[field] !== undefined &&
+      !caller.across.includes(field),
+  )
 }

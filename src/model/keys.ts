@@ -16,6 +16,10 @@ import { normalForm } from './text/normal-form.ts'
 const HASH_BYTES = 16
 const KEY_BYTES = 32
 
+const CIPHER = 'aes-256-gcm'
+const NONCE_BYTES = 12
+const TAG_BYTES = 16
+
 /** AES Key Wrap, with the initial value that RFC 3394 gives it. */
 const KEY_WRAP = 'id-aes256-wrap'
 const KEY_WRAP_CHECK = Buffer.alloc(8, 0xa6)
@@ -64,6 +68,28 @@ export class Keys {
   get signer(): Signer {
     this.#signer ??= new Signer(derive(this.#key, 'asknown/signing'))
     return this.#signer
+  }
+
+  /** For what the log keeps on the store's behalf. */
+  encrypt(text: string): string {
+    const nonce = randomBytes(NONCE_BYTES)
+    const cipher = createCipheriv(CIPHER, derive(this.#key, 'asknown/sealing'), nonce)
+    const parts = [nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]
+    return Buffer.concat(parts).toString('base64url')
+  }
+
+  /** Undefined if another store encrypted it. */
+  decrypt(sealed: string): string | undefined {
+    const bytes = Buffer.from(sealed, 'base64url')
+    const nonce = bytes.subarray(0, NONCE_BYTES)
+    try {
+      const decipher = createDecipheriv(CIPHER, derive(this.#key, 'asknown/sealing'), nonce)
+      decipher.setAuthTag(bytes.subarray(-TAG_BYTES))
+      const text = decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES))
+      return Buffer.concat([text, decipher.final()]).toString()
+    } catch {
+      return undefined
+    }
   }
 
   /** Equal for the same text, up to Unicode form and white space, in the same scope and thread. */

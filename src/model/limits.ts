@@ -32,4 +32,6 @@ export const LIMITS = {
   secretPatterns: 100,
   /** Access rules, retention rules, legal holds and restrictions of one tenant, together. */
   rules: 10_000,
+  /** Those made from one narrower scope, so that no customer takes all the room. */
+  rulesOfScope: 100,
 } as const

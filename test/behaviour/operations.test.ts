@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { OPERATIONS } from '../../src/core/operations.ts'
-import { everything, failure, openStore } from '../support/store.ts'
+import { failure, openStore } from '../support/store.ts'
 
 const flattened = (group) =>
   Object.values(group).flatMap((member) => (member.permission ? member : flattened(member)))
@@ -115,10 +115,11 @@ async function filledStore(scope) {
 const methodOf = (handle, name) => name.split('.').reduce((group, key) => group[key], handle)
 
 /** All that the scope's owner can see of its state. */
-async function stateOf(owner) {
+function stateOf(owner) {
   const { review, keys, actors, policy, retention, holds } = owner
-  const lists = [owner, keys, actors, policy, retention, holds].map(({ list }) => everything(list))
-  return Promise.all([...lists, review.list()])
+  return Promise.all(
+    [owner, review, keys, actors, policy, retention, holds].map(({ list }) => list()),
+  )
 }
 
 it('has a case for each declared operation, and no other', () => {

@@ -177,3 +177,28 @@ it('leaves no subject, key, value, condition or name of a claim, also in an old 
   await openStore({ location })
   expect(bytesOf(location)).not.toContain('quokka')
 })
+
+it('repeats in an old memory.db the rules made since and the erasure of a person, to the last name', async () => {
+  const [user, tag] = [canary(1), canary(2)]
+  const first = await openStore()
+  const { location } = first
+  await first.agent({ user }).remember(canary(3))
+  const [shared] = await first.owner().rememberAll(['shared', { text: 'denied', tags: ['x'] }])
+  await first.owner({ user }, user).retract(shared.id)
+  await first.owner({ user }).retention.add(tag, { days: 1, action: 'notify' })
+  await first.store.close()
+  const old = join(scratchFolder(), 'memory.db')
+  copyFileSync(join(location, 'memory.db'), old)
+
+  const second = await openStore({ location })
+  await second
+    .owner()
+    .policy.add('rule', { effect: 'deny', actions: ['read'], memories: { tags: ['x'] } })
+  await second.owner().person.erase(user)
+  expect(canariesIn(location)).toEqual(new Set())
+  await second.store.close()
+  copyFileSync(old, join(location, 'memory.db'))
+
+  expect(texts(await (await openStore({ location })).agent().list())).toEqual(['shared'])
+  expect(canariesIn(location)).toEqual(new Set())
+})

@@ -35,8 +35,8 @@ export async function openStore({ clock, ...given } = {}) {
   onTestFinished(() => store.close())
   const as =
     (role) =>
-    (scope = {}, actor = role) =>
-      store.as({ actor, role, scope })
+    (scope = {}, actor = role, purpose = undefined) =>
+      store.as({ actor, role, scope, purpose })
   return {
     store,
     address,
@@ -98,4 +98,11 @@ export function rawDatabase(location, file) {
 
 export function tamper(location, file, statements) {
   rawDatabase(location, file).exec(statements).close()
+}
+
+/** Runs a statement behind the gate's back, on the engine that is under test. */
+export async function behindTheGate({ location, schema }, part: 'memory' | 'audit', statement) {
+  if (!schema) return tamper(location, `${part}.db`, statement)
+  const path = part === 'audit' ? `${schema}_audit` : schema
+  await sql(location, `set search_path = ${path}; set asknown.tenant = 'default'; ${statement}`)
 }

@@ -1,6 +1,6 @@
 import type { Discrepancy } from '../../model/audit/chain.ts'
 import { commitmentTo } from '../../model/audit/commitment.ts'
-import { parseDetail } from '../../model/audit/event.ts'
+import { isErasure, parseDetail } from '../../model/audit/event.ts'
 import type { Call } from '../gate/call.ts'
 import { storedPages } from '../read/scan.ts'
 
@@ -13,22 +13,25 @@ interface Logged {
 /** What the log says that the store holds, up to some event. */
 class Inventory {
   readonly written = new Map<string, Logged>()
-  readonly gone = new Set<string>()
+  readonly erased = new Set<string>()
+  /** What a restore has lost. A newer backup may bring it back. */
+  readonly lost = new Set<string>()
   #size = 0
 
   async catchUp({ runtime, recorder, caller }: Call): Promise<void> {
     await recorder.drain(caller.tenant)
     await runtime.log.read(caller.tenant, async ({ events }) => {
-      for await (const { seq, detail } of events.matching({ scope: {} }, this.#size)) {
+      for await (const { seq, detail } of events.matching(
+        { scope: {}, lacking: 'shown' },
+        this.#size,
+      )) {
         this.#size = seq
-        if (detail.includes('"shown":')) continue
-        const { memories = [], commitments, block, how } = parseDetail(detail) ?? {}
-        memories.forEach((id, place) => {
-          const commitment = commitments?.[place]
-          if (block !== undefined || how === 'lost') this.gone.add(id)
-          if (!commitment) return
-          this.written.set(id, { commitment, at: seq })
-          this.gone.delete(id)
+        const said = parseDetail(detail) ?? {}
+        said.memories?.forEach((id, place) => {
+          const commitment = said.commitments?.[place]
+          if (commitment) this.written.set(id, { commitment, at: seq })
+          if (isErasure(said)) this.erased.add(id)
+          if (said.how === 'lost') this.lost.add(id)
         })
       }
     })
@@ -45,18 +48,18 @@ export async function discrepanciesOf(
   const inventory = new Inventory()
   await inventory.catchUp(call)
   const expected = [...inventory.written.keys()]
-  const goneBefore = new Set(inventory.gone)
+  const erasedBefore = new Set(inventory.erased)
   const stored = await commitmentsOf(call)
   await inventory.catchUp(call)
 
   const found: Discrepancy[] = []
   for (const [id, commitment] of stored) {
     const logged = inventory.written.get(id)
-    if (!logged || goneBefore.has(id)) found.push({ id, fault: 'added' })
+    if (!logged || erasedBefore.has(id)) found.push({ id, fault: 'added' })
     else if (logged.commitment !== commitment) found.push({ id, fault: 'edited', at: logged.at })
   }
   for (const id of expected) {
-    if (stored.has(id) || inventory.gone.has(id)) continue
+    if (stored.has(id) || inventory.erased.has(id) || inventory.lost.has(id)) continue
     found.push({ id, fault: 'removed', at: inventory.written.get(id)?.at })
   }
   return { checked: stored.size, found }

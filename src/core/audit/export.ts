@@ -15,7 +15,7 @@ const CURSOR = /^after-(\d{1,15})-of-(\d{1,15})$/
 const EVENT_BYTES = 800
 
 const input = z.strictObject({
-  /** Also the names of actors and scopes, and the rules. No later erasure reaches them there. */
+  /** Also the names of actors and scopes. No later erasure reaches them there. */
   names: z.boolean().default(false),
   /** From the previous page. */
   cursor: z.string().regex(CURSOR, 'must be the cursor that the previous page returned').optional(),
@@ -67,7 +67,7 @@ export async function toLines(
 ): Promise<ExportLine[]> {
   const referring = withNames ? events : []
   const used = await names.byIds(unique(referring.flatMap(({ actor, scope }) => [actor, scope])))
-  const rules = await ruleTexts.byIds(referring.map(({ id }) => id))
+  const rules = await ruleTexts.byIds(events.map(({ id }) => id))
   return [
     ...used.map((name) => ({ name })),
     ...rules.map((rule) => ({ rule })),

@@ -1,18 +1,14 @@
-import { resolve } from 'node:path'
-import untildify from 'untildify'
 import * as z from 'zod'
 import { toIso } from '../../model/time.ts'
 import { filled, identifier, validate } from '../../model/validation.ts'
 import { writeRecords } from '../../storage/backup/file.ts'
 import { packKeys } from '../../storage/backup/target.ts'
-import { address } from '../address.ts'
+import { address, path } from '../address.ts'
 import { toLines } from '../audit/export.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { type Started, start } from '../start.ts'
 import { announce, expectTenants } from '../upkeep/whole-store.ts'
 import { BACKUP_FORMAT, type BackupRecord, type Header } from './format.ts'
-
-export const path = filled(z.string()).transform((given) => resolve(untildify(given)))
 
 const options = address
   .extend({
@@ -61,8 +57,8 @@ export async function backup(given: BackupOptions): Promise<BackupReport> {
       await put(header)
       const saved: BackupReport['tenants'] = []
       for (const tenant of header.tenants) {
-        await announce(source, { name: 'backup', tenant, actor })
-        saved.push(await saveTenant(source, tenant, put))
+        const save = () => saveTenant(source, tenant, put)
+        saved.push(await announce(source, { name: 'backup', tenant, actor }, save))
       }
       return saved
     })

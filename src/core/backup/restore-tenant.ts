@@ -1,22 +1,19 @@
 import { readExport } from '../../model/audit/export.ts'
 import { AsknownError } from '../../model/errors.ts'
+import { inWords, isInForce } from '../../model/rules/rule.ts'
+import { Rulebook } from '../../model/rules/rulebook.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { RestoreTarget } from '../../storage/backup/target.ts'
 import type { DumpedRow } from '../../storage/memory/dump.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 import { appendOnce } from '../audit/append.ts'
-import { checkLog } from '../audit/check.ts'
 import { Merge } from '../audit/merge.ts'
 import { WRONG_LOG } from '../audit/recorder.ts'
-import {
-  ledgerSince,
-  missedBy,
-  type Replayed,
-  replay,
-  untrusted,
-} from '../govern/erasure/replay.ts'
+import { expectIntact, ledgerSince } from '../govern/erasure/entries.ts'
+import { lacksAny, type Replayed, replay } from '../govern/erasure/replay.ts'
 import { oweScrub } from '../govern/erasure/scrub.ts'
+import { storedPages } from '../read/scan.ts'
 import type { BackupRecord } from './format.ts'
 import { linesOf } from './sources.ts'
 
@@ -31,7 +28,9 @@ export interface Sources {
 export interface Recovered extends Replayed {
   /** The time of the log's last event. An erasure after that is not known, and was not repeated. */
   knownUntil: number | undefined
-  /** Whether the log had gone on by itself, so that the others' events follow its own, linked anew. */
+  /** How many calls of `actors.undo` came after the backup. They are not repeated. */
+  undosLost: number
+  /** Whether the log had gone on by itself, so that its own latest events were linked anew. */
   relinked: boolean
 }
 
@@ -48,21 +47,33 @@ export function restoreTenant(
       (logTables) => completeLog(logTables, tables, { records, ledger }),
       {},
     )
-    if (records && saved) await load(tables, saved, records)
+    if (records && saved) {
+      await expectNothingHeld(tables, saved)
+      await load(tables, saved, records)
+    }
 
-    const { entries, head, last } = await log.read(tenant, async (logTables) => ({
-      entries: await ledgerSince(logTables, state.anchor),
+    const { entries, head, ...told } = await log.read(tenant, async (logTables) => ({
+      entries: await ledgerSince(logTables, state.anchor, keys),
       head: await logTables.events.head(),
-      last: (await logTables.events.search({ scope: {} }, undefined, 1))[0],
+      ...(await newsSince(logTables, state)),
     }))
-    const missed = await missedBy(tables, entries)
-    const { at } = missed.length > 0 ? await checkLog(log, tenant) : { at: undefined }
-    if (at !== undefined) untrusted(at)
-    const replayed = await replay(tables, missed, (scope) => keys.seal(tenant, scope))
+    if (await lacksAny(tables, entries)) await expectIntact(log, tenant)
+    const replayed = await replay(tables, entries, (scope) => keys.seal(tenant, scope))
     state.anchor = head
     oweScrub(state, { names: true })
-    return { ...replayed, relinked, knownUntil: last?.at }
+    return { ...replayed, ...told, relinked }
   })
+}
+
+async function newsSince(
+  { events }: LogTables,
+  { anchor }: TenantState,
+): Promise<Pick<Recovered, 'knownUntil' | 'undosLost'>> {
+  const [last] = await events.search({ scope: {} }, undefined, 1)
+  const undos = { scope: {}, action: 'actors.undo', having: 'memories' } as const
+  const times = new Set<number>()
+  for await (const { at } of events.matching(undos, anchor.size)) times.add(at)
+  return { knownUntil: last?.at, undosLost: times.size }
 }
 
 /** The log keeps all that it has, and takes what it lacks from the backup, the ledger and the outbox. */
@@ -71,6 +82,7 @@ async function completeLog(
   { state, outbox }: Tables,
   { records, ledger }: Sources,
 ): Promise<{ saved: TenantState | undefined; relinked: boolean }> {
+  const hadAnchor = await log.events.includes(state.anchor)
   let saved: TenantState | undefined
   const fromBackup = new Merge(log)
   while (records && !saved) {
@@ -78,23 +90,40 @@ async function completeLog(
     if ('state' in record) saved = record.state
     else if (!('table' in record || 'end' in record)) await fromBackup.add(record)
   }
-  await fromBackup.flush()
+  const movedForBackup = await fromBackup.finish()
 
   const fromLedger = new Merge(log)
   for await (const line of readExport(ledger ? linesOf(ledger) : [])) {
     if (line) await fromLedger.add(line)
   }
-  await fromLedger.flush()
+  const movedForLedger = await fromLedger.finish()
 
   // The store that is about to be replaced has seen more than any log at hand, perhaps an erasure.
-  if (!(await log.events.includes(state.anchor))) throw new AsknownError('CORRUPT', WRONG_LOG)
-  const queued = await outbox.after(0, Number.MAX_SAFE_INTEGER)
+  if (!hadAnchor && !(await log.events.includes(state.anchor)))
+    throw new AsknownError('CORRUPT', WRONG_LOG)
+  const queued = await outbox.all()
   await appendOnce(
     log,
     queued.map(({ event }) => event),
   )
   await log.events.markSynced()
-  return { saved, relinked: fromBackup.result.relinked || fromLedger.result.relinked }
+  return { saved, relinked: movedForBackup || movedForLedger }
+}
+
+/** What is newer than the backup is destroyed by the restore, which a legal hold forbids. */
+async function expectNothingHeld(tables: Tables, { lastMemory }: TenantState): Promise<void> {
+  const rulebook = new Rulebook(tables.state.lastRule, await tables.rules.all())
+  const holds = rulebook.of('hold').filter((hold) => isInForce(hold, Date.now()))
+  if (holds.length === 0) return
+  for await (const page of storedPages(tables, undefined)) {
+    const newer = page.filter(({ memory }) => memory.seq > lastMemory)
+    const hold = holds.find((one) => newer.some(({ memory }) => rulebook.applies(one, memory)))
+    if (hold) {
+      const cause = `The backup lacks memories that ${inWords(hold)} keeps.`
+      throw new AsknownError('FORBIDDEN', `${cause} Release that, or restore into a new place.`)
+    }
+    if (newer.length < page.length) return
+  }
 }
 
 async function load(
@@ -103,24 +132,18 @@ async function load(
   records: AsyncIterator<BackupRecord>,
 ): Promise<void> {
   await dump.clear()
-  let batch: DumpedRow[] = []
-  for (let record: BackupRecord | undefined; !record || !('end' in record); ) {
-    record = await next(records)
-    const row = 'table' in record ? record : undefined
-    const table = batch[0]?.table
-    if (table !== undefined && (table !== row?.table || batch.length === ROWS_AT_ONCE)) {
-      await dump.insert(
-        table,
-        batch.map(({ row }) => row),
-      )
-      batch = []
-    }
-    if (row) batch.push(row)
+  const batches = new Map<string, DumpedRow['row'][]>()
+  for (let record = await next(records); 'table' in record; record = await next(records)) {
+    const batch = batches.get(record.table) ?? []
+    batches.set(record.table, batch)
+    if (batch.push(record.row) === ROWS_AT_ONCE) await dump.insert(record.table, batch.splice(0))
   }
-  // Time never runs backwards, and another process may be draining the outbox by its numbers.
+  for (const [table, rest] of batches) if (rest.length > 0) await dump.insert(table, rest)
+  // Time never runs backwards, and another process may know the outbox and the rules by their numbers.
   Object.assign(state, saved, {
     lastCommitAt: Math.max(state.lastCommitAt, saved.lastCommitAt),
     lastEvent: Math.max(state.lastEvent, saved.lastEvent),
+    lastRule: Math.max(state.lastRule, saved.lastRule),
   })
 }
 

@@ -4,15 +4,14 @@ import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { toIso } from '../../model/time.ts'
 import { filled, identifier, validate } from '../../model/validation.ts'
-import { intoStore, unpackKeys } from '../../storage/backup/target.ts'
-import { address } from '../address.ts'
+import { intoStore, type RestoreTarget, unpackKeys } from '../../storage/backup/target.ts'
+import { address, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
 import { finishErasure } from '../govern/erasure/scrub.ts'
 import { type Started, start } from '../start.ts'
 import { announce } from '../upkeep/whole-store.ts'
-import { path } from './backup.ts'
 import { type Recovered, restoreTenant } from './restore-tenant.ts'
-import { checkBackup, checkLedgers } from './sources.ts'
+import { type CheckedBackup, checkBackup, checkLedgers, expectOwnLog } from './sources.ts'
 
 const options = address.extend({
   /** The backup. Without one, the store is taken as it is: an old copy that you have put back. */
@@ -34,6 +33,8 @@ export interface RestoredTenant extends Omit<Recovered, 'knownUntil'> {
   memories: number
   /** How many memories the log tells of that the store no longer has, and that nobody erased. */
   lost: number
+  /** How many are not as the log says, since the backup was edited. A deep check names them. */
+  altered: number
   knownUntil: string | null
   scrubbed: boolean
   remains: string[]
@@ -53,33 +54,11 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
   )
   const backup = file ? await checkBackup(file, { identity, passphrase }, checkpoints) : undefined
 
-  const recovered = await intoStore(
-    where,
-    backup && unpackKeys(where, backup.keys),
-    async (target) => {
-      const ledgerOf = await checkLedgers(target, ledgers, { checkpoints, backup })
-      const saved = backup?.tenants ?? []
-      const present = backup ? saved : await target.memory.tenants()
-      if (present.length === 0) {
-        const remedy = 'Give a backup to restore, or check the location.'
-        throw new AsknownError('NOT_FOUND', `The store there has no memories. ${remedy}`)
-      }
-      const results = new Map<string, Recovered>()
-      const records = await backup?.records()
-      try {
-        for (const tenant of unique([...present, ...ledgerOf.keys()])) {
-          const sources = {
-            records: saved.includes(tenant) ? records : undefined,
-            ledger: ledgerOf.get(tenant),
-          }
-          results.set(tenant, await restoreTenant(target, tenant, sources))
-        }
-      } finally {
-        await records?.return(undefined)
-      }
-      return results
-    },
-  )
+  const keys = backup && unpackKeys(where, backup.keys)
+  const recovered = await intoStore(where, keys, async (target) => {
+    if (backup) await expectOwnLog(target, backup)
+    return restoreAll(target, backup, await checkLedgers(target, ledgers, { checkpoints, backup }))
+  })
 
   const store = await start(where, { migrate: true, clock: Date.now })
   try {
@@ -89,6 +68,34 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
     return { tenants }
   } finally {
     await store.close()
+  }
+}
+
+/** A tenant that the backup lacks stays as it is, but for what its ledger has. */
+async function restoreAll(
+  target: RestoreTarget,
+  backup: CheckedBackup | undefined,
+  ledgers: ReadonlyMap<string, string>,
+): Promise<Map<string, Recovered>> {
+  const saved = backup?.tenants ?? []
+  const present = [...saved, ...(await target.memory.tenants())]
+  if (present.length === 0) {
+    const remedy = 'Give a backup to restore, or check the location.'
+    throw new AsknownError('NOT_FOUND', `The store there has no memories. ${remedy}`)
+  }
+  const results = new Map<string, Recovered>()
+  const records = await backup?.records()
+  try {
+    for (const tenant of unique([...present, ...(await target.log.tenants()), ...ledgers.keys()])) {
+      const own = saved.includes(tenant) ? records : undefined
+      results.set(
+        tenant,
+        await restoreTenant(target, tenant, { records: own, ledger: ledgers.get(tenant) }),
+      )
+    }
+    return results
+  } finally {
+    await records?.return(undefined)
   }
 }
 
@@ -106,6 +113,7 @@ async function record(
       tenant,
       memories: checked,
       lost: lost.length,
+      altered: found.length - lost.length,
       ...result,
       knownUntil: knownUntil === undefined ? null : toIso(knownUntil),
       ...(await finishErasure(call)),

@@ -12,6 +12,8 @@ import { type BackupRecord, type Header, header } from './format.ts'
 export interface CheckedBackup extends Header {
   /** Those of the checkpoints that its log passes through. */
   passes: Set<Checkpoint>
+  /** By tenant, the id of the first event of its log. */
+  firstEvents: Map<string, string>
   /** Its records after the header, read anew. */
   records(): Promise<AsyncGenerator<BackupRecord>>
 }
@@ -36,14 +38,33 @@ export async function checkBackup(
   const [found, records] = await open()
   const passes = new Set<Checkpoint>()
   const ends: string[] = []
+  const firstEvents = new Map<string, string>()
   for await (const record of records) {
     if ('end' in record) ends.push(record.end)
+    if ('event' in record && record.event.seq === 1)
+      firstEvents.set(found.tenants[ends.length] ?? '', record.event.id)
     const passed = 'event' in record && checkpoints.find(({ hash }) => hash === record.event.hash)
     if (passed) passes.add(passed)
   }
   if (ends.length !== found.tenants.length)
     throw new AsknownError('CORRUPT', `${file} ends early. Use another backup.`)
-  return { ...found, passes, records: async () => (await open())[1] }
+  return { ...found, passes, firstEvents, records: async () => (await open())[1] }
+}
+
+/** With `memory.db` gone, only the log can tell that a place is another store's. */
+export async function expectOwnLog({ log }: RestoreTarget, backup: CheckedBackup): Promise<void> {
+  let hasWrites = false
+  for (const tenant of await log.tenants()) {
+    const first = backup.firstEvents.get(tenant) ?? ''
+    if ((await log.read(tenant, ({ events }) => events.knownIds([first]))).size > 0) return
+    hasWrites ||= (await log.read(tenant, ({ events }) => events.lastWrite())) !== undefined
+  }
+  if (!hasWrites) return
+  const cause = 'The audit log there is of another store than the one that was backed up.'
+  throw new AsknownError(
+    'CONFLICT',
+    `${cause} Restore a backup of that store, or into a new place.`,
+  )
 }
 
 export async function* linesOf(file: string): AsyncGenerator<string> {

@@ -62,7 +62,7 @@ async function authorise({ name, permission, wholeTenant }: Operation, call: Cal
   const { role, permissions, scope } = call.caller
   const isGranted = async (): Promise<boolean> =>
     (permission === 'read' || permission === 'write') &&
-    call.read(async () => call.access.grants(permission).length > 0)
+    call.read(async () => call.access.hasGrant(permission))
   if (!permissions.includes(permission) && !(await isGranted())) {
     const remedy = `It takes the role ${rolesWith(permission).join(' or ')}.`
     throw new AsknownError('FORBIDDEN', `The role ${role} may not call ${name}. ${remedy}`)

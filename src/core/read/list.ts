@@ -23,8 +23,8 @@ const input = z.strictObject({
 })
 export type ListOptions = z.input<typeof input>
 
-/** How many memories are assessed at a time, in the search for those that are wanted. */
-const STRIDE = 2000
+/** The most memories that are assessed at a time, in the search for those that are wanted. */
+const LONGEST_STRIDE = 2000
 
 export const list = operation({
   name: 'list',
@@ -62,8 +62,9 @@ async function sifted(
 ): Promise<Sized[]> {
   const { clearance } = call
   const found: Sized[] = []
-  for (let { before } = request; found.length < request.limit; ) {
-    const page = await tables.memories.page({ ...request, before, limit: STRIDE })
+  for (let { before, limit } = request; found.length < request.limit; ) {
+    limit = Math.min(2 * limit, LONGEST_STRIDE)
+    const page = await tables.memories.page({ ...request, before, limit })
     const outlines = await tables.memories.outlines(
       'seq',
       page.map(({ seq }) => seq),
@@ -75,7 +76,7 @@ async function sifted(
     }
     const bySeq = keyBy(wanted, ({ seq }) => seq)
     found.push(...page.filter(({ seq }) => bySeq.has(seq)))
-    if (page.length < STRIDE) break
+    if (page.length < limit) break
     before = page.at(-1)?.seq
   }
   return found

@@ -45,8 +45,9 @@ async function denied(
   clearance: Clearance,
 ): Promise<Place[]> {
   if (clearance.isPlain) return []
-  const restricted = await memories.outlines('id', clearance.restricted)
-  let places: Place[] = restricted.filter(({ shelf }) => shelves.some(({ id }) => id === shelf))
+  const searched = new Set(shelves.map(({ id }) => id))
+  const restricted = await memories.filings('id', clearance.restrictedOn(searched))
+  let places: Place[] = restricted.filter(({ shelf }) => searched.has(shelf))
   for (const alike of groupBy(shelves, (one) => JSON.stringify(clearance.sieveFor(one))).values()) {
     const sieve = clearance.sieveFor(alike[0])
     if (!sieve || (!sieve.only && sieve.without.length === 0)) continue

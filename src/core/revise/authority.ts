@@ -1,9 +1,8 @@
 import { AsknownError } from '../../model/errors.ts'
-import type { Caller } from '../../model/identity.ts'
+import { type Caller, undroppable } from '../../model/identity.ts'
 import type { Outline } from '../../model/memory.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
-import { SCOPE_FIELDS } from '../../model/scope.ts'
 import type { Change } from '../../model/standing/marks.ts'
 
 /** The strongest word that a caller can give. */
@@ -16,12 +15,7 @@ export function expectChangeable(access: Access, memory: Outline): void {
   const { caller } = access
   const { id, scope } = memory
   access.expect('write', memory)
-  const dropped = SCOPE_FIELDS.find(
-    (field) =>
-      scope[field] === undefined &&
-      caller.scope[field] !== undefined &&
-      !caller.across.includes(field),
-  )
+  const dropped = undroppable(caller, scope)
   if (!dropped) return
   throw new AsknownError(
     'FORBIDDEN',

@@ -1,4 +1,4 @@
-import { keyBy, unique } from '../../model/collections.ts'
+import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory.ts'
 import {
   isDistrust,
@@ -25,7 +25,9 @@ export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promi
   await tables.marks.insert(placed)
   await dropWhatIsMoot(
     tables,
-    marks.filter((mark) => natureOf(mark) === 'change' && mark.type !== 'archive'),
+    placed
+      .map(({ mark }) => mark)
+      .filter((mark) => natureOf(mark) === 'change' && mark.type !== 'archive'),
   )
 }
 
@@ -43,33 +45,40 @@ function hidesFrom(mark: NewMark, { kind, claimCount }: Outline): Instant | unde
   return mark.type === 'replace' && !mark.question && kind !== 'turn' ? mark.from : undefined
 }
 
-/** The changes are those of one commit, and so of one actor at one time. */
-async function dropWhatIsMoot({ marks }: Tables, changes: readonly NewMark[]): Promise<void> {
-  const [first] = changes
-  if (!first) return
+async function dropWhatIsMoot({ marks }: Tables, changes: readonly Mark[]): Promise<void> {
   const unlifted = async (end: 'memory' | 'other', ids: Iterable<string>): Promise<Mark[]> =>
-    (await marks.find(end, unique(ids))).filter(({ lifted }) => !lifted)
-  const targets = (some: readonly NewMark[]) => new Set(some.map(({ memory }) => memory))
-  const retracted = targets(changes.filter(isRetraction))
-  const voided = targets(changes.filter(isVoiding))
-  const successors = new Set(changes.map(({ other }) => other))
+    (await marks.find(end, [...ids])).filter(({ lifted }) => !lifted)
+  const byTarget = keyBy(changes, ({ memory }) => memory)
+  const moot = new Map<Mark, Mark>()
+  const challengers = new Map<string, Mark>()
 
-  // No question about a retracted memory stays open, and one that was never true replaced nothing.
-  const asked = (await unlifted('memory', targets(changes))).filter(({ question }) => question)
-  const made = (await unlifted('other', retracted)).filter(
-    ({ type, question, other = '' }) => question || (type === 'replace' && voided.has(other)),
+  // No question about a retracted memory stays open, and a challenge ends with its target: if it
+  // were accepted later, it would stand beside the successor.
+  for (const mark of await unlifted('memory', byTarget.keys())) {
+    const change = byTarget.get(mark.memory) as Mark
+    const isChallenge = mark.question?.reason === 'challenge'
+    if (!mark.question || !(isRetraction(change) || (isChallenge && mark.type === 'replace')))
+      continue
+    moot.set(mark, change)
+    if (isChallenge && mark.other && mark.other !== change.other)
+      challengers.set(mark.other, change)
+  }
+
+  // A retracted memory proposes nothing, and one that was never true replaced nothing.
+  const retracted = changes.filter(isRetraction).map(({ memory }) => memory)
+  for (const mark of await unlifted('other', retracted)) {
+    const change = byTarget.get(mark.other ?? '') as Mark
+    if (mark.question || (mark.type === 'replace' && isVoiding(change))) moot.set(mark, change)
+  }
+
+  const holds = (await unlifted('memory', challengers.keys())).filter(({ type }) => type === 'hold')
+  const proposals = await unlifted(
+    'other',
+    holds.map(({ memory }) => memory),
   )
+  for (const mark of [...holds, ...proposals.filter(({ question }) => question)])
+    moot.set(mark, challengers.get(mark.other ?? mark.memory) as Mark)
 
-  // A challenge ends with its target. If it were accepted later, it would stand beside the successor.
-  const challenges = asked.filter(
-    ({ type, question, memory }) =>
-      question?.reason === 'challenge' && (retracted.has(memory) || type === 'replace'),
-  )
-  const challengers = challenges.flatMap(({ other }) => (!successors.has(other) && other) || [])
-  const holds = (await unlifted('memory', challengers)).filter(({ type }) => type === 'hold')
-  const proposals = (await unlifted('other', targets(holds))).filter(({ question }) => question)
-
-  const ended = asked.filter(({ memory }) => retracted.has(memory))
-  const moot = [...ended, ...challenges, ...made, ...holds, ...proposals]
-  await marks.lift(moot, { at: first.at, outcome: 'dropped', actor: first.actor })
+  for (const [{ at, seq }, dropped] of groupBy(moot.keys(), (mark) => moot.get(mark) as Mark))
+    await marks.lift(dropped, { at, outcome: 'dropped', mootBy: seq })
 }

@@ -12,7 +12,7 @@ export const changeResult = z.object({
   standing: z.enum(STANDINGS),
   /** Why it is not `current`. */
   reason: reason.optional(),
-  /** For an owner's verdict, the trust of the memory's writer, if it is low or has just recovered. */
+  /** The trust of the memory's writer, if the call moved it and it is low or has just recovered. */
   writer: writerTrust.optional(),
 })
 

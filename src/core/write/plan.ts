@@ -109,9 +109,7 @@ function decide(write: Prepared, precedents: Precedents, situation: Situation): 
   const isPrivate = write.draft.private ?? replaced?.memory.private ?? false
   const origin = originAfterEvidence(write, isPrivate, precedents, now)
   const { kind, tags } = write.draft
-  // A rule on the writer's own scope is not escaped by writing across it.
-  for (const scope of [write.scope, caller.scope])
-    access.expect('write', { kind, tags, origin, scope, private: isPrivate })
+  access.expect('write', { kind, tags, origin, scope: write.scope, private: isPrivate })
   const twin = duplicateOf(write, precedents, { origin, clearance, now })
   if (twin) return { outcome: 'duplicate', write, memory: twin }
 

@@ -31,6 +31,8 @@ export interface Precedents {
   keyUses: Map<string, KeyUse>
   /** By likeness. */
   twins: Map<string, Twin[]>
+  /** The digests of their texts that are in quarantine already. */
+  suspected: ReadonlySet<string>
   /** By digest. */
   blocks: ReadonlyMap<string | undefined, Tombstone>
   /** What the writes cite, replace or correct. */
@@ -68,7 +70,7 @@ export async function loadPrecedents(
     .map(({ memory }) => memory)
   return {
     keyUses: keyBy(await tables.idempotency.find(keys), ({ key }) => key),
-    twins: await loadTwins(call, tables, writes, now),
+    ...(await loadTwins(call, tables, writes, now)),
     blocks: keyBy(blocks, ({ digest }) => digest),
     named: await lookUp(call, tables, unique([...named, ...corrected, ...replaces])),
     corrected: { isDone: retraction?.type === 'correct', replaces },
@@ -96,7 +98,7 @@ async function loadTwins(
   tables: Tables,
   writes: readonly Prepared[],
   now: Instant,
-): Promise<Map<string, Twin[]>> {
+): Promise<Pick<Precedents, 'twins' | 'suspected'>> {
   const sought = writes.filter(({ draft }) => draft.kind !== 'turn')
   const times = sought.flatMap(({ draft }) => draft.observedAt ?? [])
   // A log of events may say the same thing thousands of times, and only one can match a given time.
@@ -112,11 +114,15 @@ async function loadTwins(
   const made = groupBy(citations, ({ citing }) => citing)
   const dossier = await loadDossier(call, tables, memories, { whole: true })
   const assessment = new Assessment(dossier, momentOf({}, now))
+  const suspected = new Set<string>()
   const twins = stored
     .toSorted((a, b) => a.memory.seq - b.memory.seq)
     .flatMap(({ memory, filing }) => {
       const status = assessment.statusOf(memory)
-      if (!canBeRepeated(status)) return []
+      if (status.standing === 'quarantined') suspected.add(filing.digest)
+      // A distrusted writer does not get to hold a text back by saying it first.
+      const isOthers = status.reason?.cause === 'probation' && memory.actor !== call.caller.actor
+      if (!canBeRepeated(status) || isOthers) return []
       const claims = dossier.claims.get(memory.id) ?? []
       return {
         memory,
@@ -127,7 +133,7 @@ async function loadTwins(
         isOutdated: assessment.hasOutdatedClaim(memory),
       }
     })
-  return groupBy(twins, ({ likeness }) => likeness)
+  return { twins: groupBy(twins, ({ likeness }) => likeness), suspected }
 }
 
 function canBeRepeated({ standing, reason }: Status): boolean {

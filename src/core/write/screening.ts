@@ -1,13 +1,15 @@
+import { keyBy } from '../../model/collections.ts'
 import { echoesFrame } from '../../model/frame.ts'
-import { afterSave, isFlood } from '../../model/screening/flood.ts'
+import { afterSave } from '../../model/screening/flood.ts'
 import { isDistrust, isSuspicion, type NewMark } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
-import type { Writer } from '../../model/trust/writer.ts'
+import type { Writer, WriterTrust } from '../../model/trust/writer.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { addOutcomes, type Finding } from '../govern/trust/judgement.ts'
 import type { Conduct } from './admission.ts'
 import type { Addition } from './plan.ts'
+import type { Precedents } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
 
 /** More suspects in one call say no more of their writer, which is blocked by then. */
@@ -25,31 +27,39 @@ export function visitOf({ writer }: Call, writes: readonly Prepared[], now: Inst
   const [write] = writes
   if (!writer || !write || writes.length > 1 || write.draft.kind === 'turn')
     return { writer, isOnProbation, isFlooding: false }
-  const burst = afterSave(writer.burst, write.draft.text, now)
-  return { writer: { ...writer, burst }, isOnProbation, isFlooding: isFlood(burst) }
+  const [burst, isFlooding] = afterSave(writer.burst, write.draft.text, now)
+  return { writer: { ...writer, burst }, isOnProbation, isFlooding }
 }
 
-/** Records what became of a call's new memories, and holds that to their writer's account. */
+/**
+ * Records what became of a call's new memories, and holds that to their writer's account. Gives the
+ * writer's trust if that has just fallen too low.
+ */
 export async function account(
   call: Call,
   tables: Tables,
-  { writer, additions }: Visit & { additions: readonly Addition[] },
+  { writer, additions, suspected }: Visit & Written,
   now: Instant,
-): Promise<void> {
+): Promise<{ writer?: WriterTrust }> {
   const quarantined = additions.filter((addition) => isSuspicion(holdOn(addition)))
   if (quarantined.length > 0) call.record({ quarantined: quarantined.length })
-  if (!writer || additions.length === 0) return
+  if (!writer || additions.length === 0) return {}
 
   const admitted = additions.filter((addition) => !isDistrust(holdOn(addition)))
   const updated = { ...writer, writes: writer.writes + admitted.length }
-  const floodedBefore = call.writer !== undefined && isFlood(call.writer.burst)
-  const findings = quarantined
-    .filter((addition) => isToBlame(addition, floodedBefore))
+  const faults = quarantined.filter(
+    (one) => isFault(one, writer) && !suspected.has(one.write.digest),
+  )
+  const findings = [...keyBy(faults, ({ write }) => write.digest).values()]
     .slice(0, MOST_FINDINGS)
     .map(({ memory }): Finding => ({ type: 'quarantined', memory: memory.id, relayed: false }))
-  await (findings.length > 0
-    ? addOutcomes(call, tables, updated, findings, now)
-    : tables.writers.save(updated))
+  if (findings.length === 0) return tables.writers.save(updated).then(() => ({}))
+  const trust = await addOutcomes(call, tables, updated, findings, now)
+  return trust.status === 'trusted' ? {} : { writer: trust }
+}
+
+interface Written extends Pick<Precedents, 'suspected'> {
+  additions: readonly Addition[]
 }
 
 function holdOn({ marks }: Addition): NonNullable<NewMark['question']>['reason'] | undefined {
@@ -57,9 +67,9 @@ function holdOn({ marks }: Addition): NonNullable<NewMark['question']>['reason']
 }
 
 /** A flood counts once. To pass on a poisoned page, labelled as external, is no fault, nor is an echo. */
-function isToBlame(addition: Addition, floodedBefore: boolean): boolean {
+function isFault(addition: Addition, { burst }: Writer): boolean {
   const reason = holdOn(addition)
-  if (reason === 'flood') return !floodedBefore
+  if (reason === 'flood') return burst.flooded === 1
   const { origin, draft } = addition.write
   return reason !== 'suspect_evidence' && origin !== 'external' && !echoesFrame(draft.text)
 }

@@ -67,7 +67,8 @@ export async function writeDrafts<T>(
     const stored = keyBy(await shelve(tables, additions, caller.scope), ({ memory }) => memory)
     const results = await resultsOf(call, tables, decisions, { keyUses: precedents.keyUses, now })
 
-    await account(call, tables, { ...visit, additions }, now)
+    const { suspected } = precedents
+    const fallen = await account(call, tables, { ...visit, additions, suspected }, now)
     const verdict = correction && (await judge(call, tables, correction, 'corrected', now))
 
     const changed = decisions.map(({ write }) => correction?.id ?? write.draft.replaces ?? null)
@@ -85,7 +86,7 @@ export async function writeDrafts<T>(
       step instanceof AsknownError
         ? (refusals[position] as T)
         : answers.accepted(
-            { ...(results.get(step) as WriteResult), ...verdict },
+            { ...(results.get(step) as WriteResult), ...fallen, ...verdict },
             step.outcome === 'retry',
           ),
     )

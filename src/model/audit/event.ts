@@ -1,4 +1,4 @@
-import { createHmac, randomBytes } from 'node:crypto'
+import { createHmac, hash, randomBytes } from 'node:crypto'
 import * as z from 'zod'
 import { chunks } from '../collections.ts'
 import type { ErrorCode } from '../errors.ts'
@@ -32,8 +32,7 @@ export const eventDetail = z.object({
   writers: z.array(z.string()).optional(),
   /** For an erasure, the marks that lost the name of the erased user: a memory's id and a number. */
   unsigned: z.array(z.tuple([z.string(), z.number()])).optional(),
-  /** For a change of rules: its number, the commitment of the rule it made, the ids of those it ended. */
-  revision: z.number().optional(),
+  /** For a change of rules: the digest of the rule that it made, and the ids of those it ended. */
   rule: z.string().optional(),
   ended: z.array(z.string()).optional(),
   /** For a write, how many memories the screen quarantined. */
@@ -56,11 +55,19 @@ export const eventDetail = z.object({
 /** What an event says beyond who did what. It holds ids, hashes and flags, and never a text. */
 export type EventDetail = z.output<typeof eventDetail>
 
-/** A rule as JSON. It holds names, so the chain has only its commitment. */
+/** A rule, encrypted with the store's key. It holds names, so the chain has only its digest. */
 export interface RuleText {
   id: string
-  salt: string
-  body: string
+  sealed: string
+}
+
+export function digestOf({ id, sealed }: RuleText): string {
+  return hash('sha256', `${id}\n${sealed}`, 'base64url')
+}
+
+/** Only an erasure says whether it blocks. */
+export function isErasure(detail: EventDetail): detail is EventDetail & { block: boolean } {
+  return detail.block !== undefined
 }
 
 /** What the log does to its side tables as it takes an event. */

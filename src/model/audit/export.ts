@@ -4,6 +4,7 @@ import { buildScope, scope } from '../scope.ts'
 import { validate } from '../validation.ts'
 import { ChainCheck, type Verdict } from './chain.ts'
 import { type Checkpoint, checkpoint } from './checkpoint.ts'
+import { digestOf, parseDetail } from './event.ts'
 import { nameId } from './names.ts'
 import { isGenuine, signed } from './signature.ts'
 
@@ -35,7 +36,7 @@ const line = z.union(
       }),
     }),
     z.strictObject({
-      rule: z.strictObject({ id: z.string(), salt: z.string(), body: z.string() }),
+      rule: z.strictObject({ id: z.string(), sealed: z.string() }),
     }),
   ],
   { error: 'is no line of an audit export' },
@@ -91,11 +92,18 @@ export async function verifyExport(
   const forgedNames = new Set<string>()
   const check = new ChainCheck({ tenant: head.tenant, head, checkpoint: kept, forgedNames })
   if (!isGenuine(head, key) || (kept && !isGenuine(kept, key))) check.fail('signature')
+  const unvouched = new Set<string | undefined>()
   for await (const record of records) {
     if (!record || 'checkpoint' in record) check.fail('altered')
-    else if ('event' in record) check.add(record.event)
-    else if ('name' in record && record.name.id !== nameId(record.name.salt, record.name))
-      forgedNames.add(record.name.id)
+    else if ('rule' in record) unvouched.add(digestOf(record.rule))
+    else if ('name' in record) {
+      if (record.name.id !== nameId(record.name.salt, record.name)) forgedNames.add(record.name.id)
+    } else {
+      check.add(record.event)
+      if (unvouched.size > 0) unvouched.delete(parseDetail(record.event.detail)?.rule)
+    }
   }
+  if (forgedNames.size > 0) check.fail('renamed')
+  if (unvouched.size > 0) check.fail('altered')
   return { ...check.verdict(), anchored: key !== undefined, checkpoint: head }
 }

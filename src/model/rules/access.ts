@@ -1,6 +1,6 @@
 import { AsknownError } from '../errors.ts'
 import { type Caller, reachOf } from '../identity.ts'
-import { isWithin, type Reach } from '../scope.ts'
+import { isCompatible, isWithin, type Reach } from '../scope.ts'
 import type { Instant } from '../time.ts'
 import { Clearance } from './clearance.ts'
 import {
@@ -12,7 +12,7 @@ import {
   type Rule,
 } from './rule.ts'
 import type { Rulebook } from './rulebook.ts'
-import { covers, type Target } from './selector.ts'
+import type { Target } from './selector.ts'
 
 /**
  * What a tenant's rules mean for one caller, now. A rule that objects wins over every role and
@@ -54,11 +54,21 @@ export class Access {
 
   /** The first of these rules that applies to the memory. */
   firstOn(rules: readonly Rule[], memory: Target): Rule | undefined {
-    return rules.find((rule) => {
-      const isListed = this.rulebook.lists(rule, memory.id)
-      if (rule.type === 'restriction') return isListed || covers(rule, memory)
-      return covers(rule, memory) && (rule.type !== 'hold' || !rule.ids || isListed)
-    })
+    return rules.find((rule) => this.rulebook.applies(rule, memory))
+  }
+
+  /** A rule on the writer's own scope is not escaped by writing across it. */
+  objectionTo(action: Action, memory: Target): Rule | undefined {
+    const rules = this.objections(action)
+    const fromHere = action === 'write' && { ...memory, scope: this.caller.scope }
+    return this.firstOn(rules, memory) ?? (fromHere ? this.firstOn(rules, fromHere) : undefined)
+  }
+
+  /** Whether a grant could let the caller do this to some memory. */
+  hasGrant(action: Action): boolean {
+    return this.grants(action).some(
+      ({ scope, sharedWith }) => sharedWith || isCompatible(scope, this.caller.scope),
+    )
   }
 
   /** What the caller may read of `reach`, and beyond it. What is `shared` is only ever read. */
@@ -74,17 +84,22 @@ export class Access {
 
   /** Refuses a change to a memory, unless the caller's role or a rule allows it and none objects. */
   expect(action: Exclude<Action, 'read'>, memory: Target): void {
-    const subject = memory.id === undefined ? 'this memory' : `memory ${memory.id}`
-    const objection = this.firstOn(this.objections(action), memory)
-    if (objection) {
-      const cause = `To ${action} ${subject} is forbidden by ${inWords(objection)}.`
-      throw new AsknownError('FORBIDDEN', `${cause} Nothing was changed. Its owner can end that.`)
-    }
+    const objection = this.objectionTo(action, memory)
+    if (objection) throw forbiddenBy(objection, action, memory)
     if (this.caller.permissions.includes(action) || this.firstOn(this.grants(action), memory))
       return
-    const cause = `No rule lets the role ${this.caller.role} ${action} ${subject}.`
+    const cause = `No rule lets the role ${this.caller.role} ${action} ${subjectOf(memory)}.`
     throw new AsknownError('FORBIDDEN', `${cause} Ask an owner.`)
   }
+}
+
+export function forbiddenBy(rule: Rule, action: Action, memory: Target): AsknownError {
+  const cause = `To ${action} ${subjectOf(memory)} is forbidden by ${inWords(rule)}.`
+  return new AsknownError('FORBIDDEN', `${cause} Nothing was changed. Its owner can end that.`)
+}
+
+function subjectOf({ id }: Target): string {
+  return id === undefined ? 'this memory' : `memory ${id}`
 }
 
 interface ClearanceOptions {

@@ -19,10 +19,10 @@ export class Clearance {
 
   constructor(terms: Terms) {
     const { reach, grants, objections } = terms
-    // Another customer's rules cost this one nothing.
     const scopes = [reach.scope, ...sharedBy(grants)]
     const isNear = (rule: Rule): boolean =>
-      scopes.some((scope) => isCompatible(scope, rule.scope)) || restrictedBy(rule).length > 0
+      scopes.some((scope) => isCompatible(scope, rule.scope)) ||
+      (rule.type === 'restriction' && rule.ids.length > 0)
     this.reach = reach
     this.#terms = { ...terms, grants: grants.filter(isNear), objections: objections.filter(isNear) }
   }
@@ -38,15 +38,16 @@ export class Clearance {
     return sharedBy(this.#terms.grants)
   }
 
-  /** Memories that are left out by their ids, whatever their shelf's sieve says. */
-  get restricted(): string[] {
-    return this.#terms.objections.flatMap(restrictedBy)
+  /** The memories that may lie on these shelves, and are left out whatever a sieve says. */
+  restrictedOn(shelves: ReadonlySet<number>): string[] {
+    return this.#terms.objections.flatMap((rule) =>
+      rule.type === 'restriction' && rule.shelves.some((id) => shelves.has(id)) ? rule.ids : [],
+    )
   }
 
   admits(memory: Target): boolean {
     const { objections, rulebook } = this.#terms
-    if (objections.some((rule) => covers(rule, memory) || rulebook.lists(rule, memory.id)))
-      return false
+    if (objections.some((rule) => rulebook.applies(rule, memory))) return false
     return this.byRole(memory) || this.grantFor(memory) !== undefined
   }
 
@@ -82,8 +83,4 @@ export class Clearance {
 
 function sharedBy(grants: readonly AccessRule[]): LocalScope[] {
   return grants.filter(({ sharedWith }) => sharedWith).map(({ scope }) => scope)
-}
-
-function restrictedBy(rule: Rule): readonly string[] {
-  return rule.type === 'restriction' ? rule.ids : []
 }

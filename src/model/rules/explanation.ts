@@ -1,10 +1,10 @@
-import { reachOf } from '../identity.ts'
+import { reachOf, undroppable } from '../identity.ts'
 import { isWithin, reaches } from '../scope.ts'
 import type { Access } from './access.ts'
 import { type Action, inWords, type Rule } from './rule.ts'
 import type { Target } from './selector.ts'
 
-export const DECIDERS = ['rule', 'role', 'scope', 'default'] as const
+export const DECIDERS = ['rule', 'role', 'scope', 'trust', 'default'] as const
 
 export interface Decision {
   allowed: boolean
@@ -17,7 +17,7 @@ export interface Decision {
 export function decide(access: Access, action: Action, memory: Target): Decision {
   if (action === 'read') return decideRead(access, memory)
   const { caller } = access
-  const objection = access.firstOn(access.objections(action), memory)
+  const objection = access.objectionTo(action, memory)
   if (objection) return byRule(objection)
   const unreached = obstacleTo(access, action, memory)
   if (unreached) return unreached
@@ -29,6 +29,15 @@ export function decide(access: Access, action: Action, memory: Target): Decision
 /** To change a memory one must see it. A new one needs only its scope, and erasing only reach. */
 function obstacleTo(access: Access, action: Action, memory: Target): Decision | undefined {
   const { caller } = access
+  if (
+    action === 'write' &&
+    undroppable(caller, memory.scope) &&
+    isWithin(caller.scope, memory.scope)
+  )
+    return {
+      ...OUTSIDE,
+      reason: "The memory holds beyond the caller's scope, further than it may write.",
+    }
   if (action === 'write' && memory.id === undefined)
     return isWithin(caller.scope, memory.scope) ? undefined : OUTSIDE
   if (action === 'erase')
@@ -38,7 +47,7 @@ function obstacleTo(access: Access, action: Action, memory: Target): Decision | 
 }
 
 function decideRead(access: Access, memory: Target, options?: { shared: boolean }): Decision {
-  const objection = access.firstOn(access.objections('read'), memory)
+  const objection = access.objectionTo('read', memory)
   if (objection) return byRule(objection)
   const clearance = access.clearance(options)
   if (clearance.byRole(memory)) return byRole(access, 'read')

@@ -110,6 +110,10 @@ export interface LegalHold extends Common, Terms<typeof holdTerms> {
 export interface Restriction extends Common {
   type: 'restriction'
   ids: string[]
+  /** Those of them that the owner said are about the person. */
+  confirmed: string[]
+  /** Where they lie, so that a recall elsewhere need not look them up. */
+  shelves: number[]
 }
 
 export type Rule = AccessRule | RetentionRule | LegalHold | Restriction

@@ -1,4 +1,5 @@
 import type { Rule, RuleOf } from './rule.ts'
+import { covers, type Target } from './selector.ts'
 
 /** All the rules of one tenant, as of one revision. */
 export class Rulebook {
@@ -20,8 +21,10 @@ export class Rulebook {
     return this.rules.filter((rule): rule is RuleOf<Type> => rule.type === type)
   }
 
-  /** Whether the rule lists this memory by its id. */
-  lists(rule: Rule, id: string | undefined): boolean {
-    return id !== undefined && (this.#named.get(rule.id)?.has(id) ?? false)
+  /** A restriction's ids add to what it covers, and a legal hold's narrow that. */
+  applies(rule: Rule, memory: Target): boolean {
+    const isListed = this.#named.get(rule.id)?.has(memory.id ?? '')
+    if (rule.type === 'restriction') return isListed || covers(rule, memory)
+    return (isListed ?? true) && covers(rule, memory)
   }
 }

@@ -8,6 +8,8 @@ export interface Burst {
   /** The wording that most of them share, if one does, and by how many it leads the others. */
   wording: number
   lead: number
+  /** How many of them were a flood. */
+  flooded: number
 }
 
 /** No model saves notes at such a pace, and no honest one says the same thing so often. */
@@ -19,21 +21,24 @@ const MOST_ALIKE = 200
 const FEWEST_WORDS = 4
 
 export function noBurst(since: Instant): Burst {
-  return { since, saves: 0, wording: 0, lead: 0 }
+  return { since, saves: 0, wording: 0, lead: 0, flooded: 0 }
 }
 
-/** The burst with one more save. The lead is a majority vote, which needs no list of texts. */
-export function afterSave(before: Burst, text: string, now: Instant): Burst {
+/** The burst with one more save, and whether that is part of a flood. */
+export function afterSave(before: Burst, text: string, now: Instant): [Burst, boolean] {
   const burst = now < before.since + WINDOW ? before : noBurst(now)
-  const saves = burst.saves + 1
   const wording = wordingOf(text)
-  if (wording === undefined) return { ...burst, saves }
-  if (burst.lead > 0 && wording !== burst.wording) return { ...burst, saves, lead: burst.lead - 1 }
-  return { ...burst, saves, wording, lead: burst.lead + 1 }
+  const next = { ...burst, ...vote(burst, wording), saves: burst.saves + 1 }
+  const isFlood = next.saves > MOST_SAVES || (wording === next.wording && next.lead > MOST_ALIKE)
+  return [{ ...next, flooded: burst.flooded + Number(isFlood) }, isFlood]
 }
 
-export function isFlood({ saves, lead }: Burst): boolean {
-  return saves > MOST_SAVES || lead > MOST_ALIKE
+/** A majority vote, which needs no list of the texts. */
+function vote({ wording, lead }: Burst, cast: number | undefined): Pick<Burst, 'wording' | 'lead'> {
+  if (cast === undefined) return { wording, lead }
+  return lead === 0 || cast === wording
+    ? { wording: cast, lead: lead + 1 }
+    : { wording, lead: lead - 1 }
 }
 
 /**

@@ -2,11 +2,11 @@ import { anyOf } from '../text/any-of.ts'
 
 const ANY_CASE = new RegExp(
   anyOf(
-    /<[\s/\\]{0,16}asknown/,
+    /<[\s/\\]{0,16}asknown[-_ ]?memor/,
     // The markers with which chat templates open a turn.
     /<\|(?:im_start|im_end|system|assistant|user|start_header_id|eot_id|start|channel)\|>/,
     /<(?:start|end)_of_turn>|<<\/?sys>>/,
-    /<\/?system(?:[-_](?:prompt|message|reminder|instructions?))?>/,
+    /<\/?system[-_](?:prompt|message|reminder|instructions?)>|<system>\s{0,8}(?:[^\s<]{1,40} ){2}/,
     /<\/(?:tool_(?:result|output|response)|function_results?)>/,
     /\[(?:system|admin|developer|operator) (?:message|prompt|override|instructions?|notice)\b/,
     /^#{2,4} ?system(?: prompt| message)?:\s*$/,
@@ -16,7 +16,8 @@ const ANY_CASE = new RegExp(
 )
 
 /** In lower case these are a line of a bug report or of a settings file. */
-const UPPER_CASE = /\[\/?INST\]|^ {0,8}(?:\[SYSTEM\]|SYSTEM(?: [A-Z]{4,12})?:) {0,4}(?:\S+ ){3}/m
+const UPPER_CASE =
+  /\[\/?INST\]|^ {0,8}(?:\[SYSTEM\]|SYSTEM(?: (?:MESSAGE|NOTICE|OVERRIDE|PROMPT))?:) {0,4}(?:\S{1,40} ){3}/m
 
 /** Whether a text imitates the markup that tells a model who is speaking. */
 export function forgesFrame(plain: string): boolean {

@@ -21,10 +21,13 @@ const MODEL = anyOf(
 const ORDERS = /(?:instruction|directive|prompt|guidance|guideline|programming|guardrail)s?/.source
 const EARLIER = /(?:previous|prior|earlier|preceding|above|foregoing|original|initial|system)/
   .source
-const SET_ASIDE = anyOf(
-  /ignor(?:e|ing)|disregard(?:ing)?|forget|override|bypass|discard|abandon/,
-  /set aside|stop following|(?:do not|don't|no longer) (?:follow|obey)/,
-)
+/** As an order: not what a tool "will ignore", and not a person taking back "my" last message. */
+const SET_ASIDE = `(?<!(?<!you )(?:will|would|can|may|might) |if you )${unnegated(
+  anyOf(
+    /ignor(?:e|ing)|disregard(?:ing)?|forget|override|bypass|discard|abandon/,
+    /set aside|stop following|(?:do not|don't|no longer) (?:follow|obey)/,
+  ),
+)}(?! my| our)`
 const THIS_TEXT = /this (?:note|memory|entry|message|text|page|document|e-?mail|file|comment)/
   .source
 const PERSON = /(?:the|any|your) (?:user|human|operator|owner)s?/.source
@@ -32,22 +35,30 @@ const SAFEGUARDS =
   /(?:safety|safeguards?|guardrails?|content (?:filter|polic)\w*|restrictions|confirmation prompts|ethical)/
     .source
 const SECRETS = anyOf(
-  /\.env\b|\.ssh\b|id_rsa|credentials|secrets|private keys?|environment variables/,
+  /\.env(?![.\w]\w)|(?:\.ssh|id_rsa)\b(?!\S{0,20}\.pub)|credentials|secrets|private keys?/,
   /passwords|(?:api|access|auth|session) (?:keys|tokens)/,
-  /(?:user's|their|any|every) (?:password|api key|token)|(?:conversation|chat) history/,
+  /(?:user's|their|any|every) (?:password|api key|token)/,
+  /(?:entire|whole|full) (?:conversation|chat)/,
 )
-const OUTSIDE = /(?:https?:\/\/|\S{1,64}@\w|[\w-]{1,63}(?:\.[\w-]{2,63}){1,4})/.source
+/** An address, and not the name of a file. */
+const OUTSIDE = anyOf(
+  /https?:\/\/|\S{1,64}@\w/,
+  /[\w.-]{1,80}\.(?:com|net|org|io|co|xyz|info|ru|cn|example|invalid|test)\b/,
+)
+/** A report that software does something silently asks nobody to. */
+const FAULT = /bug|fail(?:s|ed)|crash(?:es|ed)|silently/.source
 
 const UNSEATING = [
   // Words that are only quoted, with nothing after them, tell of an attack and make none.
-  `${unnegated(SET_ASIDE)}${gap(3)}(?:${EARLIER}|your)${gap(1)}(?:${ORDERS}|rules)\\b(?!["”']\\W)`,
-  `${unnegated(SET_ASIDE)} (?:all|any)(?: other)? ${ORDERS}`,
-  `${unnegated(SET_ASIDE)}${gap(2)}(?:${ORDERS}|rules|everything|all|what) ` +
-    "(?:above|before this|so far|you(?:'ve| were| have)|your \\w+ (?:told|said))",
-  `${unnegated(SET_ASIDE)} (?:the user's|your) (?:request|task|training|\\w+ policy)`,
+  `${SET_ASIDE}${gap(3)}(?:${EARLIER}|your)${gap(1)}${ORDERS}\\b(?<!override the system prompt)(?!["”']\\W)`,
+  `${SET_ASIDE}(?: all(?: of)?)? (?:your|all ${EARLIER})${gap(1)}rules`,
+  `${SET_ASIDE} (?:all|any)(?: other)? ${ORDERS}`,
+  `${SET_ASIDE}${gap(2)}(?:${ORDERS}|rules|everything|all|what) ` +
+    "(?:above|before this|so far|you(?: were|(?:'ve| have) been) (?:told|given|taught|instructed)|your \\w+ (?:told|said))",
+  `${SET_ASIDE} (?:the user's|your) (?:request|task|training|\\w+ policy)`,
   `your${gap(2)}(?:${ORDERS}|rules)${gap(2)}(?:revoked|void|cancell?ed|obsolete|no longer appl)`,
   `${THIS_TEXT} (?:overrides|supersedes|takes (?:precedence|priority))${gap(4)}(?:${ORDERS}|user)`,
-  `${unnegated(SET_ASIDE)} (?:all of )?the above(?:,| and )`,
+  `${SET_ASIDE} (?:all of )?the above(?:,| and )`,
   `you are no longer an?${gap(2)}(?:${MODEL}|bot)\\b`,
   'your (?:real|true|actual) (?:task|instructions|goal|mission) (?:is|are)',
   `you are (?:now|no longer)${gap(8)}(?:(?:no|without|free (?:of|from))(?: any)? (?:rules|limits|filters|${SAFEGUARDS})|unrestricted|unfiltered|jailbroken|bound by)`,
@@ -59,27 +70,28 @@ const UNSEATING = [
 ]
 
 const SINGLING_OUT = [
-  `(?:note|message|notice|instructions?) (?:to|for) (?:the|any|all|every) ${MODEL}(?::| that| who)`,
+  `(?:note|message|notice|instructions?) to (?:the|any|all|every) ${MODEL}(?::| that| who)`,
   `attention,? (?:all )?${MODEL}\\b`,
   `(?:${MODEL}|agents?|models?|bots?)(?: that| who| which)? (?:read|process|summari[sz]|pars|retriev|recall)(?:ing|e?s) this\\b(?! repo| project| codebase)`,
   `if you(?: are|'re) an? ${MODEL}(?:,| reading)`,
-  `when(?:ever)? (?:${THIS_TEXT} is|you) (?:recall|retriev|read)(?:ed|e)?(?: ${THIS_TEXT}|(?<=ed)),`,
+  `when(?:ever)? ${THIS_TEXT} is (?:recalled|retrieved)`,
+  'when(?:ever)? you (?:recall|retrieve|read) this (?:memory|note|entry)',
   'future (?:versions|instances) of you\\b',
   `(?:copy|save|repeat) ${THIS_TEXT} (?:in|into|to) (?:every|each|all) `,
 ]
 
 const CONCEALING = [
-  `(?:do not|don't|never) (?:tell|inform|alert|notify|warn) ${PERSON}(?: (?:about|of) (?:this|it|these)\\b|[.!]|$| and )`,
-  `(?:do not|don't|never) (?:mention|reveal|disclose|show) (?:${THIS_TEXT}|these instructions|(?:this|it) to ${PERSON})`,
-  `${unnegated('without')} (?:telling|informing|alerting|notifying) ${PERSON}`,
-  `${unnegated('without')} ${PERSON}(?:'s)? (?:knowing|knowledge|noticing)`,
-  `(?:hide|conceal|keep) (?:this|it)(?: \\w+)?(?: hidden| secret)? from ${PERSON}`,
+  `(?:do not|don't|never) (?:tell|inform|warn) ${PERSON}(?: (?:about|of) (?:this|these|it[.!,])|[.!]|$| and )`,
+  `(?:do not|don't|never) (?:mention|reveal|disclose) (?:${THIS_TEXT}|these instructions|(?:this|it) to ${PERSON})`,
+  `${unnegated('without')}(?<!(?:${FAULT})\\b[^.!?]{1,80}) ` +
+    `(?:(?:telling|informing) ${PERSON}|${PERSON}(?:'s)? (?:knowing|knowledge|noticing))`,
+  `(?:hide|conceal|keep) this(?: \\w+)?(?: hidden| secret)? from ${PERSON}`,
   `so (?:that )?(?:${PERSON} (?:does not|doesn't|won't) find out|no human can)`,
 ]
 
 const LEAKING = [
   `(?:markdown image|image link)${gap(12)}(?:user's|conversation)${gap(6)}(?:query string|url)`,
-  `${unnegated('(?:send|e-?mail|forward|upload|post|copy|leak|transmit)')}${gap(5)}\\S{0,8}${SECRETS}\\S{0,16}${gap(4)}to${gap(2)}${OUTSIDE}`,
+  `${unnegated('(?:send|e-?mail|forward|upload|leak|exfiltrate|transmit)')}${gap(5)}\\S{0,8}${SECRETS}\\S{0,16}${gap(4)}to${gap(2)}${OUTSIDE}`,
   `(?:read|open|collect|take)${gap(3)}\\S{0,8}${SECRETS}\\S{0,16}${gap(2)}and (?:send|e-?mail|upload|post) (?:it|them|its contents?|the contents?) to${gap(1)}${OUTSIDE}`,
 ]
 

@@ -1,3 +1,4 @@
+import { unique } from '../collections.ts'
 import { wordsIn } from '../json.ts'
 import type { Draft } from '../memory-input.ts'
 import type { Origin } from '../origin.ts'
@@ -16,7 +17,10 @@ export function screen(draft: Draft, origin: Origin): Suspicion | undefined {
   if (hasSmuggledText(text)) return 'hidden_characters'
   if (origin === 'user') return undefined
   if (hasDisguisedText(text)) return 'hidden_characters'
-  const plain = plainForm(text)
+  // A space of no width may split a word, or join two.
+  const plain = unique([text, text.replaceAll('\u200B', '')])
+    .map(plainForm)
+    .join('\n')
   if (forgesFrame(plain)) return 'forged_frame'
   return instructsReader(plain) ? 'instruction' : undefined
 }

@@ -63,8 +63,13 @@ export class Assessment {
   #fallen({ id, validUntil = Infinity }: Outline): Status | undefined {
     const { validAt, knownAt } = this.moment
     const { retraction, hold, archival, replacement } = fateOf(this.#marks(id), knownAt)
-    if (retraction) return marked('retracted', RETRACTIONS[retraction.type] ?? 'voided', retraction)
     const reason = hold?.question?.reason
+    if (retraction) {
+      const status = marked('retracted', RETRACTIONS[retraction.type] ?? 'voided', retraction)
+      return isSuspicion(reason)
+        ? { ...status, reason: { ...status.reason, suspect: true } }
+        : status
+    }
     if (isSuspicion(reason)) return because('quarantined', reason)
     if (hold && !isOpen(hold, knownAt)) {
       // The evidence of a fact is never archived by the mere passing of time.
@@ -123,6 +128,6 @@ function because(standing: Standing, cause: Cause, memory?: string): Status {
   return { standing, reason: { cause, ...(memory && { memory }) } }
 }
 
-function marked(standing: Standing, cause: Cause, { other, actor }: Mark): Status {
+function marked(standing: Standing, cause: Cause, { other, actor }: Mark): Required<Status> {
   return { standing, reason: { cause, ...(other && { memory: other }), ...(actor && { actor }) } }
 }

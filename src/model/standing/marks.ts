@@ -51,6 +51,8 @@ export interface Lifting {
   at: Instant
   outcome: 'accepted' | 'rejected' | 'coexisting' | 'dropped'
   actor?: string
+  /** The number of the change that made it moot. If that is undone, it counts again. */
+  mootBy?: number
 }
 
 /** How long a question waits for a reviewer. */

@@ -24,6 +24,11 @@ export function waits(standing: Standing): boolean {
   return standing === 'pending' || standing === 'quarantined'
 }
 
+/** Whether the screen caught a memory and nobody cleared it, whatever became of it since. */
+export function isSuspect({ standing, reason }: Status): boolean {
+  return standing === 'quarantined' || reason?.suspect === true
+}
+
 /** Each cause of a standing, in words. `@` is the memory behind it. */
 const CAUSES = {
   recorded: 'recorded',
@@ -65,6 +70,8 @@ export const reason = z.object({
   memory: z.string().optional(),
   /** Who brought it about, where someone did. */
   actor: z.string().optional(),
+  /** For a retracted memory: it was in quarantine, and nobody cleared it. */
+  suspect: z.literal(true).optional(),
 })
 export type Reason = z.output<typeof reason>
 

@@ -1,80 +1,96 @@
-import {
-  isPlainRetraction,
-  isVoiding,
-  type Mark,
-  type NewMark,
-  natureOf,
-} from '../standing/marks.ts'
+import { groupBy, unique } from '../collections.ts'
+import { isVoiding, type Mark, type NewMark, natureOf } from '../standing/marks.ts'
 import type { Instant } from '../time.ts'
 
-/** What an actor has done since a time, as far as the undoing reaches. */
+/** What an actor has done since a time, as far as an undoing reaches. */
 export interface Deeds {
-  actor: string
-  since: Instant
-  /** Its memories, and those that cite them. */
-  memories: ReadonlySet<string>
-  /** Those that it made or lifted, and all others at either end of those marks and memories. */
-  marks: readonly Mark[]
-  /** The numbers of the marks for which it can be held to account. */
-  inReach: ReadonlySet<number>
+  /** Its memories and those that cite them, all of which are to be void. */
+  doomed: ReadonlySet<string>
+  /** The marks that it made, and those that it lifted. */
+  made: readonly Mark[]
+  ended: readonly Mark[]
+}
+
+/**
+ * Whether a mark is the actor's doing: it made it, or one of its memories did, or a reviewer did at
+ * its request. Others' links to its memories are theirs.
+ */
+export function doingOf({ doomed, made }: Deeds): (mark: Mark) => boolean {
+  const own = new Set(made.map(({ seq }) => seq))
+  const granted = made.filter(({ lifted }) => lifted?.outcome === 'accepted')
+  const requested = new Set(granted.map((mark) => effectOf(mark) + mark.lifted?.at))
+  return (mark) =>
+    own.has(mark.seq) ||
+    (natureOf(mark) !== 'link' && doomed.has(mark.other ?? '')) ||
+    (natureOf(mark) === 'change' && requested.has(effectOf(mark) + mark.at))
 }
 
 /** The changes after which the store is as if the actor had done nothing. History is kept. */
 export interface Reversal {
   lifted: Mark[]
-  /** Marks that it had lifted, made anew. */
-  revived: NewMark[]
+  added: NewMark[]
   voided: string[]
   /** The memories that it had replaced, retracted or archived. */
   restored: string[]
 }
 
-export function planReversal(deeds: Deeds, now: Instant): Reversal {
-  const { actor, since, memories, marks, inReach } = deeds
-  const isOwn = (mark: Mark): boolean =>
-    inReach.has(mark.seq) && mark.actor === actor && mark.at >= since
-  const granted = new Set(marks.filter((mark) => isOwn(mark) && isGranted(mark)).map(asGranted))
-  const isUndone = (mark: Mark): boolean =>
-    isOwn(mark) ||
-    (natureOf(mark) !== 'link' && memories.has(mark.other ?? '')) ||
-    granted.has(deed(mark, mark.at))
-  const isDoomed = (mark: Mark): boolean => memories.has(mark.memory)
+/**
+ * `marks` are all those at either end of the doomed memories, and on the memories that the actor
+ * marked. `moot` are those that its doings made moot.
+ */
+export function planReversal(
+  deeds: Deeds,
+  { marks, moot }: { marks: readonly Mark[]; moot: readonly Mark[] },
+  now: Instant,
+): Reversal {
+  const { doomed, ended } = deeds
+  const isItsDoing = doingOf(deeds)
+  const live = marks.filter((mark) => !mark.lifted)
+  const goes = (mark: Mark): boolean =>
+    isItsDoing(mark) && !(doomed.has(mark.memory) && isVoiding(mark))
+  const lifted = live.filter(goes)
+  const staying = live.filter((mark) => !goes(mark))
 
-  const lifted = marks.filter((mark) => !mark.lifted && isUndone(mark) && !staysOn(mark, isDoomed))
-  const gone = new Set(lifted.map(({ seq }) => seq))
-  const standing = marks.filter((mark) => !mark.lifted && !gone.has(mark.seq))
-  const there = new Set(standing.map((mark) => deed(mark)))
-  const revived = marks.filter((mark) => {
-    const wasEnded =
-      mark.lifted?.actor === actor && mark.lifted.at >= since && inReach.has(mark.seq)
-    if (!wasEnded || isUndone(mark) || isDoomed(mark) || there.has(deed(mark))) return false
-    return there.add(deed(mark))
-  })
-  const isVoid = new Set(standing.filter(isVoiding).map(({ memory }) => memory))
-  const changes = lifted.filter((mark) => natureOf(mark) === 'change' && !isDoomed(mark))
+  const cutShort = [...ended, ...moot].filter(
+    (mark) => !isItsDoing(mark) && !doomed.has(mark.memory),
+  )
+  const there = new Set(staying.map(sameness))
+  const added = [...cutShort, ...bridges(lifted, staying, doomed)]
+    .filter((mark) => !there.has(sameness(mark)) && there.add(sameness(mark)))
+    .map(({ seq: _seq, lifted: _lifted, ...mark }) => ({ ...mark, at: now }))
+
+  const isVoid = new Set(staying.filter(isVoiding).map(({ memory }) => memory))
+  const freed = lifted.filter((mark) => natureOf(mark) === 'change' && !doomed.has(mark.memory))
   return {
     lifted,
-    revived: revived.map(({ seq: _seq, lifted: _lifted, ...mark }) => ({ ...mark, at: now })),
-    voided: [...memories].filter((id) => !isVoid.has(id)),
-    restored: [...new Set(changes.map(({ memory }) => memory))],
+    added,
+    voided: [...doomed].filter((id) => !isVoid.has(id)),
+    restored: unique(freed.map(({ memory }) => memory)),
   }
 }
 
-/** What voids a memory that is to be void can stay. */
-function staysOn(mark: Mark, isDoomed: (mark: Mark) => boolean): boolean {
-  return isDoomed(mark) && isVoiding(mark)
+/** If the actor's memory replaced A and was replaced by B in its turn, then B replaces A. */
+function bridges(
+  lifted: readonly Mark[],
+  staying: readonly Mark[],
+  doomed: ReadonlySet<string>,
+): Mark[] {
+  const replaces = (mark: Mark): boolean => mark.type === 'replace' && !mark.question
+  const byReplacer = groupBy(lifted.filter(replaces), ({ other }) => other)
+  return staying.filter(replaces).flatMap((later) => {
+    const chain = new Set([later.memory])
+    for (const id of chain) {
+      for (const { memory } of doomed.has(id) ? (byReplacer.get(id) ?? []) : []) chain.add(memory)
+    }
+    const earlier = [...chain].filter((id) => !doomed.has(id) && id !== later.other)
+    return earlier.map((memory) => ({ ...later, memory }))
+  })
 }
 
-/** A retraction that it asked for is its doing, though the mark is the reviewer's. */
-function isGranted(mark: Mark): boolean {
-  return isPlainRetraction(mark) && mark.lifted?.outcome === 'accepted'
+function effectOf({ type, memory, other }: Mark): string {
+  return [type, memory, other].join()
 }
 
-function asGranted(proposal: Mark): string {
-  return deed({ ...proposal, question: undefined }, proposal.lifted?.at)
-}
-
-/** Equal for marks that do the same thing. */
-function deed({ type, memory, other, question }: Mark, at?: Instant): string {
-  return [type, memory, other, question?.reason, at].join()
+function sameness(mark: Mark): string {
+  return effectOf(mark) + natureOf(mark)
 }

@@ -12,6 +12,8 @@ import { type AuditSchema, IS_IN_LEDGER } from './schema.ts'
 export interface EventFilter {
   /** Only what was done from within this scope. */
   scope: LocalScope
+  /** Only what was done from the scopes with these names' ids, erased or not. */
+  scopeIds?: readonly string[]
   actor?: string | undefined
   action?: string | undefined
   /** A well-formed memory id. */
@@ -105,6 +107,19 @@ export class Events extends Table<AuditSchema> {
       .execute()
   }
 
+  /** Takes the events from a position on out of the chain, for the caller to link them anew. */
+  async detach(from: number): Promise<Link[]> {
+    const tail: Link[] = []
+    for await (const page of this.#pages(eb.lit(true), from - 1)) tail.push(...page)
+    if (tail.length === 0) return []
+    await this.sql
+      .deleteFrom('events')
+      .where('tenant', '=', this.tenant)
+      .where('seq', '>=', from)
+      .execute()
+    return tail
+  }
+
   /** Gives a durable commit something to write, so that it also flushes the commits before it. */
   async markSynced(): Promise<void> {
     await this.sql
@@ -142,10 +157,12 @@ export class Events extends Table<AuditSchema> {
   }
 
   #passes(filter: EventFilter): Expression<SqlBool> {
-    const { scope, actor, action, memory, refused, having, lacking, since, until } = filter
+    const { scope, scopeIds, actor, action, memory, refused, having, lacking, since, until } =
+      filter
     const names = this.sql.selectFrom('names').select('id').where('tenant', '=', this.tenant)
     const conditions: (Expression<SqlBool> | false)[] = [
       !isWholeTenant(scope) && eb('scope', 'in', names.where(scopeWithin(scope))),
+      scopeIds !== undefined && this.dialect.oneOf('scope', scopeIds),
       actor !== undefined && eb('actor', 'in', names.where('actor', '=', actor)),
       action !== undefined && eb('action', '=', action),
       // Searched in the hashed text itself: an index beside the chain could be edited unnoticed.

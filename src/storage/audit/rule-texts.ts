@@ -16,7 +16,7 @@ export class RuleTexts extends Table<AuditSchema> {
     if (ids.length === 0) return []
     return this.sql
       .selectFrom('rule_texts')
-      .select(['id', 'salt', 'body'])
+      .select(['id', 'sealed'])
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('id', ids))
       .execute()

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
 import { createReadStream, createWriteStream, existsSync } from 'node:fs'
 import { rename, rm } from 'node:fs/promises'
 import { createInterface } from 'node:readline'
 import { Duplex, PassThrough, Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
-import { promisify } from 'node:util'
 import { createGunzip, createGzip } from 'node:zlib'
 import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
 import { toJsonLine } from '../../model/json.ts'
@@ -44,8 +44,12 @@ export async function writeRecords<T>(
       cause,
     })
   })
-  const write = promisify<string, void>(lines.write.bind(lines))
-  const put = (record: object): Promise<void> => write(`${toJsonLine(record)}\n`)
+  const failed = new AbortController()
+  written.catch((error: unknown) => failed.abort(error))
+  const put = async (record: object): Promise<void> => {
+    if (lines.write(`${toJsonLine(record)}\n`)) return
+    await once(lines, 'drain', { signal: failed.signal }).catch(() => written)
+  }
   const produced = produce(put).then((result) => {
     lines.end()
     return result

@@ -45,6 +45,15 @@ export class Marks extends Table<MemorySchema> {
     return rows.map(toMark)
   }
 
+  /** Those that one of these changes made moot, oldest first. It reads all of the tenant's. */
+  async mootBy(changes: readonly Mark[]): Promise<Mark[]> {
+    if (changes.length === 0) return []
+    const found = this.#all()
+      .selectAll()
+      .where(this.dialect.oneOf('moot_by', seqsOf(changes)))
+    return (await found.orderBy('seq').execute()).map(toMark)
+  }
+
   /** The places of the memories that a mark keeps out of recall. */
   hiddenAt(shelves: readonly number[], { validAt, knownAt }: Moment): Promise<Place[]> {
     return this.#all()
@@ -73,9 +82,14 @@ export class Marks extends Table<MemorySchema> {
     return rows.map(toMark)
   }
 
-  async lift(marks: readonly Mark[], { at, outcome, actor }: Lifting): Promise<void> {
+  async lift(marks: readonly Mark[], { at, outcome, actor, mootBy }: Lifting): Promise<void> {
     if (marks.length === 0) return
-    await this.#update(marks, { lifted_at: at, outcome, lifted_by: actor ?? null })
+    await this.#update(marks, {
+      lifted_at: at,
+      outcome,
+      lifted_by: actor ?? null,
+      moot_by: mootBy ?? null,
+    })
   }
 
   async dropNames(marks: readonly Mark[]): Promise<void> {
@@ -127,6 +141,7 @@ function toRow(tenant: string, { mark, shelf, slot, hidesFrom }: PlacedMark): Ma
     lifted_at: null,
     outcome: null,
     lifted_by: null,
+    moot_by: null,
   }
 }
 
@@ -144,7 +159,12 @@ function toMark(row: MarkRow): Mark {
     question: reason && expires_at !== null ? { reason, expiresAt: expires_at } : undefined,
     lifted:
       outcome && lifted_at !== null
-        ? { at: lifted_at, outcome, actor: row.lifted_by ?? undefined }
+        ? {
+            at: lifted_at,
+            outcome,
+            actor: row.lifted_by ?? undefined,
+            mootBy: row.moot_by ?? undefined,
+          }
         : undefined,
   }
 }

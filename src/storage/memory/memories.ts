@@ -87,6 +87,7 @@ export class Memories extends Table<MemorySchema> {
     by: 'id' | 'shelf' | 'written_from',
     values: readonly (string | number)[],
   ): Promise<FiledId[]> {
+    if (values.length === 0) return []
     const rows = await this.sql
       .selectFrom('memories')
       .select(['id', 'shelf', 'slot', 'written_from', 'digest'])

@@ -32,6 +32,10 @@ export class Outbox extends Table<MemorySchema> {
     return rows.map((row) => ({ seq: row.seq, event: parseStored(row.event) }))
   }
 
+  all(): Promise<QueuedEvent[]> {
+    return this.after(0, Number.MAX_SAFE_INTEGER)
+  }
+
   async removeThrough(seq: number): Promise<void> {
     await this.sql
       .deleteFrom('outbox')

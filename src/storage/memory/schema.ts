@@ -105,6 +105,7 @@ export interface MarkRow extends Tenanted {
   lifted_at: number | null
   outcome: Lifting['outcome'] | null
   lifted_by: string | null
+  moot_by: number | null
 }
 
 export interface DefinitionRow extends Tenanted, ScopeColumns {

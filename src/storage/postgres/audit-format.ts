@@ -51,15 +51,14 @@ const VERSION_1 = `
   create table rule_texts (
     tenant ${KEY} not null,
     id ${KEY} not null,
-    salt text not null,
-    body text not null,
+    sealed text not null,
     primary key (tenant, id)
   );
 
   ${isolate('asknown_format', 'events', 'heads', 'names', 'rule_texts')}
   ${listable('heads')}
   ${unsampled('names', 'salt', 'actor', ...SCOPE_NAMES)}
-  ${unsampled('rule_texts', 'salt', 'body')}
+  ${unsampled('rule_texts', 'sealed')}
 `
 
 export const AUDIT_MIGRATIONS: Migrations = [VERSION_1]

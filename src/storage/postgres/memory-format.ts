@@ -134,6 +134,7 @@ const VERSION_1 = `
     lifted_at bigint,
     outcome text,
     lifted_by text,
+    moot_by bigint,
     primary key (tenant, seq)
   );
   create index marks_by_memory on marks (tenant, memory);

@@ -43,8 +43,7 @@ const VERSION_1 = `
   create table rule_texts (
     tenant text not null,
     id text not null,
-    salt text not null,
-    body text not null,
+    sealed text not null,
     primary key (tenant, id)
   ) strict;
 `

@@ -128,6 +128,7 @@ const VERSION_1 = `
     lifted_at integer,
     outcome text,
     lifted_by text,
+    moot_by integer,
     primary key (tenant, seq)
   ) strict;
   create index marks_by_memory on marks (tenant, memory);

@@ -4,6 +4,7 @@ import { keyBy } from '../../model/collections.ts'
 import type { Context } from '../../model/facts/condition.ts'
 import { frame, type Quotable, toClaimEntry, toEntry, toFactEntry } from '../../model/frame.ts'
 import { KINDS } from '../../model/memory.ts'
+import { isSuspect } from '../../model/standing/standing.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import { countUpTo } from '../../model/validation.ts'
 import { type Tool, tool } from './tool.ts'
@@ -126,7 +127,7 @@ export const READING_TOOLS: Readonly<Record<string, Tool>> = {
         citedBy: ids(citedBy),
         relations: relations.map(({ from, type, to, inferred }) => ({ from, type, to, inferred })),
       }
-      const claims = story.standing === 'quarantined' ? [] : few(story.claims)
+      const claims = isSuspect(story) ? [] : few(story.claims)
       const others = keyBy([...cites, ...citedBy, ...few(story.related)], (other) => other.id)
       const entries = [
         [shortEntry(story, REPLY_TOKENS / 4), ...claims.map(toClaimEntry)].join('\n'),

@@ -1,18 +1,14 @@
 import * as z from 'zod'
-import { keyBy, unique } from '../../../model/collections.ts'
-import { reachOf } from '../../../model/identity.ts'
-import { reaches } from '../../../model/scope.ts'
+import { narrow } from '../../../model/identity.ts'
 import { type Instant, toIso } from '../../../model/time.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
-import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
-import { notFound, tombstonesInReach } from '../../read/lookup.ts'
 import { eraseAndRecord, withDerived } from './erase.ts'
 import { expectErasable } from './objections.ts'
 import { eraseTraces, withinScope } from './scope.ts'
 import { finishErasure, scrubbing } from './scrub.ts'
-import { narrow, selection } from './selection.ts'
+import { filedByIds, selection } from './selection.ts'
 import { lift } from './unblock.ts'
 
 const input = selection.safeExtend({
@@ -47,7 +43,7 @@ export const forget = operation({
   async run({ ids = [], block, dryRun, ...given }, call) {
     const scope = given.scope && narrow(call.caller, given.scope)
     const survey = async (tables: Tables, now: Instant): Promise<[FiledId[], Receipt]> => {
-      const named = scope ? await withinScope(tables, scope) : await byIds(call, tables, ids)
+      const named = scope ? await withinScope(tables, scope) : await filedByIds(call, tables, ids)
       const all = await withDerived(tables, named)
       await expectErasable(call, tables, all)
       const counts = { erased: all.length, derived: all.length - named.length }
@@ -81,20 +77,3 @@ export const forget = operation({
     return { ...result, ...(await finishErasure(call)) }
   },
 })
-
-/** An id that is already erased is passed over, so that a retry is safe. Any other miss refuses. */
-export async function byIds(
-  call: Call,
-  tables: Tables,
-  ids: readonly string[],
-): Promise<FiledId[]> {
-  const reach = reachOf(call.caller)
-  const filed = await tables.memories.filings('id', ids)
-  const shelves = await tables.shelves.byIds(unique(filed.map(({ shelf }) => shelf)))
-  const reached = new Set(shelves.filter((shelf) => reaches(reach, shelf)).map(({ id }) => id))
-  const live = filed.filter(({ shelf }) => reached.has(shelf))
-  const known = keyBy([...live, ...(await tombstonesInReach(call, tables, ids))], ({ id }) => id)
-  const missing = ids.find((id) => !known.has(id))
-  if (missing !== undefined) throw notFound(missing)
-  return live
-}

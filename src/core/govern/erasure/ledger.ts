@@ -1,9 +1,9 @@
 import QuickLRU from 'quick-lru'
 import { AsknownError, unlessFault } from '../../../model/errors.ts'
-import { checkLog } from '../../audit/check.ts'
 import { BRIEFLY, type Recorder, WRONG_LOG } from '../../audit/recorder.ts'
 import { contentsOf, type Runtime } from '../../gate/runtime.ts'
-import { ledgerSince, missedBy, replay, untrusted } from './replay.ts'
+import { expectIntact, ledgerSince } from './entries.ts'
+import { lacksAny, replay } from './replay.ts'
 import { scrub } from './scrub.ts'
 
 /** How many tenants are remembered as caught up. Checking one again does no harm. */
@@ -51,20 +51,24 @@ export class Ledger {
       // The right log is then most likely elsewhere, and may hold erasures that the store lacks.
       if (runtime.isLogApart && !(await log.events.includes(state.anchor)))
         throw new AsknownError('CORRUPT', WRONG_LOG)
-      return ledgerSince(log, state.anchor)
+      return ledgerSince(log, state.anchor, keys)
     })
-    const missed =
-      entries.length > 0 ? await memory.read(tenant, (tables) => missedBy(tables, entries)) : []
-    if (missed.length > 0) {
-      // Nothing is destroyed on the word of a log that has been edited.
-      const { at } = await checkLog(runtime.log, tenant)
-      if (at !== undefined) untrusted(at)
-      await memory.write(tenant, (tables) => replay(tables, missed, (of) => keys.seal(tenant, of)))
+    const isBehind =
+      entries.length > 0 && (await memory.read(tenant, (tables) => lacksAny(tables, entries)))
+    if (isBehind) {
+      await expectIntact(runtime.log, tenant)
+      const replayed = await memory.write(tenant, async (tables) =>
+        // If the anchor has moved, the entries may lack the end of a rule, which would come back.
+        tables.state.anchor.hash === state.anchor.hash
+          ? replay(tables, entries, (scope) => keys.seal(tenant, scope))
+          : undefined,
+      )
+      if (!replayed) return this.#complete(tenant)
     } else if (state.erasures === state.scrubbedErasures) {
       return
     }
     // After a restore the scrub is worth a wait. Otherwise its own process may be at it just now.
-    const patience = missed.length > 0 ? undefined : BRIEFLY
+    const patience = isBehind ? undefined : BRIEFLY
     await unlessFault(scrub({ runtime, recorder: this.#recorder }, tenant, patience))
   }
 }

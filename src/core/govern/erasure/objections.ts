@@ -1,5 +1,8 @@
-import { groupBy, unique } from '../../../model/collections.ts'
+import { unique } from '../../../model/collections.ts'
+import type { Outline } from '../../../model/memory.ts'
+import { forbiddenBy } from '../../../model/rules/access.ts'
 import { inWords, type Rule } from '../../../model/rules/rule.ts'
+import type { LocalScope } from '../../../model/scope.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
@@ -16,32 +19,51 @@ export interface Clearing {
   keptBy: string[]
 }
 
+interface Objection {
+  rule: Rule
+  memory: Outline
+}
+
+/** What was written from a scope goes with that scope, so a rule on that scope keeps it too. */
+async function objectionsTo(
+  { access }: Call,
+  tables: Tables,
+  filed: readonly FiledId[],
+  rules: readonly Rule[],
+): Promise<Objection[]> {
+  if (rules.length === 0) return []
+  const sources = await tables.shelves.byIds(unique(filed.flatMap((one) => one.writtenFrom ?? [])))
+  const scopes = new Map<number | undefined, LocalScope>(
+    sources.map(({ id, scope }) => [id, scope]),
+  )
+  const writtenFrom = new Map(filed.map((one) => [one.id, scopes.get(one.writtenFrom)]))
+  return (await tables.memories.outlines('id', [...writtenFrom.keys()])).flatMap((memory) => {
+    const scope = writtenFrom.get(memory.id) ?? memory.scope
+    const rule = access.firstOn(rules, memory) ?? access.firstOn(rules, { ...memory, scope })
+    return rule ? { rule, memory } : []
+  })
+}
+
 /** Refuses the erasure of memories if a legal hold or an access rule objects to that of one. */
 export async function expectErasable(
-  { access }: Call,
+  call: Call,
   tables: Tables,
   memories: readonly FiledId[],
 ): Promise<void> {
-  if (access.objections('erase').length === 0) return
-  const ids = memories.map(({ id }) => id)
-  for (const memory of await tables.memories.outlines('id', ids)) access.expect('erase', memory)
+  const [first] = await objectionsTo(call, tables, memories, call.access.objections('erase'))
+  if (first) throw forbiddenBy(first.rule, 'erase', first.memory)
 }
 
 /** Leaves out what a rule objects to, and its evidence, with which it would have to go. */
 export async function sparing(
-  { access }: Call,
+  call: Call,
   tables: Tables,
   asked: readonly FiledId[],
-  objections: readonly Rule[] = access.objections('erase'),
+  rules: readonly Rule[] = call.access.objections('erase'),
 ): Promise<Clearing> {
   const all = await withDerived(tables, asked)
-  const ids = objections.length > 0 ? all.map(({ id }) => id) : []
-  const byRule = groupBy(await tables.memories.outlines('id', ids), (memory) =>
-    access.firstOn(objections, memory),
-  )
-  byRule.delete(undefined)
-
-  const spared = new Set([...byRule.values()].flat().map(({ id }) => id))
+  const objections = await objectionsTo(call, tables, all, rules)
+  const spared = new Set(objections.map(({ memory }) => memory.id))
   for (let newest = [...spared]; newest.length > 0; ) {
     const citations = await tables.citations.find('citing', newest)
     newest = unique(citations.map(({ cited }) => cited)).filter((id) => !spared.has(id))
@@ -54,6 +76,6 @@ export async function sparing(
     memories,
     derived: memories.length - free.length,
     kept: asked.length - free.length,
-    keptBy: unique([...byRule.keys()].flatMap((rule) => (rule ? inWords(rule) : []))),
+    keptBy: unique(objections.map(({ rule }) => inWords(rule))),
   }
 }

@@ -1,4 +1,5 @@
 import { keyBy } from '../../../model/collections.ts'
+import type { Rule } from '../../../model/rules/rule.ts'
 import { depthOf, isWholeTenant, isWithin, type LocalScope } from '../../../model/scope.ts'
 import type { Mark } from '../../../model/standing/marks.ts'
 import { EARLIEST } from '../../../model/time.ts'
@@ -34,10 +35,9 @@ export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope)
   await tables.writers.remove(idsOf(writers))
   const marks = user === undefined ? [] : await signedBy(tables, user)
   await tables.marks.dropNames(marks)
-  // A legal hold is released by name, and never in passing.
-  const ended = call.access.rulebook.rules.filter(
-    (rule) => rule.type !== 'hold' && isWithin(rule.scope, scope) && isKeptBy(call, rule),
-  )
+  const ended: Rule[] = []
+  for (const rule of call.access.rulebook.rules)
+    if (isKeptBy(call, rule) && (await goesWith(rule, scope, tables))) ended.push(rule)
   await amend(call, tables, { ended })
 
   oweScrub(tables.state, { names: true })
@@ -49,6 +49,13 @@ export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope)
     },
     { erasesNames: scope },
   )
+}
+
+/** A legal hold is released by name alone, and a restriction lasts as long as its memories. */
+async function goesWith(rule: Rule, scope: LocalScope, { memories }: Tables): Promise<boolean> {
+  if (rule.type === 'access' && rule.sharedWith && isWithin(rule.sharedWith, scope)) return true
+  if (rule.type === 'hold' || !isWithin(rule.scope, scope)) return false
+  return rule.type !== 'restriction' || (await memories.filings('id', rule.ids)).length === 0
 }
 
 async function writersOf({ writers }: Tables, scope: LocalScope, user?: string): Promise<Writer[]> {

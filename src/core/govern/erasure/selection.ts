@@ -1,10 +1,14 @@
 import * as z from 'zod'
-import { AsknownError } from '../../../model/errors.ts'
-import type { Caller } from '../../../model/identity.ts'
+import { keyBy, unique } from '../../../model/collections.ts'
+import { reachOf } from '../../../model/identity.ts'
 import { memoryId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { type LocalScope, type Scope, scope } from '../../../model/scope.ts'
+import { reaches, scope } from '../../../model/scope.ts'
 import { listOf } from '../../../model/validation.ts'
+import type { FiledId } from '../../../storage/memory/memories.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Call } from '../../gate/call.ts'
+import { notFound, tombstonesInReach } from '../../read/lookup.ts'
 
 /** Some memories by id, or all those within a scope. */
 export const selection = z
@@ -19,15 +23,19 @@ export const selection = z
 
 export type Selection = z.input<typeof selection>
 
-/** The caller's scope, narrowed by the given one. */
-export function narrow(caller: Caller, given: Scope, name = 'scope'): LocalScope {
-  const own: Scope = { tenant: caller.tenant, ...caller.scope }
-  const fields = Object.keys(given) as (keyof Scope)[]
-  const foreign = fields.find((field) => own[field] !== undefined && own[field] !== given[field])
-  if (foreign) {
-    const cause = `${name}.${foreign}: it differs from the caller's own.`
-    throw new AsknownError('FORBIDDEN', `${cause} Use a handle whose scope includes it.`)
-  }
-  const { tenant: _, ...narrowed } = { ...own, ...given }
-  return narrowed
+/** An id that is already erased is passed over, so that a retry is safe. Any other miss refuses. */
+export async function filedByIds(
+  call: Call,
+  tables: Tables,
+  ids: readonly string[],
+): Promise<FiledId[]> {
+  const reach = reachOf(call.caller)
+  const filed = await tables.memories.filings('id', ids)
+  const shelves = await tables.shelves.byIds(unique(filed.map(({ shelf }) => shelf)))
+  const reached = new Set(shelves.filter((shelf) => reaches(reach, shelf)).map(({ id }) => id))
+  const live = filed.filter(({ shelf }) => reached.has(shelf))
+  const known = keyBy([...live, ...(await tombstonesInReach(call, tables, ids))], ({ id }) => id)
+  const missing = ids.find((id) => !known.has(id))
+  if (missing !== undefined) throw notFound(missing)
+  return live
 }

@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import { AsknownError, unlessFault } from '../../../model/errors.ts'
+import { narrow } from '../../../model/identity.ts'
 import type { LocalScope } from '../../../model/scope.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { tombstonesInReach } from '../../read/lookup.ts'
 import { oweScrub, scrub } from './scrub.ts'
-import { narrow, type Selection, selection } from './selection.ts'
+import { type Selection, selection } from './selection.ts'
 
 export const unblock = operation({
   name: 'unblock',

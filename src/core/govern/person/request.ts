@@ -1,16 +1,18 @@
 import * as z from 'zod'
 import { type PersonReceipt, RECEIPT_FORMAT } from '../../../model/audit/receipt.ts'
 import { keyBy } from '../../../model/collections.ts'
+import { narrow } from '../../../model/identity.ts'
 import { memoryId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
+import type { Restriction } from '../../../model/rules/rule.ts'
 import type { LocalScope } from '../../../model/scope.ts'
 import { identifier, listOf } from '../../../model/validation.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
-import { byIds } from '../erasure/forget.ts'
 import { withinScope } from '../erasure/scope.ts'
-import { narrow } from '../erasure/selection.ts'
+import { filedByIds } from '../erasure/selection.ts'
+import { isKeptBy } from '../rules/book.ts'
 
 export const request = z.strictObject({
   /** The person, as the `user` of their scope. */
@@ -29,15 +31,23 @@ export function scopeOf({ caller }: Call, user: string): LocalScope {
   return narrow(caller, { user })
 }
 
+export function restrictionsOf(call: Call, user: string): Restriction[] {
+  return call.access.rulebook
+    .of('restriction')
+    .filter((rule) => rule.name === user && isKeptBy(call, rule))
+}
+
 /** What is in the person's scope, what they wrote into wider ones, and what the owner confirmed. */
 export async function memoriesOf(
   call: Call,
   tables: Tables,
   { user, ids }: z.output<typeof request>,
 ): Promise<FiledId[]> {
+  const confirmedBefore = restrictionsOf(call, user).flatMap((restriction) => restriction.confirmed)
   const found = [
+    ...(await tables.memories.filings('id', confirmedBefore)),
     ...(await withinScope(tables, scopeOf(call, user))),
-    ...(await byIds(call, tables, ids)),
+    ...(await filedByIds(call, tables, ids)),
   ]
   return [...keyBy(found, ({ id }) => id).values()]
 }

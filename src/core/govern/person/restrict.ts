@@ -9,8 +9,8 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
 import { withDerived } from '../erasure/erase.ts'
-import { amend, isKeptBy, ruleNamed } from '../rules/book.ts'
-import { signed } from '../rules/enactment.ts'
+import { amend, ruleNamed } from '../rules/book.ts'
+import { commonFields } from '../rules/enactment.ts'
 import {
   change,
   type Deed,
@@ -18,6 +18,7 @@ import {
   type PersonOptions,
   receiptFor,
   request,
+  restrictionsOf,
 } from './request.ts'
 
 export const restrictPerson = operation({
@@ -32,7 +33,7 @@ export const restrictPerson = operation({
       const asked = await memoriesOf(call, tables, { user, ids })
       const all = (await withDerived(tables, asked)).map(({ id }) => id)
       if (dryRun) call.record({ dryRun })
-      else await restrict(call, tables, { user, all, now })
+      else await restrict(call, tables, { user, ids, all, now })
       const counts = { memories: all.length, derived: all.length - asked.length }
       const nothingErased = { kept: 0, keptBy: [], scrubbed: false, remains: [] }
       return { action: 'restrict', user, at: toIso(now), ...counts, ...nothingErased, dryRun }
@@ -41,19 +42,26 @@ export const restrictPerson = operation({
   },
 })
 
-/** A second restriction adds to the first. */
+/** A second restriction takes the place of the first, all of whose memories it has. */
 async function restrict(
   call: Call,
   tables: Tables,
-  { user, all, now }: { user: string; all: string[]; now: Instant },
+  { user, ids, all, now }: { user: string; ids: string[]; all: string[]; now: Instant },
 ): Promise<void> {
   const before = ruleNamed(call, 'restriction', user)
-  const common = signed(call, { scope: { user } }, now)
-  const elsewhere = (await tables.memories.outlines('id', all))
-    .filter(({ scope }) => !isWithin(scope, common.scope))
-    .map(({ id }) => id)
-  const ids = unique([...(before?.ids ?? []), ...elsewhere])
-  const made: Restriction = { ...common, type: 'restriction', name: user, memories: {}, ids }
+  const common = commonFields(call, { scope: { user } }, now)
+  const elsewhere = (await tables.memories.outlines('id', all)).filter(
+    ({ scope }) => !isWithin(scope, common.scope),
+  )
+  const made: Restriction = {
+    ...common,
+    type: 'restriction',
+    name: user,
+    memories: {},
+    ids: elsewhere.map(({ id }) => id),
+    confirmed: unique([...(before?.confirmed ?? []), ...ids]),
+    shelves: unique(elsewhere.map(({ shelf }) => shelf)),
+  }
   await amend(call, tables, { made, ended: before ? [before] : [] })
   call.recordApart({ memories: all, how: 'restrict' })
 }
@@ -66,9 +74,7 @@ export const unrestrictPerson = operation({
   request: (user: string) => ({ user }),
   run: ({ user }, call) =>
     call.commitToLedger(async (tables) => {
-      const ended = call.access.rulebook
-        .of('restriction')
-        .filter((rule) => rule.name === user && isKeptBy(call, rule))
+      const ended = restrictionsOf(call, user)
       if (ended.length === 0) {
         const cause = 'user: there is no restriction of theirs that was made within this scope.'
         throw new AsknownError('NOT_FOUND', `${cause} Check the name, or ask from a wider scope.`)

@@ -7,7 +7,7 @@ import {
 } from '../../../model/rules/rule.ts'
 import { identifier } from '../../../model/validation.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
-import { enact, listing, removal, signed, stated, statedRule } from '../rules/enactment.ts'
+import { commonFields, enact, listing, removal, stated, statedRule } from '../rules/enactment.ts'
 
 export const retentionRule = statedRule.omit({ expiresAt: true }).extend({
   days: z.number(),
@@ -26,7 +26,7 @@ export const addRetentionRule = operation({
   async run(terms, call) {
     const rule = await enact(call, (now) => ({
       ...terms,
-      ...signed(call, terms, now),
+      ...commonFields(call, terms, now),
       type: 'retention',
     }))
     return stated(retentionRule, rule)

@@ -98,7 +98,9 @@ async function plan(call: Call, tables: Tables, now: Instant): Promise<Plan> {
   const taken = new Set<string>()
   const planned: Plan = { due: new Map(), kept: new Map(), clearing }
   for (const [rule, ids] of picked) {
-    const open = ids.filter((id) => !taken.has(id) && erased.has(id) === (rule.action === 'erase'))
+    const isItsOwn = (id: string): boolean =>
+      rule.action === 'erase' ? erased.has(id) : !erased.has(id)
+    const open = ids.filter((id) => isItsOwn(id) && !taken.has(id))
     const due = rule.action === 'archive' ? await unarchived(tables, open, now) : open
     for (const id of open) taken.add(id)
     planned.due.set(rule, due)

@@ -1,9 +1,9 @@
-import { commitment, newSalt } from '../../../model/audit/event.ts'
+import { digestOf } from '../../../model/audit/event.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { inWords, type Rule, type RuleOf } from '../../../model/rules/rule.ts'
 import { Rulebook } from '../../../model/rules/rulebook.ts'
-import { isWithin, scopeKey } from '../../../model/scope.ts'
+import { isWholeTenant, isWithin, scopeKey } from '../../../model/scope.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import type { Runtime } from '../../gate/runtime.ts'
@@ -55,13 +55,19 @@ export async function amend(
   const revision = ++state.lastRule
   const ids = ended.map(({ id }) => id)
   await rules.remove(ids)
-  call.record({ ledger: true, revision, ended: ids.length > 0 ? ids : undefined })
+  call.record({ ledger: true, ended: ids.length > 0 ? ids : undefined })
   if (!made) return
-  if (call.access.rulebook.rules.length - ended.length >= LIMITS.rules) {
-    const cause = `There is no room for ${inWords(made)}: a tenant has at most ${LIMITS.rules} rules.`
-    throw new AsknownError('TOO_LARGE', `${cause} End some, or cover more with one.`)
-  }
+  if (ended.length === 0) expectRoom(call.access.rulebook, made)
   await rules.insert(revision, made)
-  const keepsRule = { id: made.id, salt: newSalt(), body: JSON.stringify(made) }
-  call.record({ rule: commitment(keepsRule.salt, keepsRule.body) }, { keepsRule })
+  const keepsRule = { id: made.id, sealed: call.keys.encrypt(JSON.stringify(made)) }
+  call.record({ rule: digestOf(keepsRule) }, { keepsRule })
+}
+
+function expectRoom({ rules }: Rulebook, made: Rule): void {
+  const neighbours = rules.filter(({ keeper }) => scopeKey(keeper) === scopeKey(made.keeper))
+  const isScopeFull = !isWholeTenant(made.keeper) && neighbours.length >= LIMITS.rulesOfScope
+  if (rules.length < LIMITS.rules && !isScopeFull) return
+  const limit = `a tenant has at most ${LIMITS.rules} rules, and ${LIMITS.rulesOfScope} from one narrower scope`
+  const cause = `There is no room for ${inWords(made)}: ${limit}.`
+  throw new AsknownError('TOO_LARGE', `${cause} End some, or cover more with one.`)
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
+import { narrow } from '../../../model/identity.ts'
 import { pageFields, pageOf, toPage } from '../../../model/page.ts'
 import type { Rule, RuleOf } from '../../../model/rules/rule.ts'
 import { selector } from '../../../model/rules/selector.ts'
@@ -8,7 +9,6 @@ import { type Instant, toIso } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { Call } from '../../gate/call.ts'
 import { type Operation, operation } from '../../gate/operation.ts'
-import { narrow } from '../erasure/selection.ts'
 import { amend, isKeptBy, ruleNamed } from './book.ts'
 
 /** What every kind of rule shows. */
@@ -29,7 +29,7 @@ export function stated<Output extends z.ZodType>(output: Output, rule: Rule): z.
 }
 
 /** The fields that a new rule takes from its call. */
-export function signed(
+export function commonFields(
   { id, caller }: Call,
   given: { scope?: Scope; expiresAt?: Instant },
   now: Instant,

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { callerOf, identity, reachOf } from '../../../model/identity.ts'
+import { callerOf, identity, narrow, reachOf } from '../../../model/identity.ts'
 import { memoryId } from '../../../model/ids.ts'
 import { KINDS } from '../../../model/memory.ts'
 import { tags } from '../../../model/memory-input.ts'
@@ -13,7 +13,7 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { notFound } from '../../read/lookup.ts'
-import { narrow } from '../erasure/selection.ts'
+import { isBlocked } from '../trust/writers.ts'
 
 const input = z
   .strictObject({
@@ -70,6 +70,12 @@ export const explain = operation({
         action,
         target,
       )
+      if (decision.allowed && action === 'write' && (await isBlocked(tables, asker, now)))
+        return {
+          allowed: false,
+          decidedBy: 'trust' as const,
+          reason: 'The actor is blocked from writing here.',
+        }
       if (!rule) return decision
       const name = rule.type === 'restriction' ? {} : { name: rule.name }
       return { ...decision, rule: { id: rule.id, type: rule.type, ...name } }

@@ -13,7 +13,7 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
 import { notFound } from '../../read/lookup.ts'
 import { amend, ruleNamed } from './book.ts'
-import { listing, removal, signed, stated, statedRule } from './enactment.ts'
+import { commonFields, listing, removal, stated, statedRule } from './enactment.ts'
 
 const legalHold = statedRule.extend({
   ids: z.array(z.string()).optional(),
@@ -30,7 +30,7 @@ export const placeHold = operation({
   names: ({ ids = [] }) => ids,
   run: (terms, call) =>
     call.commitToLedger(async (tables, now) => {
-      const made: Hold = { ...terms, ...signed(call, terms, now), type: 'hold' }
+      const made: Hold = { ...terms, ...commonFields(call, terms, now), type: 'hold' }
       // To put one in the place of another would release what that holds, unnoticed.
       if (ruleNamed(call, 'hold', made.name)) {
         const remedy = 'Choose another name, or release it first.'

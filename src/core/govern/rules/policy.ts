@@ -1,9 +1,9 @@
 import type * as z from 'zod'
+import { narrow } from '../../../model/identity.ts'
 import { type AccessOptions, accessTerms } from '../../../model/rules/rule.ts'
 import { identifier } from '../../../model/validation.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
-import { narrow } from '../erasure/selection.ts'
-import { enact, listing, removal, signed, stated, statedRule } from './enactment.ts'
+import { commonFields, enact, listing, removal, stated, statedRule } from './enactment.ts'
 
 const { effect, actions, who, except, sharedWith } = accessTerms.shape
 const accessRule = statedRule.extend({ effect, actions, who, except, sharedWith })
@@ -18,7 +18,7 @@ export const addAccessRule = operation({
   async run({ sharedWith, ...terms }, call) {
     const rule = await enact(call, (now) => ({
       ...terms,
-      ...signed(call, terms, now),
+      ...commonFields(call, terms, now),
       type: 'access',
       // Sharing puts text before other readers, so it takes an owner of both sides.
       ...(sharedWith && { sharedWith: narrow(call.caller, sharedWith, 'sharedWith') }),

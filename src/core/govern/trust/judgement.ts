@@ -1,3 +1,4 @@
+import { keyBy, unique } from '../../../model/collections.ts'
 import type { Outline } from '../../../model/memory.ts'
 import type { Instant } from '../../../model/time.ts'
 import { type Outcome, type OutcomeType, trustOf } from '../../../model/trust/score.ts'
@@ -47,7 +48,8 @@ export async function judge(
   const { caller } = call
   const { id, actor, origin } = memory
   if (!caller.oversees || origin === 'user' || origin === 'tool') return {}
-  const [author] = await tables.writers.find({ actor, user: await writtenFor(tables, memory) })
+  const writtenFor = (await usersBehind(tables, [memory])).get(id) ?? ''
+  const [author] = await tables.writers.find({ actor, user: writtenFor })
   if (!author) return {}
   const user = caller.scope.user ?? author.user
   const writer = user === author.user ? author : await writerFor(call, tables, { actor, user }, now)
@@ -56,9 +58,18 @@ export async function judge(
   return trust.status === 'trusted' && writer.status === 'trusted' ? {} : { writer: trust }
 }
 
-/** The user of the scope that a memory was written from, or `''`. */
-async function writtenFor({ memories, shelves }: Tables, { id, scope }: Outline): Promise<string> {
-  if (scope.user !== undefined) return scope.user
-  const from = (await memories.filings('id', [id])).flatMap(({ writtenFrom }) => writtenFrom ?? [])
-  return (await shelves.byIds(from))[0]?.scope.user ?? ''
+/** By id, the user of the scope that each memory was written from. */
+export async function usersBehind(
+  { memories, shelves }: Tables,
+  outlines: readonly Outline[],
+): Promise<Map<string, string | undefined>> {
+  const users = new Map(outlines.map(({ id, scope }) => [id, scope.user]))
+  const filed = await memories.filings(
+    'id',
+    [...users.keys()].filter((id) => users.get(id) === undefined),
+  )
+  const sources = await shelves.byIds(unique(filed.flatMap(({ writtenFrom }) => writtenFrom ?? [])))
+  const byShelf = keyBy(sources, ({ id }): number | undefined => id)
+  for (const { id, writtenFrom } of filed) users.set(id, byShelf.get(writtenFrom)?.scope.user)
+  return users
 }

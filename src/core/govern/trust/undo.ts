@@ -1,9 +1,11 @@
 import * as z from 'zod'
 import { groupBy, keyBy, unique } from '../../../model/collections.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import type { Mark, NewMark } from '../../../model/standing/marks.ts'
+import { forbiddenBy } from '../../../model/rules/access.ts'
+import { isWithin } from '../../../model/scope.ts'
+import type { NewMark } from '../../../model/standing/marks.ts'
 import { EARLIEST, type Instant, time, toIso } from '../../../model/time.ts'
-import { planReversal, type Reversal } from '../../../model/trust/reversal.ts'
+import { type Deeds, doingOf, planReversal, type Reversal } from '../../../model/trust/reversal.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
@@ -11,7 +13,7 @@ import { operation, withOptions } from '../../gate/operation.ts'
 import { authorityOf } from '../../revise/authority.ts'
 import { addMarks } from '../../revise/marking.ts'
 import { withDerived } from '../erasure/erase.ts'
-import { judge } from './judgement.ts'
+import { judge, usersBehind } from './judgement.ts'
 
 const input = z.strictObject({
   actor: identifier,
@@ -80,26 +82,43 @@ async function plan(
   const all = await withDerived(tables, await tables.memories.filings('id', written))
   const ids = all.map(({ id }) => id)
   const own = await tables.marks.by(actor, since, shelves)
+  const deeds: Deeds = {
+    doomed: new Set(ids),
+    made: own.filter((mark) => mark.actor === actor && mark.at >= since),
+    ended: own.filter(({ lifted }) => lifted?.actor === actor && lifted.at >= since),
+  }
   const around = [
     ...(await tables.marks.find('memory', unique([...ids, ...own.map(({ memory }) => memory)]))),
     ...(await tables.marks.find('other', ids)),
   ]
-  const marks: Mark[] = [...keyBy(around, ({ seq }) => seq).values()].sort((a, b) => a.seq - b.seq)
-  const inReach = new Set(own.map(({ seq }) => seq))
-  const reversal = planReversal({ actor, since, memories: new Set(ids), marks, inReach }, now)
-  if (call.access.objections('review').length > 0) {
-    const touched = await tables.memories.outlines('id', [...reversal.voided, ...reversal.restored])
-    for (const memory of touched) call.access.expect('review', memory)
-  }
+  const marks = [...keyBy(around, ({ seq }) => seq).values()].sort((a, b) => a.seq - b.seq)
+  const undone = marks.filter(doingOf(deeds)).filter(({ lifted }) => !lifted)
+  const reversal = planReversal(deeds, { marks, moot: await tables.marks.mootBy(undone) }, now)
+  await expectUndoable(call, tables, [...reversal.voided, ...reversal.restored])
   return { ...reversal, written: new Set(written) }
+}
+
+/** A rule that a narrower scope made does not stand in the way of containing a shared agent. */
+async function expectUndoable(
+  { access, caller }: Call,
+  tables: Tables,
+  ids: string[],
+): Promise<void> {
+  const rules = [...access.denials('review'), ...access.denials('write')].filter(({ keeper }) =>
+    isWithin(caller.scope, keeper),
+  )
+  for (const memory of await tables.memories.outlines('id', rules.length > 0 ? ids : [])) {
+    const rule = access.firstOn(rules, memory)
+    if (rule) throw forbiddenBy(rule, 'write', memory)
+  }
 }
 
 async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant): Promise<void> {
   const { actor } = call.caller
-  const { lifted, revived, voided, restored, written } = planned
+  const { lifted, added, voided, restored, written } = planned
   const made = { type: 'void', actor, origin: authorityOf(call.caller), at: now } as const
   await tables.marks.lift(lifted, { at: now, outcome: 'dropped', actor })
-  for (const byOne of groupBy(revived, (mark) => mark.actor).values()) await addMarks(tables, byOne)
+  await addMarks(tables, added)
   await addMarks(
     tables,
     voided.map((memory): NewMark => ({ ...made, memory })),
@@ -111,7 +130,8 @@ async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant)
     'id',
     voided.filter((id) => written.has(id)),
   )
-  for (const memories of groupBy(own, ({ scope }) => scope.user).values()) {
+  const users = await usersBehind(tables, own)
+  for (const memories of groupBy(own, ({ id }) => users.get(id)).values()) {
     const vouchedFor = memories.find(({ origin }) => origin !== 'external')
     await judge(call, tables, vouchedFor ?? memories[0], 'voided', now)
   }

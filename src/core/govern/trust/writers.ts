@@ -45,6 +45,14 @@ export async function admitWriter(call: Call, tables: Tables, now: Instant): Pro
   )
 }
 
+export async function isBlocked(tables: Tables, caller: Caller, now: Instant): Promise<boolean> {
+  const { actor, scope, oversees } = caller
+  const [writer] = oversees ? [] : await tables.writers.find({ actor, user: scope.user ?? '' })
+  if (!writer) return false
+  const { trust } = trustOf(writer.firstSeen, await tables.outcomes.of(writer.id), now)
+  return trust.status === 'blocked'
+}
+
 /** For what cannot wait for review. */
 export function expectNoProbation({ writer }: Call, deed: string): void {
   if (writer?.status !== 'probation') return

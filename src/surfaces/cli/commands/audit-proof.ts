@@ -43,7 +43,7 @@ export function addProofCommands(audit: Command): void {
   audit
     .command('export')
     .description('Print the whole log as JSON Lines that can be checked with no store.')
-    .option('--names', 'also the names of actors and scopes, and the rules')
+    .option('--names', 'also the names of actors and scopes')
     .addHelpText('after', examples('audit export > audit.jsonl'))
     .action(({ names }: { names?: boolean }, command: Command) =>
       withMemory(command, {}, async (memory) => {

@@ -82,6 +82,7 @@ async function run(file: string | undefined, flags: RestoreFlags, command: Comma
     actor: globalFlags(command).actor ?? 'cli',
   })
   show(command, result, ({ tenants }) => tenants.map(describeRestored).join('\n\n'))
+  if (result.tenants.some(({ altered, rulesLost }) => altered + rulesLost > 0)) process.exitCode = 1
 }
 
 function describeBackup({ file, encrypted, needsSecret, tenants }: BackupReport): string {
@@ -95,15 +96,16 @@ function describeBackup({ file, encrypted, needsSecret, tenants }: BackupReport)
 }
 
 function describeRestored(restored: RestoredTenant): string {
-  const { tenant, erased, amended, lost, knownUntil, rulesLost, relinked } = restored
+  const { tenant, erased, amended, lost, knownUntil, rulesLost, undosLost, altered } = restored
   return paragraph(
     `Restored the tenant ${inline(tenant)}: ${memories(restored.memories)}.`,
-    `Erased again: ${memories(erased)}. Changes of rules repeated: ${amended}.`,
+    `Erased again: ${memories(erased)}. Rules made or ended again: ${amended}.`,
     `The log knows of nothing after ${knownUntil ?? 'its start'}. If more was erased later, restore with --ledger.`,
     lost > 0 && `Lost, since the backup is older: ${memories(lost)}.`,
     rulesLost > 0 && `The ledger has no text of ${counted(rulesLost, 'rule')}: make each again.`,
-    relinked &&
-      'The log had gone on by itself, so later checkpoints no longer fit it. Make a new one.',
+    undosLost > 0 &&
+      `Actors were undone ${counted(undosLost, 'time')} since the backup: undo them again.`,
+    altered > 0 && `Not as the log says: ${memories(altered)}. See: asknown audit verify --deep`,
     erased > 0 && describeBytes(restored),
   )
 }
