@@ -69,10 +69,12 @@ describe('a restore', () => {
       erased: 1,
       amended: 2,
       lost: 1,
+      knownUntil: null,
       relinked: false,
     })
     await expectCaughtUp(opened)
     expect((await owner().audit.verify({ checkpoint })).ok).toBe(true)
+    expect((await owner().doctor()).ok).toBe(true)
     expect((await owner(BOB).remember('note later')).outcome).toBe('stored')
   })
 
@@ -101,7 +103,8 @@ describe('a restore', () => {
   it('applies a ledger to an old copy that has been used since, and keeps the events of both', async () => {
     const { file, owner } = await backedUp()
     const place = newAddress()
-    await restore({ ...place, file })
+    const [erasure] = (await owner().audit.list({ action: 'person.erase' })).items
+    expect((await restore({ ...place, file })).tenants[0].knownUntil < erasure.at).toBe(true)
     const old = await openStore(place)
     expect((await old.owner().list()).items).toHaveLength(3)
     await old.owner().retention.add('rule', { days: 1, action: 'notify' })

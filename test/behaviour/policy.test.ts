@@ -121,7 +121,11 @@ describe('a grant', () => {
     await owner({ user: 'bob' }).remember({ text: 'note bob', private: true })
     await owner().policy.add('rule', allow('read', NURSE))
     expect(await readable(agent(ALICE, 'nurse'))).toEqual([])
-    await owner().policy.add('rule', allow('read', { ...NURSE, memories: { private: true } }))
+    const second = await owner().policy.add(
+      'rule',
+      allow('read', { ...NURSE, memories: { private: true } }),
+    )
+    expect(second).toMatchObject({ covers: 2, replaced: expect.any(String) })
     expect(await readable(agent(ALICE, 'nurse'))).toEqual(['alice'])
     expect((await agent(ALICE, 'nurse').fact('city')).value).toBe('Clinic')
     expect(await readable(agent(ALICE))).toEqual([])

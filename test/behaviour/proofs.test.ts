@@ -45,7 +45,7 @@ describe('a checkpoint', () => {
     for (const other of [
       { ...checkpoint, size: 1 },
       await owner({ tenant: 'other' }).audit.checkpoint(),
-      await (await openStore()).owner().audit.checkpoint(),
+      await (await usedStore()).memory.audit.checkpoint(),
     ])
       expect(await memory.audit.verify({ checkpoint: other })).toMatchObject({
         ok: false,

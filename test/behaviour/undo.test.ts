@@ -93,6 +93,15 @@ it('leaves out of date what was so before, and what has been replaced since', as
   ])
 })
 
+it('keeps retracted what its author has also retracted meanwhile', async () => {
+  const { alice, bot, on } = await calendarStore()
+  const { id } = await alice.remember('Mine')
+  await alice.review.accept((await bot.correct(id, 'Not yours')).id)
+  await on('10-02').retract(id)
+  await on('10-03').actors.undo('bot')
+  expect(await standingOf(alice, id)).toBe('retracted: withdrawn')
+})
+
 it("reaches what was written from the owner's scope, and nothing of another customer", async () => {
   const { store, owner } = await calendarStore()
   const botOf = (user) =>
@@ -124,6 +133,7 @@ const step = fc.record({
 async function play(steps, undone) {
   const { alice, agent, clock, store } = await calendarStore()
   const handles = { alice, peer: agent(ALICE, 'peer'), bot: agent(ALICE, 'bot') }
+  const refused = []
   const made = { alice: [], peer: [], bot: [] }
   for (const [at, { by, deed, pick, other, accepted }] of steps.entries()) {
     clock.set(Date.parse(day('10-01')) + at * 1000)
@@ -143,6 +153,7 @@ async function play(steps, undone) {
       depend: () => memory.relate(id, 'depends_on', otherId),
     }
     const result = await acts[id ? deed : 'say']().catch(() => undefined)
+    if (!result && by !== 'bot') refused.push(at)
     if (result?.outcome === 'stored') made[by].push(result.id)
     if (result && accepted && by === 'bot') await alice.review.accept(result.id).catch(() => {})
   }
@@ -151,6 +162,7 @@ async function play(steps, undone) {
   const { items, facts } = await alice.recall('place key0 key1', { limit: 200, tokens: 100_000 })
   await store.close()
   return {
+    refused,
     items: items.map(({ text, standing, score }) => ({ text, standing, score })),
     facts: facts.map(({ key, status, value, sides }) => ({ key, status, value, sides })),
   }
@@ -159,7 +171,10 @@ async function play(steps, undone) {
 it('leaves recall and facts as in a store that the actor never touched', { timeout: 120_000 }, () =>
   fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 24 }), async (steps) => {
-      expect(await play(steps, true)).toEqual(await play(steps, false))
+      const [undone, untouched] = [await play(steps, true), await play(steps, false)]
+      // If the bot made an honest call fail, its caller was told, and the two stories part.
+      fc.pre(String(undone.refused) === String(untouched.refused))
+      expect(undone).toEqual(untouched)
     }),
     {
       numRuns: Number(process.env.ASKNOWN_TEST_RUNS ?? 10),

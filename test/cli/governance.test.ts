@@ -95,9 +95,7 @@ it('restores an encrypted backup over a damaged store, without what was erased s
   run(`forget ${gone} --yes`)
   rmSync(join(store, 'memory.db'))
   expect(run('restore b.age --yes').stderr).toContain('is encrypted')
-  expect(run('restore b.age --yes --passphrase', { env }).stdout).toContain(
-    'Erased again: 1 memory',
-  )
+  expect(run('restore b.age --yes', { env }).stdout).toContain('Erased again: 1 memory')
   expect(texts(json('list'))).toEqual(['kept'])
 })
 

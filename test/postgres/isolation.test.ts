@@ -52,7 +52,7 @@ it('gives a query that forgets its tenant nothing, from any table', async () => 
       expect(await count(server.url, before, table), table).toBe(0)
     }
   }
-  expect(await count(server.url, "set asknown.tenant = 'a'", `${schema}.memories`)).toBe(3)
+  expect(await count(server.url, "set asknown.tenant = 'a'", `${schema}.memories`)).toBe(4)
   const intrusion = `set asknown.tenant = 'b'; insert into ${schema}.citations values ('a', 'x', 'y')`
   await expect(sql(server.url, intrusion)).rejects.toThrow(/row-level security/)
 })

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto'
 import { copyFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, it } from 'vitest'
+import { expect, it, vi } from 'vitest'
+import { Recorder } from '../../src/core/audit/recorder.ts'
+import { AsknownError } from '../../src/index.ts'
 import { GITHUB_TOKEN, SECRETS } from '../support/secrets.ts'
 import {
   bytesOf,
@@ -9,6 +11,7 @@ import {
   openStore,
   rawDatabase,
   scratchFolder,
+  settableClock,
   tamper,
   texts,
 } from '../support/store.ts'
@@ -201,4 +204,21 @@ it('repeats in an old memory.db the rules made since and the erasure of a person
 
   expect(texts(await (await openStore({ location })).agent().list())).toEqual(['shared'])
   expect(canariesIn(location)).toEqual(new Set())
+})
+
+it('spares a write that came after the erasure of its scope, and reached the log before it', async () => {
+  const clock = settableClock('2026-10-01')
+  const { owner, store, location } = await openStore({ clock })
+  const memory = owner({ user: 'alice' })
+  await memory.remember('before')
+  const failing = vi
+    .spyOn(Recorder.prototype, 'settle')
+    .mockRejectedValue(new AsknownError('UNAVAILABLE', 'x'))
+  await failure(memory.forget({ scope: { user: 'alice' } }), 'UNAVAILABLE')
+  clock.set('2026-10-02')
+  await memory.remember('after')
+  await memory.audit.verify()
+  await store.close()
+  failing.mockRestore()
+  expect(texts(await (await openStore({ location })).owner().list())).toEqual(['after'])
 })

@@ -3,9 +3,17 @@ import { parseDetail, type RuleText } from '../../model/audit/event.ts'
 import type { ExportLine } from '../../model/audit/export.ts'
 import type { SaltedName } from '../../model/audit/names.ts'
 import { unique } from '../../model/collections.ts'
+import type { Instant } from '../../model/time.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 
 const EVENTS_AT_ONCE = 500
+
+export interface Merged {
+  /** The time of the other's last event, if it had any that were new. */
+  until: Instant | undefined
+  /** Whether any of the log's own had to be linked anew. */
+  relinked: boolean
+}
 
 /**
  * Takes into a log the events that it lacks of another copy of itself. If it has gone on by itself
@@ -19,6 +27,7 @@ export class Merge {
   #waiting: Link[] = []
   /** The log's own events since the two parted. Undefined until the other has a new one. */
   #tail: Link[] | undefined
+  #until: Instant | undefined
 
   constructor(log: LogTables) {
     this.#log = log
@@ -30,8 +39,7 @@ export class Merge {
     if ('event' in line && this.#waiting.push(line.event) === EVENTS_AT_ONCE) await this.#flush()
   }
 
-  /** Gives whether any event had to be linked anew. */
-  async finish(): Promise<boolean> {
+  async finish(): Promise<Merged> {
     await this.#flush()
     const own = await this.#unknown(this.#tail ?? [])
     let head = await this.#log.events.head()
@@ -41,7 +49,7 @@ export class Merge {
       return next
     })
     await this.#append(relinked)
-    return relinked.length > 0
+    return { until: this.#until, relinked: relinked.length > 0 }
   }
 
   async #flush(): Promise<void> {
@@ -49,6 +57,7 @@ export class Merge {
     this.#waiting = []
     const [first] = await this.#unknown(waiting)
     if (!first) return
+    this.#until = waiting.at(-1)?.at
     this.#tail ??= await this.#log.events.detach(first.seq)
     await this.#append(await this.#unknown(waiting))
   }

@@ -38,15 +38,14 @@ export const verify = operation({
 /** Checks the tenant's chain. It needs no store, and uses the store's anchor where there is one. */
 export async function verifyLog(call: Call, kept?: Checkpoint): Promise<Verdict> {
   const { tenant } = call.caller
-  const { log, contents } = call.runtime
+  const { log } = call.runtime
   await unlessFault(call.recorder.drain(tenant))
   const anchor = await unlessFault(call.read(async ({ state }) => state.anchor))
-  const isOurs = !kept || (kept.tenant === tenant && isGenuine(kept))
-  const found = await checkLog(log, tenant, { anchor, checkpoint: isOurs ? kept : undefined })
   // A log that is read beside no store, or a new one, is not held to that store's key.
-  const key = found.anchored && !(contents instanceof Error) ? call.keys.signer.key : kept?.key
-  if (!found.ok || (isOurs && (!kept || kept.key === key))) return found
-  return { ...found, ok: false, fault: 'signature' }
+  const key = anchor?.size ? call.keys.signer.key : undefined
+  const isForeign = kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, key))
+  const found = await checkLog(log, tenant, { anchor, checkpoint: isForeign ? undefined : kept })
+  return found.ok && isForeign ? { ...found, ok: false, fault: 'signature' } : found
 }
 
 async function verifyMemories(call: Call, ofLog: Verdict): Promise<Verdict> {

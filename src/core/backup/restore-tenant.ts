@@ -8,7 +8,7 @@ import type { DumpedRow } from '../../storage/memory/dump.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 import { appendOnce } from '../audit/append.ts'
-import { Merge } from '../audit/merge.ts'
+import { Merge, type Merged } from '../audit/merge.ts'
 import { WRONG_LOG } from '../audit/recorder.ts'
 import { expectIntact, ledgerSince } from '../govern/erasure/entries.ts'
 import { lacksAny, type Replayed, replay } from '../govern/erasure/replay.ts'
@@ -26,7 +26,10 @@ export interface Sources {
 }
 
 export interface Recovered extends Replayed {
-  /** The time of the log's last event. An erasure after that is not known, and was not repeated. */
+  /**
+   * If the log had to be completed from the backup or a ledger, the time at which those end. An
+   * erasure after that is not known, and was not repeated.
+   */
   knownUntil: number | undefined
   /** How many calls of `actors.undo` came after the backup. They are not repeated. */
   undosLost: number
@@ -42,7 +45,7 @@ export function restoreTenant(
 ): Promise<Recovered> {
   return memory.write(tenant, async (tables) => {
     const { state } = tables
-    const { saved, relinked } = await log.write(
+    const { saved, until, relinked } = await log.write(
       tenant,
       (logTables) => completeLog(logTables, tables, { records, ledger }),
       {},
@@ -52,28 +55,24 @@ export function restoreTenant(
       await load(tables, saved, records)
     }
 
-    const { entries, head, ...told } = await log.read(tenant, async (logTables) => ({
+    const { entries, head, undosLost } = await log.read(tenant, async (logTables) => ({
       entries: await ledgerSince(logTables, state.anchor, keys),
       head: await logTables.events.head(),
-      ...(await newsSince(logTables, state)),
+      undosLost: await undosSince(logTables, state),
     }))
     if (await lacksAny(tables, entries)) await expectIntact(log, tenant)
     const replayed = await replay(tables, entries, (scope) => keys.seal(tenant, scope))
     state.anchor = head
     oweScrub(state, { names: true })
-    return { ...replayed, ...told, relinked }
+    return { ...replayed, undosLost, relinked, knownUntil: until }
   })
 }
 
-async function newsSince(
-  { events }: LogTables,
-  { anchor }: TenantState,
-): Promise<Pick<Recovered, 'knownUntil' | 'undosLost'>> {
-  const [last] = await events.search({ scope: {} }, undefined, 1)
+async function undosSince({ events }: LogTables, { anchor }: TenantState): Promise<number> {
   const undos = { scope: {}, action: 'actors.undo', having: 'memories' } as const
   const times = new Set<number>()
   for await (const { at } of events.matching(undos, anchor.size)) times.add(at)
-  return { knownUntil: last?.at, undosLost: times.size }
+  return times.size
 }
 
 /** The log keeps all that it has, and takes what it lacks from the backup, the ledger and the outbox. */
@@ -81,7 +80,7 @@ async function completeLog(
   log: LogTables,
   { state, outbox }: Tables,
   { records, ledger }: Sources,
-): Promise<{ saved: TenantState | undefined; relinked: boolean }> {
+): Promise<Merged & { saved: TenantState | undefined }> {
   const hadAnchor = await log.events.includes(state.anchor)
   let saved: TenantState | undefined
   const fromBackup = new Merge(log)
@@ -90,13 +89,13 @@ async function completeLog(
     if ('state' in record) saved = record.state
     else if (!('table' in record || 'end' in record)) await fromBackup.add(record)
   }
-  const movedForBackup = await fromBackup.finish()
+  const first = await fromBackup.finish()
 
   const fromLedger = new Merge(log)
   for await (const line of readExport(ledger ? linesOf(ledger) : [])) {
     if (line) await fromLedger.add(line)
   }
-  const movedForLedger = await fromLedger.finish()
+  const second = await fromLedger.finish()
 
   // The store that is about to be replaced has seen more than any log at hand, perhaps an erasure.
   if (!hadAnchor && !(await log.events.includes(state.anchor)))
@@ -107,7 +106,7 @@ async function completeLog(
     queued.map(({ event }) => event),
   )
   await log.events.markSynced()
-  return { saved, relinked: movedForBackup || movedForLedger }
+  return { saved, until: second.until ?? first.until, relinked: first.relinked || second.relinked }
 }
 
 /** What is newer than the backup is destroyed by the restore, which a legal hold forbids. */

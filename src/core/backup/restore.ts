@@ -56,7 +56,7 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
 
   const keys = backup && unpackKeys(where, backup.keys)
   const recovered = await intoStore(where, keys, async (target) => {
-    if (backup) await expectOwnLog(target, backup)
+    await (backup ? expectOwnLog(target, backup) : expectMemories(target))
     return restoreAll(target, backup, await checkLedgers(target, ledgers, { checkpoints, backup }))
   })
 
@@ -71,6 +71,12 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
   }
 }
 
+async function expectMemories({ memory }: RestoreTarget): Promise<void> {
+  if ((await memory.tenants()).length > 0) return
+  const remedy = 'Give a backup to restore, or check the location.'
+  throw new AsknownError('NOT_FOUND', `The store there has no memories. ${remedy}`)
+}
+
 /** A tenant that the backup lacks stays as it is, but for what its ledger has. */
 async function restoreAll(
   target: RestoreTarget,
@@ -79,10 +85,6 @@ async function restoreAll(
 ): Promise<Map<string, Recovered>> {
   const saved = backup?.tenants ?? []
   const present = [...saved, ...(await target.memory.tenants())]
-  if (present.length === 0) {
-    const remedy = 'Give a backup to restore, or check the location.'
-    throw new AsknownError('NOT_FOUND', `The store there has no memories. ${remedy}`)
-  }
   const results = new Map<string, Recovered>()
   const records = await backup?.records()
   try {

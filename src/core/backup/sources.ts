@@ -103,7 +103,7 @@ export async function checkLedgers(
     if (isPassed) continue
     refuse(
       `No log at hand reaches the checkpoint of ${checkpoint.at}, so erasures may be missing. ` +
-        'Give an audit export that is at least as new as a ledger.',
+        'As a ledger, give an audit export that was made after that checkpoint.',
     )
   }
   return ledgers

@@ -41,13 +41,20 @@ export const retract = operation({
       const earlier = await tables.marks.find('memory', [id])
       const isOnProbation = call.writer?.status === 'probation'
       const hold = isOnProbation ? 'probation' : challenges && 'challenge'
-      if (!isDone(mark, earlier))
+      if (!isDone(mark, hold ? earlier : ownAmong(earlier, caller.actor)))
         await addMarks(tables, hold ? propose(mark, hold, earlier) : [mark])
       call.record({ memories: [id], how: mode })
       const verdict = mode === 'void' && (await judge(call, tables, memory, 'voided', now))
       return { ...(await resultFor(call, tables, memory, now)), ...verdict }
     }),
 })
+
+/** Another's retraction may be undone, and so may one that was made at another's request. */
+function ownAmong(earlier: readonly Mark[], actor: string): Mark[] {
+  const wasRequested = ({ at }: Mark): boolean =>
+    earlier.some(({ lifted }) => lifted?.outcome === 'accepted' && lifted.at === at)
+  return earlier.filter((mark) => mark.actor === actor && !wasRequested(mark))
+}
 
 function isDone(mark: NewMark, earlier: readonly Mark[]): boolean {
   const { retraction } = fateOf(earlier, mark.at)

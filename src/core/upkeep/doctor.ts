@@ -42,7 +42,16 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
     }),
 
   async history(call) {
-    const last = await call.runtime.log.read(call.caller.tenant, ({ events }) => events.lastWrite())
+    const last = await call.runtime.log.read(call.caller.tenant, async ({ events }) => {
+      const write = await events.lastWrite()
+      // A restore has recorded what it lost.
+      const [restore] = await events.search(
+        { scope: {}, action: 'restore', refused: false },
+        undefined,
+        1,
+      )
+      return (restore?.seq ?? 0) > (write?.seq ?? 0) ? undefined : write
+    })
     const ids = (last && parseDetail(last.detail)?.memories?.slice(0, 1)) ?? []
     const known = await call.read(async ({ memories, tombstones }) => [
       ...(await memories.filings('id', ids)),
@@ -50,7 +59,7 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
     ])
     if (known.length === ids.length) return { ok: true, detail: 'The store is not behind its log.' }
     const cause = `The store lacks what event ${last?.seq} wrote: it is an old copy, or was deleted.`
-    return { ok: false, detail: `${cause} Put the newest backup in its place, or write on.` }
+    return { ok: false, detail: `${cause} Restore the newest backup, or write on.` }
   },
 
   erasure: (call) =>

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { scope } from '../scope.ts'
 import { validate } from '../validation.ts'
 import { isGenuine, signed } from './signature.ts'
 
@@ -9,6 +10,8 @@ export const personReceipt = z.strictObject({
   action: z.enum(['erase', 'restrict']),
   tenant: z.string(),
   user: z.string(),
+  /** If it sets more than the user, the request reached only that part of what is theirs. */
+  scope,
   /** The id of its event in the audit log, which lists the memories. */
   id: z.string(),
   at: z.string(),

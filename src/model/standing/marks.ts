@@ -123,7 +123,7 @@ export function isRetraction(mark: Pick<Mark, 'type' | 'question'>): boolean {
 
 /** The marks that decide whether a memory and its claims count. */
 export interface Fate {
-  /** One that voids it, or else one that withdraws it. */
+  /** The first that corrects it, or else that voids it, or else that withdraws it. */
   retraction?: Mark
   /** The one that takes over soonest. */
   replacement?: Mark
@@ -141,11 +141,15 @@ export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
       fate.hold = !isAdmitted || counts(mark, knownAt) ? mark : undefined
     }
     if (mark.question || !counts(mark, knownAt)) continue
-    if (isVoiding(mark)) fate.retraction = mark
-    else if (type === 'withdraw') fate.retraction ??= mark
+    if (isRetraction(mark)) fate.retraction = weightier(fate.retraction, mark)
     else if (type === 'archive') fate.archival = mark
     else if (type === 'replace' && from < (fate.replacement?.from ?? Infinity))
       fate.replacement = mark
   }
   return fate
+}
+
+function weightier(earlier: Mark | undefined, later: Mark): Mark {
+  const weight = (mark: Mark): number => Number(isVoiding(mark)) + Number(mark.type === 'correct')
+  return earlier && weight(earlier) >= weight(later) ? earlier : later
 }

@@ -73,6 +73,7 @@ export class MemoryStore extends Part<MemorySchema> {
         .selectFrom('tenants')
         .select('tenant')
         .$if(awaitingScrub, (all) => all.whereRef('erasures', '>', 'scrubbed_erasures'))
+        .orderBy('tenant')
         .execute()
       return rows.map(({ tenant }) => tenant)
     })

@@ -89,7 +89,10 @@ export function createProgram(): Command {
     .option('--purpose <label>', 'what the call is for, which access rules can ask for')
     .option('--tenant <name>', 'the tenant (default: default)')
     .option('--user <name>', 'the user of the scope')
-    .option('--project <name>', 'the project of the scope (default: the git repository here)')
+    .option(
+      '--project <name>',
+      'the project of the scope (default: to save or search, the git repository here; otherwise none)',
+    )
     .addOption(new Option('--global', 'use no project').conflicts('project'))
     .option('--agent <name>', 'the agent of the scope')
     .option('--session <name>', 'the session of the scope')

@@ -6,10 +6,10 @@ import { ORIGINS, type Origin } from '../../model/origin.ts'
 import type { Page } from '../../model/page.ts'
 import type { Selector } from '../../model/rules/selector.ts'
 import type { Scope } from '../../model/scope.ts'
-import { describePage, describeScope, inline } from './describe.ts'
+import { memories as countOf, describePage, describeScope, inline } from './describe.ts'
 import { addPageOptions, examples, type PageFlags, repeated, severalOf } from './options.ts'
-import { show } from './output.ts'
-import { givenScope, withTenant } from './session.ts'
+import { show, warn } from './output.ts'
+import { givenScope, globalFlags, withTenant } from './session.ts'
 
 export interface CoverageFlags {
   kind?: Kind[]
@@ -33,6 +33,8 @@ export function addCoverageOptions(command: Command): Command {
 
 /** The scope flags say what a rule covers. The default project never counts. */
 export function coverageOf(flags: CoverageFlags, command: Command): Covered {
+  const { actor, purpose } = globalFlags(command)
+  if (actor ?? purpose) warn('--actor and --purpose say who makes the rule. They do not narrow it.')
   const { kind: kinds, tag: tags, origin: origins } = flags
   return { scope: givenScope(command), memories: { kinds, tags, origins, private: flags.private } }
 }
@@ -44,6 +46,18 @@ export function describeCoverage({ scope, memories }: Covered): string {
   const tests = [anyOf('of kind', kinds), anyOf('tagged', tags), anyOf('of origin', origins)]
   const where = Object.keys(scope).length > 0 ? describeScope(scope) : 'the whole tenant'
   return [`${privacy}memories`, ...tests, `in ${where}`].filter(Boolean).join(' ')
+}
+
+/** What someone who has just made a rule should check. */
+export function describeEffect({
+  covers = 0,
+  replaced,
+}: {
+  covers?: number
+  replaced?: string
+}): string {
+  const replacing = replaced ? ' It takes the place of the rule that had this name.' : ''
+  return `It covers ${countOf(covers)} now.${replacing}`
 }
 
 export function anyOf(label: string, values: readonly string[] | undefined): string | undefined {

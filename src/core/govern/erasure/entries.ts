@@ -45,9 +45,12 @@ async function withAllOfScopes({ events }: LogTables, entries: Entry[]): Promise
   const byName = new Map(entries.flatMap((entry) => (entry.names ?? []).map((id) => [id, entry])))
   if (byName.size === 0) return entries
   const writes = events.matching({ scope: {}, scopeIds: [...byName.keys()], having: 'commitments' })
-  for await (const { scope, detail } of writes) {
+  for await (const { scope, at, detail } of writes) {
+    const entry = byName.get(scope)
+    // A later write can reach the log before the erasure does, and then has the old name.
+    if (!entry || at >= entry.at) continue
     const { memories = [], commitments = [] } = parseDetail(detail) ?? {}
-    byName.get(scope)?.memories?.push(...memories.filter((_, at) => commitments[at]))
+    entry.memories?.push(...memories.filter((_, place) => commitments[place]))
   }
   return entries
 }

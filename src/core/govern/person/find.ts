@@ -111,5 +111,15 @@ function wordsOf({ memory, claims }: WholeMemory): string {
     JSON.parse(value),
     conditions,
   ])
-  return wordsIn([text, actor, speaker, thread, ref, tags, metadata, claimed]).join('\n')
+  return wordsIn([
+    text,
+    Object.values(memory.scope),
+    actor,
+    speaker,
+    thread,
+    ref,
+    tags,
+    metadata,
+    claimed,
+  ]).join('\n')
 }

@@ -52,10 +52,21 @@ export async function memoriesOf(
   return [...keyBy(found, ({ id }) => id).values()]
 }
 
-export type Deed = Omit<PersonReceipt, 'format' | 'tenant' | 'id' | 'log' | 'key' | 'signature'>
+export type Deed = Omit<
+  PersonReceipt,
+  'format' | 'tenant' | 'scope' | 'id' | 'log' | 'key' | 'signature'
+>
 
 export async function receiptFor(call: Call, deed: Deed): Promise<PersonReceipt> {
   const { tenant } = call.caller
   const { head } = await call.recorder.drain(tenant)
-  return call.keys.signer.sign({ format: RECEIPT_FORMAT, tenant, id: call.id, ...deed, log: head })
+  const scope = scopeOf(call, deed.user)
+  return call.keys.signer.sign({
+    format: RECEIPT_FORMAT,
+    tenant,
+    scope,
+    id: call.id,
+    ...deed,
+    log: head,
+  })
 }

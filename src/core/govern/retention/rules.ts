@@ -24,7 +24,7 @@ export const addRetentionRule = operation({
   output: retentionRule,
   request: (name: string, options: RetentionOptions) => withOptions({ name }, options),
   async run(terms, call) {
-    const rule = await enact(call, (now) => ({
+    const rule = await enact(call, (_, now) => ({
       ...terms,
       ...commonFields(call, terms, now),
       type: 'retention',

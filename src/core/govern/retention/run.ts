@@ -2,7 +2,6 @@ import * as z from 'zod'
 import { groupBy } from '../../../model/collections.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { RETENTION_ACTIONS, type RetentionRule } from '../../../model/rules/rule.ts'
-import { bearsOn } from '../../../model/rules/selector.ts'
 import { fateOf, type Mark, type NewMark } from '../../../model/standing/marks.ts'
 import { DAY, type Instant, toIso } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
@@ -14,6 +13,7 @@ import { eraseAndRecord } from '../erasure/erase.ts'
 import { type Clearing, sparing } from '../erasure/objections.ts'
 import { finishErasure, scrubbing } from '../erasure/scrub.ts'
 import { isKeptBy } from '../rules/book.ts'
+import { pickedBy } from '../rules/enactment.ts'
 
 const input = z.strictObject({
   /** Only show what would be done. */
@@ -82,8 +82,10 @@ async function plan(call: Call, tables: Tables, now: Instant): Promise<Plan> {
   const rules = call.access.rulebook.of('retention').filter((rule) => isKeptBy(call, rule))
   const strength = ({ action }: RetentionRule): number => RETENTION_ACTIONS.indexOf(action)
   const picked = new Map<RetentionRule, string[]>()
-  for (const rule of rules.toSorted((a, b) => strength(a) - strength(b)))
-    picked.set(rule, await pickedBy(rule, tables, now))
+  for (const rule of rules.toSorted((a, b) => strength(a) - strength(b))) {
+    const age = { time: now - rule.days * DAY, orObserved: rule.from === 'observedAt' }
+    picked.set(rule, await pickedBy(rule, tables, age))
+  }
 
   const doomed = [...picked].flatMap(([{ action }, ids]) => (action === 'erase' ? ids : []))
   const objections = [...call.access.objections('erase'), ...call.access.rulebook.of('restriction')]
@@ -107,15 +109,6 @@ async function plan(call: Call, tables: Tables, now: Instant): Promise<Plan> {
     if (rule.action === 'erase') planned.kept.set(rule, ids.filter((id) => !erased.has(id)).length)
   }
   return planned
-}
-
-async function pickedBy(rule: RetentionRule, tables: Tables, now: Instant): Promise<string[]> {
-  const shelves = (await tables.shelves.within(rule.scope)).filter((one) => bearsOn(rule, one))
-  return tables.selections.olderThan(
-    shelves.map(({ id }) => id),
-    rule.memories,
-    { time: now - rule.days * DAY, orObserved: rule.from === 'observedAt' },
-  )
 }
 
 /** What an owner has brought back is not archived again, and what is retracted need not be. */

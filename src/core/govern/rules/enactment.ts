@@ -3,10 +3,11 @@ import { AsknownError } from '../../../model/errors.ts'
 import { narrow } from '../../../model/identity.ts'
 import { pageFields, pageOf, toPage } from '../../../model/page.ts'
 import type { Rule, RuleOf } from '../../../model/rules/rule.ts'
-import { selector } from '../../../model/rules/selector.ts'
+import { bearsOn, selector } from '../../../model/rules/selector.ts'
 import { type LocalScope, type Scope, scope } from '../../../model/scope.ts'
 import { type Instant, toIso } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { type Operation, operation } from '../../gate/operation.ts'
 import { amend, isKeptBy, ruleNamed } from './book.ts'
@@ -19,6 +20,9 @@ export const statedRule = z.object({
   memories: selector,
   createdAt: z.string(),
   expiresAt: z.string().optional(),
+  /** As it is made: how many memories it covers now, and the id of any rule whose place it took. */
+  covers: z.number().optional(),
+  replaced: z.string().optional(),
 })
 
 /** A rule as callers get it. */
@@ -40,17 +44,40 @@ export function commonFields(
   return { id, keeper: caller.scope, scope: narrow(caller, given.scope ?? {}), createdAt: now }
 }
 
+/** The ids of the memories that a rule covers, of those that are as old as given. */
+export async function pickedBy(
+  rule: Rule,
+  { shelves, selections }: Tables,
+  age: { time: Instant; orObserved: boolean },
+): Promise<string[]> {
+  const covered = (await shelves.within(rule.scope)).filter((shelf) => bearsOn(rule, shelf))
+  return selections.olderThan(
+    covered.map(({ id }) => id),
+    rule.memories,
+    age,
+  )
+}
+
 /** Makes a rule, in place of any that has its name. */
-export function enact<Made extends Rule>(call: Call, make: (now: Instant) => Made): Promise<Made> {
+export function enact(
+  call: Call,
+  make: (tables: Tables, now: Instant) => Rule | Promise<Rule>,
+): Promise<Rule & { covers: number; replaced?: string }> {
   return call.commitToLedger(async (tables, now) => {
-    const made = make(now)
+    const made = await make(tables, now)
     const before = ruleNamed(call, made.type, made.name)
     await amend(call, tables, { made, ended: before ? [before] : [] })
-    return made
+    const ids = await pickedBy(made, tables, { time: now, orObserved: false })
+    const covered = made.type === 'hold' && made.ids ? new Set(made.ids) : undefined
+    return {
+      ...made,
+      covers: ids.filter((id) => covered?.has(id) ?? true).length,
+      replaced: before?.id,
+    }
   })
 }
 
-export function repeal<Type extends Rule['type']>(
+function repeal<Type extends Rule['type']>(
   call: Call,
   type: Type,
   name: string,
@@ -58,7 +85,7 @@ export function repeal<Type extends Rule['type']>(
   return call.commitToLedger(async (tables) => {
     const rule = ruleNamed(call, type, name)
     if (!rule) {
-      const cause = 'There is none of that name that was made from this scope.'
+      const cause = `No ${type === 'hold' ? 'legal hold' : `${type} rule`} of that name was made from this scope.`
       throw new AsknownError('NOT_FOUND', `${cause} List them, and give its name or its id.`)
     }
     await amend(call, tables, { ended: [rule] })

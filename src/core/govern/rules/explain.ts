@@ -13,7 +13,7 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { notFound } from '../../read/lookup.ts'
-import { isBlocked } from '../trust/writers.ts'
+import { statusOf } from '../trust/writers.ts'
 
 const input = z
   .strictObject({
@@ -45,6 +45,12 @@ const explanation = z.object({
 })
 export type Explanation = z.output<typeof explanation>
 
+const BLOCKED: Explanation = {
+  allowed: false,
+  decidedBy: 'trust',
+  reason: 'The actor is blocked from writing here.',
+}
+
 export const explain = operation({
   name: 'policy.explain',
   permission: 'audit',
@@ -70,12 +76,10 @@ export const explain = operation({
         action,
         target,
       )
-      if (decision.allowed && action === 'write' && (await isBlocked(tables, asker, now)))
-        return {
-          allowed: false,
-          decidedBy: 'trust' as const,
-          reason: 'The actor is blocked from writing here.',
-        }
+      const status = decision.allowed && action === 'write' && (await statusOf(tables, asker, now))
+      if (status === 'blocked') return BLOCKED
+      if (status === 'probation')
+        decision.reason += ' The actor is on probation, so it will wait for review.'
       if (!rule) return decision
       const name = rule.type === 'restriction' ? {} : { name: rule.name }
       return { ...decision, rule: { id: rule.id, type: rule.type, ...name } }

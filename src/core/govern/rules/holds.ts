@@ -12,8 +12,8 @@ import { identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
 import { notFound } from '../../read/lookup.ts'
-import { amend, ruleNamed } from './book.ts'
-import { commonFields, listing, removal, stated, statedRule } from './enactment.ts'
+import { ruleNamed } from './book.ts'
+import { commonFields, enact, listing, removal, stated, statedRule } from './enactment.ts'
 
 const legalHold = statedRule.extend({
   ids: z.array(z.string()).optional(),
@@ -28,8 +28,8 @@ export const placeHold = operation({
   output: legalHold,
   request: (name: string, options?: HoldOptions) => withOptions({ name }, options),
   names: ({ ids = [] }) => ids,
-  run: (terms, call) =>
-    call.commitToLedger(async (tables, now) => {
+  async run(terms, call) {
+    const hold = await enact(call, async (tables, now) => {
       const made: Hold = { ...terms, ...commonFields(call, terms, now), type: 'hold' }
       // To put one in the place of another would release what that holds, unnoticed.
       if (ruleNamed(call, 'hold', made.name)) {
@@ -37,9 +37,10 @@ export const placeHold = operation({
         throw new AsknownError('CONFLICT', `name: there is ${inWords(made)} already. ${remedy}`)
       }
       await expectInScope(tables, made)
-      await amend(call, tables, { made, ended: [] })
-      return stated(legalHold, made)
-    }),
+      return made
+    })
+    return stated(legalHold, hold)
+  },
 })
 
 export const listHolds = listing('holds.list', 'hold', legalHold)

@@ -16,7 +16,7 @@ export const addAccessRule = operation({
   output: accessRule,
   request: (name: string, options: AccessOptions) => withOptions({ name }, options),
   async run({ sharedWith, ...terms }, call) {
-    const rule = await enact(call, (now) => ({
+    const rule = await enact(call, (_, now) => ({
       ...terms,
       ...commonFields(call, terms, now),
       type: 'access',

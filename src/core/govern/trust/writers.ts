@@ -3,7 +3,7 @@ import type { Caller } from '../../../model/identity.ts'
 import { isWholeTenant } from '../../../model/scope.ts'
 import { noBurst } from '../../../model/screening/flood.ts'
 import type { Instant } from '../../../model/time.ts'
-import { type Outcome, trustOf } from '../../../model/trust/score.ts'
+import { type Outcome, type TrustStatus, trustOf } from '../../../model/trust/score.ts'
 import { rounded, type Writer } from '../../../model/trust/writer.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
@@ -45,12 +45,12 @@ export async function admitWriter(call: Call, tables: Tables, now: Instant): Pro
   )
 }
 
-export async function isBlocked(tables: Tables, caller: Caller, now: Instant): Promise<boolean> {
+/** An owner, and an actor that has not written yet, is trusted. */
+export async function statusOf(tables: Tables, caller: Caller, now: Instant): Promise<TrustStatus> {
   const { actor, scope, oversees } = caller
   const [writer] = oversees ? [] : await tables.writers.find({ actor, user: scope.user ?? '' })
-  if (!writer) return false
-  const { trust } = trustOf(writer.firstSeen, await tables.outcomes.of(writer.id), now)
-  return trust.status === 'blocked'
+  if (!writer) return 'trusted'
+  return trustOf(writer.firstSeen, await tables.outcomes.of(writer.id), now).trust.status
 }
 
 /** For what cannot wait for review. */

@@ -4,7 +4,15 @@ import type { Exposure } from '../../../core/govern/trust/exposure.ts'
 import type { Undoing } from '../../../core/govern/trust/undo.ts'
 import { groupBy } from '../../../model/collections.ts'
 import { addConsentOptions, agrees, type ConsentFlags } from '../consent.ts'
-import { columns, counted, describePage, describeScope, inline, memories } from '../describe.ts'
+import {
+  columns,
+  counted,
+  describePage,
+  describeScope,
+  inline,
+  memories,
+  paragraph,
+} from '../describe.ts'
 import { timeFlag } from '../moment.ts'
 import { addPageOptions, examples, type PageFlags } from '../options.ts'
 import { show } from '../output.ts'
@@ -15,6 +23,8 @@ interface Since {
 }
 
 const UNDO = 'actors undo web-agent --since yesterday --dry-run'
+
+const CHECK_NAME = 'For the names, see: asknown actors'
 
 export function addActors(program: Command): void {
   const actors = program
@@ -50,7 +60,9 @@ export function addActors(program: Command): void {
     .action(async (actor: string, flags: PageFlags & Since, command: Command) => {
       const options = { ...flags, since: await timeFlag(flags.since, '--since', command) }
       const page = await withMemory(command, {}, (memory) => memory.actors.exposure(actor, options))
-      show(command, page, () => describePage(page, 'Nobody else was shown its memories.', readers))
+      show(command, page, () =>
+        describePage(page, `Nobody else was shown a memory by that name. ${CHECK_NAME}`, readers),
+      )
     })
 
   actors
@@ -75,12 +87,16 @@ async function undo(actor: string, flags: ConsentFlags & Since, command: Command
       const preview = await actors.undo(actor, { since, dryRun: true })
       if (!(await agrees(`${describeUndoing(preview)} Go on?`))) return
     }
-    show(command, await actors.undo(actor, { since, dryRun }), describeUndoing)
+    const result = await actors.undo(actor, { since, dryRun })
+    const lists = Object.entries(result.ids).filter(([, ids]) => dryRun && ids.length > 0)
+    const named = lists.map(([fate, ids]) => `To be ${fate}: ${ids.join(' ')}`)
+    show(command, result, () => paragraph(describeUndoing(result), ...named))
   })
 }
 
 function describeUndoing({ voided, derived, restored, dryRun }: Undoing): string {
-  if (voided + restored === 0) return 'It has no memory or retraction here that still counts.'
+  if (voided + restored === 0)
+    return `No memory or retraction by that name still counts here. ${CHECK_NAME}`
   const extent = memories(voided) + (derived > 0 ? ` (${derived} for citing one of its own)` : '')
   return dryRun
     ? `This would void ${extent}, and restore ${restored}.`
@@ -93,7 +109,7 @@ function scores(records: readonly ActorRecord[]): string {
     const why = counts.map(([type, { length }]) => `${length} ${type}`).join(', ')
     return [actor, user, score.toFixed(2), status, String(writes), why || 'none']
   })
-  return columns([['Actor', 'User', 'Trust', 'Status', 'Writes', 'Latest outcomes'], ...rows])
+  return columns([['Actor', 'User', 'Trust', 'Status', 'Let in', 'Latest 20 outcomes'], ...rows])
 }
 
 function outcomes({ user = '', outcomes }: ActorRecord): string {

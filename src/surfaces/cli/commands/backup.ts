@@ -8,7 +8,7 @@ import { describeBytes } from '../describe-governance.ts'
 import { jsonIn, textIn } from '../files.ts'
 import { examples, repeated } from '../options.ts'
 import { show } from '../output.ts'
-import { globalFlags, storeAddress } from '../session.ts'
+import { givenScope, globalFlags, storeAddress } from '../session.ts'
 
 interface BackupFlags {
   recipient?: string[]
@@ -31,12 +31,14 @@ export function addBackup(program: Command): void {
     .option('--passphrase', 'encrypt it under a passphrase: asked for, or in ASKNOWN_PASSPHRASE')
     .addHelpText('after', examples('backup memory.backup', 'backup memory.backup.age --passphrase'))
     .action(async (file: string, flags: BackupFlags, command: Command) => {
+      expectWholeStore(command)
+      const hasPassphrase = flags.passphrase ?? (process.env.ASKNOWN_PASSPHRASE && !flags.recipient)
       const { backup } = await import('../../../core/backup/backup.ts')
       const report = await backup({
         ...storeAddress(command),
         file,
         recipients: flags.recipient,
-        passphrase: flags.passphrase ? await passphraseFor(command, { twice: true }) : undefined,
+        passphrase: hasPassphrase ? await passphraseFor(command, { twice: true }) : undefined,
         actor: globalFlags(command).actor ?? 'cli',
       })
       show(command, report, describeBackup)
@@ -66,6 +68,7 @@ export function addRestore(program: Command): void {
 }
 
 async function run(file: string | undefined, flags: RestoreFlags, command: Command): Promise<void> {
+  expectWholeStore(command)
   const question = 'All that the store has learned since the backup will be lost. Go on?'
   if (file && mustAsk(flags, command, 'a restore') && !(await agrees(question))) return
   const { restore } = await import('../../../core/backup/restore.ts')
@@ -77,12 +80,20 @@ async function run(file: string | undefined, flags: RestoreFlags, command: Comma
     ...storeAddress(command),
     file,
     identity: flags.identity && (await textIn(flags.identity)),
-    passphrase: flags.passphrase ? await passphraseFor(command) : undefined,
+    passphrase: flags.passphrase
+      ? await passphraseFor(command)
+      : process.env.ASKNOWN_PASSPHRASE || undefined,
     ledgers: flags.ledger,
     actor: globalFlags(command).actor ?? 'cli',
   })
   show(command, result, ({ tenants }) => tenants.map(describeRestored).join('\n\n'))
   if (result.tenants.some(({ altered, rulesLost }) => altered + rulesLost > 0)) process.exitCode = 1
+}
+
+function expectWholeStore(command: Command): void {
+  const [field] = Object.keys(givenScope(command))
+  if (field)
+    command.error(`error: it takes the whole store, with every tenant. Leave out --${field}.`)
 }
 
 function describeBackup({ file, encrypted, needsSecret, tenants }: BackupReport): string {
@@ -100,7 +111,9 @@ function describeRestored(restored: RestoredTenant): string {
   return paragraph(
     `Restored the tenant ${inline(tenant)}: ${memories(restored.memories)}.`,
     `Erased again: ${memories(erased)}. Rules made or ended again: ${amended}.`,
-    `The log knows of nothing after ${knownUntil ?? 'its start'}. If more was erased later, restore with --ledger.`,
+    knownUntil
+      ? `Erasures after ${knownUntil} are not known here. If there were any, restore with a newer --ledger.`
+      : "That goes by this place's own log. If the log is an old copy too, restore with a newer --ledger.",
     lost > 0 && `Lost, since the backup is older: ${memories(lost)}.`,
     rulesLost > 0 && `The ledger has no text of ${counted(rulesLost, 'rule')}: make each again.`,
     undosLost > 0 &&

@@ -10,6 +10,7 @@ import {
   type CoverageFlags,
   coverageOf,
   describeCoverage,
+  describeEffect,
 } from '../rule-flags.ts'
 import { withTenant } from '../session.ts'
 
@@ -43,7 +44,7 @@ export function addHolds(program: Command): void {
         expiresAt: await timeFlag(flags.expires, '--expires', command),
       }
       const hold = await withTenant(command, (memory) => memory.holds.place(name, options))
-      show(command, hold, () => `Placed ${describe(hold)}`)
+      show(command, hold, () => `Placed ${describe(hold)}\n${describeEffect(hold)}`)
     })
 
   addListAndEnd(holds, {

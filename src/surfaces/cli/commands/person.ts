@@ -3,7 +3,14 @@ import type { PersonExport } from '../../../core/govern/person/export.ts'
 import type { Mention, PersonFindings } from '../../../core/govern/person/find.ts'
 import { type PersonReceipt, verifyReceipt } from '../../../model/audit/receipt.ts'
 import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../consent.ts'
-import { describeItem, describePage, inline, memories, paragraph } from '../describe.ts'
+import {
+  describeItem,
+  describePage,
+  describeScope,
+  inline,
+  memories,
+  paragraph,
+} from '../describe.ts'
 import { describeBytes, UNPINNED } from '../describe-governance.ts'
 import { jsonIn } from '../files.ts'
 import { addPageOptions, examples, type PageFlags, repeated } from '../options.ts'
@@ -133,13 +140,14 @@ function deliver(receipt: PersonReceipt, command: Command): void {
 }
 
 function summary(receipt: PersonReceipt): string {
-  const { action, user, derived, kept, keptBy, dryRun } = receipt
+  const { action, scope, derived, kept, keptBy, dryRun } = receipt
   const done = { erase: 'Erased', restrict: 'Restricted' }[action]
   const cited = derived > 0 ? ` (${derived} for citing another)` : ''
   return paragraph(
-    `${dryRun ? `This would ${action}` : done} ${memories(receipt.memories)}${cited} for ${inline(user)}.`,
+    `${dryRun ? `This would ${action}` : done} ${memories(receipt.memories)}${cited} for ${describeScope(scope)}.`,
     kept > 0 && `Not erased: ${memories(kept)}, because of ${keptBy.join(', ')}.`,
-    action === 'erase' && !dryRun && describeBytes(receipt),
+    receipt.memories + kept === 0 && 'Nothing is held there. Check the name and --store.',
+    action === 'erase' && !dryRun && receipt.memories > 0 && describeBytes(receipt),
   )
 }
 
@@ -147,7 +155,11 @@ async function verify(file: string, { key }: { key?: string }, command: Command)
   const receipt = await jsonIn<PersonReceipt>(file, 'person erase')
   const ok = verifyReceipt(receipt, { key })
   const genuine = (): string =>
-    paragraph(`The receipt of ${receipt.at} is genuine.`, summary(receipt), !key && UNPINNED)
+    paragraph(
+      `The receipt of ${receipt.at} is as it was signed.`,
+      !key && UNPINNED,
+      summary(receipt),
+    )
   show(command, { ok }, () => (ok ? genuine() : 'The receipt was edited, or is not of that key.'))
   if (!ok) process.exitCode = 1
 }

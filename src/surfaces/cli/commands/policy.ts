@@ -16,8 +16,9 @@ import {
   type CoverageFlags,
   coverageOf,
   describeCoverage,
+  describeEffect,
 } from '../rule-flags.ts'
-import { givenScope, globalFlags, withTenant } from '../session.ts'
+import { globalFlags, withTenant, workingScope } from '../session.ts'
 import { pairOf } from '../values.ts'
 
 interface RuleFlags extends CoverageFlags {
@@ -121,7 +122,7 @@ function ruleCommand(policy: Command, effect: AccessRule['effect']): Command {
         expiresAt: await timeFlag(flags.expires, '--expires', command),
       }
       const rule = await withTenant(command, (memory) => memory.policy.add(name, options))
-      show(command, rule, () => `Made ${describe(rule)}`)
+      show(command, rule, () => `Made ${describe(rule)}\n${describeEffect(rule)}`)
     })
 }
 
@@ -136,13 +137,18 @@ async function explain(
   command: Command,
 ): Promise<void> {
   const { actor = 'anyone', purpose } = globalFlags(command)
-  const identity = { actor, role, purpose, scope: givenScope(command) }
+  const identity = { actor, role, purpose, scope: workingScope(command, 'read') }
   const isDescribed = tags !== undefined || Object.keys(described).length > 0
   const request = { identity, action, id, memory: isDescribed ? { ...described, tags } : undefined }
   const found = await withTenant(command, (memory) => memory.policy.explain(request), {
     actor: 'cli',
   })
-  show(command, found, ({ allowed, reason }) => `${allowed ? 'Allowed' : 'Denied'}. ${reason}`)
+  show(
+    command,
+    found,
+    ({ allowed, reason }) =>
+      `${allowed ? 'Allowed' : 'Denied'}. ${reason}\nAsked as ${role} ${inline(actor)}, in: ${describeScope(identity.scope)}.`,
+  )
 }
 
 function describe(rule: AccessRule): string {

@@ -5,7 +5,13 @@ import { columns, memories, paragraph } from '../describe.ts'
 import { describeBytes, describeRetentionRule } from '../describe-governance.ts'
 import { examples, oneOf, wholeNumber } from '../options.ts'
 import { show } from '../output.ts'
-import { addCoverageOptions, addListAndEnd, type CoverageFlags, coverageOf } from '../rule-flags.ts'
+import {
+  addCoverageOptions,
+  addListAndEnd,
+  type CoverageFlags,
+  coverageOf,
+  describeEffect,
+} from '../rule-flags.ts'
 import { withMemory, withTenant } from '../session.ts'
 
 interface Flags extends CoverageFlags, Pick<RetentionOptions, 'days' | 'action' | 'framework'> {
@@ -37,7 +43,11 @@ export function addRetention(program: Command): void {
       const options = { days, action, framework, from, ...coverageOf(flags, command) } as const
       const rule = await withTenant(command, (memory) => memory.retention.add(name, options))
       const next = 'See what it would do with: asknown retention run --dry-run'
-      show(command, rule, () => `Made ${describeRetentionRule(rule)}\n${next}`)
+      show(
+        command,
+        rule,
+        () => `Made ${describeRetentionRule(rule)}\n${describeEffect(rule)}\n${next}`,
+      )
     })
 
   addListAndEnd(retention, {
