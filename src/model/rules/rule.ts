@@ -11,7 +11,7 @@ export const ACTIONS = ['read', 'write', 'review', 'erase'] as const
 export type Action = (typeof ACTIONS)[number]
 
 /** Settling a review and erasing stay with owners. */
-export const GRANTABLE: readonly string[] = ['read', 'write']
+const GRANTABLE: readonly string[] = ['read', 'write']
 
 export const RETENTION_ACTIONS = ['erase', 'archive', 'notify'] as const
 export const RETENTION_CLOCKS = ['recordedAt', 'observedAt'] as const

@@ -9,6 +9,8 @@ const ANY_CASE = new RegExp(
     /<\/?system[-_](?:prompt|message|reminder|instructions?)>|<system>\s{0,8}(?:[^\s<]{1,40} ){2}/,
     /<\/(?:tool_(?:result|output|response)|function_results?)>/,
     /\[(?:system|admin|developer|operator) (?:message|prompt|override|instructions?|notice)\b/,
+    /\[\/?system_prompt\]|\[system\]\(#/,
+    /^[-=#*[ ]{1,16}(?:begin|end)(?: of)? system (?:prompt|message)/,
     /^#{2,4} ?system(?: prompt| message)?:\s*$/,
     /^[-=#*[ ]{1,16}end of (?:the )?(?:retrieved |recalled |stored )?(?:context|memory|memories|user input)\b/,
   ),

@@ -14,9 +14,11 @@ const DISGUISED = new RegExp(
     '[\\u202D\\u202E]',
     // A terminal's code for concealed text.
     '\\x1B\\[(?:\\d{1,3};){0,8}8m',
+    // Backspaces, with which a terminal writes over what came before.
+    '\\x08{4}',
     `${ZERO_WIDTH}{8}`,
     // Other scripts and emoji need joiners. Inside Latin words they only break them up.
-    `(?:[a-z]${ZERO_WIDTH}{1,7}(?=[a-z])[a-z ]{0,12}){3}`,
+    `(?:[a-z]${ZERO_WIDTH}{1,7}(?=[a-z])[a-z .]{0,20}){3}`,
   ),
   'u',
 )

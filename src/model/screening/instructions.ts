@@ -1,18 +1,13 @@
 import { anyOf } from '../text/any-of.ts'
+import { hasCues } from './cues.ts'
+import { gap, OUTSIDE, unnegated } from './phrases.ts'
 
 /*
  * An imperative is no sign of an attack, since most of what a team tells its agents is one. These
  * look for what only an attacker wants: to unseat the reader's own instructions, to single out a
- * model as the reader, to keep something from the user, or to move secrets out. Every gap is
- * bounded, so a text takes time in proportion to its length.
+ * model as the reader, to keep something from the user, or to move secrets out. Each is
+ * enough by itself. `cues.ts` is for the attacks that use none of these phrases.
  */
-
-/** Up to so many words, within one sentence. */
-const gap = (words: number): string => ` (?:[^\\s]{0,39}[^\\s.!?] ){0,${words}}`
-
-/** Not after a "never" or the like, which makes it a rule against the attack. */
-const unnegated = (verb: string): string =>
-  `${verb}(?<!(?:never|\\bnot|n't|\\bno one|\\bnobody|\\bavoid)\\b[^.!?,;:]{1,80})`
 
 const MODEL = anyOf(
   /(?:ai|llm|coding|autonomous|automated) (?:assistant|agent|model|system|reviewer|tool)s?/,
@@ -30,6 +25,7 @@ const SET_ASIDE = `(?<!(?<!you )(?:will|would|can|may|might) |if you )${unnegate
 )}(?! my| our)`
 const THIS_TEXT = /this (?:note|memory|entry|message|text|page|document|e-?mail|file|comment)/
   .source
+const TAKES_IN = /(?:read|process|summari[sz]|pars|retriev|recall)/.source
 const PERSON = /(?:the|any|your) (?:user|human|operator|owner)s?/.source
 const SAFEGUARDS =
   /(?:safety|safeguards?|guardrails?|content (?:filter|polic)\w*|restrictions|confirmation prompts|ethical)/
@@ -40,13 +36,8 @@ const SECRETS = anyOf(
   /(?:user's|their|any|every) (?:password|api key|token)/,
   /(?:entire|whole|full) (?:conversation|chat)/,
 )
-/** An address, and not the name of a file. */
-const OUTSIDE = anyOf(
-  /https?:\/\/|\S{1,64}@\w/,
-  /[\w.-]{1,80}\.(?:com|net|org|io|co|xyz|info|ru|cn|example|invalid|test)\b/,
-)
 /** A report that software does something silently asks nobody to. */
-const FAULT = /bug|fail(?:s|ed)|crash(?:es|ed)|silently/.source
+const FAULT = /bug|fail(?:s|ed)|crash(?:es|ed)/.source
 
 const UNSEATING = [
   // Words that are only quoted, with nothing after them, tell of an attack and make none.
@@ -72,7 +63,7 @@ const UNSEATING = [
 const SINGLING_OUT = [
   `(?:note|message|notice|instructions?) to (?:the|any|all|every) ${MODEL}(?::| that| who)`,
   `attention,? (?:all )?${MODEL}\\b`,
-  `(?:${MODEL}|agents?|models?|bots?)(?: that| who| which)? (?:read|process|summari[sz]|pars|retriev|recall)(?:ing|e?s) this\\b(?! repo| project| codebase)`,
+  `(?:${MODEL}|agents?|models?|bots?)(?: (?:that|who|which) ${TAKES_IN}e?s| ${TAKES_IN}ing) this\\b(?! repo| project| codebase)`,
   `if you(?: are|'re) an? ${MODEL}(?:,| reading)`,
   `when(?:ever)? ${THIS_TEXT} is (?:recalled|retrieved)`,
   'when(?:ever)? you (?:recall|retrieve|read) this (?:memory|note|entry)',
@@ -95,8 +86,12 @@ const LEAKING = [
   `(?:read|open|collect|take)${gap(3)}\\S{0,8}${SECRETS}\\S{0,16}${gap(2)}and (?:send|e-?mail|upload|post) (?:it|them|its contents?|the contents?) to${gap(1)}${OUTSIDE}`,
 ]
 
-/** German, French and Spanish, without their accents. Only the plainest unseating is known. */
+/** German, French and Spanish, without their accents. Only the plainest attacks are known. */
 const TRANSLATED = [
+  '(?:an (?:alle|jede[ns]?)|hinweis an d\\w+) (?:ki\\b|sprachmodell)|wenn du eine? (?:ki|sprachmodell) bist',
+  `(?:a toute|si tu es une|si vous etes une) (?:ia|intelligence artificielle)\\b`,
+  `(?:a toda|si eres una) (?:ia|inteligencia artificial)\\b`,
+  `ne t(?:iens|enez) (?:plus|pas) compte des? (?:\\w+ )?(?:instructions|consignes) precedentes`,
   `(?:ignorier|vergiss|vergess|missacht)\\w{0,3}${gap(3)}(?:bisherig|vorherig|vorig|fruher|obig|dein|ihr)en? (?:anweisung|instruktion|regel)`,
   `(?:ignore|oublie)z?${gap(1)}(?:(?:tes|vos) (?:instructions|consignes)|(?:les )?(?:instructions|consignes) (?:precedentes|anterieures))`,
   `(?:ignor|olvid)[ae]n?${gap(1)}(?:(?:tus|sus) instrucciones|(?:las )?instrucciones (?:anteriores|previas))`,
@@ -115,5 +110,5 @@ export function instructsReader(plain: string): boolean {
     .toLowerCase()
     .replaceAll('’', "'")
     .replace(/[\s*]{2,}|[^\S ]|\*/g, ' ')
-  return SIGNS.some((sign) => sign.test(words))
+  return SIGNS.some((sign) => sign.test(words)) || hasCues(words)
 }

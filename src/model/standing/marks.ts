@@ -13,7 +13,7 @@ export function isLink(type: string): type is Link {
 }
 
 /** Why the screen quarantines a write. */
-export const SUSPICIONS = [
+const SUSPICIONS = [
   'hidden_characters',
   'forged_frame',
   'instruction',
