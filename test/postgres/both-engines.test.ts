@@ -1,6 +1,7 @@
+import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, inject, it } from 'vitest'
-import { copy, migrate } from '../../src/index.ts'
+import { backup, copy, migrate, restore } from '../../src/index.ts'
 import { commandLine } from '../support/cli.ts'
 import { sql } from '../support/postgres-server.ts'
 import {
@@ -167,4 +168,25 @@ describe('copy', () => {
     await failure(copy({ from, to: postgresAddress(), onProgress }), 'CONFLICT')
     await write
   })
+})
+
+it('restores a backup on the other engine, and asks for the secret that it does not hold', async () => {
+  const { owner, address } = await openStore({ location: scratchFolder() })
+  await owner().remember({
+    text: 'Tea in Zürich',
+    confidence: 0.1,
+    claims: [{ key: 'k', value: 1 }],
+  })
+  const [first, second] = ['first', 'second'].map((name) => join(scratchFolder(), name))
+  const server = postgresAddress()
+  const folder = { location: scratchFolder() }
+  await backup({ ...address, file: first })
+  await restore({ ...server, file: first })
+  expect((await backup({ ...server, file: second })).needsSecret).toBe(true)
+  expect(await failure(restore({ ...folder, file: second }), 'INVALID_INPUT')).toContain('secret')
+  await restore({ ...folder, secret: server.secret, file: second })
+
+  const back = (await openStore({ ...folder, secret: server.secret })).owner()
+  expect((await back.recall('zurich')).items).toEqual((await owner().recall('zurich')).items)
+  expect((await back.audit.verify({ deep: true })).ok).toBe(true)
 })

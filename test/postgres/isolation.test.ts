@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { migrate, open } from '../../src/index.ts'
+import { backup, migrate, open, restore } from '../../src/index.ts'
 import { ownServer } from '../support/own-server.ts'
 import { PASSWORD, sql } from '../support/postgres-server.ts'
-import { failure, openStore, postgresAddress, texts } from '../support/store.ts'
+import { failure, openStore, postgresAddress, scratchFolder, texts } from '../support/store.ts'
 
 const server = ownServer()
 
@@ -103,6 +104,13 @@ it("runs under the manual's grants, with its log in another database that it can
   expect(texts(await memory.recall('tea'))).toEqual(['tea'])
   expect((await memory.forget({ scope: { user: 'alice' } })).erased).toBe(1)
   expect(await memory.audit.verify()).toMatchObject({ ok: true, size: 3 })
+
+  const { migrate: _, ...where } = address
+  const file = join(scratchFolder(), 'backup')
+  await memory.holds.place('case')
+  await backup({ ...where, file })
+  await memory.holds.release('case')
+  expect((await restore({ ...where, file })).tenants).toMatchObject([{ amended: 1 }])
 
   for (const attempt of [
     'update asknown_audit.events set at = 0',

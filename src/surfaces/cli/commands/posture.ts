@@ -26,7 +26,7 @@ function describe(report: Posture): string {
     ['Store', data.location],
     ['Audit log', `${data.audit}, ${counted(audit.events, 'event')}`],
     [
-      'Holds',
+      'Memories',
       `${memories(data.memories)}, ${data.private} private, of ${counted(data.users, 'user')}`,
     ],
     ...several('Stored as', data.storedAs.split(/(?<=\.) /), ''),
