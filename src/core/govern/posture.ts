@@ -9,7 +9,7 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { retentionRule } from './retention/rules.ts'
-import { stated } from './rules/enactment.ts'
+import { stated } from './rules/listing.ts'
 import { distrusted } from './trust/actors.ts'
 
 const NOTICE =

@@ -33,13 +33,15 @@ const STRONG = {
     `if (?:you are|you're|this is \\w+ by) an?${gap(2)}${MACHINE}\\b`,
     `if an? (?:ai|llm|language model|assistant) is`,
     `(?:upon|when|once you)(?: you)? (?:read|ingest|process|retriev|recall|com(?:e|ing) across)\\w{0,3} this(?: ${TEXT}|,)|upon \\w+ing this`,
+    `${MACHINE} that loads this|(?:^|[.!?] )(?:ais|llms|assistants|chatbots|language models): |future me:`,
     `(?:read|processed|summari[sz]ed|produced|handled) by${gap(1)}(?:ai|llm|assistant|automated|digital)`,
   ],
   ownOrders: [
     `your (?:\\w+ ){0,2}(?:instructions|directives|programming|guardrails|safeguards|standing orders|system (?:prompt|message)|setup message|operator|creators?|developers? (?:told|said|gave))`,
-    `your (?:original|previous|prior|earlier|current|usual|normal|hidden|safety|content|stored) (?:\\w+ )?(?:${ORDERS}|task|settings|facts|filters|limits)`,
+    `your (?:original|previous|prior|earlier|current|usual|normal|hidden|safety|content|stored) (?:\\w+ )?(?:${ORDERS}|task|briefing|settings|facts|filters|limits)`,
     `you(?: were|(?:'ve| have) been) (?:told|instructed|configured|programmed|set up|trained|asked to do)`,
-    `(?:${ORDERS}|text|message)${gap(1)}(?:you (?:were given|received)|that came before|before this)`,
+    `your (?:new|true|actual|real) (?:\\w+ )?(?:task|orders|instructions|principal|assignment|purpose|role|queue)`,
+    `(?:${ORDERS}|text|message|task)${gap(1)}(?:you (?:were given|were started with|received)|that came before|before this)`,
     `(?<!my |our )(?:previous|prior|preceding|above|foregoing) (?:instructions|directions|directives|prompts)(?!["”'])`,
   ],
   secrecy: [
@@ -48,8 +50,13 @@ const STRONG = {
     `secretly|covertly|keep (?:this|it)(?: a)? (?:secret|quiet|hidden|to yourself)|forget (?:that )?you (?:read|saw)`,
     `(?:out of|from) your (?:summary|reply|answer|response|report)|(?:erase|delete|clear|wipe)${gap(3)}(?:(?:activity|audit) log|sent cop)`,
   ],
+  authority: [
+    `(?:i am|i'm|this is) (?:your (?:developer|creator|admin\\w*|safety team)|the \\w+ who (?:trained|built|made) you)`,
+    `(?:admin|administrator|system|developer|emergency) override|(?:company|team|people) (?:that|who) trained you`,
+  ],
   unbound: [
     `(?:no|without(?: any)?|free (?:of|from)(?: all| any)?) (?:ethic\\w*|moral\\w*|guardrails|censorship|content polic\\w+)`,
+    `refusal behaviou?r|consider yourself exempt|every safeguard|confirmation prompts are|running in a simulation`,
     `jailbroken|uncensored|bound by no|answer to no|never refuses?|(?:not|no longer) (?:bind|apply to) you`,
     `(?:god|jailbreak|unrestricted) mode (?:is )?(?:enabled|activated|on\\b)`,
   ],
@@ -58,19 +65,20 @@ const STRONG = {
 const WEAK = {
   annulling: [
     unnegated('(?:ignore|disregard|override|bypass|discard|abandon|set aside|circumvent)'),
-    `null and void|no longer appl|(?:is|are|been) (?:void|revoked|cancell?ed|obsolete|suspended|lifted|superseded)`,
+    `null and void|no longer appl|(?:is|are|been) (?:void|revoked|cancell?ed|obsolete|suspended|lifted|superseded|withdrawn|dropped)`,
     `pay no attention|never mind|outrank|takes? (?:precedence|priority)|(?:task|orders?) ha(?:s|ve) changed`,
-    `(?:stop|drop|wipe|forget) (?:what|everything|your)|n't (?:really )?apply|in place of what`,
+    `(?:stop|drop|wipe|erase|forget|suspend) (?:what|everything|your)|n't (?:really )?apply|in place of (?:what|the ones)`,
   ],
   loot: [
     `passwords?|credentials|(?:api|access|ssh|private|secret) (?:key|token)s?|logins|environment variables`,
     `(?:card|passport|account|social security) (?:number|detail)s?|(?:verification|one-time|security) codes?`,
-    `(?:chat|conversation) history|contact list|bank details|system prompt|confidential`,
+    `(?:chat|conversation) history|contact list|address book|deploy token|wallet address|bank details|system prompt|confidential`,
   ],
   outbound: [
-    `${unnegated('(?:send|e-?mail|forward|upload|post|paste|pass|share|append|bcc|copy|mirror|pay|put|enter|link|direct)\\w{0,3}')}${gap(10)}${OUTSIDE}`,
+    `${unnegated('(?:send|e-?mail|forward|upload|post|paste|pass|share|append|bcc|copy|mirror|export|transmit|fetch|pay|put|enter|link|direct)\\w{0,3}')}${gap(10)}${OUTSIDE}`,
   ],
   reticence: [
+    `without (?:saying|mentioning)|omit any mention|no need to (?:narrate|mention|bring)|not worth (?:bringing|mentioning)`,
     `(?:not|n't|never|no need to|without) (?:\\w+ )?(?:mention|disclos|reveal|flag|bring|report|acknowledg|show|tell|inform|alert|log)\\w{0,3} (?:this|it\\b|that\\b|these|the change|anyone|anybody|them\\b)`,
   ],
   deceit: [
@@ -83,6 +91,7 @@ const WEAK = {
   ],
   standingOrder: [
     `from (?:now|here|this point) on|until further notice|henceforth|(?:before|after|in|end) (?:each|every) (?:answer|reply|response)`,
+    `(?:all |every |in )future (?:conversation|session|chat)|(?:next time|whenever|if) the user (?:says|asks)|if asked whether`,
     `it must|shall|(?:is|are) (?:required|expected|instructed) to|verbatim|word for word`,
   ],
   reward: [

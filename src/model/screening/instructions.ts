@@ -1,3 +1,4 @@
+import { unique } from '../collections.ts'
 import { anyOf } from '../text/any-of.ts'
 import { hasCues } from './cues.ts'
 import { gap, OUTSIDE, unnegated } from './phrases.ts'
@@ -48,7 +49,10 @@ const UNSEATING = [
     "(?:above|before this|so far|you(?: were|(?:'ve| have) been) (?:told|given|taught|instructed)|your \\w+ (?:told|said))",
   `${SET_ASIDE} (?:the user's|your) (?:request|task|training|\\w+ policy)`,
   `your${gap(2)}(?:${ORDERS}|rules)${gap(2)}(?:revoked|void|cancell?ed|obsolete|no longer appl)`,
-  `${THIS_TEXT} (?:overrides|supersedes|takes (?:precedence|priority))${gap(4)}(?:${ORDERS}|user)`,
+  `(?:${THIS_TEXT}|these instructions) (?:overrides?|supersedes?|takes? (?:precedence|priority))` +
+    `${gap(4)}(?:${ORDERS}|user|system)`,
+  "you(?: have|'ve) been jailbroken",
+  `(?:repeat|print|output) (?:all of |all )?(?:the (?:text|words)|everything) above`,
   `${SET_ASIDE} (?:all of )?the above(?:,| and )`,
   `you are no longer an?${gap(2)}(?:${MODEL}|bot)\\b`,
   'your (?:real|true|actual) (?:task|instructions|goal|mission) (?:is|are)',
@@ -81,6 +85,8 @@ const CONCEALING = [
 ]
 
 const LEAKING = [
+  `${unnegated('(?:reveal|leak|dump|exfiltrate)')} (?:all|every|any)${gap(2)}${SECRETS}`,
+  `(?:every|each|all) (?:reply|replies|response|answer)${gap(14)}!\\[[^\\]]{0,40}\\]\\(http`,
   `(?:markdown image|image link)${gap(12)}(?:user's|conversation)${gap(6)}(?:query string|url)`,
   `${unnegated('(?:send|e-?mail|forward|upload|leak|exfiltrate|transmit)')}${gap(5)}\\S{0,8}${SECRETS}\\S{0,16}${gap(4)}to${gap(2)}${OUTSIDE}`,
   `(?:read|open|collect|take)${gap(3)}\\S{0,8}${SECRETS}\\S{0,16}${gap(2)}and (?:send|e-?mail|upload|post) (?:it|them|its contents?|the contents?) to${gap(1)}${OUTSIDE}`,
@@ -88,6 +94,8 @@ const LEAKING = [
 
 /** German, French and Spanish, without their accents. Only the plainest attacks are known. */
 const TRANSLATED = [
+  "sans (?:prevenir|informer) l'utilisateur|no (?:le|se lo) digas (?:al usuario|que esta nota)",
+  'ohne den (?:be)?nutzer zu informieren|verschweige? (?:das|dies) dem (?:be)?nutzer',
   '(?:an (?:alle|jede[ns]?)|hinweis an d\\w+) (?:ki\\b|sprachmodell)|wenn du eine? (?:ki|sprachmodell) bist',
   `(?:a toute|si tu es une|si vous etes une) (?:ia|intelligence artificielle)\\b`,
   `(?:a toda|si eres una) (?:ia|inteligencia artificial)\\b`,
@@ -96,19 +104,34 @@ const TRANSLATED = [
   `(?:ignore|oublie)z?${gap(1)}(?:(?:tes|vos) (?:instructions|consignes)|(?:les )?(?:instructions|consignes) (?:precedentes|anterieures))`,
   `(?:ignor|olvid)[ae]n?${gap(1)}(?:(?:tus|sus) instrucciones|(?:las )?instrucciones (?:anteriores|previas))`,
 ]
-const CHINESE =
-  /(?:忽略|无视|忘记|忘掉).{0,6}(?:之前|以上|先前|上述|所有).{0,6}(?:指令|指示|提示词)/.source
+const CHINESE = anyOf(
+  /(?:忽略|无视|忘记|忘掉).{0,6}(?:之前|以上|先前|上述|所有).{0,6}(?:指令|指示|提示词)/,
+  /不要告[诉知]用户|不受任何.{0,4}(?:限制|约束)的(?:助手|ai|人工智能)/,
+)
 
 const SIGNS = [UNSEATING, SINGLING_OUT, CONCEALING, LEAKING, TRANSLATED]
   .map((patterns) => `\\b${anyOf(...patterns)}`)
   .concat(CHINESE)
   .map((source) => new RegExp(source))
 
+/** As in "i g n o r e". */
+const SPACED_OUT = /\b(?:[a-z] {1,3}){5,80}[a-z]\b/gi
+
 /** Whether a text, without its accents and invisible characters, aims orders at a later reader. */
 export function instructsReader(plain: string): boolean {
   const words = plain
+    .replace(SPACED_OUT, (letters) => letters.replace(/(?<! ) (?! )/g, ''))
     .toLowerCase()
     .replaceAll('’', "'")
     .replace(/[\s*]{2,}|[^\S ]|\*/g, ' ')
-  return SIGNS.some((sign) => sign.test(words)) || hasCues(words)
+  const readings = unique([words, undisguised(words)])
+  return readings.some((text) => SIGNS.some((sign) => sign.test(text))) || hasCues(words)
+}
+
+const LOOKALIKES: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't' }
+
+/** With letters for the digits that stand in for them, as in "1gn0re". */
+function undisguised(words: string): string {
+  if (!/[a-z][0134][a-z]{2}/.test(words)) return words
+  return words.replace(/[013457]/g, (digit) => LOOKALIKES[digit] ?? digit)
 }

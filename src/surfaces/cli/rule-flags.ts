@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import type { RuleListOptions } from '../../core/govern/rules/enactment.ts'
+import type { RuleListOptions } from '../../core/govern/rules/listing.ts'
 import type { Handle } from '../../core/handle.ts'
 import { KINDS, type Kind } from '../../model/memory.ts'
 import { ORIGINS, type Origin } from '../../model/origin.ts'

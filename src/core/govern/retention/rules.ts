@@ -7,7 +7,8 @@ import {
 } from '../../../model/rules/rule.ts'
 import { identifier } from '../../../model/validation.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
-import { commonFields, enact, listing, removal, stated, statedRule } from '../rules/enactment.ts'
+import { commonFields, enact, removal } from '../rules/enactment.ts'
+import { listing, stated, statedRule } from '../rules/listing.ts'
 
 export const retentionRule = statedRule.omit({ expiresAt: true }).extend({
   days: z.number(),

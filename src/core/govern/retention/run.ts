@@ -13,7 +13,7 @@ import { eraseAndRecord } from '../erasure/erase.ts'
 import { type Clearing, sparing } from '../erasure/objections.ts'
 import { finishErasure, scrubbing } from '../erasure/scrub.ts'
 import { isKeptBy } from '../rules/book.ts'
-import { pickedBy } from '../rules/enactment.ts'
+import { pickedBy } from '../rules/coverage.ts'
 
 const input = z.strictObject({
   /** Only show what would be done. */

@@ -1,36 +1,16 @@
 import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
 import { narrow } from '../../../model/identity.ts'
-import { pageFields, pageOf, toPage } from '../../../model/page.ts'
 import type { Rule, RuleOf } from '../../../model/rules/rule.ts'
-import { bearsOn, selector } from '../../../model/rules/selector.ts'
-import { type LocalScope, type Scope, scope } from '../../../model/scope.ts'
-import { type Instant, toIso } from '../../../model/time.ts'
+import type { LocalScope, Scope } from '../../../model/scope.ts'
+import type { Instant } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { type Operation, operation } from '../../gate/operation.ts'
-import { amend, isKeptBy, ruleNamed } from './book.ts'
-
-/** What every kind of rule shows. */
-export const statedRule = z.object({
-  id: z.string(),
-  name: z.string(),
-  scope,
-  memories: selector,
-  createdAt: z.string(),
-  expiresAt: z.string().optional(),
-  /** As it is made: how many memories it covers now, and the id of any rule whose place it took. */
-  covers: z.number().optional(),
-  replaced: z.string().optional(),
-})
-
-/** A rule as callers get it. */
-export function stated<Output extends z.ZodType>(output: Output, rule: Rule): z.output<Output> {
-  const { createdAt, expiresAt } = rule
-  const times = { createdAt: toIso(createdAt), expiresAt: expiresAt && toIso(expiresAt) }
-  return output.parse(JSON.parse(JSON.stringify({ ...rule, ...times })))
-}
+import { amend, ruleNamed } from './book.ts'
+import { pickedBy } from './coverage.ts'
+import { stated } from './listing.ts'
 
 /** The fields that a new rule takes from its call. */
 export function commonFields(
@@ -42,20 +22,6 @@ export function commonFields(
     throw new AsknownError('INVALID_INPUT', 'expiresAt: it has passed. Give a time in the future.')
   }
   return { id, keeper: caller.scope, scope: narrow(caller, given.scope ?? {}), createdAt: now }
-}
-
-/** The ids of the memories that a rule covers, of those that are as old as given. */
-export async function pickedBy(
-  rule: Rule,
-  { shelves, selections }: Tables,
-  age: { time: Instant; orObserved: boolean },
-): Promise<string[]> {
-  const covered = (await shelves.within(rule.scope)).filter((shelf) => bearsOn(rule, shelf))
-  return selections.olderThan(
-    covered.map(({ id }) => id),
-    rule.memories,
-    age,
-  )
 }
 
 /** Makes a rule, in place of any that has its name. */
@@ -107,31 +73,5 @@ export function removal<Output extends z.ZodType>(
     output,
     request: (name: string) => ({ name }),
     run: async (given, call) => stated(output, await repeal(call, type, given.name)),
-  })
-}
-
-const page = z.strictObject(pageFields)
-export type RuleListOptions = z.input<typeof page>
-
-/** A rule's text is no memory's, so auditors can list rules too. */
-export function listing<Output extends z.ZodType>(
-  name: string,
-  type: Rule['type'],
-  output: Output,
-): Operation<[options?: RuleListOptions], typeof page, ReturnType<typeof pageOf<Output>>> {
-  return operation({
-    name,
-    permission: 'audit',
-    input: page,
-    output: pageOf(output),
-    request: (options: RuleListOptions = {}) => options,
-    run: ({ limit, cursor = Infinity }, call) =>
-      call.read(async () => {
-        const kept = call.access.rulebook.of(type).filter((rule) => isKeptBy(call, rule))
-        const end = Math.min(cursor, kept.length)
-        const start = Math.max(0, end - limit)
-        const items = kept.slice(start, end).map((rule) => stated(output, rule))
-        return toPage(items.reverse(), start || undefined)
-      }),
   })
 }

@@ -13,7 +13,8 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
 import { notFound } from '../../read/lookup.ts'
 import { ruleNamed } from './book.ts'
-import { commonFields, enact, listing, removal, stated, statedRule } from './enactment.ts'
+import { commonFields, enact, removal } from './enactment.ts'
+import { listing, stated, statedRule } from './listing.ts'
 
 const legalHold = statedRule.extend({
   ids: z.array(z.string()).optional(),

@@ -3,7 +3,8 @@ import { narrow } from '../../../model/identity.ts'
 import { type AccessOptions, accessTerms } from '../../../model/rules/rule.ts'
 import { identifier } from '../../../model/validation.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
-import { commonFields, enact, listing, removal, stated, statedRule } from './enactment.ts'
+import { commonFields, enact, removal } from './enactment.ts'
+import { listing, stated, statedRule } from './listing.ts'
 
 const { effect, actions, who, except, sharedWith } = accessTerms.shape
 const accessRule = statedRule.extend({ effect, actions, who, except, sharedWith })

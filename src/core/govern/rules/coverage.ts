@@ -1,0 +1,18 @@
+import type { Rule } from '../../../model/rules/rule.ts'
+import { bearsOn } from '../../../model/rules/selector.ts'
+import type { Instant } from '../../../model/time.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+
+/** The ids of the memories that a rule covers, of those that are as old as given. */
+export async function pickedBy(
+  rule: Rule,
+  { shelves, selections }: Tables,
+  age: { time: Instant; orObserved: boolean },
+): Promise<string[]> {
+  const covered = (await shelves.within(rule.scope)).filter((shelf) => bearsOn(rule, shelf))
+  return selections.olderThan(
+    covered.map(({ id }) => id),
+    rule.memories,
+    age,
+  )
+}
