@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import type { Link } from '../../model/audit/chain.ts'
 import type { ExportLine } from '../../model/audit/export.ts'
-import { unique } from '../../model/collections.ts'
 import { toJsonLine } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { pageOf } from '../../model/page.ts'
@@ -65,8 +64,7 @@ export async function toLines(
   events: readonly Link[],
   withNames: boolean,
 ): Promise<ExportLine[]> {
-  const referring = withNames ? events : []
-  const used = await names.byIds(unique(referring.flatMap(({ actor, scope }) => [actor, scope])))
+  const used = await names.usedBy(withNames ? events : [])
   const rules = await ruleTexts.byIds(events.map(({ id }) => id))
   return [
     ...used.map((name) => ({ name })),

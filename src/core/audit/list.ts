@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Link } from '../../model/audit/chain.ts'
 import { eventDetail, parseDetail } from '../../model/audit/event.ts'
 import type { Name } from '../../model/audit/names.ts'
-import { keyBy, unique } from '../../model/collections.ts'
+import { keyBy } from '../../model/collections.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { isMemoryId } from '../../model/ids.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
@@ -57,7 +57,7 @@ export const listEvents = operation({
     return call.runtime.log.read(tenant, async ({ events, names }) => {
       const found = await events.search({ ...filter, scope }, cursor, limit + 1)
       const links = found.slice(0, limit)
-      const used = await names.byIds(unique(links.flatMap((link) => [link.actor, link.scope])))
+      const used = await names.usedBy(links)
       const named = keyBy(used, ({ id }) => id)
       const items = links.map((link) => toAuditEvent(link, named))
       return toPage(items, found.length > limit ? links.at(-1)?.seq : undefined)

@@ -65,6 +65,11 @@ export function digestOf({ id, sealed }: RuleText): string {
   return hash('sha256', `${id}\n${sealed}`, 'base64url')
 }
 
+/** The memories that a write stored, without those that were there already. */
+export function storedBy({ memories = [], commitments = [] }: EventDetail = {}): string[] {
+  return memories.filter((_, at) => commitments[at])
+}
+
 /** Only an erasure says whether it blocks. */
 export function isErasure(detail: EventDetail): detail is EventDetail & { block: boolean } {
   return detail.block !== undefined

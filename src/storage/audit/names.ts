@@ -1,6 +1,7 @@
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
 import { newSalt } from '../../model/audit/event.ts'
 import { type Name, nameId, type SaltedName } from '../../model/audit/names.ts'
+import { unique } from '../../model/collections.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import { scopeIs, scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
 import { Table } from '../table.ts'
@@ -29,7 +30,9 @@ export class Names extends Table<AuditSchema> {
     }
   }
 
-  byIds(ids: readonly string[]): Promise<SaltedName[]> {
+  /** The names of these events' actors and scopes, less those that are erased. */
+  usedBy(events: readonly { actor: string; scope: string }[]): Promise<SaltedName[]> {
+    const ids = unique(events.flatMap(({ actor, scope }) => [actor, scope]))
     return this.#select(this.dialect.oneOf('id', ids))
   }
 

@@ -1,5 +1,5 @@
 import type { Head, Link } from '../../../model/audit/chain.ts'
-import { digestOf, type EventDetail, parseDetail } from '../../../model/audit/event.ts'
+import { digestOf, type EventDetail, parseDetail, storedBy } from '../../../model/audit/event.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Keys } from '../../../model/keys.ts'
 import type { Rule } from '../../../model/rules/rule.ts'
@@ -49,8 +49,7 @@ async function withAllOfScopes({ events }: LogTables, entries: Entry[]): Promise
     const entry = byName.get(scope)
     // A later write can reach the log before the erasure does, and then has the old name.
     if (!entry || at >= entry.at) continue
-    const { memories = [], commitments = [] } = parseDetail(detail) ?? {}
-    entry.memories?.push(...memories.filter((_, place) => commitments[place]))
+    entry.memories?.push(...storedBy(parseDetail(detail)))
   }
   return entries
 }

@@ -2,10 +2,10 @@ import { unique } from '../../../model/collections.ts'
 import type { Outline } from '../../../model/memory.ts'
 import { forbiddenBy } from '../../../model/rules/access.ts'
 import { inWords, type Rule } from '../../../model/rules/rule.ts'
-import type { LocalScope } from '../../../model/scope.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
+import { sourcesOf } from '../../read/lookup.ts'
 import { withDerived } from './erase.ts'
 
 /** What can be erased of some memories. */
@@ -32,11 +32,7 @@ async function objectionsTo(
   rules: readonly Rule[],
 ): Promise<Objection[]> {
   if (rules.length === 0) return []
-  const sources = await tables.shelves.byIds(unique(filed.flatMap((one) => one.writtenFrom ?? [])))
-  const scopes = new Map<number | undefined, LocalScope>(
-    sources.map(({ id, scope }) => [id, scope]),
-  )
-  const writtenFrom = new Map(filed.map((one) => [one.id, scopes.get(one.writtenFrom)]))
+  const writtenFrom = await sourcesOf(tables, filed)
   return (await tables.memories.outlines('id', [...writtenFrom.keys()])).flatMap((memory) => {
     const scope = writtenFrom.get(memory.id) ?? memory.scope
     const rule = access.firstOn(rules, memory) ?? access.firstOn(rules, { ...memory, scope })

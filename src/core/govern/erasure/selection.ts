@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { keyBy, unique } from '../../../model/collections.ts'
+import { unique } from '../../../model/collections.ts'
 import { reachOf } from '../../../model/identity.ts'
 import { memoryId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
@@ -8,7 +8,7 @@ import { listOf } from '../../../model/validation.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
-import { notFound, tombstonesInReach } from '../../read/lookup.ts'
+import { expectFound, tombstonesInReach } from '../../read/lookup.ts'
 
 /** Some memories by id, or all those within a scope. */
 export const selection = z
@@ -34,8 +34,6 @@ export async function filedByIds(
   const shelves = await tables.shelves.byIds(unique(filed.map(({ shelf }) => shelf)))
   const reached = new Set(shelves.filter((shelf) => reaches(reach, shelf)).map(({ id }) => id))
   const live = filed.filter(({ shelf }) => reached.has(shelf))
-  const known = keyBy([...live, ...(await tombstonesInReach(call, tables, ids))], ({ id }) => id)
-  const missing = ids.find((id) => !known.has(id))
-  if (missing !== undefined) throw notFound(missing)
+  expectFound(ids, [...live, ...(await tombstonesInReach(call, tables, ids))])
   return live
 }

@@ -4,7 +4,7 @@ import { LIMITS } from '../../../model/limits.ts'
 import { counts } from '../../../model/standing/marks.ts'
 import { listOf } from '../../../model/validation.ts'
 import { operation } from '../../gate/operation.ts'
-import { notFound, outlinesInReach } from '../../read/lookup.ts'
+import { expectFound, outlinesInReach } from '../../read/lookup.ts'
 
 export const unarchive = operation({
   name: 'retention.unarchive',
@@ -16,8 +16,7 @@ export const unarchive = operation({
   run: ({ ids }, call) =>
     call.commit(async (tables, now) => {
       const seen = await outlinesInReach(tables, call.clearance, ids)
-      const missing = ids.find((id) => !seen.has(id))
-      if (missing !== undefined) throw notFound(missing)
+      expectFound(ids, seen.values())
       for (const memory of seen.values()) call.access.expect('write', memory)
       const archivals = (await tables.marks.find('memory', ids)).filter(
         (mark) => mark.type === 'archive' && counts(mark, now),

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { keyBy } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import {
   type LegalHold as Hold,
@@ -11,7 +10,7 @@ import { isWithin } from '../../../model/scope.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation, withOptions } from '../../gate/operation.ts'
-import { notFound } from '../../read/lookup.ts'
+import { expectFound } from '../../read/lookup.ts'
 import { ruleNamed } from './book.ts'
 import { commonFields, enact, removal } from './enactment.ts'
 import { listing, stated, statedRule } from './listing.ts'
@@ -49,7 +48,5 @@ export const releaseHold = removal('holds.release', 'hold', legalHold)
 
 async function expectInScope({ memories }: Tables, { ids = [], scope }: Hold): Promise<void> {
   const found = (await memories.outlines('id', ids)).filter((one) => isWithin(one.scope, scope))
-  const known = keyBy(found, ({ id }) => id)
-  const missing = ids.find((id) => !known.has(id))
-  if (missing !== undefined) throw notFound(missing)
+  expectFound(ids, found)
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Link } from '../../../model/audit/chain.ts'
-import { parseDetail } from '../../../model/audit/event.ts'
-import { keyBy, unique } from '../../../model/collections.ts'
+import { parseDetail, storedBy } from '../../../model/audit/event.ts'
+import { keyBy } from '../../../model/collections.ts'
 import { unlessFault } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { pageFields, pageOf, toPage } from '../../../model/page.ts'
@@ -54,7 +54,7 @@ export const exposure = operation({
     return call.runtime.log.read(tenant, async ({ events, names }) => {
       const written = await writtenBy(events, { scope, actor, since })
       const all = await readersOf(events, { scope, since }, written)
-      const used = await names.byIds(unique(all.flatMap(({ last }) => [last.actor, last.scope])))
+      const used = await names.usedBy(all.map(({ last }) => last))
       const named = keyBy(used, ({ id }) => id)
       const others = all.filter(
         ({ last }) => last.seq < cursor && named.get(last.actor)?.actor !== actor,
@@ -78,9 +78,8 @@ export const exposure = operation({
 async function writtenBy(events: Events, filter: EventFilter): Promise<Set<string>> {
   const written = new Set<string>()
   for await (const { detail } of events.matching({ ...filter, having: 'commitments' })) {
-    const { memories = [], commitments = [], abandoned } = parseDetail(detail) ?? {}
-    if (abandoned) continue
-    for (const id of memories.filter((_, at) => commitments[at])) written.add(id)
+    const said = parseDetail(detail)
+    if (!said?.abandoned) for (const id of storedBy(said)) written.add(id)
   }
   return written
 }

@@ -1,10 +1,10 @@
-import { keyBy, unique } from '../../../model/collections.ts'
 import type { Outline } from '../../../model/memory.ts'
 import type { Instant } from '../../../model/time.ts'
 import { type Outcome, type OutcomeType, trustOf } from '../../../model/trust/score.ts'
 import { rounded, type Writer, type WriterTrust } from '../../../model/trust/writer.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
+import { sourcesOf } from '../../read/lookup.ts'
 import { writerFor } from './writers.ts'
 
 export type Finding = Pick<Outcome, 'type' | 'memory' | 'relayed'>
@@ -60,16 +60,14 @@ export async function judge(
 
 /** By id, the user of the scope that each memory was written from. */
 export async function usersBehind(
-  { memories, shelves }: Tables,
+  tables: Tables,
   outlines: readonly Outline[],
 ): Promise<Map<string, string | undefined>> {
   const users = new Map(outlines.map(({ id, scope }) => [id, scope.user]))
-  const filed = await memories.filings(
+  const filed = await tables.memories.filings(
     'id',
     [...users.keys()].filter((id) => users.get(id) === undefined),
   )
-  const sources = await shelves.byIds(unique(filed.flatMap(({ writtenFrom }) => writtenFrom ?? [])))
-  const byShelf = keyBy(sources, ({ id }): number | undefined => id)
-  for (const { id, writtenFrom } of filed) users.set(id, byShelf.get(writtenFrom)?.scope.user)
+  for (const [id, source] of await sourcesOf(tables, filed)) users.set(id, source?.user)
   return users
 }
