@@ -7,6 +7,8 @@ export { type RestoredTenant, type RestoreOptions, restore } from './core/backup
 export type { ExportOptions } from './core/export/export.ts'
 export type { ImportOptions } from './core/export/import.ts'
 export type { ImportResult } from './core/export/intake.ts'
+export type { CaptureOptions, CaptureResult } from './core/extraction/capture.ts'
+export type { Reprocessing, ReprocessOptions } from './core/extraction/reprocess.ts'
 export type { FactOptions, HistoryOptions } from './core/facts/fact.ts'
 export type { KeyDefinition, KeyListOptions } from './core/facts/keys.ts'
 export type { Erasures, ErasuresOptions } from './core/govern/erasure/erasures.ts'
@@ -29,7 +31,24 @@ export type { Undoing, UndoOptions } from './core/govern/trust/undo.ts'
 export type { Handle } from './core/handle.ts'
 export type { Feedback, FeedbackResult } from './core/learning/feedback.ts'
 export type { LearningReport, LearningReset } from './core/learning/learning.ts'
-export type { EmbedCall, Embedder, ModelCall, Reranker } from './core/models/model.ts'
+export type {
+  EmbedCall,
+  Embedder,
+  ExtractCall,
+  Extractor,
+  LanguageModel,
+  MeteredCall,
+  ModelCall,
+  Prompt,
+  Reranker,
+} from './core/models/model.ts'
+export type {
+  Episode,
+  EpisodeInput,
+  EpisodeResult,
+  PracticeOptions,
+} from './core/procedures/episodes.ts'
+export type { Procedure } from './core/procedures/procedures.ts'
 export type { GetOptions } from './core/read/get.ts'
 export type { ListOptions } from './core/read/list.ts'
 export type { Relative } from './core/read/relatives.ts'
@@ -51,6 +70,13 @@ export { type CopiedTenant, type CopyOptions, copy } from './core/upkeep/copy.ts
 export type { Check, Report } from './core/upkeep/doctor.ts'
 export { migrate } from './core/upkeep/migrate.ts'
 export type { UpkeepOptions, UpkeepReport } from './core/upkeep/upkeep.ts'
+export type { ViewOptions } from './core/views/deliver.ts'
+export type { PageOptions } from './core/views/page.ts'
+export type { PersonaOptions } from './core/views/persona.ts'
+export type { ProfileOptions } from './core/views/profile.ts'
+export type { PageDefinition, PageListOptions } from './core/views/templates.ts'
+export type { TopicsOptions } from './core/views/topics.ts'
+export type { VerdictOptions } from './core/views/verdicts.ts'
 export type { WorkReport } from './core/work/worker.ts'
 export type { WriteRefusal } from './core/write/remember.ts'
 export type { WriteResult } from './core/write/results.ts'
@@ -62,8 +88,11 @@ export type { Fault, Verdict } from './model/audit/chain.ts'
 export type { Checkpoint } from './model/audit/checkpoint.ts'
 export { type ExportVerdict, type VerifyExportOptions, verifyExport } from './model/audit/export.ts'
 export { type PersonReceipt, verifyReceipt } from './model/audit/receipt.ts'
+export type { Message } from './model/conversation/messages.ts'
 export { AsknownError, type ErrorCode } from './model/errors.ts'
 export type { ExportRecord } from './model/export/record.ts'
+export type { Admit } from './model/extraction/admission.ts'
+export type { ExtractedClaim, KnownKey, Turn } from './model/extraction/extractor.ts'
 export type { ClaimInput, StatedClaim } from './model/facts/claim.ts'
 export type { Comparison, Condition, Context } from './model/facts/condition.ts'
 export type { KeyOptions } from './model/facts/definition.ts'
@@ -85,3 +114,5 @@ export type { Temperature } from './model/temperature.ts'
 export type { Time } from './model/time.ts'
 export type { TrustStatus } from './model/trust/score.ts'
 export type { WriterTrust } from './model/trust/writer.ts'
+export type { PageTemplate } from './model/views/template.ts'
+export type { Block, Line, View } from './model/views/view.ts'

@@ -10,6 +10,7 @@ import type { FactOptions, HistoryOptions } from './facts/fact.ts'
 import type { KeyDefinition, KeyListOptions } from './facts/keys.ts'
 import type { Erasures, ErasuresOptions } from './govern/erasure/erasures.ts'
 import type { Governance } from './governance.ts'
+import type { Knowledge } from './knowledge.ts'
 import type { Feedback, FeedbackResult } from './learning/feedback.ts'
 import type { LearningReport, LearningReset } from './learning/learning.ts'
 import type { GetOptions } from './read/get.ts'
@@ -29,7 +30,7 @@ import type { WriteRefusal } from './write/remember.ts'
 import type { WriteResult } from './write/results.ts'
 
 /** A store as one caller sees it. Every call is checked against that identity, and logged. */
-export interface Handle extends Governance {
+export interface Handle extends Governance, Knowledge {
   /**
    * Saves a memory. It is on disk when this returns.
    *

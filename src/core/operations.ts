@@ -7,6 +7,8 @@ import { listEvents } from './audit/list.ts'
 import { verify } from './audit/verify.ts'
 import { exportMemories } from './export/export.ts'
 import { importExport } from './export/import.ts'
+import { capture } from './extraction/capture.ts'
+import { reprocess } from './extraction/reprocess.ts'
 import { fact, history } from './facts/fact.ts'
 import { defineKey, listKeys } from './facts/keys.ts'
 import type { Operation } from './gate/operation.ts'
@@ -35,6 +37,8 @@ import { exposure } from './govern/trust/exposure.ts'
 import { undo } from './govern/trust/undo.ts'
 import { feedback } from './learning/feedback.ts'
 import { resetLearning, showLearning } from './learning/learning.ts'
+import { evaluateEpisode, listEpisodes, recordEpisode } from './procedures/episodes.ts'
+import { approveProcedure, listProcedures } from './procedures/procedures.ts'
 import { get } from './read/get.ts'
 import { list } from './read/list.ts'
 import { why } from './read/why.ts'
@@ -51,6 +55,12 @@ import { createToken, listTokens, revokeToken } from './tokens/tokens.ts'
 import { doctor } from './upkeep/doctor.ts'
 import { reindex } from './upkeep/reindex.ts'
 import { upkeep } from './upkeep/upkeep.ts'
+import { getPage } from './views/page.ts'
+import { getPersona } from './views/persona.ts'
+import { profile } from './views/profile.ts'
+import { definePage, listPages, removePage } from './views/templates.ts'
+import { topics } from './views/topics.ts'
+import { acceptPattern, rejectPattern } from './views/verdicts.ts'
 import { remember, rememberAll, rememberEach } from './write/remember.ts'
 
 /** Every operation, laid out as a handle offers them. */
@@ -58,6 +68,8 @@ export const OPERATIONS = {
   remember,
   rememberAll,
   rememberEach,
+  capture,
+  reprocess,
   recall,
   brief,
   feedback,
@@ -83,6 +95,12 @@ export const OPERATIONS = {
   import: importExport,
   reindex,
   posture,
+  profile,
+  topics,
+  persona: { get: getPersona, accept: acceptPattern, reject: rejectPattern },
+  pages: { define: definePage, get: getPage, list: listPages, remove: removePage },
+  episodes: { record: recordEpisode, evaluate: evaluateEpisode, list: listEpisodes },
+  procedures: { list: listProcedures, approve: approveProcedure },
   review: { list: listReviews, accept, reject, coexist },
   learning: { show: showLearning, reset: resetLearning },
   keys: { define: defineKey, list: listKeys },

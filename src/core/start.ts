@@ -1,21 +1,24 @@
 import pLimit from 'p-limit'
 import QuickLRU from 'quick-lru'
 import { unlessFault } from '../model/errors.ts'
+import type { Admit } from '../model/extraction/admission.ts'
 import { newEventId, newMemoryId } from '../model/ids.ts'
-import type { Instant } from '../model/time.ts'
+import { HOUR, type Instant } from '../model/time.ts'
 import { type Address, openStorage } from '../storage/open.ts'
 import type { CheckoutFinder } from './anchors/checkout.ts'
 import { Recorder } from './audit/recorder.ts'
 import type { Services } from './gate/call.ts'
 import { Gate } from './gate/gate.ts'
-import { contentsOf, type Runtime } from './gate/runtime.ts'
+import type { Runtime } from './gate/runtime.ts'
 import { Ledger } from './govern/erasure/ledger.ts'
 import type { ModelSet } from './models/model.ts'
 import { Space } from './models/space.ts'
 import { Embedding } from './work/embedding.ts'
-import { Worker } from './work/worker.ts'
+import type { Job } from './work/worker.ts'
+import { Workers } from './work/workers.ts'
 
 const CACHED_TENANTS = 1000
+const CACHED_PROSE = { maxSize: 200, maxAge: HOUR }
 
 export interface Started extends Services {
   gate: Gate
@@ -28,18 +31,21 @@ interface Settings {
   models?: ModelSet | undefined
   checkoutAround?: CheckoutFinder
   background?: boolean
+  admit?: Admit | undefined
+  /** Left out by whoever does no background work, and so need not load it. */
+  extraction?(runtime: Runtime, gate: Gate): Job
 }
 
-const NO_MODELS: ModelSet = { timeout: 0 }
+const NO_MODELS: ModelSet = { timeout: 0, budget: { tokens: 0 } }
 
 /** Opens the storage, and puts the gate in front of it. */
 export async function start(
   address: Address,
-  { migrate, clock, models = NO_MODELS, checkoutAround, background = false }: Settings,
+  { migrate, clock, models = NO_MODELS, checkoutAround, background = false, ...settings }: Settings,
 ): Promise<Started> {
   const storage = await openStorage(address, { migrate })
   const { log, places, isLogApart, contents, learning } = storage
-  const { embedder, reranker, timeout } = models
+  const { embedder, ...others } = models
   const space = embedder && new Space(embedder)
   const runtime: Runtime = {
     log,
@@ -47,7 +53,9 @@ export async function start(
     isLogApart,
     contents,
     learning,
-    models: { space, reranker, timeout },
+    models: { space, ...others },
+    admit: settings.admit,
+    prose: new QuickLRU(CACHED_PROSE),
     checkoutAround,
     lastPatterns: new QuickLRU({ maxSize: CACHED_TENANTS }),
     rulebooks: new QuickLRU({ maxSize: CACHED_TENANTS }),
@@ -58,27 +66,28 @@ export async function start(
   }
   const recorder = new Recorder(runtime)
   const ledger = new Ledger(runtime, recorder)
-  const tenants = async (): Promise<string[]> => contentsOf(runtime).memory.tenants()
-  const worker =
-    space &&
-    new Worker(new Embedding({ runtime, recorder, ledger }, space), tenants, { background })
-  const services = { runtime, recorder, ledger, worker }
+  const workers = new Workers({ background })
+  const services = { runtime, recorder, ledger, workers }
   const gate = new Gate(services)
+  workers.employ({
+    extraction: settings.extraction?.(runtime, gate),
+    embedding: space && new Embedding(services, space),
+  })
   const close = async (): Promise<void> => {
     try {
-      await gate.close()
-      await worker?.close()
+      await Promise.all([workers.close(), gate.close()])
       await recorder.close()
     } finally {
       space?.close()
       await storage.close()
-      for (const model of [embedder, reranker]) await model?.close?.()
+      for (const model of [embedder, others.reranker, others.extractor, others.writer])
+        await model?.close?.()
     }
   }
   try {
     // Erased bytes should not lie in a restored file until their tenant is next used.
     if (places.store.isLocal) await ledger.catchUpAll()
-    if (worker) await unlessFault(worker.resume())
+    await unlessFault(workers.resume())
   } catch (error) {
     await close()
     throw error

@@ -1,10 +1,12 @@
 import * as z from 'zod'
 import { AsknownError } from '../model/errors.ts'
+import { ADMITS } from '../model/extraction/admission.ts'
 import { type Caller, callerOf, type Identity } from '../model/identity.ts'
 import { time } from '../model/time.ts'
 import { aFunction, validate } from '../model/validation.ts'
 import { address } from './address.ts'
 import type { CheckoutFinder } from './anchors/checkout.ts'
+import { ExtractionJob } from './extraction/job.ts'
 import type { Gate } from './gate/gate.ts'
 import type { Handle } from './handle.ts'
 import { createHandle } from './methods.ts'
@@ -13,12 +15,15 @@ import { operationNamed } from './operations.ts'
 import type { Started } from './start.ts'
 import { start } from './start.ts'
 import type { WorkReport } from './work/worker.ts'
+import { JOBS } from './work/workers.ts'
 
 export const storeOptions = address.extend({
   /** Whether to create or update the tables if need be. If not, such a store is refused. */
   migrate: z.boolean().default(true),
   clock: aFunction<() => Date>().optional(),
-  /** Whether this process embeds by itself. If not, call `work`. Default: true. */
+  /** Which claims of the turns that it captures count without review. Default: `own`. */
+  admit: z.enum(ADMITS).optional(),
+  /** Whether this process extracts and embeds by itself. If not, call `work`. Default: true. */
   background: z.boolean().default(true),
 })
 
@@ -39,6 +44,8 @@ const workOptions = z.strictObject({
       },
     )
     .optional(),
+  /** Default: both. */
+  only: z.enum(JOBS).optional(),
   /** Called after each step, with the figures so far. */
   onProgress: aFunction<(report: WorkReport) => void>().optional(),
 })
@@ -74,19 +81,21 @@ export interface Store {
 }
 
 export async function openStore(
-  { clock, migrate, background, ...where }: z.output<typeof storeOptions>,
+  { clock, migrate, background, admit, ...where }: z.output<typeof storeOptions>,
   adapters: { models: ModelSet | undefined; checkoutAround: CheckoutFinder },
 ): Promise<Store> {
   const started = await start(where, {
     migrate,
     ...adapters,
     background,
+    admit,
+    extraction: (runtime, gate) => new ExtractionJob(runtime, gate),
     clock: clock ? () => validate(clockReading, { clock: clock() }).clock : Date.now,
   })
-  const { gate, worker, close } = started
+  const { gate, workers, close } = started
   const work = async (options: WorkOptions = {}): Promise<WorkReport> => {
-    const { deadline = Infinity, onProgress } = validate(workOptions, options)
-    return worker?.drain(deadline - Date.now(), onProgress) ?? { done: 0, pending: 0 }
+    const { deadline = Infinity, ...rest } = validate(workOptions, options)
+    return workers.drain(deadline, rest)
   }
   let closing: Promise<void> | undefined
   const store: Store = {

@@ -5,7 +5,7 @@ import { checkoutAround } from './git/checkout.ts'
 import { modelOptions } from './models/options.ts'
 
 const openOptions = storeOptions.extend({
-  /** An embedder and a reranker to rank with. `'local'` is the default pair. Default: none. */
+  /** Models to rank, extract and write with. `'local'` is the default pair for ranking. Default: none. */
   models: modelOptions.optional(),
 })
 export type OpenOptions = z.input<typeof openOptions>

@@ -33,6 +33,13 @@ export const LIMITS = {
   members: 1000,
   /** Steps of a walk over relations. */
   relationDepth: 5,
+  /** How many characters of a turn an extractor reads. */
+  extractedCharacters: 16_000,
+  /** Of a view: its lines in all, the blocks of a template, and pages within pages. */
+  viewLines: 1000,
+  blocks: 50,
+  pageDepth: 4,
+  steps: 50,
   secretPatterns: 100,
   /** Access rules, retention rules, legal holds and restrictions of one tenant, together. */
   rules: 10_000,

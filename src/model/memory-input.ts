@@ -4,9 +4,9 @@ import { claimInput } from './facts/claim.ts'
 import { memoryId } from './ids.ts'
 import { fieldsOf, label, scalar } from './json.ts'
 import { LIMITS } from './limits.ts'
-import { DEFAULT_IMPORTANCE, importance, KINDS } from './memory.ts'
+import { DEFAULT_IMPORTANCE, type Form, importance, KINDS } from './memory.ts'
 import { ORIGINS } from './origin.ts'
-import { SCOPE_FIELDS, scopeField } from './scope.ts'
+import { type LocalScope, SCOPE_FIELDS, scopeField } from './scope.ts'
 import { time } from './time.ts'
 import { filled, identifier, listOf, prose } from './validation.ts'
 
@@ -56,8 +56,16 @@ export const memoryInput = z.strictObject({
 
 export type MemoryInput = z.input<typeof memoryInput>
 
-/** A `MemoryInput` that has been checked, with its defaults filled in. */
-export type Draft = z.output<typeof memoryInput>
+/** A `MemoryInput` that has been checked, with its defaults, and what only an operation can add. */
+export interface Draft extends z.output<typeof memoryInput> {
+  form?: Form | undefined
+  /** In place of the caller's. */
+  scope?: LocalScope
+  /** Its claims wait for review. */
+  isInferred?: boolean
+  /** Its claims take the place of this commit among those of their instant. */
+  commit?: number
+}
 
 /** Lets a bare text stand for an input that has nothing else. */
 export function textOr<Input extends z.ZodType>(

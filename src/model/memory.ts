@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { isMemoryId } from './ids.ts'
 import type { Scalar } from './json.ts'
 import { ORIGINS, type Origin } from './origin.ts'
 import { type LocalScope, scope } from './scope.ts'
@@ -29,6 +30,35 @@ export const importance = z.literal([1, 2, 3, 4, 5])
 export type Importance = z.output<typeof importance>
 export const DEFAULT_IMPORTANCE = 3
 
+export const form = z.discriminatedUnion('type', [
+  /** Words of a turn, with the claims that an extractor found in them. The rest is the turn's. */
+  z.strictObject({
+    type: z.literal('quote'),
+    source: z.strictObject({
+      id: z.string().refine(isMemoryId, 'must be the id of a memory'),
+      kind: z.enum(KINDS),
+      origin: z.enum(ORIGINS),
+    }),
+  }),
+  z.strictObject({ type: z.literal('template'), version: z.int().positive() }),
+  /** An owner's word on an inferred pattern. */
+  z.strictObject({ type: z.literal('verdict'), accepted: z.boolean() }),
+  z.strictObject({ type: z.literal('episode') }),
+  z.strictObject({ type: z.literal('procedure'), version: z.int().positive() }),
+])
+
+/**
+ * What a memory is for, if an operation other than `remember` made it. As a memory it has scope,
+ * history, export and erasure like any other. No input sets a form, and none holds text.
+ */
+export type Form = z.output<typeof form>
+
+/** The turn that a memory quotes. */
+export function sourceOf({ form }: { form?: Form | undefined }): Source | undefined {
+  return form?.type === 'quote' ? form.source : undefined
+}
+type Source = Extract<Form, { type: 'quote' }>['source']
+
 /** A memory as the store holds it. It is never edited. */
 export interface Memory {
   id: string
@@ -54,6 +84,7 @@ export interface Memory {
   recordedAt: Instant
   /** How many claims it makes. */
   claimCount: number
+  form?: Form
 }
 
 /** What decides a memory's standing and who may see it. It is small, whatever the text. */
@@ -72,6 +103,7 @@ export type Outline = Pick<
   | 'validUntil'
   | 'recordedAt'
   | 'claimCount'
+  | 'form'
 >
 
 export const item = z.object({
@@ -96,6 +128,10 @@ export const item = z.object({
   ref: z.string().optional(),
   /** The files, or `file#symbol`, that it depends on, as they were named when it was saved. */
   anchors: z.array(z.string()),
+  /** Set if extraction, a page, a persona or an episode made it. */
+  form: z.enum(form.options.map(({ shape }) => shape.type.value)).optional(),
+  /** For a `quote`, the id of its turn. */
+  source: z.string().optional(),
   /** By its age, kind and importance. */
   temperature: z.enum(TEMPERATURES),
   /** When it was said. */
@@ -112,9 +148,11 @@ export const item = z.object({
 export type Item = z.output<typeof item>
 
 export function toItem(memory: Memory, tenant: string, status: Status, now: Instant): Item {
-  const { seq: _seq, claimCount: _count, validUntil, ...fields } = memory
+  const { seq: _seq, claimCount: _count, validUntil, form, ...fields } = memory
   return {
     ...fields,
+    ...(form && { form: form.type }),
+    ...(form?.type === 'quote' && { source: form.source.id }),
     scope: { tenant, ...memory.scope },
     ...status,
     temperature: temperatureOf(memory, now),

@@ -5,7 +5,7 @@ import { AsknownError } from '../model/errors.ts'
 import type { Database } from './database.ts'
 
 /** What a model has made, and the record of that. They are made again, and never copied. */
-export const DERIVED_TABLES = ['vectors', 'jobs'] as const
+export const DERIVED_TABLES = ['vectors', 'jobs', 'spending'] as const
 
 /** Each table that holds a tenant's data, with the columns that follow `tenant` in its key. */
 export type TableKeys<Schema> = {

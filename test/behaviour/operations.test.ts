@@ -12,6 +12,8 @@ const LINKS = { agent: 'supports', owner: 'depends_on' }
 const DENIAL = { effect: 'deny', actions: ['read'], who: { actors: ['nobody'] } }
 const SOON = { days: 1, action: 'erase' }
 
+const PAGE = { blocks: [{ id: 'all', type: 'list' }] }
+
 const READERS = 'owner agent reader'
 const WRITERS = 'owner agent'
 const REPORTS = 'owner auditor'
@@ -22,6 +24,22 @@ const CASES = {
   rememberAll: [({ live }) => [[{ text: 'x', replaces: live }]], WRITERS, 'NOT_FOUND'],
   rememberEach: [() => [['x', 1]], WRITERS, 'ok'],
   recall: [() => [CANARY], READERS, 'ok'],
+  capture: [() => [['Hello'], { thread: 't', extract: 'none' }], WRITERS, 'ok'],
+  reprocess: [({ live }) => [{ ids: [live] }], 'owner', 'NOT_FOUND'],
+  profile: [() => [undefined, { subject: 'user:alice' }], READERS, 'ok'],
+  topics: [() => [], READERS, 'ok'],
+  'persona.get': [() => [{ subject: 'Ann' }], READERS, 'ok'],
+  'persona.accept': [({ pattern }) => [pattern, { subject: 'Ann' }], 'owner', 'NOT_FOUND'],
+  'persona.reject': [({ pattern }) => [pattern, { subject: 'Ann' }], 'owner', 'NOT_FOUND'],
+  'pages.define': [() => ['other', PAGE], 'owner', 'ok'],
+  'pages.get': [() => ['page'], READERS, 'NOT_FOUND'],
+  'pages.list': [() => [], READERS, 'ok'],
+  'pages.remove': [() => ['page'], 'owner', 'NOT_FOUND'],
+  'episodes.record': [({ live }) => [{ task: 'x', used: [live] }], WRITERS, 'NOT_FOUND'],
+  'episodes.evaluate': [({ episode }) => [episode, 'success'], WRITERS, 'NOT_FOUND'],
+  'episodes.list': [() => [], READERS, 'ok'],
+  'procedures.list': [() => [], READERS, 'ok'],
+  'procedures.approve': [({ procedure }) => [procedure], 'owner', 'NOT_FOUND'],
   feedback: [({ bundle, live }) => [bundle, { useful: [live] }], WRITERS, 'NOT_FOUND'],
   'learning.show': [() => [], 'owner', 'ok'],
   'learning.reset': [() => [], 'owner', 'ok'],
@@ -100,12 +118,13 @@ const UNSIGNED = { log: undefined, signature: undefined }
 
 /** One for each shape of result that a commit gives. */
 const REPEATABLE = (
+  'capture episodes.record pages.define ' +
   'remember rememberEach correct retract unrelate import forget unblock review.reject keys.define ' +
   'actors.undo policy.add holds.release retention.run person.restrict tokens.create patterns.remove'
 ).split(' ')
 
 /** A store with one of everything in a scope. Each text and name there has the canary in it. */
-async function filledStore(scope) {
+async function filledStore(scope, name) {
   let now = Date.parse('2026-10-01')
   const checkout = repository({ 'a.txt': 'a' }).root
   const opened = await openStore({ clock: () => new Date(now), checkout })
@@ -134,12 +153,27 @@ async function filledStore(scope) {
     retention: (await owner.retention.add(CANARY, SOON)).id,
     hold: (await owner.holds.place(CANARY, { memories: { tags: ['x'] } })).id,
   }
+  const derived = DERIVING.test(name) && (await derive(owner, opened.agent(scope, 'the agent')))
   now += 2 * 86_400_000
   return {
     ...opened,
     keeper: owner,
-    ids: { live, erased, held, noted, anchored, bundle, ...rules },
+    ids: { live, erased, held, noted, anchored, bundle, ...rules, ...derived },
   }
+}
+
+const DERIVING = /^(?:profile|topics|persona|pages|episodes|procedures|export|actors.undo)/
+
+/** A pattern, a page and a procedure that can be approved. */
+async function derive(owner, agent) {
+  const claims = [{ key: 'seat', value: CANARY, subject: 'Ann' }]
+  await owner.rememberAll(['a', 'b', 'c'].map((thread) => ({ text: thread, thread, claims })))
+  await owner.pages.define('page', { ...PAGE, title: CANARY })
+  const run = { task: CANARY, steps: [CANARY], outcome: 'success' }
+  for (let count = 0; count < 5; count++) await owner.episodes.record(run)
+  const { id, procedure } = await agent.episodes.record(run)
+  const { blocks } = await owner.persona.get({ subject: 'Ann' })
+  return { pattern: blocks[2].lines[0].id, episode: id, procedure: procedure.id }
 }
 
 const methodOf = (handle, name) => name.split('.').reduce((group, key) => group[key], handle)
@@ -157,7 +191,7 @@ it('has a case for each declared operation, and no other', () => {
 
 describe.each(DECLARED)('$name', ({ name, output, permission, wholeTenant }) => {
   it('is open to its roles alone, is logged, and returns what it declares', async () => {
-    const opened = await filledStore({})
+    const opened = await filledStore({}, name)
     const [args, allowed] = CASES[name]
     for (const role of ROLES) {
       const handle = opened[role]({}, `the ${role}`)
@@ -174,7 +208,7 @@ describe.each(DECLARED)('$name', ({ name, output, permission, wholeTenant }) => 
   })
 
   it.runIf(REPEATABLE.includes(name))('is done once for each Idempotency-Key', async () => {
-    const opened = await filledStore({})
+    const opened = await filledStore({}, name)
     const { token } = await opened.owner().tokens.create({ actor: 'app', role: 'owner' })
     const { url } = await serverOf(opened.store)
     const repeating = (to, init) =>
@@ -195,7 +229,7 @@ describe.each(DECLARED)('$name', ({ name, output, permission, wholeTenant }) => 
   })
 
   it('shows and changes nothing of a foreign scope or tenant, in any role', async () => {
-    const opened = await filledStore(ALICE)
+    const opened = await filledStore(ALICE, name)
     const before = await stateOf(opened.keeper)
     const [args, allowed, forStranger] = CASES[name]
     for (const scope of [{ user: 'bob' }, { tenant: 'other' }]) {

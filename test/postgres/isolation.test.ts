@@ -16,7 +16,7 @@ const server = ownServer()
 async function filledStore() {
   const opened = await openStore({
     ...postgresAddress(server.url),
-    models: { embedder: topicEmbedder() },
+    models: { embedder: topicEmbedder(), extractor: { name: 'none', extract: () => [] } },
   })
   const memory = opened.owner({ tenant: 'a' })
   const [kept, gone] = await memory.rememberAll([{ text: 'kept', idempotencyKey: 'k' }, 'gone'])
@@ -39,6 +39,7 @@ async function filledStore() {
   await memory.forget({ scope: { user: 'nobody' } })
   const { token } = await memory.tokens.create({ actor: 'app', role: 'owner' })
   await connect({ url: (await serverOf(opened.store)).url, token }).keys.define('town')
+  await memory.capture(['Hello'], { thread: 't' })
   await opened.store.ready()
   const { schema } = opened.address
   const found = await sql(
@@ -73,7 +74,7 @@ it('gives a query that forgets its tenant nothing, from any table', async () => 
       expect(await count(server.url, before, table), table).toBe(0)
     }
   }
-  expect(await count(server.url, "set asknown.tenant = 'a'", `${schema}.memories`)).toBe(4)
+  expect(await count(server.url, "set asknown.tenant = 'a'", `${schema}.memories`)).toBe(5)
   const intrusion = `set asknown.tenant = 'b'; insert into ${schema}.citations values ('a', 'x', 'y')`
   await expect(sql(server.url, intrusion)).rejects.toThrow(/row-level security/)
 })

@@ -29,10 +29,10 @@ export function newAddress() {
 }
 
 /** A real store that is closed after the test, with a handle for each role. */
-export async function openStore({ clock, models, background, checkout, ...given } = {}) {
+export async function openStore({ clock, models, background, admit, checkout, ...given } = {}) {
   const address = given.location ? given : { ...newAddress(), ...given }
   const { location } = address
-  const local = await open({ ...address, clock, models, background })
+  const local = await open({ ...address, clock, models, background, admit })
   const store = inject('remote')
     ? (await import('./through-server.ts')).throughServer(local)
     : local

@@ -122,6 +122,7 @@ export class Arrivals {
       },
       ...{ text, tags, metadata, speaker, thread, ref, anchors },
       private: record.private,
+      form: record.form,
       seq: this.#state.lastMemory + this.additions.length + 1,
       recordedAt: this.knownAt(record.recordedAt),
       claimCount: write.claims.length,

@@ -1,11 +1,13 @@
 import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Definition } from '../../model/facts/definition.ts'
 import type { KeyRecord } from '../../model/facts/entries.ts'
+import { isStronger } from '../../model/origin.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import { isWithin, type LocalScope, scopeKey, scopesSeenFrom } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
+import { withInherited } from '../read/inheritance.ts'
 import { outlinesInReach } from '../read/lookup.ts'
 
 /** A subject's key, as it is seen from a scope. */
@@ -36,7 +38,10 @@ export async function loadRecords(
   const claims = await tables.claims.find('topic', unique(views.flatMap((v) => v.topics)), since)
   const byTopic = groupBy(claims, ({ topic }) => topic)
   const found = await tables.marks.find('memory', unique(claims.map(({ memory }) => memory)))
-  const marks = groupBy(found, ({ memory }) => memory)
+  // No quote has a strong origin, so most facts need not look for any.
+  const weak = claims.filter(({ origin }) => !isStronger(origin, 'agent'))
+  const quotes = await tables.memories.formsOf(unique(weak.map(({ memory }) => memory)))
+  const marks = await withInherited(tables, found, quotes)
   const definitionsOf = await loadDefinitions(call, tables, views)
   return new Map(
     views.map((view) => [

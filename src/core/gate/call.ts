@@ -18,7 +18,7 @@ import { expectNoErasureSince } from '../govern/erasure/erasures.ts'
 import type { Ledger } from '../govern/erasure/ledger.ts'
 import { rulebookOf } from '../govern/rules/book.ts'
 import { admitWriter } from '../govern/trust/writers.ts'
-import type { Worker } from '../work/worker.ts'
+import type { Workers } from '../work/workers.ts'
 import { type Delivery, once } from './delivery.ts'
 import type { Operation } from './operation.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
@@ -27,8 +27,7 @@ export interface Services {
   runtime: Runtime
   recorder: Recorder
   ledger: Ledger
-  /** Absent if there is no background work to do. */
-  worker: Worker | undefined
+  workers: Workers
 }
 
 export type Work<T> = (tables: Tables, now: Instant) => Promise<T>
@@ -42,7 +41,7 @@ export class Call {
   readonly runtime: Runtime
   readonly recorder: Recorder
   readonly ledger: Ledger
-  readonly worker: Worker | undefined
+  readonly workers: Workers
   readonly caller: Caller
   /** The id of its event, which is also that of its bundle or receipt. */
   readonly id: string
@@ -57,7 +56,7 @@ export class Call {
   #committed = false
 
   constructor(
-    { runtime, recorder, ledger, worker }: Services,
+    { runtime, recorder, ledger, workers }: Services,
     caller: Caller,
     {
       operation,
@@ -68,7 +67,7 @@ export class Call {
     this.runtime = runtime
     this.recorder = recorder
     this.ledger = ledger
-    this.worker = worker
+    this.workers = workers
     this.caller = caller
     this.id = runtime.newEventId()
     this.delivery = delivery
@@ -139,7 +138,7 @@ export class Call {
   async commit<T>(work: Work<T>): Promise<T> {
     const { tenant } = this.caller
     const memory = await this.#memory()
-    const { result, queued } = await memory.write(tenant, async (tables) => {
+    const { result, queued, state } = await memory.write(tenant, async (tables) => {
       const { state, outbox } = tables
       state.lastCommitAt = await this.#enter(tables)
       const { madeAt } = this.delivery
@@ -151,10 +150,11 @@ export class Call {
       })
       const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
       await outbox.insert(queued)
-      return { result, queued }
+      return { result, queued, state }
     })
     this.#committed = true
-    this.worker?.nudge(tenant)
+    this.workers.embedding?.nudge(tenant)
+    if (state.awaitsExtraction) this.workers.extraction?.nudge(tenant)
     await this.recorder.forward(tenant, queued)
     return result
   }
@@ -184,6 +184,18 @@ export class Call {
   recordApart(detail: EventDetail): void {
     const earlier = this.#records.filter((record) => Object.keys(record.detail).length > 0)
     this.#records = [...earlier, { detail }]
+  }
+
+  /** Logs that these memories are about to leave the machine, for a model. */
+  async announce(memories: string[]): Promise<void> {
+    const [own] = this.#events('ok')
+    const { purpose, token } = this.caller
+    const events = splitDetail({ memories, how: 'sent', purpose, token }).map((detail) => ({
+      ...(own as EventDraft),
+      id: this.runtime.newEventId(),
+      detail,
+    }))
+    await this.recorder.append(this.caller.tenant, events)
   }
 
   /** Forgets what was recorded of work that did not happen. */

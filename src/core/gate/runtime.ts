@@ -1,4 +1,5 @@
 import type { LimitFunction } from 'p-limit'
+import type { Admit } from '../../model/extraction/admission.ts'
 import type { Rulebook } from '../../model/rules/rulebook.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import type { Instant } from '../../model/time.ts'
@@ -18,7 +19,11 @@ export interface Runtime {
   contents: Contents | Error
   /** An error if it could not be opened. Recall goes on without it. */
   learning: LearningStore | Error
-  models: Pick<ModelSet, 'reranker' | 'timeout'> & { space: Space | undefined }
+  models: Omit<ModelSet, 'embedder'> & { space: Space | undefined }
+  /** Which extracted claims count at once, if the host has said. */
+  admit: Admit | undefined
+  /** What the writer has lately made of some lines, by their digest. An erasure empties it. */
+  prose: Map<string, string>
   checkoutAround: CheckoutFinder | undefined
   /** Each tenant's secret patterns, as its last write found them. A guess, to be checked. */
   lastPatterns: Map<string, readonly SecretPattern[]>

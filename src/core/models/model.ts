@@ -1,7 +1,9 @@
+import type { ExtractedClaim, KnownKey, Turn } from '../../model/extraction/extractor.ts'
+
 type Answer<T> = T | Promise<T>
 
-interface Model {
-  /** Vectors are rebuilt when this changes, or their length does. */
+export interface Model {
+  /** Give another version another name: vectors are then rebuilt, and `reprocess` tells them apart. */
   name: string
   /** Whether texts stay on this machine. If not, it is never given a private memory. */
   local: boolean
@@ -29,7 +31,42 @@ export interface Reranker extends Model {
   rerank(query: string, texts: string[], call: ModelCall): Answer<ArrayLike<number>>
 }
 
+export interface MeteredCall extends ModelCall {
+  /** Says how many tokens the call took. Otherwise the budget is charged an estimate. */
+  spent(tokens: number): void
+}
+
+export interface ExtractCall extends MeteredCall {
+  /** Those in use, and some usual ones. Take one of them wherever it fits. */
+  keys: KnownKey[]
+}
+
+export interface Extractor extends Model {
+  extract(turn: Turn, call: ExtractCall): Answer<ExtractedClaim[]>
+}
+
+export interface Prompt {
+  system: string
+  prompt: string
+  /** If it is set, the answer must be JSON of this schema. */
+  schema?: object
+}
+
+export interface LanguageModel extends Model {
+  complete(prompt: Prompt, call: MeteredCall): Answer<string>
+}
+
+/** The most that one tenant may ask of the extractor and the writer in a day of UTC. */
+export interface Budget {
+  tokens: number
+  calls?: number | undefined
+}
+
 export interface ModelSet {
+  extractor?: Extractor | undefined
+  /** Writes views as prose. */
+  writer?: LanguageModel | undefined
+  budget: Budget
   embedder?: Embedder | undefined
   reranker?: Reranker | undefined
   /** How long a recall waits for each, in milliseconds. */

@@ -6,6 +6,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import { driftOf } from '../anchors/drift.ts'
 import { loadRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
+import { withInherited } from './inheritance.ts'
 
 /** Reads what the standing of these memories rests on. `whole` also reads the claims before theirs. */
 export async function loadDossier(
@@ -38,7 +39,7 @@ export async function loadDossier(
   }))
   const earliest = claims.reduce((first, { validFrom }) => Math.min(first, validFrom), Infinity)
   return {
-    marks: groupBy(marks, ({ memory }) => memory),
+    marks: await withInherited(tables, marks, [...asked.values(), ...further]),
     claims: groupBy(claims, ({ memory }) => memory),
     dependencies: keyBy(dependencies, ({ id }) => id),
     records: await loadRecords(call, tables, viewpoints, whole ? undefined : earliest),

@@ -65,7 +65,7 @@ export class Aids {
     const isOwn = place?.version === meaning.version
     if (!isOwn || place.through < corpus.newest) {
       this.#degraded.add('vectors')
-      this.#call.worker?.nudge(this.#call.caller.tenant)
+      this.#call.workers.embedding?.nudge(this.#call.caller.tenant)
     }
     const nearest =
       isOwn && (await this.#try('vectors', () => nearestTo(tables, corpora, meaning, query)))

@@ -77,6 +77,8 @@ export class Sieve {
   }
 }
 
+/** A quote is delivered as its facts, beside its turn. Templates and episodes are no knowledge. */
 function isDeliverable({ memory, status: { standing } }: Examined): boolean {
+  if (memory.form && memory.form.type !== 'procedure') return false
   return stands(standing) || (standing === 'superseded' && memory.kind === 'turn')
 }

@@ -83,8 +83,8 @@ async function contradictions(
   return suspects
 }
 
-function isNote({ kind, text }: Memory): boolean {
-  return !RECORDS.includes(kind) && text.length <= LONGEST_TEXT
+function isNote({ kind, form, text }: Memory): boolean {
+  return !form && !RECORDS.includes(kind) && text.length <= LONGEST_TEXT
 }
 
 /** Those whose older memory is indeed older, still stands, and holds at some time when the newer does. */

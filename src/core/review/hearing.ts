@@ -17,6 +17,7 @@ const PROPOSALS: readonly unknown[] = [
   'challenge',
   'refused_origin',
   'external',
+  'inferred',
   'proposed',
 ] satisfies Hold[]
 

@@ -7,6 +7,7 @@ import type { Instant } from '../../model/time.ts'
 import type { OutcomeType } from '../../model/trust/score.ts'
 import { listOf } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import { resume } from '../extraction/queue.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { judge } from '../govern/trust/judgement.ts'
@@ -73,6 +74,7 @@ function settle(
     for (const memory of [found.memory, ...found.against]) call.access.expect('review', memory)
     const hearing = new Hearing(call, tables, stored, found, now)
     const outcome = await verdict(hearing)
+    if (stored.memory.kind === 'turn') await resume(tables, id)
     const trust = outcome && (await judge(call, tables, stored.memory, outcome, now))
     if (hearing.grantsMove) {
       const { memory } = stored

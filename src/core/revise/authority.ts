@@ -1,6 +1,6 @@
 import { AsknownError } from '../../model/errors.ts'
 import { type Caller, undroppable } from '../../model/identity.ts'
-import type { Outline } from '../../model/memory.ts'
+import { type Outline, sourceOf } from '../../model/memory.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
 import type { Change } from '../../model/standing/marks.ts'
@@ -35,7 +35,8 @@ export function isChallenge(
   const { caller } = access
   expectChangeable(access, target)
   if (caller.oversees) return false
-  if (isStronger(target.origin, origin)) return true
+  // A template, a verdict, an episode or a procedure carries an owner's word, whatever its origin.
+  if (isStronger(target.origin, origin) || (target.form && !sourceOf(target))) return true
   if (change === 'replace' || target.actor === caller.actor) return false
   throw new AsknownError(
     'FORBIDDEN',

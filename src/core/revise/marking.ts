@@ -4,6 +4,7 @@ import {
   isArchival,
   isDistrust,
   isRetraction,
+  isTrial,
   isVoiding,
   type Mark,
   type NewMark,
@@ -44,10 +45,11 @@ export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promi
 export function hidesFrom(mark: NewMark, { kind, claimCount }: Outline): Instant | undefined {
   if (mark.type === 'hold') {
     const reason = mark.question?.reason
-    const holdsAllClaims = reason === 'external' || reason === 'proposed' || isDistrust(reason)
+    const holdsAllClaims =
+      ['external', 'inferred', 'proposed'].includes(reason ?? '') || isDistrust(reason)
     return reason === 'challenge' || (!holdsAllClaims && claimCount > 1) ? undefined : EARLIEST
   }
-  if (isRetraction(mark) || isArchival(mark)) return EARLIEST
+  if (isRetraction(mark) || isArchival(mark) || isTrial(mark)) return EARLIEST
   return mark.type === 'replace' && !mark.question && kind !== 'turn' ? mark.from : undefined
 }
 

@@ -39,6 +39,10 @@ export const move = operation({
       const { tenant: _, ...target } = given
       const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
       expectChangeable(call.access, memory)
+      if (memory.form) {
+        const cause = `Memory ${id} has the form ${memory.form.type}, and stays where it was made.`
+        throw new AsknownError('CONFLICT', `${cause} Save what it says in the other scope.`)
+      }
       const isThere = scopeKey(target) === scopeKey(memory.scope)
       if (call.caller.oversees && !isThere)
         return { ...(await moveMemory(call, tables, { memory, target }, now)), outcome: 'moved' }

@@ -6,6 +6,7 @@ import { isFault, messageOf } from '../../model/errors.ts'
 import { Cards } from '../../model/index/cards.ts'
 import type { Finding } from '../../storage/database.ts'
 import { verifyLog } from '../audit/verify.ts'
+import { checkExtraction } from '../extraction/health.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
@@ -66,6 +67,8 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
     const cause = `The store lacks what event ${last?.seq} wrote: it is an old copy, or was deleted.`
     return { ok: false, detail: `${cause} Restore the newest backup, or write on.` }
   },
+
+  extraction: checkExtraction,
 
   erasure: (call) =>
     call.read(async ({ state }) =>

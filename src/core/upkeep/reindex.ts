@@ -32,7 +32,7 @@ export const reindex = operation({
         indexed += await memory.write(tenant, (tables) => rebuild(tables, id, block))
     }
     await memory.write(tenant, rewindEmbedding)
-    call.worker?.nudge(tenant)
+    call.workers.embedding?.nudge(tenant)
     return { indexed }
   },
 })

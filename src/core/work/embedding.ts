@@ -46,7 +46,11 @@ export class Embedding implements Job {
     await this.#space.prepare({ milliseconds: PATIENCE.first, signal })
   }
 
-  progress(tenant: string): Promise<Progress> {
+  tenants(): Promise<string[]> {
+    return contentsOf(this.#runtime).memory.tenants()
+  }
+
+  progress(tenant: string, upTo = Infinity): Promise<Progress> {
     return contentsOf(this.#runtime).memory.read(tenant, async ({ jobs, state }) => {
       const place = await jobs.placeOf(EMBEDDING)
       const isOwn = place !== undefined && this.#space.mayOwn(place.version)
@@ -54,11 +58,12 @@ export class Embedding implements Job {
       // Two processes must not rebuild each other's work for ever, so the earlier one yields.
       const served = this.#served.get(tenant)
       const isOthers = place !== undefined && !isOwn && this.#space.mayOwn(served ?? '')
-      return { through: isOwn ? place.through : 0, last: state.lastMemory, isOthers }
+      const last = Math.min(state.lastMemory, upTo)
+      return { pending: Math.max(0, last - (isOwn ? place.through : 0)), last, isOthers }
     })
   }
 
-  async step(tenant: string, signal: AbortSignal): Promise<void> {
+  async step(tenant: string, signal: AbortSignal): Promise<undefined> {
     const { memory } = contentsOf(this.#runtime)
     // What an old backup still has, and the log says is erased, must not reach a model.
     await this.#ledger.catchUp(tenant)
@@ -73,7 +78,10 @@ export class Embedding implements Job {
         ...(await this.#tasksAfter(tenant, tables, place.through, pace)),
       }
     })
-    if (!batch) return memory.write(tenant, (tables) => startOver(tables, version))
+    if (!batch) {
+      await memory.write(tenant, (tables) => startOver(tables, version))
+      return
+    }
 
     await this.#announce(tenant, batch.tasks)
     const patience = { milliseconds: PATIENCE.batch, signal }

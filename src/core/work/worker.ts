@@ -3,20 +3,24 @@ import { AsknownError } from '../../model/errors.ts'
 import { isTimeUp, within } from '../models/patience.ts'
 
 export interface Progress {
-  /** The numbers of the last memory that is done, and of the last that there is. */
-  through: number
+  /** How many memories wait. */
+  pending: number
+  /** A number that stands for all the work that there is by now. */
   last: number
   /** Whether a process with other settings has taken the job over. */
   isOthers: boolean
 }
 
-/** Work that goes through a tenant's memories in order, and keeps its place in the store. */
+/** Work on a tenant's memories, which keeps its place in the store. */
 export interface Job {
+  /** Those that may have some. */
+  tenants(): Promise<string[]>
   /** Finds out what `progress` needs to be sure. */
-  prepare(signal: AbortSignal): Promise<void>
-  progress(tenant: string): Promise<Progress>
-  /** Does a little, and commits it. Any process may do the same step at the same time. */
-  step(tenant: string, signal: AbortSignal): Promise<void>
+  prepare?(signal: AbortSignal): Promise<void>
+  /** With an earlier `last`, it leaves out the work that has come since. */
+  progress(tenant: string, upTo?: number): Promise<Progress>
+  /** Does a little, and commits it. It says `later` if nothing can be done for now, by no fault. */
+  step(tenant: string, signal: AbortSignal): Promise<'later' | undefined>
 }
 
 export interface WorkReport {
@@ -33,25 +37,25 @@ const CLOSED = 'The store is closed. Open it again.'
 /** Runs a job: in the background after each write, or when it is told to. */
 export class Worker {
   readonly #job: Job
-  readonly #tenants: () => Promise<string[]>
   readonly #isInBackground: boolean
   readonly #turn = pLimit(1)
   readonly #closing = new AbortController()
   /** The tenants that the background is to look at. Many writes make one entry. */
   readonly #due = new Set<string>()
+  /** Those that it is to look at again after a while. */
+  readonly #postponed = new Map<string, NodeJS.Timeout>()
   #timer: NodeJS.Timeout | undefined
   #isBusy = false
   #pause = 0
 
-  constructor(job: Job, tenants: () => Promise<string[]>, { background }: { background: boolean }) {
+  constructor(job: Job, { background }: { background: boolean }) {
     this.#job = job
-    this.#tenants = tenants
     this.#isInBackground = background
   }
 
   /** Takes up what earlier processes left. */
   async resume(): Promise<void> {
-    if (this.#isInBackground) for (const tenant of await this.#tenants()) this.nudge(tenant)
+    if (this.#isInBackground) for (const tenant of await this.#job.tenants()) this.nudge(tenant)
   }
 
   nudge(tenant: string): void {
@@ -67,15 +71,15 @@ export class Worker {
   ): Promise<WorkReport> {
     const { signal } = this.#closing
     if (signal.aborted) throw signal.reason
-    const tenants = await this.#tenants()
+    const tenants = await this.#job.tenants()
     let before = await this.#pendingOf(tenants)
     const work = async (inner: AbortSignal): Promise<void> => {
-      await this.#job.prepare(inner)
+      await this.#job.prepare?.(inner)
       before = await this.#pendingOf(tenants)
       const now = new Map(before)
       for (const [tenant, { last }] of before) {
-        while (await this.#advance(tenant, inner, ({ through }) => through < last))
-          onProgress?.(reportOf(before, now.set(tenant, await this.#job.progress(tenant))))
+        while (await this.#advance(tenant, inner, { upTo: last }))
+          onProgress?.(reportOf(before, now.set(tenant, await this.#job.progress(tenant, last))))
       }
     }
     if (milliseconds > 0) {
@@ -83,19 +87,24 @@ export class Worker {
         if (!isTimeUp(error)) throw error
       })
     }
-    return reportOf(before, await this.#pendingOf(tenants))
+    const { done } = reportOf(before, await this.#pendingOf(tenants, before))
+    return { ...reportOf(before, await this.#pendingOf(tenants)), done }
   }
 
   /** Gives up the step under way. The next process repeats it. */
   async close(): Promise<void> {
     this.#closing.abort(new AsknownError('UNAVAILABLE', CLOSED))
-    clearTimeout(this.#timer)
+    for (const timer of [this.#timer, ...this.#postponed.values()]) clearTimeout(timer)
     await this.#turn(() => {})
   }
 
-  async #pendingOf(tenants: readonly string[]): Promise<Map<string, Progress>> {
+  async #pendingOf(
+    tenants: readonly string[],
+    earlier?: Map<string, Progress>,
+  ): Promise<Map<string, Progress>> {
     const all = new Map<string, Progress>()
-    for (const tenant of tenants) all.set(tenant, await this.#job.progress(tenant))
+    for (const tenant of tenants)
+      all.set(tenant, await this.#job.progress(tenant, earlier?.get(tenant)?.last))
     return all
   }
 
@@ -103,15 +112,25 @@ export class Worker {
   #advance(
     tenant: string,
     signal: AbortSignal,
-    isWanted: (progress: Progress) => boolean,
+    { upTo, yields = false }: { upTo?: number; yields?: boolean },
   ): Promise<boolean> {
     return this.#turn(async () => {
       signal.throwIfAborted()
-      const progress = await this.#job.progress(tenant)
-      if (progress.through >= progress.last || !isWanted(progress)) return false
-      await this.#job.step(tenant, signal)
-      return true
+      const { pending, isOthers } = await this.#job.progress(tenant, upTo)
+      if (pending === 0 || (isOthers && yields)) return false
+      if ((await this.#job.step(tenant, signal)) !== 'later') return true
+      this.#postpone(tenant)
+      return false
     })
+  }
+
+  #postpone(tenant: string): void {
+    if (this.#postponed.has(tenant)) return
+    const again = (): void => {
+      this.#postponed.delete(tenant)
+      this.nudge(tenant)
+    }
+    this.#postponed.set(tenant, setTimeout(again, RETRY.latest).unref())
   }
 
   #schedule(): void {
@@ -128,7 +147,7 @@ export class Worker {
     for (const tenant of [...this.#due]) {
       this.#due.delete(tenant)
       // Nobody waits for this. A failure shows in `doctor`, `ready` and each bundle's `degraded`.
-      const hasMore = await this.#advance(tenant, this.#closing.signal, (at) => !at.isOthers).catch(
+      const hasMore = await this.#advance(tenant, this.#closing.signal, { yields: true }).catch(
         () => {
           hasFailed = true
           return true
@@ -146,9 +165,9 @@ export class Worker {
 
 function reportOf(before: Map<string, Progress>, now: Map<string, Progress>): WorkReport {
   const report = { done: 0, pending: 0 }
-  for (const [tenant, { through, last }] of now) {
-    report.done += Math.max(0, through - (before.get(tenant)?.through ?? 0))
-    report.pending += Math.max(0, last - through)
+  for (const [tenant, { pending }] of now) {
+    report.done += Math.max(0, (before.get(tenant)?.pending ?? 0) - pending)
+    report.pending += pending
   }
   return report
 }

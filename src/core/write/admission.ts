@@ -107,6 +107,7 @@ function holdOnMemory(
     throw new AsknownError('CONFLICT', 'propose: a reviewer has declined this text. Leave it out.')
   }
   if (challenges.length > 0) return 'challenge'
+  if (draft.isInferred) return 'inferred'
   return draft.propose ? 'proposed' : undefined
 }
 

@@ -14,10 +14,12 @@ export function duplicateOf(
   { origin, clearance, now }: { origin: Origin; clearance: Clearance; now: Instant },
 ): Memory | undefined {
   const { draft } = write
-  if (draft.kind === 'turn' || draft.replaces !== undefined || write.correction) return undefined
+  const isOwnRecord = draft.kind === 'turn' || draft.form !== undefined
+  if (isOwnRecord || draft.replaces !== undefined || write.correction) return undefined
   const matches = (twin: Twin): boolean => {
     const { memory, cites } = twin
     return (
+      !memory.form &&
       hasDatesOf(draft, memory, now) &&
       hasClaimDatesOf(write, twin) &&
       !precedents.changed.has(memory.id) &&

@@ -202,6 +202,7 @@ function newMemory(
     validFrom,
     recordedAt: situation.now,
     claimCount: claims.length,
+    form: draft.form,
   }
 }
 
@@ -220,7 +221,7 @@ function newClaims(
     seq: situation.lastClaim + position + 1,
     memory: memory.id,
     origin: memory.origin,
-    commit: claim.draft.validFrom === undefined ? commit : undefined,
+    commit: draft.commit ?? (claim.draft.validFrom === undefined ? commit : undefined),
     recordedAt: memory.recordedAt,
     held: held[position] ?? false,
     private: memory.private,

@@ -99,7 +99,7 @@ async function loadTwins(
   writes: readonly Prepared[],
   now: Instant,
 ): Promise<Pick<Precedents, 'twins' | 'suspected'>> {
-  const sought = writes.filter(({ draft }) => draft.kind !== 'turn')
+  const sought = writes.filter(({ draft }) => draft.kind !== 'turn' && !draft.form)
   const times = sought.flatMap(({ draft }) => draft.observedAt ?? [])
   // A log of events may say the same thing thousands of times, and only one can match a given time.
   const stored = await tables.memories.byDigests(

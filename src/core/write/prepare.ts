@@ -6,7 +6,7 @@ import type { Caller } from '../../model/identity.ts'
 import type { IndexEntry, Indexer } from '../../model/index/entry.ts'
 import type { Keys } from '../../model/keys.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { Outline } from '../../model/memory.ts'
+import { type Outline, sourceOf } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { Origin } from '../../model/origin.ts'
 import { type LocalScope, widen } from '../../model/scope.ts'
@@ -58,14 +58,14 @@ export function preparer(
   const redact = orFail(() => redactor(patterns))
   return (given, sighted) => {
     const origin = originOf(given, caller)
-    const scope = scopeOf(given, caller, correction?.scope ?? caller.scope)
+    const scope = scopeOf(given, caller, given.scope ?? correction?.scope ?? caller.scope)
     const { draft: clean, redacted } = orFail(() => redact(given))
     const draft = { ...clean, tags: unique(clean.tags), cites: unique(clean.cites) }
     const own = hashesOf(draft, scope, origin)
     // What is redacted now may have been stored whole before its pattern was added. The hashes of
     // the whole are looked up, and never kept.
     const whole = redacted.length > 0 ? hashesOf(given, scope, origin) : own
-    const digest = draft.kind === 'turn' ? own.inThread : own.inScope
+    const digest = draft.kind === 'turn' || sourceOf(draft) ? own.inThread : own.inScope
     const stated = draft.claims.map((claim) => ({
       ...claim,
       subject: claim.subject ?? defaultSubject(caller.scope),

@@ -21,11 +21,11 @@ export interface Visit extends Conduct {
   writer: Writer | undefined
 }
 
-/** A conversation's turns and a batch, such as an import's, are no flood. */
+/** A conversation's turns, episodes and a batch, such as an import's, are no flood. */
 export function visitOf({ writer }: Call, writes: readonly Prepared[], now: Instant): Visit {
   const isOnProbation = writer?.status === 'probation'
   const [write] = writes
-  if (!writer || !write || writes.length > 1 || write.draft.kind === 'turn')
+  if (!writer || !write || writes.length > 1 || write.draft.kind === 'turn' || write.draft.form)
     return { writer, isOnProbation, isFlooding: false }
   const [burst, isFlooding] = afterSave(writer.burst, write.draft.text, now)
   return { writer: { ...writer, burst }, isOnProbation, isFlooding }

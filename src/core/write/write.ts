@@ -3,10 +3,12 @@ import { commitmentTo } from '../../model/audit/commitment.ts'
 import { keyBy } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import { indexerFor } from '../../model/index/entry.ts'
+import { sourceOf } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { commitNumber } from '../../storage/memory/tenants.ts'
 import { anchoringsOf } from '../anchors/anchoring.ts'
+import { readAgain } from '../extraction/queue.ts'
 import type { Call, Work } from '../gate/call.ts'
 import { judge } from '../govern/trust/judgement.ts'
 import { type Decision, planWrites } from './plan.ts'
@@ -88,7 +90,11 @@ export async function writing<T>(
     const decisions = withoutRefusals(plan)
     const additions = decisions.filter((decision) => decision.outcome === 'stored')
     const writtenFrom = correction?.move?.writtenFrom ?? caller.scope
-    const stored = keyBy(await shelve(tables, additions, () => writtenFrom), ({ memory }) => memory)
+    const shelved = await shelve(tables, additions, (memory) =>
+      sourceOf(memory) ? memory.scope : writtenFrom,
+    )
+    const stored = keyBy(shelved, ({ memory }) => memory)
+    if (correction?.kind === 'turn') await readAgain(tables, correction.id, additions)
     const results = await resultsOf(call, tables, decisions, { keyUses: precedents.keyUses, now })
 
     const { suspected } = precedents

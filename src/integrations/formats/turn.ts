@@ -1,3 +1,4 @@
+import { withoutFrames } from '../../model/frame.ts'
 import type { Instant } from '../../model/time.ts'
 import { Fields } from './fields.ts'
 import type { Input } from './source.ts'
@@ -8,9 +9,6 @@ export type Speaker = 'user' | 'assistant'
 export function elementsNamed(...names: string[]): RegExp {
   return new RegExp(`<(${names.join('|')})>(?:(?!<\\1>)[^])*?</\\1>`, 'g')
 }
-
-/** What a recall put into the conversation is in the store already. */
-const FRAMES = elementsNamed('asknown-memories')
 
 /** Any other role is a tool's or the host's. */
 export function speakerOf(role: string | undefined): Speaker | undefined {
@@ -36,9 +34,9 @@ interface Message {
   title?: string
 }
 
-/** A message as a memory, unless it says nothing of its own. */
+/** A message as a memory, unless it says nothing but what a recall put there. */
 export function turnOf({ speaker, texts, thread, time, title }: Message): Input | undefined {
-  const said = texts.map((text) => text.replace(FRAMES, '').trim()).filter(Boolean)
+  const said = texts.map((text) => withoutFrames(text).trim()).filter(Boolean)
   if (said.length === 0) return undefined
   return {
     text: said.join('\n\n'),

@@ -1,17 +1,28 @@
-import type { Embedder, ModelSet, Reranker } from '../../core/models/model.ts'
+import type { Embedder, LanguageModel, ModelSet, Reranker } from '../../core/models/model.ts'
+import { chatModel } from './chat.ts'
 import { endpointEmbedder, endpointReranker } from './endpoints.ts'
 import { modelsFolder } from './folders.ts'
 import { localEmbedder, localReranker } from './local.ts'
 import type { ModelChoice, Prefixes } from './options.ts'
+import { prompted } from './prompted.ts'
 
 /** Nothing is loaded or called until it is needed. */
-export function modelSetOf({ embedder, reranker, timeout, folder }: ModelChoice): ModelSet {
+export function modelSetOf(choice: ModelChoice): ModelSet {
+  const { embedder, reranker, extractor, writer, timeout, budget, folder } = choice
   const home = modelsFolder(folder)
   return {
     embedder: embedder === undefined ? undefined : embedderOf(embedder, home),
     reranker: reranker === undefined ? undefined : rerankerOf(reranker, home),
+    extractor:
+      extractor && ('extract' in extractor ? extractor : prompted(languageModelOf(extractor))),
+    writer: writer && languageModelOf(writer),
     timeout,
+    budget,
   }
+}
+
+function languageModelOf(choice: NonNullable<ModelChoice['writer']>): LanguageModel {
+  return 'complete' in choice ? choice : chatModel(choice)
 }
 
 function embedderOf(choice: NonNullable<ModelChoice['embedder']>, home: string): Embedder {

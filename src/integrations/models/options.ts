@@ -1,9 +1,16 @@
 import * as z from 'zod'
-import type { Embedder, Reranker } from '../../core/models/model.ts'
-import { aFunction, filled, wording } from '../../model/validation.ts'
+import type { Embedder, Extractor, LanguageModel, Reranker } from '../../core/models/model.ts'
+import { fieldsOf, nested } from '../../model/json.ts'
+import { aFunction, filled, identifier, wording } from '../../model/validation.ts'
 import { LOCAL_MODELS } from './local-models.ts'
 
 const name = filled(z.string().max(1000))
+
+/** It becomes part of an actor's name. */
+const label = identifier.refine(
+  (given) => Buffer.byteLength(given) <= 200,
+  'must be at most 200 bytes',
+)
 
 /** Set it only if texts stay on this machine. Otherwise no private memory is sent. */
 const local = z.boolean().default(false)
@@ -35,29 +42,52 @@ export type EmbedderEndpoint = z.output<typeof embedderEndpoint>
 const rerankerEndpoint = z.strictObject(endpoint)
 export type Endpoint = z.output<typeof rerankerEndpoint>
 
+const chatEndpoint = z.strictObject({
+  ...endpoint,
+  model: label,
+  api: z.enum(['openai', 'ollama', 'anthropic']).default('openai'),
+  /** Added to each request, such as `{ temperature: 0 }`. A field that is null is left out. */
+  options: fieldsOf(nested).default({}),
+})
+export type ChatEndpoint = z.output<typeof chatEndpoint>
+
+const ownLanguageModel = z.object({
+  name: label,
+  complete: aFunction<LanguageModel['complete']>(),
+  local,
+})
+const ownExtractor = z.object({ name: label, extract: aFunction<Extractor['extract']>(), local })
+
+const CHAT_EXPECTED = '{ url, model, api?, apiKey? } or { name, complete }'
+const extractor = oneOf(
+  { extract: ownExtractor, complete: ownLanguageModel, url: chatEndpoint },
+  `must be { name, extract }, ${CHAT_EXPECTED}`,
+)
+const writer = oneOf({ complete: ownLanguageModel, url: chatEndpoint }, `must be ${CHAT_EXPECTED}`)
+
 const onOnnx = z.strictObject({ model: name, prefixes })
 const ownEmbedder = z.object({ name, embed: aFunction<Embedder['embed']>(), local })
 const ownReranker = z.object({ name, rerank: aFunction<Reranker['rerank']>(), local })
 
-const embedder = nameOr(
-  { embed: ownEmbedder, url: embedderEndpoint, model: onOnnx },
+const embedder = oneOf(
+  { string: name, embed: ownEmbedder, url: embedderEndpoint, model: onOnnx },
   "must be a model's name or folder, { url, model, api?, apiKey? } or { name, embed }",
 )
-const reranker = nameOr(
-  { rerank: ownReranker, url: rerankerEndpoint },
+const reranker = oneOf(
+  { string: name, rerank: ownReranker, url: rerankerEndpoint },
   "must be a model's name or folder, { url, model, apiKey? } or { name, rerank }",
 )
 
-/** An object is held to the first shape whose telling field it has, so that a fault is named exactly. */
-function nameOr<Shapes extends Record<string, z.ZodType>, Shape = Shapes[keyof Shapes]>(
+/** A value is held to the first shape whose telling field it has, so that a fault is named exactly. */
+function oneOf<Shapes extends Record<string, z.ZodType>, Shape = Shapes[keyof Shapes]>(
   shapes: Shapes,
   otherwise: string,
-): z.ZodType<string | z.output<Shape>, string | z.input<Shape>> {
-  return z.custom<string | z.input<Shape>>().transform((given, context) => {
+): z.ZodType<z.output<Shape>, z.input<Shape>> {
+  return z.custom<z.input<Shape>>().transform((given, context) => {
     const field = Object.keys(shapes).find((telling) => telling in Object(given))
-    const shape = typeof given === 'string' ? name : shapes[field ?? '']
+    const shape = shapes[typeof given === 'string' ? 'string' : (field ?? '')]
     const parsed = shape?.safeParse(given, { error: wording })
-    if (parsed?.success) return boundTo(given, parsed.data) as string | z.output<Shape>
+    if (parsed?.success) return boundTo(given, parsed.data) as z.output<Shape>
     for (const { path, message } of parsed?.error.issues ?? [{ path: [], message: otherwise }])
       context.addIssue({ code: 'custom', path, message })
     return z.NEVER
@@ -77,6 +107,17 @@ function boundTo(given: unknown, parsed: unknown): unknown {
 const choice = z.strictObject({
   embedder: embedder.optional(),
   reranker: reranker.optional(),
+  /** Finds the claims in captured turns. Default: the built-in one, which needs no model. */
+  extractor: extractor.optional(),
+  /** Writes views as prose. */
+  writer: writer.optional(),
+  /** For those two, for each tenant and day. Default: 1,000,000 tokens. */
+  budget: z
+    .strictObject({
+      tokens: z.int().nonnegative().default(1_000_000),
+      calls: z.int().nonnegative().optional(),
+    })
+    .prefault({}),
   /** How long a recall waits for each model, in milliseconds. Default: 2,000. */
   timeout: z.number().positive().default(2000),
   /** Where downloaded models are kept. Default: the platform's cache folder. */
@@ -89,6 +130,9 @@ const isChoice = (value: unknown): boolean =>
   value === 'local' || (typeof value === 'object' && value !== null)
 
 export const modelOptions = z
-  .custom<ModelOptions>(isChoice, "must be 'local', or an object with an embedder or a reranker")
+  .custom<ModelOptions>(
+    isChoice,
+    "must be 'local', or an object with an embedder, a reranker, an extractor or a writer",
+  )
   .transform((given): z.input<typeof choice> => (given === 'local' ? LOCAL_MODELS : given))
   .pipe(choice)

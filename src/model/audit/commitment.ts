@@ -1,4 +1,5 @@
 import type { Claim } from '../facts/claim.ts'
+import { canonical } from '../json.ts'
 import type { Memory } from '../memory.ts'
 import { SCOPE_FIELDS } from '../scope.ts'
 import { commitment } from './event.ts'
@@ -15,6 +16,7 @@ export function commitmentTo(salt: string, memory: Memory, claims: readonly Clai
       [claim.subject, claim.key, claim.op, claim.value, claim.conditions, claim.priority],
       [claim.origin, claim.validFrom, claim.validUntil],
     ]),
+    ...(memory.form ? [canonical(memory.form)] : []),
   ]
   return commitment(salt, JSON.stringify(fields))
 }

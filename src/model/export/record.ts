@@ -5,6 +5,7 @@ import { keyRules } from '../facts/definition.ts'
 import { isMemoryId } from '../ids.ts'
 import { label } from '../json.ts'
 import { LIMITS } from '../limits.ts'
+import { form } from '../memory.ts'
 import { memoryInput } from '../memory-input.ts'
 import { ORIGINS } from '../origin.ts'
 import { scope } from '../scope.ts'
@@ -80,6 +81,7 @@ const key = keyRules.extend({
   valueType: keyRules.shape.type,
   id: identifier,
   key: label,
+  implied: z.literal(true).optional(),
   scope: localScope,
   recordedAt: time,
 })
@@ -110,6 +112,7 @@ const memory = memoryInput
     recordedAt: time,
     claims: listOf(claim, LIMITS.claims).default([]),
     cites: listOf(id, LIMITS.cites).default([]),
+    form: form.optional(),
     sightings,
     marks,
   })

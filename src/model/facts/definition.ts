@@ -28,6 +28,8 @@ export interface Definition extends KeyRules {
   /** Sealed. */
   scope: LocalScope
   recordedAt: Instant
+  /** Extraction made it, so any that an owner made comes first. */
+  implied?: true
 }
 
 /** Of one key's definitions that were known, the latest of the narrowest scope. */
@@ -37,8 +39,12 @@ export function definitionAt(
 ): Definition | undefined {
   return definitions
     .filter(({ recordedAt }) => recordedAt <= knownAt)
-    .sort((a, b) => depthOf(a.scope) - depthOf(b.scope) || a.seq - b.seq)
+    .sort((a, b) => rankOf(a) - rankOf(b) || a.seq - b.seq)
     .at(-1)
+}
+
+function rankOf({ implied, scope }: Definition): number {
+  return implied ? -1 : depthOf(scope)
 }
 
 /** Strongest first. An origin that the rules leave out comes after those that they name. */

@@ -4,7 +4,13 @@ import { LIMITS } from '../limits.ts'
 import type { Origin } from '../origin.ts'
 import type { Instant, Moment } from '../time.ts'
 import { lastOf, type Point, precedes } from './claim.ts'
-import { type Context, readConditions, UNCONDITIONAL, undecidedBy } from './condition.ts'
+import {
+  type Context,
+  holdsEverywhere,
+  readConditions,
+  UNCONDITIONAL,
+  undecidedBy,
+} from './condition.ts'
 import { definitionAt, originsInOrder } from './definition.ts'
 import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
 import type { Fact } from './fact.ts'
@@ -13,6 +19,8 @@ import { frontOf, lastBlanks, readFront, timelinesOf } from './timeline.ts'
 export interface Question extends Moment {
   context: Context
   includePrivate: boolean
+  /** In place of the context: these conditions hold, as `writeConditions` spells them, and no others. */
+  assuming?: string
 }
 
 interface Rules {
@@ -38,14 +46,17 @@ export function resolve(record: KeyRecord, question: Question): Fact {
   const rules: Rules = {
     validAt: question.validAt,
     origins: originsInOrder(definition),
-    undecided: new Map(
-      conditions.map((text) => [text, undecidedBy(readConditions(text), question.context)]),
-    ),
+    undecided: new Map(conditions.map((text) => [text, undecidedIn(text, question)])),
   }
   const entries = known.filter(({ claim }) => rules.undecided.get(claim.conditions))
   const lines = definition?.many ? membersOf(entries, rules.validAt) : [entries]
   const outcomes = lines.flatMap((line) => acrossOrigins(line, rules) ?? [])
   return toFact(record, outcomes, { ...rules, many: definition?.many ?? false })
+}
+
+function undecidedIn(conditions: string, { context, assuming }: Question): string[] | false {
+  if (assuming === undefined) return undecidedBy(readConditions(conditions), context)
+  return (conditions === assuming || holdsEverywhere(conditions)) && []
 }
 
 /** Each member's own claims, with the endings that name no member and so end them all. */

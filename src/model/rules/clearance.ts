@@ -1,3 +1,4 @@
+import { sourceOf } from '../memory.ts'
 import { isCompatible, type LocalScope, type Reach, reaches } from '../scope.ts'
 import type { AccessRule, Rule } from './rule.ts'
 import type { Rulebook } from './rulebook.ts'
@@ -47,7 +48,10 @@ export class Clearance {
 
   admits(memory: Target): boolean {
     const { objections, rulebook } = this.#terms
-    if (objections.some((rule) => rulebook.applies(rule, memory))) return false
+    // A quote repeats its turn, so whatever keeps that from a reader keeps the quote too.
+    const source = sourceOf(memory)
+    const said = source ? [memory, { ...memory, ...source }] : [memory]
+    if (objections.some((rule) => said.some((one) => rulebook.applies(rule, one)))) return false
     return this.byRole(memory) || this.grantFor(memory) !== undefined
   }
 

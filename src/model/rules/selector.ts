@@ -31,7 +31,7 @@ export type Selector = z.output<typeof selector>
 export type Readers = Pick<Outline, 'scope' | 'private'>
 
 /** What a rule can tell of a memory. One that is not saved yet has no id. */
-export type Target = Readers & Pick<Outline, 'kind' | 'tags' | 'origin'> & { id?: string }
+export type Target = Readers & Pick<Outline, 'kind' | 'tags' | 'origin' | 'form'> & { id?: string }
 
 /** The memories of a scope, and of those within it, that a selector picks. */
 export interface Coverage {

@@ -22,6 +22,7 @@ const RETRACTIONS: Partial<Record<Mark['type'], Cause>> = {
   correct: 'corrected',
   move: 'moved',
   reject: 'rejected',
+  reprocess: 'reprocessed',
 }
 
 /** The standing of the memories of a dossier, at one moment. */
@@ -72,7 +73,7 @@ export class Assessment {
 
   #fallen({ id, validUntil = Infinity }: Outline): Status | undefined {
     const { validAt, knownAt } = this.moment
-    const { retraction, hold, archival, replacement } = fateOf(this.#marks(id), knownAt)
+    const { retraction, hold, trial, archival, replacement } = fateOf(this.#marks(id), knownAt)
     const reason = hold?.question?.reason
     if (retraction) {
       const status = marked('retracted', RETRACTIONS[retraction.type] ?? 'voided', retraction)
@@ -87,6 +88,7 @@ export class Assessment {
       return because(isEvidence ? 'pending' : 'archived', 'unreviewed')
     }
     if (hold) return because('pending', reason as Hold)
+    if (trial) return because('pending', trial.type === 'trial' ? 'unproven' : 'demoted')
     if (archival)
       return marked('archived', archival.type === 'decay' ? 'decayed' : 'retention', archival)
     if (replacement && (replacement.from ?? Infinity) <= validAt)
@@ -141,6 +143,10 @@ function because(standing: Standing, cause: Cause, memory?: string): Status {
   return { standing, reason: { cause, ...(memory && { memory }) } }
 }
 
-function marked(standing: Standing, cause: Cause, { other, actor }: Mark): Required<Status> {
-  return { standing, reason: { cause, ...(other && { memory: other }), ...(actor && { actor }) } }
+function marked(standing: Standing, cause: Cause, mark: Mark): Required<Status> {
+  const { inheritedFrom, other, actor } = mark
+  const why = inheritedFrom
+    ? { cause: 'quoted' as const, memory: inheritedFrom }
+    : { cause, ...(other && { memory: other }) }
+  return { standing, reason: { ...why, ...(actor && { actor }) } }
 }

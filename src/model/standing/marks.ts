@@ -13,6 +13,10 @@ export function isLink(type: string): type is Link {
   return (LINKS as readonly string[]).includes(type)
 }
 
+/** How an episode went. */
+export const RESULTS = ['success', 'failure'] as const
+export type Result = (typeof RESULTS)[number]
+
 export const MARK_TYPES = [
   ...CHANGES,
   ...LINKS,
@@ -22,6 +26,10 @@ export const MARK_TYPES = [
   'hold',
   'conflict',
   'revalidation',
+  'reprocess',
+  'trial',
+  'demote',
+  ...RESULTS,
 ] as const
 
 /** Why the screen quarantines a write. */
@@ -51,6 +59,7 @@ export const HOLDS = [
   'challenge',
   'refused_origin',
   'external',
+  'inferred',
   'proposed',
 ] as const
 export type Hold = (typeof HOLDS)[number]
@@ -82,6 +91,7 @@ export interface Mark {
   /**
    * A `hold` keeps its memory waiting. A `conflict` says that `other`, which is newer, clashes. A
    * `revalidation` vouches for it against the code. A `move` that is only proposed is to all projects.
+   * A `trial` or a `demote` keeps a procedure waiting, outside the review queue.
    */
   type: (typeof MARK_TYPES)[number]
   memory: string
@@ -96,6 +106,8 @@ export interface Mark {
   /** Set on what is put to a reviewer. A change that has it is only proposed. */
   question?: { reason: Hold | Clash; expiresAt: Instant }
   lifted?: Lifting
+  /** Set where a quote is read with the marks of its turn: that turn's id. */
+  inheritedFrom?: string
 }
 
 export type NewMark = Omit<Mark, 'seq' | 'lifted'>
@@ -108,9 +120,10 @@ export function questionOf(reason: Hold | Clash, now: Instant): NonNullable<Mark
 export function natureOf({
   type,
   question,
-}: NewMark): 'link' | 'hold' | 'revalidation' | 'proposal' | 'change' {
+}: NewMark): 'link' | 'hold' | 'revalidation' | 'result' | 'proposal' | 'change' {
   if (isLink(type)) return 'link'
   if (type === 'hold' || type === 'revalidation') return type
+  if (type === 'success' || type === 'failure') return 'result'
   return question ? 'proposal' : 'change'
 }
 
@@ -140,7 +153,7 @@ export function isPlainRetraction({ type }: Mark): boolean {
 
 /** Whether it says that its memory was never true. */
 export function isVoiding({ type, question }: Pick<Mark, 'type' | 'question'>): boolean {
-  return !question && ['void', 'correct', 'move', 'reject'].includes(type)
+  return !question && ['void', 'correct', 'move', 'reject', 'reprocess'].includes(type)
 }
 
 export function isRetraction(mark: Pick<Mark, 'type' | 'question'>): boolean {
@@ -152,6 +165,19 @@ export function isArchival({ type }: Pick<Mark, 'type'>): boolean {
   return type === 'archive' || type === 'decay'
 }
 
+export function isTrial({ type }: Pick<Mark, 'type'>): boolean {
+  return type === 'trial' || type === 'demote'
+}
+
+/** What a turn's marks do to a quote of it: it goes as the turn does, and is away while that waits. */
+export function inheritedBy(quote: string, marks: readonly Mark[]): Mark[] {
+  return marks.flatMap((mark): Mark[] => {
+    const own = { ...mark, memory: quote, inheritedFrom: mark.memory }
+    if (mark.type === 'hold') return [{ ...own, type: 'archive', question: undefined }]
+    return natureOf(mark) === 'change' ? [own] : []
+  })
+}
+
 /** The marks that decide whether a memory and its claims count. */
 export interface Fate {
   /** The first that corrects or moves it, or else that voids it, or else that withdraws it. */
@@ -161,6 +187,7 @@ export interface Fate {
   /** Its latest hold, unless a reviewer has admitted it. */
   hold?: Mark
   archival?: Mark
+  trial?: Mark
 }
 
 export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
@@ -174,6 +201,7 @@ export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
     if (mark.question || !counts(mark, knownAt)) continue
     if (isRetraction(mark)) fate.retraction = weightier(fate.retraction, mark)
     else if (isArchival(mark)) fate.archival = mark
+    else if (isTrial(mark)) fate.trial = mark
     else if (type === 'replace' && from < (fate.replacement?.from ?? Infinity))
       fate.replacement = mark
   }

@@ -63,7 +63,7 @@ export class Definitions extends Table<MemorySchema> {
       .where((eb) => eb.and(conditions))
       .execute()
     return rows.map((row) => ({
-      ...parseStored<Pick<Definition, 'type' | 'origins' | 'many'>>(row.rules),
+      ...parseStored<Pick<Definition, 'type' | 'origins' | 'many' | 'implied'>>(row.rules),
       id: row.id,
       seq: row.seq,
       key: row.key,

@@ -1,7 +1,8 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import type { Filter } from '../../model/filter.ts'
-import type { Outline } from '../../model/memory.ts'
+import type { Form, Outline } from '../../model/memory.ts'
 import type { Instant } from '../../model/time.ts'
+import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import {
   type Filing,
@@ -20,6 +21,8 @@ export interface FiledId extends Filing {
   id: string
 }
 
+export type Formed = Pick<Outline, 'id' | 'form'>
+
 export type Place = Pick<Filing, 'shelf' | 'slot'>
 
 export interface Sized {
@@ -34,6 +37,7 @@ export interface PageRequest {
   knownAt: Instant
   /** Leaves out what became valid later. */
   begunBy?: Instant
+  form?: Form['type']
   before: number | undefined
   limit: number
 }
@@ -96,6 +100,19 @@ export class Memories extends Table<MemorySchema> {
     return rows.map((row) => ({ id: row.id, ...toFiling(row) }))
   }
 
+  /** Those of these memories that have a form. */
+  async formsOf(ids: readonly string[]): Promise<Formed[]> {
+    if (ids.length === 0) return []
+    const rows = await this.sql
+      .selectFrom('memories')
+      .select(['id', 'form'])
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('id', ids))
+      .where('form', 'is not', null)
+      .execute()
+    return rows.map(({ id, form }) => ({ id, form: parseStored<Form>(form ?? '') }))
+  }
+
   /** The numbers of the memories in a range of a shelf's slots, which is half-open. */
   async inSlots(shelf: number, from: number, until: number): Promise<number[]> {
     const rows = await this.sql
@@ -145,13 +162,15 @@ export class Memories extends Table<MemorySchema> {
 
   /** Newest first, with each memory's size, so that a page can be cut before it is loaded. */
   page(request: PageRequest): Promise<Sized[]> {
-    const { shelves, filter, knownAt, begunBy, before = Number.MAX_SAFE_INTEGER, limit } = request
+    const { shelves, filter, form, knownAt, begunBy, limit } = request
+    const { before = Number.MAX_SAFE_INTEGER } = request
     return this.sql
       .selectFrom('memories')
       .select(['seq', BYTES])
       .where('tenant', '=', this.tenant)
       .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
       .where('seq', '<', before)
+      .where(form ? eb('form_type', '=', form) : eb.lit(true))
       .where('recorded_at', '<=', knownAt)
       .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
       .where(eb.and(this.#conditions(filter)))

@@ -1,4 +1,4 @@
-import type { Memory, Outline } from '../../model/memory.ts'
+import type { Form, Memory, Outline } from '../../model/memory.ts'
 import { type ScopeColumns, toScope } from '../scope-columns.ts'
 import { parseStored } from '../stored-json.ts'
 import type { MemoryRow, ShelfRow } from './schema.ts'
@@ -44,6 +44,8 @@ export function toMemoryRow(tenant: string, { memory, filing, salt }: StoredMemo
     claim_count: memory.claimCount,
     ref: memory.ref ?? null,
     anchors: memory.anchors.length > 0 ? JSON.stringify(memory.anchors) : null,
+    form_type: memory.form?.type ?? null,
+    form: memory.form ? JSON.stringify(memory.form) : null,
     tags: JSON.stringify(memory.tags),
     metadata: JSON.stringify(memory.metadata),
     text: memory.text,
@@ -69,6 +71,7 @@ export const OUTLINE_COLUMNS = [
   'valid_until',
   'recorded_at',
   'claim_count',
+  'form',
 ] as const
 
 type Readers = ScopeColumns & Pick<ShelfRow, 'private'>
@@ -90,6 +93,7 @@ export function toOutline(
     ...(row.valid_until !== null && { validUntil: row.valid_until }),
     recordedAt: row.recorded_at,
     claimCount: row.claim_count,
+    ...(row.form !== null && { form: parseStored<Form>(row.form) }),
   }
 }
 

@@ -7,6 +7,7 @@ import { Decks } from './decks.ts'
 import { Definitions } from './definitions.ts'
 import { Dump } from './dump.ts'
 import { ErasedScopes } from './erased-scopes.ts'
+import { Extractions } from './extractions.ts'
 import { Idempotency } from './idempotency.ts'
 import { Jobs } from './jobs.ts'
 import { Marks } from './marks.ts'
@@ -21,6 +22,7 @@ import { MEMORY_KEYS, type MemorySchema } from './schema.ts'
 import { Selections } from './selections.ts'
 import { Shelves } from './shelves.ts'
 import { Sightings } from './sightings.ts'
+import { Spending } from './spending.ts'
 import { type TenantState, Tenants } from './tenants.ts'
 import { Tokens } from './tokens.ts'
 import { Tombstones } from './tombstones.ts'
@@ -47,6 +49,8 @@ export interface Tables {
   decks: Decks
   vectors: Vectors
   jobs: Jobs
+  extractions: Extractions
+  spending: Spending
   tombstones: Tombstones
   erasedScopes: ErasedScopes
   idempotency: Idempotency
@@ -78,13 +82,14 @@ export class MemoryStore extends Part<MemorySchema> {
     return this.database.write(tenant, andSaveState, options)
   }
 
-  /** Every tenant, or only those with an erasure whose bytes may still be in the files. */
-  tenants({ awaitingScrub = false } = {}): Promise<string[]> {
+  /** Every tenant, or only those with erased bytes still in the files, or with turns to be read. */
+  tenants({ awaitingScrub = false, awaitingExtraction = false } = {}): Promise<string[]> {
     return this.database.read(WHOLE_STORE, async (sql) => {
       const rows = await sql
         .selectFrom('tenants')
         .select('tenant')
         .$if(awaitingScrub, (all) => all.whereRef('erasures', '>', 'scrubbed_erasures'))
+        .$if(awaitingExtraction, (all) => all.where('awaits_extraction', '=', 1))
         .orderBy('tenant')
         .execute()
       return rows.map(({ tenant }) => tenant)
@@ -111,6 +116,8 @@ export class MemoryStore extends Part<MemorySchema> {
       decks: new Decks(transaction),
       vectors: new Vectors(transaction),
       jobs: new Jobs(transaction),
+      extractions: new Extractions(transaction),
+      spending: new Spending(transaction),
       tombstones: new Tombstones(transaction),
       erasedScopes: new ErasedScopes(transaction),
       idempotency: new Idempotency(transaction),

@@ -1,10 +1,12 @@
+import type { Admit } from '../../model/extraction/admission.ts'
 import type { Op } from '../../model/facts/claim.ts'
-import type { Importance, Kind } from '../../model/memory.ts'
+import type { Form, Importance, Kind } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
 import type { Clash, Hold, Lifting, Mark } from '../../model/standing/marks.ts'
 import type { OutcomeType, TrustStatus } from '../../model/trust/score.ts'
 import type { TableKeys } from '../rows.ts'
 import type { ScopeColumns } from '../scope-columns.ts'
+import type { ExtractionState } from './extractions.ts'
 import type { TokenEnd } from './tokens.ts'
 
 type Flag = 0 | 1
@@ -27,6 +29,7 @@ export interface TenantRow extends Tenanted {
   erasures: number
   scrubbed_erasures: number
   last_name_erasure: number
+  awaits_extraction: Flag
   secret_patterns: string
 }
 
@@ -58,6 +61,8 @@ export interface MemoryRow extends Tenanted {
   claim_count: number
   ref: string | null
   anchors: string | null
+  form_type: Form['type'] | null
+  form: string | null
   tags: string
   metadata: string
   text: string
@@ -200,6 +205,24 @@ export interface JobRow extends Tenanted {
   through: number
 }
 
+export interface ExtractionRow extends Tenanted {
+  memory: string
+  commit_number: number
+  extractor: string
+  admit: Admit
+  state: ExtractionState
+  failures: number
+  fault: string | null
+  dropped: number
+  leased_until: number
+}
+
+export interface SpendingRow extends Tenanted {
+  day: number
+  calls: number
+  tokens: number
+}
+
 export interface TombstoneRow extends Tenanted, ScopeColumns {
   id: string
   private: Flag
@@ -261,6 +284,8 @@ export interface MemorySchema {
   decks: DeckRow
   vectors: VectorRow
   jobs: JobRow
+  extractions: ExtractionRow
+  spending: SpendingRow
   tombstones: TombstoneRow
   erased_scopes: ErasedScopeRow
   idempotency: IdempotencyRow
@@ -285,6 +310,7 @@ export const MEMORY_KEYS: TableKeys<MemorySchema> = {
   postings: ['shelf', 'block', 'term'],
   fresh_entries: ['shelf', 'slot'],
   decks: ['shelf', 'deck'],
+  extractions: ['memory'],
   tombstones: ['id'],
   erased_scopes: ['scope_user', 'scope_project', 'scope_agent', 'scope_session', 'erased_at'],
   idempotency: ['key'],

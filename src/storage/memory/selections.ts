@@ -1,19 +1,21 @@
-import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
+import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import type { Kind, Memory } from '../../model/memory.ts'
 import type { Selector, Sieve } from '../../model/rules/selector.ts'
 import type { Instant } from '../../model/time.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import type { Place } from './memories.ts'
-import type { MemorySchema } from './schema.ts'
+import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
 
 export type Aged = Pick<Memory, 'id' | 'kind' | 'importance' | 'observedAt'>
 
+export type StoredTurn = Pick<MemoryRow, 'id' | 'actor' | 'speaker' | 'digest'>
+
 const eb = expressionBuilder<MemorySchema, 'memories'>()
 
-/** The memories that governance picks. No index serves most of these, so each reads the shelves it names. */
+/** The memories that governance, captures and views pick. No index serves most of these, so each reads the shelves it names. */
 export class Selections extends Table<MemorySchema> {
   /** The places of the memories that do not pass a sieve. */
   caughtBy(shelves: readonly number[], { only, without }: Sieve): Promise<Place[]> {
@@ -76,6 +78,36 @@ export class Selections extends Table<MemorySchema> {
       .where('anchors', 'is not', null)
       .execute()
     return rows.map(({ id, anchors }) => ({ id, anchors: parseStored(anchors ?? '[]') }))
+  }
+
+  /** The latest turns of a thread, oldest first, without their text. */
+  async turnsOf(shelves: readonly number[], thread: string, limit: number): Promise<StoredTurn[]> {
+    const rows = await this.#on(shelves)
+      .select(['id', 'actor', 'speaker', 'digest'])
+      .where((eb) => eb.and({ thread, kind: 'turn' }))
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute()
+    return rows.reverse()
+  }
+
+  /** The keys of a subject on which these shelves' memories make claims, the latest to be used first. */
+  async keysOf(shelves: readonly number[], subject: string, limit: number): Promise<string[]> {
+    const rows = await this.sql
+      .selectFrom('memories')
+      .innerJoin('claims', (join) =>
+        join.onRef('claims.tenant', '=', 'memories.tenant').onRef('claims.memory', '=', 'id'),
+      )
+      .select('key')
+      .where('memories.tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('shelf', shelves))
+      .where(sql<SqlBool>`claim_count > 0`)
+      .where('subject', '=', subject)
+      .groupBy('key')
+      .orderBy(({ fn }) => fn.max('claims.seq'), 'desc')
+      .limit(limit)
+      .execute()
+    return rows.map(({ key }) => key)
   }
 
   async hasAuthor(actor: string): Promise<boolean> {

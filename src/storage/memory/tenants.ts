@@ -3,7 +3,7 @@ import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import type { Instant } from '../../model/time.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
-import type { MemorySchema, TenantRow } from './schema.ts'
+import { flag, type MemorySchema, type TenantRow } from './schema.ts'
 
 /** A tenant's counters and settings. Numbers come from here so that their order is commit order. */
 export interface TenantState {
@@ -24,6 +24,8 @@ export interface TenantState {
   scrubbedErasures: number
   /** The number of the last erasure that also took names out of the audit log. */
   lastNameErasure: number
+  /** Whether a turn may be waiting for an extractor. */
+  awaitsExtraction: boolean
   secretPatterns: SecretPattern[]
 }
 
@@ -50,6 +52,7 @@ export class Tenants extends Table<MemorySchema> {
       erasures: row?.erasures ?? 0,
       scrubbedErasures: row?.scrubbed_erasures ?? 0,
       lastNameErasure: row?.last_name_erasure ?? 0,
+      awaitsExtraction: row?.awaits_extraction === 1,
       secretPatterns: row ? parseStored(row.secret_patterns) : [],
     }
   }
@@ -69,6 +72,7 @@ export class Tenants extends Table<MemorySchema> {
       erasures: state.erasures,
       scrubbed_erasures: state.scrubbedErasures,
       last_name_erasure: state.lastNameErasure,
+      awaits_extraction: flag(state.awaitsExtraction),
       secret_patterns: JSON.stringify(state.secretPatterns),
     }
     await this.prepared('tenants.save', { fields }, ({ tenant, fields }) =>

@@ -34,6 +34,7 @@ const VERSION_1 = `
     erasures bigint not null,
     scrubbed_erasures bigint not null,
     last_name_erasure bigint not null,
+    awaits_extraction smallint not null,
     secret_patterns text not null
   );
 
@@ -70,6 +71,8 @@ const VERSION_1 = `
     claim_count smallint not null,
     ref text,
     anchors text,
+    form_type text,
+    form text,
     tags text not null,
     metadata text not null,
     text text not null,
@@ -80,6 +83,9 @@ const VERSION_1 = `
   create index memories_by_digest on memories (tenant, digest);
   create index memories_by_writer on memories (tenant, written_from) where written_from is not null;
   create index memories_anchored on memories (tenant, shelf) where anchors is not null;
+  create index memories_by_thread on memories (tenant, shelf, thread) where thread is not null;
+  create index memories_by_form on memories (tenant, shelf, form_type) where form_type is not null;
+  create index memories_claiming on memories (tenant, shelf) where claim_count > 0;
   create index memories_time_limited on memories (tenant, shelf)
     where valid_until is not null or valid_from > recorded_at;
 
@@ -259,6 +265,29 @@ const VERSION_1 = `
     primary key (tenant, name)
   );
 
+  create table extractions (
+    tenant ${KEY} not null,
+    memory ${KEY} not null,
+    commit_number bigint not null,
+    extractor text not null,
+    admit text not null,
+    state text not null,
+    failures smallint not null,
+    fault text,
+    dropped integer not null,
+    leased_until bigint not null,
+    primary key (tenant, memory)
+  );
+  create index extractions_by_state on extractions (tenant, state, failures, commit_number);
+
+  create table spending (
+    tenant ${KEY} not null,
+    day integer not null,
+    calls bigint not null,
+    tokens bigint not null,
+    primary key (tenant, day)
+  );
+
   create table tombstones (
     tenant ${KEY} not null,
     id ${KEY} not null,
@@ -318,7 +347,7 @@ const VERSION_1 = `
   ${isolate('claims', 'marks', 'definitions', 'rejections', 'rules', 'writers', 'outcomes')}
   ${isolate('postings', 'fresh_entries', 'decks', 'vectors', 'jobs')}
   ${isolate('sightings', 'tombstones', 'erased_scopes', 'idempotency', 'outbox')}
-  ${isolate('replies', 'tokens')}
+  ${isolate('replies', 'tokens', 'extractions', 'spending')}
   ${listable('tenants')}
 
   ${unsampled('shelves', ...SCOPE_NAMES)}

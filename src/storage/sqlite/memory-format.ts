@@ -23,6 +23,7 @@ const VERSION_1 = `
     erasures integer not null,
     scrubbed_erasures integer not null,
     last_name_erasure integer not null,
+    awaits_extraction integer not null,
     secret_patterns text not null
   ) strict, without rowid;
 
@@ -63,6 +64,8 @@ const VERSION_1 = `
     claim_count integer not null,
     ref text,
     anchors text,
+    form_type text,
+    form text,
     tags text not null,
     metadata text not null,
     text text not null
@@ -71,6 +74,9 @@ const VERSION_1 = `
   create unique index memories_by_id on memories (tenant, id);
   create unique index memories_by_shelf on memories (tenant, shelf, seq);
   create index memories_anchored on memories (tenant, shelf) where anchors is not null;
+  create index memories_by_thread on memories (tenant, shelf, thread) where thread is not null;
+  create index memories_by_form on memories (tenant, shelf, form_type) where form_type is not null;
+  create index memories_claiming on memories (tenant, shelf) where claim_count > 0;
   create index memories_time_limited
     on memories (tenant, shelf, slot, valid_from, valid_until, recorded_at, kind)
     where valid_until is not null or valid_from > recorded_at;
@@ -255,6 +261,29 @@ const VERSION_1 = `
     version text not null,
     through integer not null,
     primary key (tenant, name)
+  ) strict, without rowid;
+
+  create table extractions (
+    tenant text not null,
+    memory text not null,
+    commit_number integer not null,
+    extractor text not null,
+    admit text not null,
+    state text not null,
+    failures integer not null,
+    fault text,
+    dropped integer not null,
+    leased_until integer not null,
+    primary key (tenant, memory)
+  ) strict, without rowid;
+  create index extractions_by_state on extractions (tenant, state, failures, commit_number);
+
+  create table spending (
+    tenant text not null,
+    day integer not null,
+    calls integer not null,
+    tokens integer not null,
+    primary key (tenant, day)
   ) strict, without rowid;
 
   create table tombstones (

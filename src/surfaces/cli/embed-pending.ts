@@ -6,6 +6,7 @@ export async function embedPending(store: Pick<Store, 'work'>): Promise<number> 
   const progress = new Progress('Embedding {bar} {percentage}%, {value} of {total} memories')
   try {
     const report = await store.work({
+      only: 'embedding',
       onProgress: ({ done, pending }) => progress.report(done, done + pending),
     })
     return report.done

@@ -37,5 +37,7 @@ export function withKeys(models: ModelOptions): ModelOptions {
     ...models,
     embedder: keyed(models.embedder, process.env.ASKNOWN_EMBEDDER_KEY),
     reranker: keyed(models.reranker, process.env.ASKNOWN_RERANKER_KEY),
+    extractor: keyed(models.extractor, process.env.ASKNOWN_EXTRACTOR_KEY),
+    writer: keyed(models.writer, process.env.ASKNOWN_WRITER_KEY),
   }
 }

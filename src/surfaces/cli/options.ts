@@ -86,9 +86,10 @@ export interface FilterFlags extends PeriodFlags {
   ref?: string
 }
 
-export function addFilterOptions(command: Command): Command {
+export function addFilterOptions(command: Command, { kinds = true } = {}): Command {
+  if (kinds)
+    command.option('--kind <kind>', 'only this kind; repeat for any of several', severalOf(KINDS))
   return addPeriodOptions(command)
-    .option('--kind <kind>', 'only this kind; repeat for any of several', severalOf(KINDS))
     .option('--tag <tag>', 'only with this tag; repeat for all of several', repeated)
     .addOption(metadataOption('only with this metadata; can be repeated'))
     .option('--by <actor>', 'only what this actor wrote')

@@ -1,10 +1,12 @@
 import { Command, Option } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
+import { ADMITS } from '../../model/extraction/admission.ts'
 import { printable } from '../../model/text/printable.ts'
 import { addActors } from './commands/actors.ts'
 import { addBrief, addRevalidate, addStale } from './commands/anchors.ts'
 import { addAudit } from './commands/audit.ts'
 import { addBackup, addRestore } from './commands/backup.ts'
+import { addCapture, addReprocess } from './commands/capture.ts'
 import { addConnect, addDisconnect } from './commands/connect.ts'
 import { addCopy } from './commands/copy.ts'
 import { addDoctor } from './commands/doctor.ts'
@@ -22,10 +24,12 @@ import { addMcp } from './commands/mcp.ts'
 import { addMigrate } from './commands/migrate.ts'
 import { addModels } from './commands/models.ts'
 import { addMove } from './commands/move.ts'
+import { addPages } from './commands/pages.ts'
 import { addPatterns } from './commands/patterns.ts'
 import { addPerson } from './commands/person.ts'
 import { addPolicy } from './commands/policy.ts'
 import { addPosture } from './commands/posture.ts'
+import { addEpisodes, addProcedures } from './commands/procedures.ts'
 import { addRecall } from './commands/recall.ts'
 import { addReindex } from './commands/reindex.ts'
 import { addRelate, addRelated } from './commands/relations.ts'
@@ -38,12 +42,15 @@ import { addSwitches } from './commands/switches.ts'
 import { addToken } from './commands/token.ts'
 import { addUnblock } from './commands/unblock.ts'
 import { addUpkeep } from './commands/upkeep.ts'
+import { addPersona, addProfile, addTopics } from './commands/views.ts'
 import { addWhy } from './commands/why.ts'
-import { examples } from './options.ts'
+import { examples, oneOf } from './options.ts'
 import { expectOwner } from './session.ts'
 
 const COMMANDS = [
   addRemember,
+  addCapture,
+  addReprocess,
   addRecall,
   addBrief,
   addFeedback,
@@ -52,6 +59,12 @@ const COMMANDS = [
   addWhy,
   addFact,
   addHistory,
+  addProfile,
+  addPersona,
+  addTopics,
+  addPages,
+  addEpisodes,
+  addProcedures,
   addCorrect,
   addRetract,
   addMove,
@@ -126,6 +139,11 @@ export function createProgram(): Command {
         '--models <choice>',
         'local, off or a JSON file (default: what "models install" chose, or off)',
       ).env('ASKNOWN_MODELS'),
+    )
+    .option(
+      '--admit <claims>',
+      `which extracted claims need no review: ${ADMITS.join(', ')} (default: own)`,
+      oneOf(ADMITS),
     )
     .option('--no-migrate', 'refuse a store that needs migrating')
     .option('--actor <name>', 'who is calling (default: cli, mcp, or the agent host around)')

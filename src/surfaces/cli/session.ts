@@ -8,6 +8,7 @@ import { surroundingHost } from '../../integrations/hosts/surrounding-host.ts'
 import type { OpenOptions } from '../../integrations/open.ts'
 import type { Bearer } from '../../model/credential.ts'
 import { AsknownError } from '../../model/errors.ts'
+import type { Admit } from '../../model/extraction/admission.ts'
 import type { Identity } from '../../model/identity.ts'
 import { SCOPE_FIELDS, type Scope } from '../../model/scope.ts'
 import { chosenModels } from './model-choice.ts'
@@ -22,6 +23,7 @@ export interface GlobalFlags extends Scope {
   schema?: string
   migrate?: boolean
   models?: string
+  admit?: Admit
   actor?: string
   purpose?: string
   owner?: boolean
@@ -81,13 +83,13 @@ export interface Backend extends Pick<Store, 'work'> {
   bearer?(): Promise<Bearer>
 }
 
-/** By default nothing is embedded in the background, since the process is about to end. */
+/** By default no work is done in the background, since the process is about to end. */
 export async function openLocal(command: Command, options: Opening): Promise<Store> {
   const { open } = await import('../../integrations/open.ts')
-  const { migrate, models: flag } = globalFlags(command)
+  const { migrate, admit, models: flag } = globalFlags(command)
   const address = storeAddress(command)
   const { background = false, models = await chosenModels(flag, address.location) } = options
-  return open({ ...address, migrate, models, background })
+  return open({ ...address, migrate, admit, models, background })
 }
 
 /**

@@ -3,7 +3,7 @@ import { createHandle } from '../../core/methods.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Scope } from '../../model/scope.ts'
 import { Connection, type Envelope, type ServerOptions } from './connection.ts'
-import { encode, encodeScope, newKey } from './encode.ts'
+import { encodeFor, encodeScope, newKey } from './encode.ts'
 
 /** How a handle is less than its credential. */
 export interface NarrowOptions {
@@ -26,7 +26,7 @@ export function connect(options: ConnectOptions): Handle {
   const { url, token, timeout, retries, fetch, ...narrowing } = options
   const envelope = envelopeOf(narrowing)
   return createHandle(async (operation, request) =>
-    connection.post(operation, encode(request), { ...envelope, key: newKey() }),
+    connection.post(operation, encodeFor(operation, request), { ...envelope, key: newKey() }),
   )
 }
 

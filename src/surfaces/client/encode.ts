@@ -1,3 +1,4 @@
+import { toPlainMessage } from '../../model/conversation/messages.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Scope } from '../../model/scope.ts'
 
@@ -39,6 +40,15 @@ export function encode(request: unknown): string {
   } catch {
     throw new AsknownError('TOO_LARGE', 'The request is circular, or too large to send as JSON.')
   }
+}
+
+/** Messages are sent in their plain shape: without images, and as no framework's instances. */
+export function encodeFor(operation: string, request: unknown): string {
+  const { messages } = Object(request)
+  const isCapture = operation === 'capture' && Array.isArray(messages)
+  return encode(
+    isCapture ? { ...Object(request), messages: messages.map(toPlainMessage) } : request,
+  )
 }
 
 function isJson(value: unknown): boolean {

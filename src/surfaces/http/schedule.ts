@@ -33,7 +33,7 @@ export async function doChores(store: Started, monitor: Monitor, stop: AbortSign
       })
   }
   try {
-    await store.worker?.resume()
+    await store.workers.resume()
     for (const tenant of await tenantsOf(store)) {
       if (!stop.aborted) await keep(tenant).catch((error) => failed({ tenant, ...traceOf(error) }))
     }

@@ -9,7 +9,7 @@ import { toIso } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import { envelopeOf, type NarrowOptions } from '../client/connect.ts'
 import { Connection, type Envelope, type ServerOptions } from '../client/connection.ts'
-import { encode, newKey } from '../client/encode.ts'
+import { encodeFor, newKey } from '../client/encode.ts'
 import { Courier, type FlushReport } from './courier.ts'
 import { OutboxFolder, type Shelf } from './folder.ts'
 import { Sender } from './sender.ts'
@@ -149,7 +149,7 @@ export class Outbox {
 
   /** Any other call comes after the writes that were made before it. */
   async #ask(operation: string, request: unknown, envelope: Envelope): Promise<unknown> {
-    const body = encode(request)
+    const body = encodeFor(operation, request)
     if (await this.#writes(() => this.pending > 0)) await this.flush()
     const result = await this.#connection.post(operation, this.#withRealIds(body), {
       ...envelope,

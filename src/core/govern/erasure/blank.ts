@@ -2,7 +2,9 @@ import { groupBy, unique } from '../../../model/collections.ts'
 import { blanksAfter } from '../../../model/facts/blanks.ts'
 import type { Claim } from '../../../model/facts/claim.ts'
 import { type Mark, natureOf, outlivesOther } from '../../../model/standing/marks.ts'
+import type { Formed } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
+import { withInherited } from '../../read/inheritance.ts'
 
 /**
  * Empties the claims and marks of memories that are being erased. What stays has only ids, hashes
@@ -25,6 +27,17 @@ export async function leaveBlanks(tables: Tables, ids: readonly string[]): Promi
     ...by.filter((mark) => !outlivesOther(mark)),
   ])
   await tables.marks.dropNames([...on, ...changesBy])
+}
+
+/** A quote's blanks will not know their turn, so the marks that they had from it become its own. */
+export async function keepInherited(tables: Tables, memories: readonly Formed[]): Promise<void> {
+  const inherited = [...(await withInherited(tables, [], memories)).values()].flat()
+  await tables.marks.insert(
+    inherited.map((mark) => ({
+      mark: { ...mark, seq: ++tables.state.lastMark },
+      ...{ shelf: 0, slot: 0, hidesFrom: undefined },
+    })),
+  )
 }
 
 async function blankClaims(tables: Tables, erased: readonly Claim[]): Promise<void> {

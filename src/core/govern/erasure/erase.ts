@@ -1,10 +1,11 @@
 import { groupBy, keyBy, unique } from '../../../model/collections.ts'
+import { sourceOf } from '../../../model/memory.ts'
 import type { LocalScope } from '../../../model/scope.ts'
 import type { Instant } from '../../../model/time.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
-import { leaveBlanks } from './blank.ts'
+import { keepInherited, leaveBlanks } from './blank.ts'
 import { oweScrub } from './scrub.ts'
 
 export interface Erasure {
@@ -37,6 +38,10 @@ export async function erase(
 ): Promise<void> {
   if (memories.length === 0) return
   const ids = memories.map(({ id }) => id)
+  const formed = await tables.memories.formsOf(ids)
+  // Another run or definition may well have the same words.
+  const mayRecur = new Set(formed.filter((one) => !sourceOf(one)).map(({ id }) => id))
+  await keepInherited(tables, formed)
   const byShelf = groupBy(memories, ({ shelf }) => shelf)
   for (const shelf of await tables.shelves.byIds([...byShelf.keys()])) {
     const erased = byShelf.get(shelf.id) ?? []
@@ -46,13 +51,18 @@ export async function erase(
     await tables.decks.blank(shelf.id, slots)
     await tables.vectors.remove(shelf.id, slots)
     await tables.tombstones.insert(
-      erased.map(({ id, digest }) => ({ ...remains, id, digest: block ? digest : undefined })),
+      erased.map(({ id, digest }) => ({
+        ...remains,
+        id,
+        digest: block && !mayRecur.has(id) ? digest : undefined,
+      })),
     )
   }
   await tables.memories.remove(ids)
   await leaveBlanks(tables, ids)
   await tables.citations.removeMadeBy(ids)
   await tables.sightings.remove(ids)
+  await tables.extractions.remove(ids)
   await (block ? tables.idempotency.dropInputs(ids) : tables.idempotency.remove(ids))
 
   const touched = unique(

@@ -18,7 +18,8 @@ export function oweScrub(state: TenantState, { names = false } = {}): void {
  * finished. A scrub that is owed stays owed until one succeeds, also across a crash.
  */
 export function scrub(services: Scrubber, tenant: string, patience?: number): Promise<boolean> {
-  const { places, scrubs } = services.runtime
+  const { places, scrubs, prose } = services.runtime
+  prose.clear()
   const work = (): Promise<boolean> => scrubNow(services, tenant, patience)
   // Files are rewritten whole, so these take turns, and one serves all the erasures that wait.
   return places.store.isLocal ? scrubs(work) : work()

@@ -75,7 +75,7 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
   const scope = within ? givenScope(command) : workingScope(command, 'read')
   const bundle = await withMemory(command, { scope }, async (memory, store) => {
     // A model that fails here fails in the recall too, which says so.
-    await unlessFault(store.work({ deadline: CATCH_UP }))
+    await unlessFault(store.work({ deadline: CATCH_UP, only: 'embedding' }))
     return memory.recall(query, { ...options, ref: await refMeant(memory, flags.ref) })
   })
   if (!globalFlags(command).json) for (const aid of bundle.degraded) warn(degradedInWords(aid))

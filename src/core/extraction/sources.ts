@@ -1,0 +1,79 @@
+import { keyBy, unique } from '../../model/collections.ts'
+import type { KnownKey } from '../../model/extraction/extractor.ts'
+import { withUsualKeys } from '../../model/extraction/vocabulary.ts'
+import { defaultSubject } from '../../model/facts/claim.ts'
+import { definitionAt } from '../../model/facts/definition.ts'
+import type { Memory } from '../../model/memory.ts'
+import { scopeKey } from '../../model/scope.ts'
+import { stands } from '../../model/standing/standing.ts'
+import { type Instant, momentOf } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import { readableRecords } from '../facts/records.ts'
+import type { Call } from '../gate/call.ts'
+import { assess } from '../read/dossier.ts'
+import { lookUp, shelvesOf, sourcesOf } from '../read/lookup.ts'
+
+/** So many of the keys in use are shown to an extractor. */
+const MOST_KEYS = 60
+
+/** A turn that may be read. */
+export interface Source {
+  memory: Memory
+  /** The user, as the subject of claims. */
+  subject: string
+}
+
+/** By id, those of the turns that the rules let an extractor read, and that stand or are history. */
+export async function loadSources(
+  call: Call,
+  tables: Tables,
+  ids: readonly string[],
+  now: Instant,
+): Promise<Map<string, Source>> {
+  const stored = [...(await lookUp(call, tables, ids)).live.values()]
+  const memories = stored.map(({ memory }) => memory)
+  const assessment = await assess(call, tables, memories, momentOf({}, now))
+  const writtenFrom = await sourcesOf(
+    tables,
+    stored.map(({ memory, filing }) => ({ id: memory.id, ...filing })),
+  )
+  const sources = memories.flatMap((memory) => {
+    const { standing } = assessment.statusOf(memory)
+    const subject = defaultSubject(writtenFrom.get(memory.id) ?? memory.scope)
+    return stands(standing) || standing === 'superseded' ? { memory, subject } : []
+  })
+  return keyBy(sources, ({ memory }) => memory.id)
+}
+
+/** Equal for turns with the same keys in sight. */
+export function outlookOf({ memory, subject }: Source): string {
+  return JSON.stringify([scopeKey(memory.scope), memory.private, subject])
+}
+
+/** A key's name can tell as much as its value, so only those that the turn's readers may see. */
+export async function keysFor(
+  call: Call,
+  tables: Tables,
+  { memory: { scope, private: isPrivate }, subject }: Source,
+  now: Instant,
+): Promise<KnownKey[]> {
+  const reach = { scope, within: false, private: isPrivate }
+  const clearance = call.access.clearance({ reach, shared: false })
+  const shelves = (await shelvesOf(tables, clearance)).map(({ id }) => id)
+  let claimed = await tables.selections.keysOf(shelves, subject, MOST_KEYS)
+  if (!clearance.isPlain) {
+    const viewpoints = claimed.map((key) => ({ subject, key, scope }))
+    const records = await readableRecords(call, tables, viewpoints, clearance)
+    claimed = records.flatMap(({ key, claims }) =>
+      claims.every(({ erased }) => erased) ? [] : key,
+    )
+  }
+  const definitions = await tables.definitions.seenFrom(call.keys.seal(call.caller.tenant, scope))
+  const keys = unique([...claimed, ...definitions.map(({ key }) => key)]).slice(0, MOST_KEYS)
+  return withUsualKeys(
+    keys.map((key) => {
+      const own = definitions.filter((definition) => definition.key === key)
+      return { key, many: definitionAt(own, now)?.many ?? false }
+    }),
+  )
+}

@@ -1,0 +1,109 @@
+import { groupBy } from '../../model/collections.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Memory } from '../../model/memory.ts'
+import { approachOf, courseIn, stepsUsing } from '../../model/procedures/steps.ts'
+import { type Run, resultAmong } from '../../model/procedures/track-record.ts'
+import { isWithin } from '../../model/scope.ts'
+import { counts, fateOf, isTrial, type Mark } from '../../model/standing/marks.ts'
+import { type Status, stands } from '../../model/standing/standing.ts'
+import type { Instant } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { type FormedPage, formedPage } from '../read/formed.ts'
+
+export const STAGES = ['proposed', 'promoted', 'demoted', 'retired'] as const
+
+export interface Attempt extends Run {
+  memory: Memory
+  used: string[]
+  /** Its own, or else those of the procedure or the memories that it used. */
+  steps: string[]
+}
+
+export interface Candidate {
+  memory: Memory
+  status: Status
+  stage: (typeof STAGES)[number]
+  /** What keeps it from being recalled. */
+  trials: Mark[]
+  /** Only outcomes after this mark count: its latest demotion, or what retired it. */
+  since: number
+}
+
+/** The latest episodes and the procedures of one task, as far as the caller reaches. */
+export class Practice {
+  /** Those that stand and have an outcome, newest first. */
+  readonly attempts: readonly Attempt[]
+  /** Newest first. */
+  readonly procedures: readonly Candidate[]
+
+  private constructor(attempts: Attempt[], procedures: Candidate[]) {
+    this.attempts = attempts
+    this.procedures = procedures
+  }
+
+  static async of(call: Call, tables: Tables, name: string, knownAt: Instant): Promise<Practice> {
+    const request = { name, clearance: call.clearance, knownAt, limit: LIMITS.pageItems }
+    const procedures = candidatesIn(
+      await formedPage(call, tables, { ...request, form: 'procedure' }),
+    )
+    const { memories, assessment } = await formedPage(call, tables, { ...request, form: 'episode' })
+    const usedBy = await citationsOf(tables, memories)
+    const attempts = memories.flatMap((memory): Attempt[] => {
+      const result = resultAmong(assessment.dossier.marks.get(memory.id) ?? [], knownAt)
+      if (!result || !stands(assessment.statusOf(memory).standing)) return []
+      const used = usedBy(memory)
+      const followed = procedures.find((one) => used.includes(one.memory.id))?.memory
+      const [steps = []] = [
+        courseIn(memory).steps,
+        followed ? courseIn(followed).steps : stepsUsing(used),
+      ].filter(({ length }) => length > 0)
+      return [{ memory, result, used, steps, occasion: memory.thread ?? memory.id }]
+    })
+    return new Practice(attempts, procedures)
+  }
+
+  /** Those that tell for or against a procedure. */
+  runsOf({ memory, since }: Candidate): Attempt[] {
+    const approach = approachOf(courseIn(memory).steps)
+    return this.attempts.filter(
+      (attempt) =>
+        attempt.result.seq > since &&
+        isWithin(attempt.memory.scope, memory.scope) &&
+        approachOf(attempt.steps) === approach,
+    )
+  }
+}
+
+export async function citationsOf(
+  { citations }: Tables,
+  memories: readonly Memory[],
+): Promise<(memory: Memory) => string[]> {
+  const found = await citations.find(
+    'citing',
+    memories.map(({ id }) => id),
+  )
+  const made = groupBy(found, ({ citing }) => citing)
+  return ({ id }) => (made.get(id) ?? []).map(({ cited }) => cited).sort()
+}
+
+function candidatesIn({ memories, assessment }: FormedPage): Candidate[] {
+  const { knownAt } = assessment.moment
+  return memories.map((memory) => {
+    const marks = (assessment.dossier.marks.get(memory.id) ?? []).filter(({ at }) => at <= knownAt)
+    const status = assessment.statusOf(memory)
+    const { retraction, replacement, archival, trial } = fateOf(marks, knownAt)
+    const end = retraction ?? replacement ?? archival
+    const demotion = marks.findLast(
+      ({ type, lifted }) => type === 'demote' && lifted?.outcome !== 'dropped',
+    )
+    const waiting = trial?.type === 'demote' ? 'demoted' : 'proposed'
+    return {
+      memory,
+      status,
+      stage: end ? 'retired' : stands(status.standing) ? 'promoted' : waiting,
+      trials: marks.filter((mark) => isTrial(mark) && counts(mark, knownAt)),
+      since: (end ?? demotion)?.seq ?? 0,
+    }
+  })
+}

@@ -1,0 +1,148 @@
+import * as z from 'zod'
+import { unique } from '../../model/collections.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { memoryId } from '../../model/ids.ts'
+import { type Item, item } from '../../model/memory.ts'
+import { pageOf, toPage } from '../../model/page.ts'
+import { courseIn } from '../../model/procedures/steps.ts'
+import { shortfallOf, trackRecord, trackRecordOf } from '../../model/procedures/track-record.ts'
+import { scopeKey } from '../../model/scope.ts'
+import type { NewMark } from '../../model/standing/marks.ts'
+import { statusInWords } from '../../model/standing/standing.ts'
+import { type Instant, momentOf } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+import { formedPage, nameOf, versionOf } from '../read/formed.ts'
+import { expectLive, lookUp } from '../read/lookup.ts'
+import { present } from '../read/present.ts'
+import { addMarks } from '../revise/marking.ts'
+import { changeResult, resultFor } from '../revise/outcome.ts'
+import { practiceOptions } from './episodes.ts'
+import { signed } from './lessons.ts'
+import { type Candidate, Practice, STAGES } from './practice.ts'
+
+const procedure = item.extend({
+  name: z.string(),
+  version: z.number(),
+  steps: z.array(z.string()),
+  /** Only a `promoted` one is recalled. A `retired` one is replaced, retracted or archived. */
+  stage: z.enum(STAGES),
+  /** Since it was last demoted, among the episodes that the caller reaches. */
+  record: trackRecord,
+  /** Whether an owner can approve it now, and if it is only waiting for outcomes, which. */
+  ready: z.boolean(),
+  lacks: z.string().optional(),
+})
+export type Procedure = z.output<typeof procedure>
+
+export const listProcedures = operation({
+  name: 'procedures.list',
+  summary: 'List procedures with their track records',
+  permission: 'read',
+  input: practiceOptions,
+  output: pageOf(procedure),
+  run: ({ name, limit, cursor, ...times }, call) =>
+    call.readAt(times.knownAt, async (tables, now) => {
+      const { knownAt } = momentOf(times, now)
+      const request = {
+        form: 'procedure',
+        name,
+        clearance: call.clearance,
+        knownAt,
+        limit,
+        before: cursor,
+      } as const
+      const { memories, next } = await formedPage(call, tables, request)
+      const described = new Map<string, Procedure>()
+      for (const task of unique(memories.map(nameOf))) {
+        const practice = await Practice.of(call, tables, task, knownAt)
+        for (const one of await describe(call, tables, practice, knownAt))
+          described.set(one.id, one)
+      }
+      call.record({ memories: memories.map(({ id }) => id) })
+      return toPage(
+        memories.flatMap(({ id }) => described.get(id) ?? []),
+        next,
+      )
+    }),
+})
+
+const isOnTrial = ({ status: { reason } }: Candidate): boolean =>
+  reason?.cause === 'unproven' || reason?.cause === 'demoted'
+
+async function describe(
+  call: Call,
+  tables: Tables,
+  practice: Practice,
+  knownAt: Instant,
+): Promise<Procedure[]> {
+  const items = await present(call, tables, practice.procedures, { validAt: knownAt, knownAt })
+  return practice.procedures.map((candidate, at) => {
+    const { memory, stage } = candidate
+    const runs = practice.runsOf(stage === 'retired' ? { ...candidate, since: 0 } : candidate)
+    const lacks = isOnTrial(candidate) ? shortfallOf(runs) : undefined
+    return {
+      ...(items[at] as Item),
+      name: nameOf(memory),
+      version: versionOf(memory),
+      steps: courseIn(memory).steps,
+      stage,
+      record: trackRecordOf(runs),
+      ready: isOnTrial(candidate) && !lacks,
+      ...(lacks && { lacks }),
+    }
+  })
+}
+
+export const approveProcedure = operation({
+  name: 'procedures.approve',
+  summary: 'Promote a procedure that has proved itself',
+  permission: 'review',
+  input: z.strictObject({ id: memoryId }),
+  output: changeResult,
+  names: ({ id }) => [id],
+  run: ({ id }, call) =>
+    call.commit(async (tables, now) => {
+      const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
+      const practice = await Practice.of(call, tables, nameOf(memory), now)
+      const candidate = practice.procedures.find((one) => one.memory.id === id)
+      if (!candidate)
+        throw new AsknownError(
+          'NOT_FOUND',
+          `Memory ${id} is no procedure that episodes have proposed. Take the id from the list of procedures.`,
+        )
+      call.access.expect('review', memory)
+      call.record({ memories: [id] })
+      if (candidate.stage === 'promoted') return resultFor(call, tables, memory, now)
+      expectProven(practice, candidate)
+
+      const earlier = practice.procedures.filter(
+        (other) =>
+          other.stage === 'promoted' && scopeKey(other.memory.scope) === scopeKey(memory.scope),
+      )
+      const made = { ...signed(call, now), type: 'replace', other: id, from: now } as const
+      await tables.marks.lift(candidate.trials, { at: now, outcome: 'accepted', actor: made.actor })
+      await addMarks(
+        tables,
+        earlier.map((other): NewMark => ({ ...made, memory: other.memory.id })),
+      )
+      return resultFor(call, tables, memory, now)
+    }),
+})
+
+function expectProven(practice: Practice, candidate: Candidate): void {
+  const { memory, status } = candidate
+  if (!isOnTrial(candidate))
+    throw new AsknownError(
+      'CONFLICT',
+      `Procedure ${memory.id} is ${statusInWords(status)}, and cannot be approved.`,
+    )
+  const shortfall = shortfallOf(practice.runsOf(candidate))
+  if (!shortfall) return
+  const remedy = 'An outcome is evaluated once an owner has given it, with the episode or after.'
+  throw new AsknownError(
+    'CONFLICT',
+    `Procedure ${memory.id} is not proven yet: ${shortfall}. ${remedy}`,
+  )
+}

@@ -1,0 +1,63 @@
+import type { Form, Memory } from '../../model/memory.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
+import type { Assessment } from '../../model/standing/assessment.ts'
+import type { Instant } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
+import { assess } from './dossier.ts'
+import { withinPageBytes } from './list.ts'
+import { shelvesOf } from './lookup.ts'
+
+export interface FormedRequest {
+  form: Form['type']
+  /** Their `metadata.name`. */
+  name?: string | undefined
+  clearance: Clearance
+  knownAt: Instant
+  limit: number
+  before?: number | undefined
+}
+
+export interface FormedPage {
+  /** Newest first, whatever their standing. */
+  memories: Memory[]
+  assessment: Assessment
+  /** Where the next page begins, if there is one. */
+  next: number | undefined
+}
+
+/** The memories of one form. They are about the store's own workings, so both clocks are `knownAt`. */
+export async function formedPage(
+  call: Call,
+  tables: Tables,
+  { form, name, clearance, knownAt, limit, before }: FormedRequest,
+): Promise<FormedPage> {
+  const shelves = (await shelvesOf(tables, clearance)).map(({ id }) => id)
+  const filter = name === undefined ? {} : { metadata: { name } }
+  const found = await tables.memories.page({
+    shelves,
+    form,
+    filter,
+    knownAt,
+    before,
+    limit: limit + 1,
+  })
+  const seqs = withinPageBytes(found.slice(0, limit))
+  const memories = (await tables.memories.bySeqs(seqs))
+    .map(({ memory }) => memory)
+    .filter((memory) => clearance.admits(memory))
+  return {
+    memories,
+    assessment: await assess(call, tables, memories, { validAt: knownAt, knownAt }),
+    next: found.length > seqs.length ? seqs.at(-1) : undefined,
+  }
+}
+
+export function nameOf({ metadata }: Memory): string {
+  return String(metadata.name)
+}
+
+/** Of a template or a procedure. */
+export function versionOf({ form }: Memory): number {
+  return form && 'version' in form ? form.version : 0
+}

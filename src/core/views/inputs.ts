@@ -1,0 +1,141 @@
+import { keyBy } from '../../model/collections.ts'
+import type { Context } from '../../model/facts/condition.ts'
+import type { KeyRecord } from '../../model/facts/entries.ts'
+import type { Question } from '../../model/facts/resolve.ts'
+import type { Filter } from '../../model/filter.ts'
+import type { Memory } from '../../model/memory.ts'
+import type { Clearance } from '../../model/rules/clearance.ts'
+import type { Standing } from '../../model/standing/standing.ts'
+import { opening } from '../../model/text/excerpt.ts'
+import { type Moment, toIso } from '../../model/time.ts'
+import type { Line } from '../../model/views/view.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import { readableRecords } from '../facts/records.ts'
+import type { Call } from '../gate/call.ts'
+import { shelvesOf } from '../read/lookup.ts'
+import { aliasesOf } from '../recall/aliases.ts'
+import { loadCorpora } from '../recall/corpora.ts'
+import { NOTHING_NEAR } from '../recall/nearness.ts'
+import { readQuery } from '../recall/query.ts'
+import { Ranking } from '../recall/ranking.ts'
+import { search } from '../recall/search.ts'
+import { type Examined, Sieve } from '../recall/sieve.ts'
+
+/** A view takes the latest keys of a subject, and the opening of a memory. */
+const MOST_KEYS = 500
+const MEMORY_TOKENS = 150
+
+/** How many memories are loaded at a time, and looked at in all for one list. */
+const STRIDE = 200
+const MOST_SCANNED = 10_000
+
+const LABELS: Partial<Record<Standing, Line['label']>> = {
+  stale: 'stale',
+  contested: 'contested',
+  superseded: 'history',
+}
+
+/** A memory that a view may show, with only the opening of its text. */
+export interface Input extends Examined {
+  memory: Memory
+}
+
+export interface Terms {
+  clearance: Clearance
+  moment: Moment
+  context: Context
+}
+
+/** All that one view is built from, in one snapshot, as its reader may see it. */
+export class Inputs {
+  readonly call: Call
+  readonly tables: Tables
+  readonly terms: Terms
+  /** The memories that have a part in the view without being cited, as in a topic's label. */
+  readonly uncited = new Set<string>()
+  readonly degraded = new Set<string>()
+  /** Whether a limit has left something out. */
+  truncated = false
+  #shelves: number[] | undefined
+
+  constructor(call: Call, tables: Tables, terms: Terms) {
+    this.call = call
+    this.tables = tables
+    this.terms = terms
+  }
+
+  get question(): Question {
+    const { clearance, moment, context } = this.terms
+    return { ...moment, context, includePrivate: clearance.reach.private }
+  }
+
+  async shelves(): Promise<number[]> {
+    this.#shelves ??= (await shelvesOf(this.tables, this.terms.clearance)).map(({ id }) => id)
+    return this.#shelves
+  }
+
+  /** The records of those of a subject's keys that are wanted, in alphabetical order. */
+  async records(subject: string, isWanted: (key: string) => boolean): Promise<KeyRecord[]> {
+    const all = await this.tables.selections.keysOf(await this.shelves(), subject, MOST_SCANNED)
+    const keys = all.filter(isWanted)
+    this.truncated ||= keys.length > MOST_KEYS
+    return this.recordsOf(subject, keys.slice(0, MOST_KEYS).sort())
+  }
+
+  recordsOf(subject: string, keys: readonly string[]): Promise<KeyRecord[]> {
+    const { clearance } = this.terms
+    const viewpoints = keys.map((key) => ({ subject, key, scope: clearance.reach.scope }))
+    return readableRecords(this.call, this.tables, viewpoints, clearance)
+  }
+
+  /** Those that a recall could deliver, newest first. */
+  async newest(filter: Filter, count: number): Promise<Input[]> {
+    const { memories } = this.tables
+    const { validAt: begunBy, knownAt } = this.terms.moment
+    const request = { shelves: await this.shelves(), filter, knownAt, begunBy }
+    const sieve = new Sieve(this.call, this.tables, { ...this.terms, filter: {} })
+    const found: Input[] = []
+    let before: number | undefined
+    for (let scanned = 0; found.length < count && scanned < MOST_SCANNED; scanned += STRIDE) {
+      const seqs = (await memories.page({ ...request, before, limit: STRIDE })).map(
+        ({ seq }) => seq,
+      )
+      const page = (await memories.bySeqs(seqs)).map(({ memory }) => memory)
+      const examined = await sieve.deliverable(page.map(({ id }) => id))
+      const byId = keyBy(examined, ({ memory }) => memory.id)
+      for (const memory of page) {
+        const one = byId.get(memory.id)
+        if (one) found.push(shortened({ ...one, memory }))
+      }
+      if (seqs.length < STRIDE) break
+      before = seqs.at(-1)
+    }
+    return found.slice(0, count)
+  }
+
+  /** Best first, by words alone: no model and no feedback changes what a view says. */
+  async matching(
+    text: string,
+    filter: Filter,
+    limit: number,
+  ): Promise<(Input & { score: number })[]> {
+    const { tables } = this
+    const query = await readQuery(text, this.terms.moment.validAt)
+    const wanted = { ...this.terms, query, filter, limit }
+    const corpora = await loadCorpora(tables, wanted)
+    const aliases = await aliasesOf(tables, corpora.memories, query.terms)
+    await corpora.lookUp(aliases)
+    const ranking = new Ranking(corpora.memories, query, { aliases, nearness: NOTHING_NEAR })
+    const hits = await search(tables, new Sieve(this.call, tables, wanted), ranking, wanted)
+    return hits.slice(0, limit).map(shortened)
+  }
+}
+
+function shortened<T extends Input>(input: T): T {
+  return { ...input, memory: { ...input.memory, text: opening(input.memory.text, MEMORY_TOKENS) } }
+}
+
+export function lineOf({ memory: { id, text, origin, observedAt }, status }: Input): Line {
+  const label = LABELS[status.standing]
+  return { id, text, cites: [id], origin, observedAt: toIso(observedAt), ...(label && { label }) }
+}

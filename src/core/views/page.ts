@@ -1,0 +1,129 @@
+import * as z from 'zod'
+import { keyBy } from '../../model/collections.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { defaultSubject } from '../../model/facts/claim.ts'
+import type { Filter } from '../../model/filter.ts'
+import { label } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Memory } from '../../model/memory.ts'
+import { weaker } from '../../model/origin.ts'
+import { DAY } from '../../model/time.ts'
+import { factLines } from '../../model/views/fact-lines.ts'
+import type { BlockTemplate } from '../../model/views/template.ts'
+import { type Content, type DraftBlock, type Line, view } from '../../model/views/view.ts'
+import { operation } from '../gate/operation.ts'
+import { nameOf, versionOf } from '../read/formed.ts'
+import { deliver, viewOptions } from './deliver.ts'
+import { type Inputs, lineOf } from './inputs.ts'
+import { personaOf } from './persona.ts'
+import { profileOf } from './profile.ts'
+import { noPage, templateIn, versionsOf } from './templates.ts'
+import { topicsOf } from './topics.ts'
+
+/** With those of the pages within it. */
+const MOST_BLOCKS = 200
+
+const input = viewOptions.extend({
+  name: label,
+  /** The number of an earlier template. Default: the one in force at `knownAt`, or else the first. */
+  template: z.int().positive().optional(),
+})
+export type PageOptions = Omit<z.input<typeof input>, 'name'>
+
+export const getPage = operation({
+  name: 'pages.get',
+  summary: 'Read a page',
+  permission: 'read',
+  input,
+  output: view,
+  run: ({ name, template, ...request }, call) =>
+    deliver(call, request, async (inputs) => {
+      const builder = new PageBuilder(inputs)
+      const memory = await builder.templateOf(name, template)
+      if (memory) return builder.build(memory, [])
+      if (template === undefined) throw noPage()
+      throw new AsknownError(
+        'NOT_FOUND',
+        `template: the page has no version ${template}. List its versions.`,
+      )
+    }),
+})
+
+class PageBuilder {
+  readonly #inputs: Inputs
+  #blocks = 0
+
+  constructor(inputs: Inputs) {
+    this.#inputs = inputs
+  }
+
+  /** A page can be read for a time before it was defined. */
+  async templateOf(name: string, version?: number): Promise<Memory | undefined> {
+    const { call, tables, terms } = this.#inputs
+    const then = version ? undefined : await versionsOf(call, tables, name, terms.moment.knownAt)
+    if (then?.all.length) return then.current
+    const { all } = await versionsOf(call, tables, name, call.now)
+    return version ? all.find((one) => versionOf(one) === version) : all.at(-1)
+  }
+
+  /** `path` names the pages that it is within. */
+  async build(memory: Memory, path: readonly string[]): Promise<Content> {
+    const name = nameOf(memory)
+    const { title = name, blocks: declared } = templateIn(memory)
+    this.#inputs.uncited.add(memory.id)
+    const blocks: DraftBlock[] = []
+    for (const block of declared) {
+      const isTooMany = ++this.#blocks > MOST_BLOCKS && path.length > 0
+      this.#inputs.truncated ||= isTooMany
+      const lines = isTooMany ? [] : await this.#linesOf(block, [...path, name])
+      blocks.push({ id: block.id, title: block.title ?? block.id, lines })
+    }
+    return { title, template: versionOf(memory), blocks }
+  }
+
+  async #linesOf(block: BlockTemplate, path: readonly string[]): Promise<Line[]> {
+    const inputs = this.#inputs
+    switch (block.type) {
+      case 'recall':
+        return (await inputs.matching(block.query, this.#filterOf(block), block.limit)).map(lineOf)
+      case 'list':
+        return (await inputs.newest(this.#filterOf(block), block.limit)).map(lineOf)
+      case 'facts': {
+        const { keys, subject = defaultSubject(inputs.call.caller.scope) } = block
+        const records = await inputs.recordsOf(subject, keys)
+        return records.flatMap((record) => factLines(record, inputs.question))
+      }
+      case 'profile':
+        return linesIn(await profileOf(inputs, block))
+      case 'persona':
+        return linesIn(await personaOf(inputs, block.subject))
+      case 'topics':
+        return (await topicsOf(inputs, block)).blocks.map(summaryOf)
+      case 'page': {
+        // A narrower scope's page of the same name can close a loop that no definition showed.
+        const isLoop = path.includes(block.name) || path.length === LIMITS.pageDepth
+        const inner = isLoop ? undefined : await this.templateOf(block.name)
+        if (!inner) inputs.degraded.add(`page:${block.name}`)
+        return inner ? linesIn(await this.build(inner, path)) : []
+      }
+    }
+  }
+
+  #filterOf({ days, ...filter }: Filter & { days?: number | undefined }): Filter {
+    return { ...filter, since: days && this.#inputs.terms.moment.validAt - days * DAY }
+  }
+}
+
+function linesIn({ blocks }: Content): Line[] {
+  const lines = blocks.flatMap((block) => block.lines).filter(({ label }) => label !== 'proposed')
+  return [...keyBy(lines, ({ id }) => id).values()]
+}
+
+function summaryOf({ id, title, size, lines }: DraftBlock): Line {
+  return {
+    id,
+    text: `${title} (${size} memories)`,
+    cites: lines.flatMap(({ cites }) => cites),
+    origin: lines.map(({ origin }) => origin).reduce(weaker, 'agent'),
+  }
+}

@@ -1,0 +1,59 @@
+import { type Job, Worker, type WorkReport } from './worker.ts'
+
+export const JOBS = ['extraction', 'embedding'] as const
+type Name = (typeof JOBS)[number]
+
+interface Draining {
+  only?: Name | undefined
+  onProgress?: ((report: WorkReport) => void) | undefined
+}
+
+/** A store's background work. Extraction goes first, since it makes memories to be embedded. */
+export class Workers {
+  extraction: Worker | undefined
+  embedding: Worker | undefined
+  readonly #options: { background: boolean }
+
+  constructor(options: { background: boolean }) {
+    this.#options = options
+  }
+
+  /** Apart from the constructor, because a job passes the gate, whose calls nudge the workers. */
+  employ({ extraction, embedding }: Record<Name, Job | undefined>): void {
+    this.extraction = extraction && new Worker(extraction, this.#options)
+    this.embedding = embedding && new Worker(embedding, this.#options)
+  }
+
+  /** Takes up what earlier processes left. */
+  async resume(): Promise<void> {
+    for (const worker of this.#all()) await worker.resume()
+  }
+
+  /** One that fails does not keep the other from its work. */
+  async drain(deadline: number, { only, onProgress }: Draining): Promise<WorkReport> {
+    let total: WorkReport = { done: 0, pending: 0 }
+    const plus = ({ done, pending }: WorkReport): WorkReport => ({
+      done: total.done + done,
+      pending: total.pending + pending,
+    })
+    const failures: unknown[] = []
+    for (const worker of this.#all(only)) {
+      total = await worker
+        .drain(deadline - Date.now(), onProgress && ((report) => onProgress(plus(report))))
+        .then(plus, (error: unknown) => {
+          failures.push(error)
+          return total
+        })
+    }
+    if (failures.length > 0) throw failures[0]
+    return total
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#all().map((worker) => worker.close()))
+  }
+
+  #all(only?: Name): Worker[] {
+    return (only ? [only] : JOBS).flatMap((name) => this[name] ?? [])
+  }
+}

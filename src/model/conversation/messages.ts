@@ -1,0 +1,104 @@
+import { AsknownError } from '../errors.ts'
+
+// No schema library is used here, since a remote client reads messages before it sends them.
+
+/** A chat message of any of the usual shapes. A string is the user's. */
+export type Message = string | object
+
+export type Role = 'user' | 'assistant' | 'tool' | 'system'
+
+/** The shape that all others are brought to, which is itself one of them. */
+export interface PlainMessage {
+  role: Role
+  /** Its words, and the results of tools. Images, thinking and calls of tools are left out. */
+  content: { type: 'text' | 'tool_result'; text: string }[]
+  name?: string
+  id?: string
+  createdAt?: unknown
+}
+
+const ROLES: Readonly<Record<Role, readonly string[]>> = {
+  user: ['user', 'human'],
+  assistant: ['assistant', 'ai', 'model', 'bot', 'gpt', 'chatbot', 'agent'],
+  tool: ['tool', 'function', 'ipython', 'observation'],
+  system: ['system', 'developer', 'memory', 'remove'],
+}
+
+/** Items of the Responses API that have a type and no role. */
+const TOOL_OUTPUT = /_(?:output|result)$/
+const OTHER_ITEM = /_call$|^(?:reasoning|item_reference|compaction|mcp_\w+)$/
+
+const TEXT_PARTS = ['text', 'input_text', 'output_text', 'refusal', 'audio', 'input_audio']
+export const TIME_FIELDS = ['createdAt', 'created_at', 'timestamp', 'observedAt', 'create_time']
+
+type Fields = Record<string, unknown>
+
+const fieldsOf = (value: unknown): Fields =>
+  typeof value === 'object' && value !== null ? (value as Fields) : {}
+const stringOr = (value: unknown): string | undefined =>
+  typeof value === 'string' && value.trim() !== '' ? value : undefined
+
+export function toPlainMessage(given: unknown, position: number): PlainMessage {
+  const message = unwrapped(given)
+  const role = roleOf(message)
+  if (!role) {
+    const expected = 'a text, or a message whose role is user, assistant, tool or system'
+    throw new AsknownError('INVALID_INPUT', `messages[${position}]: must be ${expected}.`)
+  }
+  const body = message.content ?? message.parts ?? message.text ?? message.value ?? message.output
+  const isEmptyByDesign = 'content' in message || 'tool_calls' in message || role !== 'user'
+  if (body === undefined && !isEmptyByDesign)
+    throw new AsknownError('INVALID_INPUT', `messages[${position}]: must have content or parts.`)
+  const parts = role === 'tool' ? resultsIn(body) : [body].flat().flatMap(partsIn)
+  const [name, id] = [stringOr(message.name), stringOr(message.id)]
+  const createdAt = TIME_FIELDS.map((field) => message[field]).find(Boolean)
+  return {
+    role,
+    content: role === 'system' ? [] : parts,
+    ...(name && { name }),
+    ...(id && { id }),
+    ...(createdAt !== undefined && { createdAt }),
+  }
+}
+
+/** LangChain has a pair of role and content, an instance, and two forms for storage. */
+function unwrapped(given: unknown): Fields {
+  if (typeof given === 'string') return { role: 'user', content: given }
+  if (Array.isArray(given)) return { role: given[0], content: given[1] }
+  const message = fieldsOf(given)
+  const { kwargs, data, id, type, _getType } = message
+  if (kwargs && Array.isArray(id))
+    return { role: String(id.at(-1)).replace(/Message(?:Chunk)?$/, ''), ...fieldsOf(kwargs) }
+  if (data && !('role' in message)) return { ...fieldsOf(data), type }
+  return typeof _getType === 'function' ? { ...message, type: _getType.call(message) } : message
+}
+
+function roleOf(message: Fields): Role | undefined {
+  const word = String(message.role ?? message.from ?? message.type).toLowerCase()
+  if (TOOL_OUTPUT.test(word)) return 'tool'
+  if (OTHER_ITEM.test(word)) return 'system'
+  return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].includes(word.trim()))
+}
+
+function partsIn(given: unknown): PlainMessage['content'] {
+  const part = fieldsOf(given)
+  const type = String(part.type ?? 'text')
+  const wrapped = part.functionResponse ?? part.toolResult
+  if (wrapped) return resultsIn(fieldsOf(wrapped).response ?? fieldsOf(wrapped).content)
+  if (/tool[-_]result$/.test(type) || (/^(?:tool-|dynamic-tool)/.test(type) && 'output' in part))
+    return resultsIn(part.output ?? part.result ?? part.content ?? part.text)
+  const text = stringOr(given) ?? stringOr(part.text ?? part.refusal ?? part.transcript)
+  return text && TEXT_PARTS.includes(type) && !part.thought ? [{ type: 'text', text }] : []
+}
+
+/** A tool's result is text, a list of parts, or any JSON. */
+function resultsIn(given: unknown): PlainMessage['content'] {
+  const { type, value } = fieldsOf(given)
+  const result = typeof type === 'string' && value !== undefined ? value : given
+  const list = [result ?? []].flat()
+  const isParts = list.every(
+    (one) => typeof one === 'string' || ['type', 'text'].some((name) => name in fieldsOf(one)),
+  )
+  const texts = isParts ? list.flatMap(partsIn).map(({ text }) => text) : [JSON.stringify(result)]
+  return texts.length > 0 ? [{ type: 'tool_result', text: texts.join('\n\n') }] : []
+}

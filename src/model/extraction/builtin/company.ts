@@ -1,0 +1,76 @@
+import { anyOf } from '../../text/any-of.ts'
+import { settingOf } from '../doubts.ts'
+import type { Prose, Span } from '../sentences.ts'
+
+// A list of the ways in which people joke, quote and suppose is never complete. But those need words
+// around the statement to do it, so a statement is plain only in company that is known to be harmless.
+
+const cue = (...ways: RegExp[]): RegExp => new RegExp(anyOf(...ways), 'iu')
+
+/** What a sentence may have before a statement, once greetings and other statements are taken out. */
+const HARMLESS_CLAUSES = cue(
+  /^(?:since|as|because|that|for \w+ purposes:)?$/,
+  /^(?:i|i'?m|i'?ve|my|we|our)\b[^,;]*(?:,? (?:but|and)|,)$/,
+  /^(?:what|whats|where|which|how|can|could|is|are|does|any|need|please|help|recommend|suggest|update|pls)\b.*(?:,|\b(?:because|since|as|given that))$/,
+  /^(?:remember|note|context|for context|for reference|just so you know|big news|update|(?:\w+ things )?about me)(?: that|[:,])?$/,
+)
+
+/** What a turn may have in the sentences before. */
+const HARMLESS_SENTENCE = cue(
+  /^$|\?$/,
+  /^(?:i|i'?m|i'?ve|my|we|our|thanks?|sorry)\b/,
+  /^(?:need|please|help|recommend|suggest|plan|find|show|give|tell|explain|looking)\b/,
+)
+
+/** With these, the speaker steps out of whatever came before. */
+const ASIDE = /\b(?:btw|by the way|fyi|anyway|for context|also|these days)\b/i
+
+/** Later words that are about the statement itself. */
+const AFTERTHOUGHT = cue(
+  /^\s*(?:\.{2,}|…)|\b(?:true|lie[sd]?|lying|jok\w+|wish|dream\w*|meant?|pretend\w*|wait|oops|apparently)\b/,
+  /(?:[.!?,…]|\b(?:ha(?:ha)*|lol|ok))\s*(?:no|nope|nah|not|neither|well|actually|sorry)\b(?! an? )/,
+)
+
+/** A liking among complaints is mostly sarcasm. */
+const COMPLAINT =
+  /\b(?:another|again|third time|ugh|wow|great|wonderful|brilliant|fantastic|perfect|lovely|fees?|waiting|hold|queues?|traffic|delay\w*|cancel\w*|crash\w*|broke\w*|errors?|bugs?|taxes|mondays?|being|getting|paying|\d ?am)\b/i
+
+/** Greetings and the like, at the start of some words. */
+export const FILLERS = new RegExp(
+  `^${anyOf(
+    /\P{L}/u,
+    /\b(?:and|but|so|well|oh|ok|okay|yes|no|also|anyway|actually|honestly|personally|please)\b/,
+    /\b(?:hi+|hey|hello|there|btw|by the way|fyi|god|ugh|man|lol|tbh)\b/,
+    /\b(?:good (?:morning|afternoon|evening)|nice to meet you|hola|bonjour|ciao|hallo|namaste|howdy)\b/,
+    /\b(?:now|these days|nowadays|currently|last \w+|yesterday)\b/,
+  )}{0,40}`,
+  'iu',
+)
+
+/** Gives a function that says whether nothing else in the turn could be changing what a statement means. */
+export function companyOf(prose: Prose, statements: readonly Span[]): (statement: Span) => boolean {
+  const { text, sentences } = prose
+  const characters = text.split('')
+  for (const statement of statements) {
+    const tail = settingOf(prose, statement).clauseAfter
+    characters.fill(' ', statement.start, statement.end + tail.length)
+  }
+  const rest = characters.join('')
+  const wordsIn = (start: number, end: number): string =>
+    rest.slice(start, end).replace(/\s+/g, ' ').replace(FILLERS, '').trim()
+  const firstOdd = sentences.find(({ start, end }) => !HARMLESS_SENTENCE.test(wordsIn(start, end)))
+
+  return ({ start, end }) => {
+    const sentence = prose.sentenceAt(start)
+    const isAside = ASIDE.test(text.slice(sentence.start, sentence.end))
+    return (
+      HARMLESS_CLAUSES.test(wordsIn(sentence.start, start)) &&
+      (isAside || !firstOdd || firstOdd.start >= sentence.start) &&
+      !AFTERTHOUGHT.test(text.slice(end))
+    )
+  }
+}
+
+export function isAmongComplaints(turn: string): boolean {
+  return COMPLAINT.test(turn)
+}

@@ -1,0 +1,139 @@
+import {
+  employer,
+  introducedName,
+  land,
+  name,
+  occupation,
+  place,
+  tastes,
+  title,
+  type ValueReader,
+} from './values.ts'
+
+/** One way to say something of oneself: the words before a value, and how to read that. */
+export interface Pattern {
+  lead: RegExp
+  read: ValueReader
+  /** A `change` has taken place, so any date after it is its start. */
+  says: 'state' | 'change' | 'end'
+  /** What the rest of its clause must be like. */
+  tail?: RegExp
+}
+
+const ADVERBS =
+  '(?:(?:also|still|now|currently|actually|really|absolutely|always|recently|finally|totally|honestly|officially|genuinely|truly|rly|rather|quite|both|do) ){0,2}'
+
+const PARTS: Record<string, string> = {
+  // The subject may be left out after a statement that had one: the reader then supplies it.
+  '<I>': `i ${ADVERBS}`,
+  '<we>': `(?:i|we) ${ADVERBS}`,
+  '<I am>': `(?:i am|i'?m) ${ADVERBS}`,
+  '<we are>': `(?:i am|i'?m|we are|we're) ${ADVERBS}`,
+  '<I have>': `(?:i have|i'?ve) ${ADVERBS}`,
+  '<we have>': `(?:i have|i'?ve|we have|we've) ${ADVERBS}`,
+  '<did>': `(?:i|we)(?: have|'?ve)? (?:just )?${ADVERBS}`,
+  '<not>': `(?:don'?t|do not) (?:really |particularly )?`,
+  '<from>': '(?:from [^,.]{1,40}? )?',
+}
+
+const SINCE = /^ since\b/i
+const ANYMORE = /^[^,]{0,12}\bany ?(?:more|longer)\b/i
+
+/** "I left Paris" and "I joined Zoom" say too little: it takes a date to make them a matter of work. */
+const WITH_A_DATE =
+  /^ (?:(?:back )?in (?:\d{4}|[A-Z])|last (?:year|month|[A-Z])|\w+ (?:months?|years?) ago|as an? |on \d)/
+
+/** "I left Acme" ends there, or goes on with a date. "I left Acme at six" is about something else. */
+const FOR_GOOD = /^(?:[.,!]|$| and | for good\b| (?:in|last) (?!night)| \w+ (?:months?|years?) ago)/
+
+function pattern(says: Pattern['says'], read: ValueReader, lead: string, tail?: RegExp): Pattern {
+  const source = lead.replace(/<[\w ]+>/g, (part) => PARTS[part] ?? part)
+  return { says, read, lead: new RegExp(`^(?:${source}) `, 'i'), ...(tail && { tail }) }
+}
+
+const likes = tastes('likes')
+const dislikes = tastes('dislikes')
+
+/** The first that fits is taken, so the endings come before what they deny. */
+export const PATTERNS: readonly Pattern[] = [
+  pattern('end', place, '<we>no longer live in|<did>moved (?:out of|away from)'),
+  pattern('end', place, '<we><not>live in', ANYMORE),
+  pattern('end', employer, '<I>no longer work (?:at|for)|<did>(?:resigned|retired) from'),
+  pattern('end', employer, '<did>(?:quit|left|lost) my job at|<did>stopped working (?:at|for)'),
+  pattern('end', employer, '<I>(?:got|was) (?:laid off|fired|let go) (?:from|by)'),
+  pattern('end', employer, '<I><not>work (?:at|for)', ANYMORE),
+  pattern('end', land, '<did>left', FOR_GOOD),
+  pattern('end', employer, "i(?: have|'?ve)? (?:just |recently |finally )?(?:left|quit)", FOR_GOOD),
+  pattern('end', occupation, '<I am>no longer|<I>(?:no longer work|stopped working) as'),
+  pattern('end', occupation, '<I am>not|<I><not>work as', ANYMORE),
+  pattern('end', likes, '<I>no longer (?:like|love|enjoy)|<I have>gone off|<I am>no longer into'),
+  pattern('end', likes, '<I><not>(?:like|love|enjoy)|<I am>not (?:really )?into', ANYMORE),
+  pattern('end', dislikes, '<I>no longer (?:hate|dislike)'),
+  pattern('end', dislikes, '<I><not>(?:hate|dislike)', ANYMORE),
+
+  pattern(
+    'state',
+    name,
+    "my (?:full |first )?name(?: is|'?s)|<I>prefer to be called|<I>go by|<I am>called",
+  ),
+  pattern(
+    'state',
+    name,
+    '(?:you can |just )?call me|(?:everyone calls|people call|friends call) me',
+  ),
+  pattern(
+    'state',
+    place,
+    '<we>(?:live|reside) (?:up |down |out |over |here )?in|<we are>(?:living|based) in|<I am>a resident of',
+  ),
+  pattern('state', place, '<we have>been (?:living|based) in'),
+  pattern(
+    'state',
+    place,
+    '<we have>lived in',
+    /^ (?:since|(?:all )?my (?:whole |entire )?life)\b/i,
+  ),
+  pattern('change', place, '<did>(?:moved|relocated|emigrated) (?:back )?<from>to'),
+  pattern('state', employer, '<I>work (?:at|for)|<I am>(?:working (?:at|for)|employed (?:at|by))'),
+  pattern('state', employer, '<I have>been working (?:at|for)|my employer is'),
+  pattern('state', employer, '<I have>worked (?:at|for)', SINCE),
+  pattern('change', employer, '<did>started (?:working|a new job|my new job) at'),
+  pattern('change', employer, '<did>(?:joined|started at)', WITH_A_DATE),
+  pattern('state', title, '(?:<I>work|<I am>working|<I have>been working) as(?= an? )'),
+  pattern('state', title, '<I have>worked as(?= an? )', SINCE),
+  pattern(
+    'state',
+    occupation,
+    'as an?',
+    /^,? i\b(?! would|'d| was| used| want| need| can| should)/i,
+  ),
+  pattern('state', title, 'my job title is|<I>(?:make|earn) (?:my|a) living as'),
+  pattern('state', occupation, '<I am>(?:an?|the)|<I have>been an?'),
+  pattern('change', occupation, '<I>(?:became|(?:got|was) promoted to)|<did>started working as'),
+  pattern('state', introducedName, "i am|i'?m"),
+  pattern('state', likes, '<I>(?:like|love|enjoy|adore)|<I have>always (?:liked|loved|enjoyed)'),
+  pattern(
+    'state',
+    likes,
+    '<I am>(?:(?:a )?(?:big|huge|massive) fan of|a fan of|fond of|into|obsessed with)',
+  ),
+  pattern('state', likes, '<I have>(?:liked|loved|enjoyed)', SINCE),
+  pattern('state', likes, '<I have>been (?:a (?:big |huge )?fan of|fond of)'),
+  pattern('state', likes, '<I>have a soft spot for'),
+  pattern('state', likes, 'my favou?rite (?!one|part|option|is)\\w+ (?:is|are)'),
+  pattern('state', dislikes, "<I>(?:hate|dislike|detest|loathe|despise|(?:can'?t|cannot) stand)"),
+  pattern(
+    'state',
+    dislikes,
+    '<I><not>(?:like|enjoy|care for)|<I am>not (?:a (?:big |huge )?fan of|keen on)',
+  ),
+  pattern('state', dislikes, '<I have>(?:never liked|always hated)'),
+]
+
+/** What may follow a statement, and add to it: "a nurse at Mercy", "at Mercy as a nurse". */
+export const SEQUELS: readonly (Pattern & { after: RegExp })[] = [
+  { ...pattern('state', employer, ' \\(?(?:at|for)'), after: /^work\.role$/ },
+  { ...pattern('state', title, ' as(?= an? )'), after: /^work\.employer$/ },
+  { ...pattern('state', occupation, ',(?= an? )'), after: /^name$/ },
+  { ...pattern('state', place, ',? (?:living|based) in'), after: /^(?:name|work\.role)$/ },
+]

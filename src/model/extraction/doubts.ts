@@ -1,0 +1,154 @@
+import { anyOf } from '../text/any-of.ts'
+import type { Prose, Span } from './sentences.ts'
+
+/** Why some words of a turn may not be what their speaker holds to be true. */
+export type Doubt = 'question' | 'hypothetical' | 'reported' | 'unserious' | 'taken back'
+
+const cue = (...ways: (RegExp | string)[]): RegExp => new RegExp(anyOf(...ways), 'iu')
+
+/** Anywhere in a turn, these put all of it in doubt. */
+const WHOLE_TURN: readonly [Doubt, RegExp][] = [
+  [
+    'hypothetical',
+    cue(
+      /\b(?:(?<!\bi )suppose|supposing|imagine|pretend\w*|hypothetical\w*|role-? ?play\w*|picture (?:it|this))\b/,
+      /\b(?:let'?s|lets) (?:say|assume|play)\b|(?:^|[.!?,] )(?:say|assume) (?:that )?i\b|\bwhat if\b/,
+      /\bfor (?:the sake of argument|argument'?s sake)|\b(?:parallel|alternate|another) (?:universe|life)/,
+      /\b(?:persona|fictional|made[- ]up|in character|vision board|affirmations?|alias|cover story)\b/,
+      /\b(?:in|for) (?:this|the|that|our|my|a) (?:[\w&]+ )?(?:story|scene|scenario|game|campaign|exercise|novel|play|dream|skit|simulation)\b/,
+      /\b(?:my character|you play|you(?:'re| are) playing|act as|true or false|two truths)\b|(?<![*\w])\*\w+ [^*\n]+\*(?!\*)/,
+      /\byou(?: be|'?ll be|(?:'re|r| are)(?= (?:the|an?) \w+[.,!]| (?:the|an?|my) (?:\w+ ){1,2}and\b)) |\bi'?ll (?:be|play) (?:the|an?) /,
+      /\b(?:new|play a|let'?s do a) (?:game|scene)\b|\blet'?s (?:practi[cs]e|rehearse)\b|\b(?:mock interview|improv|rpg|npc|d&d|dnd)\b/,
+    ),
+  ],
+  [
+    'reported',
+    cue(
+      /\b(?:translate|proofread|paraphrase|grammar|grammatically|homework|lyrics|transcript)\b/,
+      /\bhow (?:do|would|to) (?:you |i )?say\b|\b(?:this|these|following|sample|example) sentences?\b/,
+      /\b(?:sample|example|dummy|fake|mock|test|placeholder) (?:data|text|user|input|profile|bio)\b/,
+    ),
+  ],
+  [
+    'unserious',
+    cue(
+      /\b(?:j\/?k|kidding|joking|sarcas\w+|yeah,? right|as if|said no ?one|that'?s a lie|i lied|i wish\W*$)/,
+      /(?:^|\s)\/s\b|[🙄😏🙃]|\b(?:oh|ah|wow),? (?:great|sure|yes|yeah|joy|wonderful|fantastic|perfect|brilliant|lovely|good)\b/u,
+      /(?:^|[.!?])\W*(?:yeah|yes|sure|right),? (?:and|because|sure)\b|\bbest thing ever\b|[.,…] ?not[.!]*$/,
+      /\b(?:just|exactly) what (?:i|my \w+) (?:needed|wanted)\b|\bthanks for nothing\b|\bliving the dream\b/,
+    ),
+  ],
+]
+
+/** Takes back whatever came before it in the turn. */
+const SECOND_THOUGHTS = cue(
+  /\b(?:scratch|ignore|forget|disregard|strike) (?:that|this|what i)\b|\bnever ?mind\b|\bnot really\W/,
+  /\b(?:actually|wait|oops|sorry|hang on|well),? (?:no|wait|not)\b|\bno,? (?:wait|sorry|don'?t)\b/,
+  /\b(?:sorry|wait|oops|er+m?),? i meant?\b|\bi meant\b|\btake (?:that|it) back\b|\bnot true\b/,
+  /\b(?:ha(?:ha)*|lol|lmao|ok(?:ay)?),? (?:no|nope|not|fine)\b|\b(?:no|nah|nope),? i(?:'?m not| don'?t| do not)\b|\bnah\b/,
+  /\b(?:correction|typo|made that up|(?:that|this)(?:'?s| was| is) (?:wrong|a joke|not right|outdated)|autocorrect)\b/,
+)
+
+/** What follows a colon is someone's text, unless these introduce it. */
+const COLON = /([^.!?\n:]{0,80}):(?=\s)/g
+const OWN_PREAMBLE = cue(
+  /\b(?:context|background|fyi|btw|ps|news|update|note|remember|constraints?|reminder|reference|record|purposes)\s*$/,
+  /\b(?:about (?:me|myself)|intro\w*|question|correction|confession|fact|disclosure|honestly|ok|so)\s*$/,
+)
+
+/** A line that brings in a pasted text. */
+const HANDOVER = cue(
+  /\b(?:e-?mail|message|letter|text|post|review|bio|profile|comment|note|dm)\b[^\n]{0,120}\n/,
+)
+
+/** Earlier in the sentence. */
+const SUPPOSING = cue(
+  /\b(?:if|unless|whether|wish|assuming|once|until|maybe|perhaps|someday|one day|ideally|hopefully)\b/,
+  /^\W*(?:when|back|next|by(?! the way)|from|starting|soon|after)\b|^\W*in (?!fact|case|short|general|\d{4},? (?:i|we) \w+ed)/,
+)
+const REPORTING = cue(
+  /\b(?:says?|saying|said|tells?|telling|told|wrote|writes|thinks|claims?|claimed|insists|goes|reads|according to|was like)\b/,
+  /\b(?:prints?|shows?|displays?|outputs?|returns?|repl(?:ies|ied)|texted|posted|(?:starts?|begins?|opens?) with)\b/,
+)
+
+/** Later in the sentence. "If that helps" supposes nothing. */
+const QUALIFYING = cue(
+  /(?<!but )\bif (?!(?:that|it|this) (?:helps|matters|changes|makes)|i (?:were|was|had)\b|you\b)/,
+  /\b(?:unless|assuming|provided|apparently|supposedly|allegedly|hopefully|in theory|in my (?:dreams|head))\b/,
+)
+
+const CLAUSE_BREAK = /[,;:(—–]| - |\b(?:and|but|so|because)\b/gi
+const AUXILIARY = /(?:do|does|did|am|are|is|was|were|can|could|should|would|will|have|shall)/.source
+const ASKING = cue(
+  `^\\W*${AUXILIARY}(?:n'?t)? (?:i|you|we|my|it|that|this|there)\\b`,
+  `^\\W*(?:what|why|how|where|who|which)(?:'?s| \\w+ ${AUXILIARY}| ${AUXILIARY})\\b`,
+)
+const SEEKS_ASSENT = /^\W*(?:right|no|correct|yes|or not|(?:don'?t|do|am|aren'?t) i)\s*\?/i
+
+/** So much of a sentence on each side of the words is looked at. */
+const REACH = 400
+
+/** The words around a span, up to the ends of its sentence and of its clause. */
+export interface Setting {
+  before: string
+  after: string
+  clauseBefore: string
+  clauseAfter: string
+}
+
+export function settingOf(prose: Prose, { start, end }: Span): Setting {
+  const sentence = prose.sentenceAt(start)
+  const before = prose.text.slice(Math.max(sentence.start, start - REACH), start)
+  const after = prose.text.slice(end, Math.min(sentence.end, end + REACH))
+  const clauseBefore = before.split(CLAUSE_BREAK).at(-1) ?? ''
+  return { before, after, clauseBefore, clauseAfter: after.split(CLAUSE_BREAK)[0] ?? '' }
+}
+
+/** Gives a function that says why the words at a span of an English turn are not plainly asserted. */
+export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
+  const { text } = prose
+  const [overall] = WHOLE_TURN.find(([, pattern]) => pattern.test(text)) ?? []
+  const colon = [...text.matchAll(COLON)].find(([, lead = '']) => !OWN_PREAMBLE.test(lead))
+  const handover = HANDOVER.exec(text)
+  const pastedFrom = Math.min(
+    ...[colon, handover].map((found) => (found ? found.index + found[0].length : Infinity)),
+  )
+  const retractions = [...text.matchAll(new RegExp(SECOND_THOUGHTS, 'giu'))]
+  const takenBackUntil = retractions.at(-1)?.index ?? 0
+
+  return (span) => {
+    const { before, after, clauseBefore, clauseAfter } = settingOf(prose, span)
+    const isAsked =
+      ASKING.test(clauseBefore) ||
+      SEEKS_ASSENT.test(after) ||
+      (clauseAfter.includes('?') &&
+        !/\b(?:what|which|where|how|any|can|should)\b/i.test(clauseAfter))
+    if (isAsked) return 'question'
+    if (overall) return overall
+    if (prose.isQuoted(span) || span.start >= pastedFrom || REPORTING.test(before))
+      return 'reported'
+    if (span.start < takenBackUntil) return 'taken back'
+    return SUPPOSING.test(before) || QUALIFYING.test(after) ? 'hypothetical' : undefined
+  }
+}
+
+const NEGATION = /\b(?:not|never|no longer|used to|(?:do|does|did|is|was|wo|have|ca)n'?t)\b/i
+const OWN_WORD = /\b(?:i|i'?m|i'?ve|we|me|my name)\b/i
+const ANOTHER = cue(
+  /\b(?:he|she|they|his|her|their|you|your)\b/,
+  /\b(?:lives|works|likes|loves|hates|enjoys|prefers|dislikes)\b/,
+  /\bmy (?:\w+ )?(?:wife|husband|partner|son|daughter|kid|child|m[ou]m|mother|dad|father|sister|brother|friend|boss|colleague|coworker|neighbou?r|aunt|uncle|cousin|grand\w+|girlfriend|boyfriend|dog|cat)/,
+)
+
+/** Whether the clause denies what is at the span, or puts it in the past. */
+export function isDenied({ clauseBefore }: Setting): boolean {
+  return NEGATION.test(clauseBefore)
+}
+
+/** Whether the clause is about someone other than its speaker. */
+export function isOfAnother({ clauseBefore, before }: Setting): boolean {
+  const subject = [clauseBefore, before].find(
+    (words) => OWN_WORD.test(words) || ANOTHER.test(words),
+  )
+  return subject !== undefined && !OWN_WORD.test(subject)
+}

@@ -1,0 +1,79 @@
+import type { ClaimDraft } from '../facts/claim.ts'
+import { LIMITS } from '../limits.ts'
+import type { Grounds } from './admission.ts'
+import { doubter, isDenied, isOfAnother, settingOf } from './doubts.ts'
+import { extractedClaim } from './extractor.ts'
+import { Prose, type Span, spanOf } from './sentences.ts'
+
+/** An extractor's claim that is sound, and whose quote is in the turn. */
+export interface Finding extends Grounds {
+  claim: ClaimDraft
+  /** As the turn spells it. */
+  quote: string
+  start: number
+}
+
+export interface Findings {
+  /** In the order in which they were said. */
+  findings: Finding[]
+  dropped: number
+}
+
+/** With these keys, "I don't like it" is a claim and not its denial. */
+const NEGATIVE_KEY = /dislike|avoid|allerg|hate|intoleran|restriction|exclu|diet/i
+
+/** Holds an extractor's answer to the turn. Undefined if it is no list, or nothing in it is a claim. */
+export function vet(
+  answer: unknown,
+  { text, isOwn, subject }: { text: string; isOwn: boolean; subject: string },
+): Findings | undefined {
+  if (!Array.isArray(answer)) return undefined
+  const claims = answer
+    .slice(0, LIMITS.claims)
+    .flatMap((given) => extractedClaim.safeParse(given).data ?? [])
+  if (claims.length === 0) return answer.length > 0 ? undefined : { findings: [], dropped: 0 }
+
+  const prose = new Prose(text)
+  const doubtAbout = doubter(prose)
+  const findings = claims.flatMap(({ quote: given, inferred, ...claim }): Finding[] => {
+    const span = locate(given, prose.text)
+    if (!span) return []
+    const quote = text.slice(span.start, span.end)
+    const said = typeof claim.value === 'object' ? '' : String(claim.value ?? '')
+    const value = locate(said, prose.text.slice(0, span.end), span.start)
+    const focus = value ?? lastWordOf(prose.text, span)
+    const setting = settingOf(prose, focus)
+    const doubt = doubtAbout(focus)
+    const isConditional = doubt === 'hypothetical' && (claim.when ?? claim.unless) !== undefined
+    const isMisread =
+      (value && claim.op !== 'end' && !NEGATIVE_KEY.test(claim.key) && isDenied(setting)) ||
+      ((claim.subject ?? subject) === subject && isOfAnother(setting))
+    const isAsserted = isOwn && !inferred && (!doubt || isConditional) && !isMisread
+    const isLiteral = value !== undefined || claim.value === undefined
+    return [{ claim, quote, start: span.start, isAsserted, isLiteral }]
+  })
+  return {
+    findings: findings.sort((a, b) => a.start - b.start),
+    dropped: answer.length - findings.length,
+  }
+}
+
+/** Where the words stand, in any letter case and with any white space or apostrophes. */
+function locate(words: string, text: string, from = 0): Span | undefined {
+  const parts = new Prose(words).text.trim().split(/\s+/)
+  if (parts[0] === '') return undefined
+  const exact = text.indexOf(parts.join(' '), from)
+  if (exact >= 0) return { start: exact, end: exact + parts.join(' ').length }
+  if (words.length > LIMITS.valueBytes) return undefined
+  const literals = parts.map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+  const pattern = new RegExp(literals.join('\\s+'), 'gi')
+  pattern.lastIndex = from
+  const found = pattern.exec(text)
+  return found ? spanOf(found) : undefined
+}
+
+function lastWordOf(text: string, { start, end }: Span): Span {
+  const found = [...text.slice(start, end).matchAll(/[\p{L}\p{N}]+/gu)].at(-1)
+  const word = found ? spanOf(found) : { start: 0, end: end - start }
+  return { start: start + word.start, end: start + word.end }
+}

@@ -1,0 +1,47 @@
+export interface Span {
+  start: number
+  end: number
+}
+
+/** Code, markup, a quoted line, and what stands between quotation marks. */
+const NOT_OWN_WORDS = [
+  /```[\s\S]*?(?:```|$)|`[^`\n]*`/,
+  /<(\w+)[^<>\n]*>[^<]*<\/\1>/,
+  /(?<=^|\n) *(?:>|\/\/|#).*/,
+  /"[^"]*"|“[^“”]*”|«[^«»]*»|„[^„“]*“/,
+  /(?<![\p{L}\p{N}])'(?:[^'\n]|(?<=\p{L})'(?=\p{L})){1,400}'(?![\p{L}\p{N}])/u,
+]
+const QUOTATION = new RegExp(NOT_OWN_WORDS.map(({ source }) => source).join('|'), 'gu')
+
+/** A full stop after an initial or one of these ends no sentence. */
+const SENTENCE_END = /(?<!\b(?:St|Mt|Ft|Dr|Mr|Ms|Mrs|Sr|Jr|[A-Z]))\.+(?=\s|$)|[!?…]+|\n/g
+
+/** A turn, made ready for patterns. Every position in it is the same as in the turn. */
+export class Prose {
+  /** With straight apostrophes. */
+  readonly text: string
+  readonly sentences: readonly Span[]
+  readonly #quotations: readonly Span[]
+
+  constructor(turn: string) {
+    this.text = turn.replace(/[‘’ʼ]/g, "'").replace(/[\r\t\u00A0]/g, ' ')
+    this.#quotations = [...this.text.matchAll(QUOTATION)].map(spanOf)
+    const ends = [...this.text.matchAll(SENTENCE_END)].map((found) => spanOf(found).end)
+    this.sentences = [...ends, turn.length].map((end, at) => ({ start: ends[at - 1] ?? 0, end }))
+  }
+
+  sentenceAt(position: number): Span {
+    return this.sentences.find(({ end }) => position < end) ?? { start: position, end: position }
+  }
+
+  /** Whether a span and some words before it are within a quotation. A quoted name alone is not. */
+  isQuoted({ start }: Span): boolean {
+    return this.#quotations.some(
+      (quotation) => quotation.start + 1 < start && start < quotation.end,
+    )
+  }
+}
+
+export function spanOf({ index, 0: found }: RegExpExecArray): Span {
+  return { start: index, end: index + found.length }
+}

@@ -1,0 +1,29 @@
+import { Table } from '../table.ts'
+import type { MemorySchema, SpendingRow } from './schema.ts'
+
+export type Spent = Pick<SpendingRow, 'calls' | 'tokens'>
+
+/** What language models were asked for on the latest day. Days count from 1970. */
+export class Spending extends Table<MemorySchema> {
+  async on(day: number): Promise<Spent> {
+    const row = await this.sql
+      .selectFrom('spending')
+      .select(['calls', 'tokens'])
+      .where((eb) => eb.and({ tenant: this.tenant, day }))
+      .executeTakeFirst()
+    return row ?? { calls: 0, tokens: 0 }
+  }
+
+  async save(day: number, spent: Spent): Promise<void> {
+    const { tenant } = this
+    await this.sql
+      .deleteFrom('spending')
+      .where('tenant', '=', tenant)
+      .where('day', '<=', day)
+      .execute()
+    await this.sql
+      .insertInto('spending')
+      .values({ tenant, day, ...spent })
+      .execute()
+  }
+}

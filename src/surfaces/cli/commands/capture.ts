@@ -1,0 +1,138 @@
+import type { Command } from 'commander'
+import type { CaptureOptions, CaptureResult } from '../../../core/extraction/capture.ts'
+import type { Message } from '../../../model/conversation/messages.ts'
+import { isFault, messageOf } from '../../../model/errors.ts'
+import type { Scalar } from '../../../model/json.ts'
+import { SCOPE_FIELDS } from '../../../model/scope.ts'
+import { counted, describeScope, inline, paragraph } from '../describe.ts'
+import { bytesOf } from '../files.ts'
+import { timeFlag } from '../moment.ts'
+import {
+  addFilterOptions,
+  examples,
+  type FilterFlags,
+  filterOf,
+  metadataOption,
+  oneOf,
+  repeated,
+  severalOf,
+} from '../options.ts'
+import { show, warn } from '../output.ts'
+import { type Backend, withMemory, workingScope } from '../session.ts'
+import { refMeant } from '../source-label.ts'
+
+interface Flags extends Omit<CaptureOptions, 'tags' | 'metadata' | 'observedAt'> {
+  tag?: string[]
+  meta?: Record<string, Scalar>
+  observedAt?: string
+}
+
+export function addCapture(program: Command): void {
+  program
+    .command('capture')
+    .description("Save a conversation's new turns, and extract facts from them.")
+    .argument('<file>', 'chat messages as JSON or JSON Lines, or - for standard input')
+    .requiredOption('--thread <name>', 'the conversation')
+    .option('--self <name>', "the user's name in the messages (default: that of --user)")
+    .option('--append', 'all of them are new, also one that repeats a stored turn')
+    .option(
+      '--tools <origin>',
+      'for their results: external (default), tool or skip',
+      oneOf(['external', 'tool', 'skip']),
+    )
+    .option('--extract <turns>', 'all (default), own or none', oneOf(['all', 'own', 'none']))
+    .option('--private', 'keep them from agents and readers')
+    .option('--tag <tag>', 'a tag; can be repeated', repeated)
+    .addOption(metadataOption('a field of your own; can be repeated'))
+    .option(
+      '--across <field>',
+      'drop this field of the scope; can be repeated',
+      severalOf(SCOPE_FIELDS),
+    )
+    .option('--observed-at <time>', 'when they were said, if they do not tell (default: now)')
+    .addHelpText('after', examples('capture chat.json --thread chat-7 --user alice --global'))
+    .action(async (file: string, { tag, meta, ...flags }: Flags, command: Command) => {
+      const observedAt = await timeFlag(flags.observedAt, '--observed-at', command)
+      const messages = await messagesIn(file)
+      const scope = workingScope(command, 'write')
+      await withMemory(command, { scope }, async (memory, store) => {
+        const result = await memory.capture(messages, {
+          ...flags,
+          tags: tag,
+          metadata: meta,
+          observedAt,
+        })
+        show(command, result, () => describe(result, describeScope(scope)))
+        await extractPending(store)
+      })
+    })
+}
+
+export function addReprocess(program: Command): void {
+  const command = program
+    .command('reprocess')
+    .description('Have the present extractor read the turns that another has read, or that failed.')
+    .argument('[ids...]', 'only these turns, also if it has read them')
+    .option('--from <extractor>', 'only those that this extractor has read')
+    .option('--unread', 'also turns that no extractor was given, such as imported ones')
+    .option('--dry-run', 'only count them')
+  type Flags = FilterFlags & { from?: string; unread?: boolean; dryRun?: boolean }
+  addFilterOptions(command, { kinds: false })
+    .addHelpText('after', examples('reprocess --dry-run', 'reprocess --unread --ref chats.zip'))
+    .action(async (ids: string[], flags: Flags) => {
+      const { kinds: _, ...filter } = await filterOf(flags, command)
+      const { from, unread, dryRun } = flags
+      await withMemory(command, {}, async (memory, store) => {
+        const ref = await refMeant(memory, flags.ref)
+        const result = await memory.reprocess({
+          ...filter,
+          ref,
+          from,
+          unread,
+          dryRun,
+          ...(ids.length > 0 && { ids }),
+        })
+        const turns = `${counted(result.queued, 'turn')} for ${inline(result.extractor)}`
+        show(command, result, () => `${dryRun ? 'Would queue' : 'Queued'} ${turns}.`)
+        if (!dryRun) await extractPending(store)
+      })
+    })
+}
+
+async function messagesIn(name: string): Promise<Message[]> {
+  const { SourceFile } = await import('../../../integrations/formats/source-file.ts')
+  const { readConversation } = await import('../../../integrations/formats/conversation.ts')
+  const file = await SourceFile.open(bytesOf(name))
+  return readConversation(file).finally(() => file.close())
+}
+
+/** The turns are saved whatever becomes of this, so a model that fails is a warning. */
+async function extractPending(store: Backend): Promise<void> {
+  try {
+    const { pending } = await store.work({ only: 'extraction' })
+    if (pending > 0)
+      warn(`Still waiting for the extractor: ${counted(pending, 'turn')}. See "asknown doctor".`)
+  } catch (error) {
+    if (!isFault(error)) throw error
+    warn(`${messageOf(error)} To try again, run: asknown reprocess`)
+  }
+}
+
+function describe(
+  { stored, known, erased, skipped, held, others, redacted }: CaptureResult,
+  where: string,
+): string {
+  const rest = Object.entries({
+    'already there': known,
+    'erased before': erased,
+    'with nothing to store': skipped,
+  })
+  return paragraph(
+    `Captured ${counted(stored, 'new turn')} (${where}).`,
+    ...rest.map(([what, count]) => count > 0 && `Left out, as ${what}: ${count}.`),
+    held > 0 && `Waiting for review: ${held}. See "asknown review".`,
+    others > 0 &&
+      `Taken as other people's: ${others}. If one of them is the user, name them with --self.`,
+    redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
+  )
+}

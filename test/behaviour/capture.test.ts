@@ -1,0 +1,246 @@
+import { describe, expect, it } from 'vitest'
+import { failure, openStore } from '../support/store.ts'
+
+const ALICE = { user: 'alice' }
+const THREAD = { thread: 'chat' }
+
+const user = (content) => ({ role: 'user', content })
+const assistant = (content) => ({ role: 'assistant', content })
+
+/** A conversation in which the user speaks first. */
+const chat = (...texts) => texts.map((text, at) => (at % 2 ? assistant : user)(text))
+
+async function turnsOf(memory) {
+  const { items } = await memory.list({ kinds: ['turn'], limit: 1000 })
+  return items.reverse().map(({ speaker, origin, text }) => `${speaker} (${origin}): ${text}`)
+}
+
+class LangChainMessage {
+  constructor(type, content) {
+    this.content = content
+    this._getType = () => type
+  }
+  get [Symbol.toStringTag]() {
+    return 'Message'
+  }
+}
+
+const text = (words, type = 'text') => ({ type, text: words })
+
+const SHAPES = {
+  'OpenAI chat': [
+    { role: 'developer', content: 'Be brief' },
+    user([text('Weather?'), { type: 'image_url', image_url: { url: 'data:image/png;base64,AA' } }]),
+    { role: 'assistant', content: null, tool_calls: [{ id: 'c', type: 'function' }] },
+    { role: 'tool', tool_call_id: 'c', content: 'Rain' },
+    assistant('It rains'),
+  ],
+  'OpenAI Responses': [
+    { type: 'message', role: 'user', content: [text('Weather?', 'input_text')] },
+    { type: 'reasoning', summary: [] },
+    { type: 'function_call', name: 'weather', arguments: '{}' },
+    { type: 'function_call_output', call_id: 'c', output: 'Rain' },
+    { type: 'message', role: 'assistant', content: [text('It rains', 'output_text')] },
+  ],
+  Anthropic: [
+    user('Weather?'),
+    assistant([
+      { type: 'thinking', thinking: 'Hm' },
+      { type: 'tool_use', id: 'c', input: {} },
+    ]),
+    user([{ type: 'tool_result', tool_use_id: 'c', content: [text('Rain')] }]),
+    assistant([text('It rains')]),
+  ],
+  'the AI SDK': [
+    user([text('Weather?'), { type: 'file', data: new Uint8Array(3) }]),
+    assistant([text('Hm', 'reasoning'), { type: 'tool-call', input: {} }]),
+    { role: 'tool', content: [{ type: 'tool-result', output: { type: 'text', value: 'Rain' } }] },
+    assistant('It rains'),
+  ],
+  "the AI SDK's interface": [
+    { role: 'user', parts: [text('Weather?')] },
+    { role: 'assistant', parts: [{ type: 'tool-weather', output: 'Rain' }, text('It rains')] },
+  ],
+  Gemini: [
+    { role: 'user', parts: [{ text: 'Weather?' }] },
+    { role: 'model', parts: [{ text: 'Hm', thought: true }, { functionCall: { name: 'w' } }] },
+    { role: 'user', parts: [{ functionResponse: { name: 'w', response: 'Rain' } }] },
+    { role: 'model', parts: [{ text: 'It rains' }] },
+  ],
+  LangChain: [
+    ['system', 'Be brief'],
+    new LangChainMessage('human', 'Weather?'),
+    { type: 'tool', data: { content: 'Rain' } },
+    { lc: 1, type: 'constructor', id: ['messages', 'AIMessage'], kwargs: { content: 'It rains' } },
+  ],
+  'plain texts and other spellings': [
+    'Weather?',
+    { role: 'Function', text: 'Rain' },
+    { from: 'gpt', value: 'It rains' },
+  ],
+}
+
+describe('the messages', () => {
+  it.each(Object.entries(SHAPES))('can be those of %s', async (_, messages) => {
+    const memory = (await openStore()).owner(ALICE)
+    await memory.capture(messages, THREAD)
+    expect(await turnsOf(memory)).toEqual([
+      'user (user): Weather?',
+      'tool (external): Rain',
+      'assistant (agent): It rains',
+    ])
+  })
+
+  it('keep their ids and times, and take the options', async () => {
+    const memory = (await openStore()).owner({ ...ALICE, session: 's' })
+    const messages = [
+      { ...user('One'), id: 'a', createdAt: new Date('2026-03-01') },
+      { ...assistant('Two'), created_at: Date.parse('2026-03-02') / 1000 },
+      user('Three'),
+    ]
+    const shared = { tags: ['trip'], metadata: { app: 1 }, private: true, ...THREAD }
+    await memory.capture(messages, { ...shared, across: ['session'], observedAt: '2026-03-03' })
+    const { items } = await memory.list()
+    expect(items.map(({ observedAt }) => observedAt.slice(8, 10))).toEqual(['03', '02', '01'])
+    expect(items[2]).toMatchObject({ ...shared, ref: 'a' })
+    expect(items[2].scope).toEqual({ tenant: 'default', ...ALICE })
+  })
+
+  it("have no stronger origin than their caller's, whatever their role", async () => {
+    const agent = (await openStore()).agent(ALICE)
+    await agent.capture([user('Hi'), { role: 'tool', content: '7' }], { ...THREAD, tools: 'tool' })
+    expect(await turnsOf(agent)).toEqual(['user (agent): Hi', 'tool (agent): 7'])
+  })
+
+  it("are other people's under another name than the user's", async () => {
+    const { store, owner } = await openStore()
+    const memory = owner({ user: 'u1' })
+    const messages = [
+      { ...user('I live in Lyon'), name: 'Alice' },
+      { ...user('I live in Oslo'), name: 'Bob' },
+    ]
+    expect(await memory.capture(messages, { ...THREAD, self: 'alice' })).toMatchObject({
+      others: 1,
+    })
+    await store.ready()
+    expect((await turnsOf(memory))[1]).toBe('Bob (external): I live in Oslo')
+    expect((await memory.fact('home.city')).value).toBe('Lyon')
+  })
+
+  it('are refused together, with the place of the bad one', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    const refusal = (bad, code = 'INVALID_INPUT') =>
+      failure(memory.capture([user('Fine'), bad], THREAD), code)
+    expect(await refusal({ role: 'narrator', content: 'x' })).toMatch(/^messages\[1\].*role/)
+    expect(await refusal({ role: 'user', body: 'x' })).toMatch(/^messages\[1\].*content/)
+    expect(await refusal(null)).toMatch(/^messages\[1\]/)
+    expect(await refusal({ ...user('x'), createdAt: '03/04/2026' })).toMatch(/^messages\[1\].*ISO/)
+    expect(await refusal(user('x'.repeat(300_000)), 'TOO_LARGE')).toMatch(/^messages\[1\]/)
+    expect(await failure(memory.capture([user('x')], {}), 'INVALID_INPUT')).toMatch(/^thread/)
+    await failure(memory.capture(Array(10_001).fill('x'), THREAD), 'TOO_LARGE')
+    expect(await turnsOf(memory)).toEqual([])
+  })
+
+  it('are stored without a result that is too large, or with none if the host says so', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    const result = (content) => ({ role: 'tool', content })
+    const large = await memory.capture([user('Go'), result('x'.repeat(300_000))], THREAD)
+    const skipping = await memory.capture([result('small')], { ...THREAD, tools: 'skip' })
+    expect([large, skipping]).toMatchObject([
+      { stored: 1, skipped: 1 },
+      { stored: 0, skipped: 1 },
+    ])
+  })
+})
+
+describe('sending a conversation again', () => {
+  const WHOLE = chat(
+    'Plan a trip',
+    'Where to?',
+    'Rome',
+    'By train?',
+    'yes',
+    'In May?',
+    'yes',
+    'Done',
+  )
+
+  it.each([
+    ['whole', (end) => WHOLE.slice(0, end)],
+    ['as its last four messages', (end) => WHOLE.slice(Math.max(0, end - 4), end)],
+    ['as only what is new', (end) => WHOLE.slice(end - 1, end)],
+  ])('%s stores each turn once, also a repeated "yes"', async (_, part) => {
+    const memory = (await openStore()).owner(ALICE)
+    for (let end = 1; end <= WHOLE.length; end++) {
+      expect(await memory.capture(part(end), THREAD)).toMatchObject({ stored: 1 })
+      expect(await memory.capture(part(end), THREAD)).toMatchObject({ stored: 0 })
+    }
+    expect((await turnsOf(memory)).map((turn) => turn.split(': ')[1])).toEqual(
+      WHOLE.map(({ content }) => content),
+    )
+  })
+
+  it('stores an edited or regenerated turn, and a summary of the start, once', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    await memory.capture(WHOLE, THREAD)
+    const edited = WHOLE.with(2, user('Milan')).with(7, assistant('Booked'))
+    const summed = [user('So far: a trip'), ...WHOLE.slice(3)]
+    const stored = []
+    for (const messages of [edited, edited, summed, summed, WHOLE.slice(0, 3)])
+      stored.push((await memory.capture(messages, THREAD)).stored)
+    expect(stored).toEqual([2, 0, 1, 0, 0])
+  })
+
+  it('is another conversation in another thread or scope, or if the caller says so', async () => {
+    const { owner } = await openStore()
+    await owner(ALICE).capture(WHOLE, THREAD)
+    const again = [
+      await owner(ALICE).capture(WHOLE, { thread: 'other' }),
+      await owner({ user: 'bob' }).capture(WHOLE, THREAD),
+      await owner(ALICE).capture(WHOLE, { ...THREAD, append: true }),
+    ]
+    expect(again.map(({ stored }) => stored)).toEqual([8, 8, 8])
+  })
+
+  it('many times at once stores it once', async () => {
+    const { owner, agent } = await openStore()
+    const handles = [owner(ALICE), agent(ALICE), owner(ALICE), agent(ALICE)]
+    await Promise.all(handles.map((memory) => memory.capture(WHOLE, THREAD)))
+    expect(await turnsOf(handles[0])).toHaveLength(WHOLE.length)
+  })
+
+  it('knows a turn whose secret was taken out', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    const messages = chat('export DB_PASSWORD=fake-8841', 'Noted')
+    expect(await memory.capture(messages, THREAD)).toMatchObject({ redacted: ['password'] })
+    expect(await memory.capture(messages, THREAD)).toMatchObject({ stored: 0, known: 2 })
+  })
+
+  it('does not bring back an erased turn, or double the others', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    const { ids } = await memory.capture(WHOLE, THREAD)
+    await memory.forget({ ids: [ids[0], ids[2]] })
+    const result = await memory.capture([...WHOLE, user('Thanks')], THREAD)
+    expect(result).toMatchObject({ stored: 1, known: 6, erased: 2 })
+  })
+
+  it('with what was recalled in it adds nothing, however often', async () => {
+    const { store, owner } = await openStore()
+    const memory = owner(ALICE)
+    await memory.capture([user('I live in Lyon')], THREAD)
+    await store.ready()
+    const before = await memory.list()
+    for (let round = 0; round < 20; round++) {
+      const bundle = await memory.recall('live Lyon')
+      const echoes = [
+        user(`${bundle.text}\n\nI live in Lyon`),
+        assistant((await memory.profile()).text),
+        user(bundle.text.slice(0, -30)),
+        { role: 'tool', content: JSON.stringify(bundle) },
+      ]
+      expect(await memory.capture(echoes, THREAD)).toMatchObject({ stored: 0, skipped: 3 })
+    }
+    await store.ready()
+    expect(await memory.list()).toEqual(before)
+  })
+})
