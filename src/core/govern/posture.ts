@@ -78,7 +78,7 @@ export const posture = operation({
   async run(_, call) {
     const { places, models } = call.runtime
     const { embedder } = models.space ?? {}
-    const { reranker } = models
+    const { reranker, extractor, writer } = models
     const remote = [
       !places.store.isLocal && `Memories go to ${places.store.name}, if that is another machine.`,
       !places.log.isLocal && `Audit events go to ${places.log.name}, if that is another machine.`,
@@ -86,6 +86,9 @@ export const posture = operation({
         `Queries, and memories that are not private, go to ${embedder.name}.`,
       reranker?.local === false &&
         `Queries, and their best matches that are not private, go to ${reranker.name}.`,
+      extractor?.local === false && `Captured turns that are not private go to ${extractor.name}.`,
+      writer?.local === false &&
+        `Views with nothing private go to ${writer.name}, if prose is asked for.`,
     ]
     const { lastBackup, lastRun, ...audit } = await fromLog(call)
     return call.read(async (tables, now) => {
@@ -107,7 +110,7 @@ export const posture = operation({
           lastBackup,
         },
         leavesMachine: remote.filter((line) => line !== false),
-        models: [embedder, reranker].flatMap((model) => model?.name ?? []),
+        models: [embedder, reranker, extractor, writer].flatMap((model) => model?.name ?? []),
         access: { rules: count('access'), restrictions: count('restriction') },
         writers: await distrusted(tables, undefined, now),
         retention: {

@@ -58,7 +58,7 @@ const OWN_PREAMBLE = cue(
 
 /** A line that brings in a pasted text. */
 const HANDOVER = cue(
-  /\b(?:e-?mail|message|letter|text|post|review|bio|profile|comment|note|dm)\b[^\n]{0,120}\n/,
+  /\b(?:e-?mail|message|letter|text|post|review|bio|profile|comment|note|dm|sample|here'?s|here is|below)\b[^\n]{0,120}\n/,
 )
 
 /** Earlier in the sentence. */

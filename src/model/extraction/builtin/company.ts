@@ -10,30 +10,35 @@ const cue = (...ways: RegExp[]): RegExp => new RegExp(anyOf(...ways), 'iu')
 /** What a sentence may have before a statement, once greetings and other statements are taken out. */
 const HARMLESS_CLAUSES = cue(
   /^(?:since|as|because|that|for \w+ purposes:)?$/,
-  /^(?:i|i'?m|i'?ve|my|we|our)\b[^,;]*(?:,? (?:but|and)|,)$/,
+  /^(?:i|i'?m|i'?ve|my|we|our)\b[^,;]*(?:,? (?:and|so)|,)$|\bbut$/,
   /^(?:what|whats|where|which|how|can|could|is|are|does|any|need|please|help|recommend|suggest|update|pls)\b.*(?:,|\b(?:because|since|as|given that))$/,
-  /^(?:remember|note|context|for context|for reference|just so you know|big news|update|(?:\w+ things )?about me)(?: that|[:,])?$/,
+  /^(?:remember|keep in mind|for (?:context|reference|the record)|just so you know|(?:\w+ things |a bit )?about me)(?: that|\W*)$/,
+  /^(?:\w+ ){0,2}(?:note|context|news|update|question|correction|thing|thanks|thank you|sorry)(?: that|\W*)$/,
 )
 
 /** What a turn may have in the sentences before. */
 const HARMLESS_SENTENCE = cue(
-  /^$|\?$/,
+  /^\S*(?: \S+){0,2}$|\?$/,
   /^(?:i|i'?m|i'?ve|my|we|our|thanks?|sorry)\b/,
-  /^(?:need|please|help|recommend|suggest|plan|find|show|give|tell|explain|looking)\b/,
+  /^(?:need|please|help|recommend|suggest|plan|find|show|give|tell|explain|looking|book|update|got|just)\b/,
 )
 
 /** With these, the speaker steps out of whatever came before. */
 const ASIDE = /\b(?:btw|by the way|fyi|anyway|for context|also|these days)\b/i
 
+/** A story or a supposition seldom says that it is about now. */
+const PRESENT =
+  /\b(?:now|currently|nowadays|no longer|any ?more|since|moved|relocated|last \w+|ago)\b/i
+
 /** Later words that are about the statement itself. */
 const AFTERTHOUGHT = cue(
-  /^\s*(?:\.{2,}|…)|\b(?:true|lie[sd]?|lying|jok\w+|wish|dream\w*|meant?|pretend\w*|wait|oops|apparently)\b/,
+  /^\s*(?:\.{2,}|…)|\b(?:true(?! crime)|lie[sd]?|lying|jok\w+|wish|dreams?\W*$|meant?|pretend\w*|wait|oops|apparently)\b/,
   /(?:[.!?,…]|\b(?:ha(?:ha)*|lol|ok))\s*(?:no|nope|nah|not|neither|well|actually|sorry)\b(?! an? )/,
 )
 
 /** A liking among complaints is mostly sarcasm. */
 const COMPLAINT =
-  /\b(?:another|again|third time|ugh|wow|great|wonderful|brilliant|fantastic|perfect|lovely|fees?|waiting|hold|queues?|traffic|delay\w*|cancel\w*|crash\w*|broke\w*|errors?|bugs?|taxes|mondays?|being|getting|paying|\d ?am)\b/i
+  /\b(?:another|again|third time|ugh|wow|wonderful|brilliant|fantastic|fees?|waiting|hold|queues?|traffic|delay\w*|cancel\w*|crash\w*|broke\w*|errors?|bugs?|taxes|mondays?|(?:love|adore|enjoy) (?:being|getting|paying)|\d ?am)\b/i
 
 /** Greetings and the like, at the start of some words. */
 export const FILLERS = new RegExp(
@@ -63,11 +68,12 @@ export function companyOf(prose: Prose, statements: readonly Span[]): (statement
   return ({ start, end }) => {
     const sentence = prose.sentenceAt(start)
     const isAside = ASIDE.test(text.slice(sentence.start, sentence.end))
-    return (
-      HARMLESS_CLAUSES.test(wordsIn(sentence.start, start)) &&
-      (isAside || !firstOdd || firstOdd.start >= sentence.start) &&
-      !AFTERTHOUGHT.test(text.slice(end))
-    )
+    const { clauseBefore, clauseAfter } = settingOf(prose, { start, end })
+    const isIntroduced =
+      PRESENT.test(clauseBefore + text.slice(start, end) + clauseAfter) ||
+      (HARMLESS_CLAUSES.test(wordsIn(sentence.start, start)) &&
+        (isAside || !firstOdd || firstOdd.start >= sentence.start))
+    return isIntroduced && !AFTERTHOUGHT.test(text.slice(end))
   }
 }
 

@@ -38,14 +38,14 @@ export const OTHER_NAMES =
   emacs vs vscode visual intellij xcode chrome firefox safari git github gitlab docker kubernetes aws
   azure google apple microsoft amazon postgres mysql sqlite mongo python rust go java javascript
   typescript react vue angular svelte node ruby kotlin swift spotify netflix youtube twitter reddit
-  instagram tiktok minecraft skyrim narnia hogwarts mordor wonderland neverland la-la monday tuesday
+  instagram kindle tiktok minecraft skyrim narnia hogwarts mordor wonderland neverland la-la monday tuesday
   wednesday thursday friday saturday sunday january february march september october november
   december christmas plan step chapter level premium pro plus basic mr mrs ms dr sir captain`)
 
 /** After "I'm", these say what someone is and not who. */
 export const ATTRIBUTES = words(`new back sorry good fine great well glad happy sad tired stuck lost
   confused curious sure done ready busy sick ill bored hungry unable afraid interested worried old
-  home single married pregnant vegan vegetarian retired unemployed allergic diabetic deaf blind
+  gold silver platinum premium home single married pregnant vegan vegetarian retired unemployed allergic diabetic deaf blind
   autistic dyslexic gay trans queer black white asian jewish muslim christian catholic hindu buddhist
   sikh atheist dutch french german greek swiss thai czech welsh spanish english irish scottish british
   polish turkish swedish danish finnish chinese japanese portuguese vietnamese filipino latino latina

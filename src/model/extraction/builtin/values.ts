@@ -210,7 +210,7 @@ export function tastes(key: UsualKey): ValueReader {
 
 /** It opens the next statement, as in "I love tea and hate coffee". */
 function isVerb(word = ''): boolean {
-  return /^(?:love|hate|enjoy|dislike|live|work|want|prefer|don'?t|can'?t|try|go|make|get)$/i.test(
+  return /^(?:love|hate|adore|loathe|detest|despise|enjoy|dislike|live|work|want|prefer|don'?t|can'?t|try|go|make|get)$/i.test(
     word,
   )
 }
