@@ -1,6 +1,7 @@
+import { setMaxListeners } from 'node:events'
 import pLimit from 'p-limit'
 import QuickLRU from 'quick-lru'
-import { unlessFault } from '../model/errors.ts'
+import { AsknownError, unlessFault } from '../model/errors.ts'
 import type { Admit } from '../model/extraction/admission.ts'
 import { newEventId, newMemoryId } from '../model/ids.ts'
 import { HOUR, type Instant } from '../model/time.ts'
@@ -47,6 +48,9 @@ export async function start(
   const { log, places, isLogApart, contents, learning } = storage
   const { embedder, ...others } = models
   const space = embedder && new Space(embedder)
+  const closing = new AbortController()
+  // Each call that waits for a model listens to it.
+  setMaxListeners(0, closing.signal)
   const runtime: Runtime = {
     log,
     places,
@@ -60,6 +64,7 @@ export async function start(
     lastPatterns: new QuickLRU({ maxSize: CACHED_TENANTS }),
     rulebooks: new QuickLRU({ maxSize: CACHED_TENANTS }),
     scrubs: pLimit(1),
+    closing: closing.signal,
     clock,
     newMemoryId,
     newEventId,
@@ -75,6 +80,7 @@ export async function start(
   })
   const close = async (): Promise<void> => {
     try {
+      closing.abort(new AsknownError('UNAVAILABLE', 'The store is closing.'))
       await Promise.all([workers.close(), gate.close()])
       await recorder.close()
     } finally {

@@ -73,7 +73,7 @@ export interface Store {
    */
   work(options?: WorkOptions): Promise<WorkReport>
 
-  /** Waits until the background work that is pending now is done. It fails if a model does. */
+  /** Waits until the background work that is pending now is done. It fails if a model does, or its budget is used up. */
   ready(): Promise<void>
 
   /** Waits for the calls under way, then closes what `open` opened. */
@@ -102,7 +102,7 @@ export async function openStore(
     as: (identity) => handleFor(gate, callerOf(identity)),
     work,
     async ready() {
-      await work()
+      await workers.drain(Infinity, { isStrict: true })
     },
     close() {
       closing ??= close()

@@ -59,8 +59,9 @@ export type MemoryInput = z.input<typeof memoryInput>
 /** A `MemoryInput` that has been checked, with its defaults, and what only an operation can add. */
 export interface Draft extends z.output<typeof memoryInput> {
   form?: Form | undefined
-  /** In place of the caller's. */
+  /** In place of the caller's scope: where it goes, and where it comes from. */
   scope?: LocalScope
+  writtenFrom?: LocalScope | undefined
   /** Its claims wait for review. */
   isInferred?: boolean
   /** Its claims take the place of this commit among those of their instant. */

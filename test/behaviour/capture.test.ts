@@ -133,8 +133,11 @@ describe('the messages', () => {
       failure(memory.capture([user('Fine'), bad], THREAD), code)
     expect(await refusal({ role: 'narrator', content: 'x' })).toMatch(/^messages\[1\].*role/)
     expect(await refusal({ role: 'user', body: 'x' })).toMatch(/^messages\[1\].*content/)
+    expect(await refusal({ role: 'tool', content: { count: 1n } })).toMatch(/^messages\[1\].*JSON/)
     expect(await refusal(null)).toMatch(/^messages\[1\]/)
-    expect(await refusal({ ...user('x'), createdAt: '03/04/2026' })).toMatch(/^messages\[1\].*ISO/)
+    expect(await refusal({ ...user('x'), createdAt: '03/04/2026' })).toMatch(
+      /^messages\[1\]: createdAt.*ISO/,
+    )
     expect(await refusal(user('x'.repeat(300_000)), 'TOO_LARGE')).toMatch(/^messages\[1\]/)
     expect(await failure(memory.capture([user('x')], {}), 'INVALID_INPUT')).toMatch(/^thread/)
     await failure(memory.capture(Array(10_001).fill('x'), THREAD), 'TOO_LARGE')
@@ -224,6 +227,25 @@ describe('sending a conversation again', () => {
     expect(result).toMatchObject({ stored: 1, known: 6, erased: 2 })
   })
 
+  it.each([true, false])(
+    'doubles no answer whose questions were erased, with block %s',
+    async (block) => {
+      const memory = (await openStore()).owner(ALICE)
+      const { ids } = await memory.capture(WHOLE.slice(0, 4), THREAD)
+      await memory.forget({ ids: [ids[0], ids[2]], block })
+      for (const _ of 'ab') await memory.capture(WHOLE.slice(0, 4), THREAD)
+      expect(await turnsOf(memory)).toHaveLength(block ? 2 : 4)
+    },
+  )
+
+  it('with a second speaker stores only what that one said', async () => {
+    const memory = (await openStore()).owner()
+    const messages = [{ ...user('Hi'), name: 'Ada' }, assistant('Hello')]
+    await memory.capture(messages, THREAD)
+    const more = [...messages, { ...user('Me too'), name: 'Bob' }]
+    expect(await memory.capture(more, THREAD)).toMatchObject({ stored: 1, others: 1 })
+  })
+
   it('with what was recalled in it adds nothing, however often', async () => {
     const { store, owner } = await openStore()
     const memory = owner(ALICE)
@@ -237,8 +259,9 @@ describe('sending a conversation again', () => {
         assistant((await memory.profile()).text),
         user(bundle.text.slice(0, -30)),
         { role: 'tool', content: JSON.stringify(bundle) },
+        user(JSON.stringify(bundle)),
       ]
-      expect(await memory.capture(echoes, THREAD)).toMatchObject({ stored: 0, skipped: 3 })
+      expect(await memory.capture(echoes, THREAD)).toMatchObject({ stored: 0, skipped: 4 })
     }
     await store.ready()
     expect(await memory.list()).toEqual(before)

@@ -39,7 +39,7 @@ describe('an episode', () => {
       outcome: 'success',
       note: 'Slow',
     })
-    expect((await agent.episodes.list({ name: 'release the api' })).items).toMatchObject([
+    expect((await agent.episodes.list({ name: RELEASE.task })).items).toMatchObject([
       {
         id,
         ...RELEASE,
@@ -142,14 +142,37 @@ describe('a procedure', () => {
     clock.set('2026-07-01')
     const following = { task: 'Ship 2.1', used: [id] }
     expect((await run(agent, 'fs', following)).procedure).toEqual({ id, stage: 'promoted' })
-    expect((await run(agent, 'f', following)).procedure).toEqual({ id, stage: 'demoted' })
+    const brokenOff = { ...following, steps: ['Tag main'] }
+    expect((await run(agent, 'f', brokenOff)).procedure).toEqual({ id, stage: 'demoted' })
     expect(await recalled()).toEqual([])
     expect(await recalled({ knownAt: '2026-06-15' })).toEqual([id])
-    expect(await latest()).toMatchObject({ reason: { cause: 'demoted' }, ready: false })
+    expect(await latest()).toMatchObject({
+      reason: { cause: 'demoted' },
+      record: { failures: 2 },
+      lacks: expect.stringMatching(/^since it was demoted/),
+    })
     await failure(owner.procedures.approve(id), 'CONFLICT')
     await run(owner, 'sssss')
     await owner.procedures.approve(id)
     expect(await recalled()).toEqual([id])
+  })
+
+  it('takes no words from an episode that it does not cite', async () => {
+    const { owner, run, latest } = await workshop()
+    const named = { ...RELEASE, name: 'release' }
+    await owner.forget({ ids: [(await run(owner, 'sss', named)).procedure.id] })
+    await run(owner, 'f', { ...named, task: 'Release for a secret client', private: true })
+    expect(await latest()).toMatchObject({
+      private: false,
+      text: expect.stringMatching(/^Release the API/),
+    })
+  })
+
+  it('is stale once an episode that it comes of is retracted', async () => {
+    const { owner, promoted, latest } = await workshop()
+    await promoted()
+    await owner.retract((await owner.episodes.list()).items.at(-1).id, { mode: 'void' })
+    expect((await latest()).standing).toBe('stale')
   })
 
   it('comes back when the agent that demoted it is undone', async () => {

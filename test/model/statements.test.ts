@@ -24,7 +24,19 @@ describe('the built-in extractor', () => {
     ['My name is Ingrid van der Molen.', 'name=Ingrid van der Molen'],
     ["I'm a Data Analyst at Tarn & Vale", 'work.employer=Tarn & Vale', 'work.role=data analyst'],
     ["I've been working at Acme for five years", 'work.employer=Acme from 2021-01-01'],
-    ['I left Acme last month', 'end work.employer=Acme from 2026-05-01'],
+    [
+      'I left Acme last month',
+      'end work.employer=Acme from 2026-05-01',
+      'end home.city=Acme from 2026-05-01',
+    ],
+    [
+      'I quit my job and joined Marks and Spencer',
+      'end work.employer=undefined',
+      'work.employer=Marks and Spencer',
+    ],
+    ['I live in Trinidad and Tobago', 'home.country=Trinidad and Tobago'],
+    ['I live in Atlanta, Georgia', 'home.city=Atlanta'],
+    ['I love fish and chips', 'likes=fish and chips'],
     [
       'I love tea, chess and Korean food but hate jogging',
       'likes=tea',
@@ -66,7 +78,8 @@ describe('the built-in extractor', () => {
     'I work at night',
     "I'm Hungarian",
     "I'm a bit tired",
-    'Call me later',
+    'Call me Later',
+    'I moved to Marketing',
     'I like your second option',
     "I'd like tea",
   ])('takes nothing from %j', async (text) => {
@@ -77,6 +90,7 @@ describe('the built-in extractor', () => {
     'Guess who I am! I live in Paris.',
     "So it's 1994, I'm living in Prague",
     'I work for NASA... would be nice to say',
+    'I joined Toastmasters last month',
     'Another fee. I adore fees.',
   ])('leaves %j to a reviewer, for the words around it', async (text) => {
     expect(await read(text)).toMatchObject([{ inferred: true }])

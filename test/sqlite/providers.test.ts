@@ -70,7 +70,7 @@ const PROVIDERS = {
 
 describe.each(Object.entries(PROVIDERS))('a model at %s', (api, provider) => {
   /** Each reply is a status, a body and headers. The last one is repeated. */
-  async function served(replies, more = {}) {
+  async function served(replies, { part = 'extractor', ...more } = {}) {
     const requests = []
     const server = createServer(async (request, response) => {
       requests.push({ path: request.url, headers: request.headers, body: await json(request) })
@@ -82,7 +82,7 @@ describe.each(Object.entries(PROVIDERS))('a model at %s', (api, provider) => {
     onTestFinished(() => void server.close().closeAllConnections())
     const url = `http://127.0.0.1:${server.address().port}${provider.base}`
     const model = { api, url, model: 'small', apiKey: KEY, ...more }
-    const opened = await listening({ models: { extractor: model, writer: model } })
+    const opened = await listening({ models: { [part]: model } })
     const health = async () =>
       (await opened.memory.doctor()).checks.find(({ name }) => name === 'extraction')
     return { ...opened, requests, health }
@@ -124,7 +124,7 @@ describe.each(Object.entries(PROVIDERS))('a model at %s', (api, provider) => {
   })
 
   it('writes prose', async () => {
-    const { memory } = await served([ok('She is vegan.')])
+    const { memory } = await served([ok('She is vegan.')], { part: 'writer' })
     await memory.remember({ text: 'Vegan', claims: [{ key: 'diet', value: 'vegan' }] })
     expect((await memory.profile('diet', { prose: true })).prose).toBe('She is vegan.')
   })
@@ -152,6 +152,7 @@ describe.each(Object.entries(PROVIDERS))('a model at %s', (api, provider) => {
       const message = await failure(say(TURN), 'UNAVAILABLE')
       const { ok: isWell, detail } = await health()
       expect([requests.length, isWell]).toEqual([1, false])
+      expect(detail).toContain('Spent today: 0 of')
       for (const said of [message, detail]) {
         expect(said).toContain(`status ${status}`)
         expect(said).not.toMatch(new RegExp(`Lyon|${KEY}`))

@@ -11,7 +11,7 @@ function watch(method) {
 }
 
 it("serves one user's writes and reads without scanning the tenant", async () => {
-  const { owner, agent, location } = await openStore()
+  const { store, owner, agent, location } = await openStore()
   const prepared = watch('prepare')
   const memory = agent({ user: 'alice', session: 's' })
   const { id } = await memory.remember({ text: 'tea', idempotencyKey: 'k', across: ['session'] })
@@ -30,6 +30,11 @@ it("serves one user's writes and reads without scanning the tenant", async () =>
   await alice.confirm(id)
   await alice.actors.list()
   await memory.fact('drink')
+  await memory.capture(['I love chess', 'I left Acme.'], { thread: 't' })
+  await store.ready()
+  await memory.persona.get()
+  await memory.topics()
+  await memory.episodes.record({ task: 'Brew', steps: ['Boil'], outcome: 'success' })
   await memory.recall('tea', { tags: ['x'] })
   await memory.feedback((await memory.recall('tea')).id, { useful: [id] })
   await memory.why(id)

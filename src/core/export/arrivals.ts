@@ -7,7 +7,7 @@ import type { Indexer } from '../../model/index/entry.ts'
 import type { Memory } from '../../model/memory.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
-import { commitNumber, type TenantState } from '../../storage/memory/tenants.ts'
+import { type TenantState, takeCommitNumber } from '../../storage/memory/tenants.ts'
 import type { Tombstone } from '../../storage/memory/tombstones.ts'
 import type { Call } from '../gate/call.ts'
 import { checkClaim, type PreparedClaim, prepareClaim } from '../write/claims.ts'
@@ -45,9 +45,7 @@ export class Arrivals {
   }
 
   addKey({ type: _, valueType: type, scope, recordedAt, ...rules }: Checked<'key'>): void {
-    const seq = commitNumber(this.#state)
-    // Each takes the number of a commit, so that a later definition comes after them all.
-    this.#state.lastEvent++
+    const seq = takeCommitNumber(this.#state)
     const made = { seq, scope: this.#seal(scope), recordedAt: this.knownAt(recordedAt) }
     this.definitions.push({ ...rules, type, ...made })
   }

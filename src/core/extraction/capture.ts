@@ -5,7 +5,6 @@ import {
   type PlainMessage,
   toPlainMessage,
 } from '../../model/conversation/messages.ts'
-import { knownAmong } from '../../model/conversation/overlap.ts'
 import { type Said, turnsIn } from '../../model/conversation/turns.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
@@ -13,16 +12,14 @@ import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { type Draft, memoryInput } from '../../model/memory-input.ts'
 import { type Origin, weaker } from '../../model/origin.ts'
-import { type LocalScope, widen } from '../../model/scope.ts'
-import { redactText } from '../../model/secrets/redaction.ts'
+import { widen } from '../../model/scope.ts'
+import { time } from '../../model/time.ts'
 import { listOf, validate } from '../../model/validation.ts'
-import type { Tables } from '../../storage/memory/memory-store.ts'
-import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import { outlinesInReach } from '../read/lookup.ts'
 import { authorityOf } from '../revise/authority.ts'
 import type { WriteResult } from '../write/results.ts'
 import { writing } from '../write/write.ts'
+import { newAmong } from './novelty.ts'
 import { enqueue, termsOf } from './queue.ts'
 
 const input = memoryInput
@@ -61,6 +58,8 @@ export type CaptureResult = z.output<typeof output>
 
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const LEAST_MILLISECONDS = 1e11
+
+const dated = z.object({ createdAt: time.optional() })
 
 interface Sent extends Said {
   draft: Draft
@@ -130,8 +129,10 @@ function toDraft(
     typeof createdAt === 'number'
       ? new Date(createdAt < LEAST_MILLISECONDS ? createdAt * 1000 : createdAt)
       : createdAt
-  const given = { text, kind: 'turn', speaker, thread, ref, origin, observedAt: said }
-  const draft = orRefusal(() => validate(memoryInput, given))
+  const draft = orRefusal(() => ({
+    ...validate(memoryInput, { text, kind: 'turn', speaker, thread, ref, origin }),
+    observedAt: validate(dated, { createdAt: said }).createdAt,
+  }))
   if (draft instanceof AsknownError) throw atMessage(draft, position)
   const { tags, metadata, across } = request
   const shared = { tags, metadata, across, private: request.private }
@@ -144,33 +145,4 @@ function atMessage({ code, message }: AsknownError, position: number | undefined
 
 function unlessErased(refusal: AsknownError, sent: Sent | undefined): undefined {
   if (refusal.code !== 'ERASED') throw atMessage(refusal, sent?.position)
-}
-
-/** Compares them with the turns of the thread that the caller can read, or has written. */
-async function newAmong(
-  call: Call,
-  tables: Tables,
-  sent: readonly Sent[],
-  scope: LocalScope,
-): Promise<readonly Sent[]> {
-  const { keys, caller } = call
-  const clean = (text: string): string => redactText(text, tables.state.secretPatterns)
-  const thread = clean(sent[0]?.draft.thread ?? '')
-  const shelves = (await tables.shelves.of(scope)).map(({ id }) => id)
-  const turns = await tables.selections.turnsOf(shelves, thread, 2 * LIMITS.batch)
-  const foreign = turns.flatMap(({ id, actor }) => (actor === caller.actor ? [] : id))
-  const readable = await outlinesInReach(tables, call.clearance, foreign)
-  const stored = turns
-    .filter(({ id, actor }) => actor === caller.actor || readable.has(id))
-    .map(({ speaker, digest }) => `${speaker} ${digest}`)
-
-  const present = new Set(stored)
-  const spell = ({ speaker }: Sent, text: string): string =>
-    `${speaker} ${keys.text(caller.tenant, scope, text, thread)}`
-  const spelled = sent.map((turn) => {
-    const whole = spell(turn, turn.draft.text)
-    return present.has(whole) ? whole : spell(turn, clean(turn.draft.text))
-  })
-  const known = knownAmong(spelled, stored)
-  return sent.filter((_, at) => !known[at])
 }

@@ -8,7 +8,7 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { ModelFailure } from '../models/metered.ts'
 import { publish } from './publish.ts'
-import { BUILT_IN, termsOf } from './queue.ts'
+import { BUILT_IN, revisitEndings, termsOf } from './queue.ts'
 import { type Assignment, type Reading, readByModel, readPlainly } from './reading.ts'
 import { keysFor, loadSources, outlookOf, type Source } from './sources.ts'
 
@@ -49,6 +49,7 @@ export const extract = operation({
         ended.push(await reader.end(extraction, sources.get(id), readings.get(id)))
       }
       await tables.extractions.save(ended)
+      for (const { shelf, memory } of reader.telling) await revisitEndings(tables, shelf, memory)
     })
 
     for (const reading of readings.values()) {
@@ -70,6 +71,8 @@ function assignmentOf(call: Call, id: string): Promise<Assignment | undefined> {
 
 /** Ends extractions inside one commit. The built-in extractor reads there, so it sees the turns before. */
 class Reader {
+  /** The turns of which it has saved a quote. */
+  readonly telling: Source[] = []
   readonly #call: Call
   readonly #tables: Tables
   readonly #now: Instant
@@ -102,9 +105,18 @@ class Reader {
     const { findings, dropped } =
       byModel ?? (await readPlainly({ ...source, keys: await this.#keysFor(source) }))
     const found = { source, extraction, findings }
-    const refused = await publish(this.#call, this.#tables, found, this.#now)
-    if (findings.length > 0) this.#keys.clear()
-    return { ...extraction, state: 'done', fault: null, dropped: dropped + refused }
+    const { saved, refused, hasLooseEnd } = await publish(
+      this.#call,
+      this.#tables,
+      found,
+      this.#now,
+    )
+    if (saved > 0) {
+      this.#keys.clear()
+      this.telling.push(source)
+    }
+    const looseOn = hasLooseEnd ? source.shelf : null
+    return { ...extraction, state: 'done', fault: null, dropped: dropped + refused, looseOn }
   }
 
   async #keysFor(source: Source): Promise<KnownKey[]> {

@@ -25,7 +25,7 @@ export function checkExtraction(call: Call): Promise<Finding> {
       (extractor ?? writer) && (await new Meter(runtime, caller.tenant).reading(tables))
     const isStalled = Boolean(budget?.isUsedUp) && count('waiting') > 0
     const remarks = [
-      `Turns read: ${count('done')}; waiting: ${count('waiting')}; skipped: ${count('skipped')}; given up: ${count('failed')}.`,
+      `Turns read: ${count('done') + count('closed')}; waiting: ${count('waiting')}; skipped: ${count('skipped')}; given up: ${count('failed')}.`,
       dropped > 0 && `Claims dropped: ${dropped}.`,
       ...faults.slice(0, MOST_FAULTS),
       count('failed') > 0 && 'The turns are kept: run "reprocess".',

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { unlessFault } from '../../model/errors.ts'
 import { callerOf } from '../../model/identity.ts'
 import type { Backlog } from '../../storage/memory/extractions.ts'
@@ -45,6 +45,8 @@ export class ExtractionJob implements Job {
 
   async step(tenant: string, signal: AbortSignal): Promise<'later' | undefined> {
     const { extractor } = this.#runtime.models
+    // On SQLite a step waits for nothing, and timers and other calls must get their turn.
+    await setImmediate()
     const task = await this.#write(tenant, (tables) => this.#take(tenant, tables))
     if (task === 'later') return task
     const { ids, isPlain } = task

@@ -1,13 +1,24 @@
+import { keyBy } from '../../model/collections.ts'
 import type { Admit } from '../../model/extraction/admission.ts'
+import { type Memory, sourceOf } from '../../model/memory.ts'
 import type { Extraction } from '../../storage/memory/extractions.ts'
+import type { Formed } from '../../storage/memory/memories.ts'
+import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
-import { commitNumber } from '../../storage/memory/tenants.ts'
+import { takeCommitNumber } from '../../storage/memory/tenants.ts'
 import type { Runtime } from '../gate/runtime.ts'
 
 /** The number is raised with any change to what it finds, so that `reprocess` reads turns again. */
 export const BUILT_IN = 'built-in/1'
 
-const AFRESH = { state: 'waiting', failures: 0, fault: null, dropped: 0, leasedUntil: 0 } as const
+const AFRESH = {
+  state: 'waiting',
+  failures: 0,
+  fault: null,
+  dropped: 0,
+  leasedUntil: 0,
+  looseOn: null,
+} as const
 
 type Terms = Pick<Extraction, 'extractor'> & { admit: Admit | undefined }
 
@@ -17,43 +28,83 @@ export function termsOf({ models, admit }: Runtime): Terms {
 
 /** Has these turns read, in this order. One that was queued before keeps its place in time. */
 export async function enqueue(
-  { extractions, state }: Tables,
+  tables: Tables,
   ids: readonly string[],
   { extractor, admit }: Terms,
 ): Promise<void> {
-  if (ids.length === 0) return
-  const earlier = new Map((await extractions.of(ids)).map((one) => [one.memory, one]))
-  const nextCommit = (): number => {
-    const commit = commitNumber(state)
-    state.lastEvent++
-    return commit
-  }
-  await extractions.save(
+  const earlier = keyBy(await tables.extractions.of(ids), ({ memory }) => memory)
+  await queue(
+    tables,
     ids.map((memory) => ({
-      ...AFRESH,
       memory,
       extractor,
-      commit: earlier.get(memory)?.commit ?? nextCommit(),
+      commit: earlier.get(memory)?.commit ?? takeCommitNumber(tables.state),
       admit: admit ?? earlier.get(memory)?.admit ?? 'own',
     })),
   )
-  state.awaitsExtraction = true
 }
 
-/** A turn that was passed over, since it waited for review, gets another chance. */
-export async function resume(tables: Tables, id: string): Promise<void> {
-  const [extraction] = await tables.extractions.of([id])
-  if (extraction?.state === 'skipped') await enqueue(tables, [id], extraction)
+/** After a verdict: a turn that was passed over gets its chance, and a quote may begin what another ends. */
+export async function resume(tables: Tables, { memory, filing }: StoredMemory): Promise<void> {
+  if (sourceOf(memory)) return revisitEndings(tables, filing.shelf, memory)
+  const extractions = await tables.extractions.of(memory.kind === 'turn' ? [memory.id] : [])
+  await queue(
+    tables,
+    extractions.filter(({ state }) => state === 'skipped'),
+  )
+}
+
+/**
+ * "I left Acme" comes to nothing if it is read before "I work at Acme" counts, as after a failure or
+ * a review. So when a turn's claims begin to count, the later ones with such an ending are read again.
+ */
+export async function revisitEndings(tables: Tables, shelf: number, said: Memory): Promise<void> {
+  const loose = await tables.extractions.looseOn(shelf, said.observedAt)
+  if (loose.length === 0) return
+  const [own] = await tables.extractions.of([sourceOf(said)?.id ?? said.id])
+  await queue(
+    tables,
+    loose.filter(({ saidAt, commit }) => saidAt > said.observedAt || commit > (own?.commit ?? 0)),
+  )
 }
 
 /** What corrects or moves a captured turn is read in its place. */
 export async function readAgain(
-  { extractions, state }: Tables,
+  tables: Tables,
   id: string,
-  [successor]: readonly { memory: { id: string; kind: string } }[],
+  [successor]: readonly { memory: Memory }[],
 ): Promise<void> {
-  const [extraction] = await extractions.of([id])
-  if (!extraction || successor?.memory.kind !== 'turn') return
-  await extractions.save([{ ...extraction, ...AFRESH, memory: successor.memory.id }])
-  state.awaitsExtraction = true
+  const [extraction] = await tables.extractions.of([id])
+  if (extraction && successor?.memory.kind === 'turn')
+    await queue(tables, [{ ...extraction, memory: successor.memory.id }])
+}
+
+/** Another reading would bring back in other words what was erased, so the turns of these get none. */
+export async function closeTurnsOf(tables: Tables, erased: readonly Formed[]): Promise<void> {
+  const quoted = erased.flatMap((memory) => sourceOf(memory)?.id ?? [])
+  const turns = (await tables.memories.filings('id', quoted)).map(({ id }) => id)
+  const known = keyBy(await tables.extractions.of(turns), ({ memory }) => memory)
+  const unread = { ...AFRESH, commit: 0, extractor: BUILT_IN, admit: 'own' } as const
+  await tables.extractions.save(
+    turns.map((memory) => ({
+      ...(known.get(memory) ?? unread),
+      ...({ memory, state: 'closed', fault: null, looseOn: null } as const),
+    })),
+  )
+}
+
+async function queue(
+  { extractions, state }: Tables,
+  turns: readonly Pick<Extraction, 'memory' | 'commit' | 'extractor' | 'admit'>[],
+): Promise<void> {
+  await extractions.save(
+    turns.map(({ memory, commit, extractor, admit }) => ({
+      ...AFRESH,
+      memory,
+      commit,
+      extractor,
+      admit,
+    })),
+  )
+  state.awaitsExtraction ||= turns.length > 0
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { KnownKey, Turn } from '../../model/extraction/extractor.ts'
+import type { ExtractedClaim, KnownKey, Turn } from '../../model/extraction/extractor.ts'
 import { type Findings, vet } from '../../model/extraction/findings.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { estimateTokens } from '../../model/text/tokens.ts'
@@ -32,16 +32,21 @@ function turnOf({ memory: { text, speaker, origin, observedAt } }: Source): Turn
   }
 }
 
-function vetted(answer: unknown, source: Source): Findings | undefined {
+function vetted(answer: unknown, source: Source): Findings | string {
   const { text, speaker } = turnOf(source)
   const isOwn = speaker === 'user' && source.memory.origin !== 'external'
   return vet(answer, { text, isOwn, subject: source.subject })
 }
 
-export async function readPlainly(assignment: Assignment): Promise<Findings> {
+async function builtIn(assignment: Assignment): Promise<ExtractedClaim[]> {
   const { claimsIn } = await import('../../model/extraction/builtin/statements.ts')
-  const claims = await claimsIn(turnOf(assignment), assignment.keys)
-  return vetted(claims, assignment) ?? { findings: [], dropped: claims.length }
+  return claimsIn(turnOf(assignment), assignment.keys)
+}
+
+export async function readPlainly(assignment: Assignment): Promise<Findings> {
+  const claims = await builtIn(assignment)
+  const findings = vetted(claims, assignment)
+  return typeof findings === 'string' ? { findings: [], dropped: claims.length } : findings
 }
 
 /** One round of tries. `assign` reads the turn anew for each, so none is sent that was erased meanwhile. */
@@ -60,18 +65,18 @@ export async function readByModel(
       const made = await meter.call(
         async (metered) => {
           if (!extractor.local) await call.announce([assignment.memory.id])
-          return extractor.extract(turn, { ...metered, keys: assignment.keys })
+          return extractor.extract(turn, {
+            ...metered,
+            keys: assignment.keys,
+            builtIn: () => builtIn(assignment),
+          })
         },
-        { tokens: estimateTokens(turn.text), signal },
+        { tokens: estimateTokens(turn.text), isFree: extractor.local, signal },
       )
       if (!made) return 'later'
       const findings = vetted(made.answer, assignment)
-      if (findings) return findings
-      throw new ModelFailure(
-        'INVALID_INPUT',
-        'its answer is no list of claims with a key, a value and a quote.',
-        0,
-      )
+      if (typeof findings !== 'string') return findings
+      throw new ModelFailure('INVALID_INPUT', findings, 0)
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error
       const pause = error.retryAfter ?? FIRST_PAUSE * 2 ** (tries - 1)

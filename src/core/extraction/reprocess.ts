@@ -9,7 +9,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call, Work } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { expectFound, outlinesInReach } from '../read/lookup.ts'
-import { enqueue, termsOf } from './queue.ts'
+import { BUILT_IN, enqueue, termsOf } from './queue.ts'
 
 const input = filter.omit({ kinds: true }).extend({
   /** These turns, also if the present extractor has read them. */
@@ -67,9 +67,12 @@ async function turnsFor(
     .map(({ id }) => id)
   const extractions = keyBy(await tables.extractions.of(matching), ({ memory }) => memory)
   const isDue = (extraction: Extraction | undefined): boolean => {
+    if (extraction?.state === 'closed') return false
     if (from !== undefined) return extraction?.extractor === from
     if (ids || !extraction) return unread || ids !== undefined
-    return extraction.state !== 'done' || extraction.extractor !== present
+    // A process that lacks the model must not undo that model's work unasked.
+    const isDowngrade = present === BUILT_IN && !extraction.extractor.startsWith('built-in/')
+    return extraction.state !== 'done' || (extraction.extractor !== present && !isDowngrade)
   }
   return matching.filter((id) => isDue(extractions.get(id)))
 }

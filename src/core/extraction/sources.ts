@@ -4,7 +4,7 @@ import { withUsualKeys } from '../../model/extraction/vocabulary.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { definitionAt } from '../../model/facts/definition.ts'
 import type { Memory } from '../../model/memory.ts'
-import { scopeKey } from '../../model/scope.ts'
+import { type LocalScope, scopeKey } from '../../model/scope.ts'
 import { stands } from '../../model/standing/standing.ts'
 import { type Instant, momentOf } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -19,6 +19,9 @@ const MOST_KEYS = 60
 /** A turn that may be read. */
 export interface Source {
   memory: Memory
+  shelf: number
+  /** The scope of its writer. */
+  writtenFrom: LocalScope
   /** The user, as the subject of claims. */
   subject: string
 }
@@ -33,14 +36,15 @@ export async function loadSources(
   const stored = [...(await lookUp(call, tables, ids)).live.values()]
   const memories = stored.map(({ memory }) => memory)
   const assessment = await assess(call, tables, memories, momentOf({}, now))
-  const writtenFrom = await sourcesOf(
+  const across = await sourcesOf(
     tables,
     stored.map(({ memory, filing }) => ({ id: memory.id, ...filing })),
   )
-  const sources = memories.flatMap((memory) => {
+  const sources = stored.flatMap(({ memory, filing: { shelf } }) => {
     const { standing } = assessment.statusOf(memory)
-    const subject = defaultSubject(writtenFrom.get(memory.id) ?? memory.scope)
-    return stands(standing) || standing === 'superseded' ? { memory, subject } : []
+    const writtenFrom = across.get(memory.id) ?? memory.scope
+    const source = { memory, shelf, writtenFrom, subject: defaultSubject(writtenFrom) }
+    return stands(standing) || standing === 'superseded' ? source : []
   })
   return keyBy(sources, ({ memory }) => memory.id)
 }
@@ -60,7 +64,7 @@ export async function keysFor(
   const reach = { scope, within: false, private: isPrivate }
   const clearance = call.access.clearance({ reach, shared: false })
   const shelves = (await shelvesOf(tables, clearance)).map(({ id }) => id)
-  let claimed = await tables.selections.keysOf(shelves, subject, MOST_KEYS)
+  let claimed = await tables.selections.keysOf(shelves, subject, { knownAt: now, limit: MOST_KEYS })
   if (!clearance.isPlain) {
     const viewpoints = claimed.map((key) => ({ subject, key, scope }))
     const records = await readableRecords(call, tables, viewpoints, clearance)

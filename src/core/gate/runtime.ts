@@ -31,6 +31,8 @@ export interface Runtime {
   rulebooks: Map<string, Rulebook>
   /** Runs one scrub at a time. */
   scrubs: LimitFunction
+  /** Aborted as the store begins to close. */
+  closing: AbortSignal
   clock(): Instant
   newMemoryId(): string
   newEventId(): string

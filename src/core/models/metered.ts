@@ -24,6 +24,14 @@ const PATIENCE = 120_000
 /** What instructions and an answer are taken to add to a request. */
 const OVERHEAD = 800
 
+interface Request {
+  /** Of the text that is sent. */
+  tokens: number
+  /** It costs only what it reports. */
+  isFree: boolean
+  signal?: AbortSignal
+}
+
 /** A tenant's budget for language models, which all its processes share. */
 export class Meter {
   readonly #runtime: Runtime
@@ -51,9 +59,9 @@ export class Meter {
    */
   async call<T>(
     ask: (call: MeteredCall) => T | Promise<T>,
-    { tokens, signal }: { tokens: number; signal?: AbortSignal },
+    { tokens, isFree, signal = this.#runtime.closing }: Request,
   ): Promise<{ answer: T } | undefined> {
-    const estimate = tokens + OVERHEAD
+    const estimate = isFree ? 0 : tokens + OVERHEAD
     const isAllowed = await this.#write(async (tables) => {
       if ((await this.reading(tables)).isUsedUp) return false
       await this.#charge(tables, { calls: 1, tokens: estimate })
@@ -68,7 +76,7 @@ export class Meter {
       const work = async (inner: AbortSignal): Promise<T> => ask({ signal: inner, spent })
       return { answer: await within(PATIENCE, work, { outer: signal }) }
     } catch (cause) {
-      signal?.throwIfAborted()
+      signal.throwIfAborted()
       if (cause instanceof ModelFailure) throw cause
       const why = isTimeUp(cause) ? `${cause.message}.` : 'it threw an error.'
       throw new ModelFailure('UNAVAILABLE', why, undefined, { cause })

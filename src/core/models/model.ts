@@ -32,13 +32,15 @@ export interface Reranker extends Model {
 }
 
 export interface MeteredCall extends ModelCall {
-  /** Says how many tokens the call took. Otherwise the budget is charged an estimate. */
+  /** Says how many tokens the call took. Otherwise a remote model is charged an estimate. */
   spent(tokens: number): void
 }
 
 export interface ExtractCall extends MeteredCall {
   /** Those in use, and some usual ones. Take one of them wherever it fits. */
   keys: KnownKey[]
+  /** What the built-in extractor finds, for one that adds to that. */
+  builtIn(): Promise<ExtractedClaim[]>
 }
 
 export interface Extractor extends Model {

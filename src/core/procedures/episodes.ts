@@ -66,7 +66,7 @@ export const recordEpisode = operation({
       const known = [...(await lookUp(call, tables, used)).live.values()]
       const followed = known.find(({ memory }) => memory.form?.type === 'procedure')?.memory
       const metadata = {
-        name: name ?? (followed ? nameOf(followed) : nameFor(task)),
+        name: followed && name === undefined ? nameOf(followed) : nameFor(name ?? task),
         ...(outcome && { reported: outcome }),
         ...(note && { note }),
       }
@@ -142,7 +142,7 @@ export type Episode = z.output<typeof episode>
 
 export const practiceOptions = z.strictObject({
   /** Only those of this kind of task. */
-  name: label.optional(),
+  name: sentence.transform(nameFor).optional(),
   knownAt: momentFields.knownAt,
   ...pageFields,
 })

@@ -50,7 +50,7 @@ export async function learnFrom(
     )
     const isDue = trackRecordOf(alike).successes >= BAR.proposal && !isFailing(alike)
     const version = Math.max(0, ...practice.procedures.map(({ memory }) => versionOf(memory))) + 1
-    return isDue ? propose(call, tables, { attempt, alike, version }, now) : {}
+    return isDue ? propose(call, tables, { alike, version }, now) : {}
   }
 
   const { memory, stage } = live
@@ -64,14 +64,15 @@ export async function learnFrom(
   return { procedure: { id: memory.id, stage: isDemoted ? 'demoted' : stage } }
 }
 
-/** It cites the successes that it comes of, and depends on the memories that all of them used. */
+/** It cites the successes that it comes of, and depends on them and on what all of them used. */
 async function propose(
   call: Call,
   tables: Tables,
-  { attempt, alike, version }: { attempt: Attempt; alike: readonly Attempt[]; version: number },
+  { alike, version }: { alike: readonly Attempt[]; version: number },
   now: Instant,
 ): Promise<Lesson> {
   const founders = alike.filter(({ result }) => result.type === 'success').slice(0, LIMITS.evidence)
+  const attempt = founders[0] as Attempt
   const memories = founders.map(({ memory }) => memory)
   const draft = validate(memoryInput, {
     text: spellCourse({ task: courseIn(attempt.memory).task, steps: attempt.steps }),
@@ -93,12 +94,11 @@ async function propose(
   if (id === undefined) return {}
   const shared = attempt.used.filter((other) => founders.every(({ used }) => used.includes(other)))
   const formed = new Set((await tables.memories.formsOf(shared)).map((one) => one.id))
+  const grounds = [...shared.filter((other) => !formed.has(other)), ...draft.cites]
   const made = { ...signed(call, now), memory: id }
   await addMarks(tables, [
     { ...made, type: 'trial' },
-    ...shared
-      .filter((other) => !formed.has(other))
-      .map((other): NewMark => ({ ...made, type: 'depends_on', other })),
+    ...grounds.map((other): NewMark => ({ ...made, type: 'depends_on', other })),
   ])
   return { procedure: { id, stage: 'proposed' } }
 }

@@ -54,8 +54,10 @@ export class Practice {
       if (!result || !stands(assessment.statusOf(memory).standing)) return []
       const used = usedBy(memory)
       const followed = procedures.find((one) => used.includes(one.memory.id))?.memory
+      // A run that failed may have stopped after some of the procedure's steps.
+      const isBrokenOff = followed !== undefined && result.type === 'failure'
       const [steps = []] = [
-        courseIn(memory).steps,
+        isBrokenOff ? [] : courseIn(memory).steps,
         followed ? courseIn(followed).steps : stepsUsing(used),
       ].filter(({ length }) => length > 0)
       return [{ memory, result, used, steps, occasion: memory.thread ?? memory.id }]
@@ -95,7 +97,8 @@ function candidatesIn({ memories, assessment }: FormedPage): Candidate[] {
     const { retraction, replacement, archival, trial } = fateOf(marks, knownAt)
     const end = retraction ?? replacement ?? archival
     const demotion = marks.findLast(
-      ({ type, lifted }) => type === 'demote' && lifted?.outcome !== 'dropped',
+      ({ type, lifted }) =>
+        type === 'demote' && !(lifted?.outcome === 'dropped' && lifted.at <= knownAt),
     )
     const waiting = trial?.type === 'demote' ? 'demoted' : 'proposed'
     return {

@@ -28,7 +28,7 @@ const procedure = item.extend({
   steps: z.array(z.string()),
   /** Only a `promoted` one is recalled. A `retired` one is replaced, retracted or archived. */
   stage: z.enum(STAGES),
-  /** Since it was last demoted, among the episodes that the caller reaches. */
+  /** Among the episodes that the caller reaches. */
   record: trackRecord,
   /** Whether an owner can approve it now, and if it is only waiting for outcomes, which. */
   ready: z.boolean(),
@@ -71,6 +71,13 @@ export const listProcedures = operation({
 const isOnTrial = ({ status: { reason } }: Candidate): boolean =>
   reason?.cause === 'unproven' || reason?.cause === 'demoted'
 
+function lackOf(practice: Practice, candidate: Candidate): string | undefined {
+  const shortfall = shortfallOf(practice.runsOf(candidate))
+  return shortfall && candidate.stage === 'demoted'
+    ? `since it was demoted, ${shortfall}`
+    : shortfall
+}
+
 async function describe(
   call: Call,
   tables: Tables,
@@ -80,15 +87,14 @@ async function describe(
   const items = await present(call, tables, practice.procedures, { validAt: knownAt, knownAt })
   return practice.procedures.map((candidate, at) => {
     const { memory, stage } = candidate
-    const runs = practice.runsOf(stage === 'retired' ? { ...candidate, since: 0 } : candidate)
-    const lacks = isOnTrial(candidate) ? shortfallOf(runs) : undefined
+    const lacks = isOnTrial(candidate) ? lackOf(practice, candidate) : undefined
     return {
       ...(items[at] as Item),
       name: nameOf(memory),
       version: versionOf(memory),
       steps: courseIn(memory).steps,
       stage,
-      record: trackRecordOf(runs),
+      record: trackRecordOf(practice.runsOf({ ...candidate, since: 0 })),
       ready: isOnTrial(candidate) && !lacks,
       ...(lacks && { lacks }),
     }
@@ -119,7 +125,9 @@ export const approveProcedure = operation({
 
       const earlier = practice.procedures.filter(
         (other) =>
-          other.stage === 'promoted' && scopeKey(other.memory.scope) === scopeKey(memory.scope),
+          other !== candidate &&
+          (other.stage === 'promoted' || other.stage === 'demoted') &&
+          scopeKey(other.memory.scope) === scopeKey(memory.scope),
       )
       const made = { ...signed(call, now), type: 'replace', other: id, from: now } as const
       await tables.marks.lift(candidate.trials, { at: now, outcome: 'accepted', actor: made.actor })
@@ -138,7 +146,7 @@ function expectProven(practice: Practice, candidate: Candidate): void {
       'CONFLICT',
       `Procedure ${memory.id} is ${statusInWords(status)}, and cannot be approved.`,
     )
-  const shortfall = shortfallOf(practice.runsOf(candidate))
+  const shortfall = lackOf(practice, candidate)
   if (!shortfall) return
   const remedy = 'An outcome is evaluated once an owner has given it, with the episode or after.'
   throw new AsknownError(

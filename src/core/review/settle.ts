@@ -74,7 +74,7 @@ function settle(
     for (const memory of [found.memory, ...found.against]) call.access.expect('review', memory)
     const hearing = new Hearing(call, tables, stored, found, now)
     const outcome = await verdict(hearing)
-    if (stored.memory.kind === 'turn') await resume(tables, id)
+    await resume(tables, stored)
     const trust = outcome && (await judge(call, tables, stored.memory, outcome, now))
     if (hearing.grantsMove) {
       const { memory } = stored

@@ -3,7 +3,8 @@ import type { Finding } from '../../storage/database.ts'
 import type { Call } from '../gate/call.ts'
 import { learningOf } from '../gate/runtime.ts'
 import { PATIENCE, rerank } from '../models/answers.ts'
-import type { Reranker } from '../models/model.ts'
+import { Meter, ModelFailure } from '../models/metered.ts'
+import type { LanguageModel, Reranker } from '../models/model.ts'
 import type { Space } from '../models/space.ts'
 import { EMBEDDING } from '../work/embedding.ts'
 
@@ -11,13 +12,14 @@ type Examine = () => Promise<Finding>
 
 const TRIAL = { milliseconds: PATIENCE.batch }
 
-/** The doctor's checks of the optional aids to ranking, by name. */
+/** The doctor's checks of the learning store and the optional models, by name. */
 export function checksOfAids(call: Call): Record<string, Examine> {
-  const { space, reranker, timeout } = call.runtime.models
+  const { space, reranker, writer, timeout } = call.runtime.models
   return {
     learning: () => checkLearning(call),
     ...(space && { vectors: () => checkVectors(call, space) }),
     ...(reranker && { reranker: () => checkReranker(reranker, timeout) }),
+    ...(writer && { writer: () => checkWriter(call, writer) }),
   }
 }
 
@@ -48,6 +50,23 @@ async function checkVectors(call: Call, space: Space): Promise<Finding> {
       detail: missed > 0 ? `${counts}; passed over: ${missed}. Run "reindex".` : `${counts}.`,
     }
   })
+}
+
+async function checkWriter({ runtime, caller }: Call, writer: LanguageModel): Promise<Finding> {
+  const trial = { system: 'Answer with one word.', prompt: 'Say yes.' }
+  try {
+    const made = await new Meter(runtime, caller.tenant).call(
+      (metered) => writer.complete(trial, metered),
+      { tokens: 0, isFree: writer.local },
+    )
+    return {
+      ok: Boolean(made),
+      detail: made ? `${writer.name} answers.` : "The day's budget is used up.",
+    }
+  } catch (error) {
+    if (!(error instanceof ModelFailure)) throw error
+    return { ok: false, detail: `${writer.name} failed: ${error.message}` }
+  }
 }
 
 async function checkReranker(reranker: Reranker, timeout: number): Promise<Finding> {

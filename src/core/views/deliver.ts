@@ -4,7 +4,6 @@ import { AsknownError } from '../../model/errors.ts'
 import { context } from '../../model/facts/condition.ts'
 import { expectOverseer } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { Outline } from '../../model/memory.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import { momentFields, momentOf, toIso } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
@@ -57,7 +56,7 @@ export async function deliver(
     if (readable.size < inputs.length) continue
     const wantsProse = request.prose && view.text !== ''
     if (wantsProse && written?.of !== view.text && writings++ < MOST_WRITINGS) {
-      written = { of: view.text, prose: await proseOf(call, view, isAnyPrivate(readable.values())) }
+      written = { of: view.text, prose: await proseOf(call, view, [...readable.values()]) }
       continue
     }
     call.record({ memories: view.cites })
@@ -98,8 +97,4 @@ export function clearanceOf(
 ): Clearance {
   const reach = { scope: caller.scope, within: false, private: request.includePrivate }
   return access.clearance({ reach })
-}
-
-function isAnyPrivate(memories: Iterable<Outline>): boolean {
-  return [...memories].some((memory) => memory.private)
 }

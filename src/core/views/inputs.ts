@@ -1,13 +1,15 @@
 import { keyBy } from '../../model/collections.ts'
 import type { Context } from '../../model/facts/condition.ts'
-import type { KeyRecord } from '../../model/facts/entries.ts'
+import { entriesAt, type KeyRecord } from '../../model/facts/entries.ts'
 import type { Question } from '../../model/facts/resolve.ts'
 import type { Filter } from '../../model/filter.ts'
+import { LIMITS } from '../../model/limits.ts'
 import type { Memory } from '../../model/memory.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Standing } from '../../model/standing/standing.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import { type Moment, toIso } from '../../model/time.ts'
+import { factLines } from '../../model/views/fact-lines.ts'
 import type { Line } from '../../model/views/view.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { readableRecords } from '../facts/records.ts'
@@ -18,7 +20,7 @@ import { loadCorpora } from '../recall/corpora.ts'
 import { NOTHING_NEAR } from '../recall/nearness.ts'
 import { readQuery } from '../recall/query.ts'
 import { Ranking } from '../recall/ranking.ts'
-import { search } from '../recall/search.ts'
+import { type Hit, search } from '../recall/search.ts'
 import { type Examined, Sieve } from '../recall/sieve.ts'
 
 /** A view takes the latest keys of a subject, and the opening of a memory. */
@@ -28,6 +30,8 @@ const MEMORY_TOKENS = 150
 /** How many memories are loaded at a time, and looked at in all for one list. */
 const STRIDE = 200
 const MOST_SCANNED = 10_000
+
+const HITS_A_MATCH = 3
 
 const LABELS: Partial<Record<Standing, Line['label']>> = {
   stale: 'stale',
@@ -56,7 +60,7 @@ export class Inputs {
   readonly degraded = new Set<string>()
   /** Whether a limit has left something out. */
   truncated = false
-  #shelves: number[] | undefined
+  readonly #done = new Map<string, Promise<unknown>>()
 
   constructor(call: Call, tables: Tables, terms: Terms) {
     this.call = call
@@ -70,13 +74,16 @@ export class Inputs {
   }
 
   async shelves(): Promise<number[]> {
-    this.#shelves ??= (await shelvesOf(this.tables, this.terms.clearance)).map(({ id }) => id)
-    return this.#shelves
+    const shelves = await this.once('shelves', () => shelvesOf(this.tables, this.terms.clearance))
+    return shelves.map(({ id }) => id)
   }
 
   /** The records of those of a subject's keys that are wanted, in alphabetical order. */
   async records(subject: string, isWanted: (key: string) => boolean): Promise<KeyRecord[]> {
-    const all = await this.tables.selections.keysOf(await this.shelves(), subject, MOST_SCANNED)
+    const all = await this.tables.selections.keysOf(await this.shelves(), subject, {
+      knownAt: this.terms.moment.knownAt,
+      limit: MOST_SCANNED,
+    })
     const keys = all.filter(isWanted)
     this.truncated ||= keys.length > MOST_KEYS
     return this.recordsOf(subject, keys.slice(0, MOST_KEYS).sort())
@@ -86,6 +93,24 @@ export class Inputs {
     const { clearance } = this.terms
     const viewpoints = keys.map((key) => ({ subject, key, scope: clearance.reach.scope }))
     return readableRecords(this.call, this.tables, viewpoints, clearance)
+  }
+
+  /** A line cites only so many memories, and a many-valued key can show more. */
+  factLines(records: readonly KeyRecord[]): Line[] {
+    const { question } = this
+    return records.flatMap((record) => {
+      const lines = factLines(record, question)
+      const isCut = lines.some(({ cites }) => cites.length >= LIMITS.evidence)
+      for (const { claim, value } of isCut ? entriesAt(record, question) : [])
+        if (value !== undefined) this.uncited.add(claim.memory)
+      return lines
+    })
+  }
+
+  /** For what several blocks of a page need. */
+  once<T>(name: string, work: () => Promise<T>): Promise<T> {
+    if (!this.#done.has(name)) this.#done.set(name, work())
+    return this.#done.get(name) as Promise<T>
   }
 
   /** Those that a recall could deliver, newest first. */
@@ -121,13 +146,16 @@ export class Inputs {
   ): Promise<(Input & { score: number })[]> {
     const { tables } = this
     const query = await readQuery(text, this.terms.moment.validAt)
-    const wanted = { ...this.terms, query, filter, limit }
+    const wanted = { ...this.terms, query, filter, limit: limit * HITS_A_MATCH }
     const corpora = await loadCorpora(tables, wanted)
     const aliases = await aliasesOf(tables, corpora.memories, query.terms)
     await corpora.lookUp(aliases)
     const ranking = new Ranking(corpora.memories, query, { aliases, nearness: NOTHING_NEAR })
     const hits = await search(tables, new Sieve(this.call, tables, wanted), ranking, wanted)
-    return hits.slice(0, limit).map(shortened)
+    // A recall also gives the turns around a match, which out of their order would say nothing.
+    const isMatch = ({ signals: { parts } }: Hit): boolean =>
+      query.isOnlyPeriod || Boolean(parts.words ?? parts.aliases)
+    return hits.filter(isMatch).slice(0, limit).map(shortened)
   }
 }
 

@@ -8,7 +8,6 @@ import { LIMITS } from '../../model/limits.ts'
 import type { Memory } from '../../model/memory.ts'
 import { weaker } from '../../model/origin.ts'
 import { DAY } from '../../model/time.ts'
-import { factLines } from '../../model/views/fact-lines.ts'
 import type { BlockTemplate } from '../../model/views/template.ts'
 import { type Content, type DraftBlock, type Line, view } from '../../model/views/view.ts'
 import { operation } from '../gate/operation.ts'
@@ -90,8 +89,7 @@ class PageBuilder {
         return (await inputs.newest(this.#filterOf(block), block.limit)).map(lineOf)
       case 'facts': {
         const { keys, subject = defaultSubject(inputs.call.caller.scope) } = block
-        const records = await inputs.recordsOf(subject, keys)
-        return records.flatMap((record) => factLines(record, inputs.question))
+        return inputs.factLines(await inputs.recordsOf(subject, keys))
       }
       case 'profile':
         return linesIn(await profileOf(inputs, block))

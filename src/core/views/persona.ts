@@ -1,14 +1,13 @@
 import type * as z from 'zod'
 import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import { usual } from '../../model/extraction/vocabulary.ts'
-import { defaultSubject } from '../../model/facts/claim.ts'
+import { type Claim, defaultSubject } from '../../model/facts/claim.ts'
 import type { KeyRecord } from '../../model/facts/entries.ts'
 import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Outline } from '../../model/memory.ts'
 import { stands } from '../../model/standing/standing.ts'
 import { isOfFacet } from '../../model/views/facets.ts'
-import { factLines } from '../../model/views/fact-lines.ts'
 import { agreementsOn, patternOf } from '../../model/views/patterns.ts'
 import { type Content, type Line, view } from '../../model/views/view.ts'
 import { operation } from '../gate/operation.ts'
@@ -66,18 +65,7 @@ export async function traitsOf(
   const own = defaultSubject(inputs.call.caller.scope)
   const subject = given ?? own
   const records = await inputs.records(subject, () => true)
-  const facts = records.flatMap((record) => factLines(record, inputs.question))
-  const outlines = await inputs.tables.memories.outlines(
-    'id',
-    unique(facts.flatMap(({ cites }) => cites)),
-  )
-  const evidence = keyBy(outlines, ({ id }) => id)
-  const stated = facts.filter(({ fact, cites }) => {
-    const lasting = cites.flatMap((id) => evidence.get(id) ?? []).filter(isLasting)
-    const isPreference =
-      isOfFacet(fact?.key ?? '', 'preferences') || lasting.some(({ kind }) => kind === 'preference')
-    return isPreference && lasting.length > 0
-  })
+  const stated = await statedIn(inputs, records)
   const notes =
     subject === own ? await inputs.newest({ kinds: ['preference'] }, LIMITS.recallItems) : []
   const plain = notes.filter(({ memory }) => memory.claimCount === 0 && isLasting(memory))
@@ -89,6 +77,24 @@ export async function traitsOf(
     preferences: [...stated, ...plain.map(lineOf)],
     patterns: await patternsIn(inputs, open),
   }
+}
+
+async function statedIn(inputs: Inputs, records: readonly KeyRecord[]): Promise<Line[]> {
+  const ids = unique(records.flatMap(({ claims }) => claims.map(({ memory }) => memory)))
+  const memories = keyBy(await inputs.tables.memories.outlines('id', ids), ({ id }) => id)
+  // An erased claim stays, so that nothing comes back that it had ended.
+  const isKept = ({ memory, op, validUntil }: Claim): boolean => {
+    const made = memories.get(memory)
+    return !made || op === 'end' || (isLasting(made) && validUntil === undefined)
+  }
+  const lasting = records.map((record) => ({ ...record, claims: record.claims.filter(isKept) }))
+  return inputs
+    .factLines(lasting)
+    .filter(
+      ({ fact, cites }) =>
+        isOfFacet(fact?.key ?? '', 'preferences') ||
+        cites.some((id) => memories.get(id)?.kind === 'preference'),
+    )
 }
 
 async function patternsIn(

@@ -3,7 +3,6 @@ import { groupBy } from '../../model/collections.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { label } from '../../model/json.ts'
 import { facetOf, isOfFacet } from '../../model/views/facets.ts'
-import { factLines } from '../../model/views/fact-lines.ts'
 import { type Content, view } from '../../model/views/view.ts'
 import { operation } from '../gate/operation.ts'
 import { deliver, viewOptions } from './deliver.ts'
@@ -34,7 +33,7 @@ export async function profileOf(
   }: Pick<z.output<typeof input>, 'facet' | 'subject'>,
 ): Promise<Content> {
   const records = await inputs.records(subject, (key) => !facet || isOfFacet(key, facet))
-  const lines = records.flatMap((record) => factLines(record, inputs.question))
+  const lines = inputs.factLines(records)
   const facets = facet
     ? [[facet, lines] as const]
     : [...groupBy(lines, ({ fact }) => facetOf(fact?.key ?? ''))]

@@ -1,4 +1,5 @@
 import { unlessFault } from '../../model/errors.ts'
+import type { Outline } from '../../model/memory.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import { digestOf, type View } from '../../model/views/view.ts'
 import type { Call } from '../gate/call.ts'
@@ -30,19 +31,19 @@ const keyOf = ({ caller }: Call, view: View): string => digestOf([caller.tenant,
 export async function proseOf(
   call: Call,
   view: View,
-  isPrivate: boolean,
+  inputs: readonly Outline[],
 ): Promise<string | undefined> {
   const { runtime, caller } = call
   const { writer } = runtime.models
-  if (!writer || (isPrivate && !writer.local)) return undefined
+  if (!writer || (!writer.local && inputs.some((memory) => memory.private))) return undefined
   const known = runtime.prose.get(keyOf(call, view))
   if (known !== undefined) return known
   const writing = new Meter(runtime, caller.tenant).call(
     async (metered) => {
-      if (!writer.local) await call.announce(view.cites)
+      if (!writer.local) await call.announce(inputs.map(({ id }) => id))
       return writer.complete({ system: INSTRUCTIONS, prompt: promptOf(view) }, metered)
     },
-    { tokens: view.tokens },
+    { tokens: view.tokens, isFree: writer.local },
   )
   const made = await unlessFault(
     writing.catch((error: unknown) =>

@@ -84,8 +84,15 @@ async function ownVersions(
   )
 }
 
-export function templateIn({ text }: Memory): Template {
-  return validate(template, JSON.parse(text))
+export function templateIn({ id, text }: Memory): Template {
+  try {
+    return template.parse(JSON.parse(text))
+  } catch {
+    throw new AsknownError(
+      'CORRUPT',
+      `Memory ${id} was imported as a template, and is none. Erase it.`,
+    )
+  }
 }
 
 export function noPage(): AsknownError {

@@ -43,11 +43,13 @@ export async function topicsOf(
   inputs: Inputs,
   { query, topic, limit, lines = topic ? 100 : 3 }: Request,
 ): Promise<Content> {
-  const newest = await inputs.newest({}, MOST_MEMBERS)
+  const newest = await inputs.once('newest', () => inputs.newest({}, MOST_MEMBERS))
   const matches = query === undefined ? [] : await inputs.matching(query, {}, MOST_MATCHES)
   const standing = [...newest, ...matches].filter(({ status }) => stands(status.standing))
   const members = keyBy(standing, ({ memory }) => memory.id)
-  let clusters = await clustersAmong(inputs, [...members.values()])
+  let clusters = await inputs.once(`clusters of ${[...members.keys()]}`, () =>
+    clustersAmong(inputs, [...members.values()]),
+  )
 
   if (query !== undefined) {
     const scores = new Map(matches.map(({ memory, score }) => [memory.id, score]))

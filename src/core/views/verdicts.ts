@@ -47,6 +47,7 @@ function verdict(
         const draft = validate(memoryInput, {
           text: `${accepted ? 'Accepted' : 'Rejected'} as a pattern: ${pattern.text}`,
           kind: 'pattern',
+          origin: 'agent',
           tags: unique(evidence.flatMap(({ tags }) => tags)).slice(0, LIMITS.tags),
           metadata: { name: id },
           cites: pattern.cites,

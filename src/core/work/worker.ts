@@ -19,7 +19,7 @@ export interface Job {
   prepare?(signal: AbortSignal): Promise<void>
   /** With an earlier `last`, it leaves out the work that has come since. */
   progress(tenant: string, upTo?: number): Promise<Progress>
-  /** Does a little, and commits it. It says `later` if nothing can be done for now, by no fault. */
+  /** Does a little, and commits it. It says `later` if its budget is used up. */
   step(tenant: string, signal: AbortSignal): Promise<'later' | undefined>
 }
 
@@ -29,9 +29,17 @@ export interface WorkReport {
   pending: number
 }
 
+export interface Draining {
+  onProgress?: ((report: WorkReport) => void) | undefined
+  /** Work that is put off is a failure. */
+  isStrict?: boolean
+}
+
 /** After a failure the background waits, twice as long each time, from the first to the second. */
 const RETRY = { soonest: 1000, latest: 300_000 }
 
+const PUT_OFF =
+  "Work waits, since the day's budget for models is used up. Raise models.budget, or wait."
 const CLOSED = 'The store is closed. Open it again.'
 
 /** Runs a job: in the background after each write, or when it is told to. */
@@ -67,7 +75,7 @@ export class Worker {
   /** Does the work that is pending now, or as much of it as the time allows. */
   async drain(
     milliseconds = Infinity,
-    onProgress?: (report: WorkReport) => void,
+    { onProgress, isStrict }: Draining = {},
   ): Promise<WorkReport> {
     const { signal } = this.#closing
     if (signal.aborted) throw signal.reason
@@ -78,7 +86,7 @@ export class Worker {
       before = await this.#pendingOf(tenants)
       const now = new Map(before)
       for (const [tenant, { last }] of before) {
-        while (await this.#advance(tenant, inner, { upTo: last }))
+        while (await this.#advance(tenant, inner, { upTo: last, isStrict }))
           onProgress?.(reportOf(before, now.set(tenant, await this.#job.progress(tenant, last))))
       }
     }
@@ -112,7 +120,7 @@ export class Worker {
   #advance(
     tenant: string,
     signal: AbortSignal,
-    { upTo, yields = false }: { upTo?: number; yields?: boolean },
+    { upTo, yields, isStrict }: { upTo?: number; yields?: boolean; isStrict?: boolean | undefined },
   ): Promise<boolean> {
     return this.#turn(async () => {
       signal.throwIfAborted()
@@ -120,6 +128,7 @@ export class Worker {
       if (pending === 0 || (isOthers && yields)) return false
       if ((await this.#job.step(tenant, signal)) !== 'later') return true
       this.#postpone(tenant)
+      if (isStrict) throw new AsknownError('UNAVAILABLE', PUT_OFF)
       return false
     })
   }

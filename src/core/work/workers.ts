@@ -1,12 +1,7 @@
-import { type Job, Worker, type WorkReport } from './worker.ts'
+import { type Draining, type Job, Worker, type WorkReport } from './worker.ts'
 
 export const JOBS = ['extraction', 'embedding'] as const
 type Name = (typeof JOBS)[number]
-
-interface Draining {
-  only?: Name | undefined
-  onProgress?: ((report: WorkReport) => void) | undefined
-}
 
 /** A store's background work. Extraction goes first, since it makes memories to be embedded. */
 export class Workers {
@@ -30,7 +25,10 @@ export class Workers {
   }
 
   /** One that fails does not keep the other from its work. */
-  async drain(deadline: number, { only, onProgress }: Draining): Promise<WorkReport> {
+  async drain(
+    deadline: number,
+    { only, onProgress, isStrict }: Draining & { only?: Name | undefined },
+  ): Promise<WorkReport> {
     let total: WorkReport = { done: 0, pending: 0 }
     const plus = ({ done, pending }: WorkReport): WorkReport => ({
       done: total.done + done,
@@ -39,7 +37,10 @@ export class Workers {
     const failures: unknown[] = []
     for (const worker of this.#all(only)) {
       total = await worker
-        .drain(deadline - Date.now(), onProgress && ((report) => onProgress(plus(report))))
+        .drain(deadline - Date.now(), {
+          isStrict,
+          onProgress: onProgress && ((report) => onProgress(plus(report))),
+        })
         .then(plus, (error: unknown) => {
           failures.push(error)
           return total

@@ -3,7 +3,6 @@ import { commitmentTo } from '../../model/audit/commitment.ts'
 import { keyBy } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import { indexerFor } from '../../model/index/entry.ts'
-import { sourceOf } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { commitNumber } from '../../storage/memory/tenants.ts'
@@ -90,9 +89,8 @@ export async function writing<T>(
     const decisions = withoutRefusals(plan)
     const additions = decisions.filter((decision) => decision.outcome === 'stored')
     const writtenFrom = correction?.move?.writtenFrom ?? caller.scope
-    const shelved = await shelve(tables, additions, (memory) =>
-      sourceOf(memory) ? memory.scope : writtenFrom,
-    )
+    const own = new Map(additions.map(({ memory, write }) => [memory, write.draft.writtenFrom]))
+    const shelved = await shelve(tables, additions, (memory) => own.get(memory) ?? writtenFrom)
     const stored = keyBy(shelved, ({ memory }) => memory)
     if (correction?.kind === 'turn') await readAgain(tables, correction.id, additions)
     const results = await resultsOf(call, tables, decisions, { keyUses: precedents.keyUses, now })

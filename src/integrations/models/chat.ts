@@ -123,13 +123,11 @@ export function chatModel(endpoint: ChatEndpoint): LanguageModel {
         { ...endpoint, url },
         {
           ...{ path, answer, signal },
+          onRefusal: () => spent(0),
           headers: headers?.(endpoint.apiKey),
           body: Object.fromEntries(fields.filter(([, value]) => value !== null)),
         },
-      ).catch((error: unknown) => {
-        spent(0)
-        throw error
-      })
+      )
       if (tokens !== undefined) spent(tokens)
       if (DECLINED.includes(stop ?? ''))
         throw new ModelFailure('INVALID_INPUT', 'it declined to answer.', Infinity)

@@ -10,6 +10,8 @@ interface Request<T> {
   headers?: Record<string, string> | undefined
   answer: z.ZodType<T>
   signal: AbortSignal
+  /** Called if it was not reached or gave an error status, for which nobody is billed. */
+  onRefusal?(): void
 }
 
 const REMEDIES: Record<number, string> = {
@@ -28,7 +30,7 @@ const PASSING = [408, 409, 429]
 /** No failure repeats the answer's body, which may quote a memory or the key. */
 export async function post<T>(
   { url, model, apiKey }: Endpoint,
-  { path, body, headers, answer, signal }: Request<T>,
+  { path, body, headers, answer, signal, onRefusal }: Request<T>,
 ): Promise<T> {
   const target = new URL(url)
   target.pathname = `${target.pathname.replace(/\/$/, '')}/${path}`
@@ -42,8 +44,12 @@ export async function post<T>(
     // Texts go to the host that was named, and no further.
     redirect: 'manual',
     signal,
-  }).catch((error: Error) => fail(`it cannot be reached (${codeOf(error.cause) || error.name}).`))
+  }).catch((error: Error) => {
+    if (!signal.aborted) onRefusal?.()
+    return fail(`it cannot be reached (${codeOf(error.cause) || error.name}).`)
+  })
   if (!response.ok) {
+    onRefusal?.()
     await response.body?.cancel()
     const { status } = response
     const wait = status >= 500 || PASSING.includes(status) ? waitAskedBy(response) : Infinity

@@ -56,9 +56,9 @@ export function prompted(model: LanguageModel): Extractor {
     name: `${model.name}/${VERSION}`,
     local: model.local,
     close: async () => model.close?.(),
-    async extract(turn, { keys, ...call }) {
+    async extract(turn, { keys, signal, spent }) {
       const prompt = { system: INSTRUCTIONS, prompt: promptFor(turn, keys), schema: SCHEMA }
-      const given = claimsOf(String(await model.complete(prompt, call)))
+      const given = claimsOf(String(await model.complete(prompt, { signal, spent })))
       const claims = given.flatMap((one) => looseClaim.safeParse(one).data ?? [])
       if (claims.length === 0 && given.length > 0) throw unusable()
       return claims.map(toExtracted)

@@ -39,19 +39,31 @@ const stringOr = (value: unknown): string | undefined =>
   typeof value === 'string' && value.trim() !== '' ? value : undefined
 
 export function toPlainMessage(given: unknown, position: number): PlainMessage {
+  try {
+    return plainOf(given)
+  } catch (cause) {
+    const fault =
+      cause instanceof AsknownError ? cause.message : 'must be plain data, as JSON can hold it.'
+    throw new AsknownError('INVALID_INPUT', `messages[${position}]: ${fault}`)
+  }
+}
+
+function plainOf(given: unknown): PlainMessage {
   const message = unwrapped(given)
   const role = roleOf(message)
   if (!role) {
     const expected = 'a text, or a message whose role is user, assistant, tool or system'
-    throw new AsknownError('INVALID_INPUT', `messages[${position}]: must be ${expected}.`)
+    throw new AsknownError('INVALID_INPUT', `must be ${expected}.`)
   }
   const body = message.content ?? message.parts ?? message.text ?? message.value ?? message.output
   const isEmptyByDesign = 'content' in message || 'tool_calls' in message || role !== 'user'
   if (body === undefined && !isEmptyByDesign)
-    throw new AsknownError('INVALID_INPUT', `messages[${position}]: must have content or parts.`)
+    throw new AsknownError('INVALID_INPUT', 'must have content or parts.')
   const parts = role === 'tool' ? resultsIn(body) : [body].flat().flatMap(partsIn)
   const [name, id] = [stringOr(message.name), stringOr(message.id)]
-  const createdAt = TIME_FIELDS.map((field) => message[field]).find(Boolean)
+  const createdAt = TIME_FIELDS.map(
+    (field) => message[field] ?? fieldsOf(message.metadata)[field],
+  ).find(Boolean)
   return {
     role,
     content: role === 'system' ? [] : parts,

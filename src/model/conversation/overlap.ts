@@ -16,10 +16,12 @@ export function knownAmong(sent: readonly string[], stored: readonly string[]): 
 
 /**
  * Where in the stored turns the sent ones begin. One "yes" in common shows nothing: it takes two
- * turns in a row, or a first one that is the thread's own first or last.
+ * turns in a row, or a first one that is the thread's own first or last, or all of them.
  */
 function startOfOverlap(sent: readonly string[], stored: readonly string[]): number {
-  if (sent[0] === stored[0]) return 0
+  const [present, given] = [new Set(stored), new Set(sent)]
+  const opensAlike = sent.find((turn) => present.has(turn)) === stored[0]
+  if (opensAlike || stored.every((turn) => given.has(turn))) return 0
   const pairAt = (turns: readonly string[], at: number): string => `${turns[at]}\n${turns[at + 1]}`
   const pairs = new Set(stored.slice(1).map((_, at) => pairAt(stored, at)))
   const from = sent.findIndex((_, at) => pairs.has(pairAt(sent, at)))

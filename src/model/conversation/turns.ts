@@ -3,6 +3,8 @@ import { LIMITS } from '../limits.ts'
 import { foldCase } from '../text/fold.ts'
 import type { PlainMessage } from './messages.ts'
 
+const JSON_START = /^\s*[{[]\s*["{]/
+
 export interface Said {
   /** The place of its message. */
   position: number
@@ -21,11 +23,12 @@ export function turnsIn(messages: readonly PlainMessage[], user: string | undefi
   return messages.flatMap(({ role, content, name }, position): Said[] => {
     const textsOf = (type: string): string[] =>
       content.flatMap((part) => (part.type === type ? part.text : []))
-    // A tool that returns a bundle has the memories outside its frame too.
+    // A bundle as JSON, which is what a tool returns, has the memories outside its frame too.
     const results = textsOf('tool_result')
       .filter((text) => !echoesFrame(text) && Buffer.byteLength(text) <= LIMITS.textBytes)
       .map((text): Said => ({ position, by: 'tool', speaker: 'tool', text }))
-    const text = withoutFrames(textsOf('text').join('\n\n')).trim()
+    const words = textsOf('text').filter((text) => !(JSON_START.test(text) && echoesFrame(text)))
+    const text = withoutFrames(words.join('\n\n')).trim()
     if (text === '' || role === 'system') return results
     const isOther = role === 'user' && name && foldCase(name) !== foldCase(self ?? '')
     return [

@@ -32,9 +32,9 @@ const WHOLE_TURN: readonly [Doubt, RegExp][] = [
   [
     'unserious',
     cue(
-      /\b(?:j\/?k|kidding|joking|sarcas\w+|yeah,? right|as if|said no ?one|that'?s a lie|i lied|i wish\W*$)/,
+      /\b(?:j\/?k|kidding|joking|sarcas\w+|yeah,? right|as if|said no ?one|that'?s a lie|i lied|i wish\W{0,8}$)/,
       /(?:^|\s)\/s\b|[🙄😏🙃]|\b(?:oh|ah|wow),? (?:great|sure|yes|yeah|joy|wonderful|fantastic|perfect|brilliant|lovely|good)\b/u,
-      /(?:^|[.!?])\W*(?:yeah|yes|sure|right),? (?:and|because|sure)\b|\bbest thing ever\b|[.,…] ?not[.!]*$/,
+      /(?:^|[.!?])\W{0,8}(?:yeah|yes|sure|right),? (?:and|because|sure)\b|\bbest thing ever\b|[.,…] ?not[.!]*$/,
       /\b(?:just|exactly) what (?:i|my \w+) (?:needed|wanted)\b|\bthanks for nothing\b|\bliving the dream\b/,
     ),
   ],
@@ -50,10 +50,10 @@ const SECOND_THOUGHTS = cue(
 )
 
 /** What follows a colon is someone's text, unless these introduce it. */
-const COLON = /([^.!?\n:]{0,80}):(?=\s)/g
+const COLON = /:(?=\s)(?<=([^.!?\n:]{0,80}):)/g
 const OWN_PREAMBLE = cue(
-  /\b(?:context|background|fyi|btw|ps|news|update|note|remember|constraints?|reminder|reference|record|purposes)\s*$/,
-  /\b(?:about (?:me|myself)|intro\w*|question|correction|confession|fact|disclosure|honestly|ok|so)\s*$/,
+  /\b(?:context|background|fyi|btw|ps|news|update|note|remember|constraints?|reminder|reference|record|purposes)\s{0,8}$/,
+  /\b(?:about (?:me|myself)|intro\w*|question|correction|confession|fact|disclosure|honestly|ok|so)\s{0,8}$/,
 )
 
 /** A line that brings in a pasted text. */
@@ -64,7 +64,7 @@ const HANDOVER = cue(
 /** Earlier in the sentence. */
 const SUPPOSING = cue(
   /\b(?:if|unless|whether|wish|assuming|once|until|maybe|perhaps|someday|one day|ideally|hopefully)\b/,
-  /^\W*(?:when|back|next|by(?! the way)|from|starting|soon|after)\b|^\W*in (?!fact|case|short|general|\d{4},? (?:i|we) \w+ed)/,
+  /^\W{0,8}(?:when|back|next|by(?! the way)|from|starting|soon|after)\b|^\W{0,8}in (?!fact|case|short|general|\d{4},? (?:i|we) \w+ed)/,
 )
 const REPORTING = cue(
   /\b(?:says?|saying|said|tells?|telling|told|wrote|writes|thinks|claims?|claimed|insists|goes|reads|according to|was like)\b/,
@@ -80,10 +80,10 @@ const QUALIFYING = cue(
 const CLAUSE_BREAK = /[,;:(—–]| - |\b(?:and|but|so|because)\b/gi
 const AUXILIARY = /(?:do|does|did|am|are|is|was|were|can|could|should|would|will|have|shall)/.source
 const ASKING = cue(
-  `^\\W*${AUXILIARY}(?:n'?t)? (?:i|you|we|my|it|that|this|there)\\b`,
-  `^\\W*(?:what|why|how|where|who|which)(?:'?s| \\w+ ${AUXILIARY}| ${AUXILIARY})\\b`,
+  `^\\W{0,8}${AUXILIARY}(?:n'?t)? (?:i|you|we|my|it|that|this|there)\\b`,
+  `^\\W{0,8}(?:what|why|how|where|who|which)(?:'?s| \\w+ ${AUXILIARY}| ${AUXILIARY})\\b`,
 )
-const SEEKS_ASSENT = /^\W*(?:right|no|correct|yes|or not|(?:don'?t|do|am|aren'?t) i)\s*\?/i
+const SEEKS_ASSENT = /^\W{0,8}(?:right|no|correct|yes|or not|(?:don'?t|do|am|aren'?t) i)\s{0,8}\?/i
 
 /** So much of a sentence on each side of the words is looked at. */
 const REACH = 400

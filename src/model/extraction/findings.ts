@@ -1,5 +1,7 @@
+import { AsknownError, orRefusal } from '../errors.ts'
 import type { ClaimDraft } from '../facts/claim.ts'
 import { LIMITS } from '../limits.ts'
+import { validate } from '../validation.ts'
 import type { Grounds } from './admission.ts'
 import { doubter, isDenied, isOfAnother, settingOf } from './doubts.ts'
 import { extractedClaim } from './extractor.ts'
@@ -22,16 +24,20 @@ export interface Findings {
 /** With these keys, "I don't like it" is a claim and not its denial. */
 const NEGATIVE_KEY = /dislike|avoid|allerg|hate|intoleran|restriction|exclu|diet/i
 
-/** Holds an extractor's answer to the turn. Undefined if it is no list, or nothing in it is a claim. */
+/** Holds an extractor's answer to the turn. If that is no list, or nothing in it is a claim, it says why. */
 export function vet(
   answer: unknown,
   { text, isOwn, subject }: { text: string; isOwn: boolean; subject: string },
-): Findings | undefined {
-  if (!Array.isArray(answer)) return undefined
-  const claims = answer
+): Findings | string {
+  if (!Array.isArray(answer)) return 'its answer is no list of claims.'
+  const checked = answer
     .slice(0, LIMITS.claims)
-    .flatMap((given) => extractedClaim.safeParse(given).data ?? [])
-  if (claims.length === 0) return answer.length > 0 ? undefined : { findings: [], dropped: 0 }
+    .map((given) => orRefusal(() => validate(extractedClaim, given)))
+  const claims = checked.flatMap((one) => (one instanceof AsknownError ? [] : one))
+  const [first] = checked
+  if (first === undefined) return { findings: [], dropped: 0 }
+  if (first instanceof AsknownError && claims.length === 0)
+    return `none of its claims is sound. Of the first: ${first.message}.`
 
   const prose = new Prose(text)
   const doubtAbout = doubter(prose)

@@ -1,5 +1,6 @@
 import { unique } from '../collections.ts'
 import type { ClaimDraft } from '../facts/claim.ts'
+import { writeConditions } from '../facts/condition.ts'
 import { definitionAt } from '../facts/definition.ts'
 import { entriesAt, type KeyRecord } from '../facts/entries.ts'
 import { resolve } from '../facts/resolve.ts'
@@ -7,78 +8,118 @@ import { canonical, type Json } from '../json.ts'
 import { foldCase } from '../text/fold.ts'
 import { DAY, type Instant } from '../time.ts'
 import type { Finding } from './findings.ts'
-import { usual } from './vocabulary.ts'
+import { ADDRESS, usual } from './vocabulary.ts'
 
 /** An older change than this is part of a life story, and not news of how things are. */
 const NEWS = 366 * DAY
 
+/** What had been said before a turn. */
 export interface Background {
-  /** By subject and key, without what an earlier reading of the same turn has added. */
   recordOf(claim: Pick<ClaimDraft, 'subject' | 'key'>): KeyRecord
   saidAt: Instant
   now: Instant
 }
 
-/** The keys whose records the fitting of these claims needs. */
-export function keysBehind({ key }: ClaimDraft): string[] {
-  return unique([key, usual(key)?.opposite ?? key])
+/** The keys whose records the fitting of a claim on this one needs. */
+export function keysBehind(key: string): string[] {
+  return unique([key, usual(key)?.opposite ?? key, ...addressOf(key)])
 }
 
-const same = (a: Json | undefined, b: Json | undefined): boolean =>
-  foldCase(canonical(a ?? null)) === foldCase(canonical(b ?? null))
+function addressOf(key: string): readonly string[] {
+  return ADDRESS.some((part) => part === key) ? ADDRESS : []
+}
+
+const plain = (value: Json = null): string =>
+  foldCase(typeof value === 'string' ? value : canonical(value))
 
 /** What a turn's findings come to, given what is known. Some come to no claim, and some to several. */
-export function fit(findings: readonly Finding[], background: Background): Finding[] {
-  const isMany = (claim: ClaimDraft): boolean =>
-    definitionAt(background.recordOf(claim).definitions, background.now)?.many ?? false
-  const overrules = ({ claim: later, start }: Finding, { claim, ...first }: Finding): boolean =>
-    start > first.start &&
-    later.subject === claim.subject &&
-    keysBehind(claim).includes(later.key) &&
-    canonical([later.when ?? null, later.unless ?? null]) ===
-      canonical([claim.when ?? null, claim.unless ?? null]) &&
-    (same(later.value, claim.value) ||
-      (!isMany(claim) && later.op === 'set' && later.validFrom === claim.validFrom))
-  return findings
-    .filter((one) => !findings.some((later) => overrules(later, one) && later.isAsserted))
-    .flatMap((finding) =>
-      claimsFor(finding.claim, isMany(finding.claim), background).map((claim) => ({
-        ...finding,
-        claim,
-      })),
-    )
+export function fit(
+  findings: readonly Finding[],
+  background: Background,
+): { fitted: Finding[]; hasLooseEnd: boolean } {
+  const kept = findings.filter(
+    (one) => !findings.some((later) => overrules(later, one, background)),
+  )
+  const named = kept.map(({ claim }) => claim.key)
+  const claims = kept.map(({ claim }) =>
+    claimsFor(claim, named, background).flatMap((one) => withRepeat(one, background)),
+  )
+  const fitted = kept.flatMap((finding, at) =>
+    (claims[at] ?? []).map((claim) => ({ ...finding, claim })),
+  )
+  const spelled = fitted.map(({ claim }) => canonical(claim))
+  return {
+    fitted: fitted.filter((_, at) => spelled.indexOf(spelled[at] ?? '') === at),
+    hasLooseEnd: claims.some(({ length }) => length === 0),
+  }
 }
 
-function claimsFor(claim: ClaimDraft, isMany: boolean, background: Background): ClaimDraft[] {
-  const { saidAt, now, recordOf } = background
-  const held = (key: string): Json | undefined => {
-    const record = recordOf({ ...claim, key })
-    const question = { validAt: saidAt, knownAt: now, context: {}, includePrivate: true }
-    // What the user has stated stays as it is. An ending can only be of the extractor's own rank.
-    const weak = record.claims.filter(({ origin }) => origin === 'agent')
-    const { value, sides = [] } = resolve({ ...record, claims: weak }, question)
-    const values = isMany && Array.isArray(value) ? value : [value ?? [], ...sides].flat()
-    return values.find((one) => claim.value === undefined || same(one, claim.value))
-  }
+/** Within one turn, the later word on the same thing stands. */
+function overrules(later: Finding, { claim, start }: Finding, background: Background): boolean {
+  const { subject, key, op, value, validFrom } = later.claim
+  const isSameValue = plain(value) === plain(claim.value)
+  const isNextValue = op === 'set' && validFrom === claim.validFrom && !isMany(claim, background)
+  return (
+    later.isAsserted &&
+    later.start > start &&
+    subject === claim.subject &&
+    writeConditions(later.claim) === writeConditions(claim) &&
+    (key === claim.key
+      ? isSameValue || isNextValue
+      : key === usual(claim.key)?.opposite && isSameValue)
+  )
+}
 
-  if (claim.op === 'end') {
-    // "I left Acme" must not end a job at Globex.
-    const value = held(claim.key)
-    if (value === undefined) return []
-    return withRepeat(
-      { ...claim, value: isMany && claim.value !== undefined ? value : undefined },
-      background,
-    )
+function isMany(claim: ClaimDraft, { recordOf, now }: Background): boolean {
+  return definitionAt(recordOf(claim).definitions, now)?.many ?? false
+}
+
+/** The values that hold at the extractor's own rank. What the user has stated stays as it is. */
+function valuesOn(claim: ClaimDraft, background: Background): Json[] {
+  const { recordOf, saidAt, now } = background
+  const record = recordOf(claim)
+  const { value, sides = [] } = resolve(
+    { ...record, claims: record.claims.filter(({ origin }) => origin === 'agent') },
+    { validAt: saidAt, knownAt: now, context: {}, includePrivate: true },
+  )
+  if (value === undefined) return sides
+  return isMany(claim, background) && Array.isArray(value) ? value : [value]
+}
+
+/** `named` are the keys of all that the turn says. */
+function claimsFor(
+  claim: ClaimDraft,
+  named: readonly string[],
+  background: Background,
+): ClaimDraft[] {
+  const said = plain(claim.value)
+  const held = (key: string): Json[] => valuesOn({ ...claim, key }, background)
+  const match = (key: string): Json | undefined => held(key).find((one) => plain(one) === said)
+  const ending = (key: string, value?: Json): ClaimDraft => ({ ...claim, key, op: 'end', value })
+  const address = addressOf(claim.key)
+  const endingsOf = (parts: readonly string[]): ClaimDraft[] =>
+    parts.filter((key) => !named.includes(key) && held(key).length > 0).map((key) => ending(key))
+
+  if (isMany(claim, background)) {
+    const member = claim.value === undefined ? undefined : match(claim.key)
+    if (claim.op === 'end') {
+      const ends = claim.value === undefined ? held(claim.key).length > 0 : member !== undefined
+      return ends ? [ending(claim.key, member)] : []
+    }
+    const opposite = usual(claim.key)?.opposite
+    const contrary = opposite === undefined ? undefined : match(opposite)
+    const ended = opposite && contrary !== undefined ? [ending(opposite, contrary)] : []
+    return [{ ...claim, value: member ?? claim.value }, ...ended]
   }
-  if (!isMany) return withRepeat(claim, background)
-  const opposite = usual(claim.key)?.opposite
-  const contrary = opposite === undefined ? undefined : held(opposite)
-  return [
-    ...withRepeat({ ...claim, value: held(claim.key) ?? claim.value }, background),
-    ...(opposite && contrary !== undefined
-      ? [{ ...claim, key: opposite, op: 'end' as const, value: contrary, validFrom: undefined }]
-      : []),
-  ]
+  if (claim.op === 'end') {
+    // "I left Acme" ends a job at Acme Corp, and none at Globex.
+    const isMeant = (one: Json): boolean =>
+      claim.value === undefined || `${plain(one)} `.startsWith(`${said} `)
+    const within = address.slice(0, address.indexOf(claim.key))
+    return held(claim.key).some(isMeant) ? [ending(claim.key), ...endingsOf(within)] : []
+  }
+  const hasMoved = held(claim.key).length > 0 && match(claim.key) === undefined
+  return [claim, ...(hasMoved ? endingsOf(address) : [])]
 }
 
 /**

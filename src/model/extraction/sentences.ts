@@ -6,7 +6,7 @@ export interface Span {
 /** Code, markup, a quoted line, and what stands between quotation marks. */
 const NOT_OWN_WORDS = [
   /```[\s\S]*?(?:```|$)|`[^`\n]*`/,
-  /<(\w+)[^<>\n]*>[^<]*<\/\1>/,
+  /<(\w{1,20})\b[^<>\n]{0,200}>[^<]*<\/\1>/,
   /(?<=^|\n) *(?:>|\/\/|#).*/,
   /"[^"]*"|“[^“”]*”|«[^«»]*»|„[^„“]*“/,
   /(?<![\p{L}\p{N}])'(?:[^'\n]|(?<=\p{L})'(?=\p{L})){1,400}'(?![\p{L}\p{N}])/u,
@@ -14,7 +14,7 @@ const NOT_OWN_WORDS = [
 const QUOTATION = new RegExp(NOT_OWN_WORDS.map(({ source }) => source).join('|'), 'gu')
 
 /** A full stop after an initial or one of these ends no sentence. */
-const SENTENCE_END = /(?<!\b(?:St|Mt|Ft|Dr|Mr|Ms|Mrs|Sr|Jr|[A-Z]))\.+(?=\s|$)|[!?…]+|\n/g
+const SENTENCE_END = /(?<!\.|\b(?:St|Mt|Ft|Dr|Mr|Ms|Mrs|Sr|Jr|[A-Z]))\.+(?=\s|$)|[!?…]+|\n/g
 
 /** A turn, made ready for patterns. Every position in it is the same as in the turn. */
 export class Prose {

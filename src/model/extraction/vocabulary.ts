@@ -32,6 +32,9 @@ export const USUAL_KEYS = {
 
 export type UsualKey = keyof typeof USUAL_KEYS
 
+/** From the smallest part. A change of one leaves the others unknown. */
+export const ADDRESS: readonly UsualKey[] = ['home.city', 'home.region', 'home.country']
+
 export function usual(key: string): Usual | undefined {
   return Object.hasOwn(USUAL_KEYS, key) ? USUAL_KEYS[key as UsualKey] : undefined
 }

@@ -23,9 +23,9 @@ export function gistOf(text: string): string {
   return foldCase(oneLine(text)).replace(/[.!]$/, '')
 }
 
-/** The name of a task that was given none. */
+/** A task's name, from the one that was given or from its words. */
 export function nameFor(task: string): string {
-  return [...gistOf(task)].slice(0, LIMITS.nameBytes / 4).join('')
+  return gistOf([...gistOf(task)].slice(0, LIMITS.nameBytes / 4).join(''))
 }
 
 export function approachOf(steps: readonly string[]): string {

@@ -1,8 +1,7 @@
-import { sourceOf } from '../memory.ts'
 import { isCompatible, type LocalScope, type Reach, reaches } from '../scope.ts'
 import type { AccessRule, Rule } from './rule.ts'
 import type { Rulebook } from './rulebook.ts'
-import { bearsOn, covers, isBroad, type Readers, type Sieve, type Target } from './selector.ts'
+import { bearsOn, isBroad, type Readers, type Sieve, type Target } from './selector.ts'
 
 interface Terms {
   reach: Reach
@@ -48,10 +47,7 @@ export class Clearance {
 
   admits(memory: Target): boolean {
     const { objections, rulebook } = this.#terms
-    // A quote repeats its turn, so whatever keeps that from a reader keeps the quote too.
-    const source = sourceOf(memory)
-    const said = source ? [memory, { ...memory, ...source }] : [memory]
-    if (objections.some((rule) => said.some((one) => rulebook.applies(rule, one)))) return false
+    if (objections.some((rule) => rulebook.applies(rule, memory))) return false
     return this.byRole(memory) || this.grantFor(memory) !== undefined
   }
 
@@ -60,7 +56,7 @@ export class Clearance {
   }
 
   grantFor(memory: Target): AccessRule | undefined {
-    return this.#grantsOn(memory).find((grant) => covers(grant, memory))
+    return this.#grantsOn(memory).find((grant) => this.#terms.rulebook.applies(grant, memory))
   }
 
   /** Undefined if nothing on the shelf may be read. */

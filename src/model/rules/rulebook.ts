@@ -1,3 +1,4 @@
+import { sourceOf } from '../memory.ts'
 import type { Rule, RuleOf } from './rule.ts'
 import { covers, type Target } from './selector.ts'
 
@@ -21,8 +22,18 @@ export class Rulebook {
     return this.rules.filter((rule): rule is RuleOf<Type> => rule.type === type)
   }
 
-  /** A restriction's ids add to what it covers, and a legal hold's narrow that. */
+  /** A quote repeats its turn. So a rule against the turn is against it too, and a grant must cover both. */
   applies(rule: Rule, memory: Target): boolean {
+    const source = sourceOf(memory)
+    if (!source) return this.#picks(rule, memory)
+    const [own, ofTurn] = [memory, { ...memory, ...source }].map((one) => this.#picks(rule, one))
+    return Boolean(
+      rule.type === 'access' && rule.effect === 'allow' ? own && ofTurn : own || ofTurn,
+    )
+  }
+
+  /** A restriction's ids add to what it covers, and a legal hold's narrow that. */
+  #picks(rule: Rule, memory: Target): boolean {
     const isListed = this.#named.get(rule.id)?.has(memory.id ?? '')
     if (rule.type === 'restriction') return isListed || covers(rule, memory)
     return (isListed ?? true) && covers(rule, memory)

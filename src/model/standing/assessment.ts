@@ -88,7 +88,8 @@ export class Assessment {
       return because(isEvidence ? 'pending' : 'archived', 'unreviewed')
     }
     if (hold) return because('pending', reason as Hold)
-    if (trial) return because('pending', trial.type === 'trial' ? 'unproven' : 'demoted')
+    if (trial && !replacement && !archival)
+      return because('pending', trial.type === 'trial' ? 'unproven' : 'demoted')
     if (archival)
       return marked('archived', archival.type === 'decay' ? 'decayed' : 'retention', archival)
     if (replacement && (replacement.from ?? Infinity) <= validAt)

@@ -26,7 +26,7 @@ export function factLines(record: KeyRecord, question: Question): Line[] {
     .slice(-MOST_CASES)
   return [UNCONDITIONAL, ...conditions].flatMap((assuming): Line[] => {
     const asked = { ...question, assuming }
-    const { subject, key, value, sides, evidence } = resolve(record, asked)
+    const { subject, key, value, sides, evidence, dissent } = resolve(record, asked)
     const grounds = entries.filter(
       (entry) =>
         evidence.includes(entry.claim.memory) &&
@@ -53,8 +53,9 @@ export function factLines(record: KeyRecord, question: Question): Line[] {
     return [
       {
         id: digestOf([subject, key, assuming]),
-        text: inWords(fact),
+        text: inWords(fact) + (dissent.length > 0 ? ' (a later, weaker claim disagrees)' : ''),
         cites,
+        ...(dissent.length > 0 && { dissent }),
         origin: origins.map(({ claim }) => claim.origin).reduce(weaker),
         ...(sides && { label: 'contested' }),
         fact,

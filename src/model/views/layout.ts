@@ -48,7 +48,7 @@ export function layOut({ blocks, ...content }: Content, budget: number): Layout 
     ...content,
     version: digestOf([content, fitted.map(({ version }) => version)]),
     blocks: fitted,
-    cites: unique(kept.flat().flatMap(({ cites }) => cites)),
+    cites: unique(kept.flat().flatMap(({ cites, dissent = [] }) => [...cites, ...dissent])),
     text,
     tokens: estimateTokens(text),
     truncated: blocks.some(({ lines }, at) => lines.length > (kept[at]?.length ?? 0)),

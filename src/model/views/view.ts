@@ -12,6 +12,8 @@ const line = z.object({
   text: z.string(),
   /** The memories that it rests on. At most 50. */
   cites: z.array(z.string()),
+  /** For a fact, the memories of later, weaker claims that disagree. */
+  dissent: z.array(z.string()).optional(),
   /** The weakest behind it. */
   origin: z.enum(ORIGINS),
   /** `inferred` is a pattern that an owner has accepted, and `proposed` one that none has yet. */

@@ -1,10 +1,11 @@
 import { sql } from 'kysely'
 import type { Admit } from '../../model/extraction/admission.ts'
+import type { Instant } from '../../model/time.ts'
 import { Table } from '../table.ts'
 import type { ExtractionRow, MemorySchema } from './schema.ts'
 
-/** A turn is `skipped` if it did not stand or could not be read when its time came. */
-export type ExtractionState = 'waiting' | 'done' | 'skipped' | 'failed'
+/** A turn is `skipped` if it did not stand or could not be read when its time came, and `closed` once a quote of it is erased. */
+export type ExtractionState = 'waiting' | 'done' | 'skipped' | 'failed' | 'closed'
 
 /** Where the reading of one turn has come to. It holds nothing that the turn says. */
 export interface Extraction {
@@ -22,6 +23,8 @@ export interface Extraction {
   dropped: number
   /** Until when a process has it to itself, by the machines' clocks. */
   leasedUntil: number
+  /** Its shelf, if it ends something that was not known to have begun. */
+  looseOn: number | null
 }
 
 export interface Backlog {
@@ -42,11 +45,12 @@ export class Extractions extends Table<MemorySchema> {
   /** Puts each in the place of its turn's earlier one. */
   async save(extractions: readonly Extraction[]): Promise<void> {
     await this.remove(extractions.map(({ memory }) => memory))
-    const rows = extractions.map(({ commit, leasedUntil, ...same }) => ({
+    const rows = extractions.map(({ commit, leasedUntil, looseOn, ...same }) => ({
       ...same,
       tenant: this.tenant,
       commit_number: commit,
       leased_until: leasedUntil,
+      loose_on: looseOn,
     }))
     await this.insertRows('extractions', rows, (some) =>
       this.sql.insertInto('extractions').values(some),
@@ -87,16 +91,22 @@ export class Extractions extends Table<MemorySchema> {
     return turns
   }
 
+  /** Those of a shelf with a loose end, whose turns were said at or after a time. */
+  async looseOn(shelf: number, since: Instant): Promise<(Extraction & { saidAt: Instant })[]> {
+    const rows = await this.#withTurns()
+      .selectAll('extractions')
+      .select('observed_at')
+      .where('loose_on', '=', shelf)
+      .where('observed_at', '>=', since)
+      .execute()
+    return rows.map(({ observed_at, ...row }) => ({ ...toExtraction(row), saidAt: observed_at }))
+  }
+
   /** For the turns of some shelves. */
   tally(shelves: readonly number[]): Promise<ExtractionTally[]> {
-    return this.sql
-      .selectFrom('extractions')
-      .innerJoin('memories', (join) =>
-        join.onRef('memories.tenant', '=', 'extractions.tenant').onRef('id', '=', 'memory'),
-      )
+    return this.#withTurns()
       .select(['state', 'extractor', 'fault', COUNT.as('turns')])
       .select(sql<number>`cast(sum(dropped) as integer)`.as('dropped'))
-      .where('extractions.tenant', '=', this.tenant)
       .where(this.dialect.oneOf('shelf', shelves))
       .groupBy(['state', 'extractor', 'fault'])
       .orderBy('turns', 'desc')
@@ -110,12 +120,21 @@ export class Extractions extends Table<MemorySchema> {
       .$if(extractor !== undefined, (all) => all.where('extractor', '=', extractor ?? ''))
   }
 
+  #withTurns() {
+    return this.sql
+      .selectFrom('extractions')
+      .innerJoin('memories', (join) =>
+        join.onRef('memories.tenant', '=', 'extractions.tenant').onRef('id', '=', 'memory'),
+      )
+      .where('extractions.tenant', '=', this.tenant)
+  }
+
   #all() {
     return this.sql.selectFrom('extractions').where('tenant', '=', this.tenant)
   }
 }
 
 function toExtraction(row: ExtractionRow): Extraction {
-  const { tenant: _, commit_number, leased_until, ...same } = row
-  return { ...same, commit: commit_number, leasedUntil: leased_until }
+  const { tenant: _, commit_number, leased_until, loose_on, ...same } = row
+  return { ...same, commit: commit_number, leasedUntil: leased_until, looseOn: loose_on }
 }

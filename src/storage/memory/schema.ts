@@ -215,6 +215,7 @@ export interface ExtractionRow extends Tenanted {
   fault: string | null
   dropped: number
   leased_until: number
+  loose_on: number | null
 }
 
 export interface SpendingRow extends Tenanted {

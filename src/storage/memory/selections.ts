@@ -92,7 +92,11 @@ export class Selections extends Table<MemorySchema> {
   }
 
   /** The keys of a subject on which these shelves' memories make claims, the latest to be used first. */
-  async keysOf(shelves: readonly number[], subject: string, limit: number): Promise<string[]> {
+  async keysOf(
+    shelves: readonly number[],
+    subject: string,
+    { knownAt, limit }: { knownAt: Instant; limit: number },
+  ): Promise<string[]> {
     const rows = await this.sql
       .selectFrom('memories')
       .innerJoin('claims', (join) =>
@@ -103,6 +107,7 @@ export class Selections extends Table<MemorySchema> {
       .where(this.dialect.oneOf('shelf', shelves))
       .where(sql<SqlBool>`claim_count > 0`)
       .where('subject', '=', subject)
+      .where('claims.recorded_at', '<=', knownAt)
       .groupBy('key')
       .orderBy(({ fn }) => fn.max('claims.seq'), 'desc')
       .limit(limit)

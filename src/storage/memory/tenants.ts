@@ -34,6 +34,11 @@ export function commitNumber({ lastEvent }: TenantState): number {
   return lastEvent + 1
 }
 
+/** For one of several things in a commit that each need a place of their own in that order. */
+export function takeCommitNumber(state: TenantState): number {
+  return ++state.lastEvent
+}
+
 export class Tenants extends Table<MemorySchema> {
   async load(): Promise<TenantState> {
     const [row] = await this.prepared('tenants.load', {}, ({ tenant }) =>

@@ -37,6 +37,7 @@ const VERSION_1 = `
     awaits_extraction smallint not null,
     secret_patterns text not null
   );
+  create index tenants_extracting on tenants (tenant) where awaits_extraction = 1;
 
   create table shelves (
     tenant ${KEY} not null,
@@ -276,8 +277,10 @@ const VERSION_1 = `
     fault text,
     dropped integer not null,
     leased_until bigint not null,
+    loose_on bigint,
     primary key (tenant, memory)
   );
+  create index extractions_loose on extractions (tenant, loose_on) where loose_on is not null;
   create index extractions_by_state on extractions (tenant, state, failures, commit_number);
 
   create table spending (

@@ -274,8 +274,10 @@ const VERSION_1 = `
     fault text,
     dropped integer not null,
     leased_until integer not null,
+    loose_on integer,
     primary key (tenant, memory)
   ) strict, without rowid;
+  create index extractions_loose on extractions (tenant, loose_on) where loose_on is not null;
   create index extractions_by_state on extractions (tenant, state, failures, commit_number);
 
   create table spending (

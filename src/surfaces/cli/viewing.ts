@@ -39,7 +39,7 @@ export async function showView<Flags>(
 
 function lackInWords(lack: string): string {
   return lack === 'writer'
-    ? 'There is no prose: no writer is set, it failed, its budget is used up, or the view is private.'
+    ? 'There is no prose: no writer is set, it failed, its budget is used up, or the view is private. See "asknown doctor".'
     : `A block is empty, since this is missing or leads back here: ${inline(lack)}`
 }
 

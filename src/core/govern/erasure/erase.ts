@@ -4,6 +4,7 @@ import type { LocalScope } from '../../../model/scope.ts'
 import type { Instant } from '../../../model/time.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
+import { closeTurnsOf } from '../../extraction/queue.ts'
 import type { Call } from '../../gate/call.ts'
 import { keepInherited, leaveBlanks } from './blank.ts'
 import { oweScrub } from './scrub.ts'
@@ -63,6 +64,7 @@ export async function erase(
   await tables.citations.removeMadeBy(ids)
   await tables.sightings.remove(ids)
   await tables.extractions.remove(ids)
+  if (block) await closeTurnsOf(tables, formed)
   await (block ? tables.idempotency.dropInputs(ids) : tables.idempotency.remove(ids))
 
   const touched = unique(

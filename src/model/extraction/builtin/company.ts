@@ -12,8 +12,8 @@ const HARMLESS_CLAUSES = cue(
   /^(?:since|as|because|that|for \w+ purposes:)?$/,
   /^(?:i|i'?m|i'?ve|my|we|our)\b[^,;]*(?:,? (?:and|so)|,)$|\bbut$/,
   /^(?:what|whats|where|which|how|can|could|is|are|does|any|need|please|help|recommend|suggest|update|pls)\b.*(?:,|\b(?:because|since|as|given that))$/,
-  /^(?:remember|keep in mind|for (?:context|reference|the record)|just so you know|(?:\w+ things |a bit )?about me)(?: that|\W*)$/,
-  /^(?:\w+ ){0,2}(?:note|context|news|update|question|correction|thing|thanks|thank you|sorry)(?: that|\W*)$/,
+  /^(?:remember|keep in mind|for (?:context|reference|the record)|just so you know|(?:\w+ things |a bit )?about me)(?: that|\W{0,8})$/,
+  /^(?:\w+ ){0,2}(?:note|context|news|update|question|correction|thing|thanks|thank you|sorry)(?: that|\W{0,8})$/,
 )
 
 /** What a turn may have in the sentences before. */
@@ -32,8 +32,8 @@ const PRESENT =
 
 /** Later words that are about the statement itself. */
 const AFTERTHOUGHT = cue(
-  /^\s*(?:\.{2,}|…)|\b(?:true(?! crime)|lie[sd]?|lying|jok\w+|wish|dreams?\W*$|meant?|pretend\w*|wait|oops|apparently)\b/,
-  /(?:[.!?,…]|\b(?:ha(?:ha)*|lol|ok))\s*(?:no|nope|nah|not|neither|well|actually|sorry)\b(?! an? )/,
+  /^\s{0,8}(?:\.{2,}|…)|\b(?:true(?! crime)|lie[sd]?|lying|jok\w+|wish|dreams?\W{0,8}$|meant?|pretend\w*|wait|oops|apparently)\b/,
+  /(?:[.!?,…]|\b(?:ha(?:ha)*|lol|ok))\s{0,8}(?:no|nope|nah|not|neither|well|actually|sorry)\b(?! an? )/,
 )
 
 /** A liking among complaints is mostly sarcasm. */

@@ -40,7 +40,8 @@ export const OTHER_NAMES =
   typescript react vue angular svelte node ruby kotlin swift spotify netflix youtube twitter reddit
   instagram kindle tiktok minecraft skyrim narnia hogwarts mordor wonderland neverland la-la monday tuesday
   wednesday thursday friday saturday sunday january february march september october november
-  december christmas plan step chapter level premium pro plus basic mr mrs ms dr sir captain`)
+  december christmas asap later back tomorrow today tonight maybe crazy georgia europe
+  asia africa scandinavia earth mars marketing sales engineering finance product operations hr plan step chapter level premium pro plus basic mr mrs ms dr sir captain`)
 
 /** After "I'm", these say what someone is and not who. */
 export const ATTRIBUTES = words(`new back sorry good fine great well glad happy sad tired stuck lost
@@ -81,6 +82,13 @@ export const NO_JOB = words(`bad good terrible awful poor great decent lousy hor
 export const AT_HAND = words(`it this that these those them him her you your yours me us my our both
   either neither all everything anything something nothing one ones option options idea ideas version
   draft answer suggestion number first second third last to how when what where why who that's`)
+
+/** Two words with "and" that are one thing. */
+export const PAIRS =
+  names(`fish and chips, mac and cheese, macaroni and cheese, rock and roll, rhythm and blues,
+  drum and bass, black and white, salt and vinegar, salt and pepper, sweet and sour, butter and jelly,
+  gin and tonic, bed and breakfast, track and field, arts and crafts, rice and beans, bread and butter,
+  dungeons and dragons, pride and prejudice, cookies and cream, surf and turf`)
 
 export const COUNTRY_ALIASES =
   names(`us, usa, u.s, u.s.a, america, states, uk, britain, great britain,

@@ -8,6 +8,8 @@ import {
   tastes,
   title,
   type ValueReader,
+  whatWasLeft,
+  whole,
 } from './values.ts'
 
 /** One way to say something of oneself: the words before a value, and how to read that. */
@@ -18,6 +20,8 @@ export interface Pattern {
   says: 'state' | 'change' | 'end'
   /** What the rest of its clause must be like. */
   tail?: RegExp
+  /** One can join a club too, so it is plain only after a job has been left. */
+  isVague?: true
 }
 
 const ADVERBS =
@@ -36,21 +40,20 @@ const PARTS: Record<string, string> = {
   '<from>': '(?:from [^,.]{1,40}? )?',
 }
 
-const SINCE = /^ since\b/i
+const SINCE =
+  /^ (?:since|for (?:\w+ ){1,3}(?:years|months)(?: now)?(?:[.,!]|$| and)|(?:all )?my (?:whole |entire )?life)/i
 const ANYMORE = /^[^,]{0,12}\bany ?(?:more|longer)\b/i
 
-/** "I left Paris" and "I joined Zoom" say too little: it takes a date to make them a matter of work. */
-const WITH_A_DATE =
-  /^ (?:(?:back )?in (?:\d{4}|[A-Z])|last (?:year|month|[A-Z])|\w+ (?:months?|years?) ago|as an? |on \d)/
-
 /** "I left Acme" ends there, or goes on with a date. "I left Acme at six" is about something else. */
-const FOR_GOOD = /^(?:[.,!]|$| and | for good\b| (?:in|last) (?!night)| \w+ (?:months?|years?) ago)/
+const FOR_GOOD =
+  /^ ?(?:[.,!]|$|and |(?:for good|now|today|yesterday)\b|(?:in|last) (?!night)|\w+ (?:months?|years?) ago)/
 
 function pattern(says: Pattern['says'], read: ValueReader, lead: string, tail?: RegExp): Pattern {
   const source = lead.replace(/<[\w ]+>/g, (part) => PARTS[part] ?? part)
-  return { says, read, lead: new RegExp(`^(?:${source}) `, 'i'), ...(tail && { tail }) }
+  return { says, read, lead: new RegExp(`^(?:${source})(?: |(?!\\w))`, 'i'), ...(tail && { tail }) }
 }
 
+const job = whole('work.employer')
 const likes = tastes('likes')
 const dislikes = tastes('dislikes')
 
@@ -63,7 +66,20 @@ export const PATTERNS: readonly Pattern[] = [
   pattern('end', employer, '<I>(?:got|was) (?:laid off|fired|let go) (?:from|by)'),
   pattern('end', employer, '<I><not>work (?:at|for)', ANYMORE),
   pattern('end', land, '<did>left', FOR_GOOD),
-  pattern('end', employer, "i(?: have|'?ve)? (?:just |recently |finally )?(?:left|quit)", FOR_GOOD),
+  pattern(
+    'end',
+    whatWasLeft,
+    "i(?: have|'?ve)? (?:just |recently |finally )?(?:left|quit)",
+    FOR_GOOD,
+  ),
+  pattern('end', job, '<did>(?:quit|left|lost) my job|<I>(?:got|was) (?:laid off|fired)', FOR_GOOD),
+  pattern(
+    'end',
+    job,
+    '<I><not>work there any ?more|<I>no longer work there|<I am>unemployed',
+    FOR_GOOD,
+  ),
+  pattern('end', whole('work.employer', 'work.role'), '<I am>retired|<did>retired', FOR_GOOD),
   pattern('end', occupation, '<I am>no longer|<I>(?:no longer work|stopped working) as'),
   pattern('end', occupation, '<I am>not|<I><not>work as', ANYMORE),
   pattern('end', likes, '<I>no longer (?:like|love|enjoy)|<I have>gone off|<I am>no longer into'),
@@ -74,7 +90,7 @@ export const PATTERNS: readonly Pattern[] = [
   pattern(
     'state',
     name,
-    "my (?:full |first )?name(?: is|'?s)|<I>prefer to be called|<I>go by|<I am>called",
+    "my (?:full |first )?name(?: is|'?s)|<I>prefer to be called|<did>changed my name to|<I>go by|<I am>called",
   ),
   pattern(
     'state',
@@ -87,18 +103,18 @@ export const PATTERNS: readonly Pattern[] = [
     '<we>(?:live|reside) (?:up |down |out |over |here )?in|<we are>(?:living|based) in|<I am>a resident of',
   ),
   pattern('state', place, '<we have>been (?:living|based) in'),
-  pattern(
-    'state',
-    place,
-    '<we have>lived in',
-    /^ (?:since|(?:all )?my (?:whole |entire )?life)\b/i,
-  ),
+  pattern('state', place, '<we have>lived in', SINCE),
   pattern('change', place, '<did>(?:moved|relocated|emigrated) (?:back )?<from>to'),
   pattern('state', employer, '<I>work (?:at|for)|<I am>(?:working (?:at|for)|employed (?:at|by))'),
   pattern('state', employer, '<I have>been working (?:at|for)|my employer is'),
   pattern('state', employer, '<I have>worked (?:at|for)', SINCE),
-  pattern('change', employer, '<did>started (?:working|a new job|my new job) at'),
-  pattern('change', employer, '<did>(?:joined|started at)', WITH_A_DATE),
+  pattern(
+    'change',
+    employer,
+    '<did>started (?:working|a new job|my new job) at|<did>got a (?:new )?job at',
+  ),
+  pattern('change', employer, '<did>(?:joined|started at)', /^(?: [^,.]{0,24})? as an? /),
+  { ...pattern('change', employer, '<did>(?:joined|started at)'), isVague: true },
   pattern('state', title, '(?:<I>work|<I am>working|<I have>been working) as(?= an? )'),
   pattern('state', title, '<I have>worked as(?= an? )', SINCE),
   pattern(

@@ -4,7 +4,7 @@ import { DAY, type Instant, toIso } from '../../time.ts'
 import { doubter, settingOf } from '../doubts.ts'
 import type { ExtractedClaim, KnownKey, Turn } from '../extractor.ts'
 import { Prose, type Span } from '../sentences.ts'
-import { asInUse, type UsualKey } from '../vocabulary.ts'
+import { ADDRESS, asInUse } from '../vocabulary.ts'
 import { companyOf, FILLERS, isAmongComplaints } from './company.ts'
 import { PATTERNS, type Pattern, SEQUELS } from './patterns.ts'
 import { introducedName, type Values } from './values.ts'
@@ -30,7 +30,7 @@ const ELLIPTIC = PATTERNS.filter(({ read }) => read !== introducedName)
 
 const LONGEST_STATEMENT = 300
 
-interface Statement extends Span, Pick<Pattern, 'says'>, Pick<Values, 'values'> {
+interface Statement extends Span, Pick<Pattern, 'says' | 'isVague'>, Pick<Values, 'values'> {
   /** Where its first value stands. */
   focus: Span
 }
@@ -45,6 +45,9 @@ export async function claimsIn(turn: Turn, keys: readonly KnownKey[]): Promise<E
   if (all.length === 0) return []
   const doubtAbout = doubter(prose)
   const isPlain = companyOf(prose, all)
+  const leavesJob = all.some(
+    ({ says, values }) => says === 'end' && values[0]?.key === 'work.employer',
+  )
   const saidAt = Date.parse(turn.observedAt)
   const claims: ExtractedClaim[] = []
   for (const statement of all.filter(({ focus }) => !doubtAbout(focus))) {
@@ -54,13 +57,17 @@ export async function claimsIn(turn: Turn, keys: readonly KnownKey[]): Promise<E
     if ((dated && dated.from > saidAt) || PASSING.test(after)) continue
     const dateEnd = dated ? clauseAfter.trimEnd().replace(/[.!?]+$/, '').length : 0
     const maySneer = says !== 'end' && values[0]?.key === 'likes' && isAmongComplaints(turn.text)
-    const inferred = maySneer || !isPlain(statement)
-    const said = { quote: turn.text.slice(start, end + dateEnd), validFrom: dated?.iso, inferred }
+    const inferred = maySneer || (statement.isVague && !leavesJob) || !isPlain(statement)
+    const said = {
+      quote: turn.text.slice(start, end + dateEnd).trim(),
+      validFrom: dated?.iso,
+      inferred,
+    }
     const op = says === 'end' ? 'end' : 'set'
     claims.push(
       ...values.map(({ key, value }) => ({ ...said, key: asInUse(key, keys), value, op }) as const),
     )
-    if (says === 'change')
+    if (says === 'change' || (says === 'state' && /\bnow\b/i.test(said.quote + clauseAfter)))
       claims.push(...leftBehind(values, keys).map((key) => ({ ...said, key, op: 'end' }) as const))
   }
   return claims
@@ -76,12 +83,13 @@ function statementsIn(text: string, sentence: Span): Statement[] {
     subject = '',
   ): Statement | undefined => {
     const rest = text.slice(start, Math.min(sentence.end, start + LONGEST_STATEMENT))
-    for (const { lead, read, says, tail } of patterns) {
+    for (const { lead, read, says, tail, isVague } of patterns) {
       const length = (lead.exec(subject + rest)?.[0].length ?? 0) - subject.length
       const found = length > 0 && read(rest.slice(length), isCareless)
       if (!found || (tail && !tail.test(rest.slice(length + found.length)))) continue
       const end = start + length + found.length
-      return { says, values: found.values, start, end, focus: { start: start + length, end } }
+      const focus = { start: Math.min(start + length, end - 2), end }
+      return { says, ...(isVague && { isVague }), values: found.values, start, end, focus }
     }
     return undefined
   }
@@ -94,8 +102,8 @@ function statementsIn(text: string, sentence: Span): Statement[] {
     if (at < (last?.end ?? 0)) continue
     const start = at + (FILLERS.exec(text.slice(at, sentence.end))?.[0].length ?? 0)
     const sequels = SEQUELS.filter(({ after }) => after.test(last?.values[0]?.key ?? ''))
-    const follows = at === last?.end && last.says !== 'end'
-    const sequel = follows ? fit(sequels, at) : undefined
+    const follows = at === last?.end
+    const sequel = follows && last.says !== 'end' ? fit(sequels, at) : undefined
     const isElliptic = follows || (at === 0 && DIARY.test(text.slice(start)))
     const next =
       sequel ??
@@ -131,12 +139,10 @@ async function startOf(
   return { from, iso: toIso(from) }
 }
 
-const HOME: readonly UsualKey[] = ['home.city', 'home.region', 'home.country']
-
 /** After a move, the parts of an address that it does not name are no longer known. */
 function leftBehind(values: Values['values'], keys: readonly KnownKey[]): string[] {
-  const unnamed = HOME.filter((key) => !values.some((named) => named.key === key))
-  if (unnamed.length === HOME.length) return []
+  const unnamed = ADDRESS.filter((key) => !values.some((named) => named.key === key))
+  if (unnamed.length === ADDRESS.length) return []
   return unnamed
     .map((key) => asInUse(key, keys))
     .filter((key) => keys.some((known) => known.inUse && known.key === key))

@@ -9,13 +9,14 @@ import {
   NO_JOB,
   OCCUPATIONS,
   OTHER_NAMES,
+  PAIRS,
   PARTICLES,
   REGIONS,
 } from './lexicon.ts'
 
 /** The bare values at the start of some words, and how many characters they take. */
 export interface Values {
-  values: { key: UsualKey; value: string }[]
+  values: { key: UsualKey; value?: string }[]
   length: number
 }
 
@@ -43,6 +44,13 @@ function phraseAt(text: string): string[] {
   return upTo(wordsAt(text), (word) => BOUNDARIES.has(folded(word)))
 }
 
+/** As in "Marks and Spencer", but not in "Acme and Bob is my boss". */
+function joins(words: readonly string[], at: number): boolean {
+  const [word, next = '', after = 'and'] = words.slice(at)
+  const isEnd = /^(?:and|as|in|since|for|now|but|so)$/.test(after) || isCapital(after)
+  return word === 'and' && isCapital(next) && !/^I(?:'|$)/.test(next) && isEnd
+}
+
 /** A proper name, or where capitals tell nothing, a word or two that are not known to be common. */
 function properAt(text: string, isCareless: boolean): string | undefined {
   const words = wordsAt(text)
@@ -52,7 +60,7 @@ function properAt(text: string, isCareless: boolean): string | undefined {
     ? upTo(words, (word, at) =>
         isCapital(word)
           ? /^I(?:'|$)/.test(word)
-          : !words.slice(at, at + 3).some(isCapital) || !PARTICLES.has(word),
+          : !(PARTICLES.has(word) ? words.slice(at, at + 3).some(isCapital) : joins(words, at)),
       )
     : upTo(phraseAt(text), (word) => COUNT.test(folded(word)))
   while (PARTICLES.has(name.at(-1) ?? '')) name.pop()
@@ -75,7 +83,7 @@ function one(key: UsualKey, value: string | undefined, skipped = ''): Values | u
 
 export const name: ValueReader = (text, isCareless) => {
   const value = properAt(text, isCareless)
-  const isName = value && !isOtherName(value) && !/\d/.test(value)
+  const isName = value && (!isOtherName(value) || value === 'Georgia') && !/\d| and /.test(value)
   return one('name', isName ? value : undefined)
 }
 
@@ -116,7 +124,7 @@ function isNationality(word: string): boolean {
 
 function keyOfPlace(place: string): UsualKey {
   if (REGIONS.has(folded(place))) return 'home.region'
-  return countryNames().has(folded(place)) ? 'home.country' : 'home.city'
+  return countryNames().has(folded(place).replace(' and ', ' & ')) ? 'home.country' : 'home.city'
 }
 
 const DWELLING =
@@ -129,6 +137,7 @@ export const place: ValueReader = (text, isCareless) => {
     const value = properAt(text.slice(found.length + lead[0].length), isCareless)
     if (!value || isOtherName(value) || /\d/.test(value)) break
     const key = keyOfPlace(value)
+    if (key === 'home.city' && value.includes(' and ')) break
     // "Austin Texas" lacks its comma, and "Port Jamaica" does not.
     const last = value.split(' ').slice(1).at(-1)
     if (key === 'home.city' && last && keyOfPlace(last) !== key) break
@@ -144,6 +153,18 @@ export const place: ValueReader = (text, isCareless) => {
 export const land: ValueReader = (text, isCareless) => {
   const found = place(text, isCareless)
   return found?.values[0]?.key === 'home.city' ? undefined : found
+}
+
+/** "I left Boston" may be of a job or a home. Only the one that held is ended. */
+export const whatWasLeft: ValueReader = (text, isCareless) => {
+  const [firm, home] = [employer(text, isCareless), place(text, isCareless)]
+  const values = [...(firm?.values ?? []), ...(home?.values ?? [])]
+  return firm && { values, length: firm.length }
+}
+
+/** For an ending that names no value. */
+export function whole(...keys: UsualKey[]): ValueReader {
+  return () => ({ values: keys.map((key) => ({ key })), length: 0 })
 }
 
 export const employer: ValueReader = (text, isCareless) => {
@@ -169,7 +190,7 @@ export const title: ValueReader = (text) => {
 /** Only a title that ends in a known occupation. */
 export const occupation: ValueReader = (text, isCareless) => {
   const found = title(text, isCareless)
-  return OCCUPATIONS.has(found?.values[0]?.value.split(' ').at(-1) ?? '') ? found : undefined
+  return OCCUPATIONS.has(found?.values[0]?.value?.split(' ').at(-1) ?? '') ? found : undefined
 }
 
 const ADVERB = /^[a-z]{4,}(?<!fami|je|butterf)ly$/
@@ -182,11 +203,11 @@ export function tastes(key: UsualKey): ValueReader {
   return (text) => {
     const items: { value: string; end: number; isLast: boolean }[] = []
     for (let at = 0, joint = ''; !items.at(-1)?.isLast; at += joint.length) {
-      const words = upTo(phraseAt(text.slice(at)), (word, place) => place > 0 && ADVERB.test(word))
+      const words = thingAt(text.slice(at))
       const value = words.join(' ')
       at += value.length
       const isThing =
-        words.length <= 3 &&
+        words.length <= (words.includes('and') ? 5 : 3) &&
         !/^\p{Ll}.* \d+$/u.test(value) &&
         !words.some((word) => AT_HAND.has(folded(word)))
       const rest = text.slice(at)
@@ -206,6 +227,14 @@ export function tastes(key: UsualKey): ValueReader {
     const length = listed.at(-1)?.end
     return length ? { values: listed.map(({ value }) => ({ key, value })), length } : undefined
   }
+}
+
+function thingAt(text: string): string[] {
+  const all = wordsAt(text).map(folded)
+  const isPair = (at: number): boolean => PAIRS.has(all.slice(at - 1, at + 2).join(' '))
+  const ends = (word: string, at: number): boolean =>
+    (BOUNDARIES.has(folded(word)) && !isPair(at)) || (at > 0 && ADVERB.test(word))
+  return upTo(wordsAt(text), ends)
 }
 
 /** It opens the next statement, as in "I love tea and hate coffee". */

@@ -33,7 +33,7 @@ export function addPages(program: Command): void {
       show(command, made, () => `Defined:\n${table([made])}`)
     })
 
-  const reading = addViewOptions(pages.command('show'))
+  const reading = addViewOptions(pages.command('show').alias('get'))
     .description('Show a page.')
     .argument('<name>')
     .option('--template <version>', 'build it from an earlier template', wholeNumber)

@@ -108,7 +108,7 @@ export function addProcedures(program: Command): void {
       show(
         command,
         await withMemory(command, {}, (memory) => memory.procedures.approve(id)),
-        describeChange,
+        (result) => `Promoted. ${describeChange(result)}`,
       )
     })
 }
@@ -137,11 +137,11 @@ function describeEpisode(episode: Episode): string {
 }
 
 function describeProcedure(procedure: Procedure): string {
-  const { id, version, stage, record, ready, lacks } = procedure
+  const { id, name, version, stage, record, ready, lacks } = procedure
   const { successes, failures, evaluated } = record
   return paragraph(
     describeItem(procedure),
-    `Version ${version}, ${stage}. Successes: ${successes} (${evaluated.successes} evaluated); failures: ${failures} (${evaluated.failures} evaluated).`,
+    `Version ${version} of "${inline(name)}", ${stage}. Successes: ${successes} (${evaluated.successes} evaluated); failures: ${failures} (${evaluated.failures} evaluated).`,
     lacks !== undefined && `It cannot be approved yet: ${lacks}.`,
     ready && `To promote it: asknown procedures approve ${id}`,
   )
