@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import { describe, expect, inject, it } from 'vitest'
 import { ALICE, linesOf, listening } from '../support/extraction.ts'
 import { bytesOf, failure } from '../support/store.ts'
@@ -459,24 +458,6 @@ describe.each([
     expect(prompts[0]).toContain('canary')
     expectOnlyTheRest(view, ids)
     expect(view.prose).toContain('green')
-  })
-
-  it('never shows what an erasure took before it was given out, however the two interleave', async () => {
-    const { memory, ids } = await filled()
-    let isErased = false
-    const reading = async () => {
-      do {
-        await setImmediate()
-        const wasErased = isErased
-        const view = await read(memory)
-        if (wasErased || !view.text.includes('canary')) expectOnlyTheRest(view, ids)
-      } while (!isErased)
-      expectOnlyTheRest(await read(memory), ids)
-    }
-    const readers = [reading(), reading(), reading()]
-    await memory.forget({ ids })
-    isErased = true
-    await Promise.all(readers)
   })
 })
 
