@@ -13,10 +13,10 @@ import type {
 } from './procedures/episodes.ts'
 import type { Procedure } from './procedures/procedures.ts'
 import type { ChangeResult } from './revise/outcome.ts'
+import type { PageDefinition, PageListOptions } from './views/definitions.ts'
 import type { PageOptions } from './views/page.ts'
 import type { PersonaOptions } from './views/persona.ts'
 import type { ProfileOptions } from './views/profile.ts'
-import type { PageDefinition, PageListOptions } from './views/templates.ts'
 import type { TopicsOptions } from './views/topics.ts'
 import type { VerdictOptions } from './views/verdicts.ts'
 

@@ -35,7 +35,7 @@ function turnOf({ memory: { text, speaker, origin, observedAt } }: Source): Turn
 function vetted(answer: unknown, source: Source): Findings | string {
   const { text, speaker } = turnOf(source)
   const isOwn = speaker === 'user' && source.memory.origin !== 'external'
-  return vet(answer, { text, isOwn, subject: source.subject })
+  return vet(answer, { text, isOwn, subject: source.subject, saidAt: source.memory.observedAt })
 }
 
 async function builtIn(assignment: Assignment): Promise<ExtractedClaim[]> {

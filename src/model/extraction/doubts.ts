@@ -131,24 +131,3 @@ export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
     return SUPPOSING.test(before) || QUALIFYING.test(after) ? 'hypothetical' : undefined
   }
 }
-
-const NEGATION = /\b(?:not|never|no longer|used to|(?:do|does|did|is|was|wo|have|ca)n'?t)\b/i
-const OWN_WORD = /\b(?:i|i'?m|i'?ve|we|me|my name)\b/i
-const ANOTHER = cue(
-  /\b(?:he|she|they|his|her|their|you|your)\b/,
-  /\b(?:lives|works|likes|loves|hates|enjoys|prefers|dislikes)\b/,
-  /\bmy (?:\w+ )?(?:wife|husband|partner|son|daughter|kid|child|m[ou]m|mother|dad|father|sister|brother|friend|boss|colleague|coworker|neighbou?r|aunt|uncle|cousin|grand\w+|girlfriend|boyfriend|dog|cat)/,
-)
-
-/** Whether the clause denies what is at the span, or puts it in the past. */
-export function isDenied({ clauseBefore }: Setting): boolean {
-  return NEGATION.test(clauseBefore)
-}
-
-/** Whether the clause is about someone other than its speaker. */
-export function isOfAnother({ clauseBefore, before }: Setting): boolean {
-  const subject = [clauseBefore, before].find(
-    (words) => OWN_WORD.test(words) || ANOTHER.test(words),
-  )
-  return subject !== undefined && !OWN_WORD.test(subject)
-}

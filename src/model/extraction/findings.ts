@@ -1,10 +1,12 @@
 import { AsknownError, orRefusal } from '../errors.ts'
 import type { ClaimDraft } from '../facts/claim.ts'
 import { LIMITS } from '../limits.ts'
+import type { Instant } from '../time.ts'
 import { validate } from '../validation.ts'
 import type { Grounds } from './admission.ts'
-import { doubter, isDenied, isOfAnother, settingOf } from './doubts.ts'
+import { doubter, settingOf } from './doubts.ts'
 import { extractedClaim } from './extractor.ts'
+import { isDenied, isOfAnother, isOfOtherTime } from './misreadings.ts'
 import { Prose, type Span, spanOf } from './sentences.ts'
 
 /** An extractor's claim that is sound, and whose quote is in the turn. */
@@ -27,7 +29,12 @@ const NEGATIVE_KEY = /dislike|avoid|allerg|hate|intoleran|restriction|exclu|diet
 /** Holds an extractor's answer to the turn. If that is no list, or nothing in it is a claim, it says why. */
 export function vet(
   answer: unknown,
-  { text, isOwn, subject }: { text: string; isOwn: boolean; subject: string },
+  {
+    text,
+    isOwn,
+    subject,
+    saidAt,
+  }: { text: string; isOwn: boolean; subject: string; saidAt: Instant },
 ): Findings | string {
   if (!Array.isArray(answer)) return 'its answer is no list of claims.'
   const checked = answer
@@ -47,12 +54,18 @@ export function vet(
     const quote = text.slice(span.start, span.end)
     const said = typeof claim.value === 'object' ? '' : String(claim.value ?? '')
     const value = locate(said, prose.text.slice(0, span.end), span.start)
-    const focus = value ?? lastWordOf(prose.text, span)
+    const focus = value ?? locate(said, prose.text) ?? lastWordOf(prose.text, span)
     const setting = settingOf(prose, focus)
     const doubt = doubtAbout(focus)
     const isConditional = doubt === 'hypothetical' && (claim.when ?? claim.unless) !== undefined
+    const isSet = claim.op !== 'end'
+    const isDated = claim.validUntil !== undefined || (claim.validFrom ?? saidAt) > saidAt
     const isMisread =
-      (value && claim.op !== 'end' && !NEGATIVE_KEY.test(claim.key) && isDenied(setting)) ||
+      (isSet &&
+        claim.value !== false &&
+        !NEGATIVE_KEY.test(claim.key) &&
+        isDenied(setting, said)) ||
+      (isSet && !isDated && isOfOtherTime(setting)) ||
       ((claim.subject ?? subject) === subject && isOfAnother(setting))
     const isAsserted = isOwn && !inferred && (!doubt || isConditional) && !isMisread
     const isLiteral = value !== undefined || claim.value === undefined

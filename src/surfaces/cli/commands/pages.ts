@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
+import type { PageDefinition } from '../../../core/views/definitions.ts'
 import type { PageOptions } from '../../../core/views/page.ts'
-import type { PageDefinition } from '../../../core/views/templates.ts'
 import type { PageTemplate } from '../../../model/views/template.ts'
 import { columns, describePage, describeScope, inline } from '../describe.ts'
 import { jsonIn } from '../files.ts'
