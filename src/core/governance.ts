@@ -11,6 +11,7 @@ import type { VerifyOptions } from './audit/verify.ts'
 import type { ExportOptions } from './export/export.ts'
 import type { ImportOptions } from './export/import.ts'
 import type { ImportResult } from './export/intake.ts'
+import type { Census, CensusOptions } from './govern/census.ts'
 import type { ForgetOptions, Receipt } from './govern/erasure/forget.ts'
 import type { Selection } from './govern/erasure/selection.ts'
 import type { PersonEraseOptions } from './govern/person/erase.ts'
@@ -25,7 +26,7 @@ import type { LegalHold } from './govern/rules/holds.ts'
 import type { RuleListOptions } from './govern/rules/listing.ts'
 import type { AccessRule } from './govern/rules/policy.ts'
 import type { ActorListOptions, ActorRecord } from './govern/trust/actors.ts'
-import type { Exposure, ExposureOptions } from './govern/trust/exposure.ts'
+import type { Exposure, ExposureOptions, ReadersOptions } from './govern/trust/exposure.ts'
 import type { Undoing, UndoOptions } from './govern/trust/undo.ts'
 import type { NewToken, TokenListOptions, TokenOptions, TokenRecord } from './tokens/tokens.ts'
 import type { Report } from './upkeep/doctor.ts'
@@ -63,6 +64,9 @@ export interface Governance {
 
   /** Technical facts for a legal review. For a handle on the whole tenant. */
   posture(): Promise<Posture>
+
+  /** How many memories within the scope have each standing, temperature, kind, user and project. */
+  census(options?: CensusOptions): Promise<Census>
 
   /** The agents that write here. */
   actors: {
@@ -149,6 +153,8 @@ export interface Governance {
   audit: {
     /** A page of the events of callers within this scope, newest first. */
     list(options?: AuditListOptions): Promise<Page<AuditEvent>>
+    /** Who was shown a memory, the latest first. It also answers for one that is erased. */
+    readers(id: string, options?: ReadersOptions): Promise<Page<Exposure>>
     /** Checks the tenant's chain, and names the first bad event. */
     verify(options?: VerifyOptions): Promise<Verdict>
     /** Checks the chain, and signs how far it has come. Keep the result elsewhere. */

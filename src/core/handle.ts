@@ -1,3 +1,4 @@
+import type { Beliefs } from '../model/facts/beliefs.ts'
 import type { KeyOptions } from '../model/facts/definition.ts'
 import type { Fact } from '../model/facts/fact.ts'
 import type { FactPeriod } from '../model/facts/history.ts'
@@ -6,8 +7,9 @@ import type { MemoryInput } from '../model/memory-input.ts'
 import type { Page } from '../model/page.ts'
 import type { RelationType } from '../model/relation.ts'
 import type { Scope } from '../model/scope.ts'
-import type { FactOptions, HistoryOptions } from './facts/fact.ts'
+import type { BeliefsOptions, FactOptions, HistoryOptions } from './facts/fact.ts'
 import type { KeyDefinition, KeyListOptions } from './facts/keys.ts'
+import type { UsedKey, UsedKeyOptions } from './facts/used-keys.ts'
 import type { Erasures, ErasuresOptions } from './govern/erasure/erasures.ts'
 import type { Governance } from './governance.ts'
 import type { Knowledge } from './knowledge.ts'
@@ -100,6 +102,9 @@ export interface Handle extends Governance, Knowledge {
   /** The periods of a fact along one of the two clocks, newest first. */
   history(key: string, options?: HistoryOptions): Promise<Page<FactPeriod>>
 
+  /** A fact on both clocks: for each stretch of known time, its periods of valid time. */
+  beliefs(key: string, options?: BeliefsOptions): Promise<Beliefs>
+
   /**
    * It was wrong: voids a memory and saves what is right, in one commit. If the world changed
    * instead, `remember` the new state with `replaces`.
@@ -165,5 +170,7 @@ export interface Handle extends Governance, Knowledge {
      */
     define(key: string, options?: KeyOptions): Promise<KeyDefinition>
     list(options?: KeyListOptions): Promise<Page<KeyDefinition>>
+    /** The keys on which there are claims, by subject and scope, the latest to be used first. */
+    used(options?: UsedKeyOptions): Promise<Page<UsedKey>>
   }
 }

@@ -9,9 +9,11 @@ import { exportMemories } from './export/export.ts'
 import { importExport } from './export/import.ts'
 import { capture } from './extraction/capture.ts'
 import { reprocess } from './extraction/reprocess.ts'
-import { fact, history } from './facts/fact.ts'
+import { beliefs, fact, history } from './facts/fact.ts'
 import { defineKey, listKeys } from './facts/keys.ts'
+import { usedKeys } from './facts/used-keys.ts'
 import type { Operation } from './gate/operation.ts'
+import { census } from './govern/census.ts'
 import { erasures } from './govern/erasure/erasures.ts'
 import { forget } from './govern/erasure/forget.ts'
 import { unblock } from './govern/erasure/unblock.ts'
@@ -33,7 +35,7 @@ import { listHolds, placeHold, releaseHold } from './govern/rules/holds.ts'
 import { addAccessRule, listAccessRules, removeAccessRule } from './govern/rules/policy.ts'
 import { listActors, resetActor } from './govern/trust/actors.ts'
 import { confirm } from './govern/trust/confirm.ts'
-import { exposure } from './govern/trust/exposure.ts'
+import { exposure, readers } from './govern/trust/exposure.ts'
 import { undo } from './govern/trust/undo.ts'
 import { feedback } from './learning/feedback.ts'
 import { resetLearning, showLearning } from './learning/learning.ts'
@@ -78,6 +80,7 @@ export const OPERATIONS = {
   why,
   fact,
   history,
+  beliefs,
   correct,
   retract,
   confirm,
@@ -95,6 +98,7 @@ export const OPERATIONS = {
   import: importExport,
   reindex,
   posture,
+  census,
   profile,
   topics,
   persona: { get: getPersona, accept: acceptPattern, reject: rejectPattern },
@@ -103,7 +107,7 @@ export const OPERATIONS = {
   procedures: { list: listProcedures, approve: approveProcedure },
   review: { list: listReviews, accept, reject, coexist },
   learning: { show: showLearning, reset: resetLearning },
-  keys: { define: defineKey, list: listKeys },
+  keys: { define: defineKey, list: listKeys, used: usedKeys },
   actors: { list: listActors, undo, exposure, reset: resetActor },
   policy: { add: addAccessRule, list: listAccessRules, remove: removeAccessRule, explain },
   retention: {
@@ -121,7 +125,14 @@ export const OPERATIONS = {
     restrict: restrictPerson,
     unrestrict: unrestrictPerson,
   },
-  audit: { list: listEvents, verify, checkpoint: makeCheckpoint, export: exportEvents, adopt },
+  audit: {
+    list: listEvents,
+    readers,
+    verify,
+    checkpoint: makeCheckpoint,
+    export: exportEvents,
+    adopt,
+  },
   tokens: { create: createToken, list: listTokens, revoke: revokeToken },
   patterns: { list: listPatterns, add: addPattern, remove: removePattern },
 }

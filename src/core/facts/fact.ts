@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { unique } from '../../model/collections.ts'
+import { beliefsOf, beliefs as beliefsSchema } from '../../model/facts/beliefs.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { context } from '../../model/facts/condition.ts'
 import type { KeyRecord } from '../../model/facts/entries.ts'
@@ -58,6 +59,22 @@ export const history = operation({
     const { periods, rest } = historyOf(...(await ask(input, call)), stretch)
     call.record({ memories: memoriesBehind(periods) })
     return toPage(periods, rest === undefined ? undefined : rest - EARLIEST)
+  },
+})
+
+const beliefsInput = factInput.omit({ validAt: true })
+export type BeliefsOptions = Omit<z.input<typeof beliefsInput>, 'key'>
+
+export const beliefs = operation({
+  name: 'beliefs',
+  summary: 'Lay out a fact on both clocks',
+  permission: 'read',
+  input: beliefsInput,
+  output: beliefsSchema,
+  async run(input, call) {
+    const found = beliefsOf(...(await ask(input, call)))
+    call.record({ memories: memoriesBehind(found.items.flatMap(({ periods }) => periods)) })
+    return found
   },
 })
 

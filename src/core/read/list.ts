@@ -1,11 +1,13 @@
 import * as z from 'zod'
 import { keyBy } from '../../model/collections.ts'
 import { filter } from '../../model/filter.ts'
+import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { item } from '../../model/memory.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { STANDINGS, type Standing } from '../../model/standing/standing.ts'
 import { type Moment, momentFields, momentOf } from '../../model/time.ts'
+import { listOf } from '../../model/validation.ts'
 import type { PageRequest, Sized } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -17,6 +19,8 @@ import { present } from './present.ts'
 const input = z.strictObject({
   ...pageFields,
   ...filter.shape,
+  /** Only these memories, as far as they are in reach. */
+  ids: listOf(memoryId, LIMITS.pageItems).optional(),
   /** Any of these. */
   standings: z.array(z.enum(STANDINGS)).default([]),
   ...momentFields,
@@ -32,12 +36,14 @@ export const list = operation({
   permission: 'read',
   input,
   output: pageOf(item),
-  run: ({ limit, cursor, validAt, knownAt, standings, ...filter }, call) =>
+  run: ({ limit, cursor, validAt, knownAt, ids, standings, ...filter }, call) =>
     call.readAt(knownAt, async (tables, now) => {
       const moment = momentOf({ validAt, knownAt }, now)
       const request: PageRequest = {
         shelves: await shelvesInReach(call, tables),
         filter,
+        ids,
+        onlyEventful: standings.length > 0 && !standings.includes('current'),
         knownAt: moment.knownAt,
         begunBy: validAt,
         before: cursor,

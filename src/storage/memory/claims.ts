@@ -1,8 +1,10 @@
+import { type SqlBool, sql } from 'kysely'
 import { chunks } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Instant } from '../../model/time.ts'
 import { ROWS_PER_INSERT } from '../database.ts'
 import { Table } from '../table.ts'
+import type { PageRequest } from './memories.ts'
 import { type ClaimRow, flag, type MemorySchema } from './schema.ts'
 
 export class Claims extends Table<MemorySchema> {
@@ -28,6 +30,34 @@ export class Claims extends Table<MemorySchema> {
       .where('valid_from', '>=', since)
       .execute()
     return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
+  }
+
+  /** The last claim on each subject's key on each of the shelves, newest first. */
+  async latestOfEachKey(
+    shelves: readonly number[],
+    { knownAt, before, limit }: Pick<PageRequest, 'knownAt' | 'before' | 'limit'>,
+  ): Promise<Claim[]> {
+    const latest = this.sql
+      .selectFrom('memories')
+      .innerJoin('claims', (join) =>
+        join.onRef('claims.tenant', '=', 'memories.tenant').onRef('claims.memory', '=', 'id'),
+      )
+      .select(({ fn }) => fn.max('claims.seq').as('seq'))
+      .where('memories.tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('shelf', shelves))
+      .where(sql<SqlBool>`claim_count > 0`)
+      .where('claims.recorded_at', '<=', knownAt)
+      .groupBy(['shelf', 'fact'])
+    const rows = await this.sql
+      .selectFrom('claims')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where('seq', 'in', latest)
+      .where('seq', '<', before ?? Number.MAX_SAFE_INTEGER)
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute()
+    return rows.map(toClaim)
   }
 
   /** Puts these in the place of the claims with their numbers. Only erasure does this. */

@@ -4,6 +4,7 @@ import type { Form, Outline } from '../../model/memory.ts'
 import type { Instant } from '../../model/time.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
+import { IS_EVENTFUL } from './eventful.ts'
 import {
   type Filing,
   OUTLINE_COLUMNS,
@@ -38,6 +39,9 @@ export interface PageRequest {
   /** Leaves out what became valid later. */
   begunBy?: Instant
   form?: Form['type']
+  ids?: readonly string[] | undefined
+  /** Leaves out those that can only be `current`. */
+  onlyEventful?: boolean
   before: number | undefined
   limit: number
 }
@@ -162,7 +166,7 @@ export class Memories extends Table<MemorySchema> {
 
   /** Newest first, with each memory's size, so that a page can be cut before it is loaded. */
   page(request: PageRequest): Promise<Sized[]> {
-    const { shelves, filter, form, knownAt, begunBy, limit } = request
+    const { shelves, filter, form, ids, onlyEventful, knownAt, begunBy, limit } = request
     const { before = Number.MAX_SAFE_INTEGER } = request
     return this.sql
       .selectFrom('memories')
@@ -171,6 +175,8 @@ export class Memories extends Table<MemorySchema> {
       .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
       .where('seq', '<', before)
       .where(form ? eb('form_type', '=', form) : eb.lit(true))
+      .where(ids ? this.dialect.oneOf('id', ids) : eb.lit(true))
+      .where(onlyEventful ? IS_EVENTFUL : eb.lit(true))
       .where('recorded_at', '<=', knownAt)
       .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
       .where(eb.and(this.#conditions(filter)))

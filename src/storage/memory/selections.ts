@@ -4,12 +4,15 @@ import type { Selector, Sieve } from '../../model/rules/selector.ts'
 import type { Instant } from '../../model/time.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
-import type { Place } from './memories.ts'
+import { IS_EVENTFUL } from './eventful.ts'
+import type { PageRequest, Place } from './memories.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
 
 export type Aged = Pick<Memory, 'id' | 'kind' | 'importance' | 'observedAt'>
+
+export type Counted = Omit<Aged, 'id'> & Pick<MemoryRow, 'seq' | 'shelf'> & { isEventful: number }
 
 export type StoredTurn = Pick<MemoryRow, 'id' | 'actor' | 'speaker' | 'digest'>
 
@@ -67,6 +70,19 @@ export class Selections extends Table<MemorySchema> {
       .orderBy('seq', 'desc')
       .execute()
     return rows.map(({ observed_at, ...row }) => ({ ...row, observedAt: observed_at }))
+  }
+
+  /** What a census needs of each memory. */
+  roll(
+    shelves: readonly number[],
+    { knownAt, begunBy }: Pick<PageRequest, 'knownAt' | 'begunBy'>,
+  ): Promise<Counted[]> {
+    return this.#on(shelves)
+      .select(['seq', 'shelf', 'kind', 'importance', 'observed_at as observedAt'])
+      .select(sql<number>`case when ${IS_EVENTFUL} then 1 else 0 end`.as('isEventful'))
+      .where('recorded_at', '<=', knownAt)
+      .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
+      .execute()
   }
 
   async anchored(shelves: readonly number[]): Promise<{ id: string; anchors: string[] }[]> {

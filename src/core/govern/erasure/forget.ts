@@ -1,10 +1,12 @@
 import * as z from 'zod'
 import { source } from '../../../model/filter.ts'
 import { narrow } from '../../../model/identity.ts'
+import { LIMITS } from '../../../model/limits.ts'
 import { type Instant, toIso } from '../../../model/time.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation } from '../../gate/operation.ts'
+import { outlinesInReach } from '../../read/lookup.ts'
 import { eraseAndRecord, withDerived } from './erase.ts'
 import { expectErasable } from './objections.ts'
 import { eraseTraces, withinScope } from './scope.ts'
@@ -38,6 +40,8 @@ const receipt = z.object({
   blocked: z.boolean(),
   ...scrubbing.shape,
   dryRun: z.boolean(),
+  /** In a dry run: the ids of the first 100 that would go, less those that the caller cannot read. */
+  ids: z.array(z.string()).optional(),
 })
 export type Receipt = z.output<typeof receipt>
 
@@ -73,7 +77,12 @@ export const forget = operation({
 
     if (dryRun) {
       call.record({ dryRun })
-      return (await call.read(survey))[1]
+      return call.read(async (tables, now) => {
+        const [memories, result] = await survey(tables, now)
+        const first = memories.slice(0, LIMITS.relatives).map(({ id }) => id)
+        const readable = await outlinesInReach(tables, call.clearance, first)
+        return { ...result, ids: first.filter((id) => readable.has(id)) }
+      })
     }
 
     const result = await call.commitToLedger(async (tables, now) => {

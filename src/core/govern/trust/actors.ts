@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { pageFields, pageOf, toPage } from '../../../model/page.ts'
-import { type Instant, toIso } from '../../../model/time.ts'
+import { type Instant, momentFields, momentOf, toIso } from '../../../model/time.ts'
 import { OUTCOMES, trustOf } from '../../../model/trust/score.ts'
 import { rounded, type Writer, writerTrust } from '../../../model/trust/writer.ts'
 import { countUpTo, identifier } from '../../../model/validation.ts'
@@ -38,6 +38,8 @@ const input = z.strictObject({
   limit: countUpTo(LIMITS.recallItems).default(100),
   cursor: pageFields.cursor,
   actor: identifier.optional(),
+  /** The scores and outcomes as they were then. `writes` is today's count. */
+  knownAt: momentFields.knownAt,
 })
 export type ActorListOptions = z.input<typeof input>
 
@@ -47,13 +49,15 @@ export const listActors = operation({
   permission: 'audit',
   input,
   output: pageOf(actorRecord),
-  run: ({ limit, cursor, actor }, call) =>
-    call.read(async (tables, now) => {
+  run: ({ limit, cursor, actor, ...when }, call) =>
+    call.readAt(when.knownAt, async (tables, now) => {
+      const { knownAt } = momentOf(when, now)
       const user = userOverseenBy(call.caller)
       const found = await tables.writers.find({ user, actor, before: cursor, limit: limit + 1 })
       const page = found.slice(0, limit)
       const items: ActorRecord[] = []
-      for (const writer of page) items.push(await recordOf(tables, writer, now))
+      for (const writer of page.filter(({ firstSeen }) => firstSeen <= knownAt))
+        items.push(await recordOf(tables, writer, knownAt))
       return toPage(items, found.length > limit ? page.at(-1)?.seq : undefined)
     }),
 })
@@ -93,7 +97,7 @@ export async function distrusted(
 
 async function recordOf(tables: Tables, writer: Writer, now: Instant): Promise<ActorRecord> {
   const { actor, user, firstSeen, writes } = writer
-  const outcomes = await tables.outcomes.of(writer.id)
+  const outcomes = (await tables.outcomes.of(writer.id)).filter(({ at }) => at <= now)
   const { trust, steps } = trustOf(firstSeen, outcomes, now)
   const story = outcomes.map(({ type, at, memory }, step) => ({
     type,

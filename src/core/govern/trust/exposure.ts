@@ -3,12 +3,14 @@ import type { Link } from '../../../model/audit/chain.ts'
 import { parseDetail, storedBy } from '../../../model/audit/event.ts'
 import { keyBy } from '../../../model/collections.ts'
 import { unlessFault } from '../../../model/errors.ts'
+import { isMemoryId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { pageFields, pageOf, toPage } from '../../../model/page.ts'
-import { scope } from '../../../model/scope.ts'
+import { type Page, pageFields, pageOf, toPage } from '../../../model/page.ts'
+import { type LocalScope, scope } from '../../../model/scope.ts'
 import { time, toIso } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { EventFilter, Events } from '../../../storage/audit/events.ts'
+import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 
 const input = z.strictObject({
@@ -48,32 +50,58 @@ export const exposure = operation({
   permission: 'audit',
   input,
   output: pageOf(exposed),
-  async run({ actor, since, limit, cursor = Infinity }, call) {
-    const { tenant, scope } = call.caller
-    await unlessFault(call.recorder.drain(tenant))
-    return call.runtime.log.read(tenant, async ({ events, names }) => {
-      const written = await writtenBy(events, { scope, actor, since })
-      const all = await readersOf(events, { scope, since }, written)
-      const used = await names.usedBy(all.map(({ last }) => last))
-      const named = keyBy(used, ({ id }) => id)
-      const others = all.filter(
-        ({ last }) => last.seq < cursor && named.get(last.actor)?.actor !== actor,
-      )
-      const page = others.slice(0, limit)
-      const items = page.map(({ first, last, times, ids }) => ({
-        actor: named.get(last.actor)?.actor ?? null,
-        role: last.role,
-        scope: named.get(last.scope)?.scope ?? null,
-        times,
-        memories: ids.size,
-        ids: [...ids].slice(0, LIMITS.relatives),
-        first: toIso(first.at),
-        last: toIso(last.at),
-      }))
-      return toPage(items, others.length > limit ? page.at(-1)?.last.seq : undefined)
-    })
-  },
+  run: ({ actor, since, ...page }, call) =>
+    audience(call, { ...page, besides: actor }, async (events, scope) =>
+      readersOf(events, { scope, since }, await writtenBy(events, { scope, actor, since })),
+    ),
 })
+
+const readersInput = z.strictObject({
+  id: z.string().refine(isMemoryId, 'must be the id of a memory'),
+  ...pageFields,
+})
+export type ReadersOptions = Omit<z.input<typeof readersInput>, 'id'>
+
+export const readers = operation({
+  name: 'audit.readers',
+  summary: 'List who was shown a memory',
+  permission: 'audit',
+  input: readersInput,
+  output: pageOf(exposed),
+  run: ({ id, ...page }, call) =>
+    audience(call, page, (events, scope) =>
+      readersOf(events, { scope, memory: id }, new Set([id])),
+    ),
+})
+
+/** A page of the readers that `find` gets from the log, by name. */
+async function audience(
+  call: Call,
+  { limit, cursor = Infinity, besides }: { limit: number; cursor?: number; besides?: string },
+  find: (events: Events, scope: LocalScope) => Promise<Reader[]>,
+): Promise<Page<Exposure>> {
+  const { tenant, scope } = call.caller
+  await unlessFault(call.recorder.drain(tenant))
+  return call.runtime.log.read(tenant, async ({ events, names }) => {
+    const all = await find(events, scope)
+    const used = await names.usedBy(all.map(({ last }) => last))
+    const named = keyBy(used, ({ id }) => id)
+    const actorOf = ({ actor }: Link): string | null => named.get(actor)?.actor ?? null
+    const others = all.filter(({ last }) => last.seq < cursor && actorOf(last) !== besides)
+    const page = others.slice(0, limit)
+    const items = page.map(({ first, last, times, ids }) => ({
+      actor: actorOf(last),
+      role: last.role,
+      scope: named.get(last.scope)?.scope ?? null,
+      times,
+      memories: ids.size,
+      ids: [...ids].slice(0, LIMITS.relatives),
+      first: toIso(first.at),
+      last: toIso(last.at),
+    }))
+    return toPage(items, others.length > limit ? page.at(-1)?.last.seq : undefined)
+  })
+}
 
 async function writtenBy(events: Events, filter: EventFilter): Promise<Set<string>> {
   const written = new Set<string>()
@@ -90,14 +118,14 @@ async function readersOf(
   filter: EventFilter,
   written: ReadonlySet<string>,
 ): Promise<Reader[]> {
-  const readers = new Map<string, Reader>()
+  const found = new Map<string, Reader>()
   for await (const event of events.matching({ ...filter, having: 'shown' })) {
     const seen = parseDetail(event.detail)?.memories?.filter((id) => written.has(id)) ?? []
     if (seen.length === 0) continue
     const key = [event.actor, event.role, event.scope].join()
-    const reader = readers.get(key) ?? { first: event, last: event, times: 0, ids: new Set() }
-    readers.set(key, { ...reader, last: event, times: reader.times + 1 })
+    const reader = found.get(key) ?? { first: event, last: event, times: 0, ids: new Set() }
+    found.set(key, { ...reader, last: event, times: reader.times + 1 })
     for (const id of seen) reader.ids.add(id)
   }
-  return [...readers.values()].sort((a, b) => b.last.seq - a.last.seq)
+  return [...found.values()].sort((a, b) => b.last.seq - a.last.seq)
 }

@@ -1,0 +1,47 @@
+import * as z from 'zod'
+import { pageFields, pageOf, toPage } from '../../model/page.ts'
+import { scope } from '../../model/scope.ts'
+import { momentFields, momentOf, toIso } from '../../model/time.ts'
+import { operation } from '../gate/operation.ts'
+import { outlinesInReach, shelvesOf } from '../read/lookup.ts'
+
+const input = z.strictObject({ ...pageFields, knownAt: momentFields.knownAt })
+export type UsedKeyOptions = z.input<typeof input>
+
+const usedKey = z.object({
+  subject: z.string(),
+  key: z.string(),
+  /** Of the memories that make the claims. `fact` counts them for a handle that sees this scope. */
+  scope,
+  private: z.boolean(),
+  /** When the latest claim was recorded. */
+  recordedAt: z.string(),
+})
+export type UsedKey = z.output<typeof usedKey>
+
+export const usedKeys = operation({
+  name: 'keys.used',
+  summary: 'List the keys on which there are claims',
+  permission: 'read',
+  input,
+  output: pageOf(usedKey),
+  run: ({ limit, cursor, knownAt }, call) =>
+    call.readAt(knownAt, async (tables, now) => {
+      const shelves = (await shelvesOf(tables, call.clearance)).map(({ id }) => id)
+      const found = await tables.claims.latestOfEachKey(shelves, {
+        knownAt: momentOf({ knownAt }, now).knownAt,
+        before: cursor,
+        limit: limit + 1,
+      })
+      const claims = found.slice(0, limit)
+      const ids = claims.map(({ memory }) => memory)
+      const readable = await outlinesInReach(tables, call.clearance, ids)
+      const items = claims.flatMap(({ subject, key, recordedAt, ...claim }) => {
+        const memory = readable.get(claim.memory)
+        if (!memory) return []
+        const scope = { tenant: call.caller.tenant, ...memory.scope }
+        return { subject, key, scope, private: memory.private, recordedAt: toIso(recordedAt) }
+      })
+      return toPage(items, found.length > limit ? claims.at(-1)?.seq : undefined)
+    }),
+})
