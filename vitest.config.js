@@ -27,6 +27,10 @@ export default defineConfig({
           provide: { engine: 'sqlite' },
         },
       ),
+      project('dashboard', ['test/dashboard/*.test.ts'], {
+        provide: { engine: 'sqlite' },
+        expect: { poll: { timeout: 30_000 } },
+      }),
       project('client', ['test/behaviour/*.test.ts'], {
         ...ON_EVERY_CORE,
         provide: { engine: 'sqlite', remote: true },

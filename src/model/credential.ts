@@ -20,6 +20,8 @@ export interface Credential {
   bearer: Bearer
   /** The token's id, for the audit log. A JWT has none. */
   token?: string
+  /** Where anchors are judged, for a caller on the store's own machine. */
+  checkout?: string
 }
 
 /** Why a request was not let in. */
@@ -55,7 +57,8 @@ export function openFieldsOf(from: Bearer): Bearer['narrow'] {
   )
 }
 
-export function callerFor({ bearer: from, token }: Credential, asked?: Narrowing): Caller {
+export function callerFor(credential: Credential, asked?: Narrowing): Caller {
+  const { bearer: from, token, checkout } = credential
   const { narrow: _, ...own } = from
   const { scope: given = {}, asAgent = false } = asked ?? {}
   const role = asAgent && own.role === 'owner' ? 'agent' : own.role
@@ -68,6 +71,6 @@ export function callerFor({ bearer: from, token }: Credential, asked?: Narrowing
     const remedy = `Leave it out, or use a token that was made with --narrow ${closed}.`
     throw new AsknownError('FORBIDDEN', `scope.${closed}: the credential may not set it. ${remedy}`)
   }
-  const caller = callerOf({ ...own, role })
+  const caller = callerOf({ ...own, role, checkout })
   return { ...caller, scope: narrow(caller, given), token }
 }

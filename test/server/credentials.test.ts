@@ -13,14 +13,22 @@ const idp = provider()
 const ALICE = { sub: 'alice', role: 'agent' }
 
 describe('without a credential', () => {
-  it('only health and the descriptions answer', async () => {
+  it('only health, the descriptions and the empty page answer', async () => {
     const { url } = await openServer()
     const statusOf = async (path, method) => (await fetch(url + path, { method })).status
     for (const path of [...DECLARED.map(({ name }) => pathOf(name)), '/mcp'])
       expect(await statusOf(path, 'POST'), path).toBe(401)
-    for (const path of ['/metrics', '/v1/identity', '/mcp', '/', '/healthz/../metrics', '/nothing'])
+    for (const path of [
+      '/metrics',
+      '/v1/identity',
+      '/mcp',
+      '/v1/sign-in',
+      '/healthz/../metrics',
+      '/nothing',
+    ])
       expect(await statusOf(path), path).toBe(401)
     for (const path of [
+      '/',
       '/healthz',
       '/readyz',
       '/openapi.json',

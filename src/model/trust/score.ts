@@ -34,7 +34,7 @@ export interface Trust {
 }
 
 /** Chosen by simulation: `bench/poisoning.ts` and `bench/honest-year.ts` show what they do. */
-const PARAMETERS = {
+export const PARAMETERS = {
   /** A new writer has 0.8. */
   prior: { good: 4, bad: 1 },
   /** Each confirmation fades all earlier evidence, so that no record counts for more than 50. */

@@ -119,3 +119,8 @@ export function addPageOptions(command: Command, most = 1000): Command {
     .option('--limit <count>', `how many to show, at most ${most}`, wholeNumber, 100)
     .option('--cursor <cursor>', 'continue from the previous page')
 }
+
+export function port(value: string): number {
+  if (wholeNumber(value) > 65_535) throw new InvalidArgumentError('It must be at most 65535.')
+  return Number(value)
+}

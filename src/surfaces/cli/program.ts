@@ -40,6 +40,7 @@ import { addConfirm, addCorrect, addRetract } from './commands/revise.ts'
 import { addServe } from './commands/serve.ts'
 import { addSwitches } from './commands/switches.ts'
 import { addToken } from './commands/token.ts'
+import { addDemo, addUi } from './commands/ui.ts'
 import { addUnblock } from './commands/unblock.ts'
 import { addUpkeep } from './commands/upkeep.ts'
 import { addPersona, addProfile, addTopics } from './commands/views.ts'
@@ -94,6 +95,8 @@ const COMMANDS = [
   addMcp,
   addHook,
   addSwitches,
+  addUi,
+  addDemo,
   addServe,
   addToken,
   addUpkeep,
@@ -106,7 +109,7 @@ const COMMANDS = [
 ]
 
 /** These pass no role's check, so an agent is stopped before them. */
-const UNGATED = ['backup', 'restore', 'copy', 'migrate', 'models', 'serve', 'on', 'off']
+const UNGATED = ['backup', 'restore', 'copy', 'migrate', 'models', 'ui', 'serve', 'on', 'off']
 
 /** A usage error quotes the argument, which may be a URL. */
 const USER_AND_PASSWORD = /:\/\/.*@/g

@@ -1,11 +1,14 @@
 import { type Context, Hono, type MiddlewareHandler } from 'hono'
+import * as z from 'zod'
 import type { Delivery } from '../../core/gate/delivery.ts'
 import { DECLARED } from '../../core/operations.ts'
 import type { Started } from '../../core/start.ts'
 import { type Credential, openFieldsOf } from '../../model/credential.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
+import { validate } from '../../model/validation.ts'
 import { jsonOf } from './body.ts'
+import { dashboardAsset, dashboardPage } from './dashboard.ts'
 import { Door } from './door.ts'
 import { readHeaders } from './headers.ts'
 import { answerMcp, METADATA_PATH, resourceMetadata } from './mcp.ts'
@@ -13,7 +16,7 @@ import type { Monitor } from './monitor.ts'
 import { describeApi } from './openapi.ts'
 import type { Settings } from './options.ts'
 import { toProblem, wrongMethod } from './problem.ts'
-import { IDENTITY_PATH, pathOf } from './protocol.ts'
+import { IDENTITY_PATH, pathOf, SIGN_IN_PATH } from './protocol.ts'
 import { readiness } from './readiness.ts'
 import { checkSite } from './sites.ts'
 
@@ -27,7 +30,10 @@ type Routes = Record<string, { method: 'GET' | 'POST'; answer: Answer }>
 const get = (answer: Answer): Routes[string] => ({ method: 'GET', answer })
 const post = (answer: Answer): Routes[string] => ({ method: 'POST', answer })
 
-/** Every route that is not in `openRoutes` is behind the door, unknown ones too. */
+const signIn = z.strictObject({ code: z.string() })
+const SIGN_IN_BYTES = 1024
+
+/** Every route that is not among the `open` ones is behind the door, unknown ones too. */
 export function createApp(store: Started, settings: Settings, monitor: Monitor): Hono<Env> {
   const base = settings.url?.pathname.replace(/\/+$/, '') ?? ''
   const originOf = (context: Context): string => (settings.url ?? new URL(context.req.url)).origin
@@ -36,7 +42,8 @@ export function createApp(store: Started, settings: Settings, monitor: Monitor):
     context.json(resourceMetadata(`${originOf(context)}${base}/mcp`, settings)),
   )
   const open = {
-    ...under(base, openRoutes(store, base)),
+    ...under(base, { ...openRoutes(store, base), ...dashboardRoutes(settings, base) }),
+    ...(base && { [base]: get(() => dashboardPage(base)) }),
     [METADATA_PATH]: metadata,
     [metadataPath]: metadata,
   }
@@ -84,6 +91,20 @@ function openRoutes(store: Started, base: string): Routes {
   }
 }
 
+/** The page holds no data. It asks for that as any client does. */
+function dashboardRoutes({ links }: Settings, base: string): Routes {
+  return {
+    '/': get(() => dashboardPage(base)),
+    '/assets/:name': get(({ req }) => dashboardAsset(req.param('name') ?? '')),
+    ...(links && {
+      [SIGN_IN_PATH]: post(async ({ req }) => {
+        const { code } = validate(signIn, await jsonOf(req.raw, SIGN_IN_BYTES))
+        return Response.json({ token: links.redeem(code) })
+      }),
+    }),
+  }
+}
+
 function guardedRoutes(store: Started, { bodyBytes }: Settings, { registry }: Monitor): Routes {
   const operations = DECLARED.map((operation) => [
     pathOf(operation.name),
@@ -126,8 +147,10 @@ function observe(monitor: Monitor, routes: Routes): MiddlewareHandler<Env> {
     const began = performance.now()
     monitor.underWay.inc()
     await next().finally(() => monitor.underWay.dec())
-    context.res.headers.set('Cache-Control', 'no-store')
-    context.res.headers.set('X-Content-Type-Options', 'nosniff')
+    const { headers } = context.res
+    if (!headers.get('Cache-Control')?.includes('immutable'))
+      headers.set('Cache-Control', 'no-store')
+    headers.set('X-Content-Type-Options', 'nosniff')
     const credential: Credential | undefined = context.var.credential
     await monitor.answered({
       route: Object.hasOwn(routes, context.req.path) ? context.req.path : 'other',

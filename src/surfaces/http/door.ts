@@ -38,10 +38,12 @@ export class Door {
   readonly #monitor: Monitor
   readonly #limit: RateLimit
   readonly #verifyJwt: JwtVerifier | undefined
+  readonly #links: Settings['links']
 
   constructor(store: Started, settings: Settings, monitor: Monitor) {
     this.#store = store
     this.#monitor = monitor
+    this.#links = settings.links
     this.#limit = new RateLimit(settings)
     this.#verifyJwt = settings.jwt && jwtVerifier(settings.jwt, store.runtime.clock)
   }
@@ -75,6 +77,8 @@ export class Door {
   async #verify(authorization: string | undefined): Promise<[Credential | Rejection, Suspect?]> {
     if (!authorization) return ['missing']
     const [, given] = /^Bearer +(\S+)$/i.exec(authorization) ?? []
+    const linked = given && this.#links?.credentialOf(given)
+    if (linked) return [linked]
     if (given?.startsWith(TOKEN_PREFIX)) {
       const label = labelOf(contentsOf(this.#store.runtime).keys, given)
       if (!label) return ['unknown']

@@ -1,6 +1,7 @@
 import { insideOf, type Store } from '../../core/store.ts'
 import { validate } from '../../model/validation.ts'
 import { createApp } from './app.ts'
+import type { SignInLinks } from './links.ts'
 import { logAsJson } from './log.ts'
 import { Monitor } from './monitor.ts'
 import { type HandlerOptions, handlerOptions } from './options.ts'
@@ -25,7 +26,16 @@ export interface Handler {
  * export { handler as GET, handler as POST }
  */
 export function createHandler(store: Store, options: HandlerOptions = {}): Handler {
-  const settings = validate(handlerOptions, options)
+  return handlerWithLinks(store, options)
+}
+
+/** The same server, which also lets in the browsers that follow one of these links. */
+export function handlerWithLinks(
+  store: Store,
+  options: HandlerOptions,
+  links?: SignInLinks,
+): Handler {
+  const settings = { ...validate(handlerOptions, options), links }
   const started = insideOf(store)
   const monitor = new Monitor(settings.log ?? logAsJson)
   const app = createApp(started, settings, monitor)

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { aFunction, countUpTo } from '../../model/validation.ts'
 import { jwtOptions } from './jwt.ts'
+import type { SignInLinks } from './links.ts'
 import type { Log } from './log.ts'
 
 const MB = 2 ** 20
@@ -31,4 +32,4 @@ export const handlerOptions = z.strictObject({
 })
 
 export type HandlerOptions = z.input<typeof handlerOptions>
-export type Settings = z.output<typeof handlerOptions>
+export type Settings = z.output<typeof handlerOptions> & { links?: SignInLinks | undefined }

@@ -12,6 +12,9 @@ export const HEADERS = {
 
 export const IDENTITY_PATH = '/v1/identity'
 
+/** Takes the `code` of a one-time link, and gives a `token`. Only `asknown ui` has it. */
+export const SIGN_IN_PATH = '/v1/sign-in'
+
 export function pathOf(operation: string): string {
   return `/v1/${operation.replace('.', '/')}`
 }

@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
-import { examples, repeated, wholeNumber } from '../options.ts'
+import { type Command, Option } from 'commander'
+import { examples, port, repeated, wholeNumber } from '../options.ts'
 import type { ServeFlags } from '../serve.ts'
 
 const DEFAULT_PORT = 8473
@@ -10,7 +10,7 @@ export function addServe(program: Command): void {
   program
     .command('serve')
     .description(
-      'Serve the store to a team: an HTTP API and MCP, for callers with a token or a JWT.',
+      'Serve the store to a team: a dashboard, an HTTP API and MCP, for callers with a token or a JWT.',
     )
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port; 0 takes a free one', port, DEFAULT_PORT)
@@ -38,9 +38,4 @@ export function addServe(program: Command): void {
       const { serve } = await import('../serve.ts')
       await serve(flags, command)
     })
-}
-
-function port(value: string): number {
-  if (wholeNumber(value) > 65_535) throw new InvalidArgumentError('It must be at most 65535.')
-  return Number(value)
 }

@@ -1,0 +1,70 @@
+import type { Item, Relative } from 'asknown'
+import type { ReactNode } from 'react'
+import { useViewpoint } from '../api/address.ts'
+import { useRead } from '../api/calls.ts'
+import { memories as counted, scopeInWords } from '../ui/format.ts'
+import { Loaded } from '../ui/states.tsx'
+import { Badge, Go, Name, Text, When } from '../ui/text.tsx'
+import { StandingBadge } from './standing.tsx'
+
+export type Shown = Relative & Partial<Item>
+
+export function Byline({ memory }: { memory: Shown }): ReactNode {
+  const { standing, kind, actor, origin, scope, observedAt, tags = [] } = memory
+  return (
+    <div className="byline">
+      <StandingBadge standing={standing} />
+      {memory.private && <Badge>private</Badge>}
+      <span>{kind}</span>
+      <span>
+        <Name>{actor}</Name> ({origin})
+      </span>
+      {scope && <span>{scopeInWords(scope)}</span>}
+      <When at={observedAt} />
+      {tags.map((tag) => (
+        <Name key={tag}>{`#${tag}`}</Name>
+      ))}
+    </div>
+  )
+}
+
+export function MemoryRow({ memory }: { memory: Shown }): ReactNode {
+  return (
+    <div className="memory">
+      <Go to={`/memories/${memory.id}`}>
+        <Text clipped>{memory.text}</Text>
+      </Go>
+      <Byline memory={memory} />
+    </div>
+  )
+}
+
+export function MemoryList({ memories }: { memories: readonly Shown[] }): ReactNode {
+  return (
+    <ul className="rows">
+      {memories.map((memory) => (
+        <li key={memory.id}>
+          <MemoryRow memory={memory} />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** The memories with these ids. `count` is how many there are in all, if the ids are only some. */
+export function MemoriesById({ ids, count = 0 }: { ids: string[]; count?: number }): ReactNode {
+  const { moment } = useViewpoint()
+  const answer = useRead(['by id', ids, moment], (memory) => memory.list({ ids, ...moment }))
+  return (
+    <Loaded answer={answer}>
+      {({ items }) => (
+        <>
+          <MemoryList memories={items} />
+          {count > items.length && (
+            <p className="muted">And {counted(count - items.length)} that cannot be listed here.</p>
+          )}
+        </>
+      )}
+    </Loaded>
+  )
+}

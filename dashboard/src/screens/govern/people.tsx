@@ -1,0 +1,148 @@
+import type { PersonReceipt } from 'asknown'
+import { type ReactNode, useState } from 'react'
+import { useParams } from '../../api/address.ts'
+import { usePages, useRead } from '../../api/calls.ts'
+import { MemoryRow } from '../../memory/row.tsx'
+import { Field, Typed } from '../../ui/fields.tsx'
+import { downloadJson } from '../../ui/files.tsx'
+import { isolated, memories } from '../../ui/format.ts'
+import { Card, Details, Screen } from '../../ui/layout.tsx'
+import { Empty, Loaded, Paged } from '../../ui/states.tsx'
+import { Name, When } from '../../ui/text.tsx'
+import { Answers } from './person-answers.tsx'
+
+export function People(): ReactNode {
+  const [{ person, names }, setParams] = useParams()
+  const [receipt, setReceipt] = useState<PersonReceipt>()
+  const finish = (signed: PersonReceipt): void => {
+    setReceipt(signed)
+    setParams({ person: undefined, names: undefined }, { replace: true })
+  }
+  return (
+    <Screen
+      title="People"
+      about="Answer a person's request: find what is kept of them, then export, restrict or erase it."
+    >
+      <form
+        key={`${person} ${names}`}
+        className="card filters"
+        onSubmit={(event) => {
+          event.preventDefault()
+          const typed = new Typed(event.currentTarget)
+          setParams({ person: typed.text('person'), names: typed.list('names')?.join(',') })
+        }}
+      >
+        <Field label="Their user id" name="person" defaultValue={person} required />
+        <Field
+          label="Names that they go by"
+          name="names"
+          defaultValue={names}
+          placeholder="With commas"
+        />
+        <button type="submit" className="primary">
+          Find
+        </button>
+      </form>
+      {person && (
+        <Findings
+          key={`${person} ${names}`}
+          user={person}
+          names={names?.split(',')}
+          finish={finish}
+        />
+      )}
+      {receipt && <Receipt of={receipt} />}
+    </Screen>
+  )
+}
+
+interface FindingsProps {
+  user: string
+  names: string[] | undefined
+  finish(receipt: PersonReceipt): void
+}
+
+function Findings({ user, names, finish }: FindingsProps): ReactNode {
+  const [ids, setIds] = useState<string[]>([])
+  const counts = useRead(['person', user], ({ person }) => person.find(user, { limit: 1 }))
+  const mentions = usePages(['mentions', user, names], ({ person }, cursor) =>
+    person.find(user, { names, cursor }),
+  )
+  const toggle = (id: string): void =>
+    setIds(ids.includes(id) ? ids.filter((one) => one !== id) : [...ids, id])
+  return (
+    <>
+      <Card
+        title={`What is kept of ${isolated(user)}`}
+        actions={<Answers user={user} ids={ids} finish={finish} />}
+      >
+        <Loaded answer={counts}>
+          {({ own, wrote }) => (
+            <Details
+              of={{
+                'Their own': memories(own),
+                'Written by them': memories(wrote),
+                'Ticked below': memories(ids.length),
+              }}
+            />
+          )}
+        </Loaded>
+      </Card>
+      <Card
+        title="Mentions elsewhere"
+        about="A name can be someone else's. Tick those that are about this person."
+      >
+        <Paged pages={mentions} empty={<Empty title="No other memory mentions them" />}>
+          {(items) => (
+            <ul className="rows">
+              {items.map((item) => (
+                <li key={item.id} className="choice">
+                  <input
+                    type="checkbox"
+                    aria-label={`Include ${item.id}`}
+                    checked={ids.includes(item.id)}
+                    onChange={() => toggle(item.id)}
+                  />
+                  <MemoryRow memory={item} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </Paged>
+      </Card>
+    </>
+  )
+}
+
+function Receipt({ of }: { of: PersonReceipt }): ReactNode {
+  const isErasure = of.action === 'erase'
+  const save = (
+    <button
+      type="button"
+      className="primary"
+      onClick={() => downloadJson(`receipt-${of.id}.json`, of)}
+    >
+      Download the receipt
+    </button>
+  )
+  return (
+    <Card
+      title="Receipt"
+      about="Download it before you leave this screen. It is signed, and holds no memory text."
+      actions={save}
+    >
+      <Details
+        of={{
+          Person: <Name>{of.user}</Name>,
+          [isErasure ? 'Erased' : 'Restricted']: memories(of.memories),
+          Kept: of.kept > 0 && `${memories(of.kept)}, by ${of.keptBy.join(', ')}`,
+          'Bytes cleared': isErasure && (of.scrubbed ? 'Yes' : 'Not yet'),
+          'Out of reach': of.remains.length > 0 && of.remains.join(', '),
+          At: <When at={of.at} exact />,
+          Event: <code>{of.id}</code>,
+          'Signed by': <code>{of.key}</code>,
+        }}
+      />
+    </Card>
+  )
+}

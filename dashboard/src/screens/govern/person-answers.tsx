@@ -1,0 +1,90 @@
+import type { Handle, PersonExport, PersonReceipt } from 'asknown'
+import type { ReactNode } from 'react'
+import { useMayChange } from '../../api/calls.ts'
+import { usePreview } from '../../api/preview.ts'
+import { Action } from '../../ui/action.tsx'
+import { ChangeDialog, type Closable, Opener } from '../../ui/dialog.tsx'
+import { downloadJson } from '../../ui/files.tsx'
+import { isolated, memories } from '../../ui/format.ts'
+import { Loaded } from '../../ui/states.tsx'
+
+interface Request {
+  user: string
+  /** The mentions that are confirmed. */
+  ids: string[]
+  finish(receipt: PersonReceipt): void
+}
+
+const DEEDS = {
+  restrict: { verb: 'Restrict', fate: 'will be kept, and nobody can read or change them' },
+  erase: { verb: 'Erase', fate: 'will be erased. This cannot be undone' },
+}
+
+/** The ways to answer a person's request. */
+export function Answers(request: Request): ReactNode {
+  if (!useMayChange('govern')) return undefined
+  return (
+    <>
+      <Action label="Export" run={(memory) => exportAll(memory, request)} />
+      <Opener label="Restrict">
+        {(close) => <DeedDialog deed="restrict" close={close} {...request} />}
+      </Opener>
+      <Action
+        label="Lift restriction"
+        run={({ person }) => person.unrestrict(request.user).then(() => 'Restriction lifted.')}
+      />
+      <Opener label="Erase" className="risky">
+        {(close) => <DeedDialog deed="erase" close={close} {...request} />}
+      </Opener>
+    </>
+  )
+}
+
+async function exportAll({ person }: Handle, { user, ids }: Request): Promise<string> {
+  const items: PersonExport['items'] = []
+  let [cursor, withheld]: [string | undefined, number] = [undefined, 0]
+  do {
+    const page: PersonExport = await person.export(user, { ids, cursor, limit: 1000 })
+    items.push(...page.items)
+    withheld += page.withheld
+    cursor = page.cursor
+  } while (cursor)
+  downloadJson('person.json', { user, items, withheld })
+  return `Exported ${memories(items.length)}.${withheld > 0 ? ` A rule withholds ${withheld}.` : ''}`
+}
+
+function DeedDialog({
+  deed,
+  user,
+  ids,
+  finish,
+  close,
+}: Request & Closable & { deed: keyof typeof DEEDS }): ReactNode {
+  const { verb, fate } = DEEDS[deed]
+  const preview = usePreview([deed, user, ids], ({ person }) =>
+    person[deed](user, { ids, dryRun: true }),
+  )
+  return (
+    <ChangeDialog
+      title={`${verb} what is kept of ${isolated(user)}`}
+      verb={verb}
+      isDangerous
+      isBlocked={!preview.data}
+      close={close}
+      change={async ({ person }) => {
+        await preview.expectUnchanged()
+        finish(await person[deed](user, { ids }))
+        return 'Done. The receipt is ready.'
+      }}
+    >
+      <Loaded answer={preview}>
+        {({ memories: count, derived, kept, keptBy }) => (
+          <p>
+            {memories(count)} {fate}.{derived > 0 && ` Of those, ${derived} only cite theirs.`}
+            {kept > 0 && ` ${memories(kept)} must stay, because of ${keptBy.join(', ')}.`}
+          </p>
+        )}
+      </Loaded>
+    </ChangeDialog>
+  )
+}

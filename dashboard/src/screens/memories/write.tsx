@@ -1,0 +1,133 @@
+import type { ClaimInput, Item, Json, Kind, Provenance, StatedClaim, WriteResult } from 'asknown'
+import type { ReactNode } from 'react'
+import { useNavigate } from 'react-router'
+import { KINDS } from '../../../../src/model/memory.ts'
+import { statusInWords } from '../../../../src/model/standing/standing.ts'
+import { useAddress, useViewpoint } from '../../api/address.ts'
+import { useSession } from '../../api/session.ts'
+import { ChangeDialog, type Closable } from '../../ui/dialog.tsx'
+import { Choice, Field, Select, TextArea, type Typed } from '../../ui/fields.tsx'
+import { scopeInWords } from '../../ui/format.ts'
+
+export function AddDialog({ close }: Closable): ReactNode {
+  const { identity } = useSession()
+  const scope = { ...useViewpoint().scope, ...identity.scope }
+  return (
+    <ChangeDialog
+      title="Add a memory"
+      verb="Save"
+      close={close}
+      change={async (memory, typed) => {
+        const [key, value] = [typed.text('key'), typed.text('value')]
+        const claims = key || value ? [{ key: key ?? '', value }] : []
+        const more = { private: typed.has('private'), validFrom: typed.text('validFrom'), claims }
+        return outcomeOf(await memory.remember({ ...contentOf(typed), ...more }))
+      }}
+    >
+      <ContentFields hint={`It will be seen by: ${scopeInWords(scope)}.`} />
+      <details>
+        <summary>It states a fact</summary>
+        <div className="fields">
+          <Field label="Key" name="key" placeholder="home.city" />
+          <Field label="Value" name="value" placeholder="Lyon" />
+          <Field label="True from" name="validFrom" type="date" />
+        </div>
+      </details>
+      {identity.role === 'owner' && (
+        <Choice label="Private" name="private" hint="No agent can read it." />
+      )}
+    </ChangeDialog>
+  )
+}
+
+export function CorrectDialog({ of, close }: Closable & { of: Provenance }): ReactNode {
+  const navigate = useNavigate()
+  const address = useAddress()
+  return (
+    <ChangeDialog
+      title="Correct this memory"
+      verb="Correct"
+      close={close}
+      change={async (memory, typed) => {
+        const claims = of.claims.flatMap((claim, at) => revised(claim, typed.text(`claim-${at}`)))
+        const cites = typed.has('cites') ? of.cites.map(({ id }) => id) : []
+        const result = await memory.correct(of.id, { ...contentOf(typed), claims, cites })
+        navigate(address(`/memories/${result.id}`))
+        return outcomeOf(result)
+      }}
+    >
+      <ContentFields
+        of={of}
+        hint="It is saved as your word. The old text is kept, as never true."
+      />
+      {of.claims.map(
+        (claim, at) =>
+          claim.value !== undefined && (
+            <Field
+              key={JSON.stringify(claim)}
+              label={`${claim.key} of ${claim.subject}`}
+              name={`claim-${at}`}
+              defaultValue={
+                typeof claim.value === 'string' ? claim.value : JSON.stringify(claim.value)
+              }
+              hint="Empty it to drop this claim."
+            />
+          ),
+      )}
+      {of.cites.length > 0 && (
+        <Choice
+          label="It still rests on the same evidence"
+          name="cites"
+          hint="Then it is erased with that."
+          defaultChecked
+        />
+      )}
+    </ChangeDialog>
+  )
+}
+
+function ContentFields({ of, hint }: { of?: Item; hint: string }): ReactNode {
+  return (
+    <>
+      <TextArea label="Text" name="text" defaultValue={of?.text} hint={hint} required />
+      <div className="fields">
+        <Select label="Kind" name="kind" options={KINDS} defaultValue={of?.kind} />
+        <Field
+          label="Tags"
+          name="tags"
+          defaultValue={of?.tags.join(', ')}
+          placeholder="With commas"
+        />
+      </div>
+    </>
+  )
+}
+
+function contentOf(typed: Typed): { text: string; kind: Kind | undefined; tags: string[] } {
+  return { text: typed.raw('text'), kind: typed.text<Kind>('kind'), tags: typed.list('tags') ?? [] }
+}
+
+/** A value that was no text is read as JSON again. */
+function revised(claim: StatedClaim, typed: string | undefined): ClaimInput[] {
+  if (claim.value === undefined) return [claim]
+  if (typed === undefined) return []
+  try {
+    return [
+      { ...claim, value: typeof claim.value === 'string' ? typed : (JSON.parse(typed) as Json) },
+    ]
+  } catch {
+    throw new Error(`${claim.key}: must be JSON, as ${JSON.stringify(claim.value)} is.`)
+  }
+}
+
+function outcomeOf(result: WriteResult): string {
+  const { outcome, standing, redacted, conflicts } = result
+  if (outcome === 'duplicate') return 'That is already remembered.'
+  return [
+    standing === 'current' ? 'Saved.' : `Saved as ${statusInWords(result)}.`,
+    redacted.length > 0 && `A secret was taken out: ${redacted.join(', ')}.`,
+    conflicts.length > 0 && 'It seems to contradict another memory, and waits in the review queue.',
+  ]
+    .filter(Boolean)
+    .join(' ')
+}

@@ -1,0 +1,52 @@
+import { createHash, randomBytes } from 'node:crypto'
+import type { Credential } from '../../model/credential.ts'
+import { HttpError } from './problem.ts'
+
+/** In minutes. */
+export const LINK_LIFE = 10
+
+/** Signs browsers in as one caller, by one-time codes. All of it ends with the process. */
+export class SignInLinks {
+  readonly #credential: Credential
+  readonly #now: () => number
+  /** By digest, so that the time of a lookup tells nothing of a secret. */
+  readonly #expiries = new Map<string, number>()
+  readonly #sessions = new Set<string>()
+
+  constructor(credential: Credential, now: () => number = Date.now) {
+    this.#credential = credential
+    this.#now = now
+  }
+
+  /** The code is in the fragment, which a browser sends to no server and in no `Referer`. */
+  linkTo(url: string): string {
+    const code = newSecret()
+    this.#expiries.set(digestOf(code), this.#now() + LINK_LIFE * 60_000)
+    return `${url}/#/sign-in?code=${code}`
+  }
+
+  /** Uses a code up, for a bearer token. */
+  redeem(code: string): string {
+    const expiry = this.#expiries.get(digestOf(code)) ?? 0
+    this.#expiries.delete(digestOf(code))
+    if (expiry <= this.#now()) {
+      const remedy = 'For a new one, press Enter in the terminal that printed it.'
+      throw new HttpError(401, 'FORBIDDEN', `This link is used up or has expired. ${remedy}`)
+    }
+    const token = newSecret()
+    this.#sessions.add(digestOf(token))
+    return token
+  }
+
+  credentialOf(token: string): Credential | undefined {
+    return this.#sessions.has(digestOf(token)) ? this.#credential : undefined
+  }
+}
+
+function newSecret(): string {
+  return randomBytes(24).toString('hex')
+}
+
+function digestOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex')
+}
