@@ -81,7 +81,7 @@ const SCREENS = [
 
 const browser = await chromium.launch({
   executablePath: which.sync('chromium'),
-  args: ['--disable-background-networking'],
+  args: ['--disable-gpu', '--disable-background-networking'],
 })
 await withDashboard(browser, SIZES.large, (large) =>
   withDashboard(browser, SIZES.small, async (small) => {
