@@ -24,3 +24,11 @@ export function groupBy<T, Key>(
 export function keyBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T> {
   return new Map(items.map((item) => [keyOf(item), item]))
 }
+
+/** How many of the items have each name. */
+export function countBy<T>(
+  items: Iterable<T>,
+  nameOf: (item: T) => string,
+): Record<string, number> {
+  return Object.fromEntries([...groupBy(items, nameOf)].map(([name, { length }]) => [name, length]))
+}

@@ -1,4 +1,5 @@
 import { customAlphabet } from 'nanoid'
+import * as z from 'zod'
 import { filled, prose } from './validation.ts'
 
 /** Lower case, and without the letters that look like digits, so that ids survive being copied. */
@@ -16,3 +17,6 @@ export const memoryId = filled(prose(128))
 export function isMemoryId(id: string): boolean {
   return /^m[0-9a-hjkmnp-tv-z]{15}$/.test(id)
 }
+
+/** For where no lookup would say that an id is misspelt. */
+export const wellFormedId = z.string().refine(isMemoryId, 'must be the id of a memory')

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { isMemoryId } from './ids.ts'
+import { wellFormedId } from './ids.ts'
 import type { Scalar } from './json.ts'
 import { ORIGINS, type Origin } from './origin.ts'
 import { type LocalScope, scope } from './scope.ts'
@@ -35,7 +35,7 @@ export const form = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('quote'),
     source: z.strictObject({
-      id: z.string().refine(isMemoryId, 'must be the id of a memory'),
+      id: wellFormedId,
       kind: z.enum(KINDS),
       origin: z.enum(ORIGINS),
     }),

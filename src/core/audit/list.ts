@@ -4,7 +4,7 @@ import { eventDetail, parseDetail } from '../../model/audit/event.ts'
 import type { Name } from '../../model/audit/names.ts'
 import { keyBy } from '../../model/collections.ts'
 import { unlessFault } from '../../model/errors.ts'
-import { isMemoryId } from '../../model/ids.ts'
+import { wellFormedId } from '../../model/ids.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
 import { time, toIso } from '../../model/time.ts'
@@ -17,7 +17,7 @@ const input = z.strictObject({
   /** The name of an operation, such as `recall`. */
   action: identifier.optional(),
   /** Only events that name this memory. */
-  memory: z.string().refine(isMemoryId, 'must be the id of a memory').optional(),
+  memory: wellFormedId.optional(),
   /** Only refusals, or only what was allowed. */
   refused: z.boolean().optional(),
   /** At or after. */

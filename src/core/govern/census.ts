@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { chunks, groupBy, keyBy } from '../../model/collections.ts'
+import { chunks, countBy, groupBy, keyBy } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { KINDS } from '../../model/memory.ts'
 import { STANDINGS, type Standing } from '../../model/standing/standing.ts'
@@ -73,8 +73,4 @@ async function standingsOf(
     for (const memory of memories) found.set(memory.seq, assessment.statusOf(memory).standing)
   }
   return found
-}
-
-function countBy<T>(items: readonly T[], nameOf: (item: T) => string): Record<string, number> {
-  return Object.fromEntries([...groupBy(items, nameOf)].map(([name, { length }]) => [name, length]))
 }

@@ -18,10 +18,11 @@ import { present } from '../read/present.ts'
 import { expectChangeable, expectTrusted } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
 import { changeResult, resultFor } from '../revise/outcome.ts'
+import { signed } from '../revise/signed.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import type { WriteResult } from '../write/results.ts'
 import { writing } from '../write/write.ts'
-import { learnFrom, lesson, signed } from './lessons.ts'
+import { learnFrom, lesson } from './lessons.ts'
 import { citationsOf } from './practice.ts'
 
 const sentence = filled(prose(LIMITS.valueBytes))

@@ -13,8 +13,8 @@ import { validate } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { nameOf, versionOf } from '../read/formed.ts'
-import { authorityOf } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
+import { signed } from '../revise/signed.ts'
 import { writing } from '../write/write.ts'
 import { type Attempt, Practice, STAGES } from './practice.ts'
 
@@ -101,8 +101,4 @@ async function propose(
     ...grounds.map((other): NewMark => ({ ...made, type: 'depends_on', other })),
   ])
   return { procedure: { id, stage: 'proposed' } }
-}
-
-export function signed({ caller }: Call, now: Instant): Pick<NewMark, 'actor' | 'origin' | 'at'> {
-  return { actor: caller.actor, origin: authorityOf(caller), at: now }
 }

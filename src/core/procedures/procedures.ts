@@ -18,8 +18,8 @@ import { expectLive, lookUp } from '../read/lookup.ts'
 import { present } from '../read/present.ts'
 import { addMarks } from '../revise/marking.ts'
 import { changeResult, resultFor } from '../revise/outcome.ts'
+import { signed } from '../revise/signed.ts'
 import { practiceOptions } from './episodes.ts'
-import { signed } from './lessons.ts'
 import { type Candidate, Practice, STAGES } from './practice.ts'
 
 const procedure = item.extend({

@@ -16,8 +16,8 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { formedPage, nameOf, versionOf } from '../read/formed.ts'
-import { authorityOf } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
+import { signed } from '../revise/signed.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import { writing } from '../write/write.ts'
 import { clearanceOf } from './deliver.ts'
@@ -114,15 +114,7 @@ export const removePage = operation({
       const { current } = await ownVersions(call, tables, name, now)
       if (!current) throw noPage()
       call.access.expect('write', current)
-      await addMarks(tables, [
-        {
-          type: 'withdraw',
-          memory: current.id,
-          actor: caller.actor,
-          origin: authorityOf(caller),
-          at: now,
-        },
-      ])
+      await addMarks(tables, [{ ...signed(call, now), type: 'withdraw', memory: current.id }])
       call.record({ memories: [current.id], how: 'withdraw' })
       return toDefinition(current, caller.tenant)
     }),

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { commitmentTo } from '../../model/audit/commitment.ts'
-import { keyBy } from '../../model/collections.ts'
+import { countBy, keyBy } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import { indexerFor } from '../../model/index/entry.ts'
 import type { Draft } from '../../model/memory-input.ts'
@@ -127,9 +127,6 @@ function withoutRefusals<T>(steps: readonly (T | AsknownError)[]): T[] {
 }
 
 function countByCode(plan: readonly (Decision | AsknownError)[]): Record<string, number> {
-  const counts: Record<string, number> = {}
-  for (const step of plan) {
-    if (step instanceof AsknownError) counts[step.code] = (counts[step.code] ?? 0) + 1
-  }
-  return counts
+  const refusals = plan.filter((step) => step instanceof AsknownError)
+  return countBy(refusals, ({ code }) => code)
 }

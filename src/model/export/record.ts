@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { anchor } from '../anchors/anchor.ts'
 import { claimInput } from '../facts/claim.ts'
 import { keyRules } from '../facts/definition.ts'
-import { isMemoryId } from '../ids.ts'
+import { wellFormedId } from '../ids.ts'
 import { label } from '../json.ts'
 import { LIMITS } from '../limits.ts'
 import { form } from '../memory.ts'
@@ -15,7 +15,7 @@ import { identifier, listOf } from '../validation.ts'
 
 export const EXPORT_FORMAT = 'asknown-export/1'
 
-const id = z.string().refine(isMemoryId, 'must be the id of a memory')
+const id = wellFormedId
 const localScope = scope.omit({ tenant: true })
 const origin = z.enum(ORIGINS)
 

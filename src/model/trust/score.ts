@@ -57,6 +57,9 @@ export const PARAMETERS = {
 /** Evidence before these has faded to nothing. */
 export const OUTCOMES_THAT_COUNT = 500
 
+/** A writer's record lists only the latest of them. */
+export const OUTCOMES_SHOWN = 20
+
 interface Tally extends Trust {
   at: Instant
   writes: number

@@ -6,7 +6,7 @@ import { LinePath } from '@visx/shape'
 import type { ActorRecord, TrustStatus } from 'asknown'
 import type { ReactNode } from 'react'
 import { DAY, type Instant, parseIso } from '../../../../src/model/time.ts'
-import { PARAMETERS } from '../../../../src/model/trust/score.ts'
+import { OUTCOMES_SHOWN, PARAMETERS } from '../../../../src/model/trust/score.ts'
 import { useViewpoint } from '../../api/address.ts'
 import { Badge, type Tone } from '../../ui/text.tsx'
 
@@ -31,9 +31,6 @@ const HEIGHT = 240
 const MARGIN = { top: 10, right: 16, bottom: 28, left: 34 }
 const SPARK = { width: 120, height: 26 }
 const ROOM_FOR_A_TICK = 110
-
-/** `actors.list` gives no more than these. With fewer, the story is whole. */
-const OUTCOMES_SHOWN = 20
 
 export function TrustBadge({ status }: { status: TrustStatus }): ReactNode {
   return <Badge tone={STATUS_TONES[status]}>{status}</Badge>

@@ -3,15 +3,13 @@ import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { pageFields, pageOf, toPage } from '../../../model/page.ts'
 import { type Instant, momentFields, momentOf, toIso } from '../../../model/time.ts'
-import { OUTCOMES, trustOf } from '../../../model/trust/score.ts'
+import { OUTCOMES, OUTCOMES_SHOWN, trustOf } from '../../../model/trust/score.ts'
 import { rounded, type Writer, writerTrust } from '../../../model/trust/writer.ts'
 import { countUpTo, identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation } from '../../gate/operation.ts'
 import { addOutcomes } from './judgement.ts'
 import { userOverseenBy } from './writers.ts'
-
-const OUTCOMES_SHOWN = 20
 
 const actorRecord = writerTrust.extend({
   /** The evidence as it stands now. The score is `(4 + good) / (5 + good + soft + hard)`. */

@@ -3,7 +3,7 @@ import type { Link } from '../../../model/audit/chain.ts'
 import { parseDetail, storedBy } from '../../../model/audit/event.ts'
 import { keyBy } from '../../../model/collections.ts'
 import { unlessFault } from '../../../model/errors.ts'
-import { isMemoryId } from '../../../model/ids.ts'
+import { wellFormedId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { type Page, pageFields, pageOf, toPage } from '../../../model/page.ts'
 import { type LocalScope, scope } from '../../../model/scope.ts'
@@ -57,7 +57,7 @@ export const exposure = operation({
 })
 
 const readersInput = z.strictObject({
-  id: z.string().refine(isMemoryId, 'must be the id of a memory'),
+  id: wellFormedId,
   ...pageFields,
 })
 export type ReadersOptions = Omit<z.input<typeof readersInput>, 'id'>
