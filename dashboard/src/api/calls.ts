@@ -23,7 +23,10 @@ export interface Pages<T> extends Answer<T[]> {
   isAdding: boolean
 }
 
-export type PageReader<T> = (memory: Handle, cursor: string | undefined) => Promise<Page<T>>
+export type PageReader<T, More = unknown> = (
+  memory: Handle,
+  cursor: string | undefined,
+) => Promise<Page<T> & More>
 
 export function useMemory(): Handle {
   return useSession().handleIn(useViewpoint().scope)
@@ -43,7 +46,11 @@ export function useRead<T>(key: unknown[], read: (memory: Handle) => Promise<T>)
   return { data: error ? undefined : data, error, refetch }
 }
 
-export function usePages<T>(key: unknown[], read: PageReader<T>): Pages<T> {
+/** `first` is the first page whole, for what it says besides its items. */
+export function usePages<T, More>(
+  key: unknown[],
+  read: PageReader<T, More>,
+): Pages<T> & { first: More | undefined } {
   const memory = useMemory()
   const query = useInfiniteQuery({
     queryKey: [useViewpoint().scope, ...key],
@@ -53,6 +60,7 @@ export function usePages<T>(key: unknown[], read: PageReader<T>): Pages<T> {
   })
   return {
     data: query.error ? undefined : query.data?.pages.flatMap(({ items }) => items),
+    first: query.error ? undefined : query.data?.pages[0],
     error: query.error,
     refetch: query.refetch,
     more: query.hasNextPage ? () => query.fetchNextPage() : undefined,

@@ -1,7 +1,7 @@
 import type { PersonReceipt } from 'asknown'
 import { type ReactNode, useState } from 'react'
 import { useParams } from '../../api/address.ts'
-import { usePages, useRead } from '../../api/calls.ts'
+import { usePages } from '../../api/calls.ts'
 import { MemoryRow } from '../../memory/row.tsx'
 import { Field, Typed } from '../../ui/fields.tsx'
 import { downloadJson } from '../../ui/files.tsx'
@@ -64,7 +64,6 @@ interface FindingsProps {
 
 function Findings({ user, names, finish }: FindingsProps): ReactNode {
   const [ids, setIds] = useState<string[]>([])
-  const counts = useRead(['person', user], ({ person }) => person.find(user, { limit: 1 }))
   const mentions = usePages(['mentions', user, names], ({ person }, cursor) =>
     person.find(user, { names, cursor }),
   )
@@ -76,7 +75,7 @@ function Findings({ user, names, finish }: FindingsProps): ReactNode {
         title={`What is kept of ${isolated(user)}`}
         actions={<Answers user={user} ids={ids} finish={finish} />}
       >
-        <Loaded answer={counts}>
+        <Loaded answer={{ ...mentions, data: mentions.first }}>
           {({ own, wrote }) => (
             <Details
               of={{
