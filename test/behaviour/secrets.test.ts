@@ -14,6 +14,29 @@ it.each(SECRETS)(
   },
 )
 
+describe('a text that is JSON', () => {
+  const stored = async (text) => {
+    const memory = (await openStore()).owner()
+    return (await memory.get((await memory.remember(text)).id)).text
+  }
+
+  it('loses the secrets in its strings, also those that escapes hide', async () => {
+    const filled = (fill) =>
+      SECRETS.map(([kind, secret, text]) => text.replace('%', () => fill(kind, secret)))
+    const text = await stored(JSON.stringify(filled((_, secret) => secret)))
+    for (const [at, said] of JSON.parse(text).entries()) {
+      expect(said).toContain('[REDACTED:')
+      expect(said).not.toContain(SECRETS[at][1])
+    }
+  })
+
+  it('stays JSON when a number is the secret, and keeps its layout and other fields', async () => {
+    expect(await stored('{"password":12345678,"id":  90071992547409931,"to":"a\\u0062"}')).toBe(
+      '{"password":"[REDACTED:password]","id":  90071992547409931,"to":"a\\u0062"}',
+    )
+  })
+})
+
 it.each(NOT_SECRETS)('leaves alone: %s', async (text) => {
   const memory = (await openStore()).owner()
   const { id, redacted } = await memory.remember(text)

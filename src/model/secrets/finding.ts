@@ -26,3 +26,26 @@ export function matching(
     }
   }
 }
+
+/** In order, with those that overlap made one, of the first one's kind. */
+export function merged(findings: readonly Finding[]): Finding[] {
+  const apart: Finding[] = []
+  for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
+    const last = apart.at(-1)
+    if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end)
+    else apart.push({ ...finding })
+  }
+  return apart
+}
+
+export function markFor(kind: string): string {
+  return `[REDACTED:${kind}]`
+}
+
+/** The text with a mark in place of each finding. They are in order, and apart. */
+export function withMarks(text: string, findings: readonly Finding[]): string {
+  const marked = findings.map(
+    ({ kind, start }, at) => text.slice(findings[at - 1]?.end ?? 0, start) + markFor(kind),
+  )
+  return marked.join('') + text.slice(findings.at(-1)?.end ?? 0)
+}

@@ -5,7 +5,8 @@ import { blankColours } from '../text/colours.ts'
 import { assignments, kindNamed } from './assignments.ts'
 import { cardNumbers, ibans, isOrderNumber } from './bank-numbers.ts'
 import { credentials } from './credentials.ts'
-import { type Detector, matching } from './finding.ts'
+import { type Detector, markFor, matching, merged, withMarks } from './finding.ts'
+import { isJsonText, redactJsonText, withValuesApart } from './json-text.ts'
 import { isReference } from './look.ts'
 import { compilePattern, type SecretPattern } from './pattern.ts'
 import { vendorTokens } from './vendor-tokens.ts'
@@ -58,17 +59,16 @@ class Pass {
   }
 
   text(text: string, skipped?: Detector): string {
-    const plain = blankColours(text)
-    const findings = this.#detectors.flatMap((detect) =>
-      detect === skipped ? [] : [...detect(plain)],
+    const isJson = isJsonText(text)
+    const plain = isJson ? withValuesApart(text) : blankColours(text)
+    const findings = merged(
+      this.#detectors.flatMap((detect) => (detect === skipped ? [] : [...detect(plain)])),
     )
-    let clean = ''
-    let done = 0
-    for (const { kind, start, end } of findings.sort((a, b) => a.start - b.start)) {
-      if (start >= done) clean += text.slice(done, start) + this.#mark(kind)
-      done = Math.max(done, end)
-    }
-    return (clean + text.slice(done)).toWellFormed()
+    for (const { kind } of findings) this.kinds.add(kind)
+    const clean = isJson
+      ? redactJsonText(text, findings, (inner) => this.text(inner))
+      : withMarks(text, findings)
+    return clean.toWellFormed()
   }
 
   claim({ key, subject, value, when, unless, ...rest }: ClaimDraft): ClaimDraft {
@@ -111,6 +111,6 @@ class Pass {
 
   #mark(kind: string): string {
     this.kinds.add(kind)
-    return `[REDACTED:${kind}]`
+    return markFor(kind)
   }
 }
