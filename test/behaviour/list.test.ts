@@ -21,6 +21,18 @@ it('pages newest first, with no gap or repeat while writes go on', async () => {
   expect(await failure(memory.list({ cursor: 'junk' }), 'INVALID_INPUT')).toMatch(/^cursor: /)
 })
 
+it('keeps to the very scope with exactScope, and to what the role may read there', async () => {
+  const { owner, agent } = await openStore()
+  const alice = { user: 'alice' }
+  await owner().remember('wider')
+  await owner(alice).rememberAll(['here', { text: 'private', private: true }])
+  await owner({ ...alice, project: 'shop' }).remember('narrower')
+  expect(texts(await owner(alice).list({ exactScope: true }))).toEqual(['private', 'here'])
+  expect(texts(await agent(alice).list({ exactScope: true }))).toEqual(['here'])
+  expect(texts(await owner().list({ exactScope: true }))).toEqual(['wider'])
+  expect(texts(await owner({ user: 'bob' }).list({ exactScope: true }))).toEqual([])
+})
+
 it('ends a page of large memories early', async () => {
   const memory = (await openStore()).owner()
   await memory.rememberAll(Array.from({ length: 40 }, (_, n) => `${n} ${'x'.repeat(250_000)}`))

@@ -264,3 +264,16 @@ describe('ranking', () => {
       expect(texts(await memory.recall(`${n}`))).toEqual([`redis redis ${n}`])
   })
 })
+
+it('gives the places of turns that are in the prompt to other memories', async () => {
+  const memory = (await openStore()).owner()
+  const said = Array.from({ length: 30 }, (_, n) => `Kayak, kayak, kayak number ${n}`)
+  await memory.capture(said, { thread: 'now' })
+  await memory.rememberAll([
+    'In a shed behind the house there is, among much else, a kayak',
+    said[0],
+  ])
+  const inPrompt = said.map((text) => ` ${text}\n`)
+  const { items } = await memory.recall('kayak', { limit: 2, inPrompt })
+  expect(items.map(({ kind }) => kind)).toEqual(['note', 'note'])
+})

@@ -13,7 +13,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { assess } from './dossier.ts'
-import { shelvesInReach } from './lookup.ts'
+import { ownShelves, shelvesInReach } from './lookup.ts'
 import { present } from './present.ts'
 
 const input = z.strictObject({
@@ -23,6 +23,8 @@ const input = z.strictObject({
   ids: listOf(memoryId, LIMITS.pageItems).optional(),
   /** Any of these. */
   standings: z.array(z.enum(STANDINGS)).default([]),
+  /** Only those of the handle's very scope: none that is wider or narrower. */
+  exactScope: z.boolean().default(false),
   ...momentFields,
 })
 export type ListOptions = z.input<typeof input>
@@ -36,11 +38,11 @@ export const list = operation({
   permission: 'read',
   input,
   output: pageOf(item),
-  run: ({ limit, cursor, validAt, knownAt, ids, standings, ...filter }, call) =>
+  run: ({ limit, cursor, validAt, knownAt, ids, standings, exactScope, ...filter }, call) =>
     call.readAt(knownAt, async (tables, now) => {
       const moment = momentOf({ validAt, knownAt }, now)
       const request: PageRequest = {
-        shelves: await shelvesInReach(call, tables),
+        shelves: await (exactScope ? ownShelves : shelvesInReach)(call, tables),
         filter,
         ids,
         onlyEventful: standings.length > 0 && !standings.includes('current'),

@@ -56,6 +56,11 @@ export async function shelvesInReach(call: Call, tables: Tables): Promise<number
   return (await shelvesOf(tables, call.clearance)).map(({ id }) => id)
 }
 
+export async function ownShelves(call: Call, { shelves }: Tables): Promise<number[]> {
+  const own = await shelves.of(call.caller.scope)
+  return own.filter((shelf) => call.clearance.sieveFor(shelf)).map(({ id }) => id)
+}
+
 export async function tombstonesInReach(
   { caller, keys }: Call,
   { tombstones }: Tables,

@@ -5,7 +5,7 @@ import { type Caller, expectOverseer } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Reach } from '../../model/scope.ts'
 import { momentFields, momentOf, time } from '../../model/time.ts'
-import { countUpTo, filled, prose } from '../../model/validation.ts'
+import { countUpTo, filled, listOf, prose } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
 import { Aids } from './aids.ts'
 import { aliasesOf } from './aliases.ts'
@@ -37,6 +37,8 @@ const input = z.strictObject({
   /** Give each item its `signals`: what its score is made of. */
   explain: z.boolean().default(false),
   known,
+  /** The texts of the conversation so far. Turns with those texts give their places to others. */
+  inPrompt: listOf(prose(LIMITS.textBytes), LIMITS.pageItems).default([]),
 })
 export type RecallOptions = Omit<z.input<typeof input>, 'query'>
 
@@ -51,11 +53,11 @@ export const recall = operation({
     const aids = new Aids(call, request.query)
     const meaning = await aids.embedQuery()
     const found = await call.readAt(request.knownAt, async (tables, now) => {
-      const { limit, context } = request
+      const { limit, context, inPrompt } = request
       const query = await readQuery(request.query, request.askedAt ?? now)
       const clearance = call.access.clearance({ reach })
       const moment = momentOf(request, now)
-      const wanted = { query, clearance, moment, filter: request, limit, context }
+      const wanted = { query, clearance, moment, filter: request, limit, context, inPrompt }
 
       const corpora = await loadCorpora(tables, wanted)
       const aliases = await aliasesOf(tables, corpora.memories, query.terms)

@@ -23,6 +23,7 @@ export interface Bounds {
 export interface Search extends Bounds {
   query: Query
   limit: number
+  inPrompt?: readonly string[]
 }
 
 export interface Hit extends Examined, Scored {
@@ -42,18 +43,19 @@ export async function search(
   tables: Tables,
   sieve: Sieve,
   ranking: Ranking,
-  { query, limit }: Search,
+  { query, limit, inPrompt = [] }: Search,
 ): Promise<Hit[]> {
   const wanted = limit + SPARE_HITS
   const repeats = new Repeats(query.terms)
+  const said = new Set(inPrompt.map((text) => text.trim()))
   const hits = new Map<string, Hit>()
   let [fresh, repeated] = [0, 0]
   for await (const hit of deliverable(tables, sieve, ranking, wanted)) {
-    if (hits.has(hit.memory.id)) continue
+    const { id, kind, text } = hit.memory
+    if (hits.has(id) || (kind === 'turn' && said.has(text.trim()))) continue
     // Of two that contest each other, or of a stale one and its successor, both are news.
     const repeat = hit.status.standing === 'current' ? repeats.check(hit.memory) : undefined
-    if (repeat !== 'same')
-      hits.set(hit.memory.id, repeat ? withFactor(hit, 'repeat', WEIGHTS.repeat) : hit)
+    if (repeat !== 'same') hits.set(id, repeat ? withFactor(hit, 'repeat', WEIGHTS.repeat) : hit)
     if (repeat) repeated++
     else fresh++
     if (hits.size >= wanted && (fresh >= limit || repeated >= MOST_REPEATS)) break
