@@ -13,7 +13,7 @@ describe('retention', () => {
   it('applies several rules at once, the strongest first, just as its dry run shows', async () => {
     const { alice, on } = await calendarStore()
     const [chat, old, other] = await alice.rememberAll(tagged('chat', 'old', 'other'))
-    await on('10-09').rememberAll([
+    const [derived] = await on('10-09').rememberAll([
       { text: 'note derived', cites: [chat.id] },
       { text: 'note new', tags: ['chat'] },
     ])
@@ -31,7 +31,7 @@ describe('retention', () => {
         { name: 'shelve', framework: 'HIPAA', due: 1, ids: [old.id] },
         { name: 'look', due: 1, ids: [other.id] },
       ],
-      ...{ erased: 2, derived: 1, archived: 1, notified: 1 },
+      ...{ erased: 2, derived: 1, derivedIds: [derived.id], archived: 1, notified: 1 },
     }
     expect(await on('10-11').retention.run({ dryRun: true })).toMatchObject(effect)
     expect((await alice.recall('note')).items).toHaveLength(5)

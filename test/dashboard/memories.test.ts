@@ -185,3 +185,32 @@ describe('stored text', () => {
     ])
   })
 })
+
+describe('slips', () => {
+  it("tells an agent that its retraction of the user's word only asks", async () => {
+    const { owner, go, press, submit, says } = await openDashboard({
+      empty: true,
+      as: { role: 'agent' },
+    })
+    await go(`/memories/${(await owner().remember('Lunch is at noon')).id}`)
+    await press('Retract')
+    await submit('Retract')
+    await says('It still stands. An owner is asked')
+  })
+
+  it('refuses a correction that changes nothing, and asks before Escape drops a draft', async () => {
+    const { page, agent, go, press, submit, shows, dialog } = await openDashboard({ empty: true })
+    const claims = [{ key: 'lunch', value: 12 }]
+    const { id } = await agent().remember({ text: 'Lunch is\r\nat noon', tags: ['food'], claims })
+    await go(`/memories/${id}`)
+    await press('Correct')
+    await submit('Correct')
+    await shows('Nothing is changed', dialog)
+    expect((await agent().get(id)).standing).toBe('current')
+
+    await dialog.getByLabel(/^Text/).fill('Lunch is at one')
+    const asked = page.waitForEvent('dialog').then((question) => question.dismiss())
+    await Promise.all([asked, page.keyboard.press('Escape')])
+    expect(await dialog.getByLabel(/^Text/).inputValue()).toBe('Lunch is at one')
+  })
+})

@@ -32,10 +32,11 @@ export async function seriousFindings(page) {
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)
 }
 
-export async function downloadedBy(page, button) {
+export async function downloadedBy(within, button) {
+  const page = within.page?.() ?? within
   const [download] = await Promise.all([
     page.waitForEvent('download'),
-    page.getByRole('button', { name: button, exact: true }).click(),
+    within.getByRole('button', { name: button, exact: true }).click(),
   ])
   return readFileSync(await download.path(), 'utf8')
 }

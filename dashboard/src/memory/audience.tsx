@@ -20,7 +20,7 @@ export function Audience({ pages }: { pages: Pages<Exposure> }): ReactNode {
                 <Name>{actor ?? 'Erased'}</Name> <span className="muted">{role}</span>
               </>
             ),
-            From: ({ scope }) => (scope ? scopeInWords(scope, 'everything') : 'Erased'),
+            From: ({ scope }) => (scope ? scopeInWords(scope, 'no scope') : 'Erased'),
             Shown: ({ times }) => counted(times, 'time'),
             Last: ({ last }) => <When at={last} exact />,
           }}

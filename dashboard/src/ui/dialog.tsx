@@ -1,6 +1,6 @@
 import type { Handle } from 'asknown'
 import { X } from 'lucide-react'
-import { type ReactNode, useId, useState } from 'react'
+import { type ReactNode, type SyntheticEvent, useId, useState } from 'react'
 import { useChange } from '../api/calls.ts'
 import { useAnnounce } from './announce.tsx'
 import { Typed } from './fields.tsx'
@@ -45,11 +45,18 @@ function showWhileMounted(dialog: HTMLDialogElement): () => void {
   return () => dialog.close()
 }
 
+/** Escape is easily pressed by mistake. */
+function keepDraft(event: SyntheticEvent<HTMLDialogElement>): void {
+  const areas = [...event.currentTarget.querySelectorAll('textarea')]
+  const hasDraft = areas.some(({ value, defaultValue }) => value !== defaultValue)
+  if (hasDraft && !window.confirm('Discard what you have typed?')) event.preventDefault()
+}
+
 export function Dialog(props: DialogProps): ReactNode {
   const { title, verb, close, onSubmit, isDangerous, isBlocked, children } = props
   const heading = useId()
   return (
-    <dialog ref={showWhileMounted} aria-labelledby={heading} onClose={close}>
+    <dialog ref={showWhileMounted} aria-labelledby={heading} onCancel={keepDraft} onClose={close}>
       <form
         onSubmit={(event) => {
           event.preventDefault()

@@ -1,5 +1,6 @@
 import { CircleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { isRefusal } from '../../../src/model/errors.ts'
 import type { Answer, Pages } from '../api/calls.ts'
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
@@ -17,7 +18,7 @@ export function Problem({ error, retry }: { error: Error | null; retry?: () => v
     <div className="notice bad" role="alert">
       <CircleAlert />
       <p>{error.message}</p>
-      {retry && (
+      {retry && !isRefusal(error) && (
         <button type="button" onClick={() => retry()}>
           Try again
         </button>

@@ -15,6 +15,7 @@ export const relative = item.pick({
   reason: true,
   actor: true,
   origin: true,
+  scope: true,
   observedAt: true,
 })
 export type Relative = z.output<typeof relative>

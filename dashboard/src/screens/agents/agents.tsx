@@ -37,7 +37,8 @@ export function Agents(): ReactNode {
                 Status: ({ status }) => <TrustBadge status={status} />,
                 Trust: ({ score }) => <span className="number">{score.toFixed(2)}</span>,
                 'Over time': (writer) => <Sparkline of={writer} />,
-                Writes: ({ writes }) => writes.toLocaleString('en'),
+                [knownAt ? 'Writes until today' : 'Writes']: ({ writes }) =>
+                  writes.toLocaleString('en'),
                 'First seen': ({ firstSeen }) => <When at={firstSeen} />,
               }}
             />

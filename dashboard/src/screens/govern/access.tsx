@@ -55,8 +55,14 @@ function AddDialog({ close }: Closable): ReactNode {
           roles: typed.list<Role>('roles'),
           purposes: typed.list('purposes'),
         }
+        const coverage = coverageOf(typed)
+        const limits = [who, coverage.scope, coverage.memories].flatMap(Object.values)
+        if (typed.raw('effect') === 'deny' && !limits.some(Boolean))
+          throw new Error(
+            'This would shut everyone out of everything, you too. Say for whom, or which memories.',
+          )
         await policy.add(await newName(typed, policy.list), {
-          ...coverageOf(typed),
+          ...coverage,
           effect: typed.raw('effect') as AccessOptions['effect'],
           actions: typed.list<Action>('actions') ?? [],
           who: Object.values(who).some(Boolean) ? who : undefined,

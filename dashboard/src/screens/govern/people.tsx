@@ -16,6 +16,8 @@ export function People(): ReactNode {
   const [receipt, setReceipt] = useState<PersonReceipt>()
   const finish = (signed: PersonReceipt): void => {
     setReceipt(signed)
+    // The store keeps no copy, so a reload would lose it.
+    saveReceipt(signed)
     setParams({ person: undefined, names: undefined }, { replace: true })
   }
   return (
@@ -24,7 +26,7 @@ export function People(): ReactNode {
       about="Answer a person's request: find what is kept of them, then export, restrict or erase it."
     >
       <form
-        key={`${person} ${names}`}
+        key={`form ${person} ${names}`}
         className="card filters"
         onSubmit={(event) => {
           event.preventDefault()
@@ -45,7 +47,7 @@ export function People(): ReactNode {
       </form>
       {person && (
         <Findings
-          key={`${person} ${names}`}
+          key={`findings ${person} ${names}`}
           user={person}
           names={names?.split(',')}
           finish={finish}
@@ -73,14 +75,23 @@ function Findings({ user, names, finish }: FindingsProps): ReactNode {
     <>
       <Card
         title={`What is kept of ${isolated(user)}`}
-        actions={<Answers user={user} ids={ids} finish={finish} />}
+        actions={
+          <Answers
+            user={user}
+            ids={ids}
+            finish={finish}
+            isRestricted={mentions.first?.restricted === true}
+          />
+        }
       >
         <Loaded answer={{ ...mentions, data: mentions.first }}>
-          {({ own, wrote }) => (
+          {({ own, wrote, confirmed, restricted }) => (
             <Details
               of={{
+                Status: restricted && 'Restricted',
                 'Their own': memories(own),
                 'Written by them': memories(wrote),
+                'Mentions confirmed earlier': confirmed > 0 && memories(confirmed),
                 'Ticked below': memories(ids.length),
               }}
             />
@@ -113,21 +124,21 @@ function Findings({ user, names, finish }: FindingsProps): ReactNode {
   )
 }
 
+function saveReceipt(receipt: PersonReceipt): void {
+  downloadJson(`receipt-${receipt.id}.json`, receipt)
+}
+
 function Receipt({ of }: { of: PersonReceipt }): ReactNode {
   const isErasure = of.action === 'erase'
   const save = (
-    <button
-      type="button"
-      className="primary"
-      onClick={() => downloadJson(`receipt-${of.id}.json`, of)}
-    >
-      Download the receipt
+    <button type="button" className="primary" onClick={() => saveReceipt(of)}>
+      Download it again
     </button>
   )
   return (
     <Card
       title="Receipt"
-      about="Download it before you leave this screen. It is signed, and holds no memory text."
+      about="It is in your downloads, and the store keeps no copy. It is signed, and holds no memory text."
       actions={save}
     >
       <Details

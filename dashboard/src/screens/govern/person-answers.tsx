@@ -21,7 +21,10 @@ const DEEDS = {
 }
 
 /** The ways to answer a person's request. */
-export function Answers(request: Request): ReactNode {
+export function Answers({
+  isRestricted,
+  ...request
+}: Request & { isRestricted: boolean }): ReactNode {
   if (!useMayChange('govern')) return undefined
   return (
     <>
@@ -29,10 +32,12 @@ export function Answers(request: Request): ReactNode {
       <Opener label="Restrict">
         {(close) => <DeedDialog deed="restrict" close={close} {...request} />}
       </Opener>
-      <Action
-        label="Lift restriction"
-        run={({ person }) => person.unrestrict(request.user).then(() => 'Restriction lifted.')}
-      />
+      {isRestricted && (
+        <Action
+          label="Lift restriction"
+          run={({ person }) => person.unrestrict(request.user).then(() => 'Restriction lifted.')}
+        />
+      )}
       <Opener label="Erase" className="risky">
         {(close) => <DeedDialog deed="erase" close={close} {...request} />}
       </Opener>
@@ -82,6 +87,8 @@ function DeedDialog({
           <p>
             {memories(count)} {fate}.{derived > 0 && ` Of those, ${derived} only cite theirs.`}
             {kept > 0 && ` ${memories(kept)} must stay, because of ${keptBy.join(', ')}.`}
+            {deed === 'erase' &&
+              ' Their tokens, and the rules and key definitions of their scope, go too.'}
           </p>
         )}
       </Loaded>

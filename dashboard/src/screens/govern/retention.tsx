@@ -99,10 +99,7 @@ function RunDialog({ close }: Closable): ReactNode {
       <Loaded answer={preview}>
         {(report) => (
           <>
-            <p>
-              Nothing has changed yet. Applying gives: {totalsOf(report)}.
-              {report.derived > 0 && ` Of the erased, ${report.derived} go for citing another.`}
-            </p>
+            <p>Nothing has changed yet. Applying gives: {totalsOf(report)}.</p>
             {report.rules.map(({ name, action, due, kept, ids }) => (
               <section key={name}>
                 <h3>
@@ -112,6 +109,12 @@ function RunDialog({ close }: Closable): ReactNode {
                 <MemoriesById ids={ids} count={due} />
               </section>
             ))}
+            {report.derived > 0 && (
+              <section>
+                <h3>For citing one of those: {memories(report.derived)} to erase</h3>
+                <MemoriesById ids={report.derivedIds} count={report.derived} />
+              </section>
+            )}
           </>
         )}
       </Loaded>

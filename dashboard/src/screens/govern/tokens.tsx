@@ -15,7 +15,8 @@ import { Register } from './register.tsx'
 const FIELDS = ['user', 'project'] as const
 
 export function Tokens(): ReactNode {
-  const { tokens } = useSession().handleIn({})
+  const { identity, handleIn } = useSession()
+  const { tokens } = handleIn({})
   const [secret, setSecret] = useState<string>()
   return (
     <Register<TokenRecord>
@@ -42,6 +43,8 @@ export function Tokens(): ReactNode {
           run={() => tokens.revoke(id).then(() => 'Token revoked.')}
         >
           No server takes it from then on. This cannot be undone.
+          {actor === identity.actor &&
+            ' It is one of your own, and may be the one that signed you in.'}
         </AskedAction>
       )}
     >

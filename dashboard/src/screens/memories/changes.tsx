@@ -64,17 +64,21 @@ export function Changes({ of }: { of: Provenance }): ReactNode {
 }
 
 function RetractDialog({ of, close }: Props): ReactNode {
+  const isOwner = useSession().identity.role === 'owner'
   return (
     <ChangeDialog
       title="Retract this memory"
       verb="Retract"
       close={close}
       change={async (memory, typed) => {
-        const { queued } = await memory.retract(of.id, { mode: typed.text('mode') })
-        return queued ? ASKED : 'Retracted.'
+        const { standing } = await memory.retract(of.id, { mode: typed.text('mode') })
+        return standing === 'retracted' ? 'Retracted.' : `It still stands. ${ASKED}`
       }}
     >
-      <p className="muted">No agent is given it any more. It stays in the history.</p>
+      <p className="muted">
+        No agent is given it any more. It stays in the history.
+        {!isOwner && " If it is a stronger word than yours, that takes an owner's consent."}
+      </p>
       <Choice
         type="radio"
         name="mode"

@@ -103,6 +103,7 @@ function Listing({ options }: { options: ListOptions }): ReactNode {
       <Empty title="Nothing is remembered here yet">
         Connect an agent with <code>asknown connect</code>, bring old notes in with{' '}
         <code>asknown import</code>, or look around a made-up store with <code>asknown demo</code>.
+        What an access rule or a restriction withholds is not listed.
       </Empty>
     )
   return (

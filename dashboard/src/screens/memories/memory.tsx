@@ -93,7 +93,9 @@ function Source({ of }: { of: Provenance }): ReactNode {
           Speaker: named(of.speaker),
           Thread: named(of.thread),
           Source: named(of.ref),
-          'Seen by': scopeInWords(of.scope),
+          'Seen by': of.private
+            ? `owners only, of ${scopeInWords(of.scope, 'any scope')}`
+            : scopeInWords(of.scope),
           Said: <When at={of.observedAt} exact />,
           Learned: <When at={of.recordedAt} exact />,
           'True from': <When at={of.validFrom} exact />,

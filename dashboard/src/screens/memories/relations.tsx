@@ -43,7 +43,7 @@ export function Relations({ of }: { of: Relative }): ReactNode {
                 {...laidOut(of, related)}
                 nodeTypes={NODE_TYPES}
                 fitView
-                fitViewOptions={{ maxZoom: 1, padding: '20px' }}
+                fitViewOptions={{ minZoom: 0.7, maxZoom: 1, padding: '20px' }}
                 minZoom={0.2}
                 nodesDraggable={false}
                 nodesConnectable={false}

@@ -19,7 +19,8 @@ export function AddDialog({ close }: Closable): ReactNode {
       close={close}
       change={async (memory, typed) => {
         const [key, value] = [typed.text('key'), typed.text('value')]
-        const claims = key || value ? [{ key: key ?? '', value }] : []
+        if (!key !== !value) throw new Error('A fact needs both a key and a value.')
+        const claims = key ? [{ key, value }] : []
         const more = { private: typed.has('private'), validFrom: typed.text('validFrom'), claims }
         return outcomeOf(await memory.remember({ ...contentOf(typed), ...more }))
       }}
@@ -34,7 +35,7 @@ export function AddDialog({ close }: Closable): ReactNode {
         </div>
       </details>
       {identity.role === 'owner' && (
-        <Choice label="Private" name="private" hint="No agent can read it." />
+        <Choice label="Private" name="private" hint="Then only owners see it, and no agent." />
       )}
     </ChangeDialog>
   )
@@ -51,14 +52,17 @@ export function CorrectDialog({ of, close }: Closable & { of: Provenance }): Rea
       change={async (memory, typed) => {
         const claims = of.claims.flatMap((claim, at) => revised(claim, typed.text(`claim-${at}`)))
         const cites = typed.has('cites') ? of.cites.map(({ id }) => id) : []
-        const result = await memory.correct(of.id, { ...contentOf(typed), claims, cites })
+        const correction = { ...contentOf(typed), claims, cites }
+        if (isSame(correction, of))
+          throw new Error('Nothing is changed, so there is nothing to correct.')
+        const result = await memory.correct(of.id, correction)
         navigate(address(`/memories/${result.id}`))
         return outcomeOf(result)
       }}
     >
       <ContentFields
         of={of}
-        hint="It is saved as your word. The old text is kept, as never true."
+        hint="It is saved as your word. The old one is kept as never true, and an agent that wrote it loses trust."
       />
       {of.claims.map(
         (claim, at) =>
@@ -105,6 +109,15 @@ function ContentFields({ of, hint }: { of?: Item; hint: string }): ReactNode {
 
 function contentOf(typed: Typed): { text: string; kind: Kind | undefined; tags: string[] } {
   return { text: typed.raw('text'), kind: typed.text<Kind>('kind'), tags: typed.list('tags') ?? [] }
+}
+
+function isSame(
+  typed: ReturnType<typeof contentOf> & { claims: ClaimInput[]; cites: string[] },
+  of: Provenance,
+): boolean {
+  const gist = ({ text, kind, tags, claims, cites }: typeof typed | Provenance): string =>
+    JSON.stringify([text.replaceAll('\r\n', '\n').trim(), kind, tags, claims, cites.length])
+  return gist(typed) === gist(of)
 }
 
 /** A value that was no text is read as JSON again. */

@@ -3,7 +3,6 @@ import { unique } from '../../../model/collections.ts'
 import { reachOf } from '../../../model/identity.ts'
 import { label, wordsIn } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { item } from '../../../model/memory.ts'
 import { pageFields, toPage } from '../../../model/page.ts'
 import { isWholeTenant } from '../../../model/scope.ts'
 import { Analyser } from '../../../model/text/analysis.ts'
@@ -17,7 +16,8 @@ import { operation } from '../../gate/operation.ts'
 import { present } from '../../read/present.ts'
 import { relative } from '../../read/relatives.ts'
 import { storedPages, type WholeMemory } from '../../read/scan.ts'
-import { memoriesOf, request, scopeOf } from './request.ts'
+import { withinScope } from '../erasure/scope.ts'
+import { memoriesOf, request, restrictionsOf, scopeOf } from './request.ts'
 
 const TOKENS_SHOWN = 100
 
@@ -29,7 +29,6 @@ const input = request.pick({ user: true }).extend({
 export type PersonFindOptions = Omit<z.input<typeof input>, 'user'>
 
 const mention = relative.extend({
-  scope: item.shape.scope,
   /** Which of the names it has, in its text or in another of its fields. */
   names: z.array(z.string()),
 })
@@ -39,6 +38,9 @@ const findings = z.object({
   /** How many memories are in their scope, and how many they wrote into wider ones. */
   own: z.number(),
   wrote: z.number(),
+  /** Whether a restriction is in force, and how many more memories were confirmed for it. */
+  restricted: z.boolean(),
+  confirmed: z.number(),
   /** A page of the other memories that mention them, newest first, each with a passage. */
   items: z.array(mention),
   cursor: z.string().optional(),
@@ -66,7 +68,12 @@ export const findPerson = operation({
       )
       call.record({ memories: items.map(({ id }) => id) })
       const next = found.length > limit ? page.at(-1)?.memory.seq : undefined
-      return { own, wrote: theirs.length - own, ...toPage(items, next) }
+      const restricted = restrictionsOf(call, user).length > 0
+      const written = restricted
+        ? (await withinScope(tables, scopeOf(call, user))).length
+        : theirs.length
+      const counts = { own, wrote: written - own, confirmed: theirs.length - written }
+      return { ...counts, restricted, ...toPage(items, next) }
     }),
 })
 

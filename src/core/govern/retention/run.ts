@@ -41,6 +41,8 @@ export const retentionReport = z.object({
   /** `derived` ones included. */
   erased: z.number(),
   derived: z.number(),
+  /** The first 100 of those. */
+  derivedIds: z.array(z.string()),
   archived: z.number(),
   notified: z.number(),
   /** What stood in the way of an erasure. */
@@ -156,6 +158,7 @@ async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant)
 
 function toReport(call: Call, planned: Plan, now: Instant, dryRun: boolean): RetentionReport {
   const { memories, derived, keptBy } = planned.clearing
+  const due = new Set(dueFor(planned, 'erase'))
   return {
     id: call.id,
     at: toIso(now),
@@ -169,6 +172,7 @@ function toReport(call: Call, planned: Plan, now: Instant, dryRun: boolean): Ret
     })),
     erased: memories.length,
     derived,
+    derivedIds: memories.flatMap(({ id }) => (due.has(id) ? [] : id)).slice(0, LIMITS.relatives),
     archived: dueFor(planned, 'archive').length,
     notified: dueFor(planned, 'notify').length,
     keptBy,

@@ -90,13 +90,14 @@ export function addPerson(program: Command): void {
     .action(verify)
 }
 
-function describeFindings({ own, wrote, ...page }: PersonFindings): string {
+function describeFindings({ own, wrote, restricted, confirmed, ...page }: PersonFindings): string {
   const mention = (item: Mention): string =>
     `${describeItem(item)}\n  Mentions: ${item.names.map(inline).join(', ')}`
   const next = 'Give the ids of those that are about them to export, erase or restrict.'
   const all = (items: Mention[]): string => [...items.map(mention), next].join('\n\n')
   return [
     `In their scope: ${memories(own)}. Written from there into wider ones: ${wrote}.`,
+    ...(restricted ? [`They are restricted. Mentions confirmed for that: ${confirmed}.`] : []),
     describePage(page, 'No other memory mentions them.', all),
   ].join('\n\n')
 }
