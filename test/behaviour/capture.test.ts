@@ -267,3 +267,11 @@ describe('sending a conversation again', () => {
     expect(await memory.list()).toEqual(before)
   })
 })
+
+it('takes a later part that begins as the thread does for what it is', async () => {
+  const memory = (await openStore()).owner()
+  const said = ['Hello', 'One', 'Yes', 'Hello', 'Two', 'Three']
+  await memory.capture(said, { thread: 'chat' })
+  const later = [...said.slice(3), 'Yes']
+  expect(await memory.capture(later, { thread: 'chat' })).toMatchObject({ known: 3, stored: 1 })
+})

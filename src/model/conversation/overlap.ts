@@ -21,11 +21,11 @@ export function knownAmong(sent: readonly string[], stored: readonly string[]): 
 function startOfOverlap(sent: readonly string[], stored: readonly string[]): number {
   const [present, given] = [new Set(stored), new Set(sent)]
   const opensAlike = sent.find((turn) => present.has(turn)) === stored[0]
-  if (opensAlike || stored.every((turn) => given.has(turn))) return 0
+  if (stored.every((turn) => given.has(turn))) return 0
   const pairAt = (turns: readonly string[], at: number): string => `${turns[at]}\n${turns[at + 1]}`
   const pairs = new Set(stored.slice(1).map((_, at) => pairAt(stored, at)))
   const from = sent.findIndex((_, at) => pairs.has(pairAt(sent, at)))
-  if (from < 0) return stored.length - Number(sent[0] === stored.at(-1))
+  if (from < 0) return opensAlike ? 0 : stored.length - Number(sent[0] === stored.at(-1))
 
   let best = { at: 0, length: 0 }
   for (let at = 0; at + best.length < stored.length; at++) {
@@ -35,5 +35,7 @@ function startOfOverlap(sent: readonly string[], stored: readonly string[]): num
     if (from + length === sent.length) break
   }
   // The turns before that pair may be there too, with one between that was erased or edited.
-  return Math.max(0, best.at - from)
+  const start = Math.max(0, best.at - from)
+  // A later part may begin with the same "hello" as the thread does.
+  return opensAlike && stored[start] !== sent[0] ? 0 : start
 }
