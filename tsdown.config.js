@@ -1,6 +1,8 @@
 import license from 'rollup-plugin-license'
 import { defineConfig } from 'tsdown'
 
+const ADAPTERS = ['adk', 'ai-sdk', 'anthropic', 'langgraph', 'llamaindex', 'openai-agents']
+
 const shared = { target: 'node20.19', fixedExtension: false }
 const commandLine = {
   ...shared,
@@ -13,7 +15,7 @@ export default defineConfig([
   // The library imports its dependencies, so that an application can share and update them.
   {
     ...shared,
-    entry: ['index', 'server', 'client', 'outbox'].map((name) => `src/${name}.ts`),
+    entry: ['index', 'server', 'client', 'outbox', ...ADAPTERS].map((name) => `src/${name}.ts`),
     dts: true,
   },
 

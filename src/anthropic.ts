@@ -1,0 +1,5 @@
+export {
+  type HandlerOptions,
+  memoryHandlers,
+} from './integrations/frameworks/anthropic/handlers.ts'
+export type { AdapterOptions, MemorySource, Step } from './integrations/frameworks/link.ts'

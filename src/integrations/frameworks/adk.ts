@@ -1,0 +1,53 @@
+import type {
+  BaseMemoryService,
+  Context,
+  SearchMemoryRequest,
+  SearchMemoryResponse,
+  Session,
+} from '@google/adk'
+import type { Handle } from '../../core/handle.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { Chat, type ChatOptions } from './chat.ts'
+
+export interface AdkUser {
+  appName: string
+  userId: string
+}
+
+/**
+ * A memory service for ADK. That promises to keep users apart, so it takes a function, and no single handle.
+ *
+ * @example
+ * new Runner({ ...rest, memoryService: new AsknownMemoryService(({ userId }) => memoryOf(userId)) })
+ */
+export class AsknownMemoryService implements BaseMemoryService {
+  readonly #chat: Chat<AdkUser>
+
+  constructor(memoryOf: (user: AdkUser) => Handle | Promise<Handle>, options?: ChatOptions) {
+    if (typeof memoryOf !== 'function') {
+      const remedy = 'With one handle, every user would have the memories of all.'
+      throw new AsknownError('INVALID_INPUT', `memory: must be a function of the user. ${remedy}`)
+    }
+    this.#chat = new Chat(memoryOf, options)
+  }
+
+  /** It may be called after every run: only new turns are saved. */
+  async addSessionToMemory({ appName, userId, id, events }: Session): Promise<void> {
+    const messages = events.flatMap(({ content, partial, author, id, timestamp }) => {
+      if (!content?.parts || partial) return []
+      return { role: author === 'user' ? 'user' : 'model', parts: content.parts, id, timestamp }
+    })
+    await this.#chat.captureAll({ appName, userId }, messages, id)
+  }
+
+  /** An `afterAgentCallback`, since ADK adds no session to memory by itself. */
+  readonly captureSession = async ({ invocationContext }: Context): Promise<undefined> => {
+    await this.addSessionToMemory(invocationContext.session)
+  }
+
+  /** The bundle is one entry, so that its frame stays whole. */
+  async searchMemory({ query, ...user }: SearchMemoryRequest): Promise<SearchMemoryResponse> {
+    const text = await this.#chat.recall(user, [query])
+    return { memories: text === '' ? [] : [{ content: { parts: [{ text }] } }] }
+  }
+}

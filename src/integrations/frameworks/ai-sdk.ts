@@ -1,0 +1,113 @@
+import type { LanguageModelMiddleware, Tool } from 'ai'
+import * as z from 'zod'
+import { Chat, type ChatOptions } from './chat.ts'
+import type { MemorySource } from './link.ts'
+import { type MemoryTool, memoryToolsFor, type ToolOptions } from './tools.ts'
+
+type Call = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>[0]
+type Params = Call['params']
+
+/**
+ * Middleware that recalls before each call of the model and captures after it. A function in place
+ * of a handle is given the call's `providerOptions.asknown`, whose `thread` names the conversation.
+ *
+ * @example
+ * wrapLanguageModel({ model, middleware: memoryMiddleware(({ user }) => memoryOf(user)) })
+ */
+export function memoryMiddleware<Context = Record<string, string>>(
+  memory: MemorySource<Context>,
+  options?: ChatOptions,
+): LanguageModelMiddleware {
+  const chat = new Chat(memory, options)
+
+  async function prepare({ prompt, providerOptions = {}, ...rest }: Params) {
+    // A gateway would be sent the options of every provider, and these name the user.
+    const { asknown: context = {}, ...others } = providerOptions
+    const recalled = await chat.recall(context as Context, prompt)
+    return {
+      params: { ...rest, providerOptions: others, prompt: withSystemText(prompt, recalled) },
+      capture: (content: object[]) =>
+        chat.capture(
+          context as Context,
+          [...prompt, { role: 'assistant', content }],
+          context.thread,
+        ),
+    }
+  }
+
+  return {
+    specificationVersion: 'v4',
+    async wrapGenerate({ model, params: given }) {
+      const { params, capture } = await prepare(given)
+      const result = await model.doGenerate(params)
+      await capture(joined(result.content))
+      return result
+    },
+    async wrapStream({ model, params: given }) {
+      const { params, capture } = await prepare(given)
+      const { stream, ...rest } = await model.doStream(params)
+      const parts: Part[] = []
+      const tap: typeof stream = stream.pipeThrough(
+        new TransformStream({
+          transform(part, controller) {
+            parts.push(part)
+            controller.enqueue(part)
+          },
+          // A reply that broke off is not what the assistant said.
+          flush: () => capture(parts.some(({ type }) => type === 'error') ? [] : joined(parts)),
+        }),
+      )
+      return { ...rest, stream: tap }
+    },
+  }
+}
+
+/** Some providers take system messages only at the start. */
+function withSystemText(prompt: Params['prompt'], content: string): Params['prompt'] {
+  if (content === '') return prompt
+  const at = prompt.findIndex(({ role }) => role !== 'system')
+  return prompt.toSpliced(at, 0, { role: 'system', content })
+}
+
+interface Part {
+  type: string
+  id?: string
+  text?: string
+  delta?: string
+}
+
+/** The content of a reply as the next prompt will have it, with each streamed text in one piece. */
+function joined(parts: readonly Part[]): Part[] {
+  const content = new Map<unknown, Part>()
+  for (const part of parts) {
+    const { type, id, delta } = part
+    if (type === 'text' || type === 'tool-result') content.set(part, part)
+    if (type === 'text-delta')
+      content.set(id, { type: 'text', text: (content.get(id)?.text ?? '') + delta })
+  }
+  return [...content.values()]
+}
+
+export type AiTools<Context extends Record<string, unknown>> = {
+  recall: Tool<{ query: string }, string, Context>
+  remember: Tool<{ text: string }, string, Context>
+}
+
+/**
+ * The tools `recall` and `remember`. A function in place of a handle is given the tool's entry in
+ * `toolsContext`.
+ */
+export function memoryTools<Context extends Record<string, unknown> = Record<string, string>>(
+  memory: MemorySource<Context>,
+  options?: ToolOptions,
+): AiTools<Context> {
+  const { recall, remember } = memoryToolsFor(memory, options)
+  const toTool = <Input>({ description, input, run }: MemoryTool<Input, Context>) =>
+    ({
+      description,
+      inputSchema: input,
+      contextSchema: z.custom<Context>(),
+      execute: (given: Input, { context }: { context: Context }) => run(given, context),
+    }) as Tool<Input, string, Context>
+  return { recall: toTool(recall), remember: toTool(remember) }
+}

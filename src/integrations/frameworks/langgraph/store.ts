@@ -1,0 +1,136 @@
+import {
+  BaseStore,
+  InMemoryStore,
+  type ListNamespacesOperation,
+  type Operation,
+  type OperationResults,
+  type PutOperation,
+  type SearchOperation,
+  type Item as StoreItem,
+} from '@langchain/langgraph'
+import * as z from 'zod'
+import { keyBy } from '../../../model/collections.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import type { Item } from '../../../model/memory.ts'
+import { toQuery } from '../chat.ts'
+import { type AdapterOptions, Link, type MemorySource, type Step } from '../link.ts'
+import { createdOf, Records } from '../records.ts'
+import { type Removal, type RemovalOptions, removalIn } from '../removal.ts'
+
+export interface StoreOptions extends AdapterOptions, RemovalOptions {}
+
+const entry = z.object({
+  namespace: z.array(z.string()),
+  key: z.string(),
+  value: z.custom<StoreItem['value']>(),
+})
+
+interface Found extends StoreItem {
+  score?: number | undefined
+}
+
+/**
+ * A LangGraph store. A function in place of a handle is given the namespace of each operation, or
+ * as much of its start as is known.
+ *
+ * @example
+ * graph.compile({ store: new AsknownStore(([user]) => memoryOf(user)) })
+ */
+export class AsknownStore extends BaseStore {
+  readonly #link: Link<string[]>
+  readonly #removal: Removal
+
+  constructor(memory: MemorySource<string[]>, options: StoreOptions = {}) {
+    super()
+    this.#link = new Link(memory, options)
+    this.#removal = removalIn(options)
+  }
+
+  /** As in LangGraph's own store, reads see none of the batch's writes, and a key's last write wins. */
+  async batch<Op extends Operation[]>(operations: Op): Promise<OperationResults<Op>> {
+    const results: unknown[] = []
+    for (const operation of operations) results.push(await this.#read(operation))
+    const puts = operations.filter((operation) => 'value' in operation)
+    const last = keyBy(puts, ({ namespace, key }) => JSON.stringify([namespace, key]))
+    for (const put of last.values()) await this.#write(put)
+    return results as OperationResults<Op>
+  }
+
+  async #read(operation: Operation): Promise<unknown> {
+    if ('value' in operation) return null
+    if ('namespacePrefix' in operation) return (await this.#search(operation)) ?? []
+    if (!('key' in operation)) return (await this.#namespaces(operation)) ?? []
+    const { namespace, key } = operation
+    const item = await this.#use('read', namespace, (records) => records.get([...namespace, key]))
+    return item ? toStoreItem(item) : null
+  }
+
+  #write({ namespace, key, value }: PutOperation): Promise<unknown> {
+    const path = [...namespace, key]
+    return this.#use('write', namespace, async (records) => {
+      // It has rules for labels, and would later refuse to search among those that break them.
+      await new InMemoryStore().batch([{ namespace, key, value }])
+      if (value === null) return records.delete(path, this.#removal)
+      return records.put([{ path, text: JSON.stringify({ namespace, key, value }) }])
+    })
+  }
+
+  #search({ query, ...operation }: SearchOperation): Promise<Found[] | undefined> {
+    const { namespacePrefix: prefix, offset = 0, limit = 10 } = operation
+    return this.#use('read', prefix, async (records) => {
+      const { replica, items } = await replicate(records, prefix)
+      const [matches = []] = await replica.batch([{ ...operation, offset: 0, limit: items.size }])
+      const found = matches.map(({ value }) => items.get(value) as Item)
+      if (!query?.trim()) return found.slice(offset, offset + limit).map(toStoreItem)
+
+      const scores = await records.scores(prefix, toQuery(query))
+      const ranked = found.map((item) => ({ ...toStoreItem(item), score: scores.get(item.id) }))
+      return ranked.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(offset, offset + limit)
+    })
+  }
+
+  #namespaces(operation: ListNamespacesOperation): Promise<string[][] | undefined> {
+    const path = operation.matchConditions?.find(({ matchType }) => matchType === 'prefix')?.path
+    const prefix = (path ?? []).slice(0, [...(path ?? []), '*'].indexOf('*'))
+    return this.#use('read', prefix, async (records) => {
+      const { replica } = await replicate(records, prefix)
+      return (await replica.batch([operation]))[0]
+    })
+  }
+
+  #use<T>(step: Step, namespace: string[], work: (records: Records) => Promise<T>) {
+    return this.#link.use(step, namespace, (memory) => work(new Records(memory, 'langgraph')))
+  }
+}
+
+/**
+ * Loads what is under a prefix into LangGraph's own store, so that filters, wildcards and order mean
+ * just what they mean there. `items` leads from each of its values back to the memory.
+ */
+async function replicate(
+  records: Records,
+  prefix: string[],
+): Promise<{ replica: InMemoryStore; items: Map<object, Item> }> {
+  const [live, deleted] = [await records.under(prefix), await records.deletedUnder(prefix)]
+  const inOrder = (items: Item[]) => items.toSorted((a, b) => createdOf(a) - createdOf(b))
+  const replica = new InMemoryStore()
+  // A namespace keeps the place that its first key gave it, also once that is deleted.
+  await replica.batch(inOrder([...live, ...deleted]).map((one) => ({ ...read(one), value: null })))
+  const puts = inOrder(live).map((item) => ({ ...read(item), item }))
+  await replica.batch(puts)
+  return { replica, items: new Map(puts.map(({ value, item }) => [value, item])) }
+}
+
+function toStoreItem(item: Item): StoreItem {
+  const createdAt = new Date(createdOf(item))
+  return { ...read(item), createdAt, updatedAt: new Date(item.recordedAt) }
+}
+
+function read({ id, text }: Item): z.output<typeof entry> {
+  try {
+    return entry.parse(JSON.parse(text))
+  } catch (cause) {
+    const remedy = 'Correct it to JSON with a namespace, a key and a value, or erase it.'
+    throw new AsknownError('CORRUPT', `Memory ${id} is no entry of a store. ${remedy}`, { cause })
+  }
+}

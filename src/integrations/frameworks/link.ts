@@ -1,0 +1,79 @@
+import * as z from 'zod'
+import type { Handle } from '../../core/handle.ts'
+import { isTimeUp, within } from '../../core/models/patience.ts'
+import { AsknownError, isFault } from '../../model/errors.ts'
+import { aFunction, validate } from '../../model/validation.ts'
+
+/** A handle, or a function that makes one from what the framework knows of a request. */
+export type MemorySource<Context> = Handle | ((context: Context) => Handle | Promise<Handle>)
+
+/** What an adapter was doing. */
+export type Step = 'recall' | 'capture' | 'read' | 'write'
+
+export interface AdapterOptions {
+  /** Told when the agent goes on without memory. If it throws, the run fails. Default: a warning. */
+  onError?: ((error: AsknownError, step: Step) => void) | undefined
+  /** How long a step may take, in milliseconds. Default: 10,000. */
+  timeout?: number | undefined
+}
+
+const warn = (error: AsknownError, step: Step): void =>
+  process.emitWarning(`Going on without memory (${step}): ${error.message}`, 'AsknownWarning')
+
+const options = z.object({
+  onError: aFunction<typeof warn>().optional(),
+  timeout: z.number().positive().default(10_000),
+})
+
+type Work<T> = (memory: Handle) => Promise<T>
+
+/** An adapter's way to memory. It finds the handle of a request, and keeps an outage from ending a run. */
+export class Link<Context> {
+  readonly report: typeof warn
+  readonly #source: MemorySource<Context>
+  readonly #timeout: number
+
+  constructor(source: MemorySource<Context>, given: AdapterOptions) {
+    if (typeof source !== 'function' && typeof source?.recall !== 'function') {
+      const expected = 'a handle from store.as() or connect(), or a function that gives one'
+      throw new AsknownError('INVALID_INPUT', `memory: must be ${expected}.`)
+    }
+    const { onError = warn, timeout } = validate(options, given)
+    this.report = onError
+    this.#source = source
+    this.#timeout = timeout
+  }
+
+  /** For what the caller asked for: a fault is reported and gives `undefined`, and a refusal throws. */
+  async use<T>(step: Step, context: Context, work: Work<T>): Promise<T | undefined> {
+    const source = this.#source
+    try {
+      return await within(this.#timeout, async () =>
+        work(typeof source === 'function' ? await source(context) : source),
+      )
+    } catch (cause) {
+      const error = isTimeUp(cause)
+        ? new AsknownError('UNAVAILABLE', `Memory gave ${cause.message}.`, { cause })
+        : cause
+      if (!isFault(error)) throw error
+      this.report(error as AsknownError, step)
+      return undefined
+    }
+  }
+
+  /**
+   * For what the adapter does unasked: a refusal is reported too. One from the host's own function
+   * still throws, since a request with no user is a bug that must not pass for an outage.
+   */
+  async attempt<T>(step: Step, context: Context, work: Work<T>): Promise<T | undefined> {
+    const result = await this.use(step, context, (memory) => work(memory).catch(keepIfOurs))
+    if (!(result instanceof AsknownError)) return result
+    this.report(result, step)
+    return undefined
+  }
+}
+
+function keepIfOurs(error: unknown): AsknownError {
+  if (error instanceof AsknownError) return error
+  throw error
+}

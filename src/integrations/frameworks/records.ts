@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto'
+import type { Handle } from '../../core/handle.ts'
+import type { ListOptions } from '../../core/read/list.ts'
+import type { WriteResult } from '../../core/write/results.ts'
+import { keyBy } from '../../model/collections.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Item } from '../../model/memory.ts'
+import { itemsOf } from '../../model/page.ts'
+import { STANDINGS, stands, statusInWords, waits } from '../../model/standing/standing.ts'
+import { type Removal, remove } from './removal.ts'
+
+export type Path = readonly string[]
+
+export interface NewRecord {
+  path: Path
+  /** It must hold the path: two records with one text would be duplicates. */
+  text: string
+}
+
+const STANDING = STANDINGS.filter(stands)
+
+/**
+ * Texts at paths, for frameworks that expect to overwrite and delete. Each version is a memory that
+ * replaces the last, with the path in its `ref`. Each scope has records of its own. The Python
+ * package stores them in the same way.
+ */
+export class Records {
+  readonly #memory: Handle
+  readonly #collection: string
+
+  constructor(memory: Handle, collection: string) {
+    this.#memory = memory
+    this.#collection = collection
+  }
+
+  async get(path: Path): Promise<Item | undefined> {
+    return (await this.#standingAt(path))[0]
+  }
+
+  /** The record at a path and those below it, newest first. */
+  under(path: Path): Promise<Item[]> {
+    return this.#list({ ref: this.#prefixOf(path), standings: STANDING }).then(newestOfEach)
+  }
+
+  /** The last versions of those that were deleted by retraction. */
+  deletedUnder(path: Path): Promise<Item[]> {
+    return this.#list({ ref: this.#prefixOf(path), standings: ['retracted'] })
+  }
+
+  /** The ids of those that bear on a query, best first, with their scores. */
+  async scores(path: Path, query: string): Promise<Map<string, number>> {
+    const { items } = await this.#memory.recall(query, {
+      ref: this.#prefixOf(path),
+      limit: LIMITS.recallItems,
+      tokens: LIMITS.recallTokens,
+    })
+    return new Map(items.map(({ id, score }) => [id, score]))
+  }
+
+  /** Saves them in one commit. If two writers race, the later wins, and the next write tidies up. */
+  async put(records: readonly NewRecord[]): Promise<WriteResult[]> {
+    const earlier: Item[][] = []
+    for (const { path } of records) earlier.push(await this.#standingAt(path))
+    const results = await this.#memory.rememberAll(
+      records.map(({ path, text }, at) => {
+        const [last] = earlier[at] ?? []
+        const metadata = { created: last ? createdOf(last) : preciseNow() }
+        const ref = this.#refOf(path)
+        return { text, ref, metadata, kind: 'document', origin: 'agent', replaces: last?.id }
+      }),
+    )
+    const held = results.find(({ standing }) => waits(standing))
+    if (held) {
+      const cause = `Memory ${held.id} is ${statusInWords(held)}.`
+      throw new AsknownError('FORBIDDEN', `${cause} It takes effect if an owner accepts it.`)
+    }
+    const overtaken = earlier.flatMap((versions) => versions.slice(1))
+    await remove(this.#memory, overtaken, 'retract')
+    return results
+  }
+
+  /** Erasing takes every version. */
+  async delete(path: Path, how: Removal): Promise<void> {
+    const versions =
+      how === 'erase' ? this.#list({ ref: this.#refOf(path) }) : this.#standingAt(path)
+    await remove(this.#memory, await versions, how)
+  }
+
+  #standingAt(path: Path): Promise<Item[]> {
+    return this.#list({ ref: this.#refOf(path), standings: STANDING })
+  }
+
+  #list(options: ListOptions): Promise<Item[]> {
+    return listOwn(this.#memory, options)
+  }
+
+  /** Of digests, since a name may have the separator in it, or look like a secret and be redacted. */
+  #prefixOf(path: Path): string {
+    const digest = (name: string) => createHash('sha256').update(name).digest('hex').slice(0, 32)
+    return [this.#collection, ...path.map(digest)].join('#')
+  }
+
+  /** With an end, since the filter on a `ref` also takes what is below it. */
+  #refOf(path: Path): string {
+    return `${this.#prefixOf(path)}#.`
+  }
+}
+
+/** Every such memory of the handle's very scope, newest first. */
+export async function listOwn(memory: Handle, options: ListOptions): Promise<Item[]> {
+  const page = { ...options, exactScope: true, limit: LIMITS.pageItems }
+  const items: Item[] = []
+  for await (const item of itemsOf((next) => memory.list({ ...page, ...next }))) items.push(item)
+  return items
+}
+
+/** When a record's first version was written, in milliseconds with a fraction that breaks ties. */
+export function createdOf({ metadata }: Item): number {
+  return Number(metadata.created)
+}
+
+function preciseNow(): number {
+  return performance.timeOrigin + performance.now()
+}
+
+function newestOfEach(items: readonly Item[]): Item[] {
+  const newest = keyBy(items.toReversed(), ({ ref }) => ref)
+  return items.filter((item) => newest.get(item.ref) === item)
+}

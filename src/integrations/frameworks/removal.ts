@@ -1,0 +1,30 @@
+import * as z from 'zod'
+import type { Handle } from '../../core/handle.ts'
+import { chunks } from '../../model/collections.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Item } from '../../model/memory.ts'
+import { validate } from '../../model/validation.ts'
+
+const options = z.object({
+  /**
+   * What the framework's "delete" does. `retract`, the default, keeps the history. `erase` destroys
+   * it, and needs an owner's handle.
+   */
+  onDelete: z.enum(['retract', 'erase']).default('retract'),
+})
+export type RemovalOptions = z.input<typeof options>
+export type Removal = z.output<typeof options>['onDelete']
+
+export function removalIn(given: RemovalOptions): Removal {
+  return validate(options, given).onDelete
+}
+
+/** What is erased in this way may be written again: the framework's "delete" forbids nothing. */
+export async function remove(memory: Handle, items: readonly Item[], how: Removal): Promise<void> {
+  if (how === 'erase') {
+    const ids = items.map(({ id }) => id)
+    for (const some of chunks(ids, LIMITS.batch)) await memory.forget({ ids: some, block: false })
+  } else {
+    for (const { id, standing } of items) if (standing !== 'retracted') await memory.retract(id)
+  }
+}
