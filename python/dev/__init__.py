@@ -1,0 +1,1 @@
+"""What it takes to develop the package. None of it is in the wheel."""

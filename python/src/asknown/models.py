@@ -1,0 +1,2548 @@
+# Generated from the server's OpenAPI document by python/generate. Do not edit.
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+from typing import Literal, NotRequired, TypeAlias, TypedDict
+
+
+class Scope(TypedDict):
+    tenant: NotRequired[str]
+    user: NotRequired[str]
+    project: NotRequired[str]
+    agent: NotRequired[str]
+    session: NotRequired[str]
+
+
+class ReasonAnchor(TypedDict):
+    anchor: str
+    change: Literal["changed", "missing"]
+    movedTo: NotRequired[str]
+    since: NotRequired[str]
+
+
+class Reason(TypedDict):
+    cause: Literal[
+        "recorded",
+        "withdrawn",
+        "voided",
+        "corrected",
+        "moved",
+        "rejected",
+        "reprocessed",
+        "quoted",
+        "hidden_characters",
+        "forged_frame",
+        "instruction",
+        "flood",
+        "suspect_evidence",
+        "probation",
+        "challenge",
+        "rejected_before",
+        "refused_origin",
+        "external",
+        "inferred",
+        "proposed",
+        "unproven",
+        "demoted",
+        "unreviewed",
+        "retention",
+        "decayed",
+        "replaced",
+        "expired",
+        "followed",
+        "challenged",
+        "retraction_proposed",
+        "tied",
+        "dependency_superseded",
+        "dependency_retracted",
+        "dependency_erased",
+        "anchor_changed",
+        "revalidated",
+        "accepted",
+        "upheld",
+        "restored",
+    ]
+    memory: NotRequired[str]
+    actor: NotRequired[str]
+    suspect: NotRequired[Literal[True]]
+    anchors: NotRequired[Sequence[ReasonAnchor]]
+
+
+Kind: TypeAlias = Literal[
+    "note",
+    "preference",
+    "decision",
+    "architecture",
+    "constraint",
+    "gotcha",
+    "pattern",
+    "workflow",
+    "procedure",
+    "goal",
+    "progress",
+    "event",
+    "opinion",
+    "turn",
+    "document",
+]
+
+
+Standing: TypeAlias = Literal[
+    "erased",
+    "retracted",
+    "quarantined",
+    "pending",
+    "archived",
+    "superseded",
+    "contested",
+    "stale",
+    "current",
+]
+
+
+Origin: TypeAlias = Literal["user", "tool", "agent", "external"]
+
+
+Metadata: TypeAlias = Mapping[str, str | float | bool | None]
+
+
+Role: TypeAlias = Literal["owner", "agent", "reader", "auditor"]
+
+
+ErrorCode: TypeAlias = Literal[
+    "INVALID_INPUT",
+    "TOO_LARGE",
+    "NOT_FOUND",
+    "FORBIDDEN",
+    "CONFLICT",
+    "ERASED",
+    "UNAVAILABLE",
+    "CORRUPT",
+]
+
+
+Json: TypeAlias = str | float | bool | Sequence["Json"] | Mapping[str, "Json"] | None
+
+
+class MemoryInputClaimWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class MemoryInputClaimUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class Problem(TypedDict):
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: ErrorCode
+
+
+class Identity(TypedDict):
+    actor: str
+    role: Role
+    scope: Scope
+    allowAcross: Sequence[Literal["user", "project", "agent", "session"]]
+    purpose: NotRequired[str]
+    narrow: Sequence[Literal["user", "project", "agent", "session"]]
+
+
+class Fact(TypedDict):
+    subject: str
+    key: str
+    status: Literal["known", "unknown", "contested", "context_unknown"]
+    value: NotRequired[Json]
+    origin: NotRequired[Origin]
+    evidence: Sequence[str]
+    dissent: Sequence[str]
+    sides: NotRequired[Sequence[Json]]
+    missing: NotRequired[Sequence[str]]
+    truncated: NotRequired[bool]
+
+
+class Item(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+
+
+class PatternsRemoveResultPatternsRemoveResultItem(TypedDict):
+    kind: str
+    pattern: str
+
+
+PatternsRemoveResult: TypeAlias = Sequence[PatternsRemoveResultPatternsRemoveResultItem]
+
+
+class TokensRevokeResult(TypedDict):
+    id: str
+
+
+class TokensListResultItem(TypedDict):
+    actor: str
+    role: Role
+    scope: Scope
+    allowAcross: Sequence[Literal["user", "project", "agent", "session"]]
+    purpose: NotRequired[str]
+    narrow: Sequence[Literal["user", "project", "agent", "session"]]
+    id: str
+    createdAt: str
+    expiresAt: str
+
+
+class TokensListResult(TypedDict):
+    items: Sequence[TokensListResultItem]
+    cursor: NotRequired[str]
+
+
+class TokensCreateResult(TypedDict):
+    actor: str
+    role: Role
+    scope: Scope
+    allowAcross: Sequence[Literal["user", "project", "agent", "session"]]
+    purpose: NotRequired[str]
+    narrow: Sequence[Literal["user", "project", "agent", "session"]]
+    id: str
+    createdAt: str
+    expiresAt: str
+    token: str
+
+
+class AuditAdoptResult(TypedDict):
+    adopted: bool
+
+
+class AuditExportResult(TypedDict):
+    items: Sequence[str]
+    cursor: NotRequired[str]
+
+
+class AuditCheckpointResult(TypedDict):
+    format: Literal["asknown-checkpoint/1"]
+    tenant: str
+    size: int
+    hash: str
+    at: str
+    key: str
+    signature: str
+
+
+class AuditVerifyResultMemoriesFault(TypedDict):
+    id: str
+    fault: Literal["edited", "added", "removed"]
+    at: NotRequired[float]
+
+
+class AuditVerifyResultMemories(TypedDict):
+    checked: float
+    faulty: float
+    faults: Sequence[AuditVerifyResultMemoriesFault]
+
+
+class AuditVerifyResult(TypedDict):
+    ok: bool
+    size: float
+    fault: NotRequired[
+        Literal[
+            "altered",
+            "missing",
+            "renamed",
+            "cut",
+            "behind",
+            "rewritten",
+            "signature",
+            "edited",
+            "added",
+            "removed",
+        ]
+    ]
+    at: NotRequired[float]
+    anchored: bool
+    memories: NotRequired[AuditVerifyResultMemories]
+
+
+class AuditReadersResultItem(TypedDict):
+    actor: str | None
+    role: str
+    scope: Scope | None
+    times: float
+    memories: float
+    ids: Sequence[str]
+    first: str
+    last: str
+
+
+class AuditReadersResult(TypedDict):
+    items: Sequence[AuditReadersResultItem]
+    cursor: NotRequired[str]
+
+
+class AuditListResultItemVerified(TypedDict):
+    ok: bool
+    size: float
+    deep: bool
+
+
+class AuditListResultItemAbandoned(TypedDict):
+    size: float
+    hash: str
+
+
+class AuditListResultItem(TypedDict):
+    seq: float
+    id: str
+    at: str
+    action: str
+    outcome: str
+    actor: str | None
+    role: str
+    scope: Scope | None
+    ledger: NotRequired[Literal[True]]
+    purpose: NotRequired[str]
+    token: NotRequired[str]
+    repeats: NotRequired[str]
+    memories: NotRequired[Sequence[str]]
+    shown: NotRequired[Literal[True]]
+    relevance: NotRequired[Sequence[float]]
+    commitments: NotRequired[Sequence[str | None]]
+    replaces: NotRequired[Sequence[str | None]]
+    how: NotRequired[str]
+    definitions: NotRequired[Sequence[str]]
+    names: NotRequired[Sequence[str]]
+    writers: NotRequired[Sequence[str]]
+    unsigned: NotRequired[Sequence[Sequence[str | float]]]
+    erasedScope: NotRequired[str]
+    issued: NotRequired[str]
+    revoked: NotRequired[Sequence[str]]
+    count: NotRequired[float]
+    rule: NotRequired[str]
+    ended: NotRequired[Sequence[str]]
+    quarantined: NotRequired[float]
+    trust: NotRequired[Literal["trusted", "probation", "blocked"]]
+    verified: NotRequired[AuditListResultItemVerified]
+    refused: NotRequired[Mapping[str, float]]
+    block: NotRequired[bool]
+    unblocked: NotRequired[float]
+    abandoned: NotRequired[AuditListResultItemAbandoned]
+    dryRun: NotRequired[bool]
+    hash: str
+
+
+class AuditListResult(TypedDict):
+    items: Sequence[AuditListResultItem]
+    cursor: NotRequired[str]
+
+
+class PersonUnrestrictResult(TypedDict):
+    user: str
+
+
+class PersonRestrictResultLog(TypedDict):
+    size: float
+    hash: str
+
+
+class PersonRestrictResult(TypedDict):
+    format: Literal["asknown-receipt/1"]
+    action: Literal["erase", "restrict"]
+    tenant: str
+    user: str
+    scope: Scope
+    id: str
+    at: str
+    memories: float
+    derived: float
+    kept: float
+    keptBy: Sequence[str]
+    scrubbed: bool
+    remains: Sequence[str]
+    dryRun: bool
+    log: PersonRestrictResultLog
+    key: str
+    signature: str
+
+
+class PersonExportResultItemClaimWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class PersonExportResultItemClaimUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class PersonExportResultItemClaim(TypedDict):
+    subject: str
+    key: str
+    op: Literal["set", "override", "end"]
+    value: NotRequired[Json]
+    validFrom: str
+    validUntil: NotRequired[str]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | PersonExportResultItemClaimWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | PersonExportResultItemClaimUnless
+            | None,
+        ]
+    ]
+    priority: float
+
+
+class PersonExportResultItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+    claims: Sequence[PersonExportResultItemClaim]
+
+
+class PersonExportResult(TypedDict):
+    items: Sequence[PersonExportResultItem]
+    cursor: NotRequired[str]
+    withheld: float
+
+
+class PersonFindResultItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+    scope: Scope
+    names: Sequence[str]
+
+
+class PersonFindResult(TypedDict):
+    own: float
+    wrote: float
+    items: Sequence[PersonFindResultItem]
+    cursor: NotRequired[str]
+
+
+class HoldsReleaseResultMemories(TypedDict):
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    origins: NotRequired[Sequence[Origin]]
+    private: NotRequired[bool]
+
+
+class HoldsReleaseResult(TypedDict):
+    id: str
+    name: str
+    scope: Scope
+    memories: HoldsReleaseResultMemories
+    createdAt: str
+    expiresAt: NotRequired[str]
+    covers: NotRequired[float]
+    replaced: NotRequired[str]
+    ids: NotRequired[Sequence[str]]
+    reason: NotRequired[str]
+
+
+class HoldsListResult(TypedDict):
+    items: Sequence[HoldsReleaseResult]
+    cursor: NotRequired[str]
+
+
+class RetentionUnarchiveResult(TypedDict):
+    unarchived: float
+
+
+class RetentionRunResultRule(TypedDict):
+    name: str
+    action: Literal["erase", "archive", "notify"]
+    framework: NotRequired[str]
+    due: float
+    ids: Sequence[str]
+    kept: float
+
+
+class RetentionRunResult(TypedDict):
+    id: str
+    at: str
+    rules: Sequence[RetentionRunResultRule]
+    erased: float
+    derived: float
+    archived: float
+    notified: float
+    keptBy: Sequence[str]
+    scrubbed: bool
+    remains: Sequence[str]
+    dryRun: bool
+
+
+class RetentionRemoveResultMemories(TypedDict):
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    origins: NotRequired[Sequence[Origin]]
+    private: NotRequired[bool]
+
+
+RetentionRemoveResult = TypedDict(
+    "RetentionRemoveResult",
+    {
+        "id": str,
+        "name": str,
+        "scope": Scope,
+        "memories": RetentionRemoveResultMemories,
+        "createdAt": str,
+        "covers": NotRequired[float],
+        "replaced": NotRequired[str],
+        "days": float,
+        "action": Literal["erase", "archive", "notify"],
+        "from": Literal["recordedAt", "observedAt"],
+        "framework": NotRequired[str],
+    },
+)
+
+
+class RetentionListResult(TypedDict):
+    items: Sequence[RetentionRemoveResult]
+    cursor: NotRequired[str]
+
+
+class PolicyExplainResultRule(TypedDict):
+    id: str
+    type: str
+    name: NotRequired[str]
+
+
+class PolicyExplainResult(TypedDict):
+    allowed: bool
+    decidedBy: Literal["rule", "role", "scope", "trust", "default"]
+    rule: NotRequired[PolicyExplainResultRule]
+    reason: str
+
+
+class PolicyRemoveResultMemories(TypedDict):
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    origins: NotRequired[Sequence[Origin]]
+    private: NotRequired[bool]
+
+
+class PolicyRemoveResultWho(TypedDict):
+    actors: NotRequired[Sequence[str]]
+    roles: NotRequired[Sequence[Role]]
+    purposes: NotRequired[Sequence[str]]
+
+
+class PolicyRemoveResultExcept(TypedDict):
+    actors: NotRequired[Sequence[str]]
+    roles: NotRequired[Sequence[Role]]
+    purposes: NotRequired[Sequence[str]]
+
+
+PolicyRemoveResult = TypedDict(
+    "PolicyRemoveResult",
+    {
+        "id": str,
+        "name": str,
+        "scope": Scope,
+        "memories": PolicyRemoveResultMemories,
+        "createdAt": str,
+        "expiresAt": NotRequired[str],
+        "covers": NotRequired[float],
+        "replaced": NotRequired[str],
+        "effect": Literal["allow", "deny"],
+        "actions": Sequence[Literal["read", "write", "review", "erase"]],
+        "who": NotRequired[PolicyRemoveResultWho],
+        "except": NotRequired[PolicyRemoveResultExcept],
+        "sharedWith": NotRequired[Scope],
+    },
+)
+
+
+class PolicyListResult(TypedDict):
+    items: Sequence[PolicyRemoveResult]
+    cursor: NotRequired[str]
+
+
+class ActorsResetResult(TypedDict):
+    reset: float
+
+
+class ActorsExposureResultItem(TypedDict):
+    actor: str | None
+    role: str
+    scope: Scope | None
+    times: float
+    memories: float
+    ids: Sequence[str]
+    first: str
+    last: str
+
+
+class ActorsExposureResult(TypedDict):
+    items: Sequence[ActorsExposureResultItem]
+    cursor: NotRequired[str]
+
+
+class ActorsUndoResultIds(TypedDict):
+    voided: Sequence[str]
+    restored: Sequence[str]
+
+
+class ActorsUndoResult(TypedDict):
+    id: str
+    at: str
+    voided: float
+    derived: float
+    restored: float
+    ids: ActorsUndoResultIds
+    dryRun: bool
+
+
+class ActorsListResultItemOutcome(TypedDict):
+    type: Literal["confirmed", "corrected", "rejected", "voided", "quarantined", "reset"]
+    at: str
+    memory: NotRequired[str]
+    score: float
+
+
+class ActorsListResultItem(TypedDict):
+    actor: str
+    user: NotRequired[str]
+    score: float
+    status: Literal["trusted", "probation", "blocked"]
+    good: float
+    soft: float
+    hard: float
+    firstSeen: str
+    writes: float
+    outcomes: Sequence[ActorsListResultItemOutcome]
+
+
+class ActorsListResult(TypedDict):
+    items: Sequence[ActorsListResultItem]
+    cursor: NotRequired[str]
+
+
+class KeysUsedResultItem(TypedDict):
+    subject: str
+    key: str
+    scope: Scope
+    private: bool
+    recordedAt: str
+
+
+class KeysUsedResult(TypedDict):
+    items: Sequence[KeysUsedResultItem]
+    cursor: NotRequired[str]
+
+
+class KeysDefineResult(TypedDict):
+    key: str
+    type: NotRequired[Literal["string", "number", "boolean", "array", "object"]]
+    origins: NotRequired[Sequence[Origin]]
+    many: bool
+    recordedAt: str
+
+
+class LearningResetResult(TypedDict):
+    scrubbed: bool
+    remains: Sequence[str]
+    users: float
+
+
+class LearningShowResultTrial(TypedDict):
+    current: float
+    candidate: float
+    adopted: bool
+
+
+class LearningShowResultTendency(TypedDict):
+    trait: str
+    value: str
+    project: NotRequired[str]
+    after: NotRequired[Kind]
+    factor: float
+
+
+class LearningShowResult(TypedDict):
+    signals: float
+    stage: Literal["collecting", "boosts", "ranker"]
+    nextAt: NotRequired[float]
+    trial: NotRequired[LearningShowResultTrial]
+    tendencies: Sequence[LearningShowResultTendency]
+
+
+class ReviewCoexistResultWriter(TypedDict):
+    actor: str
+    user: NotRequired[str]
+    score: float
+    status: Literal["trusted", "probation", "blocked"]
+
+
+class ReviewCoexistResult(TypedDict):
+    id: str
+    standing: Standing
+    reason: NotRequired[Reason]
+    writer: NotRequired[ReviewCoexistResultWriter]
+    queued: NotRequired[Literal[True]]
+
+
+class ReviewListResultItemClaimWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class ReviewListResultItemClaimUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class ReviewListResultItemClaim(TypedDict):
+    subject: str
+    key: str
+    op: Literal["set", "override", "end"]
+    value: NotRequired[Json]
+    validFrom: str
+    validUntil: NotRequired[str]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | ReviewListResultItemClaimWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | ReviewListResultItemClaimUnless
+            | None,
+        ]
+    ]
+    priority: float
+
+
+class ReviewListResultItemAgainstItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+
+
+class ReviewListResultItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+    question: Literal["void", "withdraw", "correct", "replace", "conflict", "hold", "move"]
+    because: Literal[
+        "hidden_characters",
+        "forged_frame",
+        "instruction",
+        "flood",
+        "suspect_evidence",
+        "probation",
+        "rejected_before",
+        "challenge",
+        "refused_origin",
+        "external",
+        "inferred",
+        "proposed",
+        "number",
+        "name",
+        "negation",
+        "change",
+        "tie",
+    ]
+    scope: Scope
+    askedBy: NotRequired[str]
+    askedAt: str
+    expiresAt: str
+    claims: Sequence[ReviewListResultItemClaim]
+    against: Sequence[ReviewListResultItemAgainstItem]
+
+
+class ReviewListResult(TypedDict):
+    items: Sequence[ReviewListResultItem]
+    cursor: NotRequired[str]
+
+
+class ProceduresListResultItemRecordEvaluated(TypedDict):
+    successes: float
+    failures: float
+
+
+class ProceduresListResultItemRecord(TypedDict):
+    successes: float
+    failures: float
+    evaluated: ProceduresListResultItemRecordEvaluated
+
+
+class ProceduresListResultItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+    name: str
+    version: float
+    steps: Sequence[str]
+    stage: Literal["proposed", "promoted", "demoted", "retired"]
+    record: ProceduresListResultItemRecord
+    ready: bool
+    lacks: NotRequired[str]
+
+
+class ProceduresListResult(TypedDict):
+    items: Sequence[ProceduresListResultItem]
+    cursor: NotRequired[str]
+
+
+class EpisodesListResultItem(TypedDict):
+    id: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+    name: str
+    task: str
+    steps: Sequence[str]
+    used: Sequence[str]
+    outcome: NotRequired[Literal["success", "failure"]]
+    evaluated: bool
+
+
+class EpisodesListResult(TypedDict):
+    items: Sequence[EpisodesListResultItem]
+    cursor: NotRequired[str]
+
+
+class EpisodesEvaluateResultWriter(TypedDict):
+    actor: str
+    user: NotRequired[str]
+    score: float
+    status: Literal["trusted", "probation", "blocked"]
+
+
+class EpisodesEvaluateResultProcedure(TypedDict):
+    id: str
+    stage: Literal["proposed", "promoted", "demoted", "retired"]
+
+
+class EpisodesEvaluateResult(TypedDict):
+    id: str
+    standing: Standing
+    reason: NotRequired[Reason]
+    writer: NotRequired[EpisodesEvaluateResultWriter]
+    queued: NotRequired[Literal[True]]
+    procedure: NotRequired[EpisodesEvaluateResultProcedure]
+
+
+class PagesRemoveResult(TypedDict):
+    id: str
+    name: str
+    version: float
+    scope: Scope
+    recordedAt: str
+    template: Json
+
+
+class PagesListResult(TypedDict):
+    items: Sequence[PagesRemoveResult]
+    cursor: NotRequired[str]
+
+
+class PagesGetResultBlockLineFactWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class PagesGetResultBlockLineFactUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class PagesGetResultBlockLineFact(TypedDict):
+    subject: str
+    key: str
+    value: NotRequired[Json]
+    sides: NotRequired[Sequence[Json]]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | PagesGetResultBlockLineFactWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | PagesGetResultBlockLineFactUnless
+            | None,
+        ]
+    ]
+    until: NotRequired[str]
+    usually: NotRequired[Json]
+
+
+class PagesGetResultBlockLine(TypedDict):
+    id: str
+    text: str
+    cites: Sequence[str]
+    dissent: NotRequired[Sequence[str]]
+    origin: Origin
+    label: NotRequired[Literal["stale", "contested", "history", "inferred", "proposed"]]
+    observedAt: NotRequired[str]
+    fact: NotRequired[PagesGetResultBlockLineFact]
+
+
+class PagesGetResultBlock(TypedDict):
+    id: str
+    title: str
+    version: str
+    lines: Sequence[PagesGetResultBlockLine]
+    size: NotRequired[float]
+
+
+class PagesGetResult(TypedDict):
+    id: str
+    title: str
+    version: str
+    template: NotRequired[float]
+    validAt: str
+    knownAt: str
+    blocks: Sequence[PagesGetResultBlock]
+    cites: Sequence[str]
+    text: str
+    tokens: float
+    prose: NotRequired[str]
+    truncated: bool
+    degraded: Sequence[str]
+
+
+class CensusResultUser(TypedDict):
+    name: str
+    memories: float
+
+
+class CensusResultProject(TypedDict):
+    name: str
+    memories: float
+
+
+class CensusResult(TypedDict):
+    memories: float
+    standings: Mapping[str, float]
+    temperatures: Mapping[str, float]
+    kinds: Mapping[str, float]
+    users: Sequence[CensusResultUser]
+    projects: Sequence[CensusResultProject]
+
+
+class PostureResultData(TypedDict):
+    engine: Literal["sqlite", "postgres"]
+    location: str
+    audit: str
+    encrypted: bool
+    storedAs: str
+    memories: float
+    private: float
+    users: float
+    lastBackup: str | None
+
+
+class PostureResultAccess(TypedDict):
+    rules: float
+    restrictions: float
+
+
+class PostureResultWriters(TypedDict):
+    probation: float
+    blocked: float
+
+
+class PostureResultRetention(TypedDict):
+    rules: Sequence[RetentionRemoveResult]
+    holds: float
+    lastRun: str | None
+
+
+class PostureResultErasure(TypedDict):
+    unfinished: bool
+    remains: Sequence[str]
+
+
+class PostureResultAuditLastVerification(TypedDict):
+    at: str
+    ok: bool
+    size: float
+    deep: bool
+
+
+class PostureResultAudit(TypedDict):
+    events: float
+    key: str
+    lastCheckpoint: str | None
+    lastVerification: PostureResultAuditLastVerification | None
+
+
+class PostureResult(TypedDict):
+    notice: str
+    at: str
+    tenant: str
+    data: PostureResultData
+    leavesMachine: Sequence[str]
+    models: Sequence[str]
+    access: PostureResultAccess
+    writers: PostureResultWriters
+    retention: PostureResultRetention
+    erasure: PostureResultErasure
+    audit: PostureResultAudit
+
+
+class ReindexResult(TypedDict):
+    indexed: float
+
+
+class ImportResultRefusedItem(TypedDict):
+    position: float
+    message: str
+
+
+class ImportResult(TypedDict):
+    stored: float
+    duplicates: float
+    redated: float
+    erased: float
+    refused: Sequence[ImportResultRefusedItem]
+    redacted: Sequence[str]
+
+
+class ExportResult(TypedDict):
+    items: Sequence[Json]
+    cursor: NotRequired[str]
+
+
+class UpkeepResultDecay(TypedDict):
+    temperatures: Mapping[str, float]
+    archived: float
+    spared: float
+    ids: Sequence[str]
+
+
+class UpkeepResultRetentionRule(TypedDict):
+    name: str
+    action: Literal["erase", "archive", "notify"]
+    framework: NotRequired[str]
+    due: float
+    ids: Sequence[str]
+    kept: float
+
+
+class UpkeepResultRetention(TypedDict):
+    rules: Sequence[UpkeepResultRetentionRule]
+    erased: float
+    derived: float
+    archived: float
+    notified: float
+    keptBy: Sequence[str]
+
+
+class UpkeepResultReview(TypedDict):
+    expired: float
+
+
+class UpkeepResultScrub(TypedDict):
+    scrubbed: bool
+    remains: Sequence[str]
+
+
+class UpkeepResult(TypedDict):
+    ok: bool
+    alarm: NotRequired[str]
+    at: str
+    audit: AuditVerifyResult
+    decay: NotRequired[UpkeepResultDecay]
+    retention: NotRequired[UpkeepResultRetention]
+    review: NotRequired[UpkeepResultReview]
+    scrub: NotRequired[UpkeepResultScrub]
+    dryRun: bool
+
+
+class DoctorResultCheck(TypedDict):
+    name: str
+    ok: bool
+    detail: str
+
+
+class DoctorResult(TypedDict):
+    ok: bool
+    checks: Sequence[DoctorResultCheck]
+
+
+class ErasuresResult(TypedDict):
+    at: str
+    scopeErasedAt: NotRequired[str]
+    ids: Sequence[str]
+
+
+class UnblockResult(TypedDict):
+    unblocked: float
+
+
+class ForgetResult(TypedDict):
+    id: str
+    at: str
+    erased: float
+    derived: float
+    blocked: bool
+    scrubbed: bool
+    remains: Sequence[str]
+    dryRun: bool
+    ids: NotRequired[Sequence[str]]
+
+
+class RelatedResultItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+    depth: float
+
+
+RelatedResultRelation = TypedDict(
+    "RelatedResultRelation",
+    {
+        "from": str,
+        "type": Literal["depends_on", "supports", "refines", "contradicts", "supersedes"],
+        "to": str,
+        "actor": NotRequired[str],
+        "origin": Origin,
+        "inferred": bool,
+        "recordedAt": str,
+    },
+)
+
+
+class RelatedResult(TypedDict):
+    items: Sequence[RelatedResultItem]
+    relations: Sequence[RelatedResultRelation]
+    truncated: bool
+
+
+class MoveResultWriter(TypedDict):
+    actor: str
+    user: NotRequired[str]
+    score: float
+    status: Literal["trusted", "probation", "blocked"]
+
+
+class MoveResult(TypedDict):
+    id: str
+    standing: Standing
+    reason: NotRequired[Reason]
+    writer: NotRequired[MoveResultWriter]
+    queued: NotRequired[Literal[True]]
+    outcome: Literal["moved", "proposed", "unchanged"]
+
+
+class CorrectResultWriter(TypedDict):
+    actor: str
+    user: NotRequired[str]
+    score: float
+    status: Literal["trusted", "probation", "blocked"]
+
+
+class CorrectResult(TypedDict):
+    id: str
+    standing: Standing
+    reason: NotRequired[Reason]
+    writer: NotRequired[CorrectResultWriter]
+    queued: NotRequired[Literal[True]]
+    outcome: Literal["stored", "duplicate", "queued"]
+    redacted: Sequence[str]
+    conflicts: Sequence[str]
+
+
+BeliefsResultItemPeriod = TypedDict(
+    "BeliefsResultItemPeriod",
+    {
+        "subject": str,
+        "key": str,
+        "status": Literal["known", "unknown", "contested", "context_unknown"],
+        "value": NotRequired[Json],
+        "origin": NotRequired[Origin],
+        "evidence": Sequence[str],
+        "dissent": Sequence[str],
+        "sides": NotRequired[Sequence[Json]],
+        "missing": NotRequired[Sequence[str]],
+        "truncated": NotRequired[bool],
+        "from": str,
+        "until": NotRequired[str],
+    },
+)
+
+
+BeliefsResultItem = TypedDict(
+    "BeliefsResultItem",
+    {
+        "from": str,
+        "until": NotRequired[str],
+        "periods": Sequence[BeliefsResultItemPeriod],
+    },
+)
+
+
+class BeliefsResult(TypedDict):
+    items: Sequence[BeliefsResultItem]
+    truncated: bool
+
+
+HistoryResultItem = TypedDict(
+    "HistoryResultItem",
+    {
+        "subject": str,
+        "key": str,
+        "status": Literal["known", "unknown", "contested", "context_unknown"],
+        "value": NotRequired[Json],
+        "origin": NotRequired[Origin],
+        "evidence": Sequence[str],
+        "dissent": Sequence[str],
+        "sides": NotRequired[Sequence[Json]],
+        "missing": NotRequired[Sequence[str]],
+        "truncated": NotRequired[bool],
+        "from": str,
+        "until": NotRequired[str],
+    },
+)
+
+
+class HistoryResult(TypedDict):
+    items: Sequence[HistoryResultItem]
+    cursor: NotRequired[str]
+
+
+class WhyResultClaimWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class WhyResultClaimUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class WhyResultClaim(TypedDict):
+    subject: str
+    key: str
+    op: Literal["set", "override", "end"]
+    value: NotRequired[Json]
+    validFrom: str
+    validUntil: NotRequired[str]
+    when: NotRequired[
+        Mapping[
+            str,
+            str | float | bool | Sequence[str | float | bool | None] | WhyResultClaimWhen | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str | float | bool | Sequence[str | float | bool | None] | WhyResultClaimUnless | None,
+        ]
+    ]
+    priority: float
+
+
+class WhyResultCite(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+
+
+class WhyResultCitedByItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+
+
+WhyResultRelation = TypedDict(
+    "WhyResultRelation",
+    {
+        "from": str,
+        "type": Literal["depends_on", "supports", "refines", "contradicts", "supersedes"],
+        "to": str,
+        "actor": NotRequired[str],
+        "origin": Origin,
+        "inferred": bool,
+        "recordedAt": str,
+    },
+)
+
+
+class WhyResultRelatedItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+
+
+class WhyResultHistoryItemAnchor(TypedDict):
+    anchor: str
+    change: Literal["changed", "missing"]
+    movedTo: NotRequired[str]
+    since: NotRequired[str]
+
+
+class WhyResultHistoryItem(TypedDict):
+    cause: Literal[
+        "recorded",
+        "withdrawn",
+        "voided",
+        "corrected",
+        "moved",
+        "rejected",
+        "reprocessed",
+        "quoted",
+        "hidden_characters",
+        "forged_frame",
+        "instruction",
+        "flood",
+        "suspect_evidence",
+        "probation",
+        "challenge",
+        "rejected_before",
+        "refused_origin",
+        "external",
+        "inferred",
+        "proposed",
+        "unproven",
+        "demoted",
+        "unreviewed",
+        "retention",
+        "decayed",
+        "replaced",
+        "expired",
+        "followed",
+        "challenged",
+        "retraction_proposed",
+        "tied",
+        "dependency_superseded",
+        "dependency_retracted",
+        "dependency_erased",
+        "anchor_changed",
+        "revalidated",
+        "accepted",
+        "upheld",
+        "restored",
+    ]
+    memory: NotRequired[str]
+    actor: NotRequired[str]
+    suspect: NotRequired[Literal[True]]
+    anchors: NotRequired[Sequence[WhyResultHistoryItemAnchor]]
+    at: str
+    standing: Standing
+
+
+class WhyResult(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+    claims: Sequence[WhyResultClaim]
+    cites: Sequence[WhyResultCite]
+    citedBy: Sequence[WhyResultCitedByItem]
+    relations: Sequence[WhyResultRelation]
+    related: Sequence[WhyResultRelatedItem]
+    truncated: bool
+    history: Sequence[WhyResultHistoryItem]
+    commitment: str
+
+
+class ListResult(TypedDict):
+    items: Sequence[Item]
+    cursor: NotRequired[str]
+
+
+class FeedbackResult(TypedDict):
+    signals: float
+    stage: Literal["collecting", "boosts", "ranker"]
+
+
+class BriefResultItemSignals(TypedDict):
+    parts: Mapping[str, float]
+    factors: Mapping[str, float]
+
+
+class BriefResultItemChallenge(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+
+
+class BriefResultItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+    score: float
+    signals: NotRequired[BriefResultItemSignals]
+    excerpted: bool
+    broughtBy: NotRequired[str]
+    challenges: NotRequired[Sequence[BriefResultItemChallenge]]
+
+
+class BriefResult(TypedDict):
+    id: str
+    facts: Sequence[Fact]
+    items: Sequence[BriefResultItem]
+    text: str
+    tokens: float
+    truncated: bool
+    degraded: Sequence[str]
+    stale: Sequence[str]
+
+
+class RecallResultItemSignals(TypedDict):
+    parts: Mapping[str, float]
+    factors: Mapping[str, float]
+
+
+class RecallResultItemChallenge(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    observedAt: str
+
+
+class RecallResultItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+    score: float
+    signals: NotRequired[RecallResultItemSignals]
+    excerpted: bool
+    broughtBy: NotRequired[str]
+    challenges: NotRequired[Sequence[RecallResultItemChallenge]]
+
+
+class RecallResult(TypedDict):
+    id: str
+    facts: Sequence[Fact]
+    items: Sequence[RecallResultItem]
+    text: str
+    tokens: float
+    truncated: bool
+    degraded: Sequence[str]
+
+
+class ReprocessResult(TypedDict):
+    queued: float
+    extractor: str
+    dryRun: bool
+
+
+class CaptureResult(TypedDict):
+    ids: Sequence[str]
+    stored: float
+    known: float
+    erased: float
+    skipped: float
+    held: float
+    others: float
+    redacted: Sequence[str]
+
+
+class RememberEachResultRememberEachResult(TypedDict):
+    outcome: Literal["refused"]
+    code: ErrorCode
+    message: str
+
+
+RememberEachResult: TypeAlias = Sequence[CorrectResult | RememberEachResultRememberEachResult]
+
+
+RememberAllResult: TypeAlias = Sequence[CorrectResult]
+
+
+PatternsAddResult: TypeAlias = PatternsRemoveResult
+
+
+PatternsListResult: TypeAlias = PatternsRemoveResult
+
+
+PersonEraseResult: TypeAlias = PersonRestrictResult
+
+
+HoldsPlaceResult: TypeAlias = HoldsReleaseResult
+
+
+RetentionAddResult: TypeAlias = RetentionRemoveResult
+
+
+PolicyAddResult: TypeAlias = PolicyRemoveResult
+
+
+ReviewRejectResult: TypeAlias = ReviewCoexistResult
+
+
+ReviewAcceptResult: TypeAlias = ReviewCoexistResult
+
+
+ProceduresApproveResult: TypeAlias = ReviewCoexistResult
+
+
+EpisodesRecordResult: TypeAlias = EpisodesEvaluateResult
+
+
+PagesDefineResult: TypeAlias = PagesRemoveResult
+
+
+PersonaRejectResult: TypeAlias = ReviewCoexistResult
+
+
+PersonaAcceptResult: TypeAlias = ReviewCoexistResult
+
+
+PersonaGetResult: TypeAlias = PagesGetResult
+
+
+TopicsResult: TypeAlias = PagesGetResult
+
+
+ProfileResult: TypeAlias = PagesGetResult
+
+
+UnrelateResult: TypeAlias = ReviewCoexistResult
+
+
+RelateResult: TypeAlias = ReviewCoexistResult
+
+
+RevalidateResult: TypeAlias = ReviewCoexistResult
+
+
+ConfirmResult: TypeAlias = ReviewCoexistResult
+
+
+RetractResult: TypeAlias = ReviewCoexistResult
+
+
+FactResult: TypeAlias = Fact
+
+
+GetResult: TypeAlias = Item
+
+
+RememberResult: TypeAlias = CorrectResult
+
+
+Time: TypeAlias = datetime | date | str
+
+
+class RememberOptionsClaimWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class RememberOptionsClaimUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class RememberOptionsClaim(TypedDict):
+    key: str
+    value: NotRequired[Json]
+    subject: NotRequired[str]
+    op: NotRequired[Literal["set", "override", "end"]]
+    validFrom: NotRequired[Time]
+    validUntil: NotRequired[Time]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | RememberOptionsClaimWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | RememberOptionsClaimUnless
+            | None,
+        ]
+    ]
+    priority: NotRequired[float]
+
+
+class RememberOptions(TypedDict):
+    kind: NotRequired[Kind | None]
+    importance: NotRequired[Literal[1, 2, 3, 4, 5] | None]
+    confidence: NotRequired[float | None]
+    tags: NotRequired[Sequence[str] | None]
+    metadata: NotRequired[Metadata | None]
+    private: NotRequired[bool | None]
+    origin: NotRequired[Origin | None]
+    across: NotRequired[Sequence[Literal["user", "project", "agent", "session"]] | None]
+    speaker: NotRequired[str | None]
+    thread: NotRequired[str | None]
+    observed_at: NotRequired[Time | None]
+    valid_from: NotRequired[Time | None]
+    valid_until: NotRequired[Time | None]
+    claims: NotRequired[Sequence[RememberOptionsClaim] | None]
+    replaces: NotRequired[str | None]
+    cites: NotRequired[Sequence[str] | None]
+    anchors: NotRequired[Sequence[str] | None]
+    propose: NotRequired[bool | None]
+    ref: NotRequired[str | None]
+    idempotency_key: NotRequired[str | None]
+
+
+RememberEachInputs: TypeAlias = Sequence[object]
+
+
+CaptureMessages: TypeAlias = Sequence[object]
+
+
+class CaptureOptions(TypedDict):
+    private: NotRequired[bool | None]
+    tags: NotRequired[Sequence[str] | None]
+    metadata: NotRequired[Metadata | None]
+    across: NotRequired[Sequence[Literal["user", "project", "agent", "session"]] | None]
+    observed_at: NotRequired[Time | None]
+    self_: NotRequired[str | None]
+    append: NotRequired[bool | None]
+    tools: NotRequired[Literal["external", "tool", "skip"] | None]
+    extract: NotRequired[Literal["all", "own", "none"] | None]
+
+
+class ReprocessOptions(TypedDict):
+    tags: NotRequired[Sequence[str] | None]
+    metadata: NotRequired[Metadata | None]
+    since: NotRequired[Time | None]
+    until: NotRequired[Time | None]
+    actor: NotRequired[str | None]
+    origin: NotRequired[Origin | None]
+    thread: NotRequired[str | None]
+    ref: NotRequired[str | None]
+    ids: NotRequired[Sequence[str] | None]
+    from_: NotRequired[str | None]
+    unread: NotRequired[bool | None]
+    dry_run: NotRequired[bool | None]
+
+
+class RecallOptions(TypedDict):
+    limit: NotRequired[int | None]
+    tokens: NotRequired[int | None]
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    asked_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    kinds: NotRequired[Sequence[Kind] | None]
+    tags: NotRequired[Sequence[str] | None]
+    metadata: NotRequired[Metadata | None]
+    since: NotRequired[Time | None]
+    until: NotRequired[Time | None]
+    actor: NotRequired[str | None]
+    origin: NotRequired[Origin | None]
+    thread: NotRequired[str | None]
+    ref: NotRequired[str | None]
+    include_private: NotRequired[bool | None]
+    within: NotRequired[bool | None]
+    explain: NotRequired[bool | None]
+    known: NotRequired[Sequence[str] | None]
+    in_prompt: NotRequired[Sequence[str] | None]
+
+
+class BriefOptions(TypedDict):
+    files: NotRequired[Sequence[str] | None]
+    limit: NotRequired[int | None]
+    tokens: NotRequired[int | None]
+    known: NotRequired[Sequence[str] | None]
+
+
+class FeedbackOptions(TypedDict):
+    useful: NotRequired[Sequence[str] | None]
+    useless: NotRequired[Sequence[str] | None]
+
+
+class GetOptions(TypedDict):
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+
+
+class ListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+    kinds: NotRequired[Sequence[Kind] | None]
+    tags: NotRequired[Sequence[str] | None]
+    metadata: NotRequired[Metadata | None]
+    since: NotRequired[Time | None]
+    until: NotRequired[Time | None]
+    actor: NotRequired[str | None]
+    origin: NotRequired[Origin | None]
+    thread: NotRequired[str | None]
+    ref: NotRequired[str | None]
+    ids: NotRequired[Sequence[str] | None]
+    standings: NotRequired[Sequence[Standing] | None]
+    exact_scope: NotRequired[bool | None]
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+
+
+class FactOptions(TypedDict):
+    subject: NotRequired[str | None]
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    include_private: NotRequired[bool | None]
+
+
+class HistoryOptions(TypedDict):
+    subject: NotRequired[str | None]
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    include_private: NotRequired[bool | None]
+    along: NotRequired[Literal["validAt", "knownAt"] | None]
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class BeliefsOptions(TypedDict):
+    subject: NotRequired[str | None]
+    known_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    include_private: NotRequired[bool | None]
+
+
+class CorrectInputClaimWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class CorrectInputClaimUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class CorrectInputClaim(TypedDict):
+    key: str
+    value: NotRequired[Json]
+    subject: NotRequired[str]
+    op: NotRequired[Literal["set", "override", "end"]]
+    validFrom: NotRequired[Time]
+    validUntil: NotRequired[Time]
+    when: NotRequired[
+        Mapping[
+            str,
+            str | float | bool | Sequence[str | float | bool | None] | CorrectInputClaimWhen | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | CorrectInputClaimUnless
+            | None,
+        ]
+    ]
+    priority: NotRequired[float]
+
+
+class CorrectInput(TypedDict):
+    text: str
+    kind: NotRequired[Kind]
+    importance: NotRequired[Literal[1, 2, 3, 4, 5]]
+    confidence: NotRequired[float]
+    tags: NotRequired[Sequence[str]]
+    metadata: NotRequired[Metadata]
+    private: NotRequired[bool]
+    origin: NotRequired[Origin]
+    across: NotRequired[Sequence[Literal["user", "project", "agent", "session"]]]
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    observedAt: NotRequired[Time]
+    validFrom: NotRequired[Time]
+    validUntil: NotRequired[Time]
+    claims: NotRequired[Sequence[CorrectInputClaim]]
+    replaces: NotRequired[str]
+    cites: NotRequired[Sequence[str]]
+    anchors: NotRequired[Sequence[str]]
+    propose: NotRequired[bool]
+    ref: NotRequired[str]
+    idempotencyKey: NotRequired[str]
+
+
+class RetractOptions(TypedDict):
+    mode: NotRequired[Literal["withdraw", "void"] | None]
+
+
+RelateType: TypeAlias = Literal["depends_on", "supports", "refines", "contradicts", "supersedes"]
+
+
+UnrelateType: TypeAlias = Literal["depends_on", "supports", "refines", "contradicts", "supersedes"]
+
+
+class RelatedOptions(TypedDict):
+    depth: NotRequired[int | None]
+    types: NotRequired[
+        Sequence[Literal["depends_on", "supports", "refines", "contradicts", "supersedes"]] | None
+    ]
+    direction: NotRequired[Literal["out", "in", "both"] | None]
+    limit: NotRequired[int | None]
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+
+
+class ForgetOptions(TypedDict):
+    ids: NotRequired[Sequence[str] | None]
+    scope: NotRequired[Scope]
+    ref: NotRequired[str | None]
+    block: NotRequired[bool | None]
+    dry_run: NotRequired[bool | None]
+
+
+class UnblockOptions(TypedDict):
+    ids: NotRequired[Sequence[str] | None]
+    scope: NotRequired[Scope]
+
+
+class ErasuresOptions(TypedDict):
+    ids: NotRequired[Sequence[str] | None]
+
+
+class UpkeepOptions(TypedDict):
+    dry_run: NotRequired[bool | None]
+
+
+class ExportOptions(TypedDict):
+    cursor: NotRequired[str | None]
+
+
+ImportRecords: TypeAlias = Sequence[object]
+
+
+class ImportOptions(TypedDict):
+    dry_run: NotRequired[bool | None]
+
+
+class CensusOptions(TypedDict):
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+
+
+class ProfileOptions(TypedDict):
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    include_private: NotRequired[bool | None]
+    tokens: NotRequired[int | None]
+    prose: NotRequired[bool | None]
+    facet: NotRequired[str | None]
+    subject: NotRequired[str | None]
+
+
+class TopicsOptions(TypedDict):
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    include_private: NotRequired[bool | None]
+    tokens: NotRequired[int | None]
+    prose: NotRequired[bool | None]
+    query: NotRequired[str | None]
+    topic: NotRequired[str | None]
+    limit: NotRequired[int | None]
+    lines: NotRequired[int | None]
+
+
+class PersonaGetOptions(TypedDict):
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    include_private: NotRequired[bool | None]
+    tokens: NotRequired[int | None]
+    prose: NotRequired[bool | None]
+    subject: NotRequired[str | None]
+
+
+class PersonaAcceptOptions(TypedDict):
+    subject: NotRequired[str | None]
+
+
+class PersonaRejectOptions(TypedDict):
+    subject: NotRequired[str | None]
+
+
+class PagesDefineBlocksPagesDefineBlocks(TypedDict):
+    id: str
+    title: NotRequired[str]
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    metadata: NotRequired[Metadata]
+    actor: NotRequired[str]
+    origin: NotRequired[Origin]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    days: NotRequired[int]
+    limit: NotRequired[int]
+    type: Literal["recall"]
+    query: str
+
+
+class PagesDefineBlocksPagesDefineBlocks1(TypedDict):
+    id: str
+    title: NotRequired[str]
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    metadata: NotRequired[Metadata]
+    actor: NotRequired[str]
+    origin: NotRequired[Origin]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    days: NotRequired[int]
+    limit: NotRequired[int]
+    type: Literal["list"]
+
+
+class PagesDefineBlocksPagesDefineBlocks2(TypedDict):
+    id: str
+    title: NotRequired[str]
+    type: Literal["facts"]
+    keys: Sequence[str]
+    subject: NotRequired[str]
+
+
+class PagesDefineBlocksPagesDefineBlocks3(TypedDict):
+    id: str
+    title: NotRequired[str]
+    type: Literal["profile"]
+    facet: NotRequired[str]
+    subject: NotRequired[str]
+
+
+class PagesDefineBlocksPagesDefineBlocks4(TypedDict):
+    id: str
+    title: NotRequired[str]
+    type: Literal["persona"]
+    subject: NotRequired[str]
+
+
+class PagesDefineBlocksPagesDefineBlocks5(TypedDict):
+    id: str
+    title: NotRequired[str]
+    type: Literal["topics"]
+    query: NotRequired[str]
+    limit: NotRequired[int]
+
+
+class PagesDefineBlocksPagesDefineBlocks6(TypedDict):
+    id: str
+    title: NotRequired[str]
+    type: Literal["page"]
+    name: str
+
+
+PagesDefineBlocks: TypeAlias = Sequence[
+    PagesDefineBlocksPagesDefineBlocks
+    | PagesDefineBlocksPagesDefineBlocks1
+    | PagesDefineBlocksPagesDefineBlocks2
+    | PagesDefineBlocksPagesDefineBlocks3
+    | PagesDefineBlocksPagesDefineBlocks4
+    | PagesDefineBlocksPagesDefineBlocks5
+    | PagesDefineBlocksPagesDefineBlocks6
+]
+
+
+class PagesDefineOptions(TypedDict):
+    title: NotRequired[str | None]
+
+
+class PagesGetOptions(TypedDict):
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    context: NotRequired[Metadata | None]
+    include_private: NotRequired[bool | None]
+    tokens: NotRequired[int | None]
+    prose: NotRequired[bool | None]
+    template: NotRequired[int | None]
+
+
+class PagesListOptions(TypedDict):
+    name: NotRequired[str | None]
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class EpisodesRecordOptions(TypedDict):
+    tags: NotRequired[Sequence[str] | None]
+    private: NotRequired[bool | None]
+    origin: NotRequired[Origin | None]
+    across: NotRequired[Sequence[Literal["user", "project", "agent", "session"]] | None]
+    thread: NotRequired[str | None]
+    observed_at: NotRequired[Time | None]
+    idempotency_key: NotRequired[str | None]
+    name: NotRequired[str | None]
+    steps: NotRequired[Sequence[str] | None]
+    used: NotRequired[Sequence[str] | None]
+    outcome: NotRequired[Literal["success", "failure"] | None]
+    note: NotRequired[str | None]
+
+
+EpisodesEvaluateOutcome: TypeAlias = Literal["success", "failure"]
+
+
+class EpisodesListOptions(TypedDict):
+    name: NotRequired[str | None]
+    known_at: NotRequired[Time | None]
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class ProceduresListOptions(TypedDict):
+    name: NotRequired[str | None]
+    known_at: NotRequired[Time | None]
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class ReviewListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+    id: NotRequired[str | None]
+
+
+class ReviewAcceptOptions(TypedDict):
+    only: NotRequired[Sequence[str] | None]
+
+
+class KeysDefineOptions(TypedDict):
+    type: NotRequired[Literal["string", "number", "boolean", "array", "object"] | None]
+    origins: NotRequired[Sequence[Origin] | None]
+    many: NotRequired[bool | None]
+
+
+class KeysListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class KeysUsedOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+    known_at: NotRequired[Time | None]
+
+
+class ActorsListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+    actor: NotRequired[str | None]
+    known_at: NotRequired[Time | None]
+
+
+class ActorsUndoOptions(TypedDict):
+    since: NotRequired[Time | None]
+    dry_run: NotRequired[bool | None]
+
+
+class ActorsExposureOptions(TypedDict):
+    since: NotRequired[Time | None]
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+PolicyAddEffect: TypeAlias = Literal["allow", "deny"]
+
+
+PolicyAddActions: TypeAlias = Sequence[Literal["read", "write", "review", "erase"]]
+
+
+class PolicyAddOptionsWho(TypedDict):
+    actors: NotRequired[Sequence[str]]
+    roles: NotRequired[Sequence[Role]]
+    purposes: NotRequired[Sequence[str]]
+
+
+class PolicyAddOptionsExcept(TypedDict):
+    actors: NotRequired[Sequence[str]]
+    roles: NotRequired[Sequence[Role]]
+    purposes: NotRequired[Sequence[str]]
+
+
+class PolicyAddOptionsMemories(TypedDict):
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    origins: NotRequired[Sequence[Origin]]
+    private: NotRequired[bool]
+
+
+class PolicyAddOptions(TypedDict):
+    who: NotRequired[PolicyAddOptionsWho | None]
+    except_: NotRequired[PolicyAddOptionsExcept | None]
+    scope: NotRequired[Scope]
+    memories: NotRequired[PolicyAddOptionsMemories | None]
+    shared_with: NotRequired[Scope]
+    expires_at: NotRequired[Time | None]
+
+
+class PolicyListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class PolicyExplainIdentity(TypedDict):
+    actor: str
+    role: Role
+    scope: NotRequired[Scope]
+    allowAcross: NotRequired[Sequence[Literal["user", "project", "agent", "session"]]]
+    purpose: NotRequired[str]
+    checkout: NotRequired[str]
+
+
+PolicyExplainAction: TypeAlias = Literal["read", "write", "review", "erase"]
+
+
+class PolicyExplainOptionsMemory(TypedDict):
+    kind: NotRequired[Kind]
+    tags: NotRequired[Sequence[str]]
+    origin: NotRequired[Origin]
+    private: NotRequired[bool]
+    scope: NotRequired[Scope]
+
+
+class PolicyExplainOptions(TypedDict):
+    id: NotRequired[str | None]
+    memory: NotRequired[PolicyExplainOptionsMemory | None]
+
+
+RetentionAddDays: TypeAlias = int
+
+
+RetentionAddAction: TypeAlias = Literal["erase", "archive", "notify"]
+
+
+class RetentionAddOptionsMemories(TypedDict):
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    origins: NotRequired[Sequence[Origin]]
+    private: NotRequired[bool]
+
+
+class RetentionAddOptions(TypedDict):
+    from_: NotRequired[Literal["recordedAt", "observedAt"] | None]
+    framework: NotRequired[str | None]
+    scope: NotRequired[Scope]
+    memories: NotRequired[RetentionAddOptionsMemories | None]
+
+
+class RetentionListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class RetentionRunOptions(TypedDict):
+    dry_run: NotRequired[bool | None]
+
+
+RetentionUnarchiveIds: TypeAlias = Sequence[str]
+
+
+class HoldsPlaceOptionsMemories(TypedDict):
+    kinds: NotRequired[Sequence[Kind]]
+    tags: NotRequired[Sequence[str]]
+    origins: NotRequired[Sequence[Origin]]
+    private: NotRequired[bool]
+
+
+class HoldsPlaceOptions(TypedDict):
+    scope: NotRequired[Scope]
+    memories: NotRequired[HoldsPlaceOptionsMemories | None]
+    ids: NotRequired[Sequence[str] | None]
+    reason: NotRequired[str | None]
+    expires_at: NotRequired[Time | None]
+
+
+class HoldsListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class PersonFindOptions(TypedDict):
+    names: NotRequired[Sequence[str] | None]
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class PersonExportOptions(TypedDict):
+    ids: NotRequired[Sequence[str] | None]
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class PersonEraseOptions(TypedDict):
+    ids: NotRequired[Sequence[str] | None]
+    dry_run: NotRequired[bool | None]
+    block: NotRequired[bool | None]
+
+
+class PersonRestrictOptions(TypedDict):
+    ids: NotRequired[Sequence[str] | None]
+    dry_run: NotRequired[bool | None]
+
+
+class AuditListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+    actor: NotRequired[str | None]
+    action: NotRequired[str | None]
+    memory: NotRequired[str | None]
+    refused: NotRequired[bool | None]
+    since: NotRequired[Time | None]
+    until: NotRequired[Time | None]
+
+
+class AuditReadersOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class AuditVerifyOptionsCheckpoint(TypedDict):
+    format: Literal["asknown-checkpoint/1"]
+    tenant: str
+    size: int
+    hash: str
+    at: str
+    key: str
+    signature: str
+
+
+class AuditVerifyOptions(TypedDict):
+    checkpoint: NotRequired[AuditVerifyOptionsCheckpoint | None]
+    deep: NotRequired[bool | None]
+
+
+class AuditExportOptions(TypedDict):
+    names: NotRequired[bool | None]
+    cursor: NotRequired[str | None]
+
+
+class TokensCreateOptions(TypedDict):
+    scope: NotRequired[Scope]
+    allow_across: NotRequired[Sequence[Literal["user", "project", "agent", "session"]] | None]
+    purpose: NotRequired[str | None]
+    narrow: NotRequired[Sequence[Literal["user", "project", "agent", "session"]] | None]
+    expires_at: NotRequired[Time | None]
+
+
+class TokensListOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
+
+
+class MemoryInputClaim(TypedDict):
+    key: str
+    value: NotRequired[Json]
+    subject: NotRequired[str]
+    op: NotRequired[Literal["set", "override", "end"]]
+    validFrom: NotRequired[Time]
+    validUntil: NotRequired[Time]
+    when: NotRequired[
+        Mapping[
+            str,
+            str | float | bool | Sequence[str | float | bool | None] | MemoryInputClaimWhen | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | MemoryInputClaimUnless
+            | None,
+        ]
+    ]
+    priority: NotRequired[float]
+
+
+class MemoryInput(TypedDict):
+    text: str
+    kind: NotRequired[Kind]
+    importance: NotRequired[Literal[1, 2, 3, 4, 5]]
+    confidence: NotRequired[float]
+    tags: NotRequired[Sequence[str]]
+    metadata: NotRequired[Metadata]
+    private: NotRequired[bool]
+    origin: NotRequired[Origin]
+    across: NotRequired[Sequence[Literal["user", "project", "agent", "session"]]]
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    observedAt: NotRequired[Time]
+    validFrom: NotRequired[Time]
+    validUntil: NotRequired[Time]
+    claims: NotRequired[Sequence[MemoryInputClaim]]
+    replaces: NotRequired[str]
+    cites: NotRequired[Sequence[str]]
+    anchors: NotRequired[Sequence[str]]
+    propose: NotRequired[bool]
+    ref: NotRequired[str]
+    idempotencyKey: NotRequired[str]
+
+
+class KeysListResult(TypedDict):
+    items: Sequence[KeysDefineResult]
+    cursor: NotRequired[str]
+
+
+RememberRequest: TypeAlias = MemoryInput
+
+
+RememberAllInputs: TypeAlias = Sequence[RememberRequest]
