@@ -1,7 +1,8 @@
 import { END, InMemoryStore, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph'
 import fc from 'fast-check'
+import { createAgent, toolStrategy } from 'langchain'
 import { describe, expect, it } from 'vitest'
-import { AsknownRetriever, AsknownStore } from '../../src/langgraph.ts'
+import { AsknownRetriever, AsknownStore, memoryMiddleware } from '../../src/langgraph.ts'
 import { failure, texts } from '../support/store.ts'
 import { modelOf } from './frameworks/langchain.ts'
 import { Script } from './frameworks/script.ts'
@@ -179,6 +180,27 @@ describe('the store', () => {
     expect([await store.get(['a'], 'k'), await store.search(['a'])]).toEqual([null, []])
     expect(told).toEqual(['write UNAVAILABLE', 'read UNAVAILABLE', 'read UNAVAILABLE'])
   })
+})
+
+it('captures the conversation of an agent that gives a structured reply', async () => {
+  const memory = (await localUsers()).memoryOf('alice')
+  const script = new Script()
+  script.willCall('Answer', { city: 'Lyon' })
+  const agent = createAgent({
+    model: modelOf(script),
+    responseFormat: toolStrategy({
+      title: 'Answer',
+      type: 'object',
+      properties: { city: { type: 'string' } },
+    }),
+    middleware: [memoryMiddleware(memory, { onError: expect.unreachable })],
+  })
+  expect((await agent.invoke({ messages: ['Which city?'] })).structuredResponse).toEqual({
+    city: 'Lyon',
+  })
+  expect(texts(await memory.list())).toEqual(
+    expect.arrayContaining(['Which city?', expect.stringContaining('Lyon')]),
+  )
 })
 
 describe('the retriever', () => {

@@ -8,6 +8,7 @@ export default defineConfig({
     globalSetup: 'test/support/postgres-setup.ts',
     // No test measures time. This only ends one that hangs.
     testTimeout: 900_000,
+    hookTimeout: 300_000,
     env: {
       ASKNOWN_SECRET: '',
       LANGSMITH_TRACING: 'false',

@@ -23,7 +23,9 @@ export function memoryMiddleware<Context = Record<string, unknown>>(
       const reply = await handler(
         recalled ? { ...request, systemMessage: systemMessage.concat(`\n\n${recalled}`) } : request,
       )
-      await chat.capture(runtime, [...messages, reply], runtime.configurable?.thread_id)
+      // With a `responseFormat` it is no message, whatever its type says.
+      const said = 'messages' in reply ? (reply.messages as object[]) : [reply]
+      await chat.capture(runtime, [...messages, ...said], runtime.configurable?.thread_id)
       return reply
     },
   }
