@@ -1,6 +1,11 @@
 """The one exception, and the warning of an adapter that goes on without memory."""
 
+from typing import Literal, TypeAlias
+
 from asknown.models import ErrorCode
+
+Step: TypeAlias = Literal["recall", "capture", "read", "write"]
+"""What an adapter was doing when it calls `on_error`."""
 
 
 class AsknownError(Exception):

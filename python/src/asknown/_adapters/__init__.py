@@ -1,0 +1,1 @@
+"""What the adapters share. Nothing here imports a framework."""
