@@ -1,0 +1,1 @@
+"""For each framework, a model that follows a script and keeps its `prompts` as text."""

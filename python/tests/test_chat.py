@@ -1,0 +1,66 @@
+from langchain_core.messages import AIMessage, HumanMessage
+
+from asknown._adapters.chat import Chat, Message
+from asknown._adapters.frame import is_frame
+from asknown._adapters.limits import TEXT_BYTES
+from asknown._adapters.link import Link
+from tests.expectations import ASKED, TOLD, refused, turns
+
+
+async def test_what_is_in_the_prompt_is_not_recalled(hers):
+    chat = Chat(Link(hers), None, None)
+    await chat.capture(None, [Message("user", TOLD)], "first")
+
+    assert TOLD in (await chat.recall(None, [Message("user", ASKED)]))["text"]
+    assert (await chat.recall(None, [Message("user", TOLD), Message("user", ASKED)]))["items"] == []
+
+
+async def test_a_bundle_is_neither_the_query_nor_captured_again(hers):
+    hers.remember(TOLD)
+    bundle = hers.recall(ASKED)["text"]
+    chat = Chat(Link(hers), None, None)
+    messages = [Message("tool", bundle), Message("user", f"{bundle}\nGood morning")]
+    await chat.capture(None, messages, "chat")
+
+    assert is_frame(bundle)
+    assert (await chat.recall(None, messages))["items"] == []
+    assert turns(hers) == [("user", "Good morning")]
+
+
+async def test_a_message_that_is_too_large_is_reported_and_the_rest_saved(hers, reports):
+    hers.remember(TOLD)
+    chat = Chat(Link(hers, reports), None, None)
+    messages = [Message("user", f"{'é ' * TEXT_BYTES}{ASKED}"), Message("assistant", "Cashews")]
+    await chat.capture(None, messages, "chat")
+
+    assert TOLD in (await chat.recall(None, messages))["text"]
+    assert turns(hers) == [("agent", "Cashews")]
+    assert reports == [("capture", "TOO_LARGE")]
+
+
+async def test_a_long_conversation_is_stored_once_as_it_goes(hers):
+    chat = Chat(Link(hers), None, None)
+    messages = [Message("user", f"Message number {at}") for at in range(150)]
+    for end in (60, 120, 150):
+        await chat.capture(None, messages[:end], "chat")
+
+    assert len(hers.list(limit=1000)["items"]) == 150
+
+
+async def test_either_step_can_be_turned_off(away, reports):
+    chat = Chat(Link(away, reports), False, False)
+    await chat.capture(None, [Message("user", TOLD)], "chat")
+
+    assert await chat.recall(None, [Message("user", ASKED)]) is None
+    assert reports == []
+
+
+def test_append_is_refused(hers):
+    with refused("INVALID_INPUT"):
+        Chat(Link(hers), None, {"append": True})
+
+
+def test_a_client_captures_pydantic_messages(hers):
+    hers.capture([HumanMessage(TOLD), AIMessage("Noted")], "chat")
+
+    assert turns(hers) == [("user", TOLD), ("agent", "Noted")]
