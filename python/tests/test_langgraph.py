@@ -163,6 +163,14 @@ def test_a_query_puts_its_matches_first_and_keeps_to_the_very_scope(hers):
     assert first.score > 0
 
 
+def test_keys_that_differ_only_in_white_space_or_unicode_form_are_not_one(hers):
+    store, keys = AsknownStore(hers), ["a b", "a  b", "a\u00a0b", "\u00e9", "e\u0301"]
+    for key in keys:
+        store.put(("a",), key, {"same": "value"})
+
+    assert [item.key for item in store.search(("a",))] == keys
+
+
 def test_a_search_reads_past_the_servers_page(hers, monkeypatch):
     monkeypatch.setattr("asknown._adapters.records.PAGE_ITEMS", 2)
     store = AsknownStore(hers)
@@ -223,7 +231,7 @@ def test_each_language_reads_and_changes_the_others_records(server, hers, alice)
     dist = CLI.parent.parent
     if not (dist / "langgraph.js").exists() and not os.environ.get("ASKNOWN_TEST_NO_SKIPS"):
         pytest.skip("This build has no LangGraph store.")
-    store, keys = AsknownStore(hers), ["changed", "deleted", "kept 🥜"]
+    store, keys = AsknownStore(hers), ["changed", "deleted", "kept  🥜"]
     for key in keys:
         store.put(("notes", "é"), key, {"by": "python"})
     env = {"DIST": dist.as_uri(), "SERVER": server.url, "TOKEN": server.token, "USER": alice}
@@ -233,6 +241,6 @@ def test_each_language_reads_and_changes_the_others_records(server, hers, alice)
     assert [(one["key"], one["value"]) for one in seen] == [(key, {"by": "python"}) for key in keys]
     assert [(one.key, one.value["by"]) for one in store.search(("notes",))] == [
         ("changed", "typescript"),
-        ("kept 🥜", "python"),
+        ("kept  🥜", "python"),
         ("new", "typescript"),
     ]

@@ -1,6 +1,7 @@
 """Asknown as a LangGraph store."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -76,8 +77,15 @@ class AsknownStore(BaseStore):
             return
         # It has rules for labels, and would later refuse to search among those that break them.
         InMemoryStore().put(op.namespace, op.key, op.value)
-        text = to_json({"namespace": op.namespace, "key": op.key, "value": op.value})
+        namespace, key = ",".join(map(_quoted, op.namespace)), _quoted(op.key)
+        text = f'{{"namespace":[{namespace}],"key":{key},"value":{to_json(op.value)}}}'
         await records.put([NewRecord(path, text)])
+
+
+def _quoted(label: str) -> str:
+    """Texts that differ only in white space or Unicode form are duplicates, unless escaped."""
+    is_normal = label == " ".join(unicodedata.normalize("NFKC", label).split())
+    return to_json(label) if is_normal else json.dumps(label).replace(" ", "\\u0020")
 
 
 async def _read(link: Link[Namespace], op: Op) -> Result:
