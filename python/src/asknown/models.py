@@ -481,14 +481,16 @@ class PersonFindResultItem(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
-    observedAt: str
     scope: Scope
+    observedAt: str
     names: Sequence[str]
 
 
 class PersonFindResult(TypedDict):
     own: float
     wrote: float
+    restricted: bool
+    confirmed: float
     items: Sequence[PersonFindResultItem]
     cursor: NotRequired[str]
 
@@ -537,6 +539,7 @@ class RetentionRunResult(TypedDict):
     rules: Sequence[RetentionRunResultRule]
     erased: float
     derived: float
+    derivedIds: Sequence[str]
     archived: float
     notified: float
     keptBy: Sequence[str]
@@ -810,6 +813,7 @@ class ReviewListResultItemAgainstItem(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
 
 
@@ -821,6 +825,7 @@ class ReviewListResultItem(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
     question: Literal["void", "withdraw", "correct", "replace", "conflict", "hold", "move"]
     because: Literal[
@@ -842,7 +847,6 @@ class ReviewListResultItem(TypedDict):
         "change",
         "tie",
     ]
-    scope: Scope
     askedBy: NotRequired[str]
     askedAt: str
     expiresAt: str
@@ -1180,6 +1184,7 @@ class UpkeepResultRetention(TypedDict):
     rules: Sequence[UpkeepResultRetentionRule]
     erased: float
     derived: float
+    derivedIds: Sequence[str]
     archived: float
     notified: float
     keptBy: Sequence[str]
@@ -1247,6 +1252,7 @@ class RelatedResultItem(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
     depth: float
 
@@ -1407,6 +1413,7 @@ class WhyResultCite(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
 
 
@@ -1418,6 +1425,7 @@ class WhyResultCitedByItem(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
 
 
@@ -1443,6 +1451,7 @@ class WhyResultRelatedItem(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
 
 
@@ -1561,6 +1570,7 @@ class BriefResultItemChallenge(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
 
 
@@ -1620,6 +1630,7 @@ class RecallResultItemChallenge(TypedDict):
     reason: NotRequired[Reason]
     actor: str
     origin: Origin
+    scope: Scope
     observedAt: str
 
 
