@@ -275,3 +275,17 @@ it('takes a later part that begins as the thread does for what it is', async () 
   const later = [...said.slice(3), 'Yes']
   expect(await memory.capture(later, { thread: 'chat' })).toMatchObject({ known: 3, stored: 1 })
 })
+
+it("keeps a tool's result whose data has a field named type or text", async () => {
+  const memory = (await openStore()).owner()
+  const results = [
+    { type: 'invoice', value: 30 },
+    [{ type: 'flight', to: 'Oslo' }],
+    { text: 'Hi', from: 'Ann' },
+  ]
+  await memory.capture(
+    results.map((content) => ({ role: 'tool', content })),
+    { thread: 'chat' },
+  )
+  expect((await memory.list()).items.map(({ text }) => JSON.parse(text)).reverse()).toEqual(results)
+})

@@ -277,3 +277,11 @@ it('gives the places of turns that are in the prompt to other memories', async (
   const { items } = await memory.recall('kayak', { limit: 2, inPrompt })
   expect(items.map(({ kind }) => kind)).toEqual(['note', 'note'])
 })
+
+it('finds the words that escapes hide in JSON, and takes no other text for JSON', async () => {
+  const memory = (await openStore()).owner()
+  const [json, path] = [String.raw`{"note": "tea\ncaf\u00e9"}`, String.raw`[drive] C:\notes`]
+  await memory.rememberAll([json, path])
+  expect(texts(await memory.recall('cafe'))).toEqual([json])
+  expect(texts(await memory.recall('drive notes', { limit: 1 }))).toEqual([path])
+})

@@ -30,6 +30,29 @@ describe('a text that is JSON', () => {
     }
   })
 
+  it.each([
+    { hasPassword: true, name: 'Alice' },
+    { token: null, user: 'Bob42xYz' },
+    { password: { minLength: 8 } },
+    { key: 'api_key', value: { provider: 'OpenAI4' } },
+  ])('is left alone if no value is a secret: %j', async (value) => {
+    expect(await stored(JSON.stringify(value))).toBe(JSON.stringify(value))
+  })
+
+  it('loses all of what a secret name has, and a secret that is a name', async () => {
+    const given = {
+      password: 'ab"cd efgh',
+      a: { password: ['Xk29fmQ7zz', 'Pq83zzL0aa'] },
+      [GITHUB_TOKEN]: 1,
+    }
+    const mark = '[REDACTED:password]'
+    expect(JSON.parse(await stored(JSON.stringify(given)))).toEqual({
+      password: mark,
+      a: { password: [mark, mark] },
+      '[REDACTED:github-token]': 1,
+    })
+  })
+
   it('stays JSON when a number is the secret, and keeps its layout and other fields', async () => {
     expect(await stored('{"password":12345678,"id":  90071992547409931,"to":"a\\u0062"}')).toBe(
       '{"password":"[REDACTED:password]","id":  90071992547409931,"to":"a\\u0062"}',

@@ -28,6 +28,11 @@ const ROLES: Readonly<Record<Role, readonly string[]>> = {
 const TOOL_OUTPUT = /_(?:output|result)$/
 const OTHER_ITEM = /_call$|^(?:reasoning|item_reference|compaction|mcp_\w+)$/
 
+/** The types of the parts of a tool's result, and of the AI SDK's wrapper around one. */
+const PART =
+  /^(?:input_|output_)?(?:text|image|audio|file|media|document|resource)(?:[-_]\w+)*$|tool[-_]result$/
+const WRAPPER = /^(?:(?:error-)?(?:text|json)|content)$/
+
 const TEXT_PARTS = ['text', 'input_text', 'output_text', 'refusal', 'audio', 'input_audio']
 export const TIME_FIELDS = ['createdAt', 'created_at', 'timestamp', 'observedAt', 'create_time']
 
@@ -87,6 +92,8 @@ function unwrapped(given: unknown): Fields {
 
 function roleOf(message: Fields): Role | undefined {
   const word = String(message.role ?? message.from ?? message.type).toLowerCase()
+  // LangChain puts a model's summary of the conversation in the user's mouth.
+  if (fieldsOf(message.additional_kwargs).lc_source === 'summarization') return 'system'
   if (TOOL_OUTPUT.test(word)) return 'tool'
   if (OTHER_ITEM.test(word)) return 'system'
   return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].includes(word.trim()))
@@ -103,14 +110,23 @@ function partsIn(given: unknown): PlainMessage['content'] {
   return text && TEXT_PARTS.includes(type) && !part.thought ? [{ type: 'text', text }] : []
 }
 
+/** Data may have a `type` or a `text` too. */
+function isPart(given: unknown): boolean {
+  const fields = fieldsOf(given)
+  return (
+    typeof given === 'string' ||
+    PART.test(String(fields.type)) ||
+    Object.keys(fields).join() === 'text'
+  )
+}
+
 /** A tool's result is text, a list of parts, or any JSON. */
 function resultsIn(given: unknown): PlainMessage['content'] {
   const { type, value } = fieldsOf(given)
-  const result = typeof type === 'string' && value !== undefined ? value : given
+  const result = WRAPPER.test(String(type)) && value !== undefined ? value : given
   const list = [result ?? []].flat()
-  const isParts = list.every(
-    (one) => typeof one === 'string' || ['type', 'text'].some((name) => name in fieldsOf(one)),
-  )
-  const texts = isParts ? list.flatMap(partsIn).map(({ text }) => text) : [JSON.stringify(result)]
+  const texts = list.every(isPart)
+    ? list.flatMap(partsIn).map(({ text }) => text)
+    : [JSON.stringify(result)]
   return texts.length > 0 ? [{ type: 'tool_result', text: texts.join('\n\n') }] : []
 }

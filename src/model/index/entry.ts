@@ -3,6 +3,7 @@ import { type Json, wordsIn } from '../json.ts'
 import type { LocalScope } from '../scope.ts'
 import { aliasesIn } from '../text/aliases.ts'
 import { Analyser } from '../text/analysis.ts'
+import { withoutEscapes } from '../text/json-text.ts'
 import { type PeriodReader, periodReaderFor } from '../text/periods.ts'
 import type { Instant } from '../time.ts'
 import { aliasMarker, markersTellingOf, speakerMarker } from './markers.ts'
@@ -64,7 +65,7 @@ function toIndexEntry(
     wordsIn([subject === usual ? '' : subject, key, value]),
   )
   let length = 0
-  for (const term of analyser.terms([text, ...tags, ...claimed].join('\n'))) {
+  for (const term of analyser.terms([withoutEscapes(text), ...tags, ...claimed].join('\n'))) {
     frequencies.set(term.text, (frequencies.get(term.text) ?? 0) + 1)
     if (!term.stop) length++
   }

@@ -2,11 +2,12 @@ import type { ClaimDraft } from '../facts/claim.ts'
 import type { Json, Scalar } from '../json.ts'
 import type { Draft } from '../memory-input.ts'
 import { blankColours } from '../text/colours.ts'
+import { isJsonText } from '../text/json-text.ts'
 import { assignments, kindNamed } from './assignments.ts'
 import { cardNumbers, ibans, isOrderNumber } from './bank-numbers.ts'
 import { credentials } from './credentials.ts'
 import { type Detector, markFor, matching, merged, withMarks } from './finding.ts'
-import { isJsonText, redactJsonText, withValuesApart } from './json-text.ts'
+import { redactJsonText, withValuesApart } from './in-json.ts'
 import { isReference } from './look.ts'
 import { compilePattern, type SecretPattern } from './pattern.ts'
 import { vendorTokens } from './vendor-tokens.ts'
@@ -61,13 +62,14 @@ class Pass {
   text(text: string, skipped?: Detector): string {
     const isJson = isJsonText(text)
     const plain = isJson ? withValuesApart(text) : blankColours(text)
-    const findings = merged(
-      this.#detectors.flatMap((detect) => (detect === skipped ? [] : [...detect(plain)])),
+    const findings = this.#detectors.flatMap((detect) =>
+      detect === skipped ? [] : [...detect(plain)],
     )
-    for (const { kind } of findings) this.kinds.add(kind)
     const clean = isJson
       ? redactJsonText(text, findings, (inner) => this.text(inner))
-      : withMarks(text, findings)
+      : withMarks(text, merged(findings))
+    for (const kind of new Set(findings.map((finding) => finding.kind)))
+      if (clean !== text && clean.includes(markFor(kind))) this.kinds.add(kind)
     return clean.toWellFormed()
   }
 
