@@ -1,2 +1,2 @@
-export { type AdkUser, AsknownMemoryService } from './integrations/frameworks/adk.ts'
+export { type AdkUser, AsknownMemoryService, CapturePlugin } from './integrations/frameworks/adk.ts'
 export type { ChatOptions } from './integrations/frameworks/chat.ts'

@@ -116,6 +116,7 @@ describe('the commands', () => {
     const refusals = [
       ['create', { path, file_text: '' }, 'CONFLICT'],
       ['create', { path: '/memories/x', file_text: '' }, 'CONFLICT'],
+      ['create', { path: `${path} aaa`, file_text: '' }, 'CONFLICT'],
       ['create', { path: `${path}/inner`, file_text: '' }, 'CONFLICT'],
       ['create', { path: '/memories/new' }, 'INVALID_INPUT'],
       ['create', { path: '/memories/new', file_text: 'x'.repeat(300_000) }, 'TOO_LARGE'],

@@ -85,3 +85,12 @@ it('says so when it is given a store in place of a handle', async () => {
   const { store } = await localUsers()
   expect(() => new Chat(store)).toThrow('store.as()')
 })
+
+it('takes a prompt with no history as new, also if its words were said before', async () => {
+  const { memoryOf } = await localUsers()
+  const chat = new Chat(memoryOf)
+  const said = ['I live in Oslo.', 'I live in Lyon.', 'I live in Oslo.']
+  for (const text of said)
+    await chat.captureReply('alice', [['system', 'Be brief.'], text, ['assistant', '']])
+  expect(texts(await memoryOf('alice').list({ kinds: ['turn'] }))).toEqual(said)
+})

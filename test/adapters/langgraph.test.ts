@@ -1,6 +1,6 @@
 import { END, InMemoryStore, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph'
 import fc from 'fast-check'
-import { createAgent, toolStrategy } from 'langchain'
+import { createAgent, summarizationMiddleware, tool, toolStrategy } from 'langchain'
 import { describe, expect, it } from 'vitest'
 import { AsknownRetriever, AsknownStore, memoryMiddleware } from '../../src/langgraph.ts'
 import { failure, texts } from '../support/store.ts'
@@ -151,6 +151,13 @@ describe('the store', () => {
     expect((await alice.get(['a'], 'k')).value).toEqual({ of: 'alice' })
   })
 
+  it('tells keys apart that differ only in white space or Unicode form', async () => {
+    const store = new AsknownStore((await localUsers()).memoryOf('alice'))
+    const keys = ['a b', 'a  b', 'a\u00a0b', '\u00e9', 'e\u0301']
+    for (const key of keys) await store.put(['a'], key, {})
+    expect((await store.search(['a'])).map(({ key }) => key)).toEqual(keys)
+  })
+
   it('ends with one value after writers race', async () => {
     const memory = (await localUsers()).memoryOf('alice')
     const put = (n) => new AsknownStore(memory).put(['a'], 'k', { n })
@@ -201,6 +208,35 @@ it('captures the conversation of an agent that gives a structured reply', async 
   expect(texts(await memory.list())).toEqual(
     expect.arrayContaining(['Which city?', expect.stringContaining('Lyon')]),
   )
+})
+
+it("takes a summary for nobody's word, and captures a tool's direct answer", async () => {
+  const memory = (await localUsers('owner')).memoryOf('alice')
+  const script = new Script()
+  const model = modelOf(script)
+  const agent = createAgent({
+    model,
+    tools: [
+      tool(() => 'Hail.', {
+        name: 'weather',
+        description: '',
+        schema: { type: 'object' },
+        returnDirect: true,
+      }),
+    ],
+    middleware: [
+      summarizationMiddleware({
+        model: modelOf(new Script()),
+        trigger: { messages: 3 },
+        keep: { messages: 1 },
+      }),
+      memoryMiddleware(memory),
+    ],
+  })
+  script.willCall('weather')
+  await agent.invoke({ messages: ['One', ['ai', 'Two'], 'Three', ['ai', 'Four'], 'Any hail?'] })
+  expect(script.last).toContain('summary')
+  expect(texts(await memory.list())).toEqual(['Hail.', 'Any hail?'])
 })
 
 describe('the retriever', () => {

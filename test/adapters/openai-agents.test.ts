@@ -1,9 +1,11 @@
-import { MemorySession } from '@openai/agents'
-import { assistantMessage, functionCall } from '@openai/agents/testing'
+import { Agent, MemorySession, run, setTracingDisabled } from '@openai/agents'
+import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing'
 import { expect, it } from 'vitest'
 import { AsknownSession } from '../../src/openai-agents.ts'
 import { texts } from '../support/store.ts'
 import { localUsers } from './frameworks/users.ts'
+
+setTracingDisabled(true)
 
 const resultOf = (text) => ({
   ...{ type: 'function_call_result', callId: 'one', name: 'weather', status: 'completed' },
@@ -40,12 +42,12 @@ it('has its turns recalled, and not their copies', async () => {
   expect(new Set(items.map(({ kind }) => kind))).toEqual(new Set(['turn']))
 })
 
-it('loses an item whose turn is erased, and does not take it back', async () => {
+it('loses an item whose turn is erased, with the calls that it led to, and does not take it back', async () => {
   const { session, admin } = await sessionWith(ITEMS)
   const [{ id }] = (await admin.recall('parrot', { limit: 1 })).items
   await admin.forget({ ids: [id] })
   await session.addItems([ITEMS[0]])
-  expect(await session.getItems()).toEqual(ITEMS.slice(1))
+  expect(await session.getItems()).toEqual(ITEMS.slice(4))
 })
 
 it('gives no result that is quarantined, nor one without its call', async () => {
@@ -70,11 +72,44 @@ it.each([
   expect((await admin.list()).items).toHaveLength(left)
 })
 
-it('leaves out an item that is too large, and says so', async () => {
+it('keeps the words of a message whose image is too large, and says so', async () => {
   const told = []
-  const image = { role: 'user', content: [{ type: 'input_image', image: 'A'.repeat(300_000) }] }
-  const { session } = await sessionWith([image, ITEMS[0]], {
-    onError: ({ code }) => told.push(code),
-  })
-  expect([await session.getItems(), told]).toEqual([[ITEMS[0]], ['TOO_LARGE']])
+  const words = { type: 'input_text', text: 'My parrot' }
+  const image = { type: 'input_image', image: 'A'.repeat(300_000) }
+  const items = [[image], [words, image]].map((content) => ({ role: 'user', content }))
+  const { session } = await sessionWith(items, { onError: ({ code }) => told.push(code) })
+  expect([await session.getItems(), told]).toEqual([
+    [{ role: 'user', content: [words] }],
+    ['TOO_LARGE'],
+  ])
+})
+
+it('does not replay a turn that was retracted', async () => {
+  const { session, admin } = await sessionWith(ITEMS.slice(4, 6))
+  await admin.retract((await admin.list({ kinds: ['turn'] })).items[0].id, { mode: 'void' })
+  expect(await session.getItems()).toEqual([ITEMS[4]])
+})
+
+it('keeps no copy of what was recalled', async () => {
+  const { session, admin } = await sessionWith([])
+  const { id } = await admin.remember('She has lupus.')
+  await session.addItems([ITEMS[2], resultOf((await admin.recall('lupus')).text)])
+  await admin.forget({ ids: [id] })
+  expect(await session.getItems()).toHaveLength(2)
+  expect(texts(await admin.list()).join()).not.toContain('lupus')
+})
+
+it('keeps its turns through a compaction, which is erased with any of them', async () => {
+  const { session, admin } = await sessionWith([ITEMS[0], ITEMS[4]])
+  const summary = { type: 'compaction', id: 'summary', encrypted_content: 'gAAAA' }
+  const model = new ScriptedModel([
+    [summary, assistantMessage('Fine.')],
+    [assistantMessage('Still fine.')],
+  ])
+  for (const text of ['And now?', 'And later?'])
+    await run(new Agent({ name: 'helper', model }), text, { session })
+  expect(model.lastCall.request.input[0]).toMatchObject(summary)
+  const [{ id }] = (await admin.recall('parrot', { limit: 1 })).items
+  await admin.forget({ ids: [id] })
+  expect(JSON.stringify(await session.getItems())).not.toContain('gAAAA')
 })

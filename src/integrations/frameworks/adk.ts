@@ -1,9 +1,11 @@
-import type {
-  BaseMemoryService,
-  Context,
-  SearchMemoryRequest,
-  SearchMemoryResponse,
-  Session,
+import {
+  type BaseMemoryService,
+  BasePlugin,
+  type InvocationContext,
+  LOAD_MEMORY,
+  type SearchMemoryRequest,
+  type SearchMemoryResponse,
+  type Session,
 } from '@google/adk'
 import type { Handle } from '../../core/handle.ts'
 import { AsknownError } from '../../model/errors.ts'
@@ -35,19 +37,27 @@ export class AsknownMemoryService implements BaseMemoryService {
   async addSessionToMemory({ appName, userId, id, events }: Session): Promise<void> {
     const messages = events.flatMap(({ content, partial, author, id, timestamp }) => {
       if (!content?.parts || partial) return []
-      return { role: author === 'user' ? 'user' : 'model', parts: content.parts, id, timestamp }
+      const parts = content.parts.filter((part) => part.functionResponse?.name !== LOAD_MEMORY.name)
+      return { role: author === 'user' ? 'user' : 'model', parts, id, timestamp }
     })
     await this.#chat.captureAll({ appName, userId }, messages, id)
-  }
-
-  /** An `afterAgentCallback`, since ADK adds no session to memory by itself. */
-  readonly captureSession = async ({ invocationContext }: Context): Promise<undefined> => {
-    await this.addSessionToMemory(invocationContext.session)
   }
 
   /** The bundle is one entry, so that its frame stays whole. */
   async searchMemory({ query, ...user }: SearchMemoryRequest): Promise<SearchMemoryResponse> {
     const text = await this.#chat.recall(user, [query])
     return { memories: text === '' ? [] : [{ content: { parts: [{ text }] } }] }
+  }
+}
+
+/** Adds the session to the runner's memory after each run, whichever agent answered. ADK itself adds none. */
+export class CapturePlugin extends BasePlugin {
+  constructor() {
+    super('asknown')
+  }
+
+  override async afterRunCallback(run: { invocationContext: InvocationContext }): Promise<void> {
+    const { memoryService, session } = run.invocationContext
+    await memoryService?.addSessionToMemory(session)
   }
 }

@@ -27,7 +27,7 @@ export function memoryMiddleware<Context = Record<string, string>>(
     return {
       params: { ...rest, providerOptions: others, prompt: withSystemText(prompt, recalled) },
       capture: (content: object[]) =>
-        chat.capture(
+        chat.captureReply(
           context as Context,
           [...prompt, { role: 'assistant', content }],
           context.thread,

@@ -51,26 +51,38 @@ export class Chat<Context> {
 
   /** Saves the turns that are new, from the end of a conversation that is captured as it goes. */
   capture(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
-    return this.#save(context, messages.slice(-RECENT.messages), thread, recent)
+    return this.#save(context, messages.slice(-RECENT.messages), thread, (all) => [recent(all)])
   }
 
   /** The same, for one that may be seen for the first time when it is over. */
   captureAll(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
-    return this.#save(context, messages.slice(-LIMITS.batch), thread, (all) => all)
+    return this.#save(context, messages.slice(-LIMITS.batch), thread, (all) => [all])
+  }
+
+  /**
+   * The same, for a prompt with its reply last. A prompt with no history is new even if its thread has
+   * had the same words, as when someone moves back to where they lived.
+   */
+  captureReply(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
+    return this.#save(context, messages.slice(-RECENT.messages), thread, (all) => {
+      const spoken = all.filter(({ role }) => role !== 'system')
+      return [recent(all), { append: spoken.length === 2 && spoken[0]?.role === 'user' }]
+    })
   }
 
   async #save(
     context: Context,
     messages: readonly Message[],
     thread: unknown,
-    choose: (messages: PlainMessage[]) => PlainMessage[],
+    choose: (messages: PlainMessage[]) => [PlainMessage[], { append: boolean }?],
   ): Promise<void> {
     const { capture } = this.#options
     if (capture === false) return
     await this.#link.attempt('capture', context, async (memory) => {
       const plain = messages.map(toPlainMessage)
+      const [chosen, how] = choose(plain.filter(fits))
       const name = String(thread ?? capture?.thread ?? DEFAULT_THREAD)
-      await memory.capture(choose(plain.filter(fits)), { ...capture, thread: name })
+      await memory.capture(chosen, { ...capture, ...how, thread: name })
       if (!plain.every(fits)) throw tooLarge()
     })
   }

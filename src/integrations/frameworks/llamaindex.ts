@@ -18,7 +18,8 @@ export class AsknownBlock extends BaseMemoryBlock {
   readonly #overflowed = new WeakSet<MemoryMessage>()
 
   constructor(memory: Handle, options?: ChatOptions) {
-    super({ priority: 1 })
+    // Any other priority shares a small budget, and a bundle that is over it is dropped whole.
+    super({ priority: 0 })
     this.#chat = new Chat(memory, options)
   }
 
@@ -43,6 +44,7 @@ export class AsknownBlock extends BaseMemoryBlock {
 export class AsknownMemory extends Memory {
   readonly #chat: Chat<void>
   readonly #inTurn = pLimit(1)
+  readonly #failures: unknown[] = []
 
   constructor(memory: Handle, { settings = {}, ...options }: LlamaOptions = {}) {
     const block = new AsknownBlock(memory, { ...options, capture: false })
@@ -52,15 +54,18 @@ export class AsknownMemory extends Memory {
 
   override async add(message: unknown): Promise<void> {
     const added = super.add(message)
-    await this.#inTurn(async () => {
-      await added
-      await this.#chat.capture(undefined, (await this.get()).map(toMessage))
+    const captured = this.#inTurn(async () => {
+      const messages = (await this.get()).map(toMessage)
+      // An agent does not wait for this, so a rejection would end the process.
+      await this.#chat.capture(undefined, messages).catch((error) => this.#failures.push(error))
     })
+    await Promise.all([added, captured])
   }
 
-  /** Waits for the captures under way, since an agent does not. */
-  saved(): Promise<void> {
-    return this.#inTurn(() => undefined)
+  /** Waits for the captures under way, and throws what `onError` has thrown for one. */
+  async saved(): Promise<void> {
+    const failures = await this.#inTurn(() => this.#failures.splice(0))
+    if (failures.length > 0) throw failures[0]
   }
 }
 

@@ -70,11 +70,12 @@ export class Records {
         return { text, ref, metadata, kind: 'document', origin: 'agent', replaces: last?.id }
       }),
     )
-    const held = results.find(({ standing }) => waits(standing))
+    const held = results.find(({ standing, queued }) => waits(standing) && !queued)
     if (held) {
       const cause = `Memory ${held.id} is ${statusInWords(held)}.`
       throw new AsknownError('FORBIDDEN', `${cause} It takes effect if an owner accepts it.`)
     }
+    for (const [at, { path }] of records.entries()) await this.#expectOwn(results[at], path)
     const overtaken = earlier.flatMap((versions) => versions.slice(1))
     await remove(this.#memory, overtaken, 'retract')
     return results
@@ -85,6 +86,13 @@ export class Records {
     const versions =
       how === 'erase' ? this.#list({ ref: this.#refOf(path) }) : this.#standingAt(path)
     await remove(this.#memory, await versions, how)
+  }
+
+  /** Texts that differ only in white space or Unicode form are duplicates, also at different paths. */
+  async #expectOwn(result: WriteResult | undefined, path: Path): Promise<void> {
+    if (result?.outcome !== 'duplicate' || (await this.get(path))) return
+    const cause = `It differs from memory ${result.id} only in white space or Unicode form.`
+    throw new AsknownError('CONFLICT', `${cause} Give it another name.`)
   }
 
   #standingAt(path: Path): Promise<Item[]> {

@@ -51,8 +51,8 @@ export function memoryToolsFor<Context>(
       run: ({ text }, context) =>
         reply('write', context, async (memory) => {
           // Also through an owner's handle, these are the model's words and not the user's.
-          const { id, standing } = await memory.remember({ text, origin: 'agent' })
-          return frame([`[${id}] ${waits(standing) ? 'waits for review' : 'is saved'}.`])
+          const { id, standing, queued } = await memory.remember({ text, origin: 'agent' })
+          return frame([`[${id}] ${waits(standing) && !queued ? 'waits for review' : 'is saved'}.`])
         }),
     },
   }

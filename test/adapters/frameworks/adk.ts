@@ -3,12 +3,16 @@ import {
   FunctionTool,
   InMemorySessionService,
   LlmAgent,
+  LogLevel,
   PRELOAD_MEMORY,
   Runner,
   StreamingMode,
+  setLogLevel,
 } from '@google/adk'
-import { AsknownMemoryService } from '../../../src/adk.ts'
+import { AsknownMemoryService, CapturePlugin } from '../../../src/adk.ts'
 import { FORECAST, joined, oneFor, PIECES, REPLY } from './script.ts'
+
+setLogLevel(LogLevel.ERROR)
 
 export function modelOf(script) {
   const said = (part, partial = false) => ({ content: { role: 'model', parts: [part] }, partial })
@@ -29,10 +33,15 @@ export function start(script, memoryOf, options) {
     instruction: 'Be brief.',
     model: modelOf(script),
     tools: [PRELOAD_MEMORY, weather],
-    afterAgentCallback: memoryService.captureSession,
   })
   const sessionService = new InMemorySessionService()
-  const runner = new Runner({ appName: 'shop', agent, sessionService, memoryService })
+  const runner = new Runner({
+    appName: 'shop',
+    agent,
+    sessionService,
+    memoryService,
+    plugins: [new CapturePlugin()],
+  })
   const sessionOf = oneFor((userId, sessionId) =>
     sessionService.createSession({ appName: 'shop', userId, sessionId }),
   )

@@ -24,9 +24,14 @@ export function memoryMiddleware<Context = Record<string, unknown>>(
         recalled ? { ...request, systemMessage: systemMessage.concat(`\n\n${recalled}`) } : request,
       )
       // With a `responseFormat` it is no message, whatever its type says.
-      const said = 'messages' in reply ? (reply.messages as object[]) : [reply]
-      await chat.capture(runtime, [...messages, ...said], runtime.configurable?.thread_id)
+      const said = 'messages' in reply ? (reply.messages as object[]).slice(-1) : [reply]
+      await chat.captureReply(runtime, [...messages, ...said], runtime.configurable?.thread_id)
       return reply
+    },
+    // A tool with `returnDirect` ends the run, and no call of the model follows it.
+    async afterAgent({ messages }, runtime) {
+      if (messages.at(-1)?.type === 'tool')
+        await chat.capture(runtime as Runtime<Context>, messages, runtime.configurable?.thread_id)
     },
   }
 }

@@ -11,6 +11,7 @@ import {
 import * as z from 'zod'
 import { keyBy } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
+import { escaped } from '../../../model/json.ts'
 import type { Item } from '../../../model/memory.ts'
 import { toQuery } from '../chat.ts'
 import { type AdapterOptions, Link, type MemorySource, type Step } from '../link.ts'
@@ -71,7 +72,8 @@ export class AsknownStore extends BaseStore {
       // It has rules for labels, and would later refuse to search among those that break them.
       await new InMemoryStore().batch([{ namespace, key, value }])
       if (value === null) return records.delete(path, this.#removal)
-      return records.put([{ path, text: JSON.stringify({ namespace, key, value }) }])
+      const fields = `"namespace":[${namespace.map(quoted)}],"key":${quoted(key)}`
+      return records.put([{ path, text: `{${fields},"value":${JSON.stringify(value)}}` }])
     })
   }
 
@@ -119,6 +121,12 @@ async function replicate(
   const puts = inOrder(live).map((item) => ({ ...read(item), item }))
   await replica.batch(puts)
   return { replica, items: new Map(puts.map(({ value, item }) => [value, item])) }
+}
+
+/** Texts that differ only in white space or Unicode form are duplicates, unless that is escaped. */
+function quoted(label: string): string {
+  const isNormal = label === label.normalize('NFKC').replace(/\s+/g, ' ')
+  return isNormal ? JSON.stringify(label) : escaped(JSON.stringify(label), /[^!-~]/g)
 }
 
 function toStoreItem(item: Item): StoreItem {

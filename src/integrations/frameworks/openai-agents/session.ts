@@ -1,30 +1,31 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentInputItem, RunContext, RunContextAwareSession } from '@openai/agents'
+import type { CaptureOptions } from '../../../core/extraction/capture.ts'
 import type { Handle } from '../../../core/handle.ts'
+import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import type { Item } from '../../../model/memory.ts'
 import type { MemoryInput } from '../../../model/memory-input.ts'
-import { type ChatOptions, tooLarge } from '../chat.ts'
+import { stands } from '../../../model/standing/standing.ts'
+import { tooLarge } from '../chat.ts'
 import { type AdapterOptions, Link, type MemorySource } from '../link.ts'
 import { listOwn } from '../records.ts'
 import { type Removal, type RemovalOptions, removalIn, remove } from '../removal.ts'
+import { COPIES, fitted, itemIn, type Sources, toCopy, turnOf } from './copies.ts'
 
 export interface SessionOptions extends AdapterOptions, RemovalOptions {
   /** The conversation, and the thread of its turns. Default: a new one. */
   sessionId?: string | undefined
   /** The options of each `capture`. */
-  capture?: Exclude<ChatOptions['capture'], false>
+  capture?: Omit<CaptureOptions, 'thread' | 'append' | 'private'> | undefined
 }
 
-const REF = 'openai-agents'
-
-/** A copy is over before it is stored, so that `recall` gives the turn and never its copy. */
-const EXPIRED = { validFrom: new Date(0), validUntil: new Date(1) }
+/** So far back, in turns, is the user's last one looked for. */
+const LONGEST_RUN = 100
 
 /**
- * A conversation's history. What is said in an item is captured as a turn. The SDK needs the item
- * itself back, so that is kept as a copy in JSON, which cites the turn and is erased with it.
- * A function in place of a handle is given the run's context.
+ * A conversation's history, whose words are captured as turns. A function in place of a handle is
+ * given the run's context.
  */
 export class AsknownSession<Context = unknown> implements RunContextAwareSession<Context> {
   readonly acceptsRunContext = true
@@ -34,6 +35,11 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
   readonly #removal: Removal
 
   constructor(memory: MemorySource<Context>, options: SessionOptions = {}) {
+    if ('private' in (options.capture ?? {}))
+      throw new AsknownError(
+        'INVALID_INPUT',
+        'capture: a model is given its history, so that cannot be private.',
+      )
     this.#link = new Link(memory, options)
     this.#thread = options.sessionId ?? randomUUID()
     this.#capture = options.capture
@@ -52,21 +58,28 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
 
   async addItems(items: AgentInputItem[], run?: RunContext<Context>): Promise<void> {
     await this.#link.attempt('capture', contextOf(run), async (memory) => {
-      const fitting = items.filter((one) => Buffer.byteLength(copyOf(one)) <= LIMITS.textBytes)
+      const fitting = items.flatMap((item) => fitted(item) ?? [])
       const copies: MemoryInput[] = []
-      for (const item of fitting) copies.push(...(await this.#captured(memory, item)))
+      for (const item of fitting) {
+        const sources = await this.#captured(memory, item)
+        if (sources) copies.push(toCopy(item, this.#thread, sources))
+      }
       await memory.rememberAll(copies)
-      if (fitting.length < items.length) throw tooLarge()
+      if (items.some((item, at) => item !== fitting[at])) throw tooLarge()
     })
+  }
+
+  /** The SDK replays from the last compaction. Without this it would clear the session, turns and all. */
+  replaceHistoryWithCompaction(items: AgentInputItem[], run?: RunContext<Context>): Promise<void> {
+    return this.addItems(items, run)
   }
 
   popItem(run?: RunContext<Context>): Promise<AgentInputItem | undefined> {
     return this.#link.use('write', contextOf(run), async (memory) => {
       const [last] = await this.#copies(memory)
       if (!last) return undefined
-      const { cites } = await memory.why(last.id)
-      const turns = await listOwn(memory, { ids: cites.map(({ id }) => id) })
-      await remove(memory, [last, ...turns], this.#removal)
+      const turn = turnOf(last)
+      await remove(memory, turn ? [last, await memory.get(turn)] : [last], this.#removal)
       return itemIn(last)
     })
   }
@@ -74,34 +87,34 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
   async clearSession(run?: RunContext<Context>): Promise<void> {
     await this.#link.use('write', contextOf(run), async (memory) => {
       const all = await listOwn(memory, { thread: this.#thread })
-      const own = all.filter(({ kind, ref }) => kind === 'turn' || ref === REF)
+      const own = all.filter(({ kind, ref }) => kind === 'turn' || ref === COPIES.ref)
       await remove(memory, own, this.#removal)
     })
   }
 
-  /** Newest first. */
-  #copies(memory: Handle): Promise<Item[]> {
-    return listOwn(memory, { thread: this.#thread, ref: REF, standings: ['superseded'] })
+  /** Newest first, less those whose turn was retracted. */
+  async #copies(memory: Handle): Promise<Item[]> {
+    const thread = this.#thread
+    const retracted = await listOwn(memory, { thread, kinds: ['turn'], standings: ['retracted'] })
+    const gone = new Set<unknown>(retracted.map(({ id }) => id))
+    return (await listOwn(memory, { thread, ...COPIES })).filter((copy) => !gone.has(turnOf(copy)))
   }
 
-  /** Captures an item, and gives its copy, unless its words were erased. */
-  async #captured(memory: Handle, item: AgentInputItem): Promise<MemoryInput[]> {
+  /** Captures an item, and says what its copy rests on. It gets none if its words were erased. */
+  async #captured(memory: Handle, item: AgentInputItem): Promise<Sources | undefined> {
     const thread = this.#thread
     const { ids, erased } = await memory.capture([item], { ...this.#capture, thread, append: true })
-    if (erased > 0) return []
-    const origin = 'role' in item ? 'agent' : 'external'
-    const text = copyOf(item)
-    return [{ ...EXPIRED, text, kind: 'event', origin, thread, ref: REF, cites: ids }]
+    if (erased > 0) return undefined
+    if (ids.length > 0) return { turn: ids[0], cites: ids }
+
+    // A call or a thought may quote what the user has just said, and a compaction all that was said.
+    const isSummary = item.type === 'compaction'
+    const limit = isSummary ? LIMITS.cites : LONGEST_RUN
+    const { items } = await memory.list({ thread, kinds: ['turn'], limit })
+    const turns = items.filter(({ standing }) => stands(standing))
+    const quoted = isSummary ? turns : turns.filter(({ speaker }) => speaker === 'user').slice(0, 1)
+    return { cites: quoted.map(({ id }) => id) }
   }
-}
-
-/** No two are alike, so that an erased "yes" does not block that of every other conversation. */
-function copyOf(item: AgentInputItem): string {
-  return JSON.stringify({ copy: randomUUID(), item })
-}
-
-function itemIn({ text }: Item): AgentInputItem {
-  return JSON.parse(text).item
 }
 
 export function contextOf<Context>(run: RunContext<Context> | undefined): Context {
