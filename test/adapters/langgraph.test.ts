@@ -158,6 +158,12 @@ describe('the store', () => {
     expect((await store.search(['a'])).map(({ key }) => key)).toEqual(keys)
   })
 
+  it('takes hundreds of like values from an agent for no flood', async () => {
+    const store = new AsknownStore((await localUsers()).memoryOf('alice'))
+    for (let n = 0; n < 210; n++) await store.put(['a'], 'count', { n })
+    expect((await store.get(['a'], 'count')).value).toEqual({ n: 209 })
+  })
+
   it('ends with one value after writers race', async () => {
     const memory = (await localUsers()).memoryOf('alice')
     const put = (n) => new AsknownStore(memory).put(['a'], 'k', { n })

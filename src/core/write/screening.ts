@@ -1,5 +1,6 @@
 import { keyBy } from '../../model/collections.ts'
 import { echoesFrame } from '../../model/frame.ts'
+import type { Kind } from '../../model/memory.ts'
 import { afterSave } from '../../model/screening/flood.ts'
 import { isDistrust, isSuspicion, type NewMark } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
@@ -21,11 +22,14 @@ export interface Visit extends Conduct {
   writer: Writer | undefined
 }
 
-/** A conversation's turns, episodes and a batch, such as an import's, are no flood. */
+/** These come by the hundred: a conversation's turns, and the entries of a framework's store. */
+const BULK: readonly Kind[] = ['turn', 'document']
+
+/** Those, episodes and a batch, such as an import's, are no flood. */
 export function visitOf({ writer }: Call, writes: readonly Prepared[], now: Instant): Visit {
   const isOnProbation = writer?.status === 'probation'
   const [write] = writes
-  if (!writer || !write || writes.length > 1 || write.draft.kind === 'turn' || write.draft.form)
+  if (!writer || !write || writes.length > 1 || BULK.includes(write.draft.kind) || write.draft.form)
     return { writer, isOnProbation, isFlooding: false }
   const [burst, isFlooding] = afterSave(writer.burst, write.draft.text, now)
   return { writer: { ...writer, burst }, isOnProbation, isFlooding }
