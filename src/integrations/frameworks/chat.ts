@@ -51,12 +51,12 @@ export class Chat<Context> {
 
   /** Saves the turns that are new, from the end of a conversation that is captured as it goes. */
   capture(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
-    return this.#save(context, messages.slice(-RECENT.messages), thread, (all) => [recent(all)])
+    return this.#save(context, messages, thread, 'end')
   }
 
   /** The same, for one that may be seen for the first time when it is over. */
   captureAll(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
-    return this.#save(context, messages.slice(-LIMITS.batch), thread, (all) => [all])
+    return this.#save(context, messages, thread, 'all')
   }
 
   /**
@@ -64,26 +64,29 @@ export class Chat<Context> {
    * had the same words, as when someone moves back to where they lived.
    */
   captureReply(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
-    return this.#save(context, messages.slice(-RECENT.messages), thread, (all) => {
-      const spoken = all.filter(({ role }) => role !== 'system')
-      return [recent(all), { append: spoken.length === 2 && spoken[0]?.role === 'user' }]
-    })
+    return this.#save(context, messages, thread, 'reply')
   }
 
   async #save(
     context: Context,
     messages: readonly Message[],
     thread: unknown,
-    choose: (messages: PlainMessage[]) => [PlainMessage[], { append: boolean }?],
+    part: 'all' | 'end' | 'reply',
   ): Promise<void> {
     const { capture } = this.#options
     if (capture === false) return
     await this.#link.attempt('capture', context, async (memory) => {
-      const plain = messages.map(toPlainMessage)
-      const [chosen, how] = choose(plain.filter(fits))
+      const most = part === 'all' ? LIMITS.batch : RECENT.messages
+      const plain = messages.slice(-most).map(toPlainMessage)
+      const fitting = plain.filter(fits)
+      const append = part === 'reply' && hasNoHistory(fitting)
       const name = String(thread ?? capture?.thread ?? DEFAULT_THREAD)
-      await memory.capture(chosen, { ...capture, ...how, thread: name })
-      if (!plain.every(fits)) throw tooLarge()
+      await memory.capture(part === 'all' ? fitting : recent(fitting), {
+        ...capture,
+        append,
+        thread: name,
+      })
+      if (fitting.length < plain.length) throw tooLarge()
     })
   }
 }
@@ -99,6 +102,11 @@ export function tooLarge(): AsknownError {
     'TOO_LARGE',
     `A message of over ${limit} was left out. The rest is saved.`,
   )
+}
+
+function hasNoHistory(promptAndReply: readonly PlainMessage[]): boolean {
+  const spoken = promptAndReply.filter(({ role }) => role !== 'system')
+  return spoken.length === 2 && spoken[0]?.role === 'user'
 }
 
 function bytesOf({ content }: PlainMessage): number {

@@ -17,6 +17,9 @@ export interface AdapterOptions {
   timeout?: number | undefined
 }
 
+/** What a model is told in place of a tool's answer. */
+export const OUTAGE = 'Memory is unavailable. Go on without it.'
+
 const warn = (error: AsknownError, step: Step): void =>
   process.emitWarning(`Going on without memory (${step}): ${error.message}`, 'AsknownWarning')
 
@@ -29,7 +32,7 @@ type Work<T> = (memory: Handle) => Promise<T>
 
 /** An adapter's way to memory. It finds the handle of a request, and keeps an outage from ending a run. */
 export class Link<Context> {
-  readonly report: typeof warn
+  readonly #report: typeof warn
   readonly #source: MemorySource<Context>
   readonly #timeout: number
 
@@ -39,7 +42,7 @@ export class Link<Context> {
       throw new AsknownError('INVALID_INPUT', `memory: must be ${expected}.`)
     }
     const { onError = warn, timeout } = validate(options, given)
-    this.report = onError
+    this.#report = onError
     this.#source = source
     this.#timeout = timeout
   }
@@ -56,7 +59,7 @@ export class Link<Context> {
         ? new AsknownError('UNAVAILABLE', `Memory gave ${cause.message}.`, { cause })
         : cause
       if (!isFault(error)) throw error
-      this.report(error as AsknownError, step)
+      this.#report(error as AsknownError, step)
       return undefined
     }
   }
@@ -68,7 +71,7 @@ export class Link<Context> {
   async attempt<T>(step: Step, context: Context, work: Work<T>): Promise<T | undefined> {
     const result = await this.use(step, context, (memory) => work(memory).catch(keepIfOurs))
     if (!(result instanceof AsknownError)) return result
-    this.report(result, step)
+    this.#report(result, step)
     return undefined
   }
 }

@@ -3,7 +3,7 @@ import type { Handle } from '../../core/handle.ts'
 import type { RecallOptions } from '../../core/recall/recall.ts'
 import { frame } from '../../model/frame.ts'
 import { waits } from '../../model/standing/standing.ts'
-import { type AdapterOptions, Link, type MemorySource, type Step } from './link.ts'
+import { type AdapterOptions, Link, type MemorySource, OUTAGE, type Step } from './link.ts'
 
 export interface ToolOptions extends AdapterOptions {
   /** The options of each `recall`. */
@@ -31,7 +31,7 @@ export function memoryToolsFor<Context>(
 ): MemoryTools<Context> {
   const link = new Link(source, options)
   const reply = async (step: Step, context: Context, work: (memory: Handle) => Promise<string>) =>
-    (await link.use(step, context, work)) ?? frame(['Memory is unavailable. Go on without it.'])
+    (await link.use(step, context, work)) ?? frame([OUTAGE])
 
   return {
     recall: {

@@ -25,6 +25,7 @@ export function redactJsonText(
   findings: readonly Finding[],
   redact: (text: string) => string,
 ): string {
+  if (findings.length === 0 && !json.includes('\\')) return json
   const waiting = findings.toSorted((a, b) => b.start - a.start)
   let open: Finding[] = []
   let isSecretName = false

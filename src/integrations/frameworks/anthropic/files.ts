@@ -17,10 +17,11 @@ export interface File {
 const AMBIGUOUS = /[\p{Cc}\\]|%(?:2e|2f|5c)/iu
 
 /** A path as the model gave it, in its plain form. */
-export function confined(given: unknown): string {
-  const isPlain = typeof given === 'string' && !AMBIGUOUS.test(given)
-  const path = isPlain && given.length <= LIMITS.nameBytes ? posix.resolve('/', given) : ''
-  if (isPlain && given.startsWith('/') && `${path}/`.startsWith(`${ROOT}/`)) return path
+export function confined(given: string): string {
+  if (given.length <= LIMITS.nameBytes && given.startsWith('/') && !AMBIGUOUS.test(given)) {
+    const path = posix.resolve(given)
+    if (`${path}/`.startsWith(`${ROOT}/`)) return path
+  }
   const rule = `must be within ${ROOT}, of at most ${LIMITS.nameBytes} characters, with no escapes`
   throw new AsknownError('INVALID_INPUT', `The path ${rule}.`)
 }

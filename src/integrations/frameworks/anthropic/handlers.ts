@@ -4,7 +4,7 @@ import * as z from 'zod'
 import { unique } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { validate } from '../../../model/validation.ts'
-import { type AdapterOptions, Link, type MemorySource, type Step } from '../link.ts'
+import { type AdapterOptions, Link, type MemorySource, OUTAGE, type Step } from '../link.ts'
 import { type RemovalOptions, removalIn } from '../removal.ts'
 import { inserted, listing, numbered, replaced } from './editing.ts'
 import { confined, type File, Files, ROOT } from './files.ts'
@@ -50,7 +50,7 @@ export function memoryHandlers(
         const command = validate(schema, given)
         const reply = await link.use(step, undefined, (handle) => work(new Files(handle), command))
         if (reply !== undefined) return reply
-        throw new AsknownError('UNAVAILABLE', 'Memory is unavailable. Go on without it.')
+        throw new AsknownError('UNAVAILABLE', OUTAGE)
       })
 
   return {

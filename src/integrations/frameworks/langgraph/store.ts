@@ -26,6 +26,12 @@ const entry = z.object({
   value: z.custom<StoreItem['value']>(),
 })
 
+interface Entry {
+  /** Of its memory. */
+  id: string
+  stored: StoreItem
+}
+
 interface Found extends StoreItem {
   score?: number | undefined
 }
@@ -80,13 +86,13 @@ export class AsknownStore extends BaseStore {
   #search({ query, ...operation }: SearchOperation): Promise<Found[] | undefined> {
     const { namespacePrefix: prefix, offset = 0, limit = 10 } = operation
     return this.#use('read', prefix, async (records) => {
-      const { replica, items } = await replicate(records, prefix)
-      const [matches = []] = await replica.batch([{ ...operation, offset: 0, limit: items.size }])
-      const found = matches.map(({ value }) => items.get(value) as Item)
-      if (!query?.trim()) return found.slice(offset, offset + limit).map(toStoreItem)
+      const { replica, entries } = await replicate(records, prefix)
+      const [matches = []] = await replica.batch([{ ...operation, offset: 0, limit: entries.size }])
+      const found = matches.map(({ value }) => entries.get(value) as Entry)
+      if (!query?.trim()) return found.slice(offset, offset + limit).map(({ stored }) => stored)
 
       const scores = await records.scores(prefix, toQuery(query))
-      const ranked = found.map((item) => ({ ...toStoreItem(item), score: scores.get(item.id) }))
+      const ranked = found.map(({ id, stored }) => ({ ...stored, score: scores.get(id) }))
       return ranked.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(offset, offset + limit)
     })
   }
@@ -107,20 +113,22 @@ export class AsknownStore extends BaseStore {
 
 /**
  * Loads what is under a prefix into LangGraph's own store, so that filters, wildcards and order mean
- * just what they mean there. `items` leads from each of its values back to the memory.
+ * just what they mean there. `entries` leads from each of its values back to the memory.
  */
 async function replicate(
   records: Records,
   prefix: string[],
-): Promise<{ replica: InMemoryStore; items: Map<object, Item> }> {
-  const [live, deleted] = [await records.under(prefix), await records.deletedUnder(prefix)]
-  const inOrder = (items: Item[]) => items.toSorted((a, b) => createdOf(a) - createdOf(b))
+): Promise<{ replica: InMemoryStore; entries: Map<object, Entry> }> {
+  const live = new Set(await records.under(prefix))
+  const ever = [...live, ...(await records.deletedUnder(prefix))]
+    .sort((a, b) => createdOf(a) - createdOf(b))
+    .map((item) => ({ id: item.id, stored: toStoreItem(item), isLive: live.has(item) }))
+  const standing = ever.filter(({ isLive }) => isLive)
   const replica = new InMemoryStore()
   // A namespace keeps the place that its first key gave it, also once that is deleted.
-  await replica.batch(inOrder([...live, ...deleted]).map((one) => ({ ...read(one), value: null })))
-  const puts = inOrder(live).map((item) => ({ ...read(item), item }))
-  await replica.batch(puts)
-  return { replica, items: new Map(puts.map(({ value, item }) => [value, item])) }
+  await replica.batch(ever.map(({ stored }) => ({ ...stored, value: null })))
+  await replica.batch(standing.map(({ stored }) => stored))
+  return { replica, entries: keyBy(standing, ({ stored }) => stored.value) }
 }
 
 /** Texts that differ only in white space or Unicode form are duplicates, unless that is escaped. */
