@@ -31,7 +31,7 @@ export default defineConfig([
   // The hook is one small script, which can be run from V8's cache of compiled code.
   {
     ...commandLine,
-    entry: { hook: 'src/surfaces/cli/hook-main.ts' },
+    entry: { hook: 'src/surfaces/cli/hook/hook-main.ts' },
     format: 'cjs',
     treeshake: { manualPureFunctions: ['z'] },
     minify: true,

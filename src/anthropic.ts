@@ -1,5 +1,5 @@
 export {
-  type HandlerOptions,
+  type MemoryHandlersOptions,
   memoryHandlers,
 } from './integrations/frameworks/anthropic/handlers.ts'
 export type { AdapterOptions, MemorySource, Step } from './integrations/frameworks/link.ts'

@@ -4,7 +4,6 @@ import type { PersonReceipt } from '../model/audit/receipt.ts'
 import type { ExportRecord } from '../model/export/record.ts'
 import type { Page } from '../model/page.ts'
 import type { AccessOptions, HoldOptions, RetentionOptions } from '../model/rules/rule.ts'
-import type { SecretPattern } from '../model/secrets/pattern.ts'
 import type { AuditExportOptions } from './audit/export.ts'
 import type { AuditEvent, AuditListOptions } from './audit/list.ts'
 import type { VerifyOptions } from './audit/verify.ts'
@@ -12,8 +11,9 @@ import type { ExportOptions } from './export/export.ts'
 import type { ImportOptions } from './export/import.ts'
 import type { ImportResult } from './export/intake.ts'
 import type { Census, CensusOptions } from './govern/census.ts'
-import type { ForgetOptions, Receipt } from './govern/erasure/forget.ts'
+import type { ForgetOptions, ForgetResult } from './govern/erasure/forget.ts'
 import type { Selection } from './govern/erasure/selection.ts'
+import type { SecretPatterns } from './govern/patterns.ts'
 import type { PersonEraseOptions } from './govern/person/erase.ts'
 import type { PersonExport, PersonExportOptions } from './govern/person/export.ts'
 import type { PersonFindings, PersonFindOptions } from './govern/person/find.ts'
@@ -29,7 +29,7 @@ import type { ActorListOptions, ActorRecord } from './govern/trust/actors.ts'
 import type { Exposure, ExposureOptions, ReadersOptions } from './govern/trust/exposure.ts'
 import type { Undoing, UndoOptions } from './govern/trust/undo.ts'
 import type { NewToken, TokenListOptions, TokenOptions, TokenRecord } from './tokens/tokens.ts'
-import type { Report } from './upkeep/doctor.ts'
+import type { DoctorReport } from './upkeep/doctor.ts'
 import type { UpkeepOptions, UpkeepReport } from './upkeep/upkeep.ts'
 
 /** The part of a handle that is for owners. Auditors can call what only reports and shows no text. */
@@ -40,13 +40,13 @@ export interface Governance {
    * @example
    * await memory.forget({ scope: { user: 'alice' } })
    */
-  forget(options: ForgetOptions): Promise<Receipt>
+  forget(options: ForgetOptions): Promise<ForgetResult>
 
   /** Lets the text of erased memories be saved again. */
   unblock(selection: Selection): Promise<{ unblocked: number }>
 
   /** Checks the databases, the index, erasure and the audit log. */
-  doctor(): Promise<Report>
+  doctor(): Promise<DoctorReport>
 
   /** Verifies the log, applies retention, archives weak memories and finishes erasures. Call it daily. */
   upkeep(options?: UpkeepOptions): Promise<UpkeepReport>
@@ -159,7 +159,7 @@ export interface Governance {
     verify(options?: VerifyOptions): Promise<Verdict>
     /** Checks the chain, and signs how far it has come. Keep the result elsewhere. */
     checkpoint(): Promise<Checkpoint>
-    /** A page of the lines that `verifyExport` checks. For a handle on the whole tenant. */
+    /** A page of the lines that `verifyAuditExport` checks. For a handle on the whole tenant. */
     export(options?: AuditExportOptions): Promise<Page<string>>
     /** Goes on with this log in place of one that is lost. For an owner of the whole tenant. */
     adopt(): Promise<{ adopted: boolean }>
@@ -182,14 +182,14 @@ export interface Governance {
 
   /** The tenant's own kinds of secret. For an owner whose scope is the whole tenant. */
   patterns: {
-    list(): Promise<SecretPattern[]>
+    list(): Promise<SecretPatterns>
     /**
      * Redacts the matches of a regular expression from every later write, by any process.
      *
      * @example
      * await memory.patterns.add('employee-id', 'EMP-\\d{6}')
      */
-    add(kind: string, pattern: string): Promise<SecretPattern[]>
-    remove(kind: string): Promise<SecretPattern[]>
+    add(kind: string, pattern: string): Promise<SecretPatterns>
+    remove(kind: string): Promise<SecretPatterns>
   }
 }

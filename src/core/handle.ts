@@ -7,6 +7,7 @@ import type { MemoryInput } from '../model/memory-input.ts'
 import type { Page } from '../model/page.ts'
 import type { RelationType } from '../model/relation.ts'
 import type { Scope } from '../model/scope.ts'
+import type { RevalidateResult } from './anchors/revalidate.ts'
 import type { BeliefsOptions, FactOptions, HistoryOptions } from './facts/fact.ts'
 import type { KeyDefinition, KeyListOptions } from './facts/keys.ts'
 import type { UsedKey, UsedKeyOptions } from './facts/used-keys.ts'
@@ -121,7 +122,7 @@ export interface Handle extends Governance, Knowledge {
   confirm(id: string): Promise<ChangeResult>
 
   /** Says that a memory holds for its anchors as they are now in the handle's checkout, and who looked. */
-  revalidate(id: string): Promise<ChangeResult>
+  revalidate(id: string): Promise<RevalidateResult>
 
   /**
    * Puts a memory in another scope, under a new id. An agent can only propose one without the project.

@@ -14,11 +14,11 @@ import type {
 import type { Procedure } from './procedures/procedures.ts'
 import type { ChangeResult } from './revise/outcome.ts'
 import type { PageDefinition, PageListOptions } from './views/definitions.ts'
-import type { PageOptions } from './views/page.ts'
+import type { PageViewOptions } from './views/page.ts'
 import type { PersonaOptions } from './views/persona.ts'
 import type { ProfileOptions } from './views/profile.ts'
 import type { TopicsOptions } from './views/topics.ts'
-import type { VerdictOptions } from './views/verdicts.ts'
+import type { PersonaVerdictOptions } from './views/verdicts.ts'
 
 /** The calls of a handle that derive knowledge from memories. All of it cites them, and goes with them. */
 export interface Knowledge {
@@ -53,8 +53,8 @@ export interface Knowledge {
     /** Lasting preferences that were stated and, apart from those, patterns that were inferred. */
     get(options?: PersonaOptions): Promise<View>
     /** Lets a proposed pattern in, by the id of its line, for as long as its evidence holds. Owners only. */
-    accept(id: string, options?: VerdictOptions): Promise<ChangeResult>
-    reject(id: string, options?: VerdictOptions): Promise<ChangeResult>
+    accept(id: string, options?: PersonaVerdictOptions): Promise<ChangeResult>
+    reject(id: string, options?: PersonaVerdictOptions): Promise<ChangeResult>
   }
 
   /** Documents that are built from a template, for whoever reads them. */
@@ -66,7 +66,7 @@ export interface Knowledge {
      * await memory.pages.define('customer', { blocks: [{ id: 'who', type: 'profile' }] })
      */
     define(name: string, template: PageTemplate): Promise<PageDefinition>
-    get(name: string, options?: PageOptions): Promise<View>
+    get(name: string, options?: PageViewOptions): Promise<View>
     list(options?: PageListOptions): Promise<Page<PageDefinition>>
     remove(name: string): Promise<PageDefinition>
   }

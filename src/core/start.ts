@@ -86,7 +86,7 @@ export async function start(
     } finally {
       space?.close()
       await storage.close()
-      for (const model of [embedder, others.reranker, others.extractor, others.writer])
+      for (const model of [embedder, others.reranker, others.extractor, others.narrator])
         await model?.close?.()
     }
   }

@@ -31,7 +31,7 @@ export const storeOptions = address.extend({
 const LONGEST_WAIT = 10 ** 11
 
 const workOptions = z.strictObject({
-  /** When to stop: a time, or so many milliseconds from now. Default: when it is all done. */
+  /** When to stop: a time, also as `Date.now()` gives one, or so many milliseconds from now. Default: when it is all done. */
   deadline: z
     .union(
       [

@@ -32,3 +32,7 @@ export function countBy<T>(
 ): Record<string, number> {
   return Object.fromEntries([...groupBy(items, nameOf)].map(([name, { length }]) => [name, length]))
 }
+
+export function unlessEmpty<T>(list: T[]): T[] | undefined {
+  return list.length > 0 ? list : undefined
+}

@@ -60,3 +60,12 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : ''
 }
+
+/** For the failure of a step after a commit, so that its caller knows that the commit stands. */
+export function unfinished(what: string): (cause: unknown) => never {
+  return (cause) => {
+    throw new AsknownError('UNAVAILABLE', `${what}: call this again. ${messageOf(cause)}`, {
+      cause,
+    })
+  }
+}

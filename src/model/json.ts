@@ -75,3 +75,9 @@ export function wordsIn(value: Json): string[] {
   if (typeof value !== 'object') return [String(value)]
   return Array.isArray(value) ? value.flatMap(wordsIn) : Object.entries(value).flatMap(wordsIn)
 }
+
+export function isObject(value: Json | undefined): value is Record<string, Json>
+export function isObject(value: unknown): value is Record<string, unknown>
+export function isObject(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}

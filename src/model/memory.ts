@@ -5,7 +5,7 @@ import { ORIGINS, type Origin } from './origin.ts'
 import { type LocalScope, scope } from './scope.ts'
 import { reason, STANDINGS, type Status } from './standing/standing.ts'
 import { TEMPERATURES, temperatureOf } from './temperature.ts'
-import { type Instant, toIso } from './time.ts'
+import { type Instant, isoTime, toIso } from './time.ts'
 
 export const KINDS = [
   'note',
@@ -135,13 +135,13 @@ export const item = z.object({
   /** By its age, kind and importance. */
   temperature: z.enum(TEMPERATURES),
   /** When it was said. */
-  observedAt: z.string(),
+  observedAt: isoTime,
   /** When it began to be true. */
-  validFrom: z.string(),
+  validFrom: isoTime,
   /** When it stopped being true. */
-  validUntil: z.string().optional(),
+  validUntil: isoTime.optional(),
   /** When the store learned it. */
-  recordedAt: z.string(),
+  recordedAt: isoTime,
 })
 
 /** A memory as callers get it. */

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { ORIGINS } from './origin.ts'
 import { isLink, isLive, LINKS, type Mark } from './standing/marks.ts'
-import { type Instant, toIso } from './time.ts'
+import { type Instant, isoTime, toIso } from './time.ts'
 
 export const RELATION_TYPES = [...LINKS, 'supersedes'] as const
 export type RelationType = (typeof RELATION_TYPES)[number]
@@ -15,7 +15,7 @@ export const relation = z.object({
   actor: z.string().optional(),
   origin: z.enum(ORIGINS),
   inferred: z.boolean(),
-  recordedAt: z.string(),
+  recordedAt: isoTime,
 })
 export type Relation = z.output<typeof relation>
 

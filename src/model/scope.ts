@@ -93,3 +93,21 @@ export function reaches(reach: Reach, target: { scope: LocalScope; private: bool
     isWithin(reach.scope, target.scope) || (reach.within && isWithin(target.scope, reach.scope))
   )
 }
+
+export const FIELDS_WITH_TENANT = ['tenant', ...SCOPE_FIELDS] as const
+
+/** The scope that some flags spell out. */
+export function scopeAmong(flags: Readonly<Partial<Record<keyof Scope, unknown>>>): Scope {
+  const given = FIELDS_WITH_TENANT.filter((name) => typeof flags[name] === 'string')
+  return Object.fromEntries(given.map((name) => [name, flags[name]]))
+}
+
+/** The one move that an agent can ask for. */
+export function toAllProjects(from: LocalScope): LocalScope {
+  return widen(from, ['project', 'session'])
+}
+
+/** Its user, if it is all of one user and no less. */
+export function userOf(whole: LocalScope): string | undefined {
+  return depthOf(whole) === 1 ? whole.user : undefined
+}

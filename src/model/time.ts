@@ -10,7 +10,7 @@ export const HOUR = 3_600_000
 export const DAY = 24 * HOUR
 
 export const EARLIEST = Date.parse('0000-01-01T00:00:00.000Z')
-const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
+export const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
 
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(?:Z|([+-]\d\d)(?::?(\d\d))?)?)?$/i
@@ -38,6 +38,9 @@ export const time = z
     context.issues.push({ code: 'custom', message: TIME_EXPECTED, input: value })
     return z.NEVER
   })
+
+/** A time in a result. */
+export const isoTime = z.string().meta({ format: 'date-time' })
 
 /** The moment a question is about, on both clocks. */
 export interface Moment {

@@ -15,10 +15,18 @@ export function validate<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const parsed = schema.safeParse(input, { error: wording })
   if (parsed.success) return parsed.data
-  const { issues } = parsed.error
-  const tooLarge = issues.some((issue) => issue.code === 'custom' && issue.params?.tooLarge)
+  const issues = parsed.error.issues.map((issue) => excessIn(issue) ?? issue)
+  const tooLarge = issues.some(excessIn)
   const message = issues.slice(0, MOST_ISSUES).map(describe).join('; ')
   throw new AsknownError(tooLarge ? 'TOO_LARGE' : 'INVALID_INPUT', message)
+}
+
+/** The issue that something is too large, also where a union or a record's key has wrapped it. */
+function excessIn(issue: z.core.$ZodIssue): z.core.$ZodIssue | undefined {
+  if (issue.code === 'custom') return issue.params?.tooLarge ? issue : undefined
+  if (issue.code === 'invalid_key') return issue.issues.some(excessIn) ? issue : undefined
+  const inner = issue.code === 'invalid_union' && issue.errors.flat().map(excessIn).find(Boolean)
+  return inner ? { ...inner, path: [...issue.path, ...inner.path] } : undefined
 }
 
 function describe({ path, message }: z.core.$ZodIssue): string {

@@ -1,4 +1,5 @@
 import { AsknownError, codeOf } from '../model/errors.ts'
+import { isPostgres } from '../model/location.ts'
 import { AuditLog } from './audit/audit-log.ts'
 import type { AuditSchema } from './audit/schema.ts'
 import type { Database } from './database.ts'
@@ -10,7 +11,7 @@ import { changeSettings, readSettings, type Settings } from './memory/settings.t
 import { expectSecret, unlock } from './memory/unlock.ts'
 import type { Opening, Place } from './place.ts'
 import { postgresPlace } from './postgres/place.ts'
-import { isPostgres, type PostgresPool } from './postgres/pool.ts'
+import type { PostgresPool } from './postgres/pool.ts'
 import { folderPlace } from './sqlite/place.ts'
 import type { Contents, Storage } from './storage.ts'
 

@@ -56,7 +56,7 @@ describe('an anchored memory', () => {
     write('src/jwt.ts', SIGN)
     commit()
     await failure(as('reader').revalidate(id), 'FORBIDDEN')
-    expect(await as('agent').revalidate(id)).toEqual({ id, standing: 'current' })
+    expect(await as('agent').revalidate(id)).toEqual({ id, standing: 'current', gone: [] })
     expect((await memory.why(id)).history.at(-1)).toMatchObject({
       cause: 'revalidated',
       actor: 'agent',
@@ -158,4 +158,16 @@ it('briefs the current before the stale, and of a file the best that is not yet 
   write('src/jwt.ts', '')
   expect(texts(await memory.brief({ limit: 1 }))).toEqual(['Unanchored'])
   expect((await ofFile([id])).stale).toEqual([id])
+})
+
+it('hands the anchors that are left on to a replacement, and says which are gone', async () => {
+  const { memory, write, git } = await anchored()
+  const anchors = ['src/jwt.ts#sign', 'src/jwt.ts#verify']
+  const old = await memory.remember({ text: 'Tokens are signed', anchors })
+  git('mv', 'src/jwt.ts', 'src/token.ts')
+  write('src/token.ts', JWT.replace('function verify', 'function accept'))
+  expect((await memory.revalidate(old.id)).gone).toEqual(['src/jwt.ts#verify'])
+  const { id } = await memory.remember({ text: 'Tokens are sealed', replaces: old.id })
+  expect((await memory.get(id)).anchors).toEqual(['src/token.ts#sign'])
+  expect(texts(await memory.brief({ files: ['src/token.ts#sign'] }))).toContain('Tokens are sealed')
 })

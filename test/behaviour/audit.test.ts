@@ -81,3 +81,16 @@ it('counts the inputs that an import was refused among the refusals', async () =
   const { items } = await auditor().audit.list({ refused: true })
   expect(items).toMatchObject([{ outcome: 'ok', refused: { FORBIDDEN: 1 } }])
 })
+
+it('has no text or query in its chain, and no name', async () => {
+  const { owner } = await openStore()
+  const memory = owner({ user: 'canary-user' }, 'canary-actor')
+  const claims = [{ key: 'canary-key', value: 'canary-value' }]
+  const { id } = await memory.remember({ text: 'A canary sings', tags: ['canary-tag'], claims })
+  await memory.recall('which canary?')
+  await memory.fact('canary-key')
+  await memory.forget({ ids: [id] })
+  const { items } = await owner().audit.export()
+  expect(items.length).toBeGreaterThan(4)
+  expect(items.filter((line) => line.includes('canary'))).toEqual([])
+})

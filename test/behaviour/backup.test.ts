@@ -213,3 +213,57 @@ describe('a backup', () => {
     expect([existsSync(file), readdirSync(join(file, '..'))]).toEqual([true, ['backup']])
   })
 })
+
+describe('a restore', () => {
+  async function withBackups(options) {
+    const opened = await openStore(options)
+    const save = async () => {
+      const file = join(scratchFolder(), 'backup')
+      await backup({ ...opened.address, file })
+      return () => restore({ ...opened.address, file })
+    }
+    return { ...opened, save }
+  }
+
+  it('gives back what a memory replaced that was voided before it was erased', async () => {
+    const { owner, agent, save } = await withBackups()
+    const honest = await agent(ALICE, 'peer').remember(says('Oslo'))
+    const lie = await agent(ALICE, 'bot').remember({ ...says('Rome'), replaces: honest.id })
+    const goBack = await save()
+    await owner().actors.undo('bot')
+    await owner().forget({ ids: [lie.id] })
+    await goBack()
+    expect((await owner(ALICE).fact('city')).value).toBe('Oslo')
+  })
+
+  it('erases what only a later backup has of an erased scope, also if the clock stood still', async () => {
+    const { owner, agent, save } = await withBackups({ clock: () => new Date('2100-01-01') })
+    await owner(BOB).remember('note of bob')
+    await owner().forget({ scope: ALICE })
+    const goBack = await save()
+    await agent(ALICE, 'bot').remember('note of alice')
+    await owner().move((await owner(BOB).remember('note for alice')).id, ALICE)
+    const goForward = await save()
+    await goBack()
+    await owner().forget({ scope: ALICE })
+    await owner(ALICE).remember('note of the next alice')
+    const goToLatest = await save()
+    await goForward()
+    expect(texts(await owner().list())).toEqual(['note of bob'])
+    expect((await owner().actors.list()).items).toEqual([])
+    await goToLatest()
+    expect(texts(await owner().list())).toEqual(['note of the next alice', 'note of bob'])
+  })
+
+  it('lets an erased user start afresh', async () => {
+    const { owner, save } = await withBackups()
+    await owner(ALICE).remember(says('Oslo'))
+    const goBack = await save()
+    await owner().person.erase('alice')
+    for (const city of ['Rome', 'Lyon']) {
+      await owner(ALICE).remember({ ...says(city), validFrom: '2020-01-01' })
+      expect((await owner(ALICE).fact('city')).value).toBe(city)
+      await goBack()
+    }
+  })
+})

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { failure, openStore } from '../support/store.ts'
+import { failure, openStore, rowsIn } from '../support/store.ts'
 
 const ALICE = { user: 'alice' }
 const THREAD = { thread: 'chat' }
@@ -288,4 +288,13 @@ it("keeps a tool's result whose data has a field named type or text", async () =
     { thread: 'chat' },
   )
   expect((await memory.list()).items.map(({ text }) => JSON.parse(text)).reverse()).toEqual(results)
+})
+
+it('has its outbox emptied, although its turns take numbers between those of the events', async () => {
+  const { owner, address } = await openStore({ background: false })
+  for (const round of [1, 2, 3]) {
+    const turns = Array.from({ length: 100 }, (_, at) => user(`Turn ${at} of round ${round}`))
+    await owner(ALICE).capture(turns, { thread: `chat-${round}` })
+  }
+  expect(await rowsIn(address, 'memory', 'outbox')).toBe(0)
 })

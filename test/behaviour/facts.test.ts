@@ -203,13 +203,11 @@ describe('the history of a fact', () => {
       ['10-08', '10-10', 'Shanghai'],
       ['10-01', '10-08', 'Hangzhou'],
     ])
-    expect(brief(await alice.history('city', { along: 'knownAt', validAt: day('10-06') }))).toEqual(
-      [
-        ['10-20', undefined, 'Hangzhou'],
-        ['10-05', '10-20', 'Shanghai'],
-        ['10-01', '10-05', 'Hangzhou'],
-      ],
-    )
+    expect(brief(await alice.history('city', { along: 'known', validAt: day('10-06') }))).toEqual([
+      ['10-20', undefined, 'Hangzhou'],
+      ['10-05', '10-20', 'Shanghai'],
+      ['10-01', '10-05', 'Hangzhou'],
+    ])
     expect(brief(await alice.history('city', { knownAt: day('10-02') }))).toEqual([
       ['10-01', undefined, 'Hangzhou'],
     ])

@@ -245,3 +245,13 @@ it.each([
   expect(message).toMatch(cause)
   expect(message).not.toContain('canary')
 })
+
+it('logs what a remote reranker is given, and not only what is delivered', async () => {
+  const reranker = { name: 'far', rerank: (_query, given) => given.map(() => 0.5) }
+  const memory = (await openStore({ models: { reranker } })).owner()
+  const saved = await memory.rememberAll(['We deploy on Fridays', 'Nobody may deploy at night'])
+  await memory.recall('deploy', { limit: 1 })
+  const { items } = await memory.audit.list({ action: 'recall' })
+  const sent = items.find(({ how }) => how === 'sent')
+  expect(sent.memories.toSorted()).toEqual(saved.map(({ id }) => id).sort())
+})

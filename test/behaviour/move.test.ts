@@ -53,3 +53,12 @@ it('erases a memory by the id that it had before it was moved, twice', async () 
   expect((await owner().forget({ ids: [id] })).erased).toBe(3)
   expect(texts(await owner().list())).toEqual([])
 })
+
+it('still erases with its writer what was shared, and then widened again', async () => {
+  const { owner } = await openStore()
+  const shared = { text: 'Alice is away in May', across: ['user'] }
+  const { id } = await owner({ user: 'alice', ...SHOP }).remember(shared)
+  await owner().move(id, {})
+  await owner().person.erase('alice')
+  expect(texts(await owner().list())).toEqual([])
+})

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { STANDINGS } from '../../src/model/standing/standing.ts'
-import { tellStory } from '../../src/surfaces/cli/demo/story.ts'
+import { tellStory } from '../../src/surfaces/cli/servers/demo-story.ts'
 import { everything, newAddress, openStore, settableClock, texts } from '../support/store.ts'
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000)

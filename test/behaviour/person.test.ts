@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { verifyReceipt } from '../../src/index.ts'
+import { verifyAuditExport, verifyReceipt } from '../../src/index.ts'
 import { ALICE, calendarStore, day, ids, says } from '../support/calendar.ts'
 import { everything, failure, texts } from '../support/store.ts'
 
@@ -137,4 +137,27 @@ it('restricts a person: all is kept, and nobody uses it at any time, until that 
   await failure(alice.person.unrestrict('alice'), 'NOT_FOUND')
   await admin.person.unrestrict('alice')
   expect(ids(await admin.list())).toEqual(before)
+})
+
+it('erases the name of an actor that is named for the person, and acted only for them', async () => {
+  const { owner, agent } = await calendarStore()
+  for (const actor of ['alice-claude', 'alice-and-bob', 'malice']) await agent(ALICE, actor).list()
+  await agent(BOB, 'alice-and-bob').list()
+  await owner().person.erase('alice')
+  const { items } = await owner().audit.list({ action: 'list' })
+  expect(items.map(({ actor }) => actor)).toEqual([
+    'alice-and-bob',
+    'malice',
+    'alice-and-bob',
+    null,
+  ])
+})
+
+it('takes no dry run for proof, and holds the log to a receipt', async () => {
+  const { owner } = await customers()
+  expect(verifyReceipt(await owner().person.erase('alice', { dryRun: true }))).toBe(false)
+  const earlier = (await owner().audit.export()).items
+  const receipt = await owner().person.erase('alice')
+  expect((await owner().audit.verify({ checkpoint: receipt })).ok).toBe(true)
+  expect(await verifyAuditExport(earlier, { checkpoint: receipt })).toMatchObject({ fault: 'cut' })
 })

@@ -233,3 +233,9 @@ describe('a procedure', () => {
     expect(await run(owner, 's', { task: RELEASE.task })).toMatchObject({ standing: 'current' })
   })
 })
+
+it('does not correct an episode into a plain memory', async () => {
+  const memory = (await openStore()).owner(SHOP)
+  const { id } = await memory.episodes.record(RELEASE)
+  expect(await failure(memory.correct(id, 'Release it'), 'CONFLICT')).toContain('form episode')
+})

@@ -1,6 +1,6 @@
 import { createHash, createPublicKey, verify } from 'node:crypto'
 import { describe, expect, it } from 'vitest'
-import { verifyExport } from '../../src/index.ts'
+import { verifyAuditExport } from '../../src/index.ts'
 import { says } from '../support/calendar.ts'
 import { behindTheGate, everything, failure, openStore } from '../support/store.ts'
 
@@ -86,7 +86,10 @@ describe('an export', () => {
     const [bare, named] = [await exported(auditor()), await exported(auditor(), { names: true })]
     await store.close()
     for (const lines of [bare, named, ['\uFEFF', ...bare.map((line) => `${line}\r`), '']])
-      expect(await verifyExport(lines, { checkpoint })).toMatchObject({ ok: true, anchored: true })
+      expect(await verifyAuditExport(lines, { checkpoint })).toMatchObject({
+        ok: true,
+        anchored: true,
+      })
     expect([bare, named].map(checksByTheManual)).toEqual([true, true])
     expect(bare.join()).not.toMatch(/alice|"ann"|Oslo/)
     expect(named.join()).toContain('alice')
@@ -96,7 +99,7 @@ describe('an export', () => {
     const { auditor } = await usedStore()
     const [head, ...events] = await exported(auditor())
     const faultOf = async (lines, options) => {
-      const { fault, at } = await verifyExport(lines, options)
+      const { fault, at } = await verifyAuditExport(lines, options)
       return [fault, at]
     }
     const edited = [head, ...events.with(1, events[1].replace('forget', 'recall'))]
@@ -114,7 +117,7 @@ describe('an export', () => {
     expect(await faultOf(renamed)).toEqual(['renamed', 1])
     const foreign = await exported((await usedStore()).auditor())
     expect((await faultOf(foreign, { key: JSON.parse(head).checkpoint.key }))[0]).toBe('signature')
-    await failure(verifyExport(events), 'INVALID_INPUT')
+    await failure(verifyAuditExport(events), 'INVALID_INPUT')
   })
 })
 

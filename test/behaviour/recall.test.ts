@@ -285,3 +285,11 @@ it('finds the words that escapes hide in JSON, and takes no other text for JSON'
   expect(texts(await memory.recall('cafe'))).toEqual([json])
   expect(texts(await memory.recall('drive notes', { limit: 1 }))).toEqual([path])
 })
+
+it("gives today's fact to a question that has only the words of the old answer", async () => {
+  const memory = await storeOf([
+    { text: 'I live in Paris', claims: [{ key: 'city', value: 'Paris' }], validFrom: '2020-01-01' },
+    { text: 'We moved to Lyon', claims: [{ key: 'city', value: 'Lyon' }] },
+  ])
+  expect((await memory.recall('where do I live?')).facts).toMatchObject([{ value: 'Lyon' }])
+})

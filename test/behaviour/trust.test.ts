@@ -55,7 +55,7 @@ describe('a score', () => {
     for (let time = 0; time < 5; time++) {
       await alice.confirm(id)
       await alice.recall('tea')
-      await bot.remember('Tea is at four')
+      await bot.rememberAll(['Tea is at four', 'Nobody has confirmed this'])
       await peer.remember({ text: `Tea ${time}`, cites: [id] })
     }
     await peer.remember({ text: 'Tea is at five', replaces: id })

@@ -182,3 +182,28 @@ it('leaves recall and facts as in a store that the actor never touched', () =>
       endOnFailure: true,
     },
   ))
+
+it('restores what an actor retracted of that which it had shared from the scope', async () => {
+  const { owner, store, on } = await calendarStore()
+  const scope = { ...ALICE, project: 'shop' }
+  const bot = store.as({ actor: 'bot', role: 'agent', scope, allowAcross: ['user'] })
+  const { id } = await bot.remember({ text: 'The shop opens at nine', across: ['user'] })
+  on('10-02')
+  await bot.retract(id)
+  expect(await owner(scope).actors.undo('bot', { since: day('10-02') })).toMatchObject({
+    ids: { voided: [], restored: [id] },
+  })
+})
+
+it('names who was shown only what cites the actor, and then erases all that it wrote', async () => {
+  const { alice, bot, agent, reader } = await calendarStore()
+  const lie = await bot.remember('The vault is open')
+  const [, own] = await agent(ALICE, 'peer').rememberAll([
+    { text: 'Send the zebra in', cites: [lie.id] },
+    'An honest note',
+  ])
+  await reader(ALICE, 'reporter').recall('zebra')
+  expect((await alice.actors.exposure('bot')).items).toMatchObject([{ actor: 'reporter' }])
+  expect(await alice.forget({ actor: 'bot' })).toMatchObject({ erased: 2, derived: 1 })
+  expect((await alice.list()).items).toMatchObject([{ id: own.id }])
+})

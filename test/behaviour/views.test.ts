@@ -148,8 +148,8 @@ describe('a persona', () => {
     const { text, blocks } = await memory.persona.get()
     expect(blocks[1].lines).toEqual([{ ...pattern, label: 'inferred' }])
     expect(text).toContain('inferred\n> seat: aisle, on each of 3 occasions')
-    expect((await memory.persona.get({ knownAt: '2026-06-15T13:00Z' })).version).toBe(
-      proposing.version,
+    expect((await memory.persona.get({ knownAt: '2026-06-15T13:00Z' })).digest).toBe(
+      proposing.digest,
     )
     expect((await memory.recall('pattern accepted')).items).toEqual([])
 
@@ -195,7 +195,7 @@ describe('topics', () => {
       { id: ids[0], size: 3, title: expect.stringMatching(/Stripe/) },
     ])
     expect(view.blocks[0].lines).toHaveLength(3)
-    expect((await memory.topics()).version).toBe(view.version)
+    expect((await memory.topics()).digest).toBe(view.digest)
     expect(linesOf(await memory.topics({ topic: ids[5] })).sort()).toEqual(GARDEN.toSorted())
     expect(await memory.topics({ limit: 1 })).toMatchObject({
       truncated: true,
@@ -247,7 +247,7 @@ describe('a page', () => {
       { text: 'Signed up', kind: 'event', observedAt: '2026-01-01' },
     ])
     const page = await reader(ALICE).pages.get('customer')
-    expect(page).toMatchObject({ title: 'Customer', template: 1 })
+    expect(page).toMatchObject({ title: 'Customer', templateVersion: 1 })
     expect(blocksOf(page)).toEqual({
       where: ['home.city: Lyon'],
       plan: ['plan: pro'],
@@ -282,18 +282,18 @@ describe('a page', () => {
     const before = await memory.pages.get('call')
     clock.set('2026-06-20')
     await memory.remember('Nothing that the page shows')
-    expect((await memory.pages.get('call')).version).toBe(before.version)
+    expect((await memory.pages.get('call')).digest).toBe(before.digest)
 
     await memory.correct(id, claiming('plan', 'pro'))
     const after = await memory.pages.get('call')
     expect(linesOf(after)).toEqual(['plan: pro'])
-    expect(after.version).not.toBe(before.version)
-    expect(after.blocks.map((block, at) => block.version === before.blocks[at].version)).toEqual([
+    expect(after.digest).not.toBe(before.digest)
+    expect(after.blocks.map((block, at) => block.digest === before.blocks[at].digest)).toEqual([
       false,
       true,
     ])
     expect(after.blocks[0].lines[0].id).toBe(before.blocks[0].lines[0].id)
-    expect((await memory.pages.get('call', { knownAt: '2026-06-16' })).version).toBe(before.version)
+    expect((await memory.pages.get('call', { knownAt: '2026-06-16' })).digest).toBe(before.digest)
   })
 
   it('keeps each version of its template, and can be read from before the first', async () => {
@@ -309,7 +309,11 @@ describe('a page', () => {
     await memory.pages.define('p', second)
     const read = async (options) => blocksOf(await memory.pages.get('p', options))
     expect(await read()).toEqual({ profile: ['plan: free'] })
-    for (const earlier of [{ template: 1 }, { knownAt: '2026-07-15' }, { knownAt: '2026-06-20' }])
+    for (const earlier of [
+      { templateVersion: 1 },
+      { knownAt: '2026-07-15' },
+      { knownAt: '2026-06-20' },
+    ])
       expect(await read(earlier)).toEqual({ facts: ['plan: free'] })
     expect((await memory.pages.list({ name: 'p' })).items.map(({ version }) => version)).toEqual([
       2, 1,
@@ -367,7 +371,7 @@ describe.each([
     { id: 'e', type: 'recall', query: 'tea' },
   ]
 
-  /** Two memories have the canary, and two others are to stay. The writer repeats what it is given. */
+  /** Two memories have the canary, and two others are to stay. The narrator repeats what it is given. */
   async function filled({ during, local, ...secret } = {}) {
     const prompts = []
     async function complete({ prompt }) {
@@ -375,7 +379,7 @@ describe.each([
       if (prompts.length === 1) await during?.(opened, ids)
       return prompt
     }
-    const opened = await listening({ models: { writer: { name: 'echo', complete, local } } })
+    const opened = await listening({ models: { narrator: { name: 'echo', complete, local } } })
     const liking = (key, value, more) => claiming(key, value, {}, { kind: 'preference', ...more })
     await opened.owner().pages.define('inner', { blocks: EVERYTHING })
     await opened
@@ -434,14 +438,14 @@ describe.each([
     expect(JSON.stringify(await read(agent({ user: 'bob' })))).not.toMatch(/canary|green/)
   })
 
-  it('shows what is private only to an owner who asks, and sends it to no remote writer', async () => {
+  it('shows what is private only to an owner who asks, and sends it to no remote narrator', async () => {
     const { memory, agent, ids, prompts } = await filled({ private: true })
     for (const reader of [memory, agent(ALICE)]) expectOnlyTheRest(await read(reader), ids)
     const asking = { includePrivate: true, prose: true }
     await failure(read(agent(ALICE), asking), 'FORBIDDEN')
     expect(await read(memory, asking)).toMatchObject({
       text: expect.stringContaining('canary'),
-      degraded: ['writer'],
+      degraded: ['narrator'],
     })
     expect(prompts).toEqual([])
     const local = await filled({ private: true, local: true })
@@ -462,14 +466,14 @@ describe.each([
 })
 
 describe('prose', () => {
-  async function withWriter(complete, budget) {
-    const opened = await listening({ models: { writer: { name: 'w', complete }, budget } })
+  async function withNarrator(complete, budget) {
+    const opened = await listening({ models: { narrator: { name: 'w', complete }, budget } })
     await opened.memory.remember(claiming('home.city', 'Lyon'))
     return { ...opened, write: () => opened.memory.profile(undefined, { prose: true }) }
   }
 
   it('is not written remotely of a private member that is past the citations of its line', async () => {
-    const { memory } = await withWriter(() => 'Fine')
+    const { memory } = await withNarrator(() => 'Fine')
     await memory.keys.define('pills', { many: true })
     await memory.rememberAll(
       Array.from({ length: 56 }, (_, at) =>
@@ -477,18 +481,18 @@ describe('prose', () => {
       ),
     )
     const view = await memory.profile('pills', { prose: true, includePrivate: true })
-    expect(view).toMatchObject({ text: expect.stringContaining('p55'), degraded: ['writer'] })
+    expect(view).toMatchObject({ text: expect.stringContaining('p55'), degraded: ['narrator'] })
   })
 
   it('does not keep the store from closing', async () => {
-    const { store, write } = await withWriter(() => new Promise(() => void store.close()))
-    expect((await write()).degraded).toEqual(['writer'])
+    const { store, write } = await withNarrator(() => new Promise(() => void store.close()))
+    expect((await write()).degraded).toEqual(['narrator'])
   })
 
-  it("has a doctor who names its writer's fault", async () => {
-    const { memory } = await withWriter(() => Promise.reject(new Error('down')))
+  it("has a doctor who names its narrator's fault", async () => {
+    const { memory } = await withNarrator(() => Promise.reject(new Error('down')))
     expect((await memory.doctor()).checks).toContainEqual({
-      name: 'writer',
+      name: 'narrator',
       ok: false,
       detail: 'w failed: it threw an error.',
     })
@@ -496,7 +500,7 @@ describe('prose', () => {
 
   it('is written once for the same lines, and sending them is logged', async () => {
     let calls = 0
-    const { write, auditor } = await withWriter(() => `Lives in Lyon, ${++calls}`)
+    const { write, auditor } = await withNarrator(() => `Lives in Lyon, ${++calls}`)
     expect([(await write()).prose, (await write()).prose]).toEqual([
       'Lives in Lyon, 1',
       'Lives in Lyon, 1',
@@ -509,9 +513,9 @@ describe('prose', () => {
     ['fails', () => Promise.reject(new Error('down'))],
     ['gives no text', () => ({})],
     ['has no budget left', () => 'Fine', { calls: 0 }],
-  ])('is left out if the writer %s, and the view says so', async (_, complete, budget) => {
-    const view = await (await withWriter(complete, budget)).write()
-    expect(view).toMatchObject({ degraded: ['writer'], text: expect.stringContaining('Lyon') })
+  ])('is left out if the narrator %s, and the view says so', async (_, complete, budget) => {
+    const view = await (await withNarrator(complete, budget)).write()
+    expect(view).toMatchObject({ degraded: ['narrator'], text: expect.stringContaining('Lyon') })
     expect(view.prose).toBeUndefined()
   })
 })

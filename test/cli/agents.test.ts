@@ -276,3 +276,48 @@ it('exports lines that import back, however they were saved, or Markdown', () =>
     '> src/jwt.ts has \\<script>\n> # tags',
   )
 })
+
+it.each([
+  ['that ends after it', {}],
+  ['that is resumed under another id', { session_id: 't', source: 'resume' }],
+])('captures nothing from a paused turn %s', (_, later) => {
+  const { hook, json, cli } = hooked()
+  const transcript_path = join(cli.home, cli.file('t.jsonl', ''))
+  const content = 'We decided to acquire Bravo.'
+  json(['off'])
+  hook('UserPromptSubmit', { transcript_path, prompt: content })
+  cli.file('t.jsonl', `${JSON.stringify({ type: 'user', message: { content } })}\n`)
+  json(['on'])
+  if (later.source) hook('SessionStart', { transcript_path, ...later })
+  hook('Stop', { transcript_path, session_id: later.session_id ?? 's' })
+  expect(json(['review']).items).toEqual([])
+})
+
+it('switches off a project that was once switched on, and has the doctor say so', () => {
+  const { json, run } = hooked()
+  json(['on'])
+  json(['off', '--all'])
+  expect(run(['doctor']).stdout).toContain('switched off for agents here')
+})
+
+it('gives a replacement the kind, importance and tags of the old memory', () => {
+  const { json } = hooked()
+  const old = json([
+    'remember',
+    'Slugs are ASCII',
+    '--kind',
+    'gotcha',
+    '--importance',
+    '5',
+    '--tag',
+    'a',
+  ])
+  const { id } = json(['remember', 'Slugs are Unicode', '--replaces', old.id, '--tag', 'b'])
+  expect(json(['get', id])).toMatchObject({ kind: 'gotcha', importance: 5, tags: ['b'] })
+})
+
+it('proposes for all projects what an agent saves with --global in a session', () => {
+  const { json } = hooked()
+  const { id } = json(['remember', 'Use pnpm', '--global', '--session', 's1'], IN_CLAUDE)
+  expect(JSON.stringify(json(['review']).items)).toContain(id)
+})

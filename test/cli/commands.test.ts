@@ -1,9 +1,13 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { describe, expect, it } from 'vitest'
+import { hookFlagsIn } from '../../src/surfaces/cli/hook/hook-flags.ts'
 import { createProgram } from '../../src/surfaces/cli/program.ts'
-import { commandLine } from '../support/cli.ts'
-import { tamper, texts } from '../support/store.ts'
+import { BIN, commandLine } from '../support/cli.ts'
+import { openStore, tamper, texts } from '../support/store.ts'
 
 it('saves and recalls in two commands, then explains and erases', () => {
   const { run, json } = commandLine()
@@ -130,7 +134,7 @@ it('applies a pattern to later commands', () => {
   json(['patterns', 'add', 'badge', 'B-[0-9]+'])
   expect(run(['remember', 'badge B-17']).stdout).toContain('Redacted: badge.')
   expect(run(['patterns', 'list']).stdout).toContain('B-[0-9]+')
-  expect(json(['patterns', 'remove', 'badge'])).toEqual([])
+  expect(json(['patterns', 'remove', 'badge'])).toEqual({ items: [] })
 })
 
 describe('audit', () => {
@@ -138,7 +142,7 @@ describe('audit', () => {
     const { json } = commandLine()
     const { id } = json(['remember', 'x', '--actor', 'ann'])
     json(['recall', 'x', '--actor', 'bo'])
-    expect(json(['audit', 'list', '--actor', 'bo']).items).toMatchObject([{ action: 'recall' }])
+    expect(json(['audit', 'list', '--by', 'bo']).items).toMatchObject([{ action: 'recall' }])
     expect(json(['audit', 'list', '--memory', id, '--action', 'remember']).items).toMatchObject([
       { actor: 'ann' },
     ])
@@ -189,4 +193,18 @@ describe('every command', () => {
       ).toEqual([])
     },
   )
+})
+
+it('finds the hook behind any flag that takes a value', () => {
+  const flags = createProgram().options.filter(({ required }) => required)
+  expect(flags.filter(({ long }) => !hookFlagsIn([long, 'value', 'hook']))).toEqual([])
+})
+
+it('ends an export quietly when its reader does', async () => {
+  const { store, env } = commandLine()
+  const notes = Array.from({ length: 1000 }, (_, at) => `note ${at}`)
+  await (await openStore({ location: store })).owner().rememberAll(notes)
+  const child = spawn(process.execPath, [BIN, 'export', '--global'], { env })
+  child.stdout.once('data', () => child.stdout.destroy())
+  expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [0, null]])
 })

@@ -123,3 +123,28 @@ it('finds by a checkpoint that the whole folder is old, and mends that with a le
     stdout: expect.stringContaining('(edited)'),
   })
 })
+
+it('does not let --actor pass for a filter where that would do harm', async () => {
+  const { run, json, store } = shell()
+  const { agent, owner } = await openStore({ location: store })
+  const { id } = await agent({ project: 'p' }, 'bot').remember('A lie')
+  await owner({ project: 'p' }).remember('The truth')
+  for (const words of ['forget --all --project p --yes', 'policy deny stop --action write'])
+    expect(run(`${words} --actor bot`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('selects nothing'),
+    })
+  run('recall lie --project p --actor ann')
+  expect(run('audit list --by ann').stdout).toContain(id)
+  expect(json(`audit readers ${id}`).items).toMatchObject([{ actor: 'ann' }])
+  expect(json('forget --by bot --yes').erased).toBe(1)
+  expect(run('census').stdout).toMatch(/^1 memory.*Project +p +1/s)
+})
+
+it('refuses a scope where the whole store is meant, and a backup of a store with nothing in it', () => {
+  const { run } = shell()
+  for (const words of ['copy there', 'migrate', 'serve'])
+    expect(run(`${words} --tenant acme`).stderr).toContain('Leave out --tenant')
+  run('list')
+  expect(run('backup b').stderr).toContain('Check its location')
+})

@@ -70,7 +70,7 @@ describe.each(Object.entries(FILES))('%s', (name, [content, expected]) => {
     expect(listed(json)).toEqual(expected)
     expect(json(['import', file(name.toUpperCase(), asSaved(content))])).toMatchObject({
       stored: 0,
-      queued: 0,
+      toReview: 0,
       duplicates: expected.length,
     })
   })
@@ -169,7 +169,7 @@ it('takes deep nesting in its stride', () => {
     json(['import', file('deep.md', `${'>'.repeat(20_000)} x\n\n${'- '.repeat(20_000)}y`)]).stored,
   ).toBe(2)
   const deep = `{"text": "x", "kind": "turn", "tags": ${'['.repeat(20_000)}${']'.repeat(20_000)}}`
-  expect(run(['import', file('deep.jsonl', deep)]).stderr).toMatch(/^Line 1: tags/)
+  expect(run(['import', file('deep.jsonl', deep)]).stderr).toMatch(/^Line 1: .*nested too deeply/)
 })
 
 it('loses only the line of JSON that has a bad byte', () => {
@@ -216,7 +216,7 @@ it('imports claims as people write them, and adds none again', () => {
     { text: 'None', claims: [{ key: 'pet', value: null, priority: '1' }] },
   ]
   const name = file('claims.jsonl', lines.map((line) => JSON.stringify(line)).join('\r\n'))
-  expect(json(['import', name])).toMatchObject({ stored: 5, queued: 1 })
+  expect(json(['import', name])).toMatchObject({ stored: 5, toReview: 1 })
   expect(json(['import', name])).toMatchObject({ stored: 0, duplicates: 5 })
   expect(json(['fact', 'city', '--valid-at', '2020-03-01']).value).toBe('Lyon')
   expect(json(['fact', 'pet'])).toMatchObject({ status: 'known', value: null })

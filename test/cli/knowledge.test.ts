@@ -65,7 +65,7 @@ it('shows a profile, a persona, topics and a page', () => {
   run(['capture', '-', '--thread', 'one'], { input: JSON.stringify(MESSAGES) })
   expect(run(['profile', 'places']).stdout).toMatch(/home\.city: Lyon {2}\[agent, m\w+\]/)
   expect(run(['profile', '--known-at', '2020-01-01']).stdout).toContain('nothing to show')
-  expect(run(['profile', '--prose']).stderr).toContain('no writer is set')
+  expect(run(['profile', '--prose']).stderr).toContain('no narrator is set')
   expect(run(['topics', 'jazz']).stdout).toMatch(/\(2 memories, topic m\w+\)/)
 
   for (const thread of 'abc') run(['remember', thread, '--thread', thread, '--claim', 'seat=aisle'])

@@ -57,7 +57,8 @@ it('removes the rows at once, says what remains, and the steps in the manual cle
   expect([await inRows(), await inFiles()]).toEqual([false, true])
 
   const manual = readFileSync(new URL('../../docs/postgresql.md', import.meta.url), 'utf8')
-  await asAdmin(manual.match(/vacuum full .*?;/s)[0].replaceAll('asknown', address.schema))
+  for (const statement of manual.match(/vacuum full .*?;/gs))
+    await asAdmin(statement.replaceAll('asknown', address.schema))
   expect(await inFiles()).toBe(false)
   expect((await owner().doctor()).ok).toBe(true)
 })

@@ -120,7 +120,7 @@ describe('a body', () => {
 
 describe('other sites', () => {
   it('are kept out by Host', async () => {
-    const { url } = await setUp({ url: 'https://memory.example.com', hosts: ['Inner'] })
+    const { url } = await setUp({ url: 'https://memory.example.com', allowHosts: ['Inner'] })
     const statusAs = async (Host) => {
       const [response] = await once(
         request(`${url}/healthz`, { headers: { Host } }).end(),
@@ -136,7 +136,7 @@ describe('other sites', () => {
 
   it('are kept out by Origin, unless they are let in', async () => {
     const Origin = 'https://app.example.com'
-    const { call, post, url } = await setUp({ origins: [`${Origin}/`] })
+    const { call, post, url } = await setUp({ allowOrigins: [`${Origin}/`] })
     for (const other of ['https://evil.example', 'null', 'http://127.0.0.1:1'])
       expect((await call('/v1/list', {}, { Origin: other })).status).toBe(403)
     expect((await call('/v1/list', {}, { Origin: url })).status).toBe(200)

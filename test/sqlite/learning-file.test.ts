@@ -1,7 +1,7 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { bytesOf, failure, openStore, scratchFolder, texts } from '../support/store.ts'
+import { bytesOf, failure, openStore, scratchFolder, tamper, texts } from '../support/store.ts'
 
 async function storeWithFeedback() {
   const opened = await openStore()
@@ -64,4 +64,12 @@ it('can be ruined or deleted without harm to the memories', async () => {
   rmSync(file)
   const again = await (await openStore({ location })).owner({ user: 'alice' }).recall('tea')
   expect([texts(again), again.degraded]).toEqual([['tea'], []])
+})
+
+it('says that an actor is undone, when only dropping its feedback has failed', async () => {
+  const { owner, agent, location } = await openStore()
+  const { id } = await agent().remember('A lie')
+  tamper(location, 'learning.db', 'drop table signals')
+  expect(await failure(owner().actors.undo('agent'), 'UNAVAILABLE')).toContain('is undone, but')
+  expect((await owner().get(id)).standing).toBe('retracted')
 })

@@ -124,7 +124,7 @@ describe.each(Object.entries(PROVIDERS))('a model at %s', (api, provider) => {
   })
 
   it('writes prose', async () => {
-    const { memory } = await served([ok('She is vegan.')], { part: 'writer' })
+    const { memory } = await served([ok('She is vegan.')], { part: 'narrator' })
     await memory.remember({ text: 'Vegan', claims: [{ key: 'diet', value: 'vegan' }] })
     expect((await memory.profile('diet', { prose: true })).prose).toBe('She is vegan.')
   })

@@ -59,8 +59,9 @@ it("serves one user's writes and reads without scanning the tenant", async () =>
     expect.stringContaining('claims_by_topic (tenant=? AND topic=? AND valid_from>?)'),
   )
   expect(steps.find((step) => step.includes('postings'))).toContain('block=? AND term=?')
-  // Only erasing a user reads all marks, for those that bear the user's name.
+  // Only an erasure reads the log back to the last write, and all marks for a user's name.
   expect(steps.filter((step) => wholeTenant.test(step))).toEqual([
+    expect.stringMatching(/^S\w+ events/),
     expect.stringMatching(/^S\w+ marks/),
   ])
 })

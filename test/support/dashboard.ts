@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
-import { tellStory } from '../../src/surfaces/cli/demo/story.ts'
+import { tellStory } from '../../src/surfaces/cli/servers/demo-story.ts'
 import { launchBrowser, seriousFindings, settled, signIn } from './browser.ts'
 import { serverOf } from './server.ts'
 import { newAddress, openStore } from './store.ts'

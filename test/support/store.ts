@@ -8,7 +8,7 @@ import { loadDriver } from '../../src/storage/sqlite/driver.ts'
 import { sql } from './postgres-server.ts'
 
 export function scratchFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'asknown-test-')))
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'asknown-test-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   return folder
 }

@@ -29,7 +29,7 @@ export function SignIn({ error, signIn }: SignInProps): ReactNode {
           Sign in
         </button>
         <p className="muted">
-          On a team server, an owner makes you a token with <code>asknown token create</code>. For
+          On a team server, an owner makes you a token with <code>asknown tokens create</code>. For
           your own store, follow the link that <code>asknown ui</code> prints.
         </p>
       </form>

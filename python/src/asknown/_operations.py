@@ -173,7 +173,8 @@ class ActorsOperations:
     def exposure(
         self, actor: str, **options: Unpack[models.ActorsExposureOptions]
     ) -> models.ActorsExposureResult:
-        """List who was shown the memories of an actor. It takes the role owner or auditor."""
+        """List who was shown the memories of an actor, or what cites them. It takes the role
+        owner or auditor."""
         return cast(
             models.ActorsExposureResult, self._send("actors.exposure", {**options, "actor": actor})
         )
@@ -797,7 +798,8 @@ class AsyncActorsOperations:
     async def exposure(
         self, actor: str, **options: Unpack[models.ActorsExposureOptions]
     ) -> models.ActorsExposureResult:
-        """List who was shown the memories of an actor. It takes the role owner or auditor."""
+        """List who was shown the memories of an actor, or what cites them. It takes the role
+        owner or auditor."""
         return cast(
             models.ActorsExposureResult,
             await self._send("actors.exposure", {**options, "actor": actor}),

@@ -118,7 +118,7 @@ def expect_token(token: object) -> str:
     """One that was read from a file may end in a line break."""
     if isinstance(token, str) and re.fullmatch("[!-~]+", token.strip()):
         return token.strip()
-    expected = 'a JWT, or what "asknown token create" printed'
+    expected = 'a JWT, or what "asknown tokens create" printed'
     raise AsknownError("INVALID_INPUT", f"token: must be {expected}.")
 
 

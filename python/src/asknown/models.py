@@ -197,12 +197,13 @@ class Item(TypedDict):
     recordedAt: str
 
 
-class PatternsRemoveResultPatternsRemoveResultItem(TypedDict):
+class PatternsRemoveResultItem(TypedDict):
     kind: str
     pattern: str
 
 
-PatternsRemoveResult: TypeAlias = Sequence[PatternsRemoveResultPatternsRemoveResultItem]
+class PatternsRemoveResult(TypedDict):
+    items: Sequence[PatternsRemoveResultItem]
 
 
 class TokensRevokeResult(TypedDict):
@@ -261,18 +262,18 @@ class AuditCheckpointResult(TypedDict):
 class AuditVerifyResultMemoriesFault(TypedDict):
     id: str
     fault: Literal["edited", "added", "removed"]
-    at: NotRequired[float]
+    at: NotRequired[int]
 
 
 class AuditVerifyResultMemories(TypedDict):
-    checked: float
-    faulty: float
+    checked: int
+    faulty: int
     faults: Sequence[AuditVerifyResultMemoriesFault]
 
 
 class AuditVerifyResult(TypedDict):
     ok: bool
-    size: float
+    size: int
     fault: NotRequired[
         Literal[
             "altered",
@@ -287,7 +288,7 @@ class AuditVerifyResult(TypedDict):
             "removed",
         ]
     ]
-    at: NotRequired[float]
+    at: NotRequired[int]
     anchored: bool
     memories: NotRequired[AuditVerifyResultMemories]
 
@@ -296,8 +297,8 @@ class AuditReadersResultItem(TypedDict):
     actor: str | None
     role: str
     scope: Scope | None
-    times: float
-    memories: float
+    times: int
+    memories: int
     ids: Sequence[str]
     first: str
     last: str
@@ -310,17 +311,17 @@ class AuditReadersResult(TypedDict):
 
 class AuditListResultItemVerified(TypedDict):
     ok: bool
-    size: float
+    size: int
     deep: bool
 
 
 class AuditListResultItemAbandoned(TypedDict):
-    size: float
+    size: int
     hash: str
 
 
 class AuditListResultItem(TypedDict):
-    seq: float
+    seq: int
     id: str
     at: str
     action: str
@@ -334,26 +335,27 @@ class AuditListResultItem(TypedDict):
     repeats: NotRequired[str]
     memories: NotRequired[Sequence[str]]
     shown: NotRequired[Literal[True]]
-    relevance: NotRequired[Sequence[float]]
+    relevance: NotRequired[Sequence[int]]
     commitments: NotRequired[Sequence[str | None]]
     replaces: NotRequired[Sequence[str | None]]
     how: NotRequired[str]
+    voided: NotRequired[Sequence[str]]
     definitions: NotRequired[Sequence[str]]
     names: NotRequired[Sequence[str]]
     writers: NotRequired[Sequence[str]]
-    unsigned: NotRequired[Sequence[Sequence[str | float]]]
+    unsigned: NotRequired[Sequence[Sequence[str | int]]]
     erasedScope: NotRequired[str]
     issued: NotRequired[str]
     revoked: NotRequired[Sequence[str]]
-    count: NotRequired[float]
+    count: NotRequired[int]
     rule: NotRequired[str]
     ended: NotRequired[Sequence[str]]
-    quarantined: NotRequired[float]
+    quarantined: NotRequired[int]
     trust: NotRequired[Literal["trusted", "probation", "blocked"]]
     verified: NotRequired[AuditListResultItemVerified]
-    refused: NotRequired[Mapping[str, float]]
+    refused: NotRequired[Mapping[str, int]]
     block: NotRequired[bool]
-    unblocked: NotRequired[float]
+    unblocked: NotRequired[int]
     abandoned: NotRequired[AuditListResultItemAbandoned]
     dryRun: NotRequired[bool]
     hash: str
@@ -369,7 +371,7 @@ class PersonUnrestrictResult(TypedDict):
 
 
 class PersonRestrictResultLog(TypedDict):
-    size: float
+    size: int
     hash: str
 
 
@@ -381,9 +383,9 @@ class PersonRestrictResult(TypedDict):
     scope: Scope
     id: str
     at: str
-    memories: float
-    derived: float
-    kept: float
+    memories: int
+    derived: int
+    kept: int
     keptBy: Sequence[str]
     scrubbed: bool
     remains: Sequence[str]
@@ -470,7 +472,7 @@ class PersonExportResultItem(TypedDict):
 class PersonExportResult(TypedDict):
     items: Sequence[PersonExportResultItem]
     cursor: NotRequired[str]
-    withheld: float
+    withheld: int
 
 
 class PersonFindResultItem(TypedDict):
@@ -487,10 +489,10 @@ class PersonFindResultItem(TypedDict):
 
 
 class PersonFindResult(TypedDict):
-    own: float
-    wrote: float
+    own: int
+    wrote: int
     restricted: bool
-    confirmed: float
+    confirmed: int
     items: Sequence[PersonFindResultItem]
     cursor: NotRequired[str]
 
@@ -509,7 +511,7 @@ class HoldsReleaseResult(TypedDict):
     memories: HoldsReleaseResultMemories
     createdAt: str
     expiresAt: NotRequired[str]
-    covers: NotRequired[float]
+    covers: NotRequired[int]
     replaced: NotRequired[str]
     ids: NotRequired[Sequence[str]]
     reason: NotRequired[str]
@@ -521,27 +523,27 @@ class HoldsListResult(TypedDict):
 
 
 class RetentionUnarchiveResult(TypedDict):
-    unarchived: float
+    unarchived: int
 
 
 class RetentionRunResultRule(TypedDict):
     name: str
     action: Literal["erase", "archive", "notify"]
     framework: NotRequired[str]
-    due: float
+    due: int
     ids: Sequence[str]
-    kept: float
+    kept: int
 
 
 class RetentionRunResult(TypedDict):
     id: str
     at: str
     rules: Sequence[RetentionRunResultRule]
-    erased: float
-    derived: float
+    erased: int
+    derived: int
     derivedIds: Sequence[str]
-    archived: float
-    notified: float
+    archived: int
+    notified: int
     keptBy: Sequence[str]
     scrubbed: bool
     remains: Sequence[str]
@@ -563,7 +565,7 @@ RetentionRemoveResult = TypedDict(
         "scope": Scope,
         "memories": RetentionRemoveResultMemories,
         "createdAt": str,
-        "covers": NotRequired[float],
+        "covers": NotRequired[int],
         "replaced": NotRequired[str],
         "days": float,
         "action": Literal["erase", "archive", "notify"],
@@ -619,7 +621,7 @@ PolicyRemoveResult = TypedDict(
         "memories": PolicyRemoveResultMemories,
         "createdAt": str,
         "expiresAt": NotRequired[str],
-        "covers": NotRequired[float],
+        "covers": NotRequired[int],
         "replaced": NotRequired[str],
         "effect": Literal["allow", "deny"],
         "actions": Sequence[Literal["read", "write", "review", "erase"]],
@@ -636,15 +638,15 @@ class PolicyListResult(TypedDict):
 
 
 class ActorsResetResult(TypedDict):
-    reset: float
+    reset: int
 
 
 class ActorsExposureResultItem(TypedDict):
     actor: str | None
     role: str
     scope: Scope | None
-    times: float
-    memories: float
+    times: int
+    memories: int
     ids: Sequence[str]
     first: str
     last: str
@@ -663,9 +665,9 @@ class ActorsUndoResultIds(TypedDict):
 class ActorsUndoResult(TypedDict):
     id: str
     at: str
-    voided: float
-    derived: float
-    restored: float
+    voided: int
+    derived: int
+    restored: int
     ids: ActorsUndoResultIds
     dryRun: bool
 
@@ -686,7 +688,7 @@ class ActorsListResultItem(TypedDict):
     soft: float
     hard: float
     firstSeen: str
-    writes: float
+    writes: int
     outcomes: Sequence[ActorsListResultItemOutcome]
 
 
@@ -719,7 +721,7 @@ class KeysDefineResult(TypedDict):
 class LearningResetResult(TypedDict):
     scrubbed: bool
     remains: Sequence[str]
-    users: float
+    users: int
 
 
 class LearningShowResultTrial(TypedDict):
@@ -737,9 +739,9 @@ class LearningShowResultTendency(TypedDict):
 
 
 class LearningShowResult(TypedDict):
-    signals: float
+    signals: int
     stage: Literal["collecting", "boosts", "ranker"]
-    nextAt: NotRequired[float]
+    nextAt: NotRequired[int]
     trial: NotRequired[LearningShowResultTrial]
     tendencies: Sequence[LearningShowResultTendency]
 
@@ -860,13 +862,13 @@ class ReviewListResult(TypedDict):
 
 
 class ProceduresListResultItemRecordEvaluated(TypedDict):
-    successes: float
-    failures: float
+    successes: int
+    failures: int
 
 
 class ProceduresListResultItemRecord(TypedDict):
-    successes: float
-    failures: float
+    successes: int
+    failures: int
     evaluated: ProceduresListResultItemRecordEvaluated
 
 
@@ -896,7 +898,7 @@ class ProceduresListResultItem(TypedDict):
     validUntil: NotRequired[str]
     recordedAt: str
     name: str
-    version: float
+    version: int
     steps: Sequence[str]
     stage: Literal["proposed", "promoted", "demoted", "retired"]
     record: ProceduresListResultItemRecord
@@ -970,7 +972,7 @@ class EpisodesEvaluateResult(TypedDict):
 class PagesRemoveResult(TypedDict):
     id: str
     name: str
-    version: float
+    version: int
     scope: Scope
     recordedAt: str
     template: Json
@@ -1040,22 +1042,22 @@ class PagesGetResultBlockLine(TypedDict):
 class PagesGetResultBlock(TypedDict):
     id: str
     title: str
-    version: str
+    digest: str
     lines: Sequence[PagesGetResultBlockLine]
-    size: NotRequired[float]
+    size: NotRequired[int]
 
 
 class PagesGetResult(TypedDict):
     id: str
     title: str
-    version: str
-    template: NotRequired[float]
+    digest: str
+    templateVersion: NotRequired[int]
     validAt: str
     knownAt: str
     blocks: Sequence[PagesGetResultBlock]
     cites: Sequence[str]
     text: str
-    tokens: float
+    tokens: int
     prose: NotRequired[str]
     truncated: bool
     degraded: Sequence[str]
@@ -1063,19 +1065,19 @@ class PagesGetResult(TypedDict):
 
 class CensusResultUser(TypedDict):
     name: str
-    memories: float
+    memories: int
 
 
 class CensusResultProject(TypedDict):
     name: str
-    memories: float
+    memories: int
 
 
 class CensusResult(TypedDict):
-    memories: float
-    standings: Mapping[str, float]
-    temperatures: Mapping[str, float]
-    kinds: Mapping[str, float]
+    memories: int
+    standings: Mapping[str, int]
+    temperatures: Mapping[str, int]
+    kinds: Mapping[str, int]
     users: Sequence[CensusResultUser]
     projects: Sequence[CensusResultProject]
 
@@ -1086,25 +1088,25 @@ class PostureResultData(TypedDict):
     audit: str
     encrypted: bool
     storedAs: str
-    memories: float
-    private: float
-    users: float
+    memories: int
+    private: int
+    users: int
     lastBackup: str | None
 
 
 class PostureResultAccess(TypedDict):
-    rules: float
-    restrictions: float
+    rules: int
+    restrictions: int
 
 
 class PostureResultWriters(TypedDict):
-    probation: float
-    blocked: float
+    probation: int
+    blocked: int
 
 
 class PostureResultRetention(TypedDict):
     rules: Sequence[RetentionRemoveResult]
-    holds: float
+    holds: int
     lastRun: str | None
 
 
@@ -1116,12 +1118,12 @@ class PostureResultErasure(TypedDict):
 class PostureResultAuditLastVerification(TypedDict):
     at: str
     ok: bool
-    size: float
+    size: int
     deep: bool
 
 
 class PostureResultAudit(TypedDict):
-    events: float
+    events: int
     key: str
     lastCheckpoint: str | None
     lastVerification: PostureResultAuditLastVerification | None
@@ -1142,19 +1144,19 @@ class PostureResult(TypedDict):
 
 
 class ReindexResult(TypedDict):
-    indexed: float
+    indexed: int
 
 
 class ImportResultRefusedItem(TypedDict):
-    position: float
+    position: int
     message: str
 
 
 class ImportResult(TypedDict):
-    stored: float
-    duplicates: float
-    redated: float
-    erased: float
+    stored: int
+    duplicates: int
+    redated: int
+    erased: int
     refused: Sequence[ImportResultRefusedItem]
     redacted: Sequence[str]
 
@@ -1165,9 +1167,9 @@ class ExportResult(TypedDict):
 
 
 class UpkeepResultDecay(TypedDict):
-    temperatures: Mapping[str, float]
-    archived: float
-    spared: float
+    temperatures: Mapping[str, int]
+    archived: int
+    spared: int
     ids: Sequence[str]
 
 
@@ -1175,28 +1177,23 @@ class UpkeepResultRetentionRule(TypedDict):
     name: str
     action: Literal["erase", "archive", "notify"]
     framework: NotRequired[str]
-    due: float
+    due: int
     ids: Sequence[str]
-    kept: float
+    kept: int
 
 
 class UpkeepResultRetention(TypedDict):
     rules: Sequence[UpkeepResultRetentionRule]
-    erased: float
-    derived: float
+    erased: int
+    derived: int
     derivedIds: Sequence[str]
-    archived: float
-    notified: float
+    archived: int
+    notified: int
     keptBy: Sequence[str]
 
 
 class UpkeepResultReview(TypedDict):
-    expired: float
-
-
-class UpkeepResultScrub(TypedDict):
-    scrubbed: bool
-    remains: Sequence[str]
+    expired: int
 
 
 class UpkeepResult(TypedDict):
@@ -1207,7 +1204,8 @@ class UpkeepResult(TypedDict):
     decay: NotRequired[UpkeepResultDecay]
     retention: NotRequired[UpkeepResultRetention]
     review: NotRequired[UpkeepResultReview]
-    scrub: NotRequired[UpkeepResultScrub]
+    scrubbed: NotRequired[bool]
+    remains: NotRequired[Sequence[str]]
     dryRun: bool
 
 
@@ -1229,14 +1227,14 @@ class ErasuresResult(TypedDict):
 
 
 class UnblockResult(TypedDict):
-    unblocked: float
+    unblocked: int
 
 
 class ForgetResult(TypedDict):
     id: str
     at: str
-    erased: float
-    derived: float
+    erased: int
+    derived: int
     blocked: bool
     scrubbed: bool
     remains: Sequence[str]
@@ -1254,7 +1252,7 @@ class RelatedResultItem(TypedDict):
     origin: Origin
     scope: Scope
     observedAt: str
-    depth: float
+    depth: int
 
 
 RelatedResultRelation = TypedDict(
@@ -1291,6 +1289,22 @@ class MoveResult(TypedDict):
     writer: NotRequired[MoveResultWriter]
     queued: NotRequired[Literal[True]]
     outcome: Literal["moved", "proposed", "unchanged"]
+
+
+class RevalidateResultWriter(TypedDict):
+    actor: str
+    user: NotRequired[str]
+    score: float
+    status: Literal["trusted", "probation", "blocked"]
+
+
+class RevalidateResult(TypedDict):
+    id: str
+    standing: Standing
+    reason: NotRequired[Reason]
+    writer: NotRequired[RevalidateResultWriter]
+    queued: NotRequired[Literal[True]]
+    gone: Sequence[str]
 
 
 class CorrectResultWriter(TypedDict):
@@ -1553,7 +1567,7 @@ class ListResult(TypedDict):
 
 
 class FeedbackResult(TypedDict):
-    signals: float
+    signals: int
     stage: Literal["collecting", "boosts", "ranker"]
 
 
@@ -1611,7 +1625,7 @@ class BriefResult(TypedDict):
     facts: Sequence[Fact]
     items: Sequence[BriefResultItem]
     text: str
-    tokens: float
+    tokens: int
     truncated: bool
     degraded: Sequence[str]
     stale: Sequence[str]
@@ -1671,25 +1685,25 @@ class RecallResult(TypedDict):
     facts: Sequence[Fact]
     items: Sequence[RecallResultItem]
     text: str
-    tokens: float
+    tokens: int
     truncated: bool
     degraded: Sequence[str]
 
 
 class ReprocessResult(TypedDict):
-    queued: float
+    queued: int
     extractor: str
     dryRun: bool
 
 
 class CaptureResult(TypedDict):
     ids: Sequence[str]
-    stored: float
-    known: float
-    erased: float
-    skipped: float
-    held: float
-    others: float
+    stored: int
+    known: int
+    erased: int
+    skipped: int
+    held: int
+    others: int
     redacted: Sequence[str]
 
 
@@ -1757,9 +1771,6 @@ UnrelateResult: TypeAlias = ReviewCoexistResult
 
 
 RelateResult: TypeAlias = ReviewCoexistResult
-
-
-RevalidateResult: TypeAlias = ReviewCoexistResult
 
 
 ConfirmResult: TypeAlias = ReviewCoexistResult
@@ -1955,7 +1966,7 @@ class HistoryOptions(TypedDict):
     known_at: NotRequired[Time | None]
     context: NotRequired[Metadata | None]
     include_private: NotRequired[bool | None]
-    along: NotRequired[Literal["validAt", "knownAt"] | None]
+    along: NotRequired[Literal["valid", "known"] | None]
     limit: NotRequired[int | None]
     cursor: NotRequired[str | None]
 
@@ -2057,6 +2068,7 @@ class ForgetOptions(TypedDict):
     ids: NotRequired[Sequence[str] | None]
     scope: NotRequired[Scope]
     ref: NotRequired[str | None]
+    actor: NotRequired[str | None]
     block: NotRequired[bool | None]
     dry_run: NotRequired[bool | None]
 
@@ -2223,7 +2235,7 @@ class PagesGetOptions(TypedDict):
     include_private: NotRequired[bool | None]
     tokens: NotRequired[int | None]
     prose: NotRequired[bool | None]
-    template: NotRequired[int | None]
+    template_version: NotRequired[int | None]
 
 
 class PagesListOptions(TypedDict):
@@ -2474,8 +2486,33 @@ class AuditVerifyOptionsCheckpoint(TypedDict):
     signature: str
 
 
+class AuditVerifyOptionsCheckpoint1Log(TypedDict):
+    size: int
+    hash: str
+
+
+class AuditVerifyOptionsCheckpoint1(TypedDict):
+    format: Literal["asknown-receipt/1"]
+    action: Literal["erase", "restrict"]
+    tenant: str
+    user: str
+    scope: Scope
+    id: str
+    at: str
+    memories: int
+    derived: int
+    kept: int
+    keptBy: Sequence[str]
+    scrubbed: bool
+    remains: Sequence[str]
+    dryRun: bool
+    log: AuditVerifyOptionsCheckpoint1Log
+    key: str
+    signature: str
+
+
 class AuditVerifyOptions(TypedDict):
-    checkpoint: NotRequired[AuditVerifyOptionsCheckpoint | None]
+    checkpoint: NotRequired[AuditVerifyOptionsCheckpoint | AuditVerifyOptionsCheckpoint1 | None]
     deep: NotRequired[bool | None]
 
 

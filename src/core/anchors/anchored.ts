@@ -15,7 +15,9 @@ export async function anchoredTo(
     const anchored = await tables.selections.anchored(shelves)
     return anchored.filter(({ anchors }) => anchors.some(isNamed)).map(({ id }) => id)
   }
-  const paths = files.flatMap((file) => checkout?.locate(file) ?? [])
+  const paths = files.flatMap(
+    (file) => checkout?.locate(file) ?? checkout?.locate(targetOf(file).path) ?? [],
+  )
   if (!checkout || paths.length === 0) return []
   const all = await tables.sightings.find('repository', [checkout.repository()])
   const ids: string[] = []

@@ -41,7 +41,7 @@ export async function anchoringsOf(
   return found
 }
 
-export function expectCheckout({ checkout }: Call): Checkout {
+function expectCheckout({ checkout }: Call): Checkout {
   if (checkout) return checkout
   throw new AsknownError(
     'INVALID_INPUT',

@@ -1,39 +1,47 @@
 import * as z from 'zod'
-import { type Sighting, targetOf } from '../../model/anchors/anchor.ts'
+import { nameOf, type Sighting, targetOf } from '../../model/anchors/anchor.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { memoryId } from '../../model/ids.ts'
 import type { Outline } from '../../model/memory.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
+import { expectNoProbation } from '../govern/trust/writers.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
-import { authorityOf, expectChangeable, expectTrusted } from '../revise/authority.ts'
+import { expectChangeable } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
 import { changeResult, expectStanding, resultFor } from '../revise/outcome.ts'
+import { signed } from '../revise/signed.ts'
 import { sight } from './anchoring.ts'
 import { byAnchor, vouchedFor, whereabouts } from './drift.ts'
+
+const output = changeResult.extend({
+  /** Its anchors that are gone. It is vouched for without them, so they will not make it stale again. */
+  gone: z.array(z.string()),
+})
+export type RevalidateResult = z.output<typeof output>
 
 export const revalidate = operation({
   name: 'revalidate',
   summary: 'Say that a memory holds for its anchors as they are',
   permission: 'write',
   input: z.strictObject({ id: memoryId }),
-  output: changeResult,
+  output,
   names: ({ id }) => [id],
   run: ({ id }, call) =>
     call.commit(async (tables, now) => {
-      const { caller } = call
       const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
       expectChangeable(call.access, memory)
-      expectTrusted(call)
+      expectNoProbation(call, 'revalidate a memory')
       await expectStanding(call, tables, memory, now)
       const sightings = await sightAgain(call, memory, await sightingsOf(tables, id))
       if (sightings.length === 0) throw nothingToCheck(memory, call)
-      const made = { actor: caller.actor, origin: authorityOf(caller), at: now }
+      const made = signed(call, now)
       await addMarks(tables, [{ ...made, type: 'revalidation', memory: id }])
       await tables.sightings.insert([{ memory: id, mark: tables.state.lastMark, sightings }])
       call.record({ memories: [id] })
-      return resultFor(call, tables, memory, now)
+      const gone = sightings.filter(({ content }) => !content).map(({ anchor }) => anchor)
+      return { ...(await resultFor(call, tables, memory, now)), gone }
     }),
 })
 
@@ -59,6 +67,17 @@ export async function sightAgain(
     if (path) sightings.push(await sight(checkout, anchor, { path, symbol }))
   }
   return sightings
+}
+
+/** Those of a memory's anchors that are still in the caller's checkout, by their names of today. */
+export function anchorsLeftOf(call: Call, id: string): Promise<string[]> {
+  return call.read(async (tables, now) => {
+    const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
+    const sightings = await sightAgain(call, memory, await sightingsOf(tables, id))
+    return sightings
+      .filter(({ content }) => content)
+      .map(({ anchor, path }) => nameOf({ ...targetOf(anchor), path }))
+  })
 }
 
 function nothingToCheck({ id, anchors }: Outline, { caller }: Call): AsknownError {

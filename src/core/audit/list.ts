@@ -7,7 +7,7 @@ import { unlessFault } from '../../model/errors.ts'
 import { wellFormedId } from '../../model/ids.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
-import { time, toIso } from '../../model/time.ts'
+import { isoTime, time, toIso } from '../../model/time.ts'
 import { identifier } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
 
@@ -29,9 +29,9 @@ export type AuditListOptions = z.input<typeof input>
 
 const auditEvent = z.object({
   /** Its position in the chain, from 1. */
-  seq: z.number(),
+  seq: z.int(),
   id: z.string(),
-  at: z.string(),
+  at: isoTime,
   action: z.string(),
   /** `ok`, or the code of the refusal. */
   outcome: z.string(),

@@ -1,7 +1,7 @@
 import type { Head } from '../../model/audit/chain.ts'
 import type { EventDraft } from '../../model/audit/event.ts'
 import { AsknownError, isFault, messageOf, unlessFault } from '../../model/errors.ts'
-import type { QueuedEvent } from '../../storage/memory/outbox.ts'
+import type { TenantState } from '../../storage/memory/tenants.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 import { appendEvents, appendOnce } from './append.ts'
 
@@ -14,6 +14,13 @@ export const BRIEFLY = 250
 export const WRONG_LOG =
   'The audit log is not the one that this store has been writing to. Give its location, or put it ' +
   'back. If it is lost for good, an owner can go on with this one by "audit adopt".'
+
+interface Committed {
+  drafts: readonly EventDraft[]
+  /** The first number that the commit took. Not each of its numbers is an event's. */
+  first: number
+  state: TenantState
+}
 
 interface Drained {
   /** The last outbox entry that the log now has on disk. */
@@ -49,16 +56,18 @@ export class Recorder {
   }
 
   /** Passes on the events of a commit. A fault is no loss: the outbox keeps them. */
-  async forward(tenant: string, queued: readonly QueuedEvent[]): Promise<void> {
+  async forward(tenant: string, { drafts, first, state }: Committed): Promise<void> {
     this.#unsettled.add(tenant)
-    const drafts = queued.map(({ event }) => event)
-    // This one must wait for a drain: an earlier event, arriving later, would bring the names back.
-    if (drafts.some(({ erasesNames }) => erasesNames)) return
+    // Around an erasure of names, the log must have the order of the commits. An earlier event would
+    // bring the names back if it came late, and a later one would lose its own if it came early.
     const options = { durable: false, patience: BRIEFLY }
-    await unlessFault(this.#runtime.log.write(tenant, (log) => appendOnce(log, drafts), options))
-    if (queued.some(({ seq }) => seq % EVENTS_PER_SETTLE === 0)) {
-      await unlessFault(this.settle(tenant, BRIEFLY))
-    }
+    await unlessFault<unknown>(
+      state.lastNameErasure > state.scrubbedErasures
+        ? this.drain(tenant, BRIEFLY)
+        : this.#runtime.log.write(tenant, (log) => appendOnce(log, drafts), options),
+    )
+    const round = (number: number): number => Math.floor(number / EVENTS_PER_SETTLE)
+    if (round(first - 1) < round(state.lastEvent)) await unlessFault(this.settle(tenant, BRIEFLY))
   }
 
   /**

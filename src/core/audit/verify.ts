@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { type Verdict, verdict } from '../../model/audit/chain.ts'
-import { type Checkpoint, checkpoint } from '../../model/audit/checkpoint.ts'
+import { type Attestation, attestation, headIn } from '../../model/audit/checkpoint.ts'
 import { isGenuine } from '../../model/audit/signature.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -11,8 +11,8 @@ import { checkLog } from './check.ts'
 import { discrepanciesOf } from './discrepancies.ts'
 
 const input = z.strictObject({
-  /** One that was kept elsewhere. The log must pass through it. */
-  checkpoint: checkpoint.optional(),
+  /** One that was kept elsewhere, or a person's receipt. The log must pass through it. */
+  checkpoint: attestation.optional(),
   /** Also check each stored memory against its commitment in the log. */
   deep: z.boolean().default(false),
 })
@@ -36,7 +36,7 @@ export const verify = operation({
 })
 
 /** Checks the tenant's chain. It needs no store, and uses the store's anchor where there is one. */
-export async function verifyLog(call: Call, kept?: Checkpoint): Promise<Verdict> {
+export async function verifyLog(call: Call, kept?: Attestation): Promise<Verdict> {
   const { tenant } = call.caller
   const { log } = call.runtime
   await unlessFault(call.recorder.drain(tenant))
@@ -44,7 +44,8 @@ export async function verifyLog(call: Call, kept?: Checkpoint): Promise<Verdict>
   // A log that is read beside no store, or a new one, is not held to that store's key.
   const key = anchor?.size ? call.keys.signer.key : undefined
   const isForeign = kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, key))
-  const found = await checkLog(log, tenant, { anchor, checkpoint: isForeign ? undefined : kept })
+  const checkpoint = kept && !isForeign ? headIn(kept) : undefined
+  const found = await checkLog(log, tenant, { anchor, checkpoint })
   return found.ok && isForeign ? { ...found, ok: false, fault: 'signature' } : found
 }
 

@@ -7,8 +7,8 @@ import { address, path } from '../address.ts'
 import { toLines } from '../audit/export.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { type Started, start } from '../start.ts'
-import { announce, expectTenants } from '../upkeep/whole-store.ts'
 import { BACKUP_FORMAT, type BackupRecord, type Header } from './format.ts'
+import { announce, expectTenants } from './whole-store.ts'
 
 const options = address
   .extend({

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { ExportLine } from '../../model/audit/export.ts'
+import { isoTime } from '../../model/time.ts'
 import type { DumpedRow } from '../../storage/memory/dump.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 
@@ -7,7 +8,7 @@ export const BACKUP_FORMAT = 'asknown-backup/1'
 
 export const header = z.object({
   format: z.literal(BACKUP_FORMAT),
-  at: z.string(),
+  at: isoTime,
   keys: z.object({ wrapped: z.string(), secret: z.string().optional() }),
   tenants: z.array(z.string()),
 })

@@ -9,9 +9,9 @@ import { address, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
 import { finishErasure } from '../govern/erasure/scrub.ts'
 import { type Started, start } from '../start.ts'
-import { announce } from '../upkeep/whole-store.ts'
 import { type Recovered, restoreTenant } from './restore-tenant.ts'
 import { type CheckedBackup, checkBackup, checkLedgers, expectOwnLog } from './sources.ts'
+import { announce } from './whole-store.ts'
 
 const options = address.extend({
   /** The backup. Without one, the store is taken as it is: an old copy that you have put back. */

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { describeFault } from '../../model/audit/chain.ts'
 import type { Checkpoint } from '../../model/audit/checkpoint.ts'
-import { verifyExport } from '../../model/audit/export.ts'
+import { verifyAuditExport } from '../../model/audit/export.ts'
 import { isGenuine } from '../../model/audit/signature.ts'
 import { AsknownError, codeOf } from '../../model/errors.ts'
 import { readRecords, type Unlocking } from '../../storage/backup/file.ts'
@@ -88,7 +88,7 @@ export async function checkLedgers(
   const { key } = keys.signer
   const ledgers = new Map<string, string>()
   for (const file of files) {
-    const verdict = await verifyExport(linesOf(file), { key })
+    const verdict = await verifyAuditExport(linesOf(file), { key })
     if (!verdict.ok) refuse(`${file} cannot be used. ${describeFault(verdict)}`)
     if (ledgers.has(verdict.checkpoint.tenant)) refuse('Give one ledger for a tenant: the newest.')
     ledgers.set(verdict.checkpoint.tenant, file)
@@ -99,7 +99,7 @@ export async function checkLedgers(
     const isPassed =
       backup?.passes.has(checkpoint) ||
       (await log.read(checkpoint.tenant, ({ events }) => events.includes(checkpoint))) ||
-      (ledger !== undefined && (await verifyExport(linesOf(ledger), { checkpoint })).ok)
+      (ledger !== undefined && (await verifyAuditExport(linesOf(ledger), { checkpoint })).ok)
     if (isPassed) continue
     refuse(
       `No log at hand reaches the checkpoint of ${checkpoint.at}, so erasures may be missing. ` +

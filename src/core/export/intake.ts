@@ -13,14 +13,14 @@ import type { Marked } from './marks.ts'
 
 export const importResult = z.object({
   /** Counts of memories. */
-  stored: z.number(),
-  duplicates: z.number(),
+  stored: z.int(),
+  duplicates: z.int(),
   /** Of the stored ones, how many are known only from now, as the store had learned something later. */
-  redated: z.number(),
+  redated: z.int(),
   /** Skipped, because they, their text or their evidence were erased here. */
-  erased: z.number(),
+  erased: z.int(),
   /** By their place among the records, from 0. */
-  refused: z.array(z.object({ position: z.number(), message: z.string() })),
+  refused: z.array(z.object({ position: z.int(), message: z.string() })),
   redacted: z.array(z.string()),
 })
 export type ImportResult = z.output<typeof importResult>

@@ -43,15 +43,15 @@ export type CaptureOptions = Omit<z.input<typeof input>, 'messages'>
 const output = z.object({
   /** The new turns, in order. */
   ids: z.array(z.string()),
-  stored: z.number(),
+  stored: z.int(),
   /** How many were there already, and how many were erased and so are not stored again. */
-  known: z.number(),
-  erased: z.number(),
+  known: z.int(),
+  erased: z.int(),
   /** How many messages had nothing to store: a system prompt, a call of a tool, a bundle. */
-  skipped: z.number(),
+  skipped: z.int(),
   /** Of the new turns, how many wait for review, and how many are other people's than the user's. */
-  held: z.number(),
-  others: z.number(),
+  held: z.int(),
+  others: z.int(),
   redacted: z.array(z.string()),
 })
 export type CaptureResult = z.output<typeof output>

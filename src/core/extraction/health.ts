@@ -11,7 +11,7 @@ const MOST_FAULTS = 3
 export function checkExtraction(call: Call): Promise<Finding> {
   const { runtime, caller } = call
   return call.read(async (tables) => {
-    const shelves = (await tables.shelves.within(caller.scope)).map(({ id }) => id)
+    const shelves = await tables.shelves.idsWithin(caller.scope)
     const tally = await tables.extractions.tally(shelves)
     const count = (state: ExtractionTally['state']): number =>
       tally.reduce((sum, one) => sum + (one.state === state ? one.turns : 0), 0)
@@ -19,10 +19,10 @@ export function checkExtraction(call: Call): Promise<Finding> {
     const faults = unique(
       tally.flatMap(({ extractor, fault }) => (fault ? `${extractor} failed: ${fault}` : [])),
     )
-    const { extractor, writer } = runtime.models
+    const { extractor, narrator } = runtime.models
     const awaited = tally.find((one) => one.state === 'waiting' && one.extractor !== BUILT_IN)
     const budget =
-      (extractor ?? writer) && (await new Meter(runtime, caller.tenant).reading(tables))
+      (extractor ?? narrator) && (await new Meter(runtime, caller.tenant).reading(tables))
     const isStalled = Boolean(budget?.isUsedUp) && count('waiting') > 0
     const remarks = [
       `Turns read: ${count('done') + count('closed')}; waiting: ${count('waiting')}; skipped: ${count('skipped')}; given up: ${count('failed')}.`,

@@ -25,7 +25,7 @@ export type ReprocessOptions = z.input<typeof input>
 
 const output = z.object({
   /** How many turns now wait, and for which extractor. */
-  queued: z.number(),
+  queued: z.int(),
   extractor: z.string(),
   dryRun: z.boolean(),
 })
@@ -58,7 +58,7 @@ async function turnsFor(
   present: string,
 ): Promise<string[]> {
   if (ids) expectFound(ids, (await outlinesInReach(tables, call.clearance, ids)).values())
-  const shelves = (await tables.shelves.within(call.caller.scope)).map(({ id }) => id)
+  const shelves = await tables.shelves.idsWithin(call.caller.scope)
   const turns = await tables.memories.filings('shelf', shelves, { ...narrowing, kinds: ['turn'] })
   const named = new Set(ids)
   const matching = turns

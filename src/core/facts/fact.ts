@@ -13,6 +13,7 @@ import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { EARLIEST, momentFields, momentOf } from '../../model/time.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
+import { clearanceOf } from '../read/lookup.ts'
 import { readableRecords } from './records.ts'
 
 const factInput = z.strictObject({
@@ -42,7 +43,7 @@ export const fact = operation({
 
 const historyInput = factInput.extend({
   /** The clock that moves: how the world changed (the default), or how our knowledge did. */
-  along: z.enum(['validAt', 'knownAt']).default('validAt'),
+  along: z.enum(['valid', 'known']).default('valid'),
   ...pageFields,
 })
 export type HistoryOptions = Omit<z.input<typeof historyInput>, 'key'>
@@ -55,7 +56,7 @@ export const history = operation({
   output: pageOf(factPeriod),
   async run({ along, limit, cursor = Infinity, ...input }, call) {
     // A cursor has no sign, so it counts from the earliest time that there is.
-    const stretch = { along, limit, before: cursor + EARLIEST }
+    const stretch = { along: `${along}At`, limit, before: cursor + EARLIEST } as const
     const { periods, rest } = historyOf(...(await ask(input, call)), stretch)
     call.record({ memories: memoriesBehind(periods) })
     return toPage(periods, rest === undefined ? undefined : rest - EARLIEST)
@@ -83,8 +84,7 @@ function ask(input: z.output<typeof factInput>, call: Call): Promise<[KeyRecord,
   const { key, subject = defaultSubject(scope), context, includePrivate } = input
   if (includePrivate) expectOverseer(call.caller, 'includePrivate')
   return call.readAt(input.knownAt, async (tables, now) => {
-    const reach = { scope, within: false, private: includePrivate }
-    const clearance = call.access.clearance({ reach })
+    const clearance = clearanceOf(call, input)
     const [record] = await readableRecords(call, tables, [{ subject, key, scope }], clearance)
     return [record as KeyRecord, { ...momentOf(input, now), context, includePrivate }]
   })

@@ -9,7 +9,7 @@ import {
 import { label } from '../../model/json.ts'
 import { ORIGINS } from '../../model/origin.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
-import { toIso } from '../../model/time.ts'
+import { isoTime, toIso } from '../../model/time.ts'
 import { commitNumber } from '../../storage/memory/tenants.ts'
 import { operation } from '../gate/operation.ts'
 
@@ -18,7 +18,7 @@ const keyDefinition = z.object({
   type: z.enum(VALUE_TYPES).optional(),
   origins: z.array(z.enum(ORIGINS)).optional(),
   many: z.boolean(),
-  recordedAt: z.string(),
+  recordedAt: isoTime,
 })
 export type KeyDefinition = z.output<typeof keyDefinition>
 

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
-import { momentFields, momentOf, toIso } from '../../model/time.ts'
+import { isoTime, momentFields, momentOf, toIso } from '../../model/time.ts'
 import { operation } from '../gate/operation.ts'
 import { outlinesInReach, shelvesOf } from '../read/lookup.ts'
 
@@ -15,7 +15,7 @@ const usedKey = z.object({
   scope,
   private: z.boolean(),
   /** When the latest claim was recorded. */
-  recordedAt: z.string(),
+  recordedAt: isoTime,
 })
 export type UsedKey = z.output<typeof usedKey>
 

@@ -4,7 +4,7 @@ import {
   type SideEffects,
   splitDetail,
 } from '../../model/audit/event.ts'
-import { AsknownError, messageOf, unlessFault } from '../../model/errors.ts'
+import { unfinished, unlessFault } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import type { Keys } from '../../model/keys.ts'
 import { Access } from '../../model/rules/access.ts'
@@ -12,6 +12,7 @@ import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Writer } from '../../model/trust/writer.ts'
 import type { MemoryStore, Tables } from '../../storage/memory/memory-store.ts'
+import { commitNumber } from '../../storage/memory/tenants.ts'
 import type { Checkout } from '../anchors/checkout.ts'
 import type { Recorder } from '../audit/recorder.ts'
 import { expectNoErasureSince } from '../govern/erasure/erasures.ts'
@@ -49,6 +50,7 @@ export class Call {
   readonly #operation: Operation
   readonly #request: unknown
   #now: Instant
+  #earliest = -Infinity
   #access: Access | undefined
   #writer: Writer | undefined
   #checkout: Checkout | undefined
@@ -138,8 +140,9 @@ export class Call {
   async commit<T>(work: Work<T>): Promise<T> {
     const { tenant } = this.caller
     const memory = await this.#memory()
-    const { result, queued, state } = await memory.write(tenant, async (tables) => {
+    const { result, ...committed } = await memory.write(tenant, async (tables) => {
       const { state, outbox } = tables
+      const first = commitNumber(state)
       state.lastCommitAt = await this.#enter(tables)
       const { madeAt } = this.delivery
       if (madeAt !== undefined) await expectNoErasureSince(this, tables, madeAt)
@@ -148,14 +151,14 @@ export class Call {
           this.#writer = await admitWriter(this, tables, state.lastCommitAt)
         return work(tables, state.lastCommitAt)
       })
-      const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
-      await outbox.insert(queued)
-      return { result, queued, state }
+      const drafts = this.#events('ok')
+      await outbox.insert(drafts.map((event) => ({ seq: ++state.lastEvent, event })))
+      return { result, drafts, first, state }
     })
     this.#committed = true
     this.workers.embedding?.nudge(tenant)
-    if (state.awaitsExtraction) this.workers.extraction?.nudge(tenant)
-    await this.recorder.forward(tenant, queued)
+    if (committed.state.awaitsExtraction) this.workers.extraction?.nudge(tenant)
+    await this.recorder.forward(tenant, committed)
     return result
   }
 
@@ -166,11 +169,13 @@ export class Call {
   async commitToLedger<T>(work: Work<T>): Promise<T> {
     const { tenant } = this.caller
     await this.recorder.drain(tenant)
+    // The store may be an old copy, and this must come after what any other copy has.
+    const lastWrite = await this.runtime.log.read(tenant, ({ events }) => events.lastWrite())
+    this.#earliest = lastWrite?.at ?? this.#earliest
     const result = await this.commit(work)
-    await this.recorder.settle(tenant).catch((cause: unknown) => {
-      const message = 'The change is made, but the audit log does not have it yet: call this again.'
-      throw new AsknownError('UNAVAILABLE', `${message} ${messageOf(cause)}`, { cause })
-    })
+    await this.recorder
+      .settle(tenant)
+      .catch(unfinished('The change is made, but the audit log does not have it yet'))
     return result
   }
 
@@ -232,7 +237,7 @@ export class Call {
 
   /** Time never runs backwards: now is not before the tenant's last commit. */
   #tick({ state }: Tables): Instant {
-    this.#now = Math.max(this.runtime.clock(), state.lastCommitAt)
+    this.#now = Math.max(this.runtime.clock(), state.lastCommitAt, this.#earliest)
     return this.#now
   }
 

@@ -22,7 +22,7 @@ export interface Runtime {
   models: Omit<ModelSet, 'embedder'> & { space: Space | undefined }
   /** Which extracted claims count at once, if the host has said. */
   admit: Admit | undefined
-  /** What the writer has lately made of some lines, by their digest. An erasure empties it. */
+  /** What the narrator has lately made of some lines, by their digest. An erasure empties it. */
   prose: Map<string, string>
   checkoutAround: CheckoutFinder | undefined
   /** Each tenant's secret patterns, as its last write found them. A guess, to be checked. */

@@ -14,12 +14,12 @@ const input = z.strictObject(momentFields)
 export type CensusOptions = z.input<typeof input>
 
 const countsOf = <const Name extends string>(names: readonly Name[]) =>
-  z.partialRecord(z.enum(names), z.number())
+  z.partialRecord(z.enum(names), z.int())
 
-const largest = z.array(z.object({ name: z.string(), memories: z.number() }))
+const largest = z.array(z.object({ name: z.string(), memories: z.int() }))
 
 const report = z.object({
-  memories: z.number(),
+  memories: z.int(),
   /** In each of these three, a count of 0 is left out. */
   standings: countsOf(STANDINGS),
   temperatures: countsOf(TEMPERATURES),

@@ -10,7 +10,8 @@ import {
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 
-const output = z.array(secretPattern)
+const output = z.object({ items: z.array(secretPattern) })
+export type SecretPatterns = z.output<typeof output>
 
 export const listPatterns = operation({
   name: 'patterns.list',
@@ -18,7 +19,7 @@ export const listPatterns = operation({
   permission: 'administer',
   input: z.strictObject({}),
   output,
-  run: (_, call) => call.read(async ({ state }) => state.secretPatterns),
+  run: (_, call) => call.read(async ({ state }) => ({ items: state.secretPatterns })),
 })
 
 export const addPattern = operation({
@@ -61,9 +62,9 @@ export const removePattern = operation({
 function change(
   call: Call,
   edit: (patterns: SecretPattern[]) => SecretPattern[],
-): Promise<SecretPattern[]> {
+): Promise<SecretPatterns> {
   return call.commit(async ({ state }) => {
     state.secretPatterns = edit(state.secretPatterns)
-    return state.secretPatterns
+    return { items: state.secretPatterns }
   })
 }

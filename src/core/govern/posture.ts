@@ -3,7 +3,7 @@ import { parseDetail } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isInForce, type Rule } from '../../model/rules/rule.ts'
-import { toIso } from '../../model/time.ts'
+import { isoTime, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
@@ -20,11 +20,11 @@ const STORED_AS =
   'Memories are stored as plain text. Asknown does not encrypt them, so that is up to the disk or ' +
   'the database. Secrets that it recognises are redacted before they are stored.'
 
-const when = z.string().nullable()
+const when = isoTime.nullable()
 
 const report = z.object({
   notice: z.string(),
-  at: z.string(),
+  at: isoTime,
   tenant: z.string(),
   data: z.object({
     engine: z.enum(['sqlite', 'postgres']),
@@ -33,22 +33,22 @@ const report = z.object({
     audit: z.string(),
     encrypted: z.boolean(),
     storedAs: z.string(),
-    memories: z.number(),
-    private: z.number(),
-    users: z.number(),
+    memories: z.int(),
+    private: z.int(),
+    users: z.int(),
     lastBackup: when,
   }),
   /** What this process sends out of the machine, besides its answers to its callers. */
   leavesMachine: z.array(z.string()),
   /** The models that rank, embed or extract. */
   models: z.array(z.string()),
-  access: z.object({ rules: z.number(), restrictions: z.number() }),
+  access: z.object({ rules: z.int(), restrictions: z.int() }),
   /** How many writers are on probation or blocked. */
-  writers: z.object({ probation: z.number(), blocked: z.number() }),
+  writers: z.object({ probation: z.int(), blocked: z.int() }),
   retention: z.object({
     /** The first 100. With none, memories are kept until they are erased. */
     rules: z.array(retentionRule),
-    holds: z.number(),
+    holds: z.int(),
     lastRun: when,
   }),
   erasure: z.object({
@@ -57,12 +57,12 @@ const report = z.object({
     remains: z.array(z.string()),
   }),
   audit: z.object({
-    events: z.number(),
+    events: z.int(),
     /** The public key of its checkpoints and receipts. */
     key: z.string(),
     lastCheckpoint: when,
     lastVerification: z
-      .object({ at: z.string(), ok: z.boolean(), size: z.number(), deep: z.boolean() })
+      .object({ at: isoTime, ok: z.boolean(), size: z.int(), deep: z.boolean() })
       .nullable(),
   }),
 })
@@ -78,7 +78,7 @@ export const posture = operation({
   async run(_, call) {
     const { places, models } = call.runtime
     const { embedder } = models.space ?? {}
-    const { reranker, extractor, writer } = models
+    const { reranker, extractor, narrator } = models
     const remote = [
       !places.store.isLocal && `Memories go to ${places.store.name}, if that is another machine.`,
       !places.log.isLocal && `Audit events go to ${places.log.name}, if that is another machine.`,
@@ -87,8 +87,8 @@ export const posture = operation({
       reranker?.local === false &&
         `Queries, and their best matches that are not private, go to ${reranker.name}.`,
       extractor?.local === false && `Captured turns that are not private go to ${extractor.name}.`,
-      writer?.local === false &&
-        `Views with nothing private go to ${writer.name}, if prose is asked for.`,
+      narrator?.local === false &&
+        `Views with nothing private go to ${narrator.name}, if prose is asked for.`,
     ]
     const { lastBackup, lastRun, ...audit } = await fromLog(call)
     return call.read(async (tables, now) => {
@@ -110,7 +110,7 @@ export const posture = operation({
           lastBackup,
         },
         leavesMachine: remote.filter((line) => line !== false),
-        models: [embedder, reranker, extractor, writer].flatMap((model) => model?.name ?? []),
+        models: [embedder, reranker, extractor, narrator].flatMap((model) => model?.name ?? []),
         access: { rules: count('access'), restrictions: count('restriction') },
         writers: await distrusted(tables, undefined, now),
         retention: {

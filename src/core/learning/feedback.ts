@@ -42,7 +42,7 @@ export type Feedback = Omit<z.input<typeof input>, 'bundle'>
 
 const result = z.object({
   /** How many memories this user has now called useful or useless, and what ranking does with that. */
-  signals: z.number(),
+  signals: z.int(),
   stage: z.enum(STAGES),
 })
 export type FeedbackResult = z.output<typeof result>

@@ -17,11 +17,11 @@ const TENDENCIES_SHOWN = 30
 
 const report = z.object({
   /** How many memories this user has called useful or useless. */
-  signals: z.number(),
+  signals: z.int(),
   /** While `collecting`, ranking is unchanged. */
   stage: z.enum(STAGES),
   /** How many signals the next stage takes. */
-  nextAt: z.number().optional(),
+  nextAt: z.int().optional(),
   /** The latest trial of a ranker: the share of held-out pairs that each put in the right order. */
   trial: z.object({ current: z.number(), candidate: z.number(), adopted: z.boolean() }).optional(),
   /** The strongest first. A score is multiplied by each `factor` that applies to its memory. */
@@ -80,7 +80,7 @@ function isShownTo(
 
 const reset = scrubbing.extend({
   /** How many users' feedback was erased. */
-  users: z.number(),
+  users: z.int(),
 })
 export type LearningReset = z.output<typeof reset>
 

@@ -58,7 +58,7 @@ export interface LanguageModel extends Model {
   complete(prompt: Prompt, call: MeteredCall): Answer<string>
 }
 
-/** The most that one tenant may ask of the extractor and the writer in a day of UTC. */
+/** The most that one tenant may ask of the extractor and the narrator in a day of UTC. */
 export interface Budget {
   tokens: number
   calls?: number | undefined
@@ -67,7 +67,7 @@ export interface Budget {
 export interface ModelSet {
   extractor?: Extractor | undefined
   /** Writes views as prose. */
-  writer?: LanguageModel | undefined
+  narrator?: LanguageModel | undefined
   budget: Budget
   embedder?: Embedder | undefined
   reranker?: Reranker | undefined

@@ -12,10 +12,11 @@ import { RESULTS } from '../../model/standing/marks.ts'
 import { momentFields, momentOf } from '../../model/time.ts'
 import { filled, listOf, prose, validate } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
+import { expectNoProbation } from '../govern/trust/writers.ts'
 import { formedPage, nameOf } from '../read/formed.ts'
 import { expectLive, lookUp, outlinesInReach } from '../read/lookup.ts'
 import { present } from '../read/present.ts'
-import { expectChangeable, expectTrusted } from '../revise/authority.ts'
+import { expectChangeable } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
 import { changeResult, resultFor } from '../revise/outcome.ts'
 import { signed } from '../revise/signed.ts'
@@ -114,7 +115,7 @@ export const evaluateEpisode = operation({
           `Memory ${id} is no episode. Take the id from the list of episodes.`,
         )
       expectChangeable(call.access, memory)
-      expectTrusted(call)
+      expectNoProbation(call, 'give an outcome')
       if (!caller.oversees && memory.actor !== caller.actor)
         throw new AsknownError(
           'FORBIDDEN',

@@ -24,7 +24,7 @@ import { type Candidate, Practice, STAGES } from './practice.ts'
 
 const procedure = item.extend({
   name: z.string(),
-  version: z.number(),
+  version: z.int(),
   steps: z.array(z.string()),
   /** Only a `promoted` one is recalled. A `retired` one is replaced, retracted or archived. */
   stage: z.enum(STAGES),

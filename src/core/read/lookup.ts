@@ -108,3 +108,12 @@ export function notFound(id: string): AsknownError {
     : 'There is no such memory: an id is "m" and 15 letters and digits.'
   return new AsknownError('NOT_FOUND', `${cause} Take the id from recall or list.`)
 }
+
+/** What the caller's own scope sees, with nothing of the scopes within it. */
+export function clearanceOf(
+  { caller, access }: Call,
+  request: { includePrivate: boolean },
+): Clearance {
+  const reach = { scope: caller.scope, within: false, private: request.includePrivate }
+  return access.clearance({ reach })
+}

@@ -8,7 +8,7 @@ import { item, toItem } from '../../model/memory.ts'
 import { relation } from '../../model/relation.ts'
 import { reason, STANDINGS, type Status } from '../../model/standing/standing.ts'
 import { storyOf } from '../../model/standing/story.ts'
-import { type Moment, momentOf, toIso } from '../../model/time.ts'
+import { isoTime, type Moment, momentOf, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
@@ -32,7 +32,7 @@ const provenance = item.extend({
   /** Whether one of these lists has more than the 100 that are shown. */
   truncated: z.boolean(),
   /** Every change of standing with its cause, oldest first. */
-  history: z.array(reason.extend({ at: z.string(), standing: z.enum(STANDINGS) })),
+  history: z.array(reason.extend({ at: isoTime, standing: z.enum(STANDINGS) })),
   /** What the audit log should hold for this memory, in the event that wrote it. */
   commitment: z.string(),
 })

@@ -1,9 +1,11 @@
+import { unique } from '../../model/collections.ts'
 import { isFault } from '../../model/errors.ts'
 import { TRAITS } from '../../model/index/entry.ts'
 import { spokenBy } from '../../model/index/passages.ts'
 import { featuresOf, traitsOf } from '../../model/learning/features.ts'
 import { kindBefore } from '../../model/learning/lessons.ts'
 import { factorOf } from '../../model/learning/taste.ts'
+import type { Memory } from '../../model/memory.ts'
 import { fromBestPassage, opening } from '../../model/text/excerpt.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -30,6 +32,12 @@ const TOKENS = { query: 200, passage: 160 }
 
 /** How many characters of a question's end go before its answer. */
 const QUESTION_END = 160
+
+/** What the reranker reads of a hit, and the ids of the memories that this comes from. */
+interface Passage {
+  text: string
+  from: string[]
+}
 
 /** The optional aids of one recall. One that fails is noted, and the recall goes on without it. */
 export class Aids {
@@ -84,33 +92,44 @@ export class Aids {
     { threads, cards }: Corpus,
     hits: readonly Hit[],
     { terms }: Query,
-  ): Promise<Map<string, string>> {
+  ): Promise<Map<string, Passage>> {
     const { reranker } = this.#call.runtime.models
     if (!reranker) return new Map()
-    const read = hits.slice(0, RERANKED).filter(({ memory }) => reranker.local || !memory.private)
+    const mayRead = ({ memory }: { memory: Memory }): boolean =>
+      (reranker.local || !memory.private) && this.#call.clearance.admits(memory)
+    const read = hits.slice(0, RERANKED).filter(mayRead)
     const questionOf = ({ place }: Hit): number[] => {
       const before = threads.previous[place] ?? NONE
       return before !== NONE && cards.hasTrait(before, TRAITS.asks) ? [cards.seq(before)] : []
     }
     const stored = await memories.bySeqs(read.flatMap(questionOf))
-    const questions = new Map(stored.map(({ memory }) => [memory.seq, memory.text]))
+    const questions = new Map(stored.filter(mayRead).map(({ memory }) => [memory.seq, memory]))
     return new Map(
       read.map((hit) => {
         const { id, text, speaker } = hit.memory
         const isLong = opening(text, TOKENS.passage) !== text
         const passage = isLong ? opening(fromBestPassage(text, terms), TOKENS.passage) : text
-        const asked = questionOf(hit).map((seq) => questions.get(seq)?.slice(-QUESTION_END))
-        return [id, [...asked, spokenBy(speaker, passage)].join('\n').toWellFormed()]
+        const asked = questionOf(hit).flatMap((seq) => questions.get(seq) ?? [])
+        const lines = [
+          ...asked.map(({ text }) => text.slice(-QUESTION_END)),
+          spokenBy(speaker, passage),
+        ]
+        return [
+          id,
+          { text: lines.join('\n').toWellFormed(), from: [id, ...asked.map(({ id }) => id)] },
+        ]
       }),
     )
   }
 
   /** One that the reranker may not read is taken to be as good as its usual one. */
-  async rerank(candidates: Candidate[], passages: Map<string, string>): Promise<Candidate[]> {
+  async rerank(candidates: Candidate[], passages: Map<string, Passage>): Promise<Candidate[]> {
     const { reranker, timeout } = this.#call.runtime.models
     if (!reranker || passages.size < 2) return candidates
     const query = await this.#queryFor(reranker)
-    const texts = [...passages.values()]
+    const texts = [...passages.values()].map(({ text }) => text)
+    if (!reranker.local)
+      await this.#call.announce(unique([...passages.values()].flatMap(({ from }) => from)))
     const odds = await this.#try('reranker', () =>
       rerank(reranker, query, texts, { milliseconds: timeout }),
     )

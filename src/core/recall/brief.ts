@@ -11,7 +11,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Aged } from '../../storage/memory/selections.ts'
 import { anchoredTo } from '../anchors/anchored.ts'
 import { operation } from '../gate/operation.ts'
-import { shelvesOf } from '../read/lookup.ts'
+import { clearanceOf, shelvesOf } from '../read/lookup.ts'
 import { bundle, fit, known, shownIn } from './bundle.ts'
 import { candidatesOf, pageOf } from './items.ts'
 import type { Hit } from './search.ts'
@@ -27,6 +27,7 @@ const BRIEFED: readonly Kind[] = [
   'constraint',
   'gotcha',
   'decision',
+  'architecture',
   'preference',
 ]
 
@@ -58,8 +59,7 @@ export const brief = operation({
   output,
   run: ({ files, limit, tokens, known }, call) =>
     call.read(async (tables, now) => {
-      const reach = { scope: call.caller.scope, within: false, private: false }
-      const clearance = call.access.clearance({ reach })
+      const clearance = clearanceOf(call, { includePrivate: false })
       const bounds = { clearance, moment: momentOf({}, now), filter: {} }
       const sieve = new Sieve(call, tables, bounds)
       const shelves = (await shelvesOf(tables, clearance)).map(({ id }) => id)

@@ -36,7 +36,7 @@ export const bundle = z.object({
   /** The facts and items for a prompt: cited, dated and framed as data. Empty if there are none. */
   text: z.string(),
   /** An estimate of what `text` costs, on the high side. */
-  tokens: z.number(),
+  tokens: z.int(),
   /** Whether the token budget cut or left out a fact or an item. */
   truncated: z.boolean(),
   /** The aids that failed or are behind: `embedder`, `vectors`, `reranker`, `learning`. */

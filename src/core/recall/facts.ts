@@ -3,8 +3,6 @@ import type { Claim } from '../../model/facts/claim.ts'
 import type { Context } from '../../model/facts/condition.ts'
 import type { Fact } from '../../model/facts/fact.ts'
 import { resolve } from '../../model/facts/resolve.ts'
-import { canonical } from '../../model/json.ts'
-import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/scope.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -14,15 +12,9 @@ import type { Ranked, Ranking } from './ranking.ts'
 import type { Search } from './search.ts'
 import { strides } from './strides.ts'
 
-/** A fact, and the memories and values that it rests on. */
-interface Answer {
-  fact: Fact
-  grounds: ReadonlySet<string | undefined>
-}
-
 /**
- * The facts whose key, value or evidence matches the query, best first. The index holds a claim's
- * words with those of its memory, so these are the facts that the best memories have a part in.
+ * The facts on which the best memories make claims, best first. A claim that no longer holds counts
+ * too, since a question may well have the words of the old answer and not those of the new one.
  */
 export async function matchingFacts(
   call: Call,
@@ -33,33 +25,18 @@ export async function matchingFacts(
   const { clearance, moment, context, limit } = request
   const { reach } = clearance
   const question = { ...moment, context, includePrivate: reach.private }
-  const answers = new Map<string, Answer>()
-  const facts = new Set<Fact>()
+  const asked = new Set<string>()
+  const facts: Fact[] = []
   for (const candidates of strides(claimants, limit)) {
-    const claims = await claimsOf(tables, candidates, request)
-    const viewpoints = claims
-      .filter(({ fact }) => !answers.has(fact))
+    const viewpoints = (await claimsOf(tables, candidates, request))
+      .filter(({ fact }) => !asked.has(fact) && asked.add(fact))
       .map(({ subject, key }) => ({ subject, key, scope: reach.scope }))
-    for (const record of await readableRecords(call, tables, viewpoints, clearance)) {
-      const hash = call.keys.fact(call.caller.tenant, record.subject, record.key)
-      answers.set(hash, toAnswer(resolve(record, question)))
-    }
-    for (const claim of claims) {
-      const answer = answers.get(claim.fact)
-      if (answer?.grounds.has(claim.memory) || answer?.grounds.has(claim.value))
-        facts.add(answer.fact)
-    }
-    if (facts.size >= limit) break
+    const records = await readableRecords(call, tables, viewpoints, clearance)
+    const resolved = records.map((record) => resolve(record, question))
+    facts.push(...resolved.filter(({ status }) => status !== 'unknown'))
+    if (facts.length >= limit) break
   }
-  return [...facts].slice(0, limit)
-}
-
-/** Where `evidence` may have been cut short, a claim is also known by its value. */
-function toAnswer(fact: Fact): Answer {
-  const { value, sides = [], evidence } = fact
-  if (evidence.length < LIMITS.evidence) return { fact, grounds: new Set(evidence) }
-  const values = value === undefined ? sides : [value, ...(Array.isArray(value) ? value : [])]
-  return { fact, grounds: new Set([...evidence, ...values.map(canonical)]) }
+  return facts.slice(0, limit)
 }
 
 /** The claims of the candidates, in their order; within one, those that hold a word of the query. */

@@ -23,6 +23,7 @@ import { expectLive, lookUp } from '../read/lookup.ts'
 import { authorityOf, expectChangeable, isChallenge } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
 import { changeResult, resultFor } from '../revise/outcome.ts'
+import { signed } from '../revise/signed.ts'
 
 const input = z
   .strictObject({ from: memoryId, type: z.enum(RELATION_TYPES), to: memoryId })
@@ -138,9 +139,7 @@ async function supersede(access: Access, { tables, now, from, to, between }: Pai
     type: 'replace',
     memory: to.id,
     other: from.id,
-    actor: caller.actor,
-    origin: authorityOf(caller),
-    at: now,
+    ...signed(access, now),
     from: from.validFrom,
     question: challenges
       ? questionOf(wasDeclined ? 'rejected_before' : 'challenge', now)

@@ -27,7 +27,7 @@ export type RelatedOptions = Omit<z.input<typeof input>, 'id'>
 
 const output = z.object({
   /** Nearest first, with the opening of each text. */
-  items: z.array(relative.extend({ depth: z.number() })),
+  items: z.array(relative.extend({ depth: z.int() })),
   relations: z.array(relation),
   /** Whether the limit ended the walk. */
   truncated: z.boolean(),

@@ -7,8 +7,8 @@ import type { OutcomeType } from '../../model/trust/score.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
-import { authorityOf } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
+import { signed } from '../revise/signed.ts'
 import { signatureOf } from '../write/claims.ts'
 import { type Case, casesOf, isOwnWord } from './cases.ts'
 import { textDigest, valueDigest } from './rejections.ts'
@@ -37,7 +37,7 @@ export class Hearing {
     this.#call = call
     this.#tables = tables
     this.#stored = stored
-    this.#signed = { actor: call.caller.actor, origin: authorityOf(call.caller), at: now }
+    this.#signed = signed(call, now)
   }
 
   /** `spared` are the memories that it stands against and that stay all the same. */

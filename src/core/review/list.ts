@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
 import { CLASHES, HOLDS, type Mark } from '../../model/standing/marks.ts'
-import { type Instant, momentOf, toIso } from '../../model/time.ts'
+import { type Instant, isoTime, momentOf, toIso } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -32,8 +32,8 @@ const reviewItem = relative.extend({
   /** Who would see it. */
   scope,
   askedBy: z.string().optional(),
-  askedAt: z.string(),
-  expiresAt: z.string(),
+  askedAt: isoTime,
+  expiresAt: isoTime,
   claims: z.array(statedClaim),
   against: z.array(relative),
 })

@@ -4,7 +4,6 @@ import { type Outline, sourceOf } from '../../model/memory.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
 import type { Change } from '../../model/standing/marks.ts'
-import type { Call } from '../gate/call.ts'
 
 /** The strongest word that a caller can give. */
 export function authorityOf({ origins }: Caller): Origin {
@@ -43,11 +42,4 @@ export function isChallenge(
     `Another actor wrote memory ${target.id}, and an agent retracts and corrects only its own. ` +
       'Save what is true now, with replaces set to that id.',
   )
-}
-
-/** For what takes effect at once, and cannot be held for review as a write can. */
-export function expectTrusted({ writer }: Call): void {
-  if (writer?.status !== 'probation') return
-  const remedy = 'Ask the user to do it, or to lift that with actors reset.'
-  throw new AsknownError('FORBIDDEN', `This actor is on probation. ${remedy}`)
 }

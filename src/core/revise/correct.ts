@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { anchors } from '../../model/anchors/anchor.ts'
+import { AsknownError } from '../../model/errors.ts'
 import { type Claim, type ClaimDraft, defaultSubject } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
 import { importance, KINDS, type Memory } from '../../model/memory.ts'
@@ -36,6 +37,10 @@ export const correct = operation({
       claims: await tables.claims.find('memory', [id]),
       sightings: await sightingsOf(tables, id),
     }))
+    if (old.form && !['quote', 'procedure'].includes(old.form.type)) {
+      const cause = `Memory ${id} has the form ${old.form.type}, which a correction would lose.`
+      throw new AsknownError('CONFLICT', `${cause} Retract it, and make another.`)
+    }
     const keepsStart = (input.validFrom ?? input.observedAt) === undefined
     const commit = keepsStart ? claims.find((claim) => claim.commit)?.commit : undefined
     const draft = inherit(input, old, claims, { ...call.caller.scope, ...old.scope })

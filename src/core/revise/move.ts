@@ -5,7 +5,7 @@ import { narrow } from '../../model/identity.ts'
 import { memoryId } from '../../model/ids.ts'
 import type { Memory } from '../../model/memory.ts'
 import { type Draft, memoryInput } from '../../model/memory-input.ts'
-import { isWithin, type LocalScope, scope, scopeKey, widen } from '../../model/scope.ts'
+import { isWithin, type LocalScope, scope, scopeKey, toAllProjects } from '../../model/scope.ts'
 import { counts, isLink, isOpen, questionOf } from '../../model/standing/marks.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
@@ -13,12 +13,14 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import { sightingsOf } from '../anchors/revalidate.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import { expectLive, lookUp } from '../read/lookup.ts'
+import { expectNoProbation } from '../govern/trust/writers.ts'
+import { expectLive, lookUp, sourcesOf } from '../read/lookup.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import { writing } from '../write/write.ts'
-import { authorityOf, expectChangeable, expectTrusted } from './authority.ts'
+import { expectChangeable } from './authority.ts'
 import { addMarks } from './marking.ts'
 import { type ChangeResult, changeResult, expectStanding, resultFor } from './outcome.ts'
+import { signed } from './signed.ts'
 
 const moveResult = changeResult.extend({
   /** If it `moved`, `id` is that of the memory in its new scope. */
@@ -58,11 +60,6 @@ interface Move {
   target: LocalScope
 }
 
-/** The one move that an agent can ask for. */
-export function toAllProjects(from: LocalScope): LocalScope {
-  return widen(from, ['project', 'session'])
-}
-
 /** A memory is never edited, so it is written anew in the other scope, and the old one is void. */
 export async function moveMemory(
   call: Call,
@@ -74,13 +71,15 @@ export async function moveMemory(
   await expectStanding(call, tables, memory, now)
   const claims = await tables.claims.find('memory', [id])
   const cites = (await tables.citations.find('citing', [id])).map(({ cited }) => cited)
+  const sources = await sourcesOf(tables, await tables.memories.filings('id', [id]))
+  const from = sources.get(id) ?? memory.scope
   const write = await writing(call, [draftOf({ memory, target }, claims, cites)], ALL_OR_NOTHING, {
     ...memory,
     scope: target,
     commit: claims.find((claim) => claim.commit)?.commit,
     kept: { names: memory.anchors, sightings: await sightingsOf(tables, id) },
     // What is only widened still goes when the scope that it came from is erased.
-    move: { writtenFrom: isWithin(memory.scope, target) ? memory.scope : target },
+    move: { writtenFrom: isWithin(from, target) ? from : target },
   })
   const { id: moved, standing, reason } = (await write(tables, now))[0] as ChangeResult
   // The old one has the same text, so it must go when the new one is erased.
@@ -134,7 +133,7 @@ async function propose(
     const cause = `The role ${caller.role} may only propose that a memory hold in all projects.`
     throw new AsknownError('FORBIDDEN', `${cause} Ask the user to move it.`)
   }
-  expectTrusted(call)
+  expectNoProbation(call, 'propose a move')
   await expectStanding(call, tables, memory, now)
   const asked = (await tables.marks.find('memory', [memory.id])).filter(
     ({ type }) => type === 'move',
@@ -142,7 +141,7 @@ async function propose(
   if (asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped'))
     throw new AsknownError('CONFLICT', `The user has kept memory ${memory.id} in its project.`)
   if (asked.some((mark) => isOpen(mark, now))) return
-  const made = { actor: caller.actor, origin: authorityOf(caller), at: now }
+  const made = signed(call, now)
   const question = questionOf('proposed', now)
   await addMarks(tables, [{ ...made, type: 'move', memory: memory.id, question }])
 }

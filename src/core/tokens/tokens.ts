@@ -5,7 +5,7 @@ import { narrow } from '../../model/identity.ts'
 import { newTokenId } from '../../model/ids.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { isWithin, type LocalScope, scope } from '../../model/scope.ts'
-import { DAY, time, toIso } from '../../model/time.ts'
+import { DAY, isoTime, time, toIso } from '../../model/time.ts'
 import { identifier } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { commitNumber } from '../../storage/memory/tenants.ts'
@@ -25,7 +25,7 @@ const input = bearer.extend({
 })
 export type TokenOptions = z.input<typeof input>
 
-const tokenRecord = bearer.extend({ id: z.string(), createdAt: z.string(), expiresAt: z.string() })
+const tokenRecord = bearer.extend({ id: z.string(), createdAt: isoTime, expiresAt: isoTime })
 export type TokenRecord = z.output<typeof tokenRecord>
 
 const newToken = tokenRecord.extend({

@@ -21,7 +21,7 @@ export interface Decay {
 }
 
 export async function planDecay(call: Call, tables: Tables, now: Instant): Promise<Decay> {
-  const shelves = (await tables.shelves.within(call.caller.scope)).map(({ id }) => id)
+  const shelves = await tables.shelves.idsWithin(call.caller.scope)
   const all = await tables.selections.agesOf(shelves)
   const grouped = groupBy(all, (memory) => temperatureOf(memory, now))
   const counted = TEMPERATURES.map((one) => [one, grouped.get(one)?.length ?? 0])

@@ -12,13 +12,13 @@ import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { distrusted } from '../govern/trust/actors.ts'
 import { userOverseenBy } from '../govern/trust/writers.ts'
-import { checksOfAids } from './aids.ts'
+import { checksOfAids } from './model-checks.ts'
 
 const check = z.object({ name: z.string(), ok: z.boolean(), detail: z.string() })
 export type Check = z.output<typeof check>
 
 const report = z.object({ ok: z.boolean(), checks: z.array(check) })
-export type Report = z.output<typeof report>
+export type DoctorReport = z.output<typeof report>
 
 const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
   async databases({ runtime }) {
@@ -35,7 +35,7 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
 
   index: (call) =>
     call.read(async ({ shelves, memories, decks }) => {
-      const ids = (await shelves.within(call.caller.scope)).map(({ id }) => id)
+      const ids = await shelves.idsWithin(call.caller.scope)
       const stored = await memories.count(ids)
       const cards = new Cards(Buffer.concat((await decks.whole(ids)).map((deck) => deck.cards)))
       let indexed = 0

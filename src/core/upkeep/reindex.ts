@@ -19,7 +19,7 @@ export const reindex = operation({
   input: z.strictObject({}),
   output: z.object({
     /** How many memories were indexed by their words again. */
-    indexed: z.number(),
+    indexed: z.int(),
   }),
   async run(_, call) {
     const { tenant, scope } = call.caller

@@ -3,7 +3,7 @@ import { describeFault, verdict } from '../../model/audit/chain.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { NewMark } from '../../model/standing/marks.ts'
 import { TEMPERATURES } from '../../model/temperature.ts'
-import { EARLIEST, type Instant, toIso } from '../../model/time.ts'
+import { EARLIEST, type Instant, isoTime, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { verifyLog } from '../audit/verify.ts'
 import type { Call, Work } from '../gate/call.ts'
@@ -11,8 +11,8 @@ import { REPLIES_KEPT } from '../gate/delivery.ts'
 import { operation } from '../gate/operation.ts'
 import { finishErasure, scrubbing } from '../govern/erasure/scrub.ts'
 import { retain, retentionReport } from '../govern/retention/run.ts'
-import { authorityOf } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
+import { signed } from '../revise/signed.ts'
 import { planDecay } from './decay.ts'
 
 const input = z.strictObject({
@@ -24,10 +24,10 @@ export type UpkeepOptions = z.input<typeof input>
 const chores = z.object({
   decay: z.object({
     /** Of all memories within the scope, whatever their standing. */
-    temperatures: z.record(z.enum(TEMPERATURES), z.number()),
-    archived: z.number(),
+    temperatures: z.record(z.enum(TEMPERATURES), z.int()),
+    archived: z.int(),
     /** Weak ones that stay: in use, lately saved, or no longer standing. */
-    spared: z.number(),
+    spared: z.int(),
     /** The first 100 of those. */
     ids: z.array(z.string()),
   }),
@@ -39,7 +39,7 @@ const chores = z.object({
     dryRun: true,
   }),
   /** How many items have left the review queue with no verdict, since the last upkeep. */
-  review: z.object({ expired: z.number() }),
+  review: z.object({ expired: z.int() }),
 })
 type Chores = z.output<typeof chores>
 
@@ -47,10 +47,10 @@ const report = z.object({
   ok: z.boolean(),
   /** Why the audit log fails. Then nothing else is done, since it could not be proved. */
   alarm: z.string().optional(),
-  at: z.string(),
+  at: isoTime,
   audit: verdict,
   ...chores.partial().shape,
-  scrub: scrubbing.optional(),
+  ...scrubbing.partial().shape,
   dryRun: z.boolean(),
 })
 export type UpkeepReport = z.output<typeof report>
@@ -73,7 +73,7 @@ export const upkeep = operation({
     const work: Work<Chores> = (tables, now) => doChores(call, tables, { since, now, dryRun })
     if (dryRun) return { ...found, ...(await call.read(work)) }
     const done = await call.commitToLedger(work)
-    return { ...found, ...done, scrub: await finishErasure(call) }
+    return { ...found, ...done, ...(await finishErasure(call)) }
   },
 })
 
@@ -105,9 +105,7 @@ async function doChores(
   if (!dryRun && weak.length > 0) {
     const made = {
       type: 'decay',
-      actor: caller.actor,
-      origin: authorityOf(caller),
-      at: now,
+      ...signed(call, now),
     } as const
     await addMarks(
       tables,
@@ -116,7 +114,7 @@ async function doChores(
     call.recordApart({ how: 'decay', memories: weak })
   }
   if (!dryRun) await tables.replies.removeBefore(now - REPLIES_KEPT)
-  const shelves = (await tables.shelves.within(caller.scope)).map(({ id }) => id)
+  const shelves = await tables.shelves.idsWithin(caller.scope)
   return {
     decay: { temperatures, archived: weak.length, spared, ids: weak.slice(0, LIMITS.relatives) },
     retention,

@@ -9,27 +9,27 @@ import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import { stands } from '../../model/standing/standing.ts'
-import { type Instant, toIso } from '../../model/time.ts'
+import { type Instant, isoTime, toIso } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import { type Template, template } from '../../model/views/template.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { formedPage, nameOf, versionOf } from '../read/formed.ts'
+import { clearanceOf } from '../read/lookup.ts'
 import { addMarks } from '../revise/marking.ts'
 import { signed } from '../revise/signed.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import { writing } from '../write/write.ts'
-import { clearanceOf } from './deliver.ts'
 import { noPage, ownVersions, templateIn, versionsOf } from './templates.ts'
 
 const definition = z.object({
   /** Of the memory that holds it. */
   id: z.string(),
   name: z.string(),
-  version: z.number(),
+  version: z.int(),
   scope,
-  recordedAt: z.string(),
+  recordedAt: isoTime,
   template: z.custom<Template>(),
 })
 

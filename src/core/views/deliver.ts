@@ -4,13 +4,12 @@ import { AsknownError } from '../../model/errors.ts'
 import { context } from '../../model/facts/condition.ts'
 import { expectOverseer } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { Clearance } from '../../model/rules/clearance.ts'
 import { momentFields, momentOf, toIso } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
 import { layOut } from '../../model/views/layout.ts'
 import type { Content, View } from '../../model/views/view.ts'
 import type { Call } from '../gate/call.ts'
-import { outlinesInReach } from '../read/lookup.ts'
+import { clearanceOf, outlinesInReach } from '../read/lookup.ts'
 import { Inputs } from './inputs.ts'
 import { keepProse, proseOf } from './prose.ts'
 
@@ -22,7 +21,7 @@ export const viewOptions = z.strictObject({
   includePrivate: z.boolean().default(false),
   /** The most that `text` may cost. Default 4,000, at most 200,000. */
   tokens: countUpTo(LIMITS.recallTokens).default(4000),
-  /** Also have the writer, if there is one, put it in prose. */
+  /** Also have the narrator, if there is one, put it in prose. */
   prose: z.boolean().default(false),
 })
 export type ViewOptions = z.input<typeof viewOptions>
@@ -39,7 +38,7 @@ interface Build {
 
 /**
  * No view is stored, so none can be out of date or outlive an input. Building takes time, though,
- * and a writer more, so what it rests on is checked once more just before it is given out.
+ * and a narrator more, so what it rests on is checked once more just before it is given out.
  */
 export async function deliver(
   call: Call,
@@ -62,7 +61,7 @@ export async function deliver(
     call.record({ memories: view.cites })
     const prose = written?.of === view.text ? written.prose : undefined
     if (prose === undefined)
-      return { ...view, degraded: [...view.degraded, ...(wantsProse ? ['writer'] : [])] }
+      return { ...view, degraded: [...view.degraded, ...(wantsProse ? ['narrator'] : [])] }
     keepProse(call, view, prose)
     return { ...view, prose }
   }
@@ -89,12 +88,4 @@ function build(
     }
     return { view, inputs: unique([...view.cites, ...inputs.uncited]) }
   })
-}
-
-export function clearanceOf(
-  { caller, access }: Call,
-  request: { includePrivate: boolean },
-): Clearance {
-  const reach = { scope: caller.scope, within: false, private: request.includePrivate }
-  return access.clearance({ reach })
 }

@@ -24,10 +24,10 @@ const MOST_BLOCKS = 200
 
 const input = viewOptions.extend({
   name: label,
-  /** The number of an earlier template. Default: the one in force at `knownAt`, or else the first. */
-  template: z.int().positive().optional(),
+  /** Default: the one in force at `knownAt`, or else the first. */
+  templateVersion: z.int().positive().optional(),
 })
-export type PageOptions = Omit<z.input<typeof input>, 'name'>
+export type PageViewOptions = Omit<z.input<typeof input>, 'name'>
 
 export const getPage = operation({
   name: 'pages.get',
@@ -35,15 +35,15 @@ export const getPage = operation({
   permission: 'read',
   input,
   output: view,
-  run: ({ name, template, ...request }, call) =>
+  run: ({ name, templateVersion: version, ...request }, call) =>
     deliver(call, request, async (inputs) => {
       const builder = new PageBuilder(inputs)
-      const memory = await builder.templateOf(name, template)
+      const memory = await builder.templateOf(name, version)
       if (memory) return builder.build(memory, [])
-      if (template === undefined) throw noPage()
+      if (version === undefined) throw noPage()
       throw new AsknownError(
         'NOT_FOUND',
-        `template: the page has no version ${template}. List its versions.`,
+        `templateVersion: the page has no version ${version}. List its versions.`,
       )
     }),
 })
@@ -77,7 +77,7 @@ class PageBuilder {
       const lines = isTooMany ? [] : await this.#linesOf(block, [...path, name])
       blocks.push({ id: block.id, title: block.title ?? block.id, lines })
     }
-    return { title, template: versionOf(memory), blocks }
+    return { title, templateVersion: versionOf(memory), blocks }
   }
 
   async #linesOf(block: BlockTemplate, path: readonly string[]): Promise<Line[]> {

@@ -27,23 +27,23 @@ function promptOf({ blocks }: View): string {
 
 const keyOf = ({ caller }: Call, view: View): string => digestOf([caller.tenant, promptOf(view)])
 
-/** Undefined if there is no writer, it fails, the budget is used up or it may not see the view. */
+/** Undefined if there is no narrator, it fails, the budget is used up or it may not see the view. */
 export async function proseOf(
   call: Call,
   view: View,
   inputs: readonly Outline[],
 ): Promise<string | undefined> {
   const { runtime, caller } = call
-  const { writer } = runtime.models
-  if (!writer || (!writer.local && inputs.some((memory) => memory.private))) return undefined
+  const { narrator } = runtime.models
+  if (!narrator || (!narrator.local && inputs.some((memory) => memory.private))) return undefined
   const known = runtime.prose.get(keyOf(call, view))
   if (known !== undefined) return known
   const writing = new Meter(runtime, caller.tenant).call(
     async (metered) => {
-      if (!writer.local) await call.announce(inputs.map(({ id }) => id))
-      return writer.complete({ system: INSTRUCTIONS, prompt: promptOf(view) }, metered)
+      if (!narrator.local) await call.announce(inputs.map(({ id }) => id))
+      return narrator.complete({ system: INSTRUCTIONS, prompt: promptOf(view) }, metered)
     },
-    { tokens: view.tokens, isFree: writer.local },
+    { tokens: view.tokens, isFree: narrator.local },
   )
   const made = await unlessFault(
     writing.catch((error: unknown) =>

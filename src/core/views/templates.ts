@@ -9,7 +9,7 @@ import { type Template, template } from '../../model/views/template.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { formedPage } from '../read/formed.ts'
-import { clearanceOf } from './deliver.ts'
+import { clearanceOf } from '../read/lookup.ts'
 
 /** A page's templates in one scope. */
 export interface Versions {

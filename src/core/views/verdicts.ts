@@ -7,15 +7,15 @@ import { memoryInput } from '../../model/memory-input.ts'
 import { momentOf } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import { type Operation, operation } from '../gate/operation.ts'
+import { clearanceOf } from '../read/lookup.ts'
 import { changeResult } from '../revise/outcome.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import { writing } from '../write/write.ts'
-import { clearanceOf } from './deliver.ts'
 import { Inputs } from './inputs.ts'
 import { subject, traitsOf } from './persona.ts'
 
 const verdictInput = z.strictObject({ id: label, subject })
-export type VerdictOptions = Omit<z.input<typeof verdictInput>, 'id'>
+export type PersonaVerdictOptions = Omit<z.input<typeof verdictInput>, 'id'>
 
 /** A verdict is a memory that cites the pattern's evidence, and so goes with any of that. */
 function verdict(

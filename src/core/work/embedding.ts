@@ -94,7 +94,6 @@ export class Embedding implements Job {
       // Looked up again, so that what was erased meanwhile gets no vector.
       const live = await memories.filings('id', [...embedded.keys()])
       await vectors.insert(
-        version,
         live.map((filed) => ({ ...filed, vectors: embedded.get(filed.id) ?? [] })),
       )
       if (place.through === batch.from)
@@ -131,7 +130,7 @@ export class Embedding implements Job {
     if (this.#space.embedder.local || tasks.length === 0) return
     const { newEventId, clock } = this.#runtime
     const by = { actor: 'asknown', role: 'owner', scope: {} } as const
-    const detail = { memories: tasks.map(({ id }) => id) }
+    const detail = { memories: tasks.map(({ id }) => id), how: 'sent' }
     await this.#recorder.append(tenant, [
       { id: newEventId(), at: clock(), action: 'embed', outcome: 'ok', ...by, detail },
     ])

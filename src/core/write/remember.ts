@@ -3,6 +3,7 @@ import { AsknownError, ERROR_CODES, orRefusal } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { type Draft, memoryInput, textOr } from '../../model/memory-input.ts'
 import { listOf, validate } from '../../model/validation.ts'
+import { anchorsLeftOf } from '../anchors/revalidate.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import type { Correction } from './prepare.ts'
@@ -41,7 +42,11 @@ export const remember = operation({
   input: textOrMemoryInput,
   output: writeResult,
   names: ({ replaces }) => (replaces ? [replaces] : []),
-  run: (draft, call) => writeOne(call, draft),
+  async run(draft, call) {
+    // A successor with no anchors could never go stale.
+    const old = draft.anchors.length === 0 && call.caller.checkout && draft.replaces
+    return writeOne(call, old ? { ...draft, anchors: await anchorsLeftOf(call, old) } : draft)
+  },
 })
 
 export const rememberAll = operation({

@@ -66,8 +66,16 @@ function partsOf(name: string): string[] {
   return name.match(/[\p{L}\p{N}_$][\p{L}\p{N}_$?!-]*/gu) ?? []
 }
 
+/** The nearest first. Each use of `parent` would search down from the root again. */
+function ancestorsOf(node: Node): Node[] {
+  const ancestors: Node[] = []
+  let next: Node | null = node.tree.rootNode
+  for (; next && next.id !== node.id; next = next.childWithDescendant(node)) ancestors.push(next)
+  return ancestors.reverse()
+}
+
 function declarationAround(node: Node | null): Node | undefined {
-  for (let next = node?.parent; next; next = next.parent) {
+  for (const next of node ? ancestorsOf(node) : []) {
     const declares = SPECIFIER.test(next.type)
       ? next.childForFieldName('body') !== null
       : DECLARATION.test(next.type)
@@ -103,8 +111,8 @@ function fullNameOf(node: Node): string[] {
   ]
 }
 
-function functionsAround({ parent }: Node): number {
-  return parent ? Number(FUNCTION.test(parent.type)) + functionsAround(parent) : 0
+function functionsAround(node: Node): number {
+  return ancestorsOf(node).filter(({ type }) => FUNCTION.test(type)).length
 }
 
 /** A wrapper that declares others too, as `const a = 1, b = 2` does, is not its own. */

@@ -60,7 +60,7 @@ function shownBranch(conversation: Fields): { id: string; message: Fields }[] {
 function lastLeaf(nodes: ReadonlyMap<string, Fields>): string | undefined {
   const parents = new Set([...nodes.values()].map((node) => node.text('parent')))
   const timeOf = (id: string): number =>
-    Number(nodes.get(id)?.object('message').get('create_time')) || 0
+    Number(nodes.get(id)?.object('message').text('create_time')) || 0
   return [...nodes.keys()]
     .filter((id) => !parents.has(id))
     .sort((a, b) => timeOf(a) - timeOf(b))

@@ -1,7 +1,8 @@
 import { type Message, TIME_FIELDS } from '../../model/conversation/messages.ts'
 import { AsknownError, messageOf } from '../../model/errors.ts'
+import { isObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { Fields, isObject } from './fields.ts'
+import { Fields } from './fields.ts'
 import { valuesIn } from './json-values.ts'
 import type { SourceFile } from './source-file.ts'
 

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { AsknownError } from '../../model/errors.ts'
+import { isObject } from '../../model/json.ts'
 import { type Instant, time } from '../../model/time.ts'
 import { readWrittenTime } from './written-time.ts'
 
@@ -10,10 +11,6 @@ const LEAST_MILLISECONDS = 1e11
 
 /** The same for `user_id`, `userId` and `User ID`. */
 export const bare = (name: string): string => name.replace(/[\s_-]/g, '').toLowerCase()
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 /** Another program's record, however it spells its names. `null` and `""` are absent fields. */
 export class Fields {
@@ -58,7 +55,8 @@ export class Fields {
   }
 
   is(name: string): boolean {
-    return yesOrNo.safeParse(String(this.get(name)).trim()).data === true
+    const value = this.get(name)
+    return typeof value !== 'object' && yesOrNo.safeParse(String(value).trim()).data === true
   }
 
   /** A value that stands alone is a list of one. */

@@ -1,8 +1,8 @@
 import { JSONParser } from '@streamparser/json'
 import { AsknownError } from '../../model/errors.ts'
-import { isObject } from './fields.ts'
+import { isObject } from '../../model/json.ts'
 import { linesOf } from './lines.ts'
-import type { Located } from './source.ts'
+import type { Located, Position } from './source.ts'
 import type { SourceFile } from './source-file.ts'
 
 const NOT_JSON =
@@ -13,6 +13,11 @@ const NOT_LINES =
 const BROKEN =
   'The JSON breaks off here: it is cut short, is not UTF-8, or has a comment, a NaN or a stray ' +
   'comma. The rest was not read.'
+
+const TOO_DEEP = 'It has lists or objects nested too deeply to be read.'
+
+/** Far more than any real record has, and far less than would overflow the stack. */
+const MOST_LEVELS = 500
 
 /** The opening of an array, or of an object that is spread over lines. */
 const DOCUMENT = /^(?:\[|\{[ \t]*[\r\n])/
@@ -27,6 +32,15 @@ function parsed(json: string): unknown {
   } catch {
     return undefined
   }
+}
+
+function located(at: Position, value: unknown): Located<unknown> {
+  return isWithin(value, MOST_LEVELS) ? { at, value } : { at, problem: TOO_DEEP }
+}
+
+function isWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  return levels > 0 && Object.values(value).every((inner) => isWithin(inner, levels - 1))
 }
 
 /** The object on a file's first line, if that is a whole one. */
@@ -44,7 +58,7 @@ export async function* valuesOnLines(file: SourceFile): AsyncGenerator<Located<u
       yield { at, problem: line.message }
     } else if (line.trim() !== '') {
       const value = parsed(line.trim())
-      yield value === undefined ? { at, problem: NOT_JSON } : { at, value }
+      yield value === undefined ? { at, problem: NOT_JSON } : located(at, value)
     }
   }
 }
@@ -76,7 +90,7 @@ async function* valuesAt(
   const ready: Located<unknown>[] = []
   let count = 0
   let isBroken = false
-  parser.onValue = ({ value }) => ready.push({ at: `${noun} ${++count}`, value })
+  parser.onValue = ({ value }) => ready.push(located(`${noun} ${++count}`, value))
   parser.onError = () => {
     isBroken = true
   }

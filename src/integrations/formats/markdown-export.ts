@@ -3,7 +3,7 @@ import { statusInWords } from '../../model/standing/standing.ts'
 import { printable } from '../../model/text/printable.ts'
 
 /** What a viewer would take for a tag or an image, and so run or fetch. */
-const ACTIVE = /<(?=[a-z/!?])|!(?=\[)|\\(?=\\*[<!])/gi
+const ACTIVE = /<(?=[a-z/!?])|!(?=\[)|(?<!\\)\\+(?=[<!])/gi
 
 /** A memory for people to read. All that was stored is quoted, so it cannot pass for another. */
 export function toMarkdown(item: Item): string {
@@ -27,5 +27,5 @@ export function toMarkdown(item: Item): string {
 }
 
 function inert(text: string): string {
-  return printable(text).replace(ACTIVE, '\\$&')
+  return printable(text).replace(ACTIVE, (signs) => signs.replace(/./g, '\\$&'))
 }

@@ -1,6 +1,7 @@
+import { isObject } from '../../model/json.ts'
 import { buildScope, type LocalScope, scopeKey } from '../../model/scope.ts'
 import { toIso } from '../../model/time.ts'
-import { Fields, invalid, isObject } from './fields.ts'
+import { Fields, invalid } from './fields.ts'
 import { datesOf, metadataOf } from './foreign-fields.ts'
 import { valuesIn } from './json-values.ts'
 import { type Entry, type Input, type Position, type Reader, recordsOf } from './source.ts'

@@ -2,7 +2,7 @@ import { type Line, linesOf } from './lines.ts'
 import type { Reader, SourceRecord } from './source.ts'
 
 const KEY_START = /-----BEGIN[A-Z0-9 ]{0,30}PRIVATE KEY/
-const KEY_HEADER = /^\W*[\w-]+: /
+const KEY_HEADER = /^\W*\w[\w-]*: /
 
 /**
  * A reader for a format whose records span lines. It stops at a line that is not text, since the

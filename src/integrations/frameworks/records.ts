@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Handle } from '../../core/handle.ts'
 import type { ListOptions } from '../../core/read/list.ts'
 import type { WriteResult } from '../../core/write/results.ts'
@@ -105,7 +105,7 @@ export class Records {
 
   /** Of digests, since a name may have the separator in it, or look like a secret and be redacted. */
   #prefixOf(path: Path): string {
-    const digest = (name: string) => createHash('sha256').update(name).digest('hex').slice(0, 32)
+    const digest = (name: string) => hash('sha256', name).slice(0, 32)
     return [this.#collection, ...path.map(digest)].join('#')
   }
 

@@ -4,8 +4,8 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 import type { Checkout, Successors } from '../../core/anchors/checkout.ts'
 import { nameOf, type Target } from '../../model/anchors/anchor.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { projectAround } from '../hosts/git-project.ts'
 import { git, rootAround } from './git.ts'
+import { projectAround } from './project.ts'
 import { Renames } from './renames.ts'
 
 const DIGEST_CHARACTERS = 22
@@ -20,13 +20,14 @@ class GitCheckout implements Checkout {
   readonly #root: string
   readonly #folder: string
   readonly #digests = new Map<string, Promise<string | undefined>>()
-  readonly #renames = new Map<string | undefined, Renames>()
+  readonly #renames: Renames
   #repository: string | undefined
   #head: { commit: string | undefined } | undefined
 
   constructor(root: string, folder: string) {
     this.#root = root
     this.#folder = folder
+    this.#renames = new Renames(root)
   }
 
   repository(): string {
@@ -61,9 +62,7 @@ class GitCheckout implements Checkout {
   }
 
   successorsOf(path: string, since: string | undefined): Successors {
-    const renames = this.#renames.get(since) ?? new Renames(this.#root, since)
-    this.#renames.set(since, renames)
-    return renames.of(path)
+    return this.#renames.of(path, since)
   }
 
   async #digest({ path, symbol }: Target): Promise<string | undefined> {

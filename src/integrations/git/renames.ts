@@ -10,30 +10,49 @@ const PLAINLY = ['--no-optional-locks', '-c', 'core.fsmonitor=false']
 
 const RENAME_OR_ADDITION = /R\d*\0([^\0]+)\0([^\0]+)\0|A\0([^\0]+)\0/gy
 
-/** What is new in a working tree since a commit: committed, staged or neither. */
-export class Renames {
-  readonly #renamed = new Map<string, string>()
-  readonly #added: string[]
+interface Changes {
+  renamed: Map<string, string>
+  added: string[]
+}
 
-  constructor(root: string, since: string | undefined) {
-    const list = (...which: string[]): string[] =>
-      git(root, ...PLAINLY, 'ls-files', '-z', '--exclude-standard', ...which)?.split('\0') ?? []
-    const changes = ['diff-index', '-z', '-M', '--name-status', '--diff-filter=AR']
-    const diff = since && git(root, ...PLAINLY, ...changes, '--end-of-options', since, '--')
-    // A clone may lack the commit, and then any file may be the new one.
-    this.#added = list('--others', ...(diff === undefined ? ['--cached'] : []))
-    for (const [, from, to = '', added = to] of (diff ?? '').matchAll(RENAME_OR_ADDITION)) {
-      if (from) this.#renamed.set(from, to)
-      this.#added.unshift(added)
-    }
+/** What is new in a working tree since some commits: committed, staged or neither. */
+export class Renames {
+  readonly #root: string
+  readonly #changes = new Map<string | undefined, Changes>()
+  #untracked: string[] | undefined
+
+  constructor(root: string) {
+    this.#root = root
   }
 
-  of(path: string): Successors {
-    const renamed = this.#renamed.get(path)
+  of(path: string, since: string | undefined): Successors {
+    const changes = this.#changes.get(since) ?? this.#changesSince(since)
+    this.#changes.set(since, changes)
+    const renamed = changes.renamed.get(path)
     const stem = (file: string): string => basename(file, extname(file))
-    const alike = this.#added.filter((file) => stem(file) === stem(path))
-    const others = this.#added.filter((file) => file !== '' && extname(file) === extname(path))
+    const alike = changes.added.filter((file) => stem(file) === stem(path))
+    const others = changes.added.filter((file) => file !== '' && extname(file) === extname(path))
     const candidates = new Set([...(renamed ? [renamed] : []), ...alike, ...others])
     return { renamed, candidates: [...candidates].slice(0, MOST_CANDIDATES) }
+  }
+
+  #changesSince(since: string | undefined): Changes {
+    const changes = ['diff-index', '-z', '-M', '--name-status', '--diff-filter=AR']
+    const diff = since && git(this.#root, ...PLAINLY, ...changes, '--end-of-options', since, '--')
+    this.#untracked ??= this.#list('--others')
+    // A clone may lack the commit, and then any file may be the new one.
+    const added = [...this.#untracked, ...(diff === undefined ? this.#list('--cached') : [])]
+    const renamed = new Map<string, string>()
+    for (const [, from, to = '', file = to] of (diff ?? '').matchAll(RENAME_OR_ADDITION)) {
+      if (from) renamed.set(from, to)
+      added.unshift(file)
+    }
+    return { renamed, added }
+  }
+
+  #list(which: string): string[] {
+    return (
+      git(this.#root, ...PLAINLY, 'ls-files', '-z', '--exclude-standard', which)?.split('\0') ?? []
+    )
   }
 }

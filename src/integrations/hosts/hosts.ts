@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
+import { rootAround } from '../git/git.ts'
 
 export const HOST_NAMES = [
   'claude-code',
@@ -154,10 +155,7 @@ export function isInstalled(host: Host): boolean {
 
 /** The top of the repository or worktree around a folder, or else the folder. */
 export function projectRoot(folder: string): string {
-  for (let at = folder; at !== dirname(at); at = dirname(at)) {
-    if (existsSync(join(at, '.git'))) return at
-  }
-  return folder
+  return rootAround(folder) ?? folder
 }
 
 function envReference(variable: string): string {

@@ -61,7 +61,7 @@ export async function importRecords(
   const { as, actor, placement } = options
   const { tenant } = placement.given
   const whole = tenant === undefined ? {} : { tenant }
-  const patterns = options.patterns ?? (await as({ actor, scope: whole }).patterns.list())
+  const patterns = options.patterns ?? (await as({ actor, scope: whole }).patterns.list()).items
   const importer = new Importer(options, whole, patterns)
   for await (const record of records) await importer.take(record)
   return importer.finish()
@@ -232,7 +232,7 @@ class Importer {
       report.redacted = unique([...report.redacted, ...result.redacted]).sort()
     this.#count(write, result.outcome === 'stored' ? 'stored' : 'duplicates', result.id)
     if (result.outcome !== 'stored') return
-    if (waits(result.standing) || result.conflicts.length > 0) report.queued++
+    if (waits(result.standing) || result.conflicts.length > 0) report.toReview++
     if (isReplaceable(write.earlier) && !waits(result.standing)) {
       report.replaced++
       write.to.catalogue.meet(write.earlier.id)

@@ -15,7 +15,8 @@ export function isOwnExport(file: SourceFile): boolean {
   const { format, type, recordedAt, erasedAt } = firstObjectOf(file) ?? {}
   if (typeof format !== 'string' || !format.startsWith('asknown-export/'))
     return (
-      ['memory', 'key', 'erased'].includes(String(type)) && (recordedAt ?? erasedAt) !== undefined
+      ['memory', 'key', 'erased'].some((one) => one === type) &&
+      (recordedAt ?? erasedAt) !== undefined
     )
   if (format === EXPORT_FORMAT) return true
   throw new AsknownError('INVALID_INPUT', 'A newer release wrote this export. Upgrade Asknown.')

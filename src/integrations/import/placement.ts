@@ -3,7 +3,7 @@ import { isAbsolute, win32 } from 'node:path'
 import { isFault } from '../../model/errors.ts'
 import { isCompatible, type Scope, type ScopeField, widen } from '../../model/scope.ts'
 import type { Home } from '../formats/source.ts'
-import { projectAround } from '../hosts/git-project.ts'
+import { projectAround } from '../git/project.ts'
 
 export interface Placement {
   /** What the caller spelled out. It fills in what a record lacks, and shuts out what differs. */

@@ -17,7 +17,7 @@ export interface ImportReport {
   /** Of those, how many replace an earlier version. */
   replaced: number
   /** Of those, how many wait for review or seem to contradict another. */
-  queued: number
+  toReview: number
   /** Of those, how many of an export are known only from now, as the store had learned something later. */
   redated: number
   /** Already in the store. */
@@ -51,7 +51,7 @@ export function emptyReport(format: ImportReport['format'], dryRun: boolean): Im
     dryRun,
     stored: 0,
     replaced: 0,
-    queued: 0,
+    toReview: 0,
     redated: 0,
     duplicates: 0,
     withdrawn: 0,

@@ -7,7 +7,7 @@ import { folderOf, isHubName } from './folders.ts'
 import { Hub, type HubFile } from './hub.ts'
 import { bertConfig, compileBert } from './onnx/bert.ts'
 
-export const CONFIG = 'config.json'
+const CONFIG = 'config.json'
 export const TOKENIZER = 'tokenizer.json'
 export const TOKENIZER_CONFIG = 'tokenizer_config.json'
 export const POOLING = '1_Pooling/config.json'

@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path'
-import envPaths from 'env-paths'
 import untildify from 'untildify'
+import { cacheFolder } from '../machine/cache.ts'
 
 /** Where downloaded models are kept, and the runtime if the application has none. */
 export function modelsFolder(given?: string): string {
-  return resolve(untildify(given ?? join(envPaths('asknown', { suffix: '' }).cache, 'models')))
+  return resolve(untildify(given ?? cacheFolder('models')))
 }
 
 /** `owner/model` is a name on the hub. Anything else is a folder, such as `./models/mine`. */

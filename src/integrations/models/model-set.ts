@@ -8,20 +8,20 @@ import { prompted } from './prompted.ts'
 
 /** Nothing is loaded or called until it is needed. */
 export function modelSetOf(choice: ModelChoice): ModelSet {
-  const { embedder, reranker, extractor, writer, timeout, budget, folder } = choice
+  const { embedder, reranker, extractor, narrator, timeout, budget, folder } = choice
   const home = modelsFolder(folder)
   return {
     embedder: embedder === undefined ? undefined : embedderOf(embedder, home),
     reranker: reranker === undefined ? undefined : rerankerOf(reranker, home),
     extractor:
       extractor && ('extract' in extractor ? extractor : prompted(languageModelOf(extractor))),
-    writer: writer && languageModelOf(writer),
+    narrator: narrator && languageModelOf(narrator),
     timeout,
     budget,
   }
 }
 
-function languageModelOf(choice: NonNullable<ModelChoice['writer']>): LanguageModel {
+function languageModelOf(choice: NonNullable<ModelChoice['narrator']>): LanguageModel {
   return 'complete' in choice ? choice : chatModel(choice)
 }
 

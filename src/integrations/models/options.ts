@@ -63,7 +63,10 @@ const extractor = oneOf(
   { extract: ownExtractor, complete: ownLanguageModel, url: chatEndpoint },
   `must be { name, extract }, ${CHAT_EXPECTED}`,
 )
-const writer = oneOf({ complete: ownLanguageModel, url: chatEndpoint }, `must be ${CHAT_EXPECTED}`)
+const narrator = oneOf(
+  { complete: ownLanguageModel, url: chatEndpoint },
+  `must be ${CHAT_EXPECTED}`,
+)
 
 const onOnnx = z.strictObject({ model: name, prefixes })
 const ownEmbedder = z.object({ name, embed: aFunction<Embedder['embed']>(), local })
@@ -110,7 +113,7 @@ const choice = z.strictObject({
   /** Finds the claims in captured turns. Default: the built-in one, which needs no model. */
   extractor: extractor.optional(),
   /** Writes views as prose. */
-  writer: writer.optional(),
+  narrator: narrator.optional(),
   /** For those two, for each tenant and day. Default: 1,000,000 tokens. */
   budget: z
     .strictObject({
@@ -132,7 +135,7 @@ const isChoice = (value: unknown): boolean =>
 export const modelOptions = z
   .custom<ModelOptions>(
     isChoice,
-    "must be 'local', or an object with an embedder, a reranker, an extractor or a writer",
+    "must be 'local', or an object with an embedder, a reranker, an extractor or a narrator",
   )
   .transform((given): z.input<typeof choice> => (given === 'local' ? LOCAL_MODELS : given))
   .pipe(choice)

@@ -47,8 +47,8 @@ const looseClaim = z.object({
 })
 
 /** Models put their thoughts, a code fence or a remark around JSON. */
-const JSON_PART = /[{[][\s\S]*[}\]]/
-const THOUGHTS = /<think>[\s\S]*?<\/think>/
+const JSON_PART = /^[^{[]*([{[][\s\S]*[}\]])/
+const THOUGHTS = /<think>(?:(?!<think>)[\s\S])*?<\/think>/
 
 /** An extractor that asks a language model. */
 export function prompted(model: LanguageModel): Extractor {
@@ -81,7 +81,7 @@ function promptFor({ text, speaker, observedAt }: Turn, keys: readonly KnownKey[
 
 function claimsOf(answer: string): unknown[] {
   try {
-    const parsed = JSON.parse(JSON_PART.exec(answer.replace(THOUGHTS, ''))?.[0] ?? '')
+    const parsed = JSON.parse(JSON_PART.exec(answer.replace(THOUGHTS, ''))?.[1] ?? '')
     return z.array(z.unknown()).parse(parsed.claims ?? parsed)
   } catch {
     throw unusable()

@@ -70,22 +70,22 @@ const discrepancy = z.object({
   id: z.string(),
   fault: z.enum(['edited', 'added', 'removed']),
   /** The position of the event that wrote it. */
-  at: z.number().optional(),
+  at: z.int().optional(),
 })
 export type Discrepancy = z.output<typeof discrepancy>
 
 export const verdict = z.object({
   ok: z.boolean(),
   /** How many events the log holds. */
-  size: z.number(),
+  size: z.int(),
   fault: z.enum(Object.keys(FAULTS) as Fault[]).optional(),
   /** The position of the first bad event, from 1. */
-  at: z.number().optional(),
+  at: z.int().optional(),
   /** Whether the log could also be compared with what the store last saw of it. */
   anchored: z.boolean(),
   /** For a deep check: how many memories it read, how many are wrong, and the first 100 of those. */
   memories: z
-    .object({ checked: z.number(), faulty: z.number(), faults: z.array(discrepancy) })
+    .object({ checked: z.int(), faulty: z.int(), faults: z.array(discrepancy) })
     .optional(),
 })
 export type Verdict = z.output<typeof verdict>

@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import { type Instant, toIso } from '../time.ts'
+import { type Instant, isoTime, toIso } from '../time.ts'
 import type { Head } from './chain.ts'
+import { personReceipt } from './receipt.ts'
 import { type Signer, signed } from './signature.ts'
 
 const FORMAT = 'asknown-checkpoint/1'
@@ -11,12 +12,20 @@ export const checkpoint = z.strictObject({
   /** How many events the log held, and the hash of the last. */
   size: z.int().min(0),
   hash: z.string(),
-  at: z.string(),
+  at: isoTime,
   ...signed,
 })
 
 /** The store's signed word on how far its log had come. Keep it where the log's keepers cannot write. */
 export type Checkpoint = z.output<typeof checkpoint>
+
+/** What was kept elsewhere of how far a log had come. A person's receipt says that too. */
+export const attestation = z.discriminatedUnion('format', [checkpoint, personReceipt])
+export type Attestation = z.output<typeof attestation>
+
+export function headIn(kept: Attestation): Head {
+  return 'log' in kept ? kept.log : kept
+}
 
 export function signCheckpoint(
   signer: Signer,

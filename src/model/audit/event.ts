@@ -24,44 +24,46 @@ export const eventDetail = z.object({
   /** Whether the caller was given the texts of those memories, or facts that rest on them. */
   shown: z.literal(true).optional(),
   /** For a recall, how well each of its items matched, in percent of the best. They come first. */
-  relevance: z.array(z.number()).optional(),
+  relevance: z.array(z.int()).optional(),
   /** For a write, each memory's commitment, or null where the memory was already there. */
   commitments: z.array(z.string().nullable()).optional(),
   /** For a write, the memory that each one replaces or corrects, or asks to. */
   replaces: z.array(z.string().nullable()).optional(),
   /** The mode of a retraction, the type of a relation, or what else was done to the memories. */
   how: z.string().optional(),
+  /** For an erasure, those of its memories that had been found never to be true. */
+  voided: z.array(z.string()).optional(),
   /** For an erasure, the definitions of keys that went with the scope, by their events' ids. */
   definitions: z.array(z.string()).optional(),
   /** For an erasure, the ids of the names, and of the writers' trust, that went with the scope. */
   names: z.array(z.string()).optional(),
   writers: z.array(z.string()).optional(),
   /** For an erasure, the marks that lost the name of the erased user: a memory's id and a number. */
-  unsigned: z.array(z.tuple([z.string(), z.number()])).optional(),
+  unsigned: z.array(z.tuple([z.string(), z.int()])).optional(),
   /** For the erasure of a scope, keyed hashes of its names, encrypted. */
   erasedScope: z.string().optional(),
   /** The id of the token that it made, and those of the tokens that it revoked. */
   issued: z.string().optional(),
   revoked: z.array(z.string()).optional(),
   /** For a rejected credential, how many requests the event stands for. */
-  count: z.number().optional(),
+  count: z.int().optional(),
   /** For a change of rules: the digest of the rule that it made, and the ids of those it ended. */
   rule: z.string().optional(),
   ended: z.array(z.string()).optional(),
   /** For a write, how many memories the screen quarantined. */
-  quarantined: z.number().optional(),
+  quarantined: z.int().optional(),
   /** The status to which the call moved a writer. */
   trust: z.enum(TRUST_STATUSES).optional(),
   /** For a verification, what it found. */
-  verified: z.object({ ok: z.boolean(), size: z.number(), deep: z.boolean() }).optional(),
+  verified: z.object({ ok: z.boolean(), size: z.int(), deep: z.boolean() }).optional(),
   /** For `rememberEach`, how many inputs were refused with each code. */
-  refused: z.record(z.string(), z.number()).optional(),
+  refused: z.record(z.string(), z.int()).optional(),
   /** For an erasure, whether the erased text is refused from then on. */
   block: z.boolean().optional(),
   /** For an erasure, how many earlier blocks it lifted. */
-  unblocked: z.number().optional(),
+  unblocked: z.int().optional(),
   /** For `audit.adopt`, the last that the store saw of the log that was lost. */
-  abandoned: z.object({ size: z.number(), hash: z.string() }).optional(),
+  abandoned: z.object({ size: z.int(), hash: z.string() }).optional(),
   dryRun: z.boolean().optional(),
 })
 
@@ -129,6 +131,7 @@ export function parseDetail(json: string): EventDetail | undefined {
 /** One detail for each event that it takes to name all the memories. */
 export function splitDetail(detail: EventDetail): EventDetail[] {
   const { memories = [], commitments, replaces } = detail
+  const voided = new Set(detail.voided)
   if (memories.length <= EVENT_MEMORIES) return [detail]
   return [...chunks(memories, EVENT_MEMORIES)].map((some, part) => {
     const range = [part * EVENT_MEMORIES, (part + 1) * EVENT_MEMORIES]
@@ -137,6 +140,7 @@ export function splitDetail(detail: EventDetail): EventDetail[] {
       memories: some,
       commitments: commitments?.slice(...range),
       replaces: replaces?.slice(...range),
+      voided: detail.voided && some.filter((id) => voided.has(id)),
     }
   })
 }

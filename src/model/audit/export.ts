@@ -3,7 +3,7 @@ import { AsknownError } from '../errors.ts'
 import { buildScope, scope } from '../scope.ts'
 import { validate } from '../validation.ts'
 import { ChainCheck, type Verdict } from './chain.ts'
-import { type Checkpoint, checkpoint } from './checkpoint.ts'
+import { attestation, type Checkpoint, checkpoint, headIn } from './checkpoint.ts'
 import { digestOf, parseDetail } from './event.ts'
 import { nameId } from './names.ts'
 import { isGenuine, signed } from './signature.ts'
@@ -59,13 +59,13 @@ export async function* readExport(lines: Lines): AsyncGenerator<ExportLine | und
 
 const options = z.strictObject({
   /** One that was kept elsewhere. The export must pass through it, and have the same key. */
-  checkpoint: checkpoint.optional(),
+  checkpoint: attestation.optional(),
   /** The store's public key. */
   key: signed.key.optional(),
 })
-export type VerifyExportOptions = z.input<typeof options>
+export type VerifyAuditExportOptions = z.input<typeof options>
 
-export interface ExportVerdict extends Verdict {
+export interface AuditExportVerdict extends Verdict {
   /** The one that the export begins with. */
   checkpoint: Checkpoint
 }
@@ -75,12 +75,12 @@ export interface ExportVerdict extends Verdict {
  * of their own, so give a checkpoint or the public key that you had from the store before.
  *
  * @example
- * await verifyExport(readFileSync('audit.jsonl', 'utf8').split('\n'), { checkpoint })
+ * await verifyAuditExport(readFileSync('audit.jsonl', 'utf8').split('\n'), { checkpoint })
  */
-export async function verifyExport(
+export async function verifyAuditExport(
   lines: Lines,
-  given: VerifyExportOptions = {},
-): Promise<ExportVerdict> {
+  given: VerifyAuditExportOptions = {},
+): Promise<AuditExportVerdict> {
   const { checkpoint: kept, key = kept?.key } = validate(options, given)
   const records = readExport(typeof lines === 'string' ? lines.split('\n') : lines)
   const { value: first } = await records.next()
@@ -90,7 +90,8 @@ export async function verifyExport(
   }
   const head = first.checkpoint
   const forgedNames = new Set<string>()
-  const check = new ChainCheck({ tenant: head.tenant, head, checkpoint: kept, forgedNames })
+  const passes = kept && headIn(kept)
+  const check = new ChainCheck({ tenant: head.tenant, head, checkpoint: passes, forgedNames })
   if (!isGenuine(head, key) || (kept && !isGenuine(kept, key))) check.fail('signature')
   const unvouched = new Set<string | undefined>()
   for await (const record of records) {

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { scope } from '../scope.ts'
+import { isoTime } from '../time.ts'
 import { validate } from '../validation.ts'
 import { isGenuine, signed } from './signature.ts'
 
@@ -14,12 +15,12 @@ export const personReceipt = z.strictObject({
   scope,
   /** The id of its event in the audit log, which lists the memories. */
   id: z.string(),
-  at: z.string(),
+  at: isoTime,
   /** How many memories were erased or restricted, and how many of them only for citing another. */
-  memories: z.number(),
-  derived: z.number(),
+  memories: z.int(),
+  derived: z.int(),
   /** How many could not be erased, and the legal holds or rules that keep them. */
-  kept: z.number(),
+  kept: z.int(),
   keptBy: z.array(z.string()),
   /** For an erasure, whether the bytes are gone too, and if not, where they may still be. */
   scrubbed: z.boolean(),
@@ -27,7 +28,7 @@ export const personReceipt = z.strictObject({
   /** A dry run changes nothing, and its receipt says so. */
   dryRun: z.boolean(),
   /** The audit log's length and last hash, once it held the event. */
-  log: z.strictObject({ size: z.number(), hash: z.string() }),
+  log: z.strictObject({ size: z.int(), hash: z.string() }),
   ...signed,
 })
 
@@ -37,13 +38,14 @@ export type PersonReceipt = z.output<typeof personReceipt>
 const request = z.strictObject({ receipt: personReceipt, key: signed.key.optional() })
 
 /**
- * Whether a receipt is as it was signed. It needs no store. Anyone can sign one with a key of their
- * own, so give the store's public key, which `posture` and every checkpoint have.
+ * Whether a receipt is as it was signed, and of something that was done: a dry run's is not. It needs
+ * no store. Anyone can sign one with a key of their own, so give the store's public key, which
+ * `posture` and every checkpoint have.
  *
  * @example
  * verifyReceipt(receipt, { key: checkpoint.key }) // true
  */
 export function verifyReceipt(receipt: PersonReceipt, options: { key?: string } = {}): boolean {
   const given = validate(request, { ...options, receipt })
-  return isGenuine(given.receipt, given.key)
+  return !given.receipt.dryRun && isGenuine(given.receipt, given.key)
 }

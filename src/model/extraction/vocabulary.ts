@@ -10,7 +10,7 @@ interface Usual {
 }
 
 /** The keys that extractors are offered before any is in use. */
-export const USUAL_KEYS = {
+const USUAL_KEYS = {
   name: { about: 'what the user is called', synonyms: ['user.name', 'identity.name'] },
   'home.city': {
     about: 'the town or city where the user lives',

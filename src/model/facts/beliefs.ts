@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { canonical } from '../json.ts'
 import { LIMITS } from '../limits.ts'
-import { type Instant, toIso } from '../time.ts'
+import { type Instant, isoTime, toIso } from '../time.ts'
 import type { KeyRecord } from './entries.ts'
 import { factPeriod, historyOf, turningPoints } from './history.ts'
 import type { Question } from './resolve.ts'
@@ -12,7 +12,7 @@ const SPAN = 24
 export const beliefs = z.object({
   /** Newest first. In each half-open stretch of known time, the store held one history of the fact. */
   items: z.array(
-    z.object({ from: z.string(), until: z.string().optional(), periods: z.array(factPeriod) }),
+    z.object({ from: isoTime, until: isoTime.optional(), periods: z.array(factPeriod) }),
   ),
   /** Whether earlier changes, on either clock, are left out. */
   truncated: z.boolean(),

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { type Json, json, label } from '../json.ts'
 import type { Origin } from '../origin.ts'
 import type { LocalScope } from '../scope.ts'
-import { type Instant, time, toIso } from '../time.ts'
+import { type Instant, isoTime, time, toIso } from '../time.ts'
 import { condition, readConditions } from './condition.ts'
 
 const OPS = ['set', 'override', 'end'] as const
@@ -98,8 +98,8 @@ export const statedClaim = z.object({
   key: z.string(),
   op: z.enum(OPS),
   value: z.custom<Json>().optional(),
-  validFrom: z.string(),
-  validUntil: z.string().optional(),
+  validFrom: isoTime,
+  validUntil: isoTime.optional(),
   when: condition.optional(),
   unless: condition.optional(),
   priority: z.number(),

@@ -1,13 +1,13 @@
-import * as z from 'zod'
+import type * as z from 'zod'
 import { unique } from '../collections.ts'
 import { canonical } from '../json.ts'
 import { LIMITS } from '../limits.ts'
-import { type Instant, type Moment, toIso } from '../time.ts'
+import { type Instant, isoTime, type Moment, toIso } from '../time.ts'
 import type { KeyRecord } from './entries.ts'
 import { fact } from './fact.ts'
 import { type Question, resolve } from './resolve.ts'
 
-export const factPeriod = fact.extend({ from: z.string(), until: z.string().optional() })
+export const factPeriod = fact.extend({ from: isoTime, until: isoTime.optional() })
 
 /** A fact, and the half-open stretch of one clock in which it held. */
 export type FactPeriod = z.output<typeof factPeriod>

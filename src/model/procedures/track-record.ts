@@ -23,10 +23,10 @@ export interface Run {
 }
 
 export const trackRecord = z.object({
-  successes: z.number(),
-  failures: z.number(),
+  successes: z.int(),
+  failures: z.int(),
   /** Those of them that the user or a tool gave, and not an agent of itself. */
-  evaluated: z.object({ successes: z.number(), failures: z.number() }),
+  evaluated: z.object({ successes: z.int(), failures: z.int() }),
 })
 export type TrackRecord = z.output<typeof trackRecord>
 

@@ -25,9 +25,12 @@ const ORDER_LABEL =
   /(?<![a-z])(?:order|ord|invoice|tracking|ticket|serial)s?(?:[\s"':#=,_.-]|numbers?|no|ids?|is|and|\d{6,19}(?!\d))*$/i
 const LABEL_DISTANCE = 64
 
+/** The mark that an earlier redaction left says nothing about the next number. */
+const CARD_WORD = /card(?!-number\])|visa|amex/i
+
 /** Digits that are not grouped as a card's are, after a word that says what else they are. */
 export function isOrderNumber(before: string, written: string): boolean {
-  return /^\d+$/.test(written) && ORDER_LABEL.test(before) && !/card|visa|amex/i.test(before)
+  return /^\d+$/.test(written) && ORDER_LABEL.test(before) && !CARD_WORD.test(before)
 }
 
 export const cardNumbers = matching('card-number', CARD, (written, { input, index }) => {

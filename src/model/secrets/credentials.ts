@@ -47,7 +47,7 @@ const BEFORE_TOKEN = anyOf(
   /https?:\/\/(?=[\w-]{24,200}@)/,
   /[?&](?:sig|X-Amz-Signature)=/,
   /\/api\/webhooks\/\d{1,24}\//,
-  /\bCookie: [^\n]{0,200}?(?:session|sid)\w{0,20}=/,
+  /(?:session|sid)\w{0,20}=(?<=\bCookie: [^\n]{0,500})/,
 )
 const CARRIED_TOKEN = new RegExp(String.raw`${BEFORE_TOKEN}(?<secret>[\w%+/=.-]{16,})`, 'dg')
 

@@ -10,7 +10,7 @@ export const FILLER = stems(`good best better great new old big small long littl
   year lot something anything someone anyone one idea please right wrong`)
 
 /** Words that are nearly as common, but may be all that an answer shares: "What do we use?" */
-export const COMMON = stems('use need want like work type part person')
+const COMMON = stems('use need want like work type part person')
 
 export function isLight(term: string): boolean {
   return FILLER.has(term) || COMMON.has(term)

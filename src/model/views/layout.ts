@@ -6,7 +6,7 @@ import { type Content, digestOf, type Line, type View } from './view.ts'
 
 export type Layout = Pick<
   View,
-  'title' | 'version' | 'template' | 'blocks' | 'cites' | 'text' | 'tokens' | 'truncated'
+  'title' | 'digest' | 'templateVersion' | 'blocks' | 'cites' | 'text' | 'tokens' | 'truncated'
 >
 
 /** What the line breaks around an entry cost. */
@@ -37,7 +37,7 @@ export function layOut({ blocks, ...content }: Content, budget: number): Layout 
 
   const fitted = blocks.map((block, at) => ({
     ...block,
-    version: digestOf(block),
+    digest: digestOf(block),
     lines: kept[at] ?? [],
   }))
   const entries = fitted.flatMap(({ title, lines }) =>
@@ -46,7 +46,7 @@ export function layOut({ blocks, ...content }: Content, budget: number): Layout 
   const text = entries.length > 0 ? frame(entries) : ''
   return {
     ...content,
-    version: digestOf([content, fitted.map(({ version }) => version)]),
+    digest: digestOf([content, fitted.map(({ digest }) => digest)]),
     blocks: fitted,
     cites: unique(kept.flat().flatMap(({ cites, dissent = [] }) => [...cites, ...dissent])),
     text,

@@ -10,7 +10,7 @@ import { inWords } from './fact-lines.ts'
 import { digestOf, type Line } from './view.ts'
 
 /** Twice may be chance. What is older than a year is neither evidence nor a counterexample. */
-export const OCCASIONS = 3
+const OCCASIONS = 3
 const WINDOW = 365 * DAY
 
 /** A memory that makes a claim, and what it was derived from. */

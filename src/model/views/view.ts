@@ -3,6 +3,7 @@ import * as z from 'zod'
 import { condition } from '../facts/condition.ts'
 import { canonical, type Json } from '../json.ts'
 import { ORIGINS } from '../origin.ts'
+import { isoTime } from '../time.ts'
 
 const json = z.custom<Json>()
 
@@ -19,7 +20,7 @@ const line = z.object({
   /** `inferred` is a pattern that an owner has accepted, and `proposed` one that none has yet. */
   label: z.enum(['stale', 'contested', 'history', 'inferred', 'proposed']).optional(),
   /** For a memory, when it was said. */
-  observedAt: z.string().optional(),
+  observedAt: isoTime.optional(),
   /** For a fact or a pattern, what `text` spells out. */
   fact: z
     .object({
@@ -30,7 +31,7 @@ const line = z.object({
       when: condition.optional(),
       unless: condition.optional(),
       /** When the value runs out, and for an override, the value under it. */
-      until: z.string().optional(),
+      until: isoTime.optional(),
       usually: json.optional(),
     })
     .optional(),
@@ -41,10 +42,10 @@ const block = z.object({
   id: z.string(),
   title: z.string(),
   /** It changes when its lines do, and only then. */
-  version: z.string(),
+  digest: z.string(),
   lines: z.array(line),
   /** For a topic, how many memories it has. */
-  size: z.number().optional(),
+  size: z.int().optional(),
 })
 export type Block = z.output<typeof block>
 
@@ -53,32 +54,32 @@ export const view = z.object({
   id: z.string(),
   title: z.string(),
   /** It changes when a block does, and only then. */
-  version: z.string(),
-  /** For a page, the number of its template. */
-  template: z.number().optional(),
-  validAt: z.string(),
-  knownAt: z.string(),
+  digest: z.string(),
+  /** For a page, the version of its template. */
+  templateVersion: z.int().optional(),
+  validAt: isoTime,
+  knownAt: isoTime,
   blocks: z.array(block),
   /** Of all its lines. */
   cites: z.array(z.string()),
   /** The lines for a prompt, framed as data, without proposed patterns. Empty if there are none. */
   text: z.string(),
-  tokens: z.number(),
-  /** If it was asked for: what the writer made of `text`. It is a model's word, and unchecked. */
+  tokens: z.int(),
+  /** If it was asked for: what the narrator made of `text`. It is a model's word, and unchecked. */
   prose: z.string().optional(),
   /** Whether a limit or the token budget left something out. */
   truncated: z.boolean(),
-  /** What it had to do without: `writer`, or `page:NAME` for a page that a block names. */
+  /** What it had to do without: `narrator`, or `page:NAME` for a page that a block names. */
   degraded: z.array(z.string()),
 })
 
 /** Something derived from memories and facts, with citations. It is built for each read. */
 export type View = z.output<typeof view>
 
-export type DraftBlock = Omit<Block, 'version'>
+export type DraftBlock = Omit<Block, 'digest'>
 
 /** A view before it is fitted to a budget. */
-export interface Content extends Pick<View, 'title' | 'template'> {
+export interface Content extends Pick<View, 'title' | 'templateVersion'> {
   blocks: DraftBlock[]
 }
 

@@ -10,8 +10,6 @@ import { type AuditSchema, IS_IN_LEDGER } from './schema.ts'
 export interface EventFilter {
   /** Only what was done from within this scope. */
   scope: LocalScope
-  /** Only what was done from the scopes with these names' ids, erased or not. */
-  scopeIds?: readonly string[]
   actor?: string | undefined
   action?: string | undefined
   /** A well-formed memory id. */
@@ -163,12 +161,10 @@ export class Events extends Table<AuditSchema> {
   }
 
   #passes(filter: EventFilter): Expression<SqlBool> {
-    const { scope, scopeIds, actor, action, memory, refused, having, lacking, since, until } =
-      filter
+    const { scope, actor, action, memory, refused, having, lacking, since, until } = filter
     const names = this.sql.selectFrom('names').select('id').where('tenant', '=', this.tenant)
     const conditions: (Expression<SqlBool> | false)[] = [
       !isWholeTenant(scope) && eb('scope', 'in', names.where(scopeWithin(scope))),
-      scopeIds !== undefined && this.dialect.oneOf('scope', scopeIds),
       actor !== undefined && eb('actor', 'in', names.where('actor', '=', actor)),
       action !== undefined && eb('action', '=', action),
       // Searched in the hashed text itself: an index beside the chain could be edited unnoticed.

@@ -3,6 +3,7 @@ import { newSalt } from '../../model/audit/event.ts'
 import { type Name, nameId, type SaltedName } from '../../model/audit/names.ts'
 import { unique } from '../../model/collections.ts'
 import type { LocalScope } from '../../model/scope.ts'
+import { mentionFinder } from '../../model/text/mention.ts'
 import { scopeIs, scopeWithin, spelledOut, toScope, toScopeColumns } from '../scope-columns.ts'
 import { Table } from '../table.ts'
 import type { AuditSchema } from './schema.ts'
@@ -48,26 +49,30 @@ export class Names extends Table<AuditSchema> {
 
   /**
    * The ids of the names that go with a scope: those of the scopes within it, and for a whole tenant
-   * those of its actors. An actor named like the user goes too, unless it has also acted from
-   * another scope, as it may in the event that is `pending`.
+   * those of its actors. An actor with the user's name in its own goes too, unless it has also acted
+   * from another scope, as it may in the event that is `pending`.
    */
   async goingWith(scope: LocalScope, pending: { actor: string; scope: string }): Promise<string[]> {
     const ids = (await this.#select(scopeWithin(scope))).map(({ id }) => id)
     if (scope.user === undefined) return ids
-    const [namesake] = await this.#select(eb.and([scopeIs({}), eb('actor', '=', scope.user)]))
-    if (!namesake || (pending.actor === namesake.id && !ids.includes(pending.scope))) return ids
+    const mentionsIn = mentionFinder([scope.user])
+    const namesakes = (await this.#select(scopeIs({})))
+      .filter(({ actor }) => mentionsIn(actor).length > 0)
+      .map(({ id }) => id)
+      .filter((id) => id !== pending.actor || ids.includes(pending.scope))
+    if (namesakes.length === 0) return ids
     const elsewhere = await this.sql
       .selectFrom('events')
       .innerJoin('names as scopes', (join) =>
         join.onRef('scopes.tenant', '=', 'events.tenant').onRef('scopes.id', '=', 'events.scope'),
       )
-      .select('seq')
+      .select('events.actor')
+      .distinct()
       .where('events.tenant', '=', this.tenant)
-      .where('events.actor', '=', namesake.id)
+      .where(this.dialect.oneOf('events.actor', namesakes))
       .where(eb.not(this.dialect.oneOf('events.scope', ids)))
-      .limit(1)
       .execute()
-    return elsewhere.length > 0 ? ids : [...ids, namesake.id]
+    return [...ids, ...namesakes.filter((id) => !elsewhere.some(({ actor }) => actor === id))]
   }
 
   async remove(ids: readonly string[]): Promise<void> {

@@ -19,8 +19,10 @@ export const AUDIT_KEYS: TableKeys<AuditSchema> = {
 
 /**
  * The events that an old store may have to repeat. An erasure is found by its action too, in case
- * its detail is damaged. This is spelled out, and not bound, so that it matches the partial index.
+ * its detail is damaged. This is spelled out, and not bound, so that it matches the partial index
+ * of the formats.
  */
 export const IS_IN_LEDGER = `(
-  substr(detail, 1, 9) = '{"ledger"' or action in ('forget', 'person.erase', 'retention.run')
+  substr(detail, 1, 9) = '{"ledger"'
+  or action in ('forget', 'person.erase', 'retention.run', 'upkeep')
 )`

@@ -1,5 +1,3 @@
-import { chunks } from '../../model/collections.ts'
-import { ROWS_PER_INSERT } from '../database.ts'
 import { Table } from '../table.ts'
 import type { MemorySchema } from './schema.ts'
 
@@ -10,10 +8,10 @@ export interface Citation {
 
 export class Citations extends Table<MemorySchema> {
   async insert(citations: readonly Citation[]): Promise<void> {
-    for (const some of chunks(citations, ROWS_PER_INSERT)) {
-      const rows = some.map((citation) => ({ tenant: this.tenant, ...citation }))
-      await this.sql.insertInto('citations').values(rows).execute()
-    }
+    const rows = citations.map((citation) => ({ tenant: this.tenant, ...citation }))
+    await this.insertRows('citations', rows, (some) =>
+      this.sql.insertInto('citations').values(some),
+    )
   }
 
   /** The citations that have one of these memories at the given end. */

@@ -1,18 +1,14 @@
 import { type SqlBool, sql } from 'kysely'
-import { chunks } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Instant } from '../../model/time.ts'
-import { ROWS_PER_INSERT } from '../database.ts'
 import { Table } from '../table.ts'
 import type { PageRequest } from './memories.ts'
 import { type ClaimRow, flag, type MemorySchema } from './schema.ts'
 
 export class Claims extends Table<MemorySchema> {
   async insert(claims: readonly Claim[]): Promise<void> {
-    for (const some of chunks(claims, ROWS_PER_INSERT)) {
-      const rows = some.map((claim) => toRow(this.tenant, claim))
-      await this.sql.insertInto('claims').values(rows).execute()
-    }
+    const rows = claims.map((claim) => toRow(this.tenant, claim))
+    await this.insertRows('claims', rows, (some) => this.sql.insertInto('claims').values(some))
   }
 
   /** In the order in which they were made. `since` leaves out those that start earlier. */
@@ -60,8 +56,8 @@ export class Claims extends Table<MemorySchema> {
     return rows.map(toClaim)
   }
 
-  /** Puts these in the place of the claims with their numbers. Only erasure does this. */
-  async overwrite(claims: readonly Claim[]): Promise<void> {
+  /** Only erasure does this. */
+  async remove(claims: readonly Claim[]): Promise<void> {
     if (claims.length === 0) return
     const seqs = claims.map(({ seq }) => seq)
     await this.sql
@@ -69,7 +65,6 @@ export class Claims extends Table<MemorySchema> {
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('seq', seqs))
       .execute()
-    await this.insert(claims)
   }
 }
 

@@ -1,27 +1,42 @@
+import type { Expression, SqlBool } from 'kysely'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
-import { scopeSeenFrom, toScopeColumns } from '../scope-columns.ts'
+import { scopeIs, scopeSeenFrom, toScopeColumns } from '../scope-columns.ts'
 import { Table } from '../table.ts'
 import type { MemorySchema } from './schema.ts'
 
+export interface ErasedScope {
+  scope: LocalScope
+  /** The id of the call that erased it. Two may well have the same time. */
+  erasure: string
+}
+
 /** When scopes were erased as a whole. Every scope here is sealed. */
 export class ErasedScopes extends Table<MemorySchema> {
-  async insert(scope: LocalScope, at: Instant): Promise<void> {
+  async insert({ scope, erasure }: ErasedScope, at: Instant): Promise<void> {
     await this.sql
       .insertInto('erased_scopes')
-      .values({ tenant: this.tenant, ...toScopeColumns(scope), erased_at: at })
+      .values({ tenant: this.tenant, ...toScopeColumns(scope), erasure, erased_at: at })
       .onConflict((conflict) => conflict.doNothing())
       .execute()
   }
 
+  async has({ scope, erasure }: ErasedScope): Promise<boolean> {
+    const rows = await this.#of(scopeIs(scope)).where('erasure', '=', erasure).execute()
+    return rows.length > 0
+  }
+
   /** When the scope, or one around it, was last erased. */
   async latestOver(scope: LocalScope): Promise<Instant | undefined> {
-    const rows = await this.sql
+    const rows = await this.#of(scopeSeenFrom(scope)).execute()
+    return rows.length > 0 ? Math.max(...rows.map((row) => row.erased_at)) : undefined
+  }
+
+  #of(scopes: Expression<SqlBool>) {
+    return this.sql
       .selectFrom('erased_scopes')
       .select('erased_at')
       .where('tenant', '=', this.tenant)
-      .where(scopeSeenFrom(scope))
-      .execute()
-    return rows.length > 0 ? Math.max(...rows.map((row) => row.erased_at)) : undefined
+      .where(scopes)
   }
 }

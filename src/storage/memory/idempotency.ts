@@ -1,6 +1,4 @@
-import { chunks } from '../../model/collections.ts'
 import type { Status } from '../../model/standing/standing.ts'
-import { ROWS_PER_INSERT } from '../database.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import type { MemorySchema } from './schema.ts'
@@ -17,16 +15,16 @@ export interface KeyUse {
 
 export class Idempotency extends Table<MemorySchema> {
   async insert(uses: readonly KeyUse[]): Promise<void> {
-    for (const some of chunks(uses, ROWS_PER_INSERT)) {
-      const rows = some.map(({ key, memory, input, result }) => ({
-        tenant: this.tenant,
-        key,
-        memory,
-        input,
-        result: JSON.stringify(result),
-      }))
-      await this.sql.insertInto('idempotency').values(rows).execute()
-    }
+    const rows = uses.map(({ key, memory, input, result }) => ({
+      tenant: this.tenant,
+      key,
+      memory,
+      input,
+      result: JSON.stringify(result),
+    }))
+    await this.insertRows('idempotency', rows, (some) =>
+      this.sql.insertInto('idempotency').values(some),
+    )
   }
 
   async find(keys: readonly string[]): Promise<KeyUse[]> {

@@ -1,8 +1,6 @@
 import { sql } from 'kysely'
-import { chunks } from '../../model/collections.ts'
 import type { Lifting, Mark } from '../../model/standing/marks.ts'
 import type { Instant, Moment, Period } from '../../model/time.ts'
-import { ROWS_PER_INSERT } from '../database.ts'
 import { Table } from '../table.ts'
 import type { Place } from './memories.ts'
 import type { MarkRow, MemorySchema } from './schema.ts'
@@ -16,10 +14,8 @@ export interface PlacedMark extends Place {
 
 export class Marks extends Table<MemorySchema> {
   async insert(marks: readonly PlacedMark[]): Promise<void> {
-    for (const some of chunks(marks, ROWS_PER_INSERT)) {
-      const rows = some.map((mark) => toRow(this.tenant, mark))
-      await this.sql.insertInto('marks').values(rows).execute()
-    }
+    const rows = marks.map((mark) => toRow(this.tenant, mark))
+    await this.insertRows('marks', rows, (some) => this.sql.insertInto('marks').values(some))
   }
 
   /** The marks that have one of these memories at the given end, oldest first. */
@@ -29,11 +25,20 @@ export class Marks extends Table<MemorySchema> {
     return rows.map(toMark).sort((a, b) => a.seq - b.seq)
   }
 
-  /** Those that an actor has made or lifted since a time, oldest first. It reads all on the shelves. */
-  async by(actor: string, since: Instant, shelves?: readonly number[]): Promise<Mark[]> {
+  /** Those that an actor has made or lifted since a time, oldest first. It reads all that are `on` there. */
+  async by(
+    actor: string,
+    since: Instant,
+    on?: { shelves: readonly number[]; memories: readonly string[] },
+  ): Promise<Mark[]> {
+    const { dialect } = this
     const rows = await this.#all()
       .selectAll()
-      .$if(shelves !== undefined, (all) => all.where(this.dialect.oneOf('shelf', shelves ?? [])))
+      .where(({ or, lit }) =>
+        on
+          ? or([dialect.oneOf('shelf', on.shelves), dialect.oneOf('memory', on.memories)])
+          : lit(true),
+      )
       .where(({ and, or, eb }) =>
         or([
           and([eb('actor', '=', actor), eb('recorded_at', '>=', since)]),

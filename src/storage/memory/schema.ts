@@ -192,7 +192,6 @@ export interface VectorRow extends Tenanted {
   shelf: number
   slot: number
   passage: number
-  model: string
   /** In the engine's own form. */
   embedding: Uint8Array | number[]
 }
@@ -232,6 +231,7 @@ export interface TombstoneRow extends Tenanted, ScopeColumns {
 }
 
 export interface ErasedScopeRow extends Tenanted, ScopeColumns {
+  erasure: string
   erased_at: number
 }
 
@@ -313,7 +313,7 @@ export const MEMORY_KEYS: TableKeys<MemorySchema> = {
   decks: ['shelf', 'deck'],
   extractions: ['memory'],
   tombstones: ['id'],
-  erased_scopes: ['scope_user', 'scope_project', 'scope_agent', 'scope_session', 'erased_at'],
+  erased_scopes: ['scope_user', 'scope_project', 'scope_agent', 'scope_session', 'erasure'],
   idempotency: ['key'],
   replies: ['key'],
   tokens: ['id'],

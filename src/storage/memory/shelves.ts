@@ -34,6 +34,10 @@ export class Shelves extends Table<MemorySchema> {
     return this.#select(scopeWithin(scope))
   }
 
+  async idsWithin(scope: LocalScope): Promise<number[]> {
+    return (await this.within(scope)).map(({ id }) => id)
+  }
+
   async inReach(reach: Reach): Promise<Shelf[]> {
     // Two queries, since each can use the index and their disjunction cannot.
     const seen = await this.#selectBy('shelves.seen', reach.scope, scopeSeenFrom)

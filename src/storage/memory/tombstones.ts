@@ -1,8 +1,6 @@
 import type { Expression, SqlBool } from 'kysely'
-import { chunks } from '../../model/collections.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
-import { ROWS_PER_INSERT } from '../database.ts'
 import { scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
 import { Table } from '../table.ts'
 import { flag, type MemorySchema, type TombstoneRow } from './schema.ts'
@@ -20,17 +18,17 @@ export interface Tombstone {
 
 export class Tombstones extends Table<MemorySchema> {
   async insert(tombstones: readonly Tombstone[]): Promise<void> {
-    for (const some of chunks(tombstones, ROWS_PER_INSERT)) {
-      const rows = some.map((tombstone) => ({
-        tenant: this.tenant,
-        id: tombstone.id,
-        ...toScopeColumns(tombstone.scope),
-        private: flag(tombstone.private),
-        erased_at: tombstone.erasedAt,
-        digest: tombstone.digest ?? null,
-      }))
-      await this.sql.insertInto('tombstones').values(rows).execute()
-    }
+    const rows = tombstones.map((tombstone) => ({
+      tenant: this.tenant,
+      id: tombstone.id,
+      ...toScopeColumns(tombstone.scope),
+      private: flag(tombstone.private),
+      erased_at: tombstone.erasedAt,
+      digest: tombstone.digest ?? null,
+    }))
+    await this.insertRows('tombstones', rows, (some) =>
+      this.sql.insertInto('tombstones').values(some),
+    )
   }
 
   byIds(ids: readonly string[]): Promise<Tombstone[]> {

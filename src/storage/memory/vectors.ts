@@ -6,14 +6,13 @@ import type { MemorySchema } from './schema.ts'
 
 /** The vectors of memories' passages. All of a tenant's are by one model. */
 export class Vectors extends Table<MemorySchema> {
-  async insert(model: string, memories: readonly (Place & { vectors: Vector[] })[]): Promise<void> {
+  async insert(memories: readonly (Place & { vectors: Vector[] })[]): Promise<void> {
     const rows = memories.flatMap(({ shelf, slot, vectors }) =>
       vectors.map((vector, passage) => ({
         tenant: this.tenant,
         shelf,
         slot,
         passage,
-        model,
         embedding: this.dialect.vectors.toColumn(vector),
       })),
     )

@@ -1,4 +1,3 @@
-import { IS_IN_LEDGER } from '../audit/schema.ts'
 import type { Migrations } from './migrate.ts'
 import {
   FORMAT_TABLE,
@@ -29,7 +28,10 @@ const VERSION_1 = `
     primary key (tenant, seq)
   );
   create unique index events_by_id on events (tenant, id);
-  create index ledger on events (tenant, seq) where ${IS_IN_LEDGER};
+  create index ledger on events (tenant, seq) where (
+    substr(detail, 1, 9) = '{"ledger"'
+    or action in ('forget', 'person.erase', 'retention.run', 'upkeep')
+  );
 
   create table heads (
     tenant ${KEY} primary key,

@@ -253,7 +253,6 @@ const VERSION_1 = `
     shelf bigint not null,
     slot integer not null,
     passage smallint not null,
-    model text not null,
     embedding real[] not null,
     primary key (tenant, shelf, slot, passage)
   );
@@ -300,13 +299,15 @@ const VERSION_1 = `
     digest ${KEY},
     primary key (tenant, id)
   );
+  create index tombstones_by_user on tombstones (tenant, scope_user);
   create index tombstones_by_digest on tombstones (tenant, digest) where digest is not null;
 
   create table erased_scopes (
     tenant ${KEY} not null,
     ${SCOPE_COLUMNS},
+    erasure ${KEY} not null,
     erased_at bigint not null,
-    primary key (tenant, scope_user, scope_project, scope_agent, scope_session, erased_at)
+    primary key (tenant, scope_user, scope_project, scope_agent, scope_session, erasure)
   );
 
   create table idempotency (

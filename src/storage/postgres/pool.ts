@@ -24,10 +24,6 @@ export interface Lease {
 /** A server that has not answered a statement in this time, in milliseconds, is taken to be gone. */
 const LONGEST_STATEMENT = 120_000
 
-export function isPostgres(location: string): boolean {
-  return /^postgres(?:ql)?:\/\//i.test(location)
-}
-
 /** A pool of our own for a URL. The application's pool is used as it is, and never ended. */
 export async function lease(location: string | PostgresPool): Promise<Lease> {
   if (typeof location !== 'string') return { pool: location, end: async () => {} }

@@ -1,4 +1,3 @@
-import { IS_IN_LEDGER } from '../audit/schema.ts'
 import type { Format } from './migrate.ts'
 
 const VERSION_1 = `
@@ -18,7 +17,10 @@ const VERSION_1 = `
     primary key (tenant, seq)
   ) strict;
   create unique index events_by_id on events (tenant, id);
-  create index ledger on events (tenant, seq) where ${IS_IN_LEDGER};
+  create index ledger on events (tenant, seq) where (
+    substr(detail, 1, 9) = '{"ledger"'
+    or action in ('forget', 'person.erase', 'retention.run', 'upkeep')
+  );
 
   create table heads (
     tenant text primary key,

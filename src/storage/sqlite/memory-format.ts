@@ -250,7 +250,6 @@ const VERSION_1 = `
     shelf integer not null,
     slot integer not null,
     passage integer not null,
-    model text not null,
     embedding blob not null,
     primary key (tenant, shelf, slot, passage)
   ) strict;
@@ -300,6 +299,7 @@ const VERSION_1 = `
     digest text,
     primary key (tenant, id)
   ) strict, without rowid;
+  create index tombstones_by_user on tombstones (tenant, scope_user);
   create index tombstones_by_digest on tombstones (tenant, digest) where digest is not null;
 
   create table erased_scopes (
@@ -308,8 +308,9 @@ const VERSION_1 = `
     scope_project text not null,
     scope_agent text not null,
     scope_session text not null,
+    erasure text not null,
     erased_at integer not null,
-    primary key (tenant, scope_user, scope_project, scope_agent, scope_session, erased_at)
+    primary key (tenant, scope_user, scope_project, scope_agent, scope_session, erasure)
   ) strict, without rowid;
 
   create table idempotency (

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { join } from 'node:path'
-import { loadCompiled } from './compiled.ts'
-import { hookFlagsIn } from './hook-flags.ts'
-import type * as Hook from './hook-main.ts'
+import { loadCompiled } from './hook/compiled.ts'
+import { hookFlagsIn } from './hook/hook-flags.ts'
+import type * as Hook from './hook/hook-main.ts'
 
 // A host waits for a hook at every prompt, so that has a bundle of its own, without the commands.
 const flags = hookFlagsIn(process.argv.slice(2))

@@ -3,10 +3,12 @@ import manifest from '../../../package.json' with { type: 'json' }
 import { ADMITS } from '../../model/extraction/admission.ts'
 import { printable } from '../../model/text/printable.ts'
 import { addActors } from './commands/actors.ts'
-import { addBrief, addRevalidate, addStale } from './commands/anchors.ts'
+import { addRevalidate, addStale } from './commands/anchors.ts'
 import { addAudit } from './commands/audit.ts'
 import { addBackup, addRestore } from './commands/backup.ts'
+import { addBrief } from './commands/brief.ts'
 import { addCapture, addReprocess } from './commands/capture.ts'
+import { addCensus } from './commands/census.ts'
 import { addConnect, addDisconnect } from './commands/connect.ts'
 import { addCopy } from './commands/copy.ts'
 import { addDoctor } from './commands/doctor.ts'
@@ -39,14 +41,14 @@ import { addReview } from './commands/review.ts'
 import { addConfirm, addCorrect, addRetract } from './commands/revise.ts'
 import { addServe } from './commands/serve.ts'
 import { addSwitches } from './commands/switches.ts'
-import { addToken } from './commands/token.ts'
+import { addTokens } from './commands/tokens.ts'
 import { addDemo, addUi } from './commands/ui.ts'
 import { addUnblock } from './commands/unblock.ts'
 import { addUpkeep } from './commands/upkeep.ts'
 import { addPersona, addProfile, addTopics } from './commands/views.ts'
 import { addWhy } from './commands/why.ts'
-import { examples, oneOf } from './options.ts'
-import { expectOwner } from './session.ts'
+import { examples, oneOf } from './flags/options.ts'
+import { expectOwner } from './store/session.ts'
 
 const COMMANDS = [
   addRemember,
@@ -87,6 +89,7 @@ const COMMANDS = [
   addExport,
   addAudit,
   addPosture,
+  addCensus,
   addPatterns,
   addLearning,
   addModels,
@@ -98,7 +101,7 @@ const COMMANDS = [
   addUi,
   addDemo,
   addServe,
-  addToken,
+  addTokens,
   addUpkeep,
   addDoctor,
   addReindex,
@@ -149,7 +152,10 @@ export function createProgram(): Command {
       oneOf(ADMITS),
     )
     .option('--no-migrate', 'refuse a store that needs migrating')
-    .option('--actor <name>', 'who is calling (default: cli, mcp, or the agent host around)')
+    .option(
+      '--actor <name>',
+      'who is calling; it selects nothing (default: cli, mcp, or the agent host around)',
+    )
     .option('--owner', 'act as an owner, also inside an agent host')
     .option('--purpose <label>', 'what the call is for, which access rules can ask for')
     .option('--tenant <name>', 'the tenant (default: default)')

@@ -1,8 +1,8 @@
 import { CommanderError } from 'commander'
 import { AsknownError, codeOf } from '../../model/errors.ts'
-import { warn } from './output.ts'
+import { warn } from './output/output.ts'
 import { createProgram } from './program.ts'
-import { actingAgent } from './session.ts'
+import { actingAgent } from './store/session.ts'
 
 const FAILURE = 1
 const WRONG_USAGE = 2

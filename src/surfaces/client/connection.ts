@@ -166,6 +166,6 @@ function expectToken(token: unknown): string {
   if (typeof token === 'string' && /^[!-~]+$/.test(token.trim())) return token.trim()
   throw new AsknownError(
     'INVALID_INPUT',
-    'token: must be a JWT, or what "asknown token create" printed.',
+    'token: must be a JWT, or what "asknown tokens create" printed.',
   )
 }

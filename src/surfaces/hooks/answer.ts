@@ -40,6 +40,9 @@ export async function answer(
   loadCapture: CaptureLoader,
 ): Promise<string> {
   const conversation = new Conversation(visitor.address.location, event)
+  // A host writes a prompt down after its hook has run, and copies a conversation to resume it.
+  const mayHavePausedText = conversation.isPaused || event.source === 'resume'
+  if (mayHavePausedText) skipTranscript(event, conversation)
   switch (event.hook_event_name) {
     case 'SessionStart':
     case 'PostCompact':
@@ -51,7 +54,7 @@ export async function answer(
     case 'Stop':
     case 'SessionEnd':
       // Context would make the agent go on.
-      await (await loadCapture()).capture(event, visitor, conversation)
+      if (!mayHavePausedText) await (await loadCapture()).capture(event, visitor, conversation)
       return ''
     default:
       return ''
@@ -60,9 +63,15 @@ export async function answer(
 
 /** What is said while memory is off must not be captured once it is on again. */
 export function passOver(event: HookEvent, store: string): void {
-  const path = event.transcript_path && untildify(event.transcript_path)
-  const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined
-  if (stats) new Conversation(store, event).note('read', [stats.size])
+  const conversation = new Conversation(store, event)
+  skipTranscript(event, conversation)
+  const isTurnOver = ['Stop', 'SessionEnd'].includes(event.hook_event_name)
+  if (!isTurnOver) conversation.note('paused', [Date.now()])
+}
+
+function skipTranscript({ transcript_path: path }: HookEvent, conversation: Conversation): void {
+  const stats = path ? statSync(untildify(path), { throwIfNoEntry: false }) : undefined
+  conversation.note('read', [stats?.size ?? conversation.bytesRead])
 }
 
 async function atStart(

@@ -1,5 +1,5 @@
 import { rememberEach } from '../../core/write/remember.ts'
-import { projectAround } from '../../integrations/hosts/git-project.ts'
+import { projectAround } from '../../integrations/git/project.ts'
 import { memoryInput } from '../../model/memory-input.ts'
 import { screen } from '../../model/screening/screen.ts'
 import { durableIn, type Said } from '../../model/text/durable.ts'

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto'
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { cacheFolder, dropUnused } from '../../integrations/hosts/cache.ts'
+import { cacheFolder, dropUnused } from '../../integrations/machine/cache.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { HookEvent } from './event.ts'
 
 const FOLDER = cacheFolder('conversations')
 
-type Entry = 'shown' | 'stale' | 'read' | 'compacted'
+type Entry = 'shown' | 'stale' | 'read' | 'paused' | 'compacted'
 
 /**
  * What the hooks of one conversation have done so far, each in a process of its own. It holds ids
@@ -36,6 +36,11 @@ export class Conversation {
   /** How many bytes of the transcript were looked through. */
   get bytesRead(): number {
     return Number(valuesOf('read', this.#lines).at(-1) ?? 0)
+  }
+
+  /** Whether a turn began while memory was off, and the transcript has not been skipped since. */
+  get isPaused(): boolean {
+    return this.#lines.findLast((line) => /^(?:read|paused) /.test(line))?.startsWith('p') ?? false
   }
 
   note(entry: Entry, values: readonly (string | number)[]): void {

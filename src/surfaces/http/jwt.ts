@@ -12,7 +12,7 @@ import * as z from 'zod'
 import { type Bearer, bearer, type Rejection } from '../../model/credential.ts'
 import { AsknownError, messageOf } from '../../model/errors.ts'
 import { ROLES } from '../../model/identity.ts'
-import { SCOPE_FIELDS } from '../../model/scope.ts'
+import { FIELDS_WITH_TENANT } from '../../model/scope.ts'
 import { filled } from '../../model/validation.ts'
 
 /** In seconds, between the provider's clock and ours. */
@@ -132,7 +132,7 @@ function bearerOf(payload: JWTPayload, settings: JwtSettings): Bearer | Rejectio
     const value = claimIn(payload, claim) ?? null
     return Number.isSafeInteger(value) ? String(value) : value
   }
-  const fields = (['tenant', ...SCOPE_FIELDS] as const).flatMap((field) =>
+  const fields = FIELDS_WITH_TENANT.flatMap((field) =>
     claims[field] ? [[field, nameIn(claims[field])]] : [],
   )
   // A list of groups, or OAuth's scopes with spaces between them.

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 import type { Credential } from '../../model/credential.ts'
 import { HttpError } from './problem.ts'
 
@@ -48,5 +48,5 @@ function newSecret(): string {
 }
 
 function digestOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex')
+  return hash('sha256', secret)
 }

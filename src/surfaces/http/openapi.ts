@@ -94,7 +94,10 @@ function describe(operation: Operation, headers: readonly string[]): object {
     summary,
     description: `It takes the role ${rolesWith(permission).join(' or ')}${ofTenant}.`,
     parameters: headers.map((header) => ({ $ref: `#/components/parameters/${header}` })),
-    requestBody: { content: content(`${nameOf(operation)}Request`) },
+    requestBody: {
+      required: !operation.input.safeParse({}).success,
+      content: content(`${nameOf(operation)}Request`),
+    },
     responses: responsesWith(`${nameOf(operation)}Result`),
   }
 }

@@ -17,9 +17,9 @@ export const handlerOptions = z.strictObject({
   /** Where clients reach it. Its host is let in, and its routes lie under its path. */
   url: webAddress.transform((given) => new URL(given)).optional(),
   /** More names that `Host` may have, besides that one, `localhost` and IP addresses. */
-  hosts: z.array(hostName).default([]),
+  allowHosts: z.array(hostName).default([]),
   /** The origins of other sites whose pages may call it. Default: none. */
-  origins: z.array(webAddress.transform((given) => new URL(given).origin)).default([]),
+  allowOrigins: z.array(webAddress.transform((given) => new URL(given).origin)).default([]),
   /** Also take the JWTs of this provider. */
   jwt: jwtOptions.optional(),
   /** Default: 16 MB. */

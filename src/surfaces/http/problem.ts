@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http'
 import { AsknownError, type ErrorCode } from '../../model/errors.ts'
 import type { ProblemDetails } from './protocol.ts'
 
-export const STATUSES: Record<ErrorCode, number> = {
+const STATUSES: Record<ErrorCode, number> = {
   INVALID_INPUT: 400,
   FORBIDDEN: 403,
   NOT_FOUND: 404,

@@ -1,7 +1,7 @@
+import { tenantsOf } from '../../core/backup/whole-store.ts'
 import type { Started } from '../../core/start.ts'
 import { handleFor } from '../../core/store.ts'
 import { lastUpkeep } from '../../core/upkeep/upkeep.ts'
-import { tenantsOf } from '../../core/upkeep/whole-store.ts'
 import { callerOf } from '../../model/identity.ts'
 import { DAY } from '../../model/time.ts'
 import { traceOf } from './log.ts'

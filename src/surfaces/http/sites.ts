@@ -8,10 +8,10 @@ import type { Settings } from './options.ts'
  * Keeps other sites' pages out. One can point a name of its own at this address, so only known names
  * are served; an address, as a health probe uses, is no such name.
  */
-export function checkSite({ url, hosts, origins }: Settings): MiddlewareHandler {
-  const names = ['localhost', url?.hostname, ...hosts]
+export function checkSite({ url, allowHosts, allowOrigins }: Settings): MiddlewareHandler {
+  const names = ['localhost', url?.hostname, ...allowHosts]
   const share = cors({
-    origin: origins,
+    origin: allowOrigins,
     allowMethods: ['GET', 'POST'],
     exposeHeaders: ['Retry-After', 'WWW-Authenticate'],
     maxAge: 600,
@@ -26,7 +26,7 @@ export function checkSite({ url, hosts, origins }: Settings): MiddlewareHandler 
     const origin = context.req.header('Origin')
     const own = [undefined, url?.origin, `http://${host}`, `https://${host}`]
     if (own.includes(origin)) return next()
-    if (origins.includes(origin ?? '')) return share(context, next)
+    if (allowOrigins.includes(origin ?? '')) return share(context, next)
     const remedy = 'Let it in with --allow-origin.'
     throw new AsknownError('FORBIDDEN', `Origin: that site may not call this server. ${remedy}`)
   }

@@ -1,15 +1,15 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import type { Handle } from '../../core/handle.ts'
-import { toAllProjects } from '../../core/revise/move.ts'
 import type { ChangeResult } from '../../core/revise/outcome.ts'
 import { messageOf } from '../../model/errors.ts'
 import type { ClaimInput } from '../../model/facts/claim.ts'
 import { importance, KINDS } from '../../model/memory.ts'
 import { RELATION_TYPES } from '../../model/relation.ts'
-import { fieldsUnsetIn } from '../../model/scope.ts'
+import { fieldsUnsetIn, toAllProjects } from '../../model/scope.ts'
 import { waits } from '../../model/standing/standing.ts'
 import { validate } from '../../model/validation.ts'
+import { succeeding } from '../successor.ts'
 import { type Reply, type Tool, tool } from './tool.ts'
 
 /** Nothing that an agent does destroys: every change can be read back, and undone by an owner. */
@@ -27,7 +27,14 @@ const CLASHES =
 const PROPOSED =
   'It holds in this project. The user decides on all projects, with "asknown review".'
 
-const ACTIONS = ['revalidate', 'withdraw', 'void', 'global'] as const
+const GONE =
+  'The anchors in gone are watched no more. If that code has another name now, remember this ' +
+  'again with replaces and new anchors.'
+
+const revision = z.strictObject({
+  id: z.string(),
+  action: z.enum(['revalidate', 'withdraw', 'void', 'global']),
+})
 
 const claim = z.strictObject({
   key: z.string().describe('Such as db.version.'),
@@ -46,7 +53,7 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       'Secrets are redacted, and a repeat is harmless.',
     input: z.strictObject({
       text: z.string().describe('The statement, clear to a reader who has no other context.'),
-      kind: z.enum(KINDS).optional().describe('Default: note.'),
+      kind: z.enum(KINDS).optional().describe('Default: note, never briefed.'),
       importance: importance.optional().describe('Default: 3.'),
       tags: z.array(z.string()).optional(),
       anchors: z
@@ -62,7 +69,7 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       origin: z
         .enum(['agent', 'external'])
         .optional()
-        .describe('Use external for what a web page, an email or another outside source says.'),
+        .describe('Use external for what a web page, an email or the like says.'),
       cites: z.array(z.string()).optional().describe('Ids of the memories it was derived from.'),
       ref: z.string().optional().describe('Where it came from, such as a URL.'),
       validFrom: z.string().optional().describe('When it became true, as ISO 8601. Default: now.'),
@@ -76,7 +83,7 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       const across = old ? fieldsUnsetIn(old.scope) : undefined
       const input = { across, ...fields, claims: claims as ClaimInput[] | undefined }
       const result = await (corrects === undefined
-        ? memory.remember(input)
+        ? memory.remember(old ? succeeding(old, input) : input)
         : memory.correct(corrects, input))
       if (!waits(result.standing)) {
         const proposed =
@@ -96,11 +103,14 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       'Act on a memory by id. revalidate: you checked it against the code, and it holds. ' +
       'withdraw: it no longer holds, with no successor. void: it was never true. ' +
       "global: propose it for all projects. Retracting the user's memory asks them.",
-    input: z.strictObject({ id: z.string(), action: z.enum(ACTIONS) }),
+    input: revision,
     annotations: WRITES,
-    async run(memory, { id, action, ...rest }) {
-      validate(z.strictObject({ action: z.enum(ACTIONS) }), { action, ...rest })
-      if (action === 'revalidate') return reply(await memory.revalidate(id))
+    async run(memory, request) {
+      const { id, action } = validate(revision, request)
+      if (action === 'revalidate') {
+        const result = await memory.revalidate(id)
+        return reply(result, result.gone.length > 0 && GONE)
+      }
       if (action === 'global') return proposeGlobal(memory, id)
       const result = await memory.retract(id, { mode: action })
       if (result.standing === 'retracted') return reply(result)

@@ -11,16 +11,19 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
+import * as z from 'zod'
 import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
 import { inDigits } from '../../model/limits.ts'
 import { HOUR } from '../../model/time.ts'
 import { newKey } from '../client/encode.ts'
-import { isTicket, type Write } from './write.ts'
+import { isTicket, savedWrite, type Write } from './write.ts'
 
 const MOST_WRITES = 10_000
 
 /** The real ids of so many of the latest delivered writes are known by their provisional ones. */
 const MOST_ALIASES = 10_000
+
+const savedFates = z.array(z.tuple([z.string(), z.string().nullable()]))
 
 export type Shelf = 'waiting' | 'refused'
 
@@ -55,7 +58,7 @@ export class OutboxFolder {
 
   /** Undefined if another process has delivered it meanwhile. */
   read({ shelf, name }: Place): Write | undefined {
-    return this.#load(join(shelf, name))
+    return this.#load(join(shelf, name), savedWrite)
   }
 
   /** It is on disk when this returns. */
@@ -113,7 +116,7 @@ export class OutboxFolder {
 
   /** A hash of whom a sender stands for, once the server has said that. */
   identityOf(sender: string): string | undefined {
-    return this.#load(join('senders', `${sender}.json`))
+    return this.#load(join('senders', `${sender}.json`), z.string())
   }
 
   noteIdentity(sender: string, identity: string): void {
@@ -134,7 +137,7 @@ export class OutboxFolder {
   }
 
   #learn(name: string): void {
-    const fates = this.#load<[string, string | null][]>(join('delivered', name)) ?? []
+    const fates = this.#load(join('delivered', name), savedFates) ?? []
     for (const [ticket, id] of fates) this.#ids.set(ticket, id)
     this.#learned.set(
       name,
@@ -147,10 +150,10 @@ export class OutboxFolder {
     return names.filter((name) => /^[\da-f-]+\.json$/.test(name)).sort()
   }
 
-  #load<T>(file: string): T | undefined {
+  #load<T>(file: string, shape: z.ZodType<T>): T | undefined {
     const path = join(this.#path, file)
     try {
-      return JSON.parse(readFileSync(path, 'utf8'))
+      return shape.parse(JSON.parse(readFileSync(path, 'utf8')))
     } catch (cause) {
       if (codeOf(cause) === 'ENOENT') return undefined
       throw new AsknownError('CORRUPT', `${path} cannot be read. Repair it, or move it away.`)

@@ -1,6 +1,8 @@
+import * as z from 'zod'
 import { operationNamed } from '../../core/operations.ts'
 import type { ErrorCode } from '../../model/errors.ts'
-import type { Instant } from '../../model/time.ts'
+import { parses } from '../../model/text/json-text.ts'
+import { EARLIEST, type Instant, LATEST } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import type { Envelope } from '../client/connection.ts'
 import { encode, newKey } from '../client/encode.ts'
@@ -20,6 +22,18 @@ export interface Write {
   /** Set once the server has turned it down. */
   refusal?: { code: ErrorCode; message: string }
 }
+
+/** Only what it takes to send or drop one. The request itself is for the server to judge. */
+export const savedWrite: z.ZodType<Write> = z.object({
+  operation: z.string(),
+  body: z.string().startsWith('{').refine(parses),
+  envelope: z.record(z.string(), z.string()),
+  sender: z.string(),
+  madeAt: z.number().min(EARLIEST).max(LATEST),
+  tickets: z.array(z.string()),
+  // A later server may have other codes.
+  refusal: z.object({ code: z.custom<ErrorCode>(), message: z.string() }).optional(),
+})
 
 /** The writes that can wait, because their caller needs nothing of the result but an id. */
 const DEFERRABLE = ['remember', 'rememberAll', 'correct', 'retract', 'relate', 'unrelate']

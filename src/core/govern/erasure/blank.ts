@@ -1,7 +1,9 @@
 import { groupBy, unique } from '../../../model/collections.ts'
 import { blanksAfter } from '../../../model/facts/blanks.ts'
 import type { Claim } from '../../../model/facts/claim.ts'
+import { type LocalScope, userOf } from '../../../model/scope.ts'
 import { type Mark, natureOf, outlivesOther } from '../../../model/standing/marks.ts'
+import type { Instant } from '../../../model/time.ts'
 import type { Formed } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { withInherited } from '../../read/inheritance.ts'
@@ -29,6 +31,19 @@ export async function leaveBlanks(tables: Tables, ids: readonly string[]): Promi
   await tables.marks.dropNames([...on, ...changesBy])
 }
 
+/** Once all of a user is erased, no older value is left to keep down, and they may start afresh. */
+export async function dropBlanksOfUser(
+  { tombstones, claims, marks }: Tables,
+  sealed: LocalScope,
+  at: Instant,
+): Promise<void> {
+  if (userOf(sealed) === undefined) return
+  const erased = (await tombstones.within(sealed)).filter(({ erasedAt }) => erasedAt <= at)
+  const ids = erased.map(({ id }) => id)
+  await claims.remove(await claims.find('memory', ids))
+  await marks.remove(await marks.find('memory', ids))
+}
+
 /** A quote's blanks will not know their turn, so the marks that they had from it become its own. */
 export async function keepInherited(tables: Tables, memories: readonly Formed[]): Promise<void> {
   const inherited = [...(await withInherited(tables, [], memories)).values()].flat()
@@ -49,5 +64,6 @@ async function blankClaims(tables: Tables, erased: readonly Claim[]): Promise<vo
   const blanks = [...groupBy(affected, ({ fact }) => fact).values()].flatMap((claims) =>
     blanksAfter(claims, memories, { hasMembers: claims.some(({ key }) => manyValued.has(key)) }),
   )
-  await tables.claims.overwrite(blanks)
+  await tables.claims.remove(blanks)
+  await tables.claims.insert(blanks)
 }

@@ -1,4 +1,4 @@
-import { groupBy, keyBy, unique } from '../../../model/collections.ts'
+import { groupBy, keyBy, unique, unlessEmpty } from '../../../model/collections.ts'
 import { sourceOf } from '../../../model/memory.ts'
 import type { LocalScope } from '../../../model/scope.ts'
 import type { Instant } from '../../../model/time.ts'
@@ -82,10 +82,16 @@ export async function eraseAndRecord(
   { at, block, scope }: Omit<Erasure, 'seal'> & { scope?: LocalScope | undefined },
 ): Promise<void> {
   const seal = (plain: LocalScope): LocalScope => call.keys.seal(call.caller.tenant, plain)
+  const ids = memories.map(({ id }) => id)
+  const voidings = (await tables.marks.find('memory', ids)).filter(
+    ({ type, question, lifted }) => (type === 'void' || type === 'reject') && !question && !lifted,
+  )
   await erase(tables, memories, { at, block, seal })
-  call.record({ ledger: true, memories: memories.map(({ id }) => id), block })
+  const voided = unlessEmpty(unique(voidings.map(({ memory }) => memory)))
+  call.record({ ledger: true, memories: ids, voided, block })
   if (!scope) return
-  await tables.erasedScopes.insert(seal(scope), at)
+  const whole = { scope: seal(scope), erasure: call.id }
+  await tables.erasedScopes.insert(whole, at)
   // Encrypted, so that the chain does not show which erasures were of the same scope.
-  call.record({ erasedScope: call.keys.encrypt(JSON.stringify(seal(scope))) })
+  call.record({ erasedScope: call.keys.encrypt(JSON.stringify(whole)) })
 }

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
 import { memoryId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { type Instant, toIso } from '../../../model/time.ts'
+import { type Instant, isoTime, toIso } from '../../../model/time.ts'
 import { listOf } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
@@ -17,9 +17,9 @@ export type ErasuresOptions = z.input<typeof input>
 
 const output = z.object({
   /** Now, by the store's clock. */
-  at: z.string(),
+  at: isoTime,
   /** When the handle's scope, or one around it, was last erased as a whole. */
-  scopeErasedAt: z.string().optional(),
+  scopeErasedAt: isoTime.optional(),
   /** Those of the given memories that are erased. */
   ids: z.array(z.string()),
 })

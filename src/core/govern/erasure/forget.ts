@@ -2,7 +2,8 @@ import * as z from 'zod'
 import { source } from '../../../model/filter.ts'
 import { narrow } from '../../../model/identity.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { type Instant, toIso } from '../../../model/time.ts'
+import { type Instant, isoTime, toIso } from '../../../model/time.ts'
+import { identifier } from '../../../model/validation.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation } from '../../gate/operation.ts'
@@ -12,51 +13,53 @@ import { expectErasable } from './objections.ts'
 import { eraseTraces, withinScope } from './scope.ts'
 import { finishErasure, scrubbing } from './scrub.ts'
 import { filedByIds, selectors, withMovedCopies } from './selection.ts'
-import { lift } from './unblock.ts'
+import { lift, tombstonesOf } from './unblock.ts'
 
 const input = selectors
   .extend({
     /** In place of those: what came from one source, by the filter of that name. */
     ref: source.optional(),
+    /** Or what one actor wrote. */
+    actor: identifier.optional(),
     /** Refuse the erased text if it is saved again in its scope. Default: true. */
     block: z.boolean().default(true),
     /** Only count what would be erased. */
     dryRun: z.boolean().default(false),
   })
   .refine(
-    ({ ids, scope, ref }) => [ids, scope, ref].filter(Boolean).length === 1,
-    'give either ids or scope or ref, and only one',
+    ({ ids, scope, ref, actor }) => [ids, scope, ref, actor].filter(Boolean).length === 1,
+    'give either ids or scope or ref or actor, and only one',
   )
 export type ForgetOptions = z.input<typeof input>
 
-const receipt = z.object({
+const output = z.object({
   /** The id of its event in the audit log, which lists every erased id. */
   id: z.string(),
-  at: z.string(),
+  at: isoTime,
   /** How many memories were erased, `derived` ones included. */
-  erased: z.number(),
+  erased: z.int(),
   /** How many of them went only because they cite an erased memory. */
-  derived: z.number(),
+  derived: z.int(),
   blocked: z.boolean(),
   ...scrubbing.shape,
   dryRun: z.boolean(),
   /** In a dry run: the ids of the first 100 that would go, less those that the caller cannot read. */
   ids: z.array(z.string()).optional(),
 })
-export type Receipt = z.output<typeof receipt>
+export type ForgetResult = z.output<typeof output>
 
 export const forget = operation({
   name: 'forget',
   summary: 'Erase memories, and all that cites them',
   permission: 'erase',
   input,
-  output: receipt,
+  output,
   names: ({ ids = [] }) => ids,
-  async run({ ids = [], ref, block, dryRun, ...given }, call) {
+  async run({ ids = [], ref, actor, block, dryRun, ...given }, call) {
     const scope = given.scope && narrow(call.caller, given.scope)
-    const survey = async (tables: Tables, now: Instant): Promise<[FiledId[], Receipt]> => {
-      const named = await (scope || ref
-        ? withinScope(tables, scope ?? call.caller.scope, { ref })
+    const survey = async (tables: Tables, now: Instant): Promise<[FiledId[], ForgetResult]> => {
+      const named = await (scope || ref || actor
+        ? withinScope(tables, scope ?? call.caller.scope, { ref, actor })
         : filedByIds(call, tables, await withMovedCopies(call, tables, ids)))
       const all = await withDerived(tables, named)
       await expectErasable(call, tables, all)
@@ -87,7 +90,9 @@ export const forget = operation({
 
     const result = await call.commitToLedger(async (tables, now) => {
       const [memories, result] = await survey(tables, now)
-      const unblocked = block ? [] : await lift(call, tables, scope ?? ids)
+      const unblocked = block
+        ? []
+        : await lift(tables, await tombstonesOf(call, tables, scope ?? ids))
       await eraseAndRecord(call, tables, memories, { at: now, block, scope })
       if (scope) await eraseTraces(call, tables, scope)
       call.record({ unblocked: unblocked.length || undefined })

@@ -3,9 +3,12 @@ import type { Rule } from '../../../model/rules/rule.ts'
 import type { LocalScope } from '../../../model/scope.ts'
 import type { Mark } from '../../../model/standing/marks.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
+import { addMarks } from '../../revise/marking.ts'
+import { dropBlanksOfUser } from './blank.ts'
 import type { Entry } from './entries.ts'
 import { erase, withDerived } from './erase.ts'
 import { oweScrub } from './scrub.ts'
+import { hasMissedScope, withUnlisted } from './unlisted.ts'
 
 export interface Replayed {
   erased: number
@@ -35,13 +38,20 @@ export async function replay(
   seal: (scope: LocalScope) => LocalScope,
 ): Promise<Replayed> {
   let erased = 0
-  for (const entry of entries) {
+  for (const entry of await withUnlisted(tables, entries, seal)) {
     await tables.tokens.revoke(entry.revoked ?? [], isErasure(entry) ? 'erased' : 'revoked')
-    if (entry.scope) await tables.erasedScopes.insert(entry.scope, entry.at)
+    if (entry.whole) await tables.erasedScopes.insert(entry.whole, entry.at)
+    tables.state.lastCommitAt = Math.max(tables.state.lastCommitAt, entry.at)
     if (!isErasure(entry)) continue
-    const { at, block, memories: ids = [], definitions = [], writers = [] } = entry
+    const { at, block, memories: ids = [], voided = [], definitions = [], writers = [] } = entry
+    // Once they are erased, nothing could give back what they had replaced.
+    await addMarks(
+      tables,
+      voided.map((memory) => ({ type: 'void', memory, origin: 'user', at })),
+    )
     const memories = await withDerived(tables, await tables.memories.filings('id', ids))
     await erase(tables, memories, { at, block, seal })
+    if (entry.whole && entry.names) await dropBlanksOfUser(tables, entry.whole.scope, at)
     await tables.definitions.remove(definitions)
     await tables.writers.remove(writers)
     await tables.marks.dropNames(await stillSigned(tables, entry))
@@ -65,8 +75,7 @@ async function survives(tables: Tables, entry: Entry): Promise<boolean> {
     ...(await stillSigned(tables, entry)),
     ...(await tables.tokens.byIds(revoked)).filter(({ sealed }) => sealed),
   ]
-  if (left.length > 0 || !entry.scope) return left.length > 0
-  return ((await tables.erasedScopes.latestOver(entry.scope)) ?? -Infinity) < entry.at
+  return left.length > 0 || hasMissedScope(tables, entry)
 }
 
 /** The outbox counts too: it may hold the end of a rule that the log has not heard of yet. */

@@ -1,7 +1,7 @@
-import { keyBy } from '../../../model/collections.ts'
+import { keyBy, unlessEmpty } from '../../../model/collections.ts'
 import type { Filter } from '../../../model/filter.ts'
 import type { Rule } from '../../../model/rules/rule.ts'
-import { depthOf, isWholeTenant, isWithin, type LocalScope } from '../../../model/scope.ts'
+import { isWholeTenant, isWithin, type LocalScope, userOf } from '../../../model/scope.ts'
 import type { Mark } from '../../../model/standing/marks.ts'
 import { EARLIEST } from '../../../model/time.ts'
 import type { Writer } from '../../../model/trust/writer.ts'
@@ -9,6 +9,7 @@ import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { amend, isKeptBy } from '../rules/book.ts'
+import { dropBlanksOfUser } from './blank.ts'
 import { oweScrub } from './scrub.ts'
 
 /** What lies within the scope, and what was written from there into a wider one. */
@@ -17,7 +18,7 @@ export async function withinScope(
   scope: LocalScope,
   filter?: Filter,
 ): Promise<FiledId[]> {
-  const ids = (await shelves.within(scope)).map(({ id }) => id)
+  const ids = await shelves.idsWithin(scope)
   const found = [
     ...(await memories.filings('shelf', ids, filter)),
     ...(await memories.filings('written_from', ids, filter)),
@@ -28,14 +29,14 @@ export async function withinScope(
 /** Once a scope's memories are erased, this takes all else that bears its names. */
 export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope): Promise<void> {
   const idsOf = (rows: readonly { id: string }[]): string[] => rows.map(({ id }) => id)
-  const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined)
-  const user = depthOf(scope) === 1 ? scope.user : undefined
 
-  const definitions = await tables.definitions.within(call.keys.seal(call.caller.tenant, scope))
+  const sealed = call.keys.seal(call.caller.tenant, scope)
+  await dropBlanksOfUser(tables, sealed, call.now)
+  const definitions = await tables.definitions.within(sealed)
   await tables.definitions.remove(idsOf(definitions))
-  const writers = await writersOf(tables, scope, user)
+  const writers = await writersOf(tables, scope)
   await tables.writers.remove(idsOf(writers))
-  const marks = user === undefined ? [] : await signedBy(tables, user)
+  const marks = await signedBy(tables, scope)
   await tables.marks.dropNames(marks)
   const ended: Rule[] = []
   for (const rule of call.access.rulebook.rules)
@@ -60,12 +61,15 @@ async function goesWith(rule: Rule, scope: LocalScope, { memories }: Tables): Pr
   return rule.type !== 'restriction' || (await memories.filings('id', rule.ids)).length === 0
 }
 
-async function writersOf({ writers }: Tables, scope: LocalScope, user?: string): Promise<Writer[]> {
+export async function writersOf({ writers }: Tables, scope: LocalScope): Promise<Writer[]> {
+  const user = userOf(scope)
   return user !== undefined || isWholeTenant(scope) ? writers.find({ user }) : []
 }
 
 /** An actor of the user's name is taken for the user, unless it has memories that stay. */
-async function signedBy({ marks, selections }: Tables, user: string): Promise<Mark[]> {
+export async function signedBy({ marks, selections }: Tables, scope: LocalScope): Promise<Mark[]> {
+  const user = userOf(scope)
+  if (user === undefined) return []
   const signed = await marks.by(user, EARLIEST)
   return signed.length > 0 && !(await selections.hasAuthor(user)) ? signed : []
 }

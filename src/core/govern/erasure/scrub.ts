@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { unique } from '../../../model/collections.ts'
-import { AsknownError, messageOf, unlessFault } from '../../../model/errors.ts'
+import { unfinished, unlessFault } from '../../../model/errors.ts'
 import type { TenantState } from '../../../storage/memory/tenants.ts'
 import type { Recorder } from '../../audit/recorder.ts'
 import type { Call } from '../../gate/call.ts'
@@ -74,10 +74,9 @@ export const scrubbing = z.object({
 /** Scrubs after a call's erasure, and says where erased data may still be. */
 export async function finishErasure(call: Call): Promise<z.output<typeof scrubbing>> {
   const { runtime } = call
-  const finished = await scrub(call, call.caller.tenant).catch((cause: unknown) => {
-    const message = 'The memories are erased, but the erasure is not finished: call this again.'
-    throw new AsknownError('UNAVAILABLE', `${message} ${messageOf(cause)}`, { cause })
-  })
+  const finished = await scrub(call, call.caller.tenant).catch(
+    unfinished('The memories are erased, but the erasure is not finished'),
+  )
   const residue = unique([...contentsOf(runtime).memory.residue, ...runtime.log.residue])
   const where = runtime.learning instanceof Error ? UNOPENED : UNSCRUBBED
   const remains = finished ? residue : [where, ...residue]

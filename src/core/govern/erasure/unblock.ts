@@ -3,6 +3,7 @@ import { AsknownError, unlessFault } from '../../../model/errors.ts'
 import { narrow } from '../../../model/identity.ts'
 import type { LocalScope } from '../../../model/scope.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Tombstone } from '../../../storage/memory/tombstones.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { tombstonesInReach } from '../../read/lookup.ts'
@@ -14,15 +15,16 @@ export const unblock = operation({
   summary: 'Let erased text be saved again',
   permission: 'erase',
   input: selection,
-  output: z.object({ unblocked: z.number() }),
+  output: z.object({ unblocked: z.int() }),
   names: ({ ids = [] }) => ids,
   async run({ ids = [], scope }, call) {
     const lifted = await call.commit(async (tables) => {
-      if ((await tombstonesInReach(call, tables, ids)).length < new Set(ids).size) {
+      const chosen = await tombstonesOf(call, tables, scope ? narrow(call.caller, scope) : ids)
+      if (chosen.length < new Set(ids).size) {
         const cause = 'ids: not each of them is an erased memory of this scope.'
         throw new AsknownError('NOT_FOUND', `${cause} Take the id from the ERASED message.`)
       }
-      const memories = await lift(call, tables, scope ? narrow(call.caller, scope) : ids)
+      const memories = await lift(tables, chosen)
       call.record({ memories })
       return memories
     })
@@ -31,16 +33,19 @@ export const unblock = operation({
   },
 })
 
-/** Lets the text of erased memories be saved again, by dropping the hashes that recognise it. */
-export async function lift(
+export function tombstonesOf(
   call: Call,
   tables: Tables,
   which: LocalScope | string[],
-): Promise<string[]> {
+): Promise<Tombstone[]> {
+  return Array.isArray(which)
+    ? tombstonesInReach(call, tables, which)
+    : tables.tombstones.within(call.keys.seal(call.caller.tenant, which))
+}
+
+/** Lets the text of erased memories be saved again, by dropping the hashes that recognise it. */
+export async function lift(tables: Tables, chosen: readonly Tombstone[]): Promise<string[]> {
   const { tombstones, idempotency } = tables
-  const chosen = Array.isArray(which)
-    ? await tombstonesInReach(call, tables, which)
-    : await tombstones.within(call.keys.seal(call.caller.tenant, which))
   // A text that was stored twice, say as two kinds, is blocked twice.
   const blocks = await tombstones.byDigests(chosen.flatMap(({ digest }) => digest ?? []))
   const ids = blocks.map(({ id }) => id)

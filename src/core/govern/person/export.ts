@@ -17,7 +17,7 @@ const holding = z.object({
   items: z.array(item.extend({ claims: z.array(statedClaim) })),
   cursor: z.string().optional(),
   /** How many of them, on all pages, an access rule keeps from this caller. */
-  withheld: z.number(),
+  withheld: z.int(),
 })
 export type PersonExport = z.output<typeof holding>
 

@@ -36,11 +36,11 @@ export type Mention = z.output<typeof mention>
 
 const findings = z.object({
   /** How many memories are in their scope, and how many they wrote into wider ones. */
-  own: z.number(),
-  wrote: z.number(),
+  own: z.int(),
+  wrote: z.int(),
   /** Whether a restriction is in force, and how many more memories were confirmed for it. */
   restricted: z.boolean(),
-  confirmed: z.number(),
+  confirmed: z.int(),
   /** A page of the other memories that mention them, newest first, each with a passage. */
   items: z.array(mention),
   cursor: z.string().optional(),
@@ -58,7 +58,7 @@ export const findPerson = operation({
     call.read(async (tables, now) => {
       const names = unique([user, ...given])
       const theirs = await memoriesOf(call, tables, { user, ids: [] })
-      const ownShelves = (await tables.shelves.within(scopeOf(call, user))).map(({ id }) => id)
+      const ownShelves = await tables.shelves.idsWithin(scopeOf(call, user))
       const own = await tables.memories.count(ownShelves)
       const known = new Set(theirs.map(({ id }) => id))
       const found = await mentions(call, tables, { names, known, cursor, count: limit + 1 })

@@ -3,12 +3,12 @@ import { groupBy } from '../../../model/collections.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { RETENTION_ACTIONS, type RetentionRule } from '../../../model/rules/rule.ts'
 import { fateOf, isArchival, type Mark, type NewMark } from '../../../model/standing/marks.ts'
-import { DAY, type Instant, toIso } from '../../../model/time.ts'
+import { DAY, type Instant, isoTime, toIso } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call, Work } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
-import { authorityOf } from '../../revise/authority.ts'
 import { addMarks } from '../../revise/marking.ts'
+import { signed } from '../../revise/signed.ts'
 import { eraseAndRecord } from '../erasure/erase.ts'
 import { type Clearing, sparing } from '../erasure/objections.ts'
 import { finishErasure, scrubbing } from '../erasure/scrub.ts'
@@ -26,25 +26,25 @@ const effect = z.object({
   action: z.enum(RETENTION_ACTIONS),
   framework: z.string().optional(),
   /** How many memories it acts on. One that several rules pick falls to the strongest action. */
-  due: z.number(),
+  due: z.int(),
   /** The first 100 of them. */
   ids: z.array(z.string()),
   /** How many more it would erase but for a legal hold, a restriction or an access rule. */
-  kept: z.number(),
+  kept: z.int(),
 })
 
 export const retentionReport = z.object({
   id: z.string(),
-  at: z.string(),
+  at: isoTime,
   /** The rules that erase come first, then those that archive. At most 1,000 are shown. */
   rules: z.array(effect),
   /** `derived` ones included. */
-  erased: z.number(),
-  derived: z.number(),
+  erased: z.int(),
+  derived: z.int(),
   /** The first 100 of those. */
   derivedIds: z.array(z.string()),
-  archived: z.number(),
-  notified: z.number(),
+  archived: z.int(),
+  notified: z.int(),
   /** What stood in the way of an erasure. */
   keptBy: z.array(z.string()),
   ...scrubbing.shape,
@@ -135,7 +135,6 @@ function dueFor({ due }: Plan, action: RetentionRule['action']): string[] {
 }
 
 async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant): Promise<void> {
-  const { caller } = call
   const { memories } = planned.clearing
   if (memories.length > 0) {
     // The period is over for this copy. The same thing may well be said again.
@@ -144,9 +143,7 @@ async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant)
   }
   const made = {
     type: 'archive',
-    actor: caller.actor,
-    origin: authorityOf(caller),
-    at: now,
+    ...signed(call, now),
   } as const
   const archivals = dueFor(planned, 'archive').map((memory): NewMark => ({ ...made, memory }))
   await addMarks(tables, archivals)

@@ -11,7 +11,7 @@ export const unarchive = operation({
   summary: 'Bring archived memories back',
   permission: 'govern',
   input: z.strictObject({ ids: listOf(memoryId, LIMITS.batch) }),
-  output: z.object({ unarchived: z.number() }),
+  output: z.object({ unarchived: z.int() }),
   names: ({ ids }) => ids,
   run: ({ ids }, call) =>
     call.commit(async (tables, now) => {

@@ -3,7 +3,7 @@ import { pageFields, pageOf, toPage } from '../../../model/page.ts'
 import { kindInWords, type Rule } from '../../../model/rules/rule.ts'
 import { selector } from '../../../model/rules/selector.ts'
 import { scope } from '../../../model/scope.ts'
-import { toIso } from '../../../model/time.ts'
+import { isoTime, toIso } from '../../../model/time.ts'
 import { type Operation, operation } from '../../gate/operation.ts'
 import { isKeptBy } from './book.ts'
 
@@ -13,10 +13,10 @@ export const statedRule = z.object({
   name: z.string(),
   scope,
   memories: selector,
-  createdAt: z.string(),
-  expiresAt: z.string().optional(),
+  createdAt: isoTime,
+  expiresAt: isoTime.optional(),
   /** As it is made: how many memories it covers now, and the id of any rule whose place it took. */
-  covers: z.number().optional(),
+  covers: z.int().optional(),
   replaced: z.string().optional(),
 })
 

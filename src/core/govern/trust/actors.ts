@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { pageFields, pageOf, toPage } from '../../../model/page.ts'
-import { type Instant, momentFields, momentOf, toIso } from '../../../model/time.ts'
+import { type Instant, isoTime, momentFields, momentOf, toIso } from '../../../model/time.ts'
 import { OUTCOMES, OUTCOMES_SHOWN, trustOf } from '../../../model/trust/score.ts'
 import { rounded, type Writer, writerTrust } from '../../../model/trust/writer.ts'
 import { countUpTo, identifier } from '../../../model/validation.ts'
@@ -16,14 +16,14 @@ const actorRecord = writerTrust.extend({
   good: z.number(),
   soft: z.number(),
   hard: z.number(),
-  firstSeen: z.string(),
+  firstSeen: isoTime,
   /** How many of its memories were let in with no review. */
-  writes: z.number(),
+  writes: z.int(),
   /** The latest 20, newest first, each with the score that it left. */
   outcomes: z.array(
     z.object({
       type: z.enum(OUTCOMES),
-      at: z.string(),
+      at: isoTime,
       memory: z.string().optional(),
       score: z.number(),
     }),
@@ -65,7 +65,7 @@ export const resetActor = operation({
   summary: 'Give an actor the trust of a new writer',
   permission: 'govern',
   input: z.strictObject({ actor: identifier }),
-  output: z.object({ reset: z.number() }),
+  output: z.object({ reset: z.int() }),
   run: ({ actor }, call) =>
     call.commit(async (tables, now) => {
       const writers = await tables.writers.find({ actor, user: userOverseenBy(call.caller) })

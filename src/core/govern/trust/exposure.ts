@@ -6,12 +6,13 @@ import { unlessFault } from '../../../model/errors.ts'
 import { wellFormedId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { type Page, pageFields, pageOf, toPage } from '../../../model/page.ts'
-import { type LocalScope, scope } from '../../../model/scope.ts'
-import { time, toIso } from '../../../model/time.ts'
+import { scope } from '../../../model/scope.ts'
+import { isoTime, time, toIso } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { EventFilter, Events } from '../../../storage/audit/events.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
+import { withDerived } from '../erasure/erase.ts'
 
 const input = z.strictObject({
   actor: identifier,
@@ -27,12 +28,12 @@ const exposed = z.object({
   role: z.string(),
   scope: scope.nullable(),
   /** In how many calls. */
-  times: z.number(),
+  times: z.int(),
   /** How many different memories, and the first 100 of their ids. */
-  memories: z.number(),
+  memories: z.int(),
   ids: z.array(z.string()),
-  first: z.string(),
-  last: z.string(),
+  first: isoTime,
+  last: isoTime,
 })
 export type Exposure = z.output<typeof exposed>
 
@@ -43,17 +44,27 @@ interface Reader {
   ids: Set<string>
 }
 
-/** It reads the log alone, so it also tells of memories that are erased. */
+/** The log also tells of memories that are erased. What cites them is known only to the store. */
 export const exposure = operation({
   name: 'actors.exposure',
-  summary: 'List who was shown the memories of an actor',
+  summary: 'List who was shown the memories of an actor, or what cites them',
   permission: 'audit',
   input,
   output: pageOf(exposed),
-  run: ({ actor, since, ...page }, call) =>
-    audience(call, { ...page, besides: actor }, async (events, scope) =>
-      readersOf(events, { scope, since }, await writtenBy(events, { scope, actor, since })),
-    ),
+  async run({ actor, since, ...page }, call) {
+    const { tenant, scope } = call.caller
+    await unlessFault(call.recorder.drain(tenant))
+    const written = await call.runtime.log.read(tenant, ({ events }) =>
+      writtenBy(events, { scope, actor, since }),
+    )
+    const derived = await unlessFault(
+      call.read(async (tables) =>
+        withDerived(tables, await tables.memories.filings('id', written)),
+      ),
+    )
+    const ids = new Set([...written, ...(derived ?? []).map(({ id }) => id)])
+    return audience(call, { ...page, besides: actor }, { since }, ids)
+  },
 })
 
 const readersInput = z.strictObject({
@@ -68,22 +79,22 @@ export const readers = operation({
   permission: 'audit',
   input: readersInput,
   output: pageOf(exposed),
-  run: ({ id, ...page }, call) =>
-    audience(call, page, (events, scope) =>
-      readersOf(events, { scope, memory: id }, new Set([id])),
-    ),
+  async run({ id, ...page }, call) {
+    await unlessFault(call.recorder.drain(call.caller.tenant))
+    return audience(call, page, { memory: id }, new Set([id]))
+  },
 })
 
-/** A page of the readers that `find` gets from the log, by name. */
-async function audience(
+/** A page of those who were shown one of the memories, by name. */
+function audience(
   call: Call,
   { limit, cursor = Infinity, besides }: { limit: number; cursor?: number; besides?: string },
-  find: (events: Events, scope: LocalScope) => Promise<Reader[]>,
+  filter: Omit<EventFilter, 'scope'>,
+  memories: ReadonlySet<string>,
 ): Promise<Page<Exposure>> {
   const { tenant, scope } = call.caller
-  await unlessFault(call.recorder.drain(tenant))
   return call.runtime.log.read(tenant, async ({ events, names }) => {
-    const all = await find(events, scope)
+    const all = await readersOf(events, { ...filter, scope }, memories)
     const used = await names.usedBy(all.map(({ last }) => last))
     const named = keyBy(used, ({ id }) => id)
     const actorOf = ({ actor }: Link): string | null => named.get(actor)?.actor ?? null
@@ -103,11 +114,11 @@ async function audience(
   })
 }
 
-async function writtenBy(events: Events, filter: EventFilter): Promise<Set<string>> {
-  const written = new Set<string>()
+async function writtenBy(events: Events, filter: EventFilter): Promise<string[]> {
+  const written: string[] = []
   for await (const { detail } of events.matching({ ...filter, having: 'commitments' })) {
     const said = parseDetail(detail)
-    if (!said?.abandoned) for (const id of storedBy(said)) written.add(id)
+    if (!said?.abandoned) written.push(...storedBy(said))
   }
   return written
 }

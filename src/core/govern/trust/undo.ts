@@ -1,18 +1,19 @@
 import * as z from 'zod'
 import { groupBy, keyBy, unique } from '../../../model/collections.ts'
+import { unfinished } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { forbiddenBy } from '../../../model/rules/access.ts'
 import { isWithin } from '../../../model/scope.ts'
 import type { NewMark } from '../../../model/standing/marks.ts'
-import { EARLIEST, type Instant, time, toIso } from '../../../model/time.ts'
+import { EARLIEST, type Instant, isoTime, time, toIso } from '../../../model/time.ts'
 import { type Deeds, doingOf, planReversal, type Reversal } from '../../../model/trust/reversal.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { unlearnFrom } from '../../learning/learning.ts'
-import { authorityOf } from '../../revise/authority.ts'
 import { addMarks } from '../../revise/marking.ts'
+import { signed } from '../../revise/signed.ts'
 import { withDerived } from '../erasure/erase.ts'
 import { judge, usersBehind } from './judgement.ts'
 
@@ -28,13 +29,13 @@ export type UndoOptions = Omit<z.input<typeof input>, 'actor'>
 const undoing = z.object({
   /** The id of its event in the audit log, which lists every voided id. */
   id: z.string(),
-  at: z.string(),
+  at: isoTime,
   /** How many memories were voided, `derived` ones included. */
-  voided: z.number(),
+  voided: z.int(),
   /** How many of them are others', and went because they cite one of the actor's. */
-  derived: z.number(),
+  derived: z.int(),
   /** How many that it had replaced, corrected or retracted are free of that. */
-  restored: z.number(),
+  restored: z.int(),
   /** The first 100 of each. */
   ids: z.object({ voided: z.array(z.string()), restored: z.array(z.string()) }),
   dryRun: z.boolean(),
@@ -70,7 +71,9 @@ export const undo = operation({
     }
     if (dryRun) return call.read(work)
     const undone = await call.commit(work)
-    await unlearnFrom(call, actor, since)
+    await unlearnFrom(call, actor, since).catch(
+      unfinished('The actor is undone, but what its feedback taught is not'),
+    )
     return undone
   },
 })
@@ -81,11 +84,13 @@ async function plan(
   tables: Tables,
   { actor, since, now }: { actor: string; since: Instant; now: Instant },
 ): Promise<Plan> {
-  const shelves = (await tables.shelves.within(call.caller.scope)).map(({ id }) => id)
+  const shelves = await tables.shelves.idsWithin(call.caller.scope)
   const written = await tables.selections.writtenBy(shelves, actor, since)
   const all = await withDerived(tables, await tables.memories.filings('id', written))
   const ids = all.map(({ id }) => id)
-  const own = await tables.marks.by(actor, since, shelves)
+  const memories =
+    since === EARLIEST ? written : await tables.selections.writtenBy(shelves, actor, EARLIEST)
+  const own = await tables.marks.by(actor, since, { shelves, memories })
   const deeds: Deeds = {
     doomed: new Set(ids),
     made: own.filter((mark) => mark.actor === actor && mark.at >= since),
@@ -120,7 +125,7 @@ async function expectUndoable(
 async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant): Promise<void> {
   const { actor } = call.caller
   const { lifted, added, voided, restored, written } = planned
-  const made = { type: 'void', actor, origin: authorityOf(call.caller), at: now } as const
+  const made = { type: 'void', ...signed(call, now) } as const
   await tables.marks.lift(lifted, { at: now, outcome: 'dropped', actor })
   await addMarks(tables, added)
   await addMarks(

@@ -9,7 +9,7 @@ import { type RemovalOptions, removalIn } from '../removal.ts'
 import { inserted, listing, numbered, replaced } from './editing.ts'
 import { confined, type File, Files, ROOT } from './files.ts'
 
-export interface HandlerOptions extends AdapterOptions, RemovalOptions {}
+export interface MemoryHandlersOptions extends AdapterOptions, RemovalOptions {}
 
 const path = z.string().transform(confined)
 
@@ -32,7 +32,7 @@ const COMMANDS = {
  */
 export function memoryHandlers(
   memory: MemorySource<void>,
-  options: HandlerOptions = {},
+  options: MemoryHandlersOptions = {},
 ): MemoryToolHandlers {
   const link = new Link(memory, options)
   const removal = removalIn(options)

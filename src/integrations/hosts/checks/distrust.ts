@@ -1,8 +1,8 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import untildify from 'untildify'
+import { isPostgres, isServer } from '../../../model/location.ts'
 import { type Installation, isSameFile } from '../connection/installation.ts'
 import { type Flag, flagsIn, flagsOf } from '../connection/invocation.ts'
-import { isPostgres, isServer } from '../connection/passwords.ts'
 import type { Launch } from '../connection/server-entry.ts'
 
 export interface Examiner {

@@ -48,7 +48,8 @@ export class ConfigFile {
   /** False if it is a link, or has a mode that `save` does not give a new file. */
   get mayBeOurs(): boolean {
     const stats = lstatSync(this.path)
-    return stats.isFile() && (stats.mode & 0o777) === NEW_MODE
+    // Windows has no such modes.
+    return stats.isFile() && (process.platform === 'win32' || (stats.mode & 0o777) === NEW_MODE)
   }
 
   async save(text: string): Promise<void> {

@@ -93,13 +93,15 @@ function replaced(text: string, node: Node, value: Json): string {
 function appended(text: string, parent: Node, name: string | undefined, value: Json): string {
   const label = name === undefined ? '' : `${oneLine(name)}: `
   const last = parent.children?.at(-1)
+  const comma = last && commaAfter(text, last)
   if (last && !spansLines(text, parent)) {
-    return splice(text, endOf(last), endOf(last), `, ${label}${oneLine(value)}`)
+    const at = comma ?? endOf(last)
+    return splice(text, at, at, `, ${label}${oneLine(value)}`)
   }
   const eol = lineEndOf(text)
   const outer = indentAt(text, parent.offset)
   const indent = (last && indentAt(text, last.offset)) || outer + indentUnit(text)
-  const hasTrailingComma = last && commaAfter(text, last) !== undefined
+  const hasTrailingComma = comma !== undefined
   const member = eol + indent + label + laidOut(text, value, indent)
   const tail = (hasTrailingComma ? ',' : '') + (spansLines(text, parent) ? '' : eol + outer)
   const at = text.slice(0, endOf(parent) - 1).trimEnd().length
@@ -111,13 +113,14 @@ function removed(text: string, member: Node): string {
   const comma = commaAfter(text, member)
   const bare = comma === undefined ? text : splice(text, comma, comma + 1)
   const gap = text.slice(0, member.offset).trimEnd().length
+  const previous = member.parent?.children?.findLast(({ offset }) => offset < member.offset)
+  const between = text.slice(previous ? endOf(previous) : member.parent?.offset, gap)
   // The line before may end in a comment, which would swallow the rest of this one.
   const keepsLine =
-    lineBefore(text, gap).includes('//') &&
+    lineBefore(between, between.length).includes('//') &&
     text.slice(gap, member.offset).includes('\n') &&
     !/^[ \t]*\r?\n/.test(bare.slice(endOf(member)))
   const shorter = splice(bare, keepsLine ? member.offset : gap, endOf(member))
-  const previous = member.parent?.children?.findLast(({ offset }) => offset < member.offset)
   const dangling = comma === undefined && previous ? commaAfter(text, previous) : undefined
   return dangling === undefined ? shorter : splice(shorter, dangling, dangling + 1)
 }

@@ -1,7 +1,13 @@
+import { unusable } from './config-file.ts'
 import { JsonSettings } from './json-settings.ts'
 import type { Settings } from './settings.ts'
 import { TomlSettings } from './toml-settings.ts'
 
 export function parseSettings(path: string, text: string): Settings {
-  return path.endsWith('.toml') ? new TomlSettings(text) : new JsonSettings(text)
+  try {
+    return path.endsWith('.toml') ? new TomlSettings(text) : new JsonSettings(text)
+  } catch (error) {
+    // Both parsers recurse.
+    throw error instanceof RangeError ? unusable('It is nested too deeply. Correct that.') : error
+  }
 }

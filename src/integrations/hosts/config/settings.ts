@@ -1,4 +1,5 @@
 import type { Json } from '../../../model/json.ts'
+import { isObject } from '../../../model/json.ts'
 import { unusable } from './config-file.ts'
 
 export type Path = readonly (string | number)[]
@@ -15,14 +16,10 @@ export interface Settings {
   excerpt(path: Path, fields: Fields): string
 }
 
-export function isFields(value: Json | undefined): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 export function valueAt(root: Json | undefined, path: Path): Json | undefined {
   return path.reduce((value, step) => {
     if (typeof step === 'number') return Array.isArray(value) ? value[step] : undefined
-    return isFields(value) && Object.hasOwn(value, step) ? value[step] : undefined
+    return isObject(value) && Object.hasOwn(value, step) ? value[step] : undefined
   }, root)
 }
 
@@ -30,7 +27,7 @@ export function valueAt(root: Json | undefined, path: Path): Json | undefined {
 export function fieldsAt(settings: Settings, path: Path): Fields | undefined {
   if (path.length > 1) fieldsAt(settings, path.slice(0, -1))
   const value = valueAt(settings.value, path)
-  if (value === undefined || isFields(value)) return value
+  if (value === undefined || isObject(value)) return value
   throw misshapen(path, 'an object')
 }
 
@@ -49,14 +46,14 @@ export function withFields(settings: Settings, path: Path, fields: Fields): Sett
 /** Removes a top-level object if it is empty and comes last, where `set` would have added it. */
 export function withoutEmpty(settings: Settings, key: string): Settings {
   const value = settings.value[key]
-  const isEmpty = isFields(value) && Object.keys(value).length === 0
+  const isEmpty = isObject(value) && Object.keys(value).length === 0
   return isEmpty && Object.keys(settings.value).at(-1) === key ? settings.remove([key]) : settings
 }
 
 /** A value on one line. Strings and lists of them are valid TOML too. */
 export function oneLine(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(oneLine).join(', ')}]`
-  if (!isFields(value)) return JSON.stringify(value)
+  if (!isObject(value)) return JSON.stringify(value)
   const fields = Object.entries(value).map(([name, inner]) => `${oneLine(name)}: ${oneLine(inner)}`)
   return `{${fields.join(', ')}}`
 }

@@ -22,7 +22,7 @@ export function withBlock(text: string, block: string): string {
 
 /** Takes out the lines from `start` to `end`, in a way that undoes `withBlock`. */
 export function withoutBlock(text: string, start: number, end: number): string {
-  const before = text.slice(0, start).replace(/(?:\r?\n){0,2}[ \t]*$/, '')
+  const before = text.slice(0, start).replace(/(?:\r?\n){0,2}(?<![ \t])[ \t]*$/, '')
   const after = text.slice(endOfLine(text, end))
   return start === 0 ? after.replace(/^(?:\r?\n){1,2}/, '') : before + after
 }

@@ -1,7 +1,7 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser'
-import { canonical, type Json } from '../../../model/json.ts'
+import { canonical, isObject, type Json } from '../../../model/json.ts'
 import { unusable } from './config-file.ts'
-import { type Fields, isFields, oneLine, type Path, type Settings, valueAt } from './settings.ts'
+import { type Fields, oneLine, type Path, type Settings, valueAt } from './settings.ts'
 import { endOfLine, lineEndOf, splice, withBlock, withoutBlock } from './splice.ts'
 
 interface Part {
@@ -48,7 +48,7 @@ export class TomlSettings implements Settings {
     const { text } = this
     const node = this.#find(path)
     if (node?.type === 'TOMLKeyValue') return splice(text, ...node.value.range, oneLine(value))
-    if (isFields(value)) return withBlock(text, this.excerpt(path, value))
+    if (isObject(value)) return withBlock(text, this.excerpt(path, value))
     const end = endOfLine(text, this.#find(path.slice(0, -1))?.range[1] ?? text.length)
     return splice(text, end, end, `${lineEndOf(text)}${path.at(-1)} = ${oneLine(value)}`)
   }
@@ -98,7 +98,7 @@ function startsWith(path: Path, prefix: Path): boolean {
 /** A value without what is at a path, and without the tables that only led there. */
 function apart(value: Json | undefined, [step, ...rest]: Path): Json | undefined {
   if (step === undefined) return undefined
-  if (!isFields(value)) return value
+  if (!isObject(value)) return value
   const { [step]: inner, ...others } = value
   const kept = apart(inner, rest)
   if (kept !== undefined) return { ...others, [step]: kept }

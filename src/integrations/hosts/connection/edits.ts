@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { AsknownError, orRefusal } from '../../../model/errors.ts'
+import { isServer } from '../../../model/location.ts'
 import { ConfigFile, unusable } from '../config/config-file.ts'
 import { parseSettings } from '../config/parse-settings.ts'
 import type { Settings } from '../config/settings.ts'
@@ -17,7 +18,7 @@ import {
   SHARED_FLAGS,
   wordsOf,
 } from './invocation.ts'
-import { isServer, withoutPassword } from './passwords.ts'
+import { withoutPassword } from './passwords.ts'
 import {
   type Launch,
   launchIn,

@@ -1,10 +1,10 @@
 import { join, split } from 'shlex'
 import { groupBy } from '../../../model/collections.ts'
 import type { Json } from '../../../model/json.ts'
+import { isObject } from '../../../model/json.ts'
 import {
   type Fields,
   fieldsAt,
-  isFields,
   misshapen,
   type Settings,
   valueAt,
@@ -19,7 +19,7 @@ const KEY = 'hooks'
 /** In seconds. Codex allows at most 3 at the end of a session. */
 const TIMEOUTS = { SessionStart: 10, UserPromptSubmit: 5, PostToolUse: 5, Stop: 5, SessionEnd: 3 }
 
-const QUOTED = /'[^']*'|"[^"$`]*"/g
+const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"$`\\])*"/g
 const SHELL_SYNTAX = /[;&|<>()`$"'\n]|\\$|^\s*\w+=/
 
 /** One of our hooks, as a host's settings have it. */
@@ -95,7 +95,7 @@ function handlersIn(settings: Settings): Omit<Hook, 'program' | 'flags'>[] {
   return Object.entries(fieldsAt(settings, [KEY]) ?? {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap((matched, group) =>
       listOf(valueAt(matched, [KEY])).flatMap((handler, index) =>
-        isFields(handler) && typeof handler.command === 'string'
+        isObject(handler) && typeof handler.command === 'string'
           ? [{ event, group, index, command: handler.command }]
           : [],
       ),

@@ -1,16 +1,9 @@
 import { AsknownError } from '../../../model/errors.ts'
+import { isPostgres, isServer } from '../../../model/location.ts'
 
 /** `URL` refuses the form that names a socket, with a user and no host. */
 const POSTGRES_URL =
   /^(?<scheme>\w+:\/\/)(?:(?<user>[^:/?#]*)(?::[^/?#]*)?@)?(?<place>[^@?#]*)(?:\?(?<query>[^#]*))?$/
-
-export function isPostgres(location: string): boolean {
-  return /^postgres(?:ql)?:/i.test(location)
-}
-
-export function isServer(location: string): boolean {
-  return /^https?:\/\//i.test(location)
-}
 
 /** A store's URL with no password in it. Any other text is returned as it is. */
 export function withoutPassword(location: string): string {

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
-import { canonical, type Json } from '../../../model/json.ts'
+import { canonical, isObject, type Json } from '../../../model/json.ts'
 import { mentions, unusable } from '../config/config-file.ts'
 import {
   type Fields,
   fieldsAt,
-  isFields,
   misshapen,
+  oneLine,
   type Path,
   type Settings,
   valueAt,
@@ -53,7 +53,9 @@ export function launchIn(settings: Settings, host: Host): Launch | undefined {
   const env = fieldsAt(settings, [...path, host.type === 'local' ? 'environment' : 'env']) ?? {}
   return {
     words,
-    env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, `${value ?? ''}`])),
+    env: Object.fromEntries(
+      Object.entries(env).map(([name, value]) => [name, asText(value ?? '')]),
+    ),
     cwd: isText(cwd) ? cwd : undefined,
     envFile: isText(envFile) ? envFile : undefined,
     passed: [passed].flat().filter(isText),
@@ -94,7 +96,7 @@ export function serverExcerpt(settings: Settings, host: Host): string {
   const path = entryPath(settings, host)
   const entry = valueAt(settings.value, path)
   if (entry === undefined) return ''
-  const fields = Object.entries(isFields(entry) ? entry : {}).map(([name, value]) => [
+  const fields = Object.entries(isObject(entry) ? entry : {}).map(([name, value]) => [
     name,
     isOwn(name, value, host) ? value : '…',
   ])
@@ -112,8 +114,12 @@ function isOwn(name: string, value: Json, { forwards }: Host): boolean {
 function entryPath({ value }: Settings, { key, innerKey }: Host): Path {
   const outer = [key, SERVER]
   const inner = innerKey && valueAt(value, [key, innerKey])
-  if (!innerKey || !isFields(inner) || isText(inner.type)) return outer
+  if (!innerKey || !isObject(inner) || isText(inner.type)) return outer
   return SERVER in inner || valueAt(value, outer) === undefined ? [key, innerKey, SERVER] : outer
+}
+
+function asText(value: Json): string {
+  return isText(value) ? value : oneLine(value)
 }
 
 function isText(value: Json | undefined): value is string {

@@ -1,22 +1,14 @@
 import type { Command } from 'commander'
 import type { ActorRecord } from '../../../core/govern/trust/actors.ts'
-import type { Exposure } from '../../../core/govern/trust/exposure.ts'
 import type { Undoing } from '../../../core/govern/trust/undo.ts'
 import { groupBy } from '../../../model/collections.ts'
-import { addConsentOptions, agrees, type ConsentFlags } from '../consent.ts'
-import {
-  columns,
-  counted,
-  describePage,
-  describeScope,
-  inline,
-  memories,
-  paragraph,
-} from '../describe.ts'
-import { timeFlag } from '../moment.ts'
-import { addPageOptions, examples, type PageFlags } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { addConsentOptions, agrees, type ConsentFlags } from '../flags/consent.ts'
+import { type MomentFlags, timeFlag } from '../flags/moment.ts'
+import { addPageOptions, examples, type PageFlags } from '../flags/options.ts'
+import { columns, counted, describePage, inline, memories, paragraph } from '../output/describe.ts'
+import { describeReaders } from '../output/describe-governance.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 interface Since {
   since?: string
@@ -35,10 +27,12 @@ export function addActors(program: Command): void {
   addPageOptions(actors.command('list', { isDefault: true }), 200)
     .description("Show each writer's trust and why. Given one, also its latest outcomes.")
     .argument('[actor]')
+    .option('--known-at <time>', 'as it was then')
     .addHelpText('after', examples('actors list', 'actors list web-agent --user alice'))
-    .action(async (actor: string | undefined, flags: PageFlags, command: Command) => {
+    .action(async (actor: string | undefined, flags: PageFlags & MomentFlags, command: Command) => {
+      const knownAt = await timeFlag(flags.knownAt, '--known-at', command)
       const page = await withMemory(command, {}, (memory) =>
-        memory.actors.list({ ...flags, actor }),
+        memory.actors.list({ ...flags, knownAt, actor }),
       )
       const table = (records: ActorRecord[]): string =>
         [scores(records), ...(actor ? records.map(outcomes) : [])].filter(Boolean).join('\n\n')
@@ -53,7 +47,7 @@ export function addActors(program: Command): void {
     .action(undo)
 
   addPageOptions(actors.command('exposure'))
-    .description("Show who was shown an actor's memories.")
+    .description("Show who was shown an actor's memories, or what cites them.")
     .argument('<actor>')
     .option('--since <time>', 'only memories that it wrote at or after this time')
     .addHelpText('after', examples('actors exposure web-agent'))
@@ -61,7 +55,11 @@ export function addActors(program: Command): void {
       const options = { ...flags, since: await timeFlag(flags.since, '--since', command) }
       const page = await withMemory(command, {}, (memory) => memory.actors.exposure(actor, options))
       show(command, page, () =>
-        describePage(page, `Nobody else was shown a memory by that name. ${CHECK_NAME}`, readers),
+        describePage(
+          page,
+          `Nobody else was shown a memory by that name. ${CHECK_NAME}`,
+          describeReaders,
+        ),
       )
     })
 
@@ -116,16 +114,4 @@ function outcomes({ user = '', outcomes }: ActorRecord): string {
   return columns(
     outcomes.map(({ at, type, memory = '', score }) => [at, user, type, memory, score.toFixed(2)]),
   )
-}
-
-function readers(exposed: readonly Exposure[]): string {
-  const rows = exposed.map(({ actor, role, scope, times, memories, first, last }) => [
-    actor ?? '(erased)',
-    role,
-    scope ? describeScope(scope) : '(erased)',
-    ...[memories, times].map(String),
-    first,
-    last,
-  ])
-  return columns([['Actor', 'Role', 'Scope', 'Memories', 'Calls', 'First', 'Last'], ...rows])
 }

@@ -1,11 +1,18 @@
 import type { Command } from 'commander'
 import { driftInWords } from '../../../model/anchors/anchor.ts'
 import type { Item } from '../../../model/memory.ts'
-import { describeBriefly, describePage, describeScope, indented, paragraph } from '../describe.ts'
-import { describeChange } from '../describe-write.ts'
-import { addPageOptions, examples, type PageFlags, wholeNumber } from '../options.ts'
-import { show } from '../output.ts'
-import { expectLocal, withMemory, workingScope } from '../session.ts'
+import { addPageOptions, examples, type PageFlags } from '../flags/options.ts'
+import {
+  describeBriefly,
+  describePage,
+  describeScope,
+  indented,
+  inline,
+  paragraph,
+} from '../output/describe.ts'
+import { describeChange } from '../output/describe-write.ts'
+import { show } from '../output/output.ts'
+import { expectLocal, withMemory, workingScope } from '../store/session.ts'
 
 const WHAT_NEXT =
   'If one still holds: asknown revalidate ID. If not: asknown remember TEXT --replaces ID, or asknown retract ID'
@@ -32,7 +39,9 @@ export function addStale(program: Command): void {
 
 function describeStale(item: Item): string {
   const changes = (item.reason?.anchors ?? []).map((drift) => {
-    const since = drift.since ? ` since it was checked, at commit ${drift.since.slice(0, 10)}` : ''
+    const since = drift.since
+      ? ` since it was last checked at commit ${drift.since.slice(0, 10)}`
+      : ''
     return indented(`- ${driftInWords(drift)}${since}`)
   })
   return paragraph(
@@ -49,25 +58,16 @@ export function addRevalidate(program: Command): void {
     .addHelpText('after', examples('revalidate m4k2x9w7q1z8c3vb'))
     .action(async (id: string, _flags: unknown, command: Command) => {
       const result = await withMemory(command, {}, (memory) => memory.revalidate(id))
-      show(command, result, () => `Revalidated. ${describeChange(result)}`)
-    })
-}
-
-export function addBrief(program: Command): void {
-  program
-    .command('brief')
-    .description('Show what an agent is told as it starts, or on touching these files.')
-    .argument('[files...]')
-    .option('--tokens <count>', 'the budget (default: 2000)', wholeNumber)
-    .addHelpText('after', examples('brief', 'brief src/auth/jwt.ts'))
-    .action(async (files: string[], flags: { tokens?: number }, command: Command) => {
-      const scope = workingScope(command, 'read')
-      const options = { ...flags, files: files.length > 0 ? files : undefined }
-      const found = await withMemory(command, { scope }, (memory) => memory.brief(options))
-      show(
-        command,
-        found,
-        ({ text }) => text || `There is nothing to tell (${describeScope(scope)}).`,
+      const unwatched = result.gone.map(
+        (anchor) => `${inline(anchor)} is gone, and watched no more.`,
+      )
+      const remedy = `To anchor it anew: asknown remember TEXT --replaces ${id} --anchor PATH`
+      show(command, result, () =>
+        paragraph(
+          `Revalidated. ${describeChange(result)}`,
+          ...unwatched,
+          unwatched.length > 0 && remedy,
+        ),
       )
     })
 }

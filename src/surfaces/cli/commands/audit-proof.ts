@@ -1,15 +1,15 @@
-import { once } from 'node:events'
 import { type Command, Option } from 'commander'
 import { linesOf } from '../../../integrations/formats/lines.ts'
 import { describeFault, type Verdict } from '../../../model/audit/chain.ts'
-import type { Checkpoint } from '../../../model/audit/checkpoint.ts'
-import { verifyExport } from '../../../model/audit/export.ts'
-import { columns, counted, memories, paragraph } from '../describe.ts'
-import { UNPINNED } from '../describe-governance.ts'
-import { bytesOf, outputIn } from '../files.ts'
-import { examples } from '../options.ts'
-import { show, toJson } from '../output.ts'
-import { withMemory } from '../session.ts'
+import type { Attestation } from '../../../model/audit/checkpoint.ts'
+import { verifyAuditExport } from '../../../model/audit/export.ts'
+import { itemsOf } from '../../../model/page.ts'
+import { bytesOf, outputIn } from '../flags/files.ts'
+import { examples } from '../flags/options.ts'
+import { columns, counted, memories, paragraph } from '../output/describe.ts'
+import { UNPINNED } from '../output/describe-governance.ts'
+import { printLines, show, toJson } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 interface VerifyFlags {
   checkpoint?: string
@@ -23,7 +23,10 @@ export function addProofCommands(audit: Command): void {
     .command('verify')
     .description('Check the hash chain, and name the first bad event.')
     .argument('[export]', 'check this file of "audit export", with no store')
-    .option('--checkpoint <file>', 'one that was kept elsewhere, which the log must pass through')
+    .option(
+      '--checkpoint <file>',
+      "one that was kept elsewhere, or a person's receipt, which the log must pass through",
+    )
     .option('--deep', 'also check each stored memory against its commitment')
     .addOption(new Option('--key <key>', "for an export, the store's public key").conflicts('deep'))
     .addHelpText(
@@ -46,15 +49,9 @@ export function addProofCommands(audit: Command): void {
     .option('--names', 'also the names of actors and scopes')
     .addHelpText('after', examples('audit export > audit.jsonl'))
     .action(({ names }: { names?: boolean }, command: Command) =>
-      withMemory(command, {}, async (memory) => {
-        let cursor: string | undefined
-        do {
-          const page = await memory.audit.export({ names, cursor })
-          const hasRoom = process.stdout.write(`${page.items.join('\n')}\n`)
-          if (!hasRoom) await once(process.stdout, 'drain').catch(() => {})
-          cursor = page.cursor
-        } while (cursor && process.stdout.writable)
-      }),
+      withMemory(command, {}, (memory) =>
+        printLines(itemsOf((page) => memory.audit.export({ ...page, names }))),
+      ),
     )
 }
 
@@ -66,10 +63,10 @@ async function verify(
   const { deep, key } = flags
   if (file ? deep : key) command.error('error: --deep is for a store, and --key for an export.')
   const checkpoint = flags.checkpoint
-    ? await outputIn<Checkpoint>(flags.checkpoint, 'audit checkpoint')
+    ? await outputIn<Attestation>(flags.checkpoint, 'audit checkpoint')
     : undefined
   const verdict = file
-    ? await verifyExport(textLines(file), { checkpoint, key })
+    ? await verifyAuditExport(textLines(file), { checkpoint, key })
     : await withMemory(command, {}, (memory) => memory.audit.verify({ checkpoint, deep }))
   const unanchored = file ? UNPINNED : 'The store has no record of the log to compare it with.'
   show(command, verdict, () => describe(verdict, checkpoint ? '' : unanchored))

@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
 import type { AuditEvent } from '../../../core/audit/list.ts'
-import { columns, describePage, describeScope, memories } from '../describe.ts'
 import {
   addPageOptions,
   addPeriodOptions,
@@ -8,16 +7,22 @@ import {
   type PageFlags,
   type PeriodFlags,
   periodOf,
-} from '../options.ts'
-import { show } from '../output.ts'
-import { globalFlags, withMemory } from '../session.ts'
+} from '../flags/options.ts'
+import { columns, describePage, describeScope, memories } from '../output/describe.ts'
+import { describeReaders } from '../output/describe-governance.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 import { addProofCommands } from './audit-proof.ts'
 
 interface ListFlags extends PageFlags, PeriodFlags {
+  by?: string
   action?: string
   memory?: string
   refused?: boolean
 }
+
+/** As many as a recall gives by default. */
+const MOST_IDS = 10
 
 export function addAudit(program: Command): void {
   const audit = program
@@ -29,19 +34,26 @@ export function addAudit(program: Command): void {
 
   const list = audit
     .command('list')
-    .description('Show events, newest first. Here --actor and the scope flags choose whose.')
+    .description('Show events, newest first. The scope flags choose whose.')
+    .option('--by <actor>', 'only the calls of this actor')
     .option('--action <name>', 'only this operation, such as recall')
     .option('--memory <id>', 'only events that name this memory')
     .option('--refused', 'only refusals')
   addPageOptions(addPeriodOptions(list))
     .addHelpText(
       'after',
-      examples(
-        'audit list --actor claude --since 2026-03-01',
-        'audit list --memory m4k2x9w7q1z8c3vb',
-      ),
+      examples('audit list --by claude --since 2026-03-01', 'audit list --memory m4k2x9w7q1z8c3vb'),
     )
     .action(listEvents)
+
+  addPageOptions(audit.command('readers'))
+    .description('Show who was shown a memory, also one that is erased.')
+    .argument('<id>')
+    .addHelpText('after', examples('audit readers m4k2x9w7q1z8c3vb'))
+    .action(async (id: string, flags: PageFlags, command: Command) => {
+      const page = await withMemory(command, {}, (memory) => memory.audit.readers(id, flags))
+      show(command, page, () => describePage(page, 'Nobody was shown it.', describeReaders))
+    })
 
   audit
     .command('adopt')
@@ -59,13 +71,9 @@ async function adopt(_flags: unknown, command: Command): Promise<void> {
   )
 }
 
-async function listEvents(flags: ListFlags, command: Command): Promise<void> {
-  const options = {
-    ...flags,
-    ...(await periodOf(flags, command)),
-    actor: globalFlags(command).actor,
-  }
-  const page = await withMemory(command, { actor: 'cli' }, (memory) => memory.audit.list(options))
+async function listEvents({ by: actor, ...flags }: ListFlags, command: Command): Promise<void> {
+  const options = { ...flags, ...(await periodOf(flags, command)), actor }
+  const page = await withMemory(command, {}, (memory) => memory.audit.list(options))
   const heading = ['#', 'Time', 'Actor', 'Role', 'Action', 'Outcome', 'Scope', 'Memories']
   const table = (events: AuditEvent[]): string => columns([heading, ...events.map(toRow)])
   show(command, page, () => describePage(page, 'There are no such events.', table))
@@ -81,6 +89,6 @@ function toRow(event: AuditEvent): string[] {
     event.dryRun ? `${event.action} (dry run)` : event.action,
     event.refused ? 'partly refused' : event.outcome,
     event.scope ? describeScope(event.scope) : '(erased)',
-    ids.length > 1 ? memories(ids.length) : ids.join(),
+    ids.length > MOST_IDS ? memories(ids.length) : ids.join(' '),
   ]
 }

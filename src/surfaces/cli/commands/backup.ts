@@ -2,13 +2,19 @@ import type { Command } from 'commander'
 import type { BackupReport } from '../../../core/backup/backup.ts'
 import type { RestoredTenant } from '../../../core/backup/restore.ts'
 import type { Checkpoint } from '../../../model/audit/checkpoint.ts'
-import { addConsentOptions, agrees, type ConsentFlags, mustAsk, passphraseFor } from '../consent.ts'
-import { columns, counted, inline, memories, paragraph } from '../describe.ts'
-import { describeBytes } from '../describe-governance.ts'
-import { outputIn, textIn } from '../files.ts'
-import { examples, repeated } from '../options.ts'
-import { show } from '../output.ts'
-import { givenScope, globalFlags, storeAddress } from '../session.ts'
+import {
+  addConsentOptions,
+  agrees,
+  type ConsentFlags,
+  mustAsk,
+  passphraseFor,
+} from '../flags/consent.ts'
+import { outputIn, textIn } from '../flags/files.ts'
+import { examples, repeated } from '../flags/options.ts'
+import { columns, counted, inline, memories, paragraph } from '../output/describe.ts'
+import { describeBytes } from '../output/describe-governance.ts'
+import { show } from '../output/output.ts'
+import { expectWholeStore, globalFlags, storeAddress } from '../store/session.ts'
 
 interface BackupFlags {
   recipient?: string[]
@@ -88,12 +94,6 @@ async function run(file: string | undefined, flags: RestoreFlags, command: Comma
   })
   show(command, result, ({ tenants }) => tenants.map(describeRestored).join('\n\n'))
   if (result.tenants.some(({ altered, rulesLost }) => altered + rulesLost > 0)) process.exitCode = 1
-}
-
-function expectWholeStore(command: Command): void {
-  const [field] = Object.keys(givenScope(command))
-  if (field)
-    command.error(`error: it takes the whole store, with every tenant. Leave out --${field}.`)
 }
 
 function describeBackup({ file, encrypted, needsSecret, tenants }: BackupReport): string {

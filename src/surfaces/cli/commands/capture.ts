@@ -4,9 +4,8 @@ import type { Message } from '../../../model/conversation/messages.ts'
 import { isFault, messageOf } from '../../../model/errors.ts'
 import type { Scalar } from '../../../model/json.ts'
 import { SCOPE_FIELDS } from '../../../model/scope.ts'
-import { counted, describeScope, inline, paragraph } from '../describe.ts'
-import { bytesOf } from '../files.ts'
-import { timeFlag } from '../moment.ts'
+import { bytesOf } from '../flags/files.ts'
+import { timeFlag } from '../flags/moment.ts'
 import {
   addFilterOptions,
   examples,
@@ -16,10 +15,11 @@ import {
   oneOf,
   repeated,
   severalOf,
-} from '../options.ts'
-import { show, warn } from '../output.ts'
-import { type Backend, withMemory, workingScope } from '../session.ts'
-import { refMeant } from '../source-label.ts'
+} from '../flags/options.ts'
+import { counted, describeScope, inline, paragraph } from '../output/describe.ts'
+import { show, warn } from '../output/output.ts'
+import { refMeant } from '../sources/source-label.ts'
+import { type Backend, withMemory, workingScope } from '../store/session.ts'
 
 interface Flags extends Omit<CaptureOptions, 'tags' | 'metadata' | 'observedAt'> {
   tag?: string[]

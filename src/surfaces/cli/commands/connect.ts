@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander'
 import { HOST_NAMES, type HostName } from '../../../integrations/hosts/hosts.ts'
-import { addConsentOptions } from '../consent.ts'
-import { examples, severalOf } from '../options.ts'
+import { addConsentOptions } from '../flags/consent.ts'
+import { examples, severalOf } from '../flags/options.ts'
 
 export function addConnect(program: Command): void {
   hostCommand(program, 'connect', 'those that are found')

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import type { CopiedTenant } from '../../../core/upkeep/copy.ts'
-import { columns, counted, memories } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { globalFlags, storeAddress } from '../session.ts'
+import type { CopiedTenant } from '../../../core/backup/copy.ts'
+import { examples } from '../flags/options.ts'
+import { columns, counted, memories } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { expectWholeStore, globalFlags, storeAddress } from '../store/session.ts'
 
 interface Flags {
   toAudit?: string
@@ -32,7 +32,8 @@ async function run(
   { toAudit, toSchema }: Flags,
   command: Command,
 ): Promise<void> {
-  const { copy } = await import('../../../core/upkeep/copy.ts')
+  expectWholeStore(command)
+  const { copy } = await import('../../../core/backup/copy.ts')
   const { SingleBar } = await import('cli-progress')
   const bar = new SingleBar({
     format: 'Copied {value} rows',

@@ -2,13 +2,14 @@ import { statSync } from 'node:fs'
 import type { Command } from 'commander'
 import manifest from '../../../../package.json' with { type: 'json' }
 import type { Check } from '../../../core/upkeep/doctor.ts'
+import { projectOfClones } from '../../../integrations/git/project.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { rolesWith } from '../../../model/identity.ts'
-import { columns, describeScope, inline } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { givenScope, storeAddress, withHandles, workingScope } from '../session.ts'
-import { folderOfStore } from '../store-folder.ts'
+import { examples } from '../flags/options.ts'
+import { columns, describeScope, inline } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { givenScope, storeAddress, withHandles, workingScope } from '../store/session.ts'
+import { folderOfStore, switchesOf } from '../store/store-folder.ts'
 
 export function addDoctor(program: Command): void {
   program
@@ -21,9 +22,7 @@ export function addDoctor(program: Command): void {
 async function run(_flags: unknown, command: Command): Promise<void> {
   const checks = [
     checkNode(),
-    ...(await attempt('scope', async () => [
-      { name: 'scope', ok: true, detail: describeScope(workingScope(command, 'read')) },
-    ])),
+    ...(await attempt('scope', async () => [checkScope(command)])),
     ...(await attempt('store', () => checkStore(command))),
     ...(await attempt('hosts', async () => {
       const { checkConnections } = await import('../hosts/check.ts')
@@ -60,6 +59,20 @@ function checkStore(command: Command): Promise<Check[]> {
     const checks = rolesWith('audit').includes(role) ? (await memory.doctor()).checks : []
     return [{ name: 'store', ok: true, detail }, ...checks]
   })
+}
+
+function checkScope(command: Command): Check {
+  const scope = workingScope(command, 'read')
+  const isOn = switchesOf(storeAddress(command).location).isOn(scope.project)
+  const inClones = scope.project !== givenScope(command).project && projectOfClones(process.cwd())
+  const remarks = [
+    describeScope(scope),
+    !isOn && 'Memory is switched off for agents here: see "asknown on"',
+    inClones &&
+      inClones !== scope.project &&
+      `A new clone would be the project ${inline(inClones)}, unless its asknown.project is set to this one in git's config`,
+  ]
+  return { name: 'scope', ok: true, detail: remarks.filter(Boolean).join('. ') }
 }
 
 function checkNode(): Check {

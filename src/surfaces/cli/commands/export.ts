@@ -1,24 +1,22 @@
-import { pipeline } from 'node:stream/promises'
 import type { Command } from 'commander'
 import type { Handle } from '../../../core/handle.ts'
 import { toMarkdown } from '../../../integrations/formats/markdown-export.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { itemsOf } from '../../../model/page.ts'
-import { describeScope } from '../describe.ts'
-import { examples, oneOf } from '../options.ts'
-import { toJsonLine, warn } from '../output.ts'
-import { givenScope, withMemory, workingScope } from '../session.ts'
+import { examples, oneOf } from '../flags/options.ts'
+import { describeScope } from '../output/describe.ts'
+import { printLines, toPrintableLine, warn } from '../output/output.ts'
+import { givenScope, withMemory, workingScope } from '../store/session.ts'
 
 const FORMATS = {
   async *jsonl(memory: Handle): AsyncGenerator<string> {
-    for await (const record of itemsOf((page) => memory.export(page)))
-      yield `${toJsonLine(record)}\n`
+    for await (const record of itemsOf((page) => memory.export(page))) yield toPrintableLine(record)
   },
 
   async *markdown(memory: Handle): AsyncGenerator<string> {
-    yield '# Memories\n'
+    yield '# Memories'
     const all = itemsOf((page) => memory.list({ ...page, limit: LIMITS.pageItems }))
-    for await (const item of all) yield `\n${toMarkdown(item)}`
+    for await (const item of all) yield `\n${toMarkdown(item).trimEnd()}`
   },
 }
 type Format = keyof typeof FORMATS
@@ -39,9 +37,7 @@ export function addExport(program: Command): void {
     )
     .action(async ({ format }: { format: Format }, command: Command) => {
       const scope = workingScope(command, 'read')
-      await withMemory(command, { scope }, (memory) =>
-        pipeline(FORMATS[format](memory), process.stdout, { end: false }),
-      )
+      await withMemory(command, { scope }, (memory) => printLines(FORMATS[format](memory)))
       if (scope.project !== givenScope(command).project)
         warn(`That was what ${describeScope(scope)} sees. For all projects, add --global.`)
     })

@@ -1,22 +1,20 @@
 import type { Command } from 'commander'
-import type { FactOptions } from '../../../core/facts/fact.ts'
+import type { FactOptions, HistoryOptions } from '../../../core/facts/fact.ts'
 import type { Context } from '../../../model/facts/condition.ts'
 import type { FactPeriod } from '../../../model/facts/history.ts'
-import { columns, describePage } from '../describe.ts'
-import { describeAnswer, describeFact } from '../describe-facts.ts'
-import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
-import { addPageOptions, examples, oneOf, type PageFlags } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory, workingScope } from '../session.ts'
-import { contextOption } from '../values.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
+import { addPageOptions, examples, oneOf, type PageFlags } from '../flags/options.ts'
+import { contextOption } from '../flags/values.ts'
+import { columns, describePage } from '../output/describe.ts'
+import { describeAnswer, describeFact } from '../output/describe-facts.ts'
+import { show } from '../output/output.ts'
+import { withMemory, workingScope } from '../store/session.ts'
 
 interface Flags extends MomentFlags {
   subject?: string
   context?: Context
   includePrivate?: boolean
 }
-
-const CLOCKS = { valid: 'validAt', known: 'knownAt' } as const
 
 export function addFact(program: Command): void {
   const command = asking(program.command('fact'))
@@ -55,9 +53,9 @@ export function addHistory(program: Command): void {
       'after',
       examples('history home.city', 'history home.city --along known --valid-at 2026-10-06'),
     )
-    .action(async (key: string, flags: Flags & PageFlags & { along?: keyof typeof CLOCKS }) => {
+    .action(async (key: string, flags: Flags & PageFlags & { along?: HistoryOptions['along'] }) => {
       const { limit, cursor, along = 'valid' } = flags
-      const options = { ...(await optionsOf(flags, command)), limit, cursor, along: CLOCKS[along] }
+      const options = { ...(await optionsOf(flags, command)), limit, cursor, along }
       const scope = workingScope(command, 'read')
       const page = await withMemory(command, { scope }, (memory) => memory.history(key, options))
       show(command, page, () =>

@@ -1,18 +1,19 @@
-import type { Command } from 'commander'
-import type { ForgetOptions, Receipt } from '../../../core/govern/erasure/forget.ts'
+import { type Command, Option } from 'commander'
+import type { ForgetOptions, ForgetResult } from '../../../core/govern/erasure/forget.ts'
 import type { Handle } from '../../../core/handle.ts'
-import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../consent.ts'
-import { describeBriefly, describeScope, inline, memories } from '../describe.ts'
-import { describeBytes } from '../describe-governance.ts'
-import { examples } from '../options.ts'
-import { show, warn } from '../output.ts'
-import { selectionOf } from '../selection.ts'
-import { withHandles, withMemory } from '../session.ts'
-import { sourcesMeant } from '../source-erasure.ts'
+import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../flags/consent.ts'
+import { examples } from '../flags/options.ts'
+import { selectionOf } from '../flags/selection.ts'
+import { describeBriefly, describeScope, inline, memories } from '../output/describe.ts'
+import { describeBytes } from '../output/describe-governance.ts'
+import { show, warn } from '../output/output.ts'
+import { sourcesMeant } from '../sources/source-erasure.ts'
+import { expectNoWriterAsActor, withHandles, withMemory } from '../store/session.ts'
 
 interface Flags extends ConsentFlags {
   all?: boolean
   ref?: string
+  by?: string
   block: boolean
 }
 
@@ -30,6 +31,12 @@ export function addForget(program: Command): void {
       '--all',
       'erase everything within the scope that the flags give; with --ref, in every project',
     )
+    .addOption(
+      new Option(
+        '--by <actor>',
+        'erase what it wrote, within the scope that the flags give',
+      ).conflicts(['ref', 'all']),
+    )
     .option('--no-block', 'let the same text be saved again')
     .addHelpText(
       'after',
@@ -43,13 +50,14 @@ export function addForget(program: Command): void {
 }
 
 async function run(ids: string[], flags: Flags, command: Command): Promise<void> {
-  if (flags.ref !== undefined) {
-    if (ids.length > 0) command.error('error: give either ids or --ref.')
-    return forgetSource(flags.ref, flags, command)
-  }
-  const request = { ...selectionOf(ids, flags.all, command), block: flags.block }
+  const { ref, by: actor, all, block } = flags
+  if (ids.length > 0 && (ref ?? actor) !== undefined)
+    command.error(`error: give either ids or ${ref === undefined ? '--by' : '--ref'}.`)
+  if (ref !== undefined) return forgetSource(ref, flags, command)
+  const request = { ...(actor === undefined ? selectionOf(ids, all, command) : { actor }), block }
   const asks = mustAsk(flags, command, 'erasure')
   await withMemory(command, {}, async (memory) => {
+    if (all) await expectNoWriterAsActor(command, memory, '--by in place of --all')
     if (asks && !(await agreesTo(memory, request))) return
     show(command, await memory.forget({ ...request, dryRun: flags.dryRun }), describe)
   })
@@ -59,8 +67,8 @@ async function forgetSource(typed: string, flags: Flags, command: Command): Prom
   const asks = mustAsk(flags, command, 'erasure')
   await withHandles(command, async (as) => {
     const sources = await sourcesMeant(typed, { as, command, everywhere: flags.all === true })
-    const forget = async (dryRun?: boolean): Promise<Receipt[]> => {
-      const receipts: Receipt[] = []
+    const forget = async (dryRun?: boolean): Promise<ForgetResult[]> => {
+      const receipts: ForgetResult[] = []
       for (const { ref, scope } of sources)
         receipts.push(await as({ scope }).forget({ ref, block: flags.block, dryRun }))
       return receipts
@@ -75,7 +83,9 @@ async function forgetSource(typed: string, flags: Flags, command: Command): Prom
 }
 
 /** A file that has two labels takes two erasures. This is the last, with the counts of both. */
-function together(receipts: readonly Receipt[]): Receipt & { receipts?: readonly Receipt[] } {
+function together(
+  receipts: readonly ForgetResult[],
+): ForgetResult & { receipts?: readonly ForgetResult[] } {
   return receipts.reduce((before, last) => ({
     ...last,
     erased: before.erased + last.erased,
@@ -84,7 +94,7 @@ function together(receipts: readonly Receipt[]): Receipt & { receipts?: readonly
   }))
 }
 
-function agreesToErase(preview: Receipt): Promise<boolean> {
+function agreesToErase(preview: ForgetResult): Promise<boolean> {
   return agrees(`Erase ${extent(preview)}? This cannot be undone.`)
 }
 
@@ -98,11 +108,11 @@ async function agreesTo(memory: Handle, request: ForgetOptions): Promise<boolean
   return agreesToErase(preview)
 }
 
-function extent({ erased, derived }: Receipt): string {
+function extent({ erased, derived }: ForgetResult): string {
   return memories(erased) + (derived > 0 ? ` (${derived} for citing another)` : '')
 }
 
-function describe(receipt: Receipt): string {
+function describe(receipt: ForgetResult): string {
   if (receipt.dryRun) return `This would erase ${extent(receipt)}.`
   if (receipt.erased === 0)
     return `There was no memory to erase.\nReceipt ${receipt.id}, ${receipt.at}.`

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import { describeItem } from '../describe.ts'
-import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
+import { examples } from '../flags/options.ts'
+import { describeItem } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 export function addGet(program: Command): void {
   const command = program

@@ -1,9 +1,7 @@
 import type { Command } from 'commander'
 import type { LegalHold } from '../../../core/govern/rules/holds.ts'
-import { counted, inline } from '../describe.ts'
-import { timeFlag } from '../moment.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
+import { timeFlag } from '../flags/moment.ts'
+import { examples } from '../flags/options.ts'
 import {
   addCoverageOptions,
   addListAndEnd,
@@ -11,8 +9,10 @@ import {
   coverageOf,
   describeCoverage,
   describeEffect,
-} from '../rule-flags.ts'
-import { withTenant } from '../session.ts'
+} from '../flags/rule-flags.ts'
+import { counted, inline } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { withTenant } from '../store/session.ts'
 
 interface Flags extends CoverageFlags {
   reason?: string

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { examples } from '../options.ts'
+import { examples } from '../flags/options.ts'
 
 /** Only for the help: `main.ts` runs a hook before the other commands are loaded. */
 export function addHook(program: Command): void {

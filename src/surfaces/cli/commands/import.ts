@@ -4,10 +4,16 @@ import { isFault, messageOf } from '../../../model/errors.ts'
 import { KINDS, type Kind } from '../../../model/memory.ts'
 import { ORIGINS, type Origin } from '../../../model/origin.ts'
 import { isWholeTenant, SCOPE_FIELDS, type ScopeField } from '../../../model/scope.ts'
-import { describeImport, describeProblem } from '../describe-import.ts'
-import { examples, oneOf, repeated, severalOf } from '../options.ts'
-import { show, warn } from '../output.ts'
-import { actingAgent, givenScope, globalFlags, withHandles, workingScope } from '../session.ts'
+import { examples, oneOf, repeated, severalOf } from '../flags/options.ts'
+import { describeImport, describeProblem } from '../output/describe-import.ts'
+import { show, warn } from '../output/output.ts'
+import {
+  actingAgent,
+  givenScope,
+  globalFlags,
+  withHandles,
+  workingScope,
+} from '../store/session.ts'
 
 interface Flags {
   format?: FormatName
@@ -69,8 +75,8 @@ async function run(file: string | undefined, flags: Flags, command: Command): Pr
     command.error('error: name a file, or pipe one in.')
   const { format, ref, dryRun = false, across = [], tag: tags, ...defaults } = flags
   const { actor = actingAgent(command) ?? 'cli', global } = globalFlags(command)
-  const { importFile } = await import('../import-file.ts')
-  const { embedPending } = await import('../embed-pending.ts')
+  const { importFile } = await import('../sources/import-file.ts')
+  const { embedPending } = await import('../store/embed-pending.ts')
   const here = workingScope(command, dryRun ? 'read' : 'write')
   await withHandles(command, async (as, store) => {
     const bearer = await store.bearer?.()

@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
 import type { FeedbackResult } from '../../../core/learning/feedback.ts'
 import type { LearningReport } from '../../../core/learning/learning.ts'
-import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../consent.ts'
-import { columns, counted, inline, paragraph } from '../describe.ts'
-import { examples, repeated } from '../options.ts'
-import { show } from '../output.ts'
-import { globalFlags, withMemory } from '../session.ts'
+import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../flags/consent.ts'
+import { examples, repeated } from '../flags/options.ts'
+import { columns, counted, inline, paragraph } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { globalFlags, withMemory } from '../store/session.ts'
 
 const STAGES: Record<LearningReport['stage'], string> = {
   collecting: 'Ranking is unchanged so far.',

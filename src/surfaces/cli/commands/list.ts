@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
 import { STANDINGS, type Standing } from '../../../model/standing/standing.ts'
-import { describeBriefly, describePage, describeScope } from '../describe.ts'
-import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
 import {
   addFilterOptions,
   addPageOptions,
@@ -10,10 +9,11 @@ import {
   filterOf,
   type PageFlags,
   severalOf,
-} from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory, workingScope } from '../session.ts'
-import { refMeant } from '../source-label.ts'
+} from '../flags/options.ts'
+import { describeBriefly, describePage, describeScope } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { refMeant } from '../sources/source-label.ts'
+import { withMemory, workingScope } from '../store/session.ts'
 
 interface Flags extends FilterFlags, PageFlags, MomentFlags {
   standing?: Standing[]

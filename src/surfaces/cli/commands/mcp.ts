@@ -1,14 +1,20 @@
 import type { Command } from 'commander'
 import type { Handle } from '../../../core/handle.ts'
-import { scopeIn } from '../../../integrations/hosts/git-project.ts'
+import { scopeIn } from '../../../integrations/git/project.ts'
 import type { Identity } from '../../../model/identity.ts'
 import { SCOPE_FIELDS, type ScopeField } from '../../../model/scope.ts'
 import { HOUR } from '../../../model/time.ts'
 import type { PartiesFor } from '../../mcp/server.ts'
-import { examples, severalOf } from '../options.ts'
-import { upkeepIfDue } from '../self-upkeep.ts'
-import { type Backend, givenScope, globalFlags, storeAddress, withHandles } from '../session.ts'
-import { switchesOf } from '../store-folder.ts'
+import { examples, severalOf } from '../flags/options.ts'
+import { upkeepIfDue } from '../store/self-upkeep.ts'
+import {
+  type Backend,
+  givenScope,
+  globalFlags,
+  storeAddress,
+  withHandles,
+} from '../store/session.ts'
+import { switchesOf } from '../store/store-folder.ts'
 
 /** Whether upkeep is due is first asked after so many milliseconds, once the host has its tools. */
 const FIRST_LOOK = 2000

@@ -5,11 +5,11 @@ import untildify from 'untildify'
 import { isHubName } from '../../../integrations/models/folders.ts'
 import { LOCAL_MODELS } from '../../../integrations/models/local-models.ts'
 import type { ModelOptions } from '../../../integrations/models/options.ts'
-import { inline, memories, paragraph } from '../describe.ts'
-import { choiceFileOf, chosenModels, withKeys } from '../model-choice.ts'
-import { examples, oneOf } from '../options.ts'
-import { show, toJson, warn } from '../output.ts'
-import { expectLocal, globalFlags, storeAddress, withHandles } from '../session.ts'
+import { examples, oneOf } from '../flags/options.ts'
+import { inline, memories, paragraph } from '../output/describe.ts'
+import { show, toJson, warn } from '../output/output.ts'
+import { choiceFileOf, chosenModels, withKeys } from '../store/model-choice.ts'
+import { expectLocal, globalFlags, storeAddress, withHandles } from '../store/session.ts'
 
 interface Flags {
   embedder?: string
@@ -69,7 +69,7 @@ async function install(flags: Flags, command: Command): Promise<void> {
   const models = withKeys(choice)
 
   const installed = await download(models)
-  const { embedPending } = await import('../embed-pending.ts')
+  const { embedPending } = await import('../store/embed-pending.ts')
   const embedded = await withHandles(
     command,
     async (_, store) => {
@@ -118,7 +118,7 @@ function onOnnx(model: string): string | undefined {
 
 async function download(models: ModelOptions): Promise<{ folder: string; models: string[] }> {
   const { installModels } = await import('../../../integrations/models/install.ts')
-  const { Progress } = await import('../progress.ts')
+  const { Progress } = await import('../output/progress.ts')
   const progress = new Progress('Downloading {model} {bar} {percentage}%, {value} of {total} MB')
   const megabytes = (bytes: number): number => Math.ceil(bytes / 1e6)
   try {

@@ -1,10 +1,17 @@
 import type { Command } from 'commander'
 import type { MoveResult } from '../../../core/revise/move.ts'
 import type { Scope } from '../../../model/scope.ts'
-import { describeScope } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { actingAgent, givenScope, globalFlags, withHandles, workingScope } from '../session.ts'
+import { toAllProjects } from '../../../model/scope.ts'
+import { examples } from '../flags/options.ts'
+import { describeScope } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import {
+  actingAgent,
+  givenScope,
+  globalFlags,
+  withHandles,
+  workingScope,
+} from '../store/session.ts'
 
 export function addMove(program: Command): void {
   program
@@ -32,8 +39,7 @@ async function run(id: string, _flags: unknown, command: Command): Promise<void>
     const whole = tenant === undefined ? {} : { tenant }
     const memory = as({ scope: actingAgent(command) ? workingScope(command, 'write') : whole })
     const { scope: old } = await memory.get(id)
-    const { project: _, ...anyProject } = old
-    const target = { ...(isGlobal ? anyProject : old), ...given }
+    const target = { ...(isGlobal ? toAllProjects(old) : old), ...given }
     show(command, await memory.move(id, target), (result) => describeMove(result, target))
   })
 }

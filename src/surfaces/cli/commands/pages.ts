@@ -1,13 +1,13 @@
 import type { Command } from 'commander'
 import type { PageDefinition } from '../../../core/views/definitions.ts'
-import type { PageOptions } from '../../../core/views/page.ts'
+import type { PageViewOptions } from '../../../core/views/page.ts'
 import type { PageTemplate } from '../../../model/views/template.ts'
-import { columns, describePage, describeScope, inline } from '../describe.ts'
-import { jsonIn } from '../files.ts'
-import { addPageOptions, examples, type PageFlags, wholeNumber } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory, workingScope } from '../session.ts'
-import { addViewOptions, showView } from '../viewing.ts'
+import { jsonIn } from '../flags/files.ts'
+import { addPageOptions, examples, type PageFlags, wholeNumber } from '../flags/options.ts'
+import { columns, describePage, describeScope, inline } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { addViewOptions, showView } from '../output/viewing.ts'
+import { withMemory, workingScope } from '../store/session.ts'
 
 const DEFINE = 'pages define customer customer.json --global'
 const SHOW = 'pages show customer --user alice'
@@ -36,11 +36,11 @@ export function addPages(program: Command): void {
   const reading = addViewOptions(pages.command('show').alias('get'))
     .description('Show a page.')
     .argument('<name>')
-    .option('--template <version>', 'build it from an earlier template', wholeNumber)
+    .option('--template-version <number>', 'build it from an earlier template', wholeNumber)
     .addHelpText('after', examples(SHOW, 'pages show brief --known-at "last Monday"'))
     .action(
       (name: string): Promise<void> =>
-        showView<PageOptions>(reading, (memory, options) => memory.pages.get(name, options)),
+        showView<PageViewOptions>(reading, (memory, options) => memory.pages.get(name, options)),
     )
 
   addPageOptions(pages.command('list', { isDefault: true }))

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
+import type { SecretPatterns } from '../../../core/govern/patterns.ts'
 import type { Handle } from '../../../core/handle.ts'
-import type { SecretPattern } from '../../../model/secrets/pattern.ts'
-import { columns } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { examples } from '../flags/options.ts'
+import { columns } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 const ADD = 'patterns add employee-id "EMP-[0-9]{6}"'
 
@@ -42,9 +42,9 @@ export function addPatterns(program: Command): void {
 
 async function run(
   command: Command,
-  work: (memory: Handle) => Promise<SecretPattern[]>,
+  work: (memory: Handle) => Promise<SecretPatterns>,
 ): Promise<void> {
-  show(command, await withMemory(command, {}, work), (patterns) =>
+  show(command, await withMemory(command, {}, work), ({ items: patterns }) =>
     patterns.length > 0
       ? columns(patterns.map(({ kind, pattern }) => [kind, pattern]))
       : 'The store has no patterns of its own.',

@@ -2,7 +2,9 @@ import type { Command } from 'commander'
 import type { PersonExport } from '../../../core/govern/person/export.ts'
 import type { Mention, PersonFindings } from '../../../core/govern/person/find.ts'
 import { type PersonReceipt, verifyReceipt } from '../../../model/audit/receipt.ts'
-import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../consent.ts'
+import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../flags/consent.ts'
+import { outputIn } from '../flags/files.ts'
+import { addPageOptions, examples, type PageFlags, repeated } from '../flags/options.ts'
 import {
   describeItem,
   describePage,
@@ -10,12 +12,10 @@ import {
   inline,
   memories,
   paragraph,
-} from '../describe.ts'
-import { describeBytes, UNPINNED } from '../describe-governance.ts'
-import { outputIn } from '../files.ts'
-import { addPageOptions, examples, type PageFlags, repeated } from '../options.ts'
-import { show, toJson, warn } from '../output.ts'
-import { withMemory } from '../session.ts'
+} from '../output/describe.ts'
+import { describeBytes, UNPINNED } from '../output/describe-governance.ts'
+import { show, toJson, warn } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 const FIND = 'person find u-81 --name "Alice Martin" --name alice@example.com'
 const ERASE = 'person erase u-81 m4k2x9w7q1z8c3vb --yes > receipt.json'
@@ -161,6 +161,9 @@ async function verify(file: string, { key }: { key?: string }, command: Command)
       !key && UNPINNED,
       summary(receipt),
     )
-  show(command, { ok }, () => (ok ? genuine() : 'The receipt was edited, or is not of that key.'))
+  const fault = receipt.dryRun
+    ? 'The receipt is of a dry run, in which nothing was done.'
+    : 'The receipt was edited, or is not of that key.'
+  show(command, { ok }, () => (ok ? genuine() : fault))
   if (!ok) process.exitCode = 1
 }

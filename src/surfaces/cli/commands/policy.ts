@@ -5,10 +5,8 @@ import { KINDS, type Kind } from '../../../model/memory.ts'
 import { ORIGINS, type Origin } from '../../../model/origin.ts'
 import { ACTIONS, type Action, type Callers } from '../../../model/rules/rule.ts'
 import type { Scope } from '../../../model/scope.ts'
-import { describeScope, inline } from '../describe.ts'
-import { timeFlag } from '../moment.ts'
-import { examples, oneOf, repeated, severalOf } from '../options.ts'
-import { show } from '../output.ts'
+import { timeFlag } from '../flags/moment.ts'
+import { examples, oneOf, repeated, severalOf } from '../flags/options.ts'
 import {
   addCoverageOptions,
   addListAndEnd,
@@ -17,9 +15,11 @@ import {
   coverageOf,
   describeCoverage,
   describeEffect,
-} from '../rule-flags.ts'
-import { globalFlags, withTenant, workingScope } from '../session.ts'
-import { pairOf } from '../values.ts'
+} from '../flags/rule-flags.ts'
+import { pairOf } from '../flags/values.ts'
+import { describeScope, inline } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { expectNoWriterAsActor, globalFlags, withTenant, workingScope } from '../store/session.ts'
 
 interface RuleFlags extends CoverageFlags {
   action: Action[]
@@ -121,7 +121,10 @@ function ruleCommand(policy: Command, effect: AccessRule['effect']): Command {
         ...(flags.shareWith && { sharedWith: flags.shareWith }),
         expiresAt: await timeFlag(flags.expires, '--expires', command),
       }
-      const rule = await withTenant(command, (memory) => memory.policy.add(name, options))
+      const rule = await withTenant(command, async (memory) => {
+        await expectNoWriterAsActor(command, memory, '--for-actor')
+        return memory.policy.add(name, options)
+      })
       show(command, rule, () => `Made ${describe(rule)}\n${describeEffect(rule)}`)
     })
 }

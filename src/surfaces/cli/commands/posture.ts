@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
 import type { Posture } from '../../../core/govern/posture.ts'
-import { columns, counted, memories } from '../describe.ts'
-import { describeRetentionRule } from '../describe-governance.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { examples } from '../flags/options.ts'
+import { columns, counted, memories } from '../output/describe.ts'
+import { describeRetentionRule } from '../output/describe-governance.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 export function addPosture(program: Command): void {
   program

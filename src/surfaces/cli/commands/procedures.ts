@@ -3,11 +3,11 @@ import type { Episode, EpisodeInput, EpisodeResult } from '../../../core/procedu
 import type { Procedure } from '../../../core/procedures/procedures.ts'
 import { spellCourse } from '../../../model/procedures/steps.ts'
 import { RESULTS, type Result } from '../../../model/standing/marks.ts'
-import { describeItem, describePage, inline, paragraph } from '../describe.ts'
-import { describeChange } from '../describe-write.ts'
-import { addPageOptions, examples, oneOf, type PageFlags, repeated } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory, workingScope } from '../session.ts'
+import { addPageOptions, examples, oneOf, type PageFlags, repeated } from '../flags/options.ts'
+import { describeItem, describePage, inline, paragraph } from '../output/describe.ts'
+import { describeChange } from '../output/describe-write.ts'
+import { show } from '../output/output.ts'
+import { withMemory, workingScope } from '../store/session.ts'
 
 interface Flags
   extends Pick<EpisodeInput, 'name' | 'used' | 'outcome' | 'note' | 'thread' | 'private'> {

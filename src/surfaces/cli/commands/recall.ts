@@ -3,10 +3,7 @@ import type { Bundle } from '../../../core/recall/bundle.ts'
 import { unlessFault } from '../../../model/errors.ts'
 import type { Context } from '../../../model/facts/condition.ts'
 import type { Scope } from '../../../model/scope.ts'
-import { describeScope, paragraph } from '../describe.ts'
-import { describeFact } from '../describe-facts.ts'
-import { degradedInWords, describeRecalled } from '../describe-ranking.ts'
-import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
 import {
   addFilterOptions,
   examples,
@@ -14,11 +11,14 @@ import {
   filterOf,
   textOf,
   wholeNumber,
-} from '../options.ts'
-import { show, warn } from '../output.ts'
-import { givenScope, globalFlags, withMemory, workingScope } from '../session.ts'
-import { refMeant } from '../source-label.ts'
-import { contextOption } from '../values.ts'
+} from '../flags/options.ts'
+import { contextOption } from '../flags/values.ts'
+import { describeScope, paragraph } from '../output/describe.ts'
+import { describeFact } from '../output/describe-facts.ts'
+import { degradedInWords, describeRecalled } from '../output/describe-ranking.ts'
+import { show, warn } from '../output/output.ts'
+import { refMeant } from '../sources/source-label.ts'
+import { givenScope, globalFlags, withMemory, workingScope } from '../store/session.ts'
 
 interface Flags extends FilterFlags, MomentFlags {
   context?: Context

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { memories, paragraph } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { examples } from '../flags/options.ts'
+import { memories, paragraph } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 export function addReindex(program: Command): void {
   program
@@ -10,7 +10,7 @@ export function addReindex(program: Command): void {
     .description('Rebuild the index of words, and embed each memory that has no vector.')
     .addHelpText('after', examples('reindex', 'reindex --user alice'))
     .action(async (_flags: unknown, command: Command) => {
-      const { embedPending } = await import('../embed-pending.ts')
+      const { embedPending } = await import('../store/embed-pending.ts')
       const result = await withMemory(command, {}, async (memory, store) => ({
         ...(await memory.reindex()),
         embedded: await embedPending(store),

@@ -1,13 +1,13 @@
 import { Argument, type Command } from 'commander'
 import type { Related, RelatedOptions } from '../../../core/relations/related.ts'
 import { RELATION_TYPES, type RelationType } from '../../../model/relation.ts'
-import { describeItem } from '../describe.ts'
-import { describeRelation } from '../describe-facts.ts'
-import { describeChange } from '../describe-write.ts'
-import { addMomentOptions, type MomentFlags, momentOf } from '../moment.ts'
-import { examples, oneOf, severalOf, wholeNumber } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
+import { examples, oneOf, severalOf, wholeNumber } from '../flags/options.ts'
+import { describeItem } from '../output/describe.ts'
+import { describeRelation } from '../output/describe-facts.ts'
+import { describeChange } from '../output/describe-write.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 const VERBS = {
   relate: 'Relate two memories.',

@@ -1,13 +1,20 @@
 import type { Command } from 'commander'
-import { fieldsUnsetIn, type Scope, widen } from '../../../model/scope.ts'
+import { fieldsUnsetIn, type Scope, toAllProjects, widen } from '../../../model/scope.ts'
 import { stands } from '../../../model/standing/standing.ts'
-import { describeScope, paragraph } from '../describe.ts'
-import { remarksOn } from '../describe-write.ts'
-import { addMemoryOptions, inputOf, type MemoryFlags } from '../memory-flags.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { upkeepIfDue } from '../self-upkeep.ts'
-import { actingAgent, givenScope, globalFlags, withHandles, workingScope } from '../session.ts'
+import { succeeding } from '../../successor.ts'
+import { addMemoryOptions, inputOf, type MemoryFlags } from '../flags/memory-flags.ts'
+import { examples } from '../flags/options.ts'
+import { describeScope, paragraph } from '../output/describe.ts'
+import { remarksOn } from '../output/describe-write.ts'
+import { show } from '../output/output.ts'
+import { upkeepIfDue } from '../store/self-upkeep.ts'
+import {
+  actingAgent,
+  givenScope,
+  globalFlags,
+  withHandles,
+  workingScope,
+} from '../store/session.ts'
 import { describeMove } from './move.ts'
 
 const OTHER_ANCHORS = 'To give it other anchors, use: asknown correct ID TEXT --anchor PATH'
@@ -34,9 +41,10 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
     const bearer = await store.bearer?.()
     const { replaces } = input
     const staysHere = replaces === undefined || globalFlags(command).global || actingAgent(command)
+    const old = replaces === undefined ? undefined : await as({}).get(replaces)
     const scope: Scope = staysHere
       ? workingScope(command, 'write')
-      : { ...(await as({}).get(replaces)).scope, ...givenScope(command) }
+      : { ...old?.scope, ...givenScope(command) }
     // A token brings a scope of its own, which that of the old memory may lack.
     const across = input.across ?? (bearer && !staysHere ? fieldsUnsetIn(scope) : [])
     const where = describeScope({
@@ -44,15 +52,16 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
       ...widen({ ...bearer?.scope, ...scope }, across),
     })
     const memory = as({ scope })
-    const result = await memory.remember({ ...input, across })
+    const result = await memory.remember({ ...(old ? succeeding(old, input) : input), across })
     const saved =
       result.outcome === 'stored'
         ? `Remembered as ${result.id} (${where}).`
         : `Already remembered as ${result.id} (${where}), which stays as it is.`
     const dropsAnchors = result.outcome === 'duplicate' && Boolean(input.anchors?.length)
     const remarks = await remarksOn(result, input, memory)
-    const { project, ...wider } = scope
-    const proposes = globalFlags(command).global && project !== undefined && stands(result.standing)
+    const wider = toAllProjects(scope)
+    const proposes =
+      globalFlags(command).global && scope.project !== undefined && stands(result.standing)
     const proposal = proposes && describeMove(await memory.move(result.id, wider), wider)
     show(command, result, () =>
       paragraph(saved, dropsAnchors && OTHER_ANCHORS, remarks, proposal ?? false),

@@ -1,18 +1,18 @@
 import type { Command } from 'commander'
 import type { RetentionReport } from '../../../core/govern/retention/run.ts'
 import { RETENTION_ACTIONS, type RetentionOptions } from '../../../model/rules/rule.ts'
-import { columns, memories, paragraph } from '../describe.ts'
-import { describeBytes, describeRetentionRule } from '../describe-governance.ts'
-import { examples, oneOf, wholeNumber } from '../options.ts'
-import { show } from '../output.ts'
+import { examples, oneOf, wholeNumber } from '../flags/options.ts'
 import {
   addCoverageOptions,
   addListAndEnd,
   type CoverageFlags,
   coverageOf,
   describeEffect,
-} from '../rule-flags.ts'
-import { withMemory, withTenant } from '../session.ts'
+} from '../flags/rule-flags.ts'
+import { columns, memories, paragraph } from '../output/describe.ts'
+import { describeBytes, describeRetentionRule } from '../output/describe-governance.ts'
+import { show } from '../output/output.ts'
+import { withMemory, withTenant } from '../store/session.ts'
 
 interface Flags extends CoverageFlags, Pick<RetentionOptions, 'days' | 'action' | 'framework'> {
   fromObserved?: boolean

@@ -2,12 +2,12 @@ import type { Command } from 'commander'
 import type { Handle } from '../../../core/handle.ts'
 import type { ReviewItem } from '../../../core/review/list.ts'
 import type { ChangeResult } from '../../../core/revise/outcome.ts'
-import { describeItem, describePage, indented, inline, paragraph } from '../describe.ts'
-import { describeClaim } from '../describe-facts.ts'
-import { describeChange } from '../describe-write.ts'
-import { addPageOptions, examples, type PageFlags, repeated } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { addPageOptions, examples, type PageFlags, repeated } from '../flags/options.ts'
+import { describeItem, describePage, indented, inline, paragraph } from '../output/describe.ts'
+import { describeClaim } from '../output/describe-facts.ts'
+import { describeChange } from '../output/describe-write.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 const QUESTIONS: Record<ReviewItem['question'], string> = {
   hold: 'waits to be let in',

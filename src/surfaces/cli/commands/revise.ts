@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
-import { paragraph } from '../describe.ts'
-import { describeChange, remarksOn } from '../describe-write.ts'
-import { addMemoryOptions, inputOf, type MemoryFlags } from '../memory-flags.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { addMemoryOptions, inputOf, type MemoryFlags } from '../flags/memory-flags.ts'
+import { examples } from '../flags/options.ts'
+import { paragraph } from '../output/describe.ts'
+import { describeChange, remarksOn } from '../output/describe-write.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 export function addCorrect(program: Command): void {
   const command = program

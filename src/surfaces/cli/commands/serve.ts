@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
-import { examples, port, repeated, wholeNumber } from '../options.ts'
-import type { ServeFlags } from '../serve.ts'
+import { examples, port, repeated, wholeNumber } from '../flags/options.ts'
+import type { ServeFlags } from '../servers/serve.ts'
 
 const DEFAULT_PORT = 8473
 
@@ -35,7 +35,7 @@ export function addServe(program: Command): void {
       ),
     )
     .action(async (flags: ServeFlags, command: Command) => {
-      const { serve } = await import('../serve.ts')
+      const { serve } = await import('../servers/serve.ts')
       await serve(flags, command)
     })
 }

@@ -1,29 +1,32 @@
 import type { Command } from 'commander'
-import { inline } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { storeAddress, workingScope } from '../session.ts'
-import { switchesOf } from '../store-folder.ts'
+import { examples } from '../flags/options.ts'
+import { inline } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { storeAddress, workingScope } from '../store/session.ts'
+import { switchesOf } from '../store/store-folder.ts'
 
 const DESCRIPTIONS = {
   off: "Pause agents' capture and recall in this project. Nothing is erased.",
   on: 'Let agents capture and recall in this project.',
 }
 
+const ALL = { off: 'every project', on: 'every project that was not switched off by itself' }
+
 export function addSwitches(program: Command): void {
-  for (const [name, description] of Object.entries(DESCRIPTIONS)) {
+  for (const name of ['off', 'on'] as const) {
     program
       .command(name)
-      .description(description)
-      .option('--all', 'for every project that has no switch of its own')
+      .description(DESCRIPTIONS[name])
+      .option('--all', `for ${ALL[name]}`)
       .addHelpText('after', examples(name, `${name} --all`))
       .action(({ all }: { all?: boolean }, command: Command) => {
         const project = all ? undefined : workingScope(command, 'write').project
         if (!all && project === undefined)
           command.error('error: this is no repository. Give --project or --all.')
-        switchesOf(storeAddress(command).location).set(project, name === 'on')
-        const where =
-          project === undefined ? 'every project with no switch of its own' : inline(project)
+        const switches = switchesOf(storeAddress(command).location)
+        if (project === undefined) switches.setAll(name === 'on')
+        else switches.set(project, name === 'on')
+        const where = project === undefined ? ALL[name] : inline(project)
         const next = all && name === 'off' ? ' To opt one in, run "asknown on" there.' : ''
         show(
           command,

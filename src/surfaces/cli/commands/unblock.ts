@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import { memories } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { selectionOf } from '../selection.ts'
-import { withMemory } from '../session.ts'
+import { examples } from '../flags/options.ts'
+import { selectionOf } from '../flags/selection.ts'
+import { memories } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 export function addUnblock(program: Command): void {
   program

@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
 import type { UpkeepOptions, UpkeepReport } from '../../../core/upkeep/upkeep.ts'
 import { isWholeTenant } from '../../../model/scope.ts'
-import { columns, counted, memories, paragraph } from '../describe.ts'
-import { examples } from '../options.ts'
-import { show, warn } from '../output.ts'
-import { givenScope, storeAddress, withMemory } from '../session.ts'
-import { diaryOf } from '../store-folder.ts'
+import { examples } from '../flags/options.ts'
+import { columns, counted, memories, paragraph } from '../output/describe.ts'
+import { show, warn } from '../output/output.ts'
+import { givenScope, storeAddress, withMemory } from '../store/session.ts'
+import { diaryOf } from '../store/store-folder.ts'
 
 export function addUpkeep(program: Command): void {
   program
@@ -27,19 +27,18 @@ async function run(flags: UpkeepOptions, command: Command): Promise<void> {
   process.exitCode = 1
 }
 
-function describe({ audit, decay, retention, review, scrub, dryRun }: UpkeepReport): string {
+function describe(report: UpkeepReport): string {
+  const { audit, decay, retention, review, scrubbed, remains, dryRun } = report
   if (!decay || !retention || !review) return 'The audit log fails, so nothing else was done.'
   const { active, warm, cold } = decay.temperatures
   const { erased, archived, notified } = retention
-  const bytes = scrub?.scrubbed
-    ? 'no erased bytes remain'
-    : `may remain in ${scrub?.remains.join('; ')}`
+  const bytes = scrubbed ? 'no erased bytes remain' : `may remain in ${remains?.join('; ')}`
   const rows = [
     ['audit log', `${counted(audit.size, 'event')} verified`],
     ['decay', `${active} active, ${warm} warm, ${cold} cold; ${memories(decay.archived)} archived`],
     ['retention', `${erased} erased, ${archived} archived, ${notified} to look at`],
     ['review', `${counted(review.expired, 'item')} expired`],
-    ...(scrub ? [['scrub', bytes]] : []),
+    ...(remains ? [['scrub', bytes]] : []),
   ]
   return paragraph(
     dryRun && 'Nothing was changed. This is what would be done:',

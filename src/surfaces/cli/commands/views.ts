@@ -2,11 +2,11 @@ import type { Command } from 'commander'
 import type { PersonaOptions } from '../../../core/views/persona.ts'
 import type { ProfileOptions } from '../../../core/views/profile.ts'
 import type { TopicsOptions } from '../../../core/views/topics.ts'
-import type { VerdictOptions } from '../../../core/views/verdicts.ts'
-import { examples, wholeNumber } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory, workingScope } from '../session.ts'
-import { addViewOptions, showView } from '../viewing.ts'
+import type { PersonaVerdictOptions } from '../../../core/views/verdicts.ts'
+import { examples, wholeNumber } from '../flags/options.ts'
+import { show } from '../output/output.ts'
+import { addViewOptions, showView } from '../output/viewing.ts'
+import { withMemory, workingScope } from '../store/session.ts'
 
 const SUBJECT = [
   '--subject <subject>',
@@ -71,7 +71,7 @@ export function addPersona(program: Command): void {
       .argument('<pattern>', 'its id, as the persona shows it')
       .option(...SUBJECT)
       .addHelpText('after', examples(`persona ${verb} p3f9a1c2b7d0e5a64 --user alice`))
-      .action(async (id: string, flags: VerdictOptions, command: Command) => {
+      .action(async (id: string, flags: PersonaVerdictOptions, command: Command) => {
         const scope = workingScope(command, 'write')
         const result = await withMemory(command, { scope }, (memory) =>
           memory.persona[verb](id, flags),

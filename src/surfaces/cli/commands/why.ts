@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
 import type { Provenance } from '../../../core/read/why.ts'
 import { inWords, statusInWords } from '../../../model/standing/standing.ts'
-import { columns, describeItem, describeScope, indented } from '../describe.ts'
-import { describeClaim, describeRelation } from '../describe-facts.ts'
-import { examples } from '../options.ts'
-import { show } from '../output.ts'
-import { withMemory } from '../session.ts'
+import { examples } from '../flags/options.ts'
+import { columns, describeItem, describeScope, indented } from '../output/describe.ts'
+import { describeClaim, describeRelation } from '../output/describe-facts.ts'
+import { show } from '../output/output.ts'
+import { withMemory } from '../store/session.ts'
 
 export function addWhy(program: Command): void {
   program

@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import untildify from 'untildify'
 import { type Flag, SHARED_FLAGS } from '../../../integrations/hosts/connection/invocation.ts'
 import { withoutPassword } from '../../../integrations/hosts/connection/passwords.ts'
-import { folderOfStore } from '../store-folder.ts'
+import { folderOfStore } from '../store/store-folder.ts'
 
 /**
  * The store and scope that this command was given, by flag or by variable, for a process that

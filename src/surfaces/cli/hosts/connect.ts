@@ -11,7 +11,6 @@ import {
   isTemporary,
   thisInstallation,
 } from '../../../integrations/hosts/connection/installation.ts'
-import { isPostgres, isServer } from '../../../integrations/hosts/connection/passwords.ts'
 import {
   HOST_NAMES,
   type HostName,
@@ -20,11 +19,12 @@ import {
   projectRoot,
 } from '../../../integrations/hosts/hosts.ts'
 import { AsknownError } from '../../../model/errors.ts'
-import { confirms } from '../consent.ts'
-import { paragraph } from '../describe.ts'
-import { chosenModels } from '../model-choice.ts'
-import { aside, show } from '../output.ts'
-import { givenScope, globalFlags, storeAddress } from '../session.ts'
+import { isPostgres, isServer } from '../../../model/location.ts'
+import { confirms } from '../flags/consent.ts'
+import { paragraph } from '../output/describe.ts'
+import { aside, show } from '../output/output.ts'
+import { chosenModels } from '../store/model-choice.ts'
+import { givenScope, globalFlags, storeAddress } from '../store/session.ts'
 import { carriedFlags } from './carried-flags.ts'
 import {
   describeDiffs,

@@ -10,8 +10,8 @@ import {
   knownHosts,
   projectRoot,
 } from '../../../integrations/hosts/hosts.ts'
-import { paragraph } from '../describe.ts'
-import { show } from '../output.ts'
+import { paragraph } from '../output/describe.ts'
+import { show } from '../output/output.ts'
 import { describeDiffs, describeDone, isChange, type ProposalFlags, propose } from './proposal.ts'
 import { type Target, targetsOf } from './targets.ts'
 

@@ -5,10 +5,10 @@ import {
   type Edit,
   preview,
 } from '../../../integrations/hosts/connection/change.ts'
-import { agrees } from '../consent.ts'
-import { inline } from '../describe.ts'
-import { aside, warn } from '../output.ts'
-import { globalFlags } from '../session.ts'
+import { agrees } from '../flags/consent.ts'
+import { inline } from '../output/describe.ts'
+import { aside, warn } from '../output/output.ts'
+import { globalFlags } from '../store/session.ts'
 
 export interface ProposalFlags {
   yes?: boolean

@@ -1,0 +1,41 @@
+import * as z from 'zod'
+import { unique } from '../../model/collections.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { callerOf } from '../../model/identity.ts'
+import type { Call } from '../gate/call.ts'
+import { operation } from '../gate/operation.ts'
+import { contentsOf } from '../gate/runtime.ts'
+import type { Started } from '../start.ts'
+
+export async function tenantsOf({ runtime }: Started): Promise<string[]> {
+  return unique([
+    ...(await contentsOf(runtime).memory.tenants()),
+    ...(await runtime.log.tenants()),
+  ]).sort()
+}
+
+/** A mistyped location opens as a new store, whose copy would pass for the real one's. */
+export async function expectTenants(source: Started): Promise<string[]> {
+  const written = await contentsOf(source.runtime).memory.tenants()
+  if (written.length > 0) return tenantsOf(source)
+  throw new AsknownError('NOT_FOUND', 'The store to copy has never been used. Check its location.')
+}
+
+/** Work on a whole store passes the gate once for each tenant, so that each log tells of it. */
+export async function announce<T>(
+  { gate, recorder }: Started,
+  { name, tenant, actor }: { name: string; tenant: string; actor: string },
+  work?: (call: Call) => Promise<T>,
+): Promise<T> {
+  const announcement = operation({
+    name,
+    summary: 'Work on the whole store',
+    permission: 'administer',
+    input: z.undefined(),
+    output: z.unknown(),
+    run: (_, call) => call.ledger.catchUp(tenant).then(() => work?.(call)),
+  })
+  await recorder.drain(tenant)
+  const owner = callerOf({ actor, role: 'owner', scope: { tenant } })
+  return (await gate.pass(announcement, owner, undefined)) as T
+}

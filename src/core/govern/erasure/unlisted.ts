@@ -1,0 +1,78 @@
+import { buildScope, depthOf, type LocalScope, SCOPE_FIELDS } from '../../../model/scope.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Entry } from './entries.ts'
+import { signedBy, withinScope, writersOf } from './scope.ts'
+
+type Seal = (scope: LocalScope) => LocalScope
+
+/** Whether the entry erased a scope, and the store has not heard of that. */
+export async function hasMissedScope({ erasedScopes }: Tables, { whole }: Entry): Promise<boolean> {
+  return whole !== undefined && !(await erasedScopes.has(whole))
+}
+
+/**
+ * The erasure of a scope lists what the store then had. If that was itself an old copy, another copy
+ * has more. So each that this store has missed is given all else that it has of that scope.
+ */
+export async function withUnlisted(
+  tables: Tables,
+  entries: readonly Entry[],
+  seal: Seal,
+): Promise<Entry[]> {
+  let unseal: Seal | undefined
+  const completed: Entry[] = []
+  for (const entry of entries) {
+    // An erasure that left the scope's names was held back by a legal hold.
+    const sealed = entry.names && entry.whole?.scope
+    if (sealed && (await hasMissedScope(tables, entry))) {
+      unseal ??= await unsealer(tables, seal)
+      completed.push(await complete(tables, entry, sealed, unseal(sealed)))
+    } else completed.push(entry)
+  }
+  return completed
+}
+
+/** The log has only hashes of the names. One that the store has no use of is left out. */
+async function unsealer({ shelves, writers }: Tables, seal: Seal): Promise<Seal> {
+  const scopes: LocalScope[] = [
+    ...(await shelves.within({})).map(({ scope }) => scope),
+    ...(await writers.find({})).map(({ user }) => ({ user })),
+  ]
+  const names = new Map(
+    scopes.flatMap((scope) => {
+      const sealed = seal(scope)
+      return SCOPE_FIELDS.map((field) => [sealed[field], scope[field]])
+    }),
+  )
+  return (sealed) => buildScope((field) => names.get(sealed[field]))
+}
+
+/** What is later than the erasure stays: an old folder may have been used with its old log. */
+async function complete(
+  tables: Tables,
+  entry: Entry,
+  sealed: LocalScope,
+  scope: LocalScope,
+): Promise<Entry> {
+  const { at, memories = [], definitions = [], writers = [], unsigned = [] } = entry
+  const plus = (listed: string[], rows: { id: string; recordedAt: number }[]): string[] =>
+    listed.concat(rows.filter(({ recordedAt }) => recordedAt <= at).map(({ id }) => id))
+  const known = {
+    ...entry,
+    definitions: plus(definitions, await tables.definitions.within(sealed)),
+  }
+  if (depthOf(scope) < depthOf(sealed)) return known
+
+  const ids = (await withinScope(tables, scope)).map(({ id }) => id)
+  const scored = (await writersOf(tables, scope)).map(({ id, firstSeen }) => ({
+    id,
+    recordedAt: firstSeen,
+  }))
+  const marks = (await signedBy(tables, scope)).filter((mark) => mark.at <= at)
+  return {
+    ...known,
+    memories: plus(memories, await tables.memories.outlines('id', ids)),
+    writers: plus(writers, scored),
+    unsigned: [...unsigned, ...marks.map(({ memory, seq }): [string, number] => [memory, seq])],
+  }
+}

@@ -1,0 +1,77 @@
+import { unique } from '../../model/collections.ts'
+import type { Finding } from '../../storage/database.ts'
+import type { Call } from '../gate/call.ts'
+import { learningOf } from '../gate/runtime.ts'
+import { PATIENCE, rerank } from '../models/answers.ts'
+import { Meter, ModelFailure } from '../models/metered.ts'
+import type { LanguageModel, Reranker } from '../models/model.ts'
+import type { Space } from '../models/space.ts'
+import { EMBEDDING } from '../work/embedding.ts'
+
+type Examine = () => Promise<Finding>
+
+const TRIAL = { milliseconds: PATIENCE.batch }
+
+/** The doctor's checks of the learning store and the optional models, by name. */
+export function checksOfAids(call: Call): Record<string, Examine> {
+  const { space, reranker, narrator, timeout } = call.runtime.models
+  return {
+    learning: () => checkLearning(call),
+    ...(space && { vectors: () => checkVectors(call, space) }),
+    ...(reranker && { reranker: () => checkReranker(reranker, timeout) }),
+    ...(narrator && { narrator: () => checkNarrator(call, narrator) }),
+  }
+}
+
+async function checkLearning({ runtime }: Call): Promise<Finding> {
+  const faults = (await learningOf(runtime).findings()).filter(({ ok }) => !ok)
+  const detail = unique(faults.map((fault) => fault.detail)).join(' ')
+  return { ok: faults.length === 0, detail: detail || 'The engine finds no fault in its store.' }
+}
+
+async function checkVectors(call: Call, space: Space): Promise<Finding> {
+  const { name, local } = space.embedder
+  await space.prepare(TRIAL)
+  const { timeout } = call.runtime.models
+  const { version, vector } = await space.meaningOf('a check', { milliseconds: timeout })
+  return call.read(async ({ shelves, memories, vectors, jobs }) => {
+    await vectors.nearest({ shelves: [], query: vector, count: 1 })
+    const within = await shelves.within(call.caller.scope)
+    const ids = within.filter((shelf) => local || !shelf.private).map(({ id }) => id)
+    const total = await memories.count(ids)
+    const place = await jobs.placeOf(EMBEDDING)
+    const isOwn = place?.version === version
+    const lacking = isOwn ? await vectors.countLacking(ids) : total
+    const missed = isOwn ? await vectors.countLacking(ids, place.through) : 0
+    const mayBeHeldBack = !local && call.access.rulebook.of('restriction').length > 0
+    const counts = `Embedded by ${name}: ${total - lacking} of ${total}; waiting: ${lacking - missed}`
+    return {
+      ok: missed === 0 || mayBeHeldBack,
+      detail: missed > 0 ? `${counts}; passed over: ${missed}. Run "reindex".` : `${counts}.`,
+    }
+  })
+}
+
+async function checkNarrator({ runtime, caller }: Call, narrator: LanguageModel): Promise<Finding> {
+  const trial = { system: 'Answer with one word.', prompt: 'Say yes.' }
+  try {
+    const made = await new Meter(runtime, caller.tenant).call(
+      (metered) => narrator.complete(trial, metered),
+      { tokens: 0, isFree: narrator.local },
+    )
+    return {
+      ok: Boolean(made),
+      detail: made ? `${narrator.name} answers.` : "The day's budget is used up.",
+    }
+  } catch (error) {
+    if (!(error instanceof ModelFailure)) throw error
+    return { ok: false, detail: `${narrator.name} failed: ${error.message}` }
+  }
+}
+
+async function checkReranker(reranker: Reranker, timeout: number): Promise<Finding> {
+  // The first call may load it. The second must be as quick as a recall needs.
+  for (const patience of [TRIAL, { milliseconds: timeout }])
+    await rerank(reranker, 'a check', ['a text'], patience)
+  return { ok: true, detail: `${reranker.name} answers.` }
+}

@@ -1,0 +1,9 @@
+// A store's location is a folder, unless it is one of these.
+
+export function isPostgres(location: string): boolean {
+  return /^postgres(?:ql)?:\/\//i.test(location)
+}
+
+export function isServer(location: string): boolean {
+  return /^https?:\/\//i.test(location)
+}

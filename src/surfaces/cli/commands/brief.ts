@@ -1,0 +1,24 @@
+import type { Command } from 'commander'
+import { examples, wholeNumber } from '../flags/options.ts'
+import { describeScope } from '../output/describe.ts'
+import { show } from '../output/output.ts'
+import { withMemory, workingScope } from '../store/session.ts'
+
+export function addBrief(program: Command): void {
+  program
+    .command('brief')
+    .description('Show what an agent is told as it starts, or on touching these files.')
+    .argument('[files...]')
+    .option('--tokens <count>', 'the budget (default: 2000)', wholeNumber)
+    .addHelpText('after', examples('brief', 'brief src/auth/jwt.ts'))
+    .action(async (files: string[], flags: { tokens?: number }, command: Command) => {
+      const scope = workingScope(command, 'read')
+      const options = { ...flags, files: files.length > 0 ? files : undefined }
+      const found = await withMemory(command, { scope }, (memory) => memory.brief(options))
+      show(
+        command,
+        found,
+        ({ text }) => text || `There is nothing to tell (${describeScope(scope)}).`,
+      )
+    })
+}

@@ -1,0 +1,36 @@
+import type { Command } from 'commander'
+import { readSpokenTime } from '../../../integrations/formats/written-time.ts'
+import { parseIso } from '../../../model/time.ts'
+import { aside, warn } from '../output/output.ts'
+
+export interface MomentFlags {
+  validAt?: string
+  knownAt?: string
+}
+
+export function addMomentOptions(command: Command): Command {
+  return command
+    .option('--valid-at <time>', 'what was true then: a date, or words such as "3 days ago"')
+    .option('--known-at <time>', 'from what the store had learned by then')
+}
+
+export async function momentOf(flags: MomentFlags, command: Command): Promise<MomentFlags> {
+  if (flags.knownAt !== undefined && flags.validAt === undefined && !command.optsWithGlobals().json)
+    warn('This is about today, from what was known then. For that day itself, add --valid-at.')
+  return {
+    validAt: await timeFlag(flags.validAt, '--valid-at', command),
+    knownAt: await timeFlag(flags.knownAt, '--known-at', command),
+  }
+}
+
+/** ISO 8601 for the value of a flag. Of any other spelling, it says how it read that. */
+export async function timeFlag(
+  value: string | undefined,
+  flag: string,
+  command: Command,
+): Promise<string | undefined> {
+  if (value === undefined) return undefined
+  const time = await readSpokenTime(value, flag, Date.now())
+  if (parseIso(value.trim()) === undefined) aside(command, `Read ${flag} "${value}" as ${time}.`)
+  return time
+}

@@ -1,0 +1,17 @@
+import { parseArgs } from 'node:util'
+
+const NAMES =
+  'store token audit schema models admit actor purpose tenant user project agent session'.split(' ')
+
+export type HookFlags = Record<string, string | boolean | undefined>
+
+/**
+ * Undefined unless the arguments run `hook`. No flag is refused, since a host takes the exit code
+ * of wrong usage for a veto of the user's prompt.
+ */
+export function hookFlagsIn(args: string[]): HookFlags | undefined {
+  if (!args.includes('hook')) return undefined
+  const options = Object.fromEntries(NAMES.map((name) => [name, { type: 'string' } as const]))
+  const { values, positionals } = parseArgs({ args, options, strict: false })
+  return positionals[0] === 'hook' && !values.help && !values.h ? values : undefined
+}

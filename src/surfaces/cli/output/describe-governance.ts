@@ -1,0 +1,51 @@
+import type { RetentionRule } from '../../../core/govern/retention/rules.ts'
+import type { Exposure } from '../../../core/govern/trust/exposure.ts'
+import type { WriterTrust } from '../../../model/trust/writer.ts'
+import { describeCoverage } from '../flags/rule-flags.ts'
+import { columns, counted, describeScope, inline } from './describe.ts'
+
+export const UNPINNED =
+  "Anyone can sign with a key of their own. To know that it is the store's, add --key."
+
+const CONSEQUENCES: Record<WriterTrust['status'], string> = {
+  trusted: 'is trusted again',
+  probation: 'is on probation, so its writes wait for review',
+  blocked: 'is blocked from writing',
+}
+
+export function describeWriter({ actor, user, score, status }: WriterTrust): string {
+  const who = inline(actor) + (user === undefined ? '' : `, for the user ${inline(user)},`)
+  return `The writer ${who} ${CONSEQUENCES[status]} (trust ${score.toFixed(2)}). See: asknown actors`
+}
+
+export function describeBytes({
+  scrubbed,
+  remains,
+}: {
+  scrubbed: boolean
+  remains: string[]
+}): string {
+  return scrubbed
+    ? "The bytes are gone from the store's files."
+    : `The bytes may still be in:\n${remains.map((place) => `  - ${place}`).join('\n')}`
+}
+
+export function describeRetentionRule(rule: RetentionRule): string {
+  const { name, framework, action, days, from } = rule
+  const label = inline(framework ? `${name} (${framework})` : name)
+  const start = from === 'observedAt' ? 'said' : 'saved'
+  const deed = action === 'notify' ? 'report' : action
+  return `${label}: ${deed} ${describeCoverage(rule)}, ${counted(days, 'day')} after they were ${start}`
+}
+
+export function describeReaders(exposed: readonly Exposure[]): string {
+  const rows = exposed.map(({ actor, role, scope, times, memories, first, last }) => [
+    actor ?? '(erased)',
+    role,
+    scope ? describeScope(scope) : '(erased)',
+    ...[memories, times].map(String),
+    first,
+    last,
+  ])
+  return columns([['Actor', 'Role', 'Scope', 'Memories', 'Calls', 'First', 'Last'], ...rows])
+}

@@ -1,0 +1,55 @@
+import type { ImportReport, ScopeReport } from '../../../integrations/import/report.ts'
+import { isWithin, type Scope } from '../../../model/scope.ts'
+import { counted, describeScope, inline, memories, paragraph } from './describe.ts'
+
+const MOST_SCOPES = 20
+
+export function describeProblem(problem: ImportReport['problems'][number]): string {
+  const place = 'line' in problem ? `Line ${problem.line}` : `In ${inline(problem.record)}`
+  return `${place}: ${problem.message}`
+}
+
+/** `working` is the scope from which the user would go on to recall. */
+export function describeImport(report: ImportReport, working: Scope): string {
+  const { stored, scopes, dryRun, redacted, failed } = report
+  const line = (count: number, label: string, unit = memories(count), hint = ''): string | false =>
+    count > 0 && `${label}: ${unit}.${hint && ` ${hint}`}`
+  const records = (count: number): string => counted(count, 'record')
+  const relations = (count: number): string => counted(count, 'relation')
+  return paragraph(
+    `${dryRun ? 'This would import' : 'Imported'} ${memories(stored)}, read as ${report.format}.`,
+    ...scopes.slice(0, MOST_SCOPES).map(describeTally),
+    scopes.length > MOST_SCOPES && `  and ${scopes.length - MOST_SCOPES} more; --json lists all`,
+    scopes.some(({ scope }) => !isWithin(working, scope)) &&
+      'A recall from here does not see all of these scopes. Give it their flags, such as --user, or --within.',
+    line(report.replaced, 'Edited, in place of an earlier version'),
+    line(report.withdrawn, 'Withdrawn, because they are gone from the source'),
+    line(report.spared, 'Not met, and not withdrawn while some of the source fails'),
+    line(
+      report.redated,
+      'Known only from now, since the store has later memories',
+      undefined,
+      'A new store keeps all times.',
+    ),
+    line(report.duplicates, 'Already there'),
+    line(report.relations, 'Kept', relations(report.relations)),
+    line(report.looseRelations, 'Dropped, for want of one end', relations(report.looseRelations)),
+    line(report.toReview, 'Put to review', undefined, 'See them with: asknown review'),
+    line(report.erased, 'Skipped, because they were erased'),
+    line(report.leftOut, 'Left out, as the source does not give them out', records(report.leftOut)),
+    line(
+      report.outOfScope,
+      'Skipped, because their scope is not the one that the flags give',
+      records(report.outOfScope),
+      'To move them there, add --across with that field.',
+    ),
+    redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
+    line(failed, 'Not imported', records(failed), 'Fix the file and import it again.'),
+    dryRun && 'Nothing was changed.',
+  )
+}
+
+function describeTally({ scope, ref, stored, duplicates }: ScopeReport): string {
+  const counts = `${stored.toLocaleString('en')} new of ${(stored + duplicates).toLocaleString('en')}`
+  return `  ${describeScope(scope)}: ${counts}${ref && stored > 0 ? `, ref ${inline(ref)}` : ''}`
+}

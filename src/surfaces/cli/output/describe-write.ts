@@ -1,0 +1,38 @@
+import type { Handle } from '../../../core/handle.ts'
+import type { ChangeResult } from '../../../core/revise/outcome.ts'
+import type { WriteResult } from '../../../core/write/results.ts'
+import type { MemoryInput } from '../../../model/memory-input.ts'
+import { statusInWords, waits } from '../../../model/standing/standing.ts'
+import { parseIso, toIso } from '../../../model/time.ts'
+import { describeBriefly, indented, paragraph } from './describe.ts'
+import { describeWriter } from './describe-governance.ts'
+
+export function describeChange({ id, writer, ...status }: ChangeResult): string {
+  return paragraph(
+    `${id} is ${statusInWords(status)}.`,
+    writer !== undefined && describeWriter(writer),
+  )
+}
+
+/** What the writer should know beyond the id: whether it counts, and what it seems to contradict. */
+export async function remarksOn(
+  { id, redacted, conflicts, writer, ...status }: WriteResult,
+  { validFrom, observedAt }: MemoryInput,
+  memory: Handle,
+): Promise<string> {
+  const start = parseIso(String(validFrom ?? observedAt))
+  const older = await Promise.all(conflicts.map((other) => memory.get(other)))
+  return paragraph(
+    redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
+    start !== undefined &&
+      start > Date.now() &&
+      `It is not recalled before ${toIso(start)}. A time without an offset is UTC.`,
+    status.standing !== 'current' && `It is ${statusInWords(status)}.`,
+    waits(status.standing) && `To let it in: asknown review accept ${id}`,
+    writer !== undefined && describeWriter(writer),
+    older.length > 0 &&
+      `It seems to contradict:\n${indented(older.map(describeBriefly).join('\n'))}`,
+    older.length > 0 && `If that is out of date: asknown review accept ${id}`,
+    older.length > 0 && `If both hold: asknown review coexist ${id}`,
+  )
+}

@@ -1,0 +1,35 @@
+import type { Handle } from '../../../core/handle.ts'
+import type { Bearer } from '../../../model/credential.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import type { Identity } from '../../../model/identity.ts'
+import { connect } from '../../client/connect.ts'
+import { Connection } from '../../client/connection.ts'
+
+/** A server in the place of a store. */
+export interface Remote {
+  /** Only the scope counts, and the role if it is `agent`. The token decides all else. */
+  as(identity: Identity): Handle
+  bearer(): Promise<Bearer>
+}
+
+export function remoteAt(url: string, token: string | undefined): Remote {
+  if (!token) {
+    const remedy = 'Put one in ASKNOWN_TOKEN. Its operator makes them with "asknown tokens create".'
+    throw new AsknownError('INVALID_INPUT', `The store is a server, which takes a token. ${remedy}`)
+  }
+  const connection = new Connection({ url, token })
+  let bearer: Bearer | undefined
+  return {
+    as({ scope = {}, role, purpose, allowAcross }) {
+      if (purpose ?? allowAcross) {
+        const cause = 'On a server, --purpose and --allow-across are part of the token.'
+        throw new AsknownError('INVALID_INPUT', `${cause} Give them to "tokens create".`)
+      }
+      return connect({ url, token, scope, role: role === 'agent' ? role : undefined })
+    },
+    async bearer() {
+      bearer ??= await connection.identity()
+      return bearer
+    },
+  }
+}

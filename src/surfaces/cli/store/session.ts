@@ -1,0 +1,166 @@
+import type { Command } from 'commander'
+import type { Address } from '../../../core/address.ts'
+import type { Handle } from '../../../core/handle.ts'
+import type { Store } from '../../../core/store.ts'
+import { scopeIn } from '../../../integrations/git/project.ts'
+import { surroundingHost } from '../../../integrations/hosts/surrounding-host.ts'
+import type { OpenOptions } from '../../../integrations/open.ts'
+import type { Bearer } from '../../../model/credential.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import type { Admit } from '../../../model/extraction/admission.ts'
+import type { Identity } from '../../../model/identity.ts'
+import { isServer } from '../../../model/location.ts'
+import { type Scope, scopeAmong } from '../../../model/scope.ts'
+import { chosenModels } from './model-choice.ts'
+import { remoteAt } from './remote.ts'
+import { defaultStore, switchesOf } from './store-folder.ts'
+
+/** The flags that every command takes. */
+export interface GlobalFlags extends Scope {
+  store?: string
+  token?: string
+  audit?: string
+  schema?: string
+  migrate?: boolean
+  models?: string
+  admit?: Admit
+  actor?: string
+  purpose?: string
+  owner?: boolean
+  global?: boolean
+  json?: boolean
+}
+
+export function globalFlags(command: Command): GlobalFlags {
+  return command.optsWithGlobals()
+}
+
+/** The host whose agent is taken to have typed the command. */
+export function actingAgent(command: Command): string | undefined {
+  return globalFlags(command).owner ? undefined : surroundingHost(process.env)
+}
+
+/** For a command that works on the store's files, where no role would stop an agent. */
+export function expectOwner(command: Command): void {
+  if (actingAgent(command) === undefined) return
+  throw new AsknownError('FORBIDDEN', `The role agent may not run ${command.name()}.`)
+}
+
+/** For a command that a server cannot carry out for its client. */
+export function expectLocal(command: Command, why: string): void {
+  if (isServer(storeAddress(command).location)) throw new AsknownError('INVALID_INPUT', why)
+}
+
+/** A scope flag would promise a limit that is not there. */
+export function expectWholeStore(command: Command): void {
+  const [field] = Object.keys(givenScope(command))
+  if (field)
+    command.error(`error: it takes the whole store, with every tenant. Leave out --${field}.`)
+}
+
+/** For a command that would do far too much for someone who takes `--actor` for a filter. */
+export async function expectNoWriterAsActor(
+  command: Command,
+  memory: Handle,
+  filter: string,
+): Promise<void> {
+  const { actor } = globalFlags(command)
+  if (actor === undefined || (await memory.actors.list({ actor })).items.length === 0) return
+  const cause = '--actor says who is calling and selects nothing, but this one is an agent here.'
+  command.error(`error: ${cause} Did you mean ${filter}?`)
+}
+
+export function storeAddress(command: Command): Address & { location: string } {
+  const { store = defaultStore(), audit, schema } = globalFlags(command)
+  return { location: store, audit, schema }
+}
+
+/** The scope that the flags spell out, with no default. */
+export function givenScope(command: Command): Scope {
+  return scopeAmong(globalFlags(command))
+}
+
+/**
+ * The given scope, in the project of a folder unless the flags say otherwise. An agent's write stays
+ * in that project, also with `--global`.
+ */
+export function workingScope(command: Command, purpose: 'read' | 'write'): Scope {
+  const staysHere = purpose === 'write' && actingAgent(command) !== undefined
+  const isGlobal = globalFlags(command).global && !staysHere
+  return isGlobal ? givenScope(command) : scopeIn(process.cwd(), givenScope(command), purpose)
+}
+
+type Opening = Pick<OpenOptions, 'background' | 'models'>
+
+/** What a command needs of its store besides handles. A server does its own background work. */
+export interface Backend extends Pick<Store, 'work'> {
+  /** On a server, who the token stands for. */
+  bearer?(): Promise<Bearer>
+}
+
+/** By default no work is done in the background, since the process is about to end. */
+export async function openLocal(command: Command, options: Opening): Promise<Store> {
+  const { open } = await import('../../../integrations/open.ts')
+  const { migrate, admit, models: flag } = globalFlags(command)
+  const address = storeAddress(command)
+  const { background = false, models = await chosenModels(flag, address.location) } = options
+  return open({ ...address, migrate, admit, models, background })
+}
+
+/**
+ * Opens the store for one command. Each handle is an owner's, or inside a host its agent's, unless its
+ * identity says otherwise. On a server it is no more than the token allows.
+ */
+export async function withHandles<T>(
+  command: Command,
+  work: (as: (identity: Partial<Identity>) => Handle, store: Backend) => Promise<T>,
+  options: Opening = {},
+): Promise<T> {
+  const { location } = storeAddress(command)
+  if (isServer(location)) {
+    const { as, bearer } = remoteAt(location, globalFlags(command).token)
+    const backend = { bearer, work: async () => ({ done: 0, pending: 0 }) }
+    // A long-lived process must start also while the server is away.
+    const who = options.background ? undefined : await bearer()
+    // As inside a host: one who is no owner reaches no id outside its project.
+    const needsProject = who?.narrow.includes('project') && ['agent', 'reader'].includes(who.role)
+    const defaults = needsProject ? { scope: workingScope(command, 'read') } : {}
+    return work((identity) => as(identityOf(command, { ...defaults, ...identity })), backend)
+  }
+  const store = await openLocal(command, options)
+  try {
+    return await work((identity) => store.as(identityOf(command, identity)), store)
+  } finally {
+    await store.close()
+  }
+}
+
+function identityOf(command: Command, given: Partial<Identity>): Identity {
+  const agent = given.role ? undefined : actingAgent(command)
+  const { actor = agent ?? 'cli', purpose } = globalFlags(command)
+  const shared = { actor, purpose, checkout: process.cwd() }
+  if (agent === undefined) return { ...shared, role: 'owner', scope: givenScope(command), ...given }
+  // An agent reaches no id outside its project, so it has one also for the commands that name an id.
+  const scope = given.scope ?? workingScope(command, 'read')
+  const { project } = scopeIn(process.cwd(), scope, 'read')
+  switchesOf(storeAddress(command).location).expectOn(project)
+  return { ...shared, role: 'agent', ...given, scope }
+}
+
+export function withMemory<T>(
+  command: Command,
+  identity: Partial<Identity>,
+  work: (memory: Handle, store: Backend) => Promise<T>,
+): Promise<T> {
+  return withHandles(command, (as, store) => work(as(identity), store))
+}
+
+/** For a command to which the scope flags say what it is about, and not who is calling. */
+export function withTenant<T>(
+  command: Command,
+  work: (memory: Handle) => Promise<T>,
+  identity: Partial<Identity> = {},
+): Promise<T> {
+  const { tenant } = globalFlags(command)
+  return withMemory(command, { scope: tenant === undefined ? {} : { tenant }, ...identity }, work)
+}

@@ -1,0 +1,27 @@
+import { resolve } from 'node:path'
+import envPaths from 'env-paths'
+import untildify from 'untildify'
+import { Switches } from '../../../integrations/machine/switches.ts'
+import { UpkeepDiary } from '../../../integrations/machine/upkeep-diary.ts'
+import { isPostgres, isServer } from '../../../model/location.ts'
+import { DEFAULT_TENANT } from '../../../model/scope.ts'
+
+/** The folder that a location names. Undefined for a URL. */
+export function folderOfStore(location: string): string | undefined {
+  return isPostgres(location) || isServer(location) ? undefined : resolve(untildify(location))
+}
+
+export function defaultStore(): string {
+  return envPaths('asknown', { suffix: '' }).data
+}
+
+/** They lie with a local store, which is the one path that every host is told. */
+export function switchesOf(location: string): Switches {
+  return new Switches(folderOfStore(location) ?? defaultStore())
+}
+
+/** A server's store has none: its upkeep is for whoever runs it to schedule. */
+export function diaryOf(location: string, tenant = DEFAULT_TENANT): UpkeepDiary | undefined {
+  const folder = folderOfStore(location)
+  return folder === undefined ? undefined : new UpkeepDiary(folder, tenant)
+}
