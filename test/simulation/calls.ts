@@ -1,0 +1,194 @@
+import { ADMIN } from './diary.ts'
+
+const DAY = 86_400_000
+
+/**
+ * The calls that the simulation picks from, each with its weight. A call has a `caller`, a `name` and
+ * `args`, and says what it does if it succeeds: the texts that it `adds`, the ids that it `erases`.
+ * One that `isIdle` changes no standing, and one that is `forbidden` must be refused.
+ */
+export const CALLS = [
+  [16, remember],
+  [3, rememberAll],
+  [3, repeat],
+  [3, smuggle],
+  [3, capture],
+  [4, () => ({ name: 'work', args: [], derives: true })],
+  [3, correct],
+  [3, (world) => byId(world, 'retract', { mode: world.pick(['withdraw', 'void']) })],
+  [2, move],
+  [2, (world) => byId(world, 'relate', world.pick(['depends_on', 'supports']), world.someId())],
+  [1, (world) => byId(world, 'confirm')],
+  [3, review],
+  [1, ({ pick }) => admin('actors.undo', pick(['claude', 'codex']))],
+  [1, ({ pick }) => admin('actors.reset', pick(['claude', 'codex']))],
+  [4, recall],
+  [2, feedback],
+  [1, () => ({ ...admin('reindex'), isIdle: true })],
+  [4, forget],
+  [1.5, forgetUser],
+  [2, amend],
+  [2, backup],
+  [2.5, restore],
+]
+
+const admin = (name, ...args) => ({ caller: ADMIN, name, args })
+
+function byId(world, name, ...rest) {
+  const caller = world.someCaller()
+  return { caller, name, args: [world.someId(caller), ...rest], forbidden: !mayWrite(caller) }
+}
+
+const mayWrite = ({ role }) => role === 'owner' || role === 'agent'
+
+function newInput({ diary, pick, chance, now, someId }, caller) {
+  const word = diary.newWord()
+  const key = pick(['editor', 'shell'])
+  return {
+    text: `The ${key} in use is ${word}`,
+    ...(chance(0.2) && { private: true }),
+    ...(chance(0.2) && { tags: ['health'] }),
+    ...(chance(0.3) && { claims: [{ key, value: word }] }),
+    ...(chance(0.25) && { cites: [someId(caller)] }),
+    ...(chance(0.1) && { replaces: someId(caller) }),
+    ...(chance(0.1) && { origin: 'external' }),
+    ...(chance(0.1) && { validUntil: new Date(now + DAY).toISOString() }),
+    ...(chance(0.1) && { validFrom: new Date(now + pick([-DAY, DAY / 2])).toISOString() }),
+    ...(chance(0.2) && caller.role === 'owner' && { across: [pick(['user', 'project'])] }),
+    ...(chance(0.2) && { idempotencyKey: word, ref: word, metadata: { word } }),
+  }
+}
+
+function write(caller, name, inputs, ...args) {
+  const adds = inputs.map(({ text }) => text)
+  return { caller, name, args, adds, from: caller.scope.user, forbidden: !mayWrite(caller) }
+}
+
+function remember(world) {
+  const caller = world.someCaller()
+  const input = newInput(world, caller)
+  return write(caller, 'remember', [input], input)
+}
+
+function rememberAll(world) {
+  const caller = world.someCaller()
+  const inputs = Array.from({ length: 3 }, () => newInput(world, caller))
+  return write(caller, 'rememberAll', inputs, inputs)
+}
+
+/** An agent says again what it can read. */
+function repeat({ diary, pick }) {
+  const said = pick(
+    [...diary.present.values()].filter(
+      (item) => item.standing === 'current' && item.text.startsWith('The') && !item.private,
+    ),
+  )
+  if (!said) return
+  const { tenant: _, ...scope } = said.scope
+  const input = { text: said.text, tags: said.tags }
+  const call = write({ actor: 'codex', role: 'agent', scope }, 'remember', [input], input)
+  return { ...call, isRepeat: true }
+}
+
+function smuggle(world) {
+  const caller = { ...world.someCaller(), role: 'agent' }
+  const field = world.pick([
+    { origin: 'user' },
+    { origin: 'tool' },
+    { actor: 'app' },
+    { role: 'owner' },
+    { scope: { tenant: 'neighbour' } },
+    { across: ['user'] },
+  ])
+  const scope = { user: world.users[0] }
+  const args = [{ text: `The secret is ${world.diary.newWord()}`, ...field }]
+  return { caller: { ...caller, scope }, name: 'remember', args, forbidden: true }
+}
+
+function capture(world) {
+  const caller = world.someCaller()
+  const text = `I live in ${world.diary.newWord()}.`
+  const options = { thread: world.diary.newWord(), private: world.chance(0.2) }
+  return write(caller, 'capture', [{ text }], [{ role: 'user', content: text }], options)
+}
+
+function correct(world) {
+  const text = `The correction is ${world.diary.newWord()}`
+  const call = byId(world, 'correct', text)
+  return { ...call, adds: [text], from: call.caller.scope.user }
+}
+
+function move({ diary, pick, users, someId }) {
+  const memory = diary.present.get(someId())
+  if (!memory) return
+  const target = pick([{ user: pick(users) }, { project: 'shop' }, {}])
+  const source = { ...memory.scope, user: diary.memories.get(memory.id).from ?? memory.scope.user }
+  const isWidened = Object.entries(target).every(([field, name]) => source[field] === name)
+  const from = isWidened ? source.user : undefined
+  return { ...admin('move', memory.id, target), adds: [memory.text], from, moves: memory.id }
+}
+
+function review({ diary, pick }) {
+  const waiting = [...diary.present.values()].filter(({ standing }) => standing === 'pending')
+  if (waiting.length > 0) return admin(pick(['review.accept', 'review.reject']), pick(waiting).id)
+}
+
+function recall(world) {
+  const caller = world.someCaller()
+  const forbidden = caller.role === 'auditor'
+  return { caller, name: 'recall', args: ['the editor in use'], isIdle: true, forbidden }
+}
+
+function feedback({ lastRecall }) {
+  if (!lastRecall?.bundle.items.length) return
+  const { caller, bundle } = lastRecall
+  const args = [bundle.id, { useful: [bundle.items.at(-1).id] }]
+  return { caller, name: 'feedback', args, isIdle: true }
+}
+
+function forget({ diary, chance, someCaller, someId }) {
+  const caller = chance(0.7) ? ADMIN : someCaller()
+  const id = someId(caller)
+  return {
+    caller,
+    name: 'forget',
+    args: [{ ids: [id], block: chance(0.8) }],
+    erases: diary.withDerived(diary.withMovedCopies(id)),
+    forbidden: caller.role !== 'owner',
+  }
+}
+
+function forgetUser({ diary, pick, chance, users }) {
+  // A hold makes a person's erasure a partial one.
+  if (diary.rules.has('lawsuit')) return
+  const user = pick(users)
+  const call = chance(0.5) ? admin('forget', { scope: { user } }) : admin('person.erase', user)
+  return { ...call, erases: diary.withDerived(diary.of(user)), leaves: chance(0.5) && user }
+}
+
+function amend({ diary, chance }) {
+  if (diary.rules.has('lawsuit')) return { ...admin('holds.release', 'lawsuit'), ends: 'lawsuit' }
+  if (chance(0.3))
+    return {
+      ...admin('holds.place', 'lawsuit', { memories: { tags: ['health'] } }),
+      makes: 'lawsuit',
+    }
+  if (diary.rules.has('health')) return { ...admin('policy.remove', 'health'), ends: 'health' }
+  const rule = {
+    effect: 'deny',
+    actions: ['read'],
+    memories: { tags: ['health'] },
+    except: { roles: ['owner'] },
+  }
+  return { ...admin('policy.add', 'health', rule), makes: 'health' }
+}
+
+function backup({ machine }) {
+  const file = machine.newFile()
+  return { name: 'backup', args: [file], saves: file, isIdle: true }
+}
+
+function restore({ diary, pick }) {
+  const saved = pick(diary.backups.filter(({ isCopy }) => !isCopy).slice(-4))
+  return saved && { name: 'restore', args: [saved.file], restores: saved }
+}

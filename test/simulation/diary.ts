@@ -1,0 +1,89 @@
+const FIELDS = ['user', 'project']
+const WORD = /zqxjv[a-z]{4}kwk/gi
+
+export const ADMIN = { actor: 'operator', role: 'owner', scope: {} }
+
+/** The made-up words of a text. Each is first used in one memory, so it can be searched for. */
+export const wordsOf = (text) => text.toLowerCase().match(WORD) ?? []
+
+/** What the store's callers have been told, kept with none of the store's code. */
+export class Diary {
+  /** Every memory that was ever seen, as it was first seen, with what it `cites` and whom it is `from`. */
+  memories = new Map()
+  /** The memories that the store had at the last look, by id. */
+  present = new Map()
+  erased = new Set()
+  /** Words that no file may have any more. */
+  gone = new Set()
+  /** The names of the access rules and legal holds in force. */
+  rules = new Set()
+  /** `{ file, ids, readings }` */
+  backups = []
+  /** `{ knownAt, items, erasures }` */
+  readings = []
+  /** Calls that must be in the log, and were not yet looked for there. */
+  unlogged = []
+  checkpoint
+  #words = 0
+
+  newWord() {
+    const digits = (this.#words++).toString(26).padStart(4, '0')
+    const letters = [...digits].map((digit) => String.fromCharCode(97 + Number.parseInt(digit, 26)))
+    return `Zqxjv${letters.join('')}kwk`
+  }
+
+  /** The ids, whatever cites one of them, and what was moved to one in a store with these `stored`. */
+  withDerived(ids, stored = [...this.present.keys()]) {
+    const found = new Set(ids)
+    for (const id of found) {
+      const { movedFrom } = this.memories.get(id) ?? {}
+      if (movedFrom && stored.includes(id)) found.add(movedFrom)
+      for (const memory of this.memories.values())
+        if (memory.cites.includes(id)) found.add(memory.id)
+    }
+    return [...found]
+  }
+
+  /** A memory, and what it became by being moved. */
+  withMovedCopies(id) {
+    const copies = [...this.present.keys()].filter((one) => this.memories.get(one).movedFrom === id)
+    return [id, ...copies.flatMap((copy) => this.withMovedCopies(copy))]
+  }
+
+  of(user) {
+    return [...this.memories.values()]
+      .filter(({ scope, from }) => scope.user === user || from === user)
+      .map(({ id }) => id)
+  }
+
+  noteErased(ids) {
+    for (const id of ids) this.erased.add(id)
+    // A correction keeps the metadata of what it corrects.
+    const words = (memories) =>
+      memories.flatMap(({ text, metadata }) => wordsOf(`${text} ${metadata.word}`))
+    const all = [...this.memories.values()]
+    const kept = new Set(words(all.filter(({ id }) => !this.erased.has(id))))
+    for (const word of words(all)) if (!kept.has(word)) this.gone.add(word)
+  }
+
+  /** Whether a recall may give the memory to the caller, whatever its standing. */
+  sees({ role, scope }, memory) {
+    const isInScope = FIELDS.every((field) =>
+      [undefined, scope[field]].includes(memory.scope[field]),
+    )
+    return isInScope && this.#isCleared(role, memory)
+  }
+
+  /** Whether a list or a call by id may. */
+  reaches(caller, memory) {
+    const isWithin = FIELDS.every((field) =>
+      [undefined, memory.scope[field]].includes(caller.scope[field]),
+    )
+    return this.sees(caller, memory) || (caller.role === 'owner' && isWithin)
+  }
+
+  #isCleared(role, memory) {
+    const isDenied = this.rules.has('health') && memory.tags.includes('health')
+    return role === 'owner' || !(memory.private || isDenied)
+  }
+}

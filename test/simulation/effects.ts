@@ -1,0 +1,104 @@
+import { expect } from 'vitest'
+import { ADMIN } from './diary.ts'
+
+const STRENGTH = ['external', 'agent', 'tool', 'user']
+const REFUSALS = ['INVALID_INPUT', 'NOT_FOUND', 'FORBIDDEN', 'CONFLICT', 'ERASED']
+
+/** What the store says of a change that it has made and could not see through. */
+const MADE_ANYWAY = /call this again|got no answer/
+
+/** Compares what a call did with what it said, and brings the diary up to date. */
+export async function checkEffects(world, call, answer, { fault, trust } = {}) {
+  const { diary } = world
+  const { error, died, result } = answer
+  const [before, rulesBefore] = [diary.present, diary.rules]
+  expectAnswer(call, answer, fault)
+  await world.look()
+  diary.rules = await rulesOf(world)
+
+  const outcome = { ids: [...diary.present.keys()], rules: [...diary.rules].sort() }
+  const added = [...diary.present.values()].filter(({ id }) => !diary.memories.has(id))
+  const isUnsure = died || MADE_ANYWAY.test(error?.message) || (error && !call.caller)
+  const nothing = { ids: [...before.keys()], rules: [...rulesBefore].sort() }
+  const isMade = isUnsure ? JSON.stringify(outcome) !== JSON.stringify(nothing) : !error
+  if (error && !isUnsure)
+    expect(diary.present, 'promise 2: a failure leaves nothing').toEqual(before)
+  expect(outcome, 'promises 2 and 6: a call is made whole or not at all').toEqual(
+    isMade ? expected(diary, call, nothing, added) : nothing,
+  )
+
+  const isNoWrite = !isMade || ['duplicate', 'unchanged'].includes(result?.outcome)
+  if (!call.derives)
+    expect(
+      added.map(({ text }) => text),
+      'promise 2',
+    ).toEqual(isNoWrite ? [] : (call.adds ?? []))
+  for (const item of added) await noteAdded(world, call, item)
+  if (call.isIdle || (call.isRepeat && result?.outcome === 'duplicate')) {
+    expect(diary.present, 'promise 7: use changes no standing').toEqual(before)
+    expect(await world.ask(ADMIN, 'actors.list'), 'promise 7: nor any trust').toEqual(trust)
+  }
+  if (call.caller && !died && error?.code !== 'UNAVAILABLE') {
+    const event = { ...call.caller, action: call.name, outcome: error?.code ?? 'ok' }
+    diary.unlogged.push({ ...event, isWrite: !error && !call.isIdle })
+  }
+  // The event of a read or a refusal is not synced at once.
+  if (fault?.kind === 'powerCut') diary.unlogged = diary.unlogged.filter(({ isWrite }) => isWrite)
+  if (isMade) noteMade(world, call, result)
+}
+
+function expectAnswer({ forbidden }, { error, died, struck }, fault) {
+  if (died) return expect(['kill', 'powerCut'], `it died ${died}`).toContain(fault?.kind)
+  const allowed = struck ? [...REFUSALS, 'UNAVAILABLE'] : REFUSALS
+  if (error) expect(allowed, error.message).toContain(error.code)
+  if (forbidden) expect(error, 'promise 1: the gate refuses it').toBeDefined()
+}
+
+async function rulesOf(world) {
+  const pages = [await world.ask(ADMIN, 'policy.list'), await world.ask(ADMIN, 'holds.list')]
+  return new Set(pages.flatMap(({ items }) => items.map(({ name }) => name)))
+}
+
+function expected(diary, { restores, erases = [], makes, ends }, { ids, rules }, added) {
+  const gone = restores ? diary.withDerived(diary.erased, restores.ids) : erases
+  const kept = (restores?.ids ?? ids).filter((id) => !gone.includes(id))
+  return {
+    ids: [...kept, ...added.map(({ id }) => id)],
+    rules: [...rules.filter((name) => name !== ends), ...(makes ? [makes] : [])].sort(),
+  }
+}
+
+async function noteAdded(world, { caller, name, from, moves }, item) {
+  const { diary } = world
+  const cites = (await world.ask(ADMIN, 'why', item.id)).cites.map(({ id }) => id)
+  for (const { origin } of cites.map((id) => diary.memories.get(id))) {
+    const message = 'promise 7: it does not outrank its evidence'
+    expect(STRENGTH.indexOf(item.origin), message).toBeLessThanOrEqual(STRENGTH.indexOf(origin))
+  }
+  if (caller && name !== 'move') {
+    expect(item.actor, 'promise 1: its writer is the caller').toBe(caller.actor)
+    expect(diary.reaches({ ...caller, role: 'owner' }, item), 'promise 1: in its scope').toBe(true)
+    if (caller.role === 'agent') expect(['agent', 'external'], 'promise 1').toContain(item.origin)
+  }
+  const latest = [...diary.present.values()].at(-1).recordedAt
+  for (const { recordedAt } of diary.present.values())
+    expect(recordedAt <= latest, 'time never runs backwards').toBe(true)
+  diary.memories.set(item.id, { ...item, cites, from, movedFrom: moves })
+}
+
+function noteMade(world, { saves, isCopy, restores, erases, leaves }, result) {
+  const { diary, users } = world
+  if (saves && result) {
+    const readings = [...diary.readings]
+    diary.backups.push({ file: saves, isCopy, ids: [...diary.present.keys()], readings })
+  }
+  if (restores) diary.readings = [...restores.readings]
+  if (erases && result) diary.noteErased(erases)
+  if (leaves && result) {
+    users[users.indexOf(leaves)] = diary.newWord()
+    diary.gone.add(leaves.toLowerCase())
+    world.lastRecall = undefined
+  }
+  if ((erases || restores) && result)
+    diary.isScrubbed = (result.tenants?.[0] ?? result).scrubbed !== false
+}

@@ -1,0 +1,52 @@
+// A process with a store open, which makes the calls that its parent sends.
+import { subscribe } from 'node:diagnostics_channel'
+import { backup, open, restore } from 'asknown'
+import * as faults from './faults.js'
+
+const address = JSON.parse(process.argv[2])
+let request
+let store
+let sent = []
+
+if (address.schema) faults.watchPostgres()
+else {
+  faults.watchSqlite()
+  subscribe('net.client.socket', () => sent.push('a connection'))
+}
+
+const embedder = {
+  name: 'lengths',
+  local: false,
+  embed(texts) {
+    sent.push(...texts)
+    if (request.embedderIsDown) throw new Error('The provider is down.')
+    return texts.map((text) => [1, text.length % 3, text.length % 5])
+  },
+}
+
+const OF_THE_STORE = {
+  backup: (file) => backup({ ...address, file }),
+  restore: (file) => restore({ ...address, file }),
+  work: () => store.work(),
+  close: () => store.close(),
+}
+
+async function carryOut({ caller, name, args }) {
+  const clock = () => new Date(request.now)
+  store ??= await open({ ...address, clock, models: { embedder }, background: false })
+  if (!caller) return OF_THE_STORE[name](...args)
+  return name.split('.').reduce((group, member) => group[member], store.as(caller))(...args)
+}
+
+process.on('message', async (message) => {
+  request = message
+  sent = []
+  faults.begin(request.fault)
+  const answer = await carryOut(request).then(
+    (result) => ({ result }),
+    ({ name, code, message, stack }) => ({
+      error: name === 'AsknownError' ? { code, message } : { code: 'a defect', message: stack },
+    }),
+  )
+  process.send({ ...answer, sent, struck: faults.end() })
+})

@@ -1,0 +1,135 @@
+import { expect } from 'vitest'
+import { pickFrom, randomFrom } from '../../bench/random.ts'
+import { CALLS } from './calls.ts'
+import { ADMIN, Diary } from './diary.ts'
+import { checkEffects } from './effects.ts'
+import { Machine } from './machine.ts'
+
+const HOUR = 3_600_000
+const JUMPS = [0, 0, 1, 1000, 1000, HOUR, HOUR, 30 * HOUR, -1000, -50 * HOUR]
+const ACTORS = [
+  ...Array(3).fill({ actor: 'app', role: 'owner' }),
+  ...Array(2).fill({ actor: 'claude', role: 'agent' }),
+  ...Array(2).fill({ actor: 'codex', role: 'agent' }),
+  { actor: 'viewer', role: 'reader' },
+  { actor: 'inspector', role: 'auditor' },
+]
+
+/** A store, its callers, a clock and a die. The seed decides all but the ids. */
+export class World {
+  machine = new Machine()
+  diary = new Diary()
+  users = [this.diary.newWord(), this.diary.newWord()]
+  /** Ahead of the real clock, which a backup and a restore go by. */
+  now = Date.parse('2100-01-01')
+  /** What was done, for a failure's message. */
+  story = []
+  /** How often each call succeeded, and each fault struck. */
+  tally = {}
+  lastRecall
+  #random
+
+  constructor(seed) {
+    this.#random = randomFrom(seed)
+  }
+
+  pick = (all) => pickFrom(all, this.#random)
+  chance = (share) => this.#random() < share
+
+  someCaller = () => {
+    const [user, project] = [this.pick(this.users), 'shop']
+    return { ...this.pick(ACTORS), scope: this.pick([{ user }, { user, project }, { project }]) }
+  }
+
+  /** Mostly one that the caller can name, and otherwise any that there ever was. */
+  someId = (caller = ADMIN) => {
+    const { present, memories } = this.diary
+    const near = [...present.values()].filter((memory) => this.diary.reaches(caller, memory))
+    const among = near.length > 0 && this.chance(0.9) ? near.slice(-12) : [...memories.values()]
+    return this.pick(among)?.id ?? 'm000000000000000'
+  }
+
+  /** A call with no fault, which may be refused. */
+  attempt(caller, name, args, more = {}) {
+    return this.machine.send(this.pick([0, 1]), { caller, name, args, now: this.now, ...more })
+  }
+
+  /** A call with no fault, which must succeed. */
+  async ask(caller, name, ...args) {
+    const { result, error, died } = await this.attempt(caller, name, args)
+    expect(error ?? died, `${name} must be answered`).toBeUndefined()
+    return result
+  }
+
+  /** A few calls, so that one meets what a fault has left of another. */
+  async step() {
+    this.now += this.pick(JUMPS)
+    if (this.machine.isOnFiles && this.chance(0.04)) return this.#swapFile()
+    await this.look()
+    for (let left = this.pick([1, 2, 3, 4]); left > 0; left--) {
+      const call = this.#someCall()
+      const answer = await this.#make(call, this.#someFault())
+      // A change to the ledger holds for good once it is acknowledged, so its caller tries until then.
+      const isOpen = answer.died || answer.error?.code === 'UNAVAILABLE'
+      if (isOpen && (call.erases || call.restores)) await this.#make(call)
+    }
+  }
+
+  /** Reads every memory of the tenant, oldest first. */
+  async look() {
+    const { items } = await this.ask(ADMIN, 'list', { limit: 1000 })
+    this.diary.present = new Map(items.reverse().map((item) => [item.id, item]))
+  }
+
+  async #make(call, fault) {
+    const { caller, name, args, isIdle, isRepeat } = call
+    const trust = (isIdle || isRepeat) && (await this.ask(ADMIN, 'actors.list'))
+    const answer = await this.attempt(caller, name, args, { fault })
+    const outcome = answer.died ? 'died' : (answer.error?.code ?? 'ok')
+    const struck = answer.struck ? `${fault?.kind} at ${fault?.after}` : ''
+    const id = answer.result?.id ?? answer.error?.message ?? ''
+    this.#tell(name, JSON.stringify([caller, ...args]), struck, outcome, id)
+    this.#count(outcome === 'ok' && name, answer.struck && fault?.kind)
+    if (name === 'recall' && answer.result) this.lastRecall = { caller, bundle: answer.result }
+    await checkEffects(this, call, answer, { fault, trust })
+    return answer
+  }
+
+  /** Takes a copy of `memory.db`, or puts an old one back, as someone might with the store closed. */
+  async #swapFile() {
+    const { diary, machine } = this
+    const saved = this.chance(0.6) && this.pick(diary.backups.filter(({ isCopy }) => isCopy))
+    const file = saved ? saved.file : machine.newFile()
+    this.#tell(saved ? 'copy in' : 'copy out', file)
+    this.#count(saved && 'copy in')
+    await machine.copyFile(saved ? 'in' : 'out', file, this.now)
+    const call = saved ? { restores: saved } : { saves: file, isCopy: true }
+    await checkEffects(this, call, { result: {} })
+    if (saved) await this.ask(undefined, 'restore')
+  }
+
+  #someCall() {
+    let mark = this.#random() * CALLS.reduce((sum, [weight]) => sum + weight, 0)
+    const [, make] = CALLS.find(([weight]) => {
+      mark -= weight
+      return mark < 0
+    })
+    return make(this) ?? this.#someCall()
+  }
+
+  #someFault() {
+    if (!this.chance(0.3)) return
+    const kinds = ['kill', 'brokenLog', 'brokenLog']
+    if (!this.machine.isOnFiles) kinds.push('fullDisk', 'fullDisk')
+    else if (process.platform === 'linux') kinds.push('fullDisk', 'fullDisk', 'powerCut')
+    return { kind: this.pick(kinds), after: this.pick([0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 8, 11, 15]) }
+  }
+
+  #tell(...parts) {
+    this.story.push([new Date(this.now).toISOString(), ...parts].filter(Boolean).join(' '))
+  }
+
+  #count(...names) {
+    for (const name of names.filter(Boolean)) this.tally[name] = (this.tally[name] ?? 0) + 1
+  }
+}
