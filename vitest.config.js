@@ -13,34 +13,45 @@ const project = (name, include, more = {}) => ({
   },
 })
 
-// These mostly wait for a server, so they take every core. The rest keep one free, since they
-// start hooks, which give up when they are slow.
+// Tests of the surfaces keep one core free, since they start hooks, which give up when they are slow.
 const ON_EVERY_CORE = { maxWorkers: '100%', sequence: { groupOrder: 1 } }
+const ON_SQLITE = { provide: { engine: 'sqlite' } }
 
 export default defineConfig({
   test: {
     projects: [
-      project(
-        'sqlite',
-        ['test/*.test.ts', 'test/{behaviour,sqlite,model,cli,mcp,server}/*.test.ts'],
-        {
-          provide: { engine: 'sqlite' },
-        },
-      ),
+      project('surfaces', ['test/*.test.ts', 'test/{cli,mcp,server}/*.test.ts'], ON_SQLITE),
       project('dashboard', ['test/dashboard/*.test.ts'], {
-        provide: { engine: 'sqlite' },
+        ...ON_SQLITE,
         expect: { poll: { timeout: 30_000 } },
+      }),
+      project('sqlite', ['test/{behaviour,simulation,formats,sqlite,model}/*.test.ts'], {
+        ...ON_EVERY_CORE,
+        ...ON_SQLITE,
+      }),
+      project('release', ['test/{contract,docs,fuzz}/*.test.ts'], {
+        ...ON_EVERY_CORE,
+        ...ON_SQLITE,
+      }),
+      project('limits', ['test/limits/*.test.ts'], {
+        ...ON_EVERY_CORE,
+        ...ON_SQLITE,
+        execArgv: ['--max-old-space-size=256'],
       }),
       project('client', ['test/behaviour/*.test.ts'], {
         ...ON_EVERY_CORE,
         provide: { engine: 'sqlite', remote: true },
       }),
-      project('postgres', ['test/{behaviour,postgres}/*.test.ts'], {
-        ...ON_EVERY_CORE,
-        provide: { engine: 'postgres' },
-        globalSetup: 'test/support/postgres-setup.ts',
-        setupFiles: 'test/support/postgres-skip.ts',
-      }),
+      project(
+        'postgres',
+        ['test/{behaviour,simulation,formats,postgres}/*.test.ts', 'test/docs/snippets.test.ts'],
+        {
+          ...ON_EVERY_CORE,
+          provide: { engine: 'postgres' },
+          globalSetup: 'test/support/postgres-setup.ts',
+          setupFiles: 'test/support/postgres-skip.ts',
+        },
+      ),
     ],
   },
 })
