@@ -73,3 +73,24 @@ it('says that an actor is undone, when only dropping its feedback has failed', a
   expect(await failure(owner().actors.undo('agent'), 'UNAVAILABLE')).toContain('is undone, but')
   expect((await owner().get(id)).standing).toBe('retracted')
 })
+
+it('changes only when the call is in the log, which also tells of a failure after that', async () => {
+  const { location, id } = await storeWithFeedback()
+  const memory = (await openStore({ location })).owner({ user: 'alice' })
+  const bundle = await memory.recall('tea')
+  const refuse = (table) =>
+    `create trigger broken before insert on ${table} begin select raise(abort, 'no'); end`
+  tamper(location, 'audit.db', refuse('events'))
+  await failure(memory.feedback(bundle.id, { useful: [id] }), 'UNAVAILABLE')
+  await failure(memory.learning.reset(), 'UNAVAILABLE')
+  tamper(location, 'audit.db', 'drop trigger broken')
+  expect((await memory.learning.show()).signals).toBe(1)
+
+  tamper(location, 'learning.db', refuse('signals'))
+  await failure(memory.feedback(bundle.id, { useful: [id] }), 'CORRUPT')
+  const { items } = await memory.audit.list({ limit: 2 })
+  expect(items.map(({ action, outcome }) => [action, outcome])).toEqual([
+    ['feedback', 'CORRUPT'],
+    ['feedback', 'ok'],
+  ])
+})

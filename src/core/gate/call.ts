@@ -56,6 +56,7 @@ export class Call {
   #checkout: Checkout | undefined
   #records: EventRecord[] = [{ detail: {} }]
   #committed = false
+  #isLogged = false
 
   constructor(
     { runtime, recorder, ledger, workers }: Services,
@@ -208,10 +209,14 @@ export class Call {
     this.#records = [{ detail: {} }]
   }
 
-  /** Logs the call, unless its commit already has. */
+  /**
+   * Logs the call, unless its commit already has. A change outside the store comes after this, so
+   * that none is made unlogged; if it then fails, a second event says so.
+   */
   async finish(outcome: EventDraft['outcome'], patience?: number): Promise<void> {
-    if (this.#committed) return
+    if (this.#committed || (this.#isLogged && outcome === 'ok')) return
     await this.recorder.append(this.caller.tenant, this.#events(outcome), patience)
+    this.#isLogged = true
   }
 
   #once<T>(tables: Tables, work: () => Promise<T>): Promise<T> {
@@ -252,7 +257,7 @@ export class Call {
       }))
     })
     return parts.map((part, at) => {
-      const id = at === 0 ? this.id : this.runtime.newEventId()
+      const id = at === 0 && !this.#isLogged ? this.id : this.runtime.newEventId()
       return { ...part, id, at: this.#now, action, outcome, actor, role, scope }
     })
   }

@@ -84,6 +84,8 @@ export const feedback = operation({
       })
     })
 
+    call.record({ memories: named })
+    await call.finish('ok')
     const learner = learnerOf(call, recalled.scope)
     const from = { learner, source: recalled.source, giver: giverOf(call, actor) }
     const taste = await learning.write(tenant, async ({ signals, tastes, progress }) => {
@@ -102,7 +104,6 @@ export const feedback = operation({
       return learned
     })
     await unlessFault(unlearnErased(call.runtime, tenant))
-    call.record({ memories: named })
     return { signals: taste.signals, stage: taste.stage }
   },
 })

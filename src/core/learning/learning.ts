@@ -97,6 +97,7 @@ export const resetLearning = operation({
       throw new AsknownError('FORBIDDEN', `${cause} Reset it with no agent or session.`)
     }
     const learning = learningOf(call.runtime)
+    await call.finish('ok')
     const users = await learning.write(tenant, async (tables) => {
       const learners = await tables.signals.removeAll(overseenBy(call))
       await relearn(tables, learners)
