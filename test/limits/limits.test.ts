@@ -1,9 +1,12 @@
 // The figures are those of the docs, and not taken from the code.
+import { copyFileSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { getHeapStatistics } from 'node:v8'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
+import { Outbox } from '../../src/outbox.ts'
 import { repository } from '../support/repository.ts'
 import { bearing, openServer } from '../support/server.ts'
-import { failure, openStore } from '../support/store.ts'
+import { failure, openStore, scratchFolder, tamper } from '../support/store.ts'
 
 const KB = 1024
 const MB = KB * KB
@@ -155,6 +158,110 @@ it('takes 100 rules from one scope', async () => {
   const memory = (await openStore()).owner({ user: 'alice' })
   await upToTheLimit((_, at) => memory.holds.place(`case-${at}`))(memory, 100)
   await failure(memory.holds.place('another'), 'TOO_LARGE')
+})
+
+it('takes 10,000 rules in a tenant', async () => {
+  const { owner, location } = await openStore()
+  await owner().holds.place('first', { scope: { user: 'alice' } })
+  tamper(
+    location,
+    'memory.db',
+    `with recursive copies(n) as (select 2 union all select n + 1 from copies where n < 9999)
+     insert into rules (tenant, id, revision, body)
+     select tenant, id || n, -n, json_set(body, '$.id', id || n, '$.name', 'copy-' || n)
+     from copies, rules`,
+  )
+  await owner().holds.place('last')
+  await failure(owner().holds.place('another'), 'TOO_LARGE')
+  await owner().holds.release('last')
+  await owner().holds.place('another')
+})
+
+it('keeps 10,000 writes in an outbox', async () => {
+  const folder = scratchFolder()
+  const away = () => Promise.reject(new TypeError('fetch failed'))
+  const outbox = new Outbox({ url: 'http://localhost', token: 'a', folder, fetch: away })
+  onTestFinished(() => outbox.close())
+  const memory = outbox.connect()
+  await memory.remember('First')
+  const waiting = (name = '') => join(folder, 'waiting', name)
+  const [first] = readdirSync(waiting())
+  for (let at = 2; at < 10_000; at++) copyFileSync(waiting(first), waiting(`${at}-${first}`))
+  await memory.remember('Last')
+  expect(await failure(memory.remember('Another'), 'UNAVAILABLE')).toContain('is full')
+  expect(outbox.pending).toBe(10_000)
+})
+
+it('nests pages 4 deep', async () => {
+  const memory = (await openStore()).owner()
+  const define = (level) =>
+    memory.pages.define(`p${level}`, {
+      blocks: [
+        { id: 'b', ...(level ? { type: 'page', name: `p${level - 1}` } : { type: 'list' }) },
+      ],
+    })
+  await upToTheLimit((_, level) => define(level))(memory, 4)
+  await failure(define(4), 'INVALID_INPUT')
+})
+
+describe('a result is whole at its bound, and cut after it', () => {
+  const claiming = (memory, count, claim) =>
+    memory.rememberAll(times(count, (at) => ({ text: `Claim ${at}`, claims: [claim(at)] })))
+
+  const RESULTS = [
+    [
+      'ids of evidence',
+      50,
+      async (memory, size) => {
+        await claiming(memory, size, () => ({ key: 'k', value: 1 }))
+        return { shown: (await memory.fact('k')).evidence }
+      },
+    ],
+    [
+      'members of a fact',
+      1000,
+      async (memory, size) => {
+        await memory.keys.define('k', { many: true })
+        await claiming(memory, size, (value) => ({ key: 'k', value }))
+        const { value, truncated = false } = await memory.fact('k')
+        return { shown: value, truncated }
+      },
+    ],
+    [
+      'memories that cite one',
+      100,
+      async (memory, size) => {
+        const cites = await notes(memory, 1)
+        await memory.rememberAll(times(size, (at) => ({ text: `Sum ${at}`, cites })))
+        const { citedBy, truncated } = await memory.why(cites[0])
+        return { shown: citedBy, truncated }
+      },
+    ],
+    [
+      'lines of a view',
+      1000,
+      async (memory, size) => {
+        await memory.rememberAll(times(size, (at) => ({ text: `N ${at}`, tags: [`t${at % 20}`] })))
+        const blocks = times(20, (at) => ({
+          id: `b${at}`,
+          type: 'list',
+          tags: [`t${at}`],
+          limit: 100,
+        }))
+        await memory.pages.define('page', { blocks })
+        const view = await memory.pages.get('page', { tokens: 200_000 })
+        return { shown: view.blocks.flatMap(({ lines }) => lines), truncated: view.truncated }
+      },
+    ],
+  ]
+
+  it.each(RESULTS)('%s: %i', async (_, most, resultWith) => {
+    for (const size of [most, most + 1]) {
+      const { shown, truncated } = await resultWith((await openStore()).owner(), size)
+      expect(shown).toHaveLength(most)
+      if (truncated !== undefined) expect(truncated).toBe(size > most)
+    }
+  })
 })
 
 it('anchors to a file of 16 MB', async () => {
