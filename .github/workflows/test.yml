@@ -29,6 +29,8 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm test -- --project sqlite --project surfaces --project client
+        # PowerShell would keep the "--" from npm, which would then take the flags for its own.
+        shell: bash
 
   everything:
     runs-on: ubuntu-latest

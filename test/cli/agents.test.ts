@@ -1,4 +1,4 @@
-import { execSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -6,6 +6,7 @@ import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { info } from '../support/mcp.ts'
+import { posixShell } from '../support/platform.ts'
 import { repository } from '../support/repository.ts'
 import { bytesOf, rawDatabase, tamper, texts } from '../support/store.ts'
 
@@ -62,7 +63,7 @@ it.each([undefined, '2026-07-28'])(
         cwd: root,
         prompt: 'why do expired tokens work?',
       }
-      const output = execSync(command, {
+      const output = execFileSync(posixShell(), ['-c', command], {
         input: JSON.stringify(event),
         env: { ...cli.env, ASKNOWN_STORE: '' },
       })

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'shlex'
 import { expect, it } from 'vitest'
 import { BIN } from '../support/cli.ts'
-import { machine } from '../support/hosts.ts'
+import { inJson, machine } from '../support/hosts.ts'
 
 const shipped = (name) => readFileSync(new URL(`../../${name}`, import.meta.url), 'utf8')
 const shippedJson = (name) => JSON.parse(shipped(name))
@@ -14,7 +14,8 @@ it('has the server and the hooks that connect installs, run from the PATH', () =
   expect(shippedJson('plugin/.mcp.json')).toEqual({
     mcpServers: { asknown: { ...entry, command: 'asknown', args: args.slice(1) } },
   })
-  const hooks = read('.claude/settings.json').replaceAll(join([process.execPath, BIN]), 'asknown')
+  const program = inJson(join([process.execPath, BIN]))
+  const hooks = read('.claude/settings.json').replaceAll(program, 'asknown')
   expect(shippedJson('plugin/hooks/hooks.json')).toEqual(JSON.parse(hooks))
 })
 

@@ -1,16 +1,20 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
+import { quote } from 'shlex'
 import { describe, expect, it } from 'vitest'
 import { BIN } from '../support/cli.ts'
-import { machine } from '../support/hosts.ts'
+import { inJson, machine } from '../support/hosts.ts'
+import { HAS_FILE_MODES, HAS_UTIL_LINUX, IS_WINDOWS, posixShell } from '../support/platform.ts'
 
 const NODE = process.execPath
 const CURSOR = '.cursor/mcp.json'
 const CODEX = '.codex/config.toml'
 const CLAUDE_HOOKS = '.claude/settings.json'
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop', 'SessionEnd']
-const APPLICATIONS = process.platform === 'darwin' ? 'Library/Application Support' : '.config'
+const APPLICATIONS =
+  { darwin: 'Library/Application Support', win32: 'AppData/Roaming' }[process.platform] ?? '.config'
+const ZED = IS_WINDOWS ? `${APPLICATIONS}/Zed/settings.json` : '.config/zed/settings.json'
 
 /** The host, its key, its own file, and that of --local. */
 const HOSTS = [
@@ -22,7 +26,7 @@ const HOSTS = [
   ['gemini-cli', 'mcpServers', '.gemini/settings.json', 'work/.gemini/settings.json'],
   ['windsurf', 'mcpServers', '.codeium/windsurf/mcp_config.json'],
   ['opencode', 'mcp', '.config/opencode/opencode.json', 'work/opencode.json'],
-  ['zed', 'context_servers', '.config/zed/settings.json', 'work/.zed/settings.json'],
+  ['zed', 'context_servers', ZED, 'work/.zed/settings.json'],
 ]
 
 const filesIn = (home) =>
@@ -108,7 +112,7 @@ describe('consent', () => {
     expect(readdirSync(home)).toEqual(['work'])
   })
 
-  it.runIf(process.platform === 'linux')('is asked for in a terminal', async () => {
+  it.runIf(HAS_UTIL_LINUX)('is asked for in a terminal', async () => {
     const { converse, has, write, settings, read } = machine()
     const declined = await converse(['connect', 'cursor'], { 'these changes?': () => 'n' })
     expect([declined.status, has(CURSOR)]).toEqual([1, false])
@@ -150,7 +154,8 @@ describe("the user's file", () => {
     ['a mark and CRLF', 'cursor', CURSOR, `\uFEFF${commented.replaceAll('\n', '\r\n')}\r\n`],
     ['trailing commas', 'cursor', CURSOR, '{\n    "n": 1.50, /* c */\n    "list": [1,2,],\n}\n'],
     ['one line', 'cursor', CURSOR, '{"mcpServers":{"a":{"command":"a"}},"n":12345678901234567890}'],
-    ['no settings', 'cursor', CURSOR, '{}\n'],
+    // Only its mode tells such a file from one that connect made, which disconnect deletes.
+    ...(HAS_FILE_MODES ? [['no settings', 'cursor', CURSOR, '{}\n']] : []),
     ['a brace on its last line', 'cursor', CURSOR, '{\n  "n": 1 }'],
     ['no servers', 'cursor', CURSOR, '{\n  "mcpServers": {},\n  "n": 1\n}\n'],
     ['TOML', 'codex', CODEX, toml],
@@ -185,7 +190,8 @@ describe("the user's file", () => {
     expect(settings('dotfiles/later.toml')).toHaveProperty('mcp_servers.asknown')
     json(['disconnect', '--yes'])
     expect(lstatSync(path(CURSOR)).isSymbolicLink()).toBe(true)
-    expect([statSync(path(CURSOR)).mode & 0o777, settings(CURSOR)]).toEqual([0o640, {}])
+    expect(settings(CURSOR)).toEqual({})
+    if (HAS_FILE_MODES) expect(statSync(path(CURSOR)).mode & 0o777).toBe(0o640)
   })
 
   it.each([
@@ -204,7 +210,7 @@ describe("the user's file", () => {
     expect(stderr).toContain(path(file))
     expect(stderr).toContain(cause)
     expect(stderr).not.toContain('hunter')
-    expect([status, read(file), has('.config/zed/settings.json')]).toEqual([1, `${before}`, true])
+    expect([status, read(file), has(ZED)]).toEqual([1, `${before}`, true])
   })
 
   it("keeps the layout of either of OpenCode's releases", () => {
@@ -332,7 +338,8 @@ describe('hooks', () => {
     const connect = () => json(['connect', 'claude-code', '--yes', '--store', store])
     connect()
     const { command } = settings(CLAUDE_HOOKS).hooks.Stop[0].hooks[0]
-    const words = execFileSync('sh', ['-c', `printf '%s\\n' ${command}`], { cwd, encoding: 'utf8' })
+    const input = `printf '%s\\n' ${command}`
+    const words = execFileSync(posixShell(), { input, cwd, encoding: 'utf8' })
     expect(words).toBe(
       `${[NODE, BIN, 'hook', '--actor', 'claude-code', '--store', store].join('\n')}\n`,
     )
@@ -347,7 +354,7 @@ describe('hooks', () => {
     write(CLAUDE_HOOKS, { hooks: { Stop, SessionEnd: [{ hooks: [script] }] } })
     json(['connect', 'claude-code', '--yes'])
     const { hooks } = settings(CLAUDE_HOOKS)
-    const command = expect.stringContaining(`${BIN} hook --actor claude-code --user ann`)
+    const command = expect.stringContaining(`${quote(BIN)} hook --actor claude-code --user ann`)
     expect(hooks.Stop).toMatchObject([{ hooks: [{ command, timeout: 9 }, theirs] }])
     json(['disconnect', '--yes'])
     expect(settings(CLAUDE_HOOKS).hooks).toEqual({
@@ -425,12 +432,12 @@ describe('doctor', () => {
     const here = machine()
     here.json(['connect', 'claude-code', '--yes'])
     for (const file of ['.claude.json', CLAUDE_HOOKS]) {
-      here.write(file, here.read(file).replaceAll(BIN, '/gone/dist/cli/main.cjs'))
+      here.write(file, here.read(file).replaceAll(inJson(BIN), '/gone/dist/cli/main.cjs'))
     }
     const asknown = { command: NODE, args: [BIN, 'mcp'], env: { ASKNOWN_MODELS: 'nothing.json' } }
     here.write(CURSOR, { mcpServers: { asknown } })
     here.write(CODEX, '[mcp_servers.asknown]\ncommand = "gone"\nenabled = false')
-    here.write('.config/zed/settings.json', '{"context_servers": {"asknown": ')
+    here.write(ZED, '{"context_servers": {"asknown": ')
     const gone = expect.stringMatching(/^FAIL .*gone.* not found.*asknown connect claude-code$/)
     expect(findings(here)).toMatchObject({
       status: 1,
@@ -458,9 +465,10 @@ describe('doctor', () => {
 
   it('starts "asknown" from the PATH for a project', () => {
     const here = machine()
-    here.write('bin/asknown', `#!/bin/sh\nexec "${NODE}" "${BIN}" "$@"\n`, { mode: 0o755 })
+    if (IS_WINDOWS) here.write('bin/asknown.cmd', `@"${NODE}" "${BIN}" %*\r\n`)
+    else here.write('bin/asknown', `#!/bin/sh\nexec "${NODE}" "${BIN}" "$@"\n`, { mode: 0o755 })
     here.write('work/.mcp.json', { mcpServers: { asknown: { command: 'asknown', args: ['mcp'] } } })
-    const env = { PATH: `${here.path('bin')}:${process.env.PATH}` }
+    const env = { PATH: here.path('bin') + delimiter + process.env.PATH }
     expect(findings(here, { env })).toMatchObject({ status: 0, 'claude-code': started })
   })
 

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { Outbox } from '../../src/outbox.ts'
+import { HAS_FILE_MODES, HAS_SIGNALS } from '../support/platform.ts'
 import { openServer } from '../support/server.ts'
 import { failure, scratchFolder, texts } from '../support/store.ts'
 
@@ -82,7 +83,7 @@ describe('while the server is away', () => {
     await failure(memory.recall('later'), 'UNAVAILABLE')
     await failure(outbox.flush(), 'UNAVAILABLE')
     expect(outbox.pending).toBe(1)
-    expect(statSync(folder).mode & 0o077).toBe(0)
+    if (HAS_FILE_MODES) expect(statSync(folder).mode & 0o077).toBe(0)
   })
 
   it('queues and closes while a delivery hangs, and while no token can be had', async () => {
@@ -308,8 +309,9 @@ describe('nothing is lost', () => {
       const [code, signal] = await once(child, 'exit')
       return signal ?? code
     }
-    expect(await run('queue', 40)).toBe('SIGKILL')
-    for (const answers of [1, 3]) expect(await run('deliver', answers)).toBe('SIGKILL')
+    const killed = HAS_SIGNALS ? 'SIGKILL' : 1
+    expect(await run('queue', 40)).toBe(killed)
+    for (const answers of [1, 3]) expect(await run('deliver', answers)).toBe(killed)
     expect(outbox.pending).toBe(38)
     expect(await Promise.all([run('deliver', 0), run('deliver', 0)])).toEqual([0, 0])
     expect(texts(await owner().list()).reverse()).toEqual(

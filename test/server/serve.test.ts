@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest'
 import { connect } from '../../src/client.ts'
 import { commandLine } from '../support/cli.ts'
 import { provider } from '../support/jwt.ts'
+import { HAS_SIGNALS } from '../support/platform.ts'
 import { bearing, spawnServer } from '../support/server.ts'
 import { texts } from '../support/store.ts'
 
@@ -20,9 +21,12 @@ async function setUp(role = 'owner') {
 }
 
 describe('asknown serve', () => {
-  it('listens on loopback, and finishes a request that is under way at SIGTERM', async () => {
+  it('listens on loopback', async () => {
+    expect((await setUp()).url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/)
+  })
+
+  it.runIf(HAS_SIGNALS)('finishes a request that is under way at SIGTERM', async () => {
     const { url, token, child, exited, logs, json } = await setUp()
-    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/)
     await connect({ url, token }).list()
     const headers = bearing(token, { Expect: '100-continue' })
     const slow = request(`${url}/v1/remember`, { method: 'POST', headers })

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { pickFrom, randomFrom } from '../../bench/random.ts'
+import { HAS_UTIL_LINUX } from '../support/platform.ts'
 import { CALLS } from './calls.ts'
 import { ADMIN, Diary } from './diary.ts'
 import { checkEffects } from './effects.ts'
@@ -121,7 +122,7 @@ export class World {
     if (!this.chance(0.3)) return
     const kinds = ['kill', 'brokenLog', 'brokenLog']
     if (!this.machine.isOnFiles) kinds.push('fullDisk', 'fullDisk')
-    else if (process.platform === 'linux') kinds.push('fullDisk', 'fullDisk', 'powerCut')
+    else if (HAS_UTIL_LINUX) kinds.push('fullDisk', 'fullDisk', 'powerCut')
     return { kind: this.pick(kinds), after: this.pick([0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 8, 11, 15]) }
   }
 

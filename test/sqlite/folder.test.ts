@@ -5,6 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { migrate, open } from '../../src/index.ts'
 import { loadDriver } from '../../src/storage/sqlite/driver.ts'
 import { SqliteDatabase } from '../../src/storage/sqlite/sqlite-database.ts'
+import { HAS_FILE_MODES } from '../support/platform.ts'
 import { failure, openStore, rawDatabase, scratchFolder, tamper, texts } from '../support/store.ts'
 
 async function closedStore(options) {
@@ -14,8 +15,7 @@ async function closedStore(options) {
   return location
 }
 
-// Windows has no mode bits.
-it.skipIf(process.platform === 'win32')('is for its owner alone', async () => {
+it.runIf(HAS_FILE_MODES)('is for its owner alone', async () => {
   const { owner, location } = await openStore({ location: join(scratchFolder(), 'a b', 'ü') })
   await owner().remember('x')
   const modeOf = (file) => statSync(join(location, file)).mode & 0o777

@@ -7,6 +7,9 @@ import { join as shellLine } from 'shlex'
 import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser'
 import { BIN, commandLine } from './cli.ts'
 
+/** A text as it is spelled inside a JSON string, where the backslashes of a path are doubled. */
+export const inJson = (text) => JSON.stringify(text).slice(1, -1)
+
 /** The command line in the folder `work` of a scratch home. Paths count from that home. */
 export function machine() {
   const cli = commandLine()

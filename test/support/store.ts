@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { mkdtempSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, inject, onTestFinished } from 'vitest'
@@ -9,7 +10,8 @@ import { sql } from './postgres-server.ts'
 
 export function scratchFolder() {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'asknown-test-')))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  // Windows keeps the files and the working folder of a process for a moment after it has ended.
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }))
   return folder
 }
 
