@@ -44,7 +44,7 @@ export default defineConfig([
     ...commandLine,
     entry: 'src/surfaces/cli/main.ts',
     format: 'cjs',
-    deps: { ...commandLine.deps, neverBundle: [/\/(?:run|capture)\.ts$/] },
-    outputOptions: { paths: (id) => id.replace(/.*\/(\w+)\.ts$/, './$1.js') },
+    deps: { ...commandLine.deps, neverBundle: [/[\\/](?:run|capture)\.ts$/] },
+    outputOptions: { paths: (id) => id.replace(/.*[\\/](\w+)\.ts$/, './$1.js') },
   },
 ])

@@ -10,9 +10,9 @@ const WRONG_USAGE = 2
 const asAgent = (host: string): string =>
   `This ran as the agent ${host}, so leave it to the user. A person who typed it here can add --owner.`
 
-// A reader such as `head` may stop listening, which is no failure.
+// A reader such as `head` may stop listening, which is no failure. Each system has its own code.
 process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error
+  if (!['EPIPE', 'EOF', 'ENOTCONN'].some((code) => code === codeOf(error))) throw error
 })
 
 const program = createProgram()
