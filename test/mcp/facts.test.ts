@@ -12,6 +12,21 @@ describe.each(CLIENTS)('a client of %s', (revision) => {
   }
   const answering = (verdict) => vi.fn(() => ({ action: 'accept', content: { verdict } }))
 
+  it('says when a correction takes the claims away', async () => {
+    const { json } = await connect()
+    const { id } = await json('remember', { text: 'Teh port', claims: [{ key: 'p', value: 81 }] })
+    const fixed = await json('remember', { text: 'The port', corrects: id })
+    expect(fixed.note).toContain('claims are void')
+    expect((await json('remember', { text: 'A port', corrects: fixed.id })).note).toBeUndefined()
+  })
+
+  it('finds a fact that was saved for everyone', async () => {
+    const { call, owner } = await connectAs(revision)
+    await owner().remember({ text: 'We use vim', claims: [{ key: 'editor', value: 'vim' }] })
+    expect(await call('fact', { key: 'editor' })).toMatch(/tenant.* is "vim"/)
+    expect(await call('fact', { key: 'editor', subject: 'user:alice' })).toContain('is unknown')
+  })
+
   it('makes, corrects and asks for facts, on both clocks', async () => {
     const { call, json } = await connect()
     const version = (value) => ({ text: `Postgres ${value}`, claims: [{ key: 'db', value }] })

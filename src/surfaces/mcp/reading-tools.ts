@@ -15,6 +15,7 @@ import { KINDS } from '../../model/memory.ts'
 import { isSuspect } from '../../model/standing/standing.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import { countUpTo } from '../../model/validation.ts'
+import { NEVER_KNOWN, widerFact } from '../wider-fact.ts'
 import { type Tool, tool } from './tool.ts'
 
 /** Hosts warn about a reply of 10,000 tokens. */
@@ -77,14 +78,15 @@ export const READING_TOOLS: Readonly<Record<string, Tool>> = {
     async run(memory, { key, history, context, ...rest }) {
       const options = { ...rest, context: context as Context }
       if (history !== true) {
-        const fact = await memory.fact(key, options)
+        const own = await memory.fact(key, options)
+        const fact = (await widerFact(memory, own, options)) ?? own
         const moment = { validAt: rest.validAt, knownAt: rest.knownAt }
         const evidence = fact.evidence.slice(0, EVIDENCE_SHOWN).map((id) => memory.get(id, moment))
         const entries = (await Promise.all(evidence)).map((item) => shortEntry(item, LISTED_TOKENS))
         return frame([toFactEntry(fact), ...entries])
       }
       const { items, cursor } = await memory.history(key, { ...options, limit: LISTED_ITEMS })
-      if (items.length === 0) return 'It has never been known.'
+      if (items.length === 0) return NEVER_KNOWN
       const periods = frame(items.map((period) => `From ${period.from}: ${toFactEntry(period)}`))
       return cursor ? `${periods}\n\nThere is more. Ask for an earlier time with validAt.` : periods
     },

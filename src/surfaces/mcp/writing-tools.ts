@@ -27,6 +27,9 @@ const CLASHES =
 const PROPOSED =
   'It holds in this project. The user decides on all projects, with "asknown review".'
 
+const UNCLAIMED =
+  'The old claims are void too. If they still hold, correct this one and give them again.'
+
 const GONE =
   'The anchors in gone are watched no more. If that code has another name now, remember this ' +
   'again with replaces and new anchors.'
@@ -88,10 +91,9 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       if (!waits(result.standing)) {
         const proposed =
           isGlobal === true && (await proposeGlobal(memory, result.id).catch(messageOf))
-        return reply(
-          result,
-          [result.conflicts.length > 0 && CLASHES, proposed].filter(Boolean).join(' '),
-        )
+        const dropsClaims = corrects && !claims && (await memory.why(corrects)).claims.length > 0
+        const notes = [dropsClaims && UNCLAIMED, result.conflicts.length > 0 && CLASHES, proposed]
+        return reply(result, notes.filter(Boolean).join(' '))
       }
       const challenges = result.outcome === 'stored' && result.reason?.cause === 'challenge'
       return reply(result, WAITS, challenges ? result.id : undefined)

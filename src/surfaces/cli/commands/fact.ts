@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { FactOptions, HistoryOptions } from '../../../core/facts/fact.ts'
 import type { Context } from '../../../model/facts/condition.ts'
 import type { FactPeriod } from '../../../model/facts/history.ts'
+import { NEVER_KNOWN, widerFact } from '../../wider-fact.ts'
 import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
 import { addPageOptions, examples, oneOf, type PageFlags } from '../flags/options.ts'
 import { contextOption } from '../flags/values.ts'
@@ -31,11 +32,8 @@ export function addFact(program: Command): void {
       const scope = workingScope(command, 'read')
       await withMemory(command, { scope }, async (memory) => {
         const fact = await memory.fact(key, options)
-        // What was saved with --global has another subject, and is easily missed from a project.
-        const looksFurther =
-          fact.status === 'unknown' && fact.subject !== 'tenant' && !flags.subject
-        const wider = looksFurther && (await memory.fact(key, { ...options, subject: 'tenant' }))
-        const facts = wider && wider.status !== 'unknown' ? [fact, wider] : [fact]
+        const wider = await widerFact(memory, fact, options)
+        const facts = wider ? [fact, wider] : [fact]
         show(command, fact, () => facts.map(describeFact).join('\n'))
       })
     })
@@ -58,9 +56,7 @@ export function addHistory(program: Command): void {
       const options = { ...(await optionsOf(flags, command)), limit, cursor, along }
       const scope = workingScope(command, 'read')
       const page = await withMemory(command, { scope }, (memory) => memory.history(key, options))
-      show(command, page, () =>
-        describePage(page, 'It has never been known.', (periods) => table(periods, along)),
-      )
+      show(command, page, () => describePage(page, NEVER_KNOWN, (periods) => table(periods, along)))
     })
 }
 
