@@ -76,7 +76,7 @@ export interface Handle extends Governance, Knowledge {
 
   /** What feedback has taught about the scope's user. Owners only. */
   learning: {
-    show(): Promise<LearningReport>
+    get(): Promise<LearningReport>
     /** Erases that user's feedback and all that was learned; from a whole tenant, every user's. */
     reset(): Promise<LearningReset>
   }

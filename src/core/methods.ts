@@ -1,9 +1,10 @@
 import type * as z from 'zod'
+import { AsknownError } from '../model/errors.ts'
 import type { Operation } from './gate/operation.ts'
 import type { Handle } from './handle.ts'
 import type { OPERATIONS } from './operations.ts'
 
-// Only types are imported, so that the remote client can have a handle without the store's code.
+// Of the operations only types are imported, so that the remote client can have a handle without the store's code.
 
 /** In place of a field's name: this argument holds all the other fields. */
 const REST = '...'
@@ -61,7 +62,7 @@ const SIGNATURES: Signatures<typeof OPERATIONS> = {
   episodes: { record: [REST], evaluate: ['id', 'outcome'], list: [REST] },
   procedures: { list: [REST], approve: ['id'] },
   review: { list: [REST], accept: ['id', REST], reject: ['id'], coexist: ['id'] },
-  learning: { show: [], reset: [] },
+  learning: { get: [], reset: [] },
   keys: { define: ['key', REST], list: [REST], used: [REST] },
   actors: { list: [REST], undo: ['actor', REST], exposure: ['actor', REST], reset: ['actor'] },
   policy: { add: ['name', REST], list: [REST], remove: ['name'], explain: [REST] },
@@ -108,10 +109,22 @@ function bind(group: Group, send: Send, prefix = ''): object {
   const methods = Object.entries(group).map(([name, member]) => [
     name,
     Array.isArray(member)
-      ? (...args: unknown[]) => send(prefix + name, gather(member, args))
+      ? async (...args: unknown[]) => {
+          expectNoMore(prefix + name, member, args)
+          return send(prefix + name, gather(member, args))
+        }
       : bind(member as Group, send, `${prefix}${name}.`),
   ])
   return Object.fromEntries(methods)
+}
+
+/** Options in the wrong place, such as `dryRun`, must not be dropped. A number is `map`'s index. */
+function expectNoMore(name: string, signature: readonly string[], args: readonly unknown[]): void {
+  const extra = args[signature.length]
+  if (extra === undefined || typeof extra === 'number') return
+  const form = signature.map((field) => (field === REST ? '{ … }' : field)).join(', ')
+  const remedy = signature.at(-1) === REST ? 'Put all fields in that object.' : 'Leave it out.'
+  throw new AsknownError('INVALID_INPUT', `${name}(${form}) takes no further argument. ${remedy}`)
 }
 
 /** Options that are no object are passed on as they are, for the gate to refuse. */

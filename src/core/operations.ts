@@ -38,7 +38,7 @@ import { confirm } from './govern/trust/confirm.ts'
 import { exposure, readers } from './govern/trust/exposure.ts'
 import { undo } from './govern/trust/undo.ts'
 import { feedback } from './learning/feedback.ts'
-import { resetLearning, showLearning } from './learning/learning.ts'
+import { getLearning, resetLearning } from './learning/learning.ts'
 import { evaluateEpisode, listEpisodes, recordEpisode } from './procedures/episodes.ts'
 import { approveProcedure, listProcedures } from './procedures/procedures.ts'
 import { get } from './read/get.ts'
@@ -106,7 +106,7 @@ export const OPERATIONS = {
   episodes: { record: recordEpisode, evaluate: evaluateEpisode, list: listEpisodes },
   procedures: { list: listProcedures, approve: approveProcedure },
   review: { list: listReviews, accept, reject, coexist },
-  learning: { show: showLearning, reset: resetLearning },
+  learning: { get: getLearning, reset: resetLearning },
   keys: { define: defineKey, list: listKeys, used: usedKeys },
   actors: { list: listActors, undo, exposure, reset: resetActor },
   policy: { add: addAccessRule, list: listAccessRules, remove: removeAccessRule, explain },

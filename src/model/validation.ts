@@ -37,19 +37,30 @@ function describe({ path, message }: z.core.$ZodIssue): string {
 export function wording(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'unrecognized_keys': {
-      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : []
       const unknown = issue.keys.slice(0, MOST_ISSUES).map((key) => JSON.stringify(clip(key)))
-      return `unknown field ${unknown.join(', ')}; the fields are ${known.join(', ')}`
+      return `unknown field ${unknown.join(', ')}; the fields are ${fieldsOf(issue)}`
     }
     case 'invalid_value':
       return `must be one of ${issue.values.join(', ')}`
     case 'invalid_key':
       return `the name ${issue.issues[0]?.message}`
     case 'invalid_type':
-      return issue.input === undefined ? `is required (${issue.expected})` : undefined
+      return wrongType(issue)
     default:
       return undefined
   }
+}
+
+function wrongType(issue: z.core.$ZodRawIssue<z.core.$ZodIssueInvalidType>): string | undefined {
+  if (issue.input === undefined) return `is required (${issue.expected})`
+  if (issue.inst instanceof z.ZodObject)
+    return `expected an object; the fields are ${fieldsOf(issue)}`
+  // The client sends this in place of whatever JSON cannot hold.
+  return issue.input === Infinity ? `is not a valid ${issue.expected}` : undefined
+}
+
+function fieldsOf({ inst }: z.core.$ZodRawIssue): string {
+  return inst instanceof z.ZodObject ? Object.keys(inst.shape).join(', ') : ''
 }
 
 function clip(name: string): string {

@@ -48,7 +48,7 @@ it("changes nothing below 20 signals, and from then on only that user's order", 
   expect(await first(agent({ ...ALICE, project: 'new' }))).toBe('gotcha')
   expect(await first(agent({ user: 'bob' }))).toBe('note')
 
-  const report = await owner(ALICE).learning.show()
+  const report = await owner(ALICE).learning.get()
   expect(report).toMatchObject({ signals: 20, stage: 'boosts', nextAt: 200 })
   expect(report.tendencies[0]).toMatchObject({ trait: 'kind', value: 'gotcha' })
 })
@@ -94,7 +94,7 @@ it('refuses feedback that does not fit its bundle', async () => {
   await failure(memory.feedback(tea.id, { useful }), 'NOT_FOUND')
   await failure(agent({ user: 'bob' }).feedback(id, { useful }), 'NOT_FOUND')
   await failure(agent({}).feedback(id, { useful }), 'NOT_FOUND')
-  expect((await owner(ALICE).learning.show()).signals).toBe(0)
+  expect((await owner(ALICE).learning.get()).signals).toBe(0)
 })
 
 it('lifts a weaker match over a better one after 20 signals for it', async () => {
@@ -114,10 +114,10 @@ it("keeps one project's tags and feedback from the owner of another", async () =
   const [{ id }] = await acme.rememberAll([{ text: 'plan one', tags: ['canary'] }, 'plan two'])
   for (let round = 0; round < 25; round++)
     await acme.feedback((await acme.recall('plan')).id, { useful: [id] })
-  expect(JSON.stringify(await globex.learning.show())).not.toMatch(new RegExp(`canary|acme|${id}`))
+  expect(JSON.stringify(await globex.learning.get())).not.toMatch(new RegExp(`canary|acme|${id}`))
   expect((await globex.learning.reset()).users).toBe(0)
   await failure(owner({ project: 'acme', session: 's' }).learning.reset(), 'FORBIDDEN')
-  expect(JSON.stringify(await acme.learning.show())).toContain('canary')
+  expect(JSON.stringify(await acme.learning.get())).toContain('canary')
 })
 
 it("lets an owner overrule an agent's verdict, and not the reverse", async () => {
@@ -128,7 +128,7 @@ it("lets an owner overrule an agent's verdict, and not the reverse", async () =>
   await agent(ALICE, 'bot').feedback(id, { useless: [one.id, two.id] })
   await owner(ALICE).feedback(id, { useful: [two.id] })
   await owner().actors.undo('bot')
-  expect((await owner(ALICE).learning.show()).signals).toBe(2)
+  expect((await owner(ALICE).learning.get()).signals).toBe(2)
 })
 
 describe('what was learned goes', () => {
@@ -136,7 +136,7 @@ describe('what was learned goes', () => {
     const opened = await storeOfTopics()
     await opened.teach(opened.agent(ALICE, 'bot'), 24, gotchas)
     await opened.teach(opened.agent({ user: 'bob' }, 'other'), 20, gotchas)
-    const signals = async (user) => (await opened.owner({ user }).learning.show()).signals
+    const signals = async (user) => (await opened.owner({ user }).learning.get()).signals
     return { ...opened, signals }
   }
 

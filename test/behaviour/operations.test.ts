@@ -41,7 +41,7 @@ const CASES = {
   'procedures.list': [() => [], READERS, 'ok'],
   'procedures.approve': [({ procedure }) => [procedure], 'owner', 'NOT_FOUND'],
   feedback: [({ bundle, live }) => [bundle, { useful: [live] }], WRITERS, 'NOT_FOUND'],
-  'learning.show': [() => [], 'owner', 'ok'],
+  'learning.get': [() => [], 'owner', 'ok'],
   'learning.reset': [() => [], 'owner', 'ok'],
   reindex: [() => [], 'owner', 'ok'],
   get: [({ live }) => [live], READERS, 'NOT_FOUND'],
@@ -186,7 +186,7 @@ const methodOf = (handle, name) => name.split('.').reduce((group, key) => group[
 function stateOf(owner) {
   const { review, keys, actors, policy, retention, holds } = owner
   const lists = [owner, review, keys, actors, policy, retention, holds].map(({ list }) => list())
-  return Promise.all([...lists, owner.learning.show()])
+  return Promise.all([...lists, owner.learning.get()])
 }
 
 it('has a case for each declared operation, and no other', () => {

@@ -85,6 +85,16 @@ describe('remember', () => {
     },
   )
 
+  it('refuses options in the wrong place, and takes no index of map for them', async () => {
+    const memory = (await openStore()).owner()
+    await failure(memory.remember('secret', { private: true }), 'INVALID_INPUT')
+    const [{ id }] = await Promise.all(['tea'].map(memory.remember))
+    const message = await failure(memory.forget({ ids: [id] }, { dryRun: true }), 'INVALID_INPUT')
+    expect(message).toBe('forget({ … }) takes no further argument. Put all fields in that object.')
+    expect(await failure(memory.forget(id), 'INVALID_INPUT')).toContain('the fields are ids')
+    expect(texts(await memory.list())).toEqual(['tea'])
+  })
+
   it('keeps unrelated facts current', async () => {
     const memory = (await openStore()).owner()
     await memory.rememberAll(['API uses Redis', 'API uses Postgres'])
@@ -109,7 +119,7 @@ describe('bad input', () => {
   it.each([
     [' \n\t', /^text: must not be empty/],
     [{}, /^text: is required/],
-    [null, /expected object/],
+    [null, /expected an object/],
     [{ text: 'x', kind: 'banana' }, /^kind: must be one of note, preference/],
     [{ text: 'x', observedAt: '03/04/2026' }, /^observedAt: .*ISO 8601/],
     [{ text: 'x', observedAt: '2026-02-30' }, /^observedAt: /],

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { describe, expect, it, onTestFinished } from 'vitest'
+import { commandLine } from '../support/cli.ts'
 import { info } from '../support/mcp.ts'
 import { posixShell } from '../support/platform.ts'
 import { repository } from '../support/repository.ts'
@@ -262,13 +263,29 @@ it('gives a store its upkeep when that is due, and keeps telling of an alarm', (
   expect(JSON.parse(run(['hook'], { input }).stdout).systemMessage).toContain('ALARM')
 })
 
+it('takes neither an export that is cut short nor another file of its own for whole', () => {
+  const { json, run, file } = commandLine()
+  for (const text of ['one', 'two']) json(['remember', text])
+  const cut = run(['export']).stdout.split('\n').slice(0, 2).join('\n')
+  expect(run(['import', file('cut.jsonl', cut), '--store', 'other'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('Imported 1 memory'),
+    stderr: expect.stringContaining('cut short'),
+  })
+  const notes = file('notes.md', run(['export', '--format', 'markdown']).stdout)
+  expect(run(['import', notes]).stderr).toContain('for people to read')
+  expect(json(['import', notes, '--format', 'markdown', '--dry-run']).stored).toBeGreaterThan(0)
+  json(['backup', 'saved'])
+  expect(run(['import', 'saved']).stderr).toContain('asknown restore')
+})
+
 it('exports lines that import back, however they were saved, or Markdown', () => {
   const { json, run, cli, write } = hooked()
   json(['remember', 'src/jwt.ts has <script>\n# tags'])
   const saved = `\uFEFF${run(['export']).stdout}\n{"type":"mem`.replaceAll('\n', '\r\n')
   const other = ['--store', join(cli.home, 'other')]
   const { status, stderr } = run(['import', join(cli.home, cli.file('all.jsonl', saved)), ...other])
-  expect([status, stderr]).toEqual([1, expect.stringContaining('Line 4')])
+  expect([status, stderr]).toEqual([1, expect.stringContaining('Line 5')])
   write('src/jwt.ts', '')
   expect(json(['stale', ...other]).items).toHaveLength(1)
   expect(json(['list', ...other])).toEqual(json(['list']))

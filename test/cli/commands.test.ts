@@ -7,6 +7,8 @@ import { describe, expect, it } from 'vitest'
 import { hookFlagsIn } from '../../src/surfaces/cli/hook/hook-flags.ts'
 import { createProgram } from '../../src/surfaces/cli/program.ts'
 import { BIN, commandLine } from '../support/cli.ts'
+import { machine } from '../support/hosts.ts'
+import { HAS_UTIL_LINUX } from '../support/platform.ts'
 import { openStore, tamper, texts } from '../support/store.ts'
 
 it('saves and recalls in two commands, then explains and erases', () => {
@@ -198,6 +200,28 @@ describe('every command', () => {
 it('finds the hook behind any flag that takes a value', () => {
   const flags = createProgram().options.filter(({ required }) => required)
   expect(flags.filter(({ long }) => !hookFlagsIn([long, 'value', 'hook']))).toEqual([])
+})
+
+it.each([
+  ['holds place case --user a --user b', 'It takes one value'],
+  ['forget --by a --by b --yes', 'It takes one value'],
+  ['remember tea --token abc', '--token is for a server'],
+])('refuses a flag that it would have to drop: %s', (line, cause) => {
+  expect(commandLine().run(line.split(' '))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(cause),
+  })
+})
+
+it.runIf(HAS_UTIL_LINUX)('tells a person when it has made a new store', async () => {
+  const { converse } = machine()
+  expect((await converse(['list', '--store', 'typo'], {})).output).toContain('Made a new store')
+  expect((await converse(['list', '--store', 'typo'], {})).output).not.toContain('Made a new store')
+})
+
+it('counts --since today from midnight', () => {
+  const { stdout } = commandLine().run(['list', '--since', 'Today'])
+  expect(stdout).toMatch(/^Read --since "Today" as .*T00:00:00.000Z/)
 })
 
 it('ends an export quietly when its reader does', async () => {

@@ -90,7 +90,7 @@ export async function tell(store, { clock, checkout }) {
     [ALICE, 'history', 'city'],
     [ALICE, 'keys.list'],
     [ALICE, 'pages.list'],
-    [ALICE, 'learning.show'],
+    [ALICE, 'learning.get'],
     [BOT, 'episodes.list'],
     [BOB, 'erasures'],
     [ALICE, 'recall', 'peanut allergies', { limit: 1 }],

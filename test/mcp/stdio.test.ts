@@ -56,7 +56,7 @@ describe.each(CLIENTS)('a client of %s', (revision) => {
     const { id } = await owner().remember('deploy on Mondays')
     const [, bundle] = (await call('recall', { query: 'deploy' })).match(/\nBundle (\w+)$/)
     expect(JSON.parse(await call('feedback', { bundle, useful: [id] })).signals).toBe(1)
-    expect((await owner({ user: 'alice' }).learning.show()).signals).toBe(1)
+    expect((await owner({ user: 'alice' }).learning.get()).signals).toBe(1)
   })
 
   it('cannot raise its origin, scope or role, and each attempt is logged', async () => {

@@ -89,6 +89,12 @@ describe('asknown token', () => {
     expect(run(['token', 'create', '--role', 'agent']).status).toBe(2)
   })
 
+  it('prints nothing but the token, for a shell to take', () => {
+    const { stdout, stderr } = commandLine().run('tokens create --role agent --actor a'.split(' '))
+    expect(stdout).toMatch(/^\S+\n$/)
+    expect(stderr).toContain('a as agent')
+  })
+
   it('is not for an agent', () => {
     const args = ['token', 'create', '--role', 'owner', '--actor', 'me']
     expect(commandLine().run(args, { env: { CLAUDECODE: '1' } }).stderr).toMatch(/^FORBIDDEN/)

@@ -25,7 +25,7 @@ it('keeps no byte of an erased memory, also after an old copy of it is put back'
   copyFileSync(copy, file)
   expect(bytesOf(location)).toContain('canary')
   const memory = (await openStore({ location })).owner({ user: 'alice' })
-  expect((await memory.learning.show()).signals).toBe(0)
+  expect((await memory.learning.get()).signals).toBe(0)
   expect(bytesOf(location)).not.toContain('canary')
 })
 
@@ -40,7 +40,7 @@ it('keeps no byte of an erased memory whose feedback was too old to be kept', as
     const bundle = await memory.recall('coffee', { limit: 200, tokens: 99_000 })
     await memory.feedback(bundle.id, { useless: others.map((other) => other.id) })
   }
-  expect((await memory.learning.show()).signals).toBe(4000)
+  expect((await memory.learning.get()).signals).toBe(4000)
   expect((await memory.forget({ ids: [id] })).scrubbed).toBe(true)
   expect(bytesOf(location)).not.toContain('canary')
 })
@@ -84,7 +84,7 @@ it('changes only when the call is in the log, which also tells of a failure afte
   await failure(memory.feedback(bundle.id, { useful: [id] }), 'UNAVAILABLE')
   await failure(memory.learning.reset(), 'UNAVAILABLE')
   tamper(location, 'audit.db', 'drop trigger broken')
-  expect((await memory.learning.show()).signals).toBe(1)
+  expect((await memory.learning.get()).signals).toBe(1)
 
   tamper(location, 'learning.db', refuse('signals'))
   await failure(memory.feedback(bundle.id, { useful: [id] }), 'CORRUPT')

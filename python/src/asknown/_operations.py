@@ -128,9 +128,9 @@ class LearningOperations:
     def __init__(self, send: Send) -> None:
         self._send = send
 
-    def show(self) -> models.LearningShowResult:
+    def get(self) -> models.LearningGetResult:
         """Show what feedback has taught. It takes the role owner."""
-        return cast(models.LearningShowResult, self._send("learning.show", {}))
+        return cast(models.LearningGetResult, self._send("learning.get", {}))
 
     def reset(self) -> models.LearningResetResult:
         """Erase feedback and what was learned. It takes the role owner."""
@@ -749,9 +749,9 @@ class AsyncLearningOperations:
     def __init__(self, send: AsyncSend) -> None:
         self._send = send
 
-    async def show(self) -> models.LearningShowResult:
+    async def get(self) -> models.LearningGetResult:
         """Show what feedback has taught. It takes the role owner."""
-        return cast(models.LearningShowResult, await self._send("learning.show", {}))
+        return cast(models.LearningGetResult, await self._send("learning.get", {}))
 
     async def reset(self) -> models.LearningResetResult:
         """Erase feedback and what was learned. It takes the role owner."""

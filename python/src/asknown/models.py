@@ -724,13 +724,13 @@ class LearningResetResult(TypedDict):
     users: int
 
 
-class LearningShowResultTrial(TypedDict):
+class LearningGetResultTrial(TypedDict):
     current: float
     candidate: float
     adopted: bool
 
 
-class LearningShowResultTendency(TypedDict):
+class LearningGetResultTendency(TypedDict):
     trait: str
     value: str
     project: NotRequired[str]
@@ -738,12 +738,12 @@ class LearningShowResultTendency(TypedDict):
     factor: float
 
 
-class LearningShowResult(TypedDict):
+class LearningGetResult(TypedDict):
     signals: int
     stage: Literal["collecting", "boosts", "ranker"]
     nextAt: NotRequired[int]
-    trial: NotRequired[LearningShowResultTrial]
-    tendencies: Sequence[LearningShowResultTendency]
+    trial: NotRequired[LearningGetResultTrial]
+    tendencies: Sequence[LearningGetResultTendency]
 
 
 class ReviewCoexistResultWriter(TypedDict):

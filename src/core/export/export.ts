@@ -59,7 +59,8 @@ export const exportMemories = operation({
       const next = Number(part) + (last === undefined ? 1 : 0)
       // Fields that are absent are left out, as in any other result.
       const plain = JSON.parse(JSON.stringify(items))
-      return { items: plain, ...(next < PARTS.length && { cursor: `${next}:${at}:${last ?? ''}` }) }
+      if (next === PARTS.length) return { items: [...plain, { type: 'end' }] }
+      return { items: plain, cursor: `${next}:${at}:${last ?? ''}` }
     }),
 })
 

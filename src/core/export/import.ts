@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { commitmentTo } from '../../model/audit/commitment.ts'
 import { keyBy } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
-import { exportRecord } from '../../model/export/record.ts'
+import { type Checked, exportRecord } from '../../model/export/record.ts'
 import { indexerFor } from '../../model/index/entry.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { EARLIEST } from '../../model/time.ts'
@@ -29,10 +29,8 @@ export const importExport = operation({
   input,
   output: importResult,
   async run({ records, dryRun }, call) {
-    const checked = records.map((record) => orRefusal(() => validate(exportRecord, record)))
-    const incoming = checked.flatMap((one) =>
-      one instanceof AsknownError || one.type === 'export' ? [] : one,
-    )
+    const checked = records.map((record) => orRefusal(() => contentOf(record)))
+    const incoming = checked.flatMap((one) => (one instanceof AsknownError ? [] : (one ?? [])))
     const texts = incoming.flatMap((one) => (one.type === 'memory' ? one.text : []))
     const index = await indexerFor(texts, call.runtime.clock())
     const work = async (tables: Tables): Promise<ImportResult> => {
@@ -47,10 +45,7 @@ export const importExport = operation({
       const arrivals = new Arrivals(call, tables.state, index, newest?.recordedAt ?? EARLIEST)
       const intake = await Intake.of(call, tables, incoming, arrivals)
       for (const [position, one] of checked.entries()) {
-        const refusal =
-          one instanceof AsknownError
-            ? one
-            : one.type !== 'export' && orRefusal(() => intake.take(one))
+        const refusal = one instanceof AsknownError ? one : one && orRefusal(() => intake.take(one))
         if (refusal) intake.result.refused.push({ position, message: refusal.message })
       }
       if (dryRun) call.record({ dryRun })
@@ -60,6 +55,12 @@ export const importExport = operation({
     return dryRun ? call.read(work) : call.commit(work)
   },
 })
+
+/** The first and the last line of an export have none. */
+function contentOf(record: unknown): Checked<'key' | 'erased' | 'memory'> | undefined {
+  const checked = validate(exportRecord, record)
+  return checked.type === 'export' || checked.type === 'end' ? undefined : checked
+}
 
 async function store(
   call: Call,

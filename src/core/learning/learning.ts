@@ -38,8 +38,8 @@ const report = z.object({
 })
 export type LearningReport = z.output<typeof report>
 
-export const showLearning = operation({
-  name: 'learning.show',
+export const getLearning = operation({
+  name: 'learning.get',
   summary: 'Show what feedback has taught',
   permission: 'govern',
   input: z.strictObject({}),

@@ -17,6 +17,19 @@ const TELLS: readonly [FormatName, RegExp][] = [
   ['claude-code', /"(?:sessionId|parentUuid|leafUuid)"\s*:|"type"\s*:\s*"(?:user|assistant)"/i],
 ]
 
+/** Asknown's own files that are easily taken for an export. */
+const MISTAKEN: readonly [RegExp, string][] = [
+  [
+    /^# Memories\s+## \d{4}-\d\d-\d\d [a-z]+ m\w{15}\s/,
+    'This export is for people to read: what is private or no longer true would come back as a current note. ' +
+      'Import one in JSON Lines, or add --format markdown.',
+  ],
+  [
+    /^(?:\p{Cc}\uFFFD|age-encryption\.org\/)/u,
+    'The file is compressed or encrypted. Unpack it, or if it is a backup, use "asknown restore".',
+  ],
+]
+
 const BY_EXTENSION: Readonly<Record<string, FormatName>> = {
   '.md': 'markdown',
   '.markdown': 'markdown',
@@ -32,6 +45,8 @@ const BY_EXTENSION: Readonly<Record<string, FormatName>> = {
 export async function recognise(file: SourceFile, name: string): Promise<FormatName> {
   if (file.isDatabase) return ofDatabase(file)
   if (file.isZip) return ofZip(file)
+  const [, mistake] = MISTAKEN.find(([opening]) => opening.test(file.head)) ?? []
+  if (mistake) throw new AsknownError('INVALID_INPUT', mistake)
   const named = BY_EXTENSION[extname(name).toLowerCase()]
   if (named !== 'jsonl' && !OPENS_LIKE_JSON.test(file.head)) return named ?? 'markdown'
   const firstLine = new Fields(firstObjectOf(file))

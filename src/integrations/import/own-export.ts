@@ -10,6 +10,8 @@ import { addProblem, emptyReport, type ImportReport } from './report.ts'
 /** A batch is one transaction, and is held whole. */
 const BATCH = { records: 1000, characters: 2_000_000 }
 
+const CUT_SHORT = 'This export is cut short: its last line, of the type end, is missing.'
+
 /** By its header, or by its first record if it is a piece of one. */
 export function isOwnExport(file: SourceFile): boolean {
   const { format, type, recordedAt, erasedAt } = firstObjectOf(file) ?? {}
@@ -31,6 +33,8 @@ export async function importOwnExport(
   const report = emptyReport('export', dryRun)
   let batch: Extract<Located<unknown>, { value: unknown }>[] = []
   let characters = 0
+  /** The line that began an export whose end has not come. */
+  let unended: Located<unknown>['at'] | undefined
   const flush = async (): Promise<void> => {
     const result = await memory.import(
       batch.map(({ value }) => value),
@@ -49,9 +53,13 @@ export async function importOwnExport(
       addProblem(report, line)
       continue
     }
+    const { type } = Object(line.value)
+    if (type === 'export') unended ??= line.at
+    if (type === 'end') unended = undefined
     characters += JSON.stringify(line.value).length
     if (batch.push(line) === BATCH.records || characters >= BATCH.characters) await flush()
   }
   await flush()
+  if (unended !== undefined) addProblem(report, { at: unended, problem: CUT_SHORT })
   return report
 }

@@ -76,6 +76,9 @@ const header = z.strictObject({
   at: time,
 })
 
+/** Without it, a file that was cut at the end of a line would pass for whole. */
+const end = z.strictObject({ type: z.literal('end') })
+
 const key = keyRules.extend({
   type: z.literal('key'),
   valueType: keyRules.shape.type,
@@ -117,9 +120,9 @@ const memory = memoryInput
     marks,
   })
 
-export const exportRecord = z.discriminatedUnion('type', [header, key, erased, memory])
+export const exportRecord = z.discriminatedUnion('type', [header, key, erased, memory, end])
 
-/** One line of an export: its header, a key's definition, the trace of an erasure, or a memory. */
+/** One line of an export: its header, a key's definition, the trace of an erasure, a memory, or its end. */
 export type ExportRecord = z.input<typeof exportRecord>
 
 /** One that has been checked. */

@@ -47,7 +47,7 @@ import { addUnblock } from './commands/unblock.ts'
 import { addUpkeep } from './commands/upkeep.ts'
 import { addPersona, addProfile, addTopics } from './commands/views.ts'
 import { addWhy } from './commands/why.ts'
-import { examples, oneOf } from './flags/options.ts'
+import { examples, oneOf, single } from './flags/options.ts'
 import { expectOwner } from './store/session.ts'
 
 const COMMANDS = [
@@ -158,15 +158,16 @@ export function createProgram(): Command {
     )
     .option('--owner', 'act as an owner, also inside an agent host')
     .option('--purpose <label>', 'what the call is for, which access rules can ask for')
-    .option('--tenant <name>', 'the tenant (default: default)')
-    .option('--user <name>', 'the user of the scope')
+    .option('--tenant <name>', 'the tenant (default: default)', single)
+    .option('--user <name>', 'the user of the scope', single)
     .option(
       '--project <name>',
       'the project of the scope (default: to save or search, the git repository here; otherwise none)',
+      single,
     )
     .addOption(new Option('--global', 'use no project').conflicts('project'))
-    .option('--agent <name>', 'the agent of the scope')
-    .option('--session <name>', 'the session of the scope')
+    .option('--agent <name>', 'the agent of the scope', single)
+    .option('--session <name>', 'the session of the scope', single)
     .option('--json', "print the library's result as JSON")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({

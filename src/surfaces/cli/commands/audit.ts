@@ -7,6 +7,7 @@ import {
   type PageFlags,
   type PeriodFlags,
   periodOf,
+  single,
 } from '../flags/options.ts'
 import { columns, describePage, describeScope, memories } from '../output/describe.ts'
 import { describeReaders } from '../output/describe-governance.ts'
@@ -35,7 +36,7 @@ export function addAudit(program: Command): void {
   const list = audit
     .command('list')
     .description('Show events, newest first. The scope flags choose whose.')
-    .option('--by <actor>', 'only the calls of this actor')
+    .option('--by <actor>', 'only the calls of this actor', single)
     .option('--action <name>', 'only this operation, such as recall')
     .option('--memory <id>', 'only events that name this memory')
     .option('--refused', 'only refusals')

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander'
 import type { ForgetOptions, ForgetResult } from '../../../core/govern/erasure/forget.ts'
 import type { Handle } from '../../../core/handle.ts'
 import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../flags/consent.ts'
-import { examples } from '../flags/options.ts'
+import { examples, single } from '../flags/options.ts'
 import { selectionOf } from '../flags/selection.ts'
 import { describeBriefly, describeScope, inline, memories } from '../output/describe.ts'
 import { describeBytes } from '../output/describe-governance.ts'
@@ -32,10 +32,9 @@ export function addForget(program: Command): void {
       'erase everything within the scope that the flags give; with --ref, in every project',
     )
     .addOption(
-      new Option(
-        '--by <actor>',
-        'erase what it wrote, within the scope that the flags give',
-      ).conflicts(['ref', 'all']),
+      new Option('--by <actor>', 'erase what it wrote, within the scope that the flags give')
+        .argParser(single)
+        .conflicts(['ref', 'all']),
     )
     .option('--no-block', 'let the same text be saved again')
     .addHelpText(

@@ -42,7 +42,7 @@ export function addLearning(program: Command): void {
     .description("Explain how a user's feedback changes their ranking.")
     .addHelpText('after', examples('learning show', 'learning show --user alice'))
     .action(async (_flags: unknown, command: Command) => {
-      show(command, await withMemory(command, {}, (memory) => memory.learning.show()), describe)
+      show(command, await withMemory(command, {}, (memory) => memory.learning.get()), describe)
     })
 
   addConsentOptions(learning.command('reset'))

@@ -6,7 +6,7 @@ import { SCOPE_FIELDS, type ScopeField } from '../../../model/scope.ts'
 import { timeFlag } from '../flags/moment.ts'
 import { addPageOptions, examples, oneOf, type PageFlags, severalOf } from '../flags/options.ts'
 import { describePage, describeScope, inline, paragraph } from '../output/describe.ts'
-import { show } from '../output/output.ts'
+import { show, warn } from '../output/output.ts'
 import { givenScope, globalFlags, withTenant } from '../store/session.ts'
 
 interface Flags {
@@ -81,9 +81,9 @@ async function create({ expires, ...flags }: Flags, command: Command): Promise<v
   const make = ({ tokens }: Handle): Promise<NewToken> =>
     tokens.create({ ...flags, actor, purpose, narrow, scope: givenScope(command), expiresAt })
   const made = await withTenant(command, make, { actor: 'cli', purpose: undefined })
-  show(command, made, () =>
-    paragraph(describe(made), 'Keep the token now, since it cannot be shown again:', made.token),
-  )
+  if (!globalFlags(command).json)
+    warn(paragraph(describe(made), 'Keep the token now, since it cannot be shown again:'))
+  show(command, made, () => made.token)
 }
 
 function describe({ id, actor, role, scope, purpose, narrow, expiresAt }: TokenRecord): string {

@@ -30,7 +30,9 @@ export async function timeFlag(
   command: Command,
 ): Promise<string | undefined> {
   if (value === undefined) return undefined
-  const time = await readSpokenTime(value, flag, Date.now())
+  // Elsewhere "today" is now, since when nothing has happened.
+  const spoken = flag === '--since' ? value.replace(/^\s*today\s*$/i, 'today at 00:00') : value
+  const time = await readSpokenTime(spoken, flag, Date.now())
   if (parseIso(value.trim()) === undefined) aside(command, `Read ${flag} "${value}" as ${time}.`)
   return time
 }

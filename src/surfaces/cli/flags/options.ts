@@ -18,6 +18,12 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
 }
 
+/** For a flag that says whose memories, where keeping only the last would leave someone out. */
+export function single(value: string, earlier?: string): string {
+  if (earlier === undefined || earlier === value) return value
+  throw new InvalidArgumentError('It takes one value. Run the command once for each.')
+}
+
 /** A parser for one of some words, in any letter case. */
 export function oneOf<Choice extends string>(
   choices: readonly Choice[],
@@ -92,7 +98,7 @@ export function addFilterOptions(command: Command, { kinds = true } = {}): Comma
   return addPeriodOptions(command)
     .option('--tag <tag>', 'only with this tag; repeat for all of several', repeated)
     .addOption(metadataOption('only with this metadata; can be repeated'))
-    .option('--by <actor>', 'only what this actor wrote')
+    .option('--by <actor>', 'only what this actor wrote', single)
     .option('--thread <name>', 'only this conversation')
     .option('--ref <source>', 'only from this source: a ref, or the path of an imported file')
 }

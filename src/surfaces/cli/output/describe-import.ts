@@ -16,8 +16,9 @@ export function describeImport(report: ImportReport, working: Scope): string {
     count > 0 && `${label}: ${unit}.${hint && ` ${hint}`}`
   const records = (count: number): string => counted(count, 'record')
   const relations = (count: number): string => counted(count, 'relation')
+  const format = report.format === 'export' ? "Asknown's own export" : report.format
   return paragraph(
-    `${dryRun ? 'This would import' : 'Imported'} ${memories(stored)}, read as ${report.format}.`,
+    `${dryRun ? 'This would import' : 'Imported'} ${memories(stored)}, read as ${format}.`,
     ...scopes.slice(0, MOST_SCOPES).map(describeTally),
     scopes.length > MOST_SCOPES && `  and ${scopes.length - MOST_SCOPES} more; --json lists all`,
     scopes.some(({ scope }) => !isWithin(working, scope)) &&

@@ -2,14 +2,13 @@ import { once } from 'node:events'
 import type { Command } from 'commander'
 import { escaped } from '../../../model/json.ts'
 import { printable } from '../../../model/text/printable.ts'
-import { globalFlags } from '../store/session.ts'
 
 /** What JSON leaves raw and a terminal would act on. */
 const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g
 
 /** The only way to standard output, so that no stored text can send the terminal an escape. */
 export function show<T>(command: Command, result: T, describe: (result: T) => string): void {
-  const text = globalFlags(command).json ? toJson(result) : printable(describe(result))
+  const text = command.optsWithGlobals().json ? toJson(result) : printable(describe(result))
   process.stdout.write(`${text}\n`)
 }
 

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
+import untildify from 'untildify'
 import type { Address } from '../../../core/address.ts'
 import type { Handle } from '../../../core/handle.ts'
 import type { Store } from '../../../core/store.ts'
@@ -9,8 +11,9 @@ import type { Bearer } from '../../../model/credential.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Admit } from '../../../model/extraction/admission.ts'
 import type { Identity } from '../../../model/identity.ts'
-import { isServer } from '../../../model/location.ts'
+import { isPostgres, isServer } from '../../../model/location.ts'
 import { type Scope, scopeAmong } from '../../../model/scope.ts'
+import { warn } from '../output/output.ts'
 import { chosenModels } from './model-choice.ts'
 import { remoteAt } from './remote.ts'
 import { defaultStore, switchesOf } from './store-folder.ts'
@@ -104,7 +107,11 @@ export async function openLocal(command: Command, options: Opening): Promise<Sto
   const { migrate, admit, models: flag } = globalFlags(command)
   const address = storeAddress(command)
   const { background = false, models = await chosenModels(flag, address.location) } = options
-  return open({ ...address, migrate, admit, models, background })
+  const isNew = !isPostgres(address.location) && !existsSync(untildify(address.location))
+  const store = await open({ ...address, migrate, admit, models, background })
+  // A mistyped folder would otherwise pass for a store that has lost its memories.
+  if (isNew && process.stderr.isTTY) warn(`Made a new store in ${address.location}.`)
+  return store
 }
 
 /**
@@ -127,6 +134,8 @@ export async function withHandles<T>(
     const defaults = needsProject ? { scope: workingScope(command, 'read') } : {}
     return work((identity) => as(identityOf(command, { ...defaults, ...identity })), backend)
   }
+  if (command.getOptionValueSourceWithGlobals('token') === 'cli')
+    command.error('error: --token is for a server. Give its URL with --store.')
   const store = await openLocal(command, options)
   try {
     return await work((identity) => store.as(identityOf(command, identity)), store)
