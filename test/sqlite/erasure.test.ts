@@ -10,6 +10,7 @@ import {
   failure,
   openStore,
   rawDatabase,
+  rowsIn,
   scratchFolder,
   settableClock,
   tamper,
@@ -85,6 +86,15 @@ it('says so when a reader keeps it from scrubbing, and finishes at the next open
   reader.exec('commit')
   expect((await (await openStore({ location })).owner().doctor()).ok).toBe(true)
   expect(canariesIn(location)).toEqual(new Set())
+})
+
+it('goes on emptying the outbox while the names of an erasure wait to be scrubbed', async () => {
+  const { owner, location } = await openStore()
+  await owner({ user: 'alice' }).remember('gone')
+  rawDatabase(location, 'memory.db').exec('begin; select * from memories')
+  expect((await owner().forget({ scope: { user: 'alice' } })).scrubbed).toBe(false)
+  for (let at = 0; at < 260; at++) await owner().remember({ text: `Turn ${at}`, kind: 'turn' })
+  expect(await rowsIn({ location }, 'memory', 'outbox')).toBeLessThan(256)
 })
 
 async function restoredStore() {
