@@ -62,3 +62,12 @@ it('still erases with its writer what was shared, and then widened again', async
   await owner().person.erase('alice')
   expect(texts(await owner().list())).toEqual([])
 })
+
+it('counts each move from the scope that it was written in', async () => {
+  const { owner } = await openStore()
+  const { id } = await owner({ user: 'alice', ...SHOP }).remember('Alice is away in May')
+  const own = await owner().move(id, { user: 'alice' })
+  await owner().move(own.id, SHOP)
+  await owner().person.erase('alice')
+  expect(texts(await owner().list())).toEqual([])
+})

@@ -61,7 +61,7 @@ function newInput({ diary, pick, chance, now, someId }, caller) {
 
 function write(caller, name, inputs, ...args) {
   const adds = inputs.map(({ text }) => text)
-  return { caller, name, args, adds, from: caller.scope.user, forbidden: !mayWrite(caller) }
+  return { caller, name, args, adds, from: caller.scope, forbidden: !mayWrite(caller) }
 }
 
 function remember(world) {
@@ -115,16 +115,16 @@ function capture(world) {
 function correct(world) {
   const text = `The correction is ${world.diary.newWord()}`
   const call = byId(world, 'correct', text)
-  return { ...call, adds: [text], from: call.caller.scope.user }
+  return { ...call, adds: [text], from: call.caller.scope }
 }
 
 function move({ diary, pick, users, someId }) {
   const memory = diary.present.get(someId())
   if (!memory) return
   const target = pick([{ user: pick(users) }, { project: 'shop' }, {}])
-  const source = { ...memory.scope, user: diary.memories.get(memory.id).from ?? memory.scope.user }
+  const source = { ...memory.scope, ...diary.memories.get(memory.id).from }
   const isWidened = Object.entries(target).every(([field, name]) => source[field] === name)
-  const from = isWidened ? source.user : undefined
+  const from = isWidened ? source : undefined
   return { ...admin('move', memory.id, target), adds: [memory.text], from, moves: memory.id }
 }
 

@@ -8,7 +8,7 @@ export const wordsOf = (text) => text.toLowerCase().match(WORD) ?? []
 
 /** What the store's callers have been told, kept with none of the store's code. */
 export class Diary {
-  /** Every memory that was ever seen, as it was first seen, with what it `cites` and whom it is `from`. */
+  /** Every memory that was ever seen, as it was first seen, with what it `cites` and the scope it is `from`. */
   memories = new Map()
   /** The memories that the store had at the last look, by id. */
   present = new Map()
@@ -52,7 +52,7 @@ export class Diary {
 
   of(user) {
     return [...this.memories.values()]
-      .filter(({ scope, from }) => scope.user === user || from === user)
+      .filter(({ scope, from }) => scope.user === user || from?.user === user)
       .map(({ id }) => id)
   }
 
