@@ -179,7 +179,8 @@ function multiplyUsers(schema: string): string {
     insert into memories
       select tenant, seq + copy * ${USERS * MEMORIES_EACH}, id || copy, ${shelf}, slot, written_from,
         digest || copy, salt, kind, importance, confidence, actor, origin, speaker, thread,
-        observed_at, valid_from, valid_until, recorded_at, claim_count, ref, tags, metadata, text
+        observed_at, valid_from, valid_until, recorded_at, claim_count, ref, anchors, form_type,
+        form, tags, metadata, text
       from ${copies}, memories;
     insert into postings select tenant, ${shelf}, block, term, list from ${copies}, postings;
     insert into fresh_entries select tenant, ${shelf}, slot, terms from ${copies}, fresh_entries;
