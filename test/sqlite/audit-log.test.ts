@@ -2,7 +2,15 @@ import { createHash } from 'node:crypto'
 import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { failure, openStore, rawDatabase, scratchFolder, tamper, texts } from '../support/store.ts'
+import {
+  failure,
+  openStore,
+  rawDatabase,
+  refuseInserts,
+  scratchFolder,
+  tamper,
+  texts,
+} from '../support/store.ts'
 
 /** A closed store whose log has `count` more events. */
 async function written(count, location = scratchFolder()) {
@@ -166,12 +174,9 @@ it('holds no text or query, and no name inside the chain', async () => {
 })
 
 describe('when an event cannot be written', () => {
-  const refuse = (table) =>
-    `create trigger broken before insert on ${table} begin select raise(abort, 'no'); end`
-
   it('to the log, a read fails and a write keeps its event for later', async () => {
     const { owner, location } = await openStore()
-    tamper(location, 'audit.db', refuse('events'))
+    refuseInserts(location, 'audit.db', 'events')
     const { id } = await owner().remember('kept')
     await failure(owner().recall('kept'), 'UNAVAILABLE')
     await failure(owner().forget({ ids: [id] }), 'CORRUPT')
@@ -182,7 +187,7 @@ describe('when an event cannot be written', () => {
 
   it('to the outbox, the write leaves nothing', async () => {
     const { owner, location } = await openStore()
-    tamper(location, 'memory.db', refuse('outbox'))
+    refuseInserts(location, 'memory.db', 'outbox')
     await failure(owner().remember('lost'), 'CORRUPT')
     expect(texts(await owner().recall('lost'))).toEqual([])
     expect(texts(await owner().list())).toEqual([])

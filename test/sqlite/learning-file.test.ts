@@ -1,7 +1,15 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { bytesOf, failure, openStore, scratchFolder, tamper, texts } from '../support/store.ts'
+import {
+  bytesOf,
+  failure,
+  openStore,
+  refuseInserts,
+  scratchFolder,
+  tamper,
+  texts,
+} from '../support/store.ts'
 
 async function storeWithFeedback() {
   const opened = await openStore()
@@ -78,15 +86,13 @@ it('changes only when the call is in the log, which also tells of a failure afte
   const { location, id } = await storeWithFeedback()
   const memory = (await openStore({ location })).owner({ user: 'alice' })
   const bundle = await memory.recall('tea')
-  const refuse = (table) =>
-    `create trigger broken before insert on ${table} begin select raise(abort, 'no'); end`
-  tamper(location, 'audit.db', refuse('events'))
+  refuseInserts(location, 'audit.db', 'events')
   await failure(memory.feedback(bundle.id, { useful: [id] }), 'UNAVAILABLE')
   await failure(memory.learning.reset(), 'UNAVAILABLE')
   tamper(location, 'audit.db', 'drop trigger broken')
   expect((await memory.learning.get()).signals).toBe(1)
 
-  tamper(location, 'learning.db', refuse('signals'))
+  refuseInserts(location, 'learning.db', 'signals')
   await failure(memory.feedback(bundle.id, { useful: [id] }), 'CORRUPT')
   const { items } = await memory.audit.list({ limit: 2 })
   expect(items.map(({ action, outcome }) => [action, outcome])).toEqual([

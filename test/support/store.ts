@@ -106,6 +106,12 @@ export function tamper(location, file, statements) {
   rawDatabase(location, file).exec(statements).close()
 }
 
+/** Until the trigger `broken` is dropped. */
+export function refuseInserts(location, file, table) {
+  const trigger = `create trigger broken before insert on ${table}`
+  tamper(location, file, `${trigger} begin select raise(abort, 'no'); end`)
+}
+
 /** Runs a statement behind the gate's back, on the engine that is under test. */
 export async function behindTheGate({ location, schema }, part: 'memory' | 'audit', statement) {
   if (!schema) return tamper(location, `${part}.db`, statement)

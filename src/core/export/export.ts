@@ -4,7 +4,8 @@ import { EXPORT_FORMAT, type ExportRecord } from '../../model/export/record.ts'
 import { spellBlank, spellMark, spellMemory } from '../../model/export/spelling.ts'
 import { reachOf } from '../../model/identity.ts'
 import { type Page, pageOf } from '../../model/page.ts'
-import { buildScope, depthOf, type LocalScope, reaches, SCOPE_FIELDS } from '../../model/scope.ts'
+import { depthOf, type LocalScope, reaches } from '../../model/scope.ts'
+import { unsealerFor } from '../../model/sealed-scope.ts'
 import { type Mark, outlivesOther } from '../../model/standing/marks.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -180,13 +181,10 @@ async function unsealer(
   { caller, keys }: Call,
   { shelves }: Tables,
 ): Promise<(sealed: { scope: LocalScope; private: boolean }) => LocalScope | undefined> {
-  const names = new Map<string | undefined, string | undefined>()
-  for (const { scope } of [caller, ...(await shelves.within({}))]) {
-    const sealed = keys.seal(caller.tenant, scope)
-    for (const field of SCOPE_FIELDS) names.set(sealed[field], scope[field])
-  }
+  const scopes = [caller, ...(await shelves.within({}))].map(({ scope }) => scope)
+  const unseal = unsealerFor(scopes, (scope) => keys.seal(caller.tenant, scope))
   return (sealed) => {
-    const scope = buildScope((field) => names.get(sealed.scope[field]))
+    const scope = unseal(sealed.scope)
     const isWhole = depthOf(scope) === depthOf(sealed.scope)
     return isWhole && reaches(reachOf(caller), { ...sealed, scope }) ? scope : undefined
   }

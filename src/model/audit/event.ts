@@ -131,8 +131,8 @@ export function parseDetail(json: string): EventDetail | undefined {
 /** One detail for each event that it takes to name all the memories. */
 export function splitDetail(detail: EventDetail): EventDetail[] {
   const { memories = [], commitments, replaces } = detail
-  const voided = new Set(detail.voided)
   if (memories.length <= EVENT_MEMORIES) return [detail]
+  const voided = new Set(detail.voided)
   return [...chunks(memories, EVENT_MEMORIES)].map((some, part) => {
     const range = [part * EVENT_MEMORIES, (part + 1) * EVENT_MEMORIES]
     return {

@@ -1,9 +1,8 @@
-import { buildScope, depthOf, type LocalScope, SCOPE_FIELDS } from '../../../model/scope.ts'
+import { depthOf, type LocalScope } from '../../../model/scope.ts'
+import { type Seal, unsealerFor } from '../../../model/sealed-scope.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Entry } from './entries.ts'
 import { signedBy, withinScope, writersOf } from './scope.ts'
-
-type Seal = (scope: LocalScope) => LocalScope
 
 /** Whether the entry erased a scope, and the store has not heard of that. */
 export async function hasMissedScope({ erasedScopes }: Tables, { whole }: Entry): Promise<boolean> {
@@ -38,13 +37,7 @@ async function unsealer({ shelves, writers }: Tables, seal: Seal): Promise<Seal>
     ...(await shelves.within({})).map(({ scope }) => scope),
     ...(await writers.find({})).map(({ user }) => ({ user })),
   ]
-  const names = new Map(
-    scopes.flatMap((scope) => {
-      const sealed = seal(scope)
-      return SCOPE_FIELDS.map((field) => [sealed[field], scope[field]])
-    }),
-  )
-  return (sealed) => buildScope((field) => names.get(sealed[field]))
+  return unsealerFor(scopes, seal)
 }
 
 /** What is later than the erasure stays: an old folder may have been used with its old log. */

@@ -106,11 +106,13 @@ export async function openLocal(command: Command, options: Opening): Promise<Sto
   const { open } = await import('../../../integrations/open.ts')
   const { migrate, admit, models: flag } = globalFlags(command)
   const address = storeAddress(command)
-  const { background = false, models = await chosenModels(flag, address.location) } = options
-  const isNew = !isPostgres(address.location) && !existsSync(untildify(address.location))
-  const store = await open({ ...address, migrate, admit, models, background })
+  const { location } = address
+  const { background = false, models = await chosenModels(flag, location) } = options
   // A mistyped folder would otherwise pass for a store that has lost its memories.
-  if (isNew && process.stderr.isTTY) warn(`Made a new store in ${address.location}.`)
+  const tellsOfNew =
+    process.stderr.isTTY && !isPostgres(location) && !existsSync(untildify(location))
+  const store = await open({ ...address, migrate, admit, models, background })
+  if (tellsOfNew) warn(`Made a new store in ${location}.`)
   return store
 }
 
