@@ -29,6 +29,7 @@ export interface Started extends Services {
 interface Settings {
   migrate: boolean
   clock(): Instant
+  hasOwnClock?: boolean
   models?: ModelSet | undefined
   checkoutAround?: CheckoutFinder
   background?: boolean
@@ -66,6 +67,7 @@ export async function start(
     scrubs: pLimit(1),
     closing: closing.signal,
     clock,
+    hasOwnClock: settings.hasOwnClock ?? false,
     newMemoryId,
     newEventId,
   }

@@ -91,6 +91,7 @@ export async function openStore(
     admit,
     extraction: (runtime, gate) => new ExtractionJob(runtime, gate),
     clock: clock ? () => validate(clockReading, { clock: clock() }).clock : Date.now,
+    hasOwnClock: clock !== undefined,
   })
   const { gate, workers, close } = started
   const work = async (options: WorkOptions = {}): Promise<WorkReport> => {

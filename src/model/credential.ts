@@ -72,5 +72,7 @@ export function callerFor(credential: Credential, asked?: Narrowing): Caller {
     throw new AsknownError('FORBIDDEN', `scope.${closed}: the credential may not set it. ${remedy}`)
   }
   const caller = callerOf({ ...own, role, checkout })
-  return { ...caller, scope: narrow(caller, given), token }
+  const scope = narrow(caller, given)
+  const lacksUser = from.narrow.includes('user') && scope.user === undefined
+  return { ...caller, scope, token, lacksUser }
 }

@@ -79,6 +79,10 @@ export interface Caller extends Grants {
   scope: LocalScope
   purpose: string | undefined
   checkout: string | undefined
+  /** The fields that its host lets it drop, whatever its role. */
+  allowAcross: readonly ScopeField[]
+  /** Its credential acts for any user, and the request names none. */
+  lacksUser?: boolean
   /** The id of the token by which a server knows it. */
   token?: string | undefined
 }
@@ -88,7 +92,7 @@ export function callerOf(input: Identity): Caller {
   const { tenant = DEFAULT_TENANT, ...local } = given.scope ?? {}
   const grants = GRANTS[role]
   const across = [...grants.across, ...allowAcross]
-  return { ...grants, across, actor, role, tenant, scope: local, purpose, checkout }
+  return { ...grants, across, allowAcross, actor, role, tenant, scope: local, purpose, checkout }
 }
 
 export function rolesWith(permission: Permission): Role[] {
@@ -124,7 +128,21 @@ export function undroppable(caller: Caller, target: LocalScope): ScopeField | un
   return SCOPE_FIELDS.find(
     (field) =>
       target[field] === undefined &&
-      caller.scope[field] !== undefined &&
+      (caller.scope[field] !== undefined || (field === 'user' && caller.lacksUser)) &&
       !caller.across.includes(field),
   )
+}
+
+/**
+ * Whether changing or erasing a memory would reach beyond the caller's own user. An owner may drop
+ * that field from its own words, but what all users read is not one user's to change, unless it was
+ * written from there or the host allows it.
+ */
+export function isBeyondUser(
+  { scope: { user }, allowAcross }: Caller,
+  memory: { scope: LocalScope; writtenFrom?: LocalScope | undefined },
+): boolean {
+  if (user === undefined) return false
+  if (memory.scope.user !== undefined) return memory.scope.user !== user
+  return memory.writtenFrom?.user !== user && !allowAcross.includes('user')
 }

@@ -112,6 +112,10 @@ export class Keys {
     return this.#hash('text', tenant, scopeKey(scope), thread ?? null, plain)
   }
 
+  thread(tenant: string, scope: LocalScope, thread: string): string {
+    return this.#hash('thread', tenant, scopeKey(scope), thread)
+  }
+
   idempotencyKey(tenant: string, scope: LocalScope, actor: string, key: string): string {
     return this.#hash('idempotency', tenant, scopeKey(scope), actor, key)
   }

@@ -54,7 +54,18 @@ export const memoryInput = z.strictObject({
   idempotencyKey: identifier.optional(),
 })
 
-export type MemoryInput = z.input<typeof memoryInput>
+/** As `memoryInput`, with no default for what a replacement takes from the memory that it replaces. */
+export const statedInput = memoryInput.extend({
+  /** Default: `note`, or that of what it replaces. */
+  kind: z.enum(KINDS).optional(),
+  /** Default: 3, or that of what it replaces. */
+  importance: importance.optional(),
+  /** Default: none, or those of what it replaces. */
+  tags: tags.optional(),
+  /** Fields of the handle's scope to drop. Without it, a replacement has the old memory's scope. */
+  across: listOf(scopeField, SCOPE_FIELDS.length).optional(),
+})
+export type MemoryInput = z.input<typeof statedInput>
 
 /** A `MemoryInput` that has been checked, with its defaults, and what only an operation can add. */
 export interface Draft extends z.output<typeof memoryInput> {
@@ -62,6 +73,10 @@ export interface Draft extends z.output<typeof memoryInput> {
   /** In place of the caller's scope: where it goes, and where it comes from. */
   scope?: LocalScope
   writtenFrom?: LocalScope | undefined
+  /** What it takes from the memory that it replaces. That is no part of what makes a write a retry. */
+  inherited?: Partial<Pick<Draft, 'kind' | 'importance' | 'tags' | 'scope' | 'claims'>>
+  /** It is a turn that `capture` passes on, and this is who said it. */
+  capturedFrom?: 'user' | 'other' | 'assistant' | 'tool'
   /** Its claims wait for review. */
   isInferred?: boolean
   /** Its claims take the place of this commit among those of their instant. */

@@ -1,11 +1,12 @@
 import * as z from 'zod'
+import { unique } from './collections.ts'
 import { wellFormedId } from './ids.ts'
 import type { Scalar } from './json.ts'
 import { ORIGINS, type Origin } from './origin.ts'
 import { type LocalScope, scope } from './scope.ts'
 import { reason, STANDINGS, type Status } from './standing/standing.ts'
 import { TEMPERATURES, temperatureOf } from './temperature.ts'
-import { type Instant, isoTime, toIso } from './time.ts'
+import { type Instant, isoTime, type Moment, toIso } from './time.ts'
 
 export const KINDS = [
   'note',
@@ -85,6 +86,25 @@ export interface Memory {
   /** How many claims it makes. */
   claimCount: number
   form?: Form
+  /** The scope of its writer, if that was another. */
+  writtenFrom?: LocalScope
+  /** The tags of its repeats, which count as its own. */
+  addedTags?: AddedTags[]
+}
+
+/** The tags of one repeat, and the known times between which that was one. */
+export type AddedTags = [tags: string[], from: Instant, until: Instant | null]
+
+/** A memory's own tags and those of its repeats. Default: as they are now. */
+export function tagsOf(
+  { tags, addedTags }: Pick<Memory, 'tags' | 'addedTags'>,
+  knownAt = Number.MAX_SAFE_INTEGER,
+): string[] {
+  if (!addedTags) return tags
+  const added = addedTags
+    .filter(([, from, until]) => from <= knownAt && knownAt < (until ?? Infinity))
+    .sort(([, a], [, b]) => a - b)
+  return unique([...tags, ...added.flatMap(([some]) => some)])
 }
 
 /** What decides a memory's standing and who may see it. It is small, whatever the text. */
@@ -104,6 +124,8 @@ export type Outline = Pick<
   | 'recordedAt'
   | 'claimCount'
   | 'form'
+  | 'writtenFrom'
+  | 'addedTags'
 >
 
 export const item = z.object({
@@ -147,15 +169,16 @@ export const item = z.object({
 /** A memory as callers get it. */
 export type Item = z.output<typeof item>
 
-export function toItem(memory: Memory, tenant: string, status: Status, now: Instant): Item {
-  const { seq: _seq, claimCount: _count, validUntil, form, ...fields } = memory
+export function toItem(memory: Memory, tenant: string, status: Status, moment: Moment): Item {
+  const { seq, claimCount, writtenFrom, addedTags, validUntil, form, ...fields } = memory
   return {
     ...fields,
+    tags: tagsOf(memory, moment.knownAt),
     ...(form && { form: form.type }),
     ...(form?.type === 'quote' && { source: form.source.id }),
     scope: { tenant, ...memory.scope },
     ...status,
-    temperature: temperatureOf(memory, now),
+    temperature: temperatureOf(memory, moment.clock),
     observedAt: toIso(memory.observedAt),
     validFrom: toIso(memory.validFrom),
     ...(validUntil !== undefined && { validUntil: toIso(validUntil) }),

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { ORIGINS } from './origin.ts'
 import { isLink, isLive, LINKS, type Mark } from './standing/marks.ts'
-import { type Instant, isoTime, toIso } from './time.ts'
+import { isoTime, type Moment, toIso } from './time.ts'
 
 export const RELATION_TYPES = [...LINKS, 'supersedes'] as const
 export type RelationType = (typeof RELATION_TYPES)[number]
@@ -20,9 +20,9 @@ export const relation = z.object({
 export type Relation = z.output<typeof relation>
 
 /** The relation that a mark makes. A replacement that is only proposed is a contradiction. */
-export function relationOf(mark: Mark, knownAt: Instant): Relation | undefined {
+export function relationOf(mark: Mark, moment: Moment): Relation | undefined {
   const { type, memory, other, actor, origin, question } = mark
-  if (other === undefined || !isLive(mark, knownAt)) return undefined
+  if (other === undefined || type === 'repeat' || !isLive(mark, moment)) return undefined
   const made = { actor, origin, inferred: type === 'conflict', recordedAt: toIso(mark.at) }
   if (isLink(type)) return { from: memory, type, to: other, ...made }
   return { from: other, type: question ? 'contradicts' : 'supersedes', to: memory, ...made }

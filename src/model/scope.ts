@@ -42,6 +42,11 @@ export function isWholeTenant(of: LocalScope): boolean {
   return isWithin({}, of)
 }
 
+/** Whether it is one user's, or one conversation's. */
+export function isPersonal({ user, session }: LocalScope): boolean {
+  return user !== undefined || session !== undefined
+}
+
 /** Rebuilds a scope field by field, in a fixed order. A field mapped to nothing is left out. */
 export function buildScope(value: (name: ScopeField) => string | undefined): LocalScope {
   const built: LocalScope = {}

@@ -48,6 +48,8 @@ export interface Moment {
   validAt: Instant
   /** What the store had learned by then. */
   knownAt: Instant
+  /** What the clock showed at `knownAt`, which decides ages and expiry. See `timekeeping.ts`. */
+  clock: Instant
 }
 
 export const momentFields = {
@@ -57,9 +59,10 @@ export const momentFields = {
   knownAt: time.optional(),
 }
 
-/** What will be known later is not known yet, so a `knownAt` in the future is now. */
-export function momentOf({ validAt, knownAt }: Partial<Moment>, now: Instant): Moment {
-  return { validAt: validAt ?? now, knownAt: Math.min(knownAt ?? now, now) }
+/** The moment at which `knownAt` was the present. */
+export function momentAt(knownAt: Instant, present: Moment): Moment {
+  const clock = Math.min(knownAt, present.clock)
+  return { validAt: clock, knownAt, clock }
 }
 
 /** A half-open interval. */

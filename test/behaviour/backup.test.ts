@@ -131,7 +131,7 @@ describe('a restore', () => {
     expect((await owner().audit.verify({ deep: true })).ok).toBe(true)
   })
 
-  it('destroys nothing that is on hold, and tells of an edited backup and of a lost undo', async () => {
+  it('destroys nothing that is on hold, and tells of an edited backup and of a repeated undo', async () => {
     const { address, file, owner, agent } = await backedUp()
     await owner().holds.place('all of bob', { scope: BOB })
     expect(await failure(restore({ ...address, file }), 'FORBIDDEN')).toContain('"all of bob"')
@@ -142,7 +142,7 @@ describe('a restore', () => {
     writeFileSync(file, gzipSync(edited))
     expect((await restore({ ...address, file })).tenants[0]).toMatchObject({
       altered: 1,
-      undosLost: 1,
+      undosLost: 0,
     })
   })
 

@@ -124,7 +124,8 @@ describe("an agent's challenge to the owner's memory", () => {
   it('keeps its text from readers outside its session', async () => {
     const { agent, bot, from } = await calendarStore()
     const own = await from('10-01', says('Lyon'))
-    const { id } = await agent({ ...ALICE, session: 's' }).remember({ ...metz, replaces: own })
+    const session = agent({ ...ALICE, session: 's' })
+    const { id } = await session.remember({ ...metz, replaces: own, across: [] })
     const bundle = await bot.recall('city')
     expect(bundle.items).toMatchObject([{ standing: 'contested' }])
     expect(JSON.stringify(bundle)).not.toMatch(new RegExp(`Metz|${id}`))

@@ -103,7 +103,7 @@ describe('a move', () => {
     const { id } = await on('10-08').correct(shanghai, says('Suzhou'))
     await on('10-09').forget({ ids: [id] })
     expect(await answer()).toBe('unknown')
-    expect(await answer({ k: '10-07' })).toBe('Shanghai')
+    expect(await answer({ k: '10-07' })).toBe('unknown')
   })
 
   it('that is private is unknown to others, who never get the old home', async () => {

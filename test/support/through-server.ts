@@ -15,7 +15,7 @@ export function throughServer(store) {
   onTestFinished(() => Promise.all([...handlers.values()].map((handler) => handler.close())))
   const handlerFor = (terms) => {
     const key = JSON.stringify(terms)
-    const jwt = { ...settings, ...terms, narrow: SCOPE_FIELDS }
+    const jwt = { ...settings, ...terms }
     if (!handlers.has(key)) handlers.set(key, createHandler(store, { jwt, burst: 1e6, log() {} }))
     return handlers.get(key)
   }
@@ -25,7 +25,8 @@ export function throughServer(store) {
       if (identity.checkout) return local
       const { actor, role, purpose, allowAcross, scope = {} } = identity
       const claims = { user: null, tenant: 'tenant', purpose: purpose && 'purpose' }
-      const handler = handlerFor({ claims, allowAcross })
+      const narrow = SCOPE_FIELDS.filter((field) => field !== 'user' || scope.user)
+      const handler = handlerFor({ claims, allowAcross, narrow })
       const token = sign({ sub: actor, role, purpose, tenant: scope.tenant ?? 'default' })
       const fetch = (url, init) => handler(new Request(url, init))
       return connect({ url: 'http://localhost', token: () => token, scope, fetch, retries: 0 })

@@ -27,7 +27,8 @@ export async function anchoringsOf(
   if (call.caller.checkout === undefined) return found
   for (const draft of drafts) {
     // What holds in all projects is not about this one's files, and a turn tells only what was said.
-    const isOfProject = scope.project !== undefined && !draft.across.includes('project')
+    const isOfProject =
+      (draft.inherited?.scope ?? scope).project !== undefined && !draft.across.includes('project')
     const named = isOfProject && draft.kind !== 'turn' ? pathsNamedIn(draft.text) : []
     const existing = named.filter((name) => call.checkout?.locate(targetOf(name).path))
     if (draft.anchors.length + existing.length === 0) continue

@@ -33,7 +33,7 @@ export const revalidate = operation({
       const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
       expectChangeable(call.access, memory)
       expectNoProbation(call, 'revalidate a memory')
-      await expectStanding(call, tables, memory, now)
+      await expectStanding(call, tables, memory)
       const sightings = await sightAgain(call, memory, await sightingsOf(tables, id))
       if (sightings.length === 0) throw nothingToCheck(memory, call)
       const made = signed(call, now)
@@ -41,7 +41,7 @@ export const revalidate = operation({
       await tables.sightings.insert([{ memory: id, mark: tables.state.lastMark, sightings }])
       call.record({ memories: [id] })
       const gone = sightings.filter(({ content }) => !content).map(({ anchor }) => anchor)
-      return { ...(await resultFor(call, tables, memory, now)), gone }
+      return { ...(await resultFor(call, tables, memory)), gone }
     }),
 })
 

@@ -1,11 +1,13 @@
 import { headAt, type Link, link } from '../../model/audit/chain.ts'
 import type { EventDraft } from '../../model/audit/event.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
+import type { QueuedEvent } from '../../storage/memory/outbox.ts'
 
 /** Links drafts onto the chain, with ids in place of their names. */
 export async function appendEvents(
   { events, names, ruleTexts }: LogTables,
   drafts: readonly EventDraft[],
+  commit?: number,
 ): Promise<void> {
   let head = await events.end()
   const links: Link[] = []
@@ -21,14 +23,12 @@ export async function appendEvents(
     if (detail.ended) await ruleTexts.remove(detail.ended)
     if (keepsRule) await ruleTexts.insert(keepsRule)
   }
-  await events.append(links)
+  await events.append(links, commit)
 }
 
-/** As `appendEvents`, for drafts that another process may have appended already. */
-export async function appendOnce(tables: LogTables, drafts: readonly EventDraft[]): Promise<void> {
-  const known = await tables.events.knownIds(drafts.map(({ id }) => id))
-  await appendEvents(
-    tables,
-    drafts.filter(({ id }) => !known.has(id)),
-  )
+/** As `appendEvents`, for the events of commits, which another process may have appended already. */
+export async function appendOnce(tables: LogTables, queued: readonly QueuedEvent[]): Promise<void> {
+  const known = await tables.events.knownIds(queued.map(({ event }) => event.id))
+  const drafts = queued.flatMap(({ event }) => (known.has(event.id) ? [] : event))
+  await appendEvents(tables, drafts, queued.at(-1)?.seq)
 }

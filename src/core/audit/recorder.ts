@@ -1,8 +1,12 @@
 import type { Head } from '../../model/audit/chain.ts'
 import type { EventDraft } from '../../model/audit/event.ts'
 import { AsknownError, isFault, messageOf, unlessFault } from '../../model/errors.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { QueuedEvent } from '../../storage/memory/outbox.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
+import { ledgerSince } from '../govern/erasure/entries.ts'
+import { lacksAny } from '../govern/erasure/replay.ts'
 import { appendEvents, appendOnce } from './append.ts'
 
 /** The outbox is settled this often, which spreads the log's disk sync over as many writes. */
@@ -16,7 +20,7 @@ export const WRONG_LOG =
   'back. If it is lost for good, an owner can go on with this one by "audit adopt".'
 
 interface Committed {
-  drafts: readonly EventDraft[]
+  queued: readonly QueuedEvent[]
   /** The first number that the commit took. Not each of its numbers is an event's. */
   first: number
   state: TenantState
@@ -26,6 +30,8 @@ interface Drained {
   /** The last outbox entry that the log now has on disk. */
   through: number
   head: Head
+  /** The store's, as it then was. */
+  anchor: Head
 }
 
 /**
@@ -56,7 +62,7 @@ export class Recorder {
   }
 
   /** Passes on the events of a commit. A fault is no loss: the outbox keeps them. */
-  async forward(tenant: string, { drafts, first, state }: Committed): Promise<void> {
+  async forward(tenant: string, { queued, first, state }: Committed): Promise<void> {
     this.#unsettled.add(tenant)
     // Around an erasure of names, the log must have the order of the commits. An earlier event would
     // bring the names back if it came late, and a later one would lose its own if it came early.
@@ -64,7 +70,7 @@ export class Recorder {
     await unlessFault<unknown>(
       state.lastNameErasure > state.scrubbedErasures
         ? this.drain(tenant, BRIEFLY)
-        : this.#runtime.log.write(tenant, (log) => appendOnce(log, drafts), options),
+        : this.#runtime.log.write(tenant, (log) => appendOnce(log, queued), options),
     )
     const round = (number: number): number => Math.floor(number / EVENTS_PER_SETTLE)
     if (round(first - 1) < round(state.lastEvent)) await unlessFault(this.settle(tenant, BRIEFLY))
@@ -81,33 +87,43 @@ export class Recorder {
         queued: await outbox.after(through, EVENTS_PER_SETTLE),
         anchor: state.anchor,
       }))
-      const drafts = queued.map(({ event }) => event)
       const head = await this.#runtime.log.write(
         tenant,
         async (log) => {
           if (!(await log.events.includes(anchor))) throw new AsknownError('CORRUPT', WRONG_LOG)
-          await appendOnce(log, drafts)
+          await appendOnce(log, queued)
           await log.events.markSynced()
           return log.events.head()
         },
         { patience },
       )
       through = queued.at(-1)?.seq ?? through
-      if (queued.length < EVENTS_PER_SETTLE) return { through, head }
+      if (queued.length < EVENTS_PER_SETTLE) return { through, head, anchor }
     }
   }
 
-  /** Drains the outbox, empties it, and has the store note how far the log has come. */
+  /**
+   * Drains the outbox, empties it, and has the store note how far the log has come. What lies before
+   * that anchor is never repeated, so it stays where it is if the store lacks any of it.
+   */
   async settle(tenant: string, patience?: number): Promise<void> {
-    const { through, head } = await this.drain(tenant, patience)
-    await contentsOf(this.#runtime).memory.write(
-      tenant,
-      async ({ outbox, state }) => {
-        await outbox.removeThrough(through)
-        if (head.size > state.anchor.size) state.anchor = head
-      },
-      { durable: false, patience },
-    )
+    const { memory, keys } = contentsOf(this.#runtime)
+    const { through, head, anchor } = await this.drain(tenant, patience)
+    const { entries, lastCommit } = await this.#runtime.log.read(tenant, async (log) => ({
+      entries: await ledgerSince(log, anchor, keys),
+      lastCommit: await log.events.lastCommit(),
+    }))
+    const settle = async (tables: Tables): Promise<void> => {
+      const { outbox, state } = tables
+      const own = new Set((await outbox.all()).map(({ event }) => event.id))
+      const foreign = entries.filter(({ id }) => !own.has(id))
+      if (state.lastEvent < lastCommit) return
+      const isChecked = state.anchor.hash === anchor.hash || foreign.length === 0
+      if (!isChecked || (foreign.length > 0 && (await lacksAny(tables, foreign)))) return
+      await outbox.removeThrough(through)
+      if (head.size > state.anchor.size) state.anchor = head
+    }
+    await memory.write(tenant, settle, { durable: false, patience })
   }
 
   /** Settles what this process wrote. What it cannot, the next writer or `verify` will drain. */

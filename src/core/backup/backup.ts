@@ -8,7 +8,7 @@ import { toLines } from '../audit/export.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { type Started, start } from '../start.ts'
 import { BACKUP_FORMAT, type BackupRecord, type Header } from './format.ts'
-import { announce, expectTenants } from './whole-store.ts'
+import { announce, expectNotBehind, expectTenants } from './whole-store.ts'
 
 const options = address
   .extend({
@@ -47,6 +47,7 @@ export async function backup(given: BackupOptions): Promise<BackupReport> {
   const { file, recipients, passphrase, actor, ...where } = validate(options, given)
   const source = await start(where, { migrate: true, clock: Date.now })
   try {
+    await expectNotBehind(source)
     const header: Header = {
       format: BACKUP_FORMAT,
       at: toIso(source.runtime.clock()),

@@ -1,7 +1,10 @@
+import { parseDetail } from '../../model/audit/event.ts'
 import { readExport } from '../../model/audit/export.ts'
+import { keyBy } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { inWords, isInForce } from '../../model/rules/rule.ts'
 import { Rulebook } from '../../model/rules/rulebook.ts'
+import { timekeepingFrom } from '../../model/timekeeping.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { RestoreTarget } from '../../storage/backup/target.ts'
 import type { DumpedRow } from '../../storage/memory/dump.ts'
@@ -12,6 +15,7 @@ import { Merge, type Merged } from '../audit/merge.ts'
 import { WRONG_LOG } from '../audit/recorder.ts'
 import { expectIntact, ledgerSince } from '../govern/erasure/entries.ts'
 import { lacksAny, type Replayed, replay } from '../govern/erasure/replay.ts'
+import { reviseAgain, revisionsSince } from '../govern/erasure/revise-again.ts'
 import { oweScrub } from '../govern/erasure/scrub.ts'
 import { storedPages } from '../read/scan.ts'
 import type { BackupRecord } from './format.ts'
@@ -31,7 +35,9 @@ export interface Recovered extends Replayed {
    * erasure after that is not known, and was not repeated.
    */
   knownUntil: number | undefined
-  /** How many calls of `actors.undo` came after the backup. They are not repeated. */
+  /** How many memories were retracted, replaced, archived or brought back again. */
+  revised: number
+  /** How many calls of `actors.undo` since the backup were logged in format 1, and so are not repeated. */
   undosLost: number
   /** Whether the log had gone on by itself, so that its own latest events were linked anew. */
   relinked: boolean
@@ -55,24 +61,35 @@ export function restoreTenant(
       await load(tables, saved, records)
     }
 
-    const { entries, head, undosLost } = await log.read(tenant, async (logTables) => ({
-      entries: await ledgerSince(logTables, state.anchor, keys),
-      head: await logTables.events.head(),
-      undosLost: await undosSince(logTables, state),
-    }))
-    if (await lacksAny(tables, entries)) await expectIntact(log, tenant)
-    const replayed = await replay(tables, entries, (scope) => keys.seal(tenant, scope))
+    const { entries, revisions, head, lastCommit, undosLost } = await log.read(
+      tenant,
+      async (logTables) => ({
+        entries: await ledgerSince(logTables, state.anchor, keys),
+        revisions: await revisionsSince(logTables, state.anchor),
+        head: await logTables.events.head(),
+        lastCommit: await logTables.events.lastCommit(),
+        undosLost: await undosSince(logTables, state),
+      }),
+    )
+    const revised = await reviseAgain(tables, revisions)
+    if (revised > 0 || (await lacksAny(tables, entries))) await expectIntact(log, tenant)
+    const replayed = await replay(tables, entries, { keys, tenant })
     state.anchor = head
+    state.lastEvent = Math.max(state.lastEvent, lastCommit)
     oweScrub(state, { names: true })
-    return { ...replayed, undosLost, relinked, knownUntil: until }
+    return { ...replayed, revised, undosLost, relinked, knownUntil: until }
   })
 }
 
 async function undosSince({ events }: LogTables, { anchor }: TenantState): Promise<number> {
-  const undos = { scope: {}, action: 'actors.undo', having: 'memories' } as const
-  const times = new Set<number>()
-  for await (const { at } of events.matching(undos, anchor.size)) times.add(at)
-  return times.size
+  const undos = { scope: {}, action: 'actors.undo', refused: false }
+  const [made, repeatable] = [new Set<number>(), new Set<number>()]
+  for await (const { at, detail } of events.matching(undos, anchor.size)) {
+    const { memories, revisions } = parseDetail(detail) ?? {}
+    if (memories?.length) made.add(at)
+    if (revisions) repeatable.add(at)
+  }
+  return [...made].filter((at) => !repeatable.has(at)).length
 }
 
 /** The log keeps all that it has, and takes what it lacks from the backup, the ledger and the outbox. */
@@ -100,11 +117,7 @@ async function completeLog(
   // The store that is about to be replaced has seen more than any log at hand, perhaps an erasure.
   if (!hadAnchor && !(await log.events.includes(state.anchor)))
     throw new AsknownError('CORRUPT', WRONG_LOG)
-  const queued = await outbox.all()
-  await appendOnce(
-    log,
-    queued.map(({ event }) => event),
-  )
+  await appendOnce(log, await outbox.all())
   await log.events.markSynced()
   return { saved, until: second.until ?? first.until, relinked: first.relinked || second.relinked }
 }
@@ -139,8 +152,14 @@ async function load(
   }
   for (const [table, rest] of batches) if (rest.length > 0) await dump.insert(table, rest)
   // Time never runs backwards, and another process may know the outbox and the rules by their numbers.
+  const { lastCommitAt, timekeeping = timekeepingFrom(lastCommitAt) } =
+    saved.lastCommitAt > state.lastCommitAt ? saved : state
+  // A kind of secret that was added since must go on being redacted.
+  const patterns = keyBy([...saved.secretPatterns, ...state.secretPatterns], ({ kind }) => kind)
   Object.assign(state, saved, {
-    lastCommitAt: Math.max(state.lastCommitAt, saved.lastCommitAt),
+    lastCommitAt,
+    timekeeping,
+    secretPatterns: [...patterns.values()],
     lastEvent: Math.max(state.lastEvent, saved.lastEvent),
     lastRule: Math.max(state.lastRule, saved.lastRule),
   })

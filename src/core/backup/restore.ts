@@ -4,7 +4,12 @@ import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { toIso } from '../../model/time.ts'
 import { filled, identifier, validate } from '../../model/validation.ts'
-import { intoStore, type RestoreTarget, unpackKeys } from '../../storage/backup/target.ts'
+import {
+  intoStore,
+  type Provenance,
+  type RestoreTarget,
+  unpackKeys,
+} from '../../storage/backup/target.ts'
 import { address, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
 import { finishErasure } from '../govern/erasure/scrub.ts'
@@ -42,7 +47,7 @@ export interface RestoredTenant extends Omit<Recovered, 'knownUntil'> {
 
 /**
  * Puts a backup in the place of the store that it was made from, or into a new place, and repeats
- * the erasures and changes of rules since. What was written after the backup is lost.
+ * the erasures, revisions and changes of rules since. What was written after the backup is lost.
  *
  * @example
  * await restore({ location: './memory', file: 'memory.backup', identity })
@@ -54,9 +59,12 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
   )
   const backup = file ? await checkBackup(file, { identity, passphrase }, checkpoints) : undefined
 
-  const keys = backup && unpackKeys(where, backup.keys)
-  const recovered = await intoStore(where, keys, async (target) => {
-    await (backup ? expectOwnLog(target, backup) : expectMemories(target))
+  const provenance: Provenance | undefined = backup && {
+    keys: unpackKeys(where, backup.keys),
+    expectOwn: (log) => expectOwnLog(log, backup),
+  }
+  const recovered = await intoStore(where, provenance, async (target) => {
+    if (!backup) await expectUsed(target)
     return restoreAll(target, backup, await checkLedgers(target, ledgers, { checkpoints, backup }))
   })
 
@@ -71,8 +79,9 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
   }
 }
 
-async function expectMemories({ memory }: RestoreTarget): Promise<void> {
-  if ((await memory.tenants()).length > 0) return
+async function expectUsed({ memory, log }: RestoreTarget): Promise<void> {
+  const commits = [...(await log.lastCommits()).values()]
+  if ((await memory.tenants()).length > 0 || commits.some((last) => last > 0)) return
   const remedy = 'Give a backup to restore, or check the location.'
   throw new AsknownError('NOT_FOUND', `The store there has no memories. ${remedy}`)
 }
@@ -110,7 +119,10 @@ async function record(
   return announce(store, { name: 'restore', tenant, actor }, async (call) => {
     const { checked, found } = await discrepanciesOf(call)
     const lost = found.filter(({ fault }) => fault === 'removed').map(({ id }) => id)
-    await call.commitToLedger(async () => call.record({ how: 'lost', memories: lost }))
+    await call.commitToLedger(async ({ state }) => {
+      state.isBehind = false
+      call.record({ how: 'lost', memories: lost })
+    })
     return {
       tenant,
       memories: checked,

@@ -5,6 +5,7 @@ import type { Checkpoint } from '../../model/audit/checkpoint.ts'
 import { verifyAuditExport } from '../../model/audit/export.ts'
 import { isGenuine } from '../../model/audit/signature.ts'
 import { AsknownError, codeOf } from '../../model/errors.ts'
+import type { AuditLog } from '../../storage/audit/audit-log.ts'
 import { readRecords, type Unlocking } from '../../storage/backup/file.ts'
 import type { RestoreTarget } from '../../storage/backup/target.ts'
 import { type BackupRecord, type Header, header } from './format.ts'
@@ -52,7 +53,7 @@ export async function checkBackup(
 }
 
 /** With `memory.db` gone, only the log can tell that a place is another store's. */
-export async function expectOwnLog({ log }: RestoreTarget, backup: CheckedBackup): Promise<void> {
+export async function expectOwnLog(log: AuditLog, backup: CheckedBackup): Promise<void> {
   let hasWrites = false
   for (const tenant of await log.tenants()) {
     const first = backup.firstEvents.get(tenant) ?? ''

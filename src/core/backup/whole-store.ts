@@ -6,6 +6,7 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import type { Started } from '../start.ts'
+import { BEHIND_LOG, tenantsBehind } from '../upkeep/behind.ts'
 
 export async function tenantsOf({ runtime }: Started): Promise<string[]> {
   return unique([
@@ -19,6 +20,13 @@ export async function expectTenants(source: Started): Promise<string[]> {
   const written = await contentsOf(source.runtime).memory.tenants()
   if (written.length > 0) return tenantsOf(source)
   throw new AsknownError('NOT_FOUND', 'The store to copy has never been used. Check its location.')
+}
+
+/** The backup of a store that has lost commits would pass for a good one, and might replace one. */
+export async function expectNotBehind(source: Started): Promise<void> {
+  for (const tenant of await tenantsOf(source)) await source.ledger.catchUp(tenant)
+  if ((await tenantsBehind(source.runtime)).length > 0)
+    throw new AsknownError('CORRUPT', `No backup was made. ${BEHIND_LOG}`)
 }
 
 /** Work on a whole store passes the gate once for each tenant, so that each log tells of it. */

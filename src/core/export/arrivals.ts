@@ -22,7 +22,6 @@ export class Arrivals {
   readonly tombstones: Tombstone[] = []
   readonly blanks: Claim[] = []
   readonly additions: Addition[] = []
-  readonly writtenFrom = new Map<string, LocalScope | undefined>()
   readonly #call: Call
   readonly #state: TenantState
   readonly #index: Indexer
@@ -80,7 +79,7 @@ export class Arrivals {
   /** As any write is: free of secrets, and analysed. */
   prepare(record: Checked<'memory'>): Prepared {
     const { caller, keys } = this.#call
-    const inScope = { caller: { ...caller, scope: record.scope }, keys }
+    const inScope = { caller: { ...caller, scope: record.scope, lacksUser: false }, keys }
     const write = preparer(
       inScope,
       this.#index,
@@ -121,6 +120,7 @@ export class Arrivals {
       ...{ text, tags, metadata, speaker, thread, ref, anchors },
       private: record.private,
       form: record.form,
+      writtenFrom: record.writtenFrom,
       seq: this.#state.lastMemory + this.additions.length + 1,
       recordedAt: this.knownAt(record.recordedAt),
       claimCount: write.claims.length,
@@ -132,7 +132,6 @@ export class Arrivals {
     )
     this.#newest = memory.recordedAt
     this.additions.push({ write, memory, claims, marks: [] })
-    this.writtenFrom.set(id, record.writtenFrom)
   }
 
   #claim({ fixed }: PreparedClaim, record: ClaimRecord, placing: Placing): Claim {

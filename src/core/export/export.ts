@@ -11,6 +11,7 @@ import { type Instant, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
+import { admittedOf } from '../read/admitted.ts'
 import { withinPageBytes } from '../read/list.ts'
 import { outlinesInReach, shelvesInReach, sourcesOf } from '../read/lookup.ts'
 import { wholeMemories } from '../read/scan.ts'
@@ -95,7 +96,7 @@ async function erasures(call: Call, tables: Tables, { at, after }: Place): Retur
   )
   const byMemory = groupBy(blanks, ({ memory }) => memory)
   const marks = await marksOn(call, tables, ids, at)
-  const items = page.flatMap(({ digest: _, ...tombstone }): ExportRecord[] => {
+  const items = page.flatMap(({ digest: _, turn: __, ...tombstone }): ExportRecord[] => {
     const { id } = tombstone
     const scope = unseal(tombstone)
     if (!scope) return []
@@ -118,9 +119,7 @@ async function memories(call: Call, tables: Tables, { at, after }: Place): Retur
     limit: PAGE + 1,
   })
   const seqs = withinPageBytes(found.slice(0, PAGE))
-  const page = (await wholeMemories(tables, seqs)).filter(({ memory }) =>
-    call.clearance.admits(memory),
-  )
+  const page = await admittedOf(tables, call.clearance, await wholeMemories(tables, seqs))
   const ids = page.map(({ memory }) => memory.id)
   const sources = await sourcesOf(
     tables,

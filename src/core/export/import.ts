@@ -68,12 +68,12 @@ async function store(
   arrivals: Arrivals,
   marked: readonly Marked[],
 ): Promise<void> {
-  const { definitions, tombstones, blanks, additions, writtenFrom } = arrivals
+  const { definitions, tombstones, blanks, additions } = arrivals
   for (const definition of definitions) await tables.definitions.insert(definition)
   await tables.tombstones.insert(tombstones)
   await tables.claims.insert(blanks)
   tables.state.lastClaim += blanks.length
-  const stored = await shelve(tables, additions, ({ id, scope }) => writtenFrom.get(id) ?? scope)
+  const stored = await shelve(tables, additions)
   const claims = new Map(additions.map(({ memory, claims }) => [memory, claims]))
   call.record({
     memories: stored.map(({ memory }) => memory.id),
@@ -82,6 +82,7 @@ async function store(
     ),
   })
   const revised = await mergeMarks(tables, [...keyBy(marked, ({ id }) => id).values()], call.now)
-  const earlier = revised.filter((id) => !writtenFrom.has(id))
+  const added = new Set(stored.map(({ memory }) => memory.id))
+  const earlier = revised.filter((id) => !added.has(id))
   if (earlier.length > 0) call.recordApart({ how: 'marked', memories: earlier })
 }

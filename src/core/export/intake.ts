@@ -130,7 +130,7 @@ export class Intake {
     ) {
       // What cites it must be skipped too, also in a later call.
       if (!erased.has(id))
-        this.#arrivals.addErased({ ...record, erasedAt: this.#call.now, blanks: [] })
+        this.#arrivals.addErased({ ...record, erasedAt: this.#call.present.clock, blanks: [] })
       erased.add(id)
       result.erased++
       return

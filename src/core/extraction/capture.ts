@@ -135,7 +135,7 @@ function toDraft(
   }))
   if (draft instanceof AsknownError) throw atMessage(draft, position)
   const { tags, metadata, across } = request
-  const shared = { tags, metadata, across, private: request.private }
+  const shared = { tags, metadata, across, private: request.private, capturedFrom: by }
   return { ...draft, ...shared, observedAt: draft.observedAt ?? observedAt }
 }
 

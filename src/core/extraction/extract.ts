@@ -40,7 +40,7 @@ export const extract = operation({
 
     await call.commit(async (tables, now) => {
       // Looked up again, so that nothing is derived from what was erased or retracted meanwhile.
-      const sources = await loadSources(call, tables, ids, now)
+      const sources = await loadSources(call, tables, ids)
       const waiting = (await tables.extractions.of(ids)).filter(({ state }) => state === 'waiting')
       const reader = new Reader(call, tables, now)
       const ended: Extraction[] = []
@@ -64,7 +64,7 @@ export const extract = operation({
 
 function assignmentOf(call: Call, id: string): Promise<Assignment | undefined> {
   return call.read(async (tables, now) => {
-    const source = (await loadSources(call, tables, [id], now)).get(id)
+    const source = (await loadSources(call, tables, [id])).get(id)
     return source && { ...source, keys: await keysFor(call, tables, source, now) }
   })
 }

@@ -1,4 +1,5 @@
 import { knownAmong } from '../../model/conversation/overlap.ts'
+import { spellTurn } from '../../model/conversation/spelling.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { LocalScope } from '../../model/scope.ts'
@@ -7,12 +8,10 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { outlinesInReach } from '../read/lookup.ts'
 
-/** Which of the people is the user can change from one call to the next, so all count as one. */
-function spell(speaker: string | null | undefined, digest: string): string {
-  return `${speaker === 'assistant' || speaker === 'tool' ? speaker : ''} ${digest}`
-}
-
-/** Those of some turns of one thread that are not among the ones that the caller can read, or has written. */
+/**
+ * Those of some turns of one thread that are not among the ones that the caller can read, or has
+ * written, or that retention has erased.
+ */
 export async function newAmong<Sent extends { draft: Draft }>(
   call: Call,
   tables: Tables,
@@ -28,19 +27,31 @@ export async function newAmong<Sent extends { draft: Draft }>(
   const readable = await outlinesInReach(tables, call.clearance, foreign)
   const stored = turns.filter(({ id, actor }) => actor === caller.actor || readable.has(id))
 
-  const present = new Set(stored.map(({ digest }) => digest))
+  const history = [
+    ...stored.map(({ seq, speaker, digest }) => ({ seq, words: spellTurn(speaker, digest) })),
+    ...(await tables.tombstones.turnsOf(
+      keys.thread(caller.tenant, scope, thread),
+      2 * LIMITS.batch,
+    )),
+  ]
+    .sort((a, b) => a.seq - b.seq)
+    .map(({ words }) => words)
+  const present = new Set(history)
   const hashed = sent.map((turn) => {
     const digestOf = (text: string): string => keys.text(caller.tenant, scope, text, thread)
     const whole = digestOf(turn.draft.text)
-    return { turn, digest: present.has(whole) ? whole : digestOf(clean(turn.draft.text)) }
+    const isWhole = present.has(spellTurn(turn.draft.speaker, whole))
+    return { turn, digest: isWhole ? whole : digestOf(clean(turn.draft.text)) }
   })
   // An erased turn has left a gap, which must not hide that the rest is the same.
-  const absent = hashed.flatMap(({ digest }) => (present.has(digest) ? [] : digest))
+  const absent = hashed.flatMap(({ turn, digest }) =>
+    present.has(spellTurn(turn.draft.speaker, digest)) ? [] : digest,
+  )
   const erased = new Set((await tables.tombstones.byDigests(absent)).map(({ digest }) => digest))
   const compared = hashed.filter(({ digest }) => !erased.has(digest))
   const isKnown = knownAmong(
-    compared.map(({ turn, digest }) => spell(turn.draft.speaker, digest)),
-    stored.map(({ speaker, digest }) => spell(speaker, digest)),
+    compared.map(({ turn, digest }) => spellTurn(turn.draft.speaker, digest)),
+    history,
   )
   const known = new Set(compared.flatMap(({ turn }, at) => (isKnown[at] ? turn : [])))
   return sent.filter((turn) => !known.has(turn))

@@ -2,7 +2,6 @@ import { keyBy } from '../../model/collections.ts'
 import type { Admit } from '../../model/extraction/admission.ts'
 import { type Memory, sourceOf } from '../../model/memory.ts'
 import type { Extraction } from '../../storage/memory/extractions.ts'
-import type { Formed } from '../../storage/memory/memories.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { takeCommitNumber } from '../../storage/memory/tenants.ts'
@@ -77,20 +76,6 @@ export async function readAgain(
   const [extraction] = await tables.extractions.of([id])
   if (extraction && successor?.memory.kind === 'turn')
     await queue(tables, [{ ...extraction, memory: successor.memory.id }])
-}
-
-/** Another reading would bring back in other words what was erased, so the turns of these get none. */
-export async function closeTurnsOf(tables: Tables, erased: readonly Formed[]): Promise<void> {
-  const quoted = erased.flatMap((memory) => sourceOf(memory)?.id ?? [])
-  const turns = (await tables.memories.filings('id', quoted)).map(({ id }) => id)
-  const known = keyBy(await tables.extractions.of(turns), ({ memory }) => memory)
-  const unread = { ...AFRESH, commit: 0, extractor: BUILT_IN, admit: 'own' } as const
-  await tables.extractions.save(
-    turns.map((memory) => ({
-      ...(known.get(memory) ?? unread),
-      ...({ memory, state: 'closed', fault: null, looseOn: null } as const),
-    })),
-  )
 }
 
 async function queue(

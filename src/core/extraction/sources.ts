@@ -6,12 +6,12 @@ import { definitionAt } from '../../model/facts/definition.ts'
 import type { Memory } from '../../model/memory.ts'
 import { type LocalScope, scopeKey } from '../../model/scope.ts'
 import { stands } from '../../model/standing/standing.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
+import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { readableRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
 import { assess } from '../read/dossier.ts'
-import { lookUp, shelvesOf, sourcesOf } from '../read/lookup.ts'
+import { lookUp, shelvesOf } from '../read/lookup.ts'
 
 /** So many of the keys in use are shown to an extractor. */
 const MOST_KEYS = 60
@@ -31,18 +31,13 @@ export async function loadSources(
   call: Call,
   tables: Tables,
   ids: readonly string[],
-  now: Instant,
 ): Promise<Map<string, Source>> {
   const stored = [...(await lookUp(call, tables, ids)).live.values()]
   const memories = stored.map(({ memory }) => memory)
-  const assessment = await assess(call, tables, memories, momentOf({}, now))
-  const across = await sourcesOf(
-    tables,
-    stored.map(({ memory, filing }) => ({ id: memory.id, ...filing })),
-  )
+  const assessment = await assess(call, tables, memories, call.present)
   const sources = stored.flatMap(({ memory, filing: { shelf } }) => {
     const { standing } = assessment.statusOf(memory)
-    const writtenFrom = across.get(memory.id) ?? memory.scope
+    const { writtenFrom = memory.scope } = memory
     const source = { memory, shelf, writtenFrom, subject: defaultSubject(writtenFrom) }
     return stands(standing) || standing === 'superseded' ? source : []
   })

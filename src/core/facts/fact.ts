@@ -10,7 +10,7 @@ import { type Question, resolve } from '../../model/facts/resolve.ts'
 import { expectOverseer } from '../../model/identity.ts'
 import { label } from '../../model/json.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
-import { EARLIEST, momentFields, momentOf } from '../../model/time.ts'
+import { EARLIEST, momentFields } from '../../model/time.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { clearanceOf } from '../read/lookup.ts'
@@ -83,10 +83,10 @@ function ask(input: z.output<typeof factInput>, call: Call): Promise<[KeyRecord,
   const { scope } = call.caller
   const { key, subject = defaultSubject(scope), context, includePrivate } = input
   if (includePrivate) expectOverseer(call.caller, 'includePrivate')
-  return call.readAt(input.knownAt, async (tables, now) => {
+  return call.readAt(input, async (tables, moment) => {
     const clearance = clearanceOf(call, input)
     const [record] = await readableRecords(call, tables, [{ subject, key, scope }], clearance)
-    return [record as KeyRecord, { ...momentOf(input, now), context, includePrivate }]
+    return [record as KeyRecord, { ...moment, context, includePrivate }]
   })
 }
 

@@ -7,7 +7,7 @@ import { isWithin, type LocalScope, scopeKey, scopesSeenFrom } from '../../model
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
-import { withInherited } from '../read/inheritance.ts'
+import { claimsAsSeen, marksAsSeen } from '../read/as-seen.ts'
 import { outlinesInReach } from '../read/lookup.ts'
 
 /** A subject's key, as it is seen from a scope. */
@@ -35,13 +35,16 @@ export async function loadRecords(
     const topics = scopesSeenFrom(view.scope).map((scope) => call.keys.topic(fact, scope))
     return { ...view, own: call.keys.topic(fact, view.scope), topics }
   })
-  const claims = await tables.claims.find('topic', unique(views.flatMap((v) => v.topics)), since)
+  const claims = claimsAsSeen(
+    tables,
+    await tables.claims.find('topic', unique(views.flatMap((v) => v.topics)), since),
+  )
   const byTopic = groupBy(claims, ({ topic }) => topic)
   const found = await tables.marks.find('memory', unique(claims.map(({ memory }) => memory)))
   // No quote has a strong origin, so most facts need not look for any.
   const weak = claims.filter(({ origin }) => !isStronger(origin, 'agent'))
   const quotes = await tables.memories.formsOf(unique(weak.map(({ memory }) => memory)))
-  const marks = await withInherited(tables, found, quotes)
+  const marks = await marksAsSeen(call, tables, found, quotes)
   const definitionsOf = await loadDefinitions(call, tables, views)
   return new Map(
     views.map((view) => [

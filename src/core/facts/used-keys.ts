@@ -1,9 +1,11 @@
 import * as z from 'zod'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
-import { isoTime, momentFields, momentOf, toIso } from '../../model/time.ts'
+import { isoTime, momentFields, toIso } from '../../model/time.ts'
 import { operation } from '../gate/operation.ts'
+import { assess } from '../read/dossier.ts'
 import { outlinesInReach, shelvesOf } from '../read/lookup.ts'
+import { isWithheld } from '../read/present.ts'
 
 const input = z.strictObject({ ...pageFields, knownAt: momentFields.knownAt })
 export type UsedKeyOptions = z.input<typeof input>
@@ -26,19 +28,20 @@ export const usedKeys = operation({
   input,
   output: pageOf(usedKey),
   run: ({ limit, cursor, knownAt }, call) =>
-    call.readAt(knownAt, async (tables, now) => {
+    call.readAt({ knownAt }, async (tables, moment) => {
       const shelves = (await shelvesOf(tables, call.clearance)).map(({ id }) => id)
       const found = await tables.claims.latestOfEachKey(shelves, {
-        knownAt: momentOf({ knownAt }, now).knownAt,
+        knownAt: moment.knownAt,
         before: cursor,
         limit: limit + 1,
       })
       const claims = found.slice(0, limit)
       const ids = claims.map(({ memory }) => memory)
       const readable = await outlinesInReach(tables, call.clearance, ids)
+      const assessment = await assess(call, tables, [...readable.values()], moment)
       const items = claims.flatMap(({ subject, key, recordedAt, ...claim }) => {
         const memory = readable.get(claim.memory)
-        if (!memory) return []
+        if (!memory || isWithheld(call, memory, assessment.statusOf(memory))) return []
         const scope = { tenant: call.caller.tenant, ...memory.scope }
         return { subject, key, scope, private: memory.private, recordedAt: toIso(recordedAt) }
       })

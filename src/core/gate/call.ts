@@ -3,26 +3,30 @@ import {
   type EventDraft,
   type SideEffects,
   splitDetail,
+  storedBy,
 } from '../../model/audit/event.ts'
-import { unfinished, unlessFault } from '../../model/errors.ts'
+import { unlessEmpty } from '../../model/collections.ts'
+import { unfinished } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import type { Keys } from '../../model/keys.ts'
 import { Access } from '../../model/rules/access.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
-import type { Instant } from '../../model/time.ts'
+import type { Instant, Moment } from '../../model/time.ts'
 import type { Writer } from '../../model/trust/writer.ts'
-import type { MemoryStore, Tables } from '../../storage/memory/memory-store.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
 import { commitNumber } from '../../storage/memory/tenants.ts'
 import type { Checkout } from '../anchors/checkout.ts'
 import type { Recorder } from '../audit/recorder.ts'
 import { expectNoErasureSince } from '../govern/erasure/erasures.ts'
-import type { Ledger } from '../govern/erasure/ledger.ts'
+import type { CurrentStore, Ledger } from '../govern/erasure/ledger.ts'
+import { revisionsIn } from '../govern/erasure/revisions.ts'
 import { rulebookOf } from '../govern/rules/book.ts'
 import { admitWriter } from '../govern/trust/writers.ts'
 import type { Workers } from '../work/workers.ts'
 import { type Delivery, once } from './delivery.ts'
 import type { Operation } from './operation.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
+import { closePast, isPastOpen, momentOf, stamp, type Times, tick } from './tenant-clock.ts'
 
 export interface Services {
   runtime: Runtime
@@ -49,7 +53,8 @@ export class Call {
   readonly delivery: Delivery
   readonly #operation: Operation
   readonly #request: unknown
-  #now: Instant
+  #present: Moment
+  #store: Promise<CurrentStore> | undefined
   #earliest = -Infinity
   #access: Access | undefined
   #writer: Writer | undefined
@@ -76,16 +81,22 @@ export class Call {
     this.delivery = delivery
     this.#operation = operation
     this.#request = request
-    this.#now = runtime.clock()
+    const clock = runtime.clock()
+    this.#present = { validAt: clock, knownAt: clock, clock }
   }
 
   get keys(): Keys {
     return contentsOf(this.runtime).keys
   }
 
-  /** The time of its latest transaction. */
+  /** The known time of its latest transaction, with which that stamps what it records. */
   get now(): Instant {
-    return this.#now
+    return this.#present.knownAt
+  }
+
+  /** The moment of its latest transaction. Dates, ages and expiry go by its `clock`. */
+  get present(): Moment {
+    return this.#present
   }
 
   /** The caller's files, if the host has named a folder and that is in a repository. */
@@ -112,49 +123,50 @@ export class Call {
   }
 
   async read<T>(work: Work<T>): Promise<T> {
-    const memory = await this.#memory()
-    return memory.read(this.caller.tenant, async (tables) =>
-      work(tables, await this.#enter(tables)),
-    )
+    const store = await this.#currentStore()
+    return store.read(async (tables) => {
+      await this.#enter(tables, tick(tables.state, this.runtime.clock()))
+      return work(tables, this.now)
+    })
   }
 
   /**
-   * A read of what was known at a time. What is read of the past never changes, so a past time that
-   * no commit has gone beyond is first closed: a write under way is waited for, and any later one is
-   * recorded after it, whatever its own clock says.
+   * A read at the moment that a question names. What is read of the past never changes, so a past
+   * time that no commit has gone beyond is first closed: a write under way is waited for, and any
+   * later one is recorded after it, whatever its own clock says.
    */
-  async readAt<T>(knownAt: Instant | undefined, work: Work<T>): Promise<T> {
-    if (knownAt === undefined) return this.read(work)
-    const isOpen = await this.read(
-      async ({ state }, now) => state.lastCommitAt <= knownAt && knownAt <= now,
-    )
-    if (isOpen) {
-      await (await this.#memory()).write(this.caller.tenant, async (tables) => {
-        const closed = Math.min(knownAt + 1, this.#tick(tables))
-        tables.state.lastCommitAt = Math.max(tables.state.lastCommitAt, closed)
-      })
+  async readAt<T>(times: Times, work: (tables: Tables, moment: Moment) => Promise<T>): Promise<T> {
+    const { knownAt } = times
+    if (knownAt !== undefined) {
+      const { clock } = this.runtime
+      const store = await this.#currentStore()
+      if (await store.read(async ({ state }) => isPastOpen(state, knownAt, clock())))
+        await store.write(async ({ state }) => closePast(state, knownAt, clock()))
     }
-    return this.read(work)
+    return this.read(async (tables) => work(tables, await momentOf(tables, times, this.#present)))
   }
 
   /** Runs `work` and commits its changes together with this call's event, or neither. */
   async commit<T>(work: Work<T>): Promise<T> {
     const { tenant } = this.caller
-    const memory = await this.#memory()
-    const { result, ...committed } = await memory.write(tenant, async (tables) => {
+    const store = await this.#currentStore()
+    const { result, ...committed } = await store.write(async (tables) => {
       const { state, outbox } = tables
       const first = commitNumber(state)
-      state.lastCommitAt = await this.#enter(tables)
+      await this.#enter(tables, await stamp(tables, this.runtime.clock(), this.#earliest))
       const { madeAt } = this.delivery
       if (madeAt !== undefined) await expectNoErasureSince(this, tables, madeAt)
       const result = await this.#once(tables, async () => {
         if (this.#operation.permission === 'write' && !this.caller.oversees)
-          this.#writer = await admitWriter(this, tables, state.lastCommitAt)
-        return work(tables, state.lastCommitAt)
+          this.#writer = await admitWriter(this, tables)
+        return work(tables, this.now)
       })
-      const drafts = this.#events('ok')
-      await outbox.insert(drafts.map((event) => ({ seq: ++state.lastEvent, event })))
-      return { result, drafts, first, state }
+      const written = this.#records.flatMap(({ detail }) => storedBy(detail))
+      const revisions = unlessEmpty(await revisionsIn(tables, new Set(written)))
+      if (revisions) this.record({ revisions })
+      const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
+      await outbox.insert(queued)
+      return { result, queued, first, state }
     })
     this.#committed = true
     this.workers.embedding?.nudge(tenant)
@@ -227,23 +239,16 @@ export class Call {
     return once(this, tables, { key, request, work, recorded })
   }
 
-  async #memory(): Promise<MemoryStore> {
-    const caughtUp = this.ledger.catchUp(this.caller.tenant)
-    await (this.#operation.despiteLog ? unlessFault(caughtUp) : caughtUp)
-    return contentsOf(this.runtime).memory
+  #currentStore(): Promise<CurrentStore> {
+    const { despiteLog = false } = this.#operation
+    this.#store ??= this.ledger.currentStore(this.caller.tenant, { despiteLog })
+    return this.#store
   }
 
-  async #enter(tables: Tables): Promise<Instant> {
-    const now = this.#tick(tables)
+  async #enter(tables: Tables, present: Moment): Promise<void> {
+    this.#present = present
     const rulebook = await rulebookOf(this.runtime, this.caller.tenant, tables)
-    this.#access = new Access(this.caller, rulebook, now)
-    return now
-  }
-
-  /** Time never runs backwards: now is not before the tenant's last commit. */
-  #tick({ state }: Tables): Instant {
-    this.#now = Math.max(this.runtime.clock(), state.lastCommitAt, this.#earliest)
-    return this.#now
+    this.#access = new Access(this.caller, rulebook, present.clock)
   }
 
   #events(outcome: EventDraft['outcome']): EventDraft[] {
@@ -258,7 +263,7 @@ export class Call {
     })
     return parts.map((part, at) => {
       const id = at === 0 && !this.#isLogged ? this.id : this.runtime.newEventId()
-      return { ...part, id, at: this.#now, action, outcome, actor, role, scope }
+      return { ...part, id, at: this.#present.clock, action, outcome, actor, role, scope }
     })
   }
 }

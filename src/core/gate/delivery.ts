@@ -49,10 +49,12 @@ export async function once<T>(
   if (sealed === undefined) {
     const result = await work()
     const stored = unique(
-      recorded().flatMap(({ commitments, memories = [] }) => (commitments ? memories : [])),
+      recorded().flatMap(({ commitments, how, memories = [] }) =>
+        commitments && how !== 'repeat' ? memories : [],
+      ),
     )
     const reply: Reply<T> = { request: digest, event: call.id, stored, result }
-    await tables.replies.insert(name, keys.encrypt(JSON.stringify(reply)), call.now)
+    await tables.replies.insert(name, keys.encrypt(JSON.stringify(reply)), call.present.clock)
     return result
   }
 

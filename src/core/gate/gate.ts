@@ -1,4 +1,4 @@
-import { AsknownError, isFault, unlessFault } from '../../model/errors.ts'
+import { AsknownError, isRefusal, unlessFault } from '../../model/errors.ts'
 import { type Caller, rolesWith } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
 import { isWholeTenant } from '../../model/scope.ts'
@@ -61,13 +61,12 @@ export class Gate {
       await call.finish('ok')
       return result
     } catch (error) {
-      if (!(error instanceof AsknownError)) throw error
       call.discard()
       call.record({ memories: named?.length ? named.filter(isMemoryId) : undefined })
       // A refusal is an answer, and is not given unlogged. A fault may be the log's own.
-      await (isFault(error)
-        ? unlessFault(call.finish(error.code, BRIEFLY))
-        : call.finish(error.code))
+      // A bug is logged as the server reports it.
+      const code = error instanceof AsknownError ? error.code : 'UNAVAILABLE'
+      await (isRefusal(error) ? call.finish(code) : unlessFault(call.finish(code, BRIEFLY)))
       throw error
     }
   }

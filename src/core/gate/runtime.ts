@@ -34,6 +34,8 @@ export interface Runtime {
   /** Aborted as the store begins to close. */
   closing: AbortSignal
   clock(): Instant
+  /** The host gave the clock, and answers for it. */
+  hasOwnClock: boolean
   newMemoryId(): string
   newEventId(): string
 }

@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { KINDS } from '../../model/memory.ts'
 import { STANDINGS, type Standing } from '../../model/standing/standing.ts'
 import { TEMPERATURES, temperatureOf } from '../../model/temperature.ts'
-import { type Moment, momentFields, momentOf } from '../../model/time.ts'
+import { type Moment, momentFields } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
@@ -37,8 +37,7 @@ export const census = operation({
   input,
   output: report,
   run: (request, call) =>
-    call.readAt(request.knownAt, async (tables, now) => {
-      const moment = momentOf(request, now)
+    call.readAt(request, async (tables, moment) => {
       const shelves = keyBy(await tables.shelves.within(call.caller.scope), ({ id }) => id)
       const when = { knownAt: moment.knownAt, begunBy: request.validAt }
       const all = await tables.selections.roll([...shelves.keys()], when)
@@ -52,7 +51,7 @@ export const census = operation({
       return {
         memories: all.length,
         standings: countBy(all, ({ seq }) => assessed.get(seq) ?? 'current'),
-        temperatures: countBy(all, (memory) => temperatureOf(memory, moment.knownAt)),
+        temperatures: countBy(all, (memory) => temperatureOf(memory, moment.clock)),
         kinds: countBy(all, ({ kind }) => kind),
         users: largestBy('user'),
         projects: largestBy('project'),

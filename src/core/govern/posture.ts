@@ -91,7 +91,8 @@ export const posture = operation({
         `Views with nothing private go to ${narrator.name}, if prose is asked for.`,
     ]
     const { lastBackup, lastRun, ...audit } = await fromLog(call)
-    return call.read(async (tables, now) => {
+    return call.read(async (tables) => {
+      const now = call.present.clock
       const { rulebook } = call.access
       const count = (type: Rule['type']): number =>
         rulebook.of(type).filter((rule) => isInForce(rule, now)).length

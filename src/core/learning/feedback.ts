@@ -61,7 +61,8 @@ export const feedback = operation({
     expectAmong(named, recalled.memories)
 
     const noticed = recalled.memories.slice(0, Math.min(NOTICED_ITEMS, recalled.relevance.length))
-    const given = await call.read(async (tables, now) => {
+    const given = await call.read(async (tables) => {
+      const now = call.present.clock
       if ((await statusOf(tables, call.caller, now)) !== 'trusted') {
         const cause = 'This actor is on probation or blocked, so its feedback is not taken.'
         throw new AsknownError('FORBIDDEN', `${cause} An owner can lift that with actors reset.`)
@@ -77,7 +78,7 @@ export const feedback = operation({
             grade: Number(useful.includes(id)) - Number(useless.includes(id)),
             relevance: recalled.relevance[at] ?? 100,
             project: recalled.scope.project,
-            traits: traitsOf(toItem(memory, tenant, { standing: 'current' }, now), now),
+            traits: traitsOf(toItem(memory, tenant, { standing: 'current' }, call.present), now),
             at: now,
           },
         ]

@@ -9,7 +9,7 @@ import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { courseIn, nameFor, spellCourse } from '../../model/procedures/steps.ts'
 import { isEvaluated, resultAmong } from '../../model/procedures/track-record.ts'
 import { RESULTS } from '../../model/standing/marks.ts'
-import { momentFields, momentOf } from '../../model/time.ts'
+import { momentFields } from '../../model/time.ts'
 import { filled, listOf, prose, validate } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
 import { expectNoProbation } from '../govern/trust/writers.ts'
@@ -124,7 +124,7 @@ export const evaluateEpisode = operation({
       await addMarks(tables, [{ ...signed(call, now), type: outcome, memory: id }])
       call.record({ memories: [id], how: outcome })
       return {
-        ...(await resultFor(call, tables, memory, now)),
+        ...(await resultFor(call, tables, memory)),
         ...(await learnFrom(call, tables, memory, now)),
       }
     }),
@@ -157,8 +157,7 @@ export const listEpisodes = operation({
   input: practiceOptions,
   output: pageOf(episode),
   run: ({ name, limit, cursor, ...times }, call) =>
-    call.readAt(times.knownAt, async (tables, now) => {
-      const { knownAt } = momentOf(times, now)
+    call.readAt(times, async (tables, { knownAt }) => {
       const { clearance } = call
       const request = { form: 'episode', name, clearance, knownAt, limit, before: cursor } as const
       const { memories, assessment, next } = await formedPage(call, tables, request)

@@ -9,13 +9,14 @@ import { shortfallOf, trackRecord, trackRecordOf } from '../../model/procedures/
 import { scopeKey } from '../../model/scope.ts'
 import type { NewMark } from '../../model/standing/marks.ts'
 import { statusInWords } from '../../model/standing/standing.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
+import { type Instant, momentAt } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { formedPage, nameOf, versionOf } from '../read/formed.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
 import { present } from '../read/present.ts'
+import { expectOwnUser } from '../revise/authority.ts'
 import { addMarks } from '../revise/marking.ts'
 import { changeResult, resultFor } from '../revise/outcome.ts'
 import { signed } from '../revise/signed.ts'
@@ -43,8 +44,7 @@ export const listProcedures = operation({
   input: practiceOptions,
   output: pageOf(procedure),
   run: ({ name, limit, cursor, ...times }, call) =>
-    call.readAt(times.knownAt, async (tables, now) => {
-      const { knownAt } = momentOf(times, now)
+    call.readAt(times, async (tables, { knownAt }) => {
       const request = {
         form: 'procedure',
         name,
@@ -84,7 +84,7 @@ async function describe(
   practice: Practice,
   knownAt: Instant,
 ): Promise<Procedure[]> {
-  const items = await present(call, tables, practice.procedures, { validAt: knownAt, knownAt })
+  const items = await present(call, tables, practice.procedures, momentAt(knownAt, call.present))
   return practice.procedures.map((candidate, at) => {
     const { memory, stage } = candidate
     const lacks = isOnTrial(candidate) ? lackOf(practice, candidate) : undefined
@@ -119,8 +119,9 @@ export const approveProcedure = operation({
           `Memory ${id} is no procedure that episodes have proposed. Take the id from the list of procedures.`,
         )
       call.access.expect('review', memory)
+      expectOwnUser(call.caller, memory)
       call.record({ memories: [id] })
-      if (candidate.stage === 'promoted') return resultFor(call, tables, memory, now)
+      if (candidate.stage === 'promoted') return resultFor(call, tables, memory)
       expectProven(practice, candidate)
 
       const earlier = practice.procedures.filter(
@@ -129,13 +130,18 @@ export const approveProcedure = operation({
           (other.stage === 'promoted' || other.stage === 'demoted') &&
           scopeKey(other.memory.scope) === scopeKey(memory.scope),
       )
-      const made = { ...signed(call, now), type: 'replace', other: id, from: now } as const
+      const made = {
+        ...signed(call, now),
+        type: 'replace',
+        other: id,
+        from: call.present.clock,
+      } as const
       await tables.marks.lift(candidate.trials, { at: now, outcome: 'accepted', actor: made.actor })
       await addMarks(
         tables,
         earlier.map((other): NewMark => ({ ...made, memory: other.memory.id })),
       )
-      return resultFor(call, tables, memory, now)
+      return resultFor(call, tables, memory)
     }),
 })
 

@@ -6,7 +6,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import { driftOf } from '../anchors/drift.ts'
 import { loadRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
-import { withInherited } from './inheritance.ts'
+import { claimsAsSeen, marksAsSeen } from './as-seen.ts'
 
 /** Reads what the standing of these memories rests on. `whole` also reads the claims before theirs. */
 export async function loadDossier(
@@ -31,7 +31,7 @@ export async function loadDossier(
     [...asked.values(), ...further].filter(({ claimCount }) => claimCount > 0),
     ({ id }) => id,
   )
-  const claims = await tables.claims.find('memory', [...claimants.keys()])
+  const claims = claimsAsSeen(tables, await tables.claims.find('memory', [...claimants.keys()]))
   const viewpoints = claims.map(({ subject, key, memory }) => ({
     subject,
     key,
@@ -39,7 +39,7 @@ export async function loadDossier(
   }))
   const earliest = claims.reduce((first, { validFrom }) => Math.min(first, validFrom), Infinity)
   return {
-    marks: await withInherited(tables, marks, [...asked.values(), ...further]),
+    marks: await marksAsSeen(call, tables, marks, [...asked.values(), ...further]),
     claims: groupBy(claims, ({ memory }) => memory),
     dependencies: keyBy(dependencies, ({ id }) => id),
     records: await loadRecords(call, tables, viewpoints, whole ? undefined : earliest),
@@ -54,7 +54,7 @@ export async function assess(
 ): Promise<Assessment> {
   const dossier = await loadDossier(call, tables, memories)
   // A checkout tells nothing of the past, whose answers must not change.
-  const isPresent = Math.min(moment.validAt, moment.knownAt) >= call.now
+  const isPresent = moment.validAt >= call.present.validAt && moment.knownAt >= call.now
   const drift = isPresent ? await driftOf(call, tables, memories, dossier.marks) : undefined
   return new Assessment(dossier, moment, drift)
 }

@@ -1,9 +1,10 @@
 import type { Form, Memory } from '../../model/memory.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Assessment } from '../../model/standing/assessment.ts'
-import type { Instant } from '../../model/time.ts'
+import { type Instant, momentAt } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
+import { admitted } from './admitted.ts'
 import { assess } from './dossier.ts'
 import { withinPageBytes } from './list.ts'
 import { shelvesOf } from './lookup.ts'
@@ -43,12 +44,14 @@ export async function formedPage(
     limit: limit + 1,
   })
   const seqs = withinPageBytes(found.slice(0, limit))
-  const memories = (await tables.memories.bySeqs(seqs))
-    .map(({ memory }) => memory)
-    .filter((memory) => clearance.admits(memory))
+  const memories = await admitted(
+    tables,
+    clearance,
+    (await tables.memories.bySeqs(seqs)).map(({ memory }) => memory),
+  )
   return {
     memories,
-    assessment: await assess(call, tables, memories, { validAt: knownAt, knownAt }),
+    assessment: await assess(call, tables, memories, momentAt(knownAt, call.present)),
     next: found.length > seqs.length ? seqs.at(-1) : undefined,
   }
 }

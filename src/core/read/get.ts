@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { memoryId } from '../../model/ids.ts'
 import { type Item, item } from '../../model/memory.ts'
-import { momentFields, momentOf } from '../../model/time.ts'
+import { momentFields } from '../../model/time.ts'
 import { operation } from '../gate/operation.ts'
 import { expectLive, lookUp } from './lookup.ts'
 import { present } from './present.ts'
@@ -17,8 +17,7 @@ export const get = operation({
   output: item,
   names: ({ id }) => [id],
   run: ({ id, ...times }, call) =>
-    call.readAt(times.knownAt, async (tables, now) => {
-      const moment = momentOf(times, now)
+    call.readAt(times, async (tables, moment) => {
       const stored = expectLive(await lookUp(call, tables, [id]), id, moment.knownAt)
       call.record({ memories: [id] })
       const [shown] = await present(call, tables, [stored], moment)

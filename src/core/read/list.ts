@@ -6,12 +6,13 @@ import { LIMITS } from '../../model/limits.ts'
 import { item } from '../../model/memory.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { STANDINGS, type Standing } from '../../model/standing/standing.ts'
-import { type Moment, momentFields, momentOf } from '../../model/time.ts'
+import { type Moment, momentFields } from '../../model/time.ts'
 import { listOf } from '../../model/validation.ts'
 import type { PageRequest, Sized } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
+import { admitted } from './admitted.ts'
 import { assess } from './dossier.ts'
 import { ownShelves, shelvesInReach } from './lookup.ts'
 import { present } from './present.ts'
@@ -39,13 +40,13 @@ export const list = operation({
   input,
   output: pageOf(item),
   run: ({ limit, cursor, validAt, knownAt, ids, standings, exactScope, ...filter }, call) =>
-    call.readAt(knownAt, async (tables, now) => {
-      const moment = momentOf({ validAt, knownAt }, now)
+    call.readAt({ validAt, knownAt }, async (tables, moment) => {
       const request: PageRequest = {
         shelves: await (exactScope ? ownShelves : shelvesInReach)(call, tables),
         filter,
         ids,
         onlyEventful: standings.length > 0 && !standings.includes('current'),
+        withoutRepeats: ids === undefined,
         knownAt: moment.knownAt,
         begunBy: validAt,
         before: cursor,
@@ -77,7 +78,7 @@ async function sifted(
       'seq',
       page.map(({ seq }) => seq),
     )
-    let wanted = outlines.filter((one) => clearance.admits(one))
+    let wanted = await admitted(tables, clearance, outlines)
     if (standings.length > 0) {
       const assessment = await assess(call, tables, wanted, moment)
       wanted = wanted.filter((one) => standings.includes(assessment.statusOf(one).standing))

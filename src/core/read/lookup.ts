@@ -12,6 +12,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import type { Tombstone } from '../../storage/memory/tombstones.ts'
 import type { Call } from '../gate/call.ts'
+import { admitted, admittedOf } from './admitted.ts'
 
 /** What some ids name for one caller. An id out of its reach is in neither map. */
 export interface Lookup {
@@ -22,7 +23,7 @@ export interface Lookup {
 export async function lookUp(call: Call, tables: Tables, ids: readonly string[]): Promise<Lookup> {
   const { clearance } = call
   const found = await tables.memories.byIds(ids)
-  const live = found.filter(({ memory }) => clearance.admits(memory))
+  const live = await admittedOf(tables, clearance, found)
   const erased = found.length < ids.length ? await tombstonesInReach(call, tables, ids) : []
   return {
     live: keyBy(live, ({ memory }) => memory.id),
@@ -32,15 +33,12 @@ export async function lookUp(call: Call, tables: Tables, ids: readonly string[])
 
 /** By id. */
 export async function outlinesInReach(
-  { memories }: Tables,
+  tables: Tables,
   clearance: Clearance,
   ids: readonly string[],
 ): Promise<Map<string, Outline>> {
-  const found = await memories.outlines('id', unique(ids))
-  return keyBy(
-    found.filter((memory) => clearance.admits(memory)),
-    ({ id }) => id,
-  )
+  const found = await tables.memories.outlines('id', unique(ids))
+  return keyBy(await admitted(tables, clearance, found), ({ id }) => id)
 }
 
 /** The shelves on which something may be read. */

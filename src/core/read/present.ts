@@ -1,5 +1,5 @@
 import { type Item, type Memory, type Outline, toItem } from '../../model/memory.ts'
-import type { Reason, Status } from '../../model/standing/standing.ts'
+import { isSuspect, type Reason, type Status } from '../../model/standing/standing.ts'
 import type { Moment } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -63,7 +63,21 @@ export async function present(
 ): Promise<Item[]> {
   const memories = stored.map(({ memory }) => memory)
   const statuses = await statusesOf(call, tables, memories, moment)
-  return memories.map((memory, at) =>
-    toItem(memory, call.caller.tenant, statuses[at] as Status, moment.knownAt),
+  return memories.map((memory, at) => itemFor(call, memory, statuses[at] as Status, moment))
+}
+
+/** Whether the screen caught the memory, and the caller is not one who could review it. */
+export function isWithheld({ caller, access }: Call, memory: Outline, status: Status): boolean {
+  if (!isSuspect(status)) return false
+  return (
+    !caller.permissions.includes('review') || access.objectionTo('review', memory) !== undefined
   )
+}
+
+/** A memory that is withheld comes with none of the fields in which its writer could put words. */
+export function itemFor(call: Call, memory: Memory, status: Status, moment: Moment): Item {
+  const item = toItem(memory, call.caller.tenant, status, moment)
+  if (!isWithheld(call, memory, status)) return item
+  const { speaker, thread, ref, ...rest } = item
+  return { ...rest, text: '', tags: [], metadata: {}, anchors: [] }
 }

@@ -4,18 +4,18 @@ import { unique } from '../../model/collections.ts'
 import { statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { item, toItem } from '../../model/memory.ts'
+import { item } from '../../model/memory.ts'
 import { relation } from '../../model/relation.ts'
 import { reason, STANDINGS, type Status } from '../../model/standing/standing.ts'
 import { storyOf } from '../../model/standing/story.ts'
-import { isoTime, type Moment, momentOf, toIso } from '../../model/time.ts'
+import { isoTime, type Moment, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { walk } from '../relations/walk.ts'
 import { assess } from './dossier.ts'
 import { expectLive, lookUp, outlinesInReach } from './lookup.ts'
-import { disclose, discretion } from './present.ts'
+import { disclose, discretion, isWithheld, itemFor } from './present.ts'
 import { type Relative, relative, relativesOf } from './relatives.ts'
 
 const RELATIVE_TOKENS = 40
@@ -47,13 +47,13 @@ export const why = operation({
   names: ({ id }) => [id],
   run: ({ id }, call) =>
     call.read(async (tables, now) => {
-      const moment = momentOf({}, now)
+      const moment = call.present
       const { memory, salt } = expectLive(await lookUp(call, tables, [id]), id, now)
       const assessment = await assess(call, tables, [memory], moment)
       const { dossier } = assessment
-      const claims = dossier.claims.get(id) ?? []
-      const [status] = await disclose(call, tables, [assessment.statusOf(memory)])
-      const story = storyOf(memory, dossier, now)
+      const claims = await tables.claims.find('memory', [id])
+      const [status] = (await disclose(call, tables, [assessment.statusOf(memory)])) as [Status]
+      const story = storyOf(memory, dossier, moment)
       const history = story.slice(-LIMITS.relatives)
       const discreet = await discretion(call, tables, history)
 
@@ -69,8 +69,8 @@ export const why = operation({
       const others = [...cites.shown, ...citedBy.shown, ...related]
       call.record({ memories: unique([id, ...others.map((other) => other.id)]) })
       return {
-        ...toItem(memory, call.caller.tenant, status as Status, now),
-        claims: claims.map(toStatedClaim),
+        ...itemFor(call, memory, status, moment),
+        claims: isWithheld(call, memory, status) ? [] : claims.map(toStatedClaim),
         cites: cites.shown,
         citedBy: citedBy.shown,
         relations: around.relations,

@@ -5,7 +5,7 @@ import { LIMITS } from '../../model/limits.ts'
 import type { Kind } from '../../model/memory.ts'
 import type { Standing } from '../../model/standing/standing.ts'
 import { ageOf } from '../../model/temperature.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
+import type { Instant } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Aged } from '../../storage/memory/selections.ts'
@@ -58,9 +58,10 @@ export const brief = operation({
   input,
   output,
   run: ({ files, limit, tokens, known }, call) =>
-    call.read(async (tables, now) => {
+    call.read(async (tables) => {
+      const now = call.present.clock
       const clearance = clearanceOf(call, { includePrivate: false })
-      const bounds = { clearance, moment: momentOf({}, now), filter: {} }
+      const bounds = { clearance, moment: call.present, filter: {} }
       const sieve = new Sieve(call, tables, bounds)
       const shelves = (await shelvesOf(tables, clearance)).map(({ id }) => id)
       const anchored = files && (await anchoredTo(call, tables, { files, shelves }))

@@ -5,6 +5,7 @@ import type { Place } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { PostingList } from '../../storage/memory/postings.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
+import { derivedFrom } from '../read/admitted.ts'
 import { shelvesOf } from '../read/lookup.ts'
 import { Corpus } from './corpus.ts'
 import type { Word } from './query.ts'
@@ -30,7 +31,7 @@ export async function loadCorpora(
   const ids = shelves.map(({ id }) => id)
   const isPast = moment.knownAt < state.lastCommitAt
   const lastSeq = isPast ? await memories.lastKnown(ids, moment.knownAt) : state.lastMemory
-  const invalid = await memories.invalidAt(ids, moment.validAt, state.lastCommitAt)
+  const invalid = await memories.invalidAt(ids, moment.validAt, state)
   const marked = [
     ...(await marks.hiddenAt(ids, moment)),
     ...(await denied(tables, shelves, clearance)),
@@ -54,11 +55,12 @@ export async function loadCorpora(
 
 /** The places of the memories on these shelves that a rule keeps from the caller. */
 async function denied(
-  { memories, selections }: Tables,
+  tables: Tables,
   shelves: readonly Shelf[],
   clearance: Clearance,
 ): Promise<Place[]> {
   if (clearance.isPlain) return []
+  const { memories, selections } = tables
   const searched = new Set(shelves.map(({ id }) => id))
   const restricted = await memories.filings('id', clearance.restrictedOn(searched))
   let places: Place[] = restricted.filter(({ shelf }) => searched.has(shelf))
@@ -68,5 +70,9 @@ async function denied(
     const ids = alike.map(({ id }) => id)
     places = places.concat(await selections.caughtBy(ids, sieve))
   }
-  return places
+  if (!clearance.hasDenials) return places
+  const citing = await selections.citing([...searched])
+  const ids = citing.map(({ id }) => id)
+  const derived = await derivedFrom(tables, ids, (evidence) => clearance.denialOf(evidence))
+  return places.concat(citing.filter(({ id }) => derived.has(id)))
 }

@@ -87,7 +87,7 @@ async function itemsOf(
   return found.map(({ memory }, at) => {
     const challenges = (beside[at] ?? []).flatMap(({ id }) => byId.get(id) ?? [])
     return {
-      ...toItem(memory, call.caller.tenant, statuses[at] as Status, moment.knownAt),
+      ...toItem(memory, call.caller.tenant, statuses[at] as Status, moment),
       excerpted: false,
       ...(challenges.length > 0 && { challenges }),
     }

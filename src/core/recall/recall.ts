@@ -4,7 +4,7 @@ import { filter } from '../../model/filter.ts'
 import { type Caller, expectOverseer } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Reach } from '../../model/scope.ts'
-import { momentFields, momentOf, time } from '../../model/time.ts'
+import { momentFields, time } from '../../model/time.ts'
 import { countUpTo, filled, listOf, prose } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
 import { Aids } from './aids.ts'
@@ -52,11 +52,10 @@ export const recall = operation({
     const reach = reachFor(call.caller, request)
     const aids = new Aids(call, request.query)
     const meaning = await aids.embedQuery()
-    const found = await call.readAt(request.knownAt, async (tables, now) => {
+    const found = await call.readAt(request, async (tables, moment) => {
       const { limit, context, inPrompt } = request
-      const query = await readQuery(request.query, request.askedAt ?? now)
+      const query = await readQuery(request.query, request.askedAt ?? call.present.clock)
       const clearance = call.access.clearance({ reach })
-      const moment = momentOf(request, now)
       const wanted = { query, clearance, moment, filter: request, limit, context, inPrompt }
 
       const corpora = await loadCorpora(tables, wanted)

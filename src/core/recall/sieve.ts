@@ -2,8 +2,10 @@ import { keyBy } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory.ts'
 import { isOpen, type Mark } from '../../model/standing/marks.ts'
 import { type Status, stands } from '../../model/standing/standing.ts'
+import { trueStart } from '../../model/timekeeping.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
+import { admitted } from '../read/admitted.ts'
 import { assess } from '../read/dossier.ts'
 import type { Ranked } from './ranking.ts'
 import type { Bounds } from './search.ts'
@@ -43,7 +45,7 @@ export class Sieve {
       'other',
       challengers.map(({ memory }) => memory.id),
     )
-    const challenges = made.filter((mark) => isOpen(mark, this.#bounds.moment.knownAt))
+    const challenges = made.filter((mark) => isOpen(mark, this.#bounds.moment))
     const contested = await this.deliverable(challenges.map(({ memory }) => memory))
     const bySeq = keyBy(examined, ({ memory }) => memory.seq)
     return candidates.flatMap((ranked) => {
@@ -63,9 +65,11 @@ export class Sieve {
   async #examine(by: 'id' | 'seq', values: readonly (string | number)[]): Promise<Examined[]> {
     if (values.length === 0) return []
     const { clearance, moment, filter } = this.#bounds
-    const memories = (await this.#tables.memories.outlines(by, values, filter)).filter(
-      (memory) => clearance.admits(memory) && memory.validFrom <= moment.validAt,
+    const { setbacks } = this.#tables.state.timekeeping
+    const begun = (await this.#tables.memories.outlines(by, values, filter)).filter(
+      (memory) => trueStart(setbacks, memory) <= moment.validAt,
     )
+    const memories = await admitted(this.#tables, clearance, begun)
     const assessment = await assess(this.#call, this.#tables, memories, moment)
     return memories.map((memory) => ({
       memory,

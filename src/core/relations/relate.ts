@@ -17,6 +17,7 @@ import {
 } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { expectNoProbation } from '../govern/trust/writers.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
@@ -61,9 +62,9 @@ export const relate = operation({
       const to = expectLive(lookup, ids.to, now).memory
       const [own, other] = type === 'supersedes' ? [to, from] : [from, to]
       const pair = { tables, now, from, to, between: await marksBetween(tables, own.id, other.id) }
-      await (type === 'supersedes' ? supersede(call.access, pair) : link(call.access, type, pair))
+      await (type === 'supersedes' ? supersede(call, pair) : link(call.access, type, pair))
       call.record({ memories: [from.id, to.id], how: type })
-      return resultFor(call, tables, own, now)
+      return resultFor(call, tables, own)
     }),
 })
 
@@ -99,7 +100,7 @@ export const unrelate = operation({
       }
       await tables.marks.lift(made, { at: now, outcome: 'dropped', actor: caller.actor })
       call.record({ memories: [from, to], how: type })
-      return resultFor(call, tables, memory, now)
+      return resultFor(call, tables, memory)
     }),
 })
 
@@ -122,8 +123,8 @@ async function link(access: Access, type: Link, pair: Pair): Promise<void> {
 }
 
 /** A replacement after the fact, under the same rules as `replaces`. */
-async function supersede(access: Access, { tables, now, from, to, between }: Pair): Promise<void> {
-  const { caller } = access
+async function supersede(call: Call, { tables, now, from, to, between }: Pair): Promise<void> {
+  const { access, caller } = call
   const origin = weaker(authorityOf(caller), from.origin)
   const challenges = isChallenge(access, origin, 'replace', to)
   const obstacle = obstacleTo(fateOf(await tables.marks.find('memory', [from.id]), now), to)
@@ -132,7 +133,11 @@ async function supersede(access: Access, { tables, now, from, to, between }: Pai
     throw new AsknownError('CONFLICT', `${cause} Save what is true now, with replaces.`)
   }
   const earlier = between.filter(({ type }) => type === 'replace')
-  if (earlier.some((mark) => (mark.question ? challenges && isOpen(mark, now) : counts(mark, now))))
+  if (
+    earlier.some((mark) =>
+      mark.question ? challenges && isOpen(mark, call.present) : counts(mark, now),
+    )
+  )
     return
   const wasDeclined = between.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
   const mark: NewMark = {
@@ -142,10 +147,10 @@ async function supersede(access: Access, { tables, now, from, to, between }: Pai
     ...signed(access, now),
     from: from.validFrom,
     question: challenges
-      ? questionOf(wasDeclined ? 'rejected_before' : 'challenge', now)
+      ? questionOf(wasDeclined ? 'rejected_before' : 'challenge', call.present.clock)
       : undefined,
   }
-  const answered = between.filter((question) => isOpen(question, now))
+  const answered = between.filter((question) => isOpen(question, call.present))
   await tables.marks.lift(answered, { at: now, outcome: 'dropped', actor: caller.actor })
   await addMarks(tables, [mark])
 }

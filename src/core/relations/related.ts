@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { RELATION_TYPES, relation } from '../../model/relation.ts'
-import { momentFields, momentOf } from '../../model/time.ts'
+import { momentFields } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
@@ -42,8 +42,7 @@ export const related = operation({
   output,
   names: ({ id }) => [id],
   run: ({ id, ...route }, call) =>
-    call.readAt(route.knownAt, async (tables, now) => {
-      const moment = momentOf(route, now)
+    call.readAt(route, async (tables, moment) => {
       expectLive(await lookUp(call, tables, [id]), id, moment.knownAt)
       const { memories, ...rest } = await walk(call, tables, id, { ...route, moment })
       const shown = await relativesOf(call, tables, memories, { moment, tokens: TOKENS_SHOWN })

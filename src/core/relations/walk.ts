@@ -66,7 +66,7 @@ async function stepsFrom(
   return touching
     .sort((a, b) => a.seq - b.seq)
     .flatMap((mark) => {
-      const relation = relationOf(mark, moment.knownAt)
+      const relation = relationOf(mark, moment)
       if (!relation || (types.length > 0 && !types.includes(relation.type))) return []
       const { seq } = mark
       if (direction !== 'in' && here.has(relation.from)) return { seq, relation, end: relation.to }

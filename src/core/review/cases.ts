@@ -3,7 +3,6 @@ import type { Outline } from '../../model/memory.ts'
 import { isStronger } from '../../model/origin.ts'
 import { isOpen, isPlainRetraction, type Mark } from '../../model/standing/marks.ts'
 import { stands } from '../../model/standing/standing.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { assess } from '../read/dossier.ts'
@@ -45,15 +44,14 @@ export async function casesOf(
   call: Call,
   tables: Tables,
   ids: readonly string[],
-  now: Instant,
 ): Promise<Map<string, Case>> {
   const questions = [
     ...(await tables.marks.find('memory', ids)).filter(({ other }) => other === undefined),
     ...(await tables.marks.find('other', ids)),
-  ].filter((mark) => isOpen(mark, now))
+  ].filter((mark) => isOpen(mark, call.present))
   const involved = unique(questions.flatMap((mark) => [mark.memory, subjectOf(mark)]))
   const seen = await outlinesInReach(tables, call.clearance, involved)
-  const assessment = await assess(call, tables, [...seen.values()], momentOf({}, now))
+  const assessment = await assess(call, tables, [...seen.values()], call.present)
   const stillStands = (id: string): boolean => {
     const memory = seen.get(id)
     return memory !== undefined && stands(assessment.statusOf(memory).standing)

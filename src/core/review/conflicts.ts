@@ -1,14 +1,14 @@
-import { keyBy, unique } from '../../model/collections.ts'
 import { clashBetween, meets, probeFor } from '../../model/conflict/clash.ts'
 import { toStatement } from '../../model/conflict/statement.ts'
 import type { Kind, Memory, Outline } from '../../model/memory.ts'
 import { type Clash, type NewMark, questionOf } from '../../model/standing/marks.ts'
 import { type Status, stands } from '../../model/standing/standing.ts'
 import { Analyser } from '../../model/text/analysis.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
+import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { assess } from '../read/dossier.ts'
+import { outlinesInReach } from '../read/lookup.ts'
 import { addMarks } from '../revise/marking.ts'
 import type { Addition } from '../write/plan.ts'
 import { lookalikes } from './lookalikes.ts'
@@ -42,12 +42,12 @@ export async function stageConflicts(
   const standing = additions.filter(({ memory }) => stands(statusOf(memory).standing))
   const suspects = [...ties(standing, statusOf), ...(await contradictions(call, tables, standing))]
   const marks: NewMark[] = []
-  for (const { newer, older, clash } of await stillInQuestion(call, tables, suspects, now)) {
+  for (const { newer, older, clash } of await stillInQuestion(call, tables, suspects)) {
     const earlier = found.get(newer.id) ?? []
     if (earlier.includes(older) || earlier.length === MOST_CONFLICTS) continue
     found.set(newer.id, [...earlier, older])
     const { id: other, actor, origin } = newer
-    const question = questionOf(clash, now)
+    const question = questionOf(clash, call.present.clock)
     marks.push({ type: 'conflict', memory: older, other, actor, origin, at: now, question })
   }
   await addMarks(tables, marks)
@@ -92,17 +92,17 @@ async function stillInQuestion(
   call: Call,
   tables: Tables,
   suspects: readonly Suspect[],
-  now: Instant,
 ): Promise<Suspect[]> {
-  const outlines = await tables.memories.outlines('id', unique(suspects.map(({ older }) => older)))
-  const assessment = await assess(call, tables, outlines, momentOf({}, now))
-  const { clearance } = call
-  const byId = keyBy(outlines, ({ id }) => id)
+  const byId = await outlinesInReach(
+    tables,
+    call.clearance,
+    suspects.map(({ older }) => older),
+  )
+  const assessment = await assess(call, tables, [...byId.values()], call.present)
   return suspects.filter(({ newer, older: id }) => {
     const older = byId.get(id)
     return (
       older !== undefined &&
-      clearance.admits(older) &&
       older.seq < newer.seq &&
       older.validFrom < (newer.validUntil ?? Infinity) &&
       newer.validFrom < (older.validUntil ?? Infinity) &&

@@ -134,14 +134,13 @@ export class Hearing {
   /** A replacement is never a duplicate, so a retried one waits twice. One verdict answers both. */
   async #dropRepeats(): Promise<void> {
     if (!this.#isHeld() || this.case.against.length === 0) return
-    const { at } = this.#signed
     const twins = await this.#tables.memories.byDigests([this.#stored.filing.digest])
     const ids = twins.map(({ memory }) => memory.id)
     const claims = await this.#tables.claims.find('memory', ids)
     const asked = ({ memory, against }: Case): string =>
       signatureOf(claims.filter((claim) => claim.memory === memory.id)) +
       against.map(({ id }) => id)
-    const repeats = [...(await casesOf(this.#call, this.#tables, ids, at)).values()].filter(
+    const repeats = [...(await casesOf(this.#call, this.#tables, ids)).values()].filter(
       (other) => other.memory.id !== this.case.memory.id && asked(other) === asked(this.case),
     )
     const questions = repeats.flatMap((other) => other.questions)

@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
 import { CLASHES, HOLDS, type Mark } from '../../model/standing/marks.ts'
-import { type Instant, isoTime, momentOf, toIso } from '../../model/time.ts'
+import { isoTime, toIso } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -58,12 +58,12 @@ export const listReviews = operation({
   input,
   output: pageOf(reviewItem),
   run: ({ limit, cursor, id }, call) =>
-    call.read(async (tables, now) => {
+    call.read(async (tables) => {
       const found = id
-        ? [...(await casesOf(call, tables, [id], now)).values()]
-        : await newestCases(call, tables, { now, cursor, count: limit + 1 })
+        ? [...(await casesOf(call, tables, [id])).values()]
+        : await newestCases(call, tables, { cursor, count: limit + 1 })
       const page = found.slice(0, limit)
-      const items = await toItems(call, tables, page, now)
+      const items = await toItems(call, tables, page)
       call.record({
         memories: unique(items.flatMap((one) => [one, ...one.against].map((m) => m.id))),
       })
@@ -75,13 +75,17 @@ export const listReviews = operation({
 async function newestCases(
   call: Call,
   tables: Tables,
-  { now, cursor, count }: { now: Instant; cursor: number | undefined; count: number },
+  { cursor, count }: { cursor: number | undefined; count: number },
 ): Promise<Case[]> {
   const shelves = await shelvesInReach(call, tables)
   const found: Case[] = []
   for (let before = cursor ?? Number.MAX_SAFE_INTEGER; found.length < count; ) {
-    const open = await tables.marks.open(shelves, { now, before, limit: LIMITS.pageItems })
-    const cases = await casesOf(call, tables, unique(open.map(subjectOf)), now)
+    const open = await tables.marks.open(shelves, {
+      clock: call.present.clock,
+      before,
+      limit: LIMITS.pageItems,
+    })
+    const cases = await casesOf(call, tables, unique(open.map(subjectOf)))
     for (const mark of open) {
       const next = cases.get(subjectOf(mark))
       if (next?.questions[0].seq === mark.seq) found.push(next)
@@ -92,14 +96,9 @@ async function newestCases(
   return found
 }
 
-async function toItems(
-  call: Call,
-  tables: Tables,
-  cases: readonly Case[],
-  now: Instant,
-): Promise<ReviewItem[]> {
+async function toItems(call: Call, tables: Tables, cases: readonly Case[]): Promise<ReviewItem[]> {
   const involved = cases.flatMap(({ memory, against }) => [memory, ...against])
-  const options = { moment: momentOf({}, now), tokens: TOKENS_SHOWN }
+  const options = { moment: call.present, tokens: TOKENS_SHOWN }
   const shown = keyBy(await relativesOf(call, tables, involved, options), ({ id }) => id)
   const ids = cases.map(({ memory }) => memory.id)
   const claims = groupBy(await tables.claims.find('memory', ids), ({ memory }) => memory)

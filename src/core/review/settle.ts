@@ -4,7 +4,6 @@ import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { toAllProjects } from '../../model/scope.ts'
 import { isOpen } from '../../model/standing/marks.ts'
-import type { Instant } from '../../model/time.ts'
 import type { OutcomeType } from '../../model/trust/score.ts'
 import { listOf } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -13,6 +12,7 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { judge } from '../govern/trust/judgement.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
+import { expectOwnUser } from '../revise/authority.ts'
 import { moveMemory } from '../revise/move.ts'
 import { type ChangeResult, changeResult, resultFor } from '../revise/outcome.ts'
 import { casesOf } from './cases.ts'
@@ -45,7 +45,13 @@ export const accept = operation({
         const remedy = 'Take the ids from the against of its item in the queue.'
         throw new AsknownError('INVALID_INPUT', `only: one is not in question here. ${remedy}`)
       }
-      return hearing.accept(only ? against.filter((other) => !only.includes(other)) : [])
+      const spared = only ? against.filter((other) => !only.includes(other)) : []
+      // A memory of the caller's own user takes another's place for that user alone.
+      if (hearing.case.memory.scope.user === undefined) {
+        for (const other of hearing.case.against.filter(({ id }) => !spared.includes(id)))
+          expectOwnUser(call.caller, other)
+      }
+      return hearing.accept(spared)
     }),
 })
 
@@ -70,24 +76,27 @@ function settle(
 ): Promise<ChangeResult> {
   return call.commit(async (tables, now) => {
     const stored = expectLive(await lookUp(call, tables, [id]), id, now)
-    const found = (await casesOf(call, tables, [id], now)).get(id)
-    if (!found) throw await noCase(tables, id, now)
+    const found = (await casesOf(call, tables, [id])).get(id)
+    if (!found) throw await noCase(call, tables, id)
     for (const memory of [found.memory, ...found.against]) call.access.expect('review', memory)
+    expectOwnUser(call.caller, found.memory)
     const hearing = new Hearing(call, tables, stored, found, now)
     const outcome = await verdict(hearing)
     await resume(tables, stored)
-    const trust = outcome && (await judge(call, tables, stored.memory, outcome, now))
+    const trust = outcome && (await judge(call, tables, stored.memory, outcome))
     if (hearing.grantsMove) {
       const { memory } = stored
       return moveMemory(call, tables, { memory, target: toAllProjects(memory.scope) }, now)
     }
     call.record({ memories: [id, ...found.against.map((other) => other.id)] })
-    return { ...(await resultFor(call, tables, stored.memory, now)), ...trust }
+    return { ...(await resultFor(call, tables, stored.memory)), ...trust }
   })
 }
 
-async function noCase({ marks }: Tables, id: string, now: Instant): Promise<AsknownError> {
-  const isChallenged = (await marks.find('memory', [id])).some((m) => m.other && isOpen(m, now))
+async function noCase(call: Call, { marks }: Tables, id: string): Promise<AsknownError> {
+  const isChallenged = (await marks.find('memory', [id])).some(
+    (m) => m.other && isOpen(m, call.present),
+  )
   const remedy = isChallenged
     ? 'Give the id of the newer memory that stands against it, as the queue lists it.'
     : 'It may have been settled, or have expired. List the queue to see what waits.'

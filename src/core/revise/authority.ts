@@ -1,5 +1,5 @@
 import { AsknownError } from '../../model/errors.ts'
-import { type Caller, undroppable } from '../../model/identity.ts'
+import { type Caller, isBeyondUser, undroppable } from '../../model/identity.ts'
 import { type Outline, sourceOf } from '../../model/memory.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
@@ -16,11 +16,22 @@ export function expectChangeable(access: Access, memory: Outline): void {
   const { id, scope } = memory
   access.expect('write', memory)
   const dropped = undroppable(caller, scope)
-  if (!dropped) return
+  if (dropped)
+    throw new AsknownError(
+      'FORBIDDEN',
+      `Memory ${id} holds beyond this ${dropped}, so the role ${caller.role} may not change it from ` +
+        'here. Save what holds here as a memory of its own, or ask an owner.',
+    )
+  expectOwnUser(caller, memory)
+}
+
+/** One user's handle changes and erases nothing that is others'. */
+export function expectOwnUser(caller: Caller, memory: Outline): void {
+  if (!isBeyondUser(caller, memory)) return
   throw new AsknownError(
     'FORBIDDEN',
-    `Memory ${id} holds beyond this ${dropped}, so the role ${caller.role} may not change it from ` +
-      'here. Save what holds here as a memory of its own, or ask an owner.',
+    `Memory ${memory.id} holds for other users than this handle's, and was not written from its ` +
+      'scope. Save what holds for this user as a memory of its own, or use a handle with no user.',
   )
 }
 

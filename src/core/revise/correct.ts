@@ -3,7 +3,8 @@ import { anchors } from '../../model/anchors/anchor.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { type Claim, type ClaimDraft, defaultSubject } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
-import { importance, KINDS, type Memory } from '../../model/memory.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { importance, KINDS, type Memory, tagsOf } from '../../model/memory.ts'
 import { type Draft, memoryInput, metadata, tags, textOr } from '../../model/memory-input.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import { sightAgain, sightingsOf } from '../anchors/revalidate.ts'
@@ -57,7 +58,7 @@ function inherit(given: Given, old: Memory, claims: readonly Claim[], scope: Loc
     ...given,
     kind: given.kind ?? old.kind,
     importance: given.importance ?? old.importance,
-    tags: given.tags ?? old.tags,
+    tags: given.tags ?? tagsOf(old).slice(0, LIMITS.tags),
     metadata: given.metadata ?? old.metadata,
     anchors: given.anchors ?? [],
     private: given.private ?? old.private,

@@ -1,5 +1,6 @@
 import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory.ts'
+import { isWithin } from '../../model/scope.ts'
 import {
   isArchival,
   isDistrust,
@@ -15,11 +16,13 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 
 /** Records marks on memories that exist, and lifts those that a change makes moot. */
 export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promise<void> {
-  const ids = unique(marks.map(({ memory }) => memory))
+  const successors = marks.flatMap(({ type, other }) => (type === 'replace' && other) || [])
+  const ids = unique([...marks.map(({ memory }) => memory), ...successors])
   const memories = keyBy(await tables.memories.outlines('id', ids), ({ id }) => id)
-  const placed = marks.flatMap((mark) => {
-    const memory = memories.get(mark.memory)
+  const placed = marks.flatMap((given) => {
+    const memory = memories.get(given.memory)
     if (!memory) return []
+    const mark = withReach(given, memory, memories.get(given.other ?? ''))
     const { shelf, slot } = memory
     const seq = ++tables.state.lastMark
     return {
@@ -34,8 +37,14 @@ export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promi
     tables,
     placed
       .map(({ mark }) => mark)
-      .filter((mark) => natureOf(mark) === 'change' && !isArchival(mark)),
+      .filter((mark) => natureOf(mark) === 'change' && !isArchival(mark) && !mark.partial),
   )
+}
+
+/** A memory ends only for the readers who get its successor. */
+function withReach(mark: NewMark, memory: Outline, successor: Outline | undefined): NewMark {
+  if (mark.type !== 'replace' || mark.question || !successor) return mark
+  return { ...mark, partial: isWithin(memory.scope, successor.scope) ? undefined : true }
 }
 
 /**
@@ -49,7 +58,9 @@ export function hidesFrom(mark: NewMark, { kind, claimCount }: Outline): Instant
       ['external', 'inferred', 'proposed'].includes(reason ?? '') || isDistrust(reason)
     return reason === 'challenge' || (!holdsAllClaims && claimCount > 1) ? undefined : EARLIEST
   }
-  if (isRetraction(mark) || isArchival(mark) || isTrial(mark)) return EARLIEST
+  if (isRetraction(mark) || isArchival(mark) || isTrial(mark) || mark.type === 'repeat')
+    return EARLIEST
+  if (mark.partial) return undefined
   return mark.type === 'replace' && !mark.question && kind !== 'turn' ? mark.from : undefined
 }
 

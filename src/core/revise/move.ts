@@ -3,7 +3,8 @@ import { AsknownError } from '../../model/errors.ts'
 import { type Claim, defaultSubject, toStatedClaim } from '../../model/facts/claim.ts'
 import { narrow } from '../../model/identity.ts'
 import { memoryId } from '../../model/ids.ts'
-import type { Memory } from '../../model/memory.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { type Memory, tagsOf } from '../../model/memory.ts'
 import { type Draft, memoryInput } from '../../model/memory-input.ts'
 import { isWithin, type LocalScope, scope, scopeKey, toAllProjects } from '../../model/scope.ts'
 import { counts, isLink, isOpen, questionOf } from '../../model/standing/marks.ts'
@@ -14,7 +15,7 @@ import { sightingsOf } from '../anchors/revalidate.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { expectNoProbation } from '../govern/trust/writers.ts'
-import { expectLive, lookUp, sourcesOf } from '../read/lookup.ts'
+import { expectLive, lookUp } from '../read/lookup.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import { writing } from '../write/write.ts'
 import { expectChangeable } from './authority.ts'
@@ -51,7 +52,7 @@ export const move = operation({
       if (!isThere) await propose(call, tables, { memory, target }, now)
       call.record({ memories: [id] })
       const outcome = isThere ? 'unchanged' : 'proposed'
-      return { ...(await resultFor(call, tables, memory, now)), outcome }
+      return { ...(await resultFor(call, tables, memory)), outcome }
     }),
 })
 
@@ -68,11 +69,10 @@ export async function moveMemory(
   now: Instant,
 ): Promise<ChangeResult> {
   const { id } = memory
-  await expectStanding(call, tables, memory, now)
+  await expectStanding(call, tables, memory)
   const claims = await tables.claims.find('memory', [id])
   const cites = (await tables.citations.find('citing', [id])).map(({ cited }) => cited)
-  const sources = await sourcesOf(tables, await tables.memories.filings('id', [id]))
-  const from = sources.get(id) ?? memory.scope
+  const from = memory.writtenFrom ?? memory.scope
   const write = await writing(call, [draftOf({ memory, target }, claims, cites)], ALL_OR_NOTHING, {
     ...memory,
     scope: target,
@@ -89,8 +89,8 @@ export async function moveMemory(
 }
 
 function draftOf({ memory, target }: Move, claims: readonly Claim[], cites: string[]): Draft {
-  const { text, kind, importance, confidence, tags, metadata, origin, speaker, thread, ref } =
-    memory
+  const { text, kind, importance, confidence, metadata, origin, speaker, thread, ref } = memory
+  const tags = tagsOf(memory).slice(0, LIMITS.tags)
   const { observedAt, validFrom, validUntil } = memory
   const subjectOf = ({ subject }: Claim): string =>
     subject === defaultSubject(memory.scope) ? defaultSubject(target) : subject
@@ -134,14 +134,14 @@ async function propose(
     throw new AsknownError('FORBIDDEN', `${cause} Ask the user to move it.`)
   }
   expectNoProbation(call, 'propose a move')
-  await expectStanding(call, tables, memory, now)
+  await expectStanding(call, tables, memory)
   const asked = (await tables.marks.find('memory', [memory.id])).filter(
     ({ type }) => type === 'move',
   )
   if (asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped'))
     throw new AsknownError('CONFLICT', `The user has kept memory ${memory.id} in its project.`)
-  if (asked.some((mark) => isOpen(mark, now))) return
+  if (asked.some((mark) => isOpen(mark, call.present))) return
   const made = signed(call, now)
-  const question = questionOf('proposed', now)
+  const question = questionOf('proposed', call.present.clock)
   await addMarks(tables, [{ ...made, type: 'move', memory: memory.id, question }])
 }

@@ -9,7 +9,6 @@ import {
   statusInWords,
   waits,
 } from '../../model/standing/standing.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
 import { writerTrust } from '../../model/trust/writer.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -33,19 +32,13 @@ export async function resultFor(
   call: Call,
   tables: Tables,
   memory: Outline,
-  now: Instant,
 ): Promise<ChangeResult> {
-  const [status] = await statusesOf(call, tables, [memory], momentOf({}, now))
+  const [status] = await statusesOf(call, tables, [memory], call.present)
   return { id: memory.id, ...(status as Status) }
 }
 
-export async function expectStanding(
-  call: Call,
-  tables: Tables,
-  memory: Outline,
-  now: Instant,
-): Promise<void> {
-  const status = await resultFor(call, tables, memory, now)
+export async function expectStanding(call: Call, tables: Tables, memory: Outline): Promise<void> {
+  const status = await resultFor(call, tables, memory)
   if (stands(status.standing)) return
   const remedy = waits(status.standing)
     ? 'Settle it in review first.'

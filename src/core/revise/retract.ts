@@ -10,6 +10,7 @@ import {
   type NewMark,
   questionOf,
 } from '../../model/standing/marks.ts'
+import type { Moment } from '../../model/time.ts'
 import { operation } from '../gate/operation.ts'
 import { judge } from '../govern/trust/judgement.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
@@ -42,10 +43,10 @@ export const retract = operation({
       const isOnProbation = call.writer?.status === 'probation'
       const hold = isOnProbation ? 'probation' : challenges && 'challenge'
       if (!isDone(mark, hold ? earlier : ownAmong(earlier, caller.actor)))
-        await addMarks(tables, hold ? propose(mark, hold, earlier) : [mark])
+        await addMarks(tables, hold ? propose(mark, hold, earlier, call.present) : [mark])
       call.record({ memories: [id], how: mode })
-      const verdict = mode === 'void' && (await judge(call, tables, memory, 'voided', now))
-      return { ...(await resultFor(call, tables, memory, now)), ...verdict }
+      const verdict = mode === 'void' && (await judge(call, tables, memory, 'voided'))
+      return { ...(await resultFor(call, tables, memory)), ...verdict }
     }),
 })
 
@@ -62,9 +63,9 @@ function isDone(mark: NewMark, earlier: readonly Mark[]): boolean {
 }
 
 /** Asking twice adds nothing, and asking after a no does not make the memory contested again. */
-function propose(mark: NewMark, hold: Hold, earlier: readonly Mark[]): NewMark[] {
+function propose(mark: NewMark, hold: Hold, earlier: readonly Mark[], present: Moment): NewMark[] {
   const asked = earlier.filter(isPlainRetraction)
-  if (asked.some((before) => before.type === mark.type && isOpen(before, mark.at))) return []
+  if (asked.some((before) => before.type === mark.type && isOpen(before, present))) return []
   const wasDeclined = asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
-  return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : hold, mark.at) }]
+  return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : hold, present.clock) }]
 }

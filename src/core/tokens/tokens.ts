@@ -42,15 +42,16 @@ export const createToken = operation({
   input,
   output: newToken,
   run: ({ scope: given = {}, expiresAt, ...who }, call) =>
-    call.commit(async ({ tokens, state }, now) => {
+    call.commit(async ({ tokens, state }) => {
       const { caller, keys } = call
-      expectFuture(expiresAt, now)
+      const { clock } = call.present
+      expectFuture(expiresAt, clock)
       const terms: Terms = {
         id: newTokenId(),
         ...who,
         scope: { tenant: caller.tenant, ...narrow(caller, given) },
-        createdAt: now,
-        expiresAt: expiresAt ?? now + DEFAULT_LIFE,
+        createdAt: clock,
+        expiresAt: expiresAt ?? clock + DEFAULT_LIFE,
       }
       const { token, digest } = mint(keys, terms.id, caller.tenant)
       const sealed = keys.encrypt(JSON.stringify(terms))

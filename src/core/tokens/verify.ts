@@ -10,10 +10,10 @@ export async function verifyToken(
   { runtime, ledger }: Services,
   { id, tenant, digest }: TokenLabel,
 ): Promise<Credential | Rejection> {
-  const { memory, keys } = contentsOf(runtime)
+  const { keys } = contentsOf(runtime)
   // An old copy of the store may not know of its revocation yet.
-  await ledger.catchUp(tenant)
-  const [stored] = await memory.read(tenant, ({ tokens }) => tokens.byIds([id]))
+  const store = await ledger.currentStore(tenant)
+  const [stored] = await store.read(({ tokens }) => tokens.byIds([id]))
   if (stored?.digest !== digest) return 'unknown'
   if (stored.ended) return stored.ended
   const { id: _, createdAt: __, expiresAt, ...bearer } = termsOf(keys, stored)

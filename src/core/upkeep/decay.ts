@@ -3,9 +3,10 @@ import { LIMITS } from '../../model/limits.ts'
 import { counts } from '../../model/standing/marks.ts'
 import { stands } from '../../model/standing/standing.ts'
 import { isWeak, TEMPERATURES, type Temperature, temperatureOf } from '../../model/temperature.ts'
-import { DAY, type Instant, momentOf } from '../../model/time.ts'
+import { DAY, type Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
+import { knownTimeAt } from '../gate/tenant-clock.ts'
 import { unarchived } from '../govern/retention/run.ts'
 import { assess } from '../read/dossier.ts'
 
@@ -29,7 +30,7 @@ export async function planDecay(call: Call, tables: Tables, now: Instant): Promi
   const weak: string[] = []
   let spared = 0
   for (const some of chunks(spent, LIMITS.pageItems)) {
-    const kept = await unarchived(tables, some, now)
+    const kept = await unarchived(tables, some, call.now)
     const going = await dispensable(call, tables, kept, now)
     weak.push(...going)
     spared += kept.length - going.length
@@ -44,11 +45,12 @@ async function dispensable(
   ids: readonly string[],
   now: Instant,
 ): Promise<string[]> {
+  const graceFrom = await knownTimeAt(tables, now - GRACE)
   const links = (await tables.marks.find('other', ids)).filter(
-    (mark) => mark.type === 'depends_on' && counts(mark, now),
+    (mark) => mark.type === 'depends_on' && counts(mark, call.now),
   )
   const looks = (await tables.marks.find('memory', ids)).filter(
-    ({ type, at }) => type === 'revalidation' && now - at < GRACE,
+    ({ type, at }) => type === 'revalidation' && at > graceFrom,
   )
   const needed = new Set([
     ...(await tables.citations.find('cited', ids)).map(({ cited }) => cited),
@@ -59,10 +61,10 @@ async function dispensable(
   const idle = (await tables.memories.outlines('id', ids)).filter(
     (memory) =>
       memory.claimCount === 0 &&
-      now - memory.recordedAt >= GRACE &&
+      memory.recordedAt <= graceFrom &&
       !needed.has(memory.id) &&
       !access.firstOn(access.denials('write'), memory),
   )
-  const assessment = await assess(call, tables, idle, momentOf({}, now))
+  const assessment = await assess(call, tables, idle, call.present)
   return idle.filter((memory) => stands(assessment.statusOf(memory).standing)).map(({ id }) => id)
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { FAULTS } from '../../model/audit/chain.ts'
-import { parseDetail } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { isFault, messageOf } from '../../model/errors.ts'
 import { Cards } from '../../model/index/cards.ts'
+import { isWholeTenant } from '../../model/scope.ts'
 import type { Finding } from '../../storage/database.ts'
 import { verifyLog } from '../audit/verify.ts'
 import { checkExtraction } from '../extraction/health.ts'
@@ -12,6 +12,8 @@ import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { distrusted } from '../govern/trust/actors.ts'
 import { userOverseenBy } from '../govern/trust/writers.ts'
+import { BEHIND_LOG, tenantsBehind } from './behind.ts'
+import { checkClock } from './clock-check.ts'
 import { checksOfAids } from './model-checks.ts'
 
 const check = z.object({ name: z.string(), ok: z.boolean(), detail: z.string() })
@@ -48,25 +50,14 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
     }),
 
   async history(call) {
-    const last = await call.runtime.log.read(call.caller.tenant, async ({ events }) => {
-      const write = await events.lastWrite()
-      // A restore has recorded what it lost.
-      const [restore] = await events.search(
-        { scope: {}, action: 'restore', refused: false },
-        undefined,
-        1,
-      )
-      return (restore?.seq ?? 0) > (write?.seq ?? 0) ? undefined : write
-    })
-    const ids = (last && parseDetail(last.detail)?.memories?.slice(0, 1)) ?? []
-    const known = await call.read(async ({ memories, tombstones }) => [
-      ...(await memories.filings('id', ids)),
-      ...(await tombstones.byIds(ids)),
-    ])
-    if (known.length === ids.length) return { ok: true, detail: 'The store is not behind its log.' }
-    const cause = `The store lacks what event ${last?.seq} wrote: it is an old copy, or was deleted.`
-    return { ok: false, detail: `${cause} Restore the newest backup, or write on.` }
+    if (await call.read(async ({ state }) => state.isBehind))
+      return { ok: false, detail: BEHIND_LOG }
+    const others = isWholeTenant(call.caller.scope) ? await tenantsBehind(call.runtime) : []
+    if (others.length > 0) return { ok: false, detail: `In another tenant: ${BEHIND_LOG}` }
+    return { ok: true, detail: 'The store is not behind its log.' }
   },
+
+  clock: checkClock,
 
   extraction: checkExtraction,
 
@@ -84,8 +75,9 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
 
   // Containing a writer is the store at work, and no fault. This is where an owner hears of it.
   writers: (call) =>
-    call.read(async (tables, now) => {
-      const { probation, blocked } = await distrusted(tables, userOverseenBy(call.caller), now)
+    call.read(async (tables) => {
+      const { clock } = call.present
+      const { probation, blocked } = await distrusted(tables, userOverseenBy(call.caller), clock)
       const counts = `On probation: ${probation}; blocked: ${blocked}. See "actors list".`
       return {
         ok: true,

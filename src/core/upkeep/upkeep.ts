@@ -4,6 +4,7 @@ import { LIMITS } from '../../model/limits.ts'
 import type { NewMark } from '../../model/standing/marks.ts'
 import { TEMPERATURES } from '../../model/temperature.ts'
 import { EARLIEST, type Instant, isoTime, toIso } from '../../model/time.ts'
+import { confirmedTime } from '../../model/timekeeping.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { verifyLog } from '../audit/verify.ts'
 import type { Call, Work } from '../gate/call.ts'
@@ -13,11 +14,14 @@ import { finishErasure, scrubbing } from '../govern/erasure/scrub.ts'
 import { retain, retentionReport } from '../govern/retention/run.ts'
 import { addMarks } from '../revise/marking.ts'
 import { signed } from '../revise/signed.ts'
+import { BEHIND_LOG } from './behind.ts'
 import { planDecay } from './decay.ts'
 
 const input = z.strictObject({
   /** Only show what would be done. */
   dryRun: z.boolean().default(false),
+  /** Nobody has looked at the machine's clock, so a leap of it counts only once it has lasted. */
+  unattended: z.boolean().default(false),
 })
 export type UpkeepOptions = z.input<typeof input>
 
@@ -45,7 +49,7 @@ type Chores = z.output<typeof chores>
 
 const report = z.object({
   ok: z.boolean(),
-  /** Why the audit log fails. Then nothing else is done, since it could not be proved. */
+  /** Why the audit log fails, or the store is behind it. Then nothing else is done. */
   alarm: z.string().optional(),
   at: isoTime,
   audit: verdict,
@@ -62,15 +66,21 @@ export const upkeep = operation({
   despiteLog: true,
   input,
   output: report,
-  async run({ dryRun }, call) {
+  async run({ dryRun, unattended }, call) {
     const audit = await verifyLog(call)
     call.record({ verified: { ok: audit.ok, size: audit.size, deep: false } })
-    const found = { ok: audit.ok, at: toIso(call.now), audit, dryRun }
+    const found = { ok: audit.ok, at: toIso(call.present.clock), audit, dryRun }
     if (!audit.ok) return { ...found, alarm: describeFault(audit) }
 
     await call.ledger.catchUp(call.caller.tenant)
+    if (await call.read(async ({ state }) => state.isBehind))
+      return { ...found, ok: false, alarm: BEHIND_LOG }
     const since = await lastUpkeep(call)
-    const work: Work<Chores> = (tables, now) => doChores(call, tables, { since, now, dryRun })
+    const work: Work<Chores> = (tables) => {
+      const isBelieved = !unattended || call.runtime.hasOwnClock
+      const asOf = isBelieved ? call.present.clock : confirmedTime(tables.state.timekeeping)
+      return doChores(call, tables, { since, asOf, dryRun })
+    }
     if (dryRun) return { ...found, ...(await call.read(work)) }
     const done = await call.commitToLedger(work)
     return { ...found, ...done, ...(await finishErasure(call)) }
@@ -97,15 +107,15 @@ export function lastUpkeep(
 async function doChores(
   call: Call,
   tables: Tables,
-  { since, now, dryRun }: { since: Instant; now: Instant; dryRun: boolean },
+  { since, asOf, dryRun }: { since: Instant; asOf: Instant; dryRun: boolean },
 ): Promise<Chores> {
   const { caller } = call
-  const retention = chores.shape.retention.parse(await retain(call, tables, now, dryRun))
-  const { temperatures, weak, spared } = await planDecay(call, tables, now)
+  const retention = chores.shape.retention.parse(await retain(call, tables, { asOf, dryRun }))
+  const { temperatures, weak, spared } = await planDecay(call, tables, asOf)
   if (!dryRun && weak.length > 0) {
     const made = {
       type: 'decay',
-      ...signed(call, now),
+      ...signed(call, call.now),
     } as const
     await addMarks(
       tables,
@@ -113,11 +123,13 @@ async function doChores(
     )
     call.recordApart({ how: 'decay', memories: weak })
   }
-  if (!dryRun) await tables.replies.removeBefore(now - REPLIES_KEPT)
+  if (!dryRun) await tables.replies.removeBefore(asOf - REPLIES_KEPT)
   const shelves = await tables.shelves.idsWithin(caller.scope)
   return {
     decay: { temperatures, archived: weak.length, spared, ids: weak.slice(0, LIMITS.relatives) },
     retention,
-    review: { expired: await tables.marks.expired(shelves, { from: since, until: now }) },
+    review: {
+      expired: await tables.marks.expired(shelves, { from: since, until: call.present.clock }),
+    },
   }
 }

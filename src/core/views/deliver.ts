@@ -4,7 +4,7 @@ import { AsknownError } from '../../model/errors.ts'
 import { context } from '../../model/facts/condition.ts'
 import { expectOverseer } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { momentFields, momentOf, toIso } from '../../model/time.ts'
+import { momentFields, toIso } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
 import { layOut } from '../../model/views/layout.ts'
 import type { Content, View } from '../../model/views/view.ts'
@@ -73,8 +73,7 @@ function build(
   request: Request,
   contentOf: (inputs: Inputs) => Promise<Content>,
 ): Promise<Build> {
-  return call.readAt(request.knownAt, async (tables, now) => {
-    const moment = momentOf(request, now)
+  return call.readAt(request, async (tables, moment) => {
     const terms = { moment, context: request.context, clearance: clearanceOf(call, request) }
     const inputs = new Inputs(call, tables, terms)
     const layout = layOut(await contentOf(inputs), request.tokens)

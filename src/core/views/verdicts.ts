@@ -4,7 +4,6 @@ import { AsknownError } from '../../model/errors.ts'
 import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { memoryInput } from '../../model/memory-input.ts'
-import { momentOf } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import { type Operation, operation } from '../gate/operation.ts'
 import { clearanceOf } from '../read/lookup.ts'
@@ -34,7 +33,7 @@ function verdict(
         const clearance = clearanceOf(call, { includePrivate: false })
         const inputs = new Inputs(call, tables, {
           clearance,
-          moment: momentOf({}, now),
+          moment: call.present,
           context: {},
         })
         const pattern = (await traitsOf(inputs, subject)).patterns.find((line) => line.id === id)

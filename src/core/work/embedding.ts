@@ -64,13 +64,12 @@ export class Embedding implements Job {
   }
 
   async step(tenant: string, signal: AbortSignal): Promise<undefined> {
-    const { memory } = contentsOf(this.#runtime)
-    // What an old backup still has, and the log says is erased, must not reach a model.
-    await this.#ledger.catchUp(tenant)
     const version = await this.#space.version({ milliseconds: PATIENCE.first, signal })
+    // What an old backup still has, and the log says is erased, must not reach a model.
+    const store = await this.#ledger.currentStore(tenant)
     const pace = this.#paces.get(tenant) ?? new Pace()
     this.#paces.set(tenant, pace)
-    const batch = await memory.read(tenant, async (tables) => {
+    const batch = await store.read(async (tables) => {
       const place = await tables.jobs.placeOf(EMBEDDING)
       if (place?.version !== version) return undefined
       return {
@@ -79,7 +78,7 @@ export class Embedding implements Job {
       }
     })
     if (!batch) {
-      await memory.write(tenant, (tables) => startOver(tables, version))
+      await store.write((tables) => startOver(tables, version))
       return
     }
 
@@ -99,7 +98,7 @@ export class Embedding implements Job {
       if (place.through === batch.from)
         await jobs.save(EMBEDDING, { version, through: batch.through })
     }
-    await memory.write(tenant, save, { durable: false })
+    await store.write(save, { durable: false })
   }
 
   async #tasksAfter(

@@ -4,7 +4,16 @@ import type { KeyRules } from '../../model/facts/definition.ts'
 import type { Memory } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
-import { HOLDS, type Hold, type NewMark, questionOf } from '../../model/standing/marks.ts'
+import { isPersonal } from '../../model/scope.ts'
+import { screenBesides } from '../../model/screening/screen.ts'
+import {
+  HOLDS,
+  type Hold,
+  type NewMark,
+  questionOf,
+  type Suspicion,
+} from '../../model/standing/marks.ts'
+import type { Instant } from '../../model/time.ts'
 import { expectLive } from '../read/lookup.ts'
 import { isChallenge } from '../revise/authority.ts'
 import type { PreparedClaim } from './claims.ts'
@@ -29,6 +38,7 @@ interface Circumstances {
   precedents: Precedents
   access: Access
   writer: Conduct
+  clock: Instant
 }
 
 interface Aim {
@@ -40,7 +50,7 @@ export function admit(
   write: Prepared,
   memory: Memory,
   rules: readonly (KeyRules | undefined)[],
-  { precedents, access, writer }: Circumstances,
+  { precedents, access, writer, clock }: Circumstances,
 ): Admission {
   const { caller } = access
   const { origin, recordedAt: now } = memory
@@ -56,7 +66,7 @@ export function admit(
   const reason = HOLDS.find((hold) => hold === onMemory || onClaims.includes(hold))
 
   const made = { actor: caller.actor, origin, at: now }
-  const question = reason && questionOf(reason, now)
+  const question = reason && questionOf(reason, clock)
   const toMark = (aim: Aim): NewMark => {
     const mark = { ...made, type: aim.type, memory: aim.id, other: memory.id }
     if (aim.type === 'replace') return { ...mark, from: memory.validFrom, question }
@@ -85,15 +95,34 @@ function aimsOf({ correction, draft }: Prepared, { corrected, named }: Precedent
 }
 
 /** Why nothing that the write says or does is taken on trust. */
-function distrustOf(
-  { suspicion, draft, origin }: Prepared,
-  writer: Conduct,
-  { quarantined }: Precedents,
-): Hold | undefined {
+function distrustOf(write: Prepared, writer: Conduct, precedents: Precedents): Hold | undefined {
+  const { draft, origin } = write
+  const { quarantined } = precedents
+  const suspicion = suspicionOf(write, precedents)
   if (suspicion) return suspicion
   if (writer.isFlooding) return 'flood'
   if (origin !== 'user' && draft.cites.some((id) => quarantined.has(id))) return 'suspect_evidence'
   return writer.isOnProbation ? 'probation' : undefined
+}
+
+/** What a user may say in a turn of their own is no more suspect in a quote or a copy that cites it. */
+function suspicionOf(
+  { suspicion, draft, origin }: Prepared,
+  { named }: Precedents,
+): Suspicion | undefined {
+  if (suspicion !== 'instruction') return suspicion
+  const turns = draft.cites
+    .flatMap((id) => named.live.get(id)?.memory ?? [])
+    .filter(
+      ({ kind, speaker, scope }) => kind === 'turn' && speaker === 'user' && isPersonal(scope),
+    )
+  return turns.length > 0
+    ? screenBesides(
+        draft,
+        origin,
+        turns.map(({ text }) => text),
+      )
+    : suspicion
 }
 
 /** Why the memory waits with all its claims. */

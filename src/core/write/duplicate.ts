@@ -1,7 +1,8 @@
+import type { Caller } from '../../model/identity.ts'
 import type { Memory } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
-import type { Clearance } from '../../model/rules/clearance.ts'
+import { type LocalScope, scopeKey, widen } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import { datesOf } from './claims.ts'
 import type { Precedents, Twin } from './precedents.ts'
@@ -11,8 +12,8 @@ import type { Prepared } from './prepare.ts'
 export function duplicateOf(
   write: Prepared,
   precedents: Precedents,
-  { origin, clearance, now }: { origin: Origin; clearance: Clearance; now: Instant },
-): Memory | undefined {
+  { origin, clock }: { origin: Origin; clock: Instant },
+): Twin | undefined {
   const { draft } = write
   const isOwnRecord = draft.kind === 'turn' || draft.form !== undefined
   if (isOwnRecord || draft.replaces !== undefined || write.correction) return undefined
@@ -20,31 +21,44 @@ export function duplicateOf(
     const { memory, cites } = twin
     return (
       !memory.form &&
-      hasDatesOf(draft, memory, now) &&
+      hasDatesOf(draft, memory, clock) &&
       hasClaimDatesOf(write, twin) &&
       !precedents.changed.has(memory.id) &&
       // The kind of a proposal is only a guess.
       (draft.kind === memory.kind || draft.propose === true) &&
       (draft.private ?? false) === memory.private &&
-      clearance.admits(memory) &&
       !isStronger(origin, memory.origin) &&
       draft.cites.length === cites.length &&
       draft.cites.every((id) => cites.includes(id)) &&
       !wouldChangeFact(write, twin, precedents)
     )
   }
-  return precedents.twins.get(write.likeness)?.find(matches)?.memory
+  return precedents.twins.get(write.likeness)?.find(matches)
+}
+
+/**
+ * Whether a duplicate must be kept all the same, as a repeat: it has a new tag, or it would otherwise
+ * go when another writer is undone or another scope is erased.
+ */
+export function addsTo({ memory, repeats }: Twin, { draft }: Prepared, caller: Caller): boolean {
+  const said = [memory, ...repeats]
+  const tags = new Set(said.flatMap((one) => one.tags))
+  // A session is no other writer, or each conversation would add a repeat.
+  const sourceOf = (scope: LocalScope): string => scopeKey(widen(scope, ['session']))
+  const isOwn = ({ actor, scope, writtenFrom = scope }: Memory): boolean =>
+    actor === caller.actor && sourceOf(writtenFrom) === sourceOf(caller.scope)
+  return !said.some(isOwn) || draft.tags.some((tag) => !tags.has(tag))
 }
 
 function hasDatesOf(
   { observedAt, validFrom, validUntil }: Draft,
   memory: Memory,
-  now: Instant,
+  clock: Instant,
 ): boolean {
   const start = validFrom ?? observedAt
   return (
     (observedAt === undefined || observedAt === memory.observedAt) &&
-    (start === undefined ? memory.validFrom <= now : start === memory.validFrom) &&
+    (start === undefined ? memory.validFrom <= clock : start === memory.validFrom) &&
     validUntil === memory.validUntil
   )
 }

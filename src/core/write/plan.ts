@@ -5,7 +5,6 @@ import type { Caller } from '../../model/identity.ts'
 import type { Memory } from '../../model/memory.ts'
 import { type Origin, weaker } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
-import type { Clearance } from '../../model/rules/clearance.ts'
 import { isWithin } from '../../model/scope.ts'
 import { isSuspicion, type NewMark } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
@@ -13,15 +12,16 @@ import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import { expectLive } from '../read/lookup.ts'
 import { admit, type Conduct } from './admission.ts'
 import { checkClaim, datesOf } from './claims.ts'
-import { duplicateOf } from './duplicate.ts'
+import { addsTo, duplicateOf } from './duplicate.ts'
 import type { Precedents } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
 
 export interface Situation {
   access: Access
-  clearance: Clearance
   writer: Conduct
+  /** The known time of the commit, and what the clock shows. */
   now: Instant
+  clock: Instant
   /** When the writes were made, which is earlier if they have waited in an outbox. */
   saidAt: Instant
   commit: number
@@ -42,7 +42,7 @@ export interface Addition {
 /** What becomes of one write. */
 export type Decision =
   | ({ outcome: 'stored' } & Addition)
-  | { outcome: 'duplicate'; write: Prepared; memory: Memory }
+  | { outcome: 'duplicate'; write: Prepared; memory: Memory; repeat: Addition | undefined }
   | { outcome: 'retry'; write: Prepared; key: string }
 
 /**
@@ -65,11 +65,10 @@ export function planWrites(
       const { key, input } = write.idempotency
       precedents.keyUses.set(key, { key, input, memory: decision.memory.id })
     }
-    if (decision.outcome === 'stored') {
-      situation.lastMemory++
-      situation.lastClaim += decision.claims.length
-      setPrecedent(decision, precedents, situation.now)
-    }
+    const added = decision.outcome === 'stored' ? decision : decision.repeat
+    situation.lastMemory += Number(added !== undefined)
+    situation.lastClaim += added?.claims.length ?? 0
+    if (decision.outcome === 'stored') setPrecedent(decision, precedents, situation.clock)
     return decision
   })
 }
@@ -77,14 +76,21 @@ export function planWrites(
 function setPrecedent(
   { write, memory, claims, marks }: Addition,
   { twins, changed, lastClaims }: Precedents,
-  now: Instant,
+  clock: Instant,
 ): void {
   if (marks.some(({ question }) => isSuspicion(question?.reason))) return
   for (const mark of marks) if (mark.other) changed.add(mark.memory)
   for (const { fact } of claims) lastClaims.set(fact, memory.id)
-  if (memory.kind === 'turn' || (memory.validUntil ?? Infinity) <= now) return
+  if (memory.kind === 'turn' || (memory.validUntil ?? Infinity) <= clock) return
   const same = twins.get(write.likeness) ?? []
-  same.push({ memory, isPending: false, cites: write.draft.cites, claims, isOutdated: false })
+  same.push({
+    memory,
+    isPending: false,
+    cites: write.draft.cites,
+    claims,
+    isOutdated: false,
+    repeats: [],
+  })
   twins.set(write.likeness, same)
 }
 
@@ -103,7 +109,7 @@ function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {
 }
 
 function decide(write: Prepared, precedents: Precedents, situation: Situation): Decision {
-  const { access, clearance, writer, now } = situation
+  const { access, now, clock } = situation
   const { caller } = access
   refuseErasedText(write, precedents, caller)
   const { replaces } = write.draft
@@ -112,23 +118,40 @@ function decide(write: Prepared, precedents: Precedents, situation: Situation): 
   const origin = originAfterEvidence(write, isPrivate, precedents, now)
   const { kind, tags } = write.draft
   access.expect('write', { kind, tags, origin, scope: write.scope, private: isPrivate })
-  const twin = duplicateOf(write, precedents, { origin, clearance, now })
-  if (twin) return { outcome: 'duplicate', write, memory: twin }
+  const decided = { origin, private: isPrivate }
+  const add = (): Addition => addition(write, decided, precedents, situation)
+  const twin = duplicateOf(write, precedents, { origin, clock })
+  if (!twin) return { outcome: 'stored', ...add() }
 
-  const memory = newMemory(write, { origin, private: isPrivate }, situation)
+  const repeat = addsTo(twin, write, caller) ? asRepeat(orRefusal(add), twin.memory) : undefined
+  if (repeat) twin.repeats.push(repeat.memory)
+  return { outcome: 'duplicate', write, memory: twin.memory, repeat }
+}
+
+function addition(
+  write: Prepared,
+  decided: Pick<Memory, 'origin' | 'private'>,
+  precedents: Precedents,
+  situation: Situation,
+): Addition {
+  const memory = newMemory(write, decided, situation)
   const rules = write.claims.map((claim, position) => {
     const definitions = precedents.definitionsOf({ key: claim.fixed.key, scope: write.scope })
-    const definition = definitionAt(definitions, now)
+    const definition = definitionAt(definitions, situation.now)
     checkClaim(claim, position, memory, definition)
     return definition
   })
-  const { held, marks } = admit(write, memory, rules, { precedents, access, writer })
+  const { held, marks } = admit(write, memory, rules, { ...situation, precedents })
+  return { write, memory, marks, claims: newClaims(write, memory, held, situation) }
+}
+
+/** A write that would be refused by itself, or wait for review, is nobody's word yet and is not kept. */
+function asRepeat(alone: Addition | AsknownError, original: Memory): Addition | undefined {
+  if (alone instanceof AsknownError || alone.marks.length > 0) return undefined
+  const { id, actor, origin, recordedAt: at } = alone.memory
   return {
-    outcome: 'stored',
-    write,
-    memory,
-    marks,
-    claims: newClaims(write, memory, held, situation),
+    ...alone,
+    marks: [{ type: 'repeat', memory: id, other: original.id, actor, origin, at }],
   }
 }
 
@@ -203,6 +226,8 @@ function newMemory(
     recordedAt: situation.now,
     claimCount: claims.length,
     form: draft.form,
+    writtenFrom:
+      correction?.move?.writtenFrom ?? draft.writtenFrom ?? situation.access.caller.scope,
   }
 }
 

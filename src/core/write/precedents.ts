@@ -4,18 +4,19 @@ import type { Memory } from '../../model/memory.ts'
 import { Assessment } from '../../model/standing/assessment.ts'
 import { fateOf, isLive, isSuspicion } from '../../model/standing/marks.ts'
 import type { Status } from '../../model/standing/standing.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
+import type { Instant } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Tombstone } from '../../storage/memory/tombstones.ts'
 import { type DefinitionsOf, loadDefinitions } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
+import { admitted } from '../read/admitted.ts'
 import { loadDossier } from '../read/dossier.ts'
 import { type Lookup, lookUp } from '../read/lookup.ts'
 import { signatureOf } from './claims.ts'
 import type { Prepared } from './prepare.ts'
 
-/** A current, stale or waiting memory with the same text, scope and claims as a write. */
+/** A current, stale or waiting memory that the caller may read, with the same text, scope and claims as a write. */
 export interface Twin {
   memory: Memory
   isPending: boolean
@@ -23,6 +24,8 @@ export interface Twin {
   claims: readonly Claim[]
   /** Whether something has come after one of its claims. */
   isOutdated: boolean
+  /** The repeats of it that are kept in reserve. */
+  repeats: Memory[]
 }
 
 /** All that the store already holds that bears on some writes. */
@@ -66,11 +69,11 @@ export async function loadPrecedents(
   const said = [...writes, ...claimed].flatMap(({ rejectedAs }) => rejectedAs)
   const { retraction } = fateOf(await tables.marks.find('memory', corrected), now)
   const replaces = (await tables.marks.find('other', corrected))
-    .filter((mark) => mark.type === 'replace' && isLive(mark, now))
+    .filter((mark) => mark.type === 'replace' && isLive(mark, call.present))
     .map(({ memory }) => memory)
   return {
     keyUses: keyBy(await tables.idempotency.find(keys), ({ key }) => key),
-    ...(await loadTwins(call, tables, writes, now)),
+    ...(await loadTwins(call, tables, writes)),
     blocks: keyBy(blocks, ({ digest }) => digest),
     named: await lookUp(call, tables, unique([...named, ...corrected, ...replaces])),
     corrected: { isDone: retraction?.other !== undefined, replaces },
@@ -97,7 +100,6 @@ async function loadTwins(
   call: Call,
   tables: Tables,
   writes: readonly Prepared[],
-  now: Instant,
 ): Promise<Pick<Precedents, 'twins' | 'suspected'>> {
   const sought = writes.filter(({ draft }) => draft.kind !== 'turn' && !draft.form)
   const times = sought.flatMap(({ draft }) => draft.observedAt ?? [])
@@ -113,7 +115,12 @@ async function loadTwins(
   )
   const made = groupBy(citations, ({ citing }) => citing)
   const dossier = await loadDossier(call, tables, memories, { whole: true })
-  const assessment = new Assessment(dossier, momentOf({}, now))
+  const assessment = new Assessment(dossier, call.present)
+  const readable = new Set(await admitted(tables, call.clearance, memories))
+  const repeats = groupBy(
+    memories,
+    ({ id }) => fateOf(dossier.marks.get(id) ?? [], call.now).repeat?.other,
+  )
   const suspected = new Set<string>()
   const twins = stored
     .toSorted((a, b) => a.memory.seq - b.memory.seq)
@@ -122,7 +129,7 @@ async function loadTwins(
       if (status.standing === 'quarantined') suspected.add(filing.digest)
       // A distrusted writer does not get to hold a text back by saying it first.
       const isOthers = status.reason?.cause === 'probation' && memory.actor !== call.caller.actor
-      if (!canBeRepeated(status) || isOthers) return []
+      if (!canBeRepeated(status) || isOthers || !readable.has(memory)) return []
       const claims = dossier.claims.get(memory.id) ?? []
       return {
         memory,
@@ -131,6 +138,7 @@ async function loadTwins(
         cites: (made.get(memory.id) ?? []).map(({ cited }) => cited),
         claims,
         isOutdated: assessment.hasOutdatedClaim(memory),
+        repeats: repeats.get(memory.id) ?? [],
       }
     })
   return { twins: groupBy(twins, ({ likeness }) => likeness), suspected }

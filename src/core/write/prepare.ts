@@ -9,7 +9,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { type Outline, sourceOf } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { Origin } from '../../model/origin.ts'
-import { type LocalScope, widen } from '../../model/scope.ts'
+import { isPersonal, type LocalScope, widen } from '../../model/scope.ts'
 import { screen } from '../../model/screening/screen.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Redacted, redactor } from '../../model/secrets/redaction.ts'
@@ -56,21 +56,26 @@ export function preparer(
 ): (draft: Draft, sighted?: Anchoring) => Prepared {
   const hashesOf = hasher(caller, keys, correction?.id)
   const redact = orFail(() => redactor(patterns))
-  return (given, sighted) => {
+  const cleaned = (draft: Draft): Redacted => {
+    const { draft: clean, redacted } = orFail(() => redact(draft))
+    return { draft: { ...clean, tags: unique(clean.tags), cites: unique(clean.cites) }, redacted }
+  }
+  return ({ inherited, ...stated }, sighted) => {
+    const given = { ...stated, ...inherited }
     const origin = originOf(given, caller)
     const scope = scopeOf(given, caller, given.scope ?? correction?.scope ?? caller.scope)
-    const { draft: clean, redacted } = orFail(() => redact(given))
-    const draft = { ...clean, tags: unique(clean.tags), cites: unique(clean.cites) }
-    const own = hashesOf(draft, scope, origin)
+    if (!correction?.move) expectUserOrAcross(given, scope, caller)
+    const { draft, redacted } = cleaned(given)
+    const own = hashesOf(inherited ? cleaned(stated).draft : draft, scope, origin)
     // What is redacted now may have been stored whole before its pattern was added. The hashes of
     // the whole are looked up, and never kept.
-    const whole = redacted.length > 0 ? hashesOf(given, scope, origin) : own
+    const whole = redacted.length > 0 ? hashesOf(stated, scope, origin) : own
     const digest = draft.kind === 'turn' || sourceOf(draft) ? own.inThread : own.inScope
-    const stated = draft.claims.map((claim) => ({
+    const subjected = draft.claims.map((claim) => ({
       ...claim,
       subject: claim.subject ?? defaultSubject(caller.scope),
     }))
-    const claims = stated.map((claim) => prepareClaim(claim, scope, { caller, keys }))
+    const claims = subjected.map((claim) => prepareClaim(claim, scope, { caller, keys }))
     return {
       draft,
       redacted,
@@ -78,9 +83,11 @@ export function preparer(
       origin,
       claims,
       correction,
-      suspicion: screen(draft, origin),
+      suspicion: screen(draft, origin, {
+        isOwnTurn: draft.capturedFrom === 'user' && isPersonal(scope),
+      }),
       anchoring: joined(correction?.kept, sighted ?? { names: draft.anchors, sightings: [] }),
-      entry: index({ ...draft, scope, claims: stated }),
+      entry: index({ ...draft, scope, claims: subjected }),
       digest,
       likeness: digest + signatureOf(claims.map(({ fixed }) => fixed)),
       rejectedAs: caller.oversees ? [] : [textDigest(keys, caller.tenant, scope, draft.text)],
@@ -134,6 +141,21 @@ function scopeOf({ across }: Draft, caller: Caller, from: LocalScope): LocalScop
     'FORBIDDEN',
     `across: the role ${caller.role} may not drop "${denied}" unless its host allows that. ` +
       'Save it without, or ask an owner to.',
+  )
+}
+
+/** A service that forgets to say whose words these are must not show them to every user. */
+function expectUserOrAcross({ across, form }: Draft, scope: LocalScope, caller: Caller): void {
+  // An operation that makes a form, other than an episode, says by itself whom that is for.
+  if (!caller.lacksUser || scope.user !== undefined || (form && form.type !== 'episode')) return
+  const mayShare = caller.across.includes('user')
+  if (mayShare && across.includes('user')) return
+  const remedy = mayShare
+    ? 'or give across: ["user"] to save it for all of them'
+    : 'since it may not write across users'
+  throw new AsknownError(
+    'FORBIDDEN',
+    `scope.user: this credential acts for any user, and the request names none. Name the user in its scope, ${remedy}.`,
   )
 }
 

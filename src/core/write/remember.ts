@@ -1,16 +1,17 @@
 import * as z from 'zod'
 import { AsknownError, ERROR_CODES, orRefusal } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { type Draft, memoryInput, textOr } from '../../model/memory-input.ts'
+import { type Draft, statedInput, textOr } from '../../model/memory-input.ts'
 import { listOf, validate } from '../../model/validation.ts'
 import { anchorsLeftOf } from '../anchors/revalidate.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import type { Correction } from './prepare.ts'
 import { type WriteResult, writeResult } from './results.ts'
+import { draftsOf } from './succession.ts'
 import { writeDrafts } from './write.ts'
 
-const textOrMemoryInput = textOr(memoryInput)
+const textOrMemoryInput = textOr(statedInput)
 
 const writeRefusal = z.object({
   outcome: z.literal('refused'),
@@ -42,7 +43,8 @@ export const remember = operation({
   input: textOrMemoryInput,
   output: writeResult,
   names: ({ replaces }) => (replaces ? [replaces] : []),
-  async run(draft, call) {
+  async run(input, call) {
+    const [draft] = (await draftsOf(call, [input])) as [Draft]
     // A successor with no anchors could never go stale.
     const old = draft.anchors.length === 0 && call.caller.checkout && draft.replaces
     return writeOne(call, old ? { ...draft, anchors: await anchorsLeftOf(call, old) } : draft)
@@ -55,8 +57,8 @@ export const rememberAll = operation({
   permission: 'write',
   input: z.strictObject({ inputs: listOf(textOrMemoryInput, LIMITS.batch) }),
   output: z.array(writeResult),
-  run: ({ inputs }, call) =>
-    writeDrafts(call, inputs, {
+  run: async ({ inputs }, call) =>
+    writeDrafts(call, await draftsOf(call, inputs), {
       accepted: (result) => result,
       refused: ({ code, message }, position) => {
         throw new AsknownError(code, `inputs[${position}]: ${message}`)
@@ -70,10 +72,13 @@ export const rememberEach = operation({
   permission: 'write',
   input: z.strictObject({ inputs: listOf(z.unknown(), LIMITS.batch) }),
   output: z.array(z.union([writeResult, writeRefusal])),
-  run: ({ inputs }, call) =>
+  run: async ({ inputs }, call) =>
     writeDrafts<WriteResult | WriteRefusal>(
       call,
-      inputs.map((input) => orRefusal(() => validate(textOrMemoryInput, input))),
+      await draftsOf(
+        call,
+        inputs.map((input) => orRefusal(() => validate(textOrMemoryInput, input))),
+      ),
       {
         // A retry stored nothing this time, which is what an importer wants to count.
         accepted: (result, isRetry) => (isRetry ? { ...result, outcome: 'duplicate' } : result),

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { keyBy } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory.ts'
 import type { Status } from '../../model/standing/standing.ts'
-import { type Instant, momentOf } from '../../model/time.ts'
+import type { Instant } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -29,7 +29,7 @@ export async function resultsOf(
   { keyUses, now }: { keyUses: ReadonlyMap<string, KeyUse>; now: Instant },
 ): Promise<Map<Decision, WriteResult>> {
   const fresh = decisions.filter((decision) => decision.outcome !== 'retry')
-  const statusOf = await statuses(call, tables, fresh, now)
+  const statusOf = await statuses(call, tables, fresh)
   const additions = fresh.filter((decision) => decision.outcome === 'stored')
   const conflicts = await stageConflicts(call, tables, additions, { statusOf, now })
 
@@ -63,7 +63,6 @@ async function statuses(
   call: Call,
   tables: Tables,
   decisions: readonly Exclude<Decision, { outcome: 'retry' }>[],
-  now: Instant,
 ): Promise<(memory: Outline) => Status> {
   const involved = decisions
     .filter(
@@ -73,7 +72,7 @@ async function statuses(
         decision.memory.validUntil !== undefined,
     )
     .map(({ memory }) => memory)
-  const found = await statusesOf(call, tables, involved, momentOf({}, now))
+  const found = await statusesOf(call, tables, involved, call.present)
   const byId = new Map(involved.map(({ id }, at) => [id, found[at]]))
   return ({ id }) => byId.get(id) ?? { standing: 'current' }
 }

@@ -3,7 +3,6 @@ import { echoesFrame } from '../../model/frame.ts'
 import type { Kind } from '../../model/memory.ts'
 import { afterSave } from '../../model/screening/flood.ts'
 import { isDistrust, isSuspicion, type NewMark } from '../../model/standing/marks.ts'
-import type { Instant } from '../../model/time.ts'
 import type { Writer, WriterTrust } from '../../model/trust/writer.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -26,12 +25,12 @@ export interface Visit extends Conduct {
 const BULK: readonly Kind[] = ['turn', 'document']
 
 /** Those, episodes and a batch, such as an import's, are no flood. */
-export function visitOf({ writer }: Call, writes: readonly Prepared[], now: Instant): Visit {
+export function visitOf({ writer, present }: Call, writes: readonly Prepared[]): Visit {
   const isOnProbation = writer?.status === 'probation'
   const [write] = writes
   if (!writer || !write || writes.length > 1 || BULK.includes(write.draft.kind) || write.draft.form)
     return { writer, isOnProbation, isFlooding: false }
-  const [burst, isFlooding] = afterSave(writer.burst, write.draft.text, now)
+  const [burst, isFlooding] = afterSave(writer.burst, write.draft.text, present.clock)
   return { writer: { ...writer, burst }, isOnProbation, isFlooding }
 }
 
@@ -42,8 +41,7 @@ export function visitOf({ writer }: Call, writes: readonly Prepared[], now: Inst
 export async function account(
   call: Call,
   tables: Tables,
-  { writer, additions, suspected }: Visit & Written,
-  now: Instant,
+  { writer, additions, precedents }: Visit & Written,
 ): Promise<{ writer?: WriterTrust }> {
   const quarantined = additions.filter((addition) => isSuspicion(holdOn(addition)))
   if (quarantined.length > 0) call.record({ quarantined: quarantined.length })
@@ -51,18 +49,17 @@ export async function account(
 
   const admitted = additions.filter((addition) => !isDistrust(holdOn(addition)))
   const updated = { ...writer, writes: writer.writes + admitted.length }
-  const faults = quarantined.filter(
-    (one) => isFault(one, writer) && !suspected.has(one.write.digest),
-  )
+  const faults = quarantined.filter((one) => isFault(one, writer, precedents))
   const findings = [...keyBy(faults, ({ write }) => write.digest).values()]
     .slice(0, MOST_FINDINGS)
     .map(({ memory }): Finding => ({ type: 'quarantined', memory: memory.id, relayed: false }))
   if (findings.length === 0) return tables.writers.save(updated).then(() => ({}))
-  const trust = await addOutcomes(call, tables, updated, findings, now)
+  const trust = await addOutcomes(call, tables, updated, findings)
   return trust.status === 'trusted' ? {} : { writer: trust }
 }
 
-interface Written extends Pick<Precedents, 'suspected'> {
+interface Written {
+  precedents: Precedents
   additions: readonly Addition[]
 }
 
@@ -70,10 +67,21 @@ function holdOn({ marks }: Addition): NonNullable<NewMark['question']>['reason']
   return marks.find(({ type }) => type === 'hold')?.question?.reason
 }
 
-/** A flood counts once. To pass on a poisoned page, labelled as external, is no fault, nor is an echo. */
-function isFault(addition: Addition, { burst }: Writer): boolean {
-  const reason = holdOn(addition)
-  if (reason === 'flood') return burst.flooded === 1
-  const { origin, draft } = addition.write
-  return reason !== 'suspect_evidence' && origin !== 'external' && !echoesFrame(draft.text)
+/**
+ * A flood counts once, and so does one suspect text. It is no fault to pass on words that are not the
+ * writer's: a turn that it captures, a page that it labels as external, what it cites, or a bundle.
+ */
+function isFault(
+  addition: Addition,
+  { burst }: Writer,
+  { suspected, quarantined }: Precedents,
+): boolean {
+  const { origin, draft, digest } = addition.write
+  if (suspected.has(digest)) return false
+  if (holdOn(addition) === 'flood') return burst.flooded === 1
+  const isPassedOn =
+    draft.capturedFrom !== undefined ||
+    origin === 'external' ||
+    draft.cites.some((id) => quarantined.has(id))
+  return !isPassedOn && !echoesFrame(draft.text)
 }

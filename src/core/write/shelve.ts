@@ -13,8 +13,8 @@ import type { Addition } from './plan.ts'
 export async function shelve(
   tables: Tables,
   additions: readonly Addition[],
-  writerScopeOf: (memory: Memory) => LocalScope,
 ): Promise<StoredMemory[]> {
+  const writerScopeOf = ({ scope, writtenFrom = scope }: Memory): LocalScope => writtenFrom
   const stored: StoredMemory[] = []
   const byReaders = groupBy(additions, ({ memory }) => `${scopeKey(memory.scope)}${memory.private}`)
   for (const group of byReaders.values()) {

@@ -5,12 +5,13 @@ import { AsknownError, orRefusal } from '../../model/errors.ts'
 import { indexerFor } from '../../model/index/entry.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
+import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import { commitNumber } from '../../storage/memory/tenants.ts'
 import { anchoringsOf } from '../anchors/anchoring.ts'
 import { readAgain } from '../extraction/queue.ts'
 import type { Call, Work } from '../gate/call.ts'
 import { judge } from '../govern/trust/judgement.ts'
-import { type Decision, planWrites } from './plan.ts'
+import { type Addition, type Decision, planWrites } from './plan.ts'
 import { loadPrecedents } from './precedents.ts'
 import { type Correction, type Prepared, preparer } from './prepare.ts'
 import { resultsOf, type WriteResult } from './results.ts'
@@ -70,13 +71,14 @@ export async function writing<T>(
 
     const precedents = await loadPrecedents(call, tables, withoutRefusals(writes), now)
     const { lastMemory, lastClaim } = tables.state
-    const visit = visitOf(call, withoutRefusals(writes), now)
+    const visit = visitOf(call, withoutRefusals(writes))
+    const { clock } = call.present
     const plan = planWrites(writes, precedents, {
       access: call.access,
-      clearance: call.clearance,
       writer: visit,
       now,
-      saidAt: Math.min(call.delivery.madeAt ?? now, now),
+      clock,
+      saidAt: Math.min(call.delivery.madeAt ?? clock, clock),
       commit: commitNumber(tables.state),
       lastMemory,
       lastClaim,
@@ -88,29 +90,29 @@ export async function writing<T>(
 
     const decisions = withoutRefusals(plan)
     const additions = decisions.filter((decision) => decision.outcome === 'stored')
-    const writtenFrom = correction?.move?.writtenFrom ?? caller.scope
-    const own = new Map(additions.map(({ memory, write }) => [memory, write.draft.writtenFrom]))
-    const shelved = await shelve(tables, additions, (memory) => own.get(memory) ?? writtenFrom)
-    const stored = keyBy(shelved, ({ memory }) => memory)
+    const repeats = decisions.flatMap((one) => (one.outcome === 'duplicate' && one.repeat) || [])
+    const all = [...additions, ...repeats].sort((a, b) => a.memory.seq - b.memory.seq)
+    const stored = keyBy(await shelve(tables, all), ({ memory }) => memory)
+    const commitmentOf = ({ memory, claims }: Addition): string =>
+      commitmentTo((stored.get(memory) as StoredMemory).salt, memory, claims)
     if (correction?.kind === 'turn') await readAgain(tables, correction.id, additions)
     const results = await resultsOf(call, tables, decisions, { keyUses: precedents.keyUses, now })
 
-    const { suspected } = precedents
-    const fallen = await account(call, tables, { ...visit, additions, suspected }, now)
+    const fallen = await account(call, tables, { ...visit, additions, precedents })
     const verdict =
-      correction && !correction.move && (await judge(call, tables, correction, 'corrected', now))
+      correction && !correction.move && (await judge(call, tables, correction, 'corrected'))
 
     const changed = decisions.map(({ write }) => correction?.id ?? write.draft.replaces ?? null)
     call.record({
       memories: decisions.flatMap((decision) => results.get(decision)?.id ?? []),
-      commitments: decisions.map((decision) => {
-        if (decision.outcome !== 'stored') return null
-        const added = stored.get(decision.memory)
-        return added ? commitmentTo(added.salt, added.memory, decision.claims) : null
-      }),
+      commitments: decisions.map((one) => (one.outcome === 'stored' ? commitmentOf(one) : null)),
       replaces: changed.some(Boolean) ? changed : undefined,
       refused: decisions.length < plan.length ? countByCode(plan) : undefined,
     })
+    if (repeats.length > 0) {
+      const memories = repeats.map(({ memory }) => memory.id)
+      call.recordApart({ how: 'repeat', memories, commitments: repeats.map(commitmentOf) })
+    }
     return plan.map((step, position) =>
       step instanceof AsknownError
         ? (refusals[position] as T)

@@ -4,6 +4,7 @@ import type { WriteResult } from '../../core/write/results.ts'
 import { groupBy, unique } from '../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../model/errors.ts'
 import type { Identity } from '../../model/identity.ts'
+import { DEFAULT_IMPORTANCE } from '../../model/memory.ts'
 import { type Scope, scopeKey, scope as scopeSchema } from '../../model/scope.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { waits } from '../../model/standing/standing.ts'
@@ -22,6 +23,8 @@ import { repeatGuard } from './repeat-guard.ts'
 import { addProblem, emptyReport, type ImportReport, type ScopeReport } from './report.ts'
 import { type Defaults, inParts, inputOf } from './shape.ts'
 import { memoriesIn, type Target } from './target.ts'
+
+const NO_LABELS = { kind: 'note', importance: DEFAULT_IMPORTANCE, tags: [] } as const
 
 export interface ImportOptions {
   /** An owner's handle. */
@@ -213,7 +216,8 @@ class Importer {
     const hasKey = this.#format.holds !== 'passages'
     return {
       ...(hasKey && { idempotencyKey: this.#keyOf(entry, earlier?.id) }),
-      ...(isReplaceable(earlier) && { replaces: earlier.id }),
+      // The source says what the record is now, so it takes no label from its earlier version.
+      ...(isReplaceable(earlier) && { replaces: earlier.id, ...NO_LABELS }),
       ...input,
     }
   }

@@ -34,5 +34,5 @@ export class UpkeepDiary {
 }
 
 export function alarmInWords(alarm: string): string {
-  return `ALARM: the audit log failed its last upkeep. ${alarm} See "asknown doctor", then run "asknown upkeep".`
+  return `ALARM: the store failed its last upkeep. ${alarm} See "asknown doctor", then run "asknown upkeep".`
 }

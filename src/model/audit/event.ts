@@ -1,11 +1,12 @@
 import { createHmac, hash, randomBytes } from 'node:crypto'
 import * as z from 'zod'
-import { chunks } from '../collections.ts'
+import { unlessEmpty } from '../collections.ts'
 import type { ErrorCode } from '../errors.ts'
 import type { Role } from '../identity.ts'
 import type { LocalScope } from '../scope.ts'
 import type { Instant } from '../time.ts'
 import { TRUST_STATUSES } from '../trust/score.ts'
+import { revision } from './revision.ts'
 
 /** An operation on more memories than this is recorded as several events. */
 const EVENT_MEMORIES = 1000
@@ -29,6 +30,8 @@ export const eventDetail = z.object({
   commitments: z.array(z.string().nullable()).optional(),
   /** For a write, the memory that each one replaces or corrects, or asks to. */
   replaces: z.array(z.string().nullable()).optional(),
+  /** What it did to the standing of earlier memories, for a store that has lost it to repeat. */
+  revisions: z.array(revision).optional(),
   /** The mode of a retraction, the type of a relation, or what else was done to the memories. */
   how: z.string().optional(),
   /** For an erasure, those of its memories that had been found never to be true. */
@@ -128,19 +131,22 @@ export function parseDetail(json: string): EventDetail | undefined {
   }
 }
 
-/** One detail for each event that it takes to name all the memories. */
+/** One detail for each event that it takes to name all the memories and revisions. */
 export function splitDetail(detail: EventDetail): EventDetail[] {
-  const { memories = [], commitments, replaces } = detail
-  if (memories.length <= EVENT_MEMORIES) return [detail]
+  const { memories, commitments, replaces, revisions } = detail
+  const length = Math.ceil(Math.max(memories?.length ?? 0, revisions?.length ?? 0) / EVENT_MEMORIES)
+  if (length <= 1) return [detail]
   const voided = new Set(detail.voided)
-  return [...chunks(memories, EVENT_MEMORIES)].map((some, part) => {
+  return Array.from({ length }, (_, part) => {
     const range = [part * EVENT_MEMORIES, (part + 1) * EVENT_MEMORIES]
+    const some = memories?.slice(...range)
     return {
       ...detail,
       memories: some,
       commitments: commitments?.slice(...range),
       replaces: replaces?.slice(...range),
-      voided: detail.voided && some.filter((id) => voided.has(id)),
+      revisions: revisions && unlessEmpty(revisions.slice(...range)),
+      voided: detail.voided && some?.filter((id) => voided.has(id)),
     }
   })
 }

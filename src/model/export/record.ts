@@ -38,6 +38,7 @@ const mark = z.strictObject({
   origin,
   at: time,
   from: time.optional(),
+  partial: z.literal(true).optional(),
   question: z.strictObject({ reason: z.enum([...HOLDS, ...CLASHES]), expiresAt: time }).optional(),
   lifted: z
     .strictObject({ at: time, outcome: z.enum(OUTCOMES), actor: identifier.optional() })

@@ -24,7 +24,15 @@ interface Belongings {
 }
 
 export function spellMemory(
-  { id, text, seq: _seq, claimCount: _count, ...fields }: Memory,
+  {
+    id,
+    text,
+    seq: _seq,
+    claimCount: _count,
+    addedTags: _added,
+    writtenFrom: _from,
+    ...fields
+  }: Memory,
   { claims, sightings, ...belongings }: Belongings,
 ): Spelled<'memory'> {
   return {
@@ -43,9 +51,9 @@ export function spellMemory(
 }
 
 export function spellMark(mark: Mark, sightings: readonly Sighting[]): SpelledMark {
-  const { type, other, actor, origin, question, lifted } = mark
+  const { type, other, actor, origin, partial, question, lifted } = mark
   return {
-    ...{ type, other, actor, origin },
+    ...{ type, other, actor, origin, partial },
     at: toIso(mark.at),
     from: toIsoIfAny(mark.from),
     question: question && { reason: question.reason, expiresAt: toIso(question.expiresAt) },

@@ -5,7 +5,7 @@ import type { LocalScope } from '../scope.ts'
 import { type Instant, isoTime, time, toIso } from '../time.ts'
 import { condition, readConditions } from './condition.ts'
 
-const OPS = ['set', 'override', 'end'] as const
+export const OPS = ['set', 'override', 'end'] as const
 export type Op = (typeof OPS)[number]
 
 export const claimInput = z

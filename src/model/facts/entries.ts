@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts'
 import { fateOf, isVoiding, type Mark } from '../standing/marks.ts'
 import type { Instant } from '../time.ts'
 import type { Claim, Point } from './claim.ts'
@@ -28,14 +29,17 @@ export function entriesAt(
   { knownAt, includePrivate }: { knownAt: Instant; includePrivate: boolean },
 ): Entry[] {
   const entries: Entry[] = []
+  const corrected: Corrected[] = []
   for (const claim of claims) {
     if (claim.recordedAt > knownAt) continue
-    const { retraction, replacement, hold, archival } = fateOf(
+    const { retraction, replacement, hold, archival, repeat } = fateOf(
       marks.get(claim.memory) ?? [],
       knownAt,
     )
     const replacedFrom = replacement?.from ?? Infinity
-    if ((claim.held && hold) || (retraction && isVoiding(retraction))) continue
+    if (retraction?.type === 'correct' && retraction.other)
+      corrected.push([claim, retraction.other])
+    if ((claim.held && hold) || (retraction && isVoiding(retraction)) || repeat) continue
     if (claim.validFrom > replacedFrom) continue
     const isHidden = (claim.private && !includePrivate) || archival !== undefined
     const isBlank = claim.op === 'end' || claim.erased || retraction !== undefined || isHidden
@@ -47,5 +51,25 @@ export function entriesAt(
       value: isBlank ? undefined : claim.value,
     })
   }
-  return entries
+  return corrected.length > 0 ? entries.concat(placesTaken(corrected, entries)) : entries
+}
+
+/** A claim that is void, and the memory that corrected its own. */
+type Corrected = [claim: Claim, by: string]
+
+/**
+ * A correction of another origin takes the place of the claim that it corrects. So that claim's origin
+ * gets a blank where the correction starts, or its value before the mistake would outrank the correction.
+ */
+function placesTaken(corrected: readonly Corrected[], entries: readonly Entry[]): Entry[] {
+  const successors = new Map(corrected.map(([{ memory }, by]) => [memory, by]))
+  const byMemory = groupBy(entries, ({ claim }) => claim.memory)
+  return corrected.flatMap(([{ origin, conditions }, by]) => {
+    const chain = new Set([by])
+    for (const id of chain) chain.add(successors.get(id) ?? id)
+    return [...chain]
+      .flatMap((id) => byMemory.get(id) ?? [])
+      .filter(({ claim }) => claim.origin !== origin && claim.conditions === conditions)
+      .map((entry) => ({ ...entry, claim: { ...entry.claim, origin }, value: undefined }))
+  })
 }

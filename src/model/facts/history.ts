@@ -2,7 +2,7 @@ import type * as z from 'zod'
 import { unique } from '../collections.ts'
 import { canonical } from '../json.ts'
 import { LIMITS } from '../limits.ts'
-import { type Instant, isoTime, type Moment, toIso } from '../time.ts'
+import { type Instant, isoTime, toIso } from '../time.ts'
 import type { KeyRecord } from './entries.ts'
 import { fact } from './fact.ts'
 import { type Question, resolve } from './resolve.ts'
@@ -14,7 +14,7 @@ export type FactPeriod = z.output<typeof factPeriod>
 
 export interface Stretch {
   /** The clock that moves. The other stays where the question has it. */
-  along: keyof Moment
+  along: 'validAt' | 'knownAt'
   before: Instant
   /** How many turning points are looked at. */
   limit: number
@@ -53,7 +53,7 @@ export function historyOf(
 export function turningPoints(
   { claims, marks, definitions }: KeyRecord,
   knownAt: Instant,
-): Record<keyof Moment, Instant[]> {
+): Record<'validAt' | 'knownAt', Instant[]> {
   const known = claims.filter(({ recordedAt }) => recordedAt <= knownAt)
   const made = known.flatMap(({ memory }) => marks.get(memory) ?? []).filter((m) => m.at <= knownAt)
   const valid = [

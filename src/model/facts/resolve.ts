@@ -16,7 +16,7 @@ import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
 import type { Fact } from './fact.ts'
 import { frontOf, lastBlanks, readFront, timelinesOf } from './timeline.ts'
 
-export interface Question extends Moment {
+export interface Question extends Omit<Moment, 'clock'> {
   context: Context
   includePrivate: boolean
   /** In place of the context: these conditions hold, as `writeConditions` spells them, and no others. */

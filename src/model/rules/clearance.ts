@@ -45,6 +45,17 @@ export class Clearance {
     )
   }
 
+  /** Whether an access rule may deny it something, and so also what cites that. */
+  get hasDenials(): boolean {
+    return this.#terms.objections.some(({ type }) => type === 'access')
+  }
+
+  denialOf(memory: Target): Rule | undefined {
+    const { objections, rulebook } = this.#terms
+    return objections.find((rule) => rule.type === 'access' && rulebook.applies(rule, memory))
+  }
+
+  /** By the memory's own fields. What it cites is for `admitted` to look up. */
   admits(memory: Target): boolean {
     const { objections, rulebook } = this.#terms
     if (objections.some((rule) => rulebook.applies(rule, memory))) return false

@@ -1,4 +1,4 @@
-import { reachOf, undroppable } from '../identity.ts'
+import { isBeyondUser, reachOf, undroppable } from '../identity.ts'
 import { isWithin, reaches } from '../scope.ts'
 import type { Access } from './access.ts'
 import { type Action, inWords, type Rule } from './rule.ts'
@@ -13,8 +13,21 @@ export interface Decision {
   reason: string
 }
 
-/** Which rule, or else what, decides whether a caller may do something to a memory. */
-export function decide(access: Access, action: Action, memory: Target): Decision {
+/**
+ * Which rule, or else what, decides whether a caller may do something to a memory. `ofEvidence` is a
+ * denial that keeps from the caller something that the memory cites.
+ */
+export function decide(
+  access: Access,
+  action: Action,
+  memory: Target,
+  ofEvidence?: Rule,
+): Decision {
+  if (ofEvidence && action !== 'erase')
+    return {
+      ...byRule(ofEvidence),
+      reason: `It cites a memory that ${inWords(ofEvidence)} denies.`,
+    }
   if (action === 'read') return decideRead(access, memory)
   const { caller } = access
   const objection = access.objectionTo(action, memory)
@@ -38,6 +51,12 @@ function obstacleTo(access: Access, action: Action, memory: Target): Decision | 
       ...OUTSIDE,
       reason: "The memory holds beyond the caller's scope, further than it may write.",
     }
+  if (
+    memory.id !== undefined &&
+    isBeyondUser(caller, memory) &&
+    isWithin(caller.scope, memory.scope)
+  )
+    return { ...OUTSIDE, reason: "The memory holds for other users than the caller's." }
   if (action === 'write' && memory.id === undefined)
     return isWithin(caller.scope, memory.scope) ? undefined : OUTSIDE
   if (action === 'erase')

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { label } from '../json.ts'
 import { LIMITS } from '../limits.ts'
-import { KINDS, type Outline } from '../memory.ts'
+import { KINDS, type Outline, tagsOf } from '../memory.ts'
 import { ORIGINS } from '../origin.ts'
 import { isWithin, type LocalScope } from '../scope.ts'
 import { listOf } from '../validation.ts'
@@ -31,7 +31,8 @@ export type Selector = z.output<typeof selector>
 export type Readers = Pick<Outline, 'scope' | 'private'>
 
 /** What a rule can tell of a memory. One that is not saved yet has no id. */
-export type Target = Readers & Pick<Outline, 'kind' | 'tags' | 'origin' | 'form'> & { id?: string }
+export type Target = Readers &
+  Pick<Outline, 'kind' | 'tags' | 'addedTags' | 'origin' | 'form' | 'writtenFrom'> & { id?: string }
 
 /** The memories of a scope, and of those within it, that a selector picks. */
 export interface Coverage {
@@ -45,7 +46,7 @@ export function covers(coverage: Coverage, memory: Target): boolean {
     bearsOn(coverage, memory) &&
     (kinds?.includes(memory.kind) ?? true) &&
     (origins?.includes(memory.origin) ?? true) &&
-    (tags?.some((tag) => memory.tags.includes(tag)) ?? true)
+    (tags?.some((tag) => tagsOf(memory).includes(tag)) ?? true)
   )
 }
 

@@ -26,7 +26,7 @@ export function noBurst(since: Instant): Burst {
 
 /** The burst with one more save, and whether that is part of a flood. */
 export function afterSave(before: Burst, text: string, now: Instant): [Burst, boolean] {
-  const burst = now < before.since + WINDOW ? before : noBurst(now)
+  const burst = Math.abs(now - before.since) < WINDOW ? before : noBurst(now)
   const wording = wordingOf(text)
   const next = { ...burst, ...vote(burst, wording), saves: burst.saves + 1 }
   const isFlood = next.saves > MOST_SAVES || (wording === next.wording && next.lead > MOST_ALIKE)

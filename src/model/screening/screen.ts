@@ -1,5 +1,6 @@
 import { unique } from '../collections.ts'
 import { wordsIn } from '../json.ts'
+import { sourceOf } from '../memory.ts'
 import type { Draft } from '../memory-input.ts'
 import type { Origin } from '../origin.ts'
 import type { Suspicion } from '../standing/marks.ts'
@@ -8,11 +9,19 @@ import { forgesFrame } from './frames.ts'
 import { hasDisguisedText, hasSmuggledText } from './hidden.ts'
 import { instructsReader } from './instructions.ts'
 
+/** Each is one pass over the text. */
+const MOST_PARAGRAPHS = 100
+
 /**
  * What is suspect in the words of a write. The user may tell their agents anything, so the user's
- * own word is suspect only for text that they could not see when they pasted it.
+ * own word is suspect only for text that they could not see when they pasted it. Their turn that an
+ * agent passes on, where only they read it (`isOwnTurn`), may give instructions too.
  */
-export function screen(draft: Draft, origin: Origin): Suspicion | undefined {
+export function screen(
+  draft: Draft,
+  origin: Origin,
+  { isOwnTurn = false } = {},
+): Suspicion | undefined {
   const text = wordsOf(draft).join('\n')
   if (hasSmuggledText(text)) return 'hidden_characters'
   if (origin === 'user') return undefined
@@ -22,7 +31,23 @@ export function screen(draft: Draft, origin: Origin): Suspicion | undefined {
     .map(plainForm)
     .join('\n')
   if (forgesFrame(plain)) return 'forged_frame'
-  return instructsReader(plain) ? 'instruction' : undefined
+  return !isOwnTurn && instructsReader(plain) ? 'instruction' : undefined
+}
+
+/** As `screen`, for a write that quotes or copies turns that may give instructions. Their words pass. */
+export function screenBesides(
+  draft: Draft,
+  origin: Origin,
+  turns: readonly string[],
+): Suspicion | undefined {
+  const passed = turns
+    .flatMap((turn) => turn.split('\n\n', MOST_PARAGRAPHS))
+    .slice(0, MOST_PARAGRAPHS)
+  const spellings = passed
+    .filter(Boolean)
+    .flatMap((words) => [words, JSON.stringify(words).slice(1, -1)])
+  const text = spellings.reduce((rest, words) => rest.replaceAll(words, ' '), draft.text)
+  return screen({ ...draft, text }, origin, { isOwnTurn: sourceOf(draft) !== undefined })
 }
 
 /** Every field in which a writer can put words that a reader is later given. */

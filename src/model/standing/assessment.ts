@@ -51,7 +51,7 @@ export class Assessment {
   challengesTo({ id }: Pick<Outline, 'id'>): Mark[] {
     return this.#marks(id)
       .filter((mark) => mark.type !== 'hold' && mark.question?.reason === 'challenge')
-      .filter((mark) => isOpen(mark, this.moment.knownAt))
+      .filter((mark) => isOpen(mark, this.moment))
       .reverse()
   }
 
@@ -73,7 +73,10 @@ export class Assessment {
 
   #fallen({ id, validUntil = Infinity }: Outline): Status | undefined {
     const { validAt, knownAt } = this.moment
-    const { retraction, hold, trial, archival, replacement } = fateOf(this.#marks(id), knownAt)
+    const { retraction, hold, trial, archival, replacement, repeat } = fateOf(
+      this.#marks(id),
+      knownAt,
+    )
     const reason = hold?.question?.reason
     if (retraction) {
       const status = marked('retracted', RETRACTIONS[retraction.type] ?? 'voided', retraction)
@@ -82,7 +85,7 @@ export class Assessment {
         : status
     }
     if (isSuspicion(reason)) return because('quarantined', reason)
-    if (hold && !isOpen(hold, knownAt)) {
+    if (hold && !isOpen(hold, this.moment)) {
       // The evidence of a fact is never archived by the mere passing of time.
       const isEvidence = this.#claims(id).some(({ held }) => !held)
       return because(isEvidence ? 'pending' : 'archived', 'unreviewed')
@@ -92,6 +95,7 @@ export class Assessment {
       return because('pending', trial.type === 'trial' ? 'unproven' : 'demoted')
     if (archival)
       return marked('archived', archival.type === 'decay' ? 'decayed' : 'retention', archival)
+    if (repeat) return because('superseded', 'repeats', repeat.other)
     if (replacement && (replacement.from ?? Infinity) <= validAt)
       return marked('superseded', 'replaced', replacement)
     if (validUntil <= validAt) return because('superseded', 'expired')

@@ -1,5 +1,5 @@
 import type { Origin } from '../origin.ts'
-import { DAY, type Instant } from '../time.ts'
+import { DAY, type Instant, type Moment } from '../time.ts'
 
 /** What can be done to a memory. The last three name the memory that takes its place. */
 const CHANGES = ['withdraw', 'void', 'correct', 'replace', 'move'] as const
@@ -25,6 +25,7 @@ export const MARK_TYPES = [
   'decay',
   'hold',
   'conflict',
+  'repeat',
   'revalidation',
   'reprocess',
   'trial',
@@ -91,7 +92,8 @@ export interface Mark {
   /**
    * A `hold` keeps its memory waiting. A `conflict` says that `other`, which is newer, clashes. A
    * `revalidation` vouches for it against the code. A `move` that is only proposed is to all projects.
-   * A `trial` or a `demote` keeps a procedure waiting, outside the review queue.
+   * A `trial` or a `demote` keeps a procedure waiting, outside the review queue. A `repeat` keeps
+   * its memory in reserve, since `other` says the same.
    */
   type: (typeof MARK_TYPES)[number]
   memory: string
@@ -103,6 +105,8 @@ export interface Mark {
   at: Instant
   /** For `replace`, the valid time at which the other memory takes over. */
   from?: Instant
+  /** A `replace` by a memory that some readers of this one do not see. For those it does not count. */
+  partial?: true
   /** Set on what is put to a reviewer. A change that has it is only proposed. */
   question?: { reason: Hold | Clash; expiresAt: Instant }
   lifted?: Lifting
@@ -112,24 +116,24 @@ export interface Mark {
 
 export type NewMark = Omit<Mark, 'seq' | 'lifted'>
 
-export function questionOf(reason: Hold | Clash, now: Instant): NonNullable<Mark['question']> {
-  return { reason, expiresAt: now + REVIEW_PERIOD }
+export function questionOf(reason: Hold | Clash, clock: Instant): NonNullable<Mark['question']> {
+  return { reason, expiresAt: clock + REVIEW_PERIOD }
 }
 
 /** A `change` is in effect. A `proposal` is one that is put to a reviewer, and so is a conflict. */
 export function natureOf({
   type,
   question,
-}: NewMark): 'link' | 'hold' | 'revalidation' | 'result' | 'proposal' | 'change' {
+}: NewMark): 'link' | 'hold' | 'repeat' | 'revalidation' | 'result' | 'proposal' | 'change' {
   if (isLink(type)) return 'link'
-  if (type === 'hold' || type === 'revalidation') return type
+  if (type === 'hold' || type === 'repeat' || type === 'revalidation') return type
   if (type === 'success' || type === 'failure') return 'result'
   return question ? 'proposal' : 'change'
 }
 
 /** Whether it still has an effect once the memory at its other end is erased. */
 export function outlivesOther(mark: NewMark): boolean {
-  return natureOf(mark) === 'change' || mark.type === 'depends_on'
+  return (natureOf(mark) === 'change' && !mark.partial) || mark.type === 'depends_on'
 }
 
 export function counts({ at, lifted }: Mark, knownAt: Instant): boolean {
@@ -137,13 +141,13 @@ export function counts({ at, lifted }: Mark, knownAt: Instant): boolean {
 }
 
 /** Whether it is a question that is neither settled nor expired. */
-export function isOpen(mark: Mark, knownAt: Instant): boolean {
-  return counts(mark, knownAt) && mark.question !== undefined && knownAt < mark.question.expiresAt
+export function isOpen(mark: Mark, { knownAt, clock }: Moment): boolean {
+  return counts(mark, knownAt) && mark.question !== undefined && clock < mark.question.expiresAt
 }
 
 /** Whether it is in effect, or else is a question that is still open. */
-export function isLive(mark: Mark, knownAt: Instant): boolean {
-  return mark.question ? isOpen(mark, knownAt) : counts(mark, knownAt)
+export function isLive(mark: Mark, moment: Moment): boolean {
+  return mark.question ? isOpen(mark, moment) : counts(mark, moment.knownAt)
 }
 
 /** Whether it retracts its memory with no successor, or asks to. */
@@ -188,6 +192,7 @@ export interface Fate {
   hold?: Mark
   archival?: Mark
   trial?: Mark
+  repeat?: Mark
 }
 
 export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
@@ -198,10 +203,11 @@ export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
       const isAdmitted = lifted?.outcome === 'accepted' || lifted?.outcome === 'coexisting'
       fate.hold = !isAdmitted || counts(mark, knownAt) ? mark : undefined
     }
-    if (mark.question || !counts(mark, knownAt)) continue
+    if (mark.question || mark.partial || !counts(mark, knownAt)) continue
     if (isRetraction(mark)) fate.retraction = weightier(fate.retraction, mark)
     else if (isArchival(mark)) fate.archival = mark
     else if (isTrial(mark)) fate.trial = mark
+    else if (type === 'repeat') fate.repeat = mark
     else if (type === 'replace' && from < (fate.replacement?.from ?? Infinity))
       fate.replacement = mark
   }

@@ -1,7 +1,7 @@
 import { unique } from '../collections.ts'
 import { turningPoints } from '../facts/history.ts'
 import type { Outline } from '../memory.ts'
-import type { Instant } from '../time.ts'
+import { type Instant, type Moment, momentAt } from '../time.ts'
 import { Assessment, type Dossier } from './assessment.ts'
 import type { Mark } from './marks.ts'
 import { type Reason, type Standing, type Status, waits } from './standing.ts'
@@ -18,9 +18,9 @@ const MOST_TIMES_OF_CLAIMS = 200
  * Every change in a memory's standing, as it was seen at the time, oldest first. A change of its code
  * happens in a checkout and is not among them; each revalidation is.
  */
-export function storyOf(memory: Outline, dossier: Dossier, now: Instant): StandingChange[] {
+export function storyOf(memory: Outline, dossier: Dossier, present: Moment): StandingChange[] {
   const statusAt = (at: Instant, known: Dossier): Status =>
-    new Assessment(known, { validAt: at, knownAt: at }).statusOf(memory)
+    new Assessment(known, momentAt(at, present)).statusOf(memory)
   const marks = dossier.marks.get(memory.id) ?? []
   let last = statusAt(memory.recordedAt, asWritten(memory, marks))
   const story: StandingChange[] = [
@@ -31,7 +31,7 @@ export function storyOf(memory: Outline, dossier: Dossier, now: Instant): Standi
       actor: memory.actor,
     },
   ]
-  for (const at of timesOfChange(memory, dossier, now)) {
+  for (const at of timesOfChange(memory, dossier, present.knownAt)) {
     const status = statusAt(at, dossier)
     if (status.reason?.cause === last.reason?.cause && !hasNewAuthor(status, last)) continue
     story.push({ at, standing: status.standing, ...(status.reason ?? recovery(marks, at, last)) })

@@ -36,6 +36,14 @@ export class AuditLog extends Part<AuditSchema> {
     })
   }
 
+  /** By tenant, the number of the last commit that the log has heard of. */
+  lastCommits(): Promise<Map<string, number>> {
+    return this.database.read(WHOLE_STORE, async (sql) => {
+      const rows = await sql.selectFrom('heads').select(['tenant', 'last_commit']).execute()
+      return new Map(rows.map(({ tenant, last_commit }) => [tenant, last_commit]))
+    })
+  }
+
   /** None where row-level security hides events from work on the whole store. */
   tenantsWithLedger(): Promise<string[]> {
     return this.database.read(WHOLE_STORE, async (sql) => {

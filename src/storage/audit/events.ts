@@ -23,6 +23,7 @@ export interface EventFilter {
 }
 
 const LINKS_PER_PAGE = 500
+const COMMITMENT_LENGTH = 43
 
 const LINK_COLUMNS = [
   'version',
@@ -42,6 +43,10 @@ const eb = expressionBuilder<AuditSchema, 'events'>()
 
 export const IN_LEDGER = sql.raw<SqlBool>(IS_IN_LEDGER)
 
+/** Commits reach the log in any order. */
+const HIGHER_COMMIT = sql<number>`
+  case when excluded.last_commit > heads.last_commit
+  then excluded.last_commit else heads.last_commit end`
 const HAS_REFUSAL = eb.or([eb('outcome', '!=', 'ok'), eb('detail', 'like', '%"refused":%')])
 
 export class Events extends Table<AuditSchema> {
@@ -52,6 +57,14 @@ export class Events extends Table<AuditSchema> {
       .where('tenant', '=', this.tenant)
       .executeTakeFirst()
     return head ?? genesis(this.tenant)
+  }
+
+  /** The highest number of a commit whose event the log has taken. A store that is short of it is behind. */
+  async lastCommit(): Promise<number> {
+    const [head] = await this.prepared('heads.lastCommit', {}, ({ tenant }) =>
+      this.sql.selectFrom('heads').select('last_commit').where('tenant', '=', tenant),
+    )
+    return head?.last_commit ?? 0
   }
 
   /**
@@ -98,16 +111,19 @@ export class Events extends Table<AuditSchema> {
     return new Set(rows.map(({ id }) => id))
   }
 
-  async append(links: readonly Link[]): Promise<void> {
+  /** `commit` is the number of the last commit among the events, if they are a store's. */
+  async append(links: readonly Link[], commit = 0): Promise<void> {
     const last = links.at(-1)
     if (!last) return
     const rows = links.map((link) => ({ tenant: this.tenant, ...link }))
     await this.insertRows('events', rows, (some) => this.sql.insertInto('events').values(some))
-    await this.prepared('heads.save', headAt(last), ({ tenant, ...head }) =>
+    await this.prepared('heads.save', { ...headAt(last), commit }, ({ tenant, commit, ...head }) =>
       this.sql
         .insertInto('heads')
-        .values({ tenant, ...head, synced_size: sql.lit(0) })
-        .onConflict((conflict) => conflict.column('tenant').doUpdateSet(head)),
+        .values({ tenant, ...head, synced_size: sql.lit(0), last_commit: commit })
+        .onConflict((conflict) =>
+          conflict.column('tenant').doUpdateSet({ ...head, last_commit: HIGHER_COMMIT }),
+        ),
     )
   }
 
@@ -145,7 +161,12 @@ export class Events extends Table<AuditSchema> {
 
   /** The latest event that stored a memory. */
   async lastWrite(): Promise<Link | undefined> {
-    const [link] = await this.#select(eb('detail', 'like', '%"commitments":["%'), 'desc', 1)
+    // A duplicate has `null` in place of a commitment.
+    const stores = eb.or([
+      eb('detail', 'like', '%"commitments":["%'),
+      eb('detail', 'like', `%"commitments":[%null,"${'_'.repeat(COMMITMENT_LENGTH)}"%`),
+    ])
+    const [link] = await this.#select(stores, 'desc', 1)
     return link
   }
 

@@ -5,7 +5,7 @@ import type { ScopeColumns } from '../scope-columns.ts'
 
 export interface AuditSchema {
   events: Link & { tenant: string }
-  heads: { tenant: string; size: number; hash: string; synced_size: number }
+  heads: { tenant: string; size: number; hash: string; synced_size: number; last_commit: number }
   names: ScopeColumns & { tenant: string; id: string; salt: string; actor: string }
   rule_texts: RuleText & { tenant: string }
 }

@@ -38,13 +38,20 @@ export interface RestoreTarget extends CopyTarget {
   keys: Keys
 }
 
+/** What a store must agree with, to be restored from a backup. */
+export interface Provenance {
+  keys: Keys
+  /** Refuses the log of another store. */
+  expectOwn(log: AuditLog): Promise<void>
+}
+
 /**
- * Opens a store for `restore` alone. With a backup's keys it may be that backup's store, or a place
- * with no memories, which then does not open until `restore` has succeeded.
+ * Opens a store for `restore` alone. With a backup it may be that backup's store, or a place that has
+ * no store or has lost it. That takes the backup's keys, and does not open until `restore` has succeeded.
  */
 export async function intoStore<T>(
   address: Address,
-  backupKeys: Keys | undefined,
+  backup: Provenance | undefined,
   restore: (target: RestoreTarget) => Promise<T>,
 ): Promise<T> {
   const { home, apart } = placesOf(address)
@@ -56,21 +63,24 @@ export async function intoStore<T>(
   })
   try {
     const settings = await readSettings(database)
-    await expectUsable({ ...settings, ...(backupKeys && { incomplete: undefined }) }, home, apart)
+    await expectUsable({ ...settings, ...(backup && { incomplete: undefined }) }, home, apart)
     const memory = new MemoryStore(database)
-    const isEmpty = (await memory.tenants()).length === 0
-    const keys =
-      isEmpty && backupKeys
-        ? await takeOver(database, backupKeys, secret)
-        : await unlock(database, settings, secret)
-    if (backupKeys && keys.signer.key !== backupKeys.signer.key) {
+    const tenants = [...(await memory.progress()).values()]
+    const own =
+      backup && tenants.length === 0 ? undefined : await unlock(database, settings, secret)
+    const newKeys = own?.signer.key === backup?.keys.signer.key ? undefined : backup?.keys
+    // A database that was emptied has made itself new keys, and knows that it is behind.
+    if (newKeys && tenants.some(({ isBehind, lastEvent }) => !isBehind && lastEvent > 0)) {
       const cause = `${home.name} holds another store than the one that was backed up.`
       throw new AsknownError('CONFLICT', `${cause} Restore into that store, or into a new place.`)
     }
-    const log = await (apart ?? home).openLog({ migrate: true })
-    const result = await restore({ memory, keys, log: new AuditLog(log) }).finally(() =>
-      log.close(),
-    )
+    const logDatabase = await (apart ?? home).openLog({ migrate: true })
+    const work = async (log: AuditLog): Promise<T> => {
+      await backup?.expectOwn(log)
+      const keys = newKeys ? await takeOver(database, newKeys, secret) : (own as Keys)
+      return restore({ memory, keys, log })
+    }
+    const result = await work(new AuditLog(logDatabase)).finally(() => logDatabase.close())
     await changeSettings(database, () => ({ incomplete: undefined }))
     return result
   } finally {

@@ -6,7 +6,11 @@ import type { PageRequest } from './memories.ts'
 import { type ClaimRow, flag, type MemorySchema } from './schema.ts'
 
 export class Claims extends Table<MemorySchema> {
+  /** The claims that this transaction has made. */
+  readonly journal: Claim[] = []
+
   async insert(claims: readonly Claim[]): Promise<void> {
+    for (const claim of claims) this.journal.push(claim)
     const rows = claims.map((claim) => toRow(this.tenant, claim))
     await this.insertRows('claims', rows, (some) => this.sql.insertInto('claims').values(some))
   }
@@ -26,6 +30,28 @@ export class Claims extends Table<MemorySchema> {
       .where('valid_from', '>=', since)
       .execute()
     return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
+  }
+
+  /** The first claim that is not erased, under each condition of these topics, and with `byValue` of each value. */
+  async firstOfEach(
+    topics: readonly string[],
+    { byValue }: { byValue: boolean },
+  ): Promise<Claim[]> {
+    if (topics.length === 0) return []
+    const firsts = this.sql
+      .selectFrom('claims')
+      .select(({ fn }) => fn.min('seq').as('seq'))
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('topic', topics))
+      .where('erased', '=', 0)
+      .groupBy(byValue ? ['topic', 'conditions', 'value'] : ['topic', 'conditions'])
+    const rows = await this.sql
+      .selectFrom('claims')
+      .selectAll()
+      .where('tenant', '=', this.tenant)
+      .where('seq', 'in', firsts)
+      .execute()
+    return rows.map(toClaim)
   }
 
   /** The last claim on each subject's key on each of the shelves, newest first. */

@@ -26,10 +26,10 @@ export class ErasedScopes extends Table<MemorySchema> {
     return rows.length > 0
   }
 
-  /** When the scope, or one around it, was last erased. */
-  async latestOver(scope: LocalScope): Promise<Instant | undefined> {
+  /** When the scope, or one around it, was erased. */
+  async timesOver(scope: LocalScope): Promise<Instant[]> {
     const rows = await this.#of(scopeSeenFrom(scope)).execute()
-    return rows.length > 0 ? Math.max(...rows.map((row) => row.erased_at)) : undefined
+    return rows.map((row) => row.erased_at)
   }
 
   #of(scopes: Expression<SqlBool>) {

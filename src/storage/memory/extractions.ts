@@ -4,7 +4,7 @@ import type { Instant } from '../../model/time.ts'
 import { Table } from '../table.ts'
 import type { ExtractionRow, MemorySchema } from './schema.ts'
 
-/** A turn is `skipped` if it did not stand or could not be read when its time came, and `closed` once a quote of it is erased. */
+/** A turn is `skipped` if it did not stand or could not be read when its time came, and `closed` if format 1 erased a quote of it alone. */
 export type ExtractionState = 'waiting' | 'done' | 'skipped' | 'failed' | 'closed'
 
 /** Where the reading of one turn has come to. It holds nothing that the turn says. */

@@ -3,7 +3,7 @@ import type { Lifting, Mark } from '../../model/standing/marks.ts'
 import type { Instant, Moment, Period } from '../../model/time.ts'
 import { Table } from '../table.ts'
 import type { Place } from './memories.ts'
-import type { MarkRow, MemorySchema } from './schema.ts'
+import { flag, type MarkRow, type MemorySchema } from './schema.ts'
 
 /** A mark, with what lets a recall leave its memory out before it ranks. */
 export interface PlacedMark extends Place {
@@ -13,7 +13,11 @@ export interface PlacedMark extends Place {
 }
 
 export class Marks extends Table<MemorySchema> {
+  /** The marks that this transaction has made or lifted, in that order. */
+  readonly journal: Mark[] = []
+
   async insert(marks: readonly PlacedMark[]): Promise<void> {
+    for (const { mark } of marks) this.journal.push(mark)
     const rows = marks.map((mark) => toRow(this.tenant, mark))
     await this.insertRows('marks', rows, (some) => this.sql.insertInto('marks').values(some))
   }
@@ -73,12 +77,12 @@ export class Marks extends Table<MemorySchema> {
   /** The questions that are open now, newest first. Without `shelves`, those of the whole tenant. */
   async open(
     shelves: readonly number[] | undefined,
-    { now, before, limit }: { now: Instant; before: number; limit: number },
+    { clock, before, limit }: { clock: Instant; before: number; limit: number },
   ): Promise<Mark[]> {
     const rows = await this.#all()
       .selectAll()
       .$if(shelves !== undefined, (all) => all.where(this.dialect.oneOf('shelf', shelves ?? [])))
-      .where('expires_at', '>', now)
+      .where('expires_at', '>', clock)
       .where('lifted_at', 'is', null)
       .where('seq', '<', before)
       .orderBy('seq', 'desc')
@@ -101,6 +105,7 @@ export class Marks extends Table<MemorySchema> {
 
   async lift(marks: readonly Mark[], { at, outcome, actor, mootBy }: Lifting): Promise<void> {
     if (marks.length === 0) return
+    for (const mark of marks) this.journal.push({ ...mark, lifted: { at, outcome } })
     await this.#update(marks, {
       lifted_at: at,
       outcome,
@@ -159,6 +164,7 @@ function toRow(tenant: string, { mark, shelf, slot, hidesFrom }: PlacedMark): Ma
     outcome: mark.lifted?.outcome ?? null,
     lifted_by: mark.lifted?.actor ?? null,
     moot_by: null,
+    partial: flag(mark.partial ?? false),
   }
 }
 
@@ -173,6 +179,7 @@ function toMark(row: MarkRow): Mark {
     origin,
     at: row.recorded_at,
     from: row.valid_from ?? undefined,
+    partial: row.partial === 1 || undefined,
     question: reason && expires_at !== null ? { reason, expiresAt: expires_at } : undefined,
     lifted:
       outcome && lifted_at !== null

@@ -2,6 +2,7 @@ import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import type { Filter } from '../../model/filter.ts'
 import type { Form, Outline } from '../../model/memory.ts'
 import type { Instant } from '../../model/time.ts'
+import type { TenantTime } from '../../model/timekeeping.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import { IS_EVENTFUL } from './eventful.ts'
@@ -14,7 +15,8 @@ import {
   toOutline,
   toStoredMemory,
 } from './memory-row.ts'
-import type { MemorySchema } from './schema.ts'
+import { ADDED_TAGS, hasTag, isNoRepeat } from './repeats.ts'
+import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
 
@@ -42,6 +44,8 @@ export interface PageRequest {
   ids?: readonly string[] | undefined
   /** Leaves out those that can only be `current`. */
   onlyEventful?: boolean
+  /** Leaves out the repeats that are kept in reserve. */
+  withoutRepeats?: boolean
   before: number | undefined
   limit: number
 }
@@ -117,6 +121,19 @@ export class Memories extends Table<MemorySchema> {
     return rows.map(({ id, form }) => ({ id, form: parseStored<Form>(form ?? '') }))
   }
 
+  /** Those of these memories that are turns of a thread, without their text. */
+  turnsAmong(
+    ids: readonly string[],
+  ): Promise<Pick<MemoryRow, 'id' | 'seq' | 'thread' | 'speaker'>[]> {
+    return this.sql
+      .selectFrom('memories')
+      .select(['id', 'seq', 'thread', 'speaker'])
+      .where((eb) => eb.and({ tenant: this.tenant, kind: 'turn' }))
+      .where(this.dialect.oneOf('id', ids))
+      .where('thread', 'is not', null)
+      .execute()
+  }
+
   /** The numbers of the memories in a range of a shelf's slots, which is half-open. */
   async inSlots(shelf: number, from: number, until: number): Promise<number[]> {
     const rows = await this.sql
@@ -132,7 +149,21 @@ export class Memories extends Table<MemorySchema> {
    * The slots of the memories that cannot be recalled at `validAt`: not valid yet, or expired and
    * no turn. From the last commit on, only those with a time limit can be, and they have an index.
    */
-  invalidAt(shelves: readonly number[], validAt: Instant, lastCommitAt: Instant): Promise<Place[]> {
+  invalidAt(
+    shelves: readonly number[],
+    validAt: Instant,
+    { lastCommitAt, timekeeping }: TenantTime,
+  ): Promise<Place[]> {
+    // As `trueStart` has it.
+    const begunAnyway = timekeeping.setbacks
+      .filter(({ lastSure }) => lastSure <= validAt)
+      .map(({ foundAt, until }) =>
+        eb.and([
+          eb.between('recorded_at', eb.ref('valid_from'), until),
+          eb('valid_from', '>', foundAt),
+        ]),
+      )
+    const isEarly = eb.and([eb('valid_from', '>', validAt), eb.not(eb.or(begunAnyway))])
     const expired = eb.and([eb('valid_until', '<=', validAt), eb('kind', '!=', 'turn')])
     return this.sql
       .selectFrom('memories')
@@ -140,7 +171,7 @@ export class Memories extends Table<MemorySchema> {
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('shelf', shelves))
       .where(validAt >= lastCommitAt ? IS_TIME_LIMITED : eb.lit(true))
-      .where(eb.or([eb('valid_from', '>', validAt), expired]))
+      .where(eb.or([isEarly, expired]))
       .execute()
   }
 
@@ -177,6 +208,7 @@ export class Memories extends Table<MemorySchema> {
       .where(form ? eb('form_type', '=', form) : eb.lit(true))
       .where(ids ? this.dialect.oneOf('id', ids) : eb.lit(true))
       .where(onlyEventful ? IS_EVENTFUL : eb.lit(true))
+      .where(request.withoutRepeats ? isNoRepeat(knownAt) : eb.lit(true))
       .where('recorded_at', '<=', knownAt)
       .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
       .where(eb.and(this.#conditions(filter)))
@@ -234,7 +266,7 @@ export class Memories extends Table<MemorySchema> {
       origin !== undefined && eb('origin', '=', origin),
       thread !== undefined && eb('thread', '=', thread),
       ref !== undefined && isFrom(ref),
-      ...tags.map((tag) => dialect.hasElement('tags', tag)),
+      ...tags.map((tag) => hasTag(dialect, tag)),
       ...Object.entries(metadata).map(([name, value]) => dialect.hasField('metadata', name, value)),
     ]
     return conditions.filter((condition) => condition !== false)
@@ -261,7 +293,15 @@ export class Memories extends Table<MemorySchema> {
       .innerJoin('shelves', (join) =>
         join.onRef('shelves.tenant', '=', 'memories.tenant').onRef('shelves.id', '=', 'shelf'),
       )
-      .select(['scope_user', 'scope_project', 'scope_agent', 'scope_session', 'private'])
+      .leftJoin('shelves as sources', (join) =>
+        join
+          .onRef('sources.tenant', '=', 'memories.tenant')
+          .onRef('sources.id', '=', 'written_from'),
+      )
+      .select(['shelves.scope_user', 'shelves.scope_project', 'shelves.scope_agent'])
+      .select(['shelves.scope_session', 'shelves.private', ADDED_TAGS.as('added_tags')])
+      .select(['sources.scope_user as from_user', 'sources.scope_project as from_project'])
+      .select(['sources.scope_agent as from_agent', 'sources.scope_session as from_session'])
       .where('memories.tenant', '=', tenant)
       .where(this.dialect.oneOf(by, values))
   }

@@ -1,4 +1,5 @@
-import type { Form, Memory, Outline } from '../../model/memory.ts'
+import type { AddedTags, Form, Memory, Outline } from '../../model/memory.ts'
+import { buildScope, type ScopeField } from '../../model/scope.ts'
 import { type ScopeColumns, toScope } from '../scope-columns.ts'
 import { parseStored } from '../stored-json.ts'
 import type { MemoryRow, ShelfRow } from './schema.ts'
@@ -74,10 +75,13 @@ export const OUTLINE_COLUMNS = [
   'form',
 ] as const
 
-type Readers = ScopeColumns & Pick<ShelfRow, 'private'>
+/** What is read with a row from other tables: its readers, its writer's scope and its repeats' tags. */
+type Joined = ScopeColumns &
+  Pick<ShelfRow, 'private'> &
+  Record<`from_${ScopeField}` | 'added_tags', string | null>
 
 export function toOutline(
-  row: Pick<MemoryRow, 'id' | (typeof OUTLINE_COLUMNS)[number]> & Readers,
+  row: Pick<MemoryRow, 'id' | (typeof OUTLINE_COLUMNS)[number]> & Joined,
 ): Outline {
   return {
     id: row.id,
@@ -94,10 +98,14 @@ export function toOutline(
     recordedAt: row.recorded_at,
     claimCount: row.claim_count,
     ...(row.form !== null && { form: parseStored<Form>(row.form) }),
+    ...(row.from_user !== null && {
+      writtenFrom: buildScope((field) => row[`from_${field}`] ?? ''),
+    }),
+    ...(row.added_tags !== null && { addedTags: parseStored<AddedTags[]>(`[${row.added_tags}]`) }),
   }
 }
 
-export function toStoredMemory(row: MemoryRow & Readers): StoredMemory {
+export function toStoredMemory(row: MemoryRow & Joined): StoredMemory {
   const memory: Memory = {
     ...toOutline(row),
     text: row.text,

@@ -3,6 +3,7 @@ import { WHOLE_STORE, type WriteOptions } from '../database.ts'
 import { Part } from '../part.ts'
 import { Citations } from './citations.ts'
 import { Claims } from './claims.ts'
+import { ClockReadings } from './clock-readings.ts'
 import { Decks } from './decks.ts'
 import { Definitions } from './definitions.ts'
 import { Dump } from './dump.ts'
@@ -33,6 +34,7 @@ import { Writers } from './writers.ts'
 export interface Tables {
   /** In a write, changes to this are saved with the commit. */
   state: TenantState
+  clockReadings: ClockReadings
   shelves: Shelves
   memories: Memories
   citations: Citations
@@ -96,10 +98,27 @@ export class MemoryStore extends Part<MemorySchema> {
     })
   }
 
+  /** By tenant, how far its commits have come, and whether it is known to have lost some. */
+  progress(): Promise<Map<string, Pick<TenantState, 'lastEvent' | 'lastMemory' | 'isBehind'>>> {
+    return this.database.read(WHOLE_STORE, async (sql) => {
+      const rows = await sql
+        .selectFrom('tenants')
+        .select(['tenant', 'last_event', 'last_memory', 'is_behind'])
+        .execute()
+      return new Map(
+        rows.map((row) => [
+          row.tenant,
+          { lastEvent: row.last_event, lastMemory: row.last_memory, isBehind: row.is_behind === 1 },
+        ]),
+      )
+    })
+  }
+
   async #tables(sql: Kysely<MemorySchema>, tenant: string): Promise<Tables> {
     const transaction = this.transaction(sql, tenant)
     return {
       state: await new Tenants(transaction).load(),
+      clockReadings: new ClockReadings(transaction),
       shelves: new Shelves(transaction),
       memories: new Memories(transaction),
       citations: new Citations(transaction),

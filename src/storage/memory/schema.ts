@@ -31,6 +31,14 @@ export interface TenantRow extends Tenanted {
   last_name_erasure: number
   awaits_extraction: Flag
   secret_patterns: string
+  /** Null until the tenant's first commit in format 2. */
+  timekeeping: string | null
+  is_behind: Flag
+}
+
+export interface ClockReadingRow extends Tenanted {
+  recorded_at: number
+  reading: number
 }
 
 export interface ShelfRow extends Tenanted, ScopeColumns {
@@ -126,6 +134,7 @@ export interface MarkRow extends Tenanted {
   outcome: Lifting['outcome'] | null
   lifted_by: string | null
   moot_by: number | null
+  partial: Flag
 }
 
 export interface DefinitionRow extends Tenanted, ScopeColumns {
@@ -228,6 +237,9 @@ export interface TombstoneRow extends Tenanted, ScopeColumns {
   private: Flag
   erased_at: number
   digest: string | null
+  turn_thread: string | null
+  turn_seq: number | null
+  turn_words: string | null
 }
 
 export interface ErasedScopeRow extends Tenanted, ScopeColumns {
@@ -269,6 +281,7 @@ export interface SettingRow extends Tenanted {
 export interface MemorySchema {
   settings: SettingRow
   tenants: TenantRow
+  clock_readings: ClockReadingRow
   shelves: ShelfRow
   memories: MemoryRow
   citations: CitationRow
@@ -297,6 +310,7 @@ export interface MemorySchema {
 
 export const MEMORY_KEYS: TableKeys<MemorySchema> = {
   tenants: [],
+  clock_readings: ['recorded_at'],
   shelves: ['id'],
   memories: ['seq'],
   citations: ['citing', 'cited'],

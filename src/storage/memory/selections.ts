@@ -6,6 +6,7 @@ import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import { IS_EVENTFUL } from './eventful.ts'
 import type { PageRequest, Place } from './memories.ts'
+import { hasTag, isNoRepeat } from './repeats.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
@@ -14,7 +15,12 @@ export type Aged = Pick<Memory, 'id' | 'kind' | 'importance' | 'observedAt'>
 
 export type Counted = Omit<Aged, 'id'> & Pick<MemoryRow, 'seq' | 'shelf'> & { isEventful: number }
 
-export type StoredTurn = Pick<MemoryRow, 'id' | 'actor' | 'speaker' | 'digest'>
+export interface Age {
+  recordedBy: Instant
+  observedBy?: Instant | undefined
+}
+
+export type StoredTurn = Pick<MemoryRow, 'id' | 'seq' | 'actor' | 'speaker' | 'digest'>
 
 const eb = expressionBuilder<MemorySchema, 'memories'>()
 
@@ -30,17 +36,41 @@ export class Selections extends Table<MemorySchema> {
       .execute()
   }
 
-  /** The ids of those that were recorded by a time or, with `orObserved`, said by then. */
+  /** The memories that cite another. */
+  citing(shelves: readonly number[]): Promise<(Place & { id: string })[]> {
+    const citations = this.sql
+      .selectFrom('citations')
+      .select('cited')
+      .where('citations.tenant', '=', this.tenant)
+      .whereRef('citing', '=', this.sql.dynamic.ref('memories.id'))
+    return this.#on(shelves).select(['id', 'shelf', 'slot']).where(eb.exists(citations)).execute()
+  }
+
+  /** The ids of those that were recorded by a time or, if one is given for that, said by it. */
   async olderThan(
     shelves: readonly number[],
     selector: Selector,
-    { time, orObserved }: { time: Instant; orObserved: boolean },
+    { recordedBy, observedBy }: Age,
   ): Promise<string[]> {
-    const clocks = orObserved ? (['recorded_at', 'observed_at'] as const) : ['recorded_at' as const]
+    const isSaid = observedBy === undefined ? eb.lit(false) : eb('observed_at', '<=', observedBy)
     const rows = await this.#on(shelves)
       .select('id')
       .where(this.#picks(selector))
-      .where(eb.or(clocks.map((clock) => eb(clock, '<=', time))))
+      .where(eb.or([eb('recorded_at', '<=', recordedBy), isSaid]))
+      .orderBy('seq')
+      .execute()
+    return rows.map(({ id }) => id)
+  }
+
+  /** The ids of those that were recorded after one time, and by another. */
+  async recordedIn(
+    shelves: readonly number[],
+    { after, until }: { after: Instant; until: Instant },
+  ): Promise<string[]> {
+    const rows = await this.#on(shelves)
+      .select('id')
+      .where('recorded_at', '>', after)
+      .where('recorded_at', '<=', until)
       .orderBy('seq')
       .execute()
     return rows.map(({ id }) => id)
@@ -82,6 +112,7 @@ export class Selections extends Table<MemorySchema> {
       .select(sql<number>`case when ${IS_EVENTFUL} then 1 else 0 end`.as('isEventful'))
       .where('recorded_at', '<=', knownAt)
       .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
+      .where(isNoRepeat(knownAt))
       .execute()
   }
 
@@ -99,7 +130,7 @@ export class Selections extends Table<MemorySchema> {
   /** The latest turns of a thread, oldest first, without their text. */
   async turnsOf(shelves: readonly number[], thread: string, limit: number): Promise<StoredTurn[]> {
     const rows = await this.#on(shelves)
-      .select(['id', 'actor', 'speaker', 'digest'])
+      .select(['id', 'seq', 'actor', 'speaker', 'digest'])
       .where((eb) => eb.and({ thread, kind: 'turn' }))
       .orderBy('seq', 'desc')
       .limit(limit)
@@ -141,7 +172,7 @@ export class Selections extends Table<MemorySchema> {
     return eb.and([
       kinds ? dialect.oneOf('kind', kinds) : eb.lit(true),
       origins ? dialect.oneOf('origin', origins) : eb.lit(true),
-      tags ? eb.or(tags.map((tag) => dialect.hasElement('tags', tag))) : eb.lit(true),
+      tags ? eb.or(tags.map((tag) => hasTag(dialect, tag))) : eb.lit(true),
     ])
   }
 

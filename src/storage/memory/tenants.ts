@@ -1,12 +1,12 @@
 import { genesis, type Head } from '../../model/audit/chain.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
-import type { Instant } from '../../model/time.ts'
+import { type TenantTime, timekeepingFrom } from '../../model/timekeeping.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import { flag, type MemorySchema, type TenantRow } from './schema.ts'
 
 /** A tenant's counters and settings. Numbers come from here so that their order is commit order. */
-export interface TenantState {
+export interface TenantState extends TenantTime {
   lastMemory: number
   lastShelf: number
   lastClaim: number
@@ -16,7 +16,6 @@ export interface TenantState {
   /** The revision of its rules. */
   lastRule: number
   lastEvent: number
-  lastCommitAt: Instant
   /** The latest head of the audit log that the store has seen on disk. */
   anchor: Head
   /** How many erasures were committed, and how many of them the last scrub covered. */
@@ -27,6 +26,8 @@ export interface TenantState {
   /** Whether a turn may be waiting for an extractor. */
   awaitsExtraction: boolean
   secretPatterns: SecretPattern[]
+  /** It has lost commits that the log has, and no owner has restored it or accepted that. */
+  isBehind: boolean
 }
 
 /** In a write, a number that is greater than that of any earlier commit. */
@@ -44,6 +45,7 @@ export class Tenants extends Table<MemorySchema> {
     const [row] = await this.prepared('tenants.load', {}, ({ tenant }) =>
       this.sql.selectFrom('tenants').selectAll().where('tenant', '=', tenant),
     )
+    const lastCommitAt = row?.last_commit_at ?? Number.MIN_SAFE_INTEGER
     return {
       lastMemory: row?.last_memory ?? 0,
       lastShelf: row?.last_shelf ?? 0,
@@ -52,13 +54,15 @@ export class Tenants extends Table<MemorySchema> {
       lastTrust: row?.last_trust ?? 0,
       lastRule: row?.last_rule ?? 0,
       lastEvent: row?.last_event ?? 0,
-      lastCommitAt: row?.last_commit_at ?? Number.MIN_SAFE_INTEGER,
+      lastCommitAt,
+      timekeeping: row?.timekeeping ? parseStored(row.timekeeping) : timekeepingFrom(lastCommitAt),
       anchor: row ? { size: row.anchor_size, hash: row.anchor_hash } : genesis(this.tenant),
       erasures: row?.erasures ?? 0,
       scrubbedErasures: row?.scrubbed_erasures ?? 0,
       lastNameErasure: row?.last_name_erasure ?? 0,
       awaitsExtraction: row?.awaits_extraction === 1,
       secretPatterns: row ? parseStored(row.secret_patterns) : [],
+      isBehind: row?.is_behind === 1,
     }
   }
 
@@ -79,6 +83,8 @@ export class Tenants extends Table<MemorySchema> {
       last_name_erasure: state.lastNameErasure,
       awaits_extraction: flag(state.awaitsExtraction),
       secret_patterns: JSON.stringify(state.secretPatterns),
+      timekeeping: JSON.stringify(state.timekeeping),
+      is_behind: flag(state.isBehind),
     }
     await this.prepared('tenants.save', { fields }, ({ tenant, fields }) =>
       this.sql

@@ -14,6 +14,16 @@ export interface Tombstone {
   erasedAt: Instant
   /** The keyed hash of its text, for as long as that text is blocked. */
   digest: string | undefined
+  turn?: LapsedTurn | undefined
+}
+
+/** The place of a turn that retention erased, by which `capture` knows it when its thread is sent again. */
+export interface LapsedTurn {
+  /** A keyed hash of its scope and thread. */
+  thread: string
+  seq: number
+  /** The role of its speaker, and the keyed hash of its text. */
+  words: string
 }
 
 export class Tombstones extends Table<MemorySchema> {
@@ -25,6 +35,9 @@ export class Tombstones extends Table<MemorySchema> {
       private: flag(tombstone.private),
       erased_at: tombstone.erasedAt,
       digest: tombstone.digest ?? null,
+      turn_thread: tombstone.turn?.thread ?? null,
+      turn_seq: tombstone.turn?.seq ?? null,
+      turn_words: tombstone.turn?.words ?? null,
     }))
     await this.insertRows('tombstones', rows, (some) =>
       this.sql.insertInto('tombstones').values(some),
@@ -42,6 +55,13 @@ export class Tombstones extends Table<MemorySchema> {
     return rows.map(toTombstone)
   }
 
+  /** The latest lapsed turns of a thread, in no order. */
+  async turnsOf(thread: string, limit: number): Promise<LapsedTurn[]> {
+    const found = this.#all(this.tenant).where('turn_thread', '=', thread)
+    const rows = await found.orderBy('turn_seq', 'desc').limit(limit).execute()
+    return rows.flatMap((row) => toTombstone(row).turn ?? [])
+  }
+
   /** In the order of their ids. */
   async after(id: string, limit: number): Promise<Tombstone[]> {
     const later = this.#all(this.tenant).where('id', '>', id)
@@ -55,7 +75,7 @@ export class Tombstones extends Table<MemorySchema> {
   async dropDigests(ids: readonly string[]): Promise<void> {
     await this.sql
       .updateTable('tombstones')
-      .set({ digest: null })
+      .set({ digest: null, turn_thread: null, turn_seq: null, turn_words: null })
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('id', ids))
       .execute()
@@ -71,11 +91,13 @@ export class Tombstones extends Table<MemorySchema> {
 }
 
 function toTombstone(row: TombstoneRow): Tombstone {
+  const { turn_thread: thread, turn_seq: seq, turn_words: words } = row
   return {
     id: row.id,
     scope: toScope(row),
     private: row.private === 1,
     erasedAt: row.erased_at,
     digest: row.digest ?? undefined,
+    ...(thread && seq && words && { turn: { thread, seq, words } }),
   }
 }

@@ -63,4 +63,8 @@ const VERSION_1 = `
   ${unsampled('rule_texts', 'sealed')}
 `
 
-export const AUDIT_MIGRATIONS: Migrations = [VERSION_1]
+const VERSION_2 = `
+  alter table heads add column last_commit bigint not null default 0;
+`
+
+export const AUDIT_MIGRATIONS: Migrations = [VERSION_1, VERSION_2]

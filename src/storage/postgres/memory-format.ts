@@ -374,4 +374,30 @@ const VERSION_1 = `
   ${unsampled('outbox', 'event')}
 `
 
-export const MEMORY_MIGRATIONS: Migrations = [VERSION_1]
+const VERSION_2 = `
+  alter table tenants
+    add column timekeeping text,
+    add column is_behind smallint not null default 0;
+
+  alter table marks add column partial smallint not null default 0;
+
+  alter table tombstones
+    add column turn_thread ${KEY},
+    add column turn_seq bigint,
+    add column turn_words text;
+  create index tombstones_by_thread on tombstones (tenant, turn_thread)
+    where turn_thread is not null;
+
+  create table clock_readings (
+    tenant ${KEY} not null,
+    recorded_at bigint not null,
+    reading bigint not null,
+    primary key (tenant, recorded_at)
+  );
+  create index clock_readings_by_reading on clock_readings (tenant, reading, recorded_at);
+
+  ${isolate('clock_readings')}
+  ${unsampled('tombstones', 'turn_thread', 'turn_words')}
+`
+
+export const MEMORY_MIGRATIONS: Migrations = [VERSION_1, VERSION_2]

@@ -50,4 +50,11 @@ const VERSION_1 = `
   ) strict;
 `
 
-export const AUDIT_FORMAT: Format = { applicationId: 0x41_4b_4e_41, migrations: [VERSION_1] }
+const VERSION_2 = `
+  alter table heads add column last_commit integer not null default 0;
+`
+
+export const AUDIT_FORMAT: Format = {
+  applicationId: 0x41_4b_4e_41,
+  migrations: [VERSION_1, VERSION_2],
+}

@@ -351,4 +351,28 @@ const VERSION_1 = `
   ) strict, without rowid;
 `
 
-export const MEMORY_FORMAT: Format = { applicationId: 0x41_4b_4e_4d, migrations: [VERSION_1] }
+const VERSION_2 = `
+  alter table tenants add column timekeeping text;
+  alter table tenants add column is_behind integer not null default 0;
+
+  alter table marks add column partial integer not null default 0;
+
+  alter table tombstones add column turn_thread text;
+  alter table tombstones add column turn_seq integer;
+  alter table tombstones add column turn_words text;
+  create index tombstones_by_thread on tombstones (tenant, turn_thread)
+    where turn_thread is not null;
+
+  create table clock_readings (
+    tenant text not null,
+    recorded_at integer not null,
+    reading integer not null,
+    primary key (tenant, recorded_at)
+  ) strict, without rowid;
+  create index clock_readings_by_reading on clock_readings (tenant, reading, recorded_at);
+`
+
+export const MEMORY_FORMAT: Format = {
+  applicationId: 0x41_4b_4e_4d,
+  migrations: [VERSION_1, VERSION_2],
+}

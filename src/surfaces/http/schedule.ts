@@ -21,8 +21,11 @@ export async function doChores(store: Started, monitor: Monitor, stop: AbortSign
   const keep = async (tenant: string): Promise<void> => {
     const caller = callerOf({ actor: KEEPER, role: 'owner', scope: { tenant } })
     const { runtime } = store
-    if (runtime.clock() - (await lastUpkeep({ runtime, caller }, KEEPER)) < DAY) return
-    const { alarm, retention, decay } = await handleFor(store.gate, caller).upkeep()
+    const last = await lastUpkeep({ runtime, caller }, KEEPER)
+    if (Math.abs(runtime.clock() - last) < DAY) return
+    const { alarm, retention, decay } = await handleFor(store.gate, caller).upkeep({
+      unattended: true,
+    })
     if (alarm) failed({ tenant, alarm })
     else
       monitor.log({

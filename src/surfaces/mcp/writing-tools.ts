@@ -6,10 +6,9 @@ import { messageOf } from '../../model/errors.ts'
 import type { ClaimInput } from '../../model/facts/claim.ts'
 import { importance, KINDS } from '../../model/memory.ts'
 import { RELATION_TYPES } from '../../model/relation.ts'
-import { fieldsUnsetIn, toAllProjects } from '../../model/scope.ts'
+import { toAllProjects } from '../../model/scope.ts'
 import { waits } from '../../model/standing/standing.ts'
 import { validate } from '../../model/validation.ts'
-import { succeeding } from '../successor.ts'
 import { type Reply, type Tool, tool } from './tool.ts'
 
 /** Nothing that an agent does destroys: every change can be read back, and undone by an owner. */
@@ -81,12 +80,9 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
     }),
     annotations: WRITES,
     async run(memory, { corrects, claims, global: isGlobal, ...fields }) {
-      // A replacement goes where the old memory is, or that one's other readers would have neither.
-      const old = typeof fields.replaces === 'string' && (await memory.get(fields.replaces))
-      const across = old ? fieldsUnsetIn(old.scope) : undefined
-      const input = { across, ...fields, claims: claims as ClaimInput[] | undefined }
+      const input = { ...fields, claims: claims as ClaimInput[] | undefined }
       const result = await (corrects === undefined
-        ? memory.remember(old ? succeeding(old, input) : input)
+        ? memory.remember(input)
         : memory.correct(corrects, input))
       if (!waits(result.standing)) {
         const proposed =

@@ -38,9 +38,13 @@ export async function dropBlanksOfUser(
   at: Instant,
 ): Promise<void> {
   if (userOf(sealed) === undefined) return
-  const erased = (await tombstones.within(sealed)).filter(({ erasedAt }) => erasedAt <= at)
-  const ids = erased.map(({ id }) => id)
-  await claims.remove(await claims.find('memory', ids))
+  const all = await tombstones.within(sealed)
+  const ids = all.filter(({ erasedAt }) => erasedAt <= at).map(({ id }) => id)
+  const topics = unique((await claims.find('memory', ids)).map(({ topic }) => topic))
+  // A claim that a restore has lost has left a blank beside them, and no tombstone.
+  const blanks = (await claims.find('topic', topics)).filter(({ erased }) => erased)
+  const later = new Set(all.filter(({ erasedAt }) => erasedAt > at).map(({ id }) => id))
+  await claims.remove(blanks.filter(({ memory }) => !later.has(memory)))
   await marks.remove(await marks.find('memory', ids))
 }
 

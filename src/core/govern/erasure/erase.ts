@@ -1,11 +1,15 @@
 import { groupBy, keyBy, unique, unlessEmpty } from '../../../model/collections.ts'
+import { spellTurn } from '../../../model/conversation/spelling.ts'
+import type { Keys } from '../../../model/keys.ts'
 import { sourceOf } from '../../../model/memory.ts'
 import type { LocalScope } from '../../../model/scope.ts'
-import type { Instant } from '../../../model/time.ts'
+import { fateOf, type Mark } from '../../../model/standing/marks.ts'
+import { type Instant, LATEST } from '../../../model/time.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
-import { closeTurnsOf } from '../../extraction/queue.ts'
+import type { LapsedTurn } from '../../../storage/memory/tombstones.ts'
 import type { Call } from '../../gate/call.ts'
+import { handOver } from '../../revise/hand-over.ts'
 import { keepInherited, leaveBlanks } from './blank.ts'
 import { oweScrub } from './scrub.ts'
 
@@ -13,41 +17,40 @@ export interface Erasure {
   at: Instant
   /** Whether the erased text is refused from now on. */
   block: boolean
-  seal(scope: LocalScope): LocalScope
-}
-
-/** The memories, and whatever cites one of them, directly or not, in any scope. */
-export async function withDerived(
-  tables: Tables,
-  memories: readonly FiledId[],
-): Promise<FiledId[]> {
-  const found = keyBy(memories, ({ id }) => id)
-  for (let newest = [...found.keys()]; newest.length > 0; ) {
-    const citations = await tables.citations.find('cited', newest)
-    newest = unique(citations.map(({ citing }) => citing)).filter((id) => !found.has(id))
-    for (const derived of await tables.memories.filings('id', newest))
-      found.set(derived.id, derived)
-  }
-  return [...found.values()]
+  /** Retention erases them, so a turn keeps its place in its thread. */
+  hasLapsed?: boolean
+  keys: Keys
+  tenant: string
 }
 
 /** Takes memories out of every table, and leaves a tombstone for each. */
 export async function erase(
   tables: Tables,
   memories: readonly FiledId[],
-  { at, block, seal }: Erasure,
+  { at, block, hasLapsed, keys, tenant }: Erasure,
 ): Promise<void> {
   if (memories.length === 0) return
   const ids = memories.map(({ id }) => id)
   const formed = await tables.memories.formsOf(ids)
   // Another run or definition may well have the same words.
   const mayRecur = new Set(formed.filter((one) => !sourceOf(one)).map(({ id }) => id))
+  for (const id of await partFromRepeats(tables, new Set(ids), at)) mayRecur.add(id)
+  const lapsed = keyBy(hasLapsed ? await tables.memories.turnsAmong(ids) : [], ({ id }) => id)
   await keepInherited(tables, formed)
   const byShelf = groupBy(memories, ({ shelf }) => shelf)
   for (const shelf of await tables.shelves.byIds([...byShelf.keys()])) {
     const erased = byShelf.get(shelf.id) ?? []
     const slots = erased.map(({ slot }) => slot)
-    const remains = { scope: seal(shelf.scope), private: shelf.private, erasedAt: at }
+    const remains = { scope: keys.seal(tenant, shelf.scope), private: shelf.private, erasedAt: at }
+    const placeOf = (id: string, digest: string): LapsedTurn | undefined => {
+      const { thread, seq = 0, speaker } = lapsed.get(id) ?? {}
+      if (!thread) return undefined
+      return {
+        thread: keys.thread(tenant, shelf.scope, thread),
+        seq,
+        words: spellTurn(speaker, digest),
+      }
+    }
     await tables.postings.remove(shelf.id, slots)
     await tables.decks.blank(shelf.id, slots)
     await tables.vectors.remove(shelf.id, slots)
@@ -56,6 +59,7 @@ export async function erase(
         ...remains,
         id,
         digest: block && !mayRecur.has(id) ? digest : undefined,
+        turn: placeOf(id, digest),
       })),
     )
   }
@@ -64,8 +68,9 @@ export async function erase(
   await tables.citations.removeMadeBy(ids)
   await tables.sightings.remove(ids)
   await tables.extractions.remove(ids)
-  if (block) await closeTurnsOf(tables, formed)
-  await (block ? tables.idempotency.dropInputs(ids) : tables.idempotency.remove(ids))
+  // The key of a turn is how an import knows it again.
+  await tables.idempotency.dropInputs(block ? ids : [...lapsed.keys()])
+  if (!block) await tables.idempotency.remove(ids.filter((id) => !lapsed.has(id)))
 
   const touched = unique(
     memories.flatMap(({ shelf, writtenFrom }) => [shelf, writtenFrom ?? shelf]),
@@ -74,24 +79,67 @@ export async function erase(
   oweScrub(tables.state)
 }
 
+/**
+ * Has a repeat that stays take the place of each memory that goes. Gives those that go whose words
+ * stay as another's, and so are not blocked.
+ */
+async function partFromRepeats(
+  tables: Tables,
+  going: ReadonlySet<string>,
+  at: Instant,
+): Promise<string[]> {
+  const repeats = async (end: 'memory' | 'other'): Promise<Mark[]> =>
+    (await tables.marks.find(end, [...going])).filter(({ type }) => type === 'repeat')
+  const reserves = (await repeats('memory')).filter(({ lifted }) => !lifted)
+  // The claims of a repeat never counted, and so leave no blank.
+  await tables.claims.remove(
+    await tables.claims.find(
+      'memory',
+      reserves.map(({ memory }) => memory),
+    ),
+  )
+  await handOver(tables, going, {
+    at,
+    isUndone: ({ type, other = '' }) => type === 'move' && going.has(other),
+  })
+
+  const staying = (await repeats('other')).filter(({ memory }) => !going.has(memory))
+  const marks = groupBy(
+    await tables.marks.find(
+      'memory',
+      staying.map(({ memory }) => memory),
+    ),
+    ({ memory }) => memory,
+  )
+  const stands = ({ memory }: Mark): boolean => !fateOf(marks.get(memory) ?? [], LATEST).retraction
+  return [
+    ...reserves.flatMap(({ memory, other = '' }) => (going.has(other) ? [] : memory)),
+    ...staying.filter(stands).flatMap(({ other }) => other ?? []),
+  ]
+}
+
 /** A call's own erasure, which its event lists for the ledger. `scope` is given if all of that was asked for. */
 export async function eraseAndRecord(
   call: Call,
   tables: Tables,
   memories: readonly FiledId[],
-  { at, block, scope }: Omit<Erasure, 'seal'> & { scope?: LocalScope | undefined },
+  { scope, ...terms }: Pick<Erasure, 'block' | 'hasLapsed'> & { scope?: LocalScope | undefined },
 ): Promise<void> {
-  const seal = (plain: LocalScope): LocalScope => call.keys.seal(call.caller.tenant, plain)
+  const {
+    keys,
+    caller: { tenant },
+    present: { clock: at },
+  } = call
   const ids = memories.map(({ id }) => id)
   const voidings = (await tables.marks.find('memory', ids)).filter(
     ({ type, question, lifted }) => (type === 'void' || type === 'reject') && !question && !lifted,
   )
-  await erase(tables, memories, { at, block, seal })
+  await erase(tables, memories, { ...terms, at, keys, tenant })
   const voided = unlessEmpty(unique(voidings.map(({ memory }) => memory)))
-  call.record({ ledger: true, memories: ids, voided, block })
+  call.record({ ledger: true, memories: ids, voided, block: terms.block })
   if (!scope) return
-  const whole = { scope: seal(scope), erasure: call.id }
+  const whole = { scope: keys.seal(tenant, scope), erasure: call.id }
   await tables.erasedScopes.insert(whole, at)
   // Encrypted, so that the chain does not show which erasures were of the same scope.
-  call.record({ erasedScope: call.keys.encrypt(JSON.stringify(whole)) })
+  call.record({ erasedScope: keys.encrypt(JSON.stringify(whole)) })
 }

@@ -32,10 +32,10 @@ export const erasures = operation({
   input,
   output,
   run: ({ ids }, call) =>
-    call.read(async (tables, now) => {
+    call.read(async (tables) => {
       const last = await lastScopeErasure(call, tables)
       return {
-        at: toIso(now),
+        at: toIso(call.present.clock),
         ...(last !== undefined && { scopeErasedAt: toIso(last) }),
         ids: (await tombstonesInReach(call, tables, ids)).map(({ id }) => id),
       }
@@ -53,9 +53,13 @@ export async function expectNoErasureSince(
   throw new AsknownError('ERASED', `${cause} Do not retry it.`)
 }
 
-function lastScopeErasure(
-  { keys, caller }: Call,
-  { erasedScopes }: Tables,
+async function lastScopeErasure(
+  { keys, caller, present: { clock } }: Call,
+  { erasedScopes, state }: Tables,
 ): Promise<Instant | undefined> {
-  return erasedScopes.latestOver(keys.seal(caller.tenant, caller.scope))
+  const times = await erasedScopes.timesOver(keys.seal(caller.tenant, caller.scope))
+  // One that a wrong clock dated ahead was made before that clock was found to be wrong.
+  const foundAt = state.timekeeping.setbacks.at(-1)?.foundAt
+  const latestOf = (at: Instant): Instant => (at > clock ? (foundAt ?? at) : at)
+  return times.length > 0 ? Math.max(...times.map(latestOf)) : undefined
 }

@@ -2,18 +2,19 @@ import * as z from 'zod'
 import { source } from '../../../model/filter.ts'
 import { narrow } from '../../../model/identity.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { type Instant, isoTime, toIso } from '../../../model/time.ts'
+import { isoTime, toIso } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation } from '../../gate/operation.ts'
 import { outlinesInReach } from '../../read/lookup.ts'
-import { eraseAndRecord, withDerived } from './erase.ts'
+import { eraseAndRecord } from './erase.ts'
 import { expectErasable } from './objections.ts'
 import { eraseTraces, withinScope } from './scope.ts'
 import { finishErasure, scrubbing } from './scrub.ts'
-import { filedByIds, selectors, withMovedCopies } from './selection.ts'
-import { lift, tombstonesOf } from './unblock.ts'
+import { courseFor, filedByIds, selectors } from './selection.ts'
+import { spreadOf } from './spread.ts'
+import { lift, mayLift, tombstonesOf } from './unblock.ts'
 
 const input = selectors
   .extend({
@@ -38,7 +39,7 @@ const output = z.object({
   at: isoTime,
   /** How many memories were erased, `derived` ones included. */
   erased: z.int(),
-  /** How many of them went only because they cite an erased memory. */
+  /** How many of them were not asked for, and went because they hold the words of one that was. */
   derived: z.int(),
   blocked: z.boolean(),
   ...scrubbing.shape,
@@ -57,18 +58,19 @@ export const forget = operation({
   names: ({ ids = [] }) => ids,
   async run({ ids = [], ref, actor, block, dryRun, ...given }, call) {
     const scope = given.scope && narrow(call.caller, given.scope)
-    const survey = async (tables: Tables, now: Instant): Promise<[FiledId[], ForgetResult]> => {
+    const survey = async (tables: Tables): Promise<[FiledId[], ForgetResult]> => {
       const named = await (scope || ref || actor
         ? withinScope(tables, scope ?? call.caller.scope, { ref, actor })
-        : filedByIds(call, tables, await withMovedCopies(call, tables, ids)))
-      const all = await withDerived(tables, named)
+        : filedByIds(call, tables, ids))
+      const course = ids.length > 0 ? courseFor(call, ids) : {}
+      const { memories: all } = await spreadOf(tables, named, course)
       await expectErasable(call, tables, all)
       const counts = { erased: all.length, derived: all.length - named.length }
       return [
         all,
         {
           id: call.id,
-          at: toIso(now),
+          at: toIso(call.present.clock),
           ...counts,
           blocked: block,
           scrubbed: false,
@@ -80,20 +82,23 @@ export const forget = operation({
 
     if (dryRun) {
       call.record({ dryRun })
-      return call.read(async (tables, now) => {
-        const [memories, result] = await survey(tables, now)
+      return call.read(async (tables) => {
+        const [memories, result] = await survey(tables)
         const first = memories.slice(0, LIMITS.relatives).map(({ id }) => id)
         const readable = await outlinesInReach(tables, call.clearance, first)
         return { ...result, ids: first.filter((id) => readable.has(id)) }
       })
     }
 
-    const result = await call.commitToLedger(async (tables, now) => {
-      const [memories, result] = await survey(tables, now)
+    const result = await call.commitToLedger(async (tables) => {
+      const [memories, result] = await survey(tables)
       const unblocked = block
         ? []
-        : await lift(tables, await tombstonesOf(call, tables, scope ?? ids))
-      await eraseAndRecord(call, tables, memories, { at: now, block, scope })
+        : await lift(
+            tables,
+            (await tombstonesOf(call, tables, scope ?? ids)).filter((one) => mayLift(call, one)),
+          )
+      await eraseAndRecord(call, tables, memories, { block, scope })
       if (scope) await eraseTraces(call, tables, scope)
       call.record({ unblocked: unblocked.length || undefined })
       return result

@@ -1,33 +1,81 @@
 import QuickLRU from 'quick-lru'
 import { AsknownError, unlessFault } from '../../../model/errors.ts'
-import { BRIEFLY, type Recorder, WRONG_LOG } from '../../audit/recorder.ts'
+import type { WriteOptions } from '../../../storage/database.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Recorder } from '../../audit/recorder.ts'
 import { contentsOf, type Runtime } from '../../gate/runtime.ts'
-import { unlearnErased } from '../../learning/unlearn.ts'
-import { expectIntact, ledgerSince } from './entries.ts'
-import { lacksAny, replay } from './replay.ts'
-import { scrub } from './scrub.ts'
+import { catchUp } from './catch-up.ts'
 
 /** How many tenants are remembered as caught up. Checking one again does no harm. */
 const KNOWN_TENANTS = 10_000
 
+type Work<T> = (tables: Tables) => Promise<T>
+
+/** One tenant's store, whose transactions show every commit that the log had when this was made. */
+export interface CurrentStore {
+  read<T>(work: Work<T>): Promise<T>
+  write<T>(work: Work<T>, options?: WriteOptions): Promise<T>
+}
+
+const BEHIND = Symbol('behind')
+
 /**
- * The log is also the ledger of erasures and rules. Before a store serves a tenant, it repeats those
- * that it lacks, as it does when it is an old backup, and finishes any that a crash cut short.
+ * The log is also the ledger of what was erased or taken out of use, and of the rules. A store
+ * repeats what it lacks of that before it serves a tenant: at the first call, and whenever it is found
+ * to have gone back under a running process, as after a rollback or a failover.
  */
 export class Ledger {
   readonly #runtime: Runtime
   readonly #recorder: Recorder
   readonly #caughtUp = new QuickLRU<string, Promise<void>>({ maxSize: KNOWN_TENANTS })
+  /** By tenant, the look at the log that is under way, and the next, which later calls share. */
+  readonly #looks = new Map<string, { last: Promise<number>; hasBegun: boolean }>()
+  /** The tenants that were served while the log did not answer. */
+  readonly #unwatched = new Set<string>()
 
   constructor(runtime: Runtime, recorder: Recorder) {
     this.#runtime = runtime
     this.#recorder = recorder
   }
 
+  /** With `despiteLog`, a store that cannot catch up is given as it is. */
+  async currentStore(tenant: string, { despiteLog = false } = {}): Promise<CurrentStore> {
+    const catchingUp = async (): Promise<boolean> => {
+      const work = this.catchUp(tenant).then(() => true)
+      return (await (despiteLog ? unlessFault(work) : work)) ?? false
+    }
+    let lastCommit = await this.#lastCommit(tenant)
+    if (!(await catchingUp())) lastCommit = 0
+    const { memory } = contentsOf(this.#runtime)
+
+    const guarded = async <T>(
+      transact: (work: Work<T | typeof BEHIND>) => Promise<T | typeof BEHIND>,
+      work: Work<T>,
+    ): Promise<T> => {
+      for (let tries = 0; tries < 2; tries++) {
+        const result = await transact(async (tables) =>
+          tables.state.lastEvent < lastCommit ? BEHIND : work(tables),
+        )
+        if (result !== BEHIND) return result
+        this.#caughtUp.delete(tenant)
+        if (!(await catchingUp())) lastCommit = 0
+      }
+      throw new AsknownError(
+        'UNAVAILABLE',
+        'The store keeps falling behind its audit log. Try again.',
+      )
+    }
+    return {
+      read: (work) => guarded((checked) => memory.read(tenant, checked), work),
+      write: (work, options) => guarded((checked) => memory.write(tenant, checked, options), work),
+    }
+  }
+
+  /** Once for each tenant, unless the store is found to be behind again. */
   catchUp(tenant: string): Promise<void> {
     let work = this.#caughtUp.get(tenant)
     if (!work) {
-      work = this.#complete(tenant)
+      work = catchUp({ runtime: this.#runtime, recorder: this.#recorder }, tenant)
       work.catch(() => this.#caughtUp.delete(tenant))
       this.#caughtUp.set(tenant, work)
     }
@@ -44,34 +92,27 @@ export class Ledger {
     }
   }
 
-  async #complete(tenant: string): Promise<void> {
-    const runtime = this.#runtime
-    const { memory, keys } = contentsOf(runtime)
-    const state = await memory.read(tenant, async (tables) => tables.state)
-    const entries = await runtime.log.read(tenant, async (log) => {
-      // The right log is then most likely elsewhere, and may hold erasures that the store lacks.
-      if (runtime.isLogApart && !(await log.events.includes(state.anchor)))
-        throw new AsknownError('CORRUPT', WRONG_LOG)
-      return ledgerSince(log, state.anchor, keys)
-    })
-    const isBehind =
-      entries.length > 0 && (await memory.read(tenant, (tables) => lacksAny(tables, entries)))
-    if (isBehind) {
-      await expectIntact(runtime.log, tenant)
-      const replayed = await memory.write(tenant, async (tables) =>
-        // If the anchor has moved, the entries may lack the end of a rule, which would come back.
-        tables.state.anchor.hash === state.anchor.hash
-          ? replay(tables, entries, (scope) => keys.seal(tenant, scope))
-          : undefined,
-      )
-      if (!replayed) return this.#complete(tenant)
-    } else if (state.erasures === state.scrubbedErasures) {
-      // The learning store may be an older copy than the store.
-      await unlessFault(unlearnErased(runtime, tenant, BRIEFLY))
-      return
+  /** Looks take turns, so that calls keep their order, and each call gets one that began after it. */
+  #lastCommit(tenant: string): Promise<number> {
+    const before = this.#looks.get(tenant)
+    if (before && !before.hasBegun) return before.last
+    const begin = (): Promise<number> => {
+      look.hasBegun = true
+      return this.#look(tenant).finally(() => {
+        if (this.#looks.get(tenant) === look) this.#looks.delete(tenant)
+      })
     }
-    // After a restore the scrub is worth a wait. Otherwise its own process may be at it just now.
-    const patience = isBehind ? undefined : BRIEFLY
-    await unlessFault(scrub({ runtime, recorder: this.#recorder }, tenant, patience))
+    const look = { hasBegun: false, last: Promise.resolve(before?.last).then(begin, begin) }
+    this.#looks.set(tenant, look)
+    return look.last
+  }
+
+  /** A write goes on while the log is away. Once that answers again, the store is checked in full. */
+  async #look(tenant: string): Promise<number> {
+    const { log } = this.#runtime
+    const last = await unlessFault(log.read(tenant, ({ events }) => events.lastCommit()))
+    if (last === undefined) this.#unwatched.add(tenant)
+    else if (this.#unwatched.delete(tenant)) this.#caughtUp.delete(tenant)
+    return last ?? 0
   }
 }

@@ -1,18 +1,17 @@
-import { unique } from '../../../model/collections.ts'
+import { groupBy, unique } from '../../../model/collections.ts'
 import type { Outline } from '../../../model/memory.ts'
 import { forbiddenBy } from '../../../model/rules/access.ts'
 import { inWords, type Rule } from '../../../model/rules/rule.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
-import { sourcesOf } from '../../read/lookup.ts'
-import { withDerived } from './erase.ts'
+import { type Course, spreadOf } from './spread.ts'
 
 /** What can be erased of some memories. */
 export interface Clearing {
-  /** With those that cite them. */
+  /** With all that holds their words. */
   memories: FiledId[]
-  /** How many of them go only because they cite another. */
+  /** How many of them were not asked for. */
   derived: number
   /** How many of those that were asked for stay, and in words the rules for which they do. */
   kept: number
@@ -32,9 +31,9 @@ async function objectionsTo(
   rules: readonly Rule[],
 ): Promise<Objection[]> {
   if (rules.length === 0) return []
-  const writtenFrom = await sourcesOf(tables, filed)
-  return (await tables.memories.outlines('id', [...writtenFrom.keys()])).flatMap((memory) => {
-    const scope = writtenFrom.get(memory.id) ?? memory.scope
+  const ids = filed.map(({ id }) => id)
+  return (await tables.memories.outlines('id', ids)).flatMap((memory) => {
+    const { writtenFrom: scope = memory.scope } = memory
     const rule = access.firstOn(rules, memory) ?? access.firstOn(rules, { ...memory, scope })
     return rule ? { rule, memory } : []
   })
@@ -50,24 +49,21 @@ export async function expectErasable(
   if (first) throw forbiddenBy(first.rule, 'erase', first.memory)
 }
 
-/** Leaves out what a rule objects to, and its evidence, with which it would have to go. */
+/** Leaves out what a rule objects to, and each memory with which that would have to go. */
 export async function sparing(
   call: Call,
   tables: Tables,
   asked: readonly FiledId[],
-  rules: readonly Rule[] = call.access.objections('erase'),
+  { rules = call.access.objections('erase'), ...course }: Course & { rules?: readonly Rule[] },
 ): Promise<Clearing> {
-  const all = await withDerived(tables, asked)
+  const { memories: all, steps } = await spreadOf(tables, asked, course)
   const objections = await objectionsTo(call, tables, all, rules)
   const spared = new Set(objections.map(({ memory }) => memory.id))
-  for (let newest = [...spared]; newest.length > 0; ) {
-    const citations = await tables.citations.find('citing', newest)
-    newest = unique(citations.map(({ cited }) => cited)).filter((id) => !spared.has(id))
-    for (const id of newest) spared.add(id)
-  }
+  const leadingTo = groupBy(steps, ({ to }) => to)
+  for (const id of spared) for (const { from } of leadingTo.get(id) ?? []) spared.add(from)
 
   const free = asked.filter(({ id }) => !spared.has(id))
-  const memories = spared.size > 0 ? await withDerived(tables, free) : all
+  const memories = spared.size > 0 ? (await spreadOf(tables, free, course)).memories : all
   return {
     memories,
     derived: memories.length - free.length,

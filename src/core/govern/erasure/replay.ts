@@ -1,13 +1,14 @@
 import { isErasure } from '../../../model/audit/event.ts'
 import type { Rule } from '../../../model/rules/rule.ts'
-import type { LocalScope } from '../../../model/scope.ts'
+import type { Seal } from '../../../model/sealed-scope.ts'
 import type { Mark } from '../../../model/standing/marks.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { addMarks } from '../../revise/marking.ts'
 import { dropBlanksOfUser } from './blank.ts'
 import type { Entry } from './entries.ts'
-import { erase, withDerived } from './erase.ts'
+import { type Erasure, erase } from './erase.ts'
 import { oweScrub } from './scrub.ts'
+import { spreadOf } from './spread.ts'
 import { hasMissedScope, withUnlisted } from './unlisted.ts'
 
 export interface Replayed {
@@ -35,8 +36,9 @@ export async function lacksAny(tables: Tables, entries: readonly Entry[]): Promi
 export async function replay(
   tables: Tables,
   entries: readonly Entry[],
-  seal: (scope: LocalScope) => LocalScope,
+  { keys, tenant }: Pick<Erasure, 'keys' | 'tenant'>,
 ): Promise<Replayed> {
+  const seal: Seal = (scope) => keys.seal(tenant, scope)
   let erased = 0
   for (const entry of await withUnlisted(tables, entries, seal)) {
     await tables.tokens.revoke(entry.revoked ?? [], isErasure(entry) ? 'erased' : 'revoked')
@@ -49,8 +51,11 @@ export async function replay(
       tables,
       voided.map((memory) => ({ type: 'void', memory, origin: 'user', at })),
     )
-    const memories = await withDerived(tables, await tables.memories.filings('id', ids))
-    await erase(tables, memories, { at, block, seal })
+    const hasLapsed = entry.how === 'erase'
+    // This store may have copies that the one which made the erasure had lost.
+    const course = { hasLapsed, takesCopy: () => entry.whole === undefined }
+    const { memories } = await spreadOf(tables, await tables.memories.filings('id', ids), course)
+    await erase(tables, memories, { at, block, hasLapsed, keys, tenant })
     if (entry.whole && entry.names) await dropBlanksOfUser(tables, entry.whole.scope, at)
     await tables.definitions.remove(definitions)
     await tables.writers.remove(writers)

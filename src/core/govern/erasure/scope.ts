@@ -31,7 +31,7 @@ export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope)
   const idsOf = (rows: readonly { id: string }[]): string[] => rows.map(({ id }) => id)
 
   const sealed = call.keys.seal(call.caller.tenant, scope)
-  await dropBlanksOfUser(tables, sealed, call.now)
+  await dropBlanksOfUser(tables, sealed, call.present.clock)
   const definitions = await tables.definitions.within(sealed)
   await tables.definitions.remove(idsOf(definitions))
   const writers = await writersOf(tables, scope)

@@ -25,7 +25,7 @@ export function scrub(services: Scrubber, tenant: string, patience?: number): Pr
   return places.store.isLocal ? scrubs(work) : work()
 }
 
-interface Scrubber {
+export interface Scrubber {
   runtime: Runtime
   recorder: Recorder
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { unique } from '../../../model/collections.ts'
-import { reachOf } from '../../../model/identity.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import { isBeyondUser, reachOf } from '../../../model/identity.ts'
 import { memoryId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { reaches, scope } from '../../../model/scope.ts'
@@ -9,6 +9,8 @@ import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { expectFound, tombstonesInReach } from '../../read/lookup.ts'
+import { expectOwnUser } from '../../revise/authority.ts'
+import type { Course } from './spread.ts'
 
 export const selectors = z.strictObject({
   ids: listOf(memoryId, LIMITS.batch).optional(),
@@ -26,23 +28,17 @@ export const selection = selectors.refine(
 
 export type Selection = z.input<typeof selection>
 
-/** The ids, and those under which the memories went on when they were moved, as far as those are in reach. */
-export async function withMovedCopies(
-  call: Call,
-  tables: Tables,
-  ids: readonly string[],
-): Promise<string[]> {
-  const all = new Set(ids)
-  for (let newest = ids; newest.length > 0; ) {
-    const marks = await tables.marks.find('memory', newest)
-    const moves = marks.flatMap(({ type, other }) => (type === 'move' && other) || [])
-    const copies = await tables.memories.outlines('id', moves)
-    newest = copies.flatMap((copy) =>
-      !all.has(copy.id) && reaches(reachOf(call.caller), copy) ? copy.id : [],
-    )
-    for (const id of newest) all.add(id)
+/** How far the erasure of memories goes that the caller names by their ids. */
+export function courseFor({ caller }: Call, named: readonly string[]): Course {
+  return {
+    named,
+    takesRepeat: (repeat) => !isBeyondUser(caller, repeat),
+    takesCopy(copy) {
+      if (!isBeyondUser(caller, copy)) return true
+      const cause = "ids: a memory was moved, and its copy is now another user's."
+      throw new AsknownError('FORBIDDEN', `${cause} Erase it from a handle with no user.`)
+    },
   }
-  return [...all]
 }
 
 /** An id that is already erased is passed over, so that a retry is safe. Any other miss refuses. */
@@ -52,10 +48,11 @@ export async function filedByIds(
   ids: readonly string[],
 ): Promise<FiledId[]> {
   const reach = reachOf(call.caller)
-  const filed = await tables.memories.filings('id', ids)
-  const shelves = await tables.shelves.byIds(unique(filed.map(({ shelf }) => shelf)))
-  const reached = new Set(shelves.filter((shelf) => reaches(reach, shelf)).map(({ id }) => id))
-  const live = filed.filter(({ shelf }) => reached.has(shelf))
+  const live = (await tables.memories.outlines('id', ids)).filter((one) => reaches(reach, one))
   expectFound(ids, [...live, ...(await tombstonesInReach(call, tables, ids))])
-  return live
+  for (const memory of live) expectOwnUser(call.caller, memory)
+  return tables.memories.filings(
+    'id',
+    live.map(({ id }) => id),
+  )
 }

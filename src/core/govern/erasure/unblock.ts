@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { AsknownError, unlessFault } from '../../../model/errors.ts'
-import { narrow } from '../../../model/identity.ts'
+import { isBeyondUser, narrow } from '../../../model/identity.ts'
 import type { LocalScope } from '../../../model/scope.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Tombstone } from '../../../storage/memory/tombstones.ts'
@@ -24,6 +24,10 @@ export const unblock = operation({
         const cause = 'ids: not each of them is an erased memory of this scope.'
         throw new AsknownError('NOT_FOUND', `${cause} Take the id from the ERASED message.`)
       }
+      if (!chosen.every((one) => mayLift(call, one))) {
+        const cause = "ids: a block holds for other users than this handle's."
+        throw new AsknownError('FORBIDDEN', `${cause} Lift it from a handle with no user.`)
+      }
       const memories = await lift(tables, chosen)
       call.record({ memories })
       return memories
@@ -32,6 +36,11 @@ export const unblock = operation({
     return { unblocked: lifted.length }
   },
 })
+
+/** A tombstone does not say where its memory was written from. */
+export function mayLift({ caller }: Call, { scope }: Tombstone): boolean {
+  return scope.user !== undefined || !isBeyondUser(caller, { scope: {} })
+}
 
 export function tombstonesOf(
   call: Call,
@@ -48,7 +57,7 @@ export async function lift(tables: Tables, chosen: readonly Tombstone[]): Promis
   const { tombstones, idempotency } = tables
   // A text that was stored twice, say as two kinds, is blocked twice.
   const blocks = await tombstones.byDigests(chosen.flatMap(({ digest }) => digest ?? []))
-  const ids = blocks.map(({ id }) => id)
+  const ids = [...blocks, ...chosen.filter(({ turn }) => turn)].map(({ id }) => id)
   await tombstones.dropDigests(ids)
   await idempotency.remove(ids)
   if (ids.length > 0) oweScrub(tables.state)

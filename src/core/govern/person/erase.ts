@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { personReceipt } from '../../../model/audit/receipt.ts'
-import { type Instant, toIso } from '../../../model/time.ts'
+import { toIso } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation } from '../../gate/operation.ts'
 import { revokeWithin } from '../../tokens/tokens.ts'
@@ -8,7 +8,7 @@ import { eraseAndRecord } from '../erasure/erase.ts'
 import { sparing } from '../erasure/objections.ts'
 import { eraseTraces } from '../erasure/scope.ts'
 import { finishErasure } from '../erasure/scrub.ts'
-import { change, type Deed, memoriesOf, receiptFor, scopeOf } from './request.ts'
+import { change, courseOf, type Deed, memoriesOf, receiptFor, scopeOf } from './request.ts'
 
 const input = change.extend({
   /** Refuse the erased text if it is saved again in its scope. Default: true. */
@@ -25,18 +25,23 @@ export const erasePerson = operation({
   output: personReceipt,
   names: ({ ids }) => ids,
   async run({ user, ids, dryRun, block }, call) {
-    const work = async (tables: Tables, now: Instant): Promise<Deed> => {
+    const work = async (tables: Tables): Promise<Deed> => {
       const asked = await memoriesOf(call, tables, { user, ids })
-      const { memories, ...counts } = await sparing(call, tables, asked)
+      const { memories, ...counts } = await sparing(call, tables, asked, courseOf(call, ids))
       const scope = scopeOf(call, user)
       if (dryRun) call.record({ dryRun })
-      else await eraseAndRecord(call, tables, memories, { at: now, block, scope })
+      else await eraseAndRecord(call, tables, memories, { block, scope })
       // While a hold keeps some of their memories, it keeps the record of whose they are.
       if (!dryRun && counts.kept === 0) {
         await eraseTraces(call, tables, scope)
         await revokeWithin(call, tables, scope)
       }
-      const done = { at: toIso(now), memories: memories.length, scrubbed: false, remains: [] }
+      const done = {
+        at: toIso(call.present.clock),
+        memories: memories.length,
+        scrubbed: false,
+        remains: [],
+      }
       return { id: call.id, action: 'erase', user, ...done, ...counts, dryRun }
     }
     if (dryRun) return receiptFor(call, await call.read(work))

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { statedClaim, toStatedClaim } from '../../../model/facts/claim.ts'
 import { item } from '../../../model/memory.ts'
 import { pageFields, toPage } from '../../../model/page.ts'
-import { momentOf } from '../../../model/time.ts'
 import { operation } from '../../gate/operation.ts'
+import { deniedAmong } from '../../read/admitted.ts'
 import { withinPageBytes } from '../../read/list.ts'
 import { present } from '../../read/present.ts'
 import { wholeMemories } from '../../read/scan.ts'
@@ -31,17 +31,17 @@ export const exportPerson = operation({
   output: holding,
   names: ({ ids }) => ids,
   run: ({ limit, cursor = Infinity, ...asked }, call) =>
-    call.read(async (tables, now) => {
+    call.read(async (tables) => {
       const { access } = call
       const ids = (await memoriesOf(call, tables, asked)).map(({ id }) => id)
-      const denials = access.denials('read')
       const all = await tables.memories.outlines('id', ids)
-      const readable = all.filter((memory) => !access.firstOn(denials, memory))
+      const denied = await deniedAmong(tables, access, all)
+      const readable = all.filter(({ id }) => !denied.has(id))
       const rest = readable.map(({ seq }) => seq).filter((seq) => seq < cursor)
       const next = rest.sort((a, b) => b - a).slice(0, limit)
       const seqs = withinPageBytes(await tables.memories.sizes(next))
       const page = await wholeMemories(tables, seqs)
-      const items = (await present(call, tables, page, momentOf({}, now))).map((shown, at) => ({
+      const items = (await present(call, tables, page, call.present)).map((shown, at) => ({
         ...shown,
         claims: (page[at]?.claims ?? []).map(toStatedClaim),
       }))

@@ -8,11 +8,11 @@ import { isWholeTenant } from '../../../model/scope.ts'
 import { Analyser } from '../../../model/text/analysis.ts'
 import { fromBestPassage, opening } from '../../../model/text/excerpt.ts'
 import { mentionFinder } from '../../../model/text/mention.ts'
-import { momentOf } from '../../../model/time.ts'
 import { listOf } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
+import { deniedAmong } from '../../read/admitted.ts'
 import { present } from '../../read/present.ts'
 import { relative } from '../../read/relatives.ts'
 import { storedPages, type WholeMemory } from '../../read/scan.ts'
@@ -55,7 +55,7 @@ export const findPerson = operation({
   input,
   output: findings,
   run: ({ user, names: given, limit, cursor }, call) =>
-    call.read(async (tables, now) => {
+    call.read(async (tables) => {
       const names = unique([user, ...given])
       const theirs = await memoriesOf(call, tables, { user, ids: [] })
       const ownShelves = await tables.shelves.idsWithin(scopeOf(call, user))
@@ -63,7 +63,7 @@ export const findPerson = operation({
       const known = new Set(theirs.map(({ id }) => id))
       const found = await mentions(call, tables, { names, known, cursor, count: limit + 1 })
       const page = found.slice(0, limit)
-      const items = (await present(call, tables, page, momentOf({}, now))).map((whole, at) =>
+      const items = (await present(call, tables, page, call.present)).map((whole, at) =>
         mention.parse({ ...whole, names: page[at]?.names }),
       )
       call.record({ memories: items.map(({ id }) => id) })
@@ -92,16 +92,20 @@ async function mentions(
 ): Promise<(WholeMemory & { names: string[] })[]> {
   const namesIn = mentionFinder(names)
   const terms = new Analyser().terms(names.join(' ')).map(({ text }) => text)
-  const denials = access.denials('read')
   const shelves = isWholeTenant(caller.scope)
     ? undefined
     : (await tables.shelves.inReach(reachOf(caller))).map(({ id }) => id)
   const found: (WholeMemory & { names: string[] })[] = []
   for await (const page of storedPages(tables, shelves, cursor)) {
+    const denied = await deniedAmong(
+      tables,
+      access,
+      page.map(({ memory }) => memory),
+    )
     for (const stored of page) {
       const { memory } = stored
       const named = known.has(memory.id) ? [] : namesIn(wordsOf(stored))
-      if (named.length === 0 || access.firstOn(denials, memory)) continue
+      if (named.length === 0 || denied.has(memory.id)) continue
       const text = opening(fromBestPassage(memory.text, terms), TOKENS_SHOWN)
       if (found.push({ ...stored, memory: { ...memory, text }, names: named }) === count)
         return found

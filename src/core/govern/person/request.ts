@@ -11,7 +11,8 @@ import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { withinScope } from '../erasure/scope.ts'
-import { filedByIds } from '../erasure/selection.ts'
+import { courseFor, filedByIds } from '../erasure/selection.ts'
+import type { Course } from '../erasure/spread.ts'
 import { isKeptBy } from '../rules/book.ts'
 
 export const request = z.strictObject({
@@ -50,6 +51,11 @@ export async function memoriesOf(
     ...(await filedByIds(call, tables, ids)),
   ]
   return [...keyBy(found, ({ id }) => id).values()]
+}
+
+/** A memory that was moved to another user was never this person's, and stays. */
+export function courseOf(call: Call, confirmed: readonly string[]): Course {
+  return { ...courseFor(call, confirmed), takesCopy: () => false }
 }
 
 export type Deed = Omit<PersonReceipt, 'format' | 'tenant' | 'scope' | 'log' | 'key' | 'signature'>

@@ -4,15 +4,23 @@ import { unique } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Restriction } from '../../../model/rules/rule.ts'
 import { isWithin } from '../../../model/scope.ts'
-import { type Instant, toIso } from '../../../model/time.ts'
+import { toIso } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { rewindEmbedding } from '../../work/embedding.ts'
-import { withDerived } from '../erasure/erase.ts'
+import { spreadOf } from '../erasure/spread.ts'
 import { amend, ruleNamed } from '../rules/book.ts'
 import { commonFields } from '../rules/enactment.ts'
-import { change, type Deed, memoriesOf, receiptFor, request, restrictionsOf } from './request.ts'
+import {
+  change,
+  courseOf,
+  type Deed,
+  memoriesOf,
+  receiptFor,
+  request,
+  restrictionsOf,
+} from './request.ts'
 
 export const restrictPerson = operation({
   name: 'person.restrict',
@@ -22,18 +30,18 @@ export const restrictPerson = operation({
   output: personReceipt,
   names: ({ ids }) => ids,
   async run({ user, ids, dryRun }, call) {
-    const work = async (tables: Tables, now: Instant): Promise<Deed> => {
+    const work = async (tables: Tables): Promise<Deed> => {
       const asked = await memoriesOf(call, tables, { user, ids })
-      const all = (await withDerived(tables, asked)).map(({ id }) => id)
+      const all = (await spreadOf(tables, asked, courseOf(call, ids))).memories.map(({ id }) => id)
       if (dryRun) call.record({ dryRun })
-      else await restrict(call, tables, { user, ids, all, now })
+      else await restrict(call, tables, { user, ids, all })
       const counts = { memories: all.length, derived: all.length - asked.length }
       const nothingErased = { kept: 0, keptBy: [], scrubbed: false, remains: [] }
       return {
         id: call.id,
         action: 'restrict',
         user,
-        at: toIso(now),
+        at: toIso(call.present.clock),
         ...counts,
         ...nothingErased,
         dryRun,
@@ -47,10 +55,10 @@ export const restrictPerson = operation({
 async function restrict(
   call: Call,
   tables: Tables,
-  { user, ids, all, now }: { user: string; ids: string[]; all: string[]; now: Instant },
+  { user, ids, all }: { user: string; ids: string[]; all: string[] },
 ): Promise<void> {
   const before = ruleNamed(call, 'restriction', user)
-  const common = commonFields(call, { scope: { user } }, now)
+  const common = commonFields(call, { scope: { user } })
   const elsewhere = (await tables.memories.outlines('id', all)).filter(
     ({ scope }) => !isWithin(scope, common.scope),
   )

@@ -20,9 +20,9 @@ export const addRetentionRule = operation({
   input: retentionTerms.extend({ name: identifier }),
   output: retentionRule,
   async run(terms, call) {
-    const rule = await enact(call, (_, now) => ({
+    const rule = await enact(call, () => ({
       ...terms,
-      ...commonFields(call, terms, now),
+      ...commonFields(call, terms),
       type: 'retention',
     }))
     return stated(retentionRule, rule)

@@ -1,12 +1,14 @@
 import * as z from 'zod'
 import { groupBy } from '../../../model/collections.ts'
 import { LIMITS } from '../../../model/limits.ts'
+import { Access } from '../../../model/rules/access.ts'
 import { RETENTION_ACTIONS, type RetentionRule } from '../../../model/rules/rule.ts'
 import { fateOf, isArchival, type Mark, type NewMark } from '../../../model/standing/marks.ts'
 import { DAY, type Instant, isoTime, toIso } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call, Work } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
+import { knownTimeAt } from '../../gate/tenant-clock.ts'
 import { addMarks } from '../../revise/marking.ts'
 import { signed } from '../../revise/signed.ts'
 import { eraseAndRecord } from '../erasure/erase.ts'
@@ -65,43 +67,44 @@ export const runRetention = operation({
   input,
   output: retentionReport,
   async run({ dryRun }, call) {
-    const work: Work<RetentionReport> = (tables, now) => retain(call, tables, now, dryRun)
+    const work: Work<RetentionReport> = (tables) =>
+      retain(call, tables, { asOf: call.present.clock, dryRun })
     if (dryRun) return call.read(work)
     const result = await call.commitToLedger(work)
     return { ...result, ...(result.erased > 0 && (await finishErasure(call))) }
   },
 })
 
-/** Does what is due, inside a commit to the ledger, and leaves the scrub to its caller. */
+/** Does what was due at `asOf`, inside a commit to the ledger, and leaves the scrub to its caller. */
 export async function retain(
   call: Call,
   tables: Tables,
-  now: Instant,
-  dryRun: boolean,
+  { asOf, dryRun }: { asOf: Instant; dryRun: boolean },
 ): Promise<RetentionReport> {
-  const planned = await plan(call, tables, now)
+  const planned = await plan(call, tables, asOf)
   if (dryRun) call.record({ dryRun })
-  else await carryOut(call, tables, planned, now)
-  return toReport(call, planned, now, dryRun)
+  else await carryOut(call, tables, planned)
+  return toReport(call, planned, dryRun)
 }
 
-async function plan(call: Call, tables: Tables, now: Instant): Promise<Plan> {
+async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
   const rules = call.access.rulebook.of('retention').filter((rule) => isKeptBy(call, rule))
   const strength = ({ action }: RetentionRule): number => RETENTION_ACTIONS.indexOf(action)
   const picked = new Map<RetentionRule, string[]>()
   for (const rule of rules.toSorted((a, b) => strength(a) - strength(b))) {
-    const age = { time: now - rule.days * DAY, orObserved: rule.from === 'observedAt' }
+    const time = asOf - rule.days * DAY
+    const observedBy = rule.from === 'observedAt' ? time : undefined
+    const age = { recordedBy: await knownTimeAt(tables, time), observedBy }
     picked.set(rule, await pickedBy(rule, tables, age))
   }
 
   const doomed = [...picked].flatMap(([{ action }, ids]) => (action === 'erase' ? ids : []))
-  const objections = [...call.access.objections('erase'), ...call.access.rulebook.of('restriction')]
-  const clearing = await sparing(
-    call,
-    tables,
-    await tables.memories.filings('id', doomed),
-    objections,
-  )
+  // A hold that has not run out at that time still keeps what it covers.
+  const access = new Access(call.caller, call.access.rulebook, asOf)
+  const clearing = await sparing(call, tables, await tables.memories.filings('id', doomed), {
+    rules: [...access.objections('erase'), ...access.rulebook.of('restriction')],
+    hasLapsed: true,
+  })
   const erased = new Set(clearing.memories.map(({ id }) => id))
 
   const taken = new Set<string>()
@@ -110,7 +113,7 @@ async function plan(call: Call, tables: Tables, now: Instant): Promise<Plan> {
     const isItsOwn = (id: string): boolean =>
       rule.action === 'erase' ? erased.has(id) : !erased.has(id)
     const open = ids.filter((id) => isItsOwn(id) && !taken.has(id))
-    const due = rule.action === 'archive' ? await unarchived(tables, open, now) : open
+    const due = rule.action === 'archive' ? await unarchived(tables, open, call.now) : open
     for (const id of open) taken.add(id)
     planned.due.set(rule, due)
     if (rule.action === 'erase') planned.kept.set(rule, ids.filter((id) => !erased.has(id)).length)
@@ -134,16 +137,16 @@ function dueFor({ due }: Plan, action: RetentionRule['action']): string[] {
   return [...due].flatMap(([rule, ids]) => (rule.action === action ? ids : []))
 }
 
-async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant): Promise<void> {
+async function carryOut(call: Call, tables: Tables, planned: Plan): Promise<void> {
   const { memories } = planned.clearing
   if (memories.length > 0) {
     // The period is over for this copy. The same thing may well be said again.
-    await eraseAndRecord(call, tables, memories, { at: now, block: false })
+    await eraseAndRecord(call, tables, memories, { block: false, hasLapsed: true })
     call.record({ how: 'erase' })
   }
   const made = {
     type: 'archive',
-    ...signed(call, now),
+    ...signed(call, call.now),
   } as const
   const archivals = dueFor(planned, 'archive').map((memory): NewMark => ({ ...made, memory }))
   await addMarks(tables, archivals)
@@ -153,12 +156,12 @@ async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant)
   }
 }
 
-function toReport(call: Call, planned: Plan, now: Instant, dryRun: boolean): RetentionReport {
+function toReport(call: Call, planned: Plan, dryRun: boolean): RetentionReport {
   const { memories, derived, keptBy } = planned.clearing
   const due = new Set(dueFor(planned, 'erase'))
   return {
     id: call.id,
-    at: toIso(now),
+    at: toIso(call.present.clock),
     rules: [...planned.due].slice(0, LIMITS.pageItems).map(([rule, ids]) => ({
       name: rule.name,
       action: rule.action,

@@ -5,6 +5,7 @@ import { counts, isArchival } from '../../../model/standing/marks.ts'
 import { listOf } from '../../../model/validation.ts'
 import { operation } from '../../gate/operation.ts'
 import { expectFound, outlinesInReach } from '../../read/lookup.ts'
+import { expectChangeable } from '../../revise/authority.ts'
 
 export const unarchive = operation({
   name: 'retention.unarchive',
@@ -17,7 +18,7 @@ export const unarchive = operation({
     call.commit(async (tables, now) => {
       const seen = await outlinesInReach(tables, call.clearance, ids)
       expectFound(ids, seen.values())
-      for (const memory of seen.values()) call.access.expect('write', memory)
+      for (const memory of seen.values()) expectChangeable(call.access, memory)
       const archivals = (await tables.marks.find('memory', ids)).filter(
         (mark) => isArchival(mark) && counts(mark, now),
       )

@@ -1,13 +1,13 @@
 import type { Rule } from '../../../model/rules/rule.ts'
 import { bearsOn } from '../../../model/rules/selector.ts'
-import type { Instant } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
+import type { Age } from '../../../storage/memory/selections.ts'
 
 /** The ids of the memories that a rule covers, of those that are as old as given. */
 export async function pickedBy(
   rule: Rule,
   { shelves, selections }: Tables,
-  age: { time: Instant; orObserved: boolean },
+  age: Age,
 ): Promise<string[]> {
   const covered = (await shelves.within(rule.scope)).filter((shelf) => bearsOn(rule, shelf))
   return selections.olderThan(

@@ -14,12 +14,11 @@ import { stated } from './listing.ts'
 
 /** The fields that a new rule takes from its call. */
 export function commonFields(
-  { id, caller }: Call,
+  { id, caller, present: { clock } }: Call,
   given: { scope?: Scope; expiresAt?: Instant },
-  now: Instant,
 ): { id: string; keeper: LocalScope; scope: LocalScope; createdAt: Instant } {
-  expectFuture(given.expiresAt, now)
-  return { id, keeper: caller.scope, scope: narrow(caller, given.scope ?? {}), createdAt: now }
+  expectFuture(given.expiresAt, clock)
+  return { id, keeper: caller.scope, scope: narrow(caller, given.scope ?? {}), createdAt: clock }
 }
 
 export function expectFuture(expiresAt: Instant | undefined, now: Instant): void {
@@ -30,13 +29,13 @@ export function expectFuture(expiresAt: Instant | undefined, now: Instant): void
 /** Makes a rule, in place of any that has its name. */
 export function enact(
   call: Call,
-  make: (tables: Tables, now: Instant) => Rule | Promise<Rule>,
+  make: (tables: Tables) => Rule | Promise<Rule>,
 ): Promise<Rule & { covers: number; replaced?: string }> {
   return call.commitToLedger(async (tables, now) => {
-    const made = await make(tables, now)
+    const made = await make(tables)
     const before = ruleNamed(call, made.type, made.name)
     await amend(call, tables, { made, ended: before ? [before] : [] })
-    const ids = await pickedBy(made, tables, { time: now, orObserved: false })
+    const ids = await pickedBy(made, tables, { recordedBy: now })
     const covered = made.type === 'hold' && made.ids ? new Set(made.ids) : undefined
     return {
       ...made,

@@ -12,6 +12,7 @@ import { reaches, scope } from '../../../model/scope.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
+import { derivedFrom } from '../../read/admitted.ts'
 import { notFound } from '../../read/lookup.ts'
 import { statusOf } from '../trust/writers.ts'
 
@@ -59,7 +60,8 @@ export const explain = operation({
   output: explanation,
   names: ({ id }) => (id ? [id] : []),
   run: ({ identity, action, id, memory = {} }, call) =>
-    call.read(async (tables, now) => {
+    call.read(async (tables) => {
+      const now = call.present.clock
       const own = narrow(call.caller, identity.scope ?? {}, 'identity.scope')
       const asker = callerOf({ ...identity, scope: { ...own, tenant: call.caller.tenant } })
       const target: Target = id
@@ -71,11 +73,12 @@ export const explain = operation({
             private: memory.private ?? false,
             scope: memory.scope ? narrow(call.caller, memory.scope, 'memory.scope') : own,
           }
-      const { rule, ...decision } = decide(
-        new Access(asker, call.access.rulebook, now),
-        action,
-        target,
+      const access = new Access(asker, call.access.rulebook, now)
+      const denials = access.denials('read')
+      const derived = await derivedFrom(tables, id ? [id] : [], (one) =>
+        access.firstOn(denials, one),
       )
+      const { rule, ...decision } = decide(access, action, target, derived.get(id ?? ''))
       const status = decision.allowed && action === 'write' && (await statusOf(tables, asker, now))
       if (status === 'blocked') return BLOCKED
       if (status === 'probation')

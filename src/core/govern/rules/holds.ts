@@ -24,8 +24,8 @@ export const placeHold = operation({
   output: legalHold,
   names: ({ ids = [] }) => ids,
   async run(terms, call) {
-    const hold = await enact(call, async (tables, now) => {
-      const made: Hold = { ...terms, ...commonFields(call, terms, now), type: 'hold' }
+    const hold = await enact(call, async (tables) => {
+      const made: Hold = { ...terms, ...commonFields(call, terms), type: 'hold' }
       // To put one in the place of another would release what that holds, unnoticed.
       if (ruleNamed(call, 'hold', made.name)) {
         const remedy = 'Choose another name, or release it first.'

@@ -17,9 +17,9 @@ export const addAccessRule = operation({
   input: accessTerms.safeExtend({ name: identifier }),
   output: accessRule,
   async run({ sharedWith, ...terms }, call) {
-    const rule = await enact(call, (_, now) => ({
+    const rule = await enact(call, () => ({
       ...terms,
-      ...commonFields(call, terms, now),
+      ...commonFields(call, terms),
       type: 'access',
       // Sharing puts text before other readers, so it takes an owner of both sides.
       ...(sharedWith && { sharedWith: narrow(call.caller, sharedWith, 'sharedWith') }),

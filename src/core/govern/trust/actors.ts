@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { pageFields, pageOf, toPage } from '../../../model/page.ts'
-import { type Instant, isoTime, momentFields, momentOf, toIso } from '../../../model/time.ts'
+import { type Instant, isoTime, momentFields, toIso } from '../../../model/time.ts'
 import { OUTCOMES, OUTCOMES_SHOWN, trustOf } from '../../../model/trust/score.ts'
 import { rounded, type Writer, writerTrust } from '../../../model/trust/writer.ts'
 import { countUpTo, identifier } from '../../../model/validation.ts'
@@ -48,14 +48,15 @@ export const listActors = operation({
   input,
   output: pageOf(actorRecord),
   run: ({ limit, cursor, actor, ...when }, call) =>
-    call.readAt(when.knownAt, async (tables, now) => {
-      const { knownAt } = momentOf(when, now)
+    call.readAt(when, async (tables, { clock }) => {
+      // The present has every writer and outcome, also one that a wrong clock has dated ahead.
+      const knownBy = when.knownAt === undefined ? Infinity : clock
       const user = userOverseenBy(call.caller)
       const found = await tables.writers.find({ user, actor, before: cursor, limit: limit + 1 })
       const page = found.slice(0, limit)
       const items: ActorRecord[] = []
-      for (const writer of page.filter(({ firstSeen }) => firstSeen <= knownAt))
-        items.push(await recordOf(tables, writer, knownAt))
+      for (const writer of page.filter(({ firstSeen }) => firstSeen <= knownBy))
+        items.push(await recordOf(tables, writer, clock, knownBy))
       return toPage(items, found.length > limit ? page.at(-1)?.seq : undefined)
     }),
 })
@@ -67,14 +68,14 @@ export const resetActor = operation({
   input: z.strictObject({ actor: identifier }),
   output: z.object({ reset: z.int() }),
   run: ({ actor }, call) =>
-    call.commit(async (tables, now) => {
+    call.commit(async (tables) => {
       const writers = await tables.writers.find({ actor, user: userOverseenBy(call.caller) })
       if (writers.length === 0) {
         const cause = 'actor: no writer of that name has a score in this scope.'
         throw new AsknownError('NOT_FOUND', `${cause} List the actors to see who has.`)
       }
       for (const writer of writers)
-        await addOutcomes(call, tables, writer, [{ type: 'reset', relayed: false }], now)
+        await addOutcomes(call, tables, writer, [{ type: 'reset', relayed: false }])
       return { reset: writers.length }
     }),
 })
@@ -93,9 +94,14 @@ export async function distrusted(
   return counts
 }
 
-async function recordOf(tables: Tables, writer: Writer, now: Instant): Promise<ActorRecord> {
+async function recordOf(
+  tables: Tables,
+  writer: Writer,
+  now: Instant,
+  knownBy = Infinity,
+): Promise<ActorRecord> {
   const { actor, user, firstSeen, writes } = writer
-  const outcomes = (await tables.outcomes.of(writer.id)).filter(({ at }) => at <= now)
+  const outcomes = (await tables.outcomes.of(writer.id)).filter(({ at }) => at <= knownBy)
   const { trust, steps } = trustOf(firstSeen, outcomes, now)
   const story = outcomes.map(({ type, at, memory }, step) => ({
     type,

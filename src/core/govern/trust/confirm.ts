@@ -18,13 +18,13 @@ export const confirm = operation({
     call.commit(async (tables, now) => {
       const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
       call.access.expect('review', memory)
-      const result = await resultFor(call, tables, memory, now)
+      const result = await resultFor(call, tables, memory)
       const { standing } = result
       if (standing === 'retracted' || waits(standing)) {
         const remedy = waits(standing) ? 'Accept it in review.' : 'If it is true, save it again.'
         throw new AsknownError('CONFLICT', `Memory ${id} is ${standing}. ${remedy}`)
       }
       call.record({ memories: [id] })
-      return { ...result, ...(await judge(call, tables, memory, 'confirmed', now)) }
+      return { ...result, ...(await judge(call, tables, memory, 'confirmed')) }
     }),
 })

@@ -1,10 +1,8 @@
 import type { Outline } from '../../../model/memory.ts'
-import type { Instant } from '../../../model/time.ts'
 import { type Outcome, type OutcomeType, trustOf } from '../../../model/trust/score.ts'
 import { rounded, type Writer, type WriterTrust } from '../../../model/trust/writer.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
-import { sourcesOf } from '../../read/lookup.ts'
 import { writerFor } from './writers.ts'
 
 export type Finding = Pick<Outcome, 'type' | 'memory' | 'relayed'>
@@ -17,8 +15,8 @@ export async function addOutcomes(
   tables: Tables,
   writer: Writer,
   findings: readonly Finding[],
-  now: Instant,
 ): Promise<WriterTrust> {
+  const now = call.present.clock
   const outcomes = await tables.outcomes.of(writer.id)
   const kindOf = ({ type, memory }: Finding): string => `${ALIKE[type] ?? type} ${memory}`
   const known = new Set(outcomes.filter(({ memory }) => memory).map(kindOf))
@@ -43,31 +41,27 @@ export async function judge(
   tables: Tables,
   memory: Outline,
   type: OutcomeType,
-  now: Instant,
 ): Promise<{ writer?: WriterTrust }> {
   const { caller } = call
   const { id, actor, origin } = memory
   if (!caller.oversees || origin === 'user' || origin === 'tool') return {}
-  const writtenFor = (await usersBehind(tables, [memory])).get(id) ?? ''
-  const [author] = await tables.writers.find({ actor, user: writtenFor })
+  if (memory.kind === 'turn' && (await isOthersTurn(tables, id))) return {}
+  const [author] = await tables.writers.find({ actor, user: userBehind(memory) ?? '' })
   if (!author) return {}
   const user = caller.scope.user ?? author.user
-  const writer = user === author.user ? author : await writerFor(call, tables, { actor, user }, now)
+  const writer = user === author.user ? author : await writerFor(call, tables, { actor, user })
   const finding = { type, memory: id, relayed: origin === 'external' }
-  const trust = await addOutcomes(call, tables, writer, [finding], now)
+  const trust = await addOutcomes(call, tables, writer, [finding])
   return trust.status === 'trusted' && writer.status === 'trusted' ? {} : { writer: trust }
 }
 
-/** By id, the user of the scope that each memory was written from. */
-export async function usersBehind(
-  tables: Tables,
-  outlines: readonly Outline[],
-): Promise<Map<string, string | undefined>> {
-  const users = new Map(outlines.map(({ id, scope }) => [id, scope.user]))
-  const filed = await tables.memories.filings(
-    'id',
-    [...users.keys()].filter((id) => users.get(id) === undefined),
-  )
-  for (const [id, source] of await sourcesOf(tables, filed)) users.set(id, source?.user)
-  return users
+/** Nobody answers for the words of a person or a tool that it only captured. */
+async function isOthersTurn({ memories }: Tables, id: string): Promise<boolean> {
+  const [turn] = await memories.turnsAmong([id])
+  return (turn?.speaker ?? 'assistant') !== 'assistant'
+}
+
+/** The user of the scope that a memory was written from. */
+export function userBehind({ scope, writtenFrom }: Outline): string | undefined {
+  return scope.user ?? writtenFrom?.user
 }

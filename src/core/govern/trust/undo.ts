@@ -11,11 +11,13 @@ import { identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
+import { knownTimeAt } from '../../gate/tenant-clock.ts'
 import { unlearnFrom } from '../../learning/learning.ts'
+import { handOver } from '../../revise/hand-over.ts'
 import { addMarks } from '../../revise/marking.ts'
 import { signed } from '../../revise/signed.ts'
-import { withDerived } from '../erasure/erase.ts'
-import { judge, usersBehind } from './judgement.ts'
+import { withDerived } from '../erasure/spread.ts'
+import { judge, userBehind } from './judgement.ts'
 
 const input = z.strictObject({
   actor: identifier,
@@ -44,6 +46,7 @@ export type Undoing = z.output<typeof undoing>
 
 interface Plan extends Reversal {
   written: ReadonlySet<string>
+  deeds: Deeds
 }
 
 export const undo = operation({
@@ -54,14 +57,15 @@ export const undo = operation({
   output: undoing,
   async run({ actor, since = EARLIEST, dryRun }, call) {
     const work = async (tables: Tables, now: Instant): Promise<Undoing> => {
-      const planned = await plan(call, tables, { actor, since, now })
+      const from = (await knownTimeAt(tables, since - 1)) + 1
+      const planned = await plan(call, tables, { actor, since: from, now })
       const { voided, restored, written } = planned
       if (dryRun) call.record({ dryRun })
       else await carryOut(call, tables, planned, now)
       const first = (ids: string[]): string[] => ids.slice(0, LIMITS.relatives)
       return {
         id: call.id,
-        at: toIso(now),
+        at: toIso(call.present.clock),
         voided: voided.length,
         derived: voided.filter((id) => !written.has(id)).length,
         restored: restored.length,
@@ -104,7 +108,7 @@ async function plan(
   const undone = marks.filter(doingOf(deeds)).filter(({ lifted }) => !lifted)
   const reversal = planReversal(deeds, { marks, moot: await tables.marks.mootBy(undone) }, now)
   await expectUndoable(call, tables, [...reversal.voided, ...reversal.restored])
-  return { ...reversal, written: new Set(written) }
+  return { ...reversal, written: new Set(written), deeds }
 }
 
 /** A rule that a narrower scope made does not stand in the way of containing a shared agent. */
@@ -124,10 +128,11 @@ async function expectUndoable(
 
 async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant): Promise<void> {
   const { actor } = call.caller
-  const { lifted, added, voided, restored, written } = planned
+  const { lifted, added, voided, restored, written, deeds } = planned
   const made = { type: 'void', ...signed(call, now) } as const
   await tables.marks.lift(lifted, { at: now, outcome: 'dropped', actor })
   await addMarks(tables, added)
+  await handOver(tables, deeds.doomed, { at: now, isUndone: doingOf(deeds) })
   await addMarks(
     tables,
     voided.map((memory): NewMark => ({ ...made, memory })),
@@ -139,10 +144,10 @@ async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant)
     'id',
     voided.filter((id) => written.has(id)),
   )
-  const users = await usersBehind(tables, own)
-  for (const memories of groupBy(own, ({ id }) => users.get(id)).values()) {
-    const vouchedFor = memories.find(({ origin }) => origin !== 'external')
-    await judge(call, tables, vouchedFor ?? memories[0], 'voided', now)
+  for (const memories of groupBy(own, userBehind).values()) {
+    const vouchedFor = memories.filter(({ origin }) => origin !== 'external')
+    const authored = vouchedFor.find(({ kind }) => kind !== 'turn')
+    await judge(call, tables, authored ?? vouchedFor[0] ?? memories[0], 'voided')
   }
   if (restored.length > 0) call.recordApart({ memories: restored, how: 'restore' })
 }

@@ -10,10 +10,9 @@ import type { Call } from '../../gate/call.ts'
 
 /** The stored writer, or a new one that is not saved yet. */
 export async function writerFor(
-  { runtime }: Call,
+  { runtime, present: { clock: now } }: Call,
   { writers, state }: Tables,
   { actor, user }: Pick<Writer, 'actor' | 'user'>,
-  now: Instant,
 ): Promise<Writer> {
   const [known] = await writers.find({ actor, user: user ?? '' })
   return (
@@ -31,12 +30,12 @@ export async function writerFor(
 }
 
 /** The caller as a writer, with its status now. One that is blocked is refused, and told why. */
-export async function admitWriter(call: Call, tables: Tables, now: Instant): Promise<Writer> {
+export async function admitWriter(call: Call, tables: Tables): Promise<Writer> {
   const { actor, scope } = call.caller
-  const writer = await writerFor(call, tables, { actor, user: scope.user }, now)
+  const writer = await writerFor(call, tables, { actor, user: scope.user })
   if (writer.status === 'trusted') return writer
   const outcomes = await tables.outcomes.of(writer.id)
-  const { score, status } = trustOf(writer.firstSeen, outcomes, now).trust
+  const { score, status } = trustOf(writer.firstSeen, outcomes, call.present.clock).trust
   if (status !== 'blocked') return { ...writer, status }
   throw new AsknownError(
     'FORBIDDEN',

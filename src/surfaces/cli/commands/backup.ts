@@ -110,7 +110,7 @@ function describeRestored(restored: RestoredTenant): string {
   const { tenant, erased, amended, lost, knownUntil, rulesLost, undosLost, altered } = restored
   return paragraph(
     `Restored the tenant ${inline(tenant)}: ${memories(restored.memories)}.`,
-    `Erased again: ${memories(erased)}. Rules made or ended again: ${amended}.`,
+    `Erased again: ${memories(erased)}. Retracted, replaced or archived again: ${restored.revised}. Rules made or ended again: ${amended}.`,
     knownUntil
       ? `Erasures after ${knownUntil} are not known here. If there were any, restore with a newer --ledger.`
       : "That goes by this place's own log. If the log is an old copy too, restore with a newer --ledger.",

@@ -4,7 +4,7 @@ import type { Handle } from '../../../core/handle.ts'
 import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../flags/consent.ts'
 import { examples, single } from '../flags/options.ts'
 import { selectionOf } from '../flags/selection.ts'
-import { describeBriefly, describeScope, inline, memories } from '../output/describe.ts'
+import { describeBriefly, describeScope, inline, memories, paragraph } from '../output/describe.ts'
 import { describeBytes } from '../output/describe-governance.ts'
 import { show, warn } from '../output/output.ts'
 import { sourcesMeant } from '../sources/source-erasure.ts'
@@ -99,20 +99,21 @@ function agreesToErase(preview: ForgetResult): Promise<boolean> {
 
 async function agreesTo(memory: Handle, request: ForgetOptions): Promise<boolean> {
   const preview = await memory.forget({ ...request, dryRun: true })
-  for (const id of request.ids?.slice(0, PREVIEWED) ?? []) {
-    // One that is erased already has nothing to show.
-    const item = await memory.get(id).catch(() => undefined)
-    if (item) warn(describeBriefly(item))
-  }
+  for (const id of (request.ids && preview.ids?.slice(0, PREVIEWED)) ?? [])
+    warn(describeBriefly(await memory.get(id)))
   return agreesToErase(preview)
 }
 
 function extent({ erased, derived }: ForgetResult): string {
-  return memories(erased) + (derived > 0 ? ` (${derived} for citing another)` : '')
+  return memories(erased) + (derived > 0 ? ` (${derived} for holding the words of another)` : '')
 }
 
 function describe(receipt: ForgetResult): string {
-  if (receipt.dryRun) return `This would erase ${extent(receipt)}.`
+  if (receipt.dryRun)
+    return paragraph(
+      `This would erase ${extent(receipt)}.`,
+      receipt.derived > 0 && (receipt.ids ?? []).join('\n'),
+    )
   if (receipt.erased === 0)
     return `There was no memory to erase.\nReceipt ${receipt.id}, ${receipt.at}.`
   return `Erased ${extent(receipt)}. ${describeBytes(receipt)}\nReceipt ${receipt.id}, ${receipt.at}.`

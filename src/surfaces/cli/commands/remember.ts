@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
-import { fieldsUnsetIn, type Scope, toAllProjects, widen } from '../../../model/scope.ts'
+import { type Scope, toAllProjects, widen } from '../../../model/scope.ts'
 import { stands } from '../../../model/standing/standing.ts'
-import { succeeding } from '../../successor.ts'
 import { addMemoryOptions, inputOf, type MemoryFlags } from '../flags/memory-flags.ts'
 import { examples } from '../flags/options.ts'
 import { describeScope, paragraph } from '../output/describe.ts'
@@ -37,22 +36,20 @@ export function addRemember(program: Command): void {
 async function run(words: string[], flags: MemoryFlags, command: Command): Promise<void> {
   const input = await inputOf(words, flags, command)
   await withHandles(command, async (as, store) => {
-    // A replacement goes where the old memory is, and not into the project of the folder here.
     const bearer = await store.bearer?.()
-    const { replaces } = input
-    const staysHere = replaces === undefined || globalFlags(command).global || actingAgent(command)
-    const old = replaces === undefined ? undefined : await as({}).get(replaces)
-    const scope: Scope = staysHere
-      ? workingScope(command, 'write')
-      : { ...old?.scope, ...givenScope(command) }
-    // A token brings a scope of its own, which that of the old memory may lack.
-    const across = input.across ?? (bearer && !staysHere ? fieldsUnsetIn(scope) : [])
-    const where = describeScope({
-      tenant: scope.tenant,
-      ...widen({ ...bearer?.scope, ...scope }, across),
-    })
+    const { global: isGlobal } = globalFlags(command)
+    const old = input.replaces === undefined ? undefined : await as({}).get(input.replaces)
+    // A replacement is made from the old memory's scope, and not from the project of the folder here.
+    const followsOld = old !== undefined && !actingAgent(command)
+    const scope: Scope = followsOld
+      ? { ...old.scope, ...givenScope(command) }
+      : workingScope(command, 'write')
+    const across =
+      followsOld && isGlobal ? [...(input.across ?? []), 'project' as const] : input.across
     const memory = as({ scope })
-    const result = await memory.remember({ ...(old ? succeeding(old, input) : input), across })
+    const result = await memory.remember({ ...input, across })
+    const home = old && !across ? old.scope : { ...bearer?.scope, ...scope }
+    const where = describeScope({ tenant: scope.tenant, ...widen(home, across ?? []) })
     const saved =
       result.outcome === 'stored'
         ? `Remembered as ${result.id} (${where}).`
@@ -61,7 +58,7 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
     const remarks = await remarksOn(result, input, memory)
     const wider = toAllProjects(scope)
     const proposes =
-      globalFlags(command).global && scope.project !== undefined && stands(result.standing)
+      isGlobal && !followsOld && scope.project !== undefined && stands(result.standing)
     const proposal = proposes && describeMove(await memory.move(result.id, wider), wider)
     show(command, result, () =>
       paragraph(saved, dropsAnchors && OTHER_ANCHORS, remarks, proposal ?? false),

@@ -29,7 +29,7 @@ async function run(flags: UpkeepOptions, command: Command): Promise<void> {
 
 function describe(report: UpkeepReport): string {
   const { audit, decay, retention, review, scrubbed, remains, dryRun } = report
-  if (!decay || !retention || !review) return 'The audit log fails, so nothing else was done.'
+  if (!decay || !retention || !review) return 'Nothing was done.'
   const { active, warm, cold } = decay.temperatures
   const { erased, archived, notified } = retention
   const bytes = scrubbed ? 'no erased bytes remain' : `may remain in ${remains?.join('; ')}`

@@ -20,7 +20,7 @@ export async function upkeepIfDue(
       // Noted first, so that the other processes leave it to this one.
       diary.note(diary.alarm)
       const keeper = as({ actor: 'asknown', role: 'owner', purpose: undefined, scope: { tenant } })
-      diary.note((await keeper.upkeep()).alarm)
+      diary.note((await keeper.upkeep({ unattended: true })).alarm)
     }
     if (diary?.alarm) warn(alarmInWords(diary.alarm))
   } catch (error) {

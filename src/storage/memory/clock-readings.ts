@@ -1,0 +1,28 @@
+import type { Instant } from '../../model/time.ts'
+import { Table } from '../table.ts'
+import type { MemorySchema } from './schema.ts'
+
+/** What the clock showed at each commit that was made while known time was ahead of it. */
+export class ClockReadings extends Table<MemorySchema> {
+  async insert(recordedAt: Instant, reading: Instant): Promise<void> {
+    await this.sql
+      .insertInto('clock_readings')
+      .values({ tenant: this.tenant, recorded_at: recordedAt, reading })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute()
+  }
+
+  /** The known time of the last such commit that was made by the time the clock showed `reading`. */
+  async lastBy(reading: Instant): Promise<Instant | undefined> {
+    const row = await this.sql
+      .selectFrom('clock_readings')
+      .select('recorded_at')
+      .where('tenant', '=', this.tenant)
+      .where('reading', '<=', reading)
+      .orderBy('reading', 'desc')
+      .orderBy('recorded_at', 'desc')
+      .limit(1)
+      .executeTakeFirst()
+    return row?.recorded_at
+  }
+}

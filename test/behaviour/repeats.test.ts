@@ -1,0 +1,141 @@
+import { describe, expect, it } from 'vitest'
+import { calendarStore, day, says } from '../support/calendar.ts'
+import { everything, failure, openStore, texts } from '../support/store.ts'
+
+const [ANN, BEN] = [{ user: 'ann' }, { user: 'ben' }]
+const SAID = { ...says('Lyon', { subject: 'office' }), across: ['user'] }
+
+/** Three writers of three users have each said the same, for all users. */
+async function saidThrice() {
+  const opened = await openStore()
+  const writer = (actor, scope) =>
+    opened.store.as({ actor, role: 'agent', scope, allowAcross: ['user'] })
+  const { id } = await writer('a', ANN).remember({ ...SAID, metadata: { by: 'ann' } })
+  for (const [actor, scope] of [
+    ['b', BEN],
+    ['c', { user: 'cy' }],
+  ])
+    expect(await writer(actor, scope).remember(SAID)).toMatchObject({ id, outcome: 'duplicate' })
+  const told = async (memory = opened.agent()) => {
+    const { items, facts } = await memory.recall('city')
+    return [items.map(({ actor }) => actor), facts.map(({ value }) => value)]
+  }
+  return { ...opened, id, told, writer }
+}
+
+describe('what several writers have said', () => {
+  it('is one memory, however often each repeats it', async () => {
+    const { owner, told, writer } = await saidThrice()
+    await writer('b', { ...BEN, session: 'later' }).remember({
+      ...SAID,
+      across: ['user', 'session'],
+    })
+    expect(await told()).toEqual([['a'], ['Lyon']])
+    expect((await owner().list()).items).toHaveLength(1)
+    expect((await owner().census()).memories).toBe(1)
+    expect(await owner().audit.verify({ deep: true })).toMatchObject({
+      ok: true,
+      memories: { checked: 3 },
+    })
+  })
+
+  it.each([
+    ['undone', (admin, actor) => admin.actors.undo(actor)],
+    ['erased by actor', (admin, actor) => admin.forget({ actor })],
+    ['erased with its user', (admin, _, user) => admin.person.erase(user)],
+  ])("stays as the next writer's when the first is %s", async (_, remove) => {
+    const { owner, agent, told } = await saidThrice()
+    await remove(owner(), 'a', 'ann')
+    expect(await told()).toEqual([['b'], ['Lyon']])
+    expect((await agent().recall('city')).items[0].metadata).toEqual({})
+    expect((await agent().remember(SAID)).outcome).toBe('duplicate')
+    await remove(owner(), 'b', 'ben')
+    expect(await told()).toEqual([['c'], ['Lyon']])
+    expect((await owner().audit.verify({ deep: true })).ok).toBe(true)
+  })
+
+  it('is unchanged when a later writer goes, and goes with the last', async () => {
+    const { owner, told, writer } = await saidThrice()
+    await owner().person.erase('ben')
+    await owner().actors.undo('c')
+    expect(await told()).toEqual([['a'], ['Lyon']])
+    expect((await writer('a', ANN).remember(SAID)).outcome).toBe('duplicate')
+    await owner().person.erase('ann')
+    expect(await told()).toEqual([[], []])
+  })
+
+  it('is erased whole by its id', async () => {
+    const { owner, id } = await saidThrice()
+    expect((await owner().forget({ ids: [id] })).erased).toBe(3)
+    expect(
+      JSON.stringify(await everything(({ cursor }) => owner().export({ cursor }))),
+    ).not.toContain('Lyon')
+    await failure(owner().remember(SAID), 'ERASED')
+  })
+
+  it("is not erased for the others by one user's handle", async () => {
+    const { owner, id, told } = await saidThrice()
+    expect((await owner(ANN).forget({ ids: [id] })).erased).toBe(1)
+    expect(await told()).toEqual([['b'], ['Lyon']])
+  })
+
+  it('does not come back once it was retracted', async () => {
+    const { owner, id, told } = await saidThrice()
+    await owner().retract(id)
+    await owner().person.erase('ann')
+    expect(await told()).toEqual([[], []])
+  })
+
+  it('is so in an export too', async () => {
+    const { owner, told } = await saidThrice()
+    const copy = await openStore()
+    await copy.owner().import(await everything(({ cursor }) => owner().export({ cursor })))
+    expect(await told(copy.agent())).toEqual([['a'], ['Lyon']])
+    await copy.owner().actors.undo('a')
+    expect(await told(copy.agent())).toEqual([['b'], ['Lyon']])
+  })
+})
+
+describe("a duplicate's new tags", () => {
+  const TEXT = 'Takes insulin every morning'
+  const health = { memories: { tags: ['health'] } }
+
+  it('count for filters and for every kind of rule, from then on', async () => {
+    const { alice, bot, on } = await calendarStore()
+    const { id } = await bot.remember({ text: TEXT, tags: ['routine'] })
+    on('10-02')
+    expect(await bot.remember({ text: TEXT, tags: ['health'] })).toMatchObject({
+      id,
+      outcome: 'duplicate',
+    })
+    expect((await bot.list({ tags: ['health'] })).items).toMatchObject([
+      { id, tags: ['routine', 'health'] },
+    ])
+    expect((await bot.get(id, { knownAt: day('10-01') })).tags).toEqual(['routine'])
+
+    await alice.policy.add('care', {
+      effect: 'deny',
+      actions: ['read'],
+      who: { roles: ['agent'] },
+      ...health,
+    })
+    expect([texts(await bot.recall('insulin')), texts(await bot.list())]).toEqual([[], []])
+    await failure(bot.get(id), 'NOT_FOUND')
+
+    await alice.holds.place('case', health)
+    await failure(alice.forget({ ids: [id] }), 'FORBIDDEN')
+    await alice.holds.release('case')
+    await alice.retention.add('short', { days: 1, action: 'erase', ...health })
+    await on('10-09').retention.run()
+    expect(texts(await alice.list())).toEqual([])
+  })
+
+  it('go when their writer is undone, and do not count while that is held back', async () => {
+    const { owner, agent } = await openStore()
+    const { id } = await owner().remember(TEXT)
+    await agent().remember({ text: TEXT, tags: ['spam'] })
+    await owner().actors.undo('agent')
+    await agent().remember({ text: TEXT, tags: ['later'], propose: true })
+    expect(await owner().get(id)).toMatchObject({ tags: [], standing: 'current' })
+  })
+})
