@@ -9,7 +9,6 @@ import { ask, load } from './quality.ts'
 const WITHOUT: Record<string, Partial<typeof WEIGHTS>> = {
   'Light words': { lightWord: 1 },
   'Rarity among threads': { rarityInThreads: 0 },
-  Aliases: { alias: 0 },
   Neighbours: { fromEarlierTurns: [], fromLaterTurns: [], fromQuestion: 0 },
   'Answer to a question': { fromQuestion: WEIGHTS.fromEarlierTurns[0] ?? 0 },
   Thread: { thread: 0 },

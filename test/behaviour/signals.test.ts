@@ -9,33 +9,9 @@ async function storeOf(inputs) {
   return { memory, ids, explained }
 }
 
-describe('an alias', () => {
-  it.each([
-    ['We run Kubernetes (k8s) everywhere', 'k8s', 'Kubernetes'],
-    ['The DLQ (dead letter queue) is new', 'dead letter queue', 'DLQ'],
-    ['Robert, also known as Bob', 'Bob', 'Robert'],
-    ["Robert's nickname is Bob", 'Bob', 'Robert'],
-    ['Elizabeth, whom we call Liz', 'Liz', 'Elizabeth'],
-    ['Magpie is our indexer', 'indexer', 'Magpie'],
-    ['We call the billing service Abacus', 'Abacus', 'billing service'],
-  ])('stated as "%s" lets %s find %s', async (statement, query, other) => {
-    const { explained } = await storeOf([statement, `${other} fell over on Monday`, 'unrelated'])
-    const items = await explained(query)
-    expect(texts({ items })).toEqual([statement, `${other} fell over on Monday`])
-    expect(Object.keys(items[1].signals.parts)).toEqual(['aliases'])
-  })
-
-  it('is known only to those who can read its memory, and ends with it', async () => {
-    const { owner } = await openStore()
-    const [alice, bob] = [owner({ user: 'alice' }), owner({ user: 'bob' })]
-    await owner().remember('Magpie restarts nightly')
-    await bob.remember({ text: 'Magpie is our indexer', private: true })
-    const { id } = await alice.remember('Magpie is our indexer')
-    expect(texts(await alice.recall('indexer'))).toContain('Magpie restarts nightly')
-    expect(texts(await bob.recall('indexer'))).toEqual([])
-    await alice.retract(id)
-    expect(texts(await alice.recall('indexer'))).toEqual([])
-  })
+it('takes no word of a sentence for another name of its subject', async () => {
+  const { memory } = await storeOf(['Redis is the problem', 'Redis listens on port 6379'])
+  expect(texts(await memory.recall('problem'))).toEqual(['Redis is the problem'])
 })
 
 describe('a date', () => {

@@ -1,14 +1,12 @@
 import { groupBy } from '../../model/collections.ts'
-import { aliasMarker, markersWithin, speakerMarker } from '../../model/index/markers.ts'
+import { markersWithin, speakerMarker } from '../../model/index/markers.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Place } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
-import type { PostingList } from '../../storage/memory/postings.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import { derivedFrom } from '../read/admitted.ts'
 import { shelvesOf } from '../read/lookup.ts'
 import { Corpus } from './corpus.ts'
-import type { Word } from './query.ts'
 import type { Search } from './search.ts'
 
 /** What one recall ranks: the memories that may be delivered, and those that make claims. */
@@ -17,8 +15,6 @@ export interface Corpora {
   memories: Corpus
   /** A claim has dates of its own, so these are not narrowed by valid time. */
   claimants: Corpus | undefined
-  /** Reads the index for more words, so that either corpus can be matched with them. */
-  lookUp(words: readonly Word[]): Promise<void>
 }
 
 /** Reads the index of the shelves in reach, for the words and periods of the query. */
@@ -37,20 +33,19 @@ export async function loadCorpora(
     ...(await denied(tables, shelves, clearance)),
   ]
 
-  const lists = new Map<string, PostingList[]>()
-  const read = async (words: readonly Word[], markers: readonly string[] = []): Promise<void> => {
-    const terms = words.flatMap(({ term }) => [term, speakerMarker(term)]).concat(markers)
-    if (terms.length === 0) return
-    for (const [term, found] of groupBy(await postings.find(shelves, terms), ({ term }) => term))
-      lists.set(term, found)
-  }
-  await read(query.words, query.terms.map(aliasMarker).concat(query.periods.flatMap(markersWithin)))
+  const terms = query.terms
+    .flatMap((term) => [term, speakerMarker(term)])
+    .concat(query.periods.flatMap(markersWithin))
+  const lists = groupBy(
+    terms.length > 0 ? await postings.find(shelves, terms) : [],
+    ({ term }) => term,
+  )
 
   const decks = await tables.decks.whole(ids)
   const all = new Corpus(decks, lists, { lastSeq, hidden: invalid.concat(marked) })
   const sight = { lastSeq, hidden: marked, onlyClaimants: true }
   const claimants = all.hasClaims ? new Corpus(decks, lists, sight) : undefined
-  return { shelves, memories: all, claimants, lookUp: read }
+  return { shelves, memories: all, claimants }
 }
 
 /** The places of the memories on these shelves that a rule keeps from the caller. */

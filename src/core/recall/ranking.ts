@@ -4,7 +4,7 @@ import type { Corpus } from './corpus.ts'
 import { match } from './match.ts'
 import { meaningOf, type Nearness } from './nearness.ts'
 import { datedness, importanceOf, substanceOf } from './priors.ts'
-import type { Query, Word } from './query.ts'
+import type { Query } from './query.ts'
 import type { Signals } from './signals.ts'
 import { Tally } from './tally.ts'
 import { NONE } from './threads.ts'
@@ -18,12 +18,6 @@ export interface Ranked {
   score: number
 }
 
-/** What a query is ranked by, besides its own words. */
-export interface Clues {
-  aliases: readonly Word[]
-  nearness: Nearness
-}
-
 type Part = [name: keyof Signals['parts'], scores: Tally]
 type Factor = [name: keyof Signals['factors'], of: (memory: number) => number, most: number]
 
@@ -34,18 +28,17 @@ export class Ranking {
   readonly #factors: readonly Factor[]
   readonly #found: readonly number[]
 
-  constructor(corpus: Corpus, query: Query, clues: Clues) {
+  constructor(corpus: Corpus, query: Query, nearness: Nearness) {
     const { threads, cards } = corpus
-    const isAlone = clues.aliases.length === 0 && clues.nearness.nearest.size === 0
+    const isAlone = nearness.nearest.size === 0
     const words = match(corpus, isAlone && isCoincidence(corpus, query) ? [] : query.words)
-    const aliases = match(corpus, clues.aliases)
     // The other signals are shares of the best match.
-    const unit = Math.max(words.best, aliases.best) || 1
+    const unit = words.best || 1
     const neighbours = new Tally(cards.count)
-    for (const { memories } of [words, aliases]) neighbours.addSharesOf(memories, corpus)
-    const meaning = meaningOf(corpus, clues.nearness, { unit, matched: words.memories })
+    neighbours.addSharesOf(words.memories, corpus)
+    const meaning = meaningOf(corpus, nearness, { unit, matched: words.memories })
 
-    const matched = [words.memories, aliases.memories, neighbours, meaning]
+    const matched = [words.memories, neighbours, meaning]
     const timely = timelyIn(corpus, query.periods)
     const period = new Tally(cards.count)
     // A period finds memories by itself only if it is all that is asked, or the subject is known.
@@ -60,21 +53,18 @@ export class Ranking {
 
     const parts: Part[] = [
       ['words', words.memories],
-      ['aliases', aliases.memories],
       ['meaning', meaning],
       ['neighbours', neighbours],
       ['thread', thread],
       ['period', period],
     ]
-    const boost = (name: Factor[0], by: number, ...marked: Tally[]): Factor[] =>
-      marked.every(({ isEmpty }) => isEmpty)
-        ? []
-        : [[name, (memory) => (marked.some((one) => one.of(memory) > 0) ? by : 1), by]]
+    const boost = (name: Factor[0], by: number, marked: Tally): Factor[] =>
+      marked.isEmpty ? [] : [[name, (memory) => (marked.of(memory) > 0 ? by : 1), by]]
     this.#corpus = corpus
     this.#found = found
     this.#parts = parts.filter(([, { isEmpty }]) => !isEmpty)
     this.#factors = [
-      ...boost('speaker', WEIGHTS.speaker, words.spoken, aliases.spoken),
+      ...boost('speaker', WEIGHTS.speaker, words.spoken),
       ...boost('period', WEIGHTS.period, timely),
       [
         'dated',

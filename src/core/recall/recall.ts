@@ -8,7 +8,6 @@ import { momentFields, time } from '../../model/time.ts'
 import { countUpTo, filled, listOf, prose } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
 import { Aids } from './aids.ts'
-import { aliasesOf } from './aliases.ts'
 import { type Bundle, bundle, fit, known, shownIn } from './bundle.ts'
 import { loadCorpora } from './corpora.ts'
 import { matchingFacts } from './facts.ts'
@@ -59,12 +58,11 @@ export const recall = operation({
       const wanted = { query, clearance, moment, filter: request, limit, context, inPrompt }
 
       const corpora = await loadCorpora(tables, wanted)
-      const aliases = await aliasesOf(tables, corpora.memories, query.terms)
-      await corpora.lookUp(aliases)
-      const clues = { aliases, nearness: await aids.nearness(tables, corpora, query, meaning) }
+      const nearness = await aids.nearness(tables, corpora, query, meaning)
       const sieve = new Sieve(call, tables, wanted)
-      const hits = await search(tables, sieve, new Ranking(corpora.memories, query, clues), wanted)
-      const claimants = corpora.claimants && new Ranking(corpora.claimants, query, clues)
+      const ranking = new Ranking(corpora.memories, query, nearness)
+      const hits = await search(tables, sieve, ranking, wanted)
+      const claimants = corpora.claimants && new Ranking(corpora.claimants, query, nearness)
       return {
         terms: query.terms,
         facts: claimants ? await matchingFacts(call, tables, claimants, wanted) : [],

@@ -5,7 +5,7 @@ const numbers = <const Name extends string>(...names: Name[]) =>
 
 /** A score is the sum of its parts, times each of its factors. What changes nothing is left out. */
 export const signals = z.object({
-  parts: numbers('words', 'aliases', 'meaning', 'neighbours', 'thread', 'period'),
+  parts: numbers('words', 'meaning', 'neighbours', 'thread', 'period'),
   factors: numbers(
     'speaker',
     'period',

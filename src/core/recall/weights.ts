@@ -11,8 +11,6 @@ export const WEIGHTS = {
   rarityInThreads: 0.5,
   /** What a word of the query is worth if any question might have it. */
   lightWord: 0.4,
-  /** What another name for something in the query is worth. */
-  alias: 0.7,
 
   /** What a turn takes from the turns before it, nearest first. */
   fromEarlierTurns: [0.35, 0.25],

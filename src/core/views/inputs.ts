@@ -15,7 +15,6 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import { readableRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
 import { shelvesOf } from '../read/lookup.ts'
-import { aliasesOf } from '../recall/aliases.ts'
 import { loadCorpora } from '../recall/corpora.ts'
 import { NOTHING_NEAR } from '../recall/nearness.ts'
 import { readQuery } from '../recall/query.ts'
@@ -148,13 +147,11 @@ export class Inputs {
     const query = await readQuery(text, this.terms.moment.validAt)
     const wanted = { ...this.terms, query, filter, limit: limit * HITS_A_MATCH }
     const corpora = await loadCorpora(tables, wanted)
-    const aliases = await aliasesOf(tables, corpora.memories, query.terms)
-    await corpora.lookUp(aliases)
-    const ranking = new Ranking(corpora.memories, query, { aliases, nearness: NOTHING_NEAR })
+    const ranking = new Ranking(corpora.memories, query, NOTHING_NEAR)
     const hits = await search(tables, new Sieve(this.call, tables, wanted), ranking, wanted)
     // A recall also gives the turns around a match, which out of their order would say nothing.
     const isMatch = ({ signals: { parts } }: Hit): boolean =>
-      query.isOnlyPeriod || Boolean(parts.words ?? parts.aliases)
+      query.isOnlyPeriod || Boolean(parts.words)
     return hits.filter(isMatch).slice(0, limit).map(shortened)
   }
 }

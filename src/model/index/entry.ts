@@ -1,12 +1,11 @@
 import { defaultSubject } from '../facts/claim.ts'
 import { type Json, wordsIn } from '../json.ts'
 import type { LocalScope } from '../scope.ts'
-import { aliasesIn } from '../text/aliases.ts'
 import { Analyser } from '../text/analysis.ts'
 import { withoutEscapes } from '../text/json-text.ts'
 import { type PeriodReader, periodReaderFor } from '../text/periods.ts'
 import type { Instant } from '../time.ts'
-import { aliasMarker, markersTellingOf, speakerMarker } from './markers.ts'
+import { markersTellingOf, speakerMarker } from './markers.ts'
 
 /** What a text does, as far as ranking cares. Each is one bit of its card. */
 export const TRAITS = {
@@ -35,7 +34,7 @@ export interface Indexable {
 
 export type Indexer = (memory: Indexable) => IndexEntry
 
-/** Dates and aliases are read from this much of a text. */
+/** Dates are read from this much of a text. */
 const LONGEST_READ = 4000
 
 export function openingOf(text: string): string {
@@ -74,7 +73,6 @@ function toIndexEntry(
   const periods = readPeriods(opening, observedAt)
   const markers = [
     ...analyser.keywords(speaker ?? '').map(speakerMarker),
-    ...analyser.keywords(aliasesIn(opening, speaker).flat().join(' ')).map(aliasMarker),
     ...periods.flatMap(markersTellingOf),
   ]
   for (const marker of markers) frequencies.set(marker, 1)

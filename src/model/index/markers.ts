@@ -9,11 +9,6 @@ export function speakerMarker(term: string): string {
   return `@${term}`
 }
 
-/** Marks a memory that gives another name for something with this term in its name. */
-export function aliasMarker(term: string): string {
-  return `=${term}`
-}
-
 /** Time is marked in weeks, months and years. Each numbers the one that an instant is in. */
 const SCALES: Record<string, (instant: Instant) => number> = {
   w: (instant) => Math.floor(instant / (7 * DAY)),

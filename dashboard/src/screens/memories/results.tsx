@@ -11,7 +11,6 @@ const ROOM = { limit: 50, tokens: 20_000 }
 
 const PARTS: Record<keyof Signals['parts'], string> = {
   words: 'Shared words',
-  aliases: 'Other names',
   meaning: 'Close meaning',
   neighbours: 'Nearby turns',
   thread: 'Its thread',
