@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { skipWithoutVectors, topicEmbedder } from '../support/models.ts'
 import { behindTheGate, openStore, texts } from '../support/store.ts'
 
 async function storeOf(inputs) {
@@ -122,12 +123,63 @@ it('explains each score exactly, and only when asked', async () => {
   expect((await memory.recall('hiking')).items[0]).not.toHaveProperty('signals')
 })
 
-it('gives nothing for a query that shares a word only by chance', async () => {
-  const notes = Array.from({ length: 100 }, (_, n) => `service ${n} is healthy`)
-  const { memory } = await storeOf([...notes, 'Keep the cache warm', 'Kafka needs three brokers'])
-  expect(texts(await memory.recall('how warm should water be for sourdough bread?'))).toEqual([])
-  expect(texts(await memory.recall('is it warm?'))).toEqual(['Keep the cache warm'])
-  expect(texts(await memory.recall('sizing advice regarding our Kafka cluster'))).toHaveLength(1)
+describe("a rare word's match", () => {
+  const ARGO = 'kubernetes deploys go through argo'
+  const ASKED = 'remind me how kubernetes rollouts are triggered'
+  const notes = (count) => Array.from({ length: count }, (_, n) => `service ${n} is healthy`)
+
+  it.each([99, 100, 500])('is found among %i notes, and so is its fact', async (count) => {
+    const claims = [{ key: 'deployer', value: 'argo' }]
+    const others = notes(count - 1).map((text, n) => ({
+      text,
+      claims: [{ key: `s${n}`, value: 1 }],
+    }))
+    const { memory } = await storeOf([{ text: ARGO, claims }, ...others])
+    const bundle = await memory.recall(ASKED)
+    expect(texts(bundle)).toEqual([ARGO])
+    expect(bundle.facts).toMatchObject(claims)
+  })
+
+  describe('with an embedder', () => {
+    skipWithoutVectors()
+
+    it('is found although nothing is near in meaning', async () => {
+      const { store, owner } = await openStore({ models: { embedder: topicEmbedder() } })
+      await owner().rememberAll([ARGO, ...notes(99)])
+      await store.ready()
+      expect(await owner().recall(ASKED)).toMatchObject({ items: [{ text: ARGO }], degraded: [] })
+    })
+  })
+
+  it('is found if the word is often filler, unless many memories have it', async () => {
+    const good = Array.from({ length: 4 }, (_, n) => `build ${n} is good`)
+    const { memory } = await storeOf(['The services are written in Go', ...good])
+    const asked = 'which go version is good?'
+    expect(texts(await memory.recall(asked))).toEqual(['The services are written in Go'])
+    expect(texts(await memory.recall(asked, { unasked: true }))).toEqual([])
+  })
+
+  it("is found in a turn if the word is also a speaker's name", async () => {
+    const turn = (text, speaker) => ({ kind: 'turn', thread: speaker, text, speaker })
+    const { memory } = await storeOf([
+      turn(ARGO, 'Ann'),
+      turn('Synced', 'Argo'),
+      'No rollouts today',
+    ])
+    expect(texts(await memory.recall('argo rollouts'))).toEqual(['No rollouts today', ARGO])
+  })
+
+  it('is left out if nobody asked and it may be chance', async () => {
+    const { memory } = await storeOf([
+      ...notes(100),
+      'Keep the cache warm',
+      'Kafka needs three brokers',
+    ])
+    const found = async (prompt) => texts(await memory.recall(prompt, { unasked: true }))
+    expect(await found('how warm should water be for sourdough bread?')).toEqual([])
+    expect(await found('is it warm?')).toEqual(['Keep the cache warm'])
+    expect(await found('sizing advice regarding our Kafka cluster')).toHaveLength(1)
+  })
 })
 
 it('ranks alike whether memories came one by one, together, or through a reindex', async () => {

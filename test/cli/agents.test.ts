@@ -126,6 +126,16 @@ describe('a hook', () => {
     expect(ask('when do we deploy?', { session_id: '../other' })).toContain('Fridays')
   })
 
+  it('is silent on a word that may match by chance, which a recall finds', () => {
+    const { hook, json, run } = hooked()
+    const notes = Array.from({ length: 99 }, (_, at) => `service ${at} is healthy`)
+    const lines = [...notes, 'Keep the cache warm'].map((text) => JSON.stringify({ text }))
+    run(['import', '-'], { input: lines.join('\n') })
+    const prompt = 'how warm should water be for sourdough bread?'
+    expect(hook('UserPromptSubmit', { prompt })).toBe('')
+    expect(texts(json(['recall', prompt]))).toEqual(['Keep the cache warm'])
+  })
+
   it('gives what is anchored to a touched file, and then says when that goes stale', () => {
     const { hook, json, root, write } = hooked()
     const { id } = json(['remember', 'src/jwt.ts skips expiry'])

@@ -6,6 +6,9 @@ import { Tally } from './tally.ts'
 import { NONE } from './threads.ts'
 import { WEIGHTS } from './weights.ts'
 
+/** A word is rare if no more memories than this hold it. It bounds what filler adds to a page. */
+const RARE = 3
+
 /** How some words match, before any memory is weighed against its surroundings. */
 export interface Matches {
   /**
@@ -49,12 +52,12 @@ export function match(corpus: Corpus, words: readonly Word[]): Matches {
   return matches
 }
 
-/** In turns, a speaker's name is mostly a greeting, and counts for nothing as a word. */
+/** In turns, a speaker's name is mostly a greeting, and counts for little as a word. */
 function score(
   matches: Matches,
   corpus: Corpus,
   occurrences: Occurrences,
-  { weight, isFiller }: Word,
+  { weight, isFiller, findsIfRare }: Word,
   isGreeting = false,
 ): void {
   const { cards, averageLength, threads } = corpus
@@ -63,15 +66,16 @@ function score(
   const asThread = 1 + WEIGHTS.thread
   const share = WEIGHTS.rarityInThreads
   const worth = weight * ((1 - share) * rarities.memories + share * rarities.threads)
+  const onlyAdds = isFiller && !(findsIfRare && memories.length <= RARE)
   for (let at = 0; at < memories.length; at++) {
     const memory = memories[at] ?? 0
-    if (isGreeting && cards.isTurn(memory)) continue
-    if (isFiller && !isFound(matches, corpus, memory)) continue
+    if (onlyAdds && !isFound(matches, corpus, memory)) continue
+    const counted = isGreeting && cards.isTurn(memory) ? WEIGHTS.greeting * worth : worth
     const length = cards.length(memory) / averageLength
     const scale = threads.turns === 0 || threads.threadOf[memory] === NONE ? asThread : 1
     const total = matches.memories.add(
       memory,
-      scale * worth * prominence(frequencies[at] ?? 0, length),
+      scale * counted * prominence(frequencies[at] ?? 0, length),
     )
     if (total > matches.best * scale) matches.best = total / scale
   }

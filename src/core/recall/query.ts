@@ -19,6 +19,8 @@ export interface Word {
   isName?: boolean
   /** It adds to a memory that another word has found, and finds none by itself. */
   isFiller?: boolean
+  /** Filler can also name a subject, as "go" and "make" do. This word finds its memories if they are few. */
+  findsIfRare?: boolean
 }
 
 /** A query has no syntax: it is its words, and the periods that they name. */
@@ -30,9 +32,15 @@ export interface Query {
   /** Whether it names a period and no subject, as "what happened last week?" does. */
   isOnlyPeriod: boolean
   asksWhen: boolean
+  /** Whether it is a prompt, for which nobody asked to recall anything. */
+  isUnasked: boolean
 }
 
-export async function readQuery(text: string, askedAt: Instant): Promise<Query> {
+export async function readQuery(
+  text: string,
+  askedAt: Instant,
+  { unasked = false } = {},
+): Promise<Query> {
   const analyser = new Analyser()
   const terms = analyser.keywords(text)
   const periods = await periodsAskedFor(text, askedAt)
@@ -44,6 +52,7 @@ export async function readQuery(text: string, askedAt: Instant): Promise<Query> 
     weight: isLight(term) ? WEIGHTS.lightWord : 1,
     isMinor: isLight(term) || inDates.has(term),
     isFiller: hasSubstance && FILLER.has(term) && !names.has(term),
+    findsIfRare: !unasked && !inDates.has(term),
     isName: names.has(term),
   }))
   return {
@@ -52,5 +61,6 @@ export async function readQuery(text: string, askedAt: Instant): Promise<Query> 
     periods,
     isOnlyPeriod: periods.length > 0 && words.every(({ isMinor }) => isMinor),
     asksWhen: ASKS_WHEN.test(text),
+    isUnasked: unasked,
   }
 }

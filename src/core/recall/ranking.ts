@@ -30,8 +30,9 @@ export class Ranking {
 
   constructor(corpus: Corpus, query: Query, nearness: Nearness) {
     const { threads, cards } = corpus
-    const isAlone = nearness.nearest.size === 0
-    const words = match(corpus, isAlone && isCoincidence(corpus, query) ? [] : query.words)
+    // A rare word that matches by chance cannot be told from one that was meant, so whoever asks gets it.
+    const isChance = query.isUnasked && nearness.nearest.size === 0 && isCoincidence(corpus, query)
+    const words = match(corpus, isChance ? [] : query.words)
     // The other signals are shares of the best match.
     const unit = words.best || 1
     const neighbours = new Tally(cards.count)

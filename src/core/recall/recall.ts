@@ -38,6 +38,8 @@ const input = z.strictObject({
   known,
   /** The texts of the conversation so far. Turns with those texts give their places to others. */
   inPrompt: listOf(prose(LIMITS.textBytes), LIMITS.pageItems).default([]),
+  /** The query is a prompt, and nobody asked for memories: words that match by chance find none. */
+  unasked: z.boolean().default(false),
 })
 export type RecallOptions = Omit<z.input<typeof input>, 'query'>
 
@@ -53,7 +55,7 @@ export const recall = operation({
     const meaning = await aids.embedQuery()
     const found = await call.readAt(request, async (tables, moment) => {
       const { limit, context, inPrompt } = request
-      const query = await readQuery(request.query, request.askedAt ?? call.present.clock)
+      const query = await readQuery(request.query, request.askedAt ?? call.present.clock, request)
       const clearance = call.access.clearance({ reach })
       const wanted = { query, clearance, moment, filter: request, limit, context, inPrompt }
 

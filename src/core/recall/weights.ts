@@ -22,6 +22,8 @@ export const WEIGHTS = {
   thread: 0.5,
   /** The boost for what a speaker named in the query said. */
   speaker: 1.75,
+  /** What a speaker's name is worth as a word of a turn: just enough to find the turn. A judgement. */
+  greeting: 0.01,
 
   /** The boost for what was observed in a period that the query names, or tells of it. */
   period: 2,

@@ -101,6 +101,7 @@ async function atPrompt(
   if (query === '') return ''
   const options = {
     ...BUDGETS.prompt,
+    unasked: true,
     kinds: UNASKED_KINDS,
     known: conversation.inContext('shown'),
   }
