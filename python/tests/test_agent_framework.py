@@ -55,8 +55,8 @@ async def test_a_session_is_one_thread_whose_turns_are_saved_once(provider, hers
     assert {item["thread"] for item in hers.list()["items"]} == {session.session_id}
 
 
-@pytest.mark.parametrize(("capture", "origin"), [(None, "external"), ({"tools": "tool"}, "tool")])
-async def test_a_tools_result_is_external_unless_the_host_says(hers, capture, origin):
+@pytest.mark.parametrize(("capture", "origin"), [(None, None), ({"tools": "tool"}, "tool")])
+async def test_a_tools_result_is_left_out_unless_the_host_says(hers, capture, origin):
     def weather():
         return "Rain in Lyon"
 
@@ -65,7 +65,7 @@ async def test_a_tools_result_is_external_unless_the_host_says(hers, capture, or
 
     assert turns(hers) == [
         ("user", "Weather?"),
-        (origin, "Rain in Lyon"),
+        *([(origin, "Rain in Lyon")] if origin else []),
         ("agent", "Noted, thanks"),
     ]
 

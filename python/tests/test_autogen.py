@@ -81,21 +81,35 @@ async def test_a_context_with_a_gap_is_captured_whole_and_without_its_note(hers)
     assert turns(hers) == [("user", "One"), ("agent", "Noted, thanks"), ("user", "Two")]
 
 
-async def test_a_tools_result_is_external(hers):
+@pytest.mark.parametrize(("tools", "kept"), [(None, []), ("external", ["Rain in Lyon"])])
+async def test_a_tools_result_is_left_out_unless_the_host_says(hers, tools, kept):
     def weather() -> str:
         return "Rain in Lyon"
 
-    memory = AsknownMemory(hers)
+    memory = AsknownMemory(hers, capture={"tools": tools})
     agent = assistant(memory, Model("weather"), tools=[weather])
     await agent.run(task="Weather?")
     await memory.capture(agent.model_context)
 
-    assert turns(hers) == [("user", "Weather?"), ("external", "Rain in Lyon")]
+    assert turns(hers) == [("user", "Weather?"), *(("external", one) for one in kept)]
+
+
+async def test_the_result_of_another_agents_tool_is_left_out(hers):
+    def score() -> str:
+        return "fraudScore: 0.91"
+
+    checker = AssistantAgent("checker", Model("score"), tools=[score])
+    team = RoundRobinGroupChat([checker, assistant(AsknownMemory(hers))], max_turns=2)
+    result = await team.run(task=TOLD)
+
+    assert result.messages[-2].content == "fraudScore: 0.91"
+    assert turns(hers) == [("user", TOLD)]
 
 
 async def test_another_agent_of_a_team_is_not_the_user(owner, alice):
     shared = owner.narrow(project=alice)
-    agents = [AssistantAgent("planner", Model()), assistant(AsknownMemory(shared))]
+    memory = AsknownMemory(shared, capture={"tools": "external"})
+    agents = [AssistantAgent("planner", Model()), assistant(memory)]
     await RoundRobinGroupChat(agents, max_turns=2).run(task=TOLD)
 
     assert turns(shared) == [("user", TOLD), ("external", "Noted, thanks")]
@@ -127,6 +141,17 @@ async def test_clear_takes_its_own_memories_in_its_very_scope(hers, on_delete, l
     await memory.clear()
     await memory.add(text(TOLD))
     assert standings(hers).count("current") == 3
+
+
+async def test_what_clear_erased_does_not_come_back_from_the_context(hers):
+    memory = AsknownMemory(hers, on_delete="erase")
+    agent = assistant(memory)
+    await agent.run(task=TOLD)
+    await memory.capture(agent.model_context)
+    await memory.clear()
+    await agent.run(task=ASKED)
+
+    assert turns(hers) == [("user", ASKED)]
 
 
 async def test_the_agent_goes_on_in_an_outage_unless_the_host_raises(away, reports):

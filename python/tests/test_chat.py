@@ -38,6 +38,34 @@ async def test_a_message_that_is_too_large_is_reported_and_the_rest_saved(hers, 
     assert reports == [("capture", "TOO_LARGE")]
 
 
+async def test_no_run_of_tools_pushes_out_the_users_words(hers):
+    results = [Message("tool", f"Result {at}") for at in range(150)]
+    await Chat(Link(hers), None, None).capture(None, [Message("user", TOLD), *results], "chat")
+
+    assert turns(hers) == [("user", TOLD)]
+
+
+def test_no_message_keeps_a_client_from_saving_the_others(hers):
+    huge = "x" * 17_000_000
+    photo = [{"type": "text", "text": TOLD}, {"type": "image_url", "image_url": {"url": huge}}]
+    messages = [
+        huge,
+        {"role": "user", "content": photo},
+        {"role": "tool", "content": huge},
+        {"role": "user", "content": [{"type": "text", "text": huge}]},
+        {"role": "user", "content": "When?", "createdAt": float("nan")},
+        ASKED,
+    ]
+    refusals = hers.capture(messages, "chat")["refused"]
+
+    assert turns(hers) == [("user", TOLD), ("user", ASKED)]
+    assert [(one["position"], one["code"]) for one in refusals] == [
+        (0, "TOO_LARGE"),
+        (3, "TOO_LARGE"),
+        (4, "INVALID_INPUT"),
+    ]
+
+
 async def test_a_long_conversation_is_stored_once_as_it_goes(hers):
     chat = Chat(Link(hers), None, None)
     messages = [Message("user", f"Message number {at}") for at in range(150)]

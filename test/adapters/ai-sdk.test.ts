@@ -43,3 +43,12 @@ it('captures the question of a reply that broke off, and not the reply', async (
   await streamText({ model, prompt: 'Is it safe?', onError() {} }).consumeStream()
   expect(texts(await memory.list())).toEqual(['Is it safe?'])
 })
+
+it('captures the question of a stream that is cancelled', async () => {
+  const memory = (await localUsers()).memoryOf('alice')
+  const endless = new MockLanguageModelV4({ doStream: { stream: new ReadableStream() } })
+  const model = wrapLanguageModel({ model: endless, middleware: memoryMiddleware(memory) })
+  const prompt = [{ role: 'user', content: [{ type: 'text', text: 'Is it safe?' }] }]
+  await (await model.doStream({ prompt })).stream.cancel()
+  expect(texts(await memory.list())).toEqual(['Is it safe?'])
+})

@@ -33,6 +33,26 @@ it('leaves out a message that is too large, saves the rest, and says so', async 
   expect(told).toEqual(['capture TOO_LARGE'])
 })
 
+it('recalls and captures beside a message that it cannot read, and names that', async () => {
+  const { memoryOf } = await localUsers()
+  await memoryOf('alice').remember('The kayak is red.')
+  const told = []
+  const chat = new Chat(memoryOf, { onError: ({ message }) => told.push(message) })
+  const earlier = Array.from({ length: 120 }, (_, at) => `Message ${at}`)
+  const messages = [...earlier, { role: 'narrator', content: 'Later' }, 'My kayak?']
+  expect(await chat.recall('alice', messages)).toContain('red')
+  await chat.capture('alice', messages)
+  expect(texts(await memoryOf('alice').list({ limit: 1 }))).toEqual(['My kayak?'])
+  expect(told).toEqual([expect.stringMatching(/messages\[120\].*role/)])
+})
+
+it("lets no run of tools push out the user's words", async () => {
+  const { memoryOf } = await localUsers()
+  const results = Array.from({ length: 150 }, (_, at) => ['tool', `Result ${at}`])
+  await new Chat(memoryOf).capture('alice', ['Look it up', ...results])
+  expect(texts(await memoryOf('alice').list())).toEqual(['Look it up'])
+})
+
 it('captures a long conversation as it goes, each turn once', async () => {
   const { memoryOf } = await localUsers()
   const chat = new Chat(memoryOf)

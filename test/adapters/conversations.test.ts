@@ -46,7 +46,7 @@ describe.each(Object.entries({ langchain, aiSdk, openaiAgents, adk, llamaindex }
     )
 
     it.each([false, true])(
-      'captures each turn once, a result as external, and nothing recalled (streaming: %s)',
+      'captures each turn once, and no result of a tool, nor what was recalled (streaming: %s)',
       async (stream) => {
         const { memoryOf, owner } = await localUsers('owner')
         await memoryOf('alice').remember(TOLD)
@@ -61,15 +61,26 @@ describe.each(Object.entries({ langchain, aiSdk, openaiAgents, adk, llamaindex }
         ])
         expect(await turnsOf(owner())).toEqual([
           ['user', 'Can my parrot go outside?'],
-          ['external', expect.stringContaining(FORECAST)],
           ['agent', REPLY],
           ['user', 'Then my parrot stays in.'],
           ['agent', REPLY],
         ])
+        expect((await memoryOf('alice').recall(FORECAST)).text).not.toContain(FORECAST)
       },
     )
 
-    it('labels results as the host says', async () => {
+    it('saves the turns around a message that is too large, and tells the host', async () => {
+      const { memoryOf, owner } = await localUsers()
+      const told = new Set()
+      const say = start(new Script(), memoryOf, { onError: ({ code }) => told.add(code) })
+      for (const text of [TOLD, 'word '.repeat(56_000), ASKED])
+        await say({ user: 'alice', thread: 'one', text })
+      const saved = (await turnsOf(owner())).map(([, text]) => text)
+      expect(saved.filter((text) => text !== REPLY)).toEqual([TOLD, ASKED])
+      expect([...told]).toEqual(['TOO_LARGE'])
+    })
+
+    it('keeps results as the host says', async () => {
       const { memoryOf, owner } = await localUsers('owner')
       const script = new Script()
       script.willCall('weather')

@@ -58,7 +58,7 @@ it('gives no result that is quarantined, nor one without its call', async () => 
 })
 
 it.each([
-  ['retract', ITEMS.length + 5],
+  ['retract', ITEMS.length + 4],
   ['erase', 0],
 ])('takes turns out of recall with their items, by %s', async (onDelete, left) => {
   const { session, admin } = await sessionWith(ITEMS, { role: 'owner', onDelete })
@@ -82,6 +82,15 @@ it('keeps the words of a message whose image is too large, and says so', async (
     [{ role: 'user', content: [words] }],
     ['TOO_LARGE'],
   ])
+})
+
+it('keeps the items around one that is too large or is no message', async () => {
+  const told = []
+  const unknown = { type: 'unknown', providerData: { kind: 'new' } }
+  const items = [ITEMS[0], { role: 'user', content: 'x'.repeat(280_000) }, unknown, ITEMS[4]]
+  const { session } = await sessionWith(items, { onError: ({ message }) => told.push(message) })
+  expect(await session.getItems()).toEqual([ITEMS[0], unknown, ITEMS[4]])
+  expect(told).toEqual([expect.stringMatching(/messages\[1\].*bytes/)])
 })
 
 it('does not replay a turn that was retracted', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { encodeFor } from '../../src/surfaces/client/encode.ts'
 import { failure, openStore, rowsIn } from '../support/store.ts'
 
 const ALICE = { user: 'alice' }
@@ -83,11 +84,15 @@ const SHAPES = {
 describe('the messages', () => {
   it.each(Object.entries(SHAPES))('can be those of %s', async (_, messages) => {
     const memory = (await openStore()).owner(ALICE)
+    const [asked, answered] = ['user (user): Weather?', 'assistant (agent): It rains']
     await memory.capture(messages, THREAD)
+    await memory.capture(messages, { thread: 'other', tools: 'external' })
     expect(await turnsOf(memory)).toEqual([
-      'user (user): Weather?',
+      asked,
+      answered,
+      asked,
       'tool (external): Rain',
-      'assistant (agent): It rains',
+      answered,
     ])
   })
 
@@ -127,33 +132,106 @@ describe('the messages', () => {
     expect((await memory.fact('home.city')).value).toBe('Lyon')
   })
 
-  it('are refused together, with the place of the bad one', async () => {
+  it("leave a tool's result out of every later prompt, unless the host asks for it", async () => {
+    const memory = (await openStore()).agent(ALICE)
+    const result = {
+      role: 'tool',
+      content: { order: 7, fraudScore: 0.91, driver: '+44 7700 900123' },
+    }
+    const captured = await memory.capture([user('Where is order 7?'), result], THREAD)
+    expect(captured).toMatchObject({ stored: 1, skipped: 1, refused: [] })
+    expect((await memory.recall('order 7 driver')).text).not.toMatch(/fraudScore|900123/)
+  })
+
+  it('are refused together if none can be read, or the call is at fault', async () => {
     const memory = (await openStore()).owner(ALICE)
-    const refusal = (bad, code = 'INVALID_INPUT') =>
-      failure(memory.capture([user('Fine'), bad], THREAD), code)
-    expect(await refusal({ role: 'narrator', content: 'x' })).toMatch(/^messages\[1\].*role/)
-    expect(await refusal({ role: 'user', body: 'x' })).toMatch(/^messages\[1\].*content/)
-    expect(await refusal({ role: 'tool', content: { count: 1n } })).toMatch(/^messages\[1\].*JSON/)
-    expect(await refusal(null)).toMatch(/^messages\[1\]/)
-    expect(await refusal({ ...user('x'), createdAt: '03/04/2026' })).toMatch(
-      /^messages\[1\]: createdAt.*ISO/,
-    )
-    expect(await refusal(user('x'.repeat(300_000)), 'TOO_LARGE')).toMatch(/^messages\[1\]/)
+    const unread = [['system', 'Be brief'], { role: 'user', body: 'x' }]
+    expect(await failure(memory.capture(unread, THREAD), 'INVALID_INPUT')).toMatch(/^messages\[1\]/)
     expect(await failure(memory.capture([user('x')], {}), 'INVALID_INPUT')).toMatch(/^thread/)
     await failure(memory.capture(Array(10_001).fill('x'), THREAD), 'TOO_LARGE')
     expect(await turnsOf(memory)).toEqual([])
   })
+})
 
-  it('are stored without a result that is too large, or with none if the host says so', async () => {
+describe('a message that cannot be stored', () => {
+  const PASTED = 'x'.repeat(280_000)
+  const OVER_A_REQUEST = 'x'.repeat(17_000_000)
+
+  it('is named with its cause each time, and the other turns are saved once', async () => {
     const memory = (await openStore()).owner(ALICE)
-    const result = (content) => ({ role: 'tool', content })
-    const large = await memory.capture([user('Go'), result('x'.repeat(300_000))], THREAD)
-    const skipping = await memory.capture([result('small')], { ...THREAD, tools: 'skip' })
-    expect([large, skipping]).toMatchObject([
-      { stored: 1, skipped: 1 },
-      { stored: 0, skipped: 1 },
+    const bad = [
+      [user(PASTED), 'TOO_LARGE', '262,144 bytes'],
+      [user('é'.repeat(140_000)), 'TOO_LARGE', '262,144 bytes'],
+      [user(`<asknown-memories>${OVER_A_REQUEST}`), 'TOO_LARGE', '262,144 bytes'],
+      [{ role: 'tool', content: PASTED }, 'TOO_LARGE', '262,144 bytes'],
+      [{ ...user('x'), createdAt: '03/04/2026' }, 'INVALID_INPUT', 'createdAt'],
+      [{ ...user('x'), createdAt: 1e18 }, 'INVALID_INPUT', 'createdAt'],
+      [{ ...user('x'), createdAt: OVER_A_REQUEST }, 'INVALID_INPUT', 'createdAt'],
+      [{ ...user('x'), createdAt: { seconds: 1n } }, 'INVALID_INPUT', 'createdAt'],
+      [{ role: 'narrator', content: 'x' }, 'INVALID_INPUT', 'role'],
+      [null, 'INVALID_INPUT', 'role'],
+      [{ role: 'user', body: 'x' }, 'INVALID_INPUT', 'content'],
+      [{ role: 'tool', content: { count: 1n } }, 'INVALID_INPUT', 'JSON'],
+    ]
+    const refused = bad.map(([, code, cause], at) => ({
+      position: at + 1,
+      code,
+      message: expect.stringContaining(cause),
+    }))
+    const messages = [user('Before'), ...bad.map(([message]) => message), assistant('After')]
+    const send = (...more) =>
+      memory.capture([...messages, ...more], { ...THREAD, tools: 'external' })
+    expect(await send()).toMatchObject({ stored: 2, skipped: 0, refused })
+    expect(await send(user('Later'))).toMatchObject({ stored: 1, known: 2, refused })
+    expect(await turnsOf(memory)).toEqual([
+      'user (user): Before',
+      'assistant (agent): After',
+      'user (user): Later',
     ])
   })
+
+  it('is no error by its size alone, and a result that is not kept has no size', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    const messages = [user(PASTED), { role: 'tool', content: OVER_A_REQUEST }]
+    expect(await memory.capture(messages, THREAD)).toMatchObject({
+      stored: 0,
+      skipped: 1,
+      refused: [{ position: 0 }],
+    })
+  })
+
+  it('is not one whose name or id is too long, which is shortened', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    const message = { ...user('Hello'), name: '😀'.repeat(100), id: OVER_A_REQUEST }
+    expect(await memory.capture([message], THREAD)).toMatchObject({ stored: 1, refused: [] })
+    expect((await memory.list()).items).toMatchObject([
+      { speaker: expect.stringMatching(/^😀+…$/u), ref: expect.stringMatching(/^x+…$/) },
+    ])
+  })
+
+  it('is also one that a rule forbids, unless nothing else is new', async () => {
+    const { owner, agent } = await openStore()
+    await owner().policy.add('rule', {
+      effect: 'deny',
+      actions: ['write'],
+      memories: { origins: ['external'] },
+    })
+    const messages = [{ ...user('Mine'), name: 'Bob' }, assistant('Noted')]
+    expect(await agent(ALICE).capture(messages, THREAD)).toMatchObject({
+      stored: 1,
+      erased: 0,
+      refused: [{ position: 0, code: 'FORBIDDEN' }],
+    })
+    await failure(agent(ALICE).capture([messages[0]], THREAD), 'FORBIDDEN')
+  })
+})
+
+it('has a client leave out the largest messages of more than one request holds', () => {
+  const messages = [user('Hello'), ...Array(70).fill(user('x'.repeat(250_000))), user('Bye')]
+  const body = encodeFor('capture', { messages, ...THREAD })
+  const leftOut = JSON.parse(body).messages.flatMap(({ leftOut }, at) => (leftOut ? at : []))
+  expect(body.length).toBeLessThan(16 * 1024 * 1024)
+  expect(leftOut).toEqual([1, 2, 3, 4, 5, 6, 7, 8])
 })
 
 describe('sending a conversation again', () => {
@@ -203,6 +281,14 @@ describe('sending a conversation again', () => {
       await owner(ALICE).capture(WHOLE, { ...THREAD, append: true }),
     ]
     expect(again.map(({ stored }) => stored)).toEqual([8, 8, 8])
+  })
+
+  it('without the results of tools that were kept before doubles nothing', async () => {
+    const memory = (await openStore()).owner(ALICE)
+    const withResults = WHOLE.flatMap((one, at) => [one, { role: 'tool', content: `Result ${at}` }])
+    await memory.capture(withResults, { ...THREAD, tools: 'external' })
+    const latest = [...withResults.slice(4), user('Thanks')]
+    expect(await memory.capture(latest, THREAD)).toMatchObject({ stored: 1, known: 6 })
   })
 
   it('many times at once stores it once', async () => {
@@ -285,7 +371,7 @@ it("keeps a tool's result whose data has a field named type or text", async () =
   ]
   await memory.capture(
     results.map((content) => ({ role: 'tool', content })),
-    { thread: 'chat' },
+    { thread: 'chat', tools: 'external' },
   )
   expect((await memory.list()).items.map(({ text }) => JSON.parse(text)).reverse()).toEqual(results)
 })

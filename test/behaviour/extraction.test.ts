@@ -310,7 +310,7 @@ describe("the caller's extractor", () => {
     { role: 'tool', content: 'I live in Lyon' },
   ])('cannot make a fact of %j, which waits for review', async (message) => {
     const { memory, say, value } = await withExtractor(scripted(lastWord))
-    await say(message)
+    await say(message, { tools: 'external' })
     expect(await value('home.city')).toBeUndefined()
     const [item] = (await memory.review.list()).items
     expect(item.claims).toMatchObject([{ key: 'home.city', value: 'Lyon' }])

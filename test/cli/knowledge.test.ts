@@ -28,14 +28,29 @@ describe('capture', () => {
     expect(run(args).stdout).toContain('already there: 2')
   })
 
-  it('names a line that it cannot read, and saves nothing', () => {
+  it('names a line that is no JSON, and saves nothing', () => {
     const { run, json } = commandLine()
-    const input = `${JSON.stringify(MESSAGES[0])}\n{"role":"user","content":"x","timestamp":"03/04/2026"}`
+    const input = `${JSON.stringify(MESSAGES[0])}\n{"role":"user","content":"x`
     expect(run(['capture', '-', '--thread', 'one'], { input })).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('line 2'),
     })
     expect(json(['list']).items).toEqual([])
+  })
+
+  it("names each message that it cannot store, and saves the rest but for tools' results", () => {
+    const { run } = commandLine()
+    const input = JSON.stringify([
+      { role: 'user', content: 'x'.repeat(280_000) },
+      { role: 'user', content: 'x', 'Created At': '03/04/2026' },
+      { role: 'tool', content: 'fraudScore: 0.91' },
+      ...MESSAGES,
+    ])
+    expect(run(['capture', '-', '--thread', 'one'], { input })).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('Captured 2 new turns'),
+      stderr: expect.stringMatching(/Message 1 .*bytes.*\nMessage 2 .*createdAt/),
+    })
   })
 
   it('keeps the turns when its extractor is away, for the doctor and reprocess', async () => {

@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 import httpx
 
 from asknown._encoding import encode_request
+from asknown._messages import sendable
 from asknown.errors import AsknownError
 
 OVER_RATE = 429
@@ -48,7 +49,11 @@ class Call:
     _tries: int = 0
 
     def __post_init__(self) -> None:
-        self._body = encode_request(self.fields)
+        fields = dict(self.fields)
+        messages = fields.get("messages")
+        if self.operation == "capture" and isinstance(messages, list | tuple):
+            fields["messages"] = sendable(messages, fields.get("tools"))
+        self._body = encode_request(fields)
 
     def request(
         self, http: httpx.Client | httpx.AsyncClient, token: object, timeout: float

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeVar, Unpack, cast
+from typing import Literal, TypeAlias, TypeVar, Unpack, cast
+from weakref import WeakKeyDictionary
 
 from autogen_core import CancellationToken
 from autogen_core.memory import (
@@ -35,6 +36,7 @@ from asknown.models import CaptureOptions, RecallOptions, RecallResult
 __all__ = ["AsknownMemory"]
 
 T = TypeVar("T")
+Conversations: TypeAlias = WeakKeyDictionary[ChatCompletionContext, list[Message]]
 
 # On all that this adapter writes, so that `clear` leaves the rest of the scope alone.
 MARK = {"framework": "autogen"}
@@ -63,17 +65,20 @@ class AsknownMemory(Memory):
         on_delete: Removal = "retract",
         **options: Unpack[AdapterOptions],
     ) -> None:
+        given = capture or {}
+        # With no name for the user, the server would take a lone other agent for them.
+        self._user = given.get("self_") or USER
         if capture is not False:
-            given = capture or {}
-            # With no name for the user, the server would take a lone other agent for them.
-            self_ = given.get("self_") or USER
             metadata = {**(given.get("metadata") or {}), **MARK}
-            capture = {**given, "self_": self_, "metadata": metadata}
+            capture = {**given, "self_": self._user, "metadata": metadata}
         self._link: Link[ChatCompletionContext | None] = Link(memory, **options)
         self._chat = Chat(self._link, recall, capture)
         self._thread = thread
         self._recall: RecallOptions = recall or {}
         self._removal = expect_removal(on_delete)
+        # What each context held when it was last captured, and when the memory was last cleared.
+        self._captured: Conversations = WeakKeyDictionary()
+        self._cleared: Conversations = WeakKeyDictionary()
 
     async def update_context(self, model_context: ChatCompletionContext) -> UpdateContextResult:
         await _drop_frames(model_context)
@@ -87,7 +92,13 @@ class AsknownMemory(Memory):
         """Saves the last answer now. AutoGen tells a memory of it only in the next run."""
         # What a context shows the model may have gaps, and a note in the place of each.
         state = ChatCompletionContextState.model_validate(await model_context.save_state())
-        await self._chat.capture(model_context, _said(state.messages), self._thread)
+        said = [one for one in _said(state.messages) if self._is_kept(one)]
+        self._captured[model_context] = said
+        # An agent's context outlives `clear`, and must not bring back what that has taken.
+        cleared = self._cleared.get(model_context, [])
+        if said[: len(cleared)] != cleared:
+            cleared = self._cleared[model_context] = []
+        await self._chat.capture(model_context, said[len(cleared) :], self._thread)
 
     async def query(
         self,
@@ -121,9 +132,15 @@ class AsknownMemory(Memory):
             await remove(memory, [item for item in items if "form" not in item], self._removal)
 
         await self._link.use("write", None, work)
+        self._cleared.update(self._captured)
 
     async def close(self) -> None:
         """The client is the host's to close."""
+
+    def _is_kept(self, message: Message) -> bool:
+        """A team hands on the results of an agent's tools as that agent's words."""
+        is_others = message.name is not None and message.name.casefold() != self._user.casefold()
+        return not is_others or self._chat.keeps_results
 
     async def _use(self, step: Step, work: Work[T], token: CancellationToken | None) -> T | None:
         task = asyncio.ensure_future(self._link.use(step, None, work))

@@ -1696,12 +1696,19 @@ class ReprocessResult(TypedDict):
     dryRun: bool
 
 
+class CaptureResultRefusedItem(TypedDict):
+    position: int
+    code: ErrorCode
+    message: str
+
+
 class CaptureResult(TypedDict):
     ids: Sequence[str]
     stored: int
     known: int
     erased: int
     skipped: int
+    refused: Sequence[CaptureResultRefusedItem]
     held: int
     others: int
     redacted: Sequence[str]
@@ -1914,6 +1921,7 @@ class RecallOptions(TypedDict):
     explain: NotRequired[bool | None]
     known: NotRequired[Sequence[str] | None]
     in_prompt: NotRequired[Sequence[str] | None]
+    unasked: NotRequired[bool | None]
 
 
 class BriefOptions(TypedDict):

@@ -5,8 +5,10 @@ import {
   type PlainMessage,
   toPlainMessage,
 } from '../../model/conversation/messages.ts'
+import { OMISSIONS } from '../../model/conversation/omissions.ts'
+import { toStorable } from '../../model/conversation/storable.ts'
 import { type Said, turnsIn } from '../../model/conversation/turns.ts'
-import { AsknownError, orRefusal } from '../../model/errors.ts'
+import { AsknownError, ERROR_CODES, orRefusal } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -32,13 +34,21 @@ const input = memoryInput
     self: label.optional(),
     /** All of them are new, also one that repeats a stored turn. */
     append: z.boolean().default(false),
-    /** The origin of tools' results, or `skip`. Default: `external`. */
-    tools: z.enum(['external', 'tool', 'skip']).default('external'),
+    /** Tools' results are left out by default (`skip`), or kept with this origin. */
+    tools: z.enum(['external', 'tool', 'skip']).default('skip'),
     /** Which turns the extractor reads: `all` (the default), the user's `own`, or `none`. */
     extract: z.enum(['all', 'own', 'none']).default('all'),
   })
 type Request = z.output<typeof input>
 export type CaptureOptions = Omit<z.input<typeof input>, 'messages'>
+
+const refusal = z.object({
+  /** The message's place among those that were sent, from 0. */
+  position: z.int(),
+  code: z.enum(ERROR_CODES),
+  message: z.string(),
+})
+type Refusal = z.output<typeof refusal>
 
 const output = z.object({
   /** The new turns, in order. */
@@ -47,8 +57,10 @@ const output = z.object({
   /** How many were there already, and how many were erased and so are not stored again. */
   known: z.int(),
   erased: z.int(),
-  /** How many messages had nothing to store: a system prompt, a call of a tool, a bundle. */
+  /** How many messages had nothing to store: a system prompt, a tool's call or result, a bundle. */
   skipped: z.int(),
+  /** The messages that could not be stored, and why. The others are saved without them. */
+  refused: z.array(refusal),
   /** Of the new turns, how many wait for review, and how many are other people's than the user's. */
   held: z.int(),
   others: z.int(),
@@ -72,23 +84,34 @@ export const capture = operation({
   input,
   output,
   run(request, call) {
-    const messages = request.messages.map(toPlainMessage)
-    const sent = turnsIn(messages, request.self ?? call.caller.scope.user)
-      .filter(({ by }) => by !== 'tool' || request.tools !== 'skip')
-      .map((said) => ({ ...said, draft: toDraft(said, messages, request, call.caller) }))
+    const messages = request.messages.map((one) => toStorable(toPlainMessage(one), request.tools))
+    const { sent, unfit } = draftsOf(messages, request, call.caller)
+    // With no turn to save, a message of the wrong shape is most likely the program's mistake.
+    const malformed = unfit.find(({ code }) => code === 'INVALID_INPUT')
+    if (malformed && sent.length === 0) throw toError(malformed)
     return call.commit(async (tables, now) => {
       const scope = widen(call.caller.scope, request.across)
       const fresh = request.append ? sent : await newAmong(call, tables, sent, scope)
-      const write = await writing<WriteResult | undefined>(
+      const write = await writing<WriteResult | AsknownError>(
         call,
         fresh.map(({ draft }) => draft),
-        {
-          accepted: (result) => result,
-          refused: (refusal, at) => unlessErased(refusal, fresh[at]),
-        },
+        { accepted: (result) => result, refused: (error) => error },
       )
       const results = await write(tables, now)
-      const stored = fresh.flatMap(({ by }, at) => (results[at] ? { by, ...results[at] } : []))
+      const stored = fresh.flatMap(({ by }, at) => {
+        const result = results[at] as WriteResult | AsknownError
+        return result instanceof AsknownError ? [] : { by, ...result }
+      })
+      const denied = fresh.flatMap(({ position }, at) => {
+        const result = results[at]
+        return result instanceof AsknownError && result.code !== 'ERASED'
+          ? refusalOf(result, position)
+          : []
+      })
+      // A caller who may write nothing here must not take that for success.
+      if (denied[0] && stored.length === 0) throw toError(denied[0])
+      const refused = [...unfit, ...denied].sort((a, b) => a.position - b.position)
+      const accountedFor = unique([...sent, ...refused].map(({ position }) => position))
       const read = stored.filter(
         ({ by }) => request.extract === 'all' || (request.extract === 'own' && by === 'user'),
       )
@@ -101,8 +124,9 @@ export const capture = operation({
         ids: stored.map(({ id }) => id),
         stored: stored.length,
         known: sent.length - fresh.length,
-        erased: fresh.length - stored.length,
-        skipped: messages.length - unique(sent.map(({ position }) => position)).length,
+        erased: fresh.length - stored.length - denied.length,
+        skipped: messages.length - accountedFor.length,
+        refused,
         held: stored.filter(({ standing }) => standing !== 'current').length,
         others: stored.filter(({ by }) => by === 'other').length,
         redacted: unique(stored.flatMap(({ redacted }) => redacted)).sort(),
@@ -110,6 +134,24 @@ export const capture = operation({
     })
   },
 })
+
+/** The turns that can be written, and the messages that cannot. */
+function draftsOf(
+  messages: readonly PlainMessage[],
+  request: Request,
+  caller: Caller,
+): { sent: Sent[]; unfit: Refusal[] } {
+  const sent: Sent[] = []
+  const unfit = messages.flatMap(({ leftOut }, position) =>
+    leftOut ? refusalOf(OMISSIONS[leftOut], position) : [],
+  )
+  for (const said of turnsIn(messages, request.self ?? caller.scope.user)) {
+    const draft = orRefusal(() => toDraft(said, messages, request, caller))
+    if (draft instanceof AsknownError) unfit.push(refusalOf(draft, said.position))
+    else sent.push({ ...said, draft })
+  }
+  return { sent, unfit }
+}
 
 function toDraft(
   { position, by, speaker, text }: Said,
@@ -129,20 +171,19 @@ function toDraft(
     typeof createdAt === 'number'
       ? new Date(createdAt < LEAST_MILLISECONDS ? createdAt * 1000 : createdAt)
       : createdAt
-  const draft = orRefusal(() => ({
+  const draft = {
     ...validate(memoryInput, { text, kind: 'turn', speaker, thread, ref, origin }),
     observedAt: validate(dated, { createdAt: said }).createdAt,
-  }))
-  if (draft instanceof AsknownError) throw atMessage(draft, position)
+  }
   const { tags, metadata, across } = request
   const shared = { tags, metadata, across, private: request.private, capturedFrom: by }
   return { ...draft, ...shared, observedAt: draft.observedAt ?? observedAt }
 }
 
-function atMessage({ code, message }: AsknownError, position: number | undefined): AsknownError {
-  return new AsknownError(code, `messages[${position}]: ${message}`)
+function refusalOf({ code, message }: Omit<Refusal, 'position'>, position: number): Refusal {
+  return { position, code, message }
 }
 
-function unlessErased(refusal: AsknownError, sent: Sent | undefined): undefined {
-  if (refusal.code !== 'ERASED') throw atMessage(refusal, sent?.position)
+function toError({ position, code, message }: Refusal): AsknownError {
+  return new AsknownError(code, `messages[${position}]: ${message}`)
 }

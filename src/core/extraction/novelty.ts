@@ -49,9 +49,11 @@ export async function newAmong<Sent extends { draft: Draft }>(
   )
   const erased = new Set((await tables.tombstones.byDigests(absent)).map(({ digest }) => digest))
   const compared = hashed.filter(({ digest }) => !erased.has(digest))
+  // Nor must results of tools that an earlier call kept, and this one leaves out.
+  const hasResults = sent.some(({ draft }) => draft.speaker === 'tool')
   const isKnown = knownAmong(
     compared.map(({ turn, digest }) => spellTurn(turn.draft.speaker, digest)),
-    history,
+    history.filter((words) => hasResults || !words.startsWith(spellTurn('tool', ''))),
   )
   const known = new Set(compared.flatMap(({ turn }, at) => (isKnown[at] ? turn : [])))
   return sent.filter((turn) => !known.has(turn))

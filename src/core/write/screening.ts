@@ -1,5 +1,5 @@
 import { keyBy } from '../../model/collections.ts'
-import { echoesFrame } from '../../model/frame.ts'
+import { echoesFrame } from '../../model/frame-marks.ts'
 import type { Kind } from '../../model/memory.ts'
 import { afterSave } from '../../model/screening/flood.ts'
 import { isDistrust, isSuspicion, type NewMark } from '../../model/standing/marks.ts'

@@ -1,5 +1,5 @@
 import { type Message, TIME_FIELDS } from '../../model/conversation/messages.ts'
-import { AsknownError, messageOf } from '../../model/errors.ts'
+import { AsknownError } from '../../model/errors.ts'
 import { isObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { Fields } from './fields.ts'
@@ -21,7 +21,7 @@ export async function readConversation(file: SourceFile): Promise<Message[]> {
     if (inner !== undefined && messages.length > 0)
       refuse('It begins another conversation. Capture one at a time.')
     for (const value of inner === undefined ? [record.value] : [inner].flat())
-      messages.push(await asSaved(value).catch((error: unknown) => refuse(messageOf(error))))
+      messages.push(await asSaved(value))
     // The store names the limit.
     if (messages.length > LIMITS.batch) break
   }
@@ -34,6 +34,11 @@ async function asSaved(value: unknown): Promise<Message> {
   const fields = new Fields(value)
   const named = NAMES.flatMap((name) => (fields.get(name) ? [[name, fields.get(name)]] : []))
   const timed = TIME_FIELDS.find((name) => fields.get(name))
-  const time = timed && (await fields.time(timed))
-  return { ...value, ...Object.fromEntries(named), ...(time && { createdAt: new Date(time) }) }
+  // The store leaves out a message whose time is invalid, and says so.
+  const time = timed && (await fields.time(timed).catch(() => Number.NaN))
+  return {
+    ...value,
+    ...Object.fromEntries(named),
+    ...(typeof time === 'number' && { createdAt: new Date(time) }),
+  }
 }

@@ -47,14 +47,18 @@ export function memoryMiddleware<Context = Record<string, string>>(
       const { params, capture } = await prepare(given)
       const { stream, ...rest } = await model.doStream(params)
       const parts: Part[] = []
+      // A reply that broke off is not what the assistant said, but the user's words were said.
+      const endings = {
+        flush: () => capture(parts.some(({ type }) => type === 'error') ? [] : joined(parts)),
+        cancel: () => capture([]),
+      }
       const tap: typeof stream = stream.pipeThrough(
         new TransformStream({
           transform(part, controller) {
             parts.push(part)
             controller.enqueue(part)
           },
-          // A reply that broke off is not what the assistant said.
-          flush: () => capture(parts.some(({ type }) => type === 'error') ? [] : joined(parts)),
+          ...endings,
         }),
       )
       return { ...rest, stream: tap }

@@ -1,13 +1,13 @@
-import type { CaptureOptions } from '../../core/extraction/capture.ts'
+import type { CaptureOptions, CaptureResult } from '../../core/extraction/capture.ts'
 import type { RecallOptions } from '../../core/recall/recall.ts'
 import {
   type Message,
   type PlainMessage,
   toPlainMessage,
 } from '../../model/conversation/messages.ts'
-import { turnsIn } from '../../model/conversation/turns.ts'
+import { toStorable, wordsOf } from '../../model/conversation/storable.ts'
 import { AsknownError } from '../../model/errors.ts'
-import { inDigits, LIMITS } from '../../model/limits.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { type AdapterOptions, Link, type MemorySource } from './link.ts'
 
 export interface ChatOptions extends AdapterOptions {
@@ -42,9 +42,12 @@ export class Chat<Context> {
     if (recall === false) return ''
     const bundle = await this.#link.attempt('recall', context, async (memory) => {
       const plain = messages.map(toPlainMessage)
-      const asked = turnsIn(plain, undefined).findLast(({ by }) => by === 'user' || by === 'other')
-      const inPrompt = turnsIn(recent(plain.filter(fits)), undefined).map(({ text }) => text)
-      return asked && memory.recall(toQuery(asked.text), { ...recall, inPrompt })
+      const asked = plain.findLast((one) => one.role === 'user' && wordsOf(one) !== '')
+      // Whoever captured them may have kept the results of tools.
+      const inPrompt = recent(plain.map((one) => toStorable(one, 'external')))
+        .flatMap(({ content }) => content.map(({ text }) => text))
+        .slice(-LIMITS.pageItems)
+      return asked && memory.recall(toQuery(wordsOf(asked)), { ...recall, inPrompt })
     })
     return bundle?.text ?? ''
   }
@@ -76,17 +79,17 @@ export class Chat<Context> {
     const { capture } = this.#options
     if (capture === false) return
     await this.#link.attempt('capture', context, async (memory) => {
-      const most = part === 'all' ? LIMITS.batch : RECENT.messages
-      const plain = messages.slice(-most).map(toPlainMessage)
-      const fitting = plain.filter(fits)
-      const append = part === 'reply' && hasNoHistory(fitting)
-      const name = String(thread ?? capture?.thread ?? DEFAULT_THREAD)
-      await memory.capture(part === 'all' ? fitting : recent(fitting), {
+      const storable = messages
+        .slice(-LIMITS.batch)
+        .map((one) => toStorable(toPlainMessage(one), capture?.tools))
+      const sent = part === 'all' ? storable : recent(storable)
+      const { refused } = await memory.capture(sent, {
         ...capture,
-        append,
-        thread: name,
+        append: part === 'reply' && hasNoHistory(storable),
+        thread: String(thread ?? capture?.thread ?? DEFAULT_THREAD),
       })
-      if (fitting.length < plain.length) throw tooLarge()
+      const unsent = messages.length - sent.length
+      expectNoneRefused(refused.map((one) => ({ ...one, position: one.position + unsent })))
     })
   }
 }
@@ -96,12 +99,11 @@ export function toQuery(text: string): string {
   return `${text.slice(0, QUERY_END)}\n${text.slice(-QUERY_END)}`
 }
 
-export function tooLarge(): AsknownError {
-  const limit = `${inDigits(LIMITS.textBytes)} bytes`
-  return new AsknownError(
-    'TOO_LARGE',
-    `A message of over ${limit} was left out. The rest is saved.`,
-  )
+/** Throws one error that names each message that was left out, for `onError`. */
+export function expectNoneRefused(refused: CaptureResult['refused']): void {
+  if (!refused[0]) return
+  const causes = refused.map(({ position, message }) => `messages[${position}]: ${message}`)
+  throw new AsknownError(refused[0].code, `All is saved but ${causes.join('; ')}`)
 }
 
 function hasNoHistory(promptAndReply: readonly PlainMessage[]): boolean {
@@ -109,19 +111,13 @@ function hasNoHistory(promptAndReply: readonly PlainMessage[]): boolean {
   return spoken.length === 2 && spoken[0]?.role === 'user'
 }
 
-function bytesOf({ content }: PlainMessage): number {
-  return Buffer.byteLength(content.map(({ text }) => text).join('\n\n'))
-}
-
-function fits(message: PlainMessage): boolean {
-  return bytesOf(message) <= LIMITS.textBytes
-}
-
+/** A message with nothing to store does not count, so no run of tools pushes out the user's words. */
 function recent(messages: readonly PlainMessage[]): PlainMessage[] {
-  let bytes = 0
-  const tooMany = messages.findLastIndex((message, at) => {
-    bytes += bytesOf(message)
-    return bytes > RECENT.bytes || messages.length - at > RECENT.messages
+  let [count, bytes] = [0, 0]
+  const first = messages.findLastIndex(({ content }) => {
+    if (content.length > 0) count++
+    for (const { text } of content) bytes += Buffer.byteLength(text)
+    return count >= RECENT.messages || bytes >= RECENT.bytes
   })
-  return messages.slice(tooMany + 1)
+  return messages.slice(Math.max(first, 0))
 }

@@ -1,4 +1,4 @@
-import { AsknownError } from '../errors.ts'
+import { isOmission, type Omission } from './omissions.ts'
 
 // No schema library is used here, since a remote client reads messages before it sends them.
 
@@ -15,6 +15,8 @@ export interface PlainMessage {
   name?: string
   id?: string
   createdAt?: unknown
+  /** Why all or some of its content is missing. */
+  leftOut?: Omission
 }
 
 const ROLES: Readonly<Record<Role, readonly string[]>> = {
@@ -43,27 +45,26 @@ const fieldsOf = (value: unknown): Fields =>
 const stringOr = (value: unknown): string | undefined =>
   typeof value === 'string' && value.trim() !== '' ? value : undefined
 
-export function toPlainMessage(given: unknown, position: number): PlainMessage {
+/** A message that cannot be read comes back with no content, and the cause as its `leftOut`. */
+export function toPlainMessage(given: unknown): PlainMessage {
   try {
     return plainOf(given)
-  } catch (cause) {
-    const fault =
-      cause instanceof AsknownError ? cause.message : 'must be plain data, as JSON can hold it.'
-    throw new AsknownError('INVALID_INPUT', `messages[${position}]: ${fault}`)
+  } catch {
+    return unreadable('json')
   }
+}
+
+function unreadable(leftOut: Omission): PlainMessage {
+  return { role: 'system', content: [], leftOut }
 }
 
 function plainOf(given: unknown): PlainMessage {
   const message = unwrapped(given)
   const role = roleOf(message)
-  if (!role) {
-    const expected = 'a text, or a message whose role is user, assistant, tool or system'
-    throw new AsknownError('INVALID_INPUT', `must be ${expected}.`)
-  }
+  if (!role) return unreadable('role')
   const body = message.content ?? message.parts ?? message.text ?? message.value ?? message.output
   const isEmptyByDesign = 'content' in message || 'tool_calls' in message || role !== 'user'
-  if (body === undefined && !isEmptyByDesign)
-    throw new AsknownError('INVALID_INPUT', 'must have content or parts.')
+  if (body === undefined && !isEmptyByDesign) return unreadable('content')
   const parts = role === 'tool' ? resultsIn(body) : [body].flat().flatMap(partsIn)
   const [name, id] = [stringOr(message.name), stringOr(message.id)]
   const createdAt = TIME_FIELDS.map(
@@ -75,6 +76,7 @@ function plainOf(given: unknown): PlainMessage {
     ...(name && { name }),
     ...(id && { id }),
     ...(createdAt !== undefined && { createdAt }),
+    ...(isOmission(message.leftOut) && { leftOut: message.leftOut }),
   }
 }
 

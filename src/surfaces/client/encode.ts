@@ -1,4 +1,5 @@
-import { toPlainMessage } from '../../model/conversation/messages.ts'
+import { type PlainMessage, toPlainMessage } from '../../model/conversation/messages.ts'
+import { toStorable } from '../../model/conversation/storable.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Scope } from '../../model/scope.ts'
 
@@ -15,6 +16,9 @@ const SCOPE_NAMES: string[] = [
   'agent',
   'session',
 ] satisfies (keyof Scope)[]
+
+/** What a capture's messages may take of a request. A server takes 16 MB by default. */
+const MESSAGES_BYTES = 15 * 1024 * 1024
 
 /** A number that JSON can write and that no field takes. */
 const REFUSED = '1e999'
@@ -42,13 +46,26 @@ export function encode(request: unknown): string {
   }
 }
 
-/** Messages are sent in their plain shape: without images, and as no framework's instances. */
+/** Of messages, only what can be stored is sent: no images, and no framework's instances. */
 export function encodeFor(operation: string, request: unknown): string {
-  const { messages } = Object(request)
-  const isCapture = operation === 'capture' && Array.isArray(messages)
-  return encode(
-    isCapture ? { ...Object(request), messages: messages.map(toPlainMessage) } : request,
-  )
+  const { messages, tools } = Object(request)
+  if (operation !== 'capture' || !Array.isArray(messages)) return encode(request)
+  const storable = Array.from(messages, (one) => toStorable(toPlainMessage(one), tools))
+  return encode({ ...Object(request), messages: withinOneRequest(storable) })
+}
+
+/** Leaves out the largest messages until the rest fit. Of equals the older goes, which may be stored already. */
+function withinOneRequest(messages: readonly PlainMessage[]): PlainMessage[] {
+  const encoder = new TextEncoder()
+  const sized = messages.map((one) => ({ one, bytes: encoder.encode(JSON.stringify(one)).length }))
+  let excess = sized.reduce((sum, { bytes }) => sum + bytes, 0) - MESSAGES_BYTES
+  for (const entry of sized.toSorted((a, b) => b.bytes - a.bytes)) {
+    if (excess <= 0) break
+    excess -= entry.bytes
+    const { role, name } = entry.one
+    entry.one = { role, ...(name && { name }), content: [], leftOut: 'request' }
+  }
+  return sized.map(({ one }) => one)
 }
 
 function isJson(value: unknown): boolean {

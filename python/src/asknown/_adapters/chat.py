@@ -48,6 +48,11 @@ class Chat(Generic[Context]):
         self._recall: RecallOptions | Literal[False] = {} if recall is None else recall
         self._capture: CaptureOptions | Literal[False] = {} if capture is None else capture
 
+    @property
+    def keeps_results(self) -> bool:
+        """Whether the host has asked for the results of tools to be captured."""
+        return (self._capture or {}).get("tools") not in (None, "skip")
+
     async def recall(self, context: Context, messages: Sequence[Message]) -> RecallResult | None:
         """What bears on the user's last message, and is not among the messages."""
         if (given := self._recall) is False:
@@ -57,7 +62,8 @@ class Chat(Generic[Context]):
             asked = (one.said for one in reversed(messages) if one.role == "user")
             if (query := next(filter(None, asked), None)) is None:
                 return None
-            in_prompt = [said for one in _recent(messages) if (said := one.said)]
+            recent = _recent([one for one in messages if one.size <= TEXT_BYTES])
+            in_prompt = [said for one in recent if (said := one.said)]
             options: RecallOptions = {**given, "in_prompt": in_prompt}
             return await memory.recall(to_query(query), **options)
 
@@ -69,12 +75,14 @@ class Chat(Generic[Context]):
             return
 
         async def work(memory: AsyncOperations) -> None:
-            recent = messages[-RECENT_MESSAGES:]
-            plain = [_plain(one) for one in _recent(recent)]
-            await memory.capture(plain, thread, **options)
-            if any(one.size > TEXT_BYTES for one in recent):
-                loss = f"A message of over {TEXT_BYTES:,} bytes was left out. The rest is saved."
-                raise AsknownError("TOO_LARGE", loss)
+            # Results that are not kept must not push the user's words out of the recent ones.
+            kept = [one for one in messages if one.role != "tool" or self.keeps_results]
+            recent = _recent(kept)
+            result = await memory.capture([_plain(one) for one in recent], thread, **options)
+            if refused := result["refused"]:
+                unsent = len(kept) - len(recent)
+                causes = (f"messages[{unsent + one['position']}]: {one['message']}" for one in refused)
+                raise AsknownError(refused[0]["code"], f"All is saved but {'; '.join(causes)}")
 
         await self._link.attempt("capture", context, work)
 
@@ -85,8 +93,9 @@ def _plain(message: Message) -> dict[str, str]:
 
 
 def _recent(messages: Sequence[Message]) -> list[Message]:
-    recent = [one for one in messages if one.size <= TEXT_BYTES][-RECENT_MESSAGES:]
-    size = sum(one.size for one in recent)
-    while size > RECENT_BYTES:
-        size -= recent.pop(0).size
+    """One that is too large takes no room, since it is not stored."""
+    recent = list(messages[-RECENT_MESSAGES:])
+    sizes = [one.size if one.size <= TEXT_BYTES else 0 for one in recent]
+    while sum(sizes) > RECENT_BYTES:
+        del recent[0], sizes[0]
     return recent

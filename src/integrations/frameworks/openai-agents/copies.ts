@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentInputItem } from '@openai/agents'
-import { echoesFrame, withoutFrames } from '../../../model/frame.ts'
+import { echoesFrame, withoutFrames } from '../../../model/frame-marks.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import type { Item } from '../../../model/memory.ts'
 import type { MemoryInput } from '../../../model/memory-input.ts'

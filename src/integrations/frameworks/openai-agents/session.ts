@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentInputItem, RunContext, RunContextAwareSession } from '@openai/agents'
-import type { CaptureOptions } from '../../../core/extraction/capture.ts'
+import type { CaptureOptions, CaptureResult } from '../../../core/extraction/capture.ts'
 import type { Handle } from '../../../core/handle.ts'
-import { AsknownError } from '../../../model/errors.ts'
+import { toPlainMessage } from '../../../model/conversation/messages.ts'
+import { OMISSIONS } from '../../../model/conversation/omissions.ts'
+import { AsknownError, isRefusal } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import type { Item } from '../../../model/memory.ts'
 import type { MemoryInput } from '../../../model/memory-input.ts'
 import { stands } from '../../../model/standing/standing.ts'
-import { tooLarge } from '../chat.ts'
+import { expectNoneRefused } from '../chat.ts'
 import { type AdapterOptions, Link, type MemorySource } from '../link.ts'
 import { listOwn } from '../records.ts'
 import { type Removal, type RemovalOptions, removalIn, remove } from '../removal.ts'
@@ -58,14 +60,25 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
 
   async addItems(items: AgentInputItem[], run?: RunContext<Context>): Promise<void> {
     await this.#link.attempt('capture', contextOf(run), async (memory) => {
-      const fitting = items.flatMap((item) => fitted(item) ?? [])
-      const copies: MemoryInput[] = []
-      for (const item of fitting) {
-        const sources = await this.#captured(memory, item)
-        if (sources) copies.push(toCopy(item, this.#thread, sources))
+      const refused: CaptureResult['refused'] = []
+      const copies: { position: number; input: MemoryInput }[] = []
+      for (const [position, item] of items.entries()) {
+        const sources = await this.#captured(memory, item).catch(keepIfRefusal)
+        if (!sources) continue
+        if ('code' in sources) {
+          refused.push({ position, code: sources.code, message: sources.message })
+          continue
+        }
+        const copied = fitted(item)
+        if (copied) copies.push({ position, input: toCopy(copied, this.#thread, sources) })
+        if (copied !== item) refused.push({ position, ...OMISSIONS.size })
       }
-      await memory.rememberAll(copies)
-      if (items.some((item, at) => item !== fitting[at])) throw tooLarge()
+      const results = await memory.rememberEach(copies.map(({ input }) => input))
+      for (const [at, { position }] of copies.entries()) {
+        const result = results[at]
+        if (result?.outcome === 'refused') refused.push({ position, ...result })
+      }
+      expectNoneRefused(refused)
     })
   }
 
@@ -103,11 +116,16 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
   /** Captures an item, and says what its copy rests on. It gets none if its words were erased. */
   async #captured(memory: Handle, item: AgentInputItem): Promise<Sources | undefined> {
     const thread = this.#thread
-    const { ids, erased } = await memory.capture([item], { ...this.#capture, thread, append: true })
-    if (erased > 0) return undefined
-    if (ids.length > 0) return { turn: ids[0], cites: ids }
+    // The SDK has many kinds of item that are no message, and the history needs them all.
+    if (toPlainMessage(item).content.length > 0) {
+      const options = { ...this.#capture, thread, append: true }
+      const { ids, erased, refused } = await memory.capture([item], options)
+      if (refused[0]) throw new AsknownError(refused[0].code, refused[0].message)
+      if (erased > 0) return undefined
+      if (ids.length > 0) return { turn: ids[0], cites: ids }
+    }
 
-    // A call or a thought may quote what the user has just said, and a compaction all that was said.
+    // A call, its result or a thought may quote what the user has just said, and a compaction all that was said.
     const isSummary = item.type === 'compaction'
     const limit = isSummary ? LIMITS.cites : LONGEST_RUN
     const { items } = await memory.list({ thread, kinds: ['turn'], limit })
@@ -115,6 +133,11 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
     const quoted = isSummary ? turns : turns.filter(({ speaker }) => speaker === 'user').slice(0, 1)
     return { cites: quoted.map(({ id }) => id) }
   }
+}
+
+function keepIfRefusal(error: unknown): AsknownError {
+  if (isRefusal(error)) return error
+  throw error
 }
 
 export function contextOf<Context>(run: RunContext<Context> | undefined): Context {

@@ -37,7 +37,7 @@ export function addCapture(program: Command): void {
     .option('--append', 'all of them are new, also one that repeats a stored turn')
     .option(
       '--tools <origin>',
-      'for their results: external (default), tool or skip',
+      'keep their results, as external or tool (default: skip)',
       oneOf(['external', 'tool', 'skip']),
     )
     .option('--extract <turns>', 'all (default), own or none', oneOf(['all', 'own', 'none']))
@@ -63,6 +63,9 @@ export function addCapture(program: Command): void {
           observedAt,
         })
         show(command, result, () => describe(result, describeScope(scope)))
+        for (const { position, message } of result.refused)
+          warn(`Message ${position + 1} was left out: ${message}`)
+        if (result.refused.length > 0) process.exitCode = 1
         await extractPending(store)
       })
     })
