@@ -216,7 +216,7 @@ it('captures the conversation of an agent that gives a structured reply', async 
   )
 })
 
-it("takes a summary for nobody's word, and captures a tool's direct answer", async () => {
+it("takes a summary for nobody's word, and captures a tool's direct answer if results are kept", async () => {
   const memory = (await localUsers('owner')).memoryOf('alice')
   const script = new Script()
   const model = modelOf(script)
@@ -236,7 +236,7 @@ it("takes a summary for nobody's word, and captures a tool's direct answer", asy
         trigger: { messages: 3 },
         keep: { messages: 1 },
       }),
-      memoryMiddleware(memory),
+      memoryMiddleware(memory, { capture: { tools: 'external' } }),
     ],
   })
   script.willCall('weather')

@@ -81,8 +81,10 @@ class Chat(Generic[Context]):
             result = await memory.capture([_plain(one) for one in recent], thread, **options)
             if refused := result["refused"]:
                 unsent = len(kept) - len(recent)
-                causes = (f"messages[{unsent + one['position']}]: {one['message']}" for one in refused)
-                raise AsknownError(refused[0]["code"], f"All is saved but {'; '.join(causes)}")
+                causes = "; ".join(
+                    f"messages[{unsent + one['position']}]: {one['message']}" for one in refused
+                )
+                raise AsknownError(refused[0]["code"], f"All is saved but {causes}")
 
         await self._link.attempt("capture", context, work)
 
