@@ -280,3 +280,11 @@ async def test_a_server_that_is_away_is_unavailable(connect, away_url):
 async def test_a_server_that_is_silent_is_unavailable(connect, silent_url):
     with pytest.raises(AsknownError, match=r"UNAVAILABLE.*Timeout"):
         await done(connect(silent_url, timeout=0.05).list())
+
+
+def test_a_token_for_any_user_writes_nothing_without_one(owner, server, alice):
+    token = owner.tokens.create("shop", "agent", narrow=["user"])["token"]
+    with Client(server.url, token) as service:
+        with refused("FORBIDDEN"):
+            service.capture([{"role": "user", "content": "I live on Elm Street"}], thread="chat")
+        assert service.narrow(user=alice).remember("A note")["outcome"] == "stored"

@@ -13,6 +13,9 @@ const CONFIRMED_AFTER = 12 * HOUR
 /** No store is older, so a clock that shows an earlier time has been reset. */
 const FIRST_STORE = Date.parse('2026-01-01')
 
+/** After a smaller setback, `knownAt` stays known time: that keeps every past as it was read. */
+const FAR = 7 * DAY
+
 /** Two servers whose clocks stay apart would add a setback with every other commit. */
 const MOST_SETBACKS = 16
 
@@ -33,6 +36,8 @@ export interface Setback {
   lastSure: Instant
   /** The last that the clock has shown on its way back up to `until`. */
   reached: Instant
+  /** It had been so far ahead that a `knownAt` from then on is read as a time of the clock. */
+  isFar: boolean
 }
 
 /** What a tenant remembers of its clock. */
@@ -75,7 +80,8 @@ export function advance(before: TenantTime, clock: Instant): TenantTime {
   const undone = leaps.find(({ from = FIRST_STORE, to }) => from <= clock && clock < to - TOLERANCE)
   if (undone) {
     const lastSure = undone.from ?? clock - TOLERANCE
-    const setback = { foundAt: clock, until: lastCommitAt, lastSure, reached: clock }
+    const isFar = undone.to - clock > FAR
+    const setback = { foundAt: clock, until: lastCommitAt, lastSure, reached: clock, isFar }
     return {
       lastCommitAt,
       timekeeping: {
@@ -107,6 +113,11 @@ export function wasAheadAt({ setbacks }: Timekeeping, time: Instant): boolean {
     const end = reached - foundAt < CONFIRMED_AFTER ? reached : until
     return foundAt <= time && time <= end
   })
+}
+
+export function wasFarAheadAt(timekeeping: Timekeeping, time: Instant): boolean {
+  const setbacks = timekeeping.setbacks.filter(({ isFar }) => isFar)
+  return wasAheadAt({ ...timekeeping, setbacks }, time)
 }
 
 /** Whether a clock shows a time that the tenant, whose own is `reading`, has left well behind. */

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest'
+import { expect, it, vi } from 'vitest'
+import { Citations } from '../../src/storage/memory/citations.ts'
 import { failure, openStore, settableClock } from '../support/store.ts'
 
 async function busyStore() {
@@ -93,4 +94,14 @@ it('has no text or query in its chain, and no name', async () => {
   const { items } = await owner().audit.export()
   expect(items.length).toBeGreaterThan(4)
   expect(items.filter((line) => line.includes('canary'))).toEqual([])
+})
+
+it('records a call that fails with an error that was not foreseen', async () => {
+  const { owner } = await openStore()
+  const { id } = await owner().remember('A note')
+  const defect = vi.spyOn(Citations.prototype, 'find').mockRejectedValue(new TypeError('A defect'))
+  await expect(owner().forget({ ids: [id] })).rejects.toThrow()
+  defect.mockRestore()
+  const { items } = await owner().audit.list({ action: 'forget' })
+  expect(items).toMatchObject([{ outcome: 'UNAVAILABLE' }])
 })

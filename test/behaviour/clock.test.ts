@@ -101,6 +101,7 @@ describe('once a clock that was ahead is right again', () => {
     const { alice, on, ahead } = await afterAccident()
     const check = async () => (await alice.doctor()).checks.find(({ name }) => name === 'clock')
     expect(await check()).toMatchObject({ ok: false, detail: expect.stringContaining(ahead.id) })
+    await alice.remember('All is well')
     on('10-19')
     expect(await check()).toMatchObject({ ok: true, detail: expect.stringContaining(ahead.id) })
   })

@@ -50,11 +50,11 @@ describe('forget', () => {
   it('takes along what cites it, at any depth and in any scope, but not its evidence', async () => {
     const { owner } = await openStore()
     const root = await owner().remember('root')
-    const source = await owner({ project: 'p' }).remember({ text: 'source', cites: [root.id] })
+    const alice = owner({ project: 'p', user: 'alice' })
+    const source = await alice.remember({ text: 'source', cites: [root.id], across: ['user'] })
     const bob = owner({ project: 'p', user: 'bob' })
     const child = await bob.remember({ text: 'child', cites: [source.id, root.id] })
     await bob.remember({ text: 'grandchild', cites: [child.id], private: true })
-    const alice = owner({ project: 'p', user: 'alice' })
     expect(await alice.forget({ ids: [source.id], dryRun: true })).toMatchObject({
       erased: 3,
       dryRun: true,

@@ -125,7 +125,7 @@ describe('an Idempotency-Key', () => {
       server.post(
         '/v1/remember',
         { text, kind: 'turn' },
-        bearing(token, { 'Idempotency-Key': 'k', ...headers }),
+        bearing(token, { 'Idempotency-Key': 'k', 'Asknown-Scope': 'user=carol', ...headers }),
       )
     return { ...server, say }
   }

@@ -162,10 +162,12 @@ describe('a bad writer', () => {
   })
 
   it('is contained for the one customer that says so, whatever the scope of its memories', async () => {
-    const { owner, agent } = await calendarStore()
+    const { store, owner, agent } = await calendarStore()
     const [bob, shop] = [{ user: 'bob' }, { project: 'shop' }]
     await catchOut(owner(ALICE), agent(ALICE, 'bot'), 2)
-    await catchOut(owner({ ...ALICE, ...shop }), agent(shop, 'bot'), 9)
+    const scope = { ...ALICE, ...shop }
+    const sharing = store.as({ actor: 'alice', role: 'owner', scope, allowAcross: ['user'] })
+    await catchOut(sharing, agent(shop, 'bot'), 9)
     await failure(fresh(agent({ ...ALICE, ...shop }, 'bot')), 'FORBIDDEN')
     for (const scope of [bob, shop, {}])
       expect((await fresh(agent(scope, 'bot'))).standing).toBe('current')

@@ -13,6 +13,8 @@ export class Diary {
   /** The memories that the store had at the last look, by id. */
   present = new Map()
   erased = new Set()
+  /** `{ of, text, scope }`: what a second agent has said too. That takes the place of the first. */
+  repeats = []
   /** Words that no file may have any more. */
   gone = new Set()
   /** The names of the access rules and legal holds in force. */
@@ -32,22 +34,29 @@ export class Diary {
     return `Zqxjv${letters.join('')}kwk`
   }
 
-  /** The ids, whatever cites one of them, and what was moved to one in a store with these `stored`. */
-  withDerived(ids, stored = [...this.present.keys()]) {
+  /**
+   * The ids, and what holds their words in a store with these `stored`: what cites one, what it
+   * corrected or was moved from, the turn of a quote, and a moved copy for which `takesCopy` holds.
+   */
+  withDerived(ids, { stored = [...this.present.keys()], takesCopy = () => true } = {}) {
     const found = new Set(ids)
+    const all = [...this.memories.values()]
     for (const id of found) {
-      const { movedFrom } = this.memories.get(id) ?? {}
-      if (movedFrom && stored.includes(id)) found.add(movedFrom)
-      for (const memory of this.memories.values())
-        if (memory.cites.includes(id)) found.add(memory.id)
+      const memory = this.memories.get(id)
+      for (const other of all) if (other.cites.includes(id)) found.add(other.id)
+      if (!stored.includes(id)) continue
+      for (const earlier of [memory.movedFrom, memory.corrects, memory.source])
+        if (earlier) found.add(earlier)
+      for (const copy of all.filter(({ movedFrom }) => movedFrom === id))
+        if (stored.includes(copy.id) && takesCopy(copy, memory)) found.add(copy.id)
     }
     return [...found]
   }
 
-  /** A memory, and what it became by being moved. */
-  withMovedCopies(id) {
-    const copies = [...this.present.keys()].filter((one) => this.memories.get(one).movedFrom === id)
-    return [id, ...copies.flatMap((copy) => this.withMovedCopies(copy))]
+  /** Whether a memory is other users' too, and so not for this user's handle to change. */
+  isBeyond({ scope: { user } }, id) {
+    const memory = this.memories.get(id)
+    return Boolean(user && memory && memory.scope.user !== user && memory.from?.user !== user)
   }
 
   of(user) {
@@ -60,9 +69,9 @@ export class Diary {
     for (const id of ids) this.erased.add(id)
     // A correction keeps the metadata of what it corrects.
     const words = (memories) =>
-      memories.flatMap(({ text, metadata }) => wordsOf(`${text} ${metadata.word}`))
+      memories.flatMap(({ text, metadata }) => wordsOf(`${text} ${metadata?.word}`))
     const all = [...this.memories.values()]
-    const kept = new Set(words(all.filter(({ id }) => !this.erased.has(id))))
+    const kept = new Set(words([...all.filter(({ id }) => !this.erased.has(id)), ...this.repeats]))
     for (const word of words(all)) if (!kept.has(word)) this.gone.add(word)
   }
 
@@ -83,7 +92,14 @@ export class Diary {
   }
 
   #isCleared(role, memory) {
-    const isDenied = this.rules.has('health') && memory.tags.includes('health')
-    return role === 'owner' || !(memory.private || isDenied)
+    if (role === 'owner') return true
+    return !memory.private && !(this.rules.has('health') && this.#isOnHealth(memory.id))
+  }
+
+  #isOnHealth(id) {
+    const cited = this.memories.get(id).cites
+    return (
+      this.present.get(id)?.tags.includes('health') || cited.some((one) => this.#isOnHealth(one))
+    )
   }
 }

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { ADMIN } from './diary.ts'
+import { checkSuccession, isHeir, noteRepeat } from './succession.ts'
 
 const STRENGTH = ['external', 'agent', 'tool', 'user']
 const REFUSALS = ['INVALID_INPUT', 'NOT_FOUND', 'FORBIDDEN', 'CONFLICT', 'ERASED']
@@ -16,15 +17,21 @@ export async function checkEffects(world, call, answer, { fault, trust } = {}) {
   await world.look()
   diary.rules = await rulesOf(world)
 
-  const outcome = { ids: [...diary.present.keys()], rules: [...diary.rules].sort() }
-  const added = [...diary.present.values()].filter(({ id }) => !diary.memories.has(id))
+  const unseen = [...diary.present.values()].filter(({ id }) => !diary.memories.has(id))
+  for (const heir of unseen.filter((item) => isHeir(call, item)))
+    diary.memories.set(heir.id, { ...heir, cites: [], from: heir.scope, isHeir: true })
+  const added = unseen.filter((item) => !isHeir(call, item))
+  // When an heir comes forward is for `checkSuccession` to say.
+  const firstHand = (ids) => [...ids].filter((id) => !diary.memories.get(id)?.isHeir)
+  const outcome = { ids: firstHand(diary.present.keys()), rules: [...diary.rules].sort() }
   const isUnsure = died || MADE_ANYWAY.test(error?.message) || (error && !call.caller)
-  const nothing = { ids: [...before.keys()], rules: [...rulesBefore].sort() }
+  const nothing = { ids: firstHand(before.keys()), rules: [...rulesBefore].sort() }
   const isMade = isUnsure ? JSON.stringify(outcome) !== JSON.stringify(nothing) : !error
+  const whole = expected(diary, call, nothing, added)
   if (error && !isUnsure)
     expect(diary.present, 'promise 2: a failure leaves nothing').toEqual(before)
   expect(outcome, 'promises 2 and 6: a call is made whole or not at all').toEqual(
-    isMade ? expected(diary, call, nothing, added) : nothing,
+    isMade ? { ...whole, ids: firstHand(whole.ids) } : nothing,
   )
 
   const isNoWrite = !isMade || ['duplicate', 'unchanged'].includes(result?.outcome)
@@ -35,7 +42,10 @@ export async function checkEffects(world, call, answer, { fault, trust } = {}) {
     ).toEqual(isNoWrite ? [] : (call.adds ?? []))
   for (const item of added) await noteAdded(world, call, item)
   if (call.isIdle || (call.isRepeat && result?.outcome === 'duplicate')) {
-    expect(diary.present, 'promise 7: use changes no standing').toEqual(before)
+    const standings = (items) => [...items.values()].map(({ id, standing }) => [id, standing])
+    expect(standings(diary.present), 'promise 7: use changes no standing').toEqual(
+      standings(before),
+    )
     expect(await world.ask(ADMIN, 'actors.list'), 'promise 7: nor any trust').toEqual(trust)
   }
   if (call.caller && !died && error?.code !== 'UNAVAILABLE') {
@@ -44,6 +54,8 @@ export async function checkEffects(world, call, answer, { fault, trust } = {}) {
   }
   // The event of a read or a refusal is not synced at once.
   if (fault?.kind === 'powerCut') diary.unlogged = diary.unlogged.filter(({ isWrite }) => isWrite)
+  if (result) checkSuccession(diary, call, result, before)
+  noteRepeat(diary, call, answer)
   if (isMade) noteMade(world, call, result)
 }
 
@@ -60,7 +72,9 @@ async function rulesOf(world) {
 }
 
 function expected(diary, { restores, erases = [], makes, ends }, { ids, rules }, added) {
-  const gone = restores ? diary.withDerived(diary.erased, restores.ids) : erases
+  const gone = restores
+    ? diary.withDerived(diary.erased, { stored: restores.ids, takesCopy: () => false })
+    : erases
   const kept = (restores?.ids ?? ids).filter((id) => !gone.includes(id))
   return {
     ids: [...kept, ...added.map(({ id }) => id)],
@@ -68,7 +82,7 @@ function expected(diary, { restores, erases = [], makes, ends }, { ids, rules },
   }
 }
 
-async function noteAdded(world, { caller, name, from, moves }, item) {
+async function noteAdded(world, { caller, name, from, moves, corrects }, item) {
   const { diary } = world
   const cites = (await world.ask(ADMIN, 'why', item.id)).cites.map(({ id }) => id)
   for (const { origin } of cites.map((id) => diary.memories.get(id))) {
@@ -83,16 +97,33 @@ async function noteAdded(world, { caller, name, from, moves }, item) {
   const latest = [...diary.present.values()].at(-1).recordedAt
   for (const { recordedAt } of diary.present.values())
     expect(recordedAt <= latest, 'time never runs backwards').toBe(true)
-  diary.memories.set(item.id, { ...item, cites, from, movedFrom: moves })
+  const source = diary.memories.get(item.source)
+  const links = { cites, from: source?.from ?? from, movedFrom: moves }
+  // A correction that only waits for review has no versions before it.
+  const isApplied = corrects && item.standing !== 'pending' && item.standing !== 'quarantined'
+  diary.memories.set(item.id, {
+    ...item,
+    ...links,
+    asks: corrects,
+    corrects: isApplied && corrects,
+  })
 }
 
-function noteMade(world, { saves, isCopy, restores, erases, leaves }, result) {
+function noteMade(world, { saves, restores, erases, user, leaves }, result) {
   const { diary, users } = world
   if (saves && result) {
-    const readings = [...diary.readings]
-    diary.backups.push({ file: saves, isCopy, ids: [...diary.present.keys()], readings })
+    const kept = { readings: [...diary.readings], repeats: [...diary.repeats] }
+    diary.backups.push({ ...saves, ids: [...diary.present.keys()], ...kept })
   }
-  if (restores) diary.readings = [...restores.readings]
+  if (restores) {
+    diary.readings = [...restores.readings]
+    diary.repeats = restores.repeats.filter((repeat) => !repeat.isErased)
+  }
+  if (erases) {
+    const goes = (repeat) => (user ? repeat.user === user : erases.includes(repeat.of))
+    for (const repeat of diary.repeats.filter(goes)) repeat.isErased = true
+    diary.repeats = diary.repeats.filter((repeat) => !repeat.isErased)
+  }
   if (erases && result) diary.noteErased(erases)
   if (leaves && result) {
     users[users.indexOf(leaves)] = diary.newWord()

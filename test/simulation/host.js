@@ -14,6 +14,9 @@ else {
   subscribe('net.client.socket', () => sent.push('a connection'))
 }
 
+// The machine's own clock, so that the store doubts it as it would a real one.
+Date.now = () => request.now
+
 const embedder = {
   name: 'lengths',
   local: false,
@@ -32,8 +35,7 @@ const OF_THE_STORE = {
 }
 
 async function carryOut({ caller, name, args }) {
-  const clock = () => new Date(request.now)
-  store ??= await open({ ...address, clock, models: { embedder }, background: false })
+  store ??= await open({ ...address, models: { embedder }, background: false })
   if (!caller) return OF_THE_STORE[name](...args)
   return name.split('.').reduce((group, member) => group[member], store.as(caller))(...args)
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { onTestFinished } from 'vitest'
 import { sql } from '../support/postgres-server.ts'
+import { snapshot } from '../support/rollback.ts'
 import { bytesOf, newAddress, scratchFolder } from '../support/store.ts'
 import { loseUnsynced } from './write-ahead-log.js'
 
@@ -43,17 +44,20 @@ export class Machine {
     return join(this.#folder, `backup-${++this.#backups}`)
   }
 
-  /** Closes the store everywhere, and copies its `memory.db` out or back in. */
-  async copyFile(direction, file, now) {
-    for (const host of [0, 1]) {
-      const { error } = await this.send(host, { name: 'close', args: [], now })
-      if (error) throw new Error(error.message)
+  /**
+   * Copies the memories, and gives a function that puts them back: `memory.db` with the store closed,
+   * or PostgreSQL's rows under the running processes.
+   */
+  async copy(now) {
+    if (!this.isOnFiles) return snapshot(this.address)
+    const [own, file] = [join(this.address.location, 'memory.db'), this.newFile()]
+    await this.#close(now)
+    copyFileSync(own, file)
+    return async (later) => {
+      await this.#close(later)
+      for (const suffix of ['-wal', '-shm']) rmSync(own + suffix, { force: true })
+      copyFileSync(file, own)
     }
-    await this.#killAll()
-    const own = join(this.address.location, 'memory.db')
-    if (direction === 'out') return copyFileSync(own, file)
-    for (const suffix of ['-wal', '-shm']) rmSync(own + suffix, { force: true })
-    copyFileSync(file, own)
   }
 
   /** Every byte of the files, or every row of the tables, in lower case. */
@@ -65,7 +69,8 @@ export class Machine {
       `set asknown.tenant = 'default';
        select string_agg(query_to_xml(format('table %I.%I', schemaname, tablename), false, false, '')::text, '') as rows
        from pg_tables
-       where schemaname in ('${schema}', '${schema}_audit', '${schema}_learn')`,
+       where schemaname in ('${schema}', '${schema}_audit', '${schema}_learn')
+         and tablename not like 'saved%'`,
     )
     return rows.toLowerCase()
   }
@@ -82,6 +87,14 @@ export class Machine {
       return { died: signal ?? 'by itself', struck: true }
     })
     return { child, ended }
+  }
+
+  async #close(now) {
+    for (const host of [0, 1]) {
+      const { error } = await this.send(host, { name: 'close', args: [], now })
+      if (error) throw new Error(error.message)
+    }
+    await this.#killAll()
   }
 
   async #killAll() {

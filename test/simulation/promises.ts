@@ -19,15 +19,17 @@ export const PROMISES = {
       deep: true,
       checkpoint: diary.checkpoint,
     })
-    expect(verdict).toMatchObject({ ok: true, memories: { checked: diary.present.size } })
+    expect(verdict).toMatchObject({ ok: true })
+    // Repeats are checked too, and listed by nobody.
+    expect(verdict.memories.checked).toBeGreaterThanOrEqual(diary.present.size)
     if (world.chance(0.3)) diary.checkpoint = await world.ask(ADMIN, 'audit.checkpoint')
   },
 
   async '3: a memory is never edited, and the past reads as it did'(world) {
     const { diary } = world
-    const lasting = ({ standing, reason, temperature, cites, from, movedFrom, ...fields }) => fields
-    for (const item of diary.present.values())
-      expect(lasting(item)).toEqual(lasting(diary.memories.get(item.id)))
+    // A repeat may add tags.
+    for (const { standing, reason, temperature, tags, ...lasting } of diary.present.values())
+      expect(diary.memories.get(lasting.id)).toMatchObject(lasting)
 
     const readAt = async (at) => {
       const { items } = await world.ask(ADMIN, 'list', { limit: 1000, knownAt: at, validAt: at })
@@ -56,6 +58,11 @@ export const PROMISES = {
     expect(items.map(({ id }) => id).reverse()).toEqual(
       all.filter((item) => diary.reaches(caller, item)).map(({ id }) => id),
     )
+    for (const { id, text, standing } of items)
+      if (standing === 'quarantined')
+        expect(text, 'only a reviewer sees it').toBe(
+          caller.role === 'owner' ? diary.present.get(id).text : '',
+        )
     const [limit, tokens] = [pick([1, 3, 200]), pick([100, 300, 5000])]
     expect((await world.ask(caller, 'list', { limit })).items).toHaveLength(
       Math.min(limit, items.length),
@@ -87,6 +94,7 @@ export const PROMISES = {
 
   async '6: what is erased is gone'(world) {
     const { diary } = world
+    expect([...diary.erased].filter((id) => diary.present.has(id))).toEqual([])
     const id = world.pick([...diary.erased])
     if (!id) return
     const { error } = await world.attempt(ADMIN, 'get', [id])

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { skipWithoutVectors } from '../support/models.ts'
+import { ADMIN } from './diary.ts'
 import { PROMISES } from './promises.ts'
 import { World } from './world.ts'
 
@@ -18,6 +19,7 @@ it.each(Array.from({ length: RUNS }, (_, run) => SEED + run))(
       'remember',
       'The editor in use is another',
     )
+    await world.ask(ADMIN, 'retention.add', 'old', { days: 300, action: 'erase' })
     let promise = ''
     try {
       for (let step = 0; step < STEPS; step++) {

@@ -21,7 +21,6 @@ export class World {
   machine = new Machine()
   diary = new Diary()
   users = [this.diary.newWord(), this.diary.newWord()]
-  /** Ahead of the real clock, which a backup and a restore go by. */
   now = Date.parse('2100-01-01')
   /** What was done, for a failure's message. */
   story = []
@@ -65,7 +64,7 @@ export class World {
   /** A few calls, so that one meets what a fault has left of another. */
   async step() {
     this.now += this.pick(JUMPS)
-    if (this.machine.isOnFiles && this.chance(0.04)) return this.#swapFile()
+    if (this.chance(0.04)) return this.#rollBack()
     await this.look()
     for (let left = this.pick([1, 2, 3, 4]); left > 0; left--) {
       const call = this.#someCall()
@@ -73,6 +72,7 @@ export class World {
       // A change to the ledger holds for good once it is acknowledged, so its caller tries until then.
       const isOpen = answer.died || answer.error?.code === 'UNAVAILABLE'
       if (isOpen && (call.erases || call.restores)) await this.#make(call)
+      if (call.now) await this.ask(ADMIN, 'upkeep')
     }
   }
 
@@ -83,9 +83,9 @@ export class World {
   }
 
   async #make(call, fault) {
-    const { caller, name, args, isIdle, isRepeat } = call
+    const { caller, name, args, isIdle, isRepeat, now = this.now } = call
     const trust = (isIdle || isRepeat) && (await this.ask(ADMIN, 'actors.list'))
-    const answer = await this.attempt(caller, name, args, { fault })
+    const answer = await this.attempt(caller, name, args, { fault, now })
     const outcome = answer.died ? 'died' : (answer.error?.code ?? 'ok')
     const struck = answer.struck ? `${fault?.kind} at ${fault?.after}` : ''
     const id = answer.result?.id ?? answer.error?.message ?? ''
@@ -96,15 +96,15 @@ export class World {
     return answer
   }
 
-  /** Takes a copy of `memory.db`, or puts an old one back, as someone might with the store closed. */
-  async #swapFile() {
+  /** Takes a copy of the memories, or puts an old one back behind the store's back. The log stays. */
+  async #rollBack() {
     const { diary, machine } = this
-    const saved = this.chance(0.6) && this.pick(diary.backups.filter(({ isCopy }) => isCopy))
-    const file = saved ? saved.file : machine.newFile()
-    this.#tell(saved ? 'copy in' : 'copy out', file)
-    this.#count(saved && 'copy in')
-    await machine.copyFile(saved ? 'in' : 'out', file, this.now)
-    const call = saved ? { restores: saved } : { saves: file, isCopy: true }
+    const saved = this.chance(0.6) && this.pick(diary.backups.filter(({ putBack }) => putBack))
+    this.#tell(saved ? `roll back to ${diary.backups.indexOf(saved)}` : 'take a copy')
+    this.#count(saved && 'roll back')
+    await this.look()
+    await saved?.putBack?.(this.now)
+    const call = saved ? { restores: saved } : { saves: { putBack: await machine.copy(this.now) } }
     await checkEffects(this, call, { result: {} })
     if (saved) await this.ask(undefined, 'restore')
   }

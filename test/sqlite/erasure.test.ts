@@ -197,7 +197,8 @@ it('repeats in an old memory.db the rules made since and the erasure of a person
   const { location } = first
   await first.agent({ user }).remember(canary(3))
   const [shared] = await first.owner().rememberAll(['shared', { text: 'denied', tags: ['x'] }])
-  await first.owner({ user }, user).retract(shared.id)
+  const identity = { actor: user, role: 'owner', scope: { user }, allowAcross: ['user'] }
+  await first.store.as(identity).retract(shared.id)
   await first.owner({ user }).retention.add(tag, { days: 1, action: 'notify' })
   await first.store.close()
   const old = join(scratchFolder(), 'memory.db')

@@ -23,7 +23,8 @@ export class Model {
     const { origin, validFrom, validUntil = corrected?.until ?? NEVER, claims } = input
     const memory = {
       id,
-      scope,
+      scope: this.byId(input.replaces)?.scope ?? scope,
+      corrected,
       origin,
       recordedAt: now,
       private: input.private ?? (corrected ?? this.byId(input.replaces))?.private ?? false,
@@ -59,8 +60,9 @@ export class Model {
     this.dropProposals(memory)
   }
 
-  /** A condition or a member goes with the last claim that spells it out. */
+  /** A correction takes the versions before it. A condition or a member goes with its last claim. */
   erase(memory) {
+    if (memory.corrected && !memory.corrected.erased) this.erase(memory.corrected)
     memory.erased = true
     this.dropProposals(memory)
     const claims = this.memories.flatMap((one) => one.claims)

@@ -26,7 +26,7 @@ import type { Workers } from '../work/workers.ts'
 import { type Delivery, once } from './delivery.ts'
 import type { Operation } from './operation.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
-import { closePast, isPastOpen, momentOf, stamp, type Times, tick } from './tenant-clock.ts'
+import { closePast, isPastOpen, stamp, type Times, tick, turnTo } from './tenant-clock.ts'
 
 export interface Services {
   runtime: Runtime
@@ -143,7 +143,7 @@ export class Call {
       if (await store.read(async ({ state }) => isPastOpen(state, knownAt, clock())))
         await store.write(async ({ state }) => closePast(state, knownAt, clock()))
     }
-    return this.read(async (tables) => work(tables, await momentOf(tables, times, this.#present)))
+    return this.read(async (tables) => work(tables, await turnTo(tables, times, this.#present)))
   }
 
   /** Runs `work` and commits its changes together with this call's event, or neither. */
@@ -163,7 +163,7 @@ export class Call {
       })
       const written = this.#records.flatMap(({ detail }) => storedBy(detail))
       const revisions = unlessEmpty(await revisionsIn(tables, new Set(written)))
-      if (revisions) this.record({ revisions })
+      if (revisions) Object.assign(this.#records[0]?.detail ?? {}, { revisions })
       const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
       await outbox.insert(queued)
       return { result, queued, first, state }

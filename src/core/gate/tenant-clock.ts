@@ -1,5 +1,11 @@
 import type { Instant, Moment } from '../../model/time.ts'
-import { advance, isAhead, lastReading, wasAheadAt } from '../../model/timekeeping.ts'
+import {
+  advance,
+  isAhead,
+  lastReading,
+  wasAheadAt,
+  wasFarAheadAt,
+} from '../../model/timekeeping.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 
@@ -43,26 +49,31 @@ export async function knownTimeAt(
   return Math.max(time, (await clockReadings.lastBy(time)) ?? time)
 }
 
-/** What will be known later is not known yet, so a `knownAt` in the future is now. */
-export async function momentOf(
+/**
+ * The moment that a question names. What will be known later is not known yet: a `knownAt` in the
+ * future is now, and the state of this read forgets the setbacks that were found after `knownAt`.
+ */
+export async function turnTo(
   tables: Tables,
-  { validAt, knownAt }: Times,
+  { validAt, knownAt: asked }: Times,
   present: Moment,
 ): Promise<Moment> {
   const moment = { ...present, validAt: validAt ?? present.validAt }
-  if (knownAt === undefined) return moment
-  return {
-    ...moment,
-    knownAt: Math.min(await knownTimeAt(tables, knownAt), present.knownAt),
-    clock: Math.min(knownAt, present.clock),
-  }
+  if (asked === undefined) return moment
+  const { timekeeping } = tables.state
+  const time = wasFarAheadAt(timekeeping, asked) ? await knownTimeAt(tables, asked) : asked
+  const knownAt = Math.min(time, present.knownAt)
+  const setbacks = timekeeping.setbacks.filter(({ until }) => until <= knownAt)
+  tables.state.timekeeping = { ...timekeeping, setbacks }
+  const isBeforeSetback = setbacks.length < timekeeping.setbacks.length
+  return { ...moment, knownAt, clock: isBeforeSetback ? asked : Math.min(asked, present.clock) }
 }
 
 /** Whether a commit could still be made at or before `time`, which the clock has reached. */
 export function isPastOpen(state: TenantState, time: Instant, clock: Instant): boolean {
   const { timekeeping } = advance(state, clock)
   if (time < lastReading(state) || time > timekeeping.reading) return false
-  return state.lastCommitAt <= time || wasAheadAt(timekeeping, time)
+  return state.lastCommitAt <= time || wasFarAheadAt(timekeeping, time)
 }
 
 /** Has every later commit come after `time`, as far as the clock has reached that. */
