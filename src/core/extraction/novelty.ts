@@ -3,7 +3,7 @@ import { spellTurn } from '../../model/conversation/spelling.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import type { LocalScope } from '../../model/scope.ts'
-import { redactText } from '../../model/secrets/redaction.ts'
+import { redactText, storedForms } from '../../model/secrets/redaction.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { outlinesInReach } from '../read/lookup.ts'
@@ -40,15 +40,18 @@ export async function newAmong<Sent extends { draft: Draft }>(
   const hashed = sent.map((turn) => {
     const digestOf = (text: string): string => keys.text(caller.tenant, scope, text, thread)
     const whole = digestOf(turn.draft.text)
-    const isWhole = present.has(spellTurn(turn.draft.speaker, whole))
-    return { turn, digest: isWhole ? whole : digestOf(clean(turn.draft.text)) }
+    const isPresent = (digest: string): boolean =>
+      present.has(spellTurn(turn.draft.speaker, digest))
+    const forms = isPresent(whole)
+      ? [whole]
+      : storedForms(turn.draft.text, tables.state.secretPatterns).map(digestOf)
+    const found = forms.find(isPresent)
+    return { turn, forms, found, digest: found ?? forms[0] ?? whole }
   })
   // An erased turn has left a gap, which must not hide that the rest is the same.
-  const absent = hashed.flatMap(({ turn, digest }) =>
-    present.has(spellTurn(turn.draft.speaker, digest)) ? [] : digest,
-  )
+  const absent = hashed.flatMap(({ found, forms }) => (found ? [] : forms))
   const erased = new Set((await tables.tombstones.byDigests(absent)).map(({ digest }) => digest))
-  const compared = hashed.filter(({ digest }) => !erased.has(digest))
+  const compared = hashed.filter(({ forms }) => !forms.some((form) => erased.has(form)))
   // Nor must results of tools that an earlier call kept, and this one leaves out.
   const hasResults = sent.some(({ draft }) => draft.speaker === 'tool')
   const isKnown = knownAmong(

@@ -12,7 +12,7 @@ import type { Origin } from '../../model/origin.ts'
 import { isPersonal, type LocalScope, widen } from '../../model/scope.ts'
 import { screen } from '../../model/screening/screen.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
-import { type Redacted, redactor } from '../../model/secrets/redaction.ts'
+import { earlierDrafts, type Redacted, redactor } from '../../model/secrets/redaction.ts'
 import type { Suspicion } from '../../model/standing/marks.ts'
 import { textDigest } from '../review/rejections.ts'
 import { type PreparedClaim, prepareClaim, signatureOf } from './claims.ts'
@@ -67,9 +67,10 @@ export function preparer(
     if (!correction?.move) expectUserOrAcross(given, scope, caller)
     const { draft, redacted } = cleaned(given)
     const own = hashesOf(inherited ? cleaned(stated).draft : draft, scope, origin)
-    // What is redacted now may have been stored whole before its pattern was added. The hashes of
-    // the whole are looked up, and never kept.
-    const whole = redacted.length > 0 ? hashesOf(stated, scope, origin) : own
+    // What is redacted now may have been stored with a secret, before the check for that was added.
+    // The hashes of those forms are looked up, and never kept.
+    const earlier = redacted.length > 0 ? earlierDrafts(stated, patterns) : []
+    const hashes = [own, ...earlier.map((form) => hashesOf(form, scope, origin))]
     const digest = draft.kind === 'turn' || sourceOf(draft) ? own.inThread : own.inScope
     const subjected = draft.claims.map((claim) => ({
       ...claim,
@@ -90,9 +91,11 @@ export function preparer(
       entry: index({ ...draft, scope, claims: subjected }),
       digest,
       likeness: digest + signatureOf(claims.map(({ fixed }) => fixed)),
-      rejectedAs: caller.oversees ? [] : [textDigest(keys, caller.tenant, scope, draft.text)],
-      blockedBy: unique([own.inScope, own.inThread, whole.inScope, whole.inThread]),
-      idempotency: own.retry && { ...own.retry, accepts: [own.retry.input, whole.retry?.input] },
+      rejectedAs: caller.oversees
+        ? []
+        : [draft, ...earlier].map(({ text }) => textDigest(keys, caller.tenant, scope, text)),
+      blockedBy: unique(hashes.flatMap(({ inScope, inThread }) => [inScope, inThread])),
+      idempotency: own.retry && { ...own.retry, accepts: hashes.map(({ retry }) => retry?.input) },
     }
   }
 }

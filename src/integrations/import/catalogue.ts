@@ -1,6 +1,6 @@
 import type { Item } from '../../model/memory.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
-import { redactText } from '../../model/secrets/redaction.ts'
+import { storedForms } from '../../model/secrets/redaction.ts'
 import { stands, waits } from '../../model/standing/standing.ts'
 import type { Input } from '../formats/source.ts'
 import { likenessOf } from './target.ts'
@@ -42,7 +42,7 @@ export class Catalogue {
   twinOf({ text, ref }: Input): Version | undefined {
     if (this.#refs.size === 0 || typeof text !== 'string') return undefined
     const find = (stored: string) => this.#byLikeness.get(likenessOf(stored, String(ref)))
-    return find(text) ?? find(redactText(text, this.#patterns))
+    return find(text) ?? storedForms(text, this.#patterns).map(find).find(Boolean)
   }
 
   newestAt({ ref }: Input): Version | undefined {

@@ -1,6 +1,7 @@
 import luhn from 'fast-luhn'
 import { countrySpecs, ValidationErrorsIBAN, validateIBAN } from 'ibantools'
-import { type Finding, matching } from './finding.ts'
+import { type Finding, markFor, matching } from './finding.ts'
+import { fold } from './folded.ts'
 
 const CARD_DIGITS = String.raw`\d{14,19}|\d{4}(?<gap>[ \u00A0.-])(?:\d{4}\k<gap>\d{4}\k<gap>\d{4}|\d{6}\k<gap>\d{4,5})`
 
@@ -38,6 +39,38 @@ export const cardNumbers = matching('card-number', CARD, (written, { input, inde
   const before = input.slice(Math.max(0, index - LABEL_DISTANCE), index)
   return ISSUED.some((plan) => plan.test(digits)) && luhn(digits) && !isOrderNumber(before, written)
 })
+
+const CARD_MARK = markFor('card-number').toLowerCase()
+const EXPIRY = String.raw`(?:0?[1-9]|1[0-2]) ?[/|.-] ?(?:20)?[2-4]\d|(?:0[1-9]|1[0-2]) ?(?:20)?[2-4]\d`
+const APART = String.raw`(?:[\s,;|/:-]|\b(?:and|code)\b){1,8}`
+/** An amount has a fraction or a currency, and a date or a telephone number goes on. */
+const CODE = String.raw`(?<code>\d{3,4})(?![a-z\d]|[.,/:-]\d| ?(?:[$€£¥₹₽%元円]|(?:eur|usd|gbp|chf|dollar|pound|руб)))`
+/** A name, or a word for "expires", may stand before the date. */
+const BEFORE_EXPIRY = String.raw`\D{1,40}`
+const AFTER_CARD = [
+  new RegExp(`${BEFORE_EXPIRY}(?:${EXPIRY})${APART}${CODE}`, 'dy'),
+  new RegExp(String.raw`${APART}${CODE}\D{1,16}(?:0[1-9]|1[0-2])/(?:20)?[2-4]\d(?![\d/])`, 'dy'),
+]
+
+/** Card numbers in any script's digits, each with a security code that stands by its expiry date. */
+export function* cardDetails(written: string): Generator<Finding> {
+  const { text, offsetOf } = fold(written)
+  const ends: number[] = []
+  for (const { kind, start, end } of cardNumbers(text)) {
+    ends.push(end)
+    yield { kind, start: offsetOf(start), end: offsetOf(end) }
+  }
+  for (let at = text.indexOf(CARD_MARK); at >= 0; at = text.indexOf(CARD_MARK, at + 1))
+    ends.push(at + CARD_MARK.length)
+  for (const end of ends) {
+    const [code] = AFTER_CARD.flatMap((pattern) => {
+      pattern.lastIndex = end
+      const span = pattern.exec(text)?.indices?.groups?.code
+      return span ? [span] : []
+    })
+    if (code) yield { kind: 'security-code', start: offsetOf(code[0]), end: offsetOf(code[1]) }
+  }
+}
 
 const IBAN_START = /(?<![a-z\d])[a-z]{2}\d\d(?=[ \u00A0-]?[a-z\d]{4})/gi
 

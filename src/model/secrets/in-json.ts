@@ -18,17 +18,18 @@ export function withValuesApart(json: string): string {
 /**
  * Takes secrets out of JSON so that it stays JSON, with its layout and its names. Only a finding that
  * begins in a value counts. A name that has one, and a string whose escapes could hide one, go through
- * `redact` as the text that they stand for.
+ * `redact` as the text that they stand for. `markOf` gives the mark for a value that its name gives away.
  */
 export function redactJsonText(
   json: string,
   findings: readonly Finding[],
   redact: (text: string) => string,
+  markOf: (name: string, value: string) => string | undefined,
 ): string {
-  if (findings.length === 0 && !json.includes('\\')) return json
   const waiting = findings.toSorted((a, b) => b.start - a.start)
   let open: Finding[] = []
   let isSecretName = false
+  let name = { leaf: '""', end: 0 }
   /** Under a name such as `password`, the first finding speaks for the whole value, or list of them. */
   let first: Finding | undefined
 
@@ -40,12 +41,17 @@ export function redactJsonText(
     if (colon !== undefined) {
       isSecretName = kindNamed(leaf.slice(1, -1)) !== undefined
       first = undefined
+      name = { leaf, end: at + leaf.length + colon.length }
       return begun.length > 0 || leaf.includes('\\') ? asText(leaf, redact) : leaf
     }
     open = merged([...open.filter(({ end }) => end > at), ...begun])
     first ??= open[0]
     if (first && isSecretName) return `"${markFor(first.kind)}"`
     const clean = withoutFindings(leaf, at, open)
+    const isNamed = name.end > 0 && /^\s*$/.test(json.slice(name.end, at))
+    const mark = isNamed && markOf(JSON.parse(name.leaf), String(JSON.parse(leaf)))
+    name.end = 0
+    if (mark) return `"${mark}"`
     return clean.includes('\\') ? asText(clean, redact) : clean
   })
 }

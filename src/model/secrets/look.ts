@@ -40,6 +40,11 @@ export function looksRandom(value: string): boolean {
   return (
     /[a-z]/i.test(value) &&
     /[\d@#$%^&*+]|!.|[a-z][A-Z][a-z]?[A-Z]/.test(value) &&
-    ![MEASURE, TECHNIQUE, NUMBERED_NAME].some((ordinary) => ordinary.test(value))
+    !isTechnicalTerm(value)
   )
+}
+
+/** Such as `256-bit`, `argon2id` or `prod-db-1`. */
+export function isTechnicalTerm(value: string): boolean {
+  return [MEASURE, TECHNIQUE, NUMBERED_NAME].some((ordinary) => ordinary.test(value))
 }

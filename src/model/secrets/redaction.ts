@@ -1,19 +1,41 @@
+import { unique } from '../collections.ts'
 import type { ClaimDraft } from '../facts/claim.ts'
 import type { Json, Scalar } from '../json.ts'
 import type { Draft } from '../memory-input.ts'
 import { blankColours } from '../text/colours.ts'
 import { isJsonText } from '../text/json-text.ts'
 import { assignments, kindNamed } from './assignments.ts'
-import { cardNumbers, ibans, isOrderNumber } from './bank-numbers.ts'
+import { cardDetails, cardNumbers, ibans, isOrderNumber } from './bank-numbers.ts'
 import { credentials } from './credentials.ts'
 import { type Detector, markFor, matching, merged, withMarks } from './finding.ts'
 import { redactJsonText, withValuesApart } from './in-json.ts'
+import { kindLabelled, labelled, namesPassword } from './labelled.ts'
 import { isReference } from './look.ts'
 import { compilePattern, type SecretPattern } from './pattern.ts'
 import { vendorTokens } from './vendor-tokens.ts'
 
-/** The most specific first: where findings start together, the first names the kind. */
-const BUILT_IN: Detector[] = [vendorTokens, ...credentials, ibans, cardNumbers, assignments]
+/** What finds secrets: in a text, and in a field by its name. */
+interface Checks {
+  /** The most specific first: where findings start together, the first names the kind. */
+  detectors: readonly Detector[]
+  /** The kind of all that lies under a name. */
+  kindUnder(name: string): string | undefined
+  /** The kind of a value that is a secret only under this name. */
+  kindOf(name: string, value: string): string | undefined
+}
+
+/** The hashes that version 0.1 stored are of texts as these checks left them, so they never change. */
+const FIRST: Checks = {
+  detectors: [vendorTokens, ...credentials, ibans, cardNumbers, assignments],
+  kindUnder: kindNamed,
+  kindOf: () => undefined,
+}
+
+const CURRENT: Checks = {
+  detectors: [...FIRST.detectors, cardDetails, labelled],
+  kindUnder: (name) => kindNamed(name) ?? (namesPassword(name) ? 'password' : undefined),
+  kindOf: kindLabelled,
+}
 
 export interface Redacted {
   draft: Draft
@@ -21,52 +43,81 @@ export interface Redacted {
   redacted: string[]
 }
 
-function detectorsFor(patterns: readonly SecretPattern[]): Detector[] {
+function withPatterns(checks: Checks, patterns: readonly SecretPattern[]): Checks {
   const custom = patterns.map((pattern) => matching(pattern.kind, compilePattern(pattern)))
-  return [...custom, ...BUILT_IN]
+  return { ...checks, detectors: [...custom, ...checks.detectors] }
 }
 
 export function redactText(text: string, patterns: readonly SecretPattern[]): string {
-  return new Pass(detectorsFor(patterns)).text(text)
+  return new Pass(withPatterns(CURRENT, patterns)).text(text)
 }
 
 /** Makes a function that replaces the secrets in every field of a draft that is stored as given. */
 export function redactor(patterns: readonly SecretPattern[]): (draft: Draft) => Redacted {
-  const detectors = detectorsFor(patterns)
-  return (draft) => {
-    const pass = new Pass(detectors)
-    const clean: Draft = {
-      ...draft,
-      text: pass.text(draft.text),
-      tags: draft.tags.map((tag) => pass.text(tag)),
-      anchors: draft.anchors.map((anchor) => pass.text(anchor)),
-      metadata: pass.fields(draft.metadata),
-      claims: draft.claims.map((claim) => pass.claim(claim)),
-      speaker: draft.speaker && pass.text(draft.speaker),
-      thread: draft.thread && pass.text(draft.thread),
-      ref: draft.ref && pass.text(draft.ref),
-    }
-    return { draft: clean, redacted: [...pass.kinds].sort() }
-  }
+  const checks = withPatterns(CURRENT, patterns)
+  return (draft) => new Pass(checks).draft(draft)
+}
+
+/**
+ * Each form in which a store may hold a text: as it is redacted now, which comes first, and whole or
+ * with fewer secrets taken out, from before a pattern or a built-in check was added.
+ */
+export function storedForms(text: string, patterns: readonly SecretPattern[]): string[] {
+  const clean = redactText(text, patterns)
+  if (clean === text) return [text]
+  return unique([
+    clean,
+    text,
+    ...earlierChecks(patterns).map((checks) => new Pass(checks).text(text)),
+  ])
+}
+
+/** As `storedForms`, for a draft that has secrets, and without the form that it has now. */
+export function earlierDrafts(draft: Draft, patterns: readonly SecretPattern[]): Draft[] {
+  return [draft, ...earlierChecks(patterns).map((checks) => new Pass(checks).draft(draft).draft)]
+}
+
+function earlierChecks(patterns: readonly SecretPattern[]): Checks[] {
+  return patterns.length === 0 ? [FIRST] : [FIRST, withPatterns(FIRST, patterns), CURRENT]
 }
 
 /** The redaction of one draft, which notes the kinds that it meets. */
 class Pass {
   readonly kinds = new Set<string>()
-  readonly #detectors: readonly Detector[]
+  readonly #checks: Checks
 
-  constructor(detectors: readonly Detector[]) {
-    this.#detectors = detectors
+  constructor(checks: Checks) {
+    this.#checks = checks
   }
 
-  text(text: string, skipped?: Detector): string {
+  draft(draft: Draft): Redacted {
+    const clean: Draft = {
+      ...draft,
+      text: this.text(draft.text),
+      tags: unique(draft.tags.map((tag) => this.text(tag))),
+      anchors: draft.anchors.map((anchor) => this.text(anchor)),
+      metadata: this.fields(draft.metadata),
+      claims: draft.claims.map((claim) => this.claim(claim)),
+      speaker: draft.speaker && this.text(draft.speaker),
+      thread: draft.thread && this.text(draft.thread),
+      ref: draft.ref && this.text(draft.ref),
+    }
+    return { draft: clean, redacted: [...this.kinds].sort() }
+  }
+
+  text(text: string, skipped: readonly Detector[] = []): string {
     const isJson = isJsonText(text)
     const plain = isJson ? withValuesApart(text) : blankColours(text)
-    const findings = this.#detectors.flatMap((detect) =>
-      detect === skipped ? [] : [...detect(plain)],
+    const findings = this.#checks.detectors.flatMap((detect) =>
+      skipped.includes(detect) ? [] : [...detect(plain)],
     )
     const clean = isJson
-      ? redactJsonText(text, findings, (inner) => this.text(inner))
+      ? redactJsonText(
+          text,
+          findings,
+          (inner) => this.text(inner),
+          (name, value) => this.#markOf(name, value),
+        )
       : withMarks(text, merged(findings))
     for (const kind of new Set(findings.map((finding) => finding.kind)))
       if (clean !== text && clean.includes(markFor(kind))) this.kinds.add(kind)
@@ -86,9 +137,10 @@ class Pass {
 
   /** The shape stays: a secret turns into a string, which any place for a plain value can hold. */
   fields<Fields extends Record<string, Json>>(fields: Fields, within = ''): Fields {
+    const { kindUnder } = this.#checks
     const entries = Object.entries(fields).map(([name, value]) => [
       this.text(name),
-      this.#nested(kindNamed(name) || !kindNamed(within) ? name : within, value),
+      this.#nested(kindUnder(name) || !kindUnder(within) ? name : within, value),
     ])
     return Object.fromEntries(entries)
   }
@@ -104,11 +156,18 @@ class Pass {
   #value(name: string, value: Scalar): Scalar {
     if (value === null || value === '' || typeof value === 'boolean') return value
     const written = String(value)
-    const clean = this.text(written, isOrderNumber(name, written) ? cardNumbers : undefined)
+    const clean = this.text(written, isOrderNumber(name, written) ? [cardNumbers, cardDetails] : [])
     if (clean !== written) return clean
-    const kind = kindNamed(name)
+    const kind = this.#checks.kindUnder(name)
     const isCount = typeof value === 'number' && kind !== 'password'
-    return kind && !isCount && !isReference(written) ? this.#mark(kind) : value
+    return kind && !isCount && !isReference(written)
+      ? this.#mark(kind)
+      : (this.#markOf(name, written) ?? value)
+  }
+
+  #markOf(name: string, value: string): string | undefined {
+    const kind = this.#checks.kindOf(name, value)
+    return kind && this.#mark(kind)
   }
 
   #mark(kind: string): string {
