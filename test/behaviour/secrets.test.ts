@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { storedForms } from '../../src/model/secrets/redaction.ts'
 import { GITHUB_TOKEN, NOT_SECRETS, SECRETS } from '../support/secrets.ts'
 import { failure, openStore } from '../support/store.ts'
 
@@ -100,6 +101,42 @@ it('redacts every field that a caller fills', async () => {
       order_id: 4532015112830366,
     },
   })
+})
+
+describe('a text that was stored before one of its secrets could be found', () => {
+  const mark = '[REDACTED:card-number]'
+
+  it.each([
+    ['Mein Passwort ist hunter22', 'Mein Passwort ist hunter22'],
+    ['Card 4111 1111 1111 1111, CVV 737', `Card ${mark}, CVV 737`],
+  ])('is known again: %s', (text, stored) => expect(storedForms(text, [])).toContain(stored))
+
+  it('is neither captured again nor brought back, and its retry is no conflict', async () => {
+    const memory = (await openStore()).owner()
+    const said = (content) => ({ role: 'user', content: `${content}: 4111 1111 1111 1111, B-1` })
+    const messages = [said('Kept'), said('Erased')]
+    const capture = () => memory.capture(messages, { thread: 't', extract: 'none' })
+    const retried = { text: said('Retried').content, idempotencyKey: 'k' }
+    const { id } = await memory.remember(retried)
+    await memory.forget({ ids: [(await capture()).ids[1]] })
+    await memory.patterns.add('badge', 'B-\\d+')
+    expect(await capture()).toMatchObject({ stored: 0, known: 1, erased: 1 })
+    expect((await memory.remember(retried)).id).toBe(id)
+  })
+})
+
+it('tells a writer, and no reader, which texts were erased in its sight', async () => {
+  const { owner, agent, store } = await openStore()
+  const saved = await owner({ user: 'ann' }).rememberAll([
+    'PIN 4821',
+    { text: 'Own', private: true },
+  ])
+  await owner().forget({ ids: saved.map(({ id }) => id) })
+  const texts = ['Other', 'PIN 4821', 'Own'].map((text) => ({ text }))
+  expect((await agent({ user: 'ann', session: 's' }).erasures({ texts })).texts).toEqual([1])
+  expect((await agent({ user: 'bob' }).erasures({ texts })).texts).toEqual([])
+  const reader = store.as({ actor: 'r', role: 'reader', scope: { user: 'ann' } })
+  await failure(reader.erasures({ texts }), 'FORBIDDEN')
 })
 
 describe("a store's own pattern", () => {

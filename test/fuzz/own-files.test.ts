@@ -13,6 +13,8 @@ import { cosinesWith, dot, packVector, toVector } from '../../src/model/index/ve
 import { toIso } from '../../src/model/time.ts'
 import { readRecords, writeRecords } from '../../src/storage/backup/file.ts'
 import { OutboxFolder } from '../../src/surfaces/outbox/folder.ts'
+import { upgraded } from '../../src/surfaces/outbox/redacted-copy.ts'
+import { ServerClock } from '../../src/surfaces/outbox/server-clock.ts'
 import { idsNamedBy, toWrite } from '../../src/surfaces/outbox/write.ts'
 import {
   collected,
@@ -89,13 +91,18 @@ describe('a spoiled file in an outbox is usable, or refused with a reason', () =
   it('if it holds a write', () => {
     const path = scratchFolder()
     const folder = new OutboxFolder(path)
-    const write = toWrite('rememberAll', { inputs: ['a', 'b'] }, { envelope: {}, sender: '0' })
+    const write = {
+      ...toWrite('rememberAll', { inputs: ['a', 'b'] }, {}),
+      ...new ServerClock().stamp(),
+      sender: '0',
+    }
     return forAll([spoiledJson([write])], async (text) => {
       writeFileSync(join(path, 'waiting', '1.json'), text)
       const read = await unlessRefused(() => folder.read({ shelf: 'waiting', name: '1.json' }))
       if (read === undefined) return
       idsNamedBy(read)
-      toIso(read.madeAt)
+      upgraded(read)
+      toIso(new ServerClock().dateOf(read))
     })
   })
 

@@ -1,20 +1,25 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { Outbox } from '../../src/outbox.ts'
+import { provider } from '../support/jwt.ts'
 import { HAS_FILE_MODES, HAS_SIGNALS } from '../support/platform.ts'
-import { openServer } from '../support/server.ts'
+import { bearing, openServer } from '../support/server.ts'
 import { failure, scratchFolder, texts } from '../support/store.ts'
 
 const ALICE = { user: 'alice' }
 const HOUR = 3_600_000
 const WRITER = fileURLToPath(new URL('../support/outbox-writer.js', import.meta.url))
+const CARD = '4111 1111 1111 1111'
 const tick = () => new Promise((resolve) => setTimeout(resolve, 5))
+/** Longer than the steps in which any system counts its uptime. */
+const pause = () =>
+  new Promise((resolve) => setTimeout(resolve, process.platform === 'linux' ? 50 : 1100))
 
-/** An outbox whose line to the server can be cut, before a request or after it. */
+/** An outbox whose line to the server can be cut before a request or after it, or hold one back. */
 async function setUp(options) {
   const server = await openServer(options)
   const { token, id } = await server.issue()
@@ -23,8 +28,14 @@ async function setUp(options) {
   const cut = () => Promise.reject(new TypeError('fetch failed'))
   const through = async (url, init) => {
     if (line.state === 'down') return cut()
+    // An aborted request leaves an unused connection, which the server would wait for as it closes.
+    const send = () => fetch(url, { ...init, signal: undefined })
+    if (line.state === 'held' && init.body) {
+      line.release = send
+      return cut()
+    }
     line.sent.push(init.body)
-    const response = await fetch(url, init)
+    const response = await send()
     return line.state === 'deaf' && init.body ? cut() : response
   }
   const reopen = (more) => {
@@ -233,6 +244,247 @@ describe('an erasure', () => {
     expect(texts(await owner().list())).toEqual(['Her address'])
     expect(line.sent.join() + onDisk()).not.toContain('canary')
     expect(onDisk()).not.toContain('diagnosis')
+  })
+})
+
+describe('an erasure also reaches', () => {
+  it('a refused write by its text, though a proxy turns down the text of another', async () => {
+    const { reopen, outbox, owner, onDisk } = await setUp()
+    await outbox.close()
+    let isAway = true
+    const walled = reopen({
+      fetch: async (url, init) => {
+        if (isAway) throw new TypeError('fetch failed')
+        return init.body?.includes('DROP') ? new Response('No', { status: 403 }) : fetch(url, init)
+      },
+    })
+    const memory = walled.connect({ scope: ALICE })
+    const turn = { text: 'Her diagnosis, PIN 4821', kind: 'turn', thread: 't' }
+    await memory.remember('DROP TABLE is slow')
+    await memory.rememberAll([turn, { text: 'Her address', cites: ['nothing'] }])
+    isAway = false
+    expect(await walled.flush()).toMatchObject({ refused: 2 })
+    await owner().forget({ ids: [(await owner(ALICE).remember(turn)).id] })
+    await walled.flush()
+    expect(onDisk()).not.toContain('diagnosis')
+    expect(walled.refused().map(({ request }) => request)).toMatchObject([
+      { text: 'DROP TABLE is slow' },
+      { inputs: [{ text: 'Her address' }] },
+    ])
+  })
+
+  it('a first attempt that a proxy held back, and no write that is made after it', async () => {
+    const { memory, line, flush, owner } = await setUp()
+    line.state = 'held'
+    await memory.remember('canary')
+    await owner().forget({ scope: ALICE })
+    expect((await line.release()).status).toBe(410)
+    expect(await flush()).toMatchObject({ dropped: 1 })
+    await owner().forget({ scope: ALICE })
+    expect(await memory.remember('She is back')).toMatchObject({ outcome: 'stored' })
+    expect(texts(await owner().list())).toEqual(['She is back'])
+  })
+
+  it.each([
+    ['put back after it', 0, -HOUR],
+    ['put forward after it', 0, HOUR],
+    ['ahead for a while', HOUR, 0],
+    ['behind for a while', -HOUR, 0],
+  ])("the right writes, if this machine's clock is %s", async (_, during, after) => {
+    const trueTime = Date.now
+    const { memory, outbox, line, flush, owner } = await setUp({
+      clock: () => new Date(trueTime()),
+    })
+    const now = vi.spyOn(Date, 'now').mockImplementation(() => trueTime() + during)
+    onTestFinished(() => now.mockRestore())
+    await owner().forget({ scope: { user: 'bob' } })
+    await pause()
+    line.state = 'down'
+    await memory.remember('Before her erasure')
+    await outbox.connect({ scope: { user: 'bob' } }).remember('After his erasure')
+    await pause()
+    await owner().forget({ scope: ALICE })
+    now.mockImplementation(() => trueTime() + after)
+    await flush()
+    expect(texts(await owner().list())).toEqual(['After his erasure'])
+  })
+})
+
+describe('a secret', () => {
+  const SECRET = { text: `Card ${CARD} 12/28 737`, kind: 'turn' }
+  const CLEAN = 'Card [REDACTED:card-number] 12/28 [REDACTED:security-code]'
+  const KINDS = ['card-number', 'security-code']
+
+  it('is in no file, whichever field of whichever write had it', async () => {
+    const { memory, line, flush, onDisk, owner } = await setUp()
+    const first = await memory.remember({ ...SECRET, tags: ['kept'] })
+    expect(first.redacted).toEqual(KINDS)
+    line.state = 'down'
+    const when = { card: CARD }
+    const input = {
+      text: 'Mein Passwort ist hunter22',
+      ...{ tags: [CARD], anchors: [CARD], speaker: CARD, thread: CARD, ref: CARD },
+      metadata: { [CARD]: 1, contraseña: 'hunter22' },
+      claims: [{ key: CARD, subject: CARD, value: { cvv: 737 }, when, unless: when }],
+      idempotencyKey: CARD,
+    }
+    expect((await memory.remember(input)).redacted).toEqual([
+      'card-number',
+      'password',
+      'security-code',
+    ])
+    expect(await memory.rememberAll([SECRET, 'Plain'])).toMatchObject([
+      { redacted: KINDS },
+      { redacted: [] },
+    ])
+    const fixed = await memory.correct(first.id, 'My password is hunter22')
+    await memory.remember({ ...SECRET, cites: [CARD] })
+    await memory.retract(CARD)
+    await memory.relate(CARD, 'depends_on', first.id)
+    const secrets = /4111 1111|hunter22|\b737\b/
+    expect(onDisk()).not.toMatch(secrets)
+    expect(await flush()).toEqual({ delivered: 3, dropped: 0, refused: 3 })
+    expect(onDisk()).not.toMatch(secrets)
+    expect(await memory.get(fixed.id)).toMatchObject({ kind: 'turn', tags: ['kept'] })
+    expect(texts(await owner().list())).toContain(CLEAN)
+  })
+
+  it.each([
+    ['its own key', {}, 0],
+    ['its own key, a month later', {}, 30 * 24 * HOUR],
+    ["the caller's key", { idempotencyKey: 'k' }, 0],
+  ])('whose first attempt arrived is saved once, with %s', async (_, keyed, wait) => {
+    let ahead = 0
+    const { reopen, outbox, issue, line, owner } = await setUp({
+      clock: () => new Date(Date.now() + ahead),
+    })
+    await outbox.close()
+    // An agent cannot list this pattern, so the store redacts the first attempt otherwise than the copy.
+    await owner().patterns.add('badge', 'B-\\d+')
+    const agents = reopen({ token: (await issue({ role: 'agent' })).token })
+    const inputs = [
+      { text: 'The password is B-1234567', kind: 'turn', ...keyed },
+      SECRET,
+      // A second redaction takes the order's number too, since the first takes its label.
+      { text: 'password=order 4242424242424242', kind: 'turn' },
+    ]
+    line.state = 'deaf'
+    const queued = await agents.connect().rememberAll(inputs)
+    ahead = wait
+    await owner().upkeep()
+    line.state = 'up'
+    await agents.flush()
+    expect([agents.pending, agents.refused()]).toEqual([0, []])
+    const { items } = await owner().list()
+    expect(items.map(({ id }) => id).reverse()).toEqual(queued.map(({ id }) => agents.idOf(id)))
+  })
+
+  it("does not hide that the caller's key was used for another memory", async () => {
+    const { memory, line, flush, outbox } = await setUp()
+    await memory.remember({ text: 'First', idempotencyKey: 'k' })
+    line.state = 'deaf'
+    await memory.remember({ ...SECRET, idempotencyKey: 'k' })
+    await flush()
+    expect(outbox.refused()).toMatchObject([{ code: 'CONFLICT', request: { text: CLEAN } }])
+  })
+
+  it("of the tenant's own kind is taken out too, if the token may list the patterns", async () => {
+    const { memory, line, flush, owner, onDisk } = await setUp()
+    await owner().patterns.add('badge', 'badge-canary')
+    await flush()
+    line.state = 'down'
+    expect(await memory.remember('Has badge-canary')).toMatchObject({ redacted: ['badge'] })
+    expect(onDisk()).not.toContain('canary')
+  })
+
+  it('whose mark would not fit is refused, and not queued to be lost', async () => {
+    const { memory, line, outbox } = await setUp()
+    line.state = 'down'
+    const tags = [`${'x'.repeat(245)} cvv 737`]
+    expect(await failure(memory.remember({ text: 'x', tags }), 'TOO_LARGE')).toContain('tags[0]')
+    expect(outbox.pending).toBe(0)
+  })
+
+  it('leaves a folder of version 0.1 as that is opened, and its writes are saved once', async () => {
+    const { folder, outbox, reopen, line, onDisk, owner, post, token } = await setUp()
+    await outbox.close()
+    const [sender] = readdirSync(join(folder, 'senders')).map((name) => name.split('.')[0])
+    const old = (shelf, digit, more) => {
+      const key = digit.repeat(32)
+      const body = JSON.stringify({ ...SECRET, idempotencyKey: key })
+      const write = { operation: 'remember', body, envelope: { key }, sender, tickets: [`q${key}`] }
+      const path = join(folder, shelf, `${digit}.json`)
+      writeFileSync(path, JSON.stringify({ ...write, madeAt: Date.now(), ...more }))
+      return { body, key, path }
+    }
+    const { body, key } = old('waiting', '1')
+    const arrived = await post('/v1/remember', body, bearing(token, { 'Idempotency-Key': key }))
+    old('waiting', '2')
+    old('refused', '3', { refusal: { code: 'INVALID_INPUT', message: `claims[0]: ${CARD}` } })
+    utimesSync(old('unfinished', '4').path, 1, 1)
+    line.state = 'down'
+    const opened = reopen()
+    expect(onDisk()).not.toContain(CARD)
+    line.state = 'up'
+    expect(await opened.flush()).toEqual({ delivered: 2, dropped: 0, refused: 0 })
+    expect(texts(await owner().list())).toEqual([CLEAN, CLEAN])
+    expect(opened.idOf(`q${key}`)).toBe(arrived.body.id)
+  })
+})
+
+describe('tokens from a function', () => {
+  it.each(['tokens', 'JWTs'])('keep each write with its caller, as %s', async (kind) => {
+    const { settings, sign } = provider()
+    const { outbox, reopen, line, issue, owner } = await setUp({ jwt: settings })
+    await outbox.close()
+    const made = new Map()
+    for (const user of ['ann', 'bob']) made.set(user, await issue({ actor: user, scope: { user } }))
+    let [user, count] = ['ann', 0]
+    const shared = reopen({
+      token: () =>
+        kind === 'JWTs'
+          ? sign({ sub: user, role: 'agent', serial: ++count })
+          : made.get(user).token,
+    })
+    await shared.flush()
+    line.state = 'down'
+    user = 'bob'
+    await shared.connect().remember('His')
+    user = 'ann'
+    await shared.connect().remember('Hers')
+    line.state = 'up'
+    await failure(shared.flush(), 'CONFLICT')
+    user = 'bob'
+    await failure(shared.flush(), 'CONFLICT')
+    user = 'ann'
+    await shared.flush()
+    expect((await owner().list()).items).toMatchObject([
+      { text: 'Hers', scope: { user: 'ann' } },
+      { text: 'His', scope: { user: 'bob' } },
+    ])
+  })
+
+  it('may change in the middle of a delivery', async () => {
+    const { outbox, reopen, issue, owner } = await setUp()
+    await outbox.close()
+    const [first, second] = [await issue(), await issue()]
+    let [current, isAway] = [first, true]
+    const changing = reopen({
+      token: () => current.token,
+      fetch: async (url, init) => {
+        if (isAway) throw new TypeError('fetch failed')
+        const response = await fetch(url, init)
+        if (url.endsWith('/remember') && current === first) {
+          await owner().tokens.revoke(first.id)
+          current = second
+        }
+        return response
+      },
+    })
+    for (const text of ['One', 'Two']) await changing.connect().remember(text)
+    isAway = false
+    await changing.flush()
+    expect(texts(await owner().list())).toEqual(['Two', 'One'])
   })
 })
 

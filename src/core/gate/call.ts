@@ -154,8 +154,8 @@ export class Call {
       const { state, outbox } = tables
       const first = commitNumber(state)
       await this.#enter(tables, await stamp(tables, this.runtime.clock(), this.#earliest))
-      const { madeAt } = this.delivery
-      if (madeAt !== undefined) await expectNoErasureSince(this, tables, madeAt)
+      for (const since of [this.delivery.madeAt, this.delivery.unerasedSince])
+        if (since !== undefined) await expectNoErasureSince(this, tables, since)
       const result = await this.#once(tables, async () => {
         if (this.#operation.permission === 'write' && !this.caller.oversees)
           this.#writer = await admitWriter(this, tables)

@@ -12,6 +12,8 @@ export interface Delivery {
   key?: string | undefined
   /** When it was made, if it has waited in an outbox since. */
   madeAt?: Instant | undefined
+  /** When its sender last heard of erasures. Unlike `madeAt`, this dates nothing. */
+  unerasedSince?: Instant | undefined
 }
 
 /** Upkeep drops the replies that are older than this. */

@@ -102,7 +102,7 @@ function retry(write: Prepared, { keyUses }: Precedents): Decision | undefined {
     throw new AsknownError('ERASED', `${cause} Do not retry this write.`)
   }
   if (!write.idempotency?.accepts.includes(first.input)) {
-    const cause = 'idempotencyKey: it was used before with other input.'
+    const cause = `idempotencyKey: it was used before with other input, for memory ${first.memory}.`
     throw new AsknownError('CONFLICT', `${cause} Use a new key for a new memory.`)
   }
   return { outcome: 'retry', write, key: first.key }

@@ -73,6 +73,17 @@ export class Connection {
     return (await this.#persist(IDENTITY_PATH, {})) as Bearer
   }
 
+  /** The token that a call would go out with now. */
+  async token(): Promise<string> {
+    const { token } = this.#options
+    return expectToken(typeof token === 'function' ? await fresh(token) : token)
+  }
+
+  /** The same connection, with every call made with one token. */
+  withToken(token: string): Connection {
+    return new Connection({ ...this.#options, token }, this.#stop)
+  }
+
   async #persist(path: string, init: RequestInit): Promise<unknown> {
     const { retries = 2 } = this.#options
     for (let tries = 0; ; tries++) {
@@ -92,9 +103,8 @@ export class Connection {
   }
 
   async #attempt(path: string, init: RequestInit): Promise<unknown> {
-    const { token, timeout = 120_000, fetch: send = fetch } = this.#options
-    const current = expectToken(typeof token === 'function' ? await fresh(token) : token)
-    const headers = { ...init.headers, Authorization: `Bearer ${current}` }
+    const { timeout = 120_000, fetch: send = fetch } = this.#options
+    const headers = { ...init.headers, Authorization: `Bearer ${await this.token()}` }
     const deadline = AbortSignal.timeout(timeout)
     const signal = this.#stop ? AbortSignal.any([deadline, this.#stop]) : deadline
     const exchange = async (): Promise<[number, string]> => {

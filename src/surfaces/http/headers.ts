@@ -39,6 +39,11 @@ export const requestHeaders = z.object({
   [HEADERS.madeAt]: time
     .optional()
     .describe('When a delayed write was made. It is refused if its scope has been erased since.'),
+  [HEADERS.unerasedSince]: time
+    .optional()
+    .describe(
+      "A time by the store's clock. A change is refused if its scope has been erased since.",
+    ),
 })
 
 export function readHeaders(request: HonoRequest): { asked: Narrowing; delivery: Delivery } {
@@ -46,6 +51,10 @@ export function readHeaders(request: HonoRequest): { asked: Narrowing; delivery:
   const given = validate(requestHeaders, Object.fromEntries(sent))
   return {
     asked: { scope: given[HEADERS.scope] ?? {}, asAgent: given[HEADERS.role] === 'agent' },
-    delivery: { key: given[HEADERS.key], madeAt: given[HEADERS.madeAt] },
+    delivery: {
+      key: given[HEADERS.key],
+      madeAt: given[HEADERS.madeAt],
+      unerasedSince: given[HEADERS.unerasedSince],
+    },
   }
 }

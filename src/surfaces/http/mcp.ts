@@ -34,8 +34,8 @@ export function answerMcp(
 ): Promise<Response> {
   // A batch, which the protocol has dropped, would be many calls for one share of the rate.
   if (Array.isArray(body)) throw new AsknownError('INVALID_INPUT', 'Send one message a request.')
-  if ((delivery.key ?? delivery.madeAt) !== undefined) {
-    const cause = `${HEADERS.key} and ${HEADERS.madeAt} are for the routes under /v1.`
+  if ((delivery.key ?? delivery.madeAt ?? delivery.unerasedSince) !== undefined) {
+    const cause = `${HEADERS.key}, ${HEADERS.madeAt} and ${HEADERS.unerasedSince} are for the routes under /v1.`
     throw new AsknownError('INVALID_INPUT', `${cause} Leave them out.`)
   }
   const { tenant, scope, actor } = caller

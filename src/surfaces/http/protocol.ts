@@ -8,6 +8,7 @@ export const HEADERS = {
   role: 'Asknown-Role',
   key: 'Idempotency-Key',
   madeAt: 'Asknown-Made-At',
+  unerasedSince: 'Asknown-If-Unerased-Since',
 } as const
 
 export const IDENTITY_PATH = '/v1/identity'

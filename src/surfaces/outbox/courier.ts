@@ -1,11 +1,16 @@
-import { unique } from '../../model/collections.ts'
-import { AsknownError, isRefusal } from '../../model/errors.ts'
+import type { SecretPatterns } from '../../core/govern/patterns.ts'
+import { groupBy, unique } from '../../model/collections.ts'
+import type { Bearer } from '../../model/credential.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { isWholeTenant } from '../../model/scope.ts'
+import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import { type Connection, type Envelope, ServerError } from '../client/connection.ts'
-import { fetchNews, type News, NO_NEWS } from './erasure-news.ts'
+import { erasedAmong, fetchNews, isVerdict, type News, NO_NEWS } from './erasure-news.ts'
 import type { OutboxFolder, Place } from './folder.ts'
 import type { Sender } from './sender.ts'
-import { idsNamedBy, only, type Write, withRealIds } from './write.ts'
+import type { ServerClock } from './server-clock.ts'
+import { idsNamedBy, inputsOf, only, saidBy, type Write, withoutKey, withRealIds } from './write.ts'
 
 export interface FlushReport {
   delivered: number
@@ -15,28 +20,38 @@ export interface FlushReport {
   refused: number
 }
 
-/** These say nothing about the request: the credential, a timeout and the rate. */
-const NO_VERDICT = [401, 408, 429]
+interface Parts {
+  folder: OutboxFolder
+  sender: Sender
+  clock: ServerClock
+}
 
 const handleOf = ({ role, scope }: Envelope): string => `${role} ${scope}`
 
-/** Takes the writes in a folder to the server, one at a time and in order. */
+/** Takes the writes in a folder to the server, one at a time, in order, and all with one token. */
 export class Courier {
   readonly #folder: OutboxFolder
-  readonly #connection: Connection
   readonly #sender: Sender
+  readonly #clock: ServerClock
+  readonly #connection: Connection
+  readonly #token: string
 
-  constructor(folder: OutboxFolder, connection: Connection, sender: Sender) {
+  constructor({ folder, sender, clock }: Parts, connection: Connection, token: string) {
     this.#folder = folder
-    this.#connection = connection
     this.#sender = sender
+    this.#clock = clock
+    this.#connection = connection.withToken(token)
+    this.#token = token
   }
 
-  /** Fails, and keeps the rest, as soon as the server is away or turns down the credential. */
-  async deliverAll(): Promise<FlushReport> {
-    const report = { delivered: 0, dropped: 0, refused: 0 }
+  /**
+   * Adds to the report, and gives the tenant's secret patterns if the token may list them. Fails, and
+   * keeps the rest, as soon as the server is away or turns down the credential.
+   */
+  async deliverAll(report: FlushReport): Promise<SecretPattern[] | undefined> {
     const bearer = await this.#connection.identity().catch(keepErasure)
-    const isOwn = this.#sender.recogniser(bearer)
+    if (bearer) this.#sender.note(this.#token, bearer)
+    const isOwn = this.#sender.recogniser(this.#token, bearer)
     // The refused ones too, since an erasure must reach them.
     const places = [...this.#folder.places('refused'), ...this.#folder.places('waiting')]
     this.#folder.refresh()
@@ -50,8 +65,8 @@ export class Courier {
         if (bearer && place.shelf === 'waiting') throw othersWrites()
         continue
       }
-      const { skew, scopeErasedAt } = news?.get(handleOf(whole.envelope)) ?? NO_NEWS
-      const madeAt = whole.madeAt + skew
+      const { scopeErasedAt } = news?.get(handleOf(whole.envelope)) ?? NO_NEWS
+      const madeAt = this.#clock.dateOf(whole)
       const named = idsNamedBy(whole)
       // What cites an erased memory goes with it, also if neither has left this machine.
       const isErased = (id: string): boolean => {
@@ -63,7 +78,37 @@ export class Courier {
       if (!write) report.dropped++
       else if (place.shelf === 'waiting') report[await this.#deliver(place, write, madeAt)]++
     }
-    return report
+    if (!bearer) return undefined
+    report.dropped += await this.#dropErasedTexts(isOwn)
+    return this.#fetchPatterns(bearer)
+  }
+
+  /** A refused write is not sent again, so the server is asked about its texts. Gives how many went. */
+  async #dropErasedTexts(isOwn: (write: Write) => boolean): Promise<number> {
+    const refused = this.#folder.places('refused').flatMap((place) => {
+      const write = this.#folder.read(place)
+      return write && isOwn(write) ? { place, write, said: saidBy(write) } : []
+    })
+    let dropped = 0
+    for (const group of groupBy(refused, ({ write }) => handleOf(write.envelope)).values()) {
+      const texts = group.flatMap(({ said }) => said)
+      const erased = new Set<unknown>(
+        await erasedAmong(this.#connection, group[0].write.envelope, texts),
+      )
+      for (const { place, write, said } of group)
+        if (!this.#cutDown(place, write, (at) => !erased.has(said[at]))) dropped++
+    }
+    return dropped
+  }
+
+  async #fetchPatterns({ role, scope }: Bearer): Promise<SecretPattern[] | undefined> {
+    if (role !== 'owner' || !isWholeTenant(scope)) return undefined
+    try {
+      return ((await this.#connection.post('patterns.list', '{}', {})) as SecretPatterns).items
+    } catch (error) {
+      if (isVerdict(error)) return undefined
+      throw error
+    }
   }
 
   /** For each handle that has writes here. One that is refused gets none, and its writes are refused too. */
@@ -83,20 +128,23 @@ export class Courier {
     const all = new Map<string, News>()
     for (const [handle, { envelope, named }] of handles) {
       const ids = unique(named.flat()).map((id) => this.#folder.knownIdOf(id) ?? id)
-      const news = await fetchNews(this.#connection, envelope, ids).catch((error: unknown) => {
-        if (isVerdict(error) && isRefusal(error)) return NO_NEWS
-        throw error
-      })
-      all.set(handle, news)
+      all.set(handle, (await fetchNews(this.#connection, this.#clock, envelope, ids)) ?? NO_NEWS)
     }
+    // The writes to come are dated by the server's time.
+    if (handles.size === 0) await fetchNews(this.#connection, this.#clock, {})
     return all
   }
 
-  /** Takes off the disk the parts of a write that an erasure covers, and gives what is left. */
-  #cutDown(place: Place, whole: Write, keeps: (at: number) => boolean): Write | undefined {
+  /** Takes parts of a write off the disk, and gives what is left. They were erased, or saved as `id`. */
+  #cutDown(
+    place: Place,
+    whole: Write,
+    keeps: (at: number) => boolean,
+    id: string | null = null,
+  ): Write | undefined {
     const rest = only(whole, keeps)
     if (rest === whole) return whole
-    this.#folder.noteIds(whole.tickets.flatMap((ticket, at) => (keeps(at) ? [] : [[ticket, null]])))
+    this.#folder.noteIds(whole.tickets.flatMap((ticket, at) => (keeps(at) ? [] : [[ticket, id]])))
     if (rest) this.#folder.save(place, rest)
     else this.#folder.remove(place)
     return rest
@@ -112,28 +160,45 @@ export class Courier {
       return 'delivered'
     } catch (error) {
       if (!isVerdict(error)) throw error
-      const { code, message } = error
-      if (code === 'ERASED') {
-        // One erased text refuses a whole batch, and must not take the others with it.
-        const [, position] = /^inputs\[(\d+)\]/.exec(message) ?? []
-        const rest = this.#cutDown(
-          place,
-          write,
-          (at) => position !== undefined && at !== Number(position),
-        )
-        return rest ? this.#deliver(place, rest, madeAt) : 'dropped'
-      }
-      this.#folder.save({ ...place, shelf: 'refused' }, { ...write, refusal: { code, message } })
-      this.#folder.remove(place)
-      return 'refused'
+      return this.#afterRefusal(place, write, madeAt, error)
     }
   }
-}
 
-/** The server's answer to this one request, or a proxy's. Sending it again would not change that. */
-function isVerdict(error: unknown): error is ServerError {
-  const status = error instanceof ServerError ? error.status : 0
-  return status >= 400 && status < 500 && !NO_VERDICT.includes(status)
+  async #afterRefusal(
+    place: Place,
+    write: Write,
+    madeAt: Instant,
+    { code, message }: ServerError,
+  ): Promise<keyof FlushReport> {
+    const [, position] = /^inputs\[(\d+)\]/.exec(message) ?? []
+    const isOther = (at: number): boolean => position !== undefined && at !== Number(position)
+    if (code === 'ERASED') {
+      // One erased text refuses a whole batch, and must not take the others with it.
+      const rest = this.#cutDown(place, write, isOther)
+      return rest ? this.#deliver(place, rest, madeAt) : 'dropped'
+    }
+    if (code === 'CONFLICT' && write.isRedacted) {
+      const keys = inputsOf(write.operation, JSON.parse(write.body)).map(({ idempotencyKey }) =>
+        String(idempotencyKey),
+      )
+      // No other request has this key, so an attempt with the secrets in it has arrived. Each memory's
+      // key is then known to be this write's too, and leads to the memory's id.
+      if (write.envelope.key && message.startsWith('Idempotency-Key:')) {
+        const arrived = { ...write, envelope: withoutKey(write.envelope), ownKeys: keys }
+        this.#folder.save(place, arrived)
+        return this.#deliver(place, arrived, madeAt)
+      }
+      // The store may have redacted that attempt otherwise, as with a pattern of the tenant's own.
+      const [, id] = /idempotencyKey: .*?, for memory (\w+)\./.exec(message) ?? []
+      if (id && write.ownKeys?.includes(keys[Number(position ?? 0)] ?? '')) {
+        const rest = this.#cutDown(place, write, isOther, id)
+        return rest ? this.#deliver(place, rest, madeAt) : 'delivered'
+      }
+    }
+    this.#folder.save({ ...place, shelf: 'refused' }, { ...write, refusal: { code, message } })
+    this.#folder.remove(place)
+    return 'refused'
+  }
 }
 
 /** A token that went with its person stands for nobody, and all its writes go too. */

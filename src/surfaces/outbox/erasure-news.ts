@@ -1,38 +1,83 @@
 import type { Erasures } from '../../core/govern/erasure/erasures.ts'
 import { chunks } from '../../model/collections.ts'
+import { isRefusal } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Instant } from '../../model/time.ts'
-import type { Connection, Envelope } from '../client/connection.ts'
+import { type Connection, type Envelope, ServerError } from '../client/connection.ts'
+import type { ServerClock } from './server-clock.ts'
+import type { Said } from './write.ts'
 
 /** What a server says has been erased, as one handle sees it. */
 export interface News {
-  /** How far the server's clock is ahead of this one. */
-  skew: number
   scopeErasedAt: Instant
   ids: string[]
 }
 
-export const NO_NEWS: News = { skew: 0, scopeErasedAt: -Infinity, ids: [] }
+export const NO_NEWS: News = { scopeErasedAt: -Infinity, ids: [] }
 
+/** These say nothing about the request: the credential, a timeout and the rate. */
+const NO_VERDICT = [401, 408, 429]
+
+/** So many of the longest texts fit in a request. */
+const TEXTS_AT_ONCE = 50
+
+/** The server's answer to this one request, or a proxy's. Sending it again would not change that. */
+export function isVerdict(error: unknown): error is ServerError {
+  const status = error instanceof ServerError ? error.status : 0
+  return status >= 400 && status < 500 && !NO_VERDICT.includes(status)
+}
+
+/** Undefined for a handle that may not ask. The clock hears the server's time. */
 export async function fetchNews(
   connection: Connection,
-  { scope, role }: Envelope,
-  named: readonly string[],
-): Promise<News> {
+  clock: ServerClock,
+  envelope: Envelope,
+  named: readonly string[] = [],
+): Promise<News | undefined> {
   let news = NO_NEWS
-  for (const ids of named.length > 0 ? chunks(named, LIMITS.batch) : [[]]) {
-    const before = Date.now()
-    const found = (await connection.post('erasures', JSON.stringify({ ids }), {
-      scope,
-      role,
-    })) as Erasures
-    const at = Date.parse(found.at)
-    news = {
-      // The clocks are taken to agree, unless the server's time lies outside the time of the call.
-      skew: Math.min(Math.max(0, at - Date.now()), at - before),
-      scopeErasedAt: found.scopeErasedAt ? Date.parse(found.scopeErasedAt) : -Infinity,
-      ids: [...news.ids, ...found.ids],
+  try {
+    for (const ids of named.length > 0 ? chunks(named, LIMITS.batch) : [[]]) {
+      const asked = Date.now()
+      const found = await ask(connection, envelope, { ids })
+      clock.hear(Date.parse(found.at), asked)
+      news = {
+        scopeErasedAt: found.scopeErasedAt ? Date.parse(found.scopeErasedAt) : -Infinity,
+        ids: [...news.ids, ...found.ids],
+      }
+    }
+    return news
+  } catch (error) {
+    if (isVerdict(error) && isRefusal(error)) return undefined
+    throw error
+  }
+}
+
+/** Those of the texts that are erased. */
+export async function erasedAmong(
+  connection: Connection,
+  envelope: Envelope,
+  texts: readonly Said[],
+  atOnce = TEXTS_AT_ONCE,
+): Promise<Said[]> {
+  const erased: Said[] = []
+  for (const some of chunks(texts, atOnce)) {
+    try {
+      const found = await ask(connection, envelope, { texts: some })
+      erased.push(...some.filter((_, at) => found.texts?.includes(at)))
+    } catch (error) {
+      if (!isVerdict(error)) throw error
+      // A proxy that turned a write down for its words or its size does the same to this request.
+      if (some.length > 1 && ['UNAVAILABLE', 'TOO_LARGE'].includes(error.code))
+        erased.push(...(await erasedAmong(connection, envelope, some, Math.ceil(some.length / 2))))
     }
   }
-  return news
+  return erased
+}
+
+async function ask(
+  connection: Connection,
+  { scope, role }: Envelope,
+  request: object,
+): Promise<Erasures> {
+  return (await connection.post('erasures', JSON.stringify(request), { scope, role })) as Erasures
 }

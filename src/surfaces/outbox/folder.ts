@@ -12,16 +12,19 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
+import { AsknownError, codeOf, isFault, messageOf } from '../../model/errors.ts'
 import { inDigits } from '../../model/limits.ts'
-import { HOUR } from '../../model/time.ts'
 import { newKey } from '../client/encode.ts'
+import { upgraded } from './redacted-copy.ts'
 import { isTicket, savedWrite, type Write } from './write.ts'
 
 const MOST_WRITES = 10_000
 
 /** The real ids of so many of the latest delivered writes are known by their provisional ones. */
 const MOST_ALIASES = 10_000
+
+/** In milliseconds. An unfinished file that is older belongs to no process that is still writing. */
+const LONGEST_SAVE = 60_000
 
 const savedFates = z.array(z.tuple([z.string(), z.string().nullable()]))
 
@@ -123,12 +126,25 @@ export class OutboxFolder {
     this.#save(join('senders', `${sender}.json`), identity)
   }
 
+  /** Takes the secrets out of the files that version 0.1 wrote. Delivery reports one that is damaged. */
+  upgrade(): void {
+    for (const place of [...this.places('waiting'), ...this.places('refused')]) {
+      try {
+        const write = this.read(place)
+        if (write && !write.ownKeys) this.save(place, upgraded(write))
+      } catch (error) {
+        if (!isFault(error)) throw error
+      }
+    }
+  }
+
   /** Drops what a crash left half written, which nobody was told is saved, and the oldest aliases. */
   tidy(): void {
     const pathsIn = (part: string): string[] =>
       this.#list(part).map((name) => join(this.#path, part, name))
     const isOld = (path: string): boolean =>
-      (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - HOUR
+      Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0)) >
+      LONGEST_SAVE
     const spent = [
       ...pathsIn('unfinished').filter(isOld),
       ...pathsIn('delivered').slice(0, -MOST_ALIASES),
@@ -166,8 +182,12 @@ export class OutboxFolder {
       join(this.#path, file),
     ]
     this.#using(() => {
-      writeFileSync(draft, JSON.stringify(value), { mode: 0o600, flush: true })
-      renameSync(draft, path)
+      try {
+        writeFileSync(draft, JSON.stringify(value), { mode: 0o600, flush: true })
+        renameSync(draft, path)
+      } finally {
+        rmSync(draft, { force: true })
+      }
       sync(join(path, '..'))
     })
   }

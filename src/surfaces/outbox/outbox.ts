@@ -2,18 +2,30 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import * as z from 'zod'
 import { path } from '../../core/address.ts'
+import type { SecretPatterns } from '../../core/govern/patterns.ts'
 import type { Handle } from '../../core/handle.ts'
 import { createHandle } from '../../core/methods.ts'
-import { AsknownError, type ErrorCode, isFault, unlessFault } from '../../model/errors.ts'
-import { toIso } from '../../model/time.ts'
+import { AsknownError, type ErrorCode, orRefusal, unlessFault } from '../../model/errors.ts'
+import type { SecretPattern } from '../../model/secrets/pattern.ts'
+import { type Instant, toIso } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import { envelopeOf, type NarrowOptions } from '../client/connect.ts'
-import { Connection, type Envelope, type ServerOptions } from '../client/connection.ts'
+import { Connection, type Envelope, ServerError, type ServerOptions } from '../client/connection.ts'
 import { encodeFor, newKey } from '../client/encode.ts'
 import { Courier, type FlushReport } from './courier.ts'
+import { fetchNews } from './erasure-news.ts'
 import { OutboxFolder, type Shelf } from './folder.ts'
+import { redactedCopy } from './redacted-copy.ts'
 import { Sender } from './sender.ts'
-import { canWait, provisionalResult, toWrite, type Write, withRealIds } from './write.ts'
+import { ServerClock } from './server-clock.ts'
+import {
+  canWait,
+  expectValid,
+  provisionalResult,
+  toWrite,
+  type Write,
+  withRealIds,
+} from './write.ts'
 
 export interface OutboxOptions extends ServerOptions {
   /** Where writes wait. It is created if need be, and serves one credential's identity. */
@@ -40,8 +52,10 @@ const PATIENCE = 10_000
 
 const ERASING = ['forget', 'person.erase']
 
-/** How often erasures are fetched for the refused writes. */
-const ERASURE_WATCH = 600_000
+const CHANGING_PATTERNS = ['patterns.add', 'patterns.remove']
+
+/** How often erasures are fetched for the refused writes, and the tenant's secret patterns. */
+const WATCH = 600_000
 
 /** How long a write waits for a delivery that is under way, before it joins the queue. */
 const YIELD = 200
@@ -60,7 +74,12 @@ export class Outbox {
   /** For the first try at a write. */
   readonly #hasty: Connection
   readonly #sender: Sender
-  readonly #courier: Courier
+  readonly #clock = new ServerClock()
+  readonly #patience: number
+  /** Closing cuts a delivery short, which the next one repeats. */
+  readonly #interruptible: Connection
+  /** The tenant's, if the token may list them. A pattern may be a secret, so none goes on disk. */
+  #patterns: SecretPattern[] | undefined
   /** Writes take turns, so that none overtakes another. A delivery that hangs holds up none of them. */
   readonly #writes = pLimit(1)
   readonly #deliveries = pLimit(1)
@@ -72,12 +91,13 @@ export class Outbox {
   constructor(options: OutboxOptions) {
     const { folder } = validate(outboxOptions, options)
     this.#connection = new Connection(options)
-    this.#hasty = new Connection({ ...options, timeout: options.timeout ?? PATIENCE, retries: 0 })
+    this.#patience = options.timeout ?? PATIENCE
+    this.#hasty = new Connection({ ...options, timeout: this.#patience, retries: 0 })
     this.#folder = new OutboxFolder(folder)
     this.#sender = new Sender(this.#folder, options.token)
-    // Closing cuts a delivery short, which the next one repeats.
-    const interruptible = new Connection(options, this.#closing.signal)
-    this.#courier = new Courier(this.#folder, interruptible, this.#sender)
+    this.#interruptible = new Connection(options, this.#closing.signal)
+    this.#folder.upgrade()
+    this.#folder.tidy()
     this.#flushIn(0)
   }
 
@@ -87,8 +107,15 @@ export class Outbox {
     return createHandle(async (operation, request) => {
       if (this.#closing.signal.aborted) throw this.#closing.signal.reason
       if (!canWait(operation)) return this.#ask(operation, request, envelope)
-      const write = toWrite(operation, request, { envelope, sender: this.#sender.mark })
-      return this.#writes(() => this.#sendOrKeep(write))
+      const write = { ...toWrite(operation, request, envelope), ...this.#clock.stamp() }
+      const since = this.#clock.lastHeard
+      // The caller is whom the token stands for now, and not when the write has its turn.
+      const pending = this.#tokenIfAny()
+      pending.catch(() => {})
+      return this.#writes(async () => {
+        const token = await pending
+        return this.#sendOrKeep({ ...write, ...this.#sender.signatureOf(token) }, token, since)
+      })
     })
   }
 
@@ -99,14 +126,16 @@ export class Outbox {
 
   /** Delivers what waits, now. It fails if the server is away, and nothing is lost by that. */
   async flush(): Promise<FlushReport> {
+    // However this ends, it sets the time of the next one.
+    clearTimeout(this.#timer)
     await this.#writes(() => {})
     return this.#deliveries(async () => {
       try {
-        const report = await this.#courier.deliverAll()
         this.#folder.tidy()
+        const report = await this.#deliverAll()
         this.#pause = 0
         if (this.pending > 0) this.#flushIn(0)
-        else if (this.#folder.places('refused').length > 0) this.#flushIn(ERASURE_WATCH)
+        else if (this.#patterns || this.#folder.places('refused').length > 0) this.#flushIn(WATCH)
         return report
       } catch (error) {
         this.#backOff()
@@ -147,6 +176,24 @@ export class Outbox {
     await this.#deliveries(() => {})
   }
 
+  /** A token that expires during a long delivery gives way to the next. */
+  async #deliverAll(): Promise<FlushReport> {
+    const report = { delivered: 0, dropped: 0, refused: 0 }
+    const parts = { folder: this.#folder, sender: this.#sender, clock: this.#clock }
+    for (;;) {
+      const before = report.delivered
+      const token = await this.#interruptible.token()
+      const courier = new Courier(parts, this.#interruptible, token)
+      try {
+        this.#patterns = await courier.deliverAll(report)
+        return report
+      } catch (error) {
+        const isTurnedAway = error instanceof ServerError && error.status === 401
+        if (!isTurnedAway || report.delivered === before) throw error
+      }
+    }
+  }
+
   /** Any other call comes after the writes that were made before it. */
   async #ask(operation: string, request: unknown, envelope: Envelope): Promise<unknown> {
     const body = encodeFor(operation, request)
@@ -155,6 +202,7 @@ export class Outbox {
       ...envelope,
       key: newKey(),
     })
+    if (CHANGING_PATTERNS.includes(operation)) this.#patterns = (result as SecretPatterns).items
     if (ERASING.includes(operation) && this.#folder.places('refused').length > 0)
       await unlessFault(this.flush())
     return result
@@ -175,25 +223,57 @@ export class Outbox {
     })
   }
 
-  async #sendOrKeep(write: Write): Promise<unknown> {
+  /** Undefined if the function that gives tokens is away, as the server may be. */
+  async #tokenIfAny(): Promise<string | undefined> {
+    let timer: NodeJS.Timeout | undefined
+    const late = new Promise<undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), this.#patience)
+    })
+    return Promise.race([unlessFault(this.#hasty.token()), late]).finally(() => clearTimeout(timer))
+  }
+
+  async #sendOrKeep(write: Write, token: string | undefined, since: Instant): Promise<unknown> {
     // A backlog would never shrink if writes were queued faster than it is delivered.
     if (this.#deliveries.activeCount > 0 && this.pending > 0)
       await Promise.race([this.#deliveries(() => {}), sleep(YIELD)])
-    if (this.pending === 0) {
-      try {
-        return await this.#hasty.post(
-          write.operation,
-          this.#withRealIds(write.body),
-          write.envelope,
-        )
-      } catch (error) {
-        if (!isFault(error)) throw error
-      }
+    const isNext = token !== undefined && this.pending === 0
+    return (isNext && (await unlessFault(this.#send(write, token, since)))) || this.#keep(write)
+  }
+
+  /**
+   * A proxy may hold this attempt back and pass it on much later, so it is valid only if the scope has
+   * not been erased since the server was last heard. If it has, a caller who still waits tries again.
+   */
+  async #send(write: Write, token: string, since: Instant): Promise<unknown> {
+    const connection = this.#hasty.withToken(token)
+    const post = (unerasedSince: string | undefined): Promise<unknown> =>
+      connection.post(write.operation, this.#withRealIds(write.body), {
+        ...write.envelope,
+        unerasedSince,
+      })
+    if (this.#sender.isNew(token)) this.#sender.note(token, await connection.identity())
+    try {
+      return await post(toIso(since))
+    } catch (error) {
+      if (!(error instanceof ServerError && error.code === 'ERASED')) throw error
+      const news = await fetchNews(connection, this.#clock, write.envelope)
+      if (news && news.scopeErasedAt < since) throw error
+      return post(news && toIso(news.scopeErasedAt + 1))
     }
-    const result = provisionalResult(write)
+  }
+
+  #keep(whole: Write): unknown {
+    expectValid(whole)
+    const { write, redacted } = redactedCopy(whole, this.#patterns ?? [])
+    const excess = write.isRedacted && orRefusal(() => expectValid(write))
+    if (excess) {
+      const cause =
+        'The server is away, and with marks in place of its secrets the write cannot wait.'
+      throw new AsknownError(excess.code, `${cause} ${excess.message}`)
+    }
     this.#folder.add(write)
     if (this.#pause === 0) this.#backOff()
-    return result
+    return provisionalResult(write, redacted)
   }
 
   #withRealIds(body: string): string {

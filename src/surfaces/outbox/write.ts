@@ -1,35 +1,52 @@
+import { hash } from 'node:crypto'
 import * as z from 'zod'
 import { operationNamed } from '../../core/operations.ts'
 import type { ErrorCode } from '../../model/errors.ts'
+import { isObject } from '../../model/json.ts'
+import { redactText } from '../../model/secrets/redaction.ts'
 import { parses } from '../../model/text/json-text.ts'
-import { EARLIEST, type Instant, LATEST } from '../../model/time.ts'
+import { DAY, EARLIEST, LATEST } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import type { Envelope } from '../client/connection.ts'
 import { encode, newKey } from '../client/encode.ts'
+import type { Signature } from './sender.ts'
+import type { Stamp } from './server-clock.ts'
 
-/** A write as it is sent each time, and as it waits on disk. */
-export interface Write {
+/** A write as it is sent, and as it waits on disk. */
+export interface Write extends Signature, Stamp {
   operation: string
   /** Its request, as JSON. */
   body: string
   envelope: Envelope
-  /** Which token it was made with. */
-  sender: string
-  /** By this machine's clock. */
-  madeAt: Instant
+  /** The idempotency keys that the outbox made up for it. A file of version 0.1 has no such list. */
+  ownKeys?: string[] | undefined
+  /** Secrets were taken out of the body, which an earlier attempt may have sent whole. */
+  isRedacted?: boolean | undefined
   /** The provisional ids that its caller was given, one for each memory that it saves. */
   tickets: string[]
   /** Set once the server has turned it down. */
-  refusal?: { code: ErrorCode; message: string }
+  refusal?: { code: ErrorCode; message: string } | undefined
 }
+
+const instant = z.number().min(EARLIEST).max(LATEST)
 
 /** Only what it takes to send or drop one. The request itself is for the server to judge. */
 export const savedWrite: z.ZodType<Write> = z.object({
   operation: z.string(),
   body: z.string().startsWith('{').refine(parses),
   envelope: z.record(z.string(), z.string()),
+  ownKeys: z.array(z.string()).optional(),
+  isRedacted: z.boolean().optional(),
   sender: z.string(),
-  madeAt: z.number().min(EARLIEST).max(LATEST),
+  claims: z.array(z.string()).optional(),
+  madeAt: instant,
+  uptime: z
+    .number()
+    .min(0)
+    .max(100 * 365 * DAY)
+    .optional(),
+  boot: z.string().optional(),
+  serverTime: instant.optional(),
   tickets: z.array(z.string()),
   // A later server may have other codes.
   refusal: z.object({ code: z.custom<ErrorCode>(), message: z.string() }).optional(),
@@ -39,7 +56,7 @@ export const savedWrite: z.ZodType<Write> = z.object({
 const DEFERRABLE = ['remember', 'rememberAll', 'correct', 'retract', 'relate', 'unrelate']
 
 /** The fields of a request that can hold a memory's id. */
-const ID_FIELDS = ['id', 'from', 'to', 'replaces', 'cites']
+export const ID_FIELDS = ['id', 'from', 'to', 'replaces', 'cites']
 
 const TICKET = /^q[0-9a-f]{32}$/
 const QUOTED_TICKET = /"(q[0-9a-f]{32})"/g
@@ -61,14 +78,17 @@ export function canWait(operation: string): boolean {
 export function toWrite(
   operation: string,
   request: unknown,
-  { envelope, sender }: Pick<Write, 'envelope' | 'sender'>,
-): Write {
+  envelope: Envelope,
+): Omit<Write, keyof Signature | keyof Stamp> {
   const tickets: string[] = []
+  const ownKeys: string[] = []
   const keyed = (given: unknown): unknown => {
     const input = typeof given === 'string' ? { text: given } : given
     if (typeof input !== 'object' || input === null) return input
     tickets.push(`q${newKey()}`)
-    return { ...input, idempotencyKey: (input as Request).idempotencyKey ?? newKey() }
+    const key = (input as Request).idempotencyKey ?? undefined
+    if (key === undefined) ownKeys.push(newKey())
+    return { ...input, idempotencyKey: key === undefined ? ownKeys.at(-1) : withoutSecret(key) }
   }
   const { input, inputs } = Object(request) as Request
   const saved =
@@ -82,24 +102,51 @@ export function toWrite(
   return {
     operation,
     body: encode(saved),
-    // A batch may be cut down, and its memories' own keys are enough.
-    envelope: { ...envelope, key: operation === 'rememberAll' ? undefined : newKey() },
-    sender,
-    madeAt: Date.now(),
+    envelope: { ...envelope, key: newKey() },
+    ownKeys,
     tickets,
   }
 }
 
-/** What its caller gets in place of the server's answer. Bad input is refused now, and not later. */
-export function provisionalResult({ operation, body, tickets }: Write): unknown {
+/** A mark would make different keys equal, so a key with a secret in it gives way to its hash. */
+function withoutSecret(key: unknown): unknown {
+  return typeof key === 'string' && redactText(key, []) !== key ? hash('sha256', key) : key
+}
+
+/** The parts of a request that each save a memory. */
+export function inputsOf(operation: string, request: Request): Request[] {
+  const inputs = operation === 'remember' ? request : (request.input ?? request.inputs)
+  return [inputs].flat().filter((input) => isObject(input))
+}
+
+/** What the store knows an erased text by. */
+export interface Said {
+  text: unknown
+  thread: unknown
+}
+
+/** For each memory that a write saves. */
+export function saidBy({ operation, body }: Write): Said[] {
+  return inputsOf(operation, JSON.parse(body)).map(({ text, thread }) => ({ text, thread }))
+}
+
+/** Bad input is refused when it is queued, and not later. */
+export function expectValid({ operation, body }: Write): void {
+  validate(operationNamed(operation).input, JSON.parse(body))
+}
+
+/** What its caller gets in place of the server's answer. */
+export function provisionalResult(
+  { operation, body, tickets }: Write,
+  redacted: string[][],
+): unknown {
   const request: Request = JSON.parse(body)
-  validate(operationNamed(operation).input, request)
   const waits = { standing: 'pending', queued: true }
-  const saved = tickets.map((id) => ({
+  const saved = tickets.map((id, at) => ({
     id,
     outcome: 'queued',
     ...waits,
-    redacted: [],
+    redacted: redacted[at] ?? [],
     conflicts: [],
   }))
   if (operation === 'rememberAll') return saved
@@ -127,9 +174,15 @@ export function only(write: Write, keeps: (at: number) => boolean): Write | unde
   if (tickets.length === 0) return undefined
   return {
     ...write,
+    // It is another request now, and its memories' own keys are enough.
+    envelope: withoutKey(write.envelope),
     tickets,
     body: JSON.stringify({ inputs: kept(JSON.parse(write.body).inputs) }),
   }
+}
+
+export function withoutKey({ key: _, ...envelope }: Envelope): Envelope {
+  return envelope
 }
 
 /** A request's JSON with the real id in place of each provisional one that has been delivered. */

@@ -2,6 +2,8 @@ import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
 import { memoryId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
+import { type Draft, memoryInput } from '../../../model/memory-input.ts'
+import { scopesSeenFrom } from '../../../model/scope.ts'
 import { type Instant, isoTime, toIso } from '../../../model/time.ts'
 import { listOf } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
@@ -12,6 +14,8 @@ import { tombstonesInReach } from '../../read/lookup.ts'
 const input = z.strictObject({
   /** The memories to ask about. */
   ids: listOf(memoryId, LIMITS.batch).default([]),
+  /** The texts to ask about, each with its thread if it is a turn. That takes the right to write. */
+  texts: listOf(memoryInput.pick({ text: true, thread: true }), LIMITS.batch).optional(),
 })
 export type ErasuresOptions = z.input<typeof input>
 
@@ -22,6 +26,8 @@ const output = z.object({
   scopeErasedAt: isoTime.optional(),
   /** Those of the given memories that are erased. */
   ids: z.array(z.string()),
+  /** The positions of the given texts that were erased from the handle's scope, or one around it. */
+  texts: z.array(z.int()).optional(),
 })
 export type Erasures = z.output<typeof output>
 
@@ -31,16 +37,43 @@ export const erasures = operation({
   permission: 'read',
   input,
   output,
-  run: ({ ids }, call) =>
+  run: ({ ids, texts }, call) =>
     call.read(async (tables) => {
       const last = await lastScopeErasure(call, tables)
       return {
         at: toIso(call.present.clock),
         ...(last !== undefined && { scopeErasedAt: toIso(last) }),
         ids: (await tombstonesInReach(call, tables, ids)).map(({ id }) => id),
+        ...(texts && { texts: await erasedAmong(call, tables, texts) }),
       }
     }),
 })
+
+/** A writer learns the same by being refused. Any other caller must not get to test a guess. */
+async function erasedAmong(
+  call: Call,
+  tables: Tables,
+  texts: readonly Pick<Draft, 'text' | 'thread'>[],
+): Promise<number[]> {
+  const { caller, keys } = call
+  if (!caller.permissions.includes('write') && !call.access.hasGrant('write'))
+    throw new AsknownError('FORBIDDEN', `texts: the role ${caller.role} may ask only about ids.`)
+  // Every call loads this file, and the hook must start without the detectors.
+  const { redactText, storedForms } = await import('../../../model/secrets/redaction.ts')
+  const { secretPatterns } = tables.state
+  const digests = texts.map(({ text, thread }) => {
+    const threads =
+      thread === undefined ? [thread] : [undefined, redactText(thread, secretPatterns)]
+    return storedForms(text, secretPatterns).flatMap((form) =>
+      scopesSeenFrom(caller.scope).flatMap((scope) =>
+        threads.map((within) => keys.text(caller.tenant, scope, form, within)),
+      ),
+    )
+  })
+  const found = (await tables.tombstones.byDigests(digests.flat())).map(({ id }) => id)
+  const erased = new Set((await tombstonesInReach(call, tables, found)).map(({ digest }) => digest))
+  return digests.flatMap((own, at) => (own.some((digest) => erased.has(digest)) ? at : []))
+}
 
 /** A write that was on its way while its scope was erased would have gone with that. */
 export async function expectNoErasureSince(
