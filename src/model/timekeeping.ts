@@ -77,16 +77,17 @@ export function advance(before: TenantTime, clock: Instant): TenantTime {
   const { lastCommitAt } = before
   const { leaps, setbacks } = before.timekeeping
   const last = lastReading(before)
-  const undone = leaps.find(({ from = FIRST_STORE, to }) => from <= clock && clock < to - TOLERANCE)
+  const undone = leaps.find((leap) => isBackIn(leap, clock))
   if (undone) {
     const lastSure = undone.from ?? clock - TOLERANCE
-    const isFar = undone.to - clock > FAR
-    const setback = { foundAt: clock, until: lastCommitAt, lastSure, reached: clock, isFar }
+    const foundAt = Math.max(clock, lastSure)
+    const isFar = undone.to - foundAt > FAR
+    const setback = { foundAt, until: lastCommitAt, lastSure, reached: foundAt, isFar }
     return {
       lastCommitAt,
       timekeeping: {
-        reading: clock,
-        leaps: leaps.filter(({ to }) => to <= clock),
+        reading: foundAt,
+        leaps: leaps.filter(({ to }) => to <= foundAt),
         setbacks: [...setbacks, setback].slice(-MOST_SETBACKS),
       },
     }
@@ -102,6 +103,12 @@ export function advance(before: TenantTime, clock: Instant): TenantTime {
       setbacks: setbacks.map((one) => (reading <= one.until ? { ...one, reached: reading } : one)),
     },
   }
+}
+
+/** A clock that is just short of where a leap began counts too: within a tenth of that leap. */
+function isBackIn({ from, to }: Leap, clock: Instant): boolean {
+  const earliest = from === undefined ? FIRST_STORE : from - (to - from) / 10
+  return earliest <= clock && clock < to - TOLERANCE
 }
 
 /**

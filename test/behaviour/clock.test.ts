@@ -152,3 +152,17 @@ describe('upkeep', () => {
     expect(done(await memory.upkeep({ unattended: true }))).toEqual([2, 1])
   })
 })
+
+it.each([
+  ['a little', '2026-09-30T23:59:00Z'],
+  ['far', '2026-02-01'],
+])('erases nothing by a leap when the clock comes back %s short of its start', async (_, time) => {
+  const { alice, clock } = await calendarStore()
+  await alice.retention.add('chats', CHATS)
+  await alice.capture(['Said today'], { thread: 't' })
+  clock.set(NEXT_YEAR)
+  await alice.remember('Written in the future')
+  clock.set(time)
+  expect((await alice.retention.run()).erased).toBe(0)
+  expect((await alice.upkeep()).retention.erased).toBe(0)
+})

@@ -11,7 +11,7 @@ import type { Call, Work } from '../gate/call.ts'
 import { REPLIES_KEPT } from '../gate/delivery.ts'
 import { operation } from '../gate/operation.ts'
 import { finishErasure, scrubbing } from '../govern/erasure/scrub.ts'
-import { retain, retentionReport } from '../govern/retention/run.ts'
+import { retain, retentionReport, surelyReached } from '../govern/retention/run.ts'
 import { addMarks } from '../revise/marking.ts'
 import { signed } from '../revise/signed.ts'
 import { BEHIND_LOG } from './behind.ts'
@@ -78,7 +78,8 @@ export const upkeep = operation({
     const since = await lastUpkeep(call)
     const work: Work<Chores> = (tables) => {
       const isBelieved = !unattended || call.runtime.hasOwnClock
-      const asOf = isBelieved ? call.present.clock : confirmedTime(tables.state.timekeeping)
+      const confirmed = isBelieved ? Infinity : confirmedTime(tables.state.timekeeping)
+      const asOf = Math.min(surelyReached(call), confirmed)
       return doChores(call, tables, { since, asOf, dryRun })
     }
     if (dryRun) return { ...found, ...(await call.read(work)) }

@@ -68,7 +68,7 @@ export const runRetention = operation({
   output: retentionReport,
   async run({ dryRun }, call) {
     const work: Work<RetentionReport> = (tables) =>
-      retain(call, tables, { asOf: call.present.clock, dryRun })
+      retain(call, tables, { asOf: surelyReached(call), dryRun })
     if (dryRun) return call.read(work)
     const result = await call.commitToLedger(work)
     return { ...result, ...(result.erased > 0 && (await finishErasure(call))) }
@@ -180,4 +180,9 @@ function toReport(call: Call, planned: Plan, dryRun: boolean): RetentionReport {
     remains: [],
     dryRun,
   }
+}
+
+/** If the tenant's time and this process's clock disagree, nothing is erased by the later of the two. */
+export function surelyReached({ present, runtime }: Call): Instant {
+  return Math.min(present.clock, runtime.clock())
 }
