@@ -27,6 +27,8 @@ export interface Place {
   openMemory(opening: Opening): Promise<Database<MemorySchema>>
   openLog(opening: Opening): Promise<Database<AuditSchema>>
   openLearning(opening: Opening): Promise<Database<LearningSchema>>
+  /** Whether any part of a store is there, since one that has lost a part is still a store. */
+  hasStore(): Promise<boolean>
   hasLog(): Promise<boolean>
   secretSource(given: string | undefined): SecretSource
 }

@@ -6,6 +6,7 @@ import { packKeys } from '../../storage/backup/target.ts'
 import { address, path } from '../address.ts'
 import { toLines } from '../audit/export.ts'
 import { contentsOf } from '../gate/runtime.ts'
+import { expectStore } from '../presence.ts'
 import { type Started, start } from '../start.ts'
 import { BACKUP_FORMAT, type BackupRecord, type Header } from './format.ts'
 import { announce, expectNotBehind, expectTenants } from './whole-store.ts'
@@ -45,6 +46,7 @@ export interface BackupReport {
  */
 export async function backup(given: BackupOptions): Promise<BackupReport> {
   const { file, recipients, passphrase, actor, ...where } = validate(options, given)
+  await expectStore(where)
   const source = await start(where, { migrate: true, clock: Date.now })
   try {
     await expectNotBehind(source)

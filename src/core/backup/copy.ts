@@ -7,6 +7,7 @@ import type { LearningStore } from '../../storage/learning/learning-store.ts'
 import { address } from '../address.ts'
 import { checkLog } from '../audit/check.ts'
 import { contentsOf } from '../gate/runtime.ts'
+import { expectStore } from '../presence.ts'
 import { type Started, start } from '../start.ts'
 import { announce, expectTenants, tenantsOf } from './whole-store.ts'
 
@@ -41,6 +42,7 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
     const cause = 'to.location: a copy holds a connection to each side, and could wait for itself.'
     throw new AsknownError('INVALID_INPUT', `${cause} Give it a URL or a pool of its own.`)
   }
+  await expectStore(from)
   const source = await start(from, { migrate: true, clock: Date.now })
   try {
     const { keys } = contentsOf(source.runtime)

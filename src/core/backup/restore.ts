@@ -13,6 +13,7 @@ import {
 import { address, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
 import { finishErasure } from '../govern/erasure/scrub.ts'
+import { expectStore } from '../presence.ts'
 import { type Started, start } from '../start.ts'
 import { type Recovered, restoreTenant } from './restore-tenant.ts'
 import { type CheckedBackup, checkBackup, checkLedgers, expectOwnLog } from './sources.ts'
@@ -57,6 +58,8 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
     options,
     given,
   )
+  // A ledger can stand in for a log that is lost.
+  if (!file) await expectStore(where, { log: ledgers.length === 0 })
   const backup = file ? await checkBackup(file, { identity, passphrase }, checkpoints) : undefined
 
   const provenance: Provenance | undefined = backup && {

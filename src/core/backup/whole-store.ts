@@ -15,7 +15,7 @@ export async function tenantsOf({ runtime }: Started): Promise<string[]> {
   ]).sort()
 }
 
-/** A mistyped location opens as a new store, whose copy would pass for the real one's. */
+/** The copy of a store that was opened by mistake, and never used, would pass for the real one's. */
 export async function expectTenants(source: Started): Promise<string[]> {
   const written = await contentsOf(source.runtime).memory.tenants()
   if (written.length > 0) return tenantsOf(source)

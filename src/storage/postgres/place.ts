@@ -9,6 +9,7 @@ import { PostgresDatabase } from './postgres-database.ts'
 
 export function postgresPlace(location: string | PostgresPool, schema = 'asknown'): Place {
   const logSchema = `${schema}_audit`
+  const learningSchema = `${schema}_learn`
   const open = async <Schema>(
     name: string,
     migrations: Migrations,
@@ -23,17 +24,19 @@ export function postgresPlace(location: string | PostgresPool, schema = 'asknown
       throw error
     }
   }
+  const has = async (name: string): Promise<boolean> => {
+    const database = new PostgresDatabase(await lease(location), name)
+    const version = database.read(WHOLE_STORE, (sql) => versionOf(sql, name))
+    return (await version.finally(() => database.close())) > 0
+  }
   return {
     name: `PostgreSQL (${schema})`,
     isLocal: false,
     openMemory: (opening) => open(schema, MEMORY_MIGRATIONS, opening),
     openLog: (opening) => open(logSchema, AUDIT_MIGRATIONS, opening),
-    openLearning: (opening) => open(`${schema}_learn`, LEARNING_MIGRATIONS, opening),
-    async hasLog() {
-      const database = new PostgresDatabase(await lease(location), logSchema)
-      const version = database.read(WHOLE_STORE, (sql) => versionOf(sql, logSchema))
-      return (await version.finally(() => database.close())) > 0
-    },
+    openLearning: (opening) => open(learningSchema, LEARNING_MIGRATIONS, opening),
+    hasStore: async () => (await has(schema)) || (await has(logSchema)) || has(learningSchema),
+    hasLog: () => has(logSchema),
     secretSource: (given) => ({
       find: () => given ?? (process.env.ASKNOWN_SECRET || undefined),
       remedy:

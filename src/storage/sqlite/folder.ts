@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import untildify from 'untildify'
 import { AsknownError, codeOf } from '../../model/errors.ts'
@@ -25,6 +25,17 @@ export function folderPath(location: string): string {
     )
   }
   return resolve(untildify(location))
+}
+
+/** A file in a folder that may not be entered is a fault, and does not pass for a missing one. */
+export function isPresent(path: string): boolean {
+  try {
+    statSync(path)
+    return true
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return false
+    throw toFault(error, path)
+  }
 }
 
 /** Creates the folder for its owner alone. One that already holds files keeps its mode. */

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Opening, Place } from '../place.ts'
 import { AUDIT_FORMAT } from './audit-format.ts'
 import { loadDriver } from './driver.ts'
-import { folderPath, prepareFolder } from './folder.ts'
+import { folderPath, isPresent, prepareFolder } from './folder.ts'
 import { createKeyFile, readKeyFile } from './key-file.ts'
 import { LEARNING_FORMAT } from './learning-format.ts'
 import { MEMORY_FORMAT } from './memory-format.ts'
@@ -13,7 +12,9 @@ import { SqliteDatabase } from './sqlite-database.ts'
 export function folderPlace(location: string): Place {
   const folder = folderPath(location)
   const keyFile = join(folder, 'secret.key')
+  const memoryFile = join(folder, 'memory.db')
   const logFile = join(folder, 'audit.db')
+  const learningFile = join(folder, 'learning.db')
   const open = async <Schema>(
     file: string,
     format: Format,
@@ -26,10 +27,11 @@ export function folderPlace(location: string): Place {
   return {
     name: folder,
     isLocal: true,
-    openMemory: (opening) => open(join(folder, 'memory.db'), MEMORY_FORMAT, opening),
+    openMemory: (opening) => open(memoryFile, MEMORY_FORMAT, opening),
     openLog: (opening) => open(logFile, AUDIT_FORMAT, opening),
-    openLearning: (opening) => open(join(folder, 'learning.db'), LEARNING_FORMAT, opening),
-    hasLog: async () => existsSync(logFile),
+    openLearning: (opening) => open(learningFile, LEARNING_FORMAT, opening),
+    hasStore: async () => [memoryFile, logFile, learningFile, keyFile].some(isPresent),
+    hasLog: async () => isPresent(logFile),
     secretSource: (given) => ({
       find: () => given ?? readKeyFile(keyFile) ?? (process.env.ASKNOWN_SECRET || undefined),
       create: () => createKeyFile(keyFile),

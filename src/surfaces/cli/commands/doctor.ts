@@ -20,14 +20,16 @@ export function addDoctor(program: Command): void {
 }
 
 async function run(_flags: unknown, command: Command): Promise<void> {
+  // The hosts go first, since the first start of a host's server sets up its store on PostgreSQL.
+  const hosts = await attempt('hosts', async () => {
+    const { checkConnections } = await import('../hosts/check.ts')
+    return checkConnections(command)
+  })
   const checks = [
     checkNode(),
     ...(await attempt('scope', async () => [checkScope(command)])),
     ...(await attempt('store', () => checkStore(command))),
-    ...(await attempt('hosts', async () => {
-      const { checkConnections } = await import('../hosts/check.ts')
-      return checkConnections(command)
-    })),
+    ...hosts,
   ]
   const ok = checks.every((check) => check.ok)
   show(command, { ok, checks }, () =>

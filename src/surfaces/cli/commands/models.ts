@@ -9,7 +9,13 @@ import { examples, oneOf } from '../flags/options.ts'
 import { inline, memories, paragraph } from '../output/describe.ts'
 import { show, toJson, warn } from '../output/output.ts'
 import { choiceFileOf, chosenModels, withKeys } from '../store/model-choice.ts'
-import { expectLocal, globalFlags, storeAddress, withHandles } from '../store/session.ts'
+import {
+  expectLocal,
+  expectStoreFolder,
+  globalFlags,
+  storeAddress,
+  withHandles,
+} from '../store/session.ts'
 
 interface Flags {
   embedder?: string
@@ -53,6 +59,7 @@ export function addModels(program: Command): void {
     .description('Go back to ranking by words alone. The downloads and the vectors are kept.')
     .addHelpText('after', examples('models off'))
     .action(async (_flags: unknown, command: Command) => {
+      await expectStoreFolder(command)
       const file = choiceFileOf(storeAddress(command).location)
       if (file) await rm(file, { force: true })
       show(command, { models: [] }, () => 'Models are off, unless ASKNOWN_MODELS names some.')

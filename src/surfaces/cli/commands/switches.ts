@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { examples } from '../flags/options.ts'
 import { inline } from '../output/describe.ts'
 import { show } from '../output/output.ts'
-import { storeAddress, workingScope } from '../store/session.ts'
+import { expectStoreFolder, storeAddress, workingScope } from '../store/session.ts'
 import { switchesOf } from '../store/store-folder.ts'
 
 const DESCRIPTIONS = {
@@ -19,10 +19,11 @@ export function addSwitches(program: Command): void {
       .description(DESCRIPTIONS[name])
       .option('--all', `for ${ALL[name]}`)
       .addHelpText('after', examples(name, `${name} --all`))
-      .action(({ all }: { all?: boolean }, command: Command) => {
+      .action(async ({ all }: { all?: boolean }, command: Command) => {
         const project = all ? undefined : workingScope(command, 'write').project
         if (!all && project === undefined)
           command.error('error: this is no repository. Give --project or --all.')
+        await expectStoreFolder(command)
         const switches = switchesOf(storeAddress(command).location)
         if (project === undefined) switches.setAll(name === 'on')
         else switches.set(project, name === 'on')

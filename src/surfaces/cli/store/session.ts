@@ -12,11 +12,12 @@ import { AsknownError } from '../../../model/errors.ts'
 import type { Admit } from '../../../model/extraction/admission.ts'
 import type { Identity } from '../../../model/identity.ts'
 import { isPostgres, isServer } from '../../../model/location.ts'
-import { type Scope, scopeAmong } from '../../../model/scope.ts'
+import { DEFAULT_TENANT, type Scope, scopeAmong } from '../../../model/scope.ts'
 import { warn } from '../output/output.ts'
+import { partsExpectedBy, tenantExpectedBy } from './creation.ts'
 import { chosenModels } from './model-choice.ts'
 import { remoteAt } from './remote.ts'
-import { defaultStore, switchesOf } from './store-folder.ts'
+import { defaultStore, folderOfStore, switchesOf } from './store-folder.ts'
 
 /** The flags that every command takes. */
 export interface GlobalFlags extends Scope {
@@ -101,12 +102,22 @@ export interface Backend extends Pick<Store, 'work'> {
   bearer?(): Promise<Bearer>
 }
 
+/** For a command that only changes a file in the store's folder, such as the switches. */
+export async function expectStoreFolder(command: Command): Promise<void> {
+  const { location } = storeAddress(command)
+  if (folderOfStore(location) === undefined) return
+  const { expectStore } = await import('../../../core/presence.ts')
+  await expectStore({ location }, partsExpectedBy(command))
+}
+
 /** By default no work is done in the background, since the process is about to end. */
 export async function openLocal(command: Command, options: Opening): Promise<Store> {
   const { open } = await import('../../../integrations/open.ts')
   const { migrate, admit, models: flag } = globalFlags(command)
   const address = storeAddress(command)
   const { location } = address
+  const { expectStore } = await import('../../../core/presence.ts')
+  await expectStore(address, partsExpectedBy(command))
   const { background = false, models = await chosenModels(flag, location) } = options
   // A mistyped folder would otherwise pass for a store that has lost its memories.
   const tellsOfNew =
@@ -140,10 +151,20 @@ export async function withHandles<T>(
     command.error('error: --token is for a server. Give its URL with --store.')
   const store = await openLocal(command, options)
   try {
+    await expectNamedTenant(command, store)
     return await work((identity) => store.as(identityOf(command, identity)), store)
   } finally {
     await store.close()
   }
+}
+
+async function expectNamedTenant(command: Command, store: Store): Promise<void> {
+  const { tenant = DEFAULT_TENANT } = globalFlags(command)
+  const expected = tenantExpectedBy(command)
+  if (tenant === DEFAULT_TENANT || !expected) return
+  const { expectTenant } = await import('../../../core/presence.ts')
+  const { insideOf } = await import('../../../core/store.ts')
+  await expectTenant(insideOf(store).runtime, tenant, { orLogged: expected === 'in store or log' })
 }
 
 function identityOf(command: Command, given: Partial<Identity>): Identity {
