@@ -31,6 +31,8 @@ export interface WriteOptions {
   durable?: boolean
   /** How long to wait for other writers, in milliseconds. */
   patience?: number
+  /** Whether to fail too if the disk is all but full, on an engine that can tell. Default: false. */
+  withSpareRoom?: boolean
 }
 
 /**

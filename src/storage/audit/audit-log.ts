@@ -1,4 +1,4 @@
-import type { Kysely } from 'kysely'
+import { type Kysely, sql as statement } from 'kysely'
 import { WHOLE_STORE, type WriteOptions } from '../database.ts'
 import { Part } from '../part.ts'
 import { Events, IN_LEDGER } from './events.ts'
@@ -27,6 +27,23 @@ export class AuditLog extends Part<AuditSchema> {
     options: WriteOptions,
   ): Promise<T> {
     return this.database.write(tenant, (sql) => work(this.#tables(sql, tenant)), options)
+  }
+
+  /**
+   * Does `work` and takes it back, in a transaction that still commits. That goes to the disk as the
+   * work itself would, so it fails wherever that would, and the log stays as it was.
+   */
+  rehearse(
+    tenant: string,
+    work: (tables: LogTables) => Promise<void>,
+    options: WriteOptions,
+  ): Promise<void> {
+    const andTakeBack = async (sql: Kysely<AuditSchema>): Promise<void> => {
+      await statement`savepoint rehearsal`.execute(sql)
+      await work(this.#tables(sql, tenant))
+      await statement`rollback to savepoint rehearsal`.execute(sql)
+    }
+    return this.database.write(tenant, andTakeBack, options)
   }
 
   tenants(): Promise<string[]> {

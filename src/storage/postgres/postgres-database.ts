@@ -105,7 +105,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
   async #commit<T>(
     tenant: string,
     work: (sql: Kysely<Schema>) => Promise<T>,
-    { durable, patience }: Required<WriteOptions>,
+    { durable, patience }: Required<Pick<WriteOptions, 'durable' | 'patience'>>,
   ): Promise<T> {
     // A server that waits for more than its own disk, such as a replica, goes on doing so.
     const sync = durable ? "replace(current_setting('synchronous_commit'), 'off', 'on')" : "'off'"

@@ -61,6 +61,11 @@ export class Connection<Schema> {
     return this.#prepare(query).pluck().all()
   }
 
+  /** The first row, by column. */
+  row(query: string): Record<string, unknown> {
+    return Object(this.#prepare(query).get())
+  }
+
   /** Runs statements without keeping them, as a pragma that sets something must be run. */
   exec(script: string): void {
     this.#native.exec(script)

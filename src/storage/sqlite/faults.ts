@@ -4,6 +4,11 @@ export function isBusy(error: unknown): boolean {
   return /^SQLITE_(?:BUSY|PROTOCOL)/.test(codeOf(error))
 }
 
+/** Whether one of our faults was a full disk. SQLite reports a quota or a size limit as a failed write. */
+export function isOutOfRoom(fault: unknown): boolean {
+  return fault instanceof Error && /^SQLITE_(?:FULL|IOERR)/.test(codeOf(fault.cause))
+}
+
 /** Turns a fault of SQLite or of the file system into ours. Any other error is left as it is. */
 export function toFault(cause: unknown, path: string): unknown {
   const code = codeOf(cause)

@@ -1,6 +1,6 @@
 import type Driver from 'better-sqlite3'
 import type { Kysely } from 'kysely'
-import { AsknownError } from '../../model/errors.ts'
+import { AsknownError, unlessFault } from '../../model/errors.ts'
 import {
   type Database,
   type Finding,
@@ -13,18 +13,26 @@ import type { Opening } from '../place.ts'
 import { Connection, deadlineIn } from './connection.ts'
 import { sqliteDialect } from './dialect.ts'
 import { dropEarlierFormats, keepEarlierFormat } from './earlier-formats.ts'
-import { toFault } from './faults.ts'
+import { isOutOfRoom, toFault } from './faults.ts'
 import { createPrivately } from './folder.ts'
 import { type Format, migrate, versionOf } from './migrate.ts'
+import { expectSpareRoom, hasRoomToRebuild, isLowOnRoom, trimLog } from './room.ts'
 
 /** A reader that holds an old snapshot for longer than this is not about to let go. */
 const SCRUB_PATIENCE = 5000
+
+/** In bytes: twice what the write-ahead log reaches in normal use. A large commit's rest is given back. */
+const KEPT_LOG = 8 * 2 ** 20
+
+/** The disk's free room is looked up once in so many writes. */
+const WRITES_PER_LOOK = 4
 
 const SETTINGS = `
   pragma journal_mode = wal;
   pragma secure_delete = on;
   pragma fullfsync = on;
   pragma synchronous = full;
+  pragma journal_size_limit = ${KEPT_LOG};
 `
 
 /** One SQLite file. It has a connection for reading, so that a read never queues behind a write. */
@@ -35,6 +43,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   readonly #reader: Connection<Schema>
   readonly #writer: Connection<Schema>
   #durable = true
+  #writes = 0
 
   private constructor(driver: typeof Driver, path: string) {
     this.#path = path
@@ -92,7 +101,9 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     const { durable = true, patience = PATIENCE } = options
     const writer = this.#writer
     const deadline = deadlineIn(patience)
-    return writer.exclusively(async () => {
+    return this.#writing(async () => {
+      if (this.#writes++ % WRITES_PER_LOOK === 0 && isLowOnRoom(this.#path)) this.#reuseLog()
+      if (options.withSpareRoom) expectSpareRoom(this.#path)
       this.#setDurable(durable)
       await writer.whenFree(() => writer.run('begin immediate'), deadline)
       const result = await work(writer.sql)
@@ -108,13 +119,16 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   async scrub(patience = SCRUB_PATIENCE): Promise<boolean> {
     const writer = this.#writer
     try {
-      await writer.exclusively(async () => {
+      return await this.#writing(async () => {
         dropEarlierFormats(this.#path)
         this.#setDurable(true)
+        // While a reader holds the log, each rebuild would add another copy of the database to it.
+        await writer.whenFree(() => this.#truncateLog(), deadlineIn(patience))
+        if (!hasRoomToRebuild(writer, this.#path)) return false
         await writer.whenFree(() => writer.exec('vacuum'), deadlineIn(patience))
         await writer.whenFree(() => this.#truncateLog(), deadlineIn(patience))
+        return true
       })
-      return true
     } catch (error) {
       if (error instanceof AsknownError && error.code === 'UNAVAILABLE') return false
       throw error
@@ -133,6 +147,32 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   async close(): Promise<void> {
     await this.#reader.close()
     await this.#writer.close()
+  }
+
+  /** Runs `work` on the writing connection. If the disk fills up, the room that it took is given back. */
+  async #writing<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await this.#writer.exclusively(work)
+    } catch (error) {
+      if (isOutOfRoom(error)) await this.#giveRoomBack()
+      throw error
+    }
+  }
+
+  /** Trimming goes first, since a checkpoint may itself need room, and cannot get past a reader. */
+  async #giveRoomBack(): Promise<void> {
+    const writer = this.#writer
+    await unlessFault(writer.exclusively(() => trimLog(writer, this.#path)))
+    await unlessFault(writer.exclusively(async () => this.#truncateLog()))
+  }
+
+  /** After a checkpoint the next commit starts the write-ahead log over, and does not lengthen it. */
+  #reuseLog(): void {
+    try {
+      this.#writer.values('pragma wal_checkpoint(passive)')
+    } catch {
+      // The write may still fit, and reports its own fault if it does not.
+    }
   }
 
   #setDurable(durable: boolean): void {

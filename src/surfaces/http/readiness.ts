@@ -1,3 +1,4 @@
+import { expectLoggable } from '../../core/audit/rehearsal.ts'
 import { contentsOf } from '../../core/gate/runtime.ts'
 import type { Started } from '../../core/start.ts'
 import { unlessFault } from '../../model/errors.ts'
@@ -6,11 +7,11 @@ import { DEFAULT_TENANT } from '../../model/scope.ts'
 /** In milliseconds. Anyone may ask, so the databases are asked no more often than this. */
 const FRESH_FOR = 1000
 
-/** Whether the store and its log both answer. */
+/** Whether the store answers, and its log would take the event of a recall. */
 export function readiness({ runtime, gate }: Started): () => Promise<boolean> {
   const probe = async (): Promise<true> => {
     await contentsOf(runtime).memory.read(DEFAULT_TENANT, async () => {})
-    await runtime.log.read(DEFAULT_TENANT, ({ events }) => events.head())
+    await expectLoggable(runtime, DEFAULT_TENANT)
     return true
   }
   const forget = (): void => {
