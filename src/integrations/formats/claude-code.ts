@@ -42,7 +42,7 @@ export const readClaudeCode: Reader = (file) => {
       thread: line.text('sessionId'),
       time: await line.time('timestamp'),
     })
-    if (input) yield { at, id: line.text('uuid'), folder, input }
+    if (input) yield { at, id: line.text('uuid'), folder, cwd: line.text('cwd'), input }
   })
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type * as z from 'zod'
 import { AsknownError, messageOf } from '../../model/errors.ts'
@@ -11,6 +11,11 @@ export class SettingsFile<Schema extends z.ZodType> {
   constructor(path: string, schema: Schema) {
     this.#path = path
     this.#schema = schema
+  }
+
+  /** Undefined if there is no file. */
+  get writtenAt(): number | undefined {
+    return statSync(this.#path, { throwIfNoEntry: false })?.mtimeMs
   }
 
   read(): z.output<Schema> {

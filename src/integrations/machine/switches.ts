@@ -2,14 +2,30 @@ import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import * as z from 'zod'
 import { AsknownError } from '../../model/errors.ts'
+import type { Instant } from '../../model/time.ts'
 import { SettingsFile } from './settings-file.ts'
 
-const switches = z.object({
+const setting = z.object({
   /** For a project that has no switch of its own, and for work outside any. */
   isOnByDefault: z.boolean().default(true),
   /** By a hash of the name, so that the file does not list where its owner works. */
   projects: z.record(z.string(), z.boolean()).default({}),
 })
+type Setting = z.output<typeof setting>
+
+const earlierSetting = setting.extend({ until: z.number() })
+type EarlierSetting = z.output<typeof earlierSetting>
+
+const switches = setting.extend({
+  /** Oldest first. They tell what was said during a pause, in whatever transcript it turns up. */
+  earlier: z.array(earlierSetting).optional(),
+})
+
+/** So many earlier settings are kept. */
+const HISTORY = 100
+
+/** Stands in for a past that is not known. */
+const ALL_OFF: Setting = { isOnByDefault: false, projects: {} }
 
 const keyOf = (project: string): string => hash('sha256', project, 'base64url')
 
@@ -22,8 +38,7 @@ export class Switches {
   }
 
   isOn(project: string | undefined): boolean {
-    const { isOnByDefault, projects } = this.#file.read()
-    return (project === undefined ? undefined : projects[keyOf(project)]) ?? isOnByDefault
+    return isOnIn(this.#file.read(), project)
   }
 
   expectOn(project: string | undefined): void {
@@ -32,14 +47,47 @@ export class Switches {
     throw new AsknownError('FORBIDDEN', `Memory is switched off here. ${remedy}`)
   }
 
+  /** Tells whether a project was off at a time or, with no time, ever. Undefined if no switch was ever set. */
+  history(): ((project: string | undefined, at?: Instant) => boolean) | undefined {
+    const { current, earlier } = this.#read()
+    if (earlier.length === 0) return undefined
+    return (project, at) => {
+      if (at === undefined) return [...earlier, current].some((one) => !isOnIn(one, project))
+      return !isOnIn(earlier.find(({ until }) => at <= until) ?? current, project)
+    }
+  }
+
   set(project: string, isOn: boolean): void {
-    const before = this.#file.read()
-    this.#file.write({ ...before, projects: { ...before.projects, [keyOf(project)]: isOn } })
+    this.#change((before) => ({
+      ...before,
+      projects: { ...before.projects, [keyOf(project)]: isOn },
+    }))
   }
 
   /** A project that was switched off by itself stays off. */
   setAll(isOn: boolean): void {
-    const off = Object.entries(this.#file.read().projects).filter(([, wasOn]) => !wasOn)
-    this.#file.write({ isOnByDefault: isOn, projects: Object.fromEntries(off) })
+    this.#change(({ projects }) => {
+      const off = Object.entries(projects).filter(([, wasOn]) => !wasOn)
+      return { isOnByDefault: isOn, projects: Object.fromEntries(off) }
+    })
   }
+
+  #change(next: (before: Setting) => Setting): void {
+    const { current, earlier } = this.#read()
+    const all = [...earlier, { ...current, until: Date.now() }]
+    const dropped = all.at(-HISTORY - 1)
+    const unknown = dropped ? [{ ...ALL_OFF, until: dropped.until }] : []
+    this.#file.write({ ...next(current), earlier: [...unknown, ...all.slice(-HISTORY)] })
+  }
+
+  /** A file with no history may have had any project off, until it was last written. */
+  #read(): { current: Setting; earlier: EarlierSetting[] } {
+    const { earlier, ...current } = this.#file.read()
+    const until = earlier ? undefined : this.#file.writtenAt
+    return { current, earlier: earlier ?? (until === undefined ? [] : [{ ...ALL_OFF, until }]) }
+  }
+}
+
+function isOnIn({ isOnByDefault, projects }: Setting, project: string | undefined): boolean {
+  return (project === undefined ? undefined : projects[keyOf(project)]) ?? isOnByDefault
 }

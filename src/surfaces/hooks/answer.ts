@@ -1,5 +1,3 @@
-import { statSync } from 'node:fs'
-import untildify from 'untildify'
 import { brief } from '../../core/recall/brief.ts'
 import { type Bundle, shownIn } from '../../core/recall/bundle.ts'
 import { recall } from '../../core/recall/recall.ts'
@@ -8,6 +6,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { KINDS } from '../../model/memory.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import { isLight } from '../../model/text/light-words.ts'
+import type { Bookmark } from './bookmark.ts'
 import type { capture } from './capture.ts'
 import { Conversation } from './conversation.ts'
 import { filesTouchedBy, type HookEvent } from './event.ts'
@@ -37,12 +36,11 @@ export type CaptureLoader = () => Promise<{ capture: typeof capture }>
 export async function answer(
   event: HookEvent,
   visitor: Visitor,
+  bookmark: Bookmark,
   loadCapture: CaptureLoader,
 ): Promise<string> {
   const conversation = new Conversation(visitor.address.location, event)
-  // A host writes a prompt down after its hook has run, and copies a conversation to resume it.
-  const mayHavePausedText = conversation.isPaused || event.source === 'resume'
-  if (mayHavePausedText) skipTranscript(event, conversation)
+  const mayCapture = bookmark.advance()
   switch (event.hook_event_name) {
     case 'SessionStart':
     case 'PostCompact':
@@ -54,24 +52,11 @@ export async function answer(
     case 'Stop':
     case 'SessionEnd':
       // Context would make the agent go on.
-      if (!mayHavePausedText) await (await loadCapture()).capture(event, visitor, conversation)
+      if (mayCapture) await (await loadCapture()).capture(event, visitor, bookmark)
       return ''
     default:
       return ''
   }
-}
-
-/** What is said while memory is off must not be captured once it is on again. */
-export function passOver(event: HookEvent, store: string): void {
-  const conversation = new Conversation(store, event)
-  skipTranscript(event, conversation)
-  const isTurnOver = ['Stop', 'SessionEnd'].includes(event.hook_event_name)
-  if (!isTurnOver) conversation.note('paused', [Date.now()])
-}
-
-function skipTranscript({ transcript_path: path }: HookEvent, conversation: Conversation): void {
-  const stats = path ? statSync(untildify(path), { throwIfNoEntry: false }) : undefined
-  conversation.note('read', [stats?.size ?? conversation.bytesRead])
 }
 
 async function atStart(

@@ -3,8 +3,9 @@ import { projectAround } from '../../integrations/git/project.ts'
 import { memoryInput } from '../../model/memory-input.ts'
 import { screen } from '../../model/screening/screen.ts'
 import { durableIn, type Said } from '../../model/text/durable.ts'
-import type { Conversation } from './conversation.ts'
+import type { Bookmark } from './bookmark.ts'
 import type { HookEvent } from './event.ts'
+import { outsidePauses } from './pauses.ts'
 import { saidSince } from './transcript.ts'
 import { type Visitor, visit } from './visit.ts'
 
@@ -13,12 +14,17 @@ const MOST_PROPOSALS = 5
 
 /** Proposes for review what was said to last, since the last time. Nothing else is kept. */
 export async function capture(
-  { transcript_path: transcript, last_assistant_message: last }: HookEvent,
+  { hook_event_name: name, transcript_path: transcript, last_assistant_message: last }: HookEvent,
   visitor: Visitor,
-  conversation: Conversation,
+  bookmark: Bookmark,
 ): Promise<void> {
-  const { said, bytes } = await saidSince(transcript, conversation.bytesRead)
-  const closing: Said[] = last ? [{ speaker: 'assistant', text: last }] : []
+  const { messages, bytes } = await saidSince(transcript, bookmark.bytesRead ?? 0)
+  const { said, endsPaused } = outsidePauses(messages, bookmark)
+  // The closing words belong to the transcript's last turn. A Stop with no new messages ends a turn
+  // of its own, as it does for a host whose transcript is not read.
+  const isOwnTurn = name === 'Stop' && messages.length === 0
+  const closing: Said[] =
+    last && (isOwnTurn || !endsPaused) ? [{ speaker: 'assistant', text: last }] : []
   const proposals = durableIn([...said, ...closing])
     .map((durable) => ({ ...durable, propose: true }))
     // The screen would hold it against the host, which only passes it on.
@@ -28,5 +34,5 @@ export async function capture(
     projectAround(visitor.identity.checkout ?? '.', { pin: true })
     await visit(visitor, rememberEach, { inputs: proposals })
   }
-  if (bytes !== conversation.bytesRead) conversation.note('read', [bytes])
+  bookmark.moveTo(bytes, { endsPaused })
 }

@@ -7,7 +7,7 @@ import type { HookEvent } from './event.ts'
 
 const FOLDER = cacheFolder('conversations')
 
-type Entry = 'shown' | 'stale' | 'read' | 'paused' | 'compacted'
+type Entry = 'shown' | 'stale' | 'compacted' | 'bookmark' | 'turn'
 
 /**
  * What the hooks of one conversation have done so far, each in a process of its own. It holds ids
@@ -17,7 +17,10 @@ export class Conversation {
   readonly #file: string | undefined
   readonly #lines: string[]
 
-  constructor(store: string, { session_id: id, agent_id: subagent }: HookEvent) {
+  constructor(
+    store: string,
+    { session_id: id, agent_id: subagent }: Pick<HookEvent, 'session_id' | 'agent_id'>,
+  ) {
     this.#file = id && join(FOLDER, hash('sha256', JSON.stringify([store, id, subagent]), 'hex'))
     const isKnown = this.#file && existsSync(this.#file)
     this.#lines = isKnown ? readFileSync(this.#file, 'utf8').split('\n') : []
@@ -33,14 +36,9 @@ export class Conversation {
     return valuesOf(entry, this.#lines.slice(start)).slice(-LIMITS.batch)
   }
 
-  /** How many bytes of the transcript were looked through. */
-  get bytesRead(): number {
-    return Number(valuesOf('read', this.#lines).at(-1) ?? 0)
-  }
-
-  /** Whether a turn began while memory was off, and the transcript has not been skipped since. */
-  get isPaused(): boolean {
-    return this.#lines.findLast((line) => /^(?:read|paused) /.test(line))?.startsWith('p') ?? false
+  /** What was noted under an entry, oldest first. */
+  noted(entry: Entry): string[] {
+    return valuesOf(entry, this.#lines)
   }
 
   note(entry: Entry, values: readonly (string | number)[]): void {

@@ -5,11 +5,13 @@ import { surroundingHost } from '../../../integrations/hosts/surrounding-host.ts
 import { alarmInWords } from '../../../integrations/machine/upkeep-diary.ts'
 import { messageOf } from '../../../model/errors.ts'
 import { isServer } from '../../../model/location.ts'
-import { scopeAmong } from '../../../model/scope.ts'
+import { type Scope, scopeAmong } from '../../../model/scope.ts'
 import { printable } from '../../../model/text/printable.ts'
 import { validate } from '../../../model/validation.ts'
-import { answer, type CaptureLoader, passOver } from '../../hooks/answer.ts'
+import { answer, type CaptureLoader } from '../../hooks/answer.ts'
+import { Bookmark } from '../../hooks/bookmark.ts'
 import { type HookEvent, hookEvent } from '../../hooks/event.ts'
+import { wasOffFor } from '../../hooks/pauses.ts'
 import type { Visitor } from '../../hooks/visit.ts'
 import { defaultStore, diaryOf, switchesOf } from '../store/store-folder.ts'
 import type { HookFlags } from './hook-flags.ts'
@@ -56,9 +58,13 @@ async function outputFor(
   const location = flag('store', 'ASKNOWN_STORE') ?? defaultStore()
   const given = scopeAmong(flags)
   const checkout = event.cwd ?? process.cwd()
-  const scope = flags.global ? given : scopeIn(checkout, given, 'read')
-  if (!switchesOf(location).isOn(scope.project)) {
-    passOver(event, location)
+  const scopeAt = (folder: string): Scope => (flags.global ? given : scopeIn(folder, given, 'read'))
+  const scope = scopeAt(checkout)
+  const switches = switchesOf(location)
+  const wasOff = wasOffFor(switches, scope.project, (folder) => scopeAt(folder).project)
+  const bookmark = new Bookmark(location, event, wasOff)
+  if (!switches.isOn(scope.project)) {
+    bookmark.passOver()
     return {}
   }
 
@@ -83,7 +89,7 @@ async function outputFor(
   }
   if (visitor.server && flag('purpose'))
     throw new Error('On a server, --purpose is part of the token.')
-  const additionalContext = await answer(event, visitor, loadCapture)
+  const additionalContext = await answer(event, visitor, bookmark, loadCapture)
   const alarm = hookEventName === 'SessionStart' && diaryOf(location, scope.tenant)?.alarm
   return {
     ...(additionalContext && { hookSpecificOutput: { hookEventName, additionalContext } }),
