@@ -1,13 +1,12 @@
 import type { Verdict } from '../model/audit/chain.ts'
 import type { Checkpoint } from '../model/audit/checkpoint.ts'
 import type { PersonReceipt } from '../model/audit/receipt.ts'
-import type { ExportRecord } from '../model/export/record.ts'
 import type { Page } from '../model/page.ts'
 import type { AccessOptions, HoldOptions, RetentionOptions } from '../model/rules/rule.ts'
 import type { AuditExportOptions } from './audit/export.ts'
 import type { AuditEvent, AuditListOptions } from './audit/list.ts'
 import type { VerifyOptions } from './audit/verify.ts'
-import type { ExportOptions } from './export/export.ts'
+import type { ExportOptions, ExportPage } from './export/export.ts'
 import type { ImportOptions } from './export/import.ts'
 import type { ImportResult } from './export/intake.ts'
 import type { Census, CensusOptions } from './govern/census.ts'
@@ -51,8 +50,8 @@ export interface Governance {
   /** Verifies the log, applies retention, archives weak memories and finishes erasures. Call it daily. */
   upkeep(options?: UpkeepOptions): Promise<UpkeepReport>
 
-  /** A page of all that the handle reaches, with its history, as records for `import`. */
-  export(options?: ExportOptions): Promise<Page<ExportRecord>>
+  /** A page of the memories within the handle's scope, with their history, as records for `import`. */
+  export(options?: ExportOptions): Promise<ExportPage>
 
   /**
    * Takes in records of an export, in their order, with their ids, authors and times.

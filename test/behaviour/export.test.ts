@@ -10,9 +10,10 @@ const city = (value, fields = {}) => ({
   ...fields,
 })
 
-async function exported(memory) {
+async function exported(memory, options = {}) {
   const records = []
-  for await (const record of itemsOf((page) => memory.export(page))) records.push(record)
+  for await (const record of itemsOf((page) => memory.export(page.cursor ? page : options)))
+    records.push(record)
   return records
 }
 
@@ -103,4 +104,69 @@ it('leaves the past of a store in use as it was, and keeps to the scope', async 
   })
   expect(texts(await copy.owner().list({ knownAt: day(19) }))).toEqual([])
   expect(JSON.stringify(await exported(owner({ user: 'bob' })))).not.toMatch(/alice|Oslo/)
+})
+
+/** A project whose own memories are tied in every way to private and global ones. */
+async function entangledProject() {
+  const opened = await openStore()
+  const [all, shop] = [opened.owner(), opened.owner({ project: 'shop' })]
+  const hide = (text, fields = {}, by = shop) => by.remember({ text, private: true, ...fields })
+  const pet = (value, fields = {}) => ({ claims: [{ key: 'pets', value, ...fields }] })
+  await all.keys.define('pets', { many: true })
+  await all.keys.define('hush.global')
+  await shop.keys.define('hush.salary')
+  await shop.keys.define('unused')
+  const wide = await all.remember({ text: 'hush', claims: [{ key: 'hush.global', value: 1 }] })
+  const paid = await hide('hush pay', { claims: [{ key: 'hush.salary', value: 1 }] })
+  await shop.remember({ text: 'Two pets', claims: [...pet('cat').claims, ...pet('dog').claims] })
+  const cites = await shop.remember({ text: 'Cites', cites: [wide.id] })
+  await shop.relate(cites.id, 'depends_on', wide.id)
+  await shop.relate(cites.id, 'supports', paid.id)
+  const old = await shop.remember('Replaced')
+  const newer = await hide('hush newer', { replaces: old.id })
+  const draft = await hide('hush draft')
+  await shop.remember({ text: 'Replaces', replaces: draft.id, private: false })
+  const moved = await shop.move((await shop.remember('Moved')).id, {})
+  const inSession = opened.owner({ project: 'shop', session: 'hush' })
+  const snake = pet('hush snake', { when: { place: 'hush' } })
+  const erased = [await hide('hush gone'), await all.remember('hush gone too')]
+  await hide('hush snake', snake)
+  await hide('hush session', {}, inSession)
+  const open = [
+    await shop.remember({ text: 'A snake', ...snake }),
+    await inSession.remember('Of a session'),
+  ]
+  await all.forget({ ids: [...erased, ...open].map(({ id }) => id) })
+  const hidden = [wide, paid, newer, draft, moved, ...erased].map(({ id }) => id)
+  return { shop, hidden }
+}
+
+it("has a narrower scope's own open memories, no trace of the others, and imports whole", async () => {
+  const { shop, hidden } = await entangledProject()
+  const records = await exported(shop)
+  expect(JSON.stringify(records)).not.toMatch(new RegExp(['hush', ...hidden].join('|')))
+  expect(records.flatMap(({ key }) => key ?? [])).toEqual(['pets', 'unused'])
+  expect((await shop.export()).leftOut).toEqual({ private: 5, outside: 2 })
+
+  const copy = (await openStore()).owner({ project: 'shop' })
+  expect(await copy.import(records)).toMatchObject({ stored: 5, erased: 0, refused: [] })
+  const { items } = await copy.list()
+  expect(items.map(({ text, standing }) => `${text}: ${standing}`)).toEqual([
+    'Moved: retracted',
+    'Replaces: current',
+    'Replaced: superseded',
+    'Cites: current',
+    'Two pets: current',
+  ])
+  for (const { id } of items) {
+    expect(JSON.stringify([await copy.why(id), await copy.related(id)])).not.toContain('undefined')
+  }
+  expect((await copy.fact('pets')).value).toEqual(['cat', 'dog'])
+})
+
+it('adds the private memories of a narrower scope when it is asked to, on every page', async () => {
+  const { shop } = await entangledProject()
+  const records = await exported(shop, { includePrivate: true })
+  expect(records.filter((one) => one.type === 'memory' && one.private)).toHaveLength(5)
+  expect(records.filter(({ type, scope }) => type === 'memory' && !scope.project)).toEqual([])
 })

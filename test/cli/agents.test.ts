@@ -308,6 +308,7 @@ it('exports lines that import back, however they were saved, or Markdown', () =>
 it.each([
   ['that ends after it', {}],
   ['that is resumed under another id', { session_id: 't', source: 'resume' }],
+  ['that is forked', { session_id: 't', source: 'fork' }],
 ])('captures nothing from a paused turn %s', (_, later) => {
   const { hook, json, cli } = hooked()
   const transcript_path = join(cli.home, cli.file('t.jsonl', ''))
@@ -348,4 +349,21 @@ it('proposes for all projects what an agent saves with --global in a session', (
   const { json } = hooked()
   const { id } = json(['remember', 'Use pnpm', '--global', '--session', 's1'], IN_CLAUDE)
   expect(JSON.stringify(json(['review']).items)).toContain(id)
+})
+
+it.each(['jsonl', 'markdown'])("exports a project's own open memories as %s", (format) => {
+  const { json, run } = hooked()
+  const { id } = json(['remember', 'Ours'])
+  const hidden = json(['remember', 'Private', '--private', '--replaces', id])
+  json(['remember', 'Global', '--global'])
+  const exported = (...flags) => {
+    const { stdout, stderr } = run(['export', '--format', format, ...flags])
+    return [['Ours', 'Private', 'Global', hidden.id].filter((one) => stdout.includes(one)), stderr]
+  }
+  expect(exported()).toEqual([
+    ['Ours'],
+    expect.stringMatching(/1 private memory .add --include-private.; 1 memory .*--global/),
+  ])
+  expect(exported('--include-private')[0]).toEqual(['Ours', 'Private', hidden.id])
+  expect(exported('--global')).toEqual([['Ours', 'Private', 'Global', hidden.id], ''])
 })

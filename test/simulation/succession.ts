@@ -4,7 +4,7 @@ import { expect } from 'vitest'
 const OUT_OF_USE = ['superseded', 'retracted']
 
 /** A second agent's word, which has come forward because the first one's went. */
-export const isHeir = (call, item) => item.actor === 'echo' && !call.isRepeat
+export const isHeir = (call, item) => item.actor === 'echo' && !call.isRepeat && !call.moves
 
 export function noteRepeat({ repeats, present }, call, { result, error, died }) {
   const mayBeMade = died || error?.code === 'UNAVAILABLE' || result?.outcome === 'duplicate'

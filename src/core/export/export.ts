@@ -1,11 +1,13 @@
 import * as z from 'zod'
-import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import { groupBy, unique } from '../../model/collections.ts'
+import { extentOf, type LeftOut, leftOut, whyLeftOut } from '../../model/export/extent.ts'
 import { EXPORT_FORMAT, type ExportRecord } from '../../model/export/record.ts'
 import { spellBlank, spellMark, spellMemory } from '../../model/export/spelling.ts'
+import { blanksAfter } from '../../model/facts/blanks.ts'
+import type { Claim } from '../../model/facts/claim.ts'
 import { reachOf } from '../../model/identity.ts'
-import { type Page, pageOf } from '../../model/page.ts'
-import { depthOf, type LocalScope, reaches } from '../../model/scope.ts'
-import { unsealerFor } from '../../model/sealed-scope.ts'
+import type { Page } from '../../model/page.ts'
+import { reaches } from '../../model/scope.ts'
 import { type Mark, outlivesOther } from '../../model/standing/marks.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -13,8 +15,9 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { admittedOf } from '../read/admitted.ts'
 import { withinPageBytes } from '../read/list.ts'
-import { outlinesInReach, shelvesInReach, sourcesOf } from '../read/lookup.ts'
+import { sourcesOf } from '../read/lookup.ts'
 import { wholeMemories } from '../read/scan.ts'
+import { Sight } from './sight.ts'
 
 const PAGE = 500
 
@@ -22,6 +25,7 @@ const PAGE = 500
 interface Place {
   at: Instant
   after: string
+  sight: Sight
 }
 
 type Part = (
@@ -37,10 +41,23 @@ const input = z.strictObject({
   /** From the previous page. */
   cursor: z
     .string()
-    .regex(/^[012]:-?\d{1,16}:\w*$/, 'must be the cursor that the previous page returned')
+    .regex(/^[012]:-?\d{1,16}:\w*:[01]$/, 'must be the cursor that the previous page returned')
     .optional(),
+  /** Default: only for a handle on the whole tenant. The cursor carries it on to the later pages. */
+  includePrivate: z.boolean().optional(),
 })
 export type ExportOptions = z.input<typeof input>
+
+export interface ExportPage extends Page<ExportRecord> {
+  /** On the first page, unless the export is of the whole tenant with its private memories. */
+  leftOut?: LeftOut
+}
+
+const output: z.ZodType<ExportPage> = z.object({
+  items: z.array(z.custom<ExportRecord>()),
+  cursor: z.string().optional(),
+  leftOut: leftOut.optional(),
+})
 
 export const exportMemories = operation({
   name: 'export',
@@ -48,62 +65,57 @@ export const exportMemories = operation({
   permission: 'govern',
   shows: true,
   input,
-  output: pageOf(z.custom<ExportRecord>()),
-  run: ({ cursor }, call) =>
-    call.read(async (tables, now): Promise<Page<ExportRecord>> => {
+  output,
+  run: ({ cursor, includePrivate }, call) =>
+    call.read(async (tables, now): Promise<ExportPage> => {
+      const [part, at, after = '', carried] = cursor?.split(':') ?? []
+      const hasPrivate = carried === undefined ? includePrivate : carried === '1'
+      const sight = new Sight(call, tables, extentOf(call.caller.scope, hasPrivate))
+      const privacy = Number(sight.extent.private)
       if (cursor === undefined) {
         const header = { format: EXPORT_FORMAT, type: 'export', at: toIso(now) } as const
-        return { items: [header], cursor: `0:${now}:` }
+        const first = { items: [header], cursor: `0:${now}::${privacy}` }
+        return sight.isWhole ? first : { ...first, leftOut: await sight.leftOut() }
       }
-      const [part, at, after = ''] = cursor.split(':')
       const read = PARTS[Number(part)] as Part
-      const { items, last } = await read(call, tables, { at: Number(at), after })
+      const { items, last } = await read(call, tables, { at: Number(at), after, sight })
       const next = Number(part) + (last === undefined ? 1 : 0)
       // Fields that are absent are left out, as in any other result.
       const plain = JSON.parse(JSON.stringify(items))
       if (next === PARTS.length) return { items: [...plain, { type: 'end' }] }
-      return { items: plain, cursor: `${next}:${at}:${last ?? ''}` }
+      return { items: plain, cursor: `${next}:${at}:${last ?? ''}:${privacy}` }
     }),
 })
 
-async function definitions(call: Call, tables: Tables, { at, after }: Place): ReturnType<Part> {
-  const unseal = await unsealer(call, tables)
+async function definitions(_: Call, tables: Tables, { at, after, sight }: Place): ReturnType<Part> {
   const later = (await tables.definitions.within({}))
     .filter(({ seq, recordedAt }) => seq > Number(after) && recordedAt <= at)
     .sort((a, b) => a.seq - b.seq)
-  const items = later.slice(0, PAGE).flatMap(({ seq: _, type, ...definition }): ExportRecord[] => {
-    const scope = unseal({ ...definition, private: false })
+  if (later.length === 0) return { items: [] }
+  const unseal = await sight.unsealer()
+  const isExported = await sight.definitionTest(at)
+  const items = later.slice(0, PAGE).flatMap((stored): ExportRecord[] => {
+    const { seq: _seq, type, ...definition } = stored
+    const scope = unseal(definition.scope)
+    if (!scope || !isExported({ ...stored, scope })) return []
     const recordedAt = toIso(definition.recordedAt)
-    return scope ? [{ type: 'key', ...definition, valueType: type, scope, recordedAt }] : []
+    return [{ type: 'key', ...definition, valueType: type, scope, recordedAt }]
   })
   return { items, last: later.length > PAGE ? later[PAGE - 1]?.seq : undefined }
 }
 
-async function erasures(call: Call, tables: Tables, { at, after }: Place): ReturnType<Part> {
-  const unseal = await unsealer(call, tables)
+async function erasures(_: Call, tables: Tables, place: Place): ReturnType<Part> {
+  const { after, sight } = place
+  const unseal = await sight.unsealer()
   const page = await tables.tombstones.after(after, PAGE)
   const ids = page.map(({ id }) => id)
-  const blanks = await tables.claims.find('memory', ids)
-  const named = await tables.claims.find('fact', unique(blanks.map(({ fact }) => fact)))
-  const readable = await outlinesInReach(
-    tables,
-    call.clearance,
-    named.map(({ memory }) => memory),
-  )
-  const namesakes = keyBy(
-    named.filter(({ memory }) => readable.has(memory)),
-    ({ fact }) => fact,
-  )
-  const byMemory = groupBy(blanks, ({ memory }) => memory)
-  const marks = await marksOn(call, tables, ids, at)
-  const items = page.flatMap(({ digest: _, turn: __, ...tombstone }): ExportRecord[] => {
+  const blanks = await blanksOf(tables, ids, sight)
+  const marks = await marksOn(tables, ids, place)
+  const items = page.flatMap(({ digest: _digest, turn: _turn, ...tombstone }): ExportRecord[] => {
     const { id } = tombstone
-    const scope = unseal(tombstone)
-    if (!scope) return []
-    const spelled = (byMemory.get(id) ?? []).flatMap((blank) => {
-      const namesake = namesakes.get(blank.fact)
-      return namesake ? spellBlank(blank, namesake) : []
-    })
+    const scope = unseal(tombstone.scope)
+    if (!scope || whyLeftOut(sight.extent, { ...tombstone, scope })) return []
+    const spelled = (blanks.get(id) ?? []).map(({ blank, namesake }) => spellBlank(blank, namesake))
     const own = (marks.get(id) ?? []).map((mark) => spellMark(mark, []))
     const erasedAt = toIso(tombstone.erasedAt)
     return [{ type: 'erased', ...tombstone, scope, erasedAt, blanks: spelled, marks: own }]
@@ -111,8 +123,31 @@ async function erasures(call: Call, tables: Tables, { at, after }: Place): Retur
   return { items, last: page[PAGE - 1]?.id }
 }
 
-async function memories(call: Call, tables: Tables, { at, after }: Place): ReturnType<Part> {
-  const shelves = await shelvesInReach(call, tables)
+/** By erased memory, its blanks on the keys that an exported claim, their namesake, still uses. */
+async function blanksOf(
+  { claims }: Tables,
+  ids: readonly string[],
+  sight: Sight,
+): Promise<Map<string, { blank: Claim; namesake: Claim }[]>> {
+  const facts = unique((await claims.find('memory', ids)).map(({ fact }) => fact))
+  const related = await claims.find('fact', facts)
+  const exported = await sight.memoriesAmong(related.map(({ memory }) => memory))
+  const shown = related.filter(({ erased, memory }) => erased || exported.has(memory))
+  const pairs = [...groupBy(shown, ({ fact }) => fact).values()].flatMap((ofFact) => {
+    const namesake = ofFact.findLast(({ erased }) => !erased)
+    // A blank keeps a value or a condition that a live claim also has, and that claim may be left out.
+    const blanks = sight.isWhole
+      ? ofFact.filter(({ erased }) => erased)
+      : blanksAfter(ofFact, new Set(), { hasMembers: true })
+    return namesake ? blanks.map((blank) => ({ blank, namesake })) : []
+  })
+  pairs.sort((a, b) => a.blank.seq - b.blank.seq)
+  return groupBy(pairs, ({ blank }) => blank.memory)
+}
+
+async function memories(call: Call, tables: Tables, place: Place): ReturnType<Part> {
+  const { at, after, sight } = place
+  const shelves = await sight.shelves()
   const found = await tables.memories.after(Number(after), {
     shelves,
     knownAt: at,
@@ -125,12 +160,17 @@ async function memories(call: Call, tables: Tables, { at, after }: Place): Retur
     tables,
     page.map(({ memory, filing }) => ({ id: memory.id, ...filing })),
   )
-  const citations = groupBy(await tables.citations.find('citing', ids), ({ citing }) => citing)
+  const cited = await tables.citations.find('citing', ids)
+  const nameable = await sight.nameableAmong(cited.map((one) => one.cited))
+  const citations = groupBy(
+    cited.filter((one) => nameable.has(one.cited)),
+    ({ citing }) => citing,
+  )
   const sightings = groupBy(
     await tables.sightings.find('memory', ids),
     (one) => `${one.memory} ${one.mark}`,
   )
-  const marks = await marksOn(call, tables, ids, at)
+  const marks = await marksOn(tables, ids, place)
   const items = page.map(({ memory, claims }) => {
     const seenAt = (mark: number) => sightings.get(`${memory.id} ${mark}`) ?? []
     const source = sources.get(memory.id)
@@ -149,42 +189,27 @@ async function memories(call: Call, tables: Tables, { at, after }: Place): Retur
   return { items, last: found.length > seqs.length ? seqs.at(-1) : undefined }
 }
 
-/** By memory, as they were at a time. Of a memory that the caller cannot read, only the effect shows. */
+/**
+ * By memory, as they were at a time. Of a memory that the caller cannot read, only the effect shows,
+ * and of one that the export leaves out, not even the id.
+ */
 async function marksOn(
-  call: Call,
   tables: Tables,
   ids: readonly string[],
-  at: Instant,
+  { at, sight }: Place,
 ): Promise<Map<string, Mark[]>> {
   const made = (await tables.marks.find('memory', ids)).filter((mark) => mark.at <= at)
-  const seen = await outlinesInReach(
-    tables,
-    call.clearance,
-    made.flatMap(({ other }) => other ?? []),
-  )
+  const others = made.flatMap(({ other }) => other ?? [])
+  const seen = await sight.memoriesAmong(others)
+  const nameable = await sight.nameableAmong(others)
   const shown = made.flatMap((mark) => {
     const then = mark.lifted && mark.lifted.at > at ? { ...mark, lifted: undefined } : mark
     if (mark.other === undefined || seen.has(mark.other)) return then
-    return outlivesOther(mark)
-      ? { ...then, actor: mark.type === 'depends_on' ? mark.actor : undefined }
-      : []
+    if (!outlivesOther(mark)) return []
+    const isLink = mark.type === 'depends_on'
+    if (nameable.has(mark.other)) return { ...then, actor: isLink ? mark.actor : undefined }
+    // Imported, a dependency on a memory that is not there would make this one stale.
+    return isLink ? [] : { ...then, actor: undefined, other: undefined }
   })
   return groupBy(shown, ({ memory }) => memory)
-}
-
-/**
- * Gives a sealed scope its names back, if the caller reaches it and some memory still bears them.
- * One that none does has no bearing on any answer.
- */
-async function unsealer(
-  { caller, keys }: Call,
-  { shelves }: Tables,
-): Promise<(sealed: { scope: LocalScope; private: boolean }) => LocalScope | undefined> {
-  const scopes = [caller, ...(await shelves.within({}))].map(({ scope }) => scope)
-  const unseal = unsealerFor(scopes, (scope) => keys.seal(caller.tenant, scope))
-  return (sealed) => {
-    const scope = unseal(sealed.scope)
-    const isWhole = depthOf(scope) === depthOf(sealed.scope)
-    return isWhole && reaches(reachOf(caller), { ...sealed, scope }) ? scope : undefined
-  }
 }

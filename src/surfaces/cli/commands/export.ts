@@ -1,44 +1,102 @@
 import type { Command } from 'commander'
 import type { Handle } from '../../../core/handle.ts'
 import { toMarkdown } from '../../../integrations/formats/markdown-export.ts'
+import {
+  type Extent,
+  extentOf,
+  isWhole,
+  type LeftOut,
+  whyLeftOut,
+} from '../../../model/export/extent.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { itemsOf } from '../../../model/page.ts'
+import { SCOPE_FIELDS } from '../../../model/scope.ts'
 import { examples, oneOf } from '../flags/options.ts'
-import { describeScope } from '../output/describe.ts'
+import { counted, describeScope, memories } from '../output/describe.ts'
 import { printLines, toPrintableLine, warn } from '../output/output.ts'
 import { givenScope, withMemory, workingScope } from '../store/session.ts'
 
+/** Each gives the lines of an export, and counts in `leftOut` what it does not have. */
 const FORMATS = {
-  async *jsonl(memory: Handle): AsyncGenerator<string> {
-    for await (const record of itemsOf((page) => memory.export(page))) yield toPrintableLine(record)
+  async *jsonl(memory: Handle, extent: Extent, leftOut: LeftOut): AsyncGenerator<string> {
+    const first = isWhole(extent) ? {} : { includePrivate: extent.private }
+    const records = itemsOf(async ({ cursor }) => {
+      const page = await memory.export(cursor ? { cursor } : first)
+      Object.assign(leftOut, page.leftOut)
+      return page
+    })
+    for await (const record of records) yield toPrintableLine(record)
   },
 
-  async *markdown(memory: Handle): AsyncGenerator<string> {
+  async *markdown(memory: Handle, extent: Extent, leftOut: LeftOut): AsyncGenerator<string> {
     yield '# Memories'
+    const printed = new Set<string | undefined>()
     const all = itemsOf((page) => memory.list({ ...page, limit: LIMITS.pageItems }))
-    for await (const item of all) yield `\n${toMarkdown(item).trimEnd()}`
+    for await (const item of all) {
+      const why = whyLeftOut(extent, item)
+      if (why) {
+        leftOut[why]++
+        continue
+      }
+      // A standing must not name a memory that is left out. A successor is newer, so it came first.
+      if (item.reason && !isWhole(extent) && !printed.has(item.reason.memory))
+        item.reason.memory = undefined
+      printed.add(item.id)
+      yield `\n${toMarkdown(item).trimEnd()}`
+    }
   },
 }
-type Format = keyof typeof FORMATS
+
+interface Flags {
+  format: keyof typeof FORMATS
+  includePrivate?: true
+}
 
 export function addExport(program: Command): void {
   program
     .command('export')
-    .description('Print the memories with their history, as JSON Lines that import takes back.')
+    .description(
+      "Print this project's memories with their history, as JSON Lines that import takes back.",
+    )
     .option(
       '--format <format>',
       'jsonl, or markdown for people to read',
       oneOf(Object.keys(FORMATS)),
       'jsonl',
     )
+    .option('--include-private', 'also private memories, which the whole store has anyway')
     .addHelpText(
       'after',
       examples('export --global > all.jsonl', 'export --format markdown > memories.md'),
     )
-    .action(async ({ format }: { format: Format }, command: Command) => {
-      const scope = workingScope(command, 'read')
-      await withMemory(command, { scope }, (memory) => printLines(FORMATS[format](memory)))
-      if (scope.project !== givenScope(command).project)
-        warn(`That was what ${describeScope(scope)} sees. For all projects, add --global.`)
-    })
+    .action(run)
+}
+
+async function run({ format, includePrivate }: Flags, command: Command): Promise<void> {
+  const scope = workingScope(command, 'read')
+  await withMemory(command, { scope }, async (memory, store) => {
+    // On a server, the token's own scope narrows the export too.
+    const extent = extentOf({ ...(await store.bearer?.())?.scope, ...scope }, includePrivate)
+    const leftOut = { private: 0, outside: 0 }
+    await printLines(FORMATS[format](memory, extent, leftOut))
+    const parts = describeLeftOut(leftOut, howToWiden(command))
+    const exported = `That was only ${describeScope(extent.scope)}.`
+    if (parts.length > 0) warn(`${exported} Left out: ${parts.join('; ')}.`)
+    else if (scope.project !== givenScope(command).project)
+      warn(`${exported} For the whole store, add --global.`)
+  })
+}
+
+function describeLeftOut(leftOut: LeftOut, widening: string): string[] {
+  const hidden = counted(leftOut.private, 'private memory', 'private memories')
+  return [
+    leftOut.private > 0 && `${hidden} (add --include-private)`,
+    leftOut.outside > 0 && `${memories(leftOut.outside)} of a global or wider scope (${widening})`,
+  ].filter((part) => typeof part === 'string')
+}
+
+function howToWiden(command: Command): string {
+  const flags = SCOPE_FIELDS.filter((name) => name in givenScope(command)).map((one) => `--${one}`)
+  const without = flags.length > 0 ? ` without ${flags.join(' or ')}` : ''
+  return `--global${without} exports all that you may read, private memories too`
 }

@@ -1,0 +1,102 @@
+import { unique } from '../../model/collections.ts'
+import { type Extent, isWhole, type LeftOut, whyLeftOut } from '../../model/export/extent.ts'
+import type { Definition } from '../../model/facts/definition.ts'
+import { reachOf } from '../../model/identity.ts'
+import { depthOf, isWithin, type LocalScope, reaches } from '../../model/scope.ts'
+import { unsealerFor } from '../../model/sealed-scope.ts'
+import type { Instant } from '../../model/time.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Shelf } from '../../storage/memory/shelves.ts'
+import type { Call } from '../gate/call.ts'
+import { outlinesInReach, shelvesOf } from '../read/lookup.ts'
+
+/** What the records of one export may tell of. A memory that is left out shows in none of them. */
+export class Sight {
+  readonly extent: Extent
+  readonly #call: Call
+  readonly #tables: Tables
+
+  constructor(call: Call, tables: Tables, extent: Extent) {
+    this.extent = extent
+    this.#call = call
+    this.#tables = tables
+  }
+
+  get isWhole(): boolean {
+    return isWhole(this.extent)
+  }
+
+  /** Undefined for all of them. */
+  async shelves(): Promise<number[] | undefined> {
+    return this.isWhole ? undefined : idsOf(await this.#shelves(undefined))
+  }
+
+  async leftOut(): Promise<LeftOut> {
+    const count = async (why: keyof LeftOut): Promise<number> =>
+      this.#tables.memories.count(idsOf(await this.#shelves(why)))
+    return { private: await count('private'), outside: await count('outside') }
+  }
+
+  /** Those of the ids whose memories are exported. */
+  async memoriesAmong(ids: readonly string[]): Promise<Set<string>> {
+    const readable = await outlinesInReach(this.#tables, this.#call.clearance, ids)
+    const kept = [...readable.values()].filter((memory) => !whyLeftOut(this.extent, memory))
+    return new Set(kept.map(({ id }) => id))
+  }
+
+  /** Those of the ids that a record may name: of an exported memory, or of an erased one like it. */
+  async nameableAmong(ids: readonly string[]): Promise<Set<string>> {
+    if (this.isWhole || ids.length === 0) return new Set(ids)
+    const { keys, caller } = this.#call
+    const sealed = { ...this.extent, scope: keys.seal(caller.tenant, this.extent.scope) }
+    const tombstones = await this.#tables.tombstones.byIds(unique(ids))
+    const erased = tombstones.filter((one) => !whyLeftOut(sealed, one)).map(({ id }) => id)
+    return new Set([...(await this.memoriesAmong(ids)), ...erased])
+  }
+
+  /**
+   * Gives a sealed scope its names back, if the caller reaches it and some exported memory still bears
+   * them. One that none does has no bearing on any answer.
+   */
+  async unsealer(): Promise<(sealed: LocalScope) => LocalScope | undefined> {
+    const { caller, keys } = this.#call
+    const shelves = await this.#tables.shelves.within(this.extent.scope)
+    const named = [caller, ...shelves.filter((shelf) => !whyLeftOut(this.extent, shelf))]
+    const unseal = unsealerFor(
+      named.map(({ scope }) => scope),
+      (scope) => keys.seal(caller.tenant, scope),
+    )
+    return (sealed) => {
+      const scope = unseal(sealed)
+      const hasAllNames = depthOf(scope) === depthOf(sealed)
+      return hasAllNames && reaches(reachOf(caller), { scope, private: false }) ? scope : undefined
+    }
+  }
+
+  /**
+   * Tells whether a definition, with its scope unsealed, is exported. It is if an exported claim is on
+   * its key, or if an owner made it for this scope and no claim that is left out is on its key.
+   */
+  async definitionTest(knownAt: Instant): Promise<(definition: Definition) => boolean> {
+    if (this.isWhole) return () => true
+    const keysOn = async (why: 'private' | undefined): Promise<Set<string>> => {
+      const shelves = idsOf(await this.#shelves(why))
+      const all = { knownAt, before: undefined, limit: Number.MAX_SAFE_INTEGER }
+      const claims = await this.#tables.claims.latestOfEachKey(shelves, all)
+      return new Set(claims.map(({ key }) => key))
+    }
+    const [used, usedInPrivate] = [await keysOn(undefined), await keysOn('private')]
+    return ({ key, scope, implied }) =>
+      used.has(key) || (isWithin(scope, this.extent.scope) && !implied && !usedInPrivate.has(key))
+  }
+
+  /** The readable shelves that are left out for this reason, or with none, that are exported. */
+  async #shelves(why: keyof LeftOut | undefined): Promise<Shelf[]> {
+    const readable = await shelvesOf(this.#tables, this.#call.clearance)
+    return readable.filter((shelf) => whyLeftOut(this.extent, shelf) === why)
+  }
+}
+
+function idsOf(shelves: readonly Shelf[]): number[] {
+  return shelves.map(({ id }) => id)
+}

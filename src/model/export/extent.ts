@@ -1,0 +1,35 @@
+import * as z from 'zod'
+import { isWholeTenant, isWithin, type LocalScope } from '../scope.ts'
+
+/** How many of the memories that the caller could read are not in an export. */
+export const leftOut = z.object({
+  /** The scope's own private memories. */
+  private: z.int(),
+  /** Those of wider scopes, such as global notes, and those that a rule shares from other scopes. */
+  outside: z.int(),
+})
+export type LeftOut = z.output<typeof leftOut>
+
+/** Which memories an export has: those within a scope, with or without the private ones. */
+export interface Extent {
+  scope: LocalScope
+  private: boolean
+}
+
+/** An export of a narrower scope is likely to be handed on, so it has nothing private unasked. */
+export function extentOf(scope: LocalScope, includePrivate = isWholeTenant(scope)): Extent {
+  return { scope, private: includePrivate }
+}
+
+export function isWhole(extent: Extent): boolean {
+  return extent.private && isWholeTenant(extent.scope)
+}
+
+/** Undefined for a memory that the export has. */
+export function whyLeftOut(
+  extent: Extent,
+  memory: { scope: LocalScope; private: boolean },
+): keyof LeftOut | undefined {
+  if (!isWithin(memory.scope, extent.scope)) return 'outside'
+  return memory.private && !extent.private ? 'private' : undefined
+}
