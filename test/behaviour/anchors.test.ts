@@ -84,6 +84,19 @@ describe('an anchored memory', () => {
     expect((await memory.revalidate(id)).standing).toBe('current')
   })
 
+  it('takes no other empty file for one that is gone', async () => {
+    const { root, write, commit, memory } = await anchored()
+    write('cart/__init__.py', '')
+    commit()
+    const { id } = await memory.remember({ text: 'A package', anchors: ['cart/__init__.py'] })
+    rmSync(join(root, 'cart'), { recursive: true })
+    write('mail/__init__.py', '')
+    const drift = async () => (await memory.get(id)).reason?.anchors
+    expect(await drift()).toMatchObject([{ change: 'missing' }])
+    commit()
+    expect(await drift()).toMatchObject([{ change: 'missing' }])
+  })
+
   it('minds only its own symbol', async () => {
     const { root, write, drift } = await anchored('src/jwt.ts#verify')
     write('src/jwt.ts', `${VERIFY}const other = verify(1)\n`)

@@ -1,4 +1,5 @@
-import { basename, extname } from 'node:path'
+import { statSync } from 'node:fs'
+import { basename, extname, join } from 'node:path'
 import type { Successors } from '../../core/anchors/checkout.ts'
 import { git } from './git.ts'
 
@@ -28,12 +29,23 @@ export class Renames {
   of(path: string, since: string | undefined): Successors {
     const changes = this.#changes.get(since) ?? this.#changesSince(since)
     this.#changes.set(since, changes)
-    const renamed = changes.renamed.get(path)
+    const byGit = changes.renamed.get(path)
+    const renamed = byGit && this.#hasContent(byGit) ? byGit : undefined
     const stem = (file: string): string => basename(file, extname(file))
     const alike = changes.added.filter((file) => stem(file) === stem(path))
     const others = changes.added.filter((file) => file !== '' && extname(file) === extname(path))
     const candidates = new Set([...(renamed ? [renamed] : []), ...alike, ...others])
-    return { renamed, candidates: [...candidates].slice(0, MOST_CANDIDATES) }
+    const first = [...candidates].slice(0, MOST_CANDIDATES)
+    return { renamed, candidates: first.filter((file) => this.#hasContent(file)) }
+  }
+
+  /** All empty files are alike, so a new one is no sign of a rename. */
+  #hasContent(file: string): boolean {
+    try {
+      return statSync(join(this.#root, file)).size > 0
+    } catch {
+      return false
+    }
   }
 
   #changesSince(since: string | undefined): Changes {
