@@ -57,6 +57,21 @@ describe('a file that was edited', () => {
     expect(json(['import', 'a.md'])).toMatchObject({ stored: 0, withdrawn: 0 })
   })
 
+  it('brings that back under no other name either, but does what an import dropped', () => {
+    const { json, file } = commandLine()
+    json(['import', file('a.md', list('one', 'two', 'three', 'We ship on Fridays'))])
+    const [one, two] = itemsOf(json)
+    json(['import', file('a.md', list('one', 'two', 'We ship on Mondays'))])
+    json(['retract', one.id])
+    json(['remember', 'deux', '--replaces', two.id])
+    const moved = file('b.md', list('one', 'two', 'three', 'We ship on Fridays'))
+    expect(json(['import', moved])).toMatchObject({ stored: 2, duplicates: 2 })
+    expect(itemsOf(json, '--ref', moved).map(({ text }) => text)).toEqual([
+      'three',
+      'We ship on Fridays',
+    ])
+  })
+
   it('pairs each of many passages with its own earlier version', () => {
     const { json, file } = commandLine()
     const ports = (verb) => Array.from({ length: 300 }, (_, n) => `Service s${n} ${verb} port 80`)

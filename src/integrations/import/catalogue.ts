@@ -19,6 +19,7 @@ export class Catalogue {
   readonly #byRef = new Map<string | undefined, Version>()
   readonly #refs = new Map<string | undefined, string | undefined>()
   readonly #unmet = new Map<string, Version>()
+  readonly #takenBack = new Set<string>()
   readonly #patterns: readonly SecretPattern[]
 
   constructor(patterns: readonly SecretPattern[]) {
@@ -43,6 +44,17 @@ export class Catalogue {
     if (this.#refs.size === 0 || typeof text !== 'string') return undefined
     const find = (stored: string) => this.#byLikeness.get(likenessOf(stored, String(ref)))
     return find(text) ?? storedForms(text, this.#patterns).map(find).find(Boolean)
+  }
+
+  /** Notes a passage that was taken back, under whatever label. */
+  addTakenBack({ text }: Item): void {
+    this.#takenBack.add(likenessOf(text, undefined))
+  }
+
+  wasTakenBack({ text }: Input): boolean {
+    if (this.#takenBack.size === 0 || typeof text !== 'string') return false
+    const has = (stored: string): boolean => this.#takenBack.has(likenessOf(stored, undefined))
+    return has(text) || has(redactText(text, this.#patterns))
   }
 
   newestAt({ ref }: Input): Version | undefined {

@@ -22,6 +22,7 @@ import { Relations } from './relations.ts'
 import { repeatGuard } from './repeat-guard.ts'
 import { addProblem, emptyReport, type ImportReport, type ScopeReport } from './report.ts'
 import { type Defaults, inParts, inputOf } from './shape.ts'
+import { takenBackIn } from './taken-back.ts'
 import { memoriesIn, type Target } from './target.ts'
 
 const NO_LABELS = { kind: 'note', importance: DEFAULT_IMPORTANCE, tags: [] } as const
@@ -145,6 +146,8 @@ class Importer {
       for await (const item of memoriesIn(target, scope, { ref, actor }))
         if (!isFlat || item.ref === ref) catalogue.add(item)
     }
+    if (holds === 'passages')
+      for (const item of await takenBackIn(target, scope, actor)) catalogue.addTakenBack(item)
     const tally = { scope, ref, stored: 0, duplicates: 0 }
     const destination = { tally, target, catalogue, added: [] }
     this.#destinations.set(scopeKey(scope), destination)
@@ -163,6 +166,7 @@ class Importer {
     const write = { entry, input, to }
     const twin = catalogue.twinOf(input)
     if (twin && isUnchanged(twin, input)) return this.#count(write, 'duplicates', twin.id)
+    if (!twin && catalogue.wasTakenBack(input)) return this.#count(write, 'duplicates', undefined)
     if (this.#format.holds === 'rows' && entry.id !== undefined)
       return this.#enqueue({ ...write, earlier: catalogue.newestAt(input) })
     if (twin && !twin.mayReturn) return this.#enqueue({ ...write, earlier: twin })
