@@ -22,7 +22,7 @@ export async function expectStore(
 ): Promise<void> {
   const { home, apart } = placesOf(validate(address, where))
   if (store && !(await home.hasStore())) {
-    const remedy = 'Check the location. To start a new store there, run "asknown migrate".'
+    const remedy = 'Check its location. To start a new store there, run "asknown migrate".'
     throw new AsknownError('NOT_FOUND', `There is no store in ${home.name}. ${remedy}`)
   }
   if (log && apart && !(await apart.hasLog())) {

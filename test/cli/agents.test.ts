@@ -313,6 +313,7 @@ it.each([
   const { hook, json, cli } = hooked()
   const transcript_path = join(cli.home, cli.file('t.jsonl', ''))
   const content = 'We decided to acquire Bravo.'
+  json(['migrate'])
   json(['off'])
   hook('UserPromptSubmit', { transcript_path, prompt: content })
   cli.file('t.jsonl', `${JSON.stringify({ type: 'user', message: { content } })}\n`)
@@ -324,6 +325,7 @@ it.each([
 
 it('switches off a project that was once switched on, and has the doctor say so', () => {
   const { json, run } = hooked()
+  json(['migrate'])
   json(['on'])
   json(['off', '--all'])
   expect(run(['doctor']).stdout).toContain('switched off for agents here')

@@ -215,8 +215,12 @@ it.each([
 
 it.runIf(HAS_UTIL_LINUX)('tells a person when it has made a new store', async () => {
   const { converse } = machine()
-  expect((await converse(['list', '--store', 'typo'], {})).output).toContain('Made a new store')
-  expect((await converse(['list', '--store', 'typo'], {})).output).not.toContain('Made a new store')
+  expect((await converse(['remember', 'x', '--store', 'typo'], {})).output).toContain(
+    'Made a new store',
+  )
+  expect((await converse(['remember', 'x', '--store', 'typo'], {})).output).not.toContain(
+    'Made a new store',
+  )
 })
 
 it('counts --since today from midnight', () => {

@@ -145,6 +145,6 @@ it('refuses a scope where the whole store is meant, and a backup of a store with
   const { run } = shell()
   for (const words of ['copy there', 'migrate', 'serve'])
     expect(run(`${words} --tenant acme`).stderr).toContain('Leave out --tenant')
-  run('list')
+  run('migrate')
   expect(run('backup b').stderr).toContain('Check its location')
 })

@@ -35,6 +35,7 @@ describe('capture', () => {
       status: 1,
       stderr: expect.stringContaining('line 2'),
     })
+    json(['migrate'])
     expect(json(['list']).items).toEqual([])
   })
 

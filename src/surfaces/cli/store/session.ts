@@ -116,9 +116,9 @@ export async function openLocal(command: Command, options: Opening): Promise<Sto
   const { migrate, admit, models: flag } = globalFlags(command)
   const address = storeAddress(command)
   const { location } = address
+  const { background = false, models = await chosenModels(flag, location) } = options
   const { expectStore } = await import('../../../core/presence.ts')
   await expectStore(address, partsExpectedBy(command))
-  const { background = false, models = await chosenModels(flag, location) } = options
   // A mistyped folder would otherwise pass for a store that has lost its memories.
   const tellsOfNew =
     process.stderr.isTTY && !isPostgres(location) && !existsSync(untildify(location))
