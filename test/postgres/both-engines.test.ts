@@ -117,7 +117,7 @@ describe('copy', () => {
     const { location, schema, secret } = postgresAddress()
     const args = ['copy', location, '--to-schema', schema]
     const env = { ASKNOWN_SECRET: secret }
-    expect(run(args, { env }).stderr).toContain('never been used')
+    expect(run(args, { env }).stderr).toContain('There is no store')
     json(['remember', 'tea'], { env })
     expect(run(args, { env }).stdout).toMatch(/default +1 memory +2 events +the log verifies/)
     expect(

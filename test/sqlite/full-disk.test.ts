@@ -9,7 +9,7 @@ const SCRIPT = fileURLToPath(new URL('../support/small-disk.js', import.meta.url
 function onSmallDisk(folder, ...command) {
   const script = 'mount -t tmpfs -o size=16m none "$0" && exec "$@"'
   const args = ['--map-root-user', '--mount', 'sh', '-c', script, folder, ...command]
-  return spawnSync('unshare', args, { encoding: 'utf8' })
+  return spawnSync('unshare', args, { encoding: 'utf8', timeout: 240_000 })
 }
 
 it('gives back the room of what does not fit, and is ready just while it can log', ({ skip }) => {
@@ -23,8 +23,8 @@ it('gives back the room of what does not fit, and is ready just while it can log
     reopened: { isSound: false, ...usable },
     again: { scrubbed: false, ...usable },
     batch: { outcome: 'UNAVAILABLE', ...usable },
-    full: [503, 'UNAVAILABLE'],
-    freed: [200, 'ok'],
+    full: { readiness: 503, fails: true },
+    freed: ['ok'],
     afterwards: { kept: 'Saved just before', memories: 99, isSound: true },
   })
 })

@@ -58,18 +58,13 @@ seen.batch = { outcome: await outcome(memory().rememberAll(notes('new', 100))), 
 reader.close()
 
 const handler = createHandler(store, { log() {} })
-const health = async (prepare) => {
-  prepare()
-  // An answer of /readyz is reused for a second.
-  await sleep(1100)
-  const { status } = await handler(new Request('http://localhost/readyz'))
-  prepare()
-  return [status, await outcome(memory().recall('none'))]
-}
-// Recalls use up what the log's own file still has room for.
-for (let at = 0; at < 1000 && (await outcome(memory().recall('none'))) === 'ok'; at++) leave(0)
-seen.full = await health(() => leave(0))
-seen.freed = await health(() => rmSync(filler, { force: true }))
+const readiness = async () => (await handler(new Request('http://localhost/readyz'))).status
+leave(0)
+seen.full = { readiness: await readiness(), fails: (await recalls(300)).includes('UNAVAILABLE') }
+rmSync(filler)
+// An answer of /readyz is reused for a second.
+while ((await readiness()) !== 200) await sleep(100)
+seen.freed = await recalls(1)
 
 await reopen()
 seen.afterwards = {
