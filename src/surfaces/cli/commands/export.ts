@@ -10,7 +10,7 @@ import {
 } from '../../../model/export/extent.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { itemsOf } from '../../../model/page.ts'
-import { SCOPE_FIELDS } from '../../../model/scope.ts'
+import { isWholeTenant, SCOPE_FIELDS } from '../../../model/scope.ts'
 import { examples, oneOf } from '../flags/options.ts'
 import { counted, describeScope, memories } from '../output/describe.ts'
 import { printLines, toPrintableLine, warn } from '../output/output.ts'
@@ -47,6 +47,8 @@ const FORMATS = {
   },
 }
 
+const WIDER_TOKEN = 'a token for the whole tenant exports them, with --global'
+
 interface Flags {
   format: keyof typeof FORMATS
   includePrivate?: true
@@ -76,10 +78,14 @@ async function run({ format, includePrivate }: Flags, command: Command): Promise
   const scope = workingScope(command, 'read')
   await withMemory(command, { scope }, async (memory, store) => {
     // On a server, the token's own scope narrows the export too.
-    const extent = extentOf({ ...(await store.bearer?.())?.scope, ...scope }, includePrivate)
+    const ofToken = (await store.bearer?.())?.scope ?? {}
+    const extent = extentOf({ ...ofToken, ...scope }, includePrivate)
     const leftOut = { private: 0, outside: 0 }
     await printLines(FORMATS[format](memory, extent, leftOut))
-    const parts = describeLeftOut(leftOut, howToWiden(command))
+    const parts = describeLeftOut(
+      leftOut,
+      isWholeTenant(ofToken) ? howToWiden(command) : WIDER_TOKEN,
+    )
     const exported = `That was only ${describeScope(extent.scope)}.`
     if (parts.length > 0) warn(`${exported} Left out: ${parts.join('; ')}.`)
     else if (scope.project !== givenScope(command).project)
@@ -98,5 +104,5 @@ function describeLeftOut(leftOut: LeftOut, widening: string): string[] {
 function howToWiden(command: Command): string {
   const flags = SCOPE_FIELDS.filter((name) => name in givenScope(command)).map((one) => `--${one}`)
   const without = flags.length > 0 ? ` without ${flags.join(' or ')}` : ''
-  return `--global${without} exports all that you may read, private memories too`
+  return `--global${without} exports the whole store, private memories too`
 }
