@@ -313,7 +313,6 @@ it.each([
   const { hook, json, cli } = hooked()
   const transcript_path = join(cli.home, cli.file('t.jsonl', ''))
   const content = 'We decided to acquire Bravo.'
-  json(['migrate'])
   json(['off'])
   hook('UserPromptSubmit', { transcript_path, prompt: content })
   cli.file('t.jsonl', `${JSON.stringify({ type: 'user', message: { content } })}\n`)
@@ -325,7 +324,6 @@ it.each([
 
 it('switches off a project that was once switched on, and has the doctor say so', () => {
   const { json, run } = hooked()
-  json(['migrate'])
   json(['on'])
   json(['off', '--all'])
   expect(run(['doctor']).stdout).toContain('switched off for agents here')

@@ -50,7 +50,7 @@ describe('every host', () => {
       stdout: expect.stringContaining('Already connected'),
     })
     json(['disconnect', '--yes'])
-    expect(filesIn(home).filter((file) => !file.startsWith('store'))).toEqual([])
+    expect(filesIn(home)).toEqual([])
   })
 
   it('uses the top of the repository with --local, if it has a file for a project', () => {

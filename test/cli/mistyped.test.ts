@@ -14,7 +14,7 @@ it('makes no store at a named location, unless the command is meant to fill one'
     ['backup', 'saved'],
     ['audit', 'verify', '--store', empty],
     ['upkeep', '--store', empty],
-    ['off', '--all'],
+    ['off', '--all', '--store', empty],
   ])
     expect(run(args), args[0]).toMatchObject(refusal('There is no store in'))
   expect(run(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('no store') })
@@ -40,11 +40,8 @@ it('refuses a mistyped log or tenant, and starts a log only to adopt it', () => 
   expect(json(['audit', 'adopt', '--tenant', 'acme', '--audit', 'new']).adopted).toBe(true)
 })
 
-it('has connect set up the store that it names, unless it only prints', () => {
-  const { json, store } = commandLine()
-  json(['connect', 'claude-code', '--print'])
-  expect(existsSync(store)).toBe(false)
-  json(['connect', 'claude-code', '--yes'])
+it("switches memory off before the first use of the environment's store", () => {
+  const { json, run } = commandLine()
   json(['off', '--all'])
-  expect(json(['doctor']).ok).toBe(true)
+  expect(run(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringContaining('off') })
 })

@@ -1,6 +1,4 @@
 import type { Command } from 'commander'
-import { migrate } from '../../../core/backup/migrate.ts'
-import { hasStore } from '../../../core/presence.ts'
 import { mentions } from '../../../integrations/hosts/config/config-file.ts'
 import { GUIDANCE, withGuidance } from '../../../integrations/hosts/connection/agents-md.ts'
 import { apply, type Change, preview } from '../../../integrations/hosts/connection/change.ts'
@@ -27,7 +25,6 @@ import { paragraph } from '../output/describe.ts'
 import { aside, show } from '../output/output.ts'
 import { chosenModels } from '../store/model-choice.ts'
 import { givenScope, globalFlags, storeAddress } from '../store/session.ts'
-import { folderOfStore } from '../store/store-folder.ts'
 import { carriedFlags } from './carried-flags.ts'
 import {
   describeDiffs,
@@ -62,7 +59,6 @@ export async function connect(names: HostName[], flags: Flags, command: Command)
   const connected = targets.filter(({ host }) =>
     changes.every((change) => change.host !== host.name || !change.error),
   )
-  if (connected.length > 0 && !flags.print) await setUpStore(command)
   const offer = preview(guidance)
   let isOffered = !flags.agentsMd && isChange(offer) && connected.some(({ files }) => !files.hooks)
   if (isOffered && !flags.yes && !flags.print && process.stdin.isTTY) {
@@ -98,17 +94,6 @@ async function wiringOf(command: Command): Promise<Wiring> {
     // A host may not pass the variable on, and its server would then open another store.
     defaults: process.env.XDG_DATA_HOME && !store ? [{ name: '--store', value: location }] : [],
   }
-}
-
-/**
- * Creates a named folder's store, so that commands such as `off` work before a host has started. A
- * database is left to the host's server, which may be the only one that has its password.
- */
-async function setUpStore(command: Command): Promise<void> {
-  const { store: location, audit, migrate: mayMigrate } = globalFlags(command)
-  if (location === undefined || !mayMigrate) return
-  const isInFolders = [location, audit ?? location].every(folderOfStore)
-  if (isInFolders && !(await hasStore({ location }))) await migrate({ location, audit })
 }
 
 function chosenTargets(names: HostName[], root: string, command: Command): Target[] {

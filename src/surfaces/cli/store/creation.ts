@@ -19,6 +19,9 @@ const CREATE_A_STORE = [
   'serve',
 ]
 
+/** A user may switch memory off before its first use. The hooks read the same variable, typo and all. */
+const CREATE_THE_STORE_OF_THE_ENVIRONMENT = ['on', 'off']
+
 /** It starts a new log for a store that has lost its own. */
 const CREATES_A_LOG = 'audit adopt'
 
@@ -32,7 +35,9 @@ const CHECK_A_TENANT = ['audit', 'doctor', 'upkeep', 'posture']
 /** What a command must find. The default location cannot be mistyped, so any command may create it. */
 export function partsExpectedBy(command: Command): Required<Expected> {
   const name = namesOf(command).join(' ')
-  if (CREATE_A_STORE.includes(name)) return { store: false, log: false }
+  const isOfEnvironment = command.getOptionValueSourceWithGlobals('store') === 'env'
+  const setsUp = isOfEnvironment && CREATE_THE_STORE_OF_THE_ENVIRONMENT.includes(name)
+  if (setsUp || CREATE_A_STORE.includes(name)) return { store: false, log: false }
   const { store, audit } = command.optsWithGlobals()
   return { store: store !== undefined, log: audit !== undefined && name !== CREATES_A_LOG }
 }

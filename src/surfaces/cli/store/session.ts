@@ -102,12 +102,15 @@ export interface Backend extends Pick<Store, 'work'> {
   bearer?(): Promise<Bearer>
 }
 
-/** For a command that only changes a file in the store's folder, such as the switches. */
+/**
+ * For a command that only changes a file in the store's folder, such as the switches. A folder with
+ * no store is opened, which creates one or is refused.
+ */
 export async function expectStoreFolder(command: Command): Promise<void> {
   const { location } = storeAddress(command)
-  if (folderOfStore(location) === undefined) return
-  const { expectStore } = await import('../../../core/presence.ts')
-  await expectStore({ location }, partsExpectedBy(command))
+  if (globalFlags(command).store === undefined || folderOfStore(location) === undefined) return
+  const { hasStore } = await import('../../../core/presence.ts')
+  if (!(await hasStore({ location }))) await (await openLocal(command, {})).close()
 }
 
 /** By default no work is done in the background, since the process is about to end. */
