@@ -169,8 +169,7 @@ function forgetUser({ diary, pick, chance, users }) {
   if (diary.rules.has('lawsuit')) return
   const user = pick(users)
   const call = chance(0.5) ? admin('forget', { scope: { user } }) : admin('person.erase', user)
-  const takesCopy = ({ scope }, original) => [undefined, original.scope.user].includes(scope.user)
-  const erases = diary.withDerived(diary.of(user), { takesCopy })
+  const erases = diary.withDerived(diary.of(user), { withUser: diary.memories })
   return { ...call, erases, user, leaves: chance(0.5) && user }
 }
 

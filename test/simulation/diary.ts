@@ -13,6 +13,8 @@ export class Diary {
   /** The memories that the store had at the last look, by id. */
   present = new Map()
   erased = new Set()
+  /** Those of them that went with their user. A copy that is another user's by then stays. */
+  erasedWithUser = new Set()
   /** `{ of, text, scope }`: what a second agent has said too. That takes the place of the first. */
   repeats = []
   /** Words that no file may have any more. */
@@ -36,9 +38,9 @@ export class Diary {
 
   /**
    * The ids, and what holds their words in a store with these `stored`: what cites one, what it
-   * corrected or was moved from, the turn of a quote, and a moved copy for which `takesCopy` holds.
+   * corrected or was moved from, the turn of a quote, and a moved copy.
    */
-  withDerived(ids, { stored = [...this.present.keys()], takesCopy = () => true } = {}) {
+  withDerived(ids, { stored = [...this.present.keys()], withUser = this.erasedWithUser } = {}) {
     const found = new Set(ids)
     const all = [...this.memories.values()]
     for (const id of found) {
@@ -47,8 +49,10 @@ export class Diary {
       if (!stored.includes(id)) continue
       for (const earlier of [memory.movedFrom, memory.corrects, memory.source])
         if (earlier) found.add(earlier)
-      for (const copy of all.filter(({ movedFrom }) => movedFrom === id))
-        if (stored.includes(copy.id) && takesCopy(copy, memory)) found.add(copy.id)
+      for (const copy of all.filter(({ movedFrom }) => movedFrom === id)) {
+        const isOthers = ![undefined, memory.scope.user].includes(copy.scope.user)
+        if (stored.includes(copy.id) && !(isOthers && withUser.has(id))) found.add(copy.id)
+      }
     }
     return [...found]
   }
@@ -65,8 +69,11 @@ export class Diary {
       .map(({ id }) => id)
   }
 
-  noteErased(ids) {
-    for (const id of ids) this.erased.add(id)
+  noteErased(ids, isOfUser) {
+    for (const id of ids) {
+      if (isOfUser && !this.erased.has(id)) this.erasedWithUser.add(id)
+      this.erased.add(id)
+    }
     // A correction keeps the metadata of what it corrects.
     const words = (memories) =>
       memories.flatMap(({ text, metadata }) => wordsOf(`${text} ${metadata?.word}`))

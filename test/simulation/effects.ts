@@ -72,9 +72,7 @@ async function rulesOf(world) {
 }
 
 function expected(diary, { restores, erases = [], makes, ends }, { ids, rules }, added) {
-  const gone = restores
-    ? diary.withDerived(diary.erased, { stored: restores.ids, takesCopy: () => false })
-    : erases
+  const gone = restores ? diary.withDerived(diary.erased, { stored: restores.ids }) : erases
   const kept = (restores?.ids ?? ids).filter((id) => !gone.includes(id))
   return {
     ids: [...kept, ...added.map(({ id }) => id)],
@@ -124,7 +122,7 @@ function noteMade(world, { saves, restores, erases, user, leaves }, result) {
     for (const repeat of diary.repeats.filter(goes)) repeat.isErased = true
     diary.repeats = diary.repeats.filter((repeat) => !repeat.isErased)
   }
-  if (erases && result) diary.noteErased(erases)
+  if (erases && result) diary.noteErased(erases, Boolean(user))
   if (leaves && result) {
     users[users.indexOf(leaves)] = diary.newWord()
     diary.gone.add(leaves.toLowerCase())

@@ -33,8 +33,10 @@ export async function draftsOf<Refusal extends AsknownError = never>(
 }
 
 function inheritance(input: Stated, old: Memory, own: LocalScope): Draft['inherited'] {
-  // An owner reaches into narrower scopes, and must not bring what is there to all of its own.
-  const from = { ...own, ...old.scope }
+  // An owner reaches into narrower scopes, and must not bring what is there to all of its own,
+  // unless it asks to go beyond that too.
+  const leavesOwn = input.across?.some((field) => own[field] !== undefined)
+  const from = leavesOwn ? own : { ...own, ...old.scope }
   return {
     kind: input.kind ?? old.kind,
     importance: input.importance ?? old.importance,

@@ -54,7 +54,7 @@ export class Catalogue {
   wasTakenBack({ text }: Input): boolean {
     if (this.#takenBack.size === 0 || typeof text !== 'string') return false
     const has = (stored: string): boolean => this.#takenBack.has(likenessOf(stored, undefined))
-    return has(text) || has(redactText(text, this.#patterns))
+    return has(text) || storedForms(text, this.#patterns).some(has)
   }
 
   newestAt({ ref }: Input): Version | undefined {
