@@ -180,3 +180,16 @@ describe('a store that is behind its log', () => {
     expect((await owner({ tenant: 'other' }).doctor()).ok).toBe(false)
   })
 })
+
+it('goes on refusing, after a restore, what was both saved and erased since the backup', async () => {
+  const { owner, address } = await openStore()
+  await owner().remember('Kept')
+  const file = newFile()
+  await backup({ ...address, file })
+  const { id } = await owner(ALICE).remember({ text: 'The secret', idempotencyKey: 'first' })
+  await owner().person.erase('alice')
+  await restore({ ...address, file })
+  await failure(owner(ALICE).get(id), 'ERASED')
+  await failure(owner(ALICE).remember('The secret'), 'ERASED')
+  await failure(owner(ALICE).remember({ text: 'Reworded', idempotencyKey: 'first' }), 'ERASED')
+})

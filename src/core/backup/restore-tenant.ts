@@ -18,6 +18,7 @@ import { lacksAny, type Replayed, replay } from '../govern/erasure/replay.ts'
 import { reviseAgain, revisionsSince } from '../govern/erasure/revise-again.ts'
 import { oweScrub } from '../govern/erasure/scrub.ts'
 import { storedPages } from '../read/scan.ts'
+import { blocksSince, keepBlocks } from './blocks.ts'
 import type { BackupRecord } from './format.ts'
 import { linesOf } from './sources.ts'
 
@@ -56,6 +57,7 @@ export function restoreTenant(
       (logTables) => completeLog(logTables, tables, { records, ledger }),
       {},
     )
+    const blocks = saved && (await blocksSince(tables, saved.lastCommitAt))
     if (records && saved) {
       await expectNothingHeld(tables, saved)
       await load(tables, saved, records)
@@ -74,6 +76,7 @@ export function restoreTenant(
     const revised = await reviseAgain(tables, revisions)
     if (revised > 0 || (await lacksAny(tables, entries))) await expectIntact(log, tenant)
     const replayed = await replay(tables, entries, { keys, tenant })
+    if (blocks) await keepBlocks(tables, blocks)
     state.anchor = head
     state.lastEvent = Math.max(state.lastEvent, lastCommit)
     oweScrub(state, { names: true })

@@ -27,13 +27,21 @@ export class Idempotency extends Table<MemorySchema> {
     )
   }
 
-  async find(keys: readonly string[]): Promise<KeyUse[]> {
-    if (keys.length === 0) return []
+  find(keys: readonly string[]): Promise<KeyUse[]> {
+    return this.#select('key', keys)
+  }
+
+  of(memories: readonly string[]): Promise<KeyUse[]> {
+    return this.#select('memory', memories)
+  }
+
+  async #select(by: 'key' | 'memory', values: readonly string[]): Promise<KeyUse[]> {
+    if (values.length === 0) return []
     const rows = await this.sql
       .selectFrom('idempotency')
       .select(['key', 'memory', 'input', 'result'])
       .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('key', keys))
+      .where(this.dialect.oneOf(by, values))
       .execute()
     return rows.map((row) => ({
       ...row,

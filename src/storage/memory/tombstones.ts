@@ -1,4 +1,4 @@
-import type { Expression, SqlBool } from 'kysely'
+import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import { scopeWithin, toScope, toScopeColumns } from '../scope-columns.ts'
@@ -66,6 +66,10 @@ export class Tombstones extends Table<MemorySchema> {
   async after(id: string, limit: number): Promise<Tombstone[]> {
     const later = this.#all(this.tenant).where('id', '>', id)
     return (await later.orderBy('id').limit(limit).execute()).map(toTombstone)
+  }
+
+  since(time: Instant): Promise<Tombstone[]> {
+    return this.#select(expressionBuilder<MemorySchema, 'tombstones'>()('erased_at', '>=', time))
   }
 
   within(sealed: LocalScope): Promise<Tombstone[]> {
