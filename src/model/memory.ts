@@ -3,7 +3,7 @@ import { unique } from './collections.ts'
 import { wellFormedId } from './ids.ts'
 import type { Scalar } from './json.ts'
 import { ORIGINS, type Origin } from './origin.ts'
-import { type LocalScope, scope } from './scope.ts'
+import { type LocalScope, scope, scopeKey, widen } from './scope.ts'
 import { reason, STANDINGS, type Status } from './standing/standing.ts'
 import { TEMPERATURES, temperatureOf } from './temperature.ts'
 import { type Instant, isoTime, type Moment, toIso } from './time.ts'
@@ -105,6 +105,15 @@ export function tagsOf(
     .filter(([, from, until]) => from <= knownAt && knownAt < (until ?? Infinity))
     .sort(([, a], [, b]) => a - b)
   return unique([...tags, ...added.flatMap(([some]) => some)])
+}
+
+type Authorship = Pick<Memory, 'actor' | 'scope' | 'writtenFrom'>
+
+/** Whether one actor wrote both from one scope. Another session of it is no other writer. */
+export function hasSameWriter(a: Authorship, b: Authorship): boolean {
+  const placeOf = ({ scope, writtenFrom = scope }: Authorship): string =>
+    scopeKey(widen(writtenFrom, ['session']))
+  return a.actor === b.actor && placeOf(a) === placeOf(b)
 }
 
 /** What decides a memory's standing and who may see it. It is small, whatever the text. */

@@ -61,11 +61,6 @@ export function widen(from: LocalScope, across: readonly ScopeField[]): LocalSco
   return buildScope((name) => (across.includes(name) ? undefined : from[name]))
 }
 
-/** The fields to drop from any narrower scope, to write in this one. */
-export function fieldsUnsetIn(of: LocalScope): ScopeField[] {
-  return SCOPE_FIELDS.filter((name) => of[name] === undefined)
-}
-
 /** How many fields it sets. */
 export function depthOf(of: LocalScope): number {
   return SCOPE_FIELDS.filter((name) => of[name] !== undefined).length

@@ -32,8 +32,8 @@ export interface Setback {
   foundAt: Instant
   /** The known time of the last commit before that. */
   until: Instant
-  /** The last time that was not in doubt. What the wrong clock dated counts from here. */
-  lastSure: Instant
+  /** What the wrong clock dated counts from here. */
+  countsFrom: Instant
   /** The last that the clock has shown on its way back up to `until`. */
   reached: Instant
   /** It had been so far ahead that a `knownAt` from then on is read as a time of the clock. */
@@ -81,8 +81,10 @@ export function advance(before: TenantTime, clock: Instant): TenantTime {
   if (undone) {
     const lastSure = undone.from ?? clock - TOLERANCE
     const foundAt = Math.max(clock, lastSure)
+    // It may be this clock that is wrong, so no date moves much further than the clocks differ.
+    const countsFrom = Math.max(lastSure, foundAt - (lastCommitAt - foundAt))
     const isFar = undone.to - foundAt > FAR
-    const setback = { foundAt, until: lastCommitAt, lastSure, reached: foundAt, isFar }
+    const setback = { foundAt, until: lastCommitAt, countsFrom, reached: foundAt, isFar }
     return {
       lastCommitAt,
       timekeeping: {
@@ -151,5 +153,5 @@ export function trueStart(
   const wrong = setbacks.find(
     ({ foundAt, until }) => foundAt < validFrom && validFrom <= recordedAt && recordedAt <= until,
   )
-  return wrong?.lastSure ?? validFrom
+  return wrong?.countsFrom ?? validFrom
 }

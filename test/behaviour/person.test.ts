@@ -65,7 +65,9 @@ it('erases a person, and signs a receipt that needs no store and cannot be edite
   const { admin, mention, store, alice, owner } = await customers()
   await alice.policy.add('mine', { effect: 'deny', actions: ['read'], who: { actors: ['x'] } })
   const shared = await admin.remember('note shared')
-  await alice.retract(shared.id)
+  await store
+    .as({ actor: 'alice', role: 'owner', scope: ALICE, allowAcross: ['user'] })
+    .retract(shared.id)
   const options = { ids: [mention] }
   expect(await admin.person.erase('alice', { ...options, dryRun: true })).toMatchObject({
     memories: 5,

@@ -99,12 +99,7 @@ async function noteAdded(world, { caller, name, from, moves, corrects }, item) {
   const links = { cites, from: source?.from ?? from, movedFrom: moves }
   // A correction that only waits for review has no versions before it.
   const isApplied = corrects && item.standing !== 'pending' && item.standing !== 'quarantined'
-  diary.memories.set(item.id, {
-    ...item,
-    ...links,
-    asks: corrects,
-    corrects: isApplied && corrects,
-  })
+  diary.memories.set(item.id, { ...item, ...links, corrects: isApplied && corrects })
 }
 
 function noteMade(world, { saves, restores, erases, user, leaves }, result) {
@@ -115,6 +110,9 @@ function noteMade(world, { saves, restores, erases, user, leaves }, result) {
   }
   if (restores) {
     diary.readings = [...restores.readings]
+    // Such as the original of an erased memory, which only this backup still had.
+    const wentToo = restores.ids.filter((id) => !diary.present.has(id))
+    diary.noteErased(wentToo)
     diary.repeats = restores.repeats.filter((repeat) => !repeat.isErased)
   }
   if (erases) {

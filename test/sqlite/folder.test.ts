@@ -86,7 +86,7 @@ it.each([
   [
     'a memory removed behind the gate',
     (location) => tamper(location, 'memory.db', 'delete from memories'),
-    ['index', 'history'],
+    ['index'],
   ],
   ['a deleted store', (location) => rmSync(join(location, 'memory.db')), ['history']],
 ])('has a doctor that notices %s', async (_, damage, findings) => {

@@ -5,7 +5,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { QueuedEvent } from '../../storage/memory/outbox.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
-import { ledgerSince } from '../govern/erasure/entries.ts'
+import { type Entry, ledgerSince } from '../govern/erasure/entries.ts'
 import { lacksAny } from '../govern/erasure/replay.ts'
 import { appendEvents, appendOnce } from './append.ts'
 
@@ -115,11 +115,7 @@ export class Recorder {
     }))
     const settle = async (tables: Tables): Promise<void> => {
       const { outbox, state } = tables
-      const own = new Set((await outbox.all()).map(({ event }) => event.id))
-      const foreign = entries.filter(({ id }) => !own.has(id))
-      if (state.lastEvent < lastCommit) return
-      const isChecked = state.anchor.hash === anchor.hash || foreign.length === 0
-      if (!isChecked || (foreign.length > 0 && (await lacksAny(tables, foreign)))) return
+      if (state.lastEvent < lastCommit || !(await showsAll(tables, entries, anchor))) return
       await outbox.removeThrough(through)
       if (head.size > state.anchor.size) state.anchor = head
     }
@@ -130,4 +126,14 @@ export class Recorder {
   async close(): Promise<void> {
     for (const tenant of this.#unsettled) await unlessFault(this.settle(tenant, BRIEFLY))
   }
+}
+
+/** Whether the store is known to have carried out the ledger's entries, which were read from `anchor` on. */
+async function showsAll(tables: Tables, entries: readonly Entry[], anchor: Head): Promise<boolean> {
+  // An entry that is still in the outbox was committed by this very store.
+  const queued = new Set((await tables.outbox.all()).map(({ event }) => event.id))
+  const others = entries.filter(({ id }) => !queued.has(id))
+  if (others.length === 0) return true
+  // If its anchor has changed meanwhile, the store may have gone back to before what was read.
+  return tables.state.anchor.hash === anchor.hash && !(await lacksAny(tables, others))
 }

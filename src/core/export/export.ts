@@ -15,7 +15,6 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { admittedOf } from '../read/admitted.ts'
 import { withinPageBytes } from '../read/list.ts'
-import { sourcesOf } from '../read/lookup.ts'
 import { wholeMemories } from '../read/scan.ts'
 import { Sight } from './sight.ts'
 
@@ -156,10 +155,6 @@ async function memories(call: Call, tables: Tables, place: Place): ReturnType<Pa
   const seqs = withinPageBytes(found.slice(0, PAGE))
   const page = await admittedOf(tables, call.clearance, await wholeMemories(tables, seqs))
   const ids = page.map(({ memory }) => memory.id)
-  const sources = await sourcesOf(
-    tables,
-    page.map(({ memory, filing }) => ({ id: memory.id, ...filing })),
-  )
   const cited = await tables.citations.find('citing', ids)
   const nameable = await sight.nameableAmong(cited.map((one) => one.cited))
   const citations = groupBy(
@@ -173,7 +168,7 @@ async function memories(call: Call, tables: Tables, place: Place): ReturnType<Pa
   const marks = await marksOn(tables, ids, place)
   const items = page.map(({ memory, claims }) => {
     const seenAt = (mark: number) => sightings.get(`${memory.id} ${mark}`) ?? []
-    const source = sources.get(memory.id)
+    const source = memory.writtenFrom
     return spellMemory(memory, {
       claims,
       writtenFrom:

@@ -3,10 +3,11 @@ import { keyBy } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Checked } from '../../model/export/record.ts'
 import { reachOf } from '../../model/identity.ts'
+import type { Memory } from '../../model/memory.ts'
 import { reaches } from '../../model/scope.ts'
-import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
+import { expectOwnUser } from '../revise/authority.ts'
 import type { Prepared } from '../write/prepare.ts'
 import type { Arrivals } from './arrivals.ts'
 import type { Marked } from './marks.ts'
@@ -30,7 +31,7 @@ export type Incoming = Checked<'key' | 'erased' | 'memory'>
 /** What the store has already, of all that some records name. */
 interface Present {
   keys: Set<string>
-  memories: Map<string, Pick<StoredMemory['memory'], 'scope' | 'private' | 'text'>>
+  memories: Map<string, Pick<Memory, 'id' | 'scope' | 'writtenFrom' | 'private' | 'text'>>
   erased: Set<string>
   blocked: ReadonlySet<string | undefined>
 }
@@ -95,6 +96,7 @@ export class Intake {
       const remedy = 'Import it with no user or project, or with its own.'
       throw new AsknownError('FORBIDDEN', `scope: it lies outside the caller's. ${remedy}`)
     }
+    if (record.type !== 'key') expectOwnUser(this.#call.caller, memories.get(id) ?? record)
     if (record.type === 'memory') {
       this.#takeMemory(record)
     } else if (record.type === 'key') {

@@ -163,7 +163,7 @@ export class Call {
       })
       const written = this.#records.flatMap(({ detail }) => storedBy(detail))
       const revisions = unlessEmpty(await revisionsIn(tables, new Set(written)))
-      if (revisions) Object.assign(this.#records[0]?.detail ?? {}, { revisions })
+      if (revisions) (this.#records[0] as EventRecord).detail.revisions = revisions
       const queued = this.#events('ok').map((event) => ({ seq: ++state.lastEvent, event }))
       await outbox.insert(queued)
       return { result, queued, first, state }

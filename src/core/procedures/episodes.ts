@@ -176,7 +176,7 @@ export const listEpisodes = operation({
         return {
           ...fields,
           ...courseIn({ text }),
-          name: nameOf(memory),
+          name: nameOf(fields),
           used: usedBy(memory).filter((id) => seen.has(id)),
           ...(result && { outcome: result.type === 'success' ? 'success' : 'failure' }),
           evaluated: result !== undefined && isEvaluated(result),

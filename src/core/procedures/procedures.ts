@@ -88,11 +88,12 @@ async function describe(
   return practice.procedures.map((candidate, at) => {
     const { memory, stage } = candidate
     const lacks = isOnTrial(candidate) ? lackOf(practice, candidate) : undefined
+    const item = items[at] as Item
     return {
-      ...(items[at] as Item),
-      name: nameOf(memory),
+      ...item,
+      name: nameOf(item),
       version: versionOf(memory),
-      steps: courseIn(memory).steps,
+      steps: courseIn(item).steps,
       stage,
       record: trackRecordOf(practice.runsOf({ ...candidate, since: 0 })),
       ready: isOnTrial(candidate) && !lacks,

@@ -3,8 +3,11 @@ import type { Outline } from '../../model/memory.ts'
 import type { Access } from '../../model/rules/access.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Rule } from '../../model/rules/rule.ts'
+import { bearsOn } from '../../model/rules/selector.ts'
 import type { Citation } from '../../storage/memory/citations.ts'
+import type { FiledId } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import { withDerived } from './derived.ts'
 
 /** Those of the memories that may be read, in their order. */
 export async function admitted<Read extends Outline>(
@@ -13,7 +16,7 @@ export async function admitted<Read extends Outline>(
   memories: readonly Read[],
 ): Promise<Read[]> {
   const cleared = memories.filter((memory) => clearance.admits(memory))
-  if (!clearance.hasDenials) return cleared
+  if (clearance.denials.length === 0) return cleared
   const ids = cleared.map(({ id }) => id)
   const derived = await derivedFrom(tables, ids, (evidence) => clearance.denialOf(evidence))
   return cleared.filter(({ id }) => !derived.has(id))
@@ -47,19 +50,42 @@ export async function deniedAmong(
   return new Set([...derived.keys(), ...memories.filter(denialOf).map(({ id }) => id)])
 }
 
+/** The denied memories that these shelves' memories cite, at any depth, and all that cites those. */
+export async function derivedFromDenied(
+  tables: Tables,
+  clearance: Clearance,
+  shelves: readonly number[],
+): Promise<FiledId[]> {
+  const { denials } = clearance
+  if (denials.length === 0) return []
+  const selectors = denials.map(({ memories }) => memories)
+  const picked = await tables.selections.evidenceFor(shelves, selectors)
+  const byShelf = groupBy(picked, ({ shelf }) => shelf)
+  const suspects = (await tables.shelves.byIds([...byShelf.keys()]))
+    .filter((shelf) => denials.some((rule) => bearsOn(rule, shelf)))
+    .flatMap((shelf) => (byShelf.get(shelf.id) ?? []).map(({ id }) => id))
+  const denied = (await tables.memories.outlines('id', suspects))
+    .filter((evidence) => clearance.denialOf(evidence))
+    .map(({ id }) => id)
+  return withDerived(tables, await tables.memories.filings('id', denied))
+}
+
 /**
  * Those of the memories that cite one of which `find` finds something, at any depth, each with that.
- * A denial follows citations, as erasure does.
+ * A denial follows citations, as erasure does, and a repeat counts as citing what it repeats.
  */
 export async function derivedFrom<Found>(
-  { citations, memories }: Tables,
+  { citations, marks, memories }: Tables,
   ids: readonly string[],
   find: (evidence: Outline) => Found | undefined,
 ): Promise<Map<string, Found>> {
   const met = new Set(ids)
   let links: Citation[] = []
   for (let edge = [...met]; edge.length > 0; ) {
-    const made = await citations.find('citing', edge)
+    const repeats = (await marks.find('memory', edge)).flatMap(({ type, memory, other, lifted }) =>
+      type === 'repeat' && other && !lifted ? { citing: memory, cited: other } : [],
+    )
+    const made = [...(await citations.find('citing', edge)), ...repeats]
     links = links.concat(made)
     edge = made.flatMap(({ cited }) => (!met.has(cited) && met.add(cited) ? cited : []))
   }

@@ -56,8 +56,8 @@ export async function formedPage(
   }
 }
 
-export function nameOf({ metadata }: Memory): string {
-  return String(metadata.name)
+export function nameOf({ metadata }: Pick<Memory, 'metadata'>): string {
+  return String(metadata.name ?? '')
 }
 
 /** Of a template or a procedure. */

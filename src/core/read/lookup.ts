@@ -4,9 +4,8 @@ import { reachOf } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
 import type { Outline } from '../../model/memory.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
-import { isWholeTenant, type LocalScope, reaches } from '../../model/scope.ts'
+import { isWholeTenant, reaches } from '../../model/scope.ts'
 import { type Instant, toIso } from '../../model/time.ts'
-import type { FiledId } from '../../storage/memory/memories.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
@@ -88,16 +87,6 @@ export function expectFound(ids: readonly string[], found: Iterable<{ id: string
   const known = new Set([...found].map(({ id }) => id))
   const missing = ids.find((id) => !known.has(id))
   if (missing !== undefined) throw notFound(missing)
-}
-
-/** By id, the scope that each memory was written from, if it was written across that. */
-export async function sourcesOf(
-  { shelves }: Tables,
-  filed: readonly FiledId[],
-): Promise<Map<string, LocalScope | undefined>> {
-  const found = await shelves.byIds(unique(filed.flatMap(({ writtenFrom }) => writtenFrom ?? [])))
-  const byId = keyBy(found, ({ id }): number | undefined => id)
-  return new Map(filed.map(({ id, writtenFrom }) => [id, byId.get(writtenFrom)?.scope]))
 }
 
 export function notFound(id: string): AsknownError {

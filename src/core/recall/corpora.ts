@@ -4,7 +4,7 @@ import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Place } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
-import { derivedFrom } from '../read/admitted.ts'
+import { derivedFromDenied } from '../read/admitted.ts'
 import { shelvesOf } from '../read/lookup.ts'
 import { Corpus } from './corpus.ts'
 import type { Search } from './search.ts'
@@ -65,9 +65,6 @@ async function denied(
     const ids = alike.map(({ id }) => id)
     places = places.concat(await selections.caughtBy(ids, sieve))
   }
-  if (!clearance.hasDenials) return places
-  const citing = await selections.citing([...searched])
-  const ids = citing.map(({ id }) => id)
-  const derived = await derivedFrom(tables, ids, (evidence) => clearance.denialOf(evidence))
-  return places.concat(citing.filter(({ id }) => derived.has(id)))
+  const derived = await derivedFromDenied(tables, clearance, [...searched])
+  return places.concat(derived.filter(({ shelf }) => searched.has(shelf)))
 }

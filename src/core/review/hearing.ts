@@ -7,6 +7,7 @@ import type { OutcomeType } from '../../model/trust/score.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
+import { spareOtherWriters } from '../revise/hand-over.ts'
 import { addMarks } from '../revise/marking.ts'
 import { signed } from '../revise/signed.ts'
 import { signatureOf } from '../write/claims.ts'
@@ -44,7 +45,7 @@ export class Hearing {
   async accept(spared: readonly string[]): Promise<OutcomeType | undefined> {
     const { questions } = this.case
     const granted = questions.filter((mark) => !mark.other || !spared.includes(mark.memory))
-    await this.#dropRepeats()
+    await this.#dropRetries()
     await this.#close(granted, 'accepted')
     this.grantsMove = granted.some(({ type }) => type === 'move')
     await this.#close(
@@ -56,12 +57,13 @@ export class Hearing {
       this.#tables,
       granted.flatMap((question) => this.#changeFor(question) ?? []),
     )
+    await spareOtherWriters(this.#call, this.#tables)
     return this.#isOwnWord() ? 'confirmed' : undefined
   }
 
   async reject(): Promise<OutcomeType | undefined> {
     const { memory, questions } = this.case
-    await this.#dropRepeats()
+    await this.#dropRetries()
     await this.#close(questions, 'rejected')
     // A memory is not to blame for what someone else proposed about it.
     if (!this.#isOwnWord()) return undefined
@@ -74,7 +76,7 @@ export class Hearing {
   }
 
   async coexist(): Promise<OutcomeType | undefined> {
-    await this.#dropRepeats()
+    await this.#dropRetries()
     await this.#close(this.case.questions, 'coexisting')
     await this.#forgive()
     return this.#isOwnWord() ? 'confirmed' : undefined
@@ -132,7 +134,7 @@ export class Hearing {
   }
 
   /** A replacement is never a duplicate, so a retried one waits twice. One verdict answers both. */
-  async #dropRepeats(): Promise<void> {
+  async #dropRetries(): Promise<void> {
     if (!this.#isHeld() || this.case.against.length === 0) return
     const twins = await this.#tables.memories.byDigests([this.#stored.filing.digest])
     const ids = twins.map(({ memory }) => memory.id)
@@ -140,10 +142,10 @@ export class Hearing {
     const asked = ({ memory, against }: Case): string =>
       signatureOf(claims.filter((claim) => claim.memory === memory.id)) +
       against.map(({ id }) => id)
-    const repeats = [...(await casesOf(this.#call, this.#tables, ids)).values()].filter(
+    const retries = [...(await casesOf(this.#call, this.#tables, ids)).values()].filter(
       (other) => other.memory.id !== this.case.memory.id && asked(other) === asked(this.case),
     )
-    const questions = repeats.flatMap((other) => other.questions)
+    const questions = retries.flatMap((other) => other.questions)
     await this.#close(questions, 'dropped')
   }
 }

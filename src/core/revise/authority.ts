@@ -26,7 +26,10 @@ export function expectChangeable(access: Access, memory: Outline): void {
 }
 
 /** One user's handle changes and erases nothing that is others'. */
-export function expectOwnUser(caller: Caller, memory: Outline): void {
+export function expectOwnUser(
+  caller: Caller,
+  memory: Pick<Outline, 'id' | 'scope' | 'writtenFrom'>,
+): void {
   if (!isBeyondUser(caller, memory)) return
   throw new AsknownError(
     'FORBIDDEN',

@@ -3,7 +3,6 @@ import { anchors } from '../../model/anchors/anchor.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { type Claim, type ClaimDraft, defaultSubject } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
-import { LIMITS } from '../../model/limits.ts'
 import { importance, KINDS, type Memory, tagsOf } from '../../model/memory.ts'
 import { type Draft, memoryInput, metadata, tags, textOr } from '../../model/memory-input.ts'
 import type { LocalScope } from '../../model/scope.ts'
@@ -58,7 +57,7 @@ function inherit(given: Given, old: Memory, claims: readonly Claim[], scope: Loc
     ...given,
     kind: given.kind ?? old.kind,
     importance: given.importance ?? old.importance,
-    tags: given.tags ?? tagsOf(old).slice(0, LIMITS.tags),
+    tags: given.tags ?? tagsOf(old),
     metadata: given.metadata ?? old.metadata,
     anchors: given.anchors ?? [],
     private: given.private ?? old.private,

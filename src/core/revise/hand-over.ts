@@ -1,8 +1,11 @@
-import { groupBy } from '../../model/collections.ts'
+import { groupBy, keyBy } from '../../model/collections.ts'
+import { isBeyondUser } from '../../model/identity.ts'
+import type { Outline } from '../../model/memory.ts'
 import { ORIGINS } from '../../model/origin.ts'
-import { type Mark, type NewMark, natureOf } from '../../model/standing/marks.ts'
+import { isPlainRetraction, type Mark, type NewMark, natureOf } from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Call } from '../gate/call.ts'
 import { addMarks } from './marking.ts'
 
 interface Terms {
@@ -11,18 +14,54 @@ interface Terms {
   isUndone(mark: Mark): boolean
 }
 
-/**
- * Before memories go with their writer, puts in the place of each one a repeat of it that stays: the
- * first of the strongest origin. That takes over what has been done to the memory, and its other repeats.
- */
+/** The marks that keep the repeats of these memories in reserve. */
+export async function repeatsOf({ marks }: Tables, ids: readonly string[]): Promise<Mark[]> {
+  return (await marks.find('other', ids)).filter(({ type, lifted }) => type === 'repeat' && !lifted)
+}
+
+/** Before memories go with their writer, puts in the place of each one a repeat of it that stays. */
 export async function handOver(
   tables: Tables,
   going: ReadonlySet<string>,
+  terms: Terms,
+): Promise<void> {
+  const staying = (await repeatsOf(tables, [...going])).filter(({ memory }) => !going.has(memory))
+  await bringForward(tables, staying, terms)
+}
+
+/**
+ * After the caller has changed memories in this commit, brings forward each repeat of them that it could
+ * not have changed itself: that of another user, or for an agent's retraction that of another actor.
+ */
+export async function spareOtherWriters({ caller, now }: Call, tables: Tables): Promise<void> {
+  const made = tables.marks.journal.filter(
+    (mark) => natureOf(mark) === 'change' && !mark.partial && !mark.lifted,
+  )
+  const changes = keyBy(made, ({ memory }): string | undefined => memory)
+  const repeats = await repeatsOf(
+    tables,
+    made.map(({ memory }) => memory),
+  )
+  const ids = repeats.map(({ memory }) => memory)
+  const outlines = keyBy(await tables.memories.outlines('id', ids), ({ id }) => id)
+  const isOthers = ({ memory, other }: Mark): boolean => {
+    const repeat = outlines.get(memory) as Outline
+    const isOwnWordOnly = !caller.oversees && isPlainRetraction(changes.get(other) as Mark)
+    return isBeyondUser(caller, repeat) || (isOwnWordOnly && repeat.actor !== caller.actor)
+  }
+  const isUndone = (mark: Mark): boolean => made.some(({ seq }) => seq === mark.seq)
+  await bringForward(tables, repeats.filter(isOthers), { at: now, isUndone })
+}
+
+/**
+ * Of each memory's repeats, the first of the strongest origin takes its place. That takes over what has
+ * been done to the memory, and the rest of those repeats.
+ */
+async function bringForward(
+  tables: Tables,
+  repeats: readonly Mark[],
   { at, isUndone }: Terms,
 ): Promise<void> {
-  const repeats = (await tables.marks.find('other', [...going])).filter(
-    ({ type, memory, lifted }) => type === 'repeat' && !lifted && !going.has(memory),
-  )
   if (repeats.length === 0) return
   const byOriginal = groupBy(repeats, ({ other = '' }) => other)
   const changes = (await tables.marks.find('memory', [...byOriginal.keys()])).filter(

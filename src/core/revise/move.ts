@@ -3,7 +3,6 @@ import { AsknownError } from '../../model/errors.ts'
 import { type Claim, defaultSubject, toStatedClaim } from '../../model/facts/claim.ts'
 import { narrow } from '../../model/identity.ts'
 import { memoryId } from '../../model/ids.ts'
-import { LIMITS } from '../../model/limits.ts'
 import { type Memory, tagsOf } from '../../model/memory.ts'
 import { type Draft, memoryInput } from '../../model/memory-input.ts'
 import { isWithin, type LocalScope, scope, scopeKey, toAllProjects } from '../../model/scope.ts'
@@ -19,6 +18,7 @@ import { expectLive, lookUp } from '../read/lookup.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import { writing } from '../write/write.ts'
 import { expectChangeable } from './authority.ts'
+import { repeatsOf } from './hand-over.ts'
 import { addMarks } from './marking.ts'
 import { type ChangeResult, changeResult, expectStanding, resultFor } from './outcome.ts'
 import { signed } from './signed.ts'
@@ -82,15 +82,18 @@ export async function moveMemory(
     move: { writtenFrom: isWithin(from, target) ? from : target },
   })
   const { id: moved, standing, reason } = (await write(tables, now))[0] as ChangeResult
-  // The old one has the same text, so it must go when the new one is erased.
-  await tables.citations.insert([{ citing: id, cited: moved }])
+  // The old one has the same text, so it must go when the new one is erased. So must its repeats, if
+  // one that took its place would bring the text back to readers who have just lost it.
+  const repeats = isWithin(memory.scope, target) ? [] : await repeatsOf(tables, [id])
+  const left = [id, ...repeats.map((repeat) => repeat.memory)]
+  await tables.citations.insert(left.map((citing) => ({ citing, cited: moved })))
   await relink(tables, id, moved, now)
   return { id: moved, standing, ...(reason && { reason }) }
 }
 
 function draftOf({ memory, target }: Move, claims: readonly Claim[], cites: string[]): Draft {
   const { text, kind, importance, confidence, metadata, origin, speaker, thread, ref } = memory
-  const tags = tagsOf(memory).slice(0, LIMITS.tags)
+  const tags = tagsOf(memory)
   const { observedAt, validFrom, validUntil } = memory
   const subjectOf = ({ subject }: Claim): string =>
     subject === defaultSubject(memory.scope) ? defaultSubject(target) : subject

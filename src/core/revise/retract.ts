@@ -15,6 +15,7 @@ import { operation } from '../gate/operation.ts'
 import { judge } from '../govern/trust/judgement.ts'
 import { expectLive, lookUp } from '../read/lookup.ts'
 import { authorityOf, isChallenge } from './authority.ts'
+import { spareOtherWriters } from './hand-over.ts'
 import { addMarks } from './marking.ts'
 import { changeResult, resultFor } from './outcome.ts'
 
@@ -44,6 +45,7 @@ export const retract = operation({
       const hold = isOnProbation ? 'probation' : challenges && 'challenge'
       if (!isDone(mark, hold ? earlier : ownAmong(earlier, caller.actor)))
         await addMarks(tables, hold ? propose(mark, hold, earlier, call.present) : [mark])
+      await spareOtherWriters(call, tables)
       call.record({ memories: [id], how: mode })
       const verdict = mode === 'void' && (await judge(call, tables, memory, 'voided'))
       return { ...(await resultFor(call, tables, memory)), ...verdict }

@@ -1,8 +1,9 @@
-import type { Caller } from '../../model/identity.ts'
-import type { Memory } from '../../model/memory.ts'
+import { unique } from '../../model/collections.ts'
+import { type Caller, isBeyondUser } from '../../model/identity.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { hasSameWriter, type Memory } from '../../model/memory.ts'
 import type { Draft } from '../../model/memory-input.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
-import { type LocalScope, scopeKey, widen } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import { datesOf } from './claims.ts'
 import type { Precedents, Twin } from './precedents.ts'
@@ -12,7 +13,7 @@ import type { Prepared } from './prepare.ts'
 export function duplicateOf(
   write: Prepared,
   precedents: Precedents,
-  { origin, clock }: { origin: Origin; clock: Instant },
+  { origin, clock, caller }: { origin: Origin; clock: Instant; caller: Caller },
 ): Twin | undefined {
   const { draft } = write
   const isOwnRecord = draft.kind === 'turn' || draft.form !== undefined
@@ -30,7 +31,8 @@ export function duplicateOf(
       !isStronger(origin, memory.origin) &&
       draft.cites.length === cites.length &&
       draft.cites.every((id) => cites.includes(id)) &&
-      !wouldChangeFact(write, twin, precedents)
+      !wouldChangeFact(write, twin, precedents) &&
+      mayTag(caller, twin, draft)
     )
   }
   return precedents.twins.get(write.likeness)?.find(matches)
@@ -40,14 +42,26 @@ export function duplicateOf(
  * Whether a duplicate must be kept all the same, as a repeat: it has a new tag, or it would otherwise
  * go when another writer is undone or another scope is erased.
  */
-export function addsTo({ memory, repeats }: Twin, { draft }: Prepared, caller: Caller): boolean {
-  const said = [memory, ...repeats]
-  const tags = new Set(said.flatMap((one) => one.tags))
-  // A session is no other writer, or each conversation would add a repeat.
-  const sourceOf = (scope: LocalScope): string => scopeKey(widen(scope, ['session']))
-  const isOwn = ({ actor, scope, writtenFrom = scope }: Memory): boolean =>
-    actor === caller.actor && sourceOf(writtenFrom) === sourceOf(caller.scope)
-  return !said.some(isOwn) || draft.tags.some((tag) => !tags.has(tag))
+export function addsTo(twin: Twin, { draft }: Prepared, { actor, scope }: Caller): boolean {
+  const isOwn = (said: Memory): boolean => hasSameWriter(said, { actor, scope })
+  const isNewWriter = ![twin.memory, ...twin.repeats].some(isOwn)
+  return isNewWriter || newTagsFor(twin, draft).length > 0
+}
+
+function allTagsOf({ memory, repeats }: Twin): string[] {
+  return unique([memory, ...repeats].flatMap(({ tags }) => tags))
+}
+
+function newTagsFor(twin: Twin, { tags }: Draft): string[] {
+  const present = allTagsOf(twin)
+  return unique(tags).filter((tag) => !present.includes(tag))
+}
+
+/** A tag decides which rules apply, so one user gives none to what is other users' too. */
+function mayTag(caller: Caller, twin: Twin, draft: Draft): boolean {
+  const added = newTagsFor(twin, draft).length
+  if (added === 0) return true
+  return !isBeyondUser(caller, twin.memory) && allTagsOf(twin).length + added <= LIMITS.tags
 }
 
 function hasDatesOf(

@@ -61,11 +61,11 @@ export function planWrites(
       () => retry(write, precedents) ?? decide(write, precedents, situation),
     )
     if (decision instanceof AsknownError || decision.outcome === 'retry') return decision
+    const added = decision.outcome === 'stored' ? decision : decision.repeat
     if (write.idempotency) {
       const { key, input } = write.idempotency
-      precedents.keyUses.set(key, { key, input, memory: decision.memory.id })
+      precedents.keyUses.set(key, { key, input, memory: (added ?? decision).memory.id })
     }
-    const added = decision.outcome === 'stored' ? decision : decision.repeat
     situation.lastMemory += Number(added !== undefined)
     situation.lastClaim += added?.claims.length ?? 0
     if (decision.outcome === 'stored') setPrecedent(decision, precedents, situation.clock)
@@ -120,7 +120,7 @@ function decide(write: Prepared, precedents: Precedents, situation: Situation): 
   access.expect('write', { kind, tags, origin, scope: write.scope, private: isPrivate })
   const decided = { origin, private: isPrivate }
   const add = (): Addition => addition(write, decided, precedents, situation)
-  const twin = duplicateOf(write, precedents, { origin, clock })
+  const twin = duplicateOf(write, precedents, { origin, clock, caller })
   if (!twin) return { outcome: 'stored', ...add() }
 
   const repeat = addsTo(twin, write, caller) ? asRepeat(orRefusal(add), twin.memory) : undefined

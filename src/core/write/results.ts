@@ -38,8 +38,8 @@ export async function resultsOf(
   for (const decision of fresh) {
     const { outcome, memory, write } = decision
     const found = (outcome === 'stored' && conflicts.get(memory.id)) || []
-    const result = { outcome, ...statusOf(memory), conflicts: found }
-    results.set(decision, { id: memory.id, ...result, redacted: write.redacted })
+    const result = { id: memory.id, outcome, ...statusOf(memory), conflicts: found }
+    results.set(decision, { ...result, redacted: write.redacted })
     const use = write.idempotency && keyUses.get(write.idempotency.key)
     if (use) uses.push({ ...use, result })
   }

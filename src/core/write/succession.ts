@@ -1,7 +1,6 @@
 import type * as z from 'zod'
 import { AsknownError } from '../../model/errors.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
-import { LIMITS } from '../../model/limits.ts'
 import { DEFAULT_IMPORTANCE, type Memory, tagsOf } from '../../model/memory.ts'
 import type { Draft, statedInput } from '../../model/memory-input.ts'
 import type { LocalScope } from '../../model/scope.ts'
@@ -40,7 +39,7 @@ function inheritance(input: Stated, old: Memory, own: LocalScope): Draft['inheri
   return {
     kind: input.kind ?? old.kind,
     importance: input.importance ?? old.importance,
-    tags: input.tags ?? tagsOf(old).slice(0, LIMITS.tags),
+    tags: input.tags ?? tagsOf(old),
     scope: input.across ? from : old.scope,
     claims: input.claims.map((claim) => ({
       ...claim,

@@ -11,6 +11,7 @@ import { anchoringsOf } from '../anchors/anchoring.ts'
 import { readAgain } from '../extraction/queue.ts'
 import type { Call, Work } from '../gate/call.ts'
 import { judge } from '../govern/trust/judgement.ts'
+import { spareOtherWriters } from '../revise/hand-over.ts'
 import { type Addition, type Decision, planWrites } from './plan.ts'
 import { loadPrecedents } from './precedents.ts'
 import { type Correction, type Prepared, preparer } from './prepare.ts'
@@ -93,6 +94,7 @@ export async function writing<T>(
     const repeats = decisions.flatMap((one) => (one.outcome === 'duplicate' && one.repeat) || [])
     const all = [...additions, ...repeats].sort((a, b) => a.memory.seq - b.memory.seq)
     const stored = keyBy(await shelve(tables, all), ({ memory }) => memory)
+    await spareOtherWriters(call, tables)
     const commitmentOf = ({ memory, claims }: Addition): string =>
       commitmentTo((stored.get(memory) as StoredMemory).salt, memory, claims)
     if (correction?.kind === 'turn') await readAgain(tables, correction.id, additions)

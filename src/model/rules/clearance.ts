@@ -45,14 +45,13 @@ export class Clearance {
     )
   }
 
-  /** Whether an access rule may deny it something, and so also what cites that. */
-  get hasDenials(): boolean {
-    return this.#terms.objections.some(({ type }) => type === 'access')
+  /** The access rules that may deny it something, and so also what cites that. */
+  get denials(): Rule[] {
+    return this.#terms.objections.filter(({ type }) => type === 'access')
   }
 
   denialOf(memory: Target): Rule | undefined {
-    const { objections, rulebook } = this.#terms
-    return objections.find((rule) => rule.type === 'access' && rulebook.applies(rule, memory))
+    return this.denials.find((rule) => this.#terms.rulebook.applies(rule, memory))
   }
 
   /** By the memory's own fields. What it cites is for `admitted` to look up. */

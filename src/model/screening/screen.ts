@@ -40,11 +40,11 @@ export function screenBesides(
   origin: Origin,
   turns: readonly string[],
 ): Suspicion | undefined {
-  const passed = turns
-    .flatMap((turn) => turn.split('\n\n', MOST_PARAGRAPHS))
+  const paragraphs = turns.flatMap((turn) => turn.split('\n\n', MOST_PARAGRAPHS))
+  // To take out harmless words too, such as "no", would break up the writer's own instructions.
+  const spellings = unique([...turns, ...paragraphs])
     .slice(0, MOST_PARAGRAPHS)
-  const spellings = passed
-    .filter(Boolean)
+    .filter((words) => instructsReader(plainForm(words)))
     .flatMap((words) => [words, JSON.stringify(words).slice(1, -1)])
   const text = spellings.reduce((rest, words) => rest.replaceAll(words, ' '), draft.text)
   return screen({ ...draft, text }, origin, { isOwnTurn: sourceOf(draft) !== undefined })

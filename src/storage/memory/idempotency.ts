@@ -9,8 +9,8 @@ export interface KeyUse {
   memory: string
   /** Absent once the memory is erased. */
   input: string | undefined
-  /** Absent until the commit that uses it first has its results. */
-  result?: Status & { outcome: 'stored' | 'duplicate'; conflicts: string[] }
+  /** Absent until the commit that uses it first has its results. A repeat's has the `id` that it repeats. */
+  result?: Status & { id?: string; outcome: 'stored' | 'duplicate'; conflicts: string[] }
 }
 
 export class Idempotency extends Table<MemorySchema> {

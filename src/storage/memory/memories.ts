@@ -156,7 +156,7 @@ export class Memories extends Table<MemorySchema> {
   ): Promise<Place[]> {
     // As `trueStart` has it.
     const begunAnyway = timekeeping.setbacks
-      .filter(({ lastSure }) => lastSure <= validAt)
+      .filter(({ countsFrom }) => countsFrom <= validAt)
       .map(({ foundAt, until }) =>
         eb.and([
           eb.between('recorded_at', eb.ref('valid_from'), until),

@@ -99,16 +99,16 @@ export class MemoryStore extends Part<MemorySchema> {
   }
 
   /** By tenant, how far its commits have come, and whether it is known to have lost some. */
-  progress(): Promise<Map<string, Pick<TenantState, 'lastEvent' | 'lastMemory' | 'isBehind'>>> {
+  progress(): Promise<Map<string, Pick<TenantState, 'lastEvent' | 'isBehind'>>> {
     return this.database.read(WHOLE_STORE, async (sql) => {
       const rows = await sql
         .selectFrom('tenants')
-        .select(['tenant', 'last_event', 'last_memory', 'is_behind'])
+        .select(['tenant', 'last_event', 'is_behind'])
         .execute()
       return new Map(
         rows.map((row) => [
           row.tenant,
-          { lastEvent: row.last_event, lastMemory: row.last_memory, isBehind: row.is_behind === 1 },
+          { lastEvent: row.last_event, isBehind: row.is_behind === 1 },
         ]),
       )
     })

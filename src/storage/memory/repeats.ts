@@ -20,11 +20,19 @@ export const ADDED_TAGS = sql<string | null>`(
   from ${REPEATS} and repeats.tags != '[]'
 )`
 
+/** Whose repeats give a memory their tags. No repeat has a stronger origin than its memory. */
+export type Taggers = 'any' | 'sameOrigin'
+
 /** Whether it has the tag, or one of its repeats has. */
-export function hasTag(dialect: Dialect, tag: string): Expression<SqlBool> {
+export function hasTag(
+  dialect: Dialect,
+  tag: string,
+  taggers: Taggers = 'any',
+): Expression<SqlBool> {
+  const mayTag = taggers === 'any' ? sql`true` : sql`repeats.origin = memories.origin`
   return sql`(
     ${dialect.hasElement('memories.tags', tag)} or exists (
-      select 1 from ${REPEATS} and repeating.lifted_at is null
+      select 1 from ${REPEATS} and repeating.lifted_at is null and ${mayTag}
         and ${dialect.hasElement('repeats.tags', tag)}
     )
   )`

@@ -6,7 +6,7 @@ import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import { IS_EVENTFUL } from './eventful.ts'
 import type { PageRequest, Place } from './memories.ts'
-import { hasTag, isNoRepeat } from './repeats.ts'
+import { hasTag, isNoRepeat, type Taggers } from './repeats.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
@@ -28,22 +28,32 @@ const eb = expressionBuilder<MemorySchema, 'memories'>()
 export class Selections extends Table<MemorySchema> {
   /** The places of the memories that do not pass a sieve. */
   caughtBy(shelves: readonly number[], { only, without }: Sieve): Promise<Place[]> {
-    const anyOf = (selectors: readonly Selector[]): Condition =>
-      eb.or(selectors.map((selector) => this.#picks(selector)))
     return this.#on(shelves)
       .select(['shelf', 'slot'])
-      .where(eb.or([anyOf(without), only ? eb.not(anyOf(only)) : eb.lit(false)]))
+      .where(eb.or([this.#picksAny(without), only ? eb.not(this.#picksAny(only)) : eb.lit(false)]))
       .execute()
   }
 
-  /** The memories that cite another. */
-  citing(shelves: readonly number[]): Promise<(Place & { id: string })[]> {
-    const citations = this.sql
-      .selectFrom('citations')
-      .select('cited')
-      .where('citations.tenant', '=', this.tenant)
-      .whereRef('citing', '=', this.sql.dynamic.ref('memories.id'))
-    return this.#on(shelves).select(['id', 'shelf', 'slot']).where(eb.exists(citations)).execute()
+  /** Of all that the shelves' memories cite, at any depth and on any shelf, what a selector picks. */
+  evidenceFor(
+    shelves: readonly number[],
+    selectors: readonly Selector[],
+  ): Promise<Pick<MemoryRow, 'id' | 'shelf'>[]> {
+    const evidence = sql<string>`(
+      with recursive evidence (id) as (
+        select cited from citations
+        where tenant = ${this.tenant} and citing in ${this.#on(shelves).select('id')}
+        union
+        select cited from evidence cross join citations
+        where tenant = ${this.tenant} and citing = evidence.id
+      )
+      select id from evidence
+    )`
+    return this.#all()
+      .select(['id', 'shelf'])
+      .where('id', 'in', evidence)
+      .where(this.#picksAny(selectors))
+      .execute()
   }
 
   /** The ids of those that were recorded by a time or, if one is given for that, said by it. */
@@ -51,11 +61,12 @@ export class Selections extends Table<MemorySchema> {
     shelves: readonly number[],
     selector: Selector,
     { recordedBy, observedBy }: Age,
+    taggers?: Taggers,
   ): Promise<string[]> {
     const isSaid = observedBy === undefined ? eb.lit(false) : eb('observed_at', '<=', observedBy)
     const rows = await this.#on(shelves)
       .select('id')
-      .where(this.#picks(selector))
+      .where(this.#picks(selector, taggers))
       .where(eb.or([eb('recorded_at', '<=', recordedBy), isSaid]))
       .orderBy('seq')
       .execute()
@@ -167,12 +178,16 @@ export class Selections extends Table<MemorySchema> {
     return rows.length > 0
   }
 
-  #picks({ kinds, origins, tags }: Selector): Condition {
+  #picksAny(selectors: readonly Selector[]): Condition {
+    return eb.or(selectors.map((selector) => this.#picks(selector)))
+  }
+
+  #picks({ kinds, origins, tags }: Selector, taggers?: Taggers): Condition {
     const { dialect } = this
     return eb.and([
       kinds ? dialect.oneOf('kind', kinds) : eb.lit(true),
       origins ? dialect.oneOf('origin', origins) : eb.lit(true),
-      tags ? eb.or(tags.map((tag) => hasTag(dialect, tag))) : eb.lit(true),
+      tags ? eb.or(tags.map((tag) => hasTag(dialect, tag, taggers))) : eb.lit(true),
     ])
   }
 

@@ -62,7 +62,7 @@ export const forget = operation({
       const named = await (scope || ref || actor
         ? withinScope(tables, scope ?? call.caller.scope, { ref, actor })
         : filedByIds(call, tables, ids))
-      const course = ids.length > 0 ? courseFor(call, ids) : {}
+      const course = ids.length > 0 ? courseFor(call, ids) : { isOfScope: scope !== undefined }
       const { memories: all } = await spreadOf(tables, named, course)
       await expectErasable(call, tables, all)
       const counts = { erased: all.length, derived: all.length - named.length }

@@ -1,5 +1,5 @@
 import { keyBy, unique } from '../../../model/collections.ts'
-import { type Outline, sourceOf } from '../../../model/memory.ts'
+import { hasSameWriter, type Outline, sourceOf } from '../../../model/memory.ts'
 import type { Mark } from '../../../model/standing/marks.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
@@ -8,11 +8,13 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 export interface Course {
   /** Only its period is over. A moved copy, and the turn of a quote, have periods of their own. */
   hasLapsed?: boolean
+  /** It goes with its whole scope. What it corrected goes only if that is of the scope too. */
+  isOfScope?: boolean
   /** Whether a moved copy that is now another user's goes too. Default: it does not. */
   takesCopy?(copy: Outline): boolean
   /** The memories that go for what they say, and not for who wrote them or where. */
   named?: readonly string[]
-  /** Whether a repeat of one of those goes too. One that stays takes its place. */
+  /** Whether another writer's repeat of one of those goes too. One that stays takes its place. */
   takesRepeat?(repeat: Outline): boolean
 }
 
@@ -60,52 +62,43 @@ async function stepsFrom(
   course: Course,
   named: ReadonlySet<string>,
 ): Promise<Step[]> {
-  const { hasLapsed = false, takesCopy, takesRepeat } = course
+  const { hasLapsed = false, isOfScope = false, takesCopy, takesRepeat } = course
   const inEffect = async (end: 'memory' | 'other'): Promise<Mark[]> =>
     (await tables.marks.find(end, ids)).filter(({ question, lifted }) => !question && !lifted)
   const before = await inEffect('other')
-  const backwards = ({ memory, other = '' }: Mark): Step => ({ from: other, to: memory })
+  const backwards = (type: Mark['type']): Step[] =>
+    before
+      .filter((mark) => mark.type === type)
+      .map(({ memory, other = '' }) => ({ from: other, to: memory }))
   const citations = await tables.citations.find('cited', ids)
-  const steps = [
-    ...citations.map(({ cited, citing }) => ({ from: cited, to: citing })),
-    ...before.filter(({ type }) => type === 'correct').map(backwards),
-  ]
-  if (hasLapsed) return steps
-
-  const turns = (await tables.memories.formsOf(ids)).flatMap((quote) => {
+  const repeats = backwards('repeat')
+  const moves = (hasLapsed ? [] : await inEffect('memory'))
+    .filter(({ type }) => type === 'move')
+    .map(({ memory, other = '' }) => ({ from: memory, to: other }))
+  const turns = (hasLapsed ? [] : await tables.memories.formsOf(ids)).flatMap((quote) => {
     const turn = sourceOf(quote)
     return turn ? { from: quote.id, to: turn.id } : []
   })
-  const moves = (await inEffect('memory'))
-    .filter(({ type }) => type === 'move')
-    .map(({ memory, other = '' }) => ({ from: memory, to: other }))
-  const repeats = before
-    .filter(({ type, other = '' }) => type === 'repeat' && named.has(other))
-    .map(backwards)
+
   const ends = unique([...moves, ...repeats].flatMap(({ from, to }) => [from, to]))
   const outlines = keyBy(await tables.memories.outlines('id', ends), ({ id }) => id)
-  const goes = ({ from, to }: Step): boolean => {
+  const takesMoved = ({ from, to }: Step): boolean => {
     const copy = outlines.get(to)
     if (!copy) return false
     const isOthers =
       copy.scope.user !== undefined && copy.scope.user !== outlines.get(from)?.scope.user
     return !isOthers || (takesCopy?.(copy) ?? false)
   }
-  const isTaken = ({ to }: Step): boolean => takesRepeat?.(outlines.get(to) as Outline) ?? false
-  return [...steps, ...turns, ...moves.filter(goes), ...repeats.filter(isTaken)]
-}
-
-/** The memories, and whatever cites one of them, directly or not, in any scope. */
-export async function withDerived(
-  tables: Tables,
-  memories: readonly FiledId[],
-): Promise<FiledId[]> {
-  const found = keyBy(memories, ({ id }) => id)
-  for (let newest = [...found.keys()]; newest.length > 0; ) {
-    const citations = await tables.citations.find('cited', newest)
-    newest = unique(citations.map(({ citing }) => citing)).filter((id) => !found.has(id))
-    for (const derived of await tables.memories.filings('id', newest))
-      found.set(derived.id, derived)
+  const takesRepeated = ({ from, to }: Step): boolean => {
+    const [first, repeat] = [outlines.get(from), outlines.get(to)]
+    if (!first || !repeat) return false
+    return hasSameWriter(first, repeat) || (named.has(from) && (takesRepeat?.(repeat) ?? false))
   }
-  return [...found.values()]
+  return [
+    ...citations.map(({ cited, citing }) => ({ from: cited, to: citing })),
+    ...backwards('correct').filter(({ from }) => !isOfScope || named.has(from)),
+    ...turns,
+    ...moves.filter(takesMoved),
+    ...repeats.filter(takesRepeated),
+  ]
 }

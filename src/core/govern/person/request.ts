@@ -55,7 +55,7 @@ export async function memoriesOf(
 
 /** A memory that was moved to another user was never this person's, and stays. */
 export function courseOf(call: Call, confirmed: readonly string[]): Course {
-  return { ...courseFor(call, confirmed), takesCopy: () => false }
+  return { ...courseFor(call, confirmed), isOfScope: true, takesCopy: () => false }
 }
 
 export type Deed = Omit<PersonReceipt, 'format' | 'tenant' | 'scope' | 'log' | 'key' | 'signature'>

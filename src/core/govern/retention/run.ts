@@ -98,12 +98,16 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
     picked.set(rule, await pickedBy(rule, tables, age))
   }
 
-  const doomed = [...picked].flatMap(([{ action }, ids]) => (action === 'erase' ? ids : []))
+  const erasing = rules.filter(({ action }) => action === 'erase')
+  const doomed = erasing.flatMap((rule) => picked.get(rule) ?? [])
   // A hold that has not run out at that time still keeps what it covers.
   const access = new Access(call.caller, call.access.rulebook, asOf)
   const clearing = await sparing(call, tables, await tables.memories.filings('id', doomed), {
     rules: [...access.objections('erase'), ...access.rulebook.of('restriction')],
     hasLapsed: true,
+    named: doomed,
+    // A repeat that a rule covers by itself lasts for its own period. Any other would last for good.
+    takesRepeat: (repeat) => !access.firstOn(erasing, repeat),
   })
   const erased = new Set(clearing.memories.map(({ id }) => id))
 

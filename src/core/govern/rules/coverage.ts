@@ -14,5 +14,7 @@ export async function pickedBy(
     covered.map(({ id }) => id),
     rule.memories,
     age,
+    // A weaker writer's tag must not get a memory erased or archived.
+    rule.type === 'retention' ? 'sameOrigin' : 'any',
   )
 }

@@ -13,10 +13,10 @@ import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { knownTimeAt } from '../../gate/tenant-clock.ts'
 import { unlearnFrom } from '../../learning/learning.ts'
+import { withDerived } from '../../read/derived.ts'
 import { handOver } from '../../revise/hand-over.ts'
 import { addMarks } from '../../revise/marking.ts'
 import { signed } from '../../revise/signed.ts'
-import { withDerived } from '../erasure/spread.ts'
 import { judge, userBehind } from './judgement.ts'
 
 const input = z.strictObject({
