@@ -151,10 +151,14 @@ it('says that a challenge is stored, when the question about it fails', async ()
 })
 
 it("gives a replacement the old memory's scope, kind, importance and tags", async () => {
-  const { call, agent } = await connectAs(CLIENTS[0])
+  const { call, agent, owner } = await connectAs(CLIENTS[0])
   const traits = { kind: 'constraint', importance: 5, tags: ['health'] }
   const elsewhere = agent({ user: 'alice', project: 'blog' })
-  const old = await elsewhere.remember({ text: 'No peanuts', ...traits, across: ['project'] })
+  const old = await owner({ user: 'alice' }).remember({
+    text: 'No peanuts',
+    origin: 'agent',
+    ...traits,
+  })
   await call('remember', { text: 'No peanuts or sesame', replaces: old.id })
   expect((await elsewhere.recall('peanuts')).items).toMatchObject([
     { text: 'No peanuts or sesame', ...traits },

@@ -5,8 +5,8 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { QueuedEvent } from '../../storage/memory/outbox.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
-import { type Entry, ledgerSince } from '../govern/erasure/entries.ts'
-import { lacksAny } from '../govern/erasure/replay.ts'
+import { type Entry, ledgerSince } from '../ledger/entries.ts'
+import { lacksAny } from '../ledger/replay.ts'
 import { appendEvents, appendOnce } from './append.ts'
 
 /** The outbox is settled this often, which spreads the log's disk sync over as many writes. */

@@ -13,10 +13,11 @@ import type { TenantState } from '../../storage/memory/tenants.ts'
 import { appendOnce } from '../audit/append.ts'
 import { Merge, type Merged } from '../audit/merge.ts'
 import { WRONG_LOG } from '../audit/recorder.ts'
-import { expectIntact, ledgerSince } from '../govern/erasure/entries.ts'
-import { lacksAny, type Replayed, replay } from '../govern/erasure/replay.ts'
-import { reviseAgain, revisionsSince } from '../govern/erasure/revise-again.ts'
+import { catchUpTime } from '../gate/tenant-clock.ts'
 import { oweScrub } from '../govern/erasure/scrub.ts'
+import { expectIntact, ledgerSince } from '../ledger/entries.ts'
+import { lacksAny, type Replayed, replay } from '../ledger/replay.ts'
+import { reviseAgain, revisionsSince } from '../ledger/revise-again.ts'
 import { storedPages } from '../read/scan.ts'
 import { blocksSince, keepBlocks } from './blocks.ts'
 import type { BackupRecord } from './format.ts'
@@ -63,17 +64,19 @@ export function restoreTenant(
       await load(tables, saved, records)
     }
 
-    const { entries, revisions, head, lastCommit, undosLost } = await log.read(
+    const { entries, revisions, head, lastCommit, time, undosLost } = await log.read(
       tenant,
       async (logTables) => ({
         entries: await ledgerSince(logTables, state.anchor, keys),
         revisions: await revisionsSince(logTables, state.anchor),
         head: await logTables.events.head(),
         lastCommit: await logTables.events.lastCommit(),
+        time: await logTables.events.latestTimeAfter(state.anchor.size),
         undosLost: await undosSince(logTables, state),
       }),
     )
-    const revised = await reviseAgain(tables, revisions)
+    catchUpTime(state, time)
+    const revised = await reviseAgain(tables, revisions, keys)
     if (revised > 0 || (await lacksAny(tables, entries))) await expectIntact(log, tenant)
     const replayed = await replay(tables, entries, { keys, tenant })
     if (blocks) await keepBlocks(tables, blocks)

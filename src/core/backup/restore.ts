@@ -124,6 +124,7 @@ async function record(
     const lost = found.filter(({ fault }) => fault === 'removed').map(({ id }) => id)
     await call.commitToLedger(async ({ state }) => {
       state.isBehind = false
+      state.isEmptied = false
       call.record({ how: 'lost', memories: lost })
     })
     return {

@@ -5,8 +5,8 @@ import { callerOf } from '../../model/identity.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
+import { BEHIND_LOG, tenantsBehind } from '../ledger/behind.ts'
 import type { Started } from '../start.ts'
-import { BEHIND_LOG, tenantsBehind } from '../upkeep/behind.ts'
 
 export async function tenantsOf({ runtime }: Started): Promise<string[]> {
   return unique([

@@ -18,10 +18,11 @@ import { commitNumber } from '../../storage/memory/tenants.ts'
 import type { Checkout } from '../anchors/checkout.ts'
 import type { Recorder } from '../audit/recorder.ts'
 import { expectNoErasureSince } from '../govern/erasure/erasures.ts'
-import type { CurrentStore, Ledger } from '../govern/erasure/ledger.ts'
-import { revisionsIn } from '../govern/erasure/revisions.ts'
 import { rulebookOf } from '../govern/rules/book.ts'
 import { admitWriter } from '../govern/trust/writers.ts'
+import { restoreFirst } from '../ledger/behind.ts'
+import type { CurrentStore, Ledger } from '../ledger/ledger.ts'
+import { revisionsIn } from '../ledger/revisions.ts'
 import type { Workers } from '../work/workers.ts'
 import { type Delivery, once } from './delivery.ts'
 import type { Operation } from './operation.ts'
@@ -55,7 +56,6 @@ export class Call {
   readonly #request: unknown
   #present: Moment
   #store: Promise<CurrentStore> | undefined
-  #earliest = -Infinity
   #access: Access | undefined
   #writer: Writer | undefined
   #checkout: Checkout | undefined
@@ -153,7 +153,7 @@ export class Call {
     const { result, ...committed } = await store.write(async (tables) => {
       const { state, outbox } = tables
       const first = commitNumber(state)
-      await this.#enter(tables, await stamp(tables, this.runtime.clock(), this.#earliest))
+      await this.#enter(tables, await stamp(tables, this.runtime.clock()))
       for (const since of [this.delivery.madeAt, this.delivery.unerasedSince])
         if (since !== undefined) await expectNoErasureSince(this, tables, since)
       const result = await this.#once(tables, async () => {
@@ -182,10 +182,12 @@ export class Call {
   async commitToLedger<T>(work: Work<T>): Promise<T> {
     const { tenant } = this.caller
     await this.recorder.drain(tenant)
-    // The store may be an old copy, and this must come after what any other copy has.
-    const lastWrite = await this.runtime.log.read(tenant, ({ events }) => events.lastWrite())
-    this.#earliest = lastWrite?.at ?? this.#earliest
-    const result = await this.commit(work)
+    const result = await this.commit(async (tables, now) => {
+      const done = await work(tables, now)
+      // Its new keys would make an entry that the restored store could not read.
+      if (tables.state.isEmptied) throw restoreFirst()
+      return done
+    })
     await this.recorder
       .settle(tenant)
       .catch(unfinished('The change is made, but the audit log does not have it yet'))

@@ -23,21 +23,21 @@ export function tick(state: TenantState, clock: Instant): Moment {
 }
 
 /**
- * The moment of a commit, which is not before `earliest`. While known time is ahead, each further
+ * The moment of a commit. While known time is ahead, each further
  * commit takes its next millisecond. Each notes the clock, so that a past can still be asked for by the clock.
  */
-export async function stamp(
-  { state, clockReadings }: Tables,
-  clock: Instant,
-  earliest: Instant,
-): Promise<Moment> {
-  state.lastCommitAt = Math.max(state.lastCommitAt, earliest)
+export async function stamp({ state, clockReadings }: Tables, clock: Instant): Promise<Moment> {
   const wasAhead = isAhead(state.timekeeping)
   const present = tick(state, clock)
   if (!isAhead(state.timekeeping)) return present
   if (wasAhead) state.lastCommitAt++
   await clockReadings.insert(state.lastCommitAt, present.clock)
   return { ...present, knownAt: state.lastCommitAt }
+}
+
+/** A store that has lost commits goes on from the time of its log, so that what it does comes after them. */
+export function catchUpTime(state: TenantState, logged: Instant): void {
+  if (logged > state.lastCommitAt) tick(state, logged)
 }
 
 /** The known time when the clock showed `time`. One that the clock has not reached is taken as it is. */

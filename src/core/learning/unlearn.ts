@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { isErasure } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { contentsOf, learningOf, type Runtime } from '../gate/runtime.ts'
-import { ledgerSince } from '../govern/erasure/entries.ts'
+import { ledgerSince } from '../ledger/entries.ts'
 import { relearn } from './learner.ts'
 
 /**

@@ -34,7 +34,7 @@ export function expectOwnUser(
   throw new AsknownError(
     'FORBIDDEN',
     `Memory ${memory.id} holds for other users than this handle's, and was not written from its ` +
-      'scope. Save what holds for this user as a memory of its own, or use a handle with no user.',
+      'scope. Change or erase it from a handle with no user.',
   )
 }
 

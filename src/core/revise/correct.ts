@@ -19,6 +19,7 @@ const correction = memoryInput.extend({
   tags: tags.optional(),
   metadata: metadata.optional(),
   anchors: anchors.optional(),
+  cites: memoryInput.shape.cites.unwrap().optional(),
 })
 export type CorrectionInput = z.input<typeof correction>
 type Given = z.output<typeof correction>
@@ -32,9 +33,10 @@ export const correct = operation({
   names: ({ id }) => [id],
   async run({ id, input }, call) {
     // A memory is never edited, so this needs no lock. The commit checks that it is still there.
-    const { old, claims, sightings } = await call.read(async (tables, now) => ({
+    const { old, claims, citations, sightings } = await call.read(async (tables, now) => ({
       old: expectLive(await lookUp(call, tables, [id]), id, now).memory,
       claims: await tables.claims.find('memory', [id]),
+      citations: await tables.citations.find('citing', [id]),
       sightings: await sightingsOf(tables, id),
     }))
     if (old.form && !['quote', 'procedure'].includes(old.form.type)) {
@@ -43,7 +45,10 @@ export const correct = operation({
     }
     const keepsStart = (input.validFrom ?? input.observedAt) === undefined
     const commit = keepsStart ? claims.find((claim) => claim.commit)?.commit : undefined
-    const draft = inherit(input, old, claims, { ...call.caller.scope, ...old.scope })
+    // A denial or an erasure of its evidence must reach it too. That of a quote or a procedure is what
+    // it was made from, of which a correction is independent.
+    const { cites = old.form ? [] : citations.map(({ cited }) => cited) } = input
+    const draft = inherit({ ...input, cites }, old, claims, { ...call.caller.scope, ...old.scope })
     // What is right is right about the code as it is now.
     const seen = input.anchors ? [] : await sightAgain(call, old, sightings)
     const kept = { names: old.anchors, sightings: seen.length > 0 ? seen : sightings }
@@ -51,7 +56,12 @@ export const correct = operation({
   },
 })
 
-function inherit(given: Given, old: Memory, claims: readonly Claim[], scope: LocalScope): Draft {
+function inherit(
+  given: Given & Pick<Draft, 'cites'>,
+  old: Memory,
+  claims: readonly Claim[],
+  scope: LocalScope,
+): Draft {
   const followsObservation = old.validFrom === old.observedAt
   return {
     ...given,

@@ -41,7 +41,7 @@ async function describe(
   return [
     `A clock was ahead, and commits were recorded in the future, up to ${toIso(until)}.`,
     ids.length > 0 &&
-      `These memories bear such a date: ${ids.slice(0, IDS_NAMED).join(', ')}${more}.`,
+      `These memories, written then or since, have such a recordedAt: ${ids.slice(0, IDS_NAMED).join(', ')}${more}.`,
     'They hold as usual. New dates, expiry and retention go by the clock again.',
   ]
     .filter(Boolean)

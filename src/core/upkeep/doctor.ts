@@ -12,7 +12,7 @@ import { operation } from '../gate/operation.ts'
 import { contentsOf } from '../gate/runtime.ts'
 import { distrusted } from '../govern/trust/actors.ts'
 import { userOverseenBy } from '../govern/trust/writers.ts'
-import { BEHIND_LOG, tenantsBehind } from './behind.ts'
+import { BEHIND_LOG, tenantsBehind } from '../ledger/behind.ts'
 import { checkClock } from './clock-check.ts'
 import { checksOfAids } from './model-checks.ts'
 
@@ -31,7 +31,7 @@ const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
     const detail = unique(findings.map((finding) => finding.detail)).join(' ')
     return {
       ok: findings.every(({ ok }) => ok),
-      detail: detail || 'The engine finds no fault in either.',
+      detail: detail || 'The database finds no fault in the store or its log.',
     }
   },
 

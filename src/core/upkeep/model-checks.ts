@@ -26,7 +26,10 @@ export function checksOfAids(call: Call): Record<string, Examine> {
 async function checkLearning({ runtime }: Call): Promise<Finding> {
   const faults = (await learningOf(runtime).findings()).filter(({ ok }) => !ok)
   const detail = unique(faults.map((fault) => fault.detail)).join(' ')
-  return { ok: faults.length === 0, detail: detail || 'The engine finds no fault in its store.' }
+  return {
+    ok: faults.length === 0,
+    detail: detail || 'The database finds no fault in the learning store.',
+  }
 }
 
 async function checkVectors(call: Call, space: Space): Promise<Finding> {

@@ -12,9 +12,9 @@ import { REPLIES_KEPT } from '../gate/delivery.ts'
 import { operation } from '../gate/operation.ts'
 import { finishErasure, scrubbing } from '../govern/erasure/scrub.ts'
 import { retain, retentionReport, surelyReached } from '../govern/retention/run.ts'
+import { BEHIND_LOG } from '../ledger/behind.ts'
 import { addMarks } from '../revise/marking.ts'
 import { signed } from '../revise/signed.ts'
-import { BEHIND_LOG } from './behind.ts'
 import { planDecay } from './decay.ts'
 
 const input = z.strictObject({

@@ -1,6 +1,7 @@
 import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { KeyRules } from '../../model/facts/definition.ts'
+import { type Caller, isBeyondUser } from '../../model/identity.ts'
 import type { Memory } from '../../model/memory.ts'
 import type { Origin } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
@@ -58,6 +59,7 @@ export function admit(
   const challenges = aims.filter(({ type, id }) =>
     isChallenge(access, origin, type, expectLive(precedents.named, id, now).memory),
   )
+  expectAskedAcross(write, memory, caller, precedents)
   const distrust = distrustOf(write, writer, precedents)
   const onMemory = distrust ?? holdOnMemory(write, challenges, precedents)
   const onClaims = write.claims.map((claim, at) =>
@@ -92,6 +94,23 @@ function aimsOf({ correction, draft }: Prepared, { corrected, named }: Precedent
   return correction
     ? [{ type: correction.move ? 'move' : 'correct', id: correction.id }, ...aims]
     : aims
+}
+
+/** A successor inherits its scope, which must not take one user's words to all of them unasked. */
+function expectAskedAcross(
+  { correction, draft }: Prepared,
+  { scope }: Memory,
+  caller: Caller,
+  { named }: Precedents,
+): void {
+  const old = named.live.get(correction?.id ?? draft.replaces ?? '')?.memory
+  if (!old || correction?.move || scope.user !== undefined || draft.across.includes('user')) return
+  if (!isBeyondUser({ ...caller, allowAcross: [] }, old)) return
+  throw new AsknownError(
+    'FORBIDDEN',
+    `Memory ${old.id} holds for all users. Give across: ["user"] to change it for all of them, ` +
+      'or save what holds for this user as a memory of its own.',
+  )
 }
 
 /** Why nothing that the write says or does is taken on trust. */

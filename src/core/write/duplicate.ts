@@ -22,6 +22,8 @@ export function duplicateOf(
     const { memory, cites } = twin
     return (
       !memory.form &&
+      // An import cannot read what is in quarantine, and so sends that passage each time.
+      (!twin.isQuarantined || (draft.ref !== undefined && draft.ref === memory.ref)) &&
       hasDatesOf(draft, memory, clock) &&
       hasClaimDatesOf(write, twin) &&
       !precedents.changed.has(memory.id) &&

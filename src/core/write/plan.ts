@@ -86,6 +86,7 @@ function setPrecedent(
   same.push({
     memory,
     isPending: false,
+    isQuarantined: false,
     cites: write.draft.cites,
     claims,
     isOutdated: false,

@@ -2,8 +2,8 @@ import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Memory } from '../../model/memory.ts'
 import { Assessment } from '../../model/standing/assessment.ts'
-import { fateOf, isLive, isSuspicion } from '../../model/standing/marks.ts'
-import type { Status } from '../../model/standing/standing.ts'
+import { fateOf, isDistrust, isLive, isSuspicion } from '../../model/standing/marks.ts'
+import { type Status, waits } from '../../model/standing/standing.ts'
 import type { Instant } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -20,6 +20,7 @@ import type { Prepared } from './prepare.ts'
 export interface Twin {
   memory: Memory
   isPending: boolean
+  isQuarantined: boolean
   cites: readonly string[]
   claims: readonly Claim[]
   /** Whether something has come after one of its claims. */
@@ -128,13 +129,14 @@ async function loadTwins(
       const status = assessment.statusOf(memory)
       if (status.standing === 'quarantined') suspected.add(filing.digest)
       // A distrusted writer does not get to hold a text back by saying it first.
-      const isOthers = status.reason?.cause === 'probation' && memory.actor !== call.caller.actor
+      const isOthers = isDistrust(status.reason?.cause) && memory.actor !== call.caller.actor
       if (!canBeRepeated(status) || isOthers || !readable.has(memory)) return []
       const claims = dossier.claims.get(memory.id) ?? []
       return {
         memory,
         likeness: filing.digest + signatureOf(claims),
-        isPending: status.standing === 'pending',
+        isPending: waits(status.standing),
+        isQuarantined: status.standing === 'quarantined',
         cites: (made.get(memory.id) ?? []).map(({ cited }) => cited),
         claims,
         isOutdated: assessment.hasOutdatedClaim(memory),
@@ -145,5 +147,7 @@ async function loadTwins(
 }
 
 function canBeRepeated({ standing, reason }: Status): boolean {
-  return ['current', 'stale', 'pending'].includes(standing) && reason?.cause !== 'unreviewed'
+  return (
+    (['current', 'stale'].includes(standing) || waits(standing)) && reason?.cause !== 'unreviewed'
+  )
 }

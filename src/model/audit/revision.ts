@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { OPS } from '../facts/claim.ts'
 import { ORIGINS } from '../origin.ts'
+import { scopeField } from '../scope.ts'
 import { CLASHES, HOLDS, MARK_TYPES, OUTCOMES } from '../standing/marks.ts'
 
 const origin = z.enum(ORIGINS)
@@ -14,6 +15,8 @@ const marked = z.object({
   at: z.number(),
   from: z.number().optional(),
   partial: z.literal(true).optional(),
+  /** Set on a move that took the memory from none of its readers. */
+  widens: z.literal(true).optional(),
   /** Set if the mark is a question. */
   reason: z.enum([...HOLDS, ...CLASHES]).optional(),
   lifted: z.object({ at: z.number(), outcome: z.enum(OUTCOMES) }).optional(),
@@ -26,6 +29,12 @@ const followed = z.object({
   memory: z.string(),
   /** The number of that earlier claim. It stands for the key, the scope and the conditions. */
   claim: z.int(),
+  /** The fields of that scope which the later claim's has not. */
+  across: z.array(scopeField).optional(),
+  /** The later claim has no conditions, whatever the earlier one has. */
+  unconditional: z.literal(true).optional(),
+  /** The number of an earlier claim that says just the same. */
+  restates: z.int().optional(),
   other: z.string(),
   op: z.enum(OPS),
   /** It ends only the member that the earlier claim names. */

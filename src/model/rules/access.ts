@@ -95,7 +95,10 @@ export class Access {
 
 export function forbiddenBy(rule: Rule, action: Action, memory: Target): AsknownError {
   const cause = `To ${action} ${subjectOf(memory)} is forbidden by ${inWords(rule)}.`
-  return new AsknownError('FORBIDDEN', `${cause} Nothing was changed. Its owner can end that.`)
+  return new AsknownError(
+    'FORBIDDEN',
+    `${cause} Nothing was changed. The owner who made that rule can end it.`,
+  )
 }
 
 function subjectOf({ id }: Target): string {

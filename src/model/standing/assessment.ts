@@ -118,6 +118,9 @@ export class Assessment {
   #stale(memory: Outline): Status | undefined {
     const anchors = this.#drift.get(memory.id)
     if (anchors) return { standing: 'stale', reason: { cause: 'anchor_changed', anchors } }
+    const wasReplaced = ({ lifted }: Mark): boolean =>
+      lifted?.outcome === 'erased' && lifted.at <= this.moment.knownAt
+    if (this.#marks(memory.id).some(wasReplaced)) return because('stale', 'replacement_erased')
     for (const id of this.dependenciesOf(memory)) {
       const dependency = this.dossier.dependencies.get(id)
       if (!dependency) return because('stale', 'dependency_erased', id)

@@ -69,9 +69,9 @@ export type Hold = (typeof HOLDS)[number]
 export const CLASHES = ['number', 'name', 'negation', 'change', 'tie'] as const
 export type Clash = (typeof CLASHES)[number]
 
-export const OUTCOMES = ['accepted', 'rejected', 'coexisting', 'dropped'] as const
+export const OUTCOMES = ['accepted', 'rejected', 'coexisting', 'dropped', 'erased'] as const
 
-/** How a mark ended: by a reviewer's verdict, or `dropped` with what it rested on. */
+/** How a mark ended: by a reviewer's verdict, `dropped` with what it rested on, or `erased` with a scope. */
 export interface Lifting {
   at: Instant
   outcome: (typeof OUTCOMES)[number]

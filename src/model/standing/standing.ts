@@ -68,6 +68,7 @@ const CAUSES = {
   dependency_superseded: 'it depends on @, which is superseded',
   dependency_retracted: 'it depends on @, which is retracted',
   dependency_erased: 'it depends on @, which was erased',
+  replacement_erased: 'it had been replaced, and its replacement was erased',
   anchor_changed: 'the code that it is anchored to differs',
   revalidated: 'checked against the code',
   accepted: 'accepted in review',

@@ -32,26 +32,30 @@ export class Claims extends Table<MemorySchema> {
     return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
   }
 
-  /** The first claim that is not erased, under each condition of these topics, and with `byValue` of each value. */
+  /**
+   * Of the unerased claims on these facts that are older than `before`, the first in each scope under
+   * each condition. With `values`, the first with each of those values and each origin.
+   */
   async firstOfEach(
-    topics: readonly string[],
-    { byValue }: { byValue: boolean },
+    facts: readonly string[],
+    { before, values }: { before: number; values?: readonly string[] },
   ): Promise<Claim[]> {
-    if (topics.length === 0) return []
     const firsts = this.sql
       .selectFrom('claims')
       .select(({ fn }) => fn.min('seq').as('seq'))
       .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('topic', topics))
+      .where(this.dialect.oneOf('fact', facts))
       .where('erased', '=', 0)
-      .groupBy(byValue ? ['topic', 'conditions', 'value'] : ['topic', 'conditions'])
+      .where('seq', '<', before)
+      .where(values ? this.dialect.oneOf('value', values) : sql<SqlBool>`true`)
+      .groupBy(values ? ['topic', 'conditions', 'value', 'origin'] : ['topic', 'conditions'])
     const rows = await this.sql
       .selectFrom('claims')
       .selectAll()
       .where('tenant', '=', this.tenant)
       .where('seq', 'in', firsts)
       .execute()
-    return rows.map(toClaim)
+    return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
   }
 
   /** The last claim on each subject's key on each of the shelves, newest first. */

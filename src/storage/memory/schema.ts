@@ -34,6 +34,7 @@ export interface TenantRow extends Tenanted {
   /** Null until the tenant's first commit in format 2. */
   timekeeping: string | null
   is_behind: Flag
+  is_emptied: Flag
 }
 
 export interface ClockReadingRow extends Tenanted {

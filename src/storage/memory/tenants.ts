@@ -28,6 +28,8 @@ export interface TenantState extends TenantTime {
   secretPatterns: SecretPattern[]
   /** It has lost commits that the log has, and no owner has restored it or accepted that. */
   isBehind: boolean
+  /** It has lost every commit, and perhaps its keys with them. */
+  isEmptied: boolean
 }
 
 /** In a write, a number that is greater than that of any earlier commit. */
@@ -63,6 +65,7 @@ export class Tenants extends Table<MemorySchema> {
       awaitsExtraction: row?.awaits_extraction === 1,
       secretPatterns: row ? parseStored(row.secret_patterns) : [],
       isBehind: row?.is_behind === 1,
+      isEmptied: row?.is_emptied === 1,
     }
   }
 
@@ -85,6 +88,7 @@ export class Tenants extends Table<MemorySchema> {
       secret_patterns: JSON.stringify(state.secretPatterns),
       timekeeping: JSON.stringify(state.timekeeping),
       is_behind: flag(state.isBehind),
+      is_emptied: flag(state.isEmptied),
     }
     await this.prepared('tenants.save', { fields }, ({ tenant, fields }) =>
       this.sql

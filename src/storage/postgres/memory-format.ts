@@ -377,7 +377,8 @@ const VERSION_1 = `
 const VERSION_2 = `
   alter table tenants
     add column timekeeping text,
-    add column is_behind smallint not null default 0;
+    add column is_behind smallint not null default 0,
+    add column is_emptied smallint not null default 0;
 
   alter table marks add column partial smallint not null default 0;
 

@@ -354,6 +354,7 @@ const VERSION_1 = `
 const VERSION_2 = `
   alter table tenants add column timekeeping text;
   alter table tenants add column is_behind integer not null default 0;
+  alter table tenants add column is_emptied integer not null default 0;
 
   alter table marks add column partial integer not null default 0;
 

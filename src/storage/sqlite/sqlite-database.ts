@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import type Driver from 'better-sqlite3'
 import type { Kysely } from 'kysely'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
@@ -42,6 +43,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   readonly #path: string
   readonly #reader: Connection<Schema>
   readonly #writer: Connection<Schema>
+  readonly #inode: bigint
   #durable = true
   #writes = 0
 
@@ -51,6 +53,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
       createPrivately(path)
       this.#writer = new Connection(driver, path)
       this.#reader = new Connection(driver, path)
+      this.#inode = statSync(path, { bigint: true }).ino
     } catch (error) {
       throw toFault(error, path)
     }
@@ -102,6 +105,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     const writer = this.#writer
     const deadline = deadlineIn(patience)
     return this.#writing(async () => {
+      this.#expectInPlace()
       if (this.#writes++ % WRITES_PER_LOOK === 0 && isLowOnRoom(this.#path)) this.#reuseLog()
       if (options.withSpareRoom) expectSpareRoom(this.#path)
       this.#setDurable(durable)
@@ -137,6 +141,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
 
   findings(): Promise<Finding[]> {
     return this.read(WHOLE_STORE, async () => {
+      this.#expectInPlace()
       const findings = this.#reader.values('pragma integrity_check(10)').map(String)
       return findings
         .filter((found) => found !== 'ok')
@@ -147,6 +152,13 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   async close(): Promise<void> {
     await this.#reader.close()
     await this.#writer.close()
+  }
+
+  /** SQLite goes on writing to a file that was deleted, and all that is lost when the process ends. */
+  #expectInPlace(): void {
+    if (statSync(this.#path, { bigint: true, throwIfNoEntry: false })?.ino === this.#inode) return
+    const cause = `${this.#path} was deleted or replaced while this process had it open.`
+    throw new AsknownError('UNAVAILABLE', `${cause} Restart the process, and run "asknown doctor".`)
   }
 
   /** Runs `work` on the writing connection. If the disk fills up, the room that it took is given back. */

@@ -11,6 +11,7 @@ import type { LapsedTurn } from '../../../storage/memory/tombstones.ts'
 import type { Call } from '../../gate/call.ts'
 import { handOver } from '../../revise/hand-over.ts'
 import { keepInherited, leaveBlanks } from './blank.ts'
+import { reinstateReplaced } from './reinstate.ts'
 import { oweScrub } from './scrub.ts'
 
 export interface Erasure {
@@ -134,6 +135,7 @@ export async function eraseAndRecord(
   const voidings = (await tables.marks.find('memory', ids)).filter(
     ({ type, question, lifted }) => (type === 'void' || type === 'reject') && !question && !lifted,
   )
+  if (scope) await reinstateReplaced(tables, ids, call.now)
   await erase(tables, memories, { ...terms, at, keys, tenant })
   const voided = unlessEmpty(unique(voidings.map(({ memory }) => memory)))
   call.record({ ledger: true, memories: ids, voided, block: terms.block })

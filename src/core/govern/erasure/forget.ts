@@ -7,6 +7,7 @@ import { identifier } from '../../../model/validation.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import { operation } from '../../gate/operation.ts'
+import { restoreFirst } from '../../ledger/behind.ts'
 import { outlinesInReach } from '../../read/lookup.ts'
 import { eraseAndRecord } from './erase.ts'
 import { expectErasable } from './objections.ts'
@@ -91,6 +92,7 @@ export const forget = operation({
     }
 
     const result = await call.commitToLedger(async (tables) => {
+      if ((ref || actor) && tables.state.isBehind) throw restoreFirst()
       const [memories, result] = await survey(tables)
       const unblocked = block
         ? []

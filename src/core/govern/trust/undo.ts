@@ -13,6 +13,7 @@ import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { knownTimeAt } from '../../gate/tenant-clock.ts'
 import { unlearnFrom } from '../../learning/learning.ts'
+import { restoreFirst } from '../../ledger/behind.ts'
 import { withDerived } from '../../read/derived.ts'
 import { handOver } from '../../revise/hand-over.ts'
 import { addMarks } from '../../revise/marking.ts'
@@ -57,6 +58,7 @@ export const undo = operation({
   output: undoing,
   async run({ actor, since = EARLIEST, dryRun }, call) {
     const work = async (tables: Tables, now: Instant): Promise<Undoing> => {
+      if (!dryRun && tables.state.isBehind) throw restoreFirst()
       const from = (await knownTimeAt(tables, since - 1)) + 1
       const planned = await plan(call, tables, { actor, since: from, now })
       const { voided, restored, written } = planned

@@ -114,7 +114,7 @@ function describeRestored(restored: RestoredTenant): string {
     knownUntil
       ? `Erasures after ${knownUntil} are not known here. If there were any, restore with a newer --ledger.`
       : "That goes by this place's own log. If the log is an old copy too, restore with a newer --ledger.",
-    lost > 0 && `Lost, since the backup is older: ${memories(lost)}.`,
+    lost > 0 && `Lost, since only the log knows of them: ${memories(lost)}.`,
     rulesLost > 0 && `The ledger has no text of ${counted(rulesLost, 'rule')}: make each again.`,
     undosLost > 0 &&
       `Actors were undone ${counted(undosLost, 'time')} since the backup: undo them again.`,

@@ -38,7 +38,7 @@ export function describeScope({ tenant = 'default', ...fields }: Scope): string 
 }
 
 export function describeItem(
-  item: Quotable & Partial<Pick<Item, 'tags' | 'scope' | 'validFrom'>>,
+  item: Quotable & Partial<Pick<Item, 'tags' | 'scope' | 'validFrom' | 'recordedAt'>>,
 ): string {
   const labels = [
     item.id,
@@ -48,7 +48,7 @@ export function describeItem(
     item.scope && describeScope(item.scope),
     item.standing !== 'current' && statusInWords(item),
     item.broughtBy && `${item.broughtBy} depends on it`,
-    Date.parse(item.validFrom ?? '') > Date.now() && `not valid before ${item.validFrom}`,
+    startsLater(item) && `not valid before ${item.validFrom}`,
     item.private === true && 'private',
     item.tags?.map((tag) => `#${inline(tag)}`).join(' '),
   ]
@@ -86,4 +86,9 @@ export function columns(rows: readonly (readonly string[])[]): string {
   const table = new Table({ chars: NO_BORDERS, style })
   table.push(...rows.map((row) => row.map(inline)))
   return table.toString().replace(/(?<! ) +$/gm, '')
+}
+
+/** A start that is no later than its recording, and still to come, was dated by a wrong clock. */
+function startsLater({ validFrom = '', recordedAt = '' }: Partial<Item>): boolean {
+  return Date.parse(validFrom) > Date.now() && validFrom > recordedAt
 }

@@ -1,14 +1,15 @@
-import { parseDetail, storedBy } from '../../../model/audit/event.ts'
-import { AsknownError, unlessFault } from '../../../model/errors.ts'
-import type { LogTables } from '../../../storage/audit/audit-log.ts'
-import type { Tables } from '../../../storage/memory/memory-store.ts'
-import { BRIEFLY, WRONG_LOG } from '../../audit/recorder.ts'
-import { contentsOf } from '../../gate/runtime.ts'
-import { unlearnErased } from '../../learning/unlearn.ts'
+import { parseDetail, storedBy } from '../../model/audit/event.ts'
+import { AsknownError, unlessFault } from '../../model/errors.ts'
+import type { LogTables } from '../../storage/audit/audit-log.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import { BRIEFLY, WRONG_LOG } from '../audit/recorder.ts'
+import { contentsOf } from '../gate/runtime.ts'
+import { catchUpTime } from '../gate/tenant-clock.ts'
+import { type Scrubber, scrub } from '../govern/erasure/scrub.ts'
+import { unlearnErased } from '../learning/unlearn.ts'
 import { expectIntact, ledgerSince } from './entries.ts'
 import { lacksAny, replay } from './replay.ts'
 import { reviseAgain, revisionsSince } from './revise-again.ts'
-import { type Scrubber, scrub } from './scrub.ts'
 
 /**
  * Repeats what a tenant's store lacks of its log, notes if it has lost commits, and finishes any
@@ -35,14 +36,19 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
 
   let owesScrub = state.erasures > state.scrubbedErasures
   if (isBehind) {
-    const revisions = await runtime.log.read(tenant, (log) => revisionsSince(log, state.anchor))
+    const { revisions, time } = await runtime.log.read(tenant, async (log) => ({
+      revisions: await revisionsSince(log, state.anchor),
+      time: await log.events.latestTimeAfter(state.anchor.size),
+    }))
     if (entries.length + revisions.length > 0) await expectIntact(runtime.log, tenant)
     const after = await memory.write(tenant, async (tables) => {
       // If the anchor has moved, the entries may lack the end of a rule, which would come back.
       if (tables.state.anchor.hash !== state.anchor.hash) return undefined
       tables.state.isBehind ||= await hasLost(tables, progress)
+      tables.state.isEmptied ||= tables.state.isBehind && tables.state.lastEvent === 0
+      catchUpTime(tables.state, time)
       tables.state.lastEvent = Math.max(tables.state.lastEvent, progress.lastCommit)
-      await reviseAgain(tables, revisions)
+      await reviseAgain(tables, revisions, keys)
       if (await lacksAny(tables, entries)) await replay(tables, entries, { keys, tenant })
       return tables.state
     })

@@ -1,9 +1,9 @@
 import QuickLRU from 'quick-lru'
-import { AsknownError, unlessFault } from '../../../model/errors.ts'
-import type { WriteOptions } from '../../../storage/database.ts'
-import type { Tables } from '../../../storage/memory/memory-store.ts'
-import type { Recorder } from '../../audit/recorder.ts'
-import { contentsOf, type Runtime } from '../../gate/runtime.ts'
+import { AsknownError, unlessFault } from '../../model/errors.ts'
+import type { WriteOptions } from '../../storage/database.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import type { Recorder } from '../audit/recorder.ts'
+import { contentsOf, type Runtime } from '../gate/runtime.ts'
 import { catchUp } from './catch-up.ts'
 
 /** How many tenants are remembered as caught up. Checking one again does no harm. */

@@ -1,12 +1,12 @@
-import type { Head, Link } from '../../../model/audit/chain.ts'
-import { digestOf, type EventDetail, parseDetail } from '../../../model/audit/event.ts'
-import { AsknownError } from '../../../model/errors.ts'
-import type { Keys } from '../../../model/keys.ts'
-import type { Rule } from '../../../model/rules/rule.ts'
-import type { Instant } from '../../../model/time.ts'
-import type { AuditLog, LogTables } from '../../../storage/audit/audit-log.ts'
-import type { ErasedScope } from '../../../storage/memory/erased-scopes.ts'
-import { checkLog } from '../../audit/check.ts'
+import type { Head, Link } from '../../model/audit/chain.ts'
+import { digestOf, type EventDetail, parseDetail } from '../../model/audit/event.ts'
+import { AsknownError } from '../../model/errors.ts'
+import type { Keys } from '../../model/keys.ts'
+import type { Rule } from '../../model/rules/rule.ts'
+import type { Instant } from '../../model/time.ts'
+import type { AuditLog, LogTables } from '../../storage/audit/audit-log.ts'
+import type { ErasedScope } from '../../storage/memory/erased-scopes.ts'
+import { checkLog } from '../audit/check.ts'
 
 /** An erasure, a change of rules, or both, as the log tells of it. */
 export interface Entry extends EventDetail {

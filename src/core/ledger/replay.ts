@@ -1,14 +1,14 @@
-import { isErasure } from '../../../model/audit/event.ts'
-import type { Rule } from '../../../model/rules/rule.ts'
-import type { Seal } from '../../../model/sealed-scope.ts'
-import type { Mark } from '../../../model/standing/marks.ts'
-import type { Tables } from '../../../storage/memory/memory-store.ts'
-import { addMarks } from '../../revise/marking.ts'
-import { dropBlanksOfUser } from './blank.ts'
+import { isErasure } from '../../model/audit/event.ts'
+import type { Rule } from '../../model/rules/rule.ts'
+import type { Seal } from '../../model/sealed-scope.ts'
+import type { Mark } from '../../model/standing/marks.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import { dropBlanksOfUser } from '../govern/erasure/blank.ts'
+import { type Erasure, erase } from '../govern/erasure/erase.ts'
+import { oweScrub } from '../govern/erasure/scrub.ts'
+import { spreadOf } from '../govern/erasure/spread.ts'
+import { addMarks } from '../revise/marking.ts'
 import type { Entry } from './entries.ts'
-import { type Erasure, erase } from './erase.ts'
-import { oweScrub } from './scrub.ts'
-import { spreadOf } from './spread.ts'
 import { hasMissedScope, withUnlisted } from './unlisted.ts'
 
 export interface Replayed {
@@ -43,7 +43,6 @@ export async function replay(
   for (const entry of await withUnlisted(tables, entries, seal)) {
     await tables.tokens.revoke(entry.revoked ?? [], isErasure(entry) ? 'erased' : 'revoked')
     if (entry.whole) await tables.erasedScopes.insert(entry.whole, entry.at)
-    tables.state.lastCommitAt = Math.max(tables.state.lastCommitAt, entry.at)
     if (!isErasure(entry)) continue
     const { at, block, memories: ids = [], voided = [], definitions = [], writers = [] } = entry
     // Once they are erased, nothing could give back what they had replaced.

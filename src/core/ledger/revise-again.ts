@@ -1,12 +1,13 @@
-import type { Head } from '../../../model/audit/chain.ts'
-import { parseDetail } from '../../../model/audit/event.ts'
-import type { ClaimRevision, MarkRevision, Revision } from '../../../model/audit/revision.ts'
-import { keyBy, unique } from '../../../model/collections.ts'
-import { type Claim, ERASED_VALUE } from '../../../model/facts/claim.ts'
-import { isVoiding, type Mark } from '../../../model/standing/marks.ts'
-import type { LogTables } from '../../../storage/audit/audit-log.ts'
-import type { Tables } from '../../../storage/memory/memory-store.ts'
-import { addMarks } from '../../revise/marking.ts'
+import type { Head } from '../../model/audit/chain.ts'
+import { parseDetail } from '../../model/audit/event.ts'
+import type { MarkRevision, Revision } from '../../model/audit/revision.ts'
+import { keyBy, unique } from '../../model/collections.ts'
+import type { Keys } from '../../model/keys.ts'
+import { isVoiding, type Mark } from '../../model/standing/marks.ts'
+import type { LogTables } from '../../storage/audit/audit-log.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import { addMarks } from '../revise/marking.ts'
+import { followAgain } from './followings.ts'
 
 /** A revision with the actor of its event, unless that name is erased. */
 export type Signed<Kind = Revision> = Kind & { actor: string | undefined }
@@ -30,7 +31,11 @@ export async function revisionsSince(
  * Takes out of use again what the revisions did, as far as the store has those memories, and gives
  * how many that changed. A revision that the store shows already is passed over.
  */
-export async function reviseAgain(tables: Tables, logged: readonly Signed[]): Promise<number> {
+export async function reviseAgain(
+  tables: Tables,
+  logged: readonly Signed[],
+  keys: Keys,
+): Promise<number> {
   const queued = (await tables.outbox.all()).flatMap(({ event: { actor, detail } }) =>
     (detail.revisions ?? []).map((revision) => ({ ...revision, actor })),
   )
@@ -48,10 +53,13 @@ export async function reviseAgain(tables: Tables, logged: readonly Signed[]): Pr
   const follows = all
     .filter((one) => one.type === 'follow')
     .filter(({ other }) => !voided.has(other))
+  // What was only moved to more readers is still true, unless something became of it there.
+  const revised = new Set(all.map(({ memory }) => memory))
+  const takings = marks.filter(({ widens, other = '' }) => !widens || revised.has(other))
   const changed = [
-    ...(await markAgain(tables, marks)),
+    ...(await markAgain(tables, takings)),
     ...(await liftAgain(tables, marks)),
-    ...(await followAgain(tables, follows)),
+    ...(await followAgain(tables, follows, keys)),
   ]
   return unique(changed).length
 }
@@ -87,7 +95,6 @@ async function markAgain(
     (one) => present.has(one.memory) && !lacksOther(one) && !stored.has(identityOf(one)),
   )
   await addMarks(tables, due)
-  for (const { at } of due) tables.state.lastCommitAt = Math.max(tables.state.lastCommitAt, at)
   return due.map(({ memory }) => memory)
 }
 
@@ -101,49 +108,7 @@ async function liftAgain(
     const mark = stored.get(identityOf(revision))
     if (!mark || !lifted) continue
     await tables.marks.lift([mark], { ...lifted, actor })
-    tables.state.lastCommitAt = Math.max(tables.state.lastCommitAt, lifted.at)
     freed.push(mark.memory)
   }
   return freed
-}
-
-/** A claim that is lost leaves a blank, as an erased one does, so that no older value comes back. */
-async function followAgain(
-  { claims, state }: Tables,
-  revisions: readonly ClaimRevision[],
-): Promise<string[]> {
-  const ids = unique(revisions.flatMap(({ memory, other }) => [memory, other]))
-  const stored = await claims.find('memory', ids)
-  const present = new Set(stored.map(({ memory }) => memory))
-  const earlier = keyBy(stored, ({ memory, seq }) => `${memory} ${seq}`)
-  const distinct = keyBy(revisions, (one) =>
-    JSON.stringify([one.other, one.claim, one.op, one.from]),
-  )
-  const blanks: Claim[] = []
-  const followed: string[] = []
-  for (const {
-    memory,
-    claim,
-    other,
-    op,
-    ofMember,
-    origin,
-    at,
-    from,
-    until,
-    commit,
-  } of distinct.values()) {
-    const first = earlier.get(`${memory} ${claim}`)
-    if (!first || present.has(other)) continue
-    const noValue = op === 'end' ? undefined : ERASED_VALUE
-    blanks.push({
-      ...{ ...first, seq: ++state.lastClaim, memory: other, op, origin, commit },
-      ...{ subject: '', key: '', value: ofMember ? first.value : noValue, priority: 0 },
-      ...{ validFrom: from, validUntil: until, recordedAt: at, held: false, erased: true },
-    })
-    state.lastCommitAt = Math.max(state.lastCommitAt, at)
-    followed.push(memory)
-  }
-  await claims.insert(blanks)
-  return followed
 }

@@ -1,8 +1,8 @@
-import { depthOf, type LocalScope } from '../../../model/scope.ts'
-import { type Seal, unsealerFor } from '../../../model/sealed-scope.ts'
-import type { Tables } from '../../../storage/memory/memory-store.ts'
+import { depthOf, type LocalScope } from '../../model/scope.ts'
+import { type Seal, unsealerFor } from '../../model/sealed-scope.ts'
+import type { Tables } from '../../storage/memory/memory-store.ts'
+import { signedBy, withinScope, writersOf } from '../govern/erasure/scope.ts'
 import type { Entry } from './entries.ts'
-import { signedBy, withinScope, writersOf } from './scope.ts'
 
 /** Whether the entry erased a scope, and the store has not heard of that. */
 export async function hasMissedScope({ erasedScopes }: Tables, { whole }: Entry): Promise<boolean> {

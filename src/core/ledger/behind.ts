@@ -1,3 +1,4 @@
+import { AsknownError } from '../../model/errors.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 
 export const BEHIND_LOG =
@@ -13,4 +14,9 @@ export async function tenantsBehind(runtime: Runtime): Promise<string[]> {
     const { lastEvent = 0, isBehind = false } = stored.get(tenant) ?? {}
     return isBehind || lastEvent < lastCommit ? tenant : []
   })
+}
+
+/** The refusal of a change that the restore of a newer backup could not repeat, and so would undo. */
+export function restoreFirst(): AsknownError {
+  return new AsknownError('CORRUPT', `Nothing was changed. ${BEHIND_LOG} Then call this again.`)
 }

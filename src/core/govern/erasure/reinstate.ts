@@ -1,0 +1,31 @@
+import { groupBy } from '../../../model/collections.ts'
+import { isArchival, type Mark, natureOf } from '../../../model/standing/marks.ts'
+import type { Instant } from '../../../model/time.ts'
+import type { Tables } from '../../../storage/memory/memory-store.ts'
+
+/**
+ * Before a scope's memories are erased, gives back what they replaced outside it, as stale. Its other
+ * readers, who are not being erased, would otherwise have neither version.
+ */
+export async function reinstateReplaced(
+  { marks }: Tables,
+  ids: readonly string[],
+  at: Instant,
+): Promise<void> {
+  const going = new Set<string | undefined>(ids)
+  const endings = (await marks.find('memory', ids)).filter(isEnding)
+  // A replacement that was retracted, or has a successor that stays, leaves nobody without its news.
+  const over = new Set(endings.flatMap(({ memory, other }) => (going.has(other) ? [] : memory)))
+  const bySuccessor = groupBy(endings, ({ other }) => other)
+  for (const id of over) for (const { memory } of bySuccessor.get(id) ?? []) over.add(memory)
+
+  const last = ids.filter((id) => !over.has(id))
+  const replacements = (await marks.find('other', last)).filter(
+    (mark) => mark.type === 'replace' && isEnding(mark) && !going.has(mark.memory),
+  )
+  await marks.lift(replacements, { at, outcome: 'erased' })
+}
+
+function isEnding(mark: Mark): boolean {
+  return natureOf(mark) === 'change' && !isArchival(mark) && !mark.partial && !mark.lifted
+}
