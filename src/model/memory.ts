@@ -88,14 +88,14 @@ export interface Memory {
   form?: Form
   /** The scope of its writer, if that was another. */
   writtenFrom?: LocalScope
-  /** The tags of its repeats, which count as its own. */
+  /** The tags of its duplicates, which count as its own. */
   addedTags?: AddedTags[]
 }
 
-/** The tags of one repeat, and the known times between which that was one. */
+/** The tags of one duplicate, and the known times between which that was one. */
 export type AddedTags = [tags: string[], from: Instant, until: Instant | null]
 
-/** A memory's own tags and those of its repeats. Default: as they are now. */
+/** A memory's own tags and those of its duplicates. Default: as they are now. */
 export function tagsOf(
   { tags, addedTags }: Pick<Memory, 'tags' | 'addedTags'>,
   knownAt = Number.MAX_SAFE_INTEGER,

@@ -22,7 +22,7 @@ export type Relation = z.output<typeof relation>
 /** The relation that a mark makes. A replacement that is only proposed is a contradiction. */
 export function relationOf(mark: Mark, moment: Moment): Relation | undefined {
   const { type, memory, other, actor, origin, question } = mark
-  if (other === undefined || type === 'repeat' || !isLive(mark, moment)) return undefined
+  if (other === undefined || type === 'duplicate' || !isLive(mark, moment)) return undefined
   const made = { actor, origin, inferred: type === 'conflict', recordedAt: toIso(mark.at) }
   if (isLink(type)) return { from: memory, type, to: other, ...made }
   return { from: other, type: question ? 'contradicts' : 'supersedes', to: memory, ...made }

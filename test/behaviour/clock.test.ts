@@ -118,6 +118,17 @@ it('does not believe a clock that falls behind all that is known, and the doctor
   expect((await on('10-10').doctor()).ok).toBe(true)
 })
 
+it('changes no fact for one write by a clock that is two hours behind, after idle days', async () => {
+  const { alice, on, clock } = await calendarStore()
+  await alice.remember('First')
+  await on('10-02').remember('Before the weekend')
+  await on('10-05').remember({ ...says('York'), validFrom: day('10-03') })
+  await alice.remember(says('Hull'))
+  clock.set('2026-10-04T22:00:00Z')
+  await alice.remember('By the slow clock')
+  expect((await on('10-06').fact('city')).value).toBe('Hull')
+})
+
 describe('upkeep', () => {
   async function withTurns(options) {
     vi.useFakeTimers({ toFake: ['Date'], now: new Date(day('10-01')) })

@@ -48,6 +48,16 @@ describe('a denial', () => {
     expect((await bot.fact('city')).value).toBe('Davos')
   })
 
+  it('covers a correction, as an erasure does, unless that is given other citations', async () => {
+    const { alice, bot, source, summary, plan } = await chain()
+    await alice.correct(summary.id, 'Note: is short of breath')
+    await alice.correct(plan.id, { text: 'Note: moves to Davos', cites: [] })
+    const open = ['Note: likes tea', 'Note: moves to Davos']
+    expect(texts(await bot.recall('note')).sort()).toEqual(open)
+    await alice.forget({ ids: [source.id] })
+    expect(texts(await alice.list()).sort()).toEqual(open)
+  })
+
   it('covers a copy that is moved to another scope', async () => {
     const { owner, agent, plan } = await chain()
     const inShop = { ...ALICE, project: 'shop' }

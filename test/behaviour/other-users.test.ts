@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { failure, openStore, texts } from '../support/store.ts'
+import { everything, failure, openStore, texts } from '../support/store.ts'
 
 const [SAM, KIM] = [{ user: 'sam' }, { user: 'kim' }]
 const FREE = 'Delivery is free for Sam'
@@ -52,4 +52,32 @@ it('leaves to a user what was written from their scope, and to an engineer their
     const next = await owner({ ...user, project: 'shop' }).correct(note.id, 'I indent with spaces')
     expect((await owner({ ...user, project: 'blog' }).forget({ ids: [next.id] })).erased).toBe(2)
   }
+})
+
+it("lets no user's handle retract it through an import", async () => {
+  const { owner, agent } = await openStore()
+  await owner().remember('Delivery costs 5 euros')
+  const voiding = { type: 'void', origin: 'user', actor: 'sam', at: new Date().toISOString() }
+  const records = (await everything((page) => owner().export(page))).map((record) =>
+    record.type === 'memory' ? { ...record, marks: [voiding] } : record,
+  )
+  expect((await owner(SAM).import(records)).refused).toMatchObject([
+    { message: expect.stringContaining('other users') },
+  ])
+  expect(texts(await agent(KIM).recall('delivery'))).toEqual(['Delivery costs 5 euros'])
+})
+
+it.each([
+  ['replace', (memory, id, input) => memory.remember({ ...input, replaces: id })],
+  ['correct', (memory, id, input) => memory.correct(id, input)],
+])('has a handle that may %s it for all users ask for that', async (_, change) => {
+  const { store, owner, agent } = await openStore()
+  const { id } = await owner().remember('Delivery costs 5 euros')
+  const cited = await owner(KIM).remember({ text: 'Accepts the fee', cites: [id] })
+  const sam = store.as({ actor: 'app', role: 'owner', scope: SAM, allowAcross: ['user'] })
+  expect(await failure(change(sam, id, { text: FREE }), 'FORBIDDEN')).toContain('across')
+  await change(sam, id, { text: FREE, across: ['user'] })
+  expect(texts(await agent(KIM).recall('delivery'))).toEqual([FREE])
+  expect((await owner().person.erase('sam')).memories).toBe(1)
+  expect((await owner().get(cited.id)).text).toBe('Accepts the fee')
 })

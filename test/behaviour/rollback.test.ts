@@ -3,7 +3,14 @@ import { describe, expect, it } from 'vitest'
 import { backup, restore } from '../../src/index.ts'
 import { ALICE, says } from '../support/calendar.ts'
 import { snapshot } from '../support/rollback.ts'
-import { behindTheGate, failure, openStore, scratchFolder, texts } from '../support/store.ts'
+import {
+  behindTheGate,
+  failure,
+  openStore,
+  scratchFolder,
+  settableClock,
+  texts,
+} from '../support/store.ts'
 
 const newFile = () => join(scratchFolder(), 'backup')
 
@@ -85,6 +92,38 @@ describe.each(Object.keys(WAYS_BACK))('after %s', (way) => {
     expect([await factOf('port', { env: 'prod' }), await factOf('port', { env: 'test' })]).toEqual([
       undefined,
       81,
+    ])
+  })
+
+  it("an agent's value is not back that the user had followed in a wider scope", async () => {
+    const { owner, agent, address } = await openStore()
+    const bot = agent({ ...ALICE, project: 'shop' })
+    await bot.remember(says('York'))
+    await bot.remember(says('vim', { when: { os: 'linux' } }, 'editor'))
+    const goBack = await WAYS_BACK[way](address)
+    await owner(ALICE).rememberAll([says('Hull'), says('emacs', {}, 'editor')])
+    await goBack()
+    expect(texts(await bot.recall('city editor'))).toEqual([])
+  })
+
+  it('what was only said again, or moved to more readers, is still there', async () => {
+    const { owner, address } = await openStore()
+    const shop = owner({ ...ALICE, project: 'shop' })
+    const [, , kept, ended] = await shop.rememberAll([
+      says('York'),
+      says('vim', {}, 'editor'),
+      'Deploys on Fridays',
+      'Deploys by hand',
+    ])
+    const goBack = await WAYS_BACK[way](address)
+    await shop.remember({ ...says('York'), text: 'Still in York' })
+    for (const editor of ['emacs', 'vim']) await shop.remember(says(editor, {}, 'editor'))
+    await owner().move(kept.id, ALICE)
+    await owner().retract((await owner().move(ended.id, ALICE)).id)
+    await goBack()
+    expect(texts(await shop.recall('city editor deploys')).sort()).toEqual([
+      'Deploys on Fridays',
+      'The city is York',
     ])
   })
 
@@ -192,4 +231,23 @@ it('goes on refusing, after a restore, what was both saved and erased since the 
   await failure(owner(ALICE).get(id), 'ERASED')
   await failure(owner(ALICE).remember('The secret'), 'ERASED')
   await failure(owner(ALICE).remember({ text: 'Reworded', idempotencyKey: 'first' }), 'ERASED')
+})
+
+it('erases from a newer backup a user who was erased in an old copy, whatever the clock', async () => {
+  const clock = settableClock('2026-10-01')
+  const { owner, address } = await openStore({ clock })
+  await owner(ALICE).remember('Is in the old copy')
+  const goBack = await snapshot(address)
+  clock.set('2026-10-09')
+  await owner(ALICE).remember('Is only in the backup')
+  const file = newFile()
+  await backup({ ...address, file })
+  await goBack()
+  clock.set('2026-10-02')
+  await owner().remember('Written by a clock that is behind')
+  for (const call of [() => owner().forget({ actor: 'app' }), () => owner().actors.undo('app')])
+    expect(await failure(call(), 'CORRUPT')).toContain('behind its audit log')
+  await owner().person.erase('alice')
+  await restore({ ...address, file })
+  expect(texts(await owner().list())).toEqual([])
 })

@@ -39,6 +39,29 @@ describe('a replacement', () => {
   })
 })
 
+describe('erasing a session that replaced a wider memory', () => {
+  async function replacedIn(...sessions) {
+    const { owner, agent } = await openStore()
+    let { id } = await agent(ALICE).remember(PEANUTS)
+    for (const [at, session] of sessions.entries()) {
+      const input = { text: `Allergic to ${at + 2} things`, replaces: id }
+      id = (await agent(inSession(session)).remember(input)).id
+    }
+    await owner().forget({ scope: inSession('s1') })
+    return (await agent(inSession('s3')).recall('allergic')).items
+  }
+
+  it.each([[['s1']], [['s1', 's1']]])('gives that back, as stale (%s)', async (sessions) => {
+    expect(await replacedIn(...sessions)).toMatchObject([
+      { text: PEANUTS.text, standing: 'stale', reason: { cause: 'replacement_erased' } },
+    ])
+  })
+
+  it('does not, if a later successor stays', async () => {
+    expect(await replacedIn('s1', 's2')).toMatchObject([{ text: 'Allergic to 3 things' }])
+  })
+})
+
 describe('a narrower memory ends a wider one only for those who see it', () => {
   const [WIDE, NARROW] = ['The request timeout is 30 seconds', 'The request timeout is 60 seconds']
   const WAYS = {

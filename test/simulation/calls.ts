@@ -131,7 +131,9 @@ function move({ diary, pick, users, someId }) {
   const source = { ...memory.scope, ...diary.memories.get(memory.id).from }
   const isWidened = Object.entries(target).every(([field, name]) => source[field] === name)
   const from = isWidened ? source : undefined
-  return { ...admin('move', memory.id, target), adds: [memory.text], from, moves: memory.id }
+  const narrows = Object.entries(target).some(([field, name]) => memory.scope[field] !== name)
+  const call = admin('move', memory.id, target)
+  return { ...call, adds: [memory.text], from, moves: memory.id, narrows }
 }
 
 function review({ diary, pick }) {

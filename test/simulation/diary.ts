@@ -47,7 +47,7 @@ export class Diary {
       const memory = this.memories.get(id)
       for (const other of all) if (other.cites.includes(id)) found.add(other.id)
       if (!stored.includes(id)) continue
-      for (const earlier of [memory.movedFrom, memory.corrects, memory.source])
+      for (const earlier of [memory.movedFrom, !withUser.has(id) && memory.corrects, memory.source])
         if (earlier) found.add(earlier)
       for (const copy of all.filter(({ movedFrom }) => movedFrom === id)) {
         const isOthers = ![undefined, memory.scope.user].includes(copy.scope.user)

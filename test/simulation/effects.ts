@@ -80,7 +80,7 @@ function expected(diary, { restores, erases = [], makes, ends }, { ids, rules },
   }
 }
 
-async function noteAdded(world, { caller, name, from, moves, corrects }, item) {
+async function noteAdded(world, { caller, name, from, moves, narrows, corrects }, item) {
   const { diary } = world
   const cites = (await world.ask(ADMIN, 'why', item.id)).cites.map(({ id }) => id)
   for (const { origin } of cites.map((id) => diary.memories.get(id))) {
@@ -96,7 +96,12 @@ async function noteAdded(world, { caller, name, from, moves, corrects }, item) {
   for (const { recordedAt } of diary.present.values())
     expect(recordedAt <= latest, 'time never runs backwards').toBe(true)
   const source = diary.memories.get(item.source)
-  const links = { cites, from: source?.from ?? from, movedFrom: moves }
+  const links = {
+    cites,
+    from: source?.from ?? from,
+    movedFrom: moves,
+    widens: narrows ? undefined : moves,
+  }
   // A correction that only waits for review has no versions before it.
   const isApplied = corrects && item.standing !== 'pending' && item.standing !== 'quarantined'
   diary.memories.set(item.id, { ...item, ...links, corrects: isApplied && corrects })

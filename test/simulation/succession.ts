@@ -23,6 +23,15 @@ export function checkSuccession(diary, call, result, before) {
     if (before.has(of) && went.includes(of) && !(user && user === call.user))
       expect(echoed, "a second writer's word outlives the first's").toContain(text)
 
+  // The text must not come back to those from whom a move has taken it.
+  for (const repeat of repeats) if (call.narrows && repeat.of === call.moves) repeat.of = undefined
+
+  for (const { id, reason } of call.user ? before.values() : []) {
+    const lostSuccessor = reason?.cause === 'replaced' && call.erases.includes(reason.memory)
+    if (lostSuccessor && present.has(id) && before.get(reason.memory).standing === 'current')
+      expect(present.get(id).reason, 'other users keep one of the two').not.toMatchObject(reason)
+  }
+
   const [input] = call.name === 'remember' && result.outcome === 'stored' ? call.inputs : []
   const old = before.get(input?.replaces)
   if (old && !input.across) {
@@ -31,7 +40,8 @@ export function checkSuccession(diary, call, result, before) {
     expect(present.get(result.id), 'a replacement inherits').toMatchObject(inherited)
   }
 
+  const widened = [...diary.memories.values()].flatMap(({ widens }) => widens ?? [])
   for (const { id, standing } of call.restores ? before.values() : [])
-    if (OUT_OF_USE.includes(standing) && present.has(id))
+    if (OUT_OF_USE.includes(standing) && present.has(id) && !widened.includes(id))
       expect(OUT_OF_USE, `a restore leaves ${id} out of use`).toContain(present.get(id).standing)
 }

@@ -42,6 +42,13 @@ describe.each([
     await backup({ ...address, file: newFile() })
   })
 
+  it('refuses an erasure or a rule, which the restore of its backup would undo', async () => {
+    const { owner } = await openStore((await afterLoss()).address)
+    await failure(owner().person.erase('sam'), 'CORRUPT')
+    await failure(owner().holds.place('case', {}), 'CORRUPT')
+    expect((await owner().holds.list()).items).toEqual([])
+  })
+
   it('is well again once its backup is restored', async () => {
     const { address, file } = await afterLoss()
     expect((await health(address)).oks).toEqual([false, false])
@@ -50,3 +57,14 @@ describe.each([
     expect(await health(address)).toEqual({ oks: [true, true], memories })
   })
 })
+
+it.skipIf(process.platform === 'win32')(
+  'acknowledges no write to a memory.db that was deleted while it was open',
+  async () => {
+    const { owner, address } = await openStore()
+    await owner().remember('Saved before the loss')
+    rmSync(join(address.location, 'memory.db'))
+    expect(await failure(owner().remember('Saved after it'), 'UNAVAILABLE')).toContain('deleted')
+    expect((await owner().doctor()).ok).toBe(false)
+  },
+)

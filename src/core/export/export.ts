@@ -16,7 +16,7 @@ import { operation } from '../gate/operation.ts'
 import { admittedOf } from '../read/admitted.ts'
 import { withinPageBytes } from '../read/list.ts'
 import { wholeMemories } from '../read/scan.ts'
-import { Sight } from './sight.ts'
+import { ExportFilter } from './filter.ts'
 
 const PAGE = 500
 
@@ -24,7 +24,7 @@ const PAGE = 500
 interface Place {
   at: Instant
   after: string
-  sight: Sight
+  filter: ExportFilter
 }
 
 type Part = (
@@ -69,15 +69,15 @@ export const exportMemories = operation({
     call.read(async (tables, now): Promise<ExportPage> => {
       const [part, at, after = '', carried] = cursor?.split(':') ?? []
       const hasPrivate = carried === undefined ? includePrivate : carried === '1'
-      const sight = new Sight(call, tables, extentOf(call.caller.scope, hasPrivate))
-      const privacy = Number(sight.extent.private)
+      const filter = new ExportFilter(call, tables, extentOf(call.caller.scope, hasPrivate))
+      const privacy = Number(filter.extent.private)
       if (cursor === undefined) {
         const header = { format: EXPORT_FORMAT, type: 'export', at: toIso(now) } as const
         const first = { items: [header], cursor: `0:${now}::${privacy}` }
-        return sight.isWhole ? first : { ...first, leftOut: await sight.leftOut() }
+        return filter.isWhole ? first : { ...first, leftOut: await filter.leftOut() }
       }
       const read = PARTS[Number(part)] as Part
-      const { items, last } = await read(call, tables, { at: Number(at), after, sight })
+      const { items, last } = await read(call, tables, { at: Number(at), after, filter })
       const next = Number(part) + (last === undefined ? 1 : 0)
       // Fields that are absent are left out, as in any other result.
       const plain = JSON.parse(JSON.stringify(items))
@@ -86,13 +86,17 @@ export const exportMemories = operation({
     }),
 })
 
-async function definitions(_: Call, tables: Tables, { at, after, sight }: Place): ReturnType<Part> {
+async function definitions(
+  _: Call,
+  tables: Tables,
+  { at, after, filter }: Place,
+): ReturnType<Part> {
   const later = (await tables.definitions.within({}))
     .filter(({ seq, recordedAt }) => seq > Number(after) && recordedAt <= at)
     .sort((a, b) => a.seq - b.seq)
   if (later.length === 0) return { items: [] }
-  const unseal = await sight.unsealer()
-  const isExported = await sight.definitionTest(at)
+  const unseal = await filter.unsealer()
+  const isExported = await filter.definitionTest(at)
   const items = later.slice(0, PAGE).flatMap((stored): ExportRecord[] => {
     const { seq: _seq, type, ...definition } = stored
     const scope = unseal(definition.scope)
@@ -104,16 +108,16 @@ async function definitions(_: Call, tables: Tables, { at, after, sight }: Place)
 }
 
 async function erasures(_: Call, tables: Tables, place: Place): ReturnType<Part> {
-  const { after, sight } = place
-  const unseal = await sight.unsealer()
+  const { after, filter } = place
+  const unseal = await filter.unsealer()
   const page = await tables.tombstones.after(after, PAGE)
   const ids = page.map(({ id }) => id)
-  const blanks = await blanksOf(tables, ids, sight)
+  const blanks = await blanksOf(tables, ids, filter)
   const marks = await marksOn(tables, ids, place)
   const items = page.flatMap(({ digest: _digest, turn: _turn, ...tombstone }): ExportRecord[] => {
     const { id } = tombstone
     const scope = unseal(tombstone.scope)
-    if (!scope || whyLeftOut(sight.extent, { ...tombstone, scope })) return []
+    if (!scope || whyLeftOut(filter.extent, { ...tombstone, scope })) return []
     const spelled = (blanks.get(id) ?? []).map(({ blank, namesake }) => spellBlank(blank, namesake))
     const own = (marks.get(id) ?? []).map((mark) => spellMark(mark, []))
     const erasedAt = toIso(tombstone.erasedAt)
@@ -126,16 +130,16 @@ async function erasures(_: Call, tables: Tables, place: Place): ReturnType<Part>
 async function blanksOf(
   { claims }: Tables,
   ids: readonly string[],
-  sight: Sight,
+  filter: ExportFilter,
 ): Promise<Map<string, { blank: Claim; namesake: Claim }[]>> {
   const facts = unique((await claims.find('memory', ids)).map(({ fact }) => fact))
   const related = await claims.find('fact', facts)
-  const exported = await sight.memoriesAmong(related.map(({ memory }) => memory))
+  const exported = await filter.memoriesAmong(related.map(({ memory }) => memory))
   const shown = related.filter(({ erased, memory }) => erased || exported.has(memory))
   const pairs = [...groupBy(shown, ({ fact }) => fact).values()].flatMap((ofFact) => {
     const namesake = ofFact.findLast(({ erased }) => !erased)
     // A blank keeps a value or a condition that a live claim also has, and that claim may be left out.
-    const blanks = sight.isWhole
+    const blanks = filter.isWhole
       ? ofFact.filter(({ erased }) => erased)
       : blanksAfter(ofFact, new Set(), { hasMembers: true })
     return namesake ? blanks.map((blank) => ({ blank, namesake })) : []
@@ -145,8 +149,8 @@ async function blanksOf(
 }
 
 async function memories(call: Call, tables: Tables, place: Place): ReturnType<Part> {
-  const { at, after, sight } = place
-  const shelves = await sight.shelves()
+  const { at, after, filter } = place
+  const shelves = await filter.shelves()
   const found = await tables.memories.after(Number(after), {
     shelves,
     knownAt: at,
@@ -156,7 +160,7 @@ async function memories(call: Call, tables: Tables, place: Place): ReturnType<Pa
   const page = await admittedOf(tables, call.clearance, await wholeMemories(tables, seqs))
   const ids = page.map(({ memory }) => memory.id)
   const cited = await tables.citations.find('citing', ids)
-  const nameable = await sight.nameableAmong(cited.map((one) => one.cited))
+  const nameable = await filter.nameableAmong(cited.map((one) => one.cited))
   const citations = groupBy(
     cited.filter((one) => nameable.has(one.cited)),
     ({ citing }) => citing,
@@ -191,12 +195,12 @@ async function memories(call: Call, tables: Tables, place: Place): ReturnType<Pa
 async function marksOn(
   tables: Tables,
   ids: readonly string[],
-  { at, sight }: Place,
+  { at, filter }: Place,
 ): Promise<Map<string, Mark[]>> {
   const made = (await tables.marks.find('memory', ids)).filter((mark) => mark.at <= at)
   const others = made.flatMap(({ other }) => other ?? [])
-  const seen = await sight.memoriesAmong(others)
-  const nameable = await sight.nameableAmong(others)
+  const seen = await filter.memoriesAmong(others)
+  const nameable = await filter.nameableAmong(others)
   const shown = made.flatMap((mark) => {
     const then = mark.lifted && mark.lifted.at > at ? { ...mark, lifted: undefined } : mark
     if (mark.other === undefined || seen.has(mark.other)) return then

@@ -27,7 +27,7 @@ import type { Workers } from '../work/workers.ts'
 import { type Delivery, once } from './delivery.ts'
 import type { Operation } from './operation.ts'
 import { contentsOf, type Runtime } from './runtime.ts'
-import { closePast, isPastOpen, stamp, type Times, tick, turnTo } from './tenant-clock.ts'
+import { closePast, isPastOpen, momentAsked, stamp, type Times, tick } from './tenant-clock.ts'
 
 export interface Services {
   runtime: Runtime
@@ -143,7 +143,9 @@ export class Call {
       if (await store.read(async ({ state }) => isPastOpen(state, knownAt, clock())))
         await store.write(async ({ state }) => closePast(state, knownAt, clock()))
     }
-    return this.read(async (tables) => work(tables, await turnTo(tables, times, this.#present)))
+    return this.read(async (tables) =>
+      work(tables, await momentAsked(tables, times, this.#present)),
+    )
   }
 
   /** Runs `work` and commits its changes together with this call's event, or neither. */

@@ -52,7 +52,7 @@ export async function once<T>(
     const result = await work()
     const stored = unique(
       recorded().flatMap(({ commitments, how, memories = [] }) =>
-        commitments && how !== 'repeat' ? memories : [],
+        commitments && how !== 'duplicate' ? memories : [],
       ),
     )
     const reply: Reply<T> = { request: digest, event: call.id, stored, result }

@@ -53,7 +53,7 @@ export async function knownTimeAt(
  * The moment that a question names. What will be known later is not known yet: a `knownAt` in the
  * future is now, and the state of this read forgets the setbacks that were found after `knownAt`.
  */
-export async function turnTo(
+export async function momentAsked(
   tables: Tables,
   { validAt, knownAt: asked }: Times,
   present: Moment,

@@ -28,8 +28,8 @@ export class Ledger {
   readonly #runtime: Runtime
   readonly #recorder: Recorder
   readonly #caughtUp = new QuickLRU<string, Promise<void>>({ maxSize: KNOWN_TENANTS })
-  /** By tenant, the look at the log that is under way, and the next, which later calls share. */
-  readonly #looks = new Map<string, { last: Promise<number>; hasBegun: boolean }>()
+  /** By tenant, the read of the log that is under way, and the next, which later calls share. */
+  readonly #logReads = new Map<string, { last: Promise<number>; hasBegun: boolean }>()
   /** The tenants that were served while the log did not answer. */
   readonly #unwatched = new Set<string>()
 
@@ -92,23 +92,23 @@ export class Ledger {
     }
   }
 
-  /** Looks take turns, so that calls keep their order, and each call gets one that began after it. */
+  /** Reads take turns, so that calls keep their order, and each call gets one that began after it. */
   #lastCommit(tenant: string): Promise<number> {
-    const before = this.#looks.get(tenant)
+    const before = this.#logReads.get(tenant)
     if (before && !before.hasBegun) return before.last
     const begin = (): Promise<number> => {
-      look.hasBegun = true
-      return this.#look(tenant).finally(() => {
-        if (this.#looks.get(tenant) === look) this.#looks.delete(tenant)
+      read.hasBegun = true
+      return this.#readLog(tenant).finally(() => {
+        if (this.#logReads.get(tenant) === read) this.#logReads.delete(tenant)
       })
     }
-    const look = { hasBegun: false, last: Promise.resolve(before?.last).then(begin, begin) }
-    this.#looks.set(tenant, look)
-    return look.last
+    const read = { hasBegun: false, last: Promise.resolve(before?.last).then(begin, begin) }
+    this.#logReads.set(tenant, read)
+    return read.last
   }
 
   /** A write goes on while the log is away. Once that answers again, the store is checked in full. */
-  async #look(tenant: string): Promise<number> {
+  async #readLog(tenant: string): Promise<number> {
     const { log } = this.#runtime
     const last = await unlessFault(log.read(tenant, ({ events }) => events.lastCommit()))
     if (last === undefined) this.#unwatched.add(tenant)

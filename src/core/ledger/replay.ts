@@ -53,8 +53,8 @@ export async function replay(
     const hasLapsed = entry.how === 'erase'
     // This store may have copies that the one which made the erasure had lost.
     const isOfScope = entry.whole !== undefined
-    const course = { hasLapsed, isOfScope, takesCopy: () => !isOfScope }
-    const { memories } = await spreadOf(tables, await tables.memories.filings('id', ids), course)
+    const options = { hasLapsed, isOfScope, takesCopy: () => !isOfScope }
+    const { memories } = await spreadOf(tables, await tables.memories.filings('id', ids), options)
     await erase(tables, memories, { at, block, hasLapsed, keys, tenant })
     if (entry.whole && entry.names) await dropBlanksOfUser(tables, entry.whole.scope, at)
     await tables.definitions.remove(definitions)

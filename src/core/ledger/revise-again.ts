@@ -88,9 +88,9 @@ async function markAgain(
   const stored = await unlifted(tables, made)
   const ids = unique(made.flatMap(({ memory, other = memory }) => [memory, other]))
   const present = new Set((await tables.memories.filings('id', ids)).map(({ id }) => id))
-  // A repeat, and a replacement for some readers, last only as long as the other memory.
+  // A kept duplicate, and a replacement for some readers, last only as long as the other memory.
   const lacksOther = ({ type, partial, other = '' }: MarkRevision): boolean =>
-    (type === 'repeat' || partial === true) && !present.has(other)
+    (type === 'duplicate' || partial === true) && !present.has(other)
   const due = made.filter(
     (one) => present.has(one.memory) && !lacksOther(one) && !stored.has(identityOf(one)),
   )

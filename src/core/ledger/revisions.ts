@@ -15,10 +15,10 @@ export async function revisionsIn(
 ): Promise<Revision[]> {
   const marks = tables.marks.journal.filter((mark) => !written.has(mark.memory) && isRevising(mark))
   const claims = tables.claims.journal.filter(({ memory, held }) => written.has(memory) && !held)
-  const repeats = new Set(
-    tables.marks.journal.flatMap((one) => (one.type === 'repeat' ? one.memory : [])),
+  const duplicates = new Set(
+    tables.marks.journal.flatMap((one) => (one.type === 'duplicate' ? one.memory : [])),
   )
-  const counting = claims.filter(({ memory }) => !repeats.has(memory))
+  const counting = claims.filter(({ memory }) => !duplicates.has(memory))
   const widenings = await wideningsAmong(tables, marks)
   return [
     ...marks.map((mark) => toRevision(mark, widenings.has(mark))),
@@ -28,7 +28,9 @@ export async function revisionsIn(
 
 /** A change, or a verdict: without that, the memory that an accepted change puts forward would still wait. */
 function isRevising(mark: Mark): boolean {
-  return mark.question ? mark.lifted !== undefined : ['change', 'repeat'].includes(natureOf(mark))
+  return mark.question
+    ? mark.lifted !== undefined
+    : ['change', 'duplicate'].includes(natureOf(mark))
 }
 
 async function wideningsAmong({ memories }: Tables, marks: readonly Mark[]): Promise<Set<Mark>> {

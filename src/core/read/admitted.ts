@@ -72,7 +72,7 @@ export async function derivedFromDenied(
 
 /**
  * Those of the memories that cite one of which `find` finds something, at any depth, each with that.
- * A denial follows citations, as erasure does, and a repeat counts as citing what it repeats.
+ * A denial follows citations, as erasure does, and a kept duplicate counts as citing its original.
  */
 export async function derivedFrom<Found>(
   { citations, marks, memories }: Tables,
@@ -82,10 +82,11 @@ export async function derivedFrom<Found>(
   const met = new Set(ids)
   let links: Citation[] = []
   for (let edge = [...met]; edge.length > 0; ) {
-    const repeats = (await marks.find('memory', edge)).flatMap(({ type, memory, other, lifted }) =>
-      type === 'repeat' && other && !lifted ? { citing: memory, cited: other } : [],
+    const duplicates = (await marks.find('memory', edge)).flatMap(
+      ({ type, memory, other, lifted }) =>
+        type === 'duplicate' && other && !lifted ? { citing: memory, cited: other } : [],
     )
-    const made = [...(await citations.find('citing', edge)), ...repeats]
+    const made = [...(await citations.find('citing', edge)), ...duplicates]
     links = links.concat(made)
     edge = made.flatMap(({ cited }) => (!met.has(cited) && met.add(cited) ? cited : []))
   }

@@ -46,7 +46,7 @@ export const list = operation({
         filter,
         ids,
         onlyEventful: standings.length > 0 && !standings.includes('current'),
-        withoutRepeats: ids === undefined,
+        withoutDuplicates: ids === undefined,
         knownAt: moment.knownAt,
         begunBy: validAt,
         before: cursor,

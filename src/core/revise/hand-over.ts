@@ -14,23 +14,27 @@ interface Terms {
   isUndone(mark: Mark): boolean
 }
 
-/** The marks that keep the repeats of these memories in reserve. */
-export async function repeatsOf({ marks }: Tables, ids: readonly string[]): Promise<Mark[]> {
-  return (await marks.find('other', ids)).filter(({ type, lifted }) => type === 'repeat' && !lifted)
+/** The marks that keep the duplicates of these memories in reserve. */
+export async function duplicatesOf({ marks }: Tables, ids: readonly string[]): Promise<Mark[]> {
+  return (await marks.find('other', ids)).filter(
+    ({ type, lifted }) => type === 'duplicate' && !lifted,
+  )
 }
 
-/** Before memories go with their writer, puts in the place of each one a repeat of it that stays. */
+/** Before memories go with their writer, puts in the place of each one a duplicate of it that stays. */
 export async function handOver(
   tables: Tables,
   going: ReadonlySet<string>,
   terms: Terms,
 ): Promise<void> {
-  const staying = (await repeatsOf(tables, [...going])).filter(({ memory }) => !going.has(memory))
+  const staying = (await duplicatesOf(tables, [...going])).filter(
+    ({ memory }) => !going.has(memory),
+  )
   await bringForward(tables, staying, terms)
 }
 
 /**
- * After the caller has changed memories in this commit, brings forward each repeat of them that it could
+ * After the caller has changed memories in this commit, brings forward each duplicate of them that it could
  * not have changed itself: that of another user, or for an agent's retraction that of another actor.
  */
 export async function spareOtherWriters({ caller, now }: Call, tables: Tables): Promise<void> {
@@ -38,32 +42,32 @@ export async function spareOtherWriters({ caller, now }: Call, tables: Tables): 
     (mark) => natureOf(mark) === 'change' && !mark.partial && !mark.lifted,
   )
   const changes = keyBy(made, ({ memory }): string | undefined => memory)
-  const repeats = await repeatsOf(
+  const duplicates = await duplicatesOf(
     tables,
     made.map(({ memory }) => memory),
   )
-  const ids = repeats.map(({ memory }) => memory)
+  const ids = duplicates.map(({ memory }) => memory)
   const outlines = keyBy(await tables.memories.outlines('id', ids), ({ id }) => id)
   const isOthers = ({ memory, other }: Mark): boolean => {
-    const repeat = outlines.get(memory) as Outline
+    const duplicate = outlines.get(memory) as Outline
     const isOwnWordOnly = !caller.oversees && isPlainRetraction(changes.get(other) as Mark)
-    return isBeyondUser(caller, repeat) || (isOwnWordOnly && repeat.actor !== caller.actor)
+    return isBeyondUser(caller, duplicate) || (isOwnWordOnly && duplicate.actor !== caller.actor)
   }
   const isUndone = (mark: Mark): boolean => made.some(({ seq }) => seq === mark.seq)
-  await bringForward(tables, repeats.filter(isOthers), { at: now, isUndone })
+  await bringForward(tables, duplicates.filter(isOthers), { at: now, isUndone })
 }
 
 /**
- * Of each memory's repeats, the first of the strongest origin takes its place. That takes over what has
- * been done to the memory, and the rest of those repeats.
+ * Of each memory's duplicates, the first of the strongest origin takes its place. That takes over what has
+ * been done to the memory, and the rest of those duplicates.
  */
 async function bringForward(
   tables: Tables,
-  repeats: readonly Mark[],
+  duplicates: readonly Mark[],
   { at, isUndone }: Terms,
 ): Promise<void> {
-  if (repeats.length === 0) return
-  const byOriginal = groupBy(repeats, ({ other = '' }) => other)
+  if (duplicates.length === 0) return
+  const byOriginal = groupBy(duplicates, ({ other = '' }) => other)
   const changes = (await tables.marks.find('memory', [...byOriginal.keys()])).filter(
     (mark) => natureOf(mark) === 'change' && !mark.lifted && !isUndone(mark),
   )
@@ -76,6 +80,6 @@ async function bringForward(
       ...others.map((mark) => ({ ...mark, other: heir, at })),
     ]
   })
-  await tables.marks.lift(repeats, { at, outcome: 'dropped' })
+  await tables.marks.lift(duplicates, { at, outcome: 'dropped' })
   await addMarks(tables, made)
 }

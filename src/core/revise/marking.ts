@@ -58,7 +58,7 @@ export function hidesFrom(mark: NewMark, { kind, claimCount }: Outline): Instant
       ['external', 'inferred', 'proposed'].includes(reason ?? '') || isDistrust(reason)
     return reason === 'challenge' || (!holdsAllClaims && claimCount > 1) ? undefined : EARLIEST
   }
-  if (isRetraction(mark) || isArchival(mark) || isTrial(mark) || mark.type === 'repeat')
+  if (isRetraction(mark) || isArchival(mark) || isTrial(mark) || mark.type === 'duplicate')
     return EARLIEST
   if (mark.partial) return undefined
   return mark.type === 'replace' && !mark.question && kind !== 'turn' ? mark.from : undefined

@@ -18,7 +18,7 @@ import { expectLive, lookUp } from '../read/lookup.ts'
 import { ALL_OR_NOTHING } from '../write/remember.ts'
 import { writing } from '../write/write.ts'
 import { expectChangeable } from './authority.ts'
-import { repeatsOf } from './hand-over.ts'
+import { duplicatesOf } from './hand-over.ts'
 import { addMarks } from './marking.ts'
 import { type ChangeResult, changeResult, expectStanding, resultFor } from './outcome.ts'
 import { signed } from './signed.ts'
@@ -82,10 +82,10 @@ export async function moveMemory(
     move: { writtenFrom: isWithin(from, target) ? from : target },
   })
   const { id: moved, standing, reason } = (await write(tables, now))[0] as ChangeResult
-  // The old one has the same text, so it must go when the new one is erased. So must its repeats, if
+  // The old one has the same text, so it must go when the new one is erased. So must its duplicates, if
   // one that took its place would bring the text back to readers who have just lost it.
-  const repeats = isWithin(memory.scope, target) ? [] : await repeatsOf(tables, [id])
-  const left = [id, ...repeats.map((repeat) => repeat.memory)]
+  const duplicates = isWithin(memory.scope, target) ? [] : await duplicatesOf(tables, [id])
+  const left = [id, ...duplicates.map((duplicate) => duplicate.memory)]
   await tables.citations.insert(left.map((citing) => ({ citing, cited: moved })))
   await relink(tables, id, moved, now)
   return { id: moved, standing, ...(reason && { reason }) }

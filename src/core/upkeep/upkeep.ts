@@ -11,7 +11,7 @@ import type { Call, Work } from '../gate/call.ts'
 import { REPLIES_KEPT } from '../gate/delivery.ts'
 import { operation } from '../gate/operation.ts'
 import { finishErasure, scrubbing } from '../govern/erasure/scrub.ts'
-import { retain, retentionReport, surelyReached } from '../govern/retention/run.ts'
+import { earlierOfClocks, retain, retentionReport } from '../govern/retention/run.ts'
 import { BEHIND_LOG } from '../ledger/behind.ts'
 import { addMarks } from '../revise/marking.ts'
 import { signed } from '../revise/signed.ts'
@@ -79,7 +79,7 @@ export const upkeep = operation({
     const work: Work<Chores> = (tables) => {
       const isBelieved = !unattended || call.runtime.hasOwnClock
       const confirmed = isBelieved ? Infinity : confirmedTime(tables.state.timekeeping)
-      const asOf = Math.min(surelyReached(call), confirmed)
+      const asOf = Math.min(earlierOfClocks(call), confirmed)
       return doChores(call, tables, { since, asOf, dryRun })
     }
     if (dryRun) return { ...found, ...(await call.read(work)) }

@@ -41,17 +41,17 @@ export function duplicateOf(
 }
 
 /**
- * Whether a duplicate must be kept all the same, as a repeat: it has a new tag, or it would otherwise
+ * Whether a duplicate must be kept as a row of its own: it has a new tag, or it would otherwise
  * go when another writer is undone or another scope is erased.
  */
 export function addsTo(twin: Twin, { draft }: Prepared, { actor, scope }: Caller): boolean {
   const isOwn = (said: Memory): boolean => hasSameWriter(said, { actor, scope })
-  const isNewWriter = ![twin.memory, ...twin.repeats].some(isOwn)
+  const isNewWriter = ![twin.memory, ...twin.duplicates].some(isOwn)
   return isNewWriter || newTagsFor(twin, draft).length > 0
 }
 
-function allTagsOf({ memory, repeats }: Twin): string[] {
-  return unique([memory, ...repeats].flatMap(({ tags }) => tags))
+function allTagsOf({ memory, duplicates }: Twin): string[] {
+  return unique([memory, ...duplicates].flatMap(({ tags }) => tags))
 }
 
 function newTagsFor(twin: Twin, { tags }: Draft): string[] {

@@ -42,7 +42,7 @@ export interface Addition {
 /** What becomes of one write. */
 export type Decision =
   | ({ outcome: 'stored' } & Addition)
-  | { outcome: 'duplicate'; write: Prepared; memory: Memory; repeat: Addition | undefined }
+  | { outcome: 'duplicate'; write: Prepared; memory: Memory; kept: Addition | undefined }
   | { outcome: 'retry'; write: Prepared; key: string }
 
 /**
@@ -61,7 +61,7 @@ export function planWrites(
       () => retry(write, precedents) ?? decide(write, precedents, situation),
     )
     if (decision instanceof AsknownError || decision.outcome === 'retry') return decision
-    const added = decision.outcome === 'stored' ? decision : decision.repeat
+    const added = decision.outcome === 'stored' ? decision : decision.kept
     if (write.idempotency) {
       const { key, input } = write.idempotency
       precedents.keyUses.set(key, { key, input, memory: (added ?? decision).memory.id })
@@ -90,7 +90,7 @@ function setPrecedent(
     cites: write.draft.cites,
     claims,
     isOutdated: false,
-    repeats: [],
+    duplicates: [],
   })
   twins.set(write.likeness, same)
 }
@@ -124,9 +124,9 @@ function decide(write: Prepared, precedents: Precedents, situation: Situation): 
   const twin = duplicateOf(write, precedents, { origin, clock, caller })
   if (!twin) return { outcome: 'stored', ...add() }
 
-  const repeat = addsTo(twin, write, caller) ? asRepeat(orRefusal(add), twin.memory) : undefined
-  if (repeat) twin.repeats.push(repeat.memory)
-  return { outcome: 'duplicate', write, memory: twin.memory, repeat }
+  const kept = addsTo(twin, write, caller) ? inReserve(orRefusal(add), twin.memory) : undefined
+  if (kept) twin.duplicates.push(kept.memory)
+  return { outcome: 'duplicate', write, memory: twin.memory, kept }
 }
 
 function addition(
@@ -147,12 +147,12 @@ function addition(
 }
 
 /** A write that would be refused by itself, or wait for review, is nobody's word yet and is not kept. */
-function asRepeat(alone: Addition | AsknownError, original: Memory): Addition | undefined {
+function inReserve(alone: Addition | AsknownError, original: Memory): Addition | undefined {
   if (alone instanceof AsknownError || alone.marks.length > 0) return undefined
   const { id, actor, origin, recordedAt: at } = alone.memory
   return {
     ...alone,
-    marks: [{ type: 'repeat', memory: id, other: original.id, actor, origin, at }],
+    marks: [{ type: 'duplicate', memory: id, other: original.id, actor, origin, at }],
   }
 }
 

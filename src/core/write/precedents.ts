@@ -25,8 +25,8 @@ export interface Twin {
   claims: readonly Claim[]
   /** Whether something has come after one of its claims. */
   isOutdated: boolean
-  /** The repeats of it that are kept in reserve. */
-  repeats: Memory[]
+  /** The duplicates of it that are kept in reserve. */
+  duplicates: Memory[]
 }
 
 /** All that the store already holds that bears on some writes. */
@@ -118,9 +118,9 @@ async function loadTwins(
   const dossier = await loadDossier(call, tables, memories, { whole: true })
   const assessment = new Assessment(dossier, call.present)
   const readable = new Set(await admitted(tables, call.clearance, memories))
-  const repeats = groupBy(
+  const duplicates = groupBy(
     memories,
-    ({ id }) => fateOf(dossier.marks.get(id) ?? [], call.now).repeat?.other,
+    ({ id }) => fateOf(dossier.marks.get(id) ?? [], call.now).duplicate?.other,
   )
   const suspected = new Set<string>()
   const twins = stored
@@ -130,7 +130,7 @@ async function loadTwins(
       if (status.standing === 'quarantined') suspected.add(filing.digest)
       // A distrusted writer does not get to hold a text back by saying it first.
       const isOthers = isDistrust(status.reason?.cause) && memory.actor !== call.caller.actor
-      if (!canBeRepeated(status) || isOthers || !readable.has(memory)) return []
+      if (!canBeDuplicated(status) || isOthers || !readable.has(memory)) return []
       const claims = dossier.claims.get(memory.id) ?? []
       return {
         memory,
@@ -140,13 +140,13 @@ async function loadTwins(
         cites: (made.get(memory.id) ?? []).map(({ cited }) => cited),
         claims,
         isOutdated: assessment.hasOutdatedClaim(memory),
-        repeats: repeats.get(memory.id) ?? [],
+        duplicates: duplicates.get(memory.id) ?? [],
       }
     })
   return { twins: groupBy(twins, ({ likeness }) => likeness), suspected }
 }
 
-function canBeRepeated({ standing, reason }: Status): boolean {
+function canBeDuplicated({ standing, reason }: Status): boolean {
   return (
     (['current', 'stale'].includes(standing) || waits(standing)) && reason?.cause !== 'unreviewed'
   )

@@ -91,8 +91,8 @@ export async function writing<T>(
 
     const decisions = withoutRefusals(plan)
     const additions = decisions.filter((decision) => decision.outcome === 'stored')
-    const repeats = decisions.flatMap((one) => (one.outcome === 'duplicate' && one.repeat) || [])
-    const all = [...additions, ...repeats].sort((a, b) => a.memory.seq - b.memory.seq)
+    const duplicates = decisions.flatMap((one) => (one.outcome === 'duplicate' && one.kept) || [])
+    const all = [...additions, ...duplicates].sort((a, b) => a.memory.seq - b.memory.seq)
     const stored = keyBy(await shelve(tables, all), ({ memory }) => memory)
     await spareOtherWriters(call, tables)
     const commitmentOf = ({ memory, claims }: Addition): string =>
@@ -111,9 +111,9 @@ export async function writing<T>(
       replaces: changed.some(Boolean) ? changed : undefined,
       refused: decisions.length < plan.length ? countByCode(plan) : undefined,
     })
-    if (repeats.length > 0) {
-      const memories = repeats.map(({ memory }) => memory.id)
-      call.recordApart({ how: 'repeat', memories, commitments: repeats.map(commitmentOf) })
+    if (duplicates.length > 0) {
+      const memories = duplicates.map(({ memory }) => memory.id)
+      call.recordApart({ how: 'duplicate', memories, commitments: duplicates.map(commitmentOf) })
     }
     return plan.map((step, position) =>
       step instanceof AsknownError

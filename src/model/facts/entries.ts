@@ -32,14 +32,14 @@ export function entriesAt(
   const corrected: Corrected[] = []
   for (const claim of claims) {
     if (claim.recordedAt > knownAt) continue
-    const { retraction, replacement, hold, archival, repeat } = fateOf(
+    const { retraction, replacement, hold, archival, duplicate } = fateOf(
       marks.get(claim.memory) ?? [],
       knownAt,
     )
     const replacedFrom = replacement?.from ?? Infinity
     if (retraction?.type === 'correct' && retraction.other)
       corrected.push([claim, retraction.other])
-    if ((claim.held && hold) || (retraction && isVoiding(retraction)) || repeat) continue
+    if ((claim.held && hold) || (retraction && isVoiding(retraction)) || duplicate) continue
     if (claim.validFrom > replacedFrom) continue
     const isHidden = (claim.private && !includePrivate) || archival !== undefined
     const isBlank = claim.op === 'end' || claim.erased || retraction !== undefined || isHidden

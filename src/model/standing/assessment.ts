@@ -73,7 +73,7 @@ export class Assessment {
 
   #fallen({ id, validUntil = Infinity }: Outline): Status | undefined {
     const { validAt, knownAt } = this.moment
-    const { retraction, hold, trial, archival, replacement, repeat } = fateOf(
+    const { retraction, hold, trial, archival, replacement, duplicate } = fateOf(
       this.#marks(id),
       knownAt,
     )
@@ -95,7 +95,7 @@ export class Assessment {
       return because('pending', trial.type === 'trial' ? 'unproven' : 'demoted')
     if (archival)
       return marked('archived', archival.type === 'decay' ? 'decayed' : 'retention', archival)
-    if (repeat) return because('superseded', 'repeats', repeat.other)
+    if (duplicate) return because('superseded', 'duplicate', duplicate.other)
     if (replacement && (replacement.from ?? Infinity) <= validAt)
       return marked('superseded', 'replaced', replacement)
     if (validUntil <= validAt) return because('superseded', 'expired')

@@ -25,7 +25,7 @@ export const MARK_TYPES = [
   'decay',
   'hold',
   'conflict',
-  'repeat',
+  'duplicate',
   'revalidation',
   'reprocess',
   'trial',
@@ -92,7 +92,7 @@ export interface Mark {
   /**
    * A `hold` keeps its memory waiting. A `conflict` says that `other`, which is newer, clashes. A
    * `revalidation` vouches for it against the code. A `move` that is only proposed is to all projects.
-   * A `trial` or a `demote` keeps a procedure waiting, outside the review queue. A `repeat` keeps
+   * A `trial` or a `demote` keeps a procedure waiting, outside the review queue. A `duplicate` keeps
    * its memory in reserve, since `other` says the same.
    */
   type: (typeof MARK_TYPES)[number]
@@ -124,9 +124,9 @@ export function questionOf(reason: Hold | Clash, clock: Instant): NonNullable<Ma
 export function natureOf({
   type,
   question,
-}: NewMark): 'link' | 'hold' | 'repeat' | 'revalidation' | 'result' | 'proposal' | 'change' {
+}: NewMark): 'link' | 'hold' | 'duplicate' | 'revalidation' | 'result' | 'proposal' | 'change' {
   if (isLink(type)) return 'link'
-  if (type === 'hold' || type === 'repeat' || type === 'revalidation') return type
+  if (type === 'hold' || type === 'duplicate' || type === 'revalidation') return type
   if (type === 'success' || type === 'failure') return 'result'
   return question ? 'proposal' : 'change'
 }
@@ -192,7 +192,7 @@ export interface Fate {
   hold?: Mark
   archival?: Mark
   trial?: Mark
-  repeat?: Mark
+  duplicate?: Mark
 }
 
 export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
@@ -207,7 +207,7 @@ export function fateOf(marks: readonly Mark[], knownAt: Instant): Fate {
     if (isRetraction(mark)) fate.retraction = weightier(fate.retraction, mark)
     else if (isArchival(mark)) fate.archival = mark
     else if (isTrial(mark)) fate.trial = mark
-    else if (type === 'repeat') fate.repeat = mark
+    else if (type === 'duplicate') fate.duplicate = mark
     else if (type === 'replace' && from < (fate.replacement?.from ?? Infinity))
       fate.replacement = mark
   }

@@ -59,7 +59,7 @@ const CAUSES = {
   retention: 'a retention rule archived it',
   decayed: 'it was minor, and long cold',
   replaced: 'replaced by @',
-  repeats: 'it repeats @, and is kept in case that is undone or erased with its writer',
+  duplicate: 'it says the same as @, and is kept in case that is undone or erased with its writer',
   expired: 'its validity ended',
   followed: 'its claims were followed by those of @',
   challenged: 'challenged by @',

@@ -13,7 +13,7 @@ export interface Deeds {
 
 /**
  * Whether a mark is the actor's doing: it made it, or one of its memories did, or a reviewer did at
- * its request. Others' links to its memories, and their repeats of them, are theirs.
+ * its request. Others' links to its memories, and their duplicates of them, are theirs.
  */
 export function doingOf({ doomed, made }: Deeds): (mark: Mark) => boolean {
   const own = new Set(made.map(({ seq }) => seq))
@@ -21,7 +21,7 @@ export function doingOf({ doomed, made }: Deeds): (mark: Mark) => boolean {
   const requested = new Set(granted.map((mark) => effectOf(mark) + mark.lifted?.at))
   return (mark) =>
     own.has(mark.seq) ||
-    (!['link', 'repeat'].includes(natureOf(mark)) && doomed.has(mark.other ?? '')) ||
+    (!['link', 'duplicate'].includes(natureOf(mark)) && doomed.has(mark.other ?? '')) ||
     (natureOf(mark) === 'change' && requested.has(effectOf(mark) + mark.at))
 }
 

@@ -5,6 +5,7 @@ import type { Instant } from '../../model/time.ts'
 import type { TenantTime } from '../../model/timekeeping.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
+import { ADDED_TAGS, hasTag, isNoDuplicate } from './duplicates.ts'
 import { IS_EVENTFUL } from './eventful.ts'
 import {
   type Filing,
@@ -15,7 +16,6 @@ import {
   toOutline,
   toStoredMemory,
 } from './memory-row.ts'
-import { ADDED_TAGS, hasTag, isNoRepeat } from './repeats.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
@@ -44,8 +44,8 @@ export interface PageRequest {
   ids?: readonly string[] | undefined
   /** Leaves out those that can only be `current`. */
   onlyEventful?: boolean
-  /** Leaves out the repeats that are kept in reserve. */
-  withoutRepeats?: boolean
+  /** Leaves out the duplicates that are kept in reserve. */
+  withoutDuplicates?: boolean
   before: number | undefined
   limit: number
 }
@@ -208,7 +208,7 @@ export class Memories extends Table<MemorySchema> {
       .where(form ? eb('form_type', '=', form) : eb.lit(true))
       .where(ids ? this.dialect.oneOf('id', ids) : eb.lit(true))
       .where(onlyEventful ? IS_EVENTFUL : eb.lit(true))
-      .where(request.withoutRepeats ? isNoRepeat(knownAt) : eb.lit(true))
+      .where(request.withoutDuplicates ? isNoDuplicate(knownAt) : eb.lit(true))
       .where('recorded_at', '<=', knownAt)
       .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
       .where(eb.and(this.#conditions(filter)))

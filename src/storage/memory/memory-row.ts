@@ -75,7 +75,7 @@ export const OUTLINE_COLUMNS = [
   'form',
 ] as const
 
-/** What is read with a row from other tables: its readers, its writer's scope and its repeats' tags. */
+/** What is read with a row from other tables: its readers, its writer's scope and its duplicates' tags. */
 type Joined = ScopeColumns &
   Pick<ShelfRow, 'private'> &
   Record<`from_${ScopeField}` | 'added_tags', string | null>

@@ -4,9 +4,9 @@ import type { Selector, Sieve } from '../../model/rules/selector.ts'
 import type { Instant } from '../../model/time.ts'
 import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
+import { hasTag, isNoDuplicate, type Taggers } from './duplicates.ts'
 import { IS_EVENTFUL } from './eventful.ts'
 import type { PageRequest, Place } from './memories.ts'
-import { hasTag, isNoRepeat, type Taggers } from './repeats.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
@@ -123,7 +123,7 @@ export class Selections extends Table<MemorySchema> {
       .select(sql<number>`case when ${IS_EVENTFUL} then 1 else 0 end`.as('isEventful'))
       .where('recorded_at', '<=', knownAt)
       .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)
-      .where(isNoRepeat(knownAt))
+      .where(isNoDuplicate(knownAt))
       .execute()
   }
 

@@ -35,7 +35,7 @@ export async function erase(
   const formed = await tables.memories.formsOf(ids)
   // Another run or definition may well have the same words.
   const mayRecur = new Set(formed.filter((one) => !sourceOf(one)).map(({ id }) => id))
-  for (const id of await partFromRepeats(tables, new Set(ids), at)) mayRecur.add(id)
+  for (const id of await leaveToOtherWriters(tables, new Set(ids), at)) mayRecur.add(id)
   const lapsed = keyBy(hasLapsed ? await tables.memories.turnsAmong(ids) : [], ({ id }) => id)
   await keepInherited(tables, formed)
   const byShelf = groupBy(memories, ({ shelf }) => shelf)
@@ -81,18 +81,18 @@ export async function erase(
 }
 
 /**
- * Has a repeat that stays take the place of each memory that goes. Gives those that go whose words
+ * Has a duplicate that stays take the place of each memory that goes. Gives those that go whose words
  * stay as another's, and so are not blocked.
  */
-async function partFromRepeats(
+async function leaveToOtherWriters(
   tables: Tables,
   going: ReadonlySet<string>,
   at: Instant,
 ): Promise<string[]> {
-  const repeats = async (end: 'memory' | 'other'): Promise<Mark[]> =>
-    (await tables.marks.find(end, [...going])).filter(({ type }) => type === 'repeat')
-  const reserves = (await repeats('memory')).filter(({ lifted }) => !lifted)
-  // The claims of a repeat never counted, and so leave no blank.
+  const duplicates = async (end: 'memory' | 'other'): Promise<Mark[]> =>
+    (await tables.marks.find(end, [...going])).filter(({ type }) => type === 'duplicate')
+  const reserves = (await duplicates('memory')).filter(({ lifted }) => !lifted)
+  // The claims of a duplicate never counted, and so leave no blank.
   await tables.claims.remove(
     await tables.claims.find(
       'memory',
@@ -104,7 +104,7 @@ async function partFromRepeats(
     isUndone: ({ type, other = '' }) => type === 'move' && going.has(other),
   })
 
-  const staying = (await repeats('other')).filter(({ memory }) => !going.has(memory))
+  const staying = (await duplicates('other')).filter(({ memory }) => !going.has(memory))
   const marks = groupBy(
     await tables.marks.find(
       'memory',

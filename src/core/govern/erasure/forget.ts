@@ -13,7 +13,7 @@ import { eraseAndRecord } from './erase.ts'
 import { expectErasable } from './objections.ts'
 import { eraseTraces, withinScope } from './scope.ts'
 import { finishErasure, scrubbing } from './scrub.ts'
-import { courseFor, filedByIds, selectors } from './selection.ts'
+import { filedByIds, selectors, spreadOptionsFor } from './selection.ts'
 import { spreadOf } from './spread.ts'
 import { lift, mayLift, tombstonesOf } from './unblock.ts'
 
@@ -63,8 +63,9 @@ export const forget = operation({
       const named = await (scope || ref || actor
         ? withinScope(tables, scope ?? call.caller.scope, { ref, actor })
         : filedByIds(call, tables, ids))
-      const course = ids.length > 0 ? courseFor(call, ids) : { isOfScope: scope !== undefined }
-      const { memories: all } = await spreadOf(tables, named, course)
+      const options =
+        ids.length > 0 ? spreadOptionsFor(call, ids) : { isOfScope: scope !== undefined }
+      const { memories: all } = await spreadOf(tables, named, options)
       await expectErasable(call, tables, all)
       const counts = { erased: all.length, derived: all.length - named.length }
       return [

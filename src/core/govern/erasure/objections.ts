@@ -5,7 +5,7 @@ import { inWords, type Rule } from '../../../model/rules/rule.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
-import { type Course, spreadOf } from './spread.ts'
+import { type SpreadOptions, spreadOf } from './spread.ts'
 
 /** What can be erased of some memories. */
 export interface Clearing {
@@ -54,16 +54,19 @@ export async function sparing(
   call: Call,
   tables: Tables,
   asked: readonly FiledId[],
-  { rules = call.access.objections('erase'), ...course }: Course & { rules?: readonly Rule[] },
+  {
+    rules = call.access.objections('erase'),
+    ...options
+  }: SpreadOptions & { rules?: readonly Rule[] },
 ): Promise<Clearing> {
-  const { memories: all, steps } = await spreadOf(tables, asked, course)
+  const { memories: all, steps } = await spreadOf(tables, asked, options)
   const objections = await objectionsTo(call, tables, all, rules)
   const spared = new Set(objections.map(({ memory }) => memory.id))
   const leadingTo = groupBy(steps, ({ to }) => to)
   for (const id of spared) for (const { from } of leadingTo.get(id) ?? []) spared.add(from)
 
   const free = asked.filter(({ id }) => !spared.has(id))
-  const memories = spared.size > 0 ? (await spreadOf(tables, free, course)).memories : all
+  const memories = spared.size > 0 ? (await spreadOf(tables, free, options)).memories : all
   return {
     memories,
     derived: memories.length - free.length,

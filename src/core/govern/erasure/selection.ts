@@ -10,7 +10,7 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { expectFound, tombstonesInReach } from '../../read/lookup.ts'
 import { expectOwnUser } from '../../revise/authority.ts'
-import type { Course } from './spread.ts'
+import type { SpreadOptions } from './spread.ts'
 
 export const selectors = z.strictObject({
   ids: listOf(memoryId, LIMITS.batch).optional(),
@@ -29,10 +29,10 @@ export const selection = selectors.refine(
 export type Selection = z.input<typeof selection>
 
 /** How far the erasure of memories goes that the caller names by their ids. */
-export function courseFor({ caller }: Call, named: readonly string[]): Course {
+export function spreadOptionsFor({ caller }: Call, named: readonly string[]): SpreadOptions {
   return {
     named,
-    takesRepeat: (repeat) => !isBeyondUser(caller, repeat),
+    takesDuplicate: (duplicate) => !isBeyondUser(caller, duplicate),
     takesCopy(copy) {
       if (!isBeyondUser(caller, copy)) return true
       const cause = "ids: a memory was moved, and its copy is now another user's."

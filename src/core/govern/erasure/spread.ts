@@ -5,7 +5,7 @@ import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 
 /** How far an erasure follows a memory's words, which depends on why the memory goes. */
-export interface Course {
+export interface SpreadOptions {
   /** Only its period is over. A moved copy, and the turn of a quote, have periods of their own. */
   hasLapsed?: boolean
   /** It goes with its whole scope. What it corrected goes only if that is of the scope too. */
@@ -14,8 +14,8 @@ export interface Course {
   takesCopy?(copy: Outline): boolean
   /** The memories that go for what they say, and not for who wrote them or where. */
   named?: readonly string[]
-  /** Whether another writer's repeat of one of those goes too. One that stays takes its place. */
-  takesRepeat?(repeat: Outline): boolean
+  /** Whether another writer's duplicate of one of those goes too. One that stays takes its place. */
+  takesDuplicate?(duplicate: Outline): boolean
 }
 
 /** To erase `from` is to erase `to`. */
@@ -37,13 +37,13 @@ export interface Spread {
 export async function spreadOf(
   tables: Tables,
   asked: readonly FiledId[],
-  course: Course = {},
+  options: SpreadOptions = {},
 ): Promise<Spread> {
   const found = keyBy(asked, ({ id }) => id)
-  const named = new Set(course.named)
+  const named = new Set(options.named)
   let steps: Step[] = []
   for (let edge = [...found.keys()]; edge.length > 0; ) {
-    const next = await stepsFrom(tables, edge, course, named)
+    const next = await stepsFrom(tables, edge, options, named)
     steps = steps.concat(next)
     const reached = next
       .filter(({ from, to }) => named.has(from) && !named.has(to))
@@ -59,10 +59,10 @@ export async function spreadOf(
 async function stepsFrom(
   tables: Tables,
   ids: readonly string[],
-  course: Course,
+  options: SpreadOptions,
   named: ReadonlySet<string>,
 ): Promise<Step[]> {
-  const { hasLapsed = false, isOfScope = false, takesCopy, takesRepeat } = course
+  const { hasLapsed = false, isOfScope = false, takesCopy, takesDuplicate } = options
   const inEffect = async (end: 'memory' | 'other'): Promise<Mark[]> =>
     (await tables.marks.find(end, ids)).filter(({ question, lifted }) => !question && !lifted)
   const before = await inEffect('other')
@@ -71,7 +71,7 @@ async function stepsFrom(
       .filter((mark) => mark.type === type)
       .map(({ memory, other = '' }) => ({ from: other, to: memory }))
   const citations = await tables.citations.find('cited', ids)
-  const repeats = backwards('repeat')
+  const duplicates = backwards('duplicate')
   const moves = (hasLapsed ? [] : await inEffect('memory'))
     .filter(({ type }) => type === 'move')
     .map(({ memory, other = '' }) => ({ from: memory, to: other }))
@@ -80,7 +80,7 @@ async function stepsFrom(
     return turn ? { from: quote.id, to: turn.id } : []
   })
 
-  const ends = unique([...moves, ...repeats].flatMap(({ from, to }) => [from, to]))
+  const ends = unique([...moves, ...duplicates].flatMap(({ from, to }) => [from, to]))
   const outlines = keyBy(await tables.memories.outlines('id', ends), ({ id }) => id)
   const takesMoved = ({ from, to }: Step): boolean => {
     const copy = outlines.get(to)
@@ -89,16 +89,18 @@ async function stepsFrom(
       copy.scope.user !== undefined && copy.scope.user !== outlines.get(from)?.scope.user
     return !isOthers || (takesCopy?.(copy) ?? false)
   }
-  const takesRepeated = ({ from, to }: Step): boolean => {
-    const [first, repeat] = [outlines.get(from), outlines.get(to)]
-    if (!first || !repeat) return false
-    return hasSameWriter(first, repeat) || (named.has(from) && (takesRepeat?.(repeat) ?? false))
+  const goesWithOriginal = ({ from, to }: Step): boolean => {
+    const [first, duplicate] = [outlines.get(from), outlines.get(to)]
+    if (!first || !duplicate) return false
+    return (
+      hasSameWriter(first, duplicate) || (named.has(from) && (takesDuplicate?.(duplicate) ?? false))
+    )
   }
   return [
     ...citations.map(({ cited, citing }) => ({ from: cited, to: citing })),
     ...backwards('correct').filter(({ from }) => !isOfScope || named.has(from)),
     ...turns,
     ...moves.filter(takesMoved),
-    ...repeats.filter(takesRepeated),
+    ...duplicates.filter(goesWithOriginal),
   ]
 }

@@ -8,7 +8,7 @@ import { eraseAndRecord } from '../erasure/erase.ts'
 import { sparing } from '../erasure/objections.ts'
 import { eraseTraces } from '../erasure/scope.ts'
 import { finishErasure } from '../erasure/scrub.ts'
-import { change, courseOf, type Deed, memoriesOf, receiptFor, scopeOf } from './request.ts'
+import { change, type Deed, memoriesOf, receiptFor, scopeOf, spreadOptionsOf } from './request.ts'
 
 const input = change.extend({
   /** Refuse the erased text if it is saved again in its scope. Default: true. */
@@ -27,7 +27,7 @@ export const erasePerson = operation({
   async run({ user, ids, dryRun, block }, call) {
     const work = async (tables: Tables): Promise<Deed> => {
       const asked = await memoriesOf(call, tables, { user, ids })
-      const { memories, ...counts } = await sparing(call, tables, asked, courseOf(call, ids))
+      const { memories, ...counts } = await sparing(call, tables, asked, spreadOptionsOf(call, ids))
       const scope = scopeOf(call, user)
       if (dryRun) call.record({ dryRun })
       else await eraseAndRecord(call, tables, memories, { block, scope })

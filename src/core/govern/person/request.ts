@@ -11,8 +11,8 @@ import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { withinScope } from '../erasure/scope.ts'
-import { courseFor, filedByIds } from '../erasure/selection.ts'
-import type { Course } from '../erasure/spread.ts'
+import { filedByIds, spreadOptionsFor } from '../erasure/selection.ts'
+import type { SpreadOptions } from '../erasure/spread.ts'
 import { isKeptBy } from '../rules/book.ts'
 
 export const request = z.strictObject({
@@ -54,8 +54,8 @@ export async function memoriesOf(
 }
 
 /** A memory that was moved to another user was never this person's, and stays. */
-export function courseOf(call: Call, confirmed: readonly string[]): Course {
-  return { ...courseFor(call, confirmed), isOfScope: true, takesCopy: () => false }
+export function spreadOptionsOf(call: Call, confirmed: readonly string[]): SpreadOptions {
+  return { ...spreadOptionsFor(call, confirmed), isOfScope: true, takesCopy: () => false }
 }
 
 export type Deed = Omit<PersonReceipt, 'format' | 'tenant' | 'scope' | 'log' | 'key' | 'signature'>

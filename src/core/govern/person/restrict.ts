@@ -14,12 +14,12 @@ import { amend, ruleNamed } from '../rules/book.ts'
 import { commonFields } from '../rules/enactment.ts'
 import {
   change,
-  courseOf,
   type Deed,
   memoriesOf,
   receiptFor,
   request,
   restrictionsOf,
+  spreadOptionsOf,
 } from './request.ts'
 
 export const restrictPerson = operation({
@@ -32,7 +32,9 @@ export const restrictPerson = operation({
   async run({ user, ids, dryRun }, call) {
     const work = async (tables: Tables): Promise<Deed> => {
       const asked = await memoriesOf(call, tables, { user, ids })
-      const all = (await spreadOf(tables, asked, courseOf(call, ids))).memories.map(({ id }) => id)
+      const all = (await spreadOf(tables, asked, spreadOptionsOf(call, ids))).memories.map(
+        ({ id }) => id,
+      )
       if (dryRun) call.record({ dryRun })
       else await restrict(call, tables, { user, ids, all })
       const counts = { memories: all.length, derived: all.length - asked.length }

@@ -68,7 +68,7 @@ export const runRetention = operation({
   output: retentionReport,
   async run({ dryRun }, call) {
     const work: Work<RetentionReport> = (tables) =>
-      retain(call, tables, { asOf: surelyReached(call), dryRun })
+      retain(call, tables, { asOf: earlierOfClocks(call), dryRun })
     if (dryRun) return call.read(work)
     const result = await call.commitToLedger(work)
     return { ...result, ...(result.erased > 0 && (await finishErasure(call))) }
@@ -106,8 +106,8 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
     rules: [...access.objections('erase'), ...access.rulebook.of('restriction')],
     hasLapsed: true,
     named: doomed,
-    // A repeat that a rule covers by itself lasts for its own period. Any other would last for good.
-    takesRepeat: (repeat) => !access.firstOn(erasing, repeat),
+    // A duplicate that a rule covers by itself lasts for its own period. Any other would last for good.
+    takesDuplicate: (duplicate) => !access.firstOn(erasing, duplicate),
   })
   const erased = new Set(clearing.memories.map(({ id }) => id))
 
@@ -187,6 +187,6 @@ function toReport(call: Call, planned: Plan, dryRun: boolean): RetentionReport {
 }
 
 /** If the tenant's time and this process's clock disagree, nothing is erased by the later of the two. */
-export function surelyReached({ present, runtime }: Call): Instant {
+export function earlierOfClocks({ present, runtime }: Call): Instant {
   return Math.min(present.clock, runtime.clock())
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { calendarStore, day, says } from '../support/calendar.ts'
+import { LIMITS } from '../../src/model/limits.ts'
+import { ALICE, calendarStore, day, says } from '../support/calendar.ts'
 import { everything, failure, openStore, texts } from '../support/store.ts'
 
 const [ANN, BEN] = [{ user: 'ann' }, { user: 'ben' }]
@@ -79,6 +80,48 @@ describe('what several writers have said', () => {
     expect(await told()).toEqual([['b'], ['Lyon']])
   })
 
+  it("stays as the next writer's when the first agent retracts it", async () => {
+    const { agent } = await openStore()
+    const { id } = await agent(ANN, 'a').remember('Is vegetarian')
+    await agent(ANN, 'b').remember('Is vegetarian')
+    await agent(ANN, 'a').retract(id)
+    expect((await agent(ANN).recall('vegetarian')).items).toMatchObject([{ actor: 'b' }])
+  })
+
+  it("is not corrected for the others by one user's handle", async () => {
+    const { owner, agent, id } = await saidThrice()
+    await owner(ANN).correct(id, 'The city is unknown')
+    await owner().person.erase('ann')
+    expect((await agent().recall('city')).items).toMatchObject([{ actor: 'b', text: SAID.text }])
+  })
+
+  it('does not come back to readers from whom it was moved', async () => {
+    const { owner, id, told } = await saidThrice()
+    await owner().move(id, { user: 'dee' })
+    await owner().person.erase('dee')
+    expect(await told()).toEqual([[], []])
+  })
+
+  it("gives a later writer's retry the same answer once the first is erased", async () => {
+    const { owner, writer } = await saidThrice()
+    const save = () => writer('d', { user: 'dee' }).remember({ ...SAID, idempotencyKey: 'once' })
+    const first = await save()
+    await owner().person.erase('ann')
+    expect(await save()).toEqual(first)
+  })
+
+  it('lasts under a retention rule for as long as its latest writer has said it', async () => {
+    const { alice, bot, agent, on } = await calendarStore()
+    await alice.retention.add('short', { days: 10, action: 'erase' })
+    await bot.remember('Likes tea')
+    on('10-08')
+    await agent(ALICE, 'peer').remember('Likes tea')
+    await on('10-12').retention.run()
+    expect((await alice.list()).items).toMatchObject([{ actor: 'peer' }])
+    await on('10-19').retention.run()
+    expect(texts(await alice.list())).toEqual([])
+  })
+
   it('does not come back once it was retracted', async () => {
     const { owner, id, told } = await saidThrice()
     await owner().retract(id)
@@ -128,6 +171,47 @@ describe("a duplicate's new tags", () => {
     await alice.retention.add('short', { days: 1, action: 'erase', ...health })
     await on('10-09').retention.run()
     expect(texts(await alice.list())).toEqual([])
+  })
+
+  it("are not all that count: the first writer's cover the duplicate too", async () => {
+    const { alice, bot, agent, owner, on } = await calendarStore()
+    await bot.remember({ text: TEXT, tags: ['health'] })
+    await agent(ALICE, 'peer').remember(TEXT)
+    await alice.policy.add('care', { effect: 'deny', actions: ['read'], ...health })
+    expect(JSON.stringify(await everything((page) => owner().export(page)))).not.toContain(TEXT)
+    await alice.policy.remove('care')
+    await alice.retention.add('short', { days: 1, action: 'erase', ...health })
+    await on('10-09').retention.run()
+    expect(texts(await alice.list())).toEqual([])
+  })
+
+  it("go with their writer's first memory, when that is erased by its source", async () => {
+    const { alice, bot } = await calendarStore()
+    await bot.remember({ text: TEXT, ref: 'leak.pdf' })
+    await bot.remember({ text: TEXT, tags: ['health'] })
+    await alice.forget({ ref: 'leak.pdf' })
+    expect(texts(await alice.list())).toEqual([])
+  })
+
+  it("do not get the user's own word erased, if an agent gave them", async () => {
+    const { alice, bot, on } = await calendarStore()
+    await alice.retention.add('short', { days: 1, action: 'erase', ...health })
+    const { id } = await alice.remember(TEXT)
+    await bot.remember({ text: TEXT, tags: ['health'] })
+    await on('10-09').retention.run()
+    expect((await alice.list()).items).toMatchObject([{ id, tags: [] }])
+  })
+
+  it('make a memory of their own if the first is for other users too, or has no room', async () => {
+    const { owner } = await openStore()
+    const { id } = await owner().remember(TEXT)
+    const full = Array.from({ length: LIMITS.tags }, (_, at) => `tag${at}`)
+    const outcomeOf = async (memory, more) =>
+      (await memory.remember({ text: TEXT, ...more })).outcome
+    expect(await outcomeOf(owner(), { tags: full })).toBe('duplicate')
+    expect(await outcomeOf(owner(), { tags: ['more'] })).toBe('stored')
+    expect(await outcomeOf(owner(ANN), { tags: ['health'], across: ['user'] })).toBe('stored')
+    expect((await owner().get(id)).tags).toEqual(full)
   })
 
   it('go when their writer is undone, and do not count while that is held back', async () => {

@@ -11,7 +11,7 @@ import type { Call } from '../gate/call.ts'
 import { outlinesInReach, shelvesOf } from '../read/lookup.ts'
 
 /** What the records of one export may tell of. A memory that is left out shows in none of them. */
-export class Sight {
+export class ExportFilter {
   readonly extent: Extent
   readonly #call: Call
   readonly #tables: Tables
