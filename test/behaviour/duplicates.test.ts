@@ -178,7 +178,9 @@ describe("a duplicate's new tags", () => {
     await bot.remember({ text: TEXT, tags: ['health'] })
     await agent(ALICE, 'peer').remember(TEXT)
     await alice.policy.add('care', { effect: 'deny', actions: ['read'], ...health })
-    expect(JSON.stringify(await everything((page) => owner().export(page)))).not.toContain(TEXT)
+    expect(
+      JSON.stringify(await everything(({ cursor }) => owner().export({ cursor }))),
+    ).not.toContain(TEXT)
     await alice.policy.remove('care')
     await alice.retention.add('short', { days: 1, action: 'erase', ...health })
     await on('10-09').retention.run()

@@ -58,7 +58,7 @@ it("lets no user's handle retract it through an import", async () => {
   const { owner, agent } = await openStore()
   await owner().remember('Delivery costs 5 euros')
   const voiding = { type: 'void', origin: 'user', actor: 'sam', at: new Date().toISOString() }
-  const records = (await everything((page) => owner().export(page))).map((record) =>
+  const records = (await everything(({ cursor }) => owner().export({ cursor }))).map((record) =>
     record.type === 'memory' ? { ...record, marks: [voiding] } : record,
   )
   expect((await owner(SAM).import(records)).refused).toMatchObject([

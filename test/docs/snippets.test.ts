@@ -49,7 +49,7 @@ async function runCommands(code, { cwd, env, port }) {
   const lines = code.split('\n').map((line) => line.replace(/\s+# .*/, '').replace(/^npx /, ''))
   let exports = ''
   for (const line of lines.filter((one) => one && isRun(one))) {
-    if (line.startsWith('export ')) exports += `${line}\n`
+    if (/^(?:export |\w+=\$\()/.test(line)) exports += `${line}\n`
     else if (LISTENS.test(line)) {
       const flags = line.endsWith('serve') ? ['--port', port] : ['--port', '0', '--no-open']
       const child = spawn('asknown', [line.split(' ')[1], ...flags], { cwd, env })

@@ -50,6 +50,7 @@ class Reason(TypedDict):
         "retention",
         "decayed",
         "replaced",
+        "duplicate",
         "expired",
         "followed",
         "challenged",
@@ -58,6 +59,7 @@ class Reason(TypedDict):
         "dependency_superseded",
         "dependency_retracted",
         "dependency_erased",
+        "replacement_erased",
         "anchor_changed",
         "revalidated",
         "accepted",
@@ -309,6 +311,91 @@ class AuditReadersResult(TypedDict):
     cursor: NotRequired[str]
 
 
+class AuditListResultItemRevisionsLifted(TypedDict):
+    at: float
+    outcome: Literal["accepted", "rejected", "coexisting", "dropped", "erased"]
+
+
+AuditListResultItemRevisions = TypedDict(
+    "AuditListResultItemRevisions",
+    {
+        "type": Literal[
+            "withdraw",
+            "void",
+            "correct",
+            "replace",
+            "move",
+            "depends_on",
+            "supports",
+            "refines",
+            "contradicts",
+            "reject",
+            "archive",
+            "decay",
+            "hold",
+            "conflict",
+            "duplicate",
+            "revalidation",
+            "reprocess",
+            "trial",
+            "demote",
+            "success",
+            "failure",
+        ],
+        "memory": str,
+        "other": NotRequired[str],
+        "origin": Origin,
+        "at": float,
+        "from": NotRequired[float],
+        "partial": NotRequired[Literal[True]],
+        "widens": NotRequired[Literal[True]],
+        "reason": NotRequired[
+            Literal[
+                "hidden_characters",
+                "forged_frame",
+                "instruction",
+                "flood",
+                "suspect_evidence",
+                "probation",
+                "rejected_before",
+                "challenge",
+                "refused_origin",
+                "external",
+                "inferred",
+                "proposed",
+                "number",
+                "name",
+                "negation",
+                "change",
+                "tie",
+            ]
+        ],
+        "lifted": NotRequired[AuditListResultItemRevisionsLifted],
+    },
+)
+
+
+AuditListResultItemRevisions1 = TypedDict(
+    "AuditListResultItemRevisions1",
+    {
+        "type": Literal["follow"],
+        "memory": str,
+        "claim": int,
+        "across": NotRequired[Sequence[Literal["user", "project", "agent", "session"]]],
+        "unconditional": NotRequired[Literal[True]],
+        "restates": NotRequired[int],
+        "other": str,
+        "op": Literal["set", "override", "end"],
+        "ofMember": NotRequired[Literal[True]],
+        "origin": Origin,
+        "at": float,
+        "from": float,
+        "until": NotRequired[float],
+        "commit": NotRequired[int],
+    },
+)
+
+
 class AuditListResultItemVerified(TypedDict):
     ok: bool
     size: int
@@ -338,6 +425,7 @@ class AuditListResultItem(TypedDict):
     relevance: NotRequired[Sequence[int]]
     commitments: NotRequired[Sequence[str | None]]
     replaces: NotRequired[Sequence[str | None]]
+    revisions: NotRequired[Sequence[AuditListResultItemRevisions | AuditListResultItemRevisions1]]
     how: NotRequired[str]
     voided: NotRequired[Sequence[str]]
     definitions: NotRequired[Sequence[str]]
@@ -1161,9 +1249,15 @@ class ImportResult(TypedDict):
     redacted: Sequence[str]
 
 
+class ExportResultLeftOut(TypedDict):
+    private: int
+    outside: int
+
+
 class ExportResult(TypedDict):
     items: Sequence[Json]
     cursor: NotRequired[str]
+    leftOut: NotRequired[ExportResultLeftOut]
 
 
 class UpkeepResultDecay(TypedDict):
@@ -1224,6 +1318,7 @@ class ErasuresResult(TypedDict):
     at: str
     scopeErasedAt: NotRequired[str]
     ids: Sequence[str]
+    texts: NotRequired[Sequence[int]]
 
 
 class UnblockResult(TypedDict):
@@ -1504,6 +1599,7 @@ class WhyResultHistoryItem(TypedDict):
         "retention",
         "decayed",
         "replaced",
+        "duplicate",
         "expired",
         "followed",
         "challenged",
@@ -1512,6 +1608,7 @@ class WhyResultHistoryItem(TypedDict):
         "dependency_superseded",
         "dependency_retracted",
         "dependency_erased",
+        "replacement_erased",
         "anchor_changed",
         "revalidated",
         "accepted",
@@ -2086,16 +2183,24 @@ class UnblockOptions(TypedDict):
     scope: NotRequired[Scope]
 
 
+class ErasuresOptionsText(TypedDict):
+    text: str
+    thread: NotRequired[str]
+
+
 class ErasuresOptions(TypedDict):
     ids: NotRequired[Sequence[str] | None]
+    texts: NotRequired[Sequence[ErasuresOptionsText] | None]
 
 
 class UpkeepOptions(TypedDict):
     dry_run: NotRequired[bool | None]
+    unattended: NotRequired[bool | None]
 
 
 class ExportOptions(TypedDict):
     cursor: NotRequired[str | None]
+    include_private: NotRequired[bool | None]
 
 
 ImportRecords: TypeAlias = Sequence[object]
@@ -2542,6 +2647,76 @@ class TokensListOptions(TypedDict):
     cursor: NotRequired[str | None]
 
 
+class RememberRequestClaimWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class RememberRequestClaimUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class RememberRequestClaim(TypedDict):
+    key: str
+    value: NotRequired[Json]
+    subject: NotRequired[str]
+    op: NotRequired[Literal["set", "override", "end"]]
+    validFrom: NotRequired[Time]
+    validUntil: NotRequired[Time]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | RememberRequestClaimWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | RememberRequestClaimUnless
+            | None,
+        ]
+    ]
+    priority: NotRequired[float]
+
+
+class RememberRequest(TypedDict):
+    text: str
+    kind: NotRequired[Kind]
+    importance: NotRequired[Literal[1, 2, 3, 4, 5]]
+    confidence: NotRequired[float]
+    tags: NotRequired[Sequence[str]]
+    metadata: NotRequired[Metadata]
+    private: NotRequired[bool]
+    origin: NotRequired[Origin]
+    across: NotRequired[Sequence[Literal["user", "project", "agent", "session"]]]
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    observedAt: NotRequired[Time]
+    validFrom: NotRequired[Time]
+    validUntil: NotRequired[Time]
+    claims: NotRequired[Sequence[RememberRequestClaim]]
+    replaces: NotRequired[str]
+    cites: NotRequired[Sequence[str]]
+    anchors: NotRequired[Sequence[str]]
+    propose: NotRequired[bool]
+    ref: NotRequired[str]
+    idempotencyKey: NotRequired[str]
+
+
 class MemoryInputClaim(TypedDict):
     key: str
     value: NotRequired[Json]
@@ -2596,9 +2771,6 @@ class MemoryInput(TypedDict):
 class KeysListResult(TypedDict):
     items: Sequence[KeysDefineResult]
     cursor: NotRequired[str]
-
-
-RememberRequest: TypeAlias = MemoryInput
 
 
 RememberAllInputs: TypeAlias = Sequence[RememberRequest]

@@ -13,7 +13,6 @@ import type { TenantState } from '../../storage/memory/tenants.ts'
 import { appendOnce } from '../audit/append.ts'
 import { Merge, type Merged } from '../audit/merge.ts'
 import { WRONG_LOG } from '../audit/recorder.ts'
-import { catchUpTime } from '../gate/tenant-clock.ts'
 import { oweScrub } from '../govern/erasure/scrub.ts'
 import { expectIntact, ledgerSince } from '../ledger/entries.ts'
 import { lacksAny, type Replayed, replay } from '../ledger/replay.ts'
@@ -64,21 +63,20 @@ export function restoreTenant(
       await load(tables, saved, records)
     }
 
-    const { entries, revisions, head, lastCommit, time, undosLost } = await log.read(
+    const { entries, revisions, head, lastCommit, hasDiverged, undosLost } = await log.read(
       tenant,
       async (logTables) => ({
         entries: await ledgerSince(logTables, state.anchor, keys),
         revisions: await revisionsSince(logTables, state.anchor),
         head: await logTables.events.head(),
         lastCommit: await logTables.events.lastCommit(),
-        time: await logTables.events.latestTimeAfter(state.anchor.size),
+        hasDiverged: relinked || !(await logTables.events.includes(state.anchor)),
         undosLost: await undosSince(logTables, state),
       }),
     )
-    catchUpTime(state, time)
     const revised = await reviseAgain(tables, revisions, keys)
     if (revised > 0 || (await lacksAny(tables, entries))) await expectIntact(log, tenant)
-    const replayed = await replay(tables, entries, { keys, tenant })
+    const replayed = await replay(tables, entries, { keys, tenant, hasDiverged })
     if (blocks) await keepBlocks(tables, blocks)
     state.anchor = head
     state.lastEvent = Math.max(state.lastEvent, lastCommit)

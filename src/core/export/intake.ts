@@ -96,7 +96,6 @@ export class Intake {
       const remedy = 'Import it with no user or project, or with its own.'
       throw new AsknownError('FORBIDDEN', `scope: it lies outside the caller's. ${remedy}`)
     }
-    if (record.type !== 'key') expectOwnUser(this.#call.caller, memories.get(id) ?? record)
     if (record.type === 'memory') {
       this.#takeMemory(record)
     } else if (record.type === 'key') {
@@ -125,6 +124,7 @@ export class Intake {
           'CONFLICT',
           'id: another memory has it. Save this one with remember.',
         )
+      if (record.marks.length > 0) expectOwnUser(this.#call.caller, twin)
       result.duplicates++
     } else if (
       [id, ...cites].some((one) => erased.has(one)) ||

@@ -4,7 +4,6 @@ import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { BRIEFLY, WRONG_LOG } from '../audit/recorder.ts'
 import { contentsOf } from '../gate/runtime.ts'
-import { catchUpTime } from '../gate/tenant-clock.ts'
 import { type Scrubber, scrub } from '../govern/erasure/scrub.ts'
 import { unlearnErased } from '../learning/unlearn.ts'
 import { expectIntact, ledgerSince } from './entries.ts'
@@ -19,11 +18,12 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
   const { runtime } = services
   const { memory, keys } = contentsOf(runtime)
   const state = await memory.read(tenant, async (tables) => tables.state)
-  const { entries, progress } = await runtime.log.read(tenant, async (log) => {
+  const { entries, progress, hasDiverged } = await runtime.log.read(tenant, async (log) => {
+    const hasDiverged = !(await log.events.includes(state.anchor))
     // The right log is then most likely elsewhere, and may hold erasures that the store lacks.
-    if (runtime.isLogApart && !(await log.events.includes(state.anchor)))
-      throw new AsknownError('CORRUPT', WRONG_LOG)
-    return { entries: await ledgerSince(log, state.anchor, keys), progress: await progressOf(log) }
+    if (hasDiverged && runtime.isLogApart) throw new AsknownError('CORRUPT', WRONG_LOG)
+    const entries = await ledgerSince(log, state.anchor, keys)
+    return { entries, progress: await progressOf(log), hasDiverged }
   })
   const isInDoubt =
     entries.length + progress.lastWritten.length > 0 || state.lastEvent < progress.lastCommit
@@ -36,20 +36,17 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
 
   let owesScrub = state.erasures > state.scrubbedErasures
   if (isBehind) {
-    const { revisions, time } = await runtime.log.read(tenant, async (log) => ({
-      revisions: await revisionsSince(log, state.anchor),
-      time: await log.events.latestTimeAfter(state.anchor.size),
-    }))
+    const revisions = await runtime.log.read(tenant, (log) => revisionsSince(log, state.anchor))
     if (entries.length + revisions.length > 0) await expectIntact(runtime.log, tenant)
     const after = await memory.write(tenant, async (tables) => {
       // If the anchor has moved, the entries may lack the end of a rule, which would come back.
       if (tables.state.anchor.hash !== state.anchor.hash) return undefined
       tables.state.isBehind ||= await hasLost(tables, progress)
       tables.state.isEmptied ||= tables.state.isBehind && tables.state.lastEvent === 0
-      catchUpTime(tables.state, time)
       tables.state.lastEvent = Math.max(tables.state.lastEvent, progress.lastCommit)
       await reviseAgain(tables, revisions, keys)
-      if (await lacksAny(tables, entries)) await replay(tables, entries, { keys, tenant })
+      if (await lacksAny(tables, entries))
+        await replay(tables, entries, { keys, tenant, hasDiverged })
       return tables.state
     })
     if (!after) return catchUp(services, tenant)

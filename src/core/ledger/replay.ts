@@ -3,13 +3,14 @@ import type { Rule } from '../../model/rules/rule.ts'
 import type { Seal } from '../../model/sealed-scope.ts'
 import type { Mark } from '../../model/standing/marks.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import { catchUpTime } from '../gate/tenant-clock.ts'
 import { dropBlanksOfUser } from '../govern/erasure/blank.ts'
 import { type Erasure, erase } from '../govern/erasure/erase.ts'
 import { oweScrub } from '../govern/erasure/scrub.ts'
 import { spreadOf } from '../govern/erasure/spread.ts'
 import { addMarks } from '../revise/marking.ts'
 import type { Entry } from './entries.ts'
-import { hasMissedScope, withUnlisted } from './unlisted.ts'
+import { hasMissedScope, type Lineage, withUnlisted } from './unlisted.ts'
 
 export interface Replayed {
   erased: number
@@ -36,13 +37,14 @@ export async function lacksAny(tables: Tables, entries: readonly Entry[]): Promi
 export async function replay(
   tables: Tables,
   entries: readonly Entry[],
-  { keys, tenant }: Pick<Erasure, 'keys' | 'tenant'>,
+  { keys, tenant, hasDiverged }: Pick<Erasure, 'keys' | 'tenant'> & Lineage,
 ): Promise<Replayed> {
   const seal: Seal = (scope) => keys.seal(tenant, scope)
   let erased = 0
-  for (const entry of await withUnlisted(tables, entries, seal)) {
+  for (const entry of await withUnlisted(tables, entries, { seal, hasDiverged })) {
     await tables.tokens.revoke(entry.revoked ?? [], isErasure(entry) ? 'erased' : 'revoked')
     if (entry.whole) await tables.erasedScopes.insert(entry.whole, entry.at)
+    catchUpTime(tables.state, entry.at)
     if (!isErasure(entry)) continue
     const { at, block, memories: ids = [], voided = [], definitions = [], writers = [] } = entry
     // Once they are erased, nothing could give back what they had replaced.

@@ -6,6 +6,7 @@ import type { Keys } from '../../model/keys.ts'
 import { isVoiding, type Mark } from '../../model/standing/marks.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import { catchUpTime } from '../gate/tenant-clock.ts'
 import { addMarks } from '../revise/marking.ts'
 import { followAgain } from './followings.ts'
 
@@ -56,6 +57,8 @@ export async function reviseAgain(
   // What was only moved to more readers is still true, unless something became of it there.
   const revised = new Set(all.map(({ memory }) => memory))
   const takings = marks.filter(({ widens, other = '' }) => !widens || revised.has(other))
+  for (const { at } of all) catchUpTime(tables.state, at)
+  for (const { lifted } of marks) if (lifted) catchUpTime(tables.state, lifted.at)
   const changed = [
     ...(await markAgain(tables, takings)),
     ...(await liftAgain(tables, marks)),

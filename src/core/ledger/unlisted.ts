@@ -1,8 +1,14 @@
 import { depthOf, type LocalScope } from '../../model/scope.ts'
 import { type Seal, unsealerFor } from '../../model/sealed-scope.ts'
+import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { signedBy, withinScope, writersOf } from '../govern/erasure/scope.ts'
 import type { Entry } from './entries.ts'
+
+export interface Lineage {
+  /** The store went on with a log of its own, so it may have memories that are later than an entry. */
+  hasDiverged: boolean
+}
 
 /** Whether the entry erased a scope, and the store has not heard of that. */
 export async function hasMissedScope({ erasedScopes }: Tables, { whole }: Entry): Promise<boolean> {
@@ -16,7 +22,7 @@ export async function hasMissedScope({ erasedScopes }: Tables, { whole }: Entry)
 export async function withUnlisted(
   tables: Tables,
   entries: readonly Entry[],
-  seal: Seal,
+  { seal, hasDiverged }: Lineage & { seal: Seal },
 ): Promise<Entry[]> {
   let unseal: Seal | undefined
   const completed: Entry[] = []
@@ -25,7 +31,8 @@ export async function withUnlisted(
     const sealed = entry.names && entry.whole?.scope
     if (sealed && (await hasMissedScope(tables, entry))) {
       unseal ??= await unsealer(tables, seal)
-      completed.push(await complete(tables, entry, sealed, unseal(sealed)))
+      const at = hasDiverged ? entry.at : Infinity
+      completed.push(await complete(tables, entry, { sealed, scope: unseal(sealed), at }))
     } else completed.push(entry)
   }
   return completed
@@ -40,14 +47,13 @@ async function unsealer({ shelves, writers }: Tables, seal: Seal): Promise<Seal>
   return unsealerFor(scopes, seal)
 }
 
-/** What is later than the erasure stays: an old folder may have been used with its old log. */
+/** What was recorded after `at` stays. */
 async function complete(
   tables: Tables,
   entry: Entry,
-  sealed: LocalScope,
-  scope: LocalScope,
+  { sealed, scope, at }: { sealed: LocalScope; scope: LocalScope; at: Instant },
 ): Promise<Entry> {
-  const { at, memories = [], definitions = [], writers = [], unsigned = [] } = entry
+  const { memories = [], definitions = [], writers = [], unsigned = [] } = entry
   const plus = (listed: string[], rows: { id: string; recordedAt: number }[]): string[] =>
     listed.concat(rows.filter(({ recordedAt }) => recordedAt <= at).map(({ id }) => id))
   const known = {

@@ -2,7 +2,7 @@ import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import { genesis, type Head, headAt, type Link } from '../../model/audit/chain.ts'
 import type { EventDetail } from '../../model/audit/event.ts'
 import { isWholeTenant, type LocalScope } from '../../model/scope.ts'
-import { EARLIEST, type Instant } from '../../model/time.ts'
+import type { Instant } from '../../model/time.ts'
 import { scopeWithin } from '../scope-columns.ts'
 import { Table } from '../table.ts'
 import { type AuditSchema, IS_IN_LEDGER } from './schema.ts'
@@ -157,17 +157,6 @@ export class Events extends Table<AuditSchema> {
   /** The erasures and changes of rules after a position, oldest first. */
   ledger(after: number): AsyncGenerator<Link[]> {
     return this.#pages(IN_LEDGER, after)
-  }
-
-  /** The latest time of any event after the first `size`. */
-  async latestTimeAfter(size: number): Promise<Instant> {
-    const { at } = await this.sql
-      .selectFrom('events')
-      .select(({ fn }) => fn.max<Instant | null>('at').as('at'))
-      .where('tenant', '=', this.tenant)
-      .where('seq', '>', size)
-      .executeTakeFirstOrThrow()
-    return at ?? EARLIEST
   }
 
   /** The latest event that stored a memory. */

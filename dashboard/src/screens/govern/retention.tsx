@@ -111,7 +111,7 @@ function RunDialog({ close }: Closable): ReactNode {
             ))}
             {report.derived > 0 && (
               <section>
-                <h3>For citing one of those: {memories(report.derived)} to erase</h3>
+                <h3>For citing or repeating one of those: {memories(report.derived)} to erase</h3>
                 <MemoriesById ids={report.derivedIds} count={report.derived} />
               </section>
             )}

@@ -143,7 +143,7 @@ function deliver(receipt: PersonReceipt, command: Command): void {
 function summary(receipt: PersonReceipt): string {
   const { action, scope, derived, kept, keptBy, dryRun } = receipt
   const done = { erase: 'Erased', restrict: 'Restricted' }[action]
-  const cited = derived > 0 ? ` (${derived} for citing another)` : ''
+  const cited = derived > 0 ? ` (${derived} for holding the words of another)` : ''
   return paragraph(
     `${dryRun ? `This would ${action}` : done} ${memories(receipt.memories)}${cited} for ${describeScope(scope)}.`,
     kept > 0 && `Not erased: ${memories(kept)}, because of ${keptBy.join(', ')}.`,

@@ -90,7 +90,7 @@ function describe(report: RetentionReport): string {
     ...[name, framework, action, String(due), String(kept)],
     ids.slice(0, IDS_SHOWN).join(' ') + (due > IDS_SHOWN ? ' …' : ''),
   ])
-  const cited = derived > 0 ? ` (${derived} for citing another)` : ''
+  const cited = derived > 0 ? ` (${derived} for holding the words of another)` : ''
   return paragraph(
     columns([['Rule', 'Framework', 'Action', 'Due', 'Kept', 'Memories'], ...rows]),
     `${dryRun ? 'To be erased' : 'Erased'}: ${erased}${cited}; archived: ${archived}; to look at: ${notified}.`,
