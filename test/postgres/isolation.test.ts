@@ -42,6 +42,11 @@ async function filledStore() {
   await memory.capture(['Hello'], { thread: 't' })
   await opened.store.ready()
   const { schema } = opened.address
+  // Only a clock that was set back leaves a reading.
+  await sql(
+    server.url,
+    `set asknown.tenant = 'a'; insert into ${schema}.clock_readings values ('a', 1, 1)`,
+  )
   const found = await sql(
     server.url,
     `select schemaname || '.' || tablename as name from pg_tables where schemaname in ('${schema}', '${schema}_audit', '${schema}_learn')`,

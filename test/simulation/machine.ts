@@ -69,8 +69,7 @@ export class Machine {
       `set asknown.tenant = 'default';
        select string_agg(query_to_xml(format('table %I.%I', schemaname, tablename), false, false, '')::text, '') as rows
        from pg_tables
-       where schemaname in ('${schema}', '${schema}_audit', '${schema}_learn')
-         and tablename not like 'saved%'`,
+       where schemaname in ('${schema}', '${schema}_audit', '${schema}_learn')`,
     )
     return rows.toLowerCase()
   }

@@ -1,3 +1,4 @@
+import { onTestFinished } from 'vitest'
 import { MEMORY_KEYS } from '../../src/storage/memory/schema.ts'
 import { behindTheGate, rawDatabase } from './store.ts'
 
@@ -11,7 +12,7 @@ let snapshots = 0
  */
 export async function snapshot(address) {
   const database = address.schema ? undefined : rawDatabase(address.location, 'memory.db')
-  const prefix = `${address.schema ? `${address.schema}_learn` : 'temp'}.saved_${++snapshots}`
+  const prefix = `${address.schema ? `public.${address.schema}_` : 'temp.'}saved_${++snapshots}`
   const run = async (statementFor) => {
     const script = TABLES.map((table) => statementFor(table, `${prefix}_${table}`)).join(';')
     if (database) database.exec(`begin; ${script}; commit`)
@@ -19,6 +20,7 @@ export async function snapshot(address) {
   }
   const own = "where tenant = 'default'"
   await run((table, copy) => `create table ${copy} as select * from ${table} ${own}`)
+  if (!database) onTestFinished(() => run((_, copy) => `drop table ${copy}`))
   return () =>
     run((table, copy) => `delete from ${table} ${own}; insert into ${table} select * from ${copy}`)
 }

@@ -85,7 +85,8 @@ function DeedDialog({
       <Loaded answer={preview}>
         {({ memories: count, derived, kept, keptBy }) => (
           <p>
-            {memories(count)} {fate}.{derived > 0 && ` Of those, ${derived} only cite theirs, or hold their words.`}
+            {memories(count)} {fate}.
+            {derived > 0 && ` Of those, ${derived} only cite theirs, or hold their words.`}
             {kept > 0 && ` ${memories(kept)} must stay, because of ${keptBy.join(', ')}.`}
             {deed === 'erase' &&
               ' Their tokens, and the rules and key definitions of their scope, go too.'}

@@ -147,7 +147,8 @@ function EraseDialog({ of, close }: Props): ReactNode {
         {({ erased, derived, ids = [] }) => (
           <>
             <p>
-              {derived > 0 && `With it goes all that cites it or holds its words: ${memories(derived)}. `}
+              {derived > 0 &&
+                `With it goes all that cites it or holds its words: ${memories(derived)}. `}
               This cannot be undone, and no earlier time will show it. A version that it corrected
               or replaced is another memory, and stays.
             </p>
