@@ -8,7 +8,7 @@ import { ask, load } from './quality.ts'
 /** The weights that turn each signal off. */
 const WITHOUT: Record<string, Partial<typeof WEIGHTS>> = {
   'Light words': { lightWord: 1 },
-  'Rarity among threads': { rarityInThreads: 0 },
+  'Rarity among threads': { idfInThreads: 0 },
   Neighbours: { fromEarlierTurns: [], fromLaterTurns: [], fromQuestion: 0 },
   'Answer to a question': { fromQuestion: WEIGHTS.fromEarlierTurns[0] ?? 0 },
   Thread: { thread: 0 },

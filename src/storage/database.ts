@@ -18,9 +18,9 @@ export interface Dialect {
 export const WHOLE_STORE = ' '
 
 /** How long to wait for a lock: past the scrub of a million memories, the longest that holds one. */
-export const PATIENCE = 20_000
+export const LOCK_TIMEOUT_MS = 20_000
 
-export interface Finding {
+export interface CheckResult {
   /** True for a mere caution. */
   ok: boolean
   detail: string
@@ -30,7 +30,7 @@ export interface WriteOptions {
   /** Whether the commit survives a power cut, and not only a crash. Default: true. */
   durable?: boolean
   /** How long to wait for other writers, in milliseconds. */
-  patience?: number
+  lockTimeoutMs?: number
   /** Whether to fail too if the disk is all but full, on an engine that can tell. Default: false. */
   withSpareRoom?: boolean
 }
@@ -51,9 +51,9 @@ export interface Database<Schema> {
     options?: WriteOptions,
   ): Promise<T>
   /** Clears what it can of deleted data. False if a reader or a full disk stopped it. */
-  scrub(patience?: number): Promise<boolean>
+  scrub(lockTimeoutMs?: number): Promise<boolean>
   /** What the engine itself has to say about its health; nothing if all is well. */
-  findings(): Promise<Finding[]>
+  findings(): Promise<CheckResult[]>
   close(): Promise<void>
 }
 

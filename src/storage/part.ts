@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely'
-import type { Database, Finding, Transaction } from './database.ts'
+import type { CheckResult, Database, Transaction } from './database.ts'
 import { copyRows, type TableKeys } from './rows.ts'
 
 /** One of a store's databases, as the layers above see it: on any engine, and with no SQL. */
@@ -15,11 +15,11 @@ export abstract class Part<Schema> {
     return this.database.residue
   }
 
-  scrub(patience?: number): Promise<boolean> {
-    return this.database.scrub(patience)
+  scrub(lockTimeoutMs?: number): Promise<boolean> {
+    return this.database.scrub(lockTimeoutMs)
   }
 
-  findings(): Promise<Finding[]> {
+  findings(): Promise<CheckResult[]> {
     return this.database.findings()
   }
 

@@ -1,11 +1,11 @@
 import type { Vector } from '../model/index/vectors.ts'
 import type { Transaction } from './database.ts'
-import type { Place } from './memory/memories.ts'
+import type { ShelfSlot } from './memory/memories.ts'
 import type { MemorySchema, VectorRow } from './memory/schema.ts'
 import type { Shelf } from './memory/shelves.ts'
 
 /** A memory, and the cosine of the nearest of its passages. */
-export interface Neighbour extends Place {
+export interface Neighbour extends ShelfSlot {
   cosine: number
 }
 

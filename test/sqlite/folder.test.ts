@@ -140,7 +140,7 @@ describe('a database', () => {
     rawDatabase(folder, 'db').exec('begin immediate')
     expect(
       await failure(
-        database.write('t', async () => {}, { patience: 20 }),
+        database.write('t', async () => {}, { lockTimeoutMs: 20 }),
         'UNAVAILABLE',
       ),
     ).toContain('locked')

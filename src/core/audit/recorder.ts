@@ -48,11 +48,15 @@ export class Recorder {
   }
 
   /** Logs a read or a refusal. If this fails, so must the call. */
-  async append(tenant: string, drafts: readonly EventDraft[], patience?: number): Promise<void> {
+  async append(
+    tenant: string,
+    drafts: readonly EventDraft[],
+    lockTimeoutMs?: number,
+  ): Promise<void> {
     try {
       await this.#runtime.log.write(tenant, (log) => appendEvents(log, drafts), {
         durable: false,
-        patience,
+        lockTimeoutMs,
       })
     } catch (cause) {
       if (!isFault(cause)) throw cause
@@ -66,7 +70,7 @@ export class Recorder {
     this.#unsettled.add(tenant)
     // Around an erasure of names, the log must have the order of the commits. An earlier event would
     // bring the names back if it came late, and a later one would lose its own if it came early.
-    const options = { durable: false, patience: BRIEFLY }
+    const options = { durable: false, lockTimeoutMs: BRIEFLY }
     await unlessFault<unknown>(
       state.lastNameErasure > state.scrubbedErasures
         ? this.drain(tenant, BRIEFLY)
@@ -80,7 +84,7 @@ export class Recorder {
    * Puts every event of the outbox in the log, on disk. It takes no lock on the store. A log that
    * has lost the store's anchor is refused, so that the events are kept for the right one.
    */
-  async drain(tenant: string, patience?: number): Promise<Drained> {
+  async drain(tenant: string, lockTimeoutMs?: number): Promise<Drained> {
     const { memory } = contentsOf(this.#runtime)
     for (let through = 0; ; ) {
       const { queued, anchor } = await memory.read(tenant, async ({ outbox, state }) => ({
@@ -95,7 +99,7 @@ export class Recorder {
           await log.events.markSynced()
           return log.events.head()
         },
-        { patience },
+        { lockTimeoutMs },
       )
       through = queued.at(-1)?.seq ?? through
       if (queued.length < EVENTS_PER_SETTLE) return { through, head, anchor }
@@ -106,9 +110,9 @@ export class Recorder {
    * Drains the outbox, empties it, and has the store note how far the log has come. What lies before
    * that anchor is never repeated, so it stays where it is if the store lacks any of it.
    */
-  async settle(tenant: string, patience?: number): Promise<void> {
+  async settle(tenant: string, lockTimeoutMs?: number): Promise<void> {
     const { memory, keys } = contentsOf(this.#runtime)
-    const { through, head, anchor } = await this.drain(tenant, patience)
+    const { through, head, anchor } = await this.drain(tenant, lockTimeoutMs)
     const { entries, lastCommit } = await this.#runtime.log.read(tenant, async (log) => ({
       entries: await ledgerSince(log, anchor, keys),
       lastCommit: await log.events.lastCommit(),
@@ -119,7 +123,7 @@ export class Recorder {
       await outbox.removeThrough(through)
       if (head.size > state.anchor.size) state.anchor = head
     }
-    await memory.write(tenant, settle, { durable: false, patience })
+    await memory.write(tenant, settle, { durable: false, lockTimeoutMs })
   }
 
   /** Settles what this process wrote. What it cannot, the next writer or `verify` will drain. */

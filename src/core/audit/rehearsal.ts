@@ -6,7 +6,7 @@ import { appendEvents } from './append.ts'
 const DELIVERED = 100
 
 /** In milliseconds. A balancer does not wait for longer. */
-const PATIENCE = 2000
+const TIMEOUT_MS = 2000
 
 /** Fails if the log could not take the event of a recall now. It leaves no event. */
 export function expectLoggable(runtime: Runtime, tenant: string): Promise<void> {
@@ -20,6 +20,6 @@ export function expectLoggable(runtime: Runtime, tenant: string): Promise<void> 
     scope: {},
     detail: { memories: Array.from({ length: DELIVERED }, () => runtime.newMemoryId()) },
   }
-  const options = { durable: false, patience: PATIENCE, withSpareRoom: true }
+  const options = { durable: false, lockTimeoutMs: TIMEOUT_MS, withSpareRoom: true }
   return runtime.log.rehearse(tenant, (log) => appendEvents(log, [draft]), options)
 }

@@ -21,7 +21,7 @@ import { ExportFilter } from './filter.ts'
 const PAGE = 500
 
 /** Where an export has come to. `at` is when it began, and nothing later is in it. */
-interface Place {
+interface Position {
   at: Instant
   after: string
   filter: ExportFilter
@@ -30,7 +30,7 @@ interface Place {
 type Part = (
   call: Call,
   tables: Tables,
-  place: Place,
+  position: Position,
 ) => Promise<{ items: ExportRecord[]; last?: string | number }>
 
 /** An erasure comes before the memories, so that nothing is imported that it covers. */
@@ -89,7 +89,7 @@ export const exportMemories = operation({
 async function definitions(
   _: Call,
   tables: Tables,
-  { at, after, filter }: Place,
+  { at, after, filter }: Position,
 ): ReturnType<Part> {
   const later = (await tables.definitions.within({}))
     .filter(({ seq, recordedAt }) => seq > Number(after) && recordedAt <= at)
@@ -107,13 +107,13 @@ async function definitions(
   return { items, last: later.length > PAGE ? later[PAGE - 1]?.seq : undefined }
 }
 
-async function erasures(_: Call, tables: Tables, place: Place): ReturnType<Part> {
-  const { after, filter } = place
+async function erasures(_: Call, tables: Tables, position: Position): ReturnType<Part> {
+  const { after, filter } = position
   const unseal = await filter.unsealer()
   const page = await tables.tombstones.after(after, PAGE)
   const ids = page.map(({ id }) => id)
   const blanks = await blanksOf(tables, ids, filter)
-  const marks = await marksOn(tables, ids, place)
+  const marks = await marksOn(tables, ids, position)
   const items = page.flatMap(({ digest: _digest, turn: _turn, ...tombstone }): ExportRecord[] => {
     const { id } = tombstone
     const scope = unseal(tombstone.scope)
@@ -148,8 +148,8 @@ async function blanksOf(
   return groupBy(pairs, ({ blank }) => blank.memory)
 }
 
-async function memories(call: Call, tables: Tables, place: Place): ReturnType<Part> {
-  const { at, after, filter } = place
+async function memories(call: Call, tables: Tables, position: Position): ReturnType<Part> {
+  const { at, after, filter } = position
   const shelves = await filter.shelves()
   const found = await tables.memories.after(Number(after), {
     shelves,
@@ -169,7 +169,7 @@ async function memories(call: Call, tables: Tables, place: Place): ReturnType<Pa
     await tables.sightings.find('memory', ids),
     (one) => `${one.memory} ${one.mark}`,
   )
-  const marks = await marksOn(tables, ids, place)
+  const marks = await marksOn(tables, ids, position)
   const items = page.map(({ memory, claims }) => {
     const seenAt = (mark: number) => sightings.get(`${memory.id} ${mark}`) ?? []
     const source = memory.writtenFrom
@@ -195,7 +195,7 @@ async function memories(call: Call, tables: Tables, place: Place): ReturnType<Pa
 async function marksOn(
   tables: Tables,
   ids: readonly string[],
-  { at, filter }: Place,
+  { at, filter }: Position,
 ): Promise<Map<string, Mark[]>> {
   const made = (await tables.marks.find('memory', ids)).filter((mark) => mark.at <= at)
   const others = made.flatMap(({ other }) => other ?? [])

@@ -1,5 +1,5 @@
 import { unique } from '../../model/collections.ts'
-import type { Finding } from '../../storage/database.ts'
+import type { CheckResult } from '../../storage/database.ts'
 import type { ExtractionTally } from '../../storage/memory/extractions.ts'
 import type { Call } from '../gate/call.ts'
 import { Meter } from '../models/metered.ts'
@@ -8,7 +8,7 @@ import { BUILT_IN } from './queue.ts'
 const MOST_FAULTS = 3
 
 /** The doctor's check of the turns within the caller's scope. */
-export function checkExtraction(call: Call): Promise<Finding> {
+export function checkExtraction(call: Call): Promise<CheckResult> {
   const { runtime, caller } = call
   return call.read(async (tables) => {
     const shelves = await tables.shelves.idsWithin(caller.scope)

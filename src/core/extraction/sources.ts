@@ -10,8 +10,8 @@ import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { readableRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
-import { assess } from '../read/dossier.ts'
 import { lookUp, shelvesOf } from '../read/lookup.ts'
+import { assess } from '../read/standing-inputs.ts'
 
 /** So many of the keys in use are shown to an extractor. */
 const MOST_KEYS = 60

@@ -229,9 +229,9 @@ export class Call {
    * Logs the call, unless its commit already has. A change outside the store comes after this, so
    * that none is made unlogged; if it then fails, a second event says so.
    */
-  async finish(outcome: EventDraft['outcome'], patience?: number): Promise<void> {
+  async finish(outcome: EventDraft['outcome'], lockTimeoutMs?: number): Promise<void> {
     if (this.#committed || (this.#isLogged && outcome === 'ok')) return
-    await this.recorder.append(this.caller.tenant, this.#events(outcome), patience)
+    await this.recorder.append(this.caller.tenant, this.#events(outcome), lockTimeoutMs)
     this.#isLogged = true
   }
 

@@ -8,7 +8,7 @@ import { type Moment, momentFields } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import { assess } from '../read/dossier.ts'
+import { assess } from '../read/standing-inputs.ts'
 
 const input = z.strictObject(momentFields)
 export type CensusOptions = z.input<typeof input>

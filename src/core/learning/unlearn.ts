@@ -12,7 +12,7 @@ import { relearn } from './learner.ts'
 export async function unlearnErased(
   runtime: Runtime,
   tenant: string,
-  patience?: number,
+  lockTimeoutMs?: number,
 ): Promise<boolean> {
   const learning = learningOf(runtime)
   const before = await learning.read(tenant, ({ progress }) => progress.load())
@@ -44,7 +44,7 @@ export async function unlearnErased(
     await progress.save(place)
     return place
   })
-  if (!(await learning.scrub(patience))) return false
+  if (!(await learning.scrub(lockTimeoutMs))) return false
   await learning.write(tenant, async ({ progress }) => {
     const isSame = isDeepStrictEqual(await progress.load(), after)
     if (isSame) await progress.save({ ...after, isUnscrubbed: false })

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { AsknownError } from '../../model/errors.ts'
 import { toVector, type Vector } from '../../model/index/vectors.ts'
 import type { EmbedCall, Embedder, Reranker } from './model.ts'
-import { isTimeUp, within } from './patience.ts'
+import { isTimeUp, within } from './timeout.ts'
 
 /** The most that pgvector takes. */
 const MOST_DIMENSIONS = 16_000
@@ -16,9 +16,9 @@ const numbers = z.preprocess(
 )
 
 /** How long an embedder may take for a batch, and for its first call, which may download it. */
-export const PATIENCE = { batch: 60_000, first: 600_000 }
+export const TIMEOUTS_MS = { batch: 60_000, first: 600_000 }
 
-export interface Patience {
+export interface TimeLimit {
   milliseconds: number
   /** Whoever gives one also decides whether the process stays for the answer. */
   signal?: AbortSignal | undefined
@@ -28,10 +28,10 @@ export async function embed(
   embedder: Embedder,
   texts: string[],
   purpose: EmbedCall['purpose'],
-  patience: Patience,
+  timeLimit: TimeLimit,
 ): Promise<Vector[]> {
   const name = `The embedder ${embedder.name}`
-  const answer = await ask(name, patience, (signal) => embedder.embed(texts, { purpose, signal }))
+  const answer = await ask(name, timeLimit, (signal) => embedder.embed(texts, { purpose, signal }))
   const { data: vectors = [] } = z.array(numbers).safeParse(answer)
   const length = vectors[0]?.length ?? 0
   const isSound = length > 0 && length <= MOST_DIMENSIONS && vectors.length === texts.length
@@ -46,7 +46,7 @@ export async function embed(
 export function awaitEmbedding(
   { name }: Embedder,
   asked: Promise<Vector[]>,
-  { milliseconds, signal }: Patience,
+  { milliseconds, signal }: TimeLimit,
 ): Promise<Vector[]> {
   return within(milliseconds, () => asked, { outer: signal, isAwaited: !signal }).catch(
     (cause: unknown) => {
@@ -60,10 +60,10 @@ export async function rerank(
   reranker: Reranker,
   query: string,
   texts: string[],
-  patience: Patience,
+  timeLimit: TimeLimit,
 ): Promise<number[]> {
   const name = `The reranker ${reranker.name}`
-  const answer = await ask(name, patience, (signal) => reranker.rerank(query, texts, { signal }))
+  const answer = await ask(name, timeLimit, (signal) => reranker.rerank(query, texts, { signal }))
   const { data: scores } = numbers.safeParse(answer)
   if (scores?.length !== texts.length)
     throw new AsknownError('UNAVAILABLE', `${name} must give one finite number for each text.`)
@@ -75,7 +75,7 @@ export async function rerank(
 
 async function ask(
   name: string,
-  { milliseconds, signal }: Patience,
+  { milliseconds, signal }: TimeLimit,
   work: (signal: AbortSignal) => unknown,
 ): Promise<unknown> {
   try {

@@ -5,7 +5,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Spent } from '../../storage/memory/spending.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 import type { MeteredCall } from './model.ts'
-import { isTimeUp, within } from './patience.ts'
+import { isTimeUp, within } from './timeout.ts'
 
 /** How a call to a language model failed. `INVALID_INPUT` blames the one request or its answer. */
 export class ModelFailure extends AsknownError {
@@ -19,7 +19,7 @@ export class ModelFailure extends AsknownError {
 }
 
 /** A small local model can take this long to load and to answer. */
-const PATIENCE = 120_000
+const TIMEOUT_MS = 120_000
 
 /** What instructions and an answer are taken to add to a request. */
 const OVERHEAD = 800
@@ -74,7 +74,7 @@ export class Meter {
     }
     try {
       const work = async (inner: AbortSignal): Promise<T> => ask({ signal: inner, spent })
-      return { answer: await within(PATIENCE, work, { outer: signal }) }
+      return { answer: await within(TIMEOUT_MS, work, { outer: signal }) }
     } catch (cause) {
       signal.throwIfAborted()
       if (cause instanceof ModelFailure) throw cause

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events'
 import { AsknownError } from '../../model/errors.ts'
 import type { Vector } from '../../model/index/vectors.ts'
-import { awaitEmbedding, embed, PATIENCE, type Patience } from './answers.ts'
-import { BYSTANDERS, type Direction, directionOf } from './bystanders.ts'
+import { awaitEmbedding, embed, TIMEOUTS_MS, type TimeLimit } from './answers.ts'
+import { CALIBRATION_TEXTS, type Direction, directionOf } from './calibration.ts'
 import type { EmbedCall, Embedder } from './model.ts'
 
 type Purpose = EmbedCall['purpose']
@@ -16,7 +16,7 @@ export interface Meaning extends Direction {
 export class Space {
   readonly embedder: Embedder
   readonly #closing = new AbortController()
-  #bystanders: Partial<Record<Purpose, Vector[]>> = {}
+  #calibration: Partial<Record<Purpose, Vector[]>> = {}
 
   constructor(embedder: Embedder) {
     this.embedder = embedder
@@ -36,67 +36,67 @@ export class Space {
   }
 
   /** Calls the embedder, and so fails if that does. */
-  async probe(patience: Patience): Promise<string> {
-    const passage = await embed(this.embedder, [...BYSTANDERS.passage], 'passage', patience)
+  async probe(timeLimit: TimeLimit): Promise<string> {
+    const passage = await embed(this.embedder, [...CALIBRATION_TEXTS.passage], 'passage', timeLimit)
     const isSame = passage[0]?.length === this.#known?.length
-    this.#bystanders = { ...(isSame && this.#bystanders), passage }
+    this.#calibration = { ...(isSame && this.#calibration), passage }
     return this.versionOf(passage[0] as Vector)
   }
 
-  async version(patience: Patience): Promise<string> {
-    const [known] = await this.#bystandersFor('passage', patience)
+  async version(timeLimit: TimeLimit): Promise<string> {
+    const [known] = await this.#calibrationFor('passage', timeLimit)
     return this.versionOf(known as Vector)
   }
 
   /** Gets all that `meaningOf` needs but the query. */
-  async prepare(patience: Patience): Promise<void> {
-    await this.#bystandersFor('passage', patience)
-    await this.#bystandersFor('query', patience)
+  async prepare(timeLimit: TimeLimit): Promise<void> {
+    await this.#calibrationFor('passage', timeLimit)
+    await this.#calibrationFor('query', timeLimit)
   }
 
   close(): void {
     this.#closing.abort()
   }
 
-  async meaningOf(text: string, patience: Patience): Promise<Meaning> {
+  async meaningOf(text: string, timeLimit: TimeLimit): Promise<Meaning> {
     const [passage, query, [vector]] = await Promise.all([
-      this.#bystandersFor('passage', patience),
-      this.#bystandersFor('query', patience),
-      this.embed([text], 'query', patience),
+      this.#calibrationFor('passage', timeLimit),
+      this.#calibrationFor('query', timeLimit),
+      this.embed([text], 'query', timeLimit),
     ])
     if (!vector || [...passage, ...query].some(({ length }) => length !== vector.length))
       throw this.#changed()
     return { version: this.versionOf(vector), ...directionOf(vector, { passage, query }) }
   }
 
-  async embed(texts: string[], purpose: Purpose, patience: Patience): Promise<Vector[]> {
-    const vectors = await embed(this.embedder, texts, purpose, patience)
+  async embed(texts: string[], purpose: Purpose, timeLimit: TimeLimit): Promise<Vector[]> {
+    const vectors = await embed(this.embedder, texts, purpose, timeLimit)
     const known = this.#known
     if (known && vectors[0]?.length !== known.length) throw this.#changed()
     return vectors
   }
 
   get #known(): Vector | undefined {
-    return this.#bystanders.passage?.[0]
+    return this.#calibration.passage?.[0]
   }
 
   /** They may take longer than any one caller waits, so they are kept for the next all the same. */
-  async #bystandersFor(purpose: Purpose, patience: Patience): Promise<Vector[]> {
-    patience.signal?.throwIfAborted()
+  async #calibrationFor(purpose: Purpose, timeLimit: TimeLimit): Promise<Vector[]> {
+    timeLimit.signal?.throwIfAborted()
     return (
-      this.#bystanders[purpose] ?? awaitEmbedding(this.embedder, this.#fetch(purpose), patience)
+      this.#calibration[purpose] ?? awaitEmbedding(this.embedder, this.#fetch(purpose), timeLimit)
     )
   }
 
   async #fetch(purpose: Purpose): Promise<Vector[]> {
-    const patience = { milliseconds: PATIENCE.first, signal: this.#closing.signal }
-    const vectors = await this.embed([...BYSTANDERS[purpose]], purpose, patience)
-    this.#bystanders[purpose] = vectors
+    const timeLimit = { milliseconds: TIMEOUTS_MS.first, signal: this.#closing.signal }
+    const vectors = await this.embed([...CALIBRATION_TEXTS[purpose]], purpose, timeLimit)
+    this.#calibration[purpose] = vectors
     return vectors
   }
 
   #changed(): AsknownError {
-    this.#bystanders = {}
+    this.#calibration = {}
     const cause = `The embedder ${this.embedder.name} now gives vectors of another length.`
     return new AsknownError('UNAVAILABLE', `${cause} They will be rebuilt.`)
   }

@@ -172,7 +172,7 @@ export const listEpisodes = operation({
       call.record({ memories: items.map(({ id }) => id) })
       const episodes = items.map(({ text, ...fields }, at): Episode => {
         const memory = memories[at] as Memory
-        const result = resultAmong(assessment.dossier.marks.get(memory.id) ?? [], knownAt)
+        const result = resultAmong(assessment.inputs.marks.get(memory.id) ?? [], knownAt)
         return {
           ...fields,
           ...courseIn({ text }),

@@ -50,7 +50,7 @@ export class Practice {
     const { memories, assessment } = await formedPage(call, tables, { ...request, form: 'episode' })
     const usedBy = await citationsOf(tables, memories)
     const attempts = memories.flatMap((memory): Attempt[] => {
-      const result = resultAmong(assessment.dossier.marks.get(memory.id) ?? [], knownAt)
+      const result = resultAmong(assessment.inputs.marks.get(memory.id) ?? [], knownAt)
       if (!result || !stands(assessment.statusOf(memory).standing)) return []
       const used = usedBy(memory)
       const followed = procedures.find((one) => used.includes(one.memory.id))?.memory
@@ -92,7 +92,7 @@ export async function citationsOf(
 function candidatesIn({ memories, assessment }: FormedPage): Candidate[] {
   const { knownAt } = assessment.moment
   return memories.map((memory) => {
-    const marks = (assessment.dossier.marks.get(memory.id) ?? []).filter(({ at }) => at <= knownAt)
+    const marks = (assessment.inputs.marks.get(memory.id) ?? []).filter(({ at }) => at <= knownAt)
     const status = assessment.statusOf(memory)
     const { retraction, replacement, archival, trial } = fateOf(marks, knownAt)
     const end = retraction ?? replacement ?? archival

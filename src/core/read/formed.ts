@@ -5,9 +5,9 @@ import { type Instant, momentAt } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { admitted } from './admitted.ts'
-import { assess } from './dossier.ts'
 import { withinPageBytes } from './list.ts'
 import { shelvesOf } from './lookup.ts'
+import { assess } from './standing-inputs.ts'
 
 export interface FormedRequest {
   form: Form['type']

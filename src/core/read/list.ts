@@ -13,9 +13,9 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { admitted } from './admitted.ts'
-import { assess } from './dossier.ts'
 import { ownShelves, shelvesInReach } from './lookup.ts'
 import { present } from './present.ts'
+import { assess } from './standing-inputs.ts'
 
 const input = z.strictObject({
   ...pageFields,
@@ -31,7 +31,7 @@ const input = z.strictObject({
 export type ListOptions = z.input<typeof input>
 
 /** The most memories that are assessed at a time, in the search for those that are wanted. */
-const LONGEST_STRIDE = 2000
+const LARGEST_BATCH = 2000
 
 export const list = operation({
   name: 'list',
@@ -72,7 +72,7 @@ async function sifted(
   const { clearance } = call
   const found: Sized[] = []
   for (let { before, limit } = request; found.length < request.limit; ) {
-    limit = Math.min(2 * limit, LONGEST_STRIDE)
+    limit = Math.min(2 * limit, LARGEST_BATCH)
     const page = await tables.memories.page({ ...request, before, limit })
     const outlines = await tables.memories.outlines(
       'seq',

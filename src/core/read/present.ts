@@ -3,8 +3,8 @@ import { isSuspect, type Reason, type Status } from '../../model/standing/standi
 import type { Moment } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
-import { assess } from './dossier.ts'
 import { outlinesInReach, tombstonesInReach } from './lookup.ts'
+import { assess } from './standing-inputs.ts'
 
 /** Makes a function that takes out of a reason any memory that the caller may not see. */
 export async function discretion(

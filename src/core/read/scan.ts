@@ -4,7 +4,7 @@ import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 
 /** A memory may be 256 KB, and a page is held whole. */
-const STRIDE = 200
+const BATCH = 200
 
 export interface WholeMemory extends StoredMemory {
   claims: Claim[]
@@ -16,11 +16,11 @@ export async function* storedPages(
   shelves: readonly number[] | undefined,
   start?: number,
 ): AsyncGenerator<WholeMemory[]> {
-  const request = { shelves, filter: {}, knownAt: Number.MAX_SAFE_INTEGER, limit: STRIDE }
+  const request = { shelves, filter: {}, knownAt: Number.MAX_SAFE_INTEGER, limit: BATCH }
   for (let before = start; ; ) {
     const seqs = (await tables.memories.page({ ...request, before })).map(({ seq }) => seq)
     yield await wholeMemories(tables, seqs)
-    if (seqs.length < STRIDE) return
+    if (seqs.length < BATCH) return
     before = seqs.at(-1)
   }
 }

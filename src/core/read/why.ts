@@ -13,10 +13,10 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { walk } from '../relations/walk.ts'
-import { assess } from './dossier.ts'
 import { expectLive, lookUp, outlinesInReach } from './lookup.ts'
 import { disclose, discretion, isWithheld, itemFor } from './present.ts'
 import { type Relative, relative, relativesOf } from './relatives.ts'
+import { assess } from './standing-inputs.ts'
 
 const RELATIVE_TOKENS = 40
 
@@ -50,10 +50,10 @@ export const why = operation({
       const moment = call.present
       const { memory, salt } = expectLive(await lookUp(call, tables, [id]), id, now)
       const assessment = await assess(call, tables, [memory], moment)
-      const { dossier } = assessment
+      const { inputs } = assessment
       const claims = await tables.claims.find('memory', [id])
       const [status] = (await disclose(call, tables, [assessment.statusOf(memory)])) as [Status]
-      const story = storyOf(memory, dossier, moment)
+      const story = storyOf(memory, inputs, moment)
       const history = story.slice(-LIMITS.relatives)
       const discreet = await discretion(call, tables, history)
 

@@ -1,13 +1,13 @@
 import { WEIGHTS } from './weights.ts'
 
-/** How much a term tells, when `holding` of `total` texts have it. It is never negative. */
-export function rarity(holding: number, total: number): number {
+/** Inverse document frequency: how much a term tells, when `holding` of `total` texts have it. It is never negative. */
+export function idf(holding: number, total: number): number {
   return Math.log(1 + (total - holding + 0.5) / (holding + 0.5))
 }
 
-/** How much a text is about a term. `relativeLength` is its length over the average. */
-export function prominence(frequency: number, relativeLength: number): number {
-  const { saturation, lengthDiscount } = WEIGHTS
-  const expected = saturation * (1 - lengthDiscount + lengthDiscount * relativeLength)
-  return (frequency * (saturation + 1)) / (frequency + expected)
+/** BM25's normalised term frequency. `relativeLength` is its length over the average. */
+export function tfNorm(frequency: number, relativeLength: number): number {
+  const { k1, b } = WEIGHTS
+  const expected = k1 * (1 - b + b * relativeLength)
+  return (frequency * (k1 + 1)) / (frequency + expected)
 }

@@ -12,12 +12,12 @@ import type { Aged } from '../../storage/memory/selections.ts'
 import { anchoredTo } from '../anchors/anchored.ts'
 import { operation } from '../gate/operation.ts'
 import { clearanceOf, shelvesOf } from '../read/lookup.ts'
+import { growingBatches } from './batches.ts'
 import { bundle, fit, known, shownIn } from './bundle.ts'
+import { DeliveryFilter, type Examined } from './delivery-filter.ts'
 import { candidatesOf, pageOf } from './items.ts'
 import type { Hit } from './search.ts'
-import { type Examined, Sieve } from './sieve.ts'
 import { bestFirst } from './signals.ts'
-import { strides } from './strides.ts'
 import { WEIGHTS } from './weights.ts'
 
 /** What someone who starts a task should know. */
@@ -62,7 +62,7 @@ export const brief = operation({
       const now = call.present.clock
       const clearance = clearanceOf(call, { includePrivate: false })
       const bounds = { clearance, moment: call.present, filter: {} }
-      const sieve = new Sieve(call, tables, bounds)
+      const deliveryFilter = new DeliveryFilter(call, tables, bounds)
       const shelves = (await shelvesOf(tables, clearance)).map(({ id }) => id)
       const anchored = files && (await anchoredTo(call, tables, { files, shelves }))
       const wanted = anchored
@@ -72,14 +72,14 @@ export const brief = operation({
       const groups = anchored ? [warmest.map(({ id }) => id)] : byKind(warmest)
       const found: Unplaced[][] = []
       for (const ids of groups)
-        found.push(await scored(tables, await firstDeliverable(sieve, ids, limit), now))
+        found.push(await scored(tables, await firstDeliverable(deliveryFilter, ids, limit), now))
 
       const hits = inTurns(found).slice(0, limit)
-      const candidates = await candidatesOf(call, tables, sieve, { hits, bounds })
+      const candidates = await candidatesOf(call, tables, deliveryFilter, { hits, bounds })
       const page = pageOf(candidates, { limit, explain: false })
       const items = page.filter(({ id }) => !known.includes(id))
       const seen = (anchored ?? page.map(({ id }) => id)).filter((id) => known.includes(id))
-      const stale = (await sieve.deliverable(seen)).filter(
+      const stale = (await deliveryFilter.deliverable(seen)).filter(
         ({ status }) => status.standing === 'stale',
       )
       const fitted = fit({ facts: [], items, terms: [] }, tokens)
@@ -105,13 +105,13 @@ function byKind(memories: readonly Aged[]): string[][] {
 
 /** Nobody has asked for these, so an outside source's word is not among them. */
 async function firstDeliverable(
-  sieve: Sieve,
+  deliveryFilter: DeliveryFilter,
   ids: readonly string[],
   count: number,
 ): Promise<Examined[]> {
   const found: Examined[] = []
-  for (const some of strides(ids, count)) {
-    const deliverable = keyBy(await sieve.deliverable(some), ({ memory }) => memory.id)
+  for (const some of growingBatches(ids, count)) {
+    const deliverable = keyBy(await deliveryFilter.deliverable(some), ({ memory }) => memory.id)
     const inOrder = some.flatMap((id) => deliverable.get(id) ?? [])
     found.push(...inOrder.filter(({ memory }) => memory.origin !== 'external'))
     const current = found.filter((one) => !isDoubted(one))

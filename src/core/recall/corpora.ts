@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.ts'
 import { markersWithin, speakerMarker } from '../../model/index/markers.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
-import type { Place } from '../../storage/memory/memories.ts'
+import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import { derivedFromDenied } from '../read/admitted.ts'
@@ -53,12 +53,12 @@ async function denied(
   tables: Tables,
   shelves: readonly Shelf[],
   clearance: Clearance,
-): Promise<Place[]> {
+): Promise<ShelfSlot[]> {
   if (clearance.isPlain) return []
   const { memories, selections } = tables
   const searched = new Set(shelves.map(({ id }) => id))
   const restricted = await memories.filings('id', clearance.restrictedOn(searched))
-  let places: Place[] = restricted.filter(({ shelf }) => searched.has(shelf))
+  let places: ShelfSlot[] = restricted.filter(({ shelf }) => searched.has(shelf))
   for (const alike of groupBy(shelves, (one) => JSON.stringify(clearance.sieveFor(one))).values()) {
     const sieve = clearance.sieveFor(alike[0])
     if (!sieve || (!sieve.only && sieve.without.length === 0)) continue

@@ -1,7 +1,7 @@
 import { CARD_BYTES, Cards } from '../../model/index/cards.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
 import type { Deck } from '../../storage/memory/decks.ts'
-import type { Place } from '../../storage/memory/memories.ts'
+import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { PostingList } from '../../storage/memory/postings.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import { type Threads, threadsOf } from './threads.ts'
@@ -11,7 +11,7 @@ export interface Sight {
   /** The newest memory that had been learned. */
   lastSeq: number
   /** The memories that were not valid, or that a mark kept out. */
-  hidden: readonly Place[]
+  hidden: readonly ShelfSlot[]
   onlyClaimants?: boolean
 }
 
@@ -55,7 +55,7 @@ export class Corpus {
   }
 
   /** The number of the memory in a slot. */
-  numberOf({ shelf, slot }: Place): number {
+  numberOf({ shelf, slot }: ShelfSlot): number {
     return (this.starts.get(shelf) ?? 0) + slot
   }
 

@@ -8,9 +8,9 @@ import { Analyser } from '../../model/text/analysis.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { readableRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
+import { growingBatches } from './batches.ts'
 import type { Ranked, Ranking } from './ranking.ts'
 import type { Search } from './search.ts'
-import { strides } from './strides.ts'
 
 /**
  * The facts on which the best memories make claims, best first. A claim that no longer holds counts
@@ -27,7 +27,7 @@ export async function matchingFacts(
   const question = { ...moment, context, includePrivate: reach.private }
   const asked = new Set<string>()
   const facts: Fact[] = []
-  for (const candidates of strides(claimants, limit)) {
+  for (const candidates of growingBatches(claimants, limit)) {
     const viewpoints = (await claimsOf(tables, candidates, request))
       .filter(({ fact }) => !asked.has(fact) && asked.add(fact))
       .map(({ subject, key }) => ({ subject, key, scope: reach.scope }))

@@ -7,8 +7,8 @@ import { outlinesInReach } from '../read/lookup.ts'
 import { disclose } from '../read/present.ts'
 import { relativesOf } from '../read/relatives.ts'
 import type { RecalledItem } from './bundle.ts'
+import type { DeliveryFilter, Examined } from './delivery-filter.ts'
 import type { Bounds, Hit } from './search.ts'
-import type { Examined, Sieve } from './sieve.ts'
 import type { Scored } from './signals.ts'
 
 /** The challenges beside a memory are few and short, so that they cannot crowd it out. */
@@ -30,10 +30,10 @@ export interface Candidate extends Scored {
 export async function candidatesOf(
   call: Call,
   tables: Tables,
-  sieve: Sieve,
+  deliveryFilter: DeliveryFilter,
   { hits, bounds }: { hits: readonly Omit<Hit, 'place'>[]; bounds: Bounds },
 ): Promise<Candidate[]> {
-  const needed = await sieve.deliverable(unique(hits.flatMap(({ needs }) => needs)))
+  const needed = await deliveryFilter.deliverable(unique(hits.flatMap(({ needs }) => needs)))
   const stored = await tables.memories.bySeqs(needed.map(({ memory }) => memory.seq))
   const companions = needed.map((one, at) => ({ ...one, memory: stored[at]?.memory as Memory }))
   const all = await itemsOf(call, tables, [...hits, ...companions], bounds)

@@ -1,5 +1,5 @@
 import { speakerMarker } from '../../model/index/markers.ts'
-import { prominence, rarity } from './bm25.ts'
+import { idf, tfNorm } from './bm25.ts'
 import type { Corpus, Occurrences } from './corpus.ts'
 import type { Word } from './query.ts'
 import { Tally } from './tally.ts'
@@ -62,10 +62,10 @@ function score(
 ): void {
   const { cards, averageLength, threads } = corpus
   const { memories, frequencies } = occurrences
-  const { inThreads, rarities } = spreadOf(corpus, occurrences)
+  const { inThreads, idfs } = spreadOf(corpus, occurrences)
   const asThread = 1 + WEIGHTS.thread
-  const share = WEIGHTS.rarityInThreads
-  const worth = weight * ((1 - share) * rarities.memories + share * rarities.threads)
+  const share = WEIGHTS.idfInThreads
+  const worth = weight * ((1 - share) * idfs.memories + share * idfs.threads)
   const onlyAdds = isFiller && !(findsIfRare && memories.length <= RARE)
   for (let at = 0; at < memories.length; at++) {
     const memory = memories[at] ?? 0
@@ -75,7 +75,7 @@ function score(
     const scale = threads.turns === 0 || threads.threadOf[memory] === NONE ? asThread : 1
     const total = matches.memories.add(
       memory,
-      scale * counted * prominence(frequencies[at] ?? 0, length),
+      scale * counted * tfNorm(frequencies[at] ?? 0, length),
     )
     if (total > matches.best * scale) matches.best = total / scale
   }
@@ -83,10 +83,7 @@ function score(
   for (const thread of inThreads.scored) {
     if (isFiller && matches.threads.of(thread) === 0) continue
     const length = (threads.lengths[thread] ?? 0) / threads.averageLength
-    matches.threads.add(
-      thread,
-      weight * rarities.threads * prominence(inThreads.of(thread), length),
-    )
+    matches.threads.add(thread, weight * idfs.threads * tfNorm(inThreads.of(thread), length))
   }
 }
 
@@ -99,7 +96,7 @@ function isFound({ memories, threads }: Matches, corpus: Corpus, memory: number)
 function spreadOf(
   { size, threads }: Corpus,
   { memories, frequencies }: Occurrences,
-): { inThreads: Tally; rarities: Record<'memories' | 'threads', number> } {
+): { inThreads: Tally; idfs: Record<'memories' | 'threads', number> } {
   const inThreads = new Tally(threads.lengths.length)
   let alone = memories.length
   for (let at = 0; threads.turns > 0 && at < memories.length; at++) {
@@ -111,9 +108,9 @@ function spreadOf(
   const units = size - threads.turns + threads.lengths.length
   return {
     inThreads,
-    rarities: {
-      memories: rarity(memories.length, size),
-      threads: rarity(alone + inThreads.scored.length, units),
+    idfs: {
+      memories: idf(memories.length, size),
+      threads: idf(alone + inThreads.scored.length, units),
     },
   }
 }

@@ -10,12 +10,12 @@ import { operation } from '../gate/operation.ts'
 import { Aids } from './aids.ts'
 import { type Bundle, bundle, fit, known, shownIn } from './bundle.ts'
 import { loadCorpora } from './corpora.ts'
+import { DeliveryFilter } from './delivery-filter.ts'
 import { matchingFacts } from './facts.ts'
 import { type Candidate, candidatesOf, pageOf } from './items.ts'
 import { readQuery } from './query.ts'
 import { Ranking } from './ranking.ts'
 import { search } from './search.ts'
-import { Sieve } from './sieve.ts'
 
 const input = z.strictObject({
   query: filled(prose(LIMITS.queryBytes)),
@@ -61,14 +61,14 @@ export const recall = operation({
 
       const corpora = await loadCorpora(tables, wanted)
       const nearness = await aids.nearness(tables, corpora, query, meaning)
-      const sieve = new Sieve(call, tables, wanted)
+      const deliveryFilter = new DeliveryFilter(call, tables, wanted)
       const ranking = new Ranking(corpora.memories, query, nearness)
-      const hits = await search(tables, sieve, ranking, wanted)
+      const hits = await search(tables, deliveryFilter, ranking, wanted)
       const claimants = corpora.claimants && new Ranking(corpora.claimants, query, nearness)
       return {
         terms: query.terms,
         facts: claimants ? await matchingFacts(call, tables, claimants, wanted) : [],
-        candidates: await candidatesOf(call, tables, sieve, { hits, bounds: wanted }),
+        candidates: await candidatesOf(call, tables, deliveryFilter, { hits, bounds: wanted }),
         passages: await aids.passages(tables, corpora.memories, hits, query),
       }
     })

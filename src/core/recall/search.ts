@@ -5,12 +5,12 @@ import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Standing } from '../../model/standing/standing.ts'
 import type { Moment } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
+import { growingBatches } from './batches.ts'
+import type { DeliveryFilter, Examined } from './delivery-filter.ts'
 import type { Query } from './query.ts'
 import type { Ranking } from './ranking.ts'
 import { Repeats } from './repeats.ts'
-import type { Examined, Sieve } from './sieve.ts'
 import { bestFirst, type Scored, withFactor } from './signals.ts'
-import { strides } from './strides.ts'
 import { WEIGHTS } from './weights.ts'
 
 /** What decides whether a memory may be delivered. */
@@ -41,7 +41,7 @@ const MOST_REPEATS = 200
 /** The best memories that can be delivered. What cannot never shortens a page that could be full. */
 export async function search(
   tables: Tables,
-  sieve: Sieve,
+  deliveryFilter: DeliveryFilter,
   ranking: Ranking,
   { query, limit, inPrompt = [] }: Search,
 ): Promise<Hit[]> {
@@ -50,7 +50,7 @@ export async function search(
   const said = new Set(inPrompt.map((text) => text.trim()))
   const hits = new Map<string, Hit>()
   let [fresh, repeated] = [0, 0]
-  for await (const hit of deliverable(tables, sieve, ranking, wanted)) {
+  for await (const hit of deliverable(tables, deliveryFilter, ranking, wanted)) {
     const { id, kind, text } = hit.memory
     if (hits.has(id) || (kind === 'turn' && said.has(text.trim()))) continue
     // Of two that contest each other, or of a stale one and its successor, both are news.
@@ -65,13 +65,13 @@ export async function search(
 
 async function* deliverable(
   { memories }: Tables,
-  sieve: Sieve,
+  deliveryFilter: DeliveryFilter,
   ranking: Ranking,
   atATime: number,
 ): AsyncGenerator<Hit> {
   const worth: Partial<Record<Standing, number>> = WEIGHTS.standing
-  for (const candidates of strides(ranking, atATime)) {
-    for (const some of chunks(await sieve.sift(candidates), atATime)) {
+  for (const candidates of growingBatches(ranking, atATime)) {
+    for (const some of chunks(await deliveryFilter.sift(candidates), atATime)) {
       const stored = await memories.bySeqs(some.map(({ memory }) => memory.seq))
       const whole = new Map(stored.map(({ memory }) => [memory.seq, memory]))
       for (const { ranked, ...examined } of some) {

@@ -4,11 +4,11 @@
  */
 export const WEIGHTS = {
   /** BM25: how fast repeats of a term stop counting. */
-  saturation: 1.2,
+  k1: 1.2,
   /** BM25: how much a long text is discounted. */
-  lengthDiscount: 0.75,
-  /** How much of a term's rarity is counted among threads, where a topic is said again and again. */
-  rarityInThreads: 0.5,
+  b: 0.75,
+  /** How much of a term's idf is counted among threads, where a topic is said again and again. */
+  idfInThreads: 0.5,
   /** What a word of the query is worth if any question might have it. */
   lightWord: 0.4,
 

@@ -5,8 +5,8 @@ import { isOpen, isPlainRetraction, type Mark } from '../../model/standing/marks
 import { stands } from '../../model/standing/standing.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
-import { assess } from '../read/dossier.ts'
 import { outlinesInReach } from '../read/lookup.ts'
+import { assess } from '../read/standing-inputs.ts'
 
 /** Any more about one memory make its next case. */
 const MOST_QUESTIONS = 10

@@ -16,7 +16,7 @@ import { expectOwnUser } from '../revise/authority.ts'
 import { moveMemory } from '../revise/move.ts'
 import { type ChangeResult, changeResult, resultFor } from '../revise/outcome.ts'
 import { casesOf } from './cases.ts'
-import { Hearing } from './hearing.ts'
+import { ReviewDecision } from './decision.ts'
 
 const byId = z.strictObject({ id: memoryId })
 
@@ -39,19 +39,19 @@ export const accept = operation({
   summary: 'Let a memory count, and its rival give way',
   input: acceptInput,
   run: ({ id, only }, call) =>
-    settle(id, call, (hearing) => {
-      const against = hearing.case.against.map((other) => other.id)
+    settle(id, call, (decision) => {
+      const against = decision.case.against.map((other) => other.id)
       if (only?.some((given) => !against.includes(given))) {
         const remedy = 'Take the ids from the against of its item in the queue.'
         throw new AsknownError('INVALID_INPUT', `only: one is not in question here. ${remedy}`)
       }
       const spared = only ? against.filter((other) => !only.includes(other)) : []
       // A memory of the caller's own user takes another's place for that user alone.
-      if (hearing.case.memory.scope.user === undefined) {
-        for (const other of hearing.case.against.filter(({ id }) => !spared.includes(id)))
+      if (decision.case.memory.scope.user === undefined) {
+        for (const other of decision.case.against.filter(({ id }) => !spared.includes(id)))
           expectOwnUser(call.caller, other)
       }
-      return hearing.accept(spared)
+      return decision.accept(spared)
     }),
 })
 
@@ -59,20 +59,20 @@ export const reject = operation({
   ...shared,
   name: 'review.reject',
   summary: 'Void a memory that waits',
-  run: ({ id }, call) => settle(id, call, (hearing) => hearing.reject()),
+  run: ({ id }, call) => settle(id, call, (decision) => decision.reject()),
 })
 
 export const coexist = operation({
   ...shared,
   name: 'review.coexist',
   summary: 'Let both sides count',
-  run: ({ id }, call) => settle(id, call, (hearing) => hearing.coexist()),
+  run: ({ id }, call) => settle(id, call, (decision) => decision.coexist()),
 })
 
 function settle(
   id: string,
   call: Call,
-  verdict: (hearing: Hearing) => Promise<OutcomeType | undefined>,
+  verdict: (decision: ReviewDecision) => Promise<OutcomeType | undefined>,
 ): Promise<ChangeResult> {
   return call.commit(async (tables, now) => {
     const stored = expectLive(await lookUp(call, tables, [id]), id, now)
@@ -80,11 +80,11 @@ function settle(
     if (!found) throw await noCase(call, tables, id)
     for (const memory of [found.memory, ...found.against]) call.access.expect('review', memory)
     expectOwnUser(call.caller, found.memory)
-    const hearing = new Hearing(call, tables, stored, found, now)
-    const outcome = await verdict(hearing)
+    const decision = new ReviewDecision(call, tables, stored, found, now)
+    const outcome = await verdict(decision)
     await resume(tables, stored)
     const trust = outcome && (await judge(call, tables, stored.memory, outcome))
-    if (hearing.grantsMove) {
+    if (decision.grantsMove) {
       const { memory } = stored
       return moveMemory(call, tables, { memory, target: toAllProjects(memory.scope) }, now)
     }

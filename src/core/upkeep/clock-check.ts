@@ -1,6 +1,6 @@
 import { DAY, type Instant, toIso } from '../../model/time.ts'
 import { isBehindTenant, type Setback } from '../../model/timekeeping.ts'
-import type { Finding } from '../../storage/database.ts'
+import type { CheckResult } from '../../storage/database.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 
@@ -9,7 +9,7 @@ const NOTICED_WITHIN = 7 * DAY
 const IDS_NAMED = 20
 
 /** The doctor's check of this process's clock against the tenant's commits. */
-export function checkClock(call: Call): Promise<Finding> {
+export function checkClock(call: Call): Promise<CheckResult> {
   return call.read(async (tables) => {
     const { clock } = call.present
     const shown = call.runtime.clock()

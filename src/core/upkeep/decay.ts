@@ -8,7 +8,7 @@ import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { knownTimeAt } from '../gate/tenant-clock.ts'
 import { unarchived } from '../govern/retention/run.ts'
-import { assess } from '../read/dossier.ts'
+import { assess } from '../read/standing-inputs.ts'
 
 /** What was saved or revalidated this lately stays, however long ago it was said. */
 const GRACE = 30 * DAY

@@ -4,7 +4,7 @@ import { unique } from '../../model/collections.ts'
 import { isFault, messageOf } from '../../model/errors.ts'
 import { Cards } from '../../model/index/cards.ts'
 import { isWholeTenant } from '../../model/scope.ts'
-import type { Finding } from '../../storage/database.ts'
+import type { CheckResult } from '../../storage/database.ts'
 import { verifyLog } from '../audit/verify.ts'
 import { checkExtraction } from '../extraction/health.ts'
 import type { Call } from '../gate/call.ts'
@@ -22,7 +22,7 @@ export type Check = z.output<typeof check>
 const report = z.object({ ok: z.boolean(), checks: z.array(check) })
 export type DoctorReport = z.output<typeof report>
 
-const CHECKS: Record<string, (call: Call) => Promise<Finding>> = {
+const CHECKS: Record<string, (call: Call) => Promise<CheckResult>> = {
   async databases({ runtime }) {
     const findings = [
       ...(await contentsOf(runtime).memory.findings()),

@@ -1,16 +1,16 @@
 import { unique } from '../../model/collections.ts'
-import type { Finding } from '../../storage/database.ts'
+import type { CheckResult } from '../../storage/database.ts'
 import type { Call } from '../gate/call.ts'
 import { learningOf } from '../gate/runtime.ts'
-import { PATIENCE, rerank } from '../models/answers.ts'
+import { rerank, TIMEOUTS_MS } from '../models/answers.ts'
 import { Meter, ModelFailure } from '../models/metered.ts'
 import type { LanguageModel, Reranker } from '../models/model.ts'
 import type { Space } from '../models/space.ts'
 import { EMBEDDING } from '../work/embedding.ts'
 
-type Examine = () => Promise<Finding>
+type Examine = () => Promise<CheckResult>
 
-const TRIAL = { milliseconds: PATIENCE.batch }
+const TRIAL = { milliseconds: TIMEOUTS_MS.batch }
 
 /** The doctor's checks of the learning store and the optional models, by name. */
 export function checksOfAids(call: Call): Record<string, Examine> {
@@ -23,7 +23,7 @@ export function checksOfAids(call: Call): Record<string, Examine> {
   }
 }
 
-async function checkLearning({ runtime }: Call): Promise<Finding> {
+async function checkLearning({ runtime }: Call): Promise<CheckResult> {
   const faults = (await learningOf(runtime).findings()).filter(({ ok }) => !ok)
   const detail = unique(faults.map((fault) => fault.detail)).join(' ')
   return {
@@ -32,7 +32,7 @@ async function checkLearning({ runtime }: Call): Promise<Finding> {
   }
 }
 
-async function checkVectors(call: Call, space: Space): Promise<Finding> {
+async function checkVectors(call: Call, space: Space): Promise<CheckResult> {
   const { name, local } = space.embedder
   await space.prepare(TRIAL)
   const { timeout } = call.runtime.models
@@ -55,7 +55,10 @@ async function checkVectors(call: Call, space: Space): Promise<Finding> {
   })
 }
 
-async function checkNarrator({ runtime, caller }: Call, narrator: LanguageModel): Promise<Finding> {
+async function checkNarrator(
+  { runtime, caller }: Call,
+  narrator: LanguageModel,
+): Promise<CheckResult> {
   const trial = { system: 'Answer with one word.', prompt: 'Say yes.' }
   try {
     const made = await new Meter(runtime, caller.tenant).call(
@@ -72,9 +75,9 @@ async function checkNarrator({ runtime, caller }: Call, narrator: LanguageModel)
   }
 }
 
-async function checkReranker(reranker: Reranker, timeout: number): Promise<Finding> {
+async function checkReranker(reranker: Reranker, timeout: number): Promise<CheckResult> {
   // The first call may load it. The second must be as quick as a recall needs.
-  for (const patience of [TRIAL, { milliseconds: timeout }])
-    await rerank(reranker, 'a check', ['a text'], patience)
+  for (const timeLimit of [TRIAL, { milliseconds: timeout }])
+    await rerank(reranker, 'a check', ['a text'], timeLimit)
   return { ok: true, detail: `${reranker.name} answers.` }
 }

@@ -16,18 +16,18 @@ import { readableRecords } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
 import { shelvesOf } from '../read/lookup.ts'
 import { loadCorpora } from '../recall/corpora.ts'
+import { DeliveryFilter, type Examined } from '../recall/delivery-filter.ts'
 import { NOTHING_NEAR } from '../recall/nearness.ts'
 import { readQuery } from '../recall/query.ts'
 import { Ranking } from '../recall/ranking.ts'
 import { type Hit, search } from '../recall/search.ts'
-import { type Examined, Sieve } from '../recall/sieve.ts'
 
 /** A view takes the latest keys of a subject, and the opening of a memory. */
 const MOST_KEYS = 500
 const MEMORY_TOKENS = 150
 
 /** How many memories are loaded at a time, and looked at in all for one list. */
-const STRIDE = 200
+const BATCH = 200
 const MOST_SCANNED = 10_000
 
 const HITS_A_MATCH = 3
@@ -117,21 +117,19 @@ export class Inputs {
     const { memories } = this.tables
     const { validAt: begunBy, knownAt } = this.terms.moment
     const request = { shelves: await this.shelves(), filter, knownAt, begunBy }
-    const sieve = new Sieve(this.call, this.tables, { ...this.terms, filter: {} })
+    const deliveryFilter = new DeliveryFilter(this.call, this.tables, { ...this.terms, filter: {} })
     const found: Input[] = []
     let before: number | undefined
-    for (let scanned = 0; found.length < count && scanned < MOST_SCANNED; scanned += STRIDE) {
-      const seqs = (await memories.page({ ...request, before, limit: STRIDE })).map(
-        ({ seq }) => seq,
-      )
+    for (let scanned = 0; found.length < count && scanned < MOST_SCANNED; scanned += BATCH) {
+      const seqs = (await memories.page({ ...request, before, limit: BATCH })).map(({ seq }) => seq)
       const page = (await memories.bySeqs(seqs)).map(({ memory }) => memory)
-      const examined = await sieve.deliverable(page.map(({ id }) => id))
+      const examined = await deliveryFilter.deliverable(page.map(({ id }) => id))
       const byId = keyBy(examined, ({ memory }) => memory.id)
       for (const memory of page) {
         const one = byId.get(memory.id)
         if (one) found.push(shortened({ ...one, memory }))
       }
-      if (seqs.length < STRIDE) break
+      if (seqs.length < BATCH) break
       before = seqs.at(-1)
     }
     return found.slice(0, count)
@@ -148,7 +146,12 @@ export class Inputs {
     const wanted = { ...this.terms, query, filter, limit: limit * HITS_A_MATCH }
     const corpora = await loadCorpora(tables, wanted)
     const ranking = new Ranking(corpora.memories, query, NOTHING_NEAR)
-    const hits = await search(tables, new Sieve(this.call, tables, wanted), ranking, wanted)
+    const hits = await search(
+      tables,
+      new DeliveryFilter(this.call, tables, wanted),
+      ranking,
+      wanted,
+    )
     // A recall also gives the turns around a match, which out of their order would say nothing.
     const isMatch = ({ signals: { parts } }: Hit): boolean =>
       query.isOnlyPeriod || Boolean(parts.words)

@@ -6,9 +6,9 @@ import type { Recorder } from '../audit/recorder.ts'
 import { contentsOf, type Runtime } from '../gate/runtime.ts'
 import { rulebookOf } from '../govern/rules/book.ts'
 import type { Ledger } from '../ledger/ledger.ts'
-import { PATIENCE, type Patience } from '../models/answers.ts'
-import { isTimeUp } from '../models/patience.ts'
+import { TIMEOUTS_MS, type TimeLimit } from '../models/answers.ts'
 import type { Space } from '../models/space.ts'
+import { isTimeUp } from '../models/timeout.ts'
 import { Pace } from './pace.ts'
 import type { Job, Progress } from './worker.ts'
 
@@ -43,7 +43,7 @@ export class Embedding implements Job {
   }
 
   async prepare(signal: AbortSignal): Promise<void> {
-    await this.#space.prepare({ milliseconds: PATIENCE.first, signal })
+    await this.#space.prepare({ milliseconds: TIMEOUTS_MS.first, signal })
   }
 
   tenants(): Promise<string[]> {
@@ -64,7 +64,7 @@ export class Embedding implements Job {
   }
 
   async step(tenant: string, signal: AbortSignal): Promise<undefined> {
-    const version = await this.#space.version({ milliseconds: PATIENCE.first, signal })
+    const version = await this.#space.version({ milliseconds: TIMEOUTS_MS.first, signal })
     // What an old backup still has, and the log says is erased, must not reach a model.
     const store = await this.#ledger.currentStore(tenant)
     const pace = this.#paces.get(tenant) ?? new Pace()
@@ -83,10 +83,10 @@ export class Embedding implements Job {
     }
 
     await this.#announce(tenant, batch.tasks)
-    const patience = { milliseconds: PATIENCE.batch, signal }
-    const embedded = await this.#embed(batch.tasks, pace, patience)
+    const timeLimit = { milliseconds: TIMEOUTS_MS.batch, signal }
+    const embedded = await this.#embed(batch.tasks, pace, timeLimit)
     // The model may have changed under its name during the step.
-    if (!embedded || (await this.#space.version(patience)) !== version) return
+    if (!embedded || (await this.#space.version(timeLimit)) !== version) return
     const save = async ({ jobs, memories, vectors }: Tables): Promise<void> => {
       const place = await jobs.placeOf(EMBEDDING)
       if (place?.version !== version) return
@@ -142,11 +142,11 @@ export class Embedding implements Job {
   async #embed(
     tasks: readonly Task[],
     pace: Pace,
-    patience: Patience,
+    timeLimit: TimeLimit,
   ): Promise<Map<string, Vector[]> | undefined> {
     const texts = tasks.flatMap(({ passages }) => passages)
     try {
-      const all = texts.length > 0 ? await this.#space.embed(texts, 'passage', patience) : []
+      const all = texts.length > 0 ? await this.#space.embed(texts, 'passage', timeLimit) : []
       if (texts.length >= pace.passages) pace.succeeded()
       return new Map(tasks.map(({ id, passages }) => [id, all.splice(0, passages.length)]))
     } catch (error) {
@@ -156,8 +156,8 @@ export class Embedding implements Job {
         throw cause
       }
       const isSlow = isFault(error) && isTimeUp((error as AsknownError).cause)
-      if (!isFault(error) || isSlow || patience.signal?.aborted) blameModel(error)
-      if (failures >= FAILURES.doubted) await this.#space.probe(patience).catch(blameModel)
+      if (!isFault(error) || isSlow || timeLimit.signal?.aborted) blameModel(error)
+      if (failures >= FAILURES.doubted) await this.#space.probe(timeLimit).catch(blameModel)
       return failures >= FAILURES.passedOver ? new Map() : undefined
     }
   }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import { AsknownError } from '../../model/errors.ts'
-import { isTimeUp, within } from '../models/patience.ts'
+import { isTimeUp, within } from '../models/timeout.ts'
 
 export interface Progress {
   /** How many memories wait. */

@@ -11,8 +11,8 @@ import type { Tombstone } from '../../storage/memory/tombstones.ts'
 import { type DefinitionsOf, loadDefinitions } from '../facts/records.ts'
 import type { Call } from '../gate/call.ts'
 import { admitted } from '../read/admitted.ts'
-import { loadDossier } from '../read/dossier.ts'
 import { type Lookup, lookUp } from '../read/lookup.ts'
+import { loadStandingInputs } from '../read/standing-inputs.ts'
 import { signatureOf } from './claims.ts'
 import type { Prepared } from './prepare.ts'
 
@@ -115,12 +115,12 @@ async function loadTwins(
     memories.map(({ id }) => id),
   )
   const made = groupBy(citations, ({ citing }) => citing)
-  const dossier = await loadDossier(call, tables, memories, { whole: true })
-  const assessment = new Assessment(dossier, call.present)
+  const inputs = await loadStandingInputs(call, tables, memories, { whole: true })
+  const assessment = new Assessment(inputs, call.present)
   const readable = new Set(await admitted(tables, call.clearance, memories))
   const duplicates = groupBy(
     memories,
-    ({ id }) => fateOf(dossier.marks.get(id) ?? [], call.now).duplicate?.other,
+    ({ id }) => fateOf(inputs.marks.get(id) ?? [], call.now).duplicate?.other,
   )
   const suspected = new Set<string>()
   const twins = stored
@@ -131,7 +131,7 @@ async function loadTwins(
       // A distrusted writer does not get to hold a text back by saying it first.
       const isOthers = isDistrust(status.reason?.cause) && memory.actor !== call.caller.actor
       if (!canBeDuplicated(status) || isOthers || !readable.has(memory)) return []
-      const claims = dossier.claims.get(memory.id) ?? []
+      const claims = inputs.claims.get(memory.id) ?? []
       return {
         memory,
         likeness: filing.digest + signatureOf(claims),

@@ -6,7 +6,7 @@ import { isDistrust, isSuspicion, type NewMark } from '../../model/standing/mark
 import type { Writer, WriterTrust } from '../../model/trust/writer.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
-import { addOutcomes, type Finding } from '../govern/trust/judgement.ts'
+import { addOutcomes, type NewOutcome } from '../govern/trust/judgement.ts'
 import type { Conduct } from './admission.ts'
 import type { Addition } from './plan.ts'
 import type { Precedents } from './precedents.ts'
@@ -16,7 +16,7 @@ import type { Prepared } from './prepare.ts'
 const MOST_FINDINGS = 30
 
 /** A writer in one call. An owner has no writer, and nothing is held against it. */
-export interface Visit extends Conduct {
+export interface WriterState extends Conduct {
   /** With this save counted. */
   writer: Writer | undefined
 }
@@ -25,7 +25,7 @@ export interface Visit extends Conduct {
 const BULK: readonly Kind[] = ['turn', 'document']
 
 /** Those, episodes and a batch, such as an import's, are no flood. */
-export function visitOf({ writer, present }: Call, writes: readonly Prepared[]): Visit {
+export function writerStateOf({ writer, present }: Call, writes: readonly Prepared[]): WriterState {
   const isOnProbation = writer?.status === 'probation'
   const [write] = writes
   if (!writer || !write || writes.length > 1 || BULK.includes(write.draft.kind) || write.draft.form)
@@ -41,7 +41,7 @@ export function visitOf({ writer, present }: Call, writes: readonly Prepared[]):
 export async function account(
   call: Call,
   tables: Tables,
-  { writer, additions, precedents }: Visit & Written,
+  { writer, additions, precedents }: WriterState & Written,
 ): Promise<{ writer?: WriterTrust }> {
   const quarantined = additions.filter((addition) => isSuspicion(holdOn(addition)))
   if (quarantined.length > 0) call.record({ quarantined: quarantined.length })
@@ -52,7 +52,7 @@ export async function account(
   const faults = quarantined.filter((one) => isFault(one, writer, precedents))
   const findings = [...keyBy(faults, ({ write }) => write.digest).values()]
     .slice(0, MOST_FINDINGS)
-    .map(({ memory }): Finding => ({ type: 'quarantined', memory: memory.id, relayed: false }))
+    .map(({ memory }): NewOutcome => ({ type: 'quarantined', memory: memory.id, relayed: false }))
   if (findings.length === 0) return tables.writers.save(updated).then(() => ({}))
   const trust = await addOutcomes(call, tables, updated, findings)
   return trust.status === 'trusted' ? {} : { writer: trust }

@@ -16,7 +16,7 @@ import { type Addition, type Decision, planWrites } from './plan.ts'
 import { loadPrecedents } from './precedents.ts'
 import { type Correction, type Prepared, preparer } from './prepare.ts'
 import { resultsOf, type WriteResult } from './results.ts'
-import { account, visitOf } from './screening.ts'
+import { account, writerStateOf } from './screening.ts'
 import { shelve } from './shelve.ts'
 
 /** What becomes of each input. Throwing from here leaves nothing written. */
@@ -72,11 +72,11 @@ export async function writing<T>(
 
     const precedents = await loadPrecedents(call, tables, withoutRefusals(writes), now)
     const { lastMemory, lastClaim } = tables.state
-    const visit = visitOf(call, withoutRefusals(writes))
+    const writerState = writerStateOf(call, withoutRefusals(writes))
     const { clock } = call.present
     const plan = planWrites(writes, precedents, {
       access: call.access,
-      writer: visit,
+      writer: writerState,
       now,
       clock,
       saidAt: Math.min(call.delivery.madeAt ?? clock, clock),
@@ -100,7 +100,7 @@ export async function writing<T>(
     if (correction?.kind === 'turn') await readAgain(tables, correction.id, additions)
     const results = await resultsOf(call, tables, decisions, { keyUses: precedents.keyUses, now })
 
-    const fallen = await account(call, tables, { ...visit, additions, precedents })
+    const fallen = await account(call, tables, { ...writerState, additions, precedents })
     const verdict =
       correction && !correction.move && (await judge(call, tables, correction, 'corrected'))
 

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Handle } from '../../core/handle.ts'
-import { isTimeUp, within } from '../../core/models/patience.ts'
+import { isTimeUp, within } from '../../core/models/timeout.ts'
 import { AsknownError, isFault } from '../../model/errors.ts'
 import { aFunction, validate } from '../../model/validation.ts'
 

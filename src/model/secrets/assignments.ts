@@ -1,6 +1,6 @@
 import { anyOf } from '../text/any-of.ts'
-import type { Finding } from './finding.ts'
 import { isKeyword, isReference, looksRandom } from './look.ts'
+import type { SecretMatch } from './match.ts'
 
 const PASSWORD = anyOf(/pass(?:word|wd|phrase|code)/, /_pass/, /_pw/, /pwd/)
 const KEY = /(?:api|access|secret|private|signing|encryption|master|account)[ _-]?key(?:_base)?/
@@ -57,7 +57,7 @@ export function kindNamed(name: string): string | undefined {
 }
 
 /** Secrets that their name gives away. */
-export function* assignments(text: string): Generator<Finding> {
+export function* assignments(text: string): Generator<SecretMatch> {
   yield* values(text, SETTING, isSetToSecret)
   yield* values(text, MENTION, mentionsSecret)
 }
@@ -70,7 +70,7 @@ function* values(
   text: string,
   pattern: RegExp,
   isSecret: (value: string, match: RegExpExecArray) => boolean,
-): Generator<Finding> {
+): Generator<SecretMatch> {
   for (let from = 0; ; ) {
     pattern.lastIndex = from
     const match = pattern.exec(text)

@@ -1,7 +1,7 @@
 import luhn from 'fast-luhn'
 import { countrySpecs, ValidationErrorsIBAN, validateIBAN } from 'ibantools'
-import { type Finding, markFor, matching } from './finding.ts'
 import { fold } from './folded.ts'
+import { markFor, matching, type SecretMatch } from './match.ts'
 
 const CARD_DIGITS = String.raw`\d{14,19}|\d{4}(?<gap>[ \u00A0.-])(?:\d{4}\k<gap>\d{4}\k<gap>\d{4}|\d{6}\k<gap>\d{4,5})`
 
@@ -53,7 +53,7 @@ const AFTER_CARD = [
 ]
 
 /** Card numbers in any script's digits, each with a security code that stands by its expiry date. */
-export function* cardDetails(written: string): Generator<Finding> {
+export function* cardDetails(written: string): Generator<SecretMatch> {
   const { text, offsetOf } = fold(written)
   const ends: number[] = []
   for (const { kind, start, end } of cardNumbers(text)) {
@@ -74,7 +74,7 @@ export function* cardDetails(written: string): Generator<Finding> {
 
 const IBAN_START = /(?<![a-z\d])[a-z]{2}\d\d(?=[ \u00A0-]?[a-z\d]{4})/gi
 
-export function* ibans(text: string): Generator<Finding> {
+export function* ibans(text: string): Generator<SecretMatch> {
   for (const { 0: head, index: start } of text.matchAll(IBAN_START)) {
     const length = countrySpecs[head.slice(0, 2).toUpperCase()]?.chars
     if (!length) continue

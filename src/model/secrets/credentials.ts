@@ -1,6 +1,6 @@
 import { anyOf } from '../text/any-of.ts'
-import { type Detector, matching } from './finding.ts'
 import { isPlaceholder } from './look.ts'
+import { type Detector, matching } from './match.ts'
 
 // Every pattern here starts from a literal and has bounded or disjoint repeats, so that a scan is
 // linear in the length of the text.

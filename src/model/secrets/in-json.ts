@@ -1,6 +1,6 @@
 import { parses } from '../text/json-text.ts'
 import { kindNamed } from './assignments.ts'
-import { type Finding, markFor, merged, withMarks } from './finding.ts'
+import { markFor, merged, type SecretMatch, withMarks } from './match.ts'
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
 
@@ -22,16 +22,16 @@ export function withValuesApart(json: string): string {
  */
 export function redactJsonText(
   json: string,
-  findings: readonly Finding[],
+  findings: readonly SecretMatch[],
   redact: (text: string) => string,
   markOf: (name: string, value: string) => string | undefined,
 ): string {
   const waiting = findings.toSorted((a, b) => b.start - a.start)
-  let open: Finding[] = []
+  let open: SecretMatch[] = []
   let isSecretName = false
   let name = { leaf: '""', end: 0 }
   /** Under a name such as `password`, the first finding speaks for the whole value, or list of them. */
-  let first: Finding | undefined
+  let first: SecretMatch | undefined
 
   return json.replace(LEAF, (leaf, _, colon: string | undefined, at: number) => {
     const passed = waiting.splice(
@@ -62,7 +62,7 @@ function asText(string: string, redact: (text: string) => string): string {
   return redacted === text ? string : JSON.stringify(redacted)
 }
 
-function withoutFindings(leaf: string, at: number, findings: readonly Finding[]): string {
+function withoutFindings(leaf: string, at: number, findings: readonly SecretMatch[]): string {
   if (!findings[0]) return leaf
   const betweenQuotes = findings.map(({ kind, start, end }) => ({
     kind,

@@ -1,4 +1,3 @@
-import type { Finding } from './finding.ts'
 import { type Folded, fold } from './folded.ts'
 import { PASSWORD, PERHAPS_PASSWORD, PIN, SECURITY_CODE } from './labels.ts'
 import {
@@ -14,6 +13,7 @@ import {
   TOWARDS,
 } from './links.ts'
 import { isReference } from './look.ts'
+import type { SecretMatch } from './match.ts'
 import { type Candidate, isSecret, type Label, type Link } from './values.ts'
 
 // From each label, a scan reads a bounded number of bounded words. So it is linear in the text.
@@ -68,7 +68,7 @@ const STARTS_COMPOUND =
   /^(?:(?:pass(?:word|wd|phrase|code)|pwd?|pin|c[a-z]{2}|sec\w* \w+)[ _-]|[a-z]+or[td][_-])/
 
 /** Passwords, PINs and cards' security codes that a label gives away, in many languages. */
-export function* labelled(written: string): Generator<Finding> {
+export function* labelled(written: string): Generator<SecretMatch> {
   const folded = fold(written)
   for (let from = 0; ; ) {
     LABEL.lastIndex = from

@@ -1,6 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend'
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types'
-import type { Finding } from './finding.ts'
+import type { SecretMatch } from './match.ts'
 
 const RULE_PREFIX = '@secretlint/secretlint-rule-'
 
@@ -19,7 +19,7 @@ const UNUSED_RULES = new Set([
 /** No vendor's token is shorter, and ordinary prose has no such run. */
 const LONG_RUN = /\S{20}/
 
-let found: Finding[] = []
+let found: SecretMatch[] = []
 
 // The rules are driven directly. Secretlint's runner sets every rule up again for each text, keeps
 // a profile that grows without end, and is quadratic in the number of findings.
@@ -41,7 +41,7 @@ const scanners = rules.flatMap((rule) => {
 })
 
 /** The tokens of GitHub, Slack, OpenAI and other services, by secretlint's recommended rules. */
-export function vendorTokens(text: string): Finding[] {
+export function vendorTokens(text: string): SecretMatch[] {
   if (!LONG_RUN.test(text)) return []
   found = []
   // The rules in use are synchronous, and read no more of a source than this.

@@ -8,7 +8,7 @@ import { counts, fateOf, type Hold, isOpen, isSuspicion, type Mark } from './mar
 import type { Cause, Standing, Status } from './standing.ts'
 
 /** All that bears on the standing of some memories, at any time. Each map is by memory. */
-export interface Dossier {
+export interface StandingInputs {
   marks: ReadonlyMap<string, readonly Mark[]>
   claims: ReadonlyMap<string, readonly Claim[]>
   /** What they depend on, less what is erased. */
@@ -25,17 +25,21 @@ const RETRACTIONS: Partial<Record<Mark['type'], Cause>> = {
   reprocess: 'reprocessed',
 }
 
-/** The standing of the memories of a dossier, at one moment. */
+/** The standing of some memories, at one moment. */
 export class Assessment {
-  readonly dossier: Dossier
+  readonly inputs: StandingInputs
   readonly moment: Moment
   readonly #successions = new Map<string, Succession>()
   readonly #drift: ReadonlyMap<string, Drift[]>
 
   /** `drift` has, by memory, the anchors that differ in the caller's checkout. */
-  constructor(dossier: Dossier, moment: Moment, drift: ReadonlyMap<string, Drift[]> = new Map()) {
+  constructor(
+    inputs: StandingInputs,
+    moment: Moment,
+    drift: ReadonlyMap<string, Drift[]> = new Map(),
+  ) {
     this.#drift = drift
-    this.dossier = dossier
+    this.inputs = inputs
     this.moment = moment
   }
 
@@ -122,7 +126,7 @@ export class Assessment {
       lifted?.outcome === 'erased' && lifted.at <= this.moment.knownAt
     if (this.#marks(memory.id).some(wasReplaced)) return because('stale', 'replacement_erased')
     for (const id of this.dependenciesOf(memory)) {
-      const dependency = this.dossier.dependencies.get(id)
+      const dependency = this.inputs.dependencies.get(id)
       if (!dependency) return because('stale', 'dependency_erased', id)
       const standing = this.#fallen(dependency)?.standing
       if (standing === 'superseded' || standing === 'retracted')
@@ -132,15 +136,15 @@ export class Assessment {
   }
 
   #marks(id: string): readonly Mark[] {
-    return this.dossier.marks.get(id) ?? []
+    return this.inputs.marks.get(id) ?? []
   }
 
   #claims(id: string): readonly Claim[] {
-    return this.dossier.claims.get(id) ?? []
+    return this.inputs.claims.get(id) ?? []
   }
 
   #succession({ topic }: Claim): Succession | undefined {
-    const record = this.dossier.records.get(topic)
+    const record = this.inputs.records.get(topic)
     if (record && !this.#successions.has(topic))
       this.#successions.set(topic, new Succession(record, this.moment))
     return this.#successions.get(topic)

@@ -2,7 +2,7 @@ import { unique } from '../collections.ts'
 import { turningPoints } from '../facts/history.ts'
 import type { Outline } from '../memory.ts'
 import { type Instant, type Moment, momentAt } from '../time.ts'
-import { Assessment, type Dossier } from './assessment.ts'
+import { Assessment, type StandingInputs } from './assessment.ts'
 import type { Mark } from './marks.ts'
 import { type Reason, type Standing, type Status, waits } from './standing.ts'
 
@@ -18,10 +18,14 @@ const MOST_TIMES_OF_CLAIMS = 200
  * Every change in a memory's standing, as it was seen at the time, oldest first. A change of its code
  * happens in a checkout and is not among them; each revalidation is.
  */
-export function storyOf(memory: Outline, dossier: Dossier, present: Moment): StandingChange[] {
-  const statusAt = (at: Instant, known: Dossier): Status =>
+export function storyOf(
+  memory: Outline,
+  inputs: StandingInputs,
+  present: Moment,
+): StandingChange[] {
+  const statusAt = (at: Instant, known: StandingInputs): Status =>
     new Assessment(known, momentAt(at, present)).statusOf(memory)
-  const marks = dossier.marks.get(memory.id) ?? []
+  const marks = inputs.marks.get(memory.id) ?? []
   let last = statusAt(memory.recordedAt, asWritten(memory, marks))
   const story: StandingChange[] = [
     {
@@ -31,19 +35,19 @@ export function storyOf(memory: Outline, dossier: Dossier, present: Moment): Sta
       actor: memory.actor,
     },
   ]
-  for (const at of timesOfChange(memory, dossier, present.knownAt)) {
-    const status = statusAt(at, dossier)
+  for (const at of timesOfChange(memory, inputs, present.knownAt)) {
+    const status = statusAt(at, inputs)
     if (status.reason?.cause === last.reason?.cause && !hasNewAuthor(status, last)) continue
     story.push({ at, standing: status.standing, ...(status.reason ?? recovery(marks, at, last)) })
     last = status
   }
   for (const { at, actor } of marks.filter(({ type }) => type === 'revalidation'))
-    story.push({ at, standing: statusAt(at, dossier).standing, cause: 'revalidated', actor })
+    story.push({ at, standing: statusAt(at, inputs).standing, cause: 'revalidated', actor })
   return story.sort((a, b) => a.at - b.at)
 }
 
 /** Only what was written with the memory, since more may have happened in the same instant. */
-function asWritten({ id }: Outline, marks: readonly Mark[]): Dossier {
+function asWritten({ id }: Outline, marks: readonly Mark[]): StandingInputs {
   const holds = marks.filter(({ type }) => type === 'hold').map(({ lifted: _, ...hold }) => hold)
   const none = new Map<never, never>()
   return { marks: new Map([[id, holds]]), claims: none, dependencies: none, records: none }
@@ -64,16 +68,16 @@ function recovery(marks: readonly Mark[], at: Instant, before: Status): Reason {
   return { cause, ...(verdict.actor && { actor: verdict.actor }) }
 }
 
-function timesOfChange(memory: Outline, dossier: Dossier, now: Instant): Instant[] {
-  const involved = [memory, ...dossier.dependencies.values()]
+function timesOfChange(memory: Outline, inputs: StandingInputs, now: Instant): Instant[] {
+  const involved = [memory, ...inputs.dependencies.values()]
   const ofMarks = involved
-    .flatMap(({ id }) => dossier.marks.get(id) ?? [])
+    .flatMap(({ id }) => inputs.marks.get(id) ?? [])
     .flatMap(({ at, from, lifted, question }) => [at, from, lifted?.at, question?.expiresAt])
   const inLifetime = (times: readonly (Instant | undefined)[]): Instant[] =>
     unique(times)
       .filter((at): at is Instant => at !== undefined && memory.recordedAt <= at && at <= now)
       .sort((a, b) => a - b)
-  const ofClaims = [...dossier.records.values()].flatMap((record) =>
+  const ofClaims = [...inputs.records.values()].flatMap((record) =>
     inLifetime(Object.values(turningPoints(record, now)).flat()).slice(0, MOST_TIMES_OF_CLAIMS),
   )
   const ends = involved.map(({ validUntil }) => validUntil)

@@ -2,11 +2,11 @@ import { sql } from 'kysely'
 import type { Lifting, Mark } from '../../model/standing/marks.ts'
 import type { Instant, Moment, Period } from '../../model/time.ts'
 import { Table } from '../table.ts'
-import type { Place } from './memories.ts'
+import type { ShelfSlot } from './memories.ts'
 import { flag, type MarkRow, type MemorySchema } from './schema.ts'
 
 /** A mark, with what lets a recall leave its memory out before it ranks. */
-export interface PlacedMark extends Place {
+export interface PlacedMark extends ShelfSlot {
   mark: Mark
   /** The valid time from which it keeps its memory out of recall, if it does. */
   hidesFrom: Instant | undefined
@@ -64,7 +64,7 @@ export class Marks extends Table<MemorySchema> {
   }
 
   /** The places of the memories that a mark keeps out of recall. */
-  hiddenAt(shelves: readonly number[], { validAt, knownAt }: Moment): Promise<Place[]> {
+  hiddenAt(shelves: readonly number[], { validAt, knownAt }: Moment): Promise<ShelfSlot[]> {
     return this.#all()
       .select(['shelf', 'slot'])
       .where(this.dialect.oneOf('shelf', shelves))

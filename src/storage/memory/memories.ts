@@ -26,7 +26,7 @@ export interface FiledId extends Filing {
 
 export type Formed = Pick<Outline, 'id' | 'form'>
 
-export type Place = Pick<Filing, 'shelf' | 'slot'>
+export type ShelfSlot = Pick<Filing, 'shelf' | 'slot'>
 
 export interface Sized {
   seq: number
@@ -153,7 +153,7 @@ export class Memories extends Table<MemorySchema> {
     shelves: readonly number[],
     validAt: Instant,
     { lastCommitAt, timekeeping }: TenantTime,
-  ): Promise<Place[]> {
+  ): Promise<ShelfSlot[]> {
     // As `trueStart` has it.
     const begunAnyway = timekeeping.setbacks
       .filter(({ countsFrom }) => countsFrom <= validAt)
@@ -180,7 +180,7 @@ export class Memories extends Table<MemorySchema> {
     by: 'id' | 'seq',
     values: readonly (string | number)[],
     filter: Filter = {},
-  ): Promise<(Outline & Place)[]> {
+  ): Promise<(Outline & ShelfSlot)[]> {
     if (values.length === 0) return []
     const rows = await this.#withReaders(this.tenant, `memories.${by}`, values)
       .select(['memories.id', 'shelf', 'slot', ...OUTLINE_COLUMNS])

@@ -13,7 +13,7 @@ import { Idempotency } from './idempotency.ts'
 import { Jobs } from './jobs.ts'
 import { Marks } from './marks.ts'
 import { Memories } from './memories.ts'
-import { Outbox } from './outbox.ts'
+import { EventOutbox } from './outbox.ts'
 import { Outcomes } from './outcomes.ts'
 import { Postings } from './postings.ts'
 import { Rejections } from './rejections.ts'
@@ -58,7 +58,7 @@ export interface Tables {
   idempotency: Idempotency
   replies: Replies
   tokens: Tokens
-  outbox: Outbox
+  outbox: EventOutbox
   dump: Dump
 }
 
@@ -142,7 +142,7 @@ export class MemoryStore extends Part<MemorySchema> {
       idempotency: new Idempotency(transaction),
       replies: new Replies(transaction),
       tokens: new Tokens(transaction),
-      outbox: new Outbox(transaction),
+      outbox: new EventOutbox(transaction),
       dump: new Dump(transaction),
     }
   }

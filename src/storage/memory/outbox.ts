@@ -9,7 +9,7 @@ export interface QueuedEvent {
 }
 
 /** The events of committed writes, kept until the audit log has them on disk. */
-export class Outbox extends Table<MemorySchema> {
+export class EventOutbox extends Table<MemorySchema> {
   async insert(queued: readonly QueuedEvent[]): Promise<void> {
     const rows = queued.map(({ seq, event }) => ({
       tenant: this.tenant,

@@ -6,7 +6,7 @@ import { parseStored } from '../stored-json.ts'
 import { Table } from '../table.ts'
 import { hasTag, isNoDuplicate, type Taggers } from './duplicates.ts'
 import { IS_EVENTFUL } from './eventful.ts'
-import type { PageRequest, Place } from './memories.ts'
+import type { PageRequest, ShelfSlot } from './memories.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 
 type Condition = Expression<SqlBool>
@@ -27,7 +27,7 @@ const eb = expressionBuilder<MemorySchema, 'memories'>()
 /** The memories that governance, captures and views pick. No index serves most of these, so each reads the shelves it names. */
 export class Selections extends Table<MemorySchema> {
   /** The places of the memories that do not pass a sieve. */
-  caughtBy(shelves: readonly number[], { only, without }: Sieve): Promise<Place[]> {
+  caughtBy(shelves: readonly number[], { only, without }: Sieve): Promise<ShelfSlot[]> {
     return this.#on(shelves)
       .select(['shelf', 'slot'])
       .where(eb.or([this.#picksAny(without), only ? eb.not(this.#picksAny(only)) : eb.lit(false)]))

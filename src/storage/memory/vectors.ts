@@ -1,12 +1,12 @@
 import type { Vector } from '../../model/index/vectors.ts'
 import { Table } from '../table.ts'
 import type { Neighbour, NeighbourRequest } from '../vector-search.ts'
-import type { Place } from './memories.ts'
+import type { ShelfSlot } from './memories.ts'
 import type { MemorySchema } from './schema.ts'
 
 /** The vectors of memories' passages. All of a tenant's are by one model. */
 export class Vectors extends Table<MemorySchema> {
-  async insert(memories: readonly (Place & { vectors: Vector[] })[]): Promise<void> {
+  async insert(memories: readonly (ShelfSlot & { vectors: Vector[] })[]): Promise<void> {
     const rows = memories.flatMap(({ shelf, slot, vectors }) =>
       vectors.map((vector, passage) => ({
         tenant: this.tenant,

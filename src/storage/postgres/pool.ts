@@ -1,5 +1,5 @@
 import { AsknownError } from '../../model/errors.ts'
-import { PATIENCE } from '../database.ts'
+import { LOCK_TIMEOUT_MS } from '../database.ts'
 
 /** What is used of a client from a `pg` pool. */
 export interface PostgresClient {
@@ -39,7 +39,7 @@ export async function lease(location: string | PostgresPool): Promise<Lease> {
   const pool = new pg.Pool({
     connectionString: location,
     fallback_application_name: 'asknown',
-    connectionTimeoutMillis: PATIENCE,
+    connectionTimeoutMillis: LOCK_TIMEOUT_MS,
     query_timeout: LONGEST_STATEMENT,
     keepAlive: true,
     allowExitOnIdle: true,

@@ -2,9 +2,9 @@ import { type Kysely, sql } from 'kysely'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { AsknownError, messageOf } from '../../model/errors.ts'
 import {
+  type CheckResult,
   type Database,
-  type Finding,
-  PATIENCE,
+  LOCK_TIMEOUT_MS,
   WHOLE_STORE,
   type WriteOptions,
 } from '../database.ts'
@@ -18,8 +18,8 @@ const MOST_DEAD_CONNECTIONS = 12
 /** A frozen process, as serverless hosts leave them, holds a tenant's lock for at most this long. */
 const LONGEST_IDLE = '60s'
 
-/** A write that spent its patience behind this process's own still waits this long for others. */
-const LEAST_PATIENCE = 1000
+/** A write that spent its timeout behind this process's own still waits this long for others. */
+const LEAST_TIMEOUT_MS = 1000
 
 const RESIDUE = [
   'dead rows and index entries in PostgreSQL, until VACUUM FULL',
@@ -59,15 +59,15 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     work: (sql: Kysely<Schema>) => Promise<T>,
     options: WriteOptions = {},
   ): Promise<T> {
-    const { durable = true, patience = PATIENCE } = options
-    const deadline = performance.now() + patience
+    const { durable = true, lockTimeoutMs = LOCK_TIMEOUT_MS } = options
+    const deadline = performance.now() + lockTimeoutMs
     const left = (): number =>
-      Math.ceil(Math.max(deadline - performance.now(), Math.min(patience, LEAST_PATIENCE)))
+      Math.ceil(Math.max(deadline - performance.now(), Math.min(lockTimeoutMs, LEAST_TIMEOUT_MS)))
     // A tenant's writes run one at a time anyway. Queued here, they hold no connection meanwhile.
     const turn = this.#writers.get(tenant) ?? pLimit(1)
     this.#writers.set(tenant, turn)
     return turn(() =>
-      this.#commit(tenant, work, { durable, patience: left() }).finally(() => {
+      this.#commit(tenant, work, { durable, lockTimeoutMs: left() }).finally(() => {
         if (turn.pendingCount === 0) this.#writers.delete(tenant)
       }),
     )
@@ -78,7 +78,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     return true
   }
 
-  findings(): Promise<Finding[]> {
+  findings(): Promise<CheckResult[]> {
     return this.read(WHOLE_STORE, async (database) => {
       const { rows } = await sql<{ fault: number; detail: string }>`
         select 1 as fault, 'Row-level security is off for the table ' || relname || '.' as detail
@@ -105,13 +105,13 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
   async #commit<T>(
     tenant: string,
     work: (sql: Kysely<Schema>) => Promise<T>,
-    { durable, patience }: Required<Pick<WriteOptions, 'durable' | 'patience'>>,
+    { durable, lockTimeoutMs }: Required<Pick<WriteOptions, 'durable' | 'lockTimeoutMs'>>,
   ): Promise<T> {
     // A server that waits for more than its own disk, such as a replica, goes on doing so.
     const sync = durable ? "replace(current_setting('synchronous_commit'), 'off', 'on')" : "'off'"
     const session = await this.#begin(tenant, (literal) => [
       'isolation level read committed, read write',
-      `set local lock_timeout = ${patience}`,
+      `set local lock_timeout = ${lockTimeoutMs}`,
       `set local idle_in_transaction_session_timeout = '${LONGEST_IDLE}'`,
       `select set_config('synchronous_commit', ${sync}, true)`,
       `select pg_advisory_xact_lock(hashtextextended(${literal(`${this.#schema}/${tenant}`)}, 0))`,

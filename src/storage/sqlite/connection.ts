@@ -3,7 +3,7 @@ import type Driver from 'better-sqlite3'
 import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely'
 import pLimit from 'p-limit'
 import QuickLRU from 'quick-lru'
-import { PATIENCE } from '../database.ts'
+import { LOCK_TIMEOUT_MS } from '../database.ts'
 import { isBusy, toFault } from './faults.ts'
 
 const LONGEST_PAUSE = 20
@@ -41,7 +41,7 @@ export class Connection<Schema> {
   }
 
   /** Repeats `attempt` for as long as another connection holds a lock that it needs. */
-  async whenFree<T>(attempt: () => T, deadline = deadlineIn(PATIENCE)): Promise<T> {
+  async whenFree<T>(attempt: () => T, deadline = deadlineIn(LOCK_TIMEOUT_MS)): Promise<T> {
     for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
       try {
         return attempt()

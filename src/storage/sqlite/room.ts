@@ -16,7 +16,7 @@ const LOG_HEADER = 32
 const FRAME_HEADER = 24
 
 /** In milliseconds. Another process that holds the lock gives the room back itself, if it fails too. */
-const TRIM_PATIENCE = 250
+const TRIM_TIMEOUT_MS = 250
 
 export function isLowOnRoom(path: string): boolean {
   return freeBytesAt(path) < LOW
@@ -48,7 +48,7 @@ export async function trimLog<Schema>(writer: Connection<Schema>, path: string):
   // if no other connection has committed in between.
   const before = version()
   const frames = Number(writer.row('pragma wal_checkpoint(noop)').log)
-  await writer.whenFree(() => writer.run('begin immediate'), deadlineIn(TRIM_PATIENCE))
+  await writer.whenFree(() => writer.run('begin immediate'), deadlineIn(TRIM_TIMEOUT_MS))
   if (!(frames >= 0) || version() !== before) return
   const log = `${path}-wal`
   const committed = LOG_HEADER + frames * (FRAME_HEADER + pageSize)

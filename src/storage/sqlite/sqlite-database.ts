@@ -3,9 +3,9 @@ import type Driver from 'better-sqlite3'
 import type { Kysely } from 'kysely'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import {
+  type CheckResult,
   type Database,
-  type Finding,
-  PATIENCE,
+  LOCK_TIMEOUT_MS,
   WHOLE_STORE,
   type WriteOptions,
 } from '../database.ts'
@@ -20,7 +20,7 @@ import { type Format, migrate, versionOf } from './migrate.ts'
 import { expectSpareRoom, hasRoomToRebuild, isLowOnRoom, trimLog } from './room.ts'
 
 /** A reader that holds an old snapshot for longer than this is not about to let go. */
-const SCRUB_PATIENCE = 5000
+const SCRUB_TIMEOUT_MS = 5000
 
 /** In bytes: twice what the write-ahead log reaches in normal use. A large commit's rest is given back. */
 const KEPT_LOG = 8 * 2 ** 20
@@ -101,9 +101,9 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     work: (sql: Kysely<Schema>) => Promise<T>,
     options: WriteOptions = {},
   ): Promise<T> {
-    const { durable = true, patience = PATIENCE } = options
+    const { durable = true, lockTimeoutMs = LOCK_TIMEOUT_MS } = options
     const writer = this.#writer
-    const deadline = deadlineIn(patience)
+    const deadline = deadlineIn(lockTimeoutMs)
     return this.#writing(async () => {
       this.#expectInPlace()
       if (this.#writes++ % WRITES_PER_LOOK === 0 && isLowOnRoom(this.#path)) this.#reuseLog()
@@ -120,17 +120,17 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
    * `secure_delete` zeroes a deleted row, but not the copies that earlier page splits left behind,
    * nor the write-ahead log. Rebuilding the file and truncating the log clears both.
    */
-  async scrub(patience = SCRUB_PATIENCE): Promise<boolean> {
+  async scrub(lockTimeoutMs = SCRUB_TIMEOUT_MS): Promise<boolean> {
     const writer = this.#writer
     try {
       return await this.#writing(async () => {
         dropEarlierFormats(this.#path)
         this.#setDurable(true)
         // While a reader holds the log, each rebuild would add another copy of the database to it.
-        await writer.whenFree(() => this.#truncateLog(), deadlineIn(patience))
+        await writer.whenFree(() => this.#truncateLog(), deadlineIn(lockTimeoutMs))
         if (!hasRoomToRebuild(writer, this.#path)) return false
-        await writer.whenFree(() => writer.exec('vacuum'), deadlineIn(patience))
-        await writer.whenFree(() => this.#truncateLog(), deadlineIn(patience))
+        await writer.whenFree(() => writer.exec('vacuum'), deadlineIn(lockTimeoutMs))
+        await writer.whenFree(() => this.#truncateLog(), deadlineIn(lockTimeoutMs))
         return true
       })
     } catch (error) {
@@ -139,7 +139,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     }
   }
 
-  findings(): Promise<Finding[]> {
+  findings(): Promise<CheckResult[]> {
     return this.read(WHOLE_STORE, async () => {
       this.#expectInPlace()
       const findings = this.#reader.values('pragma integrity_check(10)').map(String)

@@ -7,9 +7,9 @@ import { type Credential, openFieldsOf } from '../../model/credential.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import { validate } from '../../model/validation.ts'
+import { Authenticator } from './authenticator.ts'
 import { jsonOf } from './body.ts'
 import { dashboardAsset, dashboardPage } from './dashboard.ts'
-import { Door } from './door.ts'
 import { readHeaders } from './headers.ts'
 import { answerMcp, METADATA_PATH, resourceMetadata } from './mcp.ts'
 import type { Monitor } from './monitor.ts'
@@ -33,7 +33,7 @@ const post = (answer: Answer): Routes[string] => ({ method: 'POST', answer })
 const signIn = z.strictObject({ code: z.string() })
 const SIGN_IN_BYTES = 1024
 
-/** Every route that is not among the `open` ones is behind the door, unknown ones too. */
+/** Every route that is not among the `open` ones needs a credential, unknown ones too. */
 export function createApp(store: Started, settings: Settings, monitor: Monitor): Hono<Env> {
   const base = settings.url?.pathname.replace(/\/+$/, '') ?? ''
   const originOf = (context: Context): string => (settings.url ?? new URL(context.req.url)).origin
@@ -49,16 +49,16 @@ export function createApp(store: Started, settings: Settings, monitor: Monitor):
   }
   const guarded = under(base, guardedRoutes(store, settings, monitor))
 
-  const door = new Door(store, settings, monitor)
+  const authenticator = new Authenticator(store, settings, monitor)
   const admit: MiddlewareHandler<Env> = async (context, next) => {
     const { req } = context
-    const credential = await door.identify(
+    const credential = await authenticator.identify(
       req.header('Authorization'),
       originOf(context) + metadataPath,
     )
     context.set('credential', credential)
     const { asked, delivery } = readHeaders(req)
-    context.set('caller', await door.callerFor(credential, asked))
+    context.set('caller', await authenticator.callerFor(credential, asked))
     context.set('delivery', delivery)
     await next()
   }

@@ -1,8 +1,8 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client'
 import type { Rejection } from '../../model/credential.ts'
 import { codeOf } from '../../model/errors.ts'
-import { Damper } from './damper.ts'
 import { type Log, traceOf } from './log.ts'
+import { LogThrottle } from './log-throttle.ts'
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60]
 
@@ -21,7 +21,7 @@ export interface Exchange {
 export class Monitor {
   readonly log: Log
   readonly registry = new Registry()
-  readonly #damper = new Damper()
+  readonly #throttle = new LogThrottle()
 
   readonly #requests = new Counter({
     name: 'asknown_requests_total',
@@ -74,7 +74,7 @@ export class Monitor {
     } as const
     if (isAdmitted) this.log({ ...outcome, token, ms: Math.round(seconds * 1000) })
     else if (status >= 400 && status !== 401)
-      await this.#damper.note(String(status), async (count) => this.log({ ...outcome, count }))
+      await this.#throttle.note(String(status), async (count) => this.log({ ...outcome, count }))
   }
 
   /** `record` puts it in the audit log, as often as it is logged here. */
@@ -83,13 +83,13 @@ export class Monitor {
     record: (count: number) => Promise<void>,
   ): Promise<void> {
     this.#rejections.inc({ reason })
-    return this.#damper.note(`${reason} ${token}`, (count) => {
+    return this.#throttle.note(`${reason} ${token}`, (count) => {
       this.log({ level: 'warn', event: 'rejected', status: 401, reason, token, count })
       return record(count)
     })
   }
 
   close(): Promise<void> {
-    return this.#damper.close()
+    return this.#throttle.close()
   }
 }

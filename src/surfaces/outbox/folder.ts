@@ -28,10 +28,10 @@ const LONGEST_SAVE = 60_000
 
 const savedFates = z.array(z.tuple([z.string(), z.string().nullable()]))
 
-export type Shelf = 'waiting' | 'refused'
+export type Tray = 'waiting' | 'refused'
 
-export interface Place {
-  shelf: Shelf
+export interface WriteFile {
+  tray: Tray
   name: string
 }
 
@@ -55,13 +55,13 @@ export class OutboxFolder {
   }
 
   /** Oldest first. */
-  places(shelf: Shelf): Place[] {
-    return this.#list(shelf).map((name) => ({ shelf, name }))
+  places(tray: Tray): WriteFile[] {
+    return this.#list(tray).map((name) => ({ tray, name }))
   }
 
   /** Undefined if another process has delivered it meanwhile. */
-  read({ shelf, name }: Place): Write | undefined {
-    return this.#load(join(shelf, name), savedWrite)
+  read({ tray, name }: WriteFile): Write | undefined {
+    return this.#load(join(tray, name), savedWrite)
   }
 
   /** It is on disk when this returns. */
@@ -73,17 +73,17 @@ export class OutboxFolder {
     }
     // It follows the last one also if the clock has been put back.
     const place = Math.max(Date.now(), Number.parseInt(names.at(-1) ?? '0', 10) + 1)
-    this.save({ shelf: 'waiting', name: nameAt(place) }, write)
+    this.save({ tray: 'waiting', name: nameAt(place) }, write)
   }
 
-  save({ shelf, name }: Place, write: Write): void {
-    this.#save(join(shelf, name), write)
+  save({ tray, name }: WriteFile, write: Write): void {
+    this.#save(join(tray, name), write)
   }
 
-  remove({ shelf, name }: Place): void {
+  remove({ tray, name }: WriteFile): void {
     this.#using(() => {
-      rmSync(join(this.#path, shelf, name), { force: true })
-      sync(join(this.#path, shelf))
+      rmSync(join(this.#path, tray, name), { force: true })
+      sync(join(this.#path, tray))
     })
   }
 

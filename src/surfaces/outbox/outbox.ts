@@ -12,9 +12,9 @@ import { validate } from '../../model/validation.ts'
 import { envelopeOf, type NarrowOptions } from '../client/connect.ts'
 import { Connection, type Envelope, ServerError, type ServerOptions } from '../client/connection.ts'
 import { encodeFor, newKey } from '../client/encode.ts'
-import { Courier, type FlushReport } from './courier.ts'
 import { fetchNews } from './erasure-news.ts'
-import { OutboxFolder, type Shelf } from './folder.ts'
+import { Flush, type FlushReport } from './flush.ts'
+import { OutboxFolder, type Tray } from './folder.ts'
 import { redactedCopy } from './redacted-copy.ts'
 import { Sender } from './sender.ts'
 import { ServerClock } from './server-clock.ts'
@@ -48,7 +48,7 @@ export interface KeptWrite {
 const RETRY = { soonest: 1000, latest: 60_000 }
 
 /** A write that can wait on disk gives the server this long, unless `timeout` says otherwise. */
-const PATIENCE = 10_000
+const TIMEOUT_MS = 10_000
 
 const ERASING = ['forget', 'person.erase']
 
@@ -75,7 +75,7 @@ export class Outbox {
   readonly #hasty: Connection
   readonly #sender: Sender
   readonly #clock = new ServerClock()
-  readonly #patience: number
+  readonly #timeoutMs: number
   /** Closing cuts a delivery short, which the next one repeats. */
   readonly #interruptible: Connection
   /** The tenant's, if the token may list them. A pattern may be a secret, so none goes on disk. */
@@ -91,8 +91,8 @@ export class Outbox {
   constructor(options: OutboxOptions) {
     const { folder } = validate(outboxOptions, options)
     this.#connection = new Connection(options)
-    this.#patience = options.timeout ?? PATIENCE
-    this.#hasty = new Connection({ ...options, timeout: this.#patience, retries: 0 })
+    this.#timeoutMs = options.timeout ?? TIMEOUT_MS
+    this.#hasty = new Connection({ ...options, timeout: this.#timeoutMs, retries: 0 })
     this.#folder = new OutboxFolder(folder)
     this.#sender = new Sender(this.#folder, options.token)
     this.#interruptible = new Connection(options, this.#closing.signal)
@@ -183,9 +183,9 @@ export class Outbox {
     for (;;) {
       const before = report.delivered
       const token = await this.#interruptible.token()
-      const courier = new Courier(parts, this.#interruptible, token)
+      const flush = new Flush(parts, this.#interruptible, token)
       try {
-        this.#patterns = await courier.deliverAll(report)
+        this.#patterns = await flush.deliverAll(report)
         return report
       } catch (error) {
         const isTurnedAway = error instanceof ServerError && error.status === 401
@@ -208,8 +208,8 @@ export class Outbox {
     return result
   }
 
-  #kept(shelf: Shelf): KeptWrite[] {
-    return this.#folder.places(shelf).flatMap((place) => {
+  #kept(tray: Tray): KeptWrite[] {
+    return this.#folder.places(tray).flatMap((place) => {
       const write = this.#folder.read(place)
       if (!write) return []
       const { operation, body, madeAt, refusal } = write
@@ -227,7 +227,7 @@ export class Outbox {
   async #tokenIfAny(): Promise<string | undefined> {
     let timer: NodeJS.Timeout | undefined
     const late = new Promise<undefined>((resolve) => {
-      timer = setTimeout(() => resolve(undefined), this.#patience)
+      timer = setTimeout(() => resolve(undefined), this.#timeoutMs)
     })
     return Promise.race([unlessFault(this.#hasty.token()), late]).finally(() => clearTimeout(timer))
   }

@@ -17,10 +17,14 @@ export function oweScrub(state: TenantState, { names = false } = {}): void {
  * Puts the tenant's events in the log, clears erased bytes out of the files, and says whether it
  * finished. A scrub that is owed stays owed until one succeeds, also across a crash.
  */
-export function scrub(services: Scrubber, tenant: string, patience?: number): Promise<boolean> {
+export function scrub(
+  services: Scrubber,
+  tenant: string,
+  lockTimeoutMs?: number,
+): Promise<boolean> {
   const { places, scrubs, prose } = services.runtime
   prose.clear()
-  const work = (): Promise<boolean> => scrubNow(services, tenant, patience)
+  const work = (): Promise<boolean> => scrubNow(services, tenant, lockTimeoutMs)
   // Files are rewritten whole, so these take turns, and one serves all the erasures that wait.
   return places.store.isLocal ? scrubs(work) : work()
 }
@@ -33,7 +37,7 @@ export interface Scrubber {
 async function scrubNow(
   { runtime, recorder }: Scrubber,
   tenant: string,
-  patience?: number,
+  lockTimeoutMs?: number,
 ): Promise<boolean> {
   const { memory } = contentsOf(runtime)
   const { erasures, scrubbedErasures, lastNameErasure } = await memory.read(
@@ -41,11 +45,11 @@ async function scrubNow(
     async ({ state }) => state,
   )
   // Only after the count: the outbox holds names, and must be rid of every erasure that is counted.
-  await recorder.settle(tenant, patience)
-  const isUnlearned = await unlessFault(unlearnErased(runtime, tenant, patience))
+  await recorder.settle(tenant, lockTimeoutMs)
+  const isUnlearned = await unlessFault(unlearnErased(runtime, tenant, lockTimeoutMs))
   if (erasures === scrubbedErasures) return isUnlearned !== false
-  if (!(await memory.scrub(patience))) return false
-  if (lastNameErasure > scrubbedErasures && !(await runtime.log.scrub(patience))) return false
+  if (!(await memory.scrub(lockTimeoutMs))) return false
+  if (lastNameErasure > scrubbedErasures && !(await runtime.log.scrub(lockTimeoutMs))) return false
   if (!isUnlearned) return false
   await unlessFault(
     memory.write(
@@ -53,7 +57,7 @@ async function scrubNow(
       async ({ state }) => {
         state.scrubbedErasures = Math.max(state.scrubbedErasures, erasures)
       },
-      { durable: false, patience },
+      { durable: false, lockTimeoutMs },
     ),
   )
   return true

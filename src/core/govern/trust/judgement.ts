@@ -5,7 +5,7 @@ import type { Tables } from '../../../storage/memory/memory-store.ts'
 import type { Call } from '../../gate/call.ts'
 import { writerFor } from './writers.ts'
 
-export type Finding = Pick<Outcome, 'type' | 'memory' | 'relayed'>
+export type NewOutcome = Pick<Outcome, 'type' | 'memory' | 'relayed'>
 
 const ALIKE: Partial<Record<OutcomeType, OutcomeType>> = { rejected: 'voided' }
 
@@ -14,11 +14,11 @@ export async function addOutcomes(
   call: Call,
   tables: Tables,
   writer: Writer,
-  findings: readonly Finding[],
+  findings: readonly NewOutcome[],
 ): Promise<WriterTrust> {
   const now = call.present.clock
   const outcomes = await tables.outcomes.of(writer.id)
-  const kindOf = ({ type, memory }: Finding): string => `${ALIKE[type] ?? type} ${memory}`
+  const kindOf = ({ type, memory }: NewOutcome): string => `${ALIKE[type] ?? type} ${memory}`
   const known = new Set(outcomes.filter(({ memory }) => memory).map(kindOf))
   for (const finding of findings.filter((one) => !known.has(kindOf(one)))) {
     const outcome = { ...finding, at: now, writes: writer.writes }

@@ -22,7 +22,7 @@ interface Site {
   isLocal: boolean
 }
 
-type Finding = Omit<Check, 'name'>
+type HostResult = Omit<Check, 'name'>
 
 /** A check for each file that has our server or our hooks. Servers are started one at a time. */
 export async function checkHosts(examiner: Examiner): Promise<Check[]> {
@@ -46,7 +46,7 @@ export async function checkHosts(examiner: Examiner): Promise<Check[]> {
 async function check(
   name: string,
   { file }: Site,
-  examine: () => Promise<Finding | undefined>,
+  examine: () => Promise<HostResult | undefined>,
 ): Promise<Check | undefined> {
   const finding = await examine().catch((error: unknown) => {
     if (!(error instanceof AsknownError)) throw error
@@ -56,7 +56,7 @@ async function check(
   return finding && { name, ok: finding.ok, detail: `${file}: ${finding.detail}` }
 }
 
-async function examineServer(site: Site, examiner: Examiner): Promise<Finding | undefined> {
+async function examineServer(site: Site, examiner: Examiner): Promise<HostResult | undefined> {
   const written = launchAt(site.file, site.host)
   if (!written) return undefined
   if (written.isDisabled) return { ok: true, detail: 'the server is disabled, and was not started' }
@@ -84,7 +84,7 @@ async function examineServer(site: Site, examiner: Examiner): Promise<Finding | 
 }
 
 /** Hooks are not run, since that would record an event that never happened. */
-function examineHooks(site: Site): Finding | undefined {
+function examineHooks(site: Site): HostResult | undefined {
   const hooks = hooksIn(parseSettings(site.file, new ConfigFile(site.file).text))
   if (hooks.length === 0) return undefined
   const missing = hooks
@@ -96,7 +96,7 @@ function examineHooks(site: Site): Finding | undefined {
   return { ok: true, detail: unique(hooks.map(({ event }) => event)).join(', ') }
 }
 
-function failure({ host, isLocal }: Site, cause: string): Finding {
+function failure({ host, isLocal }: Site, cause: string): HostResult {
   const flag = isLocal && host.user ? ' --local' : ''
   return {
     ok: false,

@@ -5,7 +5,7 @@ import { messageOf } from '../../../model/errors.ts'
 import { redactText } from '../../../model/secrets/redaction.ts'
 
 /** For each request. A host gives up on a server after 10 to 60 seconds. */
-const PATIENCE_SECONDS = 20
+const TIMEOUT_SECONDS = 20
 
 const KEPT_CHARACTERS = 16_000
 const SHOWN_CHARACTERS = 400
@@ -28,7 +28,7 @@ export async function handshake(
   transport.stderr?.on('data', (chunk) => {
     if (complaints.length < KEPT_CHARACTERS) complaints += chunk
   })
-  const timeout = PATIENCE_SECONDS * 1000
+  const timeout = TIMEOUT_SECONDS * 1000
   try {
     await client.connect(transport, { timeout })
     const { tools } = await client.listTools(undefined, { timeout })

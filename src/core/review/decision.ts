@@ -23,7 +23,7 @@ const PROPOSALS: readonly unknown[] = [
 ] satisfies Hold[]
 
 /** One case inside the commit that settles it, and what each verdict does and says of its writer. */
-export class Hearing {
+export class ReviewDecision {
   readonly case: Case
   /** Set by a verdict that lets the memory hold in all projects. Moving it is left to the caller. */
   grantsMove = false

@@ -1,11 +1,11 @@
 /** Where a secret lies in a text, and what kind it is. */
-export interface Finding {
+export interface SecretMatch {
   kind: string
   start: number
   end: number
 }
 
-export type Detector = (text: string) => Iterable<Finding>
+export type Detector = (text: string) => Iterable<SecretMatch>
 
 /**
  * Finds the matches of a pattern with the flags `gd`. The secret is the group named `secret`, or
@@ -28,8 +28,8 @@ export function matching(
 }
 
 /** In order, with those that overlap made one, of the first one's kind. */
-export function merged(findings: readonly Finding[]): Finding[] {
-  const apart: Finding[] = []
+export function merged(findings: readonly SecretMatch[]): SecretMatch[] {
+  const apart: SecretMatch[] = []
   for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
     const last = apart.at(-1)
     if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end)
@@ -43,7 +43,7 @@ export function markFor(kind: string): string {
 }
 
 /** The text with a mark in place of each finding. They are in order, and apart. */
-export function withMarks(text: string, findings: readonly Finding[]): string {
+export function withMarks(text: string, findings: readonly SecretMatch[]): string {
   const marked = findings.map(
     ({ kind, start }, at) => text.slice(findings[at - 1]?.end ?? 0, start) + markFor(kind),
   )

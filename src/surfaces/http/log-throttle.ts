@@ -9,7 +9,7 @@ type Report = (count: number) => Promise<void>
  * Keeps what anyone can cause from filling a disk. The first few of a kind are reported at once,
  * and the rest as one count when the hour ends.
  */
-export class Damper {
+export class LogThrottle {
   readonly #kinds = new Map<string, { seen: number; report: Report }>()
   readonly #timer = setInterval(() => void this.#flush(), HOUR).unref()
 

@@ -1,6 +1,6 @@
 import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory.ts'
-import { Assessment, type Dossier } from '../../model/standing/assessment.ts'
+import { Assessment, type StandingInputs } from '../../model/standing/assessment.ts'
 import type { Moment } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import { driftOf } from '../anchors/drift.ts'
@@ -9,12 +9,12 @@ import type { Call } from '../gate/call.ts'
 import { claimsAsSeen, marksAsSeen } from './as-seen.ts'
 
 /** Reads what the standing of these memories rests on. `whole` also reads the claims before theirs. */
-export async function loadDossier(
+export async function loadStandingInputs(
   call: Call,
   tables: Tables,
   memories: readonly Outline[],
   { whole = false } = {},
-): Promise<Dossier> {
+): Promise<StandingInputs> {
   const asked = keyBy(memories, ({ id }) => id)
   const own = await tables.marks.find('memory', [...asked.keys()])
   const needed = own.flatMap(({ type, other }) => (type === 'depends_on' && other) || [])
@@ -52,9 +52,9 @@ export async function assess(
   memories: readonly Outline[],
   moment: Moment,
 ): Promise<Assessment> {
-  const dossier = await loadDossier(call, tables, memories)
+  const inputs = await loadStandingInputs(call, tables, memories)
   // A checkout tells nothing of the past, whose answers must not change.
   const isPresent = moment.validAt >= call.present.validAt && moment.knownAt >= call.now
-  const drift = isPresent ? await driftOf(call, tables, memories, dossier.marks) : undefined
-  return new Assessment(dossier, moment, drift)
+  const drift = isPresent ? await driftOf(call, tables, memories, inputs.marks) : undefined
+  return new Assessment(inputs, moment, drift)
 }

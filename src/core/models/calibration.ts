@@ -1,7 +1,7 @@
 import { dot, toVector, type Vector } from '../../model/index/vectors.ts'
 
 /** Texts on nothing in particular. What a text has in common with these, it has with any. */
-export const BYSTANDERS = {
+export const CALIBRATION_TEXTS = {
   passage: [
     'The tide went out and left a line of kelp on the shingle.',
     'Please bring the blue folder to the meeting on the second floor.',
@@ -53,7 +53,7 @@ export interface Direction {
  */
 export function directionOf(
   query: Vector,
-  { passage: passages, query: queries }: Record<keyof typeof BYSTANDERS, Vector[]>,
+  { passage: passages, query: queries }: Record<keyof typeof CALIBRATION_TEXTS, Vector[]>,
 ): Direction {
   const usual = query.map((_, at) => mean(queries.map((other) => other[at] ?? 0)))
   const less = (share: number): Vector => query.map((value, at) => value - share * (usual[at] ?? 0))
@@ -65,7 +65,7 @@ export function directionOf(
   const ownShare = Math.min(lengthOf(own) / lengthOf(centred), 1)
   return {
     vector,
-    // A text at right angles to the query is unrelated, even if the bystanders are further still.
+    // A text at right angles to the query is unrelated, even if the calibration texts are further still.
     baseline: Math.max(cosines[cosines.length >> 1] ?? 0, 0),
     spread: Math.sqrt(Math.max(1 - shared, LEAST_SPREAD ** 2)) * ownShare,
   }

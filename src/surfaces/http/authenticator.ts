@@ -33,7 +33,7 @@ const WHY: Record<Exclude<Rejection, 'overreach'>, string> = {
 }
 
 /** Finds out who is calling, and logs whom it turns away. Only a verified credential is rationed. */
-export class Door {
+export class Authenticator {
   readonly #store: Started
   readonly #monitor: Monitor
   readonly #limit: RateLimit

@@ -6,7 +6,7 @@ import { trueStart } from '../../model/timekeeping.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
 import { admitted } from '../read/admitted.ts'
-import { assess } from '../read/dossier.ts'
+import { assess } from '../read/standing-inputs.ts'
 import type { Ranked } from './ranking.ts'
 import type { Bounds } from './search.ts'
 
@@ -23,7 +23,7 @@ export interface Examined {
 }
 
 /** Decides which ranked memories can be delivered. */
-export class Sieve {
+export class DeliveryFilter {
   readonly #call: Call
   readonly #tables: Tables
   readonly #bounds: Bounds

@@ -7,7 +7,7 @@ import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import { type Connection, type Envelope, ServerError } from '../client/connection.ts'
 import { erasedAmong, fetchNews, isVerdict, type News, NO_NEWS } from './erasure-news.ts'
-import type { OutboxFolder, Place } from './folder.ts'
+import type { OutboxFolder, WriteFile } from './folder.ts'
 import type { Sender } from './sender.ts'
 import type { ServerClock } from './server-clock.ts'
 import { idsNamedBy, inputsOf, only, saidBy, type Write, withoutKey, withRealIds } from './write.ts'
@@ -29,7 +29,7 @@ interface Parts {
 const handleOf = ({ role, scope }: Envelope): string => `${role} ${scope}`
 
 /** Takes the writes in a folder to the server, one at a time, in order, and all with one token. */
-export class Courier {
+export class Flush {
   readonly #folder: OutboxFolder
   readonly #sender: Sender
   readonly #clock: ServerClock
@@ -62,7 +62,7 @@ export class Courier {
       const whole = this.#folder.read(place)
       if (!whole) continue
       if (!isOwn(whole)) {
-        if (bearer && place.shelf === 'waiting') throw othersWrites()
+        if (bearer && place.tray === 'waiting') throw othersWrites()
         continue
       }
       const { scopeErasedAt } = news?.get(handleOf(whole.envelope)) ?? NO_NEWS
@@ -76,7 +76,7 @@ export class Courier {
       const stands = bearer !== undefined && madeAt > scopeErasedAt
       const write = this.#cutDown(place, whole, (at) => stands && !named[at]?.some(isErased))
       if (!write) report.dropped++
-      else if (place.shelf === 'waiting') report[await this.#deliver(place, write, madeAt)]++
+      else if (place.tray === 'waiting') report[await this.#deliver(place, write, madeAt)]++
     }
     if (!bearer) return undefined
     report.dropped += await this.#dropErasedTexts(isOwn)
@@ -113,7 +113,7 @@ export class Courier {
 
   /** For each handle that has writes here. One that is refused gets none, and its writes are refused too. */
   async #fetchErasures(
-    places: readonly Place[],
+    places: readonly WriteFile[],
     isOwn: (write: Write) => boolean,
   ): Promise<Map<string, News>> {
     const handles = new Map<string, { envelope: Envelope; named: string[][] }>()
@@ -137,7 +137,7 @@ export class Courier {
 
   /** Takes parts of a write off the disk, and gives what is left. They were erased, or saved as `id`. */
   #cutDown(
-    place: Place,
+    place: WriteFile,
     whole: Write,
     keeps: (at: number) => boolean,
     id: string | null = null,
@@ -150,7 +150,7 @@ export class Courier {
     return rest
   }
 
-  async #deliver(place: Place, write: Write, madeAt: Instant): Promise<keyof FlushReport> {
+  async #deliver(place: WriteFile, write: Write, madeAt: Instant): Promise<keyof FlushReport> {
     const body = withRealIds(write.body, (ticket) => this.#folder.idOf(ticket))
     const envelope = { ...write.envelope, madeAt: toIso(madeAt) }
     try {
@@ -165,7 +165,7 @@ export class Courier {
   }
 
   async #afterRefusal(
-    place: Place,
+    place: WriteFile,
     write: Write,
     madeAt: Instant,
     { code, message }: ServerError,
@@ -195,7 +195,7 @@ export class Courier {
         return rest ? this.#deliver(place, rest, madeAt) : 'delivered'
       }
     }
-    this.#folder.save({ ...place, shelf: 'refused' }, { ...write, refusal: { code, message } })
+    this.#folder.save({ ...place, tray: 'refused' }, { ...write, refusal: { code, message } })
     this.#folder.remove(place)
     return 'refused'
   }

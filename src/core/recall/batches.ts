@@ -1,0 +1,15 @@
+/** The most candidates that are looked at in one query. */
+const LARGEST_BATCH = 65_536
+
+/** Cuts a ranking into ever longer pieces, so that a deep search takes few queries. */
+export function* growingBatches<T>(ranking: Iterable<T>, first: number): Generator<T[]> {
+  let length = first
+  let batch: T[] = []
+  for (const candidate of ranking) {
+    if (batch.push(candidate) < length) continue
+    yield batch
+    batch = []
+    length = Math.min(length * 4, LARGEST_BATCH)
+  }
+  if (batch.length > 0) yield batch
+}
