@@ -41,6 +41,8 @@ export default defineConfig({
       project('client', ['test/behaviour/*.test.ts'], {
         ...ON_EVERY_CORE,
         provide: { engine: 'sqlite', remote: true },
+        // Its writers open the store themselves, so a client would add nothing.
+        exclude: ['test/behaviour/processes.test.ts'],
       }),
       project(
         'postgres',
@@ -49,7 +51,7 @@ export default defineConfig({
           ...ON_EVERY_CORE,
           provide: { engine: 'postgres' },
           globalSetup: 'test/support/postgres-setup.ts',
-          setupFiles: 'test/support/postgres-skip.ts',
+          setupFiles: 'test/support/postgres-file.ts',
         },
       ),
     ],

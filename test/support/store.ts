@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { mkdtempSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
@@ -7,6 +6,7 @@ import { expect, inject, onTestFinished } from 'vitest'
 import { AsknownError, open } from '../../src/index.ts'
 import { loadDriver } from '../../src/storage/sqlite/driver.ts'
 import { sql } from './postgres-server.ts'
+import { borrowSchema, dropSchema, newSchema, noteAltered } from './shared-schemas.ts'
 
 export function scratchFolder() {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'asknown-test-')))
@@ -15,12 +15,13 @@ export function scratchFolder() {
   return folder
 }
 
-/** A schema that is dropped after the test. */
+const SECRET = 'a secret for tests'
+
+/** A schema that does not exist yet, and is dropped after the test. */
 export function postgresAddress(location = inject('postgres')) {
-  const schema = `test_${randomBytes(8).toString('hex')}`
-  const schemas = `${schema}, ${schema}_audit, ${schema}_learn`
-  onTestFinished(() => sql(location, `drop schema if exists ${schemas} cascade`))
-  return { location, schema, secret: 'a secret for tests' }
+  const schema = newSchema()
+  onTestFinished(() => dropSchema(location, schema))
+  return { location, schema, secret: SECRET }
 }
 
 /** A place for a new store, on the engine that is under test. */
@@ -30,9 +31,15 @@ export function newAddress() {
     : { location: join(scratchFolder(), 'store') }
 }
 
+/** A place with no memories, which may have been migrated already. */
+function emptyAddress() {
+  if (inject('engine') !== 'postgres') return newAddress()
+  return { location: inject('postgres'), schema: borrowSchema(), secret: SECRET }
+}
+
 /** A real store that is closed after the test, with a handle for each role. */
 export async function openStore({ clock, models, background, admit, checkout, ...given } = {}) {
-  const address = given.location ? given : { ...newAddress(), ...given }
+  const address = given.location ? given : { ...emptyAddress(), ...given }
   const { location } = address
   const local = await open({ ...address, clock, models, background, admit })
   const store = inject('remote')
@@ -115,6 +122,7 @@ export function refuseInserts(location, file, table) {
 /** Runs a statement behind the gate's back, on the engine that is under test. */
 export async function behindTheGate({ location, schema }, part: 'memory' | 'audit', statement) {
   if (!schema) return tamper(location, `${part}.db`, statement)
+  noteAltered(schema)
   const path = part === 'audit' ? `${schema}_audit` : schema
   await sql(location, `set search_path = ${path}; set asknown.tenant = 'default'; ${statement}`)
 }
