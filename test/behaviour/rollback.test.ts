@@ -251,3 +251,20 @@ it('erases from a newer backup a user who was erased in an old copy, whatever th
   await restore({ ...address, file })
   expect(texts(await owner().list())).toEqual([])
 })
+
+it("erases a duplicate that only the backup has, and spares one that its original's erasure left", async () => {
+  const { owner, agent, address } = await openStore()
+  const [first, second] = [agent(ALICE, 'first'), agent(ALICE, 'second')]
+  const { id } = await owner(ALICE).remember('Has asthma')
+  for (const memory of [first, second]) await memory.remember('Likes tea')
+  const goBack = await snapshot(address)
+  await second.remember('Has asthma')
+  const file = newFile()
+  await backup({ ...address, file })
+  await goBack()
+  await restore(address)
+  await owner().forget({ ids: [id] })
+  await owner().forget({ actor: 'first' })
+  await restore({ ...address, file })
+  expect((await owner().list()).items).toMatchObject([{ text: 'Likes tea', actor: 'second' }])
+})

@@ -7,7 +7,7 @@ import { catchUpTime } from '../gate/tenant-clock.ts'
 import { dropBlanksOfUser } from '../govern/erasure/blank.ts'
 import { type Erasure, erase } from '../govern/erasure/erase.ts'
 import { oweScrub } from '../govern/erasure/scrub.ts'
-import { spreadOf } from '../govern/erasure/spread.ts'
+import { type SpreadOptions, spreadOf } from '../govern/erasure/spread.ts'
 import { addMarks } from '../revise/marking.ts'
 import type { Entry } from './entries.ts'
 import { hasMissedScope, type Lineage, withUnlisted } from './unlisted.ts'
@@ -53,9 +53,15 @@ export async function replay(
       voided.map((memory) => ({ type: 'void', memory, origin: 'user', at })),
     )
     const hasLapsed = entry.how === 'erase'
-    // This store may have copies that the one which made the erasure had lost.
     const isOfScope = entry.whole !== undefined
-    const options = { hasLapsed, isOfScope, takesCopy: () => !isOfScope }
+    // This store may have copies and duplicates that the one which made the erasure had lost.
+    const options: SpreadOptions = {
+      hasLapsed,
+      isOfScope,
+      named: isOfScope || hasLapsed ? [] : ids,
+      takesCopy: () => !isOfScope,
+      takesDuplicate: () => true,
+    }
     const { memories } = await spreadOf(tables, await tables.memories.filings('id', ids), options)
     await erase(tables, memories, { at, block, hasLapsed, keys, tenant })
     if (entry.whole && entry.names) await dropBlanksOfUser(tables, entry.whole.scope, at)
