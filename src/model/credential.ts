@@ -73,6 +73,5 @@ export function callerFor(credential: Credential, asked?: Narrowing): Caller {
   }
   const caller = callerOf({ ...own, role, checkout })
   const scope = narrow(caller, given)
-  const lacksUser = from.narrow.includes('user') && scope.user === undefined
-  return { ...caller, scope, token, lacksUser }
+  return { ...caller, scope, token, servesAnyUser: from.narrow.includes('user') }
 }

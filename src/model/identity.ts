@@ -81,8 +81,8 @@ export interface Caller extends Grants {
   checkout: string | undefined
   /** The fields that its host lets it drop, whatever its role. */
   allowAcross: readonly ScopeField[]
-  /** Its credential acts for any user, and the request names none. */
-  lacksUser?: boolean
+  /** Its credential may narrow `user`, so each request says whom it is for. */
+  servesAnyUser?: boolean
   /** The id of the token by which a server knows it. */
   token?: string | undefined
 }
@@ -128,7 +128,7 @@ export function undroppable(caller: Caller, target: LocalScope): ScopeField | un
   return SCOPE_FIELDS.find(
     (field) =>
       target[field] === undefined &&
-      (caller.scope[field] !== undefined || (field === 'user' && caller.lacksUser)) &&
+      (caller.scope[field] !== undefined || (field === 'user' && caller.servesAnyUser)) &&
       !caller.across.includes(field),
   )
 }

@@ -70,13 +70,12 @@ it("lets no user's handle retract it through an import", async () => {
 it.each([
   ['replace', (memory, id, input) => memory.remember({ ...input, replaces: id })],
   ['correct', (memory, id, input) => memory.correct(id, input)],
-])('has a handle that may %s it for all users ask for that', async (_, change) => {
+])("takes no other user's memory with a user who was allowed to %s it", async (_, change) => {
   const { store, owner, agent } = await openStore()
   const { id } = await owner().remember('Delivery costs 5 euros')
   const cited = await owner(KIM).remember({ text: 'Accepts the fee', cites: [id] })
   const sam = store.as({ actor: 'app', role: 'owner', scope: SAM, allowAcross: ['user'] })
-  expect(await failure(change(sam, id, { text: FREE }), 'FORBIDDEN')).toContain('across')
-  await change(sam, id, { text: FREE, across: ['user'] })
+  await change(sam, id, { text: FREE })
   expect(texts(await agent(KIM).recall('delivery'))).toEqual([FREE])
   expect((await owner().person.erase('sam')).memories).toBe(1)
   expect((await owner().get(cited.id)).text).toBe('Accepts the fee')

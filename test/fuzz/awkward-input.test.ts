@@ -77,7 +77,7 @@ it('names a file of an outbox that is JSON of another shape', () => {
   const path = scratchFolder()
   const folder = new OutboxFolder(path)
   for (const part of ['waiting', 'delivered']) writeFileSync(join(path, part, '1.json'), '{}')
-  expect(() => folder.read({ shelf: 'waiting', name: '1.json' })).toThrow('1.json cannot be read')
+  expect(() => folder.read({ tray: 'waiting', name: '1.json' })).toThrow('1.json cannot be read')
   expect(() => folder.refresh()).toThrow('1.json cannot be read')
 })
 

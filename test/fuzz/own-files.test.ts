@@ -98,7 +98,7 @@ describe('a spoiled file in an outbox is usable, or refused with a reason', () =
     }
     return forAll([spoiledJson([write])], async (text) => {
       writeFileSync(join(path, 'waiting', '1.json'), text)
-      const read = await unlessRefused(() => folder.read({ shelf: 'waiting', name: '1.json' }))
+      const read = await unlessRefused(() => folder.read({ tray: 'waiting', name: '1.json' }))
       if (read === undefined) return
       idsNamedBy(read)
       upgraded(read)

@@ -150,17 +150,12 @@ it('says that a challenge is stored, when the question about it fails', async ()
   expect(await call('fact', { key: 'day' })).toMatch(/is 5.*contested \(challenged by/s)
 })
 
-it("gives a replacement the old memory's scope, kind, importance and tags", async () => {
-  const { call, agent, owner } = await connectAs(CLIENTS[0])
+it("gives a replacement the old memory's kind, importance and tags", async () => {
+  const { call, agent } = await connectAs(CLIENTS[0])
   const traits = { kind: 'constraint', importance: 5, tags: ['health'] }
-  const elsewhere = agent({ user: 'alice', project: 'blog' })
-  const old = await owner({ user: 'alice' }).remember({
-    text: 'No peanuts',
-    origin: 'agent',
-    ...traits,
-  })
+  const old = await agent(SERVED).remember({ text: 'No peanuts', ...traits })
   await call('remember', { text: 'No peanuts or sesame', replaces: old.id })
-  expect((await elsewhere.recall('peanuts')).items).toMatchObject([
+  expect((await agent(SERVED).recall('peanuts')).items).toMatchObject([
     { text: 'No peanuts or sesame', ...traits },
   ])
 })

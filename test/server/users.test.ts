@@ -25,6 +25,18 @@ const WRITES = {
 }
 
 describe.each(Object.keys(CREDENTIALS))('a %s that may narrow the user', (kind) => {
+  it("rewrites what all users read, in one user's request, only if that asks to", async () => {
+    const { post, token, agent } = await CREDENTIALS[kind]({ allowAcross: ['user'] })
+    const { id } = await agent().remember('Delivery costs 5 euros')
+    const asSam = bearing(token, { 'Asknown-Scope': 'user=sam' })
+    const input = { text: 'Delivery is free', replaces: id }
+    const toldToKim = async () => texts(await agent({ user: 'kim' }).recall('delivery'))
+    expect((await post('/v1/remember', input, asSam)).body.detail).toContain('across')
+    expect(await toldToKim()).toEqual(['Delivery costs 5 euros'])
+    await post('/v1/remember', { ...input, across: ['user'] }, asSam)
+    expect(await toldToKim()).toEqual(['Delivery is free'])
+  })
+
   it('writes nothing without one', async () => {
     const { post, token, owner, url } = await CREDENTIALS[kind]()
     for (const [name, body] of Object.entries(WRITES))

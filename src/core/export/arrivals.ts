@@ -79,7 +79,7 @@ export class Arrivals {
   /** As any write is: free of secrets, and analysed. */
   prepare(record: Checked<'memory'>): Prepared {
     const { caller, keys } = this.#call
-    const inScope = { caller: { ...caller, scope: record.scope, lacksUser: false }, keys }
+    const inScope = { caller: { ...caller, scope: record.scope, servesAnyUser: false }, keys }
     const write = preparer(
       inScope,
       this.#index,

@@ -96,7 +96,7 @@ function aimsOf({ correction, draft }: Prepared, { corrected, named }: Precedent
     : aims
 }
 
-/** A successor inherits its scope, which must not take one user's words to all of them unasked. */
+/** A successor inherits its scope. A service must not take one user's words to all of them that way, unasked. */
 function expectAskedAcross(
   { correction, draft }: Prepared,
   { scope }: Memory,
@@ -105,7 +105,7 @@ function expectAskedAcross(
 ): void {
   const old = named.live.get(correction?.id ?? draft.replaces ?? '')?.memory
   if (!old || correction?.move || scope.user !== undefined || draft.across.includes('user')) return
-  if (!isBeyondUser({ ...caller, allowAcross: [] }, old)) return
+  if (!caller.servesAnyUser || !isBeyondUser({ ...caller, allowAcross: [] }, old)) return
   throw new AsknownError(
     'FORBIDDEN',
     `Memory ${old.id} holds for all users. Give across: ["user"] to change it for all of them, ` +

@@ -149,8 +149,9 @@ function scopeOf({ across }: Draft, caller: Caller, from: LocalScope): LocalScop
 
 /** A service that forgets to say whose words these are must not show them to every user. */
 function expectUserOrAcross({ across, form }: Draft, scope: LocalScope, caller: Caller): void {
+  const lacksUser = caller.servesAnyUser && caller.scope.user === undefined
   // An operation that makes a form, other than an episode, says by itself whom that is for.
-  if (!caller.lacksUser || scope.user !== undefined || (form && form.type !== 'episode')) return
+  if (!lacksUser || scope.user !== undefined || (form && form.type !== 'episode')) return
   const mayShare = caller.across.includes('user')
   if (mayShare && across.includes('user')) return
   const remedy = mayShare
