@@ -75,7 +75,7 @@ it.each([
   const { id } = await owner().remember('Delivery costs 5 euros')
   const cited = await owner(KIM).remember({ text: 'Accepts the fee', cites: [id] })
   const sam = store.as({ actor: 'app', role: 'owner', scope: SAM, allowAcross: ['user'] })
-  await change(sam, id, { text: FREE })
+  await change(sam, id, { text: FREE, across: ['user'] })
   expect(texts(await agent(KIM).recall('delivery'))).toEqual([FREE])
   expect((await owner().person.erase('sam')).memories).toBe(1)
   expect((await owner().get(cited.id)).text).toBe('Accepts the fee')
