@@ -186,7 +186,7 @@ export class Call {
     await this.recorder.drain(tenant)
     const result = await this.commit(async (tables, now) => {
       const done = await work(tables, now)
-      // Its new keys would make an entry that the restored store could not read.
+      // An emptied store has new keys, so a restored one could not read this entry of the ledger.
       if (tables.state.isEmptied) throw restoreFirst()
       return done
     })

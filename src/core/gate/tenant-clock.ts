@@ -35,7 +35,7 @@ export async function stamp({ state, clockReadings }: Tables, clock: Instant): P
   return { ...present, knownAt: state.lastCommitAt }
 }
 
-/** A store that repeats something from its log goes on from that time, so that it counts at once. */
+/** Moves known time up to that of a logged change which the store repeats, so that the change counts at once. */
 export function catchUpTime(state: TenantState, logged: Instant): void {
   if (logged > state.lastCommitAt) tick(state, logged)
 }

@@ -4,6 +4,7 @@ import type { Access } from '../../model/rules/access.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Rule } from '../../model/rules/rule.ts'
 import { bearsOn } from '../../model/rules/selector.ts'
+import { keepsInReserve } from '../../model/standing/marks.ts'
 import type { Citation } from '../../storage/memory/citations.ts'
 import type { FiledId } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -82,10 +83,9 @@ export async function derivedFrom<Found>(
   const met = new Set(ids)
   let links: Citation[] = []
   for (let edge = [...met]; edge.length > 0; ) {
-    const duplicates = (await marks.find('memory', edge)).flatMap(
-      ({ type, memory, other, lifted }) =>
-        type === 'duplicate' && other && !lifted ? { citing: memory, cited: other } : [],
-    )
+    const duplicates = (await marks.find('memory', edge))
+      .filter(keepsInReserve)
+      .map(({ memory, other = '' }) => ({ citing: memory, cited: other }))
     const made = [...(await citations.find('citing', edge)), ...duplicates]
     links = links.concat(made)
     edge = made.flatMap(({ cited }) => (!met.has(cited) && met.add(cited) ? cited : []))

@@ -45,8 +45,8 @@ export const correct = operation({
     }
     const keepsStart = (input.validFrom ?? input.observedAt) === undefined
     const commit = keepsStart ? claims.find((claim) => claim.commit)?.commit : undefined
-    // A denial or an erasure of its evidence must reach it too. That of a quote or a procedure is what
-    // it was made from, of which a correction is independent.
+    // It keeps the citations, so that a denial or an erasure of the evidence reaches it too. A quote or
+    // a procedure cites only the turn or the episodes that it was made from, which a correction overrules.
     const { cites = old.form ? [] : citations.map(({ cited }) => cited) } = input
     const draft = inherit({ ...input, cites }, old, claims, { ...call.caller.scope, ...old.scope })
     // What is right is right about the code as it is now.

@@ -2,7 +2,14 @@ import { groupBy, keyBy } from '../../model/collections.ts'
 import { isBeyondUser } from '../../model/identity.ts'
 import type { Outline } from '../../model/memory.ts'
 import { ORIGINS } from '../../model/origin.ts'
-import { isPlainRetraction, type Mark, type NewMark, natureOf } from '../../model/standing/marks.ts'
+import {
+  endsMemory,
+  isPlainRetraction,
+  keepsInReserve,
+  type Mark,
+  type NewMark,
+  natureOf,
+} from '../../model/standing/marks.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
 import type { Call } from '../gate/call.ts'
@@ -16,9 +23,7 @@ interface Terms {
 
 /** The marks that keep the duplicates of these memories in reserve. */
 export async function duplicatesOf({ marks }: Tables, ids: readonly string[]): Promise<Mark[]> {
-  return (await marks.find('other', ids)).filter(
-    ({ type, lifted }) => type === 'duplicate' && !lifted,
-  )
+  return (await marks.find('other', ids)).filter(keepsInReserve)
 }
 
 /** Before memories go with their writer, puts in the place of each one a duplicate of it that stays. */
@@ -38,9 +43,7 @@ export async function handOver(
  * not have changed itself: that of another user, or for an agent's retraction that of another actor.
  */
 export async function spareOtherWriters({ caller, now }: Call, tables: Tables): Promise<void> {
-  const made = tables.marks.journal.filter(
-    (mark) => natureOf(mark) === 'change' && !mark.partial && !mark.lifted,
-  )
+  const made = tables.marks.journal.filter(endsMemory)
   const changes = keyBy(made, ({ memory }): string | undefined => memory)
   const duplicates = await duplicatesOf(
     tables,

@@ -2,6 +2,7 @@ import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory.ts'
 import { isWithin } from '../../model/scope.ts'
 import {
+  endsMemory,
   isArchival,
   isDistrust,
   isRetraction,
@@ -9,7 +10,6 @@ import {
   isVoiding,
   type Mark,
   type NewMark,
-  natureOf,
 } from '../../model/standing/marks.ts'
 import { EARLIEST, type Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/memory-store.ts'
@@ -33,12 +33,7 @@ export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promi
     }
   })
   await tables.marks.insert(placed)
-  await dropWhatIsMoot(
-    tables,
-    placed
-      .map(({ mark }) => mark)
-      .filter((mark) => natureOf(mark) === 'change' && !isArchival(mark) && !mark.partial),
-  )
+  await dropWhatIsMoot(tables, placed.map(({ mark }) => mark).filter(endsMemory))
 }
 
 /** A memory ends only for the readers who get its successor. */

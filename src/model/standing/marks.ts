@@ -131,6 +131,16 @@ export function natureOf({
   return question ? 'proposal' : 'change'
 }
 
+/** Whether it retracts, corrects, moves or replaces its memory, for all readers, and is not lifted. */
+export function endsMemory(mark: Mark): boolean {
+  return natureOf(mark) === 'change' && !isArchival(mark) && !mark.partial && !mark.lifted
+}
+
+/** Whether it still keeps its memory out of sight, as a duplicate of `other`. */
+export function keepsInReserve({ type, lifted }: Mark): boolean {
+  return type === 'duplicate' && !lifted
+}
+
 /** Whether it still has an effect once the memory at its other end is erased. */
 export function outlivesOther(mark: NewMark): boolean {
   return (natureOf(mark) === 'change' && !mark.partial) || mark.type === 'depends_on'

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../model/collections.ts'
-import { isArchival, type Mark, natureOf } from '../../../model/standing/marks.ts'
+import { endsMemory } from '../../../model/standing/marks.ts'
 import type { Instant } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/memory-store.ts'
 
@@ -13,19 +13,15 @@ export async function reinstateReplaced(
   at: Instant,
 ): Promise<void> {
   const going = new Set<string | undefined>(ids)
-  const endings = (await marks.find('memory', ids)).filter(isEnding)
-  // A replacement that was retracted, or has a successor that stays, leaves nobody without its news.
+  const endings = (await marks.find('memory', ids)).filter(endsMemory)
+  // If the replacement was itself retracted, or has a successor that stays, the old memory stays replaced.
   const over = new Set(endings.flatMap(({ memory, other }) => (going.has(other) ? [] : memory)))
   const bySuccessor = groupBy(endings, ({ other }) => other)
   for (const id of over) for (const { memory } of bySuccessor.get(id) ?? []) over.add(memory)
 
   const last = ids.filter((id) => !over.has(id))
   const replacements = (await marks.find('other', last)).filter(
-    (mark) => mark.type === 'replace' && isEnding(mark) && !going.has(mark.memory),
+    (mark) => mark.type === 'replace' && endsMemory(mark) && !going.has(mark.memory),
   )
   await marks.lift(replacements, { at, outcome: 'erased' })
-}
-
-function isEnding(mark: Mark): boolean {
-  return natureOf(mark) === 'change' && !isArchival(mark) && !mark.partial && !mark.lifted
 }
