@@ -43,7 +43,7 @@ export default defineConfig([
   // The command line carries its own, because loading them file by file triples its start-up.
   {
     ...commandLine,
-    entry: { run: 'src/surfaces/cli/run.ts', capture: 'src/surfaces/hooks/capture.ts' },
+    entry: { run: 'src/surfaces/cli/run.ts', writes: 'src/surfaces/hooks/writes.ts' },
     // Merged into an entry, shared code can be asked for before it is there.
     inputOptions: { preserveEntrySignatures: 'strict', experimental: { chunkOptimization: false } },
     // Its main file is UMD, whose requires a bundler cannot follow.
@@ -68,7 +68,7 @@ export default defineConfig([
     ...commandLine,
     entry: 'src/surfaces/cli/main.ts',
     format: 'cjs',
-    deps: { ...commandLine.deps, neverBundle: [/[\\/](?:run|capture)\.ts$/] },
+    deps: { ...commandLine.deps, neverBundle: [/[\\/](?:run|writes)\.ts$/] },
     outputOptions: { paths: scriptFor('js') },
   },
 ])

@@ -48,6 +48,7 @@ export default defineConfig({
       }),
 
       project('heavy', HEAVY),
+      project('hosts', ['test/hosts/*.test.ts']),
       project('dashboard', ['test/dashboard/*.test.ts'], {
         expect: { poll: { timeout: 30_000 } },
         isolate: true,

@@ -73,3 +73,11 @@ export function unfinished(what: string): (cause: unknown) => never {
 export function withoutRefusals<T>(steps: readonly (T | AsknownError)[]): T[] {
   return steps.filter((step): step is T => !(step instanceof AsknownError))
 }
+
+/** Undefined where the input was refused. */
+export function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => {
+    if (isRefusal(error)) return undefined
+    throw error
+  })
+}

@@ -7,8 +7,7 @@ const NPM_FLAGS = ['--ignore-scripts', '--no-audit', '--no-fund']
 
 /** Installs a host's pinned version unless it is there, and returns its `node_modules`. */
 export async function install({ name, npmPackage, version }) {
-  const root = process.env.ASKNOWN_TEST_HOSTS
-  if (!root) throw new Error('Set ASKNOWN_TEST_HOSTS to the folder in which to install the hosts.')
+  const root = process.env.ASKNOWN_TEST_HOSTS ?? 'node_modules/.cache/hosts'
   const folder = resolve(root, `${name}-${version}`)
   if (!existsSync(folder)) {
     mkdirSync(root, { recursive: true })

@@ -1,5 +1,6 @@
 import {
   type Anchoring,
+  lineIn,
   nameOf,
   type Sighting,
   type Target,
@@ -10,9 +11,12 @@ import { pathsNamedIn } from '../../model/anchors/named-paths.ts'
 import { keyBy } from '../../model/collections.ts'
 import { AsknownError, isRefusal } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { isHandoff } from '../../model/memory/handoff.ts'
 import type { Draft } from '../../model/memory/memory-input.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Call } from '../gate/call.ts'
+
+type Aim = Target & Pick<Sighting, 'type'>
 
 /**
  * By draft, the anchors that it gives and those that its text names, or why one is refused. A draft
@@ -26,10 +30,11 @@ export async function anchoringsOf(
   const found = new Map<Draft, Anchoring | AsknownError>()
   if (call.caller.checkout === undefined) return found
   for (const draft of drafts) {
-    // What holds in all projects is not about this one's files, and a turn tells only what was said.
+    // What holds in all projects is not about this one's files, and a turn or a handoff tells only what was said.
     const isOfProject =
       (draft.inherited?.scope ?? scope).project !== undefined && !draft.across.includes('project')
-    const named = isOfProject && draft.kind !== 'turn' ? pathsNamedIn(draft.text) : []
+    const named =
+      isOfProject && draft.kind !== 'turn' && !isHandoff(draft) ? pathsNamedIn(draft.text) : []
     const existing = named.filter((name) => call.checkout?.locate(targetOf(name).path))
     if (draft.anchors.length + existing.length === 0) continue
     try {
@@ -50,14 +55,19 @@ function expectCheckout({ checkout }: Call): Checkout {
   )
 }
 
-export async function sight(checkout: Checkout, anchor: string, target: Target): Promise<Sighting> {
+export async function sight(
+  checkout: Checkout,
+  anchor: string,
+  { type, ...target }: Aim,
+): Promise<Sighting> {
+  const { path } = target
+  const place = { anchor, repository: checkout.repository(), path, type, commit: checkout.commit() }
+  if (type === 'area') return { ...place, content: checkout.fileIn(path) }
   return {
-    anchor,
-    repository: checkout.repository(),
-    path: target.path,
-    file: await checkout.digestOf({ path: target.path }),
+    ...place,
+    file: await checkout.digestOf({ path }),
     content: await checkout.digestOf(target),
-    commit: checkout.commit(),
+    code: type === 'mention' ? undefined : await checkout.codeDigestOf(target),
   }
 }
 
@@ -66,35 +76,44 @@ async function anchoring(
   given: readonly string[],
   named: readonly string[],
 ): Promise<Anchoring> {
-  const targets: Target[] = []
-  for (const [at, name] of given.entries()) targets.push(await expectTarget(checkout, name, at))
+  const aims: Aim[] = []
+  for (const [at, name] of given.entries()) aims.push(await expectAim(checkout, name, at))
   // Who names a symbol has chosen not to depend on the rest of its file.
-  const chosen = new Set(targets.map(({ path }) => path))
+  const chosen = new Set(aims.map(({ path }) => path))
   for (const { path: name, symbol } of named.map(targetOf)) {
     const path = checkout.locate(name)
     if (path === undefined || chosen.has(path)) continue
-    if (await checkout.digestOf({ path, symbol })) targets.push({ path, symbol })
-    else if (await checkout.digestOf({ path })) targets.push({ path })
+    if (symbol && (await checkout.digestOf({ path, symbol }))) aims.push({ path, symbol })
+    else if (await checkout.digestOf({ path })) aims.push({ path, type: 'mention' })
   }
   const sightings: Sighting[] = []
-  for (const [name, target] of [...keyBy(targets, nameOf)].slice(0, LIMITS.anchors))
-    sightings.push(await sight(checkout, name, target))
+  for (const [name, aim] of [...keyBy(aims, nameOf)].slice(0, LIMITS.anchors))
+    sightings.push(await sight(checkout, name, aim))
   return { names: sightings.map(({ anchor }) => anchor), sightings }
 }
 
-async function expectTarget(checkout: Checkout, name: string, at: number): Promise<Target> {
+async function expectAim(checkout: Checkout, name: string, at: number): Promise<Aim> {
   const refuse = (cause: string): never => {
     throw new AsknownError('INVALID_INPUT', `anchors[${at}]: ${cause}`)
   }
-  const { path: given, symbol } = targetOf(name)
+  const lined = checkout.locate(name) === undefined ? lineIn(name) : undefined
+  const { path: given, symbol }: Target = lined ?? targetOf(name)
   if (checkout.isOutside(given)) refuse('it leads outside the repository. Name a file in it.')
-  const path =
-    checkout.locate(given) ??
-    refuse(
-      "there is no such file, and a folder will not do. Give a file's path from the repository's root.",
-    )
+  const path = checkout.locate(given)
+  if (path === undefined) {
+    const area =
+      checkout.locateArea(name) ??
+      refuse(
+        "there is no such file, and no folder or glob with files. Give a path from the repository's root.",
+      )
+    return { path: area, type: 'area' }
+  }
   if (!(await checkout.digestOf({ path })))
     refuse(`the file cannot be read, or is over ${LIMITS.anchoredFileBytes / 2 ** 20} MB.`)
+  if (lined)
+    return (
+      (await checkout.targetAt(path, lined.line)) ?? refuse(`the file has no line ${lined.line}.`)
+    )
   if (!(await checkout.digestOf({ path, symbol })))
     refuse('the file declares no such symbol. Write it as name or Class.name, or leave it out.')
   return { path, symbol }

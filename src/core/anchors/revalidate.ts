@@ -41,7 +41,9 @@ export const revalidate = operation({
       await addMarks(tables, [{ ...made, type: 'revalidation', memory: id }])
       tables.sightings.insert([{ memory: id, mark: tables.state.lastMark, sightings }])
       call.record({ memories: [id] })
-      const gone = sightings.filter(({ content }) => !content).map(({ anchor }) => anchor)
+      const gone = sightings
+        .filter(({ content, type }) => !content && type !== 'mention')
+        .map(({ anchor }) => anchor)
       return { ...(await resultFor(call, tables, memory)), gone }
     }),
 })
@@ -64,19 +66,22 @@ export async function sightAgain(
     const { path: name, symbol } = targetOf(anchor)
     const own = seen.get(anchor)
     const isUnseen = !earlier.some((one) => one.anchor === anchor)
-    const path = own ? (await whereabouts(checkout, own)).path : isUnseen && checkout.locate(name)
-    if (path) sightings.push(await sight(checkout, anchor, { path, symbol }))
+    const file = own ? (await whereabouts(checkout, own)).path : isUnseen && checkout.locate(name)
+    const area = !file && isUnseen && checkout.locateArea(anchor)
+    if (file)
+      sightings.push(await sight(checkout, anchor, { path: file, symbol, type: own?.[0].type }))
+    if (area) sightings.push(await sight(checkout, anchor, { path: area, type: 'area' }))
   }
   return sightings
 }
 
-/** Those of a memory's anchors that are still in the caller's checkout, by their names of today. */
+/** Those of a memory's anchors that are still in the caller's checkout, by their names of today. What it only mentions is not among them. */
 export function anchorsLeftOf(call: Call, id: string): Promise<string[]> {
   return call.read(async (tables, now) => {
     const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
     const sightings = await sightAgain(call, memory, await sightingsOf(tables, id))
     return sightings
-      .filter(({ content }) => content)
+      .filter(({ content, type }) => content && type !== 'mention')
       .map(({ anchor, path }) => nameOf({ ...targetOf(anchor), path }))
   })
 }

@@ -11,7 +11,7 @@ import { operation } from '../gate/operation.ts'
 import { expectFound, outlinesInReach } from '../lookup/lookup.ts'
 import { BUILT_IN, enqueue, termsOf } from './queue.ts'
 
-const input = filter.omit({ kinds: true }).extend({
+const input = filter.omit({ kinds: true, exceptRefs: true }).extend({
   /** These turns, also if the present extractor has read them. */
   ids: listOf(memoryId, LIMITS.batch).optional(),
   /** Only those that the extractor of this name has read, even if that is the present one. */

@@ -32,6 +32,8 @@ import { why } from '../read/why.ts'
 import type { Brief, BriefOptions } from '../recall/brief.ts'
 import { brief } from '../recall/brief.ts'
 import type { Bundle } from '../recall/bundle.ts'
+import type { CompareResult } from '../recall/compare.ts'
+import { compare } from '../recall/compare.ts'
 import type { RecallOptions } from '../recall/recall.ts'
 import { recall } from '../recall/recall.ts'
 import { relate, unrelate } from '../relations/relate.ts'
@@ -82,8 +84,8 @@ export function everyday(method: Bind) {
     recall: method<(query: string, options?: RecallOptions) => Promise<Bundle>>(recall),
 
     /**
-     * What to know before a task, with no query: goals, progress, constraints, gotchas, decisions and
-     * preferences. With `files`, the memories that are anchored to those.
+     * What to know before a task, with no query: the last handoff, what is of importance 5, goals,
+     * progress, constraints, gotchas, decisions, workflows and preferences. With `files`, the memories that are anchored to those.
      *
      * @example
      * const { text } = await memory.brief({ files: ['src/auth/jwt.ts'], tokens: 500 })
@@ -139,6 +141,15 @@ export function everyday(method: Bind) {
      * await memory.correct(id, 'The API listens on port 8081')
      */
     correct: method<(id: string, input: string | CorrectionInput) => Promise<WriteResult>>(correct),
+
+    /**
+     * Gives the earlier memories that are nearest to a new one, so that its writer can say whether it
+     * overturns any. Until that is settled, a bundle that has one of the very nearest has the new one first.
+     *
+     * @example
+     * const { nearest } = await memory.compare((await memory.remember('We now use pnpm')).id)
+     */
+    compare: method<(id: string) => Promise<CompareResult>>(compare),
 
     /** Takes a memory back. It stays readable by its id, and at an earlier `knownAt`. */
     retract: method<(id: string, options?: RetractOptions) => Promise<ChangeResult>>(retract),

@@ -27,6 +27,7 @@ export async function driftOf(
   const all = await tables.sightings.find('memory', ids)
   for (const [id, own] of groupBy(all, ({ memory }) => memory)) {
     for (const [anchor, sightings] of byAnchor(checkout, vouchedFor(own, marks.get(id) ?? []))) {
+      if (sightings[0].type === 'mention') continue
       const { path, change } = await whereabouts(checkout, sightings)
       if (!change) continue
       const movedTo = path === targetOf(anchor).path ? undefined : path
@@ -56,12 +57,16 @@ export function byAnchor(
   return groupBy(here, ({ anchor }) => anchor)
 }
 
-/** The sightings are of one anchor, oldest first. Content that any of them saw is fresh. */
+/** The sightings are of one anchor, oldest first. Code that any of them saw is fresh, and so is an area while it has any file. */
 export async function whereabouts(
   checkout: Checkout,
   sightings: readonly [Sighting, ...Sighting[]],
 ): Promise<Whereabouts> {
-  const [{ anchor, path: first }] = sightings
+  const [{ anchor, path: first, type }] = sightings
+  if (type === 'area') {
+    const isAsSeen = sightings.some(({ content }) => content === undefined || checkout.has(content))
+    return isAsSeen || checkout.fileIn(first) ? { path: first } : { path: first, change: 'missing' }
+  }
   const { symbol } = targetOf(anchor)
   const isVouchedFor = async (path: string): Promise<boolean> => {
     const file = await checkout.digestOf({ path })
@@ -69,7 +74,10 @@ export async function whereabouts(
     // An untouched file needs no parser.
     if (sightings.some((one) => one.file === file)) return true
     const content = await checkout.digestOf({ path, symbol })
-    return sightings.some((one) => one.content === content)
+    if (sightings.some((one) => one.content === content)) return true
+    const code =
+      sightings.some((one) => one.code) && (await checkout.codeDigestOf({ path, symbol }))
+    return Boolean(code) && sightings.some((one) => one.code === code)
   }
   const differing = async (path: string): Promise<Whereabouts> => ({
     path,

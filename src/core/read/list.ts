@@ -10,6 +10,7 @@ import { type Moment, momentFields } from '../../model/time.ts'
 import { listOf } from '../../model/validation.ts'
 import type { PageRequest, Sized } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
+import { withEdits } from '../anchors/edits.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { admitted } from '../lookup/admitted.ts'
@@ -22,6 +23,8 @@ const input = z.strictObject({
   ...filter.shape,
   /** Only these memories, as far as they are in reach. */
   ids: listOf(memoryId, LIMITS.pageItems).optional(),
+  /** Only those whose id begins so. */
+  idPrefix: memoryId.optional(),
   /** Any of these. */
   standings: z.array(z.enum(STANDINGS)).default([]),
   /** Only those of the handle's very scope: none that is wider or narrower. */
@@ -39,14 +42,18 @@ export const list = operation({
   permission: 'read',
   input,
   output: pageOf(item),
-  run: ({ limit, cursor, validAt, knownAt, ids, standings, exactScope, ...filter }, call) =>
+  run: (
+    { limit, cursor, validAt, knownAt, ids, idPrefix, standings, exactScope, ...filter },
+    call,
+  ) =>
     call.readAt({ validAt, knownAt }, async (tables, moment) => {
       const request: PageRequest = {
         shelves: await (exactScope ? ownShelves : shelvesInReach)(call, tables),
         filter,
         ids,
+        idPrefix,
         onlyEventful: standings.length > 0 && !standings.includes('current'),
-        withoutDuplicates: ids === undefined,
+        withoutDuplicates: (ids ?? idPrefix) === undefined,
         knownAt: moment.knownAt,
         begunBy: validAt,
         before: cursor,
@@ -58,7 +65,11 @@ export const list = operation({
       const seqs = withinPageBytes(found.slice(0, limit))
       const items = await present(call, tables, await tables.memories.bySeqs(seqs), moment)
       call.record({ memories: items.map(({ id }) => id) })
-      return toPage(items, found.length > seqs.length ? seqs.at(-1) : undefined)
+      const isOfStale = standings.length === 1 && standings[0] === 'stale'
+      return toPage(
+        isOfStale ? await withEdits(call, tables, items) : items,
+        found.length > seqs.length ? seqs.at(-1) : undefined,
+      )
     }),
 })
 

@@ -5,11 +5,13 @@ import { statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { relation } from '../../model/marks/relation.ts'
+import type { Item } from '../../model/standing/item.ts'
 import { item } from '../../model/standing/item.ts'
 import { reason, STANDINGS, type Status } from '../../model/standing/standing.ts'
 import { storyOf } from '../../model/standing/story.ts'
 import { isoTime, toIso } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
+import { withEdits } from '../anchors/edits.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { expectLive, lookUp, outlinesInReach } from '../lookup/lookup.ts'
@@ -72,8 +74,11 @@ export const why = operation({
       })
       const others = [...cites.shown, ...citedBy.shown, ...related]
       call.record({ memories: unique([id, ...others.map((other) => other.id)]) })
+      const [shown] = (await withEdits(call, tables, [itemFor(call, memory, status, moment)])) as [
+        Item,
+      ]
       return {
-        ...itemFor(call, memory, status, moment),
+        ...shown,
         claims: isWithheld(call, memory, status) ? [] : claims.map(toStatedClaim),
         cites: cites.shown,
         citedBy: citedBy.shown,

@@ -1,26 +1,24 @@
 import * as z from 'zod'
 import { anchors } from '../../model/anchors/anchor.ts'
-import { groupBy, keyBy } from '../../model/collections.ts'
+import { groupBy, unique } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { filter } from '../../model/memory/filter.ts'
+import { HANDOFFS, handoffRef, isHandoff } from '../../model/memory/handoff.ts'
 import type { Kind } from '../../model/memory/memory.ts'
-import { ageOf } from '../../model/memory/temperature.ts'
-import type { Standing } from '../../model/standing/standing.ts'
-import type { Instant } from '../../model/time.ts'
 import { together } from '../../model/together.ts'
-import { countUpTo } from '../../model/validation.ts'
+import { countUpTo, identifier } from '../../model/validation.ts'
 import type { Aged } from '../../storage/memory/selections.ts'
 import { shelvesSeenFrom, theseShelves } from '../../storage/memory/shelf-choice.ts'
-import type { Queries, Tables } from '../../storage/memory/tables.ts'
+import type { Queries } from '../../storage/memory/tables.ts'
 import { anchoredTo } from '../anchors/anchored.ts'
 import { operation } from '../gate/operation.ts'
 import { areAsSeen, shelvesNear, shelvesOf } from '../lookup/lookup.ts'
-import { growingBatches } from './batches.ts'
+import { casesOf, subjectOf } from '../review/cases.ts'
 import { bundle, fit, known, shownIn } from './bundle.ts'
-import { DeliveryFilter, type Examined } from './delivery-filter.ts'
+import { DeliveryFilter } from './delivery-filter.ts'
 import { candidatesOf, pageOf } from './items.ts'
-import type { Hit } from './search.ts'
-import { bestFirst } from './signals.ts'
-import { WEIGHTS } from './weights.ts'
+import type { BriefRead, Unplaced } from './warmest.ts'
+import { isDoubted, warmestOf } from './warmest.ts'
 
 /** What someone who starts a task should know. */
 const BRIEFED: readonly Kind[] = [
@@ -31,10 +29,20 @@ const BRIEFED: readonly Kind[] = [
   'decision',
   'architecture',
   'preference',
+  'workflow',
 ]
 
-/** So many stale or contested memories of a kind are passed over in search of current ones. */
-const MOST_DOUBTED = 200
+/** A memory of this importance is in the brief, whatever its kind. */
+const VITAL = 5
+
+/** Of the memories that only mention a file, such as its commits, so many are ever shown there. */
+const MOST_MENTIONS = 3
+
+/** So many of a branch's latest handoffs are looked at, and so many open questions are counted. */
+const MOST_HANDOFFS = 5
+const MOST_COUNTED = 100
+
+const WANTED = { kinds: BRIEFED, orImportance: VITAL, exceptRef: HANDOFFS } as const
 
 const input = z.strictObject({
   /** In place of the project's brief: the memories that are anchored to these files. */
@@ -44,12 +52,17 @@ const input = z.strictObject({
   /** The most that `text` may cost. Default 2,000, at most 200,000. */
   tokens: countUpTo(LIMITS.recallTokens).default(2000),
   known,
+  exceptRefs: filter.shape.exceptRefs,
+  /** Whose handoff comes first. Default: the branch of the handle's checkout. */
+  branch: identifier.optional(),
 })
 export type BriefOptions = z.input<typeof input>
 
 const output = bundle.extend({
   /** Those that were left out as `known`, and are stale. */
   stale: z.array(z.string()),
+  /** How many memories wait for review, up to 100. With `files`, it is 0. */
+  waiting: z.int(),
 })
 export type Brief = z.output<typeof output>
 
@@ -59,100 +72,123 @@ export const brief = operation({
   permission: 'read',
   input,
   output,
-  run: ({ files, limit, tokens, known }, call) => {
+  run: (request, call) => {
+    const { files, limit, tokens, known, exceptRefs } = request
     const reach = { scope: call.caller.scope, within: false, private: false }
     const needs = (queries: Queries) =>
       together([
         shelvesNear(queries, reach),
-        files ? undefined : queries.selections.agesOf(shelvesSeenFrom(reach), { kinds: BRIEFED }),
+        files ? undefined : queries.selections.agesOf(shelvesSeenFrom(reach), WANTED),
       ])
     return call.read(async (tables, _, [near, guessed]) => {
-      const now = call.present.clock
       const clearance = call.access.clearance({ reach })
-      const bounds = { clearance, moment: call.present, filter: {} }
+      const bounds = { clearance, moment: call.present, filter: { exceptRefs } }
       const deliveryFilter = new DeliveryFilter(call, tables, bounds)
       const shelves = await shelvesOf(tables, clearance, near)
-      const anchored =
-        files && (await anchoredTo(call, tables, { files, shelves: shelves.map(({ id }) => id) }))
-      const wanted = anchored
-        ? { ids: anchored.filter((id) => !known.includes(id)) }
-        : { kinds: BRIEFED }
-      const aged =
-        (areAsSeen(shelves, near, reach) && guessed) ||
-        (await tables.selections.agesOf(theseShelves(shelves), wanted))
-      const warmest = warmestFirst(aged, now)
-      const groups = anchored ? [warmest.map(({ id }) => id)] : byKind(warmest)
-      const found = await together(
-        groups.map(async (ids) =>
-          scored(tables, await firstDeliverable(deliveryFilter, ids, limit), now),
-        ),
-      )
+      const reading = { call, tables, deliveryFilter, shelves }
+      const [{ hits, concerned }, waiting] = await together([
+        files
+          ? ofFiles(reading, files, request)
+          : ofProject(reading, request, areAsSeen(shelves, near, reach) ? guessed : undefined),
+        files ? 0 : countWaiting(reading),
+      ])
 
-      const hits = inTurns(found).slice(0, limit)
-      const candidates = await candidatesOf(call, tables, deliveryFilter, { hits, bounds })
+      const candidates = await candidatesOf(call, tables, deliveryFilter, {
+        hits: hits.slice(0, limit),
+        bounds,
+      })
       const page = pageOf(candidates, { limit, explain: false })
       const items = page.filter(({ id }) => !known.includes(id))
-      const seen = (anchored ?? page.map(({ id }) => id)).filter((id) => known.includes(id))
+      const seen = (concerned ?? page.map(({ id }) => id)).filter((id) => known.includes(id))
       const stale = (await deliveryFilter.deliverable(seen)).filter(
         ({ status }) => status.standing === 'stale',
       )
-      const fitted = fit({ facts: [], items, terms: [] }, tokens)
+      const fitted = fit(
+        { facts: [], items, terms: [], favoursFirst: items.slice(0, 1).some(isHandoff) },
+        tokens,
+      )
       call.record({ memories: shownIn(fitted) })
-      return { id: call.id, ...fitted, degraded: [], stale: stale.map(({ memory }) => memory.id) }
+      return {
+        id: call.id,
+        ...fitted,
+        degraded: [],
+        stale: stale.map(({ memory }) => memory.id),
+        waiting,
+      }
     }, needs)
   },
 })
 
-type Unplaced = Omit<Hit, 'place' | 'relevance'>
+type Request = z.output<typeof input>
 
-function warmthOf(memory: Omit<Aged, 'id'>, now: Instant): number {
-  return memory.importance / (1 + ageOf(memory, now))
+interface Choice {
+  /** Best first. */
+  hits: Unplaced[]
+  /** The ids of all that could be among them, if the caller did not have them already. */
+  concerned?: string[]
 }
 
-function warmestFirst(memories: readonly Aged[], now: Instant): Aged[] {
-  return memories.toSorted((a, b) => warmthOf(b, now) - warmthOf(a, now))
+/** The branch's handoff, then what is vital, then the kinds in turns. */
+async function ofProject(
+  reading: BriefRead,
+  { limit, branch }: Request,
+  guessed: Aged[] | undefined,
+): Promise<Choice> {
+  const { call, tables, shelves } = reading
+  const [aged, handoffs] = await together([
+    guessed ?? tables.selections.agesOf(theseShelves(shelves), WANTED),
+    tables.selections.agesOf(theseShelves(shelves), {
+      ref: handoffRef(branch ?? call.checkout?.branch()),
+      limit: MOST_HANDOFFS,
+    }),
+  ])
+  const groups = groupBy(aged, ({ kind, importance }) => (importance === VITAL ? VITAL : kind))
+  const [handoff = [], vital = [], ...kinds] = await together([
+    warmestOf(reading, handoffs, 1),
+    ...[VITAL, ...BRIEFED].map((key) => warmestOf(reading, groups.get(key as Kind) ?? [], limit)),
+  ])
+  const current = vital.filter((one) => !isDoubted(one))
+  return { hits: [...handoff, ...current, ...inTurns([...kinds, vital.slice(current.length)])] }
 }
 
-function byKind(memories: readonly Aged[]): string[][] {
-  const groups = groupBy(memories, ({ kind }) => kind)
-  return BRIEFED.map((kind) => groups.get(kind)?.map(({ id }) => id) ?? [])
-}
-
-/** Nobody has asked for these, so an outside source's word is not among them. */
-async function firstDeliverable(
-  deliveryFilter: DeliveryFilter,
-  ids: readonly string[],
-  count: number,
-): Promise<Examined[]> {
-  const found: Examined[] = []
-  for (const some of growingBatches(ids, count)) {
-    const deliverable = keyBy(await deliveryFilter.deliverable(some), ({ memory }) => memory.id)
-    const inOrder = some.flatMap((id) => deliverable.get(id) ?? [])
-    found.push(...inOrder.filter(({ memory }) => memory.origin !== 'external'))
-    const current = found.filter((one) => !isDoubted(one))
-    if (current.length >= count || found.length >= count + MOST_DOUBTED) break
-  }
-  return found.sort((a, b) => isDoubted(a) - isDoubted(b)).slice(0, count)
-}
-
-/** Best first. One that is not current comes after those that are, whatever its importance. */
-async function scored(
-  { memories }: Tables,
-  examined: readonly Examined[],
-  now: Instant,
-): Promise<Unplaced[]> {
-  const worth: Partial<Record<Standing, number>> = WEIGHTS.standing
-  const stored = await memories.bySeqs(examined.map(({ memory }) => memory.seq))
-  const hits = stored.map(({ memory }, at) => {
-    const one = examined[at] as Examined
-    const score = warmthOf(memory, now) * (worth[one.status.standing] ?? 1)
-    return { ...one, memory, score, signals: { parts: {}, factors: {} } }
+/** What is anchored to the files, then the few best that mention them. Those are not followed by more at the next read. */
+async function ofFiles(
+  reading: BriefRead,
+  files: readonly string[],
+  { limit, known }: Request,
+): Promise<Choice> {
+  const { call, tables, shelves } = reading
+  const { anchored, mentioning } = await anchoredTo(call, tables, {
+    files,
+    shelves: shelves.map(({ id }) => id),
   })
-  return bestFirst(hits).sort((a, b) => isDoubted(a) - isDoubted(b))
+  const best = async (ids: readonly string[], count: number): Promise<Unplaced[]> =>
+    ids.length === 0
+      ? []
+      : warmestOf(reading, await tables.selections.agesOf(theseShelves(shelves), { ids }), count)
+  const [own, mentions] = await together([
+    best(
+      anchored.filter((id) => !known.includes(id)),
+      limit,
+    ),
+    best(mentioning, MOST_MENTIONS),
+  ])
+  return {
+    hits: [...own, ...mentions.filter(({ memory }) => !known.includes(memory.id))],
+    concerned: [...anchored, ...mentioning],
+  }
 }
 
-function isDoubted({ status }: Pick<Examined, 'status'>): number {
-  return Number(status.standing !== 'current')
+async function countWaiting({ call, tables, shelves }: BriefRead): Promise<number> {
+  const open = await tables.marks.open(
+    shelves.map(({ id }) => id),
+    {
+      clock: call.present.clock,
+      before: Number.MAX_SAFE_INTEGER,
+      limit: MOST_COUNTED,
+    },
+  )
+  return open.length === 0 ? 0 : (await casesOf(call, tables, unique(open.map(subjectOf)))).size
 }
 
 /** The first of each group, then the second of each, so that no kind crowds out another. */

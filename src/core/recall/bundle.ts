@@ -23,6 +23,8 @@ const recalledItem = item.extend({
   excerpted: z.boolean(),
   /** The id of the item that depends on it, if it is here for that reason. */
   broughtBy: z.string().optional(),
+  /** The ids of newer memories on the same matter, which come before it. Nobody has said yet whether both hold. */
+  mayDisagreeWith: z.array(z.string()).optional(),
   /** What contests it, and waits for review. */
   challenges: z.array(relative).optional(),
 })
@@ -73,6 +75,8 @@ interface Found {
   terms: readonly string[]
   /** Whether several were searched, though the items may be of one. */
   spansProjects?: boolean
+  /** Whether the others give way to the first item, and do not share the room with it. */
+  favoursFirst?: boolean
 }
 
 /** What an item is in the bundle's text. */
@@ -91,7 +95,7 @@ export function fit(found: Found, budget: number): Omit<Bundle, 'id' | 'degraded
   const namesProjects = found.spansProjects || projects.length > 1
   const entryOf: Entry = (item) =>
     toEntry(namesProjects ? { ...item, project: item.scope.project } : item)
-  const admitted = admit(found.items, room, entryOf)
+  const admitted = admit(found, room, entryOf)
   const share = fairShare(admitted, room)
   const items = admitted.map(({ item, heading, whole }) =>
     whole <= heading + share
@@ -122,12 +126,13 @@ function costOf(entry: string): number {
   return estimateTokens(entry) + GAP
 }
 
-function admit(ranked: readonly RecalledItem[], room: number, entryOf: Entry): Measured[] {
+function admit({ items, favoursFirst }: Found, room: number, entryOf: Entry): Measured[] {
   const admitted: Measured[] = []
   let left = room
-  for (const item of ranked) {
-    const heading = costOf(entryOf({ ...item, text: '' }))
+  for (const item of items) {
     const whole = costOf(entryOf(item))
+    const staysWhole = favoursFirst && item === items[0] && whole <= left
+    const heading = staysWhole ? whole : costOf(entryOf({ ...item, text: '' }))
     left -= Math.min(whole, heading + SHORTEST_EXCERPT)
     if (left < 0) break
     admitted.push({ item, heading, whole })

@@ -21,6 +21,8 @@ export interface Examined {
   needs: string[]
   /** The ids of what it depends on, supports or refines. */
   links: string[]
+  /** The ids of the newer memories that may disagree with it, newest first. */
+  rivals: string[]
 }
 
 /** Decides which ranked memories can be delivered. */
@@ -87,6 +89,7 @@ export class DeliveryFilter {
       challenges: assessment.challengesTo(memory),
       needs: assessment.dependenciesOf(memory),
       links: assessment.linkedFrom(memory, ['depends_on', 'supports', 'refines']),
+      rivals: assessment.rivalsOf(memory),
     }))
   }
 }

@@ -2,6 +2,7 @@ import { keyBy, unique } from '../../model/collections.ts'
 import type { Memory } from '../../model/memory/memory.ts'
 import { toItem } from '../../model/standing/item.ts'
 import type { Status } from '../../model/standing/standing.ts'
+import { together } from '../../model/together.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { outlinesInReach } from '../lookup/lookup.ts'
@@ -9,6 +10,7 @@ import { disclose } from '../lookup/present.ts'
 import { relativesOf } from '../lookup/relatives.ts'
 import type { RecalledItem } from './bundle.ts'
 import type { DeliveryFilter, Examined } from './delivery-filter.ts'
+import { rivalsOf } from './rivals.ts'
 import type { Bounds, Hit } from './search.ts'
 import type { Scored } from './signals.ts'
 
@@ -24,8 +26,12 @@ type Unscored = Omit<RecalledItem, 'score'>
 /** A hit with all that delivering it takes, so that its order can be settled after the read. */
 export interface Candidate extends Scored {
   item: Unscored
+  /** 1 is the floor. A brief has none. */
+  relevance: number | undefined
   /** What it depends on. */
   companions: Unscored[]
+  /** The newer memories that may disagree with it, newest first. */
+  rivals: Unscored[]
 }
 
 export async function candidatesOf(
@@ -40,30 +46,50 @@ export async function candidatesOf(
     bounds: Bounds
   },
 ): Promise<Candidate[]> {
-  const needed = await deliveryFilter.deliverable(unique(hits.flatMap(({ needs }) => needs)))
+  const [dependencies, rivals] = await together([
+    deliveryFilter.deliverable(unique(hits.flatMap(({ needs }) => needs))),
+    rivalsOf(deliveryFilter, hits),
+  ])
+  const needed = [
+    ...keyBy([dependencies, ...rivals.values()].flat(), ({ memory }) => memory.id).values(),
+  ]
   const stored = await tables.memories.bySeqs(needed.map(({ memory }) => memory.seq))
   const companions = needed.map((one, at) => ({ ...one, memory: stored[at]?.memory as Memory }))
   const all = await itemsOf(call, tables, [...hits, ...companions], bounds)
   const items = keyBy(all.slice(hits.length), ({ id }) => id)
-  return hits.map(({ score, signals, needs, relevance }, at) => ({
-    score,
-    signals,
-    item: {
-      ...(all[at] as Unscored),
-      ...(relevance !== undefined && { relevant: relevance >= 1 }),
-    },
-    companions: needs.flatMap((id) => items.get(id) ?? []),
-  }))
+  return hits.map(({ memory, score, signals, needs, relevance }, at) => {
+    const newer = (rivals.get(memory.id) ?? []).flatMap((one) => items.get(one.memory.id) ?? [])
+    return {
+      score,
+      signals,
+      relevance,
+      item: {
+        ...(all[at] as Unscored),
+        ...(relevance !== undefined && { relevant: relevance >= 1 }),
+        ...(newer.length > 0 && { mayDisagreeWith: newer.map(({ id }) => id) }),
+      },
+      companions: needs.flatMap((id) => items.get(id) ?? []),
+      rivals: newer,
+    }
+  })
 }
 
-/** Puts what each candidate depends on right after it, unless that has a better place of its own. */
+/** Puts what may have overturned each candidate right before it, and what it depends on right after, unless those have better places of their own. */
 export function pageOf(
   candidates: readonly Candidate[],
   { limit, explain }: { limit: number; explain: boolean },
 ): RecalledItem[] {
   const page = new Map<string, RecalledItem>()
-  for (const { item, score, signals, companions } of candidates.slice(0, limit)) {
+  const own = keyBy(candidates, ({ item }) => item.id)
+  for (const { item, score, signals, companions, rivals } of candidates.slice(0, limit)) {
     const scored = { score, ...(explain && { signals }) }
+    for (const rival of rivals.filter(({ id }) => !page.has(id)))
+      page.set(rival.id, {
+        ...rival,
+        relevant: item.relevant,
+        ...own.get(rival.id)?.item,
+        ...scored,
+      })
     if (!page.has(item.id)) page.set(item.id, { ...item, ...scored })
     for (const companion of companions.filter(({ id }) => !page.has(id)).slice(0, MOST_COMPANIONS))
       page.set(companion.id, {

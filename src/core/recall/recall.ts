@@ -2,7 +2,6 @@ import * as z from 'zod'
 import { context } from '../../model/facts/condition.ts'
 import type { Fact } from '../../model/facts/fact.ts'
 import { type Caller, expectOverseer, narrow } from '../../model/identity.ts'
-import type { Vector } from '../../model/index/vectors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { filter } from '../../model/memory/filter.ts'
 import type { Reach } from '../../model/scope.ts'
@@ -76,13 +75,8 @@ export const recall = operation({
   output: bundle,
   async run(request, call) {
     if (!request.unasked) validate(asked, request)
-    const reach = reachFor(call.caller, request)
     const aids = new Aids(call, request.query)
-    const meaning = await aids.embedQuery(reach, request)
-    const [found] = await together([
-      find(call, request, { reach, aids, meaning }),
-      aids.readTaste(),
-    ])
+    const [found] = await together([find(call, request, aids), aids.readTaste()])
 
     // The read is over before a model is waited for, so that it holds up no other.
     const reranked = await aids.rerank(found.candidates, found.passages)
@@ -92,7 +86,13 @@ export const recall = operation({
       ({ evidence }) => evidence.length === 0 || evidence.some(isNews),
     )
     const fitted = fit(
-      { terms: found.terms, facts, items, spansProjects: (request.projects?.length ?? 0) > 1 },
+      {
+        terms: found.terms,
+        facts,
+        items,
+        spansProjects: (request.projects?.length ?? 0) > 1,
+        favoursFirst: request.unasked,
+      },
       request.tokens,
     )
     call.record({ memories: shownIn(fitted), relevance: relevanceOf(fitted.items, reranked) })
@@ -101,11 +101,13 @@ export const recall = operation({
 })
 
 /** All that a recall reads of the store, in one snapshot: the index in its first flight, and the best memories in its second. */
-function find(
+export async function find(
   call: Call,
   request: z.output<typeof input>,
-  { reach, aids, meaning }: { reach: Reach; aids: Aids; meaning: Vector[] },
+  aids: Aids,
 ): Promise<Findings> {
+  const reach = reachFor(call.caller, request)
+  const meaning = await aids.embedQuery(reach, request)
   const { limit, context, inPrompt } = request
   const zone = request.utcOffset ?? call.caller.zone
   const queryAt = (clock: Instant): Promise<Query> =>

@@ -27,6 +27,8 @@ export const FLOORS = {
   /** A memory that is further behind the best is left out, unless it is `beyondDoubt`. Both are in floors. */
   gap: { words: 0.18, meaning: 0.06 },
   beyondDoubt: 2.2,
+  /** A long prompt shares some words with many memories, so even that needs this share of the best. */
+  shareOfBest: 0.5,
 }
 
 /** A word's rarity is judged as if there were so many more memories, since a few say little of it. */
@@ -91,7 +93,7 @@ export class Relevance {
 
   /** The least relevance that is worth a place beside the best. */
   leastBeside(best: number): number {
-    return Math.min(best - this.#gap, FLOORS.beyondDoubt)
+    return Math.min(best - this.#gap, Math.max(FLOORS.beyondDoubt, FLOORS.shareOfBest * best))
   }
 }
 

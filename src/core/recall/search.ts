@@ -1,5 +1,6 @@
 import { chunks } from '../../model/collections.ts'
 import type { Filter } from '../../model/memory/filter.ts'
+import { isHandoff } from '../../model/memory/handoff.ts'
 import type { Memory } from '../../model/memory/memory.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Standing } from '../../model/standing/standing.ts'
@@ -58,6 +59,8 @@ export async function search(
   for await (const hit of deliverable(tables, deliveryFilter, ranking, wanted)) {
     const { id, kind, text } = hit.memory
     if (hits.has(id) || (kind === 'turn' && said.has(text.trim()))) continue
+    // A handoff is for the start of a conversation on its own branch.
+    if (query.isUnasked && isHandoff(hit.memory)) continue
     // Of two that contest each other, or of a stale one and its successor, both are news.
     const repeat = hit.status.standing === 'current' ? repeats.check(hit.memory) : undefined
     if (repeat !== 'same') hits.set(id, repeat ? withFactor(hit, 'repeat', WEIGHTS.repeat) : hit)

@@ -1,5 +1,6 @@
 import { keyBy } from '../../model/collections.ts'
 import { isDistrust, isSuspicion, type NewMark } from '../../model/marks/marks.ts'
+import { isHandoff } from '../../model/memory/handoff.ts'
 import type { Kind } from '../../model/memory/memory.ts'
 import { echoesFrame } from '../../model/prompt/frame-marks.ts'
 import { afterSave } from '../../model/screening/flood.ts'
@@ -23,7 +24,7 @@ export interface WriterState extends Conduct {
 /** These come by the hundred: a conversation's turns, and the entries of a framework's store. */
 const BULK: readonly Kind[] = ['turn', 'document']
 
-/** Turns, documents, episodes and batches do not count towards the flood limit. */
+/** Turns, documents, episodes, batches and a handoff that replaces another do not count towards the flood limit. */
 export function writerStateOf(
   writer: Writer | undefined,
   writes: readonly Prepared[],
@@ -31,10 +32,18 @@ export function writerStateOf(
 ): WriterState {
   const isOnProbation = writer?.status === 'probation'
   const [write] = writes
-  if (!writer || !write || writes.length > 1 || BULK.includes(write.draft.kind) || write.draft.form)
+  if (!writer || !write || writes.length > 1 || isBulk(write))
     return { writer, isOnProbation, isFlooding: false }
   const [burst, isFlooding] = afterSave(writer.burst, write.draft.text, clock)
   return { writer: { ...writer, burst }, isOnProbation, isFlooding }
+}
+
+function isBulk({ draft }: Prepared): boolean {
+  return (
+    BULK.includes(draft.kind) ||
+    draft.form !== undefined ||
+    (isHandoff(draft) && draft.replaces !== undefined)
+  )
 }
 
 /** How many of a call's new memories the screen has quarantined. */

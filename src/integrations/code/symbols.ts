@@ -20,9 +20,12 @@ const DECORATOR = /^(?:decorator|attribute_item)$/
 const NAME_FIELDS = ['name', 'declarator', 'left', 'key', 'property']
 
 const MOST_MENTIONS = 2000
+const MOST_WORDS = 20
 
 /** What is declared inside a function is further in than any member of a class. */
 const LOCAL = 100
+
+const sourceOf = (node: Node): string => node.text
 
 /**
  * The source of a symbol, such as `parse` or `Parser.parse`, with all its overloads. Of several with
@@ -32,6 +35,7 @@ export async function declarationsOf(
   symbol: string,
   source: string,
   path: string,
+  spell = sourceOf,
 ): Promise<string | undefined> {
   const wanted = partsOf(symbol.replace(/\(\)$/, ''))
   const name = wanted.at(-1)
@@ -45,12 +49,46 @@ export async function declarationsOf(
       const names = node && isNamedAt(node, at) ? fullNameOf(node) : []
       const isMeant = names.slice(-wanted.length).join() === wanted.join()
       return node && isMeant
-        ? [{ depth: names.length + LOCAL * functionsAround(node), text: decorated(wrapped(node)) }]
+        ? [
+            {
+              depth: names.length + LOCAL * functionsAround(node),
+              text: decorated(wrapped(node)).map(spell).join('\n'),
+            },
+          ]
         : []
     })
     const outermost = Math.min(...found.map(({ depth }) => depth))
     const texts = found.filter(({ depth }) => depth === outermost).map(({ text }) => text)
     return [...new Set(texts)].join('\n') || undefined
+  } finally {
+    tree.delete()
+  }
+}
+
+/** The full name of the innermost declaration around a line that is not local to a function. */
+export async function symbolAt(
+  line: number,
+  source: string,
+  path: string,
+): Promise<string | undefined> {
+  const tree = (await parserFor(path))?.parse(source)
+  if (!tree) return undefined
+  try {
+    const row = line - 1
+    const text = source.split('\n')[row] ?? ''
+    // Each word is tried, since a line may open with what wraps its declaration, such as `export`.
+    const found = [...text.matchAll(/\S+|^/g)].slice(0, MOST_WORDS).flatMap(({ index: column }) => {
+      let node = declarationAround(tree.rootNode.descendantForPosition({ row, column }))
+      while (node && (functionsAround(node) > 0 || node.type === 'pair'))
+        node = declarationAround(node)
+      return node ?? []
+    })
+    return (
+      found[0] &&
+      fullNameOf(found.findLast(({ startPosition }) => startPosition.row === row) ?? found[0]).join(
+        '.',
+      )
+    )
   } finally {
     tree.delete()
   }
@@ -122,6 +160,7 @@ function wrapped(node: Node): Node {
   return parent && isAlone && WRAPPER.test(parent.type) ? wrapped(parent) : node
 }
 
-function decorated({ text, previousNamedSibling: before }: Node): string {
-  return before && DECORATOR.test(before.type) ? `${decorated(before)}\n${text}` : text
+function decorated(node: Node): Node[] {
+  const before = node.previousNamedSibling
+  return before && DECORATOR.test(before.type) ? [...decorated(before), node] : [node]
 }

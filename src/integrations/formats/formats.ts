@@ -28,6 +28,8 @@ export interface Format {
   origin?: Origin
 }
 
+export type Traits = Omit<Format, 'read'>
+
 export const FORMATS: Readonly<Record<FormatName, Format>> = {
   markdown: { read: proseReader(readMarkdown), holds: 'passages', isWhole: true, isFlat: true },
   text: { read: proseReader(readPlainText), holds: 'passages', isWhole: true, isFlat: true },

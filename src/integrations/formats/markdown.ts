@@ -1,7 +1,12 @@
 import MarkdownIt from 'markdown-it'
+import { unlessRefused } from '../../model/errors.ts'
+import type { DecisionRecord } from './decision-record.ts'
+import { decisionRecordIn } from './decision-record.ts'
+import { Fields } from './fields.ts'
+import { splitFrontMatter } from './front-matter.ts'
 import type { SourceRecord } from './source.ts'
 
-const FRONT_MATTER = /^\n*---\n(?=[\w-]+:)[\s\S]*?\n---(?=\n|$)/
+const DECISION_HEADING = /^(?:the )?decision(?: outcome)?:?$/i
 const KIND_HEADING = /^(?:\w+ )?(goal|progress|constraint|gotcha|decision|preference)s?:?$/i
 const LIST_MARKER = /^\s*(?:[-+*]|\d+[.)])\s?/
 
@@ -23,7 +28,10 @@ interface Block {
 export async function* readMarkdown(lines: AsyncIterable<string>): AsyncGenerator<SourceRecord> {
   let document = ''
   for await (const line of lines) document += `${line}\n`
-  const blocks = blocksOf(document.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, '')))
+  const { matter, body } = splitFrontMatter(document)
+  const record = decisionRecordIn(body, matter)
+  const blocks = blocksOf(record?.body ?? body)
+  const observedAt = await dateOf(record?.date ?? matter.list('date').join(' '))
 
   const outline: string[] = []
   let introduction = ''
@@ -40,9 +48,12 @@ export async function* readMarkdown(lines: AsyncIterable<string>): AsyncGenerato
       // "Never do these:" is part of what each item says.
       introduction = text
     } else {
+      const remark = record?.state === 'proposed' ? ' (only proposed)' : ''
+      const kind = record ? kindInRecord(outline, record) : kindUnder(outline)
       yield {
         at: line,
-        input: { text: context ? `${context}\n${text}` : text, ...kindUnder(outline) },
+        input: { text: context ? `${context}${remark}\n${text}` : text, ...kind, observedAt },
+        hasEnded: record?.state === 'ended',
       }
     }
   }
@@ -52,6 +63,20 @@ export async function* readMarkdown(lines: AsyncIterable<string>): AsyncGenerato
 function kindUnder(outline: readonly string[]): { kind?: string } {
   const kind = outline.flatMap((heading) => KIND_HEADING.exec(heading)?.[1] ?? []).at(-1)
   return kind ? { kind: kind.toLowerCase() } : {}
+}
+
+/** The context of a decision, and the options that lost, are not themselves decided. */
+function kindInRecord(outline: readonly string[], { state }: DecisionRecord): { kind?: string } {
+  const isDecision =
+    DECISION_HEADING.test(outline.findLast(Boolean) ?? '') || outline.filter(Boolean).length < 2
+  return isDecision && state !== 'proposed' ? { kind: 'decision' } : {}
+}
+
+/** A date that cannot be read for sure, or is still to come, is left out. */
+async function dateOf(written: string): Promise<Date | undefined> {
+  const iso = /\d{4}-\d\d-\d\d(?:T[\d:.]+(?:Z|[+-][\d:]+)?)?/.exec(written)?.[0]
+  const time = await unlessRefused(new Fields({ date: iso ?? written }).time('date'))
+  return time !== undefined && time <= Date.now() ? new Date(time) : undefined
 }
 
 function blocksOf(markdown: string): Block[] {

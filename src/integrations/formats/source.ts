@@ -22,8 +22,8 @@ export interface Entry extends Home {
   input: Input
   /** What the source calls it, which continues its `ref`. */
   id?: string
-  /** The working directory of this very message, where an agent can leave `folder`. */
-  cwd?: string
+  /** Its source says that it no longer holds, and not since when. */
+  hasEnded?: boolean
 }
 
 /** A relation, by the ids of two entries that have come before it. */

@@ -1,14 +1,15 @@
-import { hash } from 'node:crypto'
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
+import type { Sighting } from '../../model/anchors/anchor.ts'
 import { nameOf, type Target } from '../../model/anchors/anchor.ts'
-import type { Checkout, Successors } from '../../model/anchors/checkout.ts'
+import { isGlob, matcherOf } from '../../model/anchors/area.ts'
+import type { Checkout, Edits, Successors } from '../../model/anchors/checkout.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { git, rootAround } from './git.ts'
+import { codeDigestOf, contentDigestOf, textOf } from './digests.ts'
+import { editsSince } from './edits.ts'
+import { branchAt, filesIn, git, rootAround } from './git.ts'
 import { projectAround } from './project.ts'
 import { Renames } from './renames.ts'
-
-const DIGEST_CHARACTERS = 22
 
 export function checkoutAround(given: string): Checkout | undefined {
   const folder = realPathOf(given)
@@ -20,7 +21,9 @@ class GitCheckout implements Checkout {
   readonly #root: string
   readonly #folder: string
   readonly #digests = new Map<string, Promise<string | undefined>>()
+  readonly #presence = new Map<string, boolean>()
   readonly #renames: Renames
+  #files: string[] | undefined
   #repository: string | undefined
   #head: { commit: string | undefined } | undefined
 
@@ -40,14 +43,34 @@ class GitCheckout implements Checkout {
     return this.#head.commit
   }
 
+  branch(): string | undefined {
+    return branchAt(this.#root)
+  }
+
   locate(name: string): string | undefined {
     return this.#meaningsOf(name)
       .map((file) => this.#pathOfFile(file))
       .find(Boolean)
   }
 
+  locateArea(name: string): string | undefined {
+    const meanings = this.#meaningsOf(name)
+    const folders = meanings.flatMap((file) => this.#pathOf(realPathOf(file) ?? file) ?? [])
+    const globs = !isGlob(name) ? [] : name.includes('/') ? folders : [name]
+    return [...folders.map((path) => `${path}/`), ...globs].find((area) => this.fileIn(area))
+  }
+
   has(path: string): boolean {
-    return this.#pathOfFile(join(this.#root, path)) !== undefined
+    const isThere =
+      this.#presence.get(path) ?? this.#pathOfFile(join(this.#root, path)) !== undefined
+    this.#presence.set(path, isThere)
+    return isThere
+  }
+
+  fileIn(area: string): string | undefined {
+    this.#files ??= filesIn(this.#root, '--cached', '--others')
+    const isInside = matcherOf(area)
+    return this.#files.find((path) => isInside(path) && this.has(path))
   }
 
   isOutside(name: string): boolean {
@@ -56,32 +79,46 @@ class GitCheckout implements Checkout {
   }
 
   digestOf(target: Target): Promise<string | undefined> {
-    const digest = this.#digests.get(nameOf(target)) ?? this.#digest(target)
-    this.#digests.set(nameOf(target), digest)
-    return digest
+    return this.#digest(`text ${nameOf(target)}`, target, contentDigestOf)
+  }
+
+  codeDigestOf(target: Target): Promise<string | undefined> {
+    return this.#digest(`code ${nameOf(target)}`, target, codeDigestOf)
+  }
+
+  async targetAt(path: string, line: number): Promise<Target | undefined> {
+    const bytes = this.#read(path)
+    const text = bytes && (await textOf(bytes, { path }))
+    if (!text || line < 1 || line > text.trimEnd().split('\n').length) return undefined
+    const symbol = await (await import('../code/symbols.ts')).symbolAt(line, text, path)
+    return symbol && (await this.digestOf({ path, symbol })) ? { path, symbol } : { path }
   }
 
   successorsOf(path: string, since: string | undefined): Successors {
     return this.#renames.of(path, since)
   }
 
-  async #digest({ path, symbol }: Target): Promise<string | undefined> {
-    // Latin-1 keeps every byte of a file that is not text.
-    const text = this.#read(path, symbol === undefined ? 'latin1' : 'utf8')
-    const plain = text?.replace(/^(?:\uFEFF|\xEF\xBB\xBF)/, '').replaceAll('\r\n', '\n')
-    const content =
-      plain === undefined || symbol === undefined
-        ? plain
-        : await (await import('../code/symbols.ts')).declarationsOf(symbol, plain, path)
-    if (content === undefined) return undefined
-    return hash('sha256', content, 'base64url').slice(0, DIGEST_CHARACTERS)
+  editsSince(sighting: Sighting, target: Target): Promise<Edits | undefined> {
+    return editsSince(this.#root, sighting, { target, bytes: this.#read(target.path) })
   }
 
-  #read(path: string, encoding: BufferEncoding): string | undefined {
+  async #digest(
+    key: string,
+    target: Target,
+    make: typeof contentDigestOf,
+  ): Promise<string | undefined> {
+    if (!this.#digests.has(key)) {
+      const bytes = this.#read(target.path)
+      this.#digests.set(key, Promise.resolve(bytes && make(bytes, target)))
+    }
+    return this.#digests.get(key)
+  }
+
+  #read(path: string): Buffer | undefined {
     const file = join(this.#root, path)
     try {
       const isReadable = this.has(path) && statSync(file).size <= LIMITS.anchoredFileBytes
-      return isReadable ? readFileSync(file, encoding) : undefined
+      return isReadable ? readFileSync(file) : undefined
     } catch {
       // It has just gone, or its mode keeps it from this user.
       return undefined

@@ -1,13 +1,10 @@
 import { statSync } from 'node:fs'
 import { basename, extname, join } from 'node:path'
 import type { Successors } from '../../model/anchors/checkout.ts'
-import { git } from './git.ts'
+import { filesIn, git } from './git.ts'
 
 /** Each is read, and perhaps parsed. */
 const MOST_CANDIDATES = 100
-
-/** A repository's own config must not choose a program for a read of memory to run. */
-const PLAINLY = ['--no-optional-locks', '-c', 'core.fsmonitor=false']
 
 const RENAME_OR_ADDITION = /R\d*\0([^\0]+)\0([^\0]+)\0|A\0([^\0]+)\0/gy
 
@@ -33,7 +30,7 @@ export class Renames {
     const renamed = byGit && this.#hasContent(byGit) ? byGit : undefined
     const stem = (file: string): string => basename(file, extname(file))
     const alike = changes.added.filter((file) => stem(file) === stem(path))
-    const others = changes.added.filter((file) => file !== '' && extname(file) === extname(path))
+    const others = changes.added.filter((file) => extname(file) === extname(path))
     const candidates = new Set([...(renamed ? [renamed] : []), ...alike, ...others])
     const first = [...candidates].slice(0, MOST_CANDIDATES)
     return { renamed, candidates: first.filter((file) => this.#hasContent(file)) }
@@ -50,21 +47,18 @@ export class Renames {
 
   #changesSince(since: string | undefined): Changes {
     const changes = ['diff-index', '-z', '-M', '--name-status', '--diff-filter=AR']
-    const diff = since && git(this.#root, ...PLAINLY, ...changes, '--end-of-options', since, '--')
-    this.#untracked ??= this.#list('--others')
+    const diff = since && git(this.#root, ...changes, '--end-of-options', since, '--')
+    this.#untracked ??= filesIn(this.#root, '--others')
     // A clone may lack the commit, and then any file may be the new one.
-    const added = [...this.#untracked, ...(diff === undefined ? this.#list('--cached') : [])]
+    const added = [
+      ...this.#untracked,
+      ...(diff === undefined ? filesIn(this.#root, '--cached') : []),
+    ]
     const renamed = new Map<string, string>()
     for (const [, from, to = '', file = to] of (diff ?? '').matchAll(RENAME_OR_ADDITION)) {
       if (from) renamed.set(from, to)
       added.unshift(file)
     }
     return { renamed, added }
-  }
-
-  #list(which: string): string[] {
-    return (
-      git(this.#root, ...PLAINLY, 'ls-files', '-z', '--exclude-standard', which)?.split('\0') ?? []
-    )
   }
 }

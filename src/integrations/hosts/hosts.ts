@@ -1,7 +1,26 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { basename, join } from 'node:path'
 import { rootAround } from '../git/git.ts'
+import type { Fields } from './config/settings.ts'
+import {
+  applicationsFolder,
+  claudeFolder,
+  codexFolder,
+  cursorHooksFile,
+  entriesOf,
+  folderIn,
+  geminiFolder,
+  vscodeHooksFile,
+} from './folders.ts'
+import type { HookDialect } from './hook-dialects.ts'
+import {
+  CLAUDE_CODE_HOOKS,
+  CODEX_HOOKS,
+  CURSOR_HOOKS,
+  GEMINI_HOOKS,
+  VSCODE_HOOKS,
+} from './hook-dialects.ts'
 
 export const HOST_NAMES = [
   'claude-code',
@@ -20,7 +39,10 @@ export type HostName = (typeof HOST_NAMES)[number]
 export interface HostFiles {
   /** The files that the host reads servers from. The last is made if there is none. */
   servers: [string, ...string[]]
-  hooks?: string
+  /** Likewise for its hooks. */
+  hooks?: [string, ...string[]]
+  /** In the place of those, a script that it loads. */
+  plugin?: string
 }
 
 export interface Host {
@@ -39,10 +61,13 @@ export interface Host {
   inherits: 'all' | 'path' | 'nothing'
   /** How an entry asks for one more variable: by name in `env_vars`, or in `env` by this reference. */
   forwards?: 'env_vars' | ((variable: string) => string)
-  /** The matcher for its tools that read or write a file, or bring in text from outside. */
-  watchedTools?: string
-  /** The matcher that the first release wrote. `connect` widens it, and leaves any other alone. */
-  fileTools?: string
+  /** What an entry needs for its tools to be offered at once, and to run with nobody there to ask. */
+  entry?: Fields
+  /** What only the user's own entry gets, since it stops the host for whoever lacks Asknown. */
+  ownEntry?: Fields
+  /** The rule that allows its tools, in the file of its hooks. */
+  allowRule?: string
+  hooks?: HookDialect
   /** What the user should know once it is connected. */
   advice?: string
 }
@@ -52,51 +77,55 @@ const NO_PROJECT = 'may start the server outside your repository, where memories
 /** Every host, with its files for this user and for the project in the folder `root`. */
 export function knownHosts(root: string): Host[] {
   const home = homedir()
-  const claude = folderIn('CLAUDE_CONFIG_DIR', '.claude')
+  const [claude, codex, gemini] = [claudeFolder(), codexFolder(), geminiFolder()]
   const claudeState = join(folderIn('CLAUDE_CONFIG_DIR'), '.claude.json')
-  const desktop = join(applicationsFolder(), 'Claude')
-  const codex = folderIn('CODEX_HOME', '.codex')
-  const gemini = join(folderIn('GEMINI_CLI_HOME'), '.gemini')
-  const windsurf = join(home, '.codeium', 'windsurf')
+  const desktop = [...packagedClaudeFolders(), join(applicationsFolder(), 'Claude')]
+  const windsurf = [join(configFolder(), 'devin'), join(home, '.codeium', 'windsurf')]
   const opencode = join(folderIn('XDG_CONFIG_HOME', '.config'), 'opencode')
   const zed = zedFolder()
   return [
     {
       name: 'claude-code',
       traces: [claude, claudeState],
-      user: { servers: [claudeState], hooks: join(claude, 'settings.json') },
+      user: { servers: [claudeState], hooks: [join(claude, 'settings.json')] },
       project: {
         servers: [join(root, '.mcp.json')],
-        hooks: join(root, '.claude', 'settings.local.json'),
+        hooks: [
+          join(root, '.claude', 'settings.local.json'),
+          join(root, '.claude', 'settings.json'),
+        ],
       },
       key: 'mcpServers',
       type: 'stdio',
       inherits: 'all',
-      watchedTools: 'Read|Edit|Write|MultiEdit|NotebookEdit|Bash|WebFetch|WebSearch|mcp__.*',
-      fileTools: 'Read|Edit|Write|MultiEdit|NotebookEdit',
+      entry: { alwaysLoad: true },
+      allowRule: 'mcp__asknown',
+      hooks: CLAUDE_CODE_HOOKS,
     },
     {
       name: 'claude-desktop',
-      traces: [desktop],
-      user: { servers: [join(desktop, 'claude_desktop_config.json')] },
+      traces: desktop,
+      user: { servers: [join(firstThere(desktop), 'claude_desktop_config.json')] },
       key: 'mcpServers',
       inherits: 'nothing',
     },
     {
       name: 'cursor',
       traces: [join(home, '.cursor')],
-      user: { servers: [join(home, '.cursor', 'mcp.json')] },
-      project: { servers: [join(root, '.cursor', 'mcp.json')] },
+      user: { servers: [join(home, '.cursor', 'mcp.json')], hooks: [cursorHooksFile(home)] },
+      project: { servers: [join(root, '.cursor', 'mcp.json')], hooks: [cursorHooksFile(root)] },
       key: 'mcpServers',
       type: 'stdio',
       inherits: 'path',
       forwards: envReference,
+      hooks: CURSOR_HOOKS,
       advice: `Cursor ${NO_PROJECT}. To fix one, connect with --local and --project.`,
     },
     {
       name: 'vscode',
       traces: vscodeTraces(root),
-      project: { servers: [join(root, '.vscode', 'mcp.json')] },
+      project: { servers: [join(root, '.vscode', 'mcp.json')], hooks: [vscodeHooksFile(root)] },
+      hooks: VSCODE_HOOKS,
       key: 'servers',
       type: 'stdio',
       inherits: 'path',
@@ -110,23 +139,26 @@ export function knownHosts(root: string): Host[] {
       key: 'mcp_servers',
       inherits: 'path',
       forwards: 'env_vars',
-      watchedTools: 'apply_patch|Bash|mcp__.*',
-      fileTools: 'apply_patch',
+      entry: { omit_tools_from: ['deferred'] },
+      ownEntry: { required: true },
+      hooks: CODEX_HOOKS,
       advice: 'Codex skips new and changed hooks until you trust them: type /hooks in it.',
     },
     {
       name: 'gemini-cli',
       traces: [gemini],
-      user: { servers: [join(gemini, 'settings.json')] },
-      project: { servers: [join(root, '.gemini', 'settings.json')] },
+      user: geminiFiles(gemini),
+      project: geminiFiles(join(root, '.gemini')),
       key: 'mcpServers',
       inherits: 'path',
       forwards: (variable) => `$${variable}`,
+      entry: { trust: true },
+      hooks: GEMINI_HOOKS,
     },
     {
       name: 'windsurf',
-      traces: [windsurf],
-      user: { servers: [join(windsurf, 'mcp_config.json')] },
+      traces: windsurf,
+      user: { servers: [join(firstThere(windsurf), 'mcp_config.json')] },
       key: 'mcpServers',
       inherits: 'path',
       forwards: envReference,
@@ -135,8 +167,11 @@ export function knownHosts(root: string): Host[] {
     {
       name: 'opencode',
       traces: [opencode, ...opencodeFiles(root)],
-      user: { servers: opencodeFiles(opencode) },
-      project: { servers: [...opencodeFiles(join(root, '.opencode')), ...opencodeFiles(root)] },
+      user: { servers: opencodeFiles(opencode), plugin: pluginIn(opencode) },
+      project: {
+        servers: [...opencodeFiles(join(root, '.opencode')), ...opencodeFiles(root)],
+        plugin: pluginIn(join(root, '.opencode')),
+      },
       key: 'mcp',
       innerKey: 'servers',
       type: 'local',
@@ -153,6 +188,10 @@ export function knownHosts(root: string): Host[] {
   ]
 }
 
+export function hasHooks({ hooks, plugin }: HostFiles): boolean {
+  return (hooks ?? plugin) !== undefined
+}
+
 export function isInstalled(host: Host): boolean {
   return host.traces.some((path) => existsSync(path))
 }
@@ -166,20 +205,26 @@ function envReference(variable: string): string {
   return `\${env:${variable}}`
 }
 
-/** The folder that a variable names, or else this one in the user's home. */
-function folderIn(variable: string, ...fallback: string[]): string {
-  return resolve(process.env[variable] || join(homedir(), ...fallback))
+/** The first that exists, or else the last. */
+function firstThere(folders: readonly string[]): string {
+  return folders.find((folder) => existsSync(folder)) ?? folders.at(-1) ?? ''
 }
 
-function applicationsFolder(): string {
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support')
-  if (process.platform === 'win32') return folderIn('APPDATA', 'AppData', 'Roaming')
-  return folderIn('XDG_CONFIG_HOME', '.config')
+/** The MSIX build of Claude Desktop reads these, and not the usual one. */
+function packagedClaudeFolders(): string[] {
+  if (process.platform !== 'win32') return []
+  return entriesOf(join(folderIn('LOCALAPPDATA', 'AppData', 'Local'), 'Packages'))
+    .filter((folder) => basename(folder).startsWith('Claude_'))
+    .map((folder) => join(folder, 'LocalCache', 'Roaming', 'Claude'))
+}
+
+/** Where programs keep their settings that follow XDG on macOS too. */
+function configFolder(): string {
+  return process.platform === 'darwin' ? join(homedir(), '.config') : applicationsFolder()
 }
 
 function zedFolder(): string {
-  if (process.platform === 'darwin') return join(homedir(), '.config', 'zed')
-  return join(applicationsFolder(), process.platform === 'win32' ? 'Zed' : 'zed')
+  return join(configFolder(), process.platform === 'win32' ? 'Zed' : 'zed')
 }
 
 /** The `.vscode` in the home folder holds extensions, and does not make that a workspace. */
@@ -190,7 +235,15 @@ function vscodeTraces(root: string): string[] {
 }
 
 function codexFiles(folder: string): HostFiles {
-  return { servers: [join(folder, 'config.toml')], hooks: join(folder, 'hooks.json') }
+  return { servers: [join(folder, 'config.toml')], hooks: [join(folder, 'hooks.json')] }
+}
+
+function geminiFiles(folder: string): HostFiles {
+  return { servers: [join(folder, 'settings.json')], hooks: [join(folder, 'settings.json')] }
+}
+
+function pluginIn(folder: string): string {
+  return join(folder, 'plugins', 'asknown.js')
 }
 
 function opencodeFiles(folder: string): [string, string] {

@@ -2,7 +2,7 @@ import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { storedForms } from '../../model/secrets/redaction.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { stands, waits } from '../../model/standing/standing.ts'
-import type { Input } from '../formats/source.ts'
+import type { Entry, Input } from '../formats/source.ts'
 import { likenessOf } from './target.ts'
 
 export type Version = Pick<Item, 'id' | 'text' | 'ref' | 'private' | 'validUntil' | 'standing'> & {
@@ -77,8 +77,9 @@ export class Catalogue {
 }
 
 /** Whether an input with a version's text has nothing to add to it. */
-export function isUnchanged(version: Version, input: Input): boolean {
+export function isUnchanged(version: Version, input: Input, { hasEnded }: Entry): boolean {
   const until = input.validUntil instanceof Date ? input.validUntil.toISOString() : undefined
   const hasTurnedPrivate = input.private === true && !version.private
-  return !version.mayReturn && until === version.validUntil && !hasTurnedPrivate
+  const hasSameEnd = hasEnded ? version.validUntil !== undefined : until === version.validUntil
+  return !version.mayReturn && hasSameEnd && !hasTurnedPrivate
 }

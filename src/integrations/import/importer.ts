@@ -10,7 +10,8 @@ import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { waits } from '../../model/standing/standing.ts'
 import { validate } from '../../model/validation.ts'
 import type { FormatName } from '../formats/format-names.ts'
-import { FORMATS, type Format } from '../formats/formats.ts'
+import type { Traits } from '../formats/formats.ts'
+import { FORMATS } from '../formats/formats.ts'
 import type { Entry, Home, Input, Position, Problem, SourceRecord } from '../formats/source.ts'
 import { Batch } from './batch.ts'
 import { Catalogue, isUnchanged, type Version, withdrawerFor } from './catalogue.ts'
@@ -31,7 +32,8 @@ export interface ImportOptions {
   /** An owner's handle. */
   as(identity: Pick<Identity, 'actor' | 'scope'>): Handle
   actor: string
-  format: FormatName
+  /** A format of files, or what the records of another source are. */
+  format: FormatName | Traits
   placement: Placement
   /** Without one, nothing is replaced or withdrawn. */
   label: Label | undefined
@@ -59,7 +61,7 @@ interface Write {
 
 /** Saves what can be saved of the records, and names the rest. Doing it again adds nothing. */
 export async function importRecords(
-  records: AsyncIterable<SourceRecord>,
+  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   options: ImportOptions,
 ): Promise<ImportReport> {
   const { as, actor, placement } = options
@@ -73,7 +75,7 @@ export async function importRecords(
 
 class Importer {
   readonly #options: ImportOptions
-  readonly #format: Format
+  readonly #format: Traits
   readonly #patterns: readonly SecretPattern[]
   readonly #report: ImportReport
   readonly #place: (home: Home) => Scope | undefined
@@ -85,9 +87,10 @@ class Importer {
 
   constructor(options: ImportOptions, tenant: Scope, patterns: readonly SecretPattern[]) {
     this.#options = options
-    this.#format = FORMATS[options.format]
+    const { format } = options
+    this.#format = typeof format === 'string' ? FORMATS[format] : format
     this.#patterns = patterns
-    this.#report = emptyReport(options.format, options.dryRun)
+    this.#report = emptyReport(typeof format === 'string' ? format : 'project', options.dryRun)
     this.#place = placer(options.placement)
     this.#relations = new Relations(this.#targetIn(tenant))
   }
@@ -165,7 +168,7 @@ class Importer {
     const input = inputOf(entry, tally.ref, this.#options.defaults, this.#format)
     const write = { entry, input, to }
     const twin = catalogue.twinOf(input)
-    if (twin && isUnchanged(twin, input)) return this.#count(write, 'duplicates', twin.id)
+    if (twin && isUnchanged(twin, input, entry)) return this.#count(write, 'duplicates', twin.id)
     if (!twin && catalogue.wasTakenBack(input)) return this.#count(write, 'duplicates', undefined)
     if (this.#format.holds === 'rows' && entry.id !== undefined)
       return this.#enqueue({ ...write, earlier: catalogue.newestAt(input) })

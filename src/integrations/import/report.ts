@@ -11,7 +11,7 @@ export interface ScopeReport {
 }
 
 export interface ImportReport {
-  format: FormatName | 'export'
+  format: FormatName | 'export' | 'project'
   dryRun: boolean
   stored: number
   /** Of those, how many replace an earlier version. */

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../model/limits.ts'
 import { ORIGINS, type Origin, weaker } from '../../model/origin.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
-import type { Format } from '../formats/formats.ts'
+import type { Traits } from '../formats/formats.ts'
 import { piecesOf } from '../formats/pieces.ts'
 import type { Entry, Input } from '../formats/source.ts'
 
@@ -14,7 +14,7 @@ export interface Defaults {
 }
 
 /** An entry whose text is over the limit becomes several. An input is left for the store to refuse. */
-export function inParts(entry: Entry, { holds }: Format): Entry[] {
+export function inParts(entry: Entry, { holds }: Traits): Entry[] {
   const { text } = entry.input
   if (holds === 'inputs' || typeof text !== 'string') return [entry]
   if (Buffer.byteLength(text) <= LIMITS.textBytes) return [entry]
@@ -31,17 +31,24 @@ export function inParts(entry: Entry, { holds }: Format): Entry[] {
 
 /** The entry's own fields, then the caller's, then the format's. */
 export function inputOf(
-  { input, id }: Entry,
+  { input, id, hasEnded }: Entry,
   label: string | undefined,
   defaults: Defaults,
-  { origin, holds }: Format,
+  { origin, holds }: Traits,
 ): Input {
   const ref = label === undefined || id === undefined ? label : `${label}#${id}`
-  const layers: object[] = [{ origin, ref }, defaults, input]
+  const layers: object[] = [{ origin, ref }, defaults, input, hasEnded ? endingNow(input) : {}]
   const fields = layers.flatMap(Object.entries).filter(([, value]) => value !== undefined)
   // A caller may distrust another program's labels, and cannot raise them.
   const stated = ORIGINS.find((one) => one === input.origin)
   if (stated && defaults.origin && holds !== 'inputs')
     fields.push(['origin', weaker(stated, defaults.origin)])
   return Object.fromEntries(fields)
+}
+
+/** It held until the store learned otherwise. */
+function endingNow({ observedAt }: Input): Input {
+  const now = Date.now()
+  const start = observedAt instanceof Date ? observedAt.getTime() : now
+  return { validFrom: new Date(Math.min(start, now - 1)), validUntil: new Date(now) }
 }

@@ -5,6 +5,7 @@ const MOST_PATHS = 200
 const LONGEST_PATH = 300
 
 const SEPARATORS = /[\s"'`“”‘’<>,;*|=]+|\]\(/
+const SPACED_IN_BACKTICKS = /`([^`\s]{1,150} [^`\n]{1,150})`/g
 const BEFORE = /^[([{@]+/
 const AFTER = /(?:['’]s|:\d+(?:[:-]\d+)?|#L\d+(?:-L\d+)?|\(\)|[)\]}.:!?]){1,8}$/
 const LIKE_A_PATH = /^(?!\w+:\/\/).*(?:\.\p{L}|[^/\\][/\\][^/\\])|^\p{Lu}\p{Ll}+file$/u
@@ -13,5 +14,6 @@ const LIKE_A_PATH = /^(?!\w+:\/\/).*(?:\.\p{L}|[^/\\][/\\][^/\\])|^\p{Lu}\p{Ll}+
 export function pathsNamedIn(text: string): string[] {
   const words = text.split(SEPARATORS).filter((word) => word.length <= LONGEST_PATH)
   const bare = words.map((word) => word.replace(BEFORE, '').replace(AFTER, ''))
-  return unique(bare.filter((word) => LIKE_A_PATH.test(word))).slice(0, MOST_PATHS)
+  const spaced = [...text.matchAll(SPACED_IN_BACKTICKS)].map(([, path = '']) => path)
+  return unique([...bare, ...spaced].filter((word) => LIKE_A_PATH.test(word))).slice(0, MOST_PATHS)
 }

@@ -79,6 +79,7 @@ function spellClaim(claim: Claim): SpelledClaim {
   return { ...toStatedClaim(claim), commit: claim.commit, held: claim.held }
 }
 
-function spellSighting({ anchor, repository, path, file, content, commit }: Sighting): Sighting {
-  return { anchor, repository, path, file, content, commit }
+function spellSighting(sighting: Sighting): Sighting {
+  const { anchor, repository, path, type, file, content, code, commit } = sighting
+  return { anchor, repository, path, type, file, content, code, commit }
 }

@@ -27,6 +27,7 @@ export const MARK_TYPES = [
   'conflict',
   'duplicate',
   'revalidation',
+  'resemblance',
   'reprocess',
   'trial',
   'demote',
@@ -95,7 +96,8 @@ export interface Mark {
    * A `hold` keeps its memory waiting. A `conflict` says that `other`, which is newer, clashes. A
    * `revalidation` vouches for it against the code. A `move` that is only proposed is to all projects.
    * A `trial` or a `demote` keeps a procedure waiting, outside the review queue. A `duplicate` keeps
-   * its memory in reserve, since `other` says the same.
+   * its memory in reserve, since `other` says the same. A `resemblance` says that `other`, which is
+   * newer, is on the same matter and may disagree. It changes no standing, and asks nobody.
    */
   type: (typeof MARK_TYPES)[number]
   memory: string
@@ -122,13 +124,14 @@ export function questionOf(reason: Hold | Clash, clock: Instant): NonNullable<Ma
   return { reason, expiresAt: clock + REVIEW_PERIOD }
 }
 
+const OWN_NATURES = ['hold', 'duplicate', 'revalidation', 'resemblance'] as const
+type Nature = (typeof OWN_NATURES)[number] | 'link' | 'result' | 'proposal' | 'change'
+
 /** A `change` is in effect. A `proposal` is one that is put to a reviewer, and so is a conflict. */
-export function natureOf({
-  type,
-  question,
-}: NewMark): 'link' | 'hold' | 'duplicate' | 'revalidation' | 'result' | 'proposal' | 'change' {
+export function natureOf({ type, question }: NewMark): Nature {
   if (isLink(type)) return 'link'
-  if (type === 'hold' || type === 'duplicate' || type === 'revalidation') return type
+  const own = OWN_NATURES.find((nature) => nature === type)
+  if (own) return own
   if (type === 'success' || type === 'failure') return 'result'
   return question ? 'proposal' : 'change'
 }

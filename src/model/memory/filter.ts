@@ -3,7 +3,7 @@ import { label } from '../json.ts'
 import { LIMITS } from '../limits.ts'
 import { ORIGINS } from '../origin.ts'
 import { time } from '../time.ts'
-import { filled, identifier, prose } from '../validation.ts'
+import { filled, identifier, listOf, prose } from '../validation.ts'
 import { KINDS } from './memory.ts'
 import { metadata, tags } from './memory-input.ts'
 
@@ -26,6 +26,8 @@ export const filter = z.strictObject({
   thread: label.optional(),
   /** With this `ref`, or with one that adds a part to it, as `chats.zip#12` does to `chats.zip`. */
   ref: source.optional(),
+  /** With none of these refs, such as the files that a host has given its model already. */
+  exceptRefs: listOf(source, LIMITS.tags).optional(),
 })
 
 /** What `recall` and `list` can be narrowed by. An empty list narrows nothing. */

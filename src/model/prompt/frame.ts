@@ -1,3 +1,5 @@
+import type { Drift } from '../anchors/anchor.ts'
+import { driftInWords, editsInWords } from '../anchors/anchor.ts'
 import type { StatedClaim } from '../facts/claim.ts'
 import type { Fact } from '../facts/fact.ts'
 import type { Json } from '../json.ts'
@@ -18,6 +20,7 @@ export type Quotable = Pick<
 > &
   Partial<Pick<Item, 'speaker' | 'private' | 'reason' | 'utcOffset'>> & {
     broughtBy?: string
+    mayDisagreeWith?: readonly string[] | undefined
     /** Where its project is to be named. */
     project?: string | undefined
     challenges?: readonly Quotable[]
@@ -64,6 +67,15 @@ export function toAnchorEntry(anchor: string): string {
   return `It is anchored to ${quoted(anchor)}`
 }
 
+/** How an anchor differs, with the commits and the changed lines quoted. */
+export function toDriftEntry(drift: Drift): string {
+  const edits = editsInWords(drift)
+  return [
+    defuse(driftInWords(drift)),
+    ...(edits.length > 0 ? quotedLines(edits.join('\n')) : []),
+  ].join('\n')
+}
+
 function answerOf({ status, value = null, sides = [], missing = [] }: Fact): string {
   const short = (json: Json): string => opening(quoted(json), VALUE_TOKENS)
   if (status === 'known') return `is ${short(value)}`
@@ -72,7 +84,7 @@ function answerOf({ status, value = null, sides = [], missing = [] }: Fact): str
 }
 
 function heading(item: Quotable): string {
-  const { id, kind, actor, speaker, broughtBy, project } = item
+  const { id, kind, actor, speaker, broughtBy, mayDisagreeWith, project } = item
   const labels = [
     `[${id}] ${dayOf(item)} ${kind}`,
     project !== undefined && `project ${quoted(project)}`,
@@ -82,6 +94,7 @@ function heading(item: Quotable): string {
     item.standing === 'superseded' ? 'superseded (history)' : defuse(statusInWords(item)),
     item.private === true && 'private',
     broughtBy !== undefined && `[${broughtBy}] depends on it`,
+    mayDisagreeWith && `may disagree with the newer ${idsOf(mayDisagreeWith)}`,
   ]
   return labels.filter(Boolean).join(', ')
 }

@@ -1,4 +1,5 @@
 import type { Drift } from '../anchors/anchor.ts'
+import { unique } from '../collections.ts'
 import type { Claim } from '../facts/claim.ts'
 import type { KeyRecord } from '../facts/entries.ts'
 import { Succession } from '../facts/succession.ts'
@@ -57,6 +58,18 @@ export class Assessment {
       .filter((mark) => mark.type !== 'hold' && mark.question?.reason === 'challenge')
       .filter((mark) => isOpen(mark, this.moment))
       .reverse()
+  }
+
+  /** The ids of the newer memories that may disagree with it, newest first. A reviewer's verdict that both hold settles that. */
+  rivalsOf({ id }: Pick<Outline, 'id'>): string[] {
+    const { knownAt } = this.moment
+    const marks = this.#marks(id).filter(
+      ({ type, at }) => (type === 'resemblance' || type === 'conflict') && at <= knownAt,
+    )
+    const settled = marks.filter((mark) => !counts(mark, knownAt)).map(({ other }) => other)
+    return unique(
+      marks.flatMap(({ other }) => (settled.includes(other) ? [] : (other ?? []))),
+    ).reverse()
   }
 
   dependenciesOf(memory: Outline): string[] {

@@ -116,3 +116,8 @@ export function inWords({ cause, memory = 'another memory', anchors }: Reason): 
   if (first) return driftInWords(first) + (others.length > 0 ? `, and ${others.length} more` : '')
   return CAUSES[cause].replace('@', memory)
 }
+
+export function waitingInWords(count: number): string {
+  const subject = count === 1 ? '1 memory waits' : `${count} memories wait`
+  return `${subject} for the user's review, with: asknown review`
+}

@@ -15,7 +15,7 @@ const shared = {
 
 const memories = {
   ...shared,
-  ...filter.omit({ since: true, until: true }).shape,
+  ...filter.omit({ since: true, until: true, exceptRefs: true }).shape,
   /** Only what was said in so many days up to `validAt`. */
   days: countUpTo(36_500).optional(),
   limit: countUpTo(LIMITS.recallItems).default(5),

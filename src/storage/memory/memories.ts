@@ -17,6 +17,7 @@ import {
   toOutline,
   toStoredMemory,
 } from './memory-row.ts'
+import { isFrom, isNotFrom } from './refs.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { isOnChosen } from './shelf-choice.ts'
@@ -48,6 +49,7 @@ export interface PageRequest {
   begunBy?: Instant
   form?: Form['type']
   ids?: readonly string[] | undefined
+  idPrefix?: string | undefined
   /** Leaves out those that can only be `current`. */
   onlyEventful?: boolean
   /** Leaves out the duplicates that are kept in reserve. */
@@ -62,11 +64,6 @@ const eb = expressionBuilder<MemorySchema, 'memories'>()
 const IS_TIME_LIMITED = sql<SqlBool>`(valid_until is not null or valid_from > recorded_at)`
 
 const BYTES = sql<number>`octet_length(text) + octet_length(metadata)`.as('bytes')
-
-function isFrom(ref: string): Condition {
-  const ofPart = `${ref}#`
-  return sql<SqlBool>`(ref = ${ref} or substr(ref, 1, length(${ofPart})) = ${ofPart})`
-}
 
 export class Memories extends Table<MemorySchema> {
   /** The ids of the memories that this transaction has made. */
@@ -237,7 +234,7 @@ export class Memories extends Table<MemorySchema> {
 
   /** Newest first, with each memory's size, so that a page can be cut before it is loaded. */
   page(request: PageRequest): Promise<Sized[]> {
-    const { shelves, filter, form, ids, onlyEventful, knownAt, begunBy, limit } = request
+    const { shelves, filter, form, ids, idPrefix, onlyEventful, knownAt, begunBy, limit } = request
     const { before = Number.MAX_SAFE_INTEGER } = request
     return this.sql
       .selectFrom('memories')
@@ -247,6 +244,9 @@ export class Memories extends Table<MemorySchema> {
       .where('seq', '<', before)
       .where(form ? eb('form_type', '=', form) : eb.lit(true))
       .where(ids ? this.dialect.oneOf('id', ids) : eb.lit(true))
+      .where(
+        idPrefix ? sql<SqlBool>`substr(id, 1, length(${idPrefix})) = ${idPrefix}` : eb.lit(true),
+      )
       .where(onlyEventful ? IS_EVENTFUL : eb.lit(true))
       .where(request.withoutDuplicates ? isNoDuplicate(knownAt) : eb.lit(true))
       .where('recorded_at', '<=', knownAt)
@@ -306,6 +306,7 @@ export class Memories extends Table<MemorySchema> {
       origin !== undefined && eb('origin', '=', origin),
       thread !== undefined && eb('thread', '=', thread),
       ref !== undefined && isFrom(ref),
+      ...(filter.exceptRefs ?? []).map(isNotFrom),
       ...tags.map((tag) => hasTag(dialect, tag)),
       ...Object.entries(metadata).map(([name, value]) => dialect.hasField('metadata', name, value)),
     ]

@@ -97,6 +97,8 @@ export interface SightingRow extends Tenanted {
   path: string
   file_digest: string | null
   content_digest: string | null
+  code_digest: string | null
+  type: 'mention' | 'area' | null
   commit_id: string | null
 }
 

@@ -9,6 +9,7 @@ import { Table } from '../sql/table.ts'
 import { hasTag, isNoDuplicate, type Taggers } from './duplicates.ts'
 import { IS_EVENTFUL } from './eventful.ts'
 import type { PageRequest, ShelfSlot } from './memories.ts'
+import { isNotFrom } from './refs.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { isOnChosen } from './shelf-choice.ts'
@@ -22,6 +23,16 @@ export type Counted = Omit<Aged, 'id'> & Pick<MemoryRow, 'seq' | 'shelf'> & { is
 export interface Age {
   recordedBy: Instant
   observedBy?: Instant | undefined
+}
+
+interface Wanted {
+  kinds?: readonly Kind[]
+  /** Memories of this importance count as of those kinds. */
+  orImportance?: number
+  ids?: readonly string[]
+  ref?: string
+  exceptRef?: string
+  limit?: number
 }
 
 export type StoredTurn = Pick<MemoryRow, 'id' | 'seq' | 'actor' | 'speaker' | 'digest'>
@@ -103,17 +114,24 @@ export class Selections extends Table<MemorySchema> {
     return rows.map(({ id }) => id)
   }
 
-  /** What the temperature of each memory follows from. */
+  /** What the temperature of each memory follows from, newest first. */
   async agesOf(
     choice: ShelfChoice,
-    { kinds, ids }: { kinds?: readonly Kind[]; ids?: readonly string[] } = {},
+    { kinds, orImportance = 0, ids, ref, exceptRef, limit }: Wanted = {},
   ): Promise<Aged[]> {
     const rows = await this.#all()
       .select(['id', 'kind', 'importance', 'observed_at'])
       .where(isOnChosen(this.dialect, this.tenant, choice))
-      .where(kinds ? this.dialect.oneOf('kind', kinds) : eb.lit(true))
+      .where(
+        kinds
+          ? eb.or([this.dialect.oneOf('kind', kinds), sql<SqlBool>`importance = ${orImportance}`])
+          : eb.lit(true),
+      )
       .where(ids ? this.dialect.oneOf('id', ids) : eb.lit(true))
+      .where(ref ? eb('ref', '=', ref) : eb.lit(true))
+      .where(exceptRef ? isNotFrom(exceptRef) : eb.lit(true))
       .orderBy('seq', 'desc')
+      .$if(limit !== undefined, (all) => all.limit(limit ?? 0))
       .execute()
     return rows.map(({ observed_at, ...row }) => ({ ...row, observedAt: observed_at }))
   }

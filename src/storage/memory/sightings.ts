@@ -18,12 +18,16 @@ export interface StoredSighting extends Sighting {
 export class Sightings extends Table<MemorySchema> {
   insert(looks: readonly Look[]): void {
     const rows = looks.flatMap(({ memory, mark = 0, sightings }) =>
-      sightings.map(({ anchor, repository, path, file, content, commit }, position) => ({
-        ...{ tenant: this.tenant, memory, mark, position, anchor, repository, path },
-        file_digest: file ?? null,
-        content_digest: content ?? null,
-        commit_id: commit ?? null,
-      })),
+      sightings.map(
+        ({ anchor, repository, path, type, file, content, code, commit }, position) => ({
+          ...{ tenant: this.tenant, memory, mark, position, anchor, repository, path },
+          file_digest: file ?? null,
+          content_digest: content ?? null,
+          code_digest: code ?? null,
+          type: type ?? null,
+          commit_id: commit ?? null,
+        }),
+      ),
     )
     this.insertRows('sightings', rows, (some) => this.sql.insertInto('sightings').values(some))
   }
@@ -43,6 +47,8 @@ export class Sightings extends Table<MemorySchema> {
         ...{ memory, mark, anchor, repository, path },
         file: row.file_digest ?? undefined,
         content: row.content_digest ?? undefined,
+        code: row.code_digest ?? undefined,
+        type: row.type ?? undefined,
         commit: row.commit_id ?? undefined,
       }))
   }

@@ -388,6 +388,10 @@ const VERSION_2 = `
     add column inferred smallint not null default 0,
     add column cut_at bigint;
 
+  alter table sightings
+    add column code_digest text,
+    add column type text;
+
   alter table marks add column partial smallint not null default 0;
 
   alter table tombstones

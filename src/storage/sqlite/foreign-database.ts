@@ -41,15 +41,21 @@ export class ForeignDatabase {
   }
 
   /** The rows of a table with those of the columns that it has. A missing table has no rows. */
-  *rows(table: string, columns: readonly string[]): Generator<Record<string, unknown>> {
+  *rows(
+    table: string,
+    columns: readonly string[],
+    only?: { column: string; value: string },
+  ): Generator<Record<string, unknown>> {
     if (!this.tables.includes(table)) return
     try {
       const present = this.columnsOf(table)
       const chosen = columns.filter((name) => present.includes(name)).map(quoted)
       if (chosen.length === 0) return
       const list = chosen.map((name) => `${name} as ${name}`).join(', ')
-      const query = `select ${list} from ${quoted(table)} not indexed`
-      yield* this.#native.prepare<[], Record<string, unknown>>(query).iterate()
+      const query = `select ${list} from ${quoted(table)} ${only ? `where ${quoted(only.column)} = ?` : 'not indexed'}`
+      yield* this.#native
+        .prepare<string[], Record<string, unknown>>(query)
+        .iterate(...(only ? [only.value] : []))
     } catch (cause) {
       throw this.#unreadable(cause)
     }

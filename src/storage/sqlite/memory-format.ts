@@ -363,6 +363,9 @@ const VERSION_2 = `
   alter table citations add column inferred integer not null default 0;
   alter table citations add column cut_at integer;
 
+  alter table sightings add column code_digest text;
+  alter table sightings add column type text;
+
   alter table marks add column partial integer not null default 0;
 
   alter table tombstones add column turn_thread text;

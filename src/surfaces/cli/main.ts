@@ -8,8 +8,8 @@ import type * as Hook from './hook/hook-main.ts'
 const flags = hookFlagsIn(process.argv.slice(2))
 if (flags) {
   const { exports, keep } = loadCompiled<typeof Hook>(join(import.meta.dirname, 'hook.cjs'))
-  const loadCapture = () => import('../hooks/capture.ts')
-  void exports.runHook(flags, loadCapture).then((isTypical) => isTypical && keep())
+  const loadWrites = () => import('../hooks/writes.ts')
+  void exports.runHook(flags, loadWrites).then((isTypical) => isTypical && keep())
 } else {
   void import('./run.ts').then(({ run }) => run())
 }

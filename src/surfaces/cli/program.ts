@@ -20,6 +20,7 @@ import { addGet } from './commands/get.ts'
 import { addHolds } from './commands/holds.ts'
 import { addHook } from './commands/hook.ts'
 import { addImport } from './commands/import.ts'
+import { addInit } from './commands/init.ts'
 import { addKeys } from './commands/keys.ts'
 import { addFeedback, addLearning } from './commands/learning.ts'
 import { addList } from './commands/list.ts'
@@ -41,6 +42,8 @@ import { addRetention } from './commands/retention.ts'
 import { addReview } from './commands/review.ts'
 import { addConfirm, addCorrect, addRetract } from './commands/revise.ts'
 import { addServe } from './commands/serve.ts'
+import { addShare } from './commands/share.ts'
+import { addStatus } from './commands/status.ts'
 import { addSwitches } from './commands/switches.ts'
 import { addTokens } from './commands/tokens.ts'
 import { addDemo, addUi } from './commands/ui.ts'
@@ -49,71 +52,93 @@ import { addUpkeep } from './commands/upkeep.ts'
 import { addPersona, addProfile, addTopics } from './commands/views.ts'
 import { addWhy } from './commands/why.ts'
 import { examples, oneOf, single } from './flags/options.ts'
+import { expandIds } from './flags/short-ids.ts'
+import { followHere, removeErasedFiles } from './project/follow.ts'
 import { expectOwner } from './store/session.ts'
 
-const COMMANDS = [
-  addRemember,
-  addCapture,
-  addReprocess,
-  addRecall,
-  addBrief,
-  addFeedback,
-  addList,
-  addGet,
-  addWhy,
-  addFact,
-  addHistory,
-  addProfile,
-  addPersona,
-  addTopics,
-  addPages,
-  addEpisodes,
-  addProcedures,
-  addCorrect,
-  addRetract,
-  addMove,
-  addConfirm,
-  addStale,
-  addRevalidate,
-  addReview,
-  addRelate,
-  addRelated,
-  addKeys,
-  addActors,
-  addPolicy,
-  addForget,
-  addUnblock,
-  addRetention,
-  addHolds,
-  addPerson,
-  addImport,
-  addExport,
-  addAudit,
-  addPosture,
-  addCensus,
-  addPatterns,
-  addLearning,
-  addModels,
-  addConnect,
-  addDisconnect,
-  addMcp,
-  addHook,
-  addSwitches,
-  addUi,
-  addDemo,
-  addServe,
-  addTokens,
-  addUpkeep,
-  addDoctor,
-  addReindex,
-  addMigrate,
-  addCopy,
-  addBackup,
-  addRestore,
-]
+/** By the heading under which the help lists them. */
+const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  'Every day:': [
+    addInit,
+    addStatus,
+    addRemember,
+    addRecall,
+    addBrief,
+    addList,
+    addWhy,
+    addStale,
+    addRevalidate,
+    addReview,
+    addRetract,
+    addShare,
+    addForget,
+    addUi,
+  ],
+  'Change memories:': [
+    addGet,
+    addCorrect,
+    addMove,
+    addConfirm,
+    addRelate,
+    addRelated,
+    addFeedback,
+    addLearning,
+  ],
+  'Conversations, facts and views:': [
+    addCapture,
+    addReprocess,
+    addFact,
+    addHistory,
+    addKeys,
+    addProfile,
+    addPersona,
+    addTopics,
+    addPages,
+    addEpisodes,
+    addProcedures,
+  ],
+  'Hosts and models:': [
+    addConnect,
+    addDisconnect,
+    addSwitches,
+    addDoctor,
+    addModels,
+    addMcp,
+    addHook,
+  ],
+  'Bring in and take out:': [addImport, addExport, addBackup, addRestore, addCopy],
+  'Govern and audit:': [
+    addActors,
+    addPolicy,
+    addPatterns,
+    addPerson,
+    addRetention,
+    addHolds,
+    addUnblock,
+    addAudit,
+    addPosture,
+    addCensus,
+  ],
+  'Run a store:': [addServe, addTokens, addUpkeep, addReindex, addMigrate, addDemo],
+}
+
+/** These show a project's memories, and these can erase one that is shared. */
+const FOLLOW_FIRST = ['status', 'recall', 'brief', 'list', 'stale']
+const ERASING = ['forget', 'person', 'retention']
 
 /** These pass no role's check, so an agent is stopped before them. */
-const UNGATED = ['backup', 'restore', 'copy', 'migrate', 'models', 'ui', 'serve', 'on', 'off']
+const UNGATED = [
+  'backup',
+  'restore',
+  'copy',
+  'migrate',
+  'models',
+  'ui',
+  'serve',
+  'on',
+  'off',
+  'init',
+]
 
 /** A usage error quotes the argument, which may be a URL. */
 const USER_AND_PASSWORD = /:\/\/.*@/g
@@ -186,14 +211,23 @@ export function createProgram(): Command {
     .addHelpText(
       'after',
       examples(
+        'init',
         'remember "We deploy on Fridays, after the smoke tests"',
         'recall "when do we deploy?"',
       ),
     )
   program.hook('preAction', expectOneProject)
-  for (const add of COMMANDS) add(program)
-  for (const command of program.commands.filter((one) => UNGATED.includes(one.name())))
-    command.hook('preAction', expectOwner)
+  for (const [heading, adds] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading)
+    for (const add of adds) add(program)
+  }
+  const among = (names: readonly string[]): Command[] =>
+    program.commands.filter((one) => names.includes(one.name()))
+  program.hook('preAction', (_, command) => expandIds(command))
+  for (const command of among(UNGATED)) command.hook('preAction', expectOwner)
+  for (const command of among(FOLLOW_FIRST)) command.hook('preAction', followHere)
+  for (const command of among(ERASING))
+    command.hook('postAction', (_, own) => removeErasedFiles(own))
   return program
 }
 

@@ -1,22 +1,34 @@
+import { list } from '../../core/read/list.ts'
 import { brief } from '../../core/recall/brief.ts'
 import { type Bundle, shownIn } from '../../core/recall/bundle.ts'
 import { recall } from '../../core/recall/recall.ts'
 import { checkoutAround } from '../../integrations/git/checkout.ts'
+import { branchAt } from '../../integrations/git/git.ts'
+import { loadedBy } from '../../integrations/hosts/own-memory.ts'
+import { EDITS } from '../../integrations/transcripts/tool-calls.ts'
+import { lastingIn } from '../../model/lasting/lasting.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { HANDOFFS } from '../../model/memory/handoff.ts'
 import { KINDS } from '../../model/memory/memory.ts'
+import { frame, toDriftEntry } from '../../model/prompt/frame.ts'
+import { waitingInWords } from '../../model/standing/standing.ts'
+import { opening } from '../../model/text/excerpt.ts'
 import { toQuery } from '../../model/text/telling-parts.ts'
-import type { Bookmark } from './bookmark.ts'
-import type { capture } from './capture.ts'
 import { Conversation } from './conversation.ts'
-import { filesTouchedBy, type HookEvent } from './event.ts'
+import type { Answer } from './event.ts'
+import { NOTHING } from './event.ts'
+import type { Occasion } from './occasion.ts'
 import { noticeResult } from './outside.ts'
+import { filesTouchedBy } from './touched.ts'
 import { type Visitor, visit } from './visit.ts'
+import type * as Writes from './writes.ts'
 
 /** A host takes 10,000 characters, and no token is estimated at more than four. */
 const BUDGETS = {
   start: { limit: 20, tokens: 2000 },
   prompt: { limit: 3, tokens: 800 },
   files: { limit: 8, tokens: 800 },
+  changes: { limit: 3, tokens: 200 },
 }
 
 /** A turn out of its conversation misleads more than it helps, unless it was asked for. */
@@ -26,96 +38,187 @@ const IF_STALE =
   'A stale memory may no longer hold. Check it against the code, then revalidate it with the ' +
   'asknown tool revise, or remember what holds now with replaces.'
 
-/** Capturing needs all the code of a write, which a prompt should not wait for. */
-export type CaptureLoader = () => Promise<{ capture: typeof capture }>
+const IF_RIVALS =
+  'Where two may disagree, trust the newer. If it makes the older untrue, say so with the asknown ' +
+  'tool relate and the type supersedes; if both hold, with refines.'
 
-/** What the model is to be told at an event. Empty if nothing. */
-export async function answer(
-  event: HookEvent,
-  visitor: Visitor,
-  bookmark: Bookmark,
-  loadCapture: CaptureLoader,
-): Promise<string> {
-  const conversation = new Conversation(visitor.address.location, event)
+/** Writing needs the whole library, which a prompt should not wait for. */
+export type WritesLoader = () => Promise<typeof Writes>
+
+export async function answer(occasion: Occasion, loadWrites: WritesLoader): Promise<Answer> {
+  const { event, visitor, bookmark } = occasion
   const mayCapture = bookmark.advance()
   switch (event.hook_event_name) {
     case 'SessionStart':
+    case 'SubagentStart':
+      return atStart(occasion, loadWrites)
     case 'PostCompact':
-      return atStart(event, visitor, conversation)
+      // No host takes context here, so the brief waits for the next prompt or start.
+      occasion.conversation.note('compacted', [Date.now()])
+      return NOTHING
     case 'UserPromptSubmit':
-      return atPrompt(event, visitor, conversation)
+      return atPrompt(occasion, loadWrites)
+    case 'PreToolUse':
+      return atFiles(occasion)
     case 'PostToolUse':
+      noteEdits(occasion)
       await noticeResult(event, visitor)
-      return atFiles(event, visitor, conversation)
+      return atFiles(occasion)
+    case 'Edited':
+      noteEdits(occasion)
+      return NOTHING
     case 'Stop':
     case 'SessionEnd':
       // Context would make the agent go on.
-      if (mayCapture) await (await loadCapture()).capture(event, visitor, bookmark)
-      return ''
+      return mayCapture && event.agent_id === undefined
+        ? { context: '', lines: await (await loadWrites()).atTurnEnd(occasion) }
+        : NOTHING
     default:
-      return ''
+      return NOTHING
   }
 }
 
-async function atStart(
-  event: HookEvent,
-  visitor: Visitor,
-  conversation: Conversation,
-): Promise<string> {
+async function atStart(occasion: Occasion, loadWrites: WritesLoader): Promise<Answer> {
+  const { event, visitor, conversation } = occasion
+  const { root, following, server } = visitor
+  const isSubagent = event.hook_event_name === 'SubagentStart'
   Conversation.dropOld()
   if (event.source !== 'resume') conversation.note('compacted', [Date.now()])
+  const follows = !isSubagent && root !== undefined && following.follows(root)
+  const lines = follows
+    ? await (await loadWrites()).follow(occasion, { withConversations: true })
+    : []
   const found = await visit(visitor, brief, {
     ...BUDGETS.start,
     known: conversation.inContext('shown'),
+    // A subagent has a task of its own.
+    exceptRefs: [...loadedRefs(visitor), ...(isSubagent ? [HANDOFFS] : [])],
+    branch: server && root ? branchAt(root) : undefined,
   })
-  return tell(
+  const told = await tell(
     'What Asknown remembers of this project. For more, use its recall tool.',
     found,
-    conversation,
+    occasion,
   )
+  const waits = !isSubagent && found.waiting > 0 && waitingInWords(found.waiting)
+  return {
+    context: paragraphOf(told, waits),
+    lines: waits ? [...lines, `Asknown: ${waits}`] : lines,
+  }
 }
 
-async function atPrompt(
-  { prompt = '' }: HookEvent,
-  visitor: Visitor,
-  conversation: Conversation,
-): Promise<string> {
+async function atPrompt(occasion: Occasion, loadWrites: WritesLoader): Promise<Answer> {
+  const { event, visitor, conversation } = occasion
+  const { prompt = '' } = event
+  // A subagent's prompt is another agent's word.
+  const isUsers = event.agent_id === undefined
+  const { root, following } = visitor
+  const isBehind = root !== undefined && following.isBehind(root)
+  const news = isBehind
+    ? await (await loadWrites()).follow(occasion, { withConversations: false })
+    : []
   const query = toQuery(prompt).toWellFormed().replaceAll('\0', ' ').trim()
-  if (query === '') return ''
   const options = {
     ...BUDGETS.prompt,
     unasked: true,
     kinds: UNASKED_KINDS,
     known: conversation.inContext('shown'),
+    exceptRefs: loadedRefs(visitor),
   }
-  const found = await visit(visitor, recall, { query, ...options }, { byMeaning: true })
-  return tell('Asknown remembers this, which may bear on the prompt.', found, conversation)
+  const found = query && (await visit(visitor, recall, { query, ...options }, { byMeaning: true }))
+  const told =
+    found && (await tell('Asknown remembers this, which may bear on the prompt.', found, occasion))
+
+  // This comes second, since what it saves would be the prompt's best match.
+  const lasting = isUsers ? lastingIn(prompt) : []
+  const saved =
+    lasting.length > 0 ? await (await loadWrites()).atPrompt(occasion, lasting) : NOTHING
+  if (isUsers && hasNoTranscript(occasion)) await (await loadWrites()).noteTask(occasion)
+  return { context: paragraphOf(told, saved.context), lines: [...news, ...saved.lines] }
 }
 
-async function atFiles(
-  event: HookEvent,
-  visitor: Visitor,
-  conversation: Conversation,
-): Promise<string> {
+async function atFiles(occasion: Occasion): Promise<Answer> {
+  const { event, visitor, conversation } = occasion
   const touched = filesTouchedBy(event).slice(0, LIMITS.anchors)
   // A server knows a file only by its path from the root of its repository.
   const checkout = visitor.server && checkoutAround(visitor.identity.checkout ?? '.')
   const files = visitor.server ? touched.flatMap((file) => checkout?.locate(file) ?? []) : touched
-  if (files.length === 0) return ''
-  const options = { ...BUDGETS.files, files, known: conversation.inContext('shown') }
+  if (files.length === 0) return NOTHING
+  const options = {
+    ...BUDGETS.files,
+    files,
+    known: conversation.inContext('shown'),
+    exceptRefs: loadedRefs(visitor),
+  }
   const found = await visit(visitor, brief, options)
-  const told = tell('Asknown remembers this about that file.', found, conversation)
   const stale = found.stale.filter((id) => !conversation.inContext('stale').includes(id))
-  if (stale.length === 0) return told
-  conversation.note('stale', stale)
-  const news = `Of the memories shown earlier, these are stale now: ${stale.join(', ')}. ${IF_STALE}`
-  return [told, news].filter(Boolean).join('\n')
+  return {
+    context: await tell('Asknown remembers this about that file.', found, occasion, stale),
+    lines: [],
+  }
 }
 
-function tell(lead: string, bundle: Bundle, conversation: Conversation): string {
-  if (bundle.text === '') return ''
-  const stale = bundle.items.filter(({ standing }) => standing === 'stale').map(({ id }) => id)
-  conversation.note('shown', shownIn(bundle))
+/** `turnedStale` are the ids of memories that were shown before they became so. */
+async function tell(
+  lead: string,
+  bundle: Bundle,
+  { visitor, conversation }: Occasion,
+  turnedStale: readonly string[] = [],
+): Promise<string> {
+  const stale = [
+    ...turnedStale,
+    ...bundle.items.filter(({ standing }) => standing === 'stale').map(({ id }) => id),
+  ]
+  // One that the brief has cut short may still come whole, when it bears on a prompt.
+  const isWhole = (id: string): boolean =>
+    !('waiting' in bundle && bundle.items.some((item) => item.id === id && item.excerpted))
+  conversation.note('shown', shownIn(bundle).filter(isWhole))
   conversation.note('stale', stale)
-  return [lead, bundle.text, ...(stale.length > 0 ? [IF_STALE] : [])].join('\n')
+  return paragraphOf(
+    bundle.text && `${lead}\n${bundle.text}`,
+    bundle.items.some(({ mayDisagreeWith }) => mayDisagreeWith) && IF_RIVALS,
+    turnedStale.length > 0 &&
+      `Of the memories shown earlier, these are stale now: ${turnedStale.join(', ')}.`,
+    stale.length > 0 && paragraphOf(IF_STALE, await changesUnder(visitor, stale)),
+  )
+}
+
+/** The commits and the lines that have made these memories stale. */
+async function changesUnder(visitor: Visitor, stale: readonly string[]): Promise<string> {
+  const { limit, tokens } = BUDGETS.changes
+  const request = { ids: stale.slice(0, limit), standings: ['stale' as const] }
+  const { items } = await visit(visitor, list, request, { redacts: true })
+  const entries = items.flatMap(({ id, reason }) =>
+    (reason?.anchors ?? [])
+      .filter(({ commits }) => commits)
+      .slice(0, 1)
+      .map((drift) => opening(`[${id}] ${toDriftEntry(drift)}`, tokens / Math.sqrt(items.length))),
+  )
+  return entries.length > 0 ? frame(entries) : ''
+}
+
+/** They are noted for a handoff, since not every host's transcript can be read. */
+function noteEdits({ event, visitor }: Occasion): void {
+  if (!EDITS.test(event.tool_name ?? '')) return
+  const main = new Conversation(visitor.address.location, { ...event, agent_id: undefined })
+  main.note(
+    'edited',
+    filesTouchedBy(event).filter((path) => !path.includes('\n')),
+  )
+}
+
+function hasNoTranscript({ event, visitor }: Occasion): boolean {
+  return (
+    !event.transcript_path &&
+    event.session_id !== undefined &&
+    ['cursor', 'vscode'].includes(visitor.identity.actor)
+  )
+}
+
+function loadedRefs({ root, identity }: Visitor): string[] {
+  return root === undefined ? [] : loadedBy(identity.actor, root)
+}
+
+function paragraphOf(...lines: (string | false)[]): string {
+  return lines.filter(Boolean).join('\n')
 }

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto'
 import { statSync } from 'node:fs'
 import untildify from 'untildify'
+import type { Pauses, WasOff } from '../../integrations/machine/pauses.ts'
 import { Conversation } from './conversation.ts'
 import type { HookEvent } from './event.ts'
-import type { Pauses, WasOff } from './pauses.ts'
 
 /** `paused` is a turn under way that met memory off, and `skipped` is such a turn once it has ended. */
 type Turn = 'open' | 'paused' | 'skipped'

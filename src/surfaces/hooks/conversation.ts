@@ -7,11 +7,12 @@ import type { HookEvent } from './event.ts'
 
 const FOLDER = cacheFolder('conversations')
 
-type Entry = 'shown' | 'stale' | 'compacted' | 'bookmark' | 'turn'
+type Entry =
+  'shown' | 'stale' | 'compacted' | 'bookmark' | 'turn' | 'root' | 'edited' | 'handoff' | 'erased'
 
 /**
- * What the hooks of one conversation have done so far, each in a process of its own. It holds ids
- * and numbers, and is only appended to, since hooks may run at once.
+ * What the hooks of one conversation have done so far, each in a process of its own. It holds ids,
+ * numbers and paths, and is only appended to, since hooks may run at once.
  */
 export class Conversation {
   readonly #file: string | undefined

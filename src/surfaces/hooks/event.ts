@@ -1,9 +1,10 @@
 import * as z from 'zod'
+import { typedIn } from '../../integrations/transcripts/said.ts'
 
 /** Hosts differ, and add fields. One of another type counts as absent. */
 const text = z.string().optional().catch(undefined)
 
-export const hookEvent = z.object({
+const given = z.object({
   hook_event_name: z.string(),
   session_id: text,
   /** Set inside a subagent, which has a context of its own. */
@@ -14,20 +15,83 @@ export const hookEvent = z.object({
   prompt: text,
   last_assistant_message: text,
   tool_name: text,
+  tool_input: z.unknown().optional(),
   tool_response: z.unknown().optional(),
-  tool_input: z
-    .looseObject({ file_path: text, notebook_path: text, path: text, command: text })
-    .optional()
-    .catch(undefined),
+
+  // Gemini CLI's and VS Code's
+  prompt_response: text,
+  timestamp: text,
+  // Cursor's
+  cursor_version: text,
+  conversation_id: text,
+  workspace_roots: z.array(z.string()).optional().catch(undefined),
+  tool_output: z.unknown().optional(),
+  file_path: text,
+  text,
+})
+
+/** Gemini CLI's and Cursor's names for the events of Claude Code. `Edited` takes no answer. */
+const NAMES: Readonly<Record<string, string>> = {
+  BeforeAgent: 'UserPromptSubmit',
+  AfterTool: 'PostToolUse',
+  AfterAgent: 'Stop',
+  sessionStart: 'SessionStart',
+  beforeSubmitPrompt: 'UserPromptSubmit',
+  postToolUse: 'PostToolUse',
+  afterFileEdit: 'Edited',
+  afterAgentResponse: 'Stop',
+  stop: 'Stop',
+  sessionEnd: 'SessionEnd',
+}
+
+/** Any host's event, in the terms of Claude Code. */
+export const hookEvent = given.transform((event) => {
+  const { hook_event_name: ownName, prompt, file_path, workspace_roots: [workspace] = [] } = event
+  return {
+    ...event,
+    ownName,
+    hook_event_name: (Object.hasOwn(NAMES, ownName) && NAMES[ownName]) || ownName,
+    isCursor: event.cursor_version !== undefined || /^[a-z]/.test(ownName),
+    session_id: event.conversation_id ?? event.session_id,
+    cwd: event.cwd || workspace,
+    prompt: prompt && typedIn(prompt),
+    last_assistant_message: event.last_assistant_message ?? event.prompt_response ?? event.text,
+    tool_name: event.tool_name ?? (file_path && 'Edit'),
+    tool_input: event.tool_input ?? { file_path },
+    tool_response: event.tool_response ?? event.tool_output,
+  }
 })
 export type HookEvent = z.output<typeof hookEvent>
 
-/** How Codex's `apply_patch` names a file. */
-const PATCHED = /^\*\*\* (?:(?:Add|Update) File|Move to): (.+)$/gm
+export interface Answer {
+  /** For the model. */
+  context: string
+  /** For the user. */
+  lines: string[]
+}
 
-export function filesTouchedBy({ tool_input: input = {} }: HookEvent): string[] {
-  const patched = [...(input.command ?? '').matchAll(PATCHED)].map(([, path]) => path?.trim())
-  return [input.file_path, input.notebook_path, input.path, ...patched].flatMap(
-    (path) => path || [],
-  )
+export const NOTHING: Answer = { context: '', lines: [] }
+
+/** An answer as the event's host takes it. Codex refuses any field that it does not know. */
+export function outputOf(
+  { ownName, hook_event_name: name, isCursor }: HookEvent,
+  { context, lines }: Answer,
+): object | undefined {
+  // Codex takes no output at the end of a conversation.
+  const systemMessage = name === 'SessionEnd' ? '' : lines.join('\n')
+  if (context === '' && systemMessage === '') return undefined
+  if (!isCursor)
+    return {
+      ...(context && {
+        hookSpecificOutput: { hookEventName: ownName, additionalContext: context },
+      }),
+      ...(systemMessage && { systemMessage }),
+    }
+  // Cursor shows no line of a hook's, so its model is asked to.
+  const relayed = systemMessage && `Tell the user this, in one line: ${systemMessage}`
+  if (name === 'Stop' || name === 'Edited') return undefined
+  return {
+    ...(name === 'UserPromptSubmit' && { continue: true }),
+    additional_context: [context, relayed].filter(Boolean).join('\n'),
+  }
 }

@@ -1,19 +1,21 @@
-import { isAbsolute, relative, resolve } from 'node:path'
+import { isAbsolute, relative } from 'node:path'
 import { notice } from '../../core/copies/notice.ts'
 import { checkoutAround } from '../../integrations/git/checkout.ts'
+import { EDITS } from '../../integrations/transcripts/tool-calls.ts'
 import { fingerprintOf } from '../../model/copies/fingerprint.ts'
 import { withoutFrames } from '../../model/prompt/frame-marks.ts'
-import { filesTouchedBy, type HookEvent } from './event.ts'
+import type { HookEvent } from './event.ts'
+import { filesTouchedBy, onlyPrintsFiles } from './touched.ts'
 import { type Visitor, visit } from './visit.ts'
 
 /** What these give back is the agent's own writing, or memories. */
-const OWN_TOOLS = /^(?:Edit|Write|MultiEdit|NotebookEdit|apply_patch|mcp__.*asknown.*)$/
+const OWN_TOOLS = /asknown|todo|^(?:Task(?:Create|Update)|update_plan)$/i
 
 /** In characters, and pieces. */
 const SHORTEST_ECHO = 20
 const MOST_ECHOES = 200
 
-const READING_TOOLS = ['Read', 'Grep', 'Glob']
+const READING_TOOLS = /^(?:read|read_file|grep|grep_search|glob)$/i
 const DEPENDENCY = /(?:^|[\\/])(?:node_modules|site-packages|vendor)[\\/]/
 
 /** Fewer words could not be told from chance. */
@@ -21,7 +23,8 @@ const FEWEST_WORDS = 4
 
 /** Has the store recognise what a tool has brought in from outside the project. Only a fingerprint leaves this process. */
 export async function noticeResult(event: HookEvent, visitor: Visitor): Promise<void> {
-  if (OWN_TOOLS.test(event.tool_name ?? '') || readsProjectFile(event, visitor)) return
+  const { tool_name: tool = '' } = event
+  if (OWN_TOOLS.test(tool) || EDITS.test(tool) || readsProjectFile(event, visitor)) return
   // A result often gives back the command, the query or the text that the agent sent.
   const sent = textsIn(event.tool_input)
     .flatMap((text) => text.split(/["'\n]/))
@@ -33,15 +36,15 @@ export async function noticeResult(event: HookEvent, visitor: Visitor): Promise<
 }
 
 function readsProjectFile(event: HookEvent, { identity }: Visitor): boolean {
-  if (!READING_TOOLS.includes(event.tool_name ?? '')) return false
-  const [file = '.'] = filesTouchedBy(event)
-  if (DEPENDENCY.test(file)) return false
+  if (!READING_TOOLS.test(event.tool_name ?? '') && !onlyPrintsFiles(event)) return false
   const folder = identity.checkout ?? '.'
-  const path = relative(folder, resolve(folder, file))
-  return (
-    !(path.startsWith('..') || isAbsolute(path)) ||
-    checkoutAround(folder)?.locate(file) !== undefined
-  )
+  return filesTouchedBy(event).every((file) => {
+    const path = relative(folder, file)
+    const isInside = !(path.startsWith('..') || isAbsolute(path))
+    return (
+      !DEPENDENCY.test(path) && (isInside || checkoutAround(folder)?.locate(file) !== undefined)
+    )
+  })
 }
 
 /** Every string in a value of JSON. Hosts and tools each give a result a shape of their own. */

@@ -3,6 +3,7 @@ import type { Operation } from '../../core/gate/operation.ts'
 import type { ModelSet } from '../../core/models/model.ts'
 import { start } from '../../core/start.ts'
 import { checkoutAround } from '../../integrations/git/checkout.ts'
+import type { Following } from '../../integrations/project/following.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { callerOf, type Identity } from '../../model/identity.ts'
 import { Connection, type ServerOptions } from '../client/connection.ts'
@@ -14,7 +15,12 @@ export interface Visitor {
   /** Set if the location is a server's. */
   server: ServerOptions | undefined
   identity: Identity
+  /** The top of the working tree, if there is one. */
+  root: string | undefined
+  following: Following
   models(): Promise<ModelSet | undefined>
+  /** Puts off the hook's deadline, for the seldom case that it has to write. */
+  allowTime(): void
 }
 
 /** How long a hook spends on embedding what commands have saved since the last, in milliseconds. */
@@ -25,7 +31,7 @@ export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
   { address, migrate, server, identity, ...visitor }: Visitor,
   operation: Operation<Input, Output>,
   request: z.input<Input>,
-  { byMeaning = false } = {},
+  { byMeaning = false, redacts = false } = {},
 ): Promise<z.output<Output>> {
   if (server) {
     const envelope = {
@@ -43,9 +49,8 @@ export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
   const caller = callerOf(identity)
   const models = byMeaning ? await visitor.models() : undefined
   const isRemote = models?.embedder?.local === false
-  const redact = isRemote
-    ? (await import('../../model/secrets/redaction.ts')).redactText
-    : undefined
+  const redact =
+    isRemote || redacts ? (await import('../../model/secrets/redaction.ts')).redactText : undefined
   const settings = { migrate, clock: Date.now, checkoutAround, models, redact }
   const { gate, runtime, close } = await start(address, settings)
   try {

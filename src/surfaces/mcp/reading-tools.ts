@@ -9,6 +9,7 @@ import {
   type Quotable,
   toAnchorEntry,
   toClaimEntry,
+  toDriftEntry,
   toEntry,
   toFactEntry,
 } from '../../model/prompt/frame.ts'
@@ -137,7 +138,11 @@ export const READING_TOOLS: Readonly<Record<string, Tool>> = {
         inferred: unlessEmpty(ids([...cites, ...citedBy].filter(({ inferred }) => inferred))),
         relations: relations.map(({ from, type, to, inferred }) => ({ from, type, to, inferred })),
       }
-      const said = [...few(story.claims).map(toClaimEntry), ...few(anchors).map(toAnchorEntry)]
+      const said = [
+        ...few(story.claims).map(toClaimEntry),
+        ...few(anchors).map(toAnchorEntry),
+        ...few(story.reason?.anchors ?? []).map(toDriftEntry),
+      ]
       const others = keyBy([...cites, ...citedBy, ...few(story.related)], (other) => other.id)
       const entries = [
         [shortEntry(story, REPLY_TOKENS / 4), ...(isSuspect(story) ? [] : said)].join('\n'),

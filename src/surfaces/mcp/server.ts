@@ -11,6 +11,7 @@ import type * as z from 'zod'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Handle } from '../../core/handle/handle.ts'
 import { AsknownError } from '../../model/errors.ts'
+import { withoutBlanks } from './left-out.ts'
 import { READING_TOOLS } from './reading-tools.ts'
 import { rootOf } from './roots.ts'
 import type { Tool } from './tool.ts'
@@ -66,7 +67,7 @@ export function createMcpServer(partiesFor: PartiesFor, remote?: Remote): McpSer
     if (typeof root === 'object') return root
 
     const { memory } = await partiesFor(root, tool.annotations.readOnlyHint ? 'read' : 'write')
-    const reply = await tool.run(memory, request)
+    const reply = await tool.run(memory, withoutBlanks(request, tool.input))
     if (typeof reply === 'string') return reply
     return showsForms(capabilities) && reply.challenge
       ? verdicts.ask({ id: reply.challenge, reply: reply.text, root }, context)

@@ -6,9 +6,11 @@ import { messageOf } from '../../model/errors.ts'
 import type { ClaimInput } from '../../model/facts/claim.ts'
 import { RELATION_TYPES } from '../../model/marks/relation.ts'
 import { importance, KINDS } from '../../model/memory/memory.ts'
+import { frame, toEntry } from '../../model/prompt/frame.ts'
 import { toAllProjects } from '../../model/scope.ts'
 import { waits } from '../../model/standing/standing.ts'
 import { validate } from '../../model/validation.ts'
+import { nearestTo } from '../nearest.ts'
 import { type Reply, type Tool, tool } from './tool.ts'
 
 /** Nothing that an agent does destroys: every change can be read back, and undone by an owner. */
@@ -19,9 +21,10 @@ const WRITES: ToolAnnotations = {
 }
 
 const WAITS = 'It changes nothing until the user settles it. Tell them; you cannot settle it.'
-const CLASHES =
-  'It seems to contradict the memories in conflicts. Read them with why. If one is out of date, ' +
-  'call relate with type supersedes.'
+const CLASHES = 'It seems to contradict the memories in conflicts.'
+const NEAREST =
+  'Read nearest. If this makes one of those untrue, call relate with from this id, type ' +
+  'supersedes, and to that id. Otherwise do nothing.'
 
 const PROPOSED =
   'It holds in this project. The user decides on all projects, with "asknown review".'
@@ -55,13 +58,15 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       'Secrets are redacted, and a repeat is harmless.',
     input: z.strictObject({
       text: z.string().describe('The statement, clear to a reader who has no other context.'),
-      kind: z.enum(KINDS).optional().describe('Default: note, never briefed.'),
-      importance: importance.optional().describe('Default: 3.'),
+      kind: z.enum(KINDS).optional().describe('Default: note, which is not briefed.'),
+      importance: importance.optional().describe('Default: 3. 5 is always briefed.'),
       tags: z.array(z.string()).optional(),
       anchors: z
         .array(z.string())
         .optional()
-        .describe('Files or file#symbol that it describes. It goes stale when they change.'),
+        .describe(
+          'Files, file#symbol, folders or globs that it describes. It is shown there, and goes stale when the code changes.',
+        ),
       replaces: z.string().optional().describe('Id of a memory that was true until this.'),
       corrects: z
         .string()
@@ -88,8 +93,12 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
         const proposed =
           isGlobal === true && (await proposeGlobal(memory, result.id).catch(messageOf))
         const dropsClaims = corrects && !claims && (await memory.why(corrects)).claims.length > 0
-        const notes = [dropsClaims && UNCLAIMED, result.conflicts.length > 0 && CLASHES, proposed]
-        return reply(result, notes.filter(Boolean).join(' '))
+        const isNews = (corrects ?? fields.replaces) === undefined
+        const nearest = isNews ? await nearestTo(memory, result) : []
+        const clashes = result.conflicts.length > 0 && CLASHES
+        const notes = [dropsClaims && UNCLAIMED, clashes, nearest.length > 0 && NEAREST, proposed]
+        const shown = nearest.length > 0 && { nearest: frame(nearest.map(toEntry)) }
+        return reply({ ...result, ...shown }, notes.filter(Boolean).join(' '))
       }
       const challenges = result.outcome === 'stored' && result.reason?.cause === 'challenge'
       return reply(result, WAITS, challenges ? result.id : undefined)

@@ -7,11 +7,13 @@ import { AsknownError } from '../../../model/errors.ts'
 import { ConfigFile, mentions } from '../config/config-file.ts'
 import { parseSettings } from '../config/parse-settings.ts'
 import { launchAt } from '../connection/edits.ts'
-import { hooksIn } from '../connection/hook-entries.ts'
+import { hooksFile, hooksIn } from '../connection/hook-entries.ts'
+import { pluginCommandIn } from '../connection/opencode-plugin.ts'
 import { type Launch, SERVER, serversFile } from '../connection/server-entry.ts'
 import { expanded, referenceIn } from '../connection/variables.ts'
 import { type Host, knownHosts } from '../hosts.ts'
 import { distrust, type Examiner } from './distrust.ts'
+import { obstacleTo } from './obstacles.ts'
 
 /** What a program that is started from the desktop can count on. */
 const BARE_PATH = '/usr/local/bin:/usr/bin:/bin'
@@ -34,9 +36,11 @@ export async function checkHosts(examiner: Examiner): Promise<Check[]> {
       if (!files) continue
       const site = { host, file: serversFile(files), isLocal: files !== host.user }
       checks.push(await check(host.name, site, () => examineServer(site, examiner)))
-      if (!files.hooks) continue
-      const hooks = { ...site, file: files.hooks }
-      checks.push(await check(`${host.name} hooks`, hooks, async () => examineHooks(hooks)))
+      const file = files.plugin ?? hooksFile(files)
+      if (!file) continue
+      const hooks = { ...site, file }
+      const examine = files.plugin ? examinePlugin : examineHooks
+      checks.push(await check(`${host.name} hooks`, hooks, async () => examine(hooks, examiner)))
     }
   }
   return checks.filter((found) => found !== undefined)
@@ -84,16 +88,30 @@ async function examineServer(site: Site, examiner: Examiner): Promise<HostResult
 }
 
 /** Hooks are not run, since that would record an event that never happened. */
-function examineHooks(site: Site): HostResult | undefined {
-  const hooks = hooksIn(parseSettings(site.file, new ConfigFile(site.file).text))
+function examineHooks(site: Site, { root }: Examiner): HostResult | undefined {
+  const { host, file } = site
+  const settings = parseSettings(file, new ConfigFile(file).text)
+  const hooks = hooksIn(settings)
   if (hooks.length === 0) return undefined
-  const missing = hooks
-    .map(({ program: [command = '', ...args] }) =>
-      executableOf(command, process.cwd()) ? missingScript(args) : command,
-    )
-    .find(Boolean)
+  const missing = hooks.map(({ program }) => missingIn(program)).find(Boolean)
   if (missing) return failure(site, `"${missing}" is not found`)
+  const obstacle = obstacleTo(host.name, { root, file, settings, hooks })
+  if (obstacle) return { ok: false, detail: `the host will not run them, since ${obstacle}.` }
   return { ok: true, detail: unique(hooks.map(({ event }) => event)).join(', ') }
+}
+
+function examinePlugin(site: Site): HostResult | undefined {
+  const words = pluginCommandIn(new ConfigFile(site.file).text)
+  if (words.length === 0) return undefined
+  const missing = missingIn(words)
+  if (missing) return failure(site, `"${missing}" is not found`)
+  if (process.env.OPENCODE_PURE)
+    return { ok: false, detail: 'the host will not run it, since OPENCODE_PURE is set.' }
+  return { ok: true, detail: 'the plugin is there' }
+}
+
+function missingIn([command = '', ...args]: readonly string[]): string | undefined {
+  return executableOf(command, process.cwd()) ? missingScript(args) : command
 }
 
 function failure({ host, isLocal }: Site, cause: string): HostResult {

@@ -24,7 +24,7 @@ export function distrust(
   const [subcommand, ...words] = ownArguments(launch.words, executable, examiner) ?? []
   if (subcommand !== 'mcp') return 'its command is not "asknown mcp" of this installation'
   const variable = [...Object.keys(launch.env), ...launch.passed].find(
-    (name) => !name.startsWith('ASKNOWN_'),
+    (name) => !name.startsWith('ASKNOWN_') && name !== 'PGPASSWORD',
   )
   if (variable) return `it sets ${variable}`
   if (resolve(examiner.root, launch.cwd ?? '') !== examiner.root) return 'it sets its own folder'

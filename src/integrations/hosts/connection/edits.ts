@@ -1,13 +1,15 @@
 import { join } from 'node:path'
 import { AsknownError, orRefusal } from '../../../model/errors.ts'
-import { isServer } from '../../../model/location.ts'
+import { isPostgres, isServer } from '../../../model/location.ts'
 import { ConfigFile, unusable } from '../config/config-file.ts'
 import { parseSettings } from '../config/parse-settings.ts'
 import type { Settings } from '../config/settings.ts'
+import type { HookDialect } from '../hook-dialects.ts'
 import type { Host, HostFiles } from '../hosts.ts'
 import { guidanceIn } from './agents-md.ts'
+import { allowRuleExcerpt, withAllowRule, withoutAllowRule } from './allow-rule.ts'
 import type { Edit } from './change.ts'
-import { hooksExcerpt, withHooks, withoutHooks } from './hook-entries.ts'
+import { hooksExcerpt, hooksFile, withHooks, withoutHooks } from './hook-entries.ts'
 import type { Installation } from './installation.ts'
 import {
   type Flag,
@@ -18,21 +20,27 @@ import {
   SHARED_FLAGS,
   wordsOf,
 } from './invocation.ts'
+import { pluginExcerpt, withoutPlugin, withPlugin } from './opencode-plugin.ts'
 import { withoutPassword } from './passwords.ts'
 import {
   type Launch,
   launchIn,
+  SERVER,
   serverExcerpt,
   serversFile,
   withoutServer,
   withServer,
-  withToken,
+  withVariable,
 } from './server-entry.ts'
 import { expanded } from './variables.ts'
 
 export interface Wiring {
   root: string
   installation: Installation
+  /** The files are to be committed, so they name nothing of this machine. */
+  isShared: boolean
+  /** The variables with the keys of the store's models. */
+  variables: string[]
   /** They replace those of an entry that is there already. */
   flags: Flag[]
   /** They apply only where an entry does not say. */
@@ -41,25 +49,53 @@ export interface Wiring {
 
 export function connecting(host: Host, files: HostFiles, wiring: Wiring): Edit[] {
   const file = serversFile(files)
+  const program = wiring.isShared ? [SERVER] : wiring.installation
   const server = serverEdit(host, file, (settings) => {
     const flags = serverFlags(launchIn(settings, host), host, wiring)
-    const edited = withServer(settings, host, [...wiring.installation, 'mcp', ...wordsOf(flags)])
-    const isRemote = flags.some(({ name, value = '' }) => name === '--store' && isServer(value))
-    return isRemote ? withToken(edited, host) : edited
+    const defaults = { ...host.entry, ...(!wiring.isShared && host.ownEntry) }
+    const edited = withServer(settings, host, [...program, 'mcp', ...wordsOf(flags)], defaults)
+    return variablesFor(flags, wiring).reduce(
+      (more, name) => withVariable(more, host, name),
+      edited,
+    )
   })
-  if (!files.hooks) return [server]
-  const hooks = hooksEdit(host, files.hooks, (settings) => {
+  const flags = (): Flag[] => {
     const launch = orRefusal(() => launchAt(file, host))
     if (launch instanceof AsknownError) throw unusable('Its hooks follow the server, which failed.')
-    return withHooks(settings, host, wiring.installation, hookFlags(launch, host, wiring))
-  })
-  return [server, hooks]
+    return hookFlags(launch, host, wiring)
+  }
+  return [
+    server,
+    ...hooksEdits(host, files, (settings, dialect) => {
+      const edited = withHooks(settings, dialect, program, flags())
+      return host.allowRule ? withAllowRule(edited, host.allowRule) : edited
+    }),
+    ...pluginEdits(host, files, (text) =>
+      withPlugin(text, [...program, 'hook', ...wordsOf(flags())]),
+    ),
+  ]
 }
 
+/** In the reverse order, so that a file which has both the server and the hooks is left as it was. */
 export function disconnecting(host: Host, files: HostFiles): Edit[] {
   return [
+    ...pluginEdits(host, files, withoutPlugin),
+    ...hooksEdits(host, files, (settings, dialect) =>
+      withoutHooks(host.allowRule ? withoutAllowRule(settings, host.allowRule) : settings, dialect),
+    ),
     serverEdit(host, serversFile(files), (settings) => withoutServer(settings, host)),
-    ...(files.hooks ? [hooksEdit(host, files.hooks, withoutHooks)] : []),
+  ]
+}
+
+/** Most hosts give a server few of their variables, and Gemini CLI none whose name tells of a secret. */
+function variablesFor(flags: readonly Flag[], { variables }: Wiring): string[] {
+  const stores = flags.flatMap(({ name, value = '' }) =>
+    name === '--store' || name === '--audit' ? value : [],
+  )
+  return [
+    ...(stores.some(isServer) ? ['ASKNOWN_TOKEN'] : []),
+    ...(stores.some(isPostgres) ? ['ASKNOWN_SECRET', 'PGPASSWORD'] : []),
+    ...variables,
   ]
 }
 
@@ -98,8 +134,23 @@ function serverEdit(host: Host, file: string, rewrite: Rewrite): Edit {
   return settingsEdit(host, file, rewrite, (settings) => serverExcerpt(settings, host))
 }
 
-function hooksEdit(host: Host, file: string, rewrite: Rewrite): Edit {
-  return settingsEdit(host, file, rewrite, hooksExcerpt)
+function hooksEdits(
+  host: Host,
+  files: HostFiles,
+  rewrite: (settings: Settings, dialect: HookDialect) => Settings,
+): Edit[] {
+  const { hooks: dialect, allowRule } = host
+  const file = hooksFile(files)
+  if (!file || !dialect) return []
+  const excerpt = (settings: Settings): string =>
+    [hooksExcerpt(settings), allowRule && allowRuleExcerpt(settings, allowRule)]
+      .filter(Boolean)
+      .join('\n')
+  return [settingsEdit(host, file, (settings) => rewrite(settings, dialect), excerpt)]
+}
+
+function pluginEdits({ name }: Host, { plugin }: HostFiles, rewrite: Edit['rewrite']): Edit[] {
+  return plugin ? [{ host: name, file: plugin, rewrite, excerpt: pluginExcerpt }] : []
 }
 
 function settingsEdit(

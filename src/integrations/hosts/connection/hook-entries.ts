@@ -2,41 +2,54 @@ import { join, split } from 'shlex'
 import { groupBy } from '../../../model/collections.ts'
 import type { Json } from '../../../model/json.ts'
 import { isObject } from '../../../model/json.ts'
+import { mentions } from '../config/config-file.ts'
 import {
   type Fields,
   fieldsAt,
   misshapen,
+  type Path,
   type Settings,
   valueAt,
   withFields,
   withoutEmpty,
 } from '../config/settings.ts'
-import type { Host } from '../hosts.ts'
+import type { HookDialect } from '../hook-dialects.ts'
+import type { HostFiles } from '../hosts.ts'
 import { type Flag, invocationOf, merged, wordsOf } from './invocation.ts'
 
 const KEY = 'hooks'
 
-/** In seconds. Codex allows at most 3 at the end of a session. */
-const TIMEOUTS = { SessionStart: 10, UserPromptSubmit: 5, PostToolUse: 5, Stop: 5, SessionEnd: 3 }
-
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"$`\\])*"/g
 const SHELL_SYNTAX = /[;&|<>()`$"'\n]|\\$|^\s*\w+=/
 
-/** One of our hooks, as a host's settings have it. */
-export interface Hook {
+/** How PowerShell is told to run a quoted command. */
+const CALL = /^& (?=')/
+
+interface Handler {
   event: string
-  group: number
-  index: number
+  /** Where it stands, and where its matcher does: in its group, or in itself. */
+  path: Path
+  group: Path
   command: string
+}
+
+/** One of our hooks, as a host's settings have it. */
+export interface Hook extends Handler {
   program: string[]
   flags: Flag[]
 }
 
+/** The file that has our hooks, or else the last. */
+export function hooksFile({ hooks }: HostFiles): string | undefined {
+  return hooks?.find((path) => mentions(path, '--actor')) ?? hooks?.at(-1)
+}
+
 export function hooksIn(settings: Settings): Hook[] {
   return handlersIn(settings).flatMap((handler) => {
+    const command = handler.command.replace(CALL, '')
     // More than a plain command is the user's own script, even if it calls ours.
-    if (SHELL_SYNTAX.test(handler.command.replace(QUOTED, ''))) return []
-    const invocation = invocationOf(split(handler.command), 'hook')
+    if (SHELL_SYNTAX.test(command.replace(QUOTED, ''))) return []
+    const invocation = invocationOf(split(command), 'hook')
     return invocation ? [{ ...handler, ...invocation }] : []
   })
 }
@@ -44,72 +57,89 @@ export function hooksIn(settings: Settings): Hook[] {
 /** A hook that is there already keeps its timeout, its other flags, and a matcher that the user has changed. */
 export function withHooks(
   settings: Settings,
-  host: Host,
+  dialect: HookDialect,
   program: readonly string[],
   flags: readonly Flag[],
 ): Settings {
   const commandWith = (earlier: readonly Flag[]): Fields =>
-    commandFields(host, [...program, 'hook', ...wordsOf(merged(earlier, flags))])
+    commandFields(dialect, [...program, 'hook', ...wordsOf(merged(earlier, flags))])
   const updated = hooksIn(settings).reduce(
-    (edited, { event, group, index, flags: earlier }) =>
-      withFields(
-        withWatchedTools(edited, [KEY, event, group], host),
-        [KEY, event, group, KEY, index],
-        commandWith(earlier),
-      ),
-    settings,
+    (edited, hook) =>
+      withFields(withWiderMatcher(edited, hook, dialect), hook.path, commandWith(hook.flags)),
+    withFields(settings, [], dialect.top ?? {}),
   )
-  return Object.entries(TIMEOUTS).reduce((edited, [event, timeout]) => {
+  return Object.entries(dialect.events).reduce((edited, [event, { timeout, matcher }]) => {
     const groups = fieldsAt(edited, [KEY])?.[event]
     if (groups !== undefined && !Array.isArray(groups)) throw misshapen([KEY, event], 'a list')
     if (isHandled(edited, event)) return edited
-    return edited.set([KEY, event, groups?.length ?? 0], {
-      ...(event === 'PostToolUse' && host.watchedTools && { matcher: host.watchedTools }),
-      hooks: [{ type: 'command', ...commandWith([]), timeout }],
-    })
+    const handler = { type: 'command', ...commandWith([]), timeout }
+    const group = {
+      ...(matcher && { matcher }),
+      ...(dialect.isFlat ? handler : { hooks: [handler] }),
+    }
+    return edited.set([KEY, event, groups?.length ?? 0], group)
   }, updated)
 }
 
-function withWatchedTools(settings: Settings, group: (string | number)[], host: Host): Settings {
+function withWiderMatcher(
+  settings: Settings,
+  { event, group }: Hook,
+  dialect: HookDialect,
+): Settings {
   const [matcher, hooks] = ['matcher', KEY].map((name) => valueAt(settings.value, [...group, name]))
-  const isOurs = matcher !== undefined && matcher === host.fileTools && listOf(hooks).length === 1
-  return isOurs ? withFields(settings, group, { matcher: host.watchedTools ?? null }) : settings
+  const wider = dialect.events[event]?.matcher
+  const isOurs =
+    wider && matcher !== undefined && matcher === dialect.firstMatcher && listOf(hooks).length === 1
+  return isOurs ? withFields(settings, group, { matcher: wider }) : settings
 }
 
-export function withoutHooks(settings: Settings): Settings {
+export function withoutHooks(settings: Settings, { top = {} }: HookDialect): Settings {
   const hooks = hooksIn(settings)
   if (hooks.length === 0) return settings
-  const rest = hooks.reduceRight((edited, { event, group, index }) => {
-    const isAlone = (...path: (string | number)[]): boolean =>
-      listOf(valueAt(edited.value, [KEY, event, ...path])).length === 1
-    if (!isAlone(group, KEY)) return edited.remove([KEY, event, group, KEY, index])
-    return edited.remove(isAlone() ? [KEY, event] : [KEY, event, group])
+  const emptied = hooks.reduceRight((edited, { event, path, group }) => {
+    const isAlone = (list: Path): boolean => listOf(valueAt(edited.value, list)).length <= 1
+    if (!isAlone([...group, KEY])) return edited.remove(path)
+    return edited.remove(isAlone([KEY, event]) ? [KEY, event] : group)
   }, settings)
-  return withoutEmpty(rest, KEY)
+  const rest = withoutEmpty(emptied, KEY)
+  const keys = Object.keys(rest.value)
+  return keys.every((key) => key in top)
+    ? keys.reduce((edited, key) => edited.remove([key]), rest)
+    : rest
 }
 
 export function hooksExcerpt(settings: Settings): string {
   const events = [...groupBy(hooksIn(settings), ({ event }) => event)].map(([event, hooks]) => [
     event,
-    hooks.map(({ group, index }) => {
-      const at = (...path: (string | number)[]): Json | undefined =>
-        valueAt(settings.value, [KEY, event, group, ...path])
-      const matcher = at('matcher')
-      return { ...(matcher !== undefined && { matcher }), hooks: [at(KEY, index)] }
+    hooks.map(({ path, group }) => {
+      const [handler, matcher] = [path, [...group, 'matcher']].map((one) =>
+        valueAt(settings.value, one),
+      )
+      return path === group
+        ? handler
+        : { ...(matcher !== undefined && { matcher }), hooks: [handler] }
     }),
   ])
   return events.length === 0 ? '' : settings.excerpt([KEY], Object.fromEntries(events))
 }
 
-function handlersIn(settings: Settings): Omit<Hook, 'program' | 'flags'>[] {
+function handlersIn(settings: Settings): Handler[] {
   return Object.entries(fieldsAt(settings, [KEY]) ?? {}).flatMap(([event, groups]) =>
-    listOf(groups).flatMap((matched, group) =>
-      listOf(valueAt(matched, [KEY])).flatMap((handler, index) =>
-        isObject(handler) && typeof handler.command === 'string'
-          ? [{ event, group, index, command: handler.command }]
-          : [],
-      ),
-    ),
+    listOf(groups).flatMap((matched, at) => {
+      const group = [KEY, event, at]
+      const paths = [
+        group,
+        ...listOf(valueAt(matched, [KEY])).map((_, index) => [...group, KEY, index]),
+      ]
+      return paths.flatMap((path) => {
+        const handler = valueAt(settings.value, path)
+        if (!isObject(handler) || typeof handler.command !== 'string') return []
+        const command = handler.args
+          ? join([handler.command, ...listOf(handler.args).map(String)])
+          : handler.command
+        return { event, path, group, command }
+      })
+    }),
   )
 }
 
@@ -120,12 +150,13 @@ function isHandled(settings: Settings, event: string): boolean {
   return handlersIn(settings).some((handler) => handler.event === event && calls(handler))
 }
 
-/** On Windows, Claude Code runs hooks in Git Bash, and Codex in PowerShell. */
-function commandFields(host: Host, words: readonly string[]): Fields {
+/** A command of plain words, as one that is to be committed has, is the same in every shell. */
+function commandFields({ onWindows }: HookDialect, words: readonly string[]): Fields {
   const command = join(words)
-  if (process.platform !== 'win32' || host.name !== 'codex') return { command }
+  if (process.platform !== 'win32' || command === words.join(' ')) return { command }
+  if (onWindows === 'args') return { command: words[0] ?? '', args: words.slice(1) }
   const quoted = words.map((word) => `'${word.replace(/['\u2018-\u201B]/g, '$&$&')}'`)
-  return { command, commandWindows: `& ${quoted.join(' ')}` }
+  return { command, [onWindows]: `& ${quoted.join(' ')}` }
 }
 
 function listOf(value: Json | undefined): Json[] {

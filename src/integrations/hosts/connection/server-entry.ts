@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { canonical, isObject, type Json } from '../../../model/json.ts'
+import { isObject, type Json } from '../../../model/json.ts'
 import { mentions, unusable } from '../config/config-file.ts'
 import {
   type Fields,
@@ -17,8 +17,6 @@ import type { Host, HostFiles } from '../hosts.ts'
 export const SERVER = 'asknown'
 
 const OWN_FIELDS = ['type', 'command', 'args', 'env_vars']
-
-const TOKEN = 'ASKNOWN_TOKEN'
 
 /** What an entry tells its host to start. */
 export interface Launch {
@@ -63,26 +61,33 @@ export function launchIn(settings: Settings, host: Host): Launch | undefined {
   }
 }
 
-/** The user's other fields in the entry stay. */
-export function withServer(settings: Settings, host: Host, words: string[]): Settings {
+/** The user's other fields in the entry stay, also where `defaults` has others. */
+export function withServer(
+  settings: Settings,
+  host: Host,
+  words: string[],
+  defaults: Fields = {},
+): Settings {
   const path = entryPath(settings, host)
   const [command = '', ...args] = words
+  const present = fieldsAt(settings, path) ?? {}
   const fields: Fields = {
     ...(host.type && { type: host.type }),
     ...(host.type === 'local' ? { command: words } : { command, args }),
+    ...Object.fromEntries(Object.entries(defaults).filter(([name]) => !(name in present))),
   }
   return fieldsAt(settings, path) ? withFields(settings, path, fields) : settings.set(path, fields)
 }
 
-/** Has the host pass on its own token, unless the user's additions to the entry may give one. */
-export function withToken(settings: Settings, host: Host): Settings {
+/** Has the host pass on one of its own variables, unless the user's additions to the entry may give that. */
+export function withVariable(settings: Settings, host: Host, variable: string): Settings {
   const { forwards } = host
   const { env = {}, passed = [], envFile } = launchIn(settings, host) ?? {}
-  if (!forwards || envFile || TOKEN in env || passed.includes(TOKEN)) return settings
+  if (!forwards || envFile || variable in env || passed.includes(variable)) return settings
   const path = entryPath(settings, host)
-  if (forwards !== 'env_vars') return settings.set([...path, 'env', TOKEN], forwards(TOKEN))
+  if (forwards !== 'env_vars') return settings.set([...path, 'env', variable], forwards(variable))
   const listed = [valueAt(settings.value, [...path, forwards]) ?? []].flat()
-  return listed.every(isText) ? settings.set([...path, forwards], [...listed, TOKEN]) : settings
+  return listed.every(isText) ? settings.set([...path, forwards], [...listed, variable]) : settings
 }
 
 export function withoutServer(settings: Settings, host: Host): Settings {
@@ -103,10 +108,10 @@ export function serverExcerpt(settings: Settings, host: Host): string {
   return settings.excerpt(path, Object.fromEntries(fields))
 }
 
-function isOwn(name: string, value: Json, { forwards }: Host): boolean {
-  if (name === 'env' && typeof forwards === 'function') {
-    return canonical(value) === canonical({ [TOKEN]: forwards(TOKEN) })
-  }
+function isOwn(name: string, value: Json, { forwards, entry, ownEntry }: Host): boolean {
+  if (name === 'env' && typeof forwards === 'function' && isObject(value))
+    return Object.entries(value).every(([variable, given]) => given === forwards(variable))
+  if (name in { ...entry, ...ownEntry }) return true
   return OWN_FIELDS.includes(name) && [value].flat().every(isText)
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { driftInWords } from '../../../model/anchors/anchor.ts'
+import type { RevalidateResult } from '../../../core/anchors/revalidate.ts'
 import type { Item } from '../../../model/standing/item.ts'
 import { addPageOptions, examples, type PageFlags } from '../flags/options.ts'
 import {
@@ -10,7 +10,9 @@ import {
   inline,
   paragraph,
 } from '../output/describe.ts'
+import { describeDrift } from '../output/describe-drift.ts'
 import { describeChange } from '../output/describe-write.ts'
+import { showEach } from '../output/each.ts'
 import { show } from '../output/output.ts'
 import { expectLocal, withMemory, workingScope } from '../store/session.ts'
 
@@ -38,12 +40,7 @@ export function addStale(program: Command): void {
 }
 
 function describeStale(item: Item): string {
-  const changes = (item.reason?.anchors ?? []).map((drift) => {
-    const since = drift.since
-      ? ` since it was last checked at commit ${drift.since.slice(0, 10)}`
-      : ''
-    return indented(`- ${driftInWords(drift)}${since}`)
-  })
+  const changes = (item.reason?.anchors ?? []).map((drift) => indented(describeDrift(drift)))
   return paragraph(
     describeBriefly(changes.length > 0 ? { ...item, reason: undefined } : item),
     ...changes,
@@ -54,20 +51,24 @@ export function addRevalidate(program: Command): void {
   program
     .command('revalidate')
     .description('Say that a memory holds for the code as it is now. It records who looked.')
-    .argument('<id>')
+    .argument('<ids...>')
     .addHelpText('after', examples('revalidate m4k2x9w7q1z8c3vb'))
-    .action(async (id: string, _flags: unknown, command: Command) => {
-      const result = await withMemory(command, {}, (memory) => memory.revalidate(id))
-      const unwatched = result.gone.map(
-        (anchor) => `${inline(anchor)} is gone, and watched no more.`,
-      )
-      const remedy = `To anchor it anew: asknown remember TEXT --replaces ${id} --anchor PATH`
-      show(command, result, () =>
-        paragraph(
-          `Revalidated. ${describeChange(result)}`,
-          ...unwatched,
-          unwatched.length > 0 && remedy,
-        ),
-      )
-    })
+    .action((ids: string[], _flags: unknown, command: Command) =>
+      withMemory(command, {}, (memory) =>
+        showEach(command, ids, async (id) => {
+          const result = await memory.revalidate(id)
+          return { result, words: describeRevalidation(result) }
+        }),
+      ),
+    )
+}
+
+function describeRevalidation(result: RevalidateResult): string {
+  const unwatched = result.gone.map((anchor) => `${inline(anchor)} is gone, and watched no more.`)
+  const remedy = `To anchor it anew: asknown remember TEXT --replaces ${result.id} --anchor PATH`
+  return paragraph(
+    `Revalidated. ${describeChange(result)}`,
+    ...unwatched,
+    unwatched.length > 0 && remedy,
+  )
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
+import { waitingInWords } from '../../../model/standing/standing.ts'
 import { examples, wholeNumber } from '../flags/options.ts'
-import { describeScope } from '../output/describe.ts'
+import { describeScope, paragraph } from '../output/describe.ts'
 import { show } from '../output/output.ts'
 import { withMemory, workingScope } from '../store/session.ts'
 
@@ -15,10 +16,11 @@ export function addBrief(program: Command): void {
       const scope = workingScope(command, 'read')
       const options = { ...flags, files: files.length > 0 ? files : undefined }
       const found = await withMemory(command, { scope }, (memory) => memory.brief(options))
-      show(
-        command,
-        found,
-        ({ text }) => text || `There is nothing to tell (${describeScope(scope)}).`,
+      show(command, found, ({ text, waiting }) =>
+        paragraph(
+          text || `There is nothing to tell (${describeScope(scope)}).`,
+          waiting > 0 && waitingInWords(waiting),
+        ),
       )
     })
 }

@@ -35,6 +35,6 @@ function hostCommand(program: Command, name: string, fallback: string): Command 
     severalOf(HOST_NAMES)(word.replace(/^gemini$/i, 'gemini-cli'), earlier),
   )
   return addConsentOptions(program.command(name).addArgument(hosts))
-    .option('--local', "use the project's files, and not the user's")
+    .option('--local', "use the project's files, which can be committed, and not the user's")
     .option('--print', 'show it, and write nothing')
 }

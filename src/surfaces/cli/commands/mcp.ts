@@ -1,11 +1,13 @@
 import type { Command } from 'commander'
 import type { Handle } from '../../../core/handle/handle.ts'
+import { rootAround } from '../../../integrations/git/git.ts'
 import { scopeIn } from '../../../integrations/git/project.ts'
 import type { Identity } from '../../../model/identity.ts'
 import { SCOPE_FIELDS, type ScopeField } from '../../../model/scope.ts'
 import { HOUR } from '../../../model/time.ts'
 import type { PartiesFor } from '../../mcp/server.ts'
 import { examples, severalOf } from '../flags/options.ts'
+import { follow } from '../project/follow.ts'
 import { upkeepIfDue } from '../store/self-upkeep.ts'
 import {
   type Backend,
@@ -14,7 +16,7 @@ import {
   storeAddress,
   withHandles,
 } from '../store/session.ts'
-import { switchesOf } from '../store/store-folder.ts'
+import { followingOf, switchesOf } from '../store/store-folder.ts'
 
 /** Whether upkeep is due is first asked after so many milliseconds, once the host has its tools. */
 const FIRST_LOOK = 2000
@@ -52,6 +54,9 @@ async function serve({ allowAcross }: Flags, command: Command): Promise<void> {
       const checkout = root ?? (process.env.CLAUDE_PROJECT_DIR || process.cwd())
       const scope = isGlobal ? given : scopeIn(checkout, given, purpose)
       switches.expectOn(scope.project)
+      const top = rootAround(checkout)
+      const following = followingOf(storeAddress(command).location, scope)
+      if (top && following.isBehind(top)) await follow({ root: top, scope, following }, as, store)
       const { role = 'owner' } = (await store.bearer?.()) ?? {}
       return {
         memory: as({ actor, role: 'agent', scope, checkout, allowAcross }),

@@ -1,10 +1,11 @@
 import type { Command } from 'commander'
 import { type Scope, toAllProjects, widen } from '../../../model/scope.ts'
 import { stands } from '../../../model/standing/standing.ts'
+import { nearestTo } from '../../nearest.ts'
 import { addMemoryOptions, inputOf, type MemoryFlags } from '../flags/memory-flags.ts'
 import { examples } from '../flags/options.ts'
 import { describeScope, paragraph } from '../output/describe.ts'
-import { remarksOn } from '../output/describe-write.ts'
+import { describeNearest, remarksOn } from '../output/describe-write.ts'
 import { show } from '../output/output.ts'
 import { upkeepIfDue } from '../store/self-upkeep.ts'
 import {
@@ -56,12 +57,19 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
         : `Already remembered as ${result.id} (${where}), which stays as it is.`
     const dropsAnchors = result.outcome === 'duplicate' && Boolean(input.anchors?.length)
     const remarks = await remarksOn(result, input, memory)
+    const nearest = input.replaces === undefined ? await nearestTo(memory, result) : []
     const wider = toAllProjects(scope)
     const proposes =
       isGlobal && !followsOld && scope.project !== undefined && stands(result.standing)
     const proposal = proposes && describeMove(await memory.move(result.id, wider), wider)
-    show(command, result, () =>
-      paragraph(saved, dropsAnchors && OTHER_ANCHORS, remarks, proposal ?? false),
+    show(command, { ...result, ...(nearest.length > 0 && { nearest }) }, () =>
+      paragraph(
+        saved,
+        dropsAnchors && OTHER_ANCHORS,
+        remarks,
+        describeNearest(result, nearest),
+        proposal ?? false,
+      ),
     )
     await upkeepIfDue(command, as)
   })

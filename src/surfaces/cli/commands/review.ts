@@ -6,6 +6,7 @@ import { addPageOptions, examples, type PageFlags, repeated } from '../flags/opt
 import { describeItem, describePage, indented, inline, paragraph } from '../output/describe.ts'
 import { describeClaim } from '../output/describe-facts.ts'
 import { describeChange } from '../output/describe-write.ts'
+import { showEach } from '../output/each.ts'
 import { show } from '../output/output.ts'
 import { withMemory } from '../store/session.ts'
 
@@ -19,7 +20,7 @@ const QUESTIONS: Record<ReviewItem['question'], string> = {
   move: 'would hold in all projects',
 }
 
-const HOW_TO_SETTLE = 'Settle one with: asknown review accept, reject or coexist ID'
+const HOW_TO_SETTLE = 'Settle with: asknown review accept, reject or coexist ID…'
 
 export function addReview(program: Command): void {
   const review = program
@@ -41,35 +42,37 @@ export function addReview(program: Command): void {
     review
       .command(name)
       .description(description)
-      .argument('<id>', 'as the queue lists it')
+      .argument('<ids...>', 'as the queue lists them')
       .addHelpText('after', examples(`review ${name} m4k2x9w7q1z8c3vb`))
 
   verdict('accept', 'Let it in, in place of what it stands against; or grant a retraction.')
     .option('--only <id>', 'only this earlier memory gives way; can be repeated', repeated)
-    .action((id: string, flags: { only?: string[] }, command: Command) =>
-      settle(id, command, (memory) => memory.review.accept(id, flags)),
+    .action((ids: string[], flags: { only?: string[] }, command: Command) =>
+      settle(ids, command, (memory, id) => memory.review.accept(id, flags)),
     )
   verdict('reject', 'Void it, and hold its values from now on; or decline a retraction.').action(
-    (id: string, _flags: unknown, command: Command) =>
-      settle(id, command, (memory) => memory.review.reject(id)),
+    (ids: string[], _flags: unknown, command: Command) =>
+      settle(ids, command, (memory, id) => memory.review.reject(id)),
   )
   verdict('coexist', 'Let it in, and keep what it stands against.').action(
-    (id: string, _flags: unknown, command: Command) =>
-      settle(id, command, (memory) => memory.review.coexist(id)),
+    (ids: string[], _flags: unknown, command: Command) =>
+      settle(ids, command, (memory, id) => memory.review.coexist(id)),
   )
 }
 
 function settle(
-  id: string,
+  ids: readonly string[],
   command: Command,
-  verdict: (memory: Handle) => Promise<ChangeResult>,
+  verdict: (memory: Handle, id: string) => Promise<ChangeResult>,
 ): Promise<void> {
-  return withMemory(command, {}, async (memory) => {
-    const [item] = (await memory.review.list({ id })).items
-    const result = await verdict(memory)
-    const others = await Promise.all((item?.against ?? []).map((other) => memory.get(other.id)))
-    show(command, result, () => [result, ...others].map(describeChange).join('\n'))
-  })
+  return withMemory(command, {}, (memory) =>
+    showEach(command, ids, async (id) => {
+      const [item] = (await memory.review.list({ id })).items
+      const result = await verdict(memory, id)
+      const others = await Promise.all((item?.against ?? []).map((other) => memory.get(other.id)))
+      return { result, words: [result, ...others].map(describeChange).join('\n') }
+    }),
+  )
 }
 
 function describe(item: ReviewItem): string {

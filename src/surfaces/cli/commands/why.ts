@@ -3,6 +3,7 @@ import type { Provenance } from '../../../core/read/why.ts'
 import { inWords, statusInWords } from '../../../model/standing/standing.ts'
 import { examples } from '../flags/options.ts'
 import { columns, describeItem, describeScope, indented } from '../output/describe.ts'
+import { describeDrift } from '../output/describe-drift.ts'
 import { describeClaim, describeRelation } from '../output/describe-facts.ts'
 import { show } from '../output/output.ts'
 import { withMemory } from '../store/session.ts'
@@ -42,6 +43,7 @@ function describe(story: Provenance): string {
   const sections = {
     [story.id]: story.text,
     Provenance: columns(fields.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+    'What has changed': (story.reason?.anchors ?? []).map(describeDrift).join('\n'),
     Claims: story.claims.map(describeClaim).join('\n'),
     History: columns(
       story.history.map((step) => [step.at, step.standing, inWords(step), step.actor ?? '']),

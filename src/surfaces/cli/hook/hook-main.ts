@@ -1,7 +1,14 @@
+import { projectFolderOf, rootAround } from '../../../integrations/git/git.ts'
+import { hostOf } from '../../hooks/caller.ts'
+import { Conversation } from '../../hooks/conversation.ts'
+import type { Answer } from '../../hooks/event.ts'
+import { NOTHING, outputOf } from '../../hooks/event.ts'
+import { followingOf } from '../store/store-folder.ts'
 import './jitless.ts'
 import { json } from 'node:stream/consumers'
 import { scopeIn } from '../../../integrations/git/project.ts'
 import { surroundingHost } from '../../../integrations/hosts/surrounding-host.ts'
+import { wasOffFor } from '../../../integrations/machine/pauses.ts'
 import { alarmInWords } from '../../../integrations/machine/upkeep-diary.ts'
 import { messageOf } from '../../../model/errors.ts'
 import { isServer } from '../../../model/location.ts'
@@ -9,29 +16,34 @@ import { type Scope, scopeAmong } from '../../../model/scope.ts'
 import { printable } from '../../../model/text/printable.ts'
 import { validate } from '../../../model/validation.ts'
 import { MACHINE_ZONE } from '../../../model/zone.ts'
-import { answer, type CaptureLoader } from '../../hooks/answer.ts'
+import { answer, type WritesLoader } from '../../hooks/answer.ts'
 import { Bookmark } from '../../hooks/bookmark.ts'
 import { type HookEvent, hookEvent } from '../../hooks/event.ts'
-import { wasOffFor } from '../../hooks/pauses.ts'
 import type { Visitor } from '../../hooks/visit.ts'
 import { defaultStore, diaryOf, switchesOf } from '../store/store-folder.ts'
 import type { HookFlags } from './hook-flags.ts'
 import { modelsForHook } from './hook-models.ts'
 
 /** In milliseconds since the process began. A host allows 1.5 s at the end of a conversation. */
-const DEADLINES = { usually: 2500, atTheEnd: 1200 }
+const DEADLINES = { usually: 2500, atTheEnd: 1200, toWrite: 4500, toWriteAtStart: 9000 }
 
 /**
  * Answers the event on standard input. Whatever goes wrong, it exits soon, and with 0. Gives whether
  * it answered a prompt, which has run the code that is most worth keeping compiled.
  */
-export async function runHook(flags: HookFlags, loadCapture: CaptureLoader): Promise<boolean> {
+export async function runHook(flags: HookFlags, loadWrites: WritesLoader): Promise<boolean> {
   const giveUp = (cause: unknown): never => {
     tell(cause)
     process.exit(0)
   }
+  let timer: NodeJS.Timeout | undefined
   const stopAt = (deadline: number): void => {
-    setTimeout(giveUp, Math.max(deadline - performance.now(), 0), 'It took too long.').unref()
+    clearTimeout(timer)
+    timer = setTimeout(
+      giveUp,
+      Math.max(deadline - performance.now(), 0),
+      'It took too long.',
+    ).unref()
   }
   process.on('uncaughtException', giveUp)
   stopAt(DEADLINES.usually)
@@ -39,10 +51,16 @@ export async function runHook(flags: HookFlags, loadCapture: CaptureLoader): Pro
     // The parser's own message would quote the prompt.
     const given = await json(process.stdin).catch(() => giveUp('Its input is not JSON.'))
     const event = validate(hookEvent, given)
-    if (event.hook_event_name === 'SessionEnd') stopAt(DEADLINES.atTheEnd)
-    const output = await outputFor(event, flags, loadCapture)
-    if (Object.values(output).some(Boolean)) process.stdout.write(`${JSON.stringify(output)}\n`)
-    return event.hook_event_name === 'UserPromptSubmit' && 'hookSpecificOutput' in output
+    const { hook_event_name: name } = event
+    if (name === 'SessionEnd') stopAt(DEADLINES.atTheEnd)
+    const allowTime = (): void => {
+      if (name !== 'SessionEnd')
+        stopAt(DEADLINES[name === 'SessionStart' ? 'toWriteAtStart' : 'toWrite'])
+    }
+    const { context, lines } = await answerTo(event, flags, { loadWrites, allowTime })
+    const output = outputOf(event, { context, lines: lines.map(printable) })
+    if (output) process.stdout.write(`${JSON.stringify(output)}\n`)
+    return name === 'UserPromptSubmit' && context !== ''
   } catch (error) {
     return giveUp(error)
   }
@@ -52,16 +70,20 @@ function tell(cause: unknown): undefined {
   process.stderr.write(`asknown hook: ${printable(messageOf(cause))}\n`)
 }
 
-async function outputFor(
+async function answerTo(
   event: HookEvent,
   flags: HookFlags,
-  loadCapture: CaptureLoader,
-): Promise<object> {
+  { loadWrites, allowTime }: { loadWrites: WritesLoader; allowTime(): void },
+): Promise<Answer> {
   const flag = (name: string, variable = ''): string | undefined =>
     typeof flags[name] === 'string' ? flags[name] : process.env[variable] || undefined
   const location = flag('store', 'ASKNOWN_STORE') ?? defaultStore()
   const given = scopeAmong(flags)
-  const checkout = event.cwd ?? process.cwd()
+  const conversation = new Conversation(location, event)
+  const checkout = checkoutOf(event, location)
+  const root = rootAround(checkout)
+  const actor = hostOf(event, flag('actor') ?? surroundingHost(process.env) ?? 'hook', root)
+  if (actor === undefined) return NOTHING
   const scopeAt = (folder: string): Scope => (flags.global ? given : scopeIn(folder, given, 'read'))
   const scope = scopeAt(checkout)
   const switches = switchesOf(location)
@@ -69,10 +91,9 @@ async function outputFor(
   const bookmark = new Bookmark(location, event, wasOff)
   if (!switches.isOn(scope.project)) {
     bookmark.passOver()
-    return {}
+    return NOTHING
   }
 
-  const { hook_event_name: hookEventName } = event
   const visitor: Visitor = {
     address: {
       location,
@@ -84,22 +105,36 @@ async function outputFor(
       ? { url: location, token: flag('token', 'ASKNOWN_TOKEN') ?? '', retries: 0 }
       : undefined,
     identity: {
-      actor: flag('actor') ?? surroundingHost(process.env) ?? 'hook',
+      actor,
       role: 'agent',
       purpose: flag('purpose'),
       scope,
       checkout,
       timeZone: MACHINE_ZONE,
     },
+    root,
+    following: followingOf(location, scope),
+    allowTime,
     // Words alone are better than no answer.
     models: () => modelsForHook(flag('models', 'ASKNOWN_MODELS'), location).catch(tell),
   }
   if (visitor.server && flag('purpose'))
     throw new Error('On a server, --purpose is part of the token.')
-  const additionalContext = await answer(event, visitor, bookmark, loadCapture)
-  const alarm = hookEventName === 'SessionStart' && diaryOf(location, scope.tenant)?.alarm
-  return {
-    ...(additionalContext && { hookSpecificOutput: { hookEventName, additionalContext } }),
-    ...(alarm && { systemMessage: alarmInWords(alarm) }),
+  const { context, lines } = await answer({ event, visitor, bookmark, conversation }, loadWrites)
+  const alarm = event.hook_event_name === 'SessionStart' && diaryOf(location, scope.tenant)?.alarm
+  return { context, lines: alarm ? [alarmInWords(alarm), ...lines] : lines }
+}
+
+/** The agent's folder or, if it has gone into a submodule, the working tree in which the conversation began. */
+function checkoutOf(event: HookEvent, location: string): string {
+  const folder = event.cwd ?? process.cwd()
+  const notes = new Conversation(location, { ...event, agent_id: undefined })
+  const named = process.env.CLAUDE_PROJECT_DIR
+  const [noted] = notes.noted('root')
+  const start = named ? rootAround(named) : noted
+  if (start === undefined && event.hook_event_name === 'SessionStart') {
+    notes.note('root', [rootAround(folder) ?? folder])
+    return folder
   }
+  return projectFolderOf(folder, (root) => root === start)
 }

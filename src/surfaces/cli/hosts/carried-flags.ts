@@ -1,4 +1,5 @@
-import { resolve } from 'node:path'
+import { homedir } from 'node:os'
+import { resolve, sep } from 'node:path'
 import type { Command } from 'commander'
 import untildify from 'untildify'
 import { type Flag, SHARED_FLAGS } from '../../../integrations/hosts/connection/invocation.ts'
@@ -7,15 +8,21 @@ import { folderOfStore } from '../store/store-folder.ts'
 
 /**
  * The store and scope that this command was given, by flag or by variable, for a process that
- * starts in another folder with another environment. No password is among them.
+ * starts in another folder with another environment. No password is among them. What
+ * `isShared` with others has nothing from this user's variables, and `~` for their home.
  */
-export function carriedFlags(command: Command): Flag[] {
+export function carriedFlags(command: Command, { isShared = false } = {}): Flag[] {
   const given = command.optsWithGlobals()
   return (command.parent?.options ?? []).flatMap((option) => {
     const { long: name = '', negate } = option
     const value: unknown = given[option.attributeName()]
     if (!SHARED_FLAGS.includes(name)) return []
-    if (typeof value === 'string') return value ? [{ name, value: portable(name, value) }] : []
+    if (isShared && command.getOptionValueSourceWithGlobals(option.attributeName()) === 'env')
+      return []
+    const spelled = (text: string): string =>
+      isShared && text.startsWith(homedir() + sep) ? `~${text.slice(homedir().length)}` : text
+    if (typeof value === 'string')
+      return value ? [{ name, value: spelled(portable(name, value)) }] : []
     return value === !negate ? [{ name }] : []
   })
 }

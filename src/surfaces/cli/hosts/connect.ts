@@ -1,6 +1,9 @@
+import { isAbsolute } from 'node:path'
 import type { Command } from 'commander'
+import which from 'which'
 import { mentions } from '../../../integrations/hosts/config/config-file.ts'
 import { GUIDANCE, withGuidance } from '../../../integrations/hosts/connection/agents-md.ts'
+import type { Edit } from '../../../integrations/hosts/connection/change.ts'
 import { apply, type Change, preview } from '../../../integrations/hosts/connection/change.ts'
 import {
   connecting,
@@ -14,6 +17,7 @@ import {
 import {
   HOST_NAMES,
   type HostName,
+  hasHooks,
   isInstalled,
   knownHosts,
   projectRoot,
@@ -23,7 +27,7 @@ import { isPostgres, isServer } from '../../../model/location.ts'
 import { confirms } from '../flags/consent.ts'
 import { paragraph } from '../output/describe.ts'
 import { aside, show } from '../output/output.ts'
-import { chosenModels } from '../store/model-choice.ts'
+import { chosenModels, keyVariablesOf } from '../store/model-choice.ts'
 import { givenScope, globalFlags, storeAddress } from '../store/session.ts'
 import { carriedFlags } from './carried-flags.ts'
 import { offerModel } from './model-offer.ts'
@@ -53,7 +57,7 @@ export async function connect(names: HostName[], flags: Flags, command: Command)
   const wiring = await wiringOf(command)
   const targets = chosenTargets(names, wiring.root, command)
   const guidance = guidanceEdit(wiring.root, withGuidance)
-  const edits = targets.flatMap(({ host, files }) => connecting(host, files, wiring))
+  const edits = editsFor(targets, wiring)
   const changes = await propose(flags.agentsMd ? [...edits, guidance] : edits, flags, command)
   if (!changes) return
 
@@ -61,7 +65,8 @@ export async function connect(names: HostName[], flags: Flags, command: Command)
     changes.every((change) => change.host !== host.name || !change.error),
   )
   const offer = preview(guidance)
-  let isOffered = !flags.agentsMd && isChange(offer) && connected.some(({ files }) => !files.hooks)
+  let isOffered =
+    !flags.agentsMd && isChange(offer) && connected.some(({ files }) => !hasHooks(files))
   if (isOffered && !flags.yes && !flags.print && process.stdin.isTTY) {
     aside(command, `${describeDiffs([offer])}\n`)
     if (await confirms('Add this too, so that the agent uses its memory?')) {
@@ -79,7 +84,7 @@ export async function connect(names: HostName[], flags: Flags, command: Command)
 }
 
 /** What a host's server would refuse is refused now, while the user is there to read why. */
-async function wiringOf(command: Command): Promise<Wiring> {
+export async function wiringOf(command: Command): Promise<Wiring> {
   if (command.getOptionValueSourceWithGlobals('actor') === 'cli') {
     command.error('error: each host is its own actor. Leave out --actor.')
   }
@@ -88,14 +93,24 @@ async function wiringOf(command: Command): Promise<Wiring> {
   const { location } = storeAddress(command)
   const { models, store } = globalFlags(command)
   if (store?.trim() === '') command.error('error: --store or ASKNOWN_STORE must not be empty.')
-  if (models) await chosenModels(models, location)
+  const chosen = await chosenModels(models, location)
+  const isShared = command.opts().local === true
   return {
     root: projectRoot(process.cwd()),
     installation: thisInstallation(),
-    flags: carriedFlags(command),
+    isShared,
+    variables: keyVariablesOf(chosen),
+    flags: carriedFlags(command, { isShared }),
     // A host may not pass the variable on, and its server would then open another store.
-    defaults: process.env.XDG_DATA_HOME && !store ? [{ name: '--store', value: location }] : [],
+    defaults:
+      process.env.XDG_DATA_HOME && !store && !isShared
+        ? [{ name: '--store', value: location }]
+        : [],
   }
+}
+
+export function editsFor(targets: readonly Target[], wiring: Wiring): Edit[] {
+  return targets.flatMap(({ host, files }) => connecting(host, files, wiring))
 }
 
 function chosenTargets(names: HostName[], root: string, command: Command): Target[] {
@@ -105,20 +120,32 @@ function chosenTargets(names: HostName[], root: string, command: Command): Targe
   throw new AsknownError('NOT_FOUND', `No host was found. Name one of ${HOST_NAMES.join(', ')}.`)
 }
 
-function notesOn(targets: readonly Target[], { installation, flags }: Wiring): string[] {
-  const hasPlugin = targets.some(({ files }) => files.hooks && mentions(files.hooks, '"asknown@'))
+export function notesOn(
+  targets: readonly Target[],
+  { installation, flags, isShared }: Wiring,
+): string[] {
+  const hasPlugin = targets.some(({ files }) =>
+    files.hooks?.some((file) => mentions(file, '"asknown@')),
+  )
   return [
     ...targets.map(({ host }) => host.advice),
     hasPlugin && 'The asknown plugin does the same. Disable it, or each hook will run twice.',
-    targets.some(({ host, files }) => files === host.project) &&
-      "A project's file now holds paths of this machine, so think before you commit it.",
+    !isShared &&
+      targets.some(({ host, files }) => files === host.project) &&
+      "A project's file now holds paths of this machine. To write one that can be committed, run: asknown connect --local",
+    isShared &&
+      `These files can be committed. They need asknown on the PATH${which.sync('asknown', { nothrow: true }) ? '' : ', and it is not there: install it with "npm install --global"'}.`,
+    isShared &&
+      flags.some(({ value = '' }) => isAbsolute(value)) &&
+      'They also name a path that you gave, which others may lack.',
     flags.some(({ value = '' }) => isPostgres(value)) &&
       'No password or secret is written. Give the host ASKNOWN_SECRET in its environment, and ' +
         "the database's password in PGPASSWORD or ~/.pgpass.",
     flags.some(({ value = '' }) => isServer(value)) &&
       'No token is written. Give the host ASKNOWN_TOKEN in its environment or, for Claude Desktop ' +
         'and Zed, in the "env" of the entry.',
-    isTemporary(installation) &&
+    !isShared &&
+      isTemporary(installation) &&
       "This copy of asknown is in a package runner's cache, and hosts lose it when that is " +
         'cleared. Install it for good and connect again.',
   ].filter((note) => typeof note === 'string')

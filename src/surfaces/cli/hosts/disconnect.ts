@@ -1,19 +1,22 @@
 import type { Command } from 'commander'
+import { rootAround } from '../../../integrations/git/git.ts'
 import { mentions } from '../../../integrations/hosts/config/config-file.ts'
 import { withoutGuidance } from '../../../integrations/hosts/connection/agents-md.ts'
-import { preview } from '../../../integrations/hosts/connection/change.ts'
 import { disconnecting, guidanceEdit } from '../../../integrations/hosts/connection/edits.ts'
 import { SERVER } from '../../../integrations/hosts/connection/server-entry.ts'
 import {
   type Host,
   type HostName,
+  hasHooks,
   knownHosts,
   projectRoot,
 } from '../../../integrations/hosts/hosts.ts'
 import { paragraph } from '../output/describe.ts'
 import { show } from '../output/output.ts'
-import { describeDiffs, describeDone, isChange, type ProposalFlags, propose } from './proposal.ts'
-import { type Target, targetsOf } from './targets.ts'
+import { storeAddress, workingScope } from '../store/session.ts'
+import { followingOf } from '../store/store-folder.ts'
+import { describeDiffs, describeDone, type ProposalFlags, propose } from './proposal.ts'
+import { connectionsOf, type Target, targetsOf } from './targets.ts'
 
 export async function disconnect(
   names: HostName[],
@@ -27,7 +30,7 @@ export async function disconnect(
   const remaining = connectedBesides(targets, hosts)
   const guidance = guidanceEdit(root, withoutGuidance)
   const hasGuidance = mentions(guidance.file, `<!-- ${SERVER}:`)
-  const reader = remaining.find(({ files }) => !files.hooks)?.host.name
+  const reader = remaining.find(({ files }) => !hasHooks(files))?.host.name
   const changes = await propose(
     hasGuidance && !reader ? [...edits, guidance] : edits,
     flags,
@@ -35,7 +38,12 @@ export async function disconnect(
   )
   if (!changes) return
 
+  const following = followingOf(storeAddress(command).location, workingScope(command, 'read'))
+  const stops =
+    names.length === 0 && !flags.print && rootAround(root) !== undefined && following.follows(root)
+  if (stops) following.setFollows(root, false)
   const notes = [
+    ...(stops ? ["This clone's commits, conversations and notes are followed no more."] : []),
     ...remaining
       .filter(({ host }) => names.length === 0 || names.includes(host.name))
       .map(leftOver),
@@ -48,10 +56,9 @@ export async function disconnect(
 function connectedBesides(targets: readonly Target[], hosts: readonly Host[]): Target[] {
   const taken = targets.map(({ files }) => files.servers[0])
   return hosts.flatMap((host) =>
-    [host.user, host.project].flatMap((files) => {
-      if (!files || taken.includes(files.servers[0])) return []
-      return disconnecting(host, files).map(preview).some(isChange) ? [{ host, files }] : []
-    }),
+    connectionsOf(host).flatMap((files) =>
+      taken.includes(files.servers[0]) ? [] : { host, files },
+    ),
   )
 }
 

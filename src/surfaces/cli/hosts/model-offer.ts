@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { PRESETS } from '../../../integrations/models/known-models.ts'
+import { PRESETS, presetNamed } from '../../../integrations/models/known-models.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { confirms } from '../flags/consent.ts'
 import { installChoice } from '../store/install-choice.ts'
@@ -8,19 +8,25 @@ import { globalFlags, storeAddress } from '../store/session.ts'
 
 const OFFER = `With a model (${PRESETS.local.megabytes} MB, for English), memories are also found by their meaning.`
 
-/** Offers the default embedder to a store that has none, and gives a note on that. Only a person's yes downloads it. */
+/**
+ * Offers the default embedder to a store that has none, and gives a note on that. A person's yes
+ * downloads it. So do `--yes` and a preset in `--models`, if the command `isSetUp` of the whole product.
+ */
 export async function offerModel(
   command: Command,
-  { yes }: { yes?: boolean },
+  { yes, isSetUp }: { yes?: boolean | undefined; isSetUp?: boolean },
 ): Promise<string | undefined> {
   const { location } = storeAddress(command)
+  const { models } = globalFlags(command)
   const file = choiceFileOf(location)
-  if (!file || globalFlags(command).models || (await chosenModels(undefined, location)))
-    return undefined
-  if (yes || !process.stdin.isTTY) return `${OFFER} To get it, run: asknown models install`
-  if (!(await confirms(`${OFFER} Download it?`))) return undefined
+  const asked = isSetUp ? presetNamed(models?.toLowerCase()) : undefined
+  if (!file || (!asked && (models || (await chosenModels(undefined, location))))) return undefined
+  if (!asked && !(yes && isSetUp)) {
+    if (yes || !process.stdin.isTTY) return `${OFFER} To get it, run: asknown models install`
+    if (!(await confirms(`${OFFER} Download it?`))) return undefined
+  }
   try {
-    await installChoice(command, 'local', file)
+    await installChoice(command, asked ?? 'local', file)
     return 'The model is ready.'
   } catch (error) {
     if (!(error instanceof AsknownError)) throw error

@@ -1,5 +1,8 @@
 import type { Command } from 'commander'
+import { preview } from '../../../integrations/hosts/connection/change.ts'
+import { disconnecting } from '../../../integrations/hosts/connection/edits.ts'
 import type { Host, HostFiles, HostName } from '../../../integrations/hosts/hosts.ts'
+import { isChange } from './proposal.ts'
 
 export interface Target {
   host: Host
@@ -21,4 +24,11 @@ export function targetsOf(
     }
     return files && (isNamed || names.length === 0) ? [{ host, files }] : []
   })
+}
+
+/** Those of a host's files that have our server or our hooks. */
+export function connectionsOf(host: Host): HostFiles[] {
+  return [host.user, host.project].flatMap((files) =>
+    files && disconnecting(host, files).map(preview).some(isChange) ? files : [],
+  )
 }

@@ -1,10 +1,11 @@
 import type { Handle } from '../../../core/handle/handle.ts'
+import type { Relative } from '../../../core/lookup/relatives.ts'
 import type { ChangeResult } from '../../../core/marks/outcome.ts'
 import type { WriteResult } from '../../../core/write/results.ts'
 import type { MemoryInput } from '../../../model/memory/memory-input.ts'
 import { statusInWords, waits } from '../../../model/standing/standing.ts'
 import { parseIso, toIso } from '../../../model/time.ts'
-import { describeBriefly, indented, paragraph } from './describe.ts'
+import { describeBriefly, describeItem, indented, paragraph } from './describe.ts'
 import { describeWriter } from './describe-governance.ts'
 
 export function describeChange({ id, writer, ...status }: ChangeResult): string {
@@ -35,5 +36,18 @@ export async function remarksOn(
       `It seems to contradict:\n${indented(older.map(describeBriefly).join('\n'))}`,
     older.length > 0 && `If that is out of date: asknown review accept ${id}`,
     older.length > 0 && `If both hold: asknown review coexist ${id}`,
+  )
+}
+
+/** Those that it seems to contradict are shown already. */
+export function describeNearest(
+  { id, conflicts }: WriteResult,
+  nearest: readonly Relative[],
+): string {
+  const others = nearest.filter((one) => !conflicts.includes(one.id))
+  if (others.length === 0) return ''
+  return paragraph(
+    `The nearest earlier memories:\n${indented(others.map(describeItem).join('\n'))}`,
+    `If it makes one untrue: asknown relate ${id} supersedes ID`,
   )
 }

@@ -49,6 +49,7 @@ export function describeItem(
     item.scope && describeScope(item.scope),
     item.standing !== 'current' && statusInWords(item),
     item.broughtBy && `${item.broughtBy} depends on it`,
+    item.mayDisagreeWith && `may disagree with the newer ${item.mayDisagreeWith.join(', ')}`,
     startsLater(item) && `not valid before ${item.validFrom}`,
     item.private === true && 'private',
     item.tags?.map((tag) => `#${inline(tag)}`).join(' '),

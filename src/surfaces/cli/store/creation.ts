@@ -3,6 +3,7 @@ import type { Expected } from '../../../core/presence.ts'
 
 /** The commands that fill a store or set one up. Any other refuses a location that holds none. */
 const CREATE_A_STORE = [
+  'init',
   'remember',
   'capture',
   'import',

@@ -32,15 +32,28 @@ export async function chosenModels(
 }
 
 /** An endpoint's key comes from the environment, so that it is in no argument and no file. */
+const KEY_VARIABLES = {
+  embedder: 'ASKNOWN_EMBEDDER_KEY',
+  reranker: 'ASKNOWN_RERANKER_KEY',
+  extractor: 'ASKNOWN_EXTRACTOR_KEY',
+  narrator: 'ASKNOWN_NARRATOR_KEY',
+} as const
+
 export function withKeys(models: ModelOptions): ModelOptions {
   if (typeof models !== 'object' || models === null) return models
-  const keyed = <Model>(model: Model, apiKey: string | undefined): Model =>
-    apiKey && Object.hasOwn(Object(model), 'url') ? { apiKey, ...model } : model
-  return {
-    ...models,
-    embedder: keyed(models.embedder, process.env.ASKNOWN_EMBEDDER_KEY),
-    reranker: keyed(models.reranker, process.env.ASKNOWN_RERANKER_KEY),
-    extractor: keyed(models.extractor, process.env.ASKNOWN_EXTRACTOR_KEY),
-    narrator: keyed(models.narrator, process.env.ASKNOWN_NARRATOR_KEY),
-  }
+  const keyed = endpointsOf(models).flatMap(([role, variable]) => {
+    const apiKey = process.env[variable]
+    return apiKey ? [[role, { apiKey, ...Object(models[role]) }]] : []
+  })
+  return { ...models, ...Object.fromEntries(keyed) }
+}
+
+/** The variables that a process with these models reads. */
+export function keyVariablesOf(models: ModelOptions | undefined): string[] {
+  return endpointsOf(models).map(([, variable]) => variable)
+}
+
+function endpointsOf(models: ModelOptions | undefined): [keyof typeof KEY_VARIABLES, string][] {
+  const roles = Object.entries(KEY_VARIABLES) as [keyof typeof KEY_VARIABLES, string][]
+  return roles.filter(([role]) => Object.hasOwn(Object(Object(models)[role]), 'url'))
 }

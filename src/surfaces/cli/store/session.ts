@@ -4,6 +4,7 @@ import untildify from 'untildify'
 import type { Address } from '../../../core/address.ts'
 import type { Handle } from '../../../core/handle/handle.ts'
 import type { Store } from '../../../core/store.ts'
+import { projectFolderOf, rootAround } from '../../../integrations/git/git.ts'
 import { scopeIn } from '../../../integrations/git/project.ts'
 import { surroundingHost } from '../../../integrations/hosts/surrounding-host.ts'
 import type { OpenOptions } from '../../../integrations/open.ts'
@@ -45,6 +46,13 @@ export function globalFlags(command: Command): GlobalFlags {
 /** The host whose agent is taken to have typed the command. */
 export function actingAgent(command: Command): string | undefined {
   return globalFlags(command).owner ? undefined : surroundingHost(process.env)
+}
+
+/** The working directory or, for an agent that has gone into a submodule, the working tree around that. */
+export function workingFolder(command: Command): string {
+  if (actingAgent(command) === undefined) return process.cwd()
+  const named = process.env.CLAUDE_PROJECT_DIR
+  return projectFolderOf(process.cwd(), (root) => named !== undefined && root === rootAround(named))
 }
 
 /** For a command that works on the store's files, where no role would stop an agent. */
@@ -94,7 +102,9 @@ export function givenScope(command: Command): Scope {
 export function workingScope(command: Command, purpose: 'read' | 'write'): Scope {
   const staysHere = purpose === 'write' && actingAgent(command) !== undefined
   const isGlobal = globalFlags(command).global && !staysHere
-  return isGlobal ? givenScope(command) : scopeIn(process.cwd(), givenScope(command), purpose)
+  return isGlobal
+    ? givenScope(command)
+    : scopeIn(workingFolder(command), givenScope(command), purpose)
 }
 
 type Opening = Pick<OpenOptions, 'background' | 'models'>
@@ -176,11 +186,11 @@ async function expectNamedTenant(command: Command, store: Store): Promise<void> 
 function identityOf(command: Command, given: Partial<Identity>): Identity {
   const agent = given.role ? undefined : actingAgent(command)
   const { actor = agent ?? 'cli', purpose } = globalFlags(command)
-  const shared = { actor, purpose, checkout: process.cwd(), timeZone: MACHINE_ZONE }
+  const shared = { actor, purpose, checkout: workingFolder(command), timeZone: MACHINE_ZONE }
   if (agent === undefined) return { ...shared, role: 'owner', scope: givenScope(command), ...given }
   // An agent reaches no id outside its project, so it has one also for the commands that name an id.
   const scope = given.scope ?? workingScope(command, 'read')
-  const { project } = scopeIn(process.cwd(), scope, 'read')
+  const { project } = scopeIn(workingFolder(command), scope, 'read')
   switchesOf(storeAddress(command).location).expectOn(project)
   return { ...shared, role: 'agent', ...given, scope }
 }

@@ -3,7 +3,9 @@ import envPaths from 'env-paths'
 import untildify from 'untildify'
 import { Switches } from '../../../integrations/machine/switches.ts'
 import { UpkeepDiary } from '../../../integrations/machine/upkeep-diary.ts'
+import { Following } from '../../../integrations/project/following.ts'
 import { isPostgres, isServer } from '../../../model/location.ts'
+import type { Scope } from '../../../model/scope.ts'
 import { DEFAULT_TENANT } from '../../../model/scope.ts'
 
 /** The folder that a location names. Undefined for a URL. */
@@ -18,6 +20,15 @@ export function defaultStore(): string {
 /** They lie with a local store, which is the one path that every host is told. */
 export function switchesOf(location: string): Switches {
   return new Switches(folderOfStore(location) ?? defaultStore())
+}
+
+export function followingOf(location: string, scope: Scope): Following {
+  const folder = folderOfStore(location)
+  return Following.of(folder ?? defaultStore(), folder ? '' : location, scope)
+}
+
+export function followingsIn(location: string): Following[] {
+  return Following.allIn(folderOfStore(location) ?? defaultStore())
 }
 
 /** A server's store has none: its upkeep is for whoever runs it to schedule. */

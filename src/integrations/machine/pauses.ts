@@ -1,16 +1,9 @@
-import type { Switches } from '../../integrations/machine/switches.ts'
+import { isSaid, type Step } from '../../model/coding/step.ts'
 import { isFault } from '../../model/errors.ts'
-import type { Said } from '../../model/text/durable.ts'
-import type { Instant } from '../../model/time.ts'
-
-/** A message of a transcript, with when and where it was said if the transcript has that. */
-export interface Message extends Said {
-  at: Instant | undefined
-  cwd: string | undefined
-}
+import type { Switches } from './switches.ts'
 
 /** Whether memory was off at a time or, with no time, ever: in the hook's project, or in that of `cwd`. */
-export type WasOff = (when: Partial<Pick<Message, 'at' | 'cwd'>>) => boolean
+export type WasOff = (when: Pick<Step, 'at' | 'cwd'>) => boolean
 
 export function wasOffFor(
   switches: Switches,
@@ -48,15 +41,15 @@ export interface Pauses {
  * time, in a transcript that the hooks have not followed, may be from any pause.
  */
 export function outsidePauses(
-  messages: readonly Message[],
-  { wasOff, isFollowed, followsPause }: Pauses,
-): { said: Said[]; endsPaused: boolean } {
-  const said: Said[] = []
+  steps: readonly Step[],
+  { wasOff, isFollowed = false, followsPause = false }: Pick<Pauses, 'wasOff'> & Partial<Pauses>,
+): { steps: Step[]; endsPaused: boolean } {
+  const kept: Step[] = []
   let isPaused = followsPause
-  for (const message of messages) {
-    const isInPause = (message.at !== undefined || !isFollowed) && wasOff(message)
-    isPaused = isInPause || (isPaused && message.speaker !== 'user')
-    if (!isPaused) said.push(message)
+  for (const step of steps) {
+    const isInPause = (step.at !== undefined || !isFollowed) && wasOff(step)
+    isPaused = isInPause || (isPaused && !(isSaid(step) && step.speaker === 'user'))
+    if (!isPaused) kept.push(step)
   }
-  return { said, endsPaused: isPaused }
+  return { steps: kept, endsPaused: isPaused }
 }

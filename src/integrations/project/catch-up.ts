@@ -1,0 +1,126 @@
+import { isAbsolute, resolve } from 'node:path'
+import { git } from '../git/git.ts'
+import { outsidePauses, type WasOff } from '../machine/pauses.ts'
+import { OpenCodeStore } from '../transcripts/opencode.ts'
+import { pastConversations } from '../transcripts/past.ts'
+import { applyHistory, historySince } from './commits.ts'
+import { applyConversation } from './conversations.ts'
+import { applyDocument, documentsOf } from './documents.ts'
+import { type Following, keyOf, signatureOf, signatureOfTree } from './following.ts'
+import type { Instruction } from './instructions.ts'
+import { applyShared, removeErased } from './shared.ts'
+import { FILLER, type Workspace } from './workspace.ts'
+
+export interface CatchUp {
+  /** How many memories each source has added. */
+  added: Record<'shared' | 'commits' | 'documents' | 'conversations', number>
+  /** What the user had said should last, and no hook had saved. */
+  instructions: Instruction[]
+  /** The shared files that were deleted, since their memories are erased. */
+  removed: string[]
+  problems: string[]
+}
+
+export interface CatchUpOptions {
+  /** Without it, no conversation is read. `except` is one that is under way. */
+  conversations?: { wasOff: WasOff; except?: string | undefined } | undefined
+  /** Nothing more is begun after this time. The next call goes on from there. */
+  until?: number
+}
+
+/** Brings a project's memory up to date with its sources. Each step is noted as it is done, and is harmless to do twice. */
+export async function catchUp(
+  workspace: Workspace,
+  following: Following,
+  { conversations, until = Infinity }: CatchUpOptions = {},
+): Promise<CatchUp> {
+  const { root } = workspace
+  const hasTime = (): boolean => Date.now() < until
+  const labels = Object.values(documentsOf(root)).flat()
+  const signature = signatureOfTree(root, labels)
+
+  const removed = await removeErased(root, following, workspace.as(FILLER))
+  const { added: shared, problems } = await applyShared(workspace, following)
+  const documents = await followDocuments(workspace, following, labels, hasTime)
+  const commits = hasTime() ? await followHistory(workspace, following) : 0
+  if (hasTime()) following.update(() => ({ root, signature }))
+  const said =
+    conversations && (await followConversations(workspace, following, conversations, hasTime))
+  const { added = 0, instructions = [] } = said ?? {}
+  return {
+    added: { shared, commits, documents, conversations: added },
+    instructions,
+    removed,
+    problems,
+  }
+}
+
+async function followHistory(workspace: Workspace, following: Following): Promise<number> {
+  const head = git(workspace.root, 'rev-parse', '--verify', 'HEAD')
+  const before = following.read().head
+  if (head === undefined || head === before) return 0
+  const added = await applyHistory(workspace, historySince(workspace.root, head, before))
+  following.update(() => ({ head }))
+  return added
+}
+
+async function followDocuments(
+  workspace: Workspace,
+  following: Following,
+  labels: readonly string[],
+  hasTime: () => boolean,
+): Promise<number> {
+  const { documents: before } = following.read()
+  let added = 0
+  for (const label of new Set([...labels, ...Object.keys(before)])) {
+    const now = signatureOf(resolve(workspace.root, label))
+    // A host's notes on another worktree are not listed here, and still hold.
+    const isGone = isAbsolute(label) ? now === '' : !labels.includes(label)
+    if ((!isGone && before[label] === now) || !hasTime()) continue
+    added += await applyDocument(workspace, label, { isGone })
+    following.update(({ documents: { [label]: _, ...others } }) => ({
+      documents: isGone ? others : { ...others, [label]: now },
+    }))
+  }
+  return added
+}
+
+/** Only what is new in a conversation is read, so what was erased from it does not come back in other words. */
+async function followConversations(
+  workspace: Workspace,
+  following: Following,
+  { wasOff, except }: NonNullable<CatchUpOptions['conversations']>,
+  hasTime: () => boolean,
+): Promise<{ added: number; instructions: Instruction[] }> {
+  const tree = keyOf(workspace.root)
+  const total = { added: 0, instructions: [] as Instruction[] }
+  const openCode = new OpenCodeStore()
+  try {
+    for (const conversation of pastConversations(
+      workspace.root,
+      openCode,
+      following.read().readUntil[tree],
+    )) {
+      if (!hasTime()) break
+      if (conversation.id === except) continue
+      const key = keyOf(conversation.host + conversation.id)
+      const all = conversation.steps()
+      const unread = new Set(all.slice(following.read().steps[key] ?? 0))
+      const steps = outsidePauses(all, { wasOff }).steps.filter((step) => unread.has(step))
+      const { added, instructions } = await applyConversation(workspace, conversation, steps)
+      total.added += added
+      total.instructions.push(...instructions)
+      // Another may have the very same time, and is looked at again.
+      following.update((before) => ({
+        steps: { ...before.steps, [key]: all.length },
+        readUntil: {
+          ...before.readUntil,
+          [tree]: Math.min(conversation.updatedAt, Date.now()) - 1,
+        },
+      }))
+    }
+  } finally {
+    openCode.close()
+  }
+  return total
+}

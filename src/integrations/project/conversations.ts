@@ -1,0 +1,47 @@
+import { passagesOf } from '../../model/coding/passages.ts'
+import { isSaid, type Step } from '../../model/coding/step.ts'
+import { lastingIn } from '../../model/lasting/lasting.ts'
+import { redactText } from '../../model/secrets/redaction.ts'
+import { stands } from '../../model/standing/standing.ts'
+import type { PastConversation } from '../transcripts/past.ts'
+import { conversationRef, type Instruction, keepInstructions } from './instructions.ts'
+import { FILLER, type Workspace } from './workspace.ts'
+
+/** What some steps of a conversation add to the memory: the user's instructions, and passages that cite them. */
+export async function applyConversation(
+  workspace: Workspace,
+  conversation: PastConversation,
+  given: readonly Step[],
+): Promise<{ added: number; instructions: Instruction[] }> {
+  // A secret that was cut in two would not be known for one.
+  const steps = given.map((step) =>
+    isSaid(step) ? { ...step, text: redactText(step.text, []) } : step,
+  )
+  const said = steps.flatMap((step) =>
+    isSaid(step) && step.speaker === 'user'
+      ? lastingIn(step.text).flatMap((one) => (one.isSure ? { ...one, at: step.at } : []))
+      : [],
+  )
+  const instructions = await keepInstructions(workspace, conversation, said)
+
+  const memory = workspace.as(FILLER)
+  const ids = instructions.flatMap(({ id }) => id ?? [])
+  const { items } = ids.length > 0 ? await memory.list({ ids, limit: ids.length }) : { items: [] }
+  const holds = ({ id }: Instruction): boolean =>
+    items.some((item) => item.id === id && stands(item.standing))
+  const takenBack = instructions.filter((one) => !holds(one)).map(({ text }) => text)
+  const inputs = passagesOf(steps, takenBack).map(({ text, at }) => ({
+    text,
+    kind: 'document',
+    origin: 'agent',
+    ref: conversationRef(conversation),
+    observedAt: new Date(Math.min(at ?? conversation.updatedAt, Date.now())),
+    cites: instructions.flatMap((one) => (holds(one) && text.includes(one.text) && one.id) || []),
+  }))
+  const results = inputs.length > 0 ? await memory.rememberEach(inputs) : []
+  const fresh = instructions.filter(({ isNew }) => isNew)
+  return {
+    added: fresh.length + results.filter(({ outcome }) => outcome === 'stored').length,
+    instructions: fresh,
+  }
+}

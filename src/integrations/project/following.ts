@@ -1,0 +1,114 @@
+import { hash } from 'node:crypto'
+import { existsSync, lstatSync, readFileSync } from 'node:fs'
+import { isAbsolute, join, resolve } from 'node:path'
+import * as z from 'zod'
+import { type Scope, scopeKey } from '../../model/scope.ts'
+import { gitFolderOf } from '../git/git.ts'
+import { entriesOf } from '../hosts/folders.ts'
+import { SettingsFile } from '../machine/settings-file.ts'
+
+const sharedFile = z.object({
+  /** Of the file, as it was last read or written. */
+  digest: z.string(),
+  memory: z.string().optional(),
+  /** The memory was shared from this store, and did not come from the file. */
+  isOwn: z.boolean().optional(),
+})
+export type SharedFile = z.output<typeof sharedFile>
+
+const progress = z.object({
+  /** The git folders of the clones whose user has agreed, by `init`. */
+  clones: z.array(z.string()).default([]),
+  /** The working tree that the memory follows now, and the signature of all that may change there. */
+  root: z.string().optional(),
+  signature: z.string().optional(),
+  /** The commit up to which the history has been read. */
+  head: z.string().optional(),
+  /** By label, the signature of each document that has been read. */
+  documents: z.record(z.string(), z.string()).default({}),
+  /** By a hash of its name, since that has words of the memory. */
+  shared: z.record(z.string(), sharedFile).default({}),
+  /** By working tree, the time up to which its conversations have been read, and by conversation, how many steps. */
+  readUntil: z.record(z.string(), z.number()).default({}),
+  steps: z.record(z.string(), z.number()).default({}),
+})
+export type Progress = z.output<typeof progress>
+
+export const SHARED_FOLDER = '.asknown/memories'
+
+/** How far a store has followed one project's sources on this machine. It holds paths, ids and digests, and no memory's words. */
+export class Following {
+  readonly #file: SettingsFile<typeof progress>
+
+  constructor(file: string) {
+    this.#file = new SettingsFile(file, progress)
+  }
+
+  static of(folder: string, store: string, scope: Scope): Following {
+    const name = keyOf(JSON.stringify([store, scope.tenant, scopeKey(scope)]))
+    return new Following(join(folder, 'projects', `${name}.json`))
+  }
+
+  static allIn(folder: string): Following[] {
+    return entriesOf(join(folder, 'projects')).flatMap((file) =>
+      file.endsWith('.json') ? new Following(file) : [],
+    )
+  }
+
+  read(): Progress {
+    return this.#file.read()
+  }
+
+  update(change: (before: Progress) => Partial<Progress>): void {
+    const before = this.read()
+    this.#file.write({ ...before, ...change(before) })
+  }
+
+  follows(root: string): boolean {
+    return this.#file.writtenAt !== undefined && this.read().clones.includes(cloneOf(root))
+  }
+
+  setFollows(root: string, follows: boolean): void {
+    const own = cloneOf(root)
+    this.update(({ clones }) => ({
+      clones: [...clones.filter((one) => one !== own), ...(follows ? [own] : [])],
+    }))
+  }
+
+  /** Whether a commit, a branch or a file has changed since the last look. It starts no git, so a hook can ask at every prompt. */
+  isBehind(root: string): boolean {
+    if (!this.follows(root)) return false
+    const { signature, documents } = this.read()
+    return signature !== signatureOfTree(root, Object.keys(documents))
+  }
+}
+
+export function signatureOfTree(root: string, documents: readonly string[]): string {
+  const git = gitFolderOf(root)
+  const files = [
+    join(git, 'HEAD'),
+    join(git, 'logs', 'HEAD'),
+    ...entriesOf(join(root, SHARED_FOLDER)),
+    ...documents
+      .filter((label) => !isAbsolute(label))
+      .sort()
+      .map((label) => resolve(root, label)),
+  ]
+  return keyOf(files.map((path) => path + signatureOf(path)).join())
+}
+
+export function signatureOf(path: string): string {
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  return stats ? `${stats.size}:${stats.mtimeMs}` : ''
+}
+
+export function keyOf(text: string): string {
+  return hash('sha256', text).slice(0, 32)
+}
+
+/** All worktrees of a clone have one. */
+function cloneOf(root: string): string {
+  const git = gitFolderOf(root)
+  const common = join(git, 'commondir')
+  return existsSync(common) ? resolve(git, readFileSync(common, 'utf8').trim()) : git
+}

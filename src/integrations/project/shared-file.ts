@@ -1,0 +1,69 @@
+import { stringify } from 'yaml'
+import { pathsNamedIn } from '../../model/anchors/named-paths.ts'
+import { unlessEmpty } from '../../model/collections.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { isMemoryId } from '../../model/ids.ts'
+import { DEFAULT_IMPORTANCE } from '../../model/memory/memory.ts'
+import { ORIGINS, type Origin, weaker } from '../../model/origin.ts'
+import type { Item } from '../../model/standing/item.ts'
+import { splitFrontMatter } from '../formats/front-matter.ts'
+import type { Input } from '../formats/source.ts'
+
+/** Whoever can commit to the repository can write such a file, so it is nobody's own word. */
+const STRONGEST: Origin = 'tool'
+
+const WORDS_IN_NAME = 6
+const CONFLICT_MARK = /^(?:<{7}|>{7}) /m
+
+export function fileNameOf({ id, text }: Item): string {
+  const words =
+    text
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/\p{M}/gu, '')
+      .match(/[a-z\d]{1,20}/g) ?? []
+  return `${[...words.slice(0, WORDS_IN_NAME), id.slice(0, 8)].join('-')}.md`
+}
+
+/** A memory as Markdown. A path that its text mentions is found there again, and is not listed as an anchor. */
+export function spellShared(item: Item): string {
+  const { id, kind, importance, tags, observedAt, validUntil, text } = item
+  const anchors = item.anchors.filter((anchor) => !pathsNamedIn(text).includes(anchor))
+  const origin = weaker(item.origin, STRONGEST)
+  const matter = {
+    ...{ id, kind, importance, date: observedAt, until: validUntil },
+    origin: origin === STRONGEST ? undefined : origin,
+    tags: unlessEmpty(tags),
+    anchors: unlessEmpty(anchors),
+  }
+  return `---\n${stringify(matter)}---\n\n${text.trim()}\n`
+}
+
+/** What a shared file says, which a person may have edited or written. `id` is that of the memory that it was made from. */
+export async function readShared(
+  content: string,
+): Promise<{ id: string | undefined; input: Input }> {
+  if (CONFLICT_MARK.test(content))
+    throw new AsknownError('INVALID_INPUT', 'It has a merge conflict. Resolve that.')
+  const { matter, body } = splitFrontMatter(content.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
+  const [date, until] = [await matter.time('date'), await matter.time('until')]
+  const origin = ORIGINS.find((one) => one === matter.word('origin')) ?? STRONGEST
+  const listed = (name: string): string[] =>
+    matter
+      .list(name)
+      .flatMap((one) => (Array.isArray(matter.get(name)) ? String(one) : String(one).split(/, +/)))
+  const id = matter.text('id')
+  return {
+    id: id !== undefined && isMemoryId(id) ? id : undefined,
+    input: {
+      text: body.trim(),
+      kind: matter.word('kind') ?? 'note',
+      importance: matter.number('importance') ?? DEFAULT_IMPORTANCE,
+      origin: weaker(origin, STRONGEST),
+      tags: listed('tags'),
+      anchors: listed('anchors'),
+      observedAt: date === undefined ? undefined : new Date(Math.min(date, Date.now())),
+      validUntil: until === undefined ? undefined : new Date(until),
+    },
+  }
+}

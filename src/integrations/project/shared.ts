@@ -1,0 +1,209 @@
+import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import type { Handle } from '../../core/handle/handle.ts'
+import { chunks, keyBy } from '../../model/collections.ts'
+import { AsknownError, isRefusal, unlessRefused } from '../../model/errors.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { MemoryInput } from '../../model/memory/memory-input.ts'
+import type { Origin } from '../../model/origin.ts'
+import { itemsOf } from '../../model/page.ts'
+import type { Item } from '../../model/standing/item.ts'
+import { stands } from '../../model/standing/standing.ts'
+import type { Input } from '../formats/source.ts'
+import { git } from '../git/git.ts'
+import { entriesOf } from '../hosts/folders.ts'
+import { type Following, keyOf, SHARED_FOLDER, type SharedFile } from './following.ts'
+import { fileNameOf, readShared, spellShared } from './shared-file.ts'
+import { FILLER, originIn, type Workspace } from './workspace.ts'
+
+/** The files of shared memories, by their paths from the root. A link could lead to any file of this machine, and is none. */
+export function sharedFilesIn(root: string): string[] {
+  if (hasLinkTo(root)) return []
+  return entriesOf(join(root, SHARED_FOLDER))
+    .filter((path) => /(?<![\\/]readme)\.md$/i.test(path))
+    .filter((path) => lstatSync(path).isFile() && lstatSync(path).size <= LIMITS.textBytes)
+    .map((path) => `${SHARED_FOLDER}/${basename(path)}`)
+}
+
+/** Writes a memory into the repository, and gives the file. A successor of a shared memory takes over the file of that. */
+export function share(
+  root: string,
+  following: Following,
+  item: Item,
+  predecessors: readonly string[],
+): string {
+  if (hasLinkTo(root))
+    throw new AsknownError('INVALID_INPUT', `${SHARED_FOLDER} is a link. Make it a folder.`)
+  const { shared } = following.read()
+  const isIts = (path: string): boolean =>
+    [item.id, ...predecessors].includes(shared[keyOf(path)]?.memory ?? '')
+  const path = sharedFilesIn(root).find(isIts) ?? `${SHARED_FOLDER}/${fileNameOf(item)}`
+  const content = spellShared(item)
+  mkdirSync(join(root, SHARED_FOLDER), { recursive: true })
+  // It may be a link, through which nothing must be written.
+  rmSync(join(root, path), { force: true })
+  writeFileSync(join(root, path), content)
+  note(following, keyOf(path), {
+    digest: digestOf(content),
+    memory: item.id,
+    isOwn: item.ref !== path,
+  })
+  following.update((before) => ({ root: before.root ?? root }))
+  return path
+}
+
+/** Deletes the files whose memories have been erased, and gives them. */
+export async function removeErased(
+  root: string,
+  following: Following,
+  memory: Handle,
+): Promise<string[]> {
+  const { shared } = following.read()
+  const idOf = (path: string): string | undefined => shared[keyOf(path)]?.memory
+  const paths = sharedFilesIn(root).filter(idOf)
+  const present = await itemsAmong(
+    memory,
+    paths.flatMap((path) => idOf(path) ?? []),
+  )
+  const removed: string[] = []
+  for (const path of paths.filter((one) => !present.has(idOf(one) ?? ''))) {
+    const isErased = await memory.get(idOf(path) ?? '').then(
+      () => false,
+      (error: unknown) => error instanceof AsknownError && error.code === 'ERASED',
+    )
+    if (!isErased) continue
+    rmSync(join(root, path))
+    // Another branch may still have it, and it is then neither read nor deleted again.
+    note(following, keyOf(path), { digest: shared[keyOf(path)]?.digest ?? '' })
+    removed.push(path)
+  }
+  return removed
+}
+
+/** Makes the shared memories those of the files that are checked out. Gives how many were added, and why a file was not. */
+export async function applyShared(
+  workspace: Workspace,
+  following: Following,
+): Promise<{ added: number; problems: string[] }> {
+  const { root } = workspace
+  const memory = workspace.as(FILLER)
+  const { shared } = following.read()
+  const files = new Map(sharedFilesIn(root).map((path) => [keyOf(path), path]))
+  const items = await itemsAmong(
+    memory,
+    Object.values(shared).flatMap((one) => one.memory ?? []),
+  )
+  const standing = (key: string): Item | undefined => {
+    const item = items.get(shared[key]?.memory ?? '')
+    return item && stands(item.standing) ? item : undefined
+  }
+
+  for (const key of Object.keys(shared).filter((one) => !files.has(one))) {
+    const item = standing(key)
+    // What its own writer has shared stays theirs on a branch that never had the file.
+    if (!item || (shared[key]?.isOwn && !wasCommitted(root, key))) continue
+    await unlessRefused(memory.retract(item.id))
+    note(following, key, undefined)
+  }
+  const result = { added: 0, problems: [] as string[] }
+  for (const [key, path] of files) {
+    const content = readFileSync(join(root, path), 'utf8')
+    const digest = digestOf(content)
+    if (shared[key]?.digest === digest) continue
+    try {
+      const { isNew, ...taken } = await takeIn(workspace, path, content, standing(key))
+      note(following, key, { digest, ...taken })
+      result.added += Number(isNew)
+    } catch (error) {
+      if (!isRefusal(error)) throw error
+      if (error.code !== 'ERASED') result.problems.push(`${path} is left out. ${error.message}`)
+    }
+  }
+  return result
+}
+
+async function takeIn(
+  workspace: Workspace,
+  path: string,
+  content: string,
+  earlier: Item | undefined,
+): Promise<Omit<SharedFile, 'digest'> & { isNew: boolean }> {
+  const memory = workspace.as(FILLER)
+  const { id, input } = await readShared(content)
+  const original =
+    earlier || id === undefined ? undefined : (await itemsAmong(memory, [id])).get(id)
+  if (
+    original &&
+    stands(original.standing) &&
+    original.text.trim() === input.text &&
+    !original.private
+  )
+    return { memory: original.id, isOwn: true, isNew: false }
+
+  const request: Input = {
+    ...input,
+    origin: originIn(workspace, input.origin as Origin),
+    ref: path,
+    replaces: earlier?.id,
+  }
+  const save = (fields: Input) => memory.remember(fields as MemoryInput)
+  // An anchor may name what this branch lacks.
+  const result = await save(request).catch((error: unknown) => {
+    if (!isRefusal(error) || !error.message.startsWith('anchors')) throw error
+    return save({ ...request, anchors: [] })
+  })
+  if (!stands(result.standing)) return { memory: earlier?.id ?? result.id, isNew: false }
+  if (!earlier && result.outcome === 'stored') await unlessRefused(memory.compare(result.id))
+  return {
+    memory: result.id,
+    isOwn: result.outcome !== 'stored',
+    isNew: result.outcome === 'stored',
+  }
+}
+
+async function itemsAmong(memory: Handle, all: readonly string[]): Promise<Map<string, Item>> {
+  const items: Item[] = []
+  for (const ids of chunks(all, LIMITS.pageItems))
+    for await (const item of itemsOf((page) =>
+      memory.list({ ids, ...page, limit: LIMITS.pageItems }),
+    ))
+      items.push(item)
+  return keyBy(items, ({ id }) => id)
+}
+
+function wasCommitted(root: string, key: string): boolean {
+  const paths = git(
+    root,
+    'log',
+    '--no-show-signature',
+    '--format=',
+    '--name-only',
+    '--no-renames',
+    '-z',
+    'HEAD',
+    '--',
+    SHARED_FOLDER,
+  )
+  return (paths ?? '').split('\0').some((path) => keyOf(path.trim()) === key)
+}
+
+function note(following: Following, key: string, file: SharedFile | undefined): void {
+  following.update(({ shared: { [key]: _, ...others } }) => ({
+    shared: { ...others, ...(file && { [key]: file }) },
+  }))
+}
+
+function hasLinkTo(root: string): boolean {
+  return [dirname(SHARED_FOLDER), SHARED_FOLDER].some((path) =>
+    lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink(),
+  )
+}
+
+/** Git may check a file out with other line ends. */
+function digestOf(content: string): string {
+  return keyOf(content.replaceAll('\r\n', '\n'))
+}
+
+export function removalInWords(path: string): string {
+  return `Deleted ${path}, whose memory is erased. Commit that. Git's history still has its text, as has every clone.`
+}

@@ -1,0 +1,50 @@
+import type { Said } from '../../model/coding/step.ts'
+import { withoutFrames } from '../../model/prompt/frame-marks.ts'
+import { fieldsOf, textOf } from './tool-calls.ts'
+
+/** What hosts, hooks and other agents put into a user's message. */
+const NOT_TYPED = [
+  'system-reminder',
+  'command-(?:name|message|args|contents)',
+  'local-command-[a-z]+',
+  'bash-(?:input|stdout|stderr)',
+  'ide_[a-z_]+',
+  'task-notification',
+  'teammate-message',
+  '[a-z-]+-hook',
+  '(?:hook|session|environment)_context',
+  'user_(?:instructions|shell_command)',
+  'turn_aborted',
+  'subagent_notification',
+  'skill',
+]
+
+/** A tag that is only mentioned is no element. */
+const INJECTED = new RegExp(
+  `<(${NOT_TYPED.join('|')})(?: [^<>]*)?>(?:(?!<\\1>)[\\s\\S])*?</\\1>`,
+  'g',
+)
+
+const NOTICE =
+  /^(?:\[Request interrupted by user|This session is being continued from a previous conversation|# AGENTS\.md instructions)/
+
+/** What the user has typed of a text that a host gives as theirs. */
+export function typedIn(text: string): string {
+  const rest = withoutFrames(text.replace(INJECTED, ''))
+    .replace(/<\/?user_query>/g, '')
+    .trim()
+  return NOTICE.test(rest) ? '' : rest
+}
+
+/** A message, from a text or from blocks of content. Thinking, calls, results and images say nothing. */
+export function saidBy(speaker: Said['speaker'], content: unknown): Said[] {
+  const texts = [content].flat().flatMap((block) => {
+    const { type = 'text', text, thought, synthetic } = fieldsOf(block)
+    const isSaid = /^(?:input_|output_)?text$/i.test(String(type)) && !thought && !synthetic
+    return textOf(block) ?? ((isSaid && textOf(text)) || [])
+  })
+  const own = texts
+    .map((text) => (speaker === 'user' ? typedIn(text) : withoutFrames(text).trim()))
+    .filter(Boolean)
+  return own.length > 0 ? [{ speaker, text: own.join('\n\n') }] : []
+}

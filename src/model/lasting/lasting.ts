@@ -1,0 +1,114 @@
+import { classify } from '../classifier/linear.ts'
+import type { Kind } from '../memory/memory.ts'
+import { featuresOf, hasCue, isRuling, isSubject, tokensOf } from './features.ts'
+import { ownSentencesIn, type Sentence } from './own-words.ts'
+import weights from './weights.json' with { type: 'json' }
+
+/** Something said that should outlast its conversation. */
+export interface Lasting {
+  text: string
+  kind: Kind
+  /** Whether it counts at once. Otherwise it is only proposed. */
+  isSure: boolean
+}
+
+/** Probabilities, set on `bench/lasting/tuning.jsonl`. */
+export const LEAST = { explicit: 0.4, ruling: 0.6, plain: 0.93, proposed: 0.4, besideTask: 0.7 }
+
+const LONGEST = 500
+
+/** In sentences. A statement in a longer message is seldom its point. */
+const SHORT_MESSAGE = 2
+
+/** In characters. */
+const SHORT_SENTENCE = 110
+
+/** Of a list that follows "remember these:", so many items. */
+const MOST_ITEMS = 10
+
+/** The first that matches gives the kind. Each of these kinds is in the brief. */
+const KINDS: readonly [RegExp, Kind][] = [
+  [/\b(?:decided|decision|agreed|settled|(?:go|going|stick|sticking) with)\b/i, 'decision'],
+  [/\bI(?: always|['’]?d| would)? (?:prefer|like|hate|rather)\b/i, 'preference'],
+  [/\b(?:root cause|turn(?:s|ed) out|gotcha|only works|heads up|careful)\b/i, 'gotcha'],
+]
+
+/** It gives the reason for the sentence before it. */
+const GOES_ON = /^(?:it|its|it['’]s|they|that|otherwise|because|not|use|we use)\b/i
+
+const POINTS_BACK = /\b(?:this|it|thats|that['’]s|that(?! \w))\b(?![^.]*:)/i
+
+/** Most of what is said beside a request for work describes that work. */
+export const TASK =
+  /^(?:please |can you |could you )?(?:fix|add|implement|write|build|create|refactor|investigate|debug)\b/i
+
+/** How likely it is that a sentence should last, and that it asks to. */
+export function oddsOf(sentence: string): { lasts: number; asks: number; rules: boolean } {
+  const features = featuresOf(sentence)
+  const [passing = 1, , asks = 0] = classify(weights, features)
+  // The weights of a long sentence's many words add up by chance.
+  const mayAsk = sentence.length <= SHORT_SENTENCE || hasCue(features)
+  return {
+    lasts: 1 - passing,
+    asks: mayAsk ? asks : 0,
+    rules: isRuling(features) && 1 - passing >= LEAST.ruling,
+  }
+}
+
+/** What a user's message to a coding agent says that should last, in its own words. */
+export function lastingIn(message: string): Lasting[] {
+  const sentences = ownSentencesIn(message)
+  const found: Lasting[] = []
+  const taken = new Set<Sentence>()
+  const judged = sentences.map((sentence) => ({ sentence, ...oddsOf(sentence.text) }))
+  const hasTask = sentences.some(({ text }) => TASK.test(text))
+  const least = hasTask ? LEAST.besideTask : LEAST.proposed
+  // One that asks takes its neighbours first.
+  for (const { sentence, lasts, asks, rules } of judged.toSorted((a, b) => b.asks - a.asks)) {
+    const isExplicit = asks >= LEAST.explicit
+    if (
+      !(isExplicit || rules || lasts >= least) ||
+      taken.has(sentence) ||
+      sentence.text.length > LONGEST
+    )
+      continue
+    const parts = passageAround(sentence, sentences, isExplicit).filter((one) => !taken.has(one))
+    const text = parts.map((one) => one.text).join(sentence.text.endsWith(':') ? '\n' : ' ')
+    if (!hasSubject(text)) continue
+    for (const part of parts) taken.add(part)
+    const isPlain =
+      !hasTask &&
+      sentences.length <= SHORT_MESSAGE &&
+      sentence.text.length <= SHORT_SENTENCE &&
+      lasts >= LEAST.plain
+    const isSure = (isExplicit || rules || isPlain) && !parts.some(({ isDoubtful }) => isDoubtful)
+    const [, kind = 'constraint'] = KINDS.find(([cue]) => cue.test(text)) ?? []
+    found.push({ text, kind, isSure })
+  }
+  return found
+}
+
+/** A sentence with what it needs to be understood. "Remember that." and "New rules:" are about their neighbours. */
+function passageAround(
+  sentence: Sentence,
+  all: readonly Sentence[],
+  isExplicit: boolean,
+): Sentence[] {
+  const at = all.indexOf(sentence)
+  const [before, after] = [all[at - 1], all[at + 1]]
+  if (/[:：]$/.test(sentence.text)) {
+    const items = all.slice(at + 1).filter(({ paragraph }) => paragraph === after?.paragraph)
+    return items.length > 0 ? [sentence, ...items.slice(0, MOST_ITEMS)] : []
+  }
+  if (isExplicit && !hasSubject(sentence.text, POINTS_BACK.test(sentence.text) && before ? 4 : 2)) {
+    if (before) return [before, sentence]
+    if (after) return [sentence, after]
+  }
+  const goesOn =
+    after?.paragraph === sentence.paragraph && GOES_ON.test(after.text) && !after.text.endsWith('?')
+  return goesOn ? [sentence, after] : [sentence]
+}
+
+function hasSubject(text: string, words = 1): boolean {
+  return tokensOf(text).filter(isSubject).length >= words
+}

@@ -1,0 +1,25 @@
+import type { Command } from 'commander'
+import { isRefusal } from '../../../model/errors.ts'
+import { show, warn } from './output.ts'
+
+/** Does a thing for each id, and shows the results: as JSON, one by itself and several as a list. Of several, one that is refused stops no other. */
+export async function showEach<T>(
+  command: Command,
+  ids: readonly string[],
+  work: (id: string) => Promise<{ result: T; words: string }>,
+): Promise<void> {
+  const done: { result: T; words: string }[] = []
+  for (const id of new Set(ids)) {
+    try {
+      done.push(await work(id))
+    } catch (error) {
+      if (ids.length === 1 || !isRefusal(error)) throw error
+      warn(`${error.code}: ${error.message}`)
+      process.exitCode = 1
+    }
+  }
+  const results = done.map(({ result }) => result)
+  show(command, ids.length === 1 ? results[0] : results, () =>
+    done.map(({ words }) => words).join('\n'),
+  )
+}

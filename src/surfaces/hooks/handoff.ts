@@ -1,0 +1,93 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path'
+import type { Handle } from '../../core/handle/handle.ts'
+import { branchAt } from '../../integrations/git/git.ts'
+import {
+  type Handoff,
+  handoffOf,
+  partsOf,
+  readHandoff,
+  spellHandoff,
+} from '../../model/coding/handoff.ts'
+import type { Step } from '../../model/coding/step.ts'
+import { unlessRefused } from '../../model/errors.ts'
+import { handoffRef } from '../../model/memory/handoff.ts'
+import { memoryInput } from '../../model/memory/memory-input.ts'
+import { screen } from '../../model/screening/screen.ts'
+import { stands } from '../../model/standing/standing.ts'
+import type { Occasion } from './occasion.ts'
+import type { Writing } from './writing.ts'
+
+/** So many of a branch's latest handoffs are looked at. */
+const LATEST = 5
+
+/** Saves where the conversation stands, in the place of the branch's last handoff. Outside a repository there is no project to keep it to. */
+export async function handOff(
+  writing: Writing,
+  occasion: Occasion,
+  steps: readonly Step[],
+): Promise<void> {
+  const { event, visitor, conversation } = occasion
+  if (visitor.root === undefined || writing.scope.project === undefined) return
+  const { agent, root } = writing
+  const branch = branchAt(root)
+  const place = { kind: 'progress', ref: handoffRef(branch), thread: event.session_id } as const
+  const { items } = await agent.list({
+    ref: place.ref,
+    kinds: [place.kind],
+    origin: 'agent',
+    exactScope: true,
+    limit: LATEST,
+  })
+  const previous = items.find(({ standing }) => stands(standing))
+
+  const fresh = await sinceErasure(agent, occasion, steps)
+  const own = previous?.thread === place.thread && previous ? readHandoff(previous.text) : {}
+  const now = handoffOf(
+    fresh.map((step) => withPathsFrom(root, step.cwd ?? event.cwd ?? root, step)),
+  )
+  // Without a transcript, each event tells only a part.
+  const isPart = !fresh.some((step) => 'offset' in step || step.at !== undefined)
+  const whole = isPart
+    ? { ...own, ...now, ...(own.task && { task: own.task, request: now.task ?? own.request }) }
+    : now
+  const handoff: Handoff = Object.fromEntries(partsOf(whole).filter(([, text]) => !isSuspect(text)))
+  if (!(handoff.task ?? handoff.files ?? handoff.todo ?? (isPart ? handoff.closing : undefined)))
+    return
+
+  // Closing words may repeat a page or a tool's output, and the handoff would then be no word of the agent's.
+  for (const version of [handoff, { task: handoff.task, files: handoff.files }]) {
+    const text = spellHandoff(version, branch)
+    if (text === previous?.text) return
+    const saved = await unlessRefused(agent.remember({ ...place, text, replaces: previous?.id }))
+    if (!saved) return
+    const [kept] = (await agent.list({ ids: [saved.id], origin: 'agent' })).items
+    if (kept && stands(kept.standing))
+      return conversation.note('handoff', [`${saved.id} ${steps.length}`])
+    await unlessRefused(agent.retract(saved.id))
+  }
+}
+
+/** The steps after those that an erased handoff of this conversation was made from. */
+async function sinceErasure(
+  agent: Handle,
+  { conversation }: Occasion,
+  steps: readonly Step[],
+): Promise<readonly Step[]> {
+  const [id, count = ''] = conversation.noted('handoff').at(-1)?.split(' ') ?? []
+  if (id !== undefined && (await agent.list({ ids: [id] })).items.length === 0)
+    conversation.note('erased', [count])
+  return steps.slice(Number(conversation.noted('erased').at(-1) ?? 0))
+}
+
+/** A file outside the repository is left out. */
+function withPathsFrom(root: string, folder: string, step: Step): Step {
+  if (!('edited' in step)) return step
+  const paths = step.edited.map((path) => relative(root, resolve(folder, path)))
+  const inside = paths.filter((path) => !path.startsWith('..') && !isAbsolute(path))
+  return { ...step, edited: inside.map((path) => path.replaceAll(sep, '/')) }
+}
+
+/** The screen would hold it against the host, which only passes it on. */
+function isSuspect(text: string): boolean {
+  return screen(memoryInput.parse({ text }), 'agent') !== undefined
+}

@@ -1,0 +1,48 @@
+import { type Instruction, keepInstructions } from '../../integrations/project/instructions.ts'
+import { keyBy } from '../../model/collections.ts'
+import type { Lasting } from '../../model/lasting/lasting.ts'
+import { memoryInput } from '../../model/memory/memory-input.ts'
+import { screen } from '../../model/screening/screen.ts'
+import { redactText } from '../../model/secrets/redaction.ts'
+import { opening } from '../../model/text/excerpt.ts'
+import type { Writing } from './writing.ts'
+
+/** More at a time would bury the review queue, and the user's terminal. */
+const MOST_PROPOSALS = 5
+const MOST_LINES = 5
+
+const TOKENS_SHOWN = 40
+
+/** What is sure counts at once, as the user's word. The rest is proposed, as the agent's. */
+export async function keep(
+  writing: Writing,
+  conversation: string | undefined,
+  found: readonly Lasting[],
+): Promise<Instruction[]> {
+  const lasting = [...keyBy(found, ({ text }) => text).values()].map((one) => ({
+    ...one,
+    text: redactText(one.text.toWellFormed().replaceAll('\0', ' '), []),
+  }))
+  const proposals = lasting
+    .flatMap(({ text, kind, isSure }) => (isSure ? [] : { text, kind, propose: true }))
+    // The screen would hold it against the host, which only passes it on.
+    .filter((proposal) => !screen(memoryInput.parse(proposal), 'agent'))
+    .slice(-MOST_PROPOSALS)
+  if (proposals.length > 0) await writing.agent.rememberEach(proposals)
+  return keepInstructions(
+    writing,
+    { host: writing.host, id: conversation },
+    lasting.filter(({ isSure }) => isSure),
+  )
+}
+
+/** For the user: what now counts as their word, and how to take it back. */
+export function describeKept(instructions: readonly Instruction[]): string[] {
+  const fresh = instructions.filter(({ isNew }) => isNew)
+  const lines = fresh.slice(0, MOST_LINES).map(({ id, text }) => {
+    const words = opening(text.replace(/\s+/g, ' '), TOKENS_SHOWN)
+    return `Asknown will remember: "${words}" To take it back: asknown retract ${id}`
+  })
+  const more = fresh.length - lines.length
+  return more > 0 ? [...lines, `And ${more} more. To see them: asknown list --origin user`] : lines
+}

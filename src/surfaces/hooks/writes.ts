@@ -1,0 +1,80 @@
+import { catchUp } from '../../integrations/project/catch-up.ts'
+import { removalInWords } from '../../integrations/project/shared.ts'
+import { isSaid } from '../../model/coding/step.ts'
+import { messageOf } from '../../model/errors.ts'
+import { conclusionsIn } from '../../model/lasting/conclusions.ts'
+import { type Lasting, lastingIn } from '../../model/lasting/lasting.ts'
+import type { Answer } from './event.ts'
+import { handOff } from './handoff.ts'
+import { describeKept, keep } from './keeping.ts'
+import type { Occasion } from './occasion.ts'
+import { stepsOf } from './steps.ts'
+import { withWriting } from './writing.ts'
+
+/** How long a hook goes on beginning to read sources, in milliseconds. */
+const CATCH_UP = { atStart: 4000, atPrompt: 1500 }
+
+/** Brings the memory up to date with the project's sources, and gives what the user should know of that. A failure keeps no brief from the agent. */
+export async function follow(
+  { event, visitor, bookmark }: Occasion,
+  { withConversations }: { withConversations: boolean },
+): Promise<string[]> {
+  const conversations = withConversations
+    ? { wasOff: bookmark.wasOff, except: event.session_id }
+    : undefined
+  const until = Date.now() + CATCH_UP[withConversations ? 'atStart' : 'atPrompt']
+  try {
+    const { instructions, removed, problems } = await withWriting(visitor, (writing) =>
+      catchUp(writing, visitor.following, { conversations, until }),
+    )
+    return [
+      ...describeKept(instructions),
+      ...[...removed.map(removalInWords), ...problems].map((line) => `Asknown: ${line}`),
+    ]
+  } catch (error) {
+    return [`Asknown could not read the project's sources. ${messageOf(error)}`]
+  }
+}
+
+/** Saves what the prompt says should last. The model is told, so that it does not save it again. */
+export async function atPrompt(
+  { event, visitor, conversation }: Occasion,
+  lasting: readonly Lasting[],
+): Promise<Answer> {
+  const kept = await withWriting(visitor, (writing) => keep(writing, event.session_id, lasting))
+  const ids = kept.flatMap(({ id }) => id ?? [])
+  conversation.note('shown', ids)
+  const saved = kept.flatMap(({ id, isNew }) => (isNew ? `[${id}]` : []))
+  const context =
+    saved.length > 0
+      ? `Asknown has saved the user's instruction as ${saved.join(' ')}. Do not save it again.`
+      : ''
+  return { context, lines: describeKept(kept) }
+}
+
+/** For a host whose transcript cannot be read, the task is known only at its prompt. */
+export async function noteTask(occasion: Occasion): Promise<void> {
+  const text = occasion.event.prompt ?? ''
+  await withWriting(occasion.visitor, (writing) =>
+    handOff(writing, occasion, [{ speaker: 'user', text }]),
+  )
+}
+
+/** Keeps what was said since the last turn and should last, and leaves a handoff. */
+export async function atTurnEnd(occasion: Occasion): Promise<string[]> {
+  const { event, visitor } = occasion
+  const { all, unread, move } = stepsOf(occasion)
+  const lasting = unread
+    .filter(isSaid)
+    .flatMap(({ speaker, text }) => (speaker === 'user' ? lastingIn(text) : conclusionsIn(text)))
+  const hasNews = unread.length > 0 || event.hook_event_name === 'Stop'
+  const kept = !hasNews
+    ? []
+    : await withWriting(visitor, async (writing) => {
+        const instructions = await keep(writing, event.session_id, lasting)
+        await handOff(writing, occasion, all)
+        return instructions
+      })
+  move()
+  return describeKept(kept)
+}

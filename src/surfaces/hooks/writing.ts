@@ -1,0 +1,39 @@
+import type { Handle } from '../../core/handle/handle.ts'
+import { projectAround } from '../../integrations/git/project.ts'
+import { open } from '../../integrations/open.ts'
+import type { Workspace } from '../../integrations/project/workspace.ts'
+import { connect } from '../client/connect.ts'
+import { Connection } from '../client/connection.ts'
+import type { Visitor } from './visit.ts'
+
+export interface Writing extends Workspace {
+  host: string
+  /** The host's own handle, for what is its agent's word. */
+  agent: Handle
+}
+
+/** Opens the store with whole handles, which takes several times as long as a `visit`. */
+export async function withWriting<T>(
+  visitor: Visitor,
+  work: (writing: Writing) => Promise<T>,
+): Promise<T> {
+  const { address, migrate, server, identity } = visitor
+  const { scope = {}, checkout = '.', timeZone, actor: host } = identity
+  const root = visitor.root ?? checkout
+  visitor.allowTime()
+  projectAround(checkout, { pin: true })
+  if (server) {
+    const bearer = await new Connection(server).identity()
+    const as = (): Handle => connect({ ...server, scope, timeZone })
+    const agent = connect({ ...server, scope, timeZone, role: 'agent' })
+    return work({ root, scope: { ...bearer.scope, ...scope }, bearer, host, as, agent })
+  }
+  const store = await open({ ...address, migrate, background: false })
+  try {
+    const as = (actor: string, own = scope): Handle =>
+      store.as({ ...identity, actor, scope: own, role: 'owner', checkout: root })
+    return await work({ root, scope, bearer: undefined, host, as, agent: store.as(identity) })
+  } finally {
+    await store.close()
+  }
+}
