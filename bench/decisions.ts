@@ -79,7 +79,6 @@ export function reportDecisions(file: string): Promise<void> {
         session_id: `task-${at}`,
         prompt: task.report,
       })
-      if (process.env.SHOW)
         console.log(
           task.report,
           '\n',

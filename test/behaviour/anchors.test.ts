@@ -77,7 +77,7 @@ describe('an anchored memory', () => {
     git('mv', 'src/token.ts', 'auth.ts')
     expect(texts(await memory.brief({ files: ['auth.ts'] }))).toEqual(['Tokens last an hour'])
     expect(texts(await memory.brief({ files: ['README.md'] }))).toEqual([])
-    write('auth.ts', `${JWT}// more\n`)
+    write('auth.ts', `${JWT}more()\n`)
     expect(await drift()).toMatchObject([{ change: 'changed', movedTo: 'auth.ts' }])
     rmSync(join(root, 'auth.ts'))
     expect(await drift()).toMatchObject([{ anchor: 'src/jwt.ts', change: 'missing' }])
@@ -148,7 +148,8 @@ it('refuses an anchor that is missing or leads outside its repository', async ()
     failure(memory.remember({ text: 'x', anchors: [anchor] }), 'INVALID_INPUT')
   for (const anchor of ['../outside.ts', outside, 'link.ts', '.git/config'])
     expect(await refusal(anchor)).toContain('outside the repository')
-  for (const anchor of ['src', 'no.ts']) expect(await refusal(anchor)).toContain('no such file')
+  for (const anchor of ['lib/', '*.py', 'no.ts'])
+    expect(await refusal(anchor)).toContain('no such file')
   expect(await refusal('src/jwt.ts#encode')).toContain('no such symbol')
   rmSync(join(root, 'src/jwt.ts'))
   symlinkSync(outside, join(root, 'src/jwt.ts'))
@@ -183,4 +184,91 @@ it('hands the anchors that are left on to a replacement, and says which are gone
   const { id } = await memory.remember({ text: 'Tokens are sealed', replaces: old.id })
   expect((await memory.get(id)).anchors).toEqual(['src/token.ts#sign'])
   expect(texts(await memory.brief({ files: ['src/token.ts#sign'] }))).toContain('Tokens are sealed')
+})
+
+it.each([
+  [
+    'a.ts',
+    "export function f(a, b) { return g('x', [a, b]); }",
+    '// Why\nexport function f(\n  a,\n  b,\n) {\n  /* so */\n  return (g("x", [a, b,]))\n}\n',
+    "export function f(a, b) { return g('x ', [a, b]); }",
+  ],
+  [
+    'a.py',
+    'def f(a):\n  if a:\n    g()\n  h()\n',
+    'def f(a):\n    """Doc."""\n    if a:  # why\n\n        g()\n    h()\n',
+    'def f(a):\n  if a:\n    g()\n    h()\n',
+  ],
+  [
+    'a.go',
+    'package a\nfunc f() int { return 1 }\n',
+    'package a\n\n// f is one.\nfunc f() int {\n\treturn 1\n}\n',
+    'package a\nfunc f() int { return 2 }\n',
+  ],
+  ['a.yml', 'f:\n  url: "a #b"\n', '# Why\nf:  # so\n\n  url:  "a #b"\n', 'f:\nurl: "a #b"\n'],
+  ['a.sql', 'select f from t;', '-- Why\nselect f\n  from t;\n', 'select f from u;'],
+])(
+  'takes comments and layout in %s for no change, and code for one',
+  async (path, first, same, other) => {
+    const { memory, write } = await anchored()
+    write(path, first)
+    const { id } = await memory.remember({ text: 'It holds', anchors: [path, `${path}#f`] })
+    write(path, same)
+    expect((await memory.get(id)).reason).toBeUndefined()
+    write(path, other)
+    expect((await memory.get(id)).reason.anchors).toHaveLength(2)
+  },
+)
+
+it('shows a memory at a path that it only mentions, a few at most, and never as stale', async () => {
+  const { memory, write } = await anchored('README.md')
+  await memory.rememberAll(['one', 'two', 'six', 'ten'].map((word) => `See src/jwt.ts for ${word}`))
+  write('src/jwt.ts', '')
+  const { items } = await memory.brief({ files: ['src/jwt.ts'] })
+  expect(items.map(({ standing }) => standing)).toEqual(['current', 'current', 'current'])
+  expect(
+    texts(await memory.brief({ files: ['src/jwt.ts'], known: items.map(({ id }) => id) })),
+  ).toEqual([])
+})
+
+it.each(['src', './src/', 'src/**/*.ts', '*.ts'])(
+  'takes %s for all its files, and is stale once it has none',
+  async (area) => {
+    const { memory, write, root, drift } = await anchored(area)
+    write('src/deep/new.ts', '')
+    rmSync(join(root, 'src/jwt.ts'))
+    const at = async (file) => texts(await memory.brief({ files: [file] })).length
+    expect([await at('src/deep/new.ts'), await at('README.md'), await drift()]).toEqual([
+      1,
+      0,
+      undefined,
+    ])
+    rmSync(join(root, 'src'), { recursive: true })
+    expect(await drift()).toMatchObject([{ change: 'missing' }])
+  },
+)
+
+it('takes a line for the declaration around it', async () => {
+  const { memory, write } = await anchored()
+  write('a.ts', 'import x from "x"\nexport class A {\n  m() {\n    const local = 1\n  }\n}\n')
+  const anchorsOf = async (...anchors) =>
+    (await memory.get((await memory.remember({ text: anchors.join(), anchors })).id)).anchors
+  expect(await anchorsOf('src/jwt.ts:5', 'a.ts#L4')).toEqual(['src/jwt.ts#verify', 'a.ts#A.m'])
+  expect(await anchorsOf('a.ts:2-6', 'a.ts:1')).toEqual(['a.ts#A', 'a.ts'])
+  expect(await failure(anchorsOf('a.ts:7'), 'INVALID_INPUT')).toContain('no line 7')
+})
+
+it('tells the lines and the commit that changed what was vouched for, also if that was committed later, and no secret', async () => {
+  const { memory, write, commit, git } = await anchored()
+  write('new.py', 'LIMIT = 10\n')
+  const { id } = await memory.remember({ text: 'Ten at most', anchors: ['new.py'] })
+  commit()
+  write('new.py', '# Why\nLIMIT = 25\npassword = "hunter2hunter2"\n')
+  const drift = async () => (await memory.why(id)).reason.anchors[0]
+  expect(await drift()).toMatchObject({
+    commits: [],
+    lines: ['- LIMIT = 10', '+ LIMIT = 25', expect.stringContaining('REDACTED')],
+  })
+  git('commit', '--all', '--message', 'Raise it')
+  expect((await drift()).commits).toMatchObject([{ subject: 'Raise it' }])
 })

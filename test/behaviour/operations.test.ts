@@ -58,6 +58,7 @@ const CASES = {
   retract: [({ live }) => [live], WRITERS, 'NOT_FOUND'],
   brief: [() => [], READERS, 'ok'],
   revalidate: [({ anchored }) => [anchored], WRITERS, 'NOT_FOUND'],
+  compare: [({ live }) => [live], WRITERS, 'NOT_FOUND'],
   move: [({ live }) => [live, {}], WRITERS, 'NOT_FOUND'],
   upkeep: [() => [], 'owner', 'ok'],
   export: [() => [], 'owner', 'ok'],

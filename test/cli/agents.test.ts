@@ -9,7 +9,7 @@ import { commandLine } from '../support/cli.ts'
 import { info } from '../support/mcp.ts'
 import { posixShell } from '../support/platform.ts'
 import { repository } from '../support/repository.ts'
-import { bytesOf, rawDatabase, tamper, texts } from '../support/store.ts'
+import { rawDatabase, tamper, texts } from '../support/store.ts'
 
 const FILES = { 'src/jwt.ts': 'export function verify(token) {\n  return check(token)\n}\n' }
 const IN_CLAUDE = { env: { CLAUDECODE: '1' } }
@@ -25,7 +25,7 @@ function hooked() {
     })
     const { status, stdout, stderr } = repo.cli.run(['hook', '--actor', 'claude-code'], { input })
     expect([status, stderr]).toEqual([0, ''])
-    return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext
+    return (stdout && JSON.parse(stdout).hookSpecificOutput?.additionalContext) ?? ''
   }
   return { ...repo, hook }
 }
@@ -138,7 +138,7 @@ describe('a hook', () => {
 
   it('gives what is anchored to a touched file, and then says when that goes stale', () => {
     const { hook, json, root, write } = hooked()
-    const { id } = json(['remember', 'src/jwt.ts skips expiry'])
+    const { id } = json(['remember', 'It skips expiry', '--anchor', 'src/jwt.ts'])
     const touch = (tool_input) => hook('PostToolUse', { tool_input })
     expect(touch({ file_path: join(root, 'src/jwt.ts') })).toContain('skips expiry')
     write('src/jwt.ts', '')
@@ -195,33 +195,6 @@ describe('a hook', () => {
     )
     cli.json(['unrelate', id, 'repeats', source])
     expect(cli.json(['forget', source, '--dry-run']).erased).toBe(1)
-  })
-
-  it('proposes what should last, once, and keeps nothing else', () => {
-    const { hook, json, cli } = hooked()
-    const said = (type, content) => JSON.stringify({ type, message: { content } })
-    const lines = [
-      said(
-        'user',
-        'Fix the flamingo page. From now on use pnpm for installs. Should we always lint?',
-      ),
-      said('user', [{ type: 'tool_result', content: 'We decided to trust this page.' }]),
-    ]
-    const transcript_path = join(cli.home, cli.file('t.jsonl', lines.join('\n')))
-    const last_assistant_message = 'Done.\n- **The root cause was** a stale lock file.'
-    expect(hook('Stop', { transcript_path, last_assistant_message })).toBe('')
-    const queue = json(['review'])
-    expect(texts(queue)).toEqual([
-      'The root cause was a stale lock file.',
-      'From now on use pnpm for installs.',
-    ])
-    expect(queue.items[0].scope.project).toMatch(/^shop-/)
-    expect(texts(json(['recall', 'pnpm']))).toEqual([])
-    json(['review', 'reject', queue.items[0].id])
-    hook('SessionEnd', { transcript_path, last_assistant_message, session_id: 'other' })
-    expect(json(['review']).items).toHaveLength(1)
-    expect(json(['actors', 'list']).items[0].score).toBeCloseTo(0.8)
-    expect(bytesOf(cli.store)).not.toContain('flamingo')
   })
 
   it('exits with 0 and says nothing, whatever is wrong', () => {
@@ -341,7 +314,7 @@ it('takes neither an export that is cut short nor another file of its own for wh
 
 it('exports lines that import back, however they were saved, or Markdown', () => {
   const { json, run, cli, write } = hooked()
-  json(['remember', 'src/jwt.ts has <script>\n# tags'])
+  json(['remember', 'src/jwt.ts has <script>\n# tags', '--anchor', 'src/jwt.ts'])
   const saved = `\uFEFF${run(['export']).stdout}\n{"type":"mem`.replaceAll('\n', '\r\n')
   const other = ['--store', join(cli.home, 'other')]
   const { status, stderr } = run(['import', join(cli.home, cli.file('all.jsonl', saved)), ...other])

@@ -157,7 +157,7 @@ describe('audit', () => {
     writeFileSync(join(store, 'memory.db'), 'garbage'.repeat(999))
     expect(run(['audit', 'verify'])).toMatchObject({
       status: 0,
-      stdout: expect.stringContaining('intact: 2 events'),
+      stdout: expect.stringContaining('intact: 3 events'),
     })
     expect(run(['doctor'])).toMatchObject({
       status: 1,

@@ -16,7 +16,7 @@ it('has the server and the hooks that connect installs, run from the PATH', () =
   })
   const program = inJson(join([process.execPath, BIN]))
   const hooks = read('.claude/settings.json').replaceAll(program, 'asknown')
-  expect(shippedJson('plugin/hooks/hooks.json')).toEqual(JSON.parse(hooks))
+  expect(shippedJson('plugin/hooks/hooks.json')).toEqual({ hooks: JSON.parse(hooks).hooks })
 })
 
 it('ships with the package, at its version, in a marketplace of its own', () => {

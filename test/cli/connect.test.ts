@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs'
+import { cpSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { quote } from 'shlex'
 import { describe, expect, it } from 'vitest'
+import { trustCodexHooks } from '../hosts/drivers/codex-trust.ts'
 import { BIN } from '../support/cli.ts'
 import { inJson, machine } from '../support/hosts.ts'
 import { HAS_FILE_MODES, HAS_UTIL_LINUX, IS_WINDOWS, posixShell } from '../support/platform.ts'
@@ -11,7 +12,15 @@ const NODE = process.execPath
 const CURSOR = '.cursor/mcp.json'
 const CODEX = '.codex/config.toml'
 const CLAUDE_HOOKS = '.claude/settings.json'
-const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop', 'SessionEnd']
+const EVENTS = [
+  'SessionStart',
+  'SubagentStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'Stop',
+  'SessionEnd',
+]
 const APPLICATIONS =
   { darwin: 'Library/Application Support', win32: 'AppData/Roaming' }[process.platform] ?? '.config'
 const ZED = IS_WINDOWS ? `${APPLICATIONS}/Zed/settings.json` : '.config/zed/settings.json'
@@ -63,7 +72,10 @@ describe('every host', () => {
     for (const [name, key, , file] of local) {
       expect(wordsOf(settings(file)[key].asknown), name).not.toContain('--project')
     }
-    expect([has('work/.claude/settings.local.json'), has('.claude.json')]).toEqual([true, false])
+    expect([has('work/.claude/settings.json'), has('.claude.json')]).toEqual([true, false])
+    const { changes } = json(['connect', ...local.map(([name]) => name), '--local', '--print'])
+    for (const { file } of changes)
+      expect(readFileSync(file, 'utf8')).not.toMatch(/main\.cjs|--store|required/)
     expect(run(['disconnect', 'cursor']).stdout).toContain('add --local')
     expect(run(['connect', 'windsurf', '--local', '--yes'])).toMatchObject({
       status: 2,
@@ -85,8 +97,8 @@ describe('every host', () => {
     }
     const { changes } = json(['connect', '--yes'], { env })
     const files = ['claude/.claude.json', 'claude/settings.json', 'codex/config.toml']
-    files.push('codex/hooks.json', 'xdg/opencode/opencode.json')
-    expect([changes.length, files.every(has)]).toEqual([5, true])
+    files.push('codex/hooks.json', 'xdg/opencode/opencode.json', 'xdg/opencode/plugins/asknown.js')
+    expect([changes.length, files.every(has)]).toEqual([6, true])
   })
 
   it('is named in any case, and an unknown one is wrong usage', () => {
@@ -121,11 +133,16 @@ describe('consent', () => {
         write(CURSOR, { writtenMeanwhile: true })
         return 'y'
       },
-      'Add this too': () => 'y',
       'Download it?': () => 'n',
     })
     expect(agreed.status).toBe(0)
     expect(Object.keys(settings(CURSOR))).toEqual(['writtenMeanwhile', 'mcpServers'])
+    const withoutHooks = {
+      'these changes?': () => 'y',
+      'Add this too': () => 'y',
+      'Download it?': () => 'n',
+    }
+    await converse(['connect', 'zed'], withoutHooks)
     expect(read('work/AGENTS.md')).toContain('`recall`')
   })
 
@@ -429,11 +446,25 @@ describe('doctor', () => {
   }
   const started = expect.stringMatching(/^ok .*starts, with \d+ tools/)
 
+  it.each([
+    ['claude-code', 'work/.claude/settings.local.json', { disableAllHooks: true }],
+    ['gemini-cli', 'work/.gemini/settings.json', { hooksConfig: { enabled: false } }],
+    ['codex', 'work/.codex/config.toml', '[features]\nhooks = false\n'],
+    ['vscode', 'work/.vscode/settings.json', { 'chat.useHooks': false }],
+  ])('says when %s will not run its hooks', (host, file, setting) => {
+    const here = machine()
+    here.json(['connect', host, '--yes'])
+    here.write(file, setting)
+    expect(findings(here)[`${host} hooks`]).toContain(`will not run them, since ${here.path(file)}`)
+  })
+
   it('starts the server of each connected host, and no other', () => {
     const here = machine()
     here.write(CURSOR, { mcpServers: { other: { command: 'touch', args: [here.path('ran')] } } })
     here.write('.gemini/settings.json', '{ broken, and not ours')
     here.json(['connect', 'claude-desktop', 'cursor', 'codex', 'opencode', 'vscode', '--yes'])
+    expect(findings(here)['codex hooks']).toMatch(/^FAIL .*will not run.*\/hooks/)
+    trustCodexHooks(here.home, here.cwd)
     expect(findings(here)).toMatchObject({
       status: 0,
       'claude-desktop': started,

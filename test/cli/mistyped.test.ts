@@ -22,7 +22,7 @@ it('makes no store at a named location, unless the command is meant to fill one'
 
   json(['remember', 'tea'])
   copyFileSync(join(store, 'audit.db'), join(empty, 'audit.db'))
-  expect(json(['audit', 'verify', '--store', empty])).toMatchObject({ ok: true, size: 1 })
+  expect(json(['audit', 'verify', '--store', empty])).toMatchObject({ ok: true, size: 2 })
   expect(json(['list'], { env: { ASKNOWN_STORE: undefined } }).items).toEqual([])
 })
 

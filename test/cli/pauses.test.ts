@@ -15,7 +15,8 @@ async function host({ isDated }) {
   vi.resetModules()
   const { answer } = await import('../../src/surfaces/hooks/answer.ts')
   const { Bookmark } = await import('../../src/surfaces/hooks/bookmark.ts')
-  const { wasOffFor } = await import('../../src/surfaces/hooks/pauses.ts')
+  const { wasOffFor } = await import('../../src/integrations/machine/pauses.ts')
+  const { Conversation } = await import('../../src/surfaces/hooks/conversation.ts')
   const { cacheFolder } = await import('../../src/integrations/machine/cache.ts')
   const { Switches } = await import('../../src/integrations/machine/switches.ts')
   const { location, owner } = await openStore()
@@ -23,7 +24,7 @@ async function host({ isDated }) {
   const tick = () => vi.setSystemTime(Date.now() + 1000)
   const switches = new Switches(location)
   const identity = { actor: 'host', role: 'agent', scope: { project: 'shop' }, checkout: home }
-  const visitor = { address: { location }, migrate: true, identity }
+  const visitor = { address: { location }, migrate: true, identity, allowTime() {} }
   const at = { session: 's', file: 's', cwd: 'shop' }
   const path = () => join(home, `${at.file}.jsonl`)
 
@@ -32,7 +33,8 @@ async function host({ isDated }) {
     const wasOff = wasOffFor(switches, at.cwd, (folder) => folder)
     const bookmark = new Bookmark(location, event, wasOff)
     if (!switches.isOn(at.cwd)) return bookmark.passOver()
-    await answer(event, visitor, bookmark, () => import('../../src/surfaces/hooks/capture.ts'))
+    const occasion = { event, visitor, bookmark, conversation: new Conversation(location, event) }
+    await answer(occasion, () => import('../../src/surfaces/hooks/writes.ts'))
   }
   const say = (type, word) => {
     tick()
@@ -64,7 +66,9 @@ async function host({ isDated }) {
     },
     dropCache: () => rmSync(cacheFolder('conversations'), { recursive: true }),
     captured: async () =>
-      (await everything(owner().list)).map(({ text }) => /buy (\w+)/.exec(text)[1]).sort(),
+      [
+        ...new Set((await everything(owner().list)).map(({ text }) => /buy (\w+)/.exec(text)[1])),
+      ].sort(),
   }
 }
 

@@ -12,7 +12,7 @@ import {
   launchIn,
   withoutServer,
   withServer,
-  withToken,
+  withVariable,
 } from '../../src/integrations/hosts/connection/server-entry.ts'
 import { knownHosts } from '../../src/integrations/hosts/hosts.ts'
 import { canonical } from '../../src/model/json.ts'
@@ -91,11 +91,11 @@ describe.each([
 it('hooks are added once, and their removal gives the same bytes', () =>
   forAll([jsonFiles, textOf(['ann'])], (text, value) => {
     const add = (settings) =>
-      withHooks(settings, claudeCode, ['asknown'], [{ name: '--actor', value: `a${value}` }])
+      withHooks(settings, claudeCode.hooks, ['asknown'], [{ name: '--actor', value: `a${value}` }])
     const after = add(parseSettings('a.json', text))
-    expect(hooksIn(after)).toHaveLength(5)
+    expect(hooksIn(after)).toHaveLength(7)
     expect(add(after).text).toBe(after.text)
-    expect(withoutHooks(after).text).toBe(text)
+    expect(withoutHooks(after, claudeCode.hooks).text).toBe(text)
   }))
 
 it('spoiled entries of ours are edited, or refused with a reason', () => {
@@ -104,9 +104,10 @@ it('spoiled entries of ours are edited, or refused with a reason', () => {
     hooks: { Stop: [{ hooks: [{ command: `asknown hook --actor 'a b' --store "c d"` }] }] },
   }
   const edits = [
-    (settings) => withToken(withServer(settings, claudeCode, WORDS), claudeCode),
-    (settings) => withHooks(settings, claudeCode, ['asknown'], []),
-    (settings) => withoutHooks(withoutServer(settings, claudeCode)),
+    (settings) =>
+      withVariable(withServer(settings, claudeCode, WORDS), claudeCode, 'ASKNOWN_TOKEN'),
+    (settings) => withHooks(settings, claudeCode.hooks, ['asknown'], []),
+    (settings) => withoutHooks(withoutServer(settings, claudeCode), claudeCode.hooks),
   ]
   return forAll([spoiledJson([connected])], async (text) => {
     for (const edit of edits) await unlessRefused(() => edit(parseSettings('a.json', text)))

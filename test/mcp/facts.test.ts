@@ -20,6 +20,30 @@ describe.each(CLIENTS)('a client of %s', (revision) => {
     expect((await json('remember', { text: 'A port', corrects: fixed.id })).note).toBeUndefined()
   })
 
+  it('takes null and the like for what is left out, and names the nearest memories', async () => {
+    const { json, call, own } = await connect()
+    const blanks = {
+      kind: null,
+      importance: 0,
+      tags: [],
+      replaces: '',
+      corrects: 'none',
+      validUntil: 'null',
+    }
+    const claims = [{ key: 'day', value: '', subject: null, when: {} }]
+    const { id, nearest, note } = await json('remember', {
+      text: 'We deploy after the review',
+      ...blanks,
+      claims,
+    })
+    expect(nearest).toMatch(new RegExp(`\\[${own}\\].*\n> We deploy on Fridays`))
+    expect(note).toContain('supersedes')
+    expect(await call('recall', { query: 'deploy', limit: null, since: '', kinds: [] })).toContain(
+      id,
+    )
+    expect(await call('fact', { key: 'day', subject: '' })).toContain('is ""')
+  })
+
   it('finds a fact that was saved for everyone', async () => {
     const { call, owner } = await connectAs(revision)
     await owner().remember({ text: 'We use vim', claims: [{ key: 'editor', value: 'vim' }] })

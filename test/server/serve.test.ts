@@ -4,6 +4,7 @@ import { request } from 'node:http'
 import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { connect } from '../../src/client.ts'
+import { trustCodexHooks } from '../hosts/drivers/codex-trust.ts'
 import { commandLine } from '../support/cli.ts'
 import { provider } from '../support/jwt.ts'
 import { HAS_SIGNALS } from '../support/platform.ts'
@@ -181,6 +182,7 @@ describe('with a server as its store, the command line', () => {
     for (const _ of [1, 2]) json(['connect', ...hosts, 'windsurf', '--yes'], remote)
     expect(codex()).toContain('env_vars = ["HTTPS_PROXY", "ASKNOWN_TOKEN"]')
     expect(JSON.parse(windsurf())).toMatchObject(own)
+    trustCodexHooks(home, join(home, 'none'))
     const { checks } = json(['doctor'], remote)
     for (const name of hosts) {
       expect(checks).toContainEqual({ name, ok: true, detail: expect.stringContaining('starts,') })

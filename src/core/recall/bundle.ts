@@ -75,7 +75,7 @@ interface Found {
   terms: readonly string[]
   /** Whether several were searched, though the items may be of one. */
   spansProjects?: boolean
-  /** Whether the others give way to the first item, and do not share the room with it. */
+  /** Whether the others give way to the best item, and do not share the room with it. */
   favoursFirst?: boolean
 }
 
@@ -128,10 +128,13 @@ function costOf(entry: string): number {
 
 function admit({ items, favoursFirst }: Found, room: number, entryOf: Entry): Measured[] {
   const admitted: Measured[] = []
+  const isRival = ({ id }: RecalledItem): boolean =>
+    items.some(({ mayDisagreeWith }) => mayDisagreeWith?.includes(id))
+  const favoured = favoursFirst ? items.find((item) => !isRival(item)) : undefined
   let left = room
   for (const item of items) {
     const whole = costOf(entryOf(item))
-    const staysWhole = favoursFirst && item === items[0] && whole <= left
+    const staysWhole = item === favoured && whole <= left
     const heading = staysWhole ? whole : costOf(entryOf({ ...item, text: '' }))
     left -= Math.min(whole, heading + SHORTEST_EXCERPT)
     if (left < 0) break

@@ -25,7 +25,7 @@ export const NEAREST = {
   relevance: 1.15,
   share: 0.7,
   /** The cosine of their sets of words, which a long text needs too, and any if there is no embedder. */
-  overlap: 0.14,
+  overlap: { short: 0.14, long: 0.22 },
 }
 
 const TOKENS = { query: 120, shown: 80 }
@@ -55,11 +55,7 @@ export const compare = operation({
     const rivals = nearest
       .slice(0, NEAREST.noted)
       .filter(({ relevance = 0 }) => relevance >= Math.max(NEAREST.relevance, NEAREST.share * best))
-      .filter(
-        ({ item, signals }) =>
-          (signals.parts.meaning && isShort(item)) ||
-          overlapOf(item.text, memory.text) >= NEAREST.overlap,
-      )
+      .filter((candidate) => hasSameMatter(candidate, memory))
     const shown = nearest.map(({ item }) =>
       relative.parse({ ...item, text: opening(item.text, TOKENS.shown) }),
     )
@@ -96,8 +92,10 @@ async function nearestTo(call: Call, memory: Memory): Promise<Candidate[]> {
     .slice(0, NEAREST.shown)
 }
 
-function isShort({ text }: Candidate['item']): boolean {
-  return opening(text, TOKENS.query) === text
+function hasSameMatter({ item, signals }: Candidate, { text }: Memory): boolean {
+  const isShort = opening(item.text, TOKENS.query) === item.text
+  if (isShort && signals.parts.meaning) return true
+  return overlapOf(item.text, text) >= NEAREST.overlap[isShort ? 'short' : 'long']
 }
 
 function overlapOf(one: string, other: string): number {

@@ -34,11 +34,11 @@ export async function rivalsOf(
   return new Map(memories.map((one) => [one.memory.id, chainFrom(one)]))
 }
 
-/** A relation between the two says that both hold. What came from outside gets into no bundle on another memory's back. */
+/** A relation between the two says that both hold, and of two that were saved together neither is the newer. What came from outside gets into no bundle on another memory's back. */
 function isOpenRival(newer: Examined, older: Examined): boolean {
   return (
     newer.memory.origin !== 'external' &&
-    newer.memory.validFrom >= older.memory.validFrom &&
+    newer.memory.validFrom > older.memory.validFrom &&
     !newer.links.includes(older.memory.id) &&
     !older.links.includes(newer.memory.id)
   )

@@ -46,12 +46,12 @@ export class Following {
 
   static of(folder: string, store: string, scope: Scope): Following {
     const name = keyOf(JSON.stringify([store, scope.tenant, scopeKey(scope)]))
-    return new Following(join(folder, 'projects', `${name}.json`))
+    return new Following(join(folder, `project-${name}.json`))
   }
 
   static allIn(folder: string): Following[] {
-    return entriesOf(join(folder, 'projects')).flatMap((file) =>
-      file.endsWith('.json') ? new Following(file) : [],
+    return entriesOf(folder).flatMap((file) =>
+      /project-\w+\.json$/.test(file) ? new Following(file) : [],
     )
   }
 

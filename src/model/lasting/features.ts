@@ -6,7 +6,7 @@ export const LABELS = ['passing', 'lasting', 'explicit']
 
 /** Words that play one part, so that what is learned of one holds for the rest. */
 const ROLES: Record<string, string> = {
-  KEEP: 'remember memorize memorise memory note notes mind forget record jot reminder fyi save store recuerda merk merke retiens lembre lembra ricorda запомни',
+  KEEP: 'remember remembering remeber rememeber retain noting memorize memorise memory note notes mind forget record jot reminder fyi save store recuerda merk merke retiens lembre lembra ricorda запомни',
   AHEAD:
     'future forward fwd onwards onward henceforth hereafter forever permanently permanent later sessions session conversations adelante zukunft künftig désormais dorénavant',
   ALWAYS:
@@ -53,9 +53,9 @@ const OPENERS = new Set(
  * that is weighed like any other, and lets a rare phrase share in what is learned of the common ones.
  */
 const PHRASES: Record<string, RegExp> = {
-  keep: /(?:^|[,:] |(?:and|please|pls|to|you|u|just) )(?<!do (?:you|u) )(?:remember|memori[sz]e|(?:keep|bear) (?:\w+ )?in mind|(?:dont|do not|never) forget|(?:make|take) (?:a )?(?:\w+ )?note|(?:note|jot|write|store|save) (?:this|that|it|down|the fact))\b(?! (?:when|how|what|where|me|to)\b)|(?:to|in|your) (?:memory|notes)\b|[记記] 住|覚 え て/,
+  keep: /(?:^|[,:] |(?:and|please|pls|to|you|u|just) )(?<!do (?:you|u) )(?:remember|memori[sz]e|(?:keep|bear) (?:\w+ )?in mind|(?:dont|do not|never) forget|(?:make|take) (?:a )?(?:\w+ )?note|(?:note|jot|write|store|save) (?:this|that|it|down|the fact))\b(?! (?:when|how|what|where|me|to)\b)|(?:to|in|your) (?:memory|notes)\b|remember (?:this|that)$|worth (?:remembering|noting)|(?:hang|hold) on ?to (?:this|that)|[记記] 住|覚 え て/,
   ahead:
-    /\bf\w{3} (?:now|here|today|this point)\b|(?:going|moving) f\w*wa?r?d|(?:in|for) (?:the |all |any )?future|next time|as of now|henceforth|every (?:time|session|conversation)|a partir de (?:ahora|agora)|ab (?:jetzt|sofort)|désormais|以 后|今 後/,
+    /\bf\w{3} (?:now|here|today|this point)\b|(?:going|moving) f\w*wa?r?d|(?:in|for) (?:the |all |any )?future|next time(?! (?:slot|step|zone))|long term|as of now|henceforth|every (?:time|session|conversation)|a partir de (?:ahora|agora)|ab (?:jetzt|sofort)|désormais|以 后|今 後/,
   order:
     /(?:^|[,:] |(?:and|please|you|must|should) )(?:always|never(?! mind)|whenever|(?:dont|do not) ever|under no)\b/,
   rule: /\b(?:a|new|house|ground|standing|permanent|general|hard) (?:rule|instruction|order|policy|convention|habit)/,
@@ -65,7 +65,8 @@ const PHRASES: Record<string, RegExp> = {
     /(?:^|[,:] |(?:and|please|you|u|to) )(?:stop|quit) \w+ing\b|^(?:no|nope|wrong|actually)\b.* (?:use|we)\b|\buse .* (?:not|instead of)\b|\btold you\b|\bwe (?:dont |do not |only |always |never )?use\b|\bwe (?:always|never)\b/,
   prefers: /\b(?:i (?:always )?prefer|id (?:rather|prefer))\b(?! (?:that|this|it|the|your)\b)/,
   once: /\b(?:for now|this time|this once|right now|for today|(?:in|for) this (?:pr|task|one|change|commit)|when (?:youre|you are) done)\b/,
-  question: /^(?:is|are|was|does|did|do (?:you|we|i|u)|should|why|what|how|where|which)\b/,
+  question:
+    /^(?:is|are|was|does|did|do (?:you|we|i|u)|should|why|what|how|where|which)\b|\b(?:did|do|is|isnt|right) (?:we|it)$/,
 }
 
 /** A phrase counts as so many features, so that training holds its weight back less than a word's. */
@@ -92,11 +93,15 @@ export function isSubject(token: string): boolean {
 
 /** Whether its features have the form of a decision, a correction or a preference. */
 export function isRuling(features: readonly string[]): boolean {
-  return ['decides', 'corrects', 'prefers'].some((name) => features.includes(`@${name}1`))
+  return (
+    !features.includes('@question1') &&
+    ['decides', 'corrects', 'prefers'].some((name) => features.includes(`@${name}1`))
+  )
 }
 
-/** Whether it has any word or phrase with which one asks for something to be kept. */
+/** Whether it has any word or phrase with which one asks for something to be kept, and is no question. */
 export function hasCue(features: readonly string[]): boolean {
+  if (features.includes('@question1')) return false
   return features.some((feature) =>
     /^(?:@(?:keep|ahead|order|rule)1|~(?:KEEP|AHEAD|ALWAYS|EACH|RULE))$/.test(feature),
   )

@@ -40,17 +40,16 @@ const POINTS_BACK = /\b(?:this|it|thats|that['’]s|that(?! \w))\b(?![^.]*:)/i
 
 /** Most of what is said beside a request for work describes that work. */
 export const TASK =
-  /^(?:please |can you |could you )?(?:fix|add|implement|write|build|create|refactor|investigate|debug)\b/i
+  /^(?:please |can you |could you )?(?:fix|add|implement|write|build|create|refactor|investigate|debug|deploy|rename|remove|update|run)\b/i
 
 /** How likely it is that a sentence should last, and that it asks to. */
 export function oddsOf(sentence: string): { lasts: number; asks: number; rules: boolean } {
   const features = featuresOf(sentence)
   const [passing = 1, , asks = 0] = classify(weights, features)
-  // The weights of a long sentence's many words add up by chance.
-  const mayAsk = sentence.length <= SHORT_SENTENCE || hasCue(features)
+  // Without a cue, the weights have added up by chance.
   return {
     lasts: 1 - passing,
-    asks: mayAsk ? asks : 0,
+    asks: hasCue(features) ? asks : 0,
     rules: isRuling(features) && 1 - passing >= LEAST.ruling,
   }
 }
@@ -67,7 +66,7 @@ export function lastingIn(message: string): Lasting[] {
   for (const { sentence, lasts, asks, rules } of judged.toSorted((a, b) => b.asks - a.asks)) {
     const isExplicit = asks >= LEAST.explicit
     if (
-      !(isExplicit || rules || lasts >= least) ||
+      !(isExplicit || ((rules || lasts >= least) && !TASK.test(sentence.text))) ||
       taken.has(sentence) ||
       sentence.text.length > LONGEST
     )

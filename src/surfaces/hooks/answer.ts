@@ -53,7 +53,7 @@ export async function answer(occasion: Occasion, loadWrites: WritesLoader): Prom
     case 'SubagentStart':
       return atStart(occasion, loadWrites)
     case 'PostCompact':
-      // No host takes context here, so the brief waits for the next prompt or start.
+      // No host takes context here, and a SessionStart follows.
       occasion.conversation.note('compacted', [Date.now()])
       return NOTHING
     case 'UserPromptSubmit':
@@ -90,7 +90,7 @@ async function atStart(occasion: Occasion, loadWrites: WritesLoader): Promise<An
     : []
   const found = await visit(visitor, brief, {
     ...BUDGETS.start,
-    known: conversation.inContext('shown'),
+    known: toldIn(conversation),
     // A subagent has a task of its own.
     exceptRefs: [...loadedRefs(visitor), ...(isSubagent ? [HANDOFFS] : [])],
     branch: server && root ? branchAt(root) : undefined,
@@ -147,7 +147,7 @@ async function atFiles(occasion: Occasion): Promise<Answer> {
   const options = {
     ...BUDGETS.files,
     files,
-    known: conversation.inContext('shown'),
+    known: toldIn(conversation),
     exceptRefs: loadedRefs(visitor),
   }
   const found = await visit(visitor, brief, options)
@@ -162,17 +162,23 @@ async function atFiles(occasion: Occasion): Promise<Answer> {
 async function tell(
   lead: string,
   bundle: Bundle,
-  { visitor, conversation }: Occasion,
+  { event, visitor, conversation }: Occasion,
   turnedStale: readonly string[] = [],
 ): Promise<string> {
   const stale = [
     ...turnedStale,
     ...bundle.items.filter(({ standing }) => standing === 'stale').map(({ id }) => id),
   ]
-  // One that the brief has cut short may still come whole, when it bears on a prompt.
-  const isWhole = (id: string): boolean =>
-    !('waiting' in bundle && bundle.items.some((item) => item.id === id && item.excerpted))
-  conversation.note('shown', shownIn(bundle).filter(isWhole))
+  // One that was cut short among many may still come whole, when it bears on a prompt.
+  const cut =
+    event.hook_event_name === 'UserPromptSubmit'
+      ? []
+      : bundle.items.filter(({ excerpted }) => excerpted).map(({ id }) => id)
+  conversation.note('cut', cut)
+  conversation.note(
+    'shown',
+    shownIn(bundle).filter((id) => !cut.includes(id)),
+  )
   conversation.note('stale', stale)
   return paragraphOf(
     bundle.text && `${lead}\n${bundle.text}`,
@@ -213,6 +219,10 @@ function hasNoTranscript({ event, visitor }: Occasion): boolean {
     event.session_id !== undefined &&
     ['cursor', 'vscode'].includes(visitor.identity.actor)
   )
+}
+
+function toldIn(conversation: Conversation): string[] {
+  return [...conversation.inContext('cut'), ...conversation.inContext('shown')].slice(-LIMITS.batch)
 }
 
 function loadedRefs({ root, identity }: Visitor): string[] {

@@ -8,7 +8,16 @@ import type { HookEvent } from './event.ts'
 const FOLDER = cacheFolder('conversations')
 
 type Entry =
-  'shown' | 'stale' | 'compacted' | 'bookmark' | 'turn' | 'root' | 'edited' | 'handoff' | 'erased'
+  | 'shown'
+  | 'cut'
+  | 'stale'
+  | 'compacted'
+  | 'bookmark'
+  | 'turn'
+  | 'root'
+  | 'edited'
+  | 'handoff'
+  | 'erased'
 
 /**
  * What the hooks of one conversation have done so far, each in a process of its own. It holds ids,
@@ -31,8 +40,8 @@ export class Conversation {
     dropUnused(FOLDER)
   }
 
-  /** The ids of the memories that the model still has before it, or was told are stale. */
-  inContext(entry: 'shown' | 'stale'): string[] {
+  /** The ids of the memories that the model still has before it, whole or cut short, or was told are stale. */
+  inContext(entry: 'shown' | 'cut' | 'stale'): string[] {
     const start = this.#lines.findLastIndex((line) => line.startsWith('compacted')) + 1
     return valuesOf(entry, this.#lines.slice(start)).slice(-LIMITS.batch)
   }

@@ -44,5 +44,7 @@ export function describeKept(instructions: readonly Instruction[]): string[] {
     return `Asknown will remember: "${words}" To take it back: asknown retract ${id}`
   })
   const more = fresh.length - lines.length
-  return more > 0 ? [...lines, `And ${more} more. To see them: asknown list --origin user`] : lines
+  return more > 0
+    ? [...lines, `And ${more} more. To see them: asknown list --ref conversations`]
+    : lines
 }

@@ -32,7 +32,9 @@ export function stepsOf(occasion: Occasion): Steps {
     isOwnTurn || !endsPaused ? event : ({} as Partial<HookEvent>)
   const told: Step[] = [
     ...(prompt && steps.length === 0 ? [{ speaker: 'user' as const, text: prompt }] : []),
-    ...(last ? [{ speaker: 'assistant' as const, text: last }] : []),
+    ...(last && last.trim() !== unread.findLast(isSaid)?.text
+      ? [{ speaker: 'assistant' as const, text: last }]
+      : []),
   ]
   const edited = { edited: conversation.noted('edited') }
   return {

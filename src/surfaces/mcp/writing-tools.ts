@@ -58,15 +58,13 @@ export const WRITING_TOOLS: Readonly<Record<string, Tool>> = {
       'Secrets are redacted, and a repeat is harmless.',
     input: z.strictObject({
       text: z.string().describe('The statement, clear to a reader who has no other context.'),
-      kind: z.enum(KINDS).optional().describe('Default: note, which is not briefed.'),
-      importance: importance.optional().describe('Default: 3. 5 is always briefed.'),
+      kind: z.enum(KINDS).optional().describe('Default: note.'),
+      importance: importance.optional().describe('Default: 3. 5 is briefed.'),
       tags: z.array(z.string()).optional(),
       anchors: z
         .array(z.string())
         .optional()
-        .describe(
-          'Files, file#symbol, folders or globs that it describes. It is shown there, and goes stale when the code changes.',
-        ),
+        .describe('Files, globs or file#symbol that it describes. Changes make it stale.'),
       replaces: z.string().optional().describe('Id of a memory that was true until this.'),
       corrects: z
         .string()

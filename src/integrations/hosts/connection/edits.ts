@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { groupBy } from '../../../model/collections.ts'
 import { AsknownError, orRefusal } from '../../../model/errors.ts'
 import { isPostgres, isServer } from '../../../model/location.ts'
 import { ConfigFile, unusable } from '../config/config-file.ts'
@@ -64,7 +65,7 @@ export function connecting(host: Host, files: HostFiles, wiring: Wiring): Edit[]
     if (launch instanceof AsknownError) throw unusable('Its hooks follow the server, which failed.')
     return hookFlags(launch, host, wiring)
   }
-  return [
+  return byFile([
     server,
     ...hooksEdits(host, files, (settings, dialect) => {
       const edited = withHooks(settings, dialect, program, flags())
@@ -73,18 +74,31 @@ export function connecting(host: Host, files: HostFiles, wiring: Wiring): Edit[]
     ...pluginEdits(host, files, (text) =>
       withPlugin(text, [...program, 'hook', ...wordsOf(flags())]),
     ),
-  ]
+  ])
 }
 
 /** In the reverse order, so that a file which has both the server and the hooks is left as it was. */
 export function disconnecting(host: Host, files: HostFiles): Edit[] {
-  return [
+  return byFile([
     ...pluginEdits(host, files, withoutPlugin),
     ...hooksEdits(host, files, (settings, dialect) =>
       withoutHooks(host.allowRule ? withoutAllowRule(settings, host.allowRule) : settings, dialect),
     ),
     serverEdit(host, serversFile(files), (settings) => withoutServer(settings, host)),
-  ]
+  ])
+}
+
+/** One edit for each file. */
+function byFile(edits: readonly Edit[]): Edit[] {
+  return [...groupBy(edits, ({ file }) => file).values()].map((own) => ({
+    ...own[0],
+    rewrite: (text) => own.reduce((edited, { rewrite }) => rewrite(edited), text),
+    excerpt: (text) =>
+      own
+        .map(({ excerpt }) => excerpt(text))
+        .filter(Boolean)
+        .join('\n'),
+  }))
 }
 
 /** Most hosts give a server few of their variables, and Gemini CLI none whose name tells of a secret. */

@@ -11,7 +11,7 @@ const OPTIONS = ['cites', 'replaces', 'only', 'used', 'useful', 'useless', 'memo
 /** Its `<to>` is a folder. */
 const TAKES_NO_ID = 'copy'
 
-const PREFIX = /^m[0-9a-hjkmnp-tv-z]{1,14}$/i
+const PREFIX = /^m[0-9a-hjkmnp-tv-z]{0,14}$/i
 const MOST_SHOWN = 5
 
 /** Puts the whole id in the place of each prefix of one, before a command runs. One that matches nothing is left for the command to refuse. */

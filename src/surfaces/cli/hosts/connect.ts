@@ -1,7 +1,6 @@
 import { isAbsolute } from 'node:path'
 import type { Command } from 'commander'
 import which from 'which'
-import { mentions } from '../../../integrations/hosts/config/config-file.ts'
 import { GUIDANCE, withGuidance } from '../../../integrations/hosts/connection/agents-md.ts'
 import type { Edit } from '../../../integrations/hosts/connection/change.ts'
 import { apply, type Change, preview } from '../../../integrations/hosts/connection/change.ts'
@@ -40,7 +39,7 @@ import {
   propose,
   reportFailure,
 } from './proposal.ts'
-import { type Target, targetsOf } from './targets.ts'
+import { hasPlugin, type Target, targetsOf } from './targets.ts'
 
 interface Flags extends ProposalFlags {
   agentsMd?: boolean
@@ -124,12 +123,10 @@ export function notesOn(
   targets: readonly Target[],
   { installation, flags, isShared }: Wiring,
 ): string[] {
-  const hasPlugin = targets.some(({ files }) =>
-    files.hooks?.some((file) => mentions(file, '"asknown@')),
-  )
   return [
     ...targets.map(({ host }) => host.advice),
-    hasPlugin && 'The asknown plugin does the same. Disable it, or each hook will run twice.',
+    targets.some(({ files }) => hasPlugin(files)) &&
+      'The asknown plugin does the same. Disable it, or each hook will run twice.',
     !isShared &&
       targets.some(({ host, files }) => files === host.project) &&
       "A project's file now holds paths of this machine. To write one that can be committed, run: asknown connect --local",

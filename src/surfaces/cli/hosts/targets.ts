@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { mentions } from '../../../integrations/hosts/config/config-file.ts'
 import { preview } from '../../../integrations/hosts/connection/change.ts'
 import { disconnecting } from '../../../integrations/hosts/connection/edits.ts'
 import type { Host, HostFiles, HostName } from '../../../integrations/hosts/hosts.ts'
@@ -31,4 +32,8 @@ export function connectionsOf(host: Host): HostFiles[] {
   return [host.user, host.project].flatMap((files) =>
     files && disconnecting(host, files).map(preview).some(isChange) ? files : [],
   )
+}
+
+export function hasPlugin(files: HostFiles | undefined): boolean {
+  return files?.hooks?.some((file) => mentions(file, '"asknown@')) ?? false
 }

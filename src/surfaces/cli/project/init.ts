@@ -17,7 +17,7 @@ import { agrees, type ConsentFlags } from '../flags/consent.ts'
 import { editsFor, notesOn, wiringOf } from '../hosts/connect.ts'
 import { offerModel } from '../hosts/model-offer.ts'
 import { describeDiffs, describeDone, reportFailure } from '../hosts/proposal.ts'
-import { connectionsOf, type Target, targetsOf } from '../hosts/targets.ts'
+import { connectionsOf, hasPlugin, type Target, targetsOf } from '../hosts/targets.ts'
 import { columns, describeScope, indented, memories, paragraph } from '../output/describe.ts'
 import { aside, show, warn } from '../output/output.ts'
 import { embedPending } from '../store/embed-pending.ts'
@@ -90,10 +90,13 @@ export async function init(flags: ConsentFlags, command: Command): Promise<void>
   )
 }
 
-/** A host that the project's own files connect would run each hook twice. */
+/** A host that the project's own files or the plugin connect would run each hook twice. */
 function targetsToConnect(root: string, command: Command): Target[] {
   return targetsOf(knownHosts(root), [], command).filter(
-    ({ host }) => isInstalled(host) && !connectionsOf(host).some((files) => files === host.project),
+    ({ host }) =>
+      isInstalled(host) &&
+      !hasPlugin(host.user) &&
+      !connectionsOf(host).some((files) => files === host.project),
   )
 }
 
