@@ -79,12 +79,6 @@ export function reportDecisions(file: string): Promise<void> {
         session_id: `task-${at}`,
         prompt: task.report,
       })
-        console.log(
-          task.report,
-          '\n',
-          JSON.parse(output || '{}').hookSpecificOutput?.additionalContext,
-          '\n',
-        )
       return judge(task, output && JSON.parse(output).hookSpecificOutput?.additionalContext)
     })
     console.log(

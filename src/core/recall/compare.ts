@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { memoryId } from '../../model/ids.ts'
 import { KINDS, type Kind, type Memory } from '../../model/memory/memory.ts'
-import { Analyser } from '../../model/text/analysis.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
@@ -18,14 +17,12 @@ import { find, recall } from './recall.ts'
 const PASSING: readonly Kind[] = ['turn', 'progress']
 
 /** Set on `bench/reversals/tuning.jsonl`. */
-export const NEAREST = {
+const NEAREST = {
   shown: 4,
   /** So many are noted as possible rivals, if they have this relevance and this share of the best one's. */
-  noted: 2,
-  relevance: 1.15,
-  share: 0.7,
-  /** The cosine of their sets of words, which a long text needs too, and any if there is no embedder. */
-  overlap: { short: 0.14, long: 0.22 },
+  noted: 3,
+  relevance: 0.6,
+  share: 0.5,
 }
 
 const TOKENS = { query: 120, shown: 80 }
@@ -55,7 +52,6 @@ export const compare = operation({
     const rivals = nearest
       .slice(0, NEAREST.noted)
       .filter(({ relevance = 0 }) => relevance >= Math.max(NEAREST.relevance, NEAREST.share * best))
-      .filter((candidate) => hasSameMatter(candidate, memory))
     const shown = nearest.map(({ item }) =>
       relative.parse({ ...item, text: opening(item.text, TOKENS.shown) }),
     )
@@ -90,17 +86,4 @@ async function nearestTo(call: Call, memory: Memory): Promise<Candidate[]> {
     .filter(isEarlier)
     .sort((a, b) => (b.relevance ?? 0) - (a.relevance ?? 0))
     .slice(0, NEAREST.shown)
-}
-
-function hasSameMatter({ item, signals }: Candidate, { text }: Memory): boolean {
-  const isShort = opening(item.text, TOKENS.query) === item.text
-  if (isShort && signals.parts.meaning) return true
-  return overlapOf(item.text, text) >= NEAREST.overlap[isShort ? 'short' : 'long']
-}
-
-function overlapOf(one: string, other: string): number {
-  const analyser = new Analyser()
-  const [first = [], second = []] = [one, other].map((text) => analyser.keywords(text))
-  const words = new Set(first)
-  return second.filter((word) => words.has(word)).length / Math.sqrt(first.length * second.length)
 }

@@ -10,6 +10,7 @@ import { disclose } from '../lookup/present.ts'
 import { relativesOf } from '../lookup/relatives.ts'
 import type { RecalledItem } from './bundle.ts'
 import type { DeliveryFilter, Examined } from './delivery-filter.ts'
+import type { Rivals } from './rivals.ts'
 import { rivalsOf } from './rivals.ts'
 import type { Bounds, Hit } from './search.ts'
 import type { Scored } from './signals.ts'
@@ -41,21 +42,27 @@ export async function candidatesOf(
   {
     hits,
     bounds,
-  }: {
+    bearingOf,
+  }: Pick<Rivals, 'bearingOf'> & {
     hits: readonly (Omit<Hit, 'place' | 'relevance'> & { relevance?: number })[]
     bounds: Bounds
   },
 ): Promise<Candidate[]> {
   const [dependencies, rivals] = await together([
     deliveryFilter.deliverable(unique(hits.flatMap(({ needs }) => needs))),
-    rivalsOf(deliveryFilter, hits),
+    rivalsOf({ tables, deliveryFilter, bearingOf }, hits),
   ])
-  const needed = [
-    ...keyBy([dependencies, ...rivals.values()].flat(), ({ memory }) => memory.id).values(),
-  ]
-  const stored = await tables.memories.bySeqs(needed.map(({ memory }) => memory.seq))
-  const companions = needed.map((one, at) => ({ ...one, memory: stored[at]?.memory as Memory }))
-  const all = await itemsOf(call, tables, [...hits, ...companions], bounds)
+  const stored = await tables.memories.bySeqs(dependencies.map(({ memory }) => memory.seq))
+  const companions = dependencies.map((one, at) => ({
+    ...one,
+    memory: stored[at]?.memory as Memory,
+  }))
+  const all = await itemsOf(
+    call,
+    tables,
+    [...hits, ...companions, ...[...rivals.values()].flat()],
+    bounds,
+  )
   const items = keyBy(all.slice(hits.length), ({ id }) => id)
   return hits.map(({ memory, score, signals, needs, relevance }, at) => {
     const newer = (rivals.get(memory.id) ?? []).flatMap((one) => items.get(one.memory.id) ?? [])

@@ -10,6 +10,7 @@ import { momentFields, time } from '../../model/time.ts'
 import { together } from '../../model/together.ts'
 import { countUpTo, filled, identifier, listOf, prose, validate } from '../../model/validation.ts'
 import { keepingOffsetOf, utcOffset } from '../../model/zone.ts'
+import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { Queries } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
@@ -132,12 +133,15 @@ export async function find(
       const nearness = await aids.nearness(tables, corpora, query, meaning)
       const deliveryFilter = new DeliveryFilter(call, tables, wanted)
       const claimants = corpora.claimants && new Ranking(corpora.claimants, query, nearness)
+      const ranking = new Ranking(corpora.memories, query, nearness)
+      const bearingOf = (place: ShelfSlot): number =>
+        ranking.relevance.of(corpora.memories.numberOf(place))
       const [hits, facts] = await together([
-        search(tables, deliveryFilter, new Ranking(corpora.memories, query, nearness), wanted),
+        search(tables, deliveryFilter, ranking, wanted),
         claimants ? matchingFacts(call, tables, claimants, wanted) : [],
       ])
       const [candidates, passages] = await together([
-        candidatesOf(call, tables, deliveryFilter, { hits, bounds: wanted }),
+        candidatesOf(call, tables, deliveryFilter, { hits, bounds: wanted, bearingOf }),
         aids.passages(tables, corpora.memories, hits, query),
       ])
       return { terms: query.terms, facts, candidates, passages }

@@ -1,40 +1,78 @@
 import { keyBy, unique } from '../../model/collections.ts'
+import type { Memory } from '../../model/memory/memory.ts'
+import { overlapOf } from '../../model/text/overlap.ts'
+import type { ShelfSlot } from '../../storage/memory/memories.ts'
+import type { Tables } from '../../storage/memory/tables.ts'
 import type { DeliveryFilter, Examined } from './delivery-filter.ts'
 
-/** More would crowd out the memory that was asked for. */
-const MOST_RIVALS = 2
+/**
+ * Most notes have a nearest newer one that is about something else. So a rival is shown only if the words that the
+ * two share, and its own bearing on the query, add up to enough. Set on `bench/reversals/tuning.jsonl`.
+ */
+const RIVALRY = { bearing: 0.3, least: 0.25, bearingInBrief: 0.25 }
 
 /** Of a memory's rivals so many are looked at, and a decision is followed through so many changes. */
 const MOST_READ = 6
 const LONGEST_CHAIN = 3
 
-/** By id, the newer memories that may disagree with each of these, or with those in turn. Newest first. */
-export async function rivalsOf(
-  deliveryFilter: DeliveryFilter,
-  memories: readonly Examined[],
-): Promise<Map<string, Examined[]>> {
-  const idsOf = ({ rivals }: Examined): string[] => rivals.slice(0, MOST_READ)
-  const read = keyBy(memories, ({ memory }) => memory.id)
-  for (let step = 0, last = memories; step < LONGEST_CHAIN && last.length > 0; step++) {
-    last = await deliveryFilter.deliverable(
-      unique(last.flatMap(idsOf)).filter((id) => !read.has(id)),
-    )
-    for (const one of last) read.set(one.memory.id, one)
-  }
-  const chainFrom = (older: Examined): Examined[] => {
-    const chain = new Set([older])
-    for (const one of chain)
-      for (const newer of idsOf(one).flatMap((id) => read.get(id) ?? []))
-        if (isOpenRival(newer, one)) chain.add(newer)
-    // The nearest stays, since it is the one that is known to bear on the older memory.
-    const [, nearest, ...others] = chain
-    const newest = others.sort((a, b) => b.memory.seq - a.memory.seq).slice(0, MOST_RIVALS - 1)
-    return nearest ? [nearest, ...newest].sort((a, b) => b.memory.seq - a.memory.seq) : []
-  }
-  return new Map(memories.map((one) => [one.memory.id, chainFrom(one)]))
+type Read = Examined & { memory: Memory }
+
+export interface Rivals {
+  tables: Tables
+  deliveryFilter: DeliveryFilter
+  /** How far a memory bears on the query, where 1 is the relevance floor. A brief has no query. */
+  bearingOf?: ((place: ShelfSlot) => number) | undefined
 }
 
-/** A relation between the two says that both hold, and of two that were saved together neither is the newer. What came from outside gets into no bundle on another memory's back. */
+/** By id, the newer memory that most likely overturns each of these, after the latest that overturns that in turn. */
+export async function rivalsOf(
+  { tables, deliveryFilter, bearingOf }: Rivals,
+  memories: readonly Read[],
+): Promise<Map<string, Read[]>> {
+  const read = keyBy(memories, ({ memory }) => memory.id)
+  const bearings = new Map<string, number>()
+  const idsOf = ({ rivals }: Examined): string[] => rivals.slice(0, MOST_READ)
+  const rivalOf = (older: Read): Read | undefined => {
+    const weighed = idsOf(older)
+      .flatMap((id) => read.get(id) ?? [])
+      .filter((newer) => isOpenRival(newer, older))
+      .map((newer) => {
+        const bearing = Math.min(Math.max(bearings.get(newer.memory.id) ?? 0, 0), 1)
+        return {
+          newer,
+          weight: overlapOf(newer.memory.text, older.memory.text) + RIVALRY.bearing * bearing,
+        }
+      })
+    return weighed
+      .filter(({ weight }) => weight >= RIVALRY.least)
+      .sort((a, b) => b.weight - a.weight)[0]?.newer
+  }
+
+  const chains = memories.map((one) => [one])
+  for (let step = 0, open = chains; step < LONGEST_CHAIN && open.length > 0; step++) {
+    const ids = unique(open.flatMap((chain) => idsOf(chain.at(-1) as Read)))
+    const found = keyBy(await deliveryFilter.deliverable(ids), ({ memory }) => memory.seq)
+    for (const { memory, filing } of await tables.memories.bySeqs([...found.keys()])) {
+      read.set(memory.id, { ...(found.get(memory.seq) as Examined), memory })
+      bearings.set(memory.id, bearingOf?.(filing) ?? RIVALRY.bearingInBrief)
+    }
+    open = open.filter((chain) => {
+      const next = rivalOf(chain.at(-1) as Read)
+      return next && chain.push(next)
+    })
+  }
+  return new Map(
+    chains.map(([own, ...newer]) => [
+      own?.memory.id ?? '',
+      unique([...newer.slice(-1), ...newer.slice(0, 1)]),
+    ]),
+  )
+}
+
+/**
+ * A relation between the two says that both hold, and of two that were saved together neither is the newer.
+ * What came from outside gets into no bundle on another memory's back.
+ */
 function isOpenRival(newer: Examined, older: Examined): boolean {
   return (
     newer.memory.origin !== 'external' &&

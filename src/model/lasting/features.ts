@@ -10,7 +10,7 @@ const ROLES: Record<string, string> = {
   AHEAD:
     'future forward fwd onwards onward henceforth hereafter forever permanently permanent later sessions session conversations adelante zukunft künftig désormais dorénavant',
   ALWAYS:
-    'always never ever siempre nunca immer nie niemals toujours jamais sempre mai всегда никогда',
+    'always alwyas allways never ever siempre nunca immer nie niemals toujours jamais sempre mai всегда никогда',
   EACH: 'whenever anytime every each any everywhere anywhere all',
   RULE: 'rule rules convention conventions policy standard habit guideline practice principle standing default',
   NOW: 'now today tonight currently temporarily moment yet just quick quickly yesterday morning',

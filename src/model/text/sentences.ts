@@ -1,4 +1,4 @@
-const MARKUP = /^\s*(?:[-*+•]|\d+[.)]|#+)\s+|\*\*/g
+const MARKUP = /^\s*(?:[-*+•]|\d+[.)]|#+)\s+|(?<![\w*])\*\*(?=[^\s*])|(?<=[^\s*])\*\*(?![\w*])/g
 
 /** A quotation or a piece of code stays in one sentence, whatever marks it has. */
 const SENTENCE =
