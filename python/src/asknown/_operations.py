@@ -455,6 +455,11 @@ class Operations(ABC):
         """Void a memory, and save what is right. It takes the role owner or agent."""
         return cast(models.CorrectResult, self._send("correct", {"id": id, "input": input}))
 
+    def compare(self, id: str) -> models.CompareResult:
+        """Find the earlier memories that a new one may overturn. It takes the role owner or
+        agent."""
+        return cast(models.CompareResult, self._send("compare", {"id": id}))
+
     def retract(self, id: str, **options: Unpack[models.RetractOptions]) -> models.RetractResult:
         """Take a memory back. It takes the role owner or agent."""
         return cast(models.RetractResult, self._send("retract", {**options, "id": id}))
@@ -1117,6 +1122,11 @@ class AsyncOperations(ABC):
     async def correct(self, id: str, input: models.CorrectInput) -> models.CorrectResult:
         """Void a memory, and save what is right. It takes the role owner or agent."""
         return cast(models.CorrectResult, await self._send("correct", {"id": id, "input": input}))
+
+    async def compare(self, id: str) -> models.CompareResult:
+        """Find the earlier memories that a new one may overturn. It takes the role owner or
+        agent."""
+        return cast(models.CompareResult, await self._send("compare", {"id": id}))
 
     async def retract(
         self, id: str, **options: Unpack[models.RetractOptions]

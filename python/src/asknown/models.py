@@ -15,11 +15,18 @@ class Scope(TypedDict):
     session: NotRequired[str]
 
 
+class ReasonAnchorCommit(TypedDict):
+    id: str
+    subject: str
+
+
 class ReasonAnchor(TypedDict):
     anchor: str
     change: Literal["changed", "missing"]
     movedTo: NotRequired[str]
     since: NotRequired[str]
+    commits: NotRequired[Sequence[ReasonAnchorCommit]]
+    lines: NotRequired[Sequence[str]]
 
 
 class Reason(TypedDict):
@@ -340,6 +347,7 @@ AuditListResultItemRevisions = TypedDict(
             "conflict",
             "duplicate",
             "revalidation",
+            "resemblance",
             "reprocess",
             "trial",
             "demote",
@@ -1449,6 +1457,23 @@ class RevalidateResult(TypedDict):
     gone: Sequence[str]
 
 
+class CompareResultNearestItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    observedAt: str
+    utcOffset: NotRequired[int]
+
+
+class CompareResult(TypedDict):
+    nearest: Sequence[CompareResultNearestItem]
+
+
 class CorrectResultWriter(TypedDict):
     actor: str
     user: NotRequired[str]
@@ -1617,11 +1642,18 @@ class WhyResultRelatedItem(TypedDict):
     utcOffset: NotRequired[int]
 
 
+class WhyResultHistoryItemAnchorCommit(TypedDict):
+    id: str
+    subject: str
+
+
 class WhyResultHistoryItemAnchor(TypedDict):
     anchor: str
     change: Literal["changed", "missing"]
     movedTo: NotRequired[str]
     since: NotRequired[str]
+    commits: NotRequired[Sequence[WhyResultHistoryItemAnchorCommit]]
+    lines: NotRequired[Sequence[str]]
 
 
 class WhyResultHistoryItem(TypedDict):
@@ -1806,6 +1838,7 @@ class BriefResultItem(TypedDict):
     signals: NotRequired[BriefResultItemSignals]
     excerpted: bool
     broughtBy: NotRequired[str]
+    mayDisagreeWith: NotRequired[Sequence[str]]
     challenges: NotRequired[Sequence[BriefResultItemChallenge]]
 
 
@@ -1818,6 +1851,7 @@ class BriefResult(TypedDict):
     truncated: bool
     degraded: Sequence[str]
     stale: Sequence[str]
+    waiting: int
 
 
 class RecallResultItemSignals(TypedDict):
@@ -1869,6 +1903,7 @@ class RecallResultItem(TypedDict):
     signals: NotRequired[RecallResultItemSignals]
     excerpted: bool
     broughtBy: NotRequired[str]
+    mayDisagreeWith: NotRequired[Sequence[str]]
     challenges: NotRequired[Sequence[RecallResultItemChallenge]]
 
 
@@ -2056,6 +2091,7 @@ class RecallOptions(TypedDict):
     origin: NotRequired[Origin | None]
     thread: NotRequired[str | None]
     ref: NotRequired[str | None]
+    except_refs: NotRequired[Sequence[str] | None]
     include_private: NotRequired[bool | None]
     within: NotRequired[bool | None]
     projects: NotRequired[Sequence[str] | None]
@@ -2070,6 +2106,8 @@ class BriefOptions(TypedDict):
     limit: NotRequired[int | None]
     tokens: NotRequired[int | None]
     known: NotRequired[Sequence[str] | None]
+    except_refs: NotRequired[Sequence[str] | None]
+    branch: NotRequired[str | None]
 
 
 class FeedbackOptions(TypedDict):
@@ -2094,7 +2132,9 @@ class ListOptions(TypedDict):
     origin: NotRequired[Origin | None]
     thread: NotRequired[str | None]
     ref: NotRequired[str | None]
+    except_refs: NotRequired[Sequence[str] | None]
     ids: NotRequired[Sequence[str] | None]
+    id_prefix: NotRequired[str | None]
     standings: NotRequired[Sequence[Standing] | None]
     exact_scope: NotRequired[bool | None]
     valid_at: NotRequired[Time | None]

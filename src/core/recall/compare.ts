@@ -20,9 +20,9 @@ const PASSING: readonly Kind[] = ['turn', 'progress']
 const NEAREST = {
   shown: 4,
   /** So many are noted as possible rivals, if they have this relevance and this share of the best one's. */
-  noted: 3,
-  relevance: 0.6,
-  share: 0.5,
+  noted: 2,
+  relevance: 1.1,
+  share: 0.7,
 }
 
 const TOKENS = { query: 120, shown: 80 }

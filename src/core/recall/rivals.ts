@@ -6,10 +6,10 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { DeliveryFilter, Examined } from './delivery-filter.ts'
 
 /**
- * Most notes have a nearest newer one that is about something else. So a rival is shown only if the words that the
- * two share, and its own bearing on the query, add up to enough. Set on `bench/reversals/tuning.jsonl`.
+ * The likeliest rival has the most words in common with the older memory, and the most bearing on the query.
+ * A brief has no query and many memories, so there a rival needs some overlap. Set on `bench/reversals`.
  */
-const RIVALRY = { bearing: 0.3, least: 0.25, bearingInBrief: 0.25 }
+const RIVALRY = { bearing: 0.3, leastInBrief: 0.15 }
 
 /** Of a memory's rivals so many are looked at, and a decision is followed through so many changes. */
 const MOST_READ = 6
@@ -32,7 +32,7 @@ export async function rivalsOf(
   const read = keyBy(memories, ({ memory }) => memory.id)
   const bearings = new Map<string, number>()
   const idsOf = ({ rivals }: Examined): string[] => rivals.slice(0, MOST_READ)
-  const rivalOf = (older: Read): Read | undefined => {
+  const likeliestFor = (older: Read): Read[] => {
     const weighed = idsOf(older)
       .flatMap((id) => read.get(id) ?? [])
       .filter((newer) => isOpenRival(newer, older))
@@ -44,8 +44,9 @@ export async function rivalsOf(
         }
       })
     return weighed
-      .filter(({ weight }) => weight >= RIVALRY.least)
-      .sort((a, b) => b.weight - a.weight)[0]?.newer
+      .filter(({ weight }) => bearingOf || weight >= RIVALRY.leastInBrief)
+      .sort((a, b) => b.weight - a.weight)
+      .map(({ newer }) => newer)
   }
 
   const chains = memories.map((one) => [one])
@@ -54,18 +55,19 @@ export async function rivalsOf(
     const found = keyBy(await deliveryFilter.deliverable(ids), ({ memory }) => memory.seq)
     for (const { memory, filing } of await tables.memories.bySeqs([...found.keys()])) {
       read.set(memory.id, { ...(found.get(memory.seq) as Examined), memory })
-      bearings.set(memory.id, bearingOf?.(filing) ?? RIVALRY.bearingInBrief)
+      bearings.set(memory.id, bearingOf?.(filing) ?? 0)
     }
     open = open.filter((chain) => {
-      const next = rivalOf(chain.at(-1) as Read)
+      const [next] = likeliestFor(chain.at(-1) as Read)
       return next && chain.push(next)
     })
   }
   return new Map(
-    chains.map(([own, ...newer]) => [
-      own?.memory.id ?? '',
-      unique([...newer.slice(-1), ...newer.slice(0, 1)]),
-    ]),
+    memories.map((own, at) => {
+      const [, ...chain] = chains[at] ?? []
+      const rivals = unique([...chain.slice(-1), ...chain.slice(0, 1)])
+      return [own.memory.id, rivals]
+    }),
   )
 }
 
