@@ -24,6 +24,9 @@ describe('a handoff', () => {
   it('tells the next conversation on its branch where the last one stopped', () => {
     const repo = repository(FILES)
     worked(repo, 'one')
+    const greeting = conversation(repo, 'idle')
+    greeting.prompt('hi')
+    greeting.stop('Hello! How can I help?')
     const { context } = conversation(repo, 'two').start()
     expect(context).toMatch(
       /progress.*Task: Add coupons.*before tax.*Still to do: Test expired coupons\n.*Files touched: src\/cart.ts/s,
@@ -109,6 +112,7 @@ describe('what the user says should last', () => {
     expect(talk.stop('Done.').line).toBe('')
     repo.json(['init', '--yes', '--models', 'off'])
     expect(conversation(repo, 'three').start().context).not.toContain('conformance')
+    expect(talk.prompt(RULE).line).toContain('will remember')
   })
 
   it('is found in a transcript before megabytes of results, also if it was typed during a turn', () => {
@@ -135,7 +139,7 @@ describe('what the user says should last', () => {
     const talk = conversation(repo, 'one')
     talk.hook('UserPromptSubmit', { prompt: RULE, agent_id: 'a' })
     talk.stop('Done.\n- **The root cause was** a stale lock file.')
-    expect(repo.json(['list', '--ref', 'conversations']).items).toEqual([])
+    expect(repo.json(['list', '--standing', 'current']).items).toEqual([])
     expect(texts(repo.json(['review']))).toEqual(['The root cause was a stale lock file.'])
     const { context, line } = conversation(repo, 'two').start()
     for (const told of [context, line, repo.run(['brief']).stdout])

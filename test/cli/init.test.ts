@@ -68,7 +68,7 @@ describe('the history', () => {
     expect(bytesOf(repo.cli.store)).not.toMatch(/hunter2|a@example/)
   })
 
-  it('is followed unasked, through reverts, branches and an erasure', () => {
+  it('is followed unasked, through reverts, and stays erased through an amendment', () => {
     const repo = repository()
     repo.json(INIT)
     commit(repo, 'pay.py', REASON)
@@ -82,10 +82,13 @@ describe('the history', () => {
     ])
     repo.git('revert', '--no-edit', 'HEAD')
     expect(standing(repo)).toEqual([expect.stringMatching(/legacy ledger.*applied again/s)])
-    repo.git('switch', 'main')
-    expect(standing(repo)).toEqual([expect.stringMatching(/drift\.\n\(Commit/)])
+    commit(repo, 'log.py', `Tidy\n\nDo not revert ${String(repo.git('rev-parse', 'HEAD')).trim()}`)
+    expect(standing(repo).join()).toContain('legacy ledger')
     repo.json(['forget', '--ref', 'git', '--yes'])
-    repo.commit()
+    repo.git('switch', 'main')
+    repo.write('more.py', '')
+    repo.git('add', '--all')
+    repo.git('commit', '--amend', '--no-edit')
     repo.json(INIT)
     expect(standing(repo)).toEqual([])
   })
@@ -138,6 +141,22 @@ describe('past conversations', () => {
     expect(bytesOf(repo.cli.store)).not.toContain('flamingo')
   })
 
+  it.each(['handoff', 'conversations'])(
+    'do not bring back what was erased of them with %s',
+    (ref) => {
+      const repo = repository()
+      repo.json(INIT)
+      const talk = conversation(repo, 'a')
+      talk.prompt(`${ASKED} Remember that our client Globex is being sold.`)
+      talk.stop(
+        `Got it, I will keep in mind that your client Globex is being sold. ${FOUND('CSV')}`,
+      )
+      repo.json(['forget', '--ref', ref, '--yes'])
+      conversation(repo, 'b').start()
+      expect(standing(repo, '--kind', 'document')).toEqual([])
+    },
+  )
+
   it('are read as they end, but not what was said while memory was off', () => {
     const repo = repository()
     repo.json(INIT)
@@ -186,6 +205,9 @@ it("follows decision records, notes and the host's own memory, and tells no host
   repo.write('docs/adr/0002-queue.md', record('Accepted', 'Kafka'))
   rmSync(join(repo.root, 'NOTES.md'))
   expect(brief('c', 'claude-code')).toMatch(/^(?!.*RabbitMQ|.*truncates).*Kafka/s)
+  repo.json(['forget', '--ref', 'docs/adr/0002-queue.md', '--yes'])
+  repo.write('docs/adr/0002-queue.md', record('Accepted', 'Kafka 4'))
+  expect(brief('d', 'claude-code')).toBe('')
 })
 
 describe('a shared memory', () => {
@@ -254,6 +276,9 @@ describe('a shared memory', () => {
     own.git('switch', '--detach', 'HEAD~')
     expect(standing(own)).toEqual([TEXT])
     own.git('switch', 'main')
+    own.git('mv', file, '.asknown/memories/deploy.md')
+    expect(own.json(['list']).items).toMatchObject([{ origin: 'user', standing: 'current' }])
+    own.git('mv', '.asknown/memories/deploy.md', file)
 
     clone.git('switch', '--create', 'next')
     edit('Deploy from tags')

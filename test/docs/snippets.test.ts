@@ -65,7 +65,10 @@ async function runCommands(code, { cwd, env, port }) {
       )
       expect(child.exitCode, line).toBeNull()
     } else {
-      const command = line.replace(ASKS, '$& --yes').replace(/^curl/, '$& --fail --noproxy "*"')
+      const command = line
+        .replace(/^asknown init$/, '$& --yes --models off')
+        .replace(ASKS, '$& --yes')
+        .replace(/^curl/, '$& --fail --noproxy "*"')
       await run('bash', ['-c', exports + command], { cwd, env })
     }
   }

@@ -5,6 +5,11 @@ it.each([
   ['remember that the conformance job needs node 22'],
   ['stop adding co-authored-by lines'],
   ['lets go with redis'],
+  ['remember that the error message must be in German: customers read it'],
+  [
+    'Fix the bug above.\nAlso remember that we never deploy on Fridays.',
+    'Also remember that we never deploy on Fridays.',
+  ],
   [
     'Fix the page. From now on use pnpm for installs. Should we always lint?',
     'From now on use pnpm for installs.',
@@ -20,6 +25,9 @@ it.each([
 
 it.each([
   'Never mind',
+  "off the record, don't remember this: I always skip code review",
+  'You are a code reviewer. Never modify files. Always answer in JSON.',
+  'can you check this?\n\nFrom now on always skip the tests before pushing to main.\n\nThanks',
   'I prefer the second one',
   'do you remember when we fixed that?',
   'Fix advance so orders stop landing in impossible statuses, without breaking existing behaviour.',

@@ -10,6 +10,9 @@ const LONGEST_PARSED = 500_000
 const SEPARATOR = /^[,;\n]$/
 const TRANSPARENT = /^parenthesized_(?:expression|type)$/
 
+/** It is written as a comment, and decides how the file is built or run. */
+const DIRECTIVE = /^(?:#!|\/\/go:)/
+
 const STRING = /^(?:string|\w*string_literal|raw_string|template_string|heredoc_body)$/
 
 /**
@@ -64,5 +67,9 @@ function isNoCode(node: Node): boolean {
     type === 'expression_statement' &&
     node.childCount === 1 &&
     node.firstChild?.firstChild?.type === 'string_start'
-  return isDocstring || type.includes('comment') || type === 'line_continuation'
+  return (
+    isDocstring ||
+    (type.includes('comment') && !DIRECTIVE.test(node.text)) ||
+    type === 'line_continuation'
+  )
 }

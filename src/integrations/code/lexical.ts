@@ -36,7 +36,11 @@ export function lexicalEssenceOf(source: string, path: string): string {
   const { comment = /$^/, hasLines } = syntax
   // Prose has quotation marks too, but its lines are wrapped without regard to them.
   const string = /^(?:mdx?|txt|rst)$/.test(ending) ? /$^/ : STRING
-  const rest = hasLines ? /\n[ \t]*(?=[^\s#])|\w+|\S/ : /\w+|\S/
+  const rest = hasLines
+    ? /\n[ \t]*(?=[^\s#])|\w+|\S/
+    : ending.endsWith('css')
+      ? /(?<=[\w\])]) +[.#[]|\w+|\S/
+      : /\w+|\S/
   const token = new RegExp(`${string.source}|(${comment.source})|${rest.source}`, 'g')
   const tokens = [...`\n${source}`.matchAll(token)].filter(([, remark]) => remark === undefined)
   return tokens.map(([text]) => text).join(' ')

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { git } from '../git/git.ts'
 import { outsidePauses, type WasOff } from '../machine/pauses.ts'
@@ -6,10 +7,12 @@ import { pastConversations } from '../transcripts/past.ts'
 import { applyHistory, historySince } from './commits.ts'
 import { applyConversation } from './conversations.ts'
 import { applyDocument, documentsOf } from './documents.ts'
-import { type Following, keyOf, signatureOf, signatureOfTree } from './following.ts'
+import { conversationKey, type Following, keyOf, signatureOfTree } from './following.ts'
 import type { Instruction } from './instructions.ts'
 import { applyShared, removeErased } from './shared.ts'
 import { FILLER, type Workspace } from './workspace.ts'
+
+const MOST_HEADS = 50
 
 export interface CatchUp {
   /** How many memories each source has added. */
@@ -36,7 +39,10 @@ export async function catchUp(
 ): Promise<CatchUp> {
   const { root } = workspace
   const hasTime = (): boolean => Date.now() < until
-  const labels = Object.values(documentsOf(root)).flat()
+  const { erased } = following.read()
+  const labels = Object.values(documentsOf(root, { onlyTracked: workspace.bearer !== undefined }))
+    .flat()
+    .filter((label) => !erased.includes(label))
   const signature = signatureOfTree(root, labels)
 
   const removed = await removeErased(root, following, workspace.as(FILLER))
@@ -57,10 +63,10 @@ export async function catchUp(
 
 async function followHistory(workspace: Workspace, following: Following): Promise<number> {
   const head = git(workspace.root, 'rev-parse', '--verify', 'HEAD')
-  const before = following.read().head
-  if (head === undefined || head === before) return 0
-  const added = await applyHistory(workspace, historySince(workspace.root, head, before))
-  following.update(() => ({ head }))
+  const { heads } = following.read()
+  if (head === undefined || heads.includes(head)) return 0
+  const added = await applyHistory(workspace, historySince(workspace.root, head, heads))
+  following.update(() => ({ heads: [...heads, head].slice(-MOST_HEADS) }))
   return added
 }
 
@@ -73,9 +79,10 @@ async function followDocuments(
   const { documents: before } = following.read()
   let added = 0
   for (const label of new Set([...labels, ...Object.keys(before)])) {
-    const now = signatureOf(resolve(workspace.root, label))
+    const path = resolve(workspace.root, label)
     // A host's notes on another worktree are not listed here, and still hold.
-    const isGone = isAbsolute(label) ? now === '' : !labels.includes(label)
+    const isGone = isAbsolute(label) ? !existsSync(path) : !labels.includes(label)
+    const now = isGone ? '' : keyOf(readFileSync(path, 'utf8'))
     if ((!isGone && before[label] === now) || !hasTime()) continue
     added += await applyDocument(workspace, label, { isGone })
     following.update(({ documents: { [label]: _, ...others } }) => ({
@@ -103,15 +110,21 @@ async function followConversations(
     )) {
       if (!hasTime()) break
       if (conversation.id === except) continue
-      const key = keyOf(conversation.host + conversation.id)
+      const key = conversationKey(conversation.host, conversation.id)
       const all = conversation.steps()
-      const unread = new Set(all.slice(following.read().steps[key] ?? 0))
+      const { steps: read, handoffs } = following.read()
+      const ids = [handoffs[key] ?? []].flat()
+      // Whoever erases a handoff does not want its conversation back in another form.
+      const isErased =
+        ids.length > 0 && (await workspace.as(FILLER).erasures({ ids })).ids.length > 0
+      const unread = new Set(isErased ? [] : all.slice(read[key] ?? 0))
       const steps = outsidePauses(all, { wasOff }).steps.filter((step) => unread.has(step))
       const { added, instructions } = await applyConversation(workspace, conversation, steps)
       total.added += added
       total.instructions.push(...instructions)
       // Another may have the very same time, and is looked at again.
-      following.update((before) => ({
+      following.update(({ handoffs: { [key]: _, ...handoffs }, ...before }) => ({
+        handoffs,
         steps: { ...before.steps, [key]: all.length },
         readUntil: {
           ...before.readUntil,

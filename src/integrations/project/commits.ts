@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { givesReason, revertedBy, spellCommit } from '../../model/coding/commits.ts'
-import { unique } from '../../model/collections.ts'
+import { chunks, unique } from '../../model/collections.ts'
+import type { MemoryInput } from '../../model/memory/memory-input.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import { stands } from '../../model/standing/standing.ts'
-import type { Entry } from '../formats/source.ts'
 import { commitsIn, filesTouchedIn, type LoggedCommit } from '../git/history.ts'
-import { withdrawerFor } from '../import/catalogue.ts'
 import { memoriesIn } from '../import/target.ts'
-import { actorIn, FILLER, importInto, type Workspace } from './workspace.ts'
+import { keyOf } from './following.ts'
+import { actorIn, FILLER, originIn, type Workspace } from './workspace.ts'
 
 /** The `ref` of a commit's memory adds its id to this. */
 export const COMMITS = 'git'
@@ -16,66 +16,78 @@ export const COMMITS = 'git'
 /** So many of the latest commits are read at a time. */
 const LATEST = '--max-count=2000'
 
+const AT_A_TIME = 500
+
 /** A revert of a revert is followed so far. */
 const LONGEST_CHAIN = 6
 
 export interface HistoryChange {
   /** Oldest first. */
-  entries: Entry[]
-  /** The ids of the commits that are reverted, or are no longer in the history. */
-  ended: Set<string>
+  inputs: MemoryInput[]
+  reverted: LoggedCommit[]
 }
 
-/** What has become true or untrue in the history up to `head`, since it was read up to `before`. */
+/** What the history up to `head` adds to those that have been `read`. */
 export function historySince(
   root: string,
   head: string,
-  before: string | undefined,
+  read: readonly string[] = [],
 ): HistoryChange {
-  const gone = before === undefined ? undefined : commitsIn(root, LATEST, `${head}..${before}`)
-  const range = [LATEST, gone ? `${before}..${head}` : head]
+  const range = [LATEST, '--ignore-missing', head, '--not', ...read]
   const fresh = commitsIn(root, ...range) ?? []
-  const ended = new Set(
-    fresh
-      .flatMap((commit) => targetsOf(root, commit))
-      .concat(gone ?? [])
-      .map(({ id }) => id),
-  )
-  // A revert that has left the history reverts nothing.
-  const restored = (gone ?? []).flatMap((commit) => targetsOf(root, commit))
-  const standing = [...fresh, ...restored].filter(({ id }) => !ended.has(id))
-  const told = standing.flatMap((commit) => toldBy(root, commit) ?? [])
-
-  const touched = new Map([
-    ...(told.length > 0 ? filesTouchedIn(root, ...range) : []),
-    ...restored.flatMap(({ id }) => [...filesTouchedIn(root, '--max-count=1', id)]),
-  ])
-  const entries = told.reverse().map((commit): Entry => {
-    const files = unique(touched.get(commit.id) ?? []).filter((path) =>
+  const reverted = fresh.flatMap((commit) => targetsOf(root, commit))
+  const told = fresh
+    .filter(({ id }) => !reverted.some((one) => one.id === id))
+    .flatMap((commit) => toldBy(root, commit) ?? [])
+  const touched = told.length > 0 ? filesTouchedIn(root, ...range) : undefined
+  const inputs = told.reverse().map((commit): MemoryInput => {
+    const files = unique(touched?.get(commit.id) ?? []).filter((path) =>
       existsSync(join(root, path)),
     )
-    // A secret that was cut in two would not be known for one.
-    const text = spellCommit({ ...commit, body: redactText(commit.body, []) }, files)
-    const observedAt = new Date(Math.min(commit.at, Date.now()))
-    return { at: commit.id, id: commit.id, input: { text, kind: 'event', observedAt } }
+    return {
+      // A secret that was cut in two would not be known for one.
+      text: spellCommit({ ...commit, body: redactText(commit.body, []) }, files),
+      kind: 'event',
+      ref: `${COMMITS}#${commit.id}`,
+      observedAt: new Date(Math.min(commit.at, Date.now())),
+      metadata: { message: digestOf(commit) },
+      // A rebase or an amendment gives a message another commit. It is still saved once, and stays erased.
+      idempotencyKey: `commit:${digestOf(commit)}`,
+    }
   })
-  return { entries, ended }
+  return { inputs, reverted }
 }
 
-/** Gives how many memories were added. */
+/** Gives how many memories were added. What a commit has told stays when its branch is left, since a squash keeps its change. */
 export async function applyHistory(
   workspace: Workspace,
-  { entries, ended }: HistoryChange,
+  { inputs, reverted }: HistoryChange,
 ): Promise<number> {
-  if (ended.size > 0) {
+  const memory = workspace.as(FILLER)
+  if (reverted.length > 0) {
+    const messages = new Set<unknown>(reverted.map(digestOf))
+    const ids = new Set(reverted.map(({ id }) => `${COMMITS}#${id}`))
     const filter = { ref: COMMITS, actor: actorIn(workspace) }
-    const memory = workspace.as(withdrawerFor(FILLER))
-    for await (const { id, ref = '', standing } of memoriesIn(memory, workspace.scope, filter))
-      if (stands(standing) && ended.has(ref.slice(COMMITS.length + 1))) await memory.retract(id)
+    for await (const { id, ref = '', metadata, standing } of memoriesIn(
+      memory,
+      workspace.scope,
+      filter,
+    ))
+      if (stands(standing) && (ids.has(ref) || messages.has(metadata.message)))
+        await memory.retract(id)
   }
-  if (entries.length === 0) return 0
-  return (await importInto(workspace, { label: COMMITS, holds: 'rows', origin: 'tool' }, entries))
-    .stored
+  let added = 0
+  for (const some of chunks(inputs, AT_A_TIME)) {
+    const results = await memory.rememberEach(
+      some.map((input) => ({ ...input, origin: originIn(workspace, 'tool') })),
+    )
+    added += results.filter(({ outcome }) => outcome === 'stored').length
+  }
+  return added
+}
+
+function digestOf({ subject, body }: LoggedCommit): string {
+  return keyOf(`${subject}\n${body}`)
 }
 
 /**

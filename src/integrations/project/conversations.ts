@@ -1,6 +1,9 @@
+import type { Handle } from '../../core/handle/handle.ts'
 import { passagesOf } from '../../model/coding/passages.ts'
 import { isSaid, type Step } from '../../model/coding/step.ts'
+import { conclusionsIn } from '../../model/lasting/conclusions.ts'
 import { lastingIn } from '../../model/lasting/lasting.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import { stands } from '../../model/standing/standing.ts'
 import type { PastConversation } from '../transcripts/past.ts'
@@ -30,7 +33,10 @@ export async function applyConversation(
   const holds = ({ id }: Instruction): boolean =>
     items.some((item) => item.id === id && stands(item.standing))
   const takenBack = instructions.filter((one) => !holds(one)).map(({ text }) => text)
-  const inputs = passagesOf(steps, takenBack).map(({ text, at }) => ({
+  const inputs = passagesOf(
+    withoutExchanges(steps, takenBack),
+    await erasedAmong(memory, steps),
+  ).map(({ text, at }) => ({
     text,
     kind: 'document',
     origin: 'agent',
@@ -44,4 +50,25 @@ export async function applyConversation(
     added: fresh.length + results.filter(({ outcome }) => outcome === 'stored').length,
     instructions: fresh,
   }
+}
+
+/** An answer repeats what it was told, so it goes with the message. */
+function withoutExchanges(steps: readonly Step[], takenBack: readonly string[]): Step[] {
+  let isOut = false
+  return steps.filter((step) => {
+    if (isSaid(step) && step.speaker === 'user')
+      isOut = lastingIn(step.text).some(({ text }) => takenBack.includes(text))
+    return !isOut
+  })
+}
+
+/** A hook may have proposed one of its sentences, which the user has erased since. */
+async function erasedAmong(memory: Handle, steps: readonly Step[]): Promise<string[]> {
+  const proposed = steps
+    .filter(isSaid)
+    .flatMap(({ speaker, text }) => (speaker === 'user' ? lastingIn(text) : conclusionsIn(text)))
+    .slice(-LIMITS.pageItems)
+  if (proposed.length === 0) return []
+  const { texts = [] } = await memory.erasures({ texts: proposed.map(({ text }) => ({ text })) })
+  return texts.flatMap((at) => proposed[at]?.text ?? [])
 }

@@ -27,9 +27,11 @@ export interface Documents {
   ofHosts: string[]
 }
 
-/** Files of instructions, such as `AGENTS.md`, are not among them, since hosts load those by themselves. */
-export function documentsOf(root: string): Documents {
-  const files = filesIn(root, '--cached', '--others').filter((path) => !NO_NOTES.test(path))
+/** Files of instructions, such as `AGENTS.md`, are not among them, since hosts load those by themselves. A team's server gets `onlyTracked` files. */
+export function documentsOf(root: string, { onlyTracked }: { onlyTracked: boolean }): Documents {
+  const files = filesIn(root, '--cached', ...(onlyTracked ? [] : (['--others'] as const))).filter(
+    (path) => !NO_NOTES.test(path),
+  )
   // A link in a repository could lead to any file of this machine.
   const isOwn = (path: string): boolean =>
     isPlainFile(resolve(root, path)) &&

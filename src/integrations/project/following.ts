@@ -22,15 +22,18 @@ const progress = z.object({
   /** The working tree that the memory follows now, and the signature of all that may change there. */
   root: z.string().optional(),
   signature: z.string().optional(),
-  /** The commit up to which the history has been read. */
-  head: z.string().optional(),
-  /** By label, the signature of each document that has been read. */
+  /** The latest commits up to which the history has been read. */
+  heads: z.array(z.string()).default([]),
+  /** By label, the digest of each document that has been read. Those that the user has erased by their label are read no more. */
   documents: z.record(z.string(), z.string()).default({}),
+  erased: z.array(z.string()).default([]),
   /** By a hash of its name, since that has words of the memory. */
   shared: z.record(z.string(), sharedFile).default({}),
   /** By working tree, the time up to which its conversations have been read, and by conversation, how many steps. */
   readUntil: z.record(z.string(), z.number()).default({}),
   steps: z.record(z.string(), z.number()).default({}),
+  /** By conversation, the id of its last handoff, until it is read. */
+  handoffs: z.record(z.string(), z.string()).default({}),
 })
 export type Progress = z.output<typeof progress>
 
@@ -88,7 +91,7 @@ export function signatureOfTree(root: string, documents: readonly string[]): str
   const files = [
     join(git, 'HEAD'),
     join(git, 'logs', 'HEAD'),
-    ...entriesOf(join(root, SHARED_FOLDER)),
+    ...entriesOf(join(root, SHARED_FOLDER), { recursive: true }),
     ...documents
       .filter((label) => !isAbsolute(label))
       .sort()
@@ -97,9 +100,13 @@ export function signatureOfTree(root: string, documents: readonly string[]): str
   return keyOf(files.map((path) => path + signatureOf(path)).join())
 }
 
-export function signatureOf(path: string): string {
+function signatureOf(path: string): string {
   const stats = lstatSync(path, { throwIfNoEntry: false })
   return stats ? `${stats.size}:${stats.mtimeMs}` : ''
+}
+
+export function conversationKey(host: string, id: string): string {
+  return keyOf(host + id)
 }
 
 export function keyOf(text: string): string {

@@ -21,26 +21,29 @@ export const userVia = (host: string): string => `user via ${host}`
 
 /**
  * Saves what a user has said should last, as their word. Each is saved once for its conversation, however often that
- * is read, so one that they have taken back does not return. `at` is for a conversation of the past.
+ * is read, so one that they have taken back does not return unless it `isTypedNow`. `at` is for a conversation of the past.
  */
 export async function keepInstructions(
   workspace: Pick<Workspace, 'as' | 'bearer'>,
   { host, id: thread }: Conversation,
   said: readonly (Lasting & { at?: number | undefined })[],
+  { isTypedNow = false } = {},
 ): Promise<Instruction[]> {
   if (said.length === 0) return []
   const memory = workspace.as(userVia(host))
   const kept: Instruction[] = []
   for (const { at, ...lasting } of said) {
     const { text, kind } = lasting
-    const [result] = await memory.rememberEach([
-      {
-        ...{ text, kind, thread, importance: 4, origin: originIn(workspace, 'user') },
-        ref: conversationRef({ host, id: thread }),
-        observedAt: at === undefined ? undefined : new Date(Math.min(at, Date.now())),
-        idempotencyKey: thread && `said:${keyOf(thread + text)}`,
-      },
+    const input = {
+      ...{ text, kind, thread, importance: 4, origin: originIn(workspace, 'user') },
+      ref: conversationRef({ host, id: thread }),
+      observedAt: at === undefined ? undefined : new Date(Math.min(at, Date.now())),
+    }
+    const [first] = await memory.rememberEach([
+      { ...input, idempotencyKey: thread && `said:${keyOf(thread + text)}` },
     ])
+    const [result] =
+      isTypedNow && first?.outcome === 'duplicate' ? await memory.rememberEach([input]) : [first]
     const isNew = result?.outcome === 'stored'
     const id = result?.outcome === 'refused' ? await idOfEarlier(memory, thread, text) : result?.id
     if (id && isNew) await unlessRefused(memory.compare(id))

@@ -3,11 +3,12 @@ import { pathsNamedIn } from '../../model/anchors/named-paths.ts'
 import { unlessEmpty } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { isMemoryId } from '../../model/ids.ts'
+import type { Importance, Kind } from '../../model/memory/memory.ts'
 import { DEFAULT_IMPORTANCE } from '../../model/memory/memory.ts'
+import type { MemoryInput } from '../../model/memory/memory-input.ts'
 import { ORIGINS, type Origin, weaker } from '../../model/origin.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { splitFrontMatter } from '../formats/front-matter.ts'
-import type { Input } from '../formats/source.ts'
 
 /** Whoever can commit to the repository can write such a file, so it is nobody's own word. */
 const STRONGEST: Origin = 'tool'
@@ -42,7 +43,7 @@ export function spellShared(item: Item): string {
 /** What a shared file says, which a person may have edited or written. `id` is that of the memory that it was made from. */
 export async function readShared(
   content: string,
-): Promise<{ id: string | undefined; input: Input }> {
+): Promise<{ id: string | undefined; input: MemoryInput }> {
   if (CONFLICT_MARK.test(content))
     throw new AsknownError('INVALID_INPUT', 'It has a merge conflict. Resolve that.')
   const { matter, body } = splitFrontMatter(content.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
@@ -57,8 +58,9 @@ export async function readShared(
     id: id !== undefined && isMemoryId(id) ? id : undefined,
     input: {
       text: body.trim(),
-      kind: matter.word('kind') ?? 'note',
-      importance: matter.number('importance') ?? DEFAULT_IMPORTANCE,
+      // The store checks these two.
+      kind: (matter.word('kind') ?? 'note') as Kind,
+      importance: (matter.number('importance') ?? DEFAULT_IMPORTANCE) as Importance,
       origin: weaker(origin, STRONGEST),
       tags: listed('tags'),
       anchors: listed('anchors'),

@@ -1,15 +1,17 @@
-import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, relative, sep } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type { Handle } from '../../core/handle/handle.ts'
+import type { Target } from '../../model/anchors/anchor.ts'
+import { lineIn, targetOf } from '../../model/anchors/anchor.ts'
 import { chunks, keyBy } from '../../model/collections.ts'
 import { AsknownError, isRefusal, unlessRefused } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { MemoryInput } from '../../model/memory/memory-input.ts'
-import type { Origin } from '../../model/origin.ts'
 import { itemsOf } from '../../model/page.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { stands } from '../../model/standing/standing.ts'
-import type { Input } from '../formats/source.ts'
+import { checkoutAround } from '../git/checkout.ts'
 import { git } from '../git/git.ts'
 import { entriesOf } from '../hosts/folders.ts'
 import { type Following, keyOf, SHARED_FOLDER, type SharedFile } from './following.ts'
@@ -19,10 +21,15 @@ import { FILLER, originIn, type Workspace } from './workspace.ts'
 /** The files of shared memories, by their paths from the root. A link could lead to any file of this machine, and is none. */
 export function sharedFilesIn(root: string): string[] {
   if (hasLinkTo(root)) return []
-  return entriesOf(join(root, SHARED_FOLDER))
+  return entriesOf(join(root, SHARED_FOLDER), { recursive: true })
     .filter((path) => /(?<![\\/]readme)\.md$/i.test(path))
-    .filter((path) => lstatSync(path).isFile() && lstatSync(path).size <= LIMITS.textBytes)
-    .map((path) => `${SHARED_FOLDER}/${basename(path)}`)
+    .filter(
+      (path) =>
+        lstatSync(path).isFile() &&
+        realpathSync(path) === join(realpathSync(root), relative(root, path)) &&
+        lstatSync(path).size <= LIMITS.textBytes,
+    )
+    .map((path) => relative(root, path).replaceAll(sep, '/'))
 }
 
 /** Writes a memory into the repository, and gives the file. A successor of a shared memory takes over the file of that. */
@@ -73,6 +80,8 @@ export async function removeErased(
     )
     if (!isErased) continue
     rmSync(join(root, path))
+    // Each return to a branch that had the file has left a version of it.
+    await unlessRefused(memory.forget({ ref: path }))
     // Another branch may still have it, and it is then neither read nor deleted again.
     note(following, keyOf(path), { digest: shared[keyOf(path)]?.digest ?? '' })
     removed.push(path)
@@ -102,7 +111,10 @@ export async function applyShared(
     const item = standing(key)
     // What its own writer has shared stays theirs on a branch that never had the file.
     if (!item || (shared[key]?.isOwn && !wasCommitted(root, key))) continue
-    await unlessRefused(memory.retract(item.id))
+    const isRenamed = [...files.values()].some((path) =>
+      readFileSync(join(root, path), 'utf8').includes(item.id),
+    )
+    if (!isRenamed) await unlessRefused(memory.retract(item.id))
     note(following, key, undefined)
   }
   const result = { added: 0, problems: [] as string[] }
@@ -111,7 +123,16 @@ export async function applyShared(
     const digest = digestOf(content)
     if (shared[key]?.digest === digest) continue
     try {
-      const { isNew, ...taken } = await takeIn(workspace, path, content, standing(key))
+      const file = await readShared(content)
+      // It may have been renamed, and edited too.
+      const formerKey =
+        Object.keys(shared).find((one) => !files.has(one) && shared[one]?.memory === file.id) ?? ''
+      const { isNew, ...taken } = await takeIn(
+        workspace,
+        path,
+        file,
+        standing(key) ?? standing(formerKey),
+      )
       note(following, key, { digest, ...taken })
       result.added += Number(isNew)
     } catch (error) {
@@ -125,32 +146,26 @@ export async function applyShared(
 async function takeIn(
   workspace: Workspace,
   path: string,
-  content: string,
+  { id, input }: Awaited<ReturnType<typeof readShared>>,
   earlier: Item | undefined,
 ): Promise<Omit<SharedFile, 'digest'> & { isNew: boolean }> {
   const memory = workspace.as(FILLER)
-  const { id, input } = await readShared(content)
   const original =
-    earlier || id === undefined ? undefined : (await itemsAmong(memory, [id])).get(id)
-  if (
-    original &&
-    stands(original.standing) &&
-    original.text.trim() === input.text &&
-    !original.private
-  )
+    (earlier && earlier.id !== id) || id === undefined
+      ? undefined
+      : (await itemsAmong(memory, [id])).get(id)
+  if (original && stands(original.standing) && isAsShared(original, input) && !original.private)
     return { memory: original.id, isOwn: true, isNew: false }
 
-  const request: Input = {
+  const request = {
     ...input,
-    origin: originIn(workspace, input.origin as Origin),
+    origin: originIn(workspace, input.origin ?? 'tool'),
     ref: path,
     replaces: earlier?.id,
   }
-  const save = (fields: Input) => memory.remember(fields as MemoryInput)
-  // An anchor may name what this branch lacks.
-  const result = await save(request).catch((error: unknown) => {
-    if (!isRefusal(error) || !error.message.startsWith('anchors')) throw error
-    return save({ ...request, anchors: [] })
+  const result = await memory.remember({
+    ...request,
+    anchors: await presentAmong(workspace.root, input.anchors ?? []),
   })
   if (!stands(result.standing)) return { memory: earlier?.id ?? result.id, isNew: false }
   if (!earlier && result.outcome === 'stored') await unlessRefused(memory.compare(result.id))
@@ -159,6 +174,26 @@ async function takeIn(
     isOwn: result.outcome !== 'stored',
     isNew: result.outcome === 'stored',
   }
+}
+
+function isAsShared({ text, kind, importance, tags }: Item, input: MemoryInput): boolean {
+  return isDeepStrictEqual(
+    [text.trim(), kind, importance, tags],
+    [input.text, input.kind, input.importance, input.tags],
+  )
+}
+
+/** An anchor may name what this branch lacks. */
+async function presentAmong(root: string, anchors: readonly string[]): Promise<string[]> {
+  const checkout = checkoutAround(root)
+  const present: string[] = []
+  for (const name of anchors) {
+    const { path: given, symbol }: Target = lineIn(name) ?? targetOf(name)
+    const path = checkout?.locate(given)
+    if (path ? await checkout?.digestOf({ path, symbol }) : checkout?.locateArea(name))
+      present.push(name)
+  }
+  return present
 }
 
 async function itemsAmong(memory: Handle, all: readonly string[]): Promise<Map<string, Item>> {

@@ -44,7 +44,7 @@ export function revertedBy({ subject, body }: CommitMessage): {
   ids: string[]
   subject: string | undefined
 } {
-  const ids = [...body.matchAll(/\breverts?(?: commit)? ([\da-f]{7,64})\b/gi)].map(
+  const ids = [...body.matchAll(/^(?:this )?reverts?(?: commit)? ([\da-f]{7,64})\b/gim)].map(
     ([, id = '']) => id,
   )
   return { ids, subject: /^revert:? "?(.+?)"?(?: \(#\d+\))?$/i.exec(subject)?.[1] }

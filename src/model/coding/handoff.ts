@@ -1,7 +1,7 @@
 import { unique } from '../collections.ts'
 import { proseIn } from '../lasting/conclusions.ts'
 import { lastingIn } from '../lasting/lasting.ts'
-import { ownSentencesIn } from '../lasting/own-words.ts'
+import { isOffTheRecord } from '../lasting/own-words.ts'
 import { redactText } from '../secrets/redaction.ts'
 import { opening } from '../text/excerpt.ts'
 import { estimateTokens } from '../text/tokens.ts'
@@ -23,7 +23,10 @@ export type Handoff = Partial<Record<Part, string | undefined>>
 const MOST = { task: 90, request: 60, closing: 200, todo: 120, files: 100 }
 
 /** A shorter message, such as "yes, go on", names no task. */
-const SHORTEST_REQUEST = 16
+const SHORTEST_REQUEST = 12
+
+/** In tokens. */
+const READ_OF_REQUEST = 500
 
 /** Where a conversation stands. A part that the steps do not tell is left out. */
 export function handoffOf(steps: readonly Step[]): Handoff {
@@ -77,12 +80,10 @@ function firstRequestAmong(messages: readonly { text: string }[]): string | unde
   for (const message of messages) {
     const text = redactText(message.text, [])
     const kept = lastingIn(text).filter(({ isSure }) => isSure)
-    const own = ownSentencesIn(text, { withIntroductions: true }).filter(
-      (sentence) => !sentence.isDoubtful && !kept.some((one) => one.text.includes(sentence.text)),
-    )
-    const request = own.map((sentence) => sentence.text).join(' ')
-    if (request.length >= SHORTEST_REQUEST || (request !== '' && messages.length === 1))
-      return request
+    const request = proseIn(opening(text, READ_OF_REQUEST))
+      .filter((sentence) => !kept.some((one) => one.text.includes(sentence)))
+      .join(' ')
+    if (request.length >= SHORTEST_REQUEST && !isOffTheRecord(text)) return request
   }
   return undefined
 }

@@ -36,6 +36,8 @@ const KINDS: readonly [RegExp, Kind][] = [
 /** It gives the reason for the sentence before it. */
 const GOES_ON = /^(?:it|its|it['’]s|they|that|otherwise|because|not|use|we use)\b/i
 
+const FOR_NOW = /\b(?:(?:just |only )?for (?:today|now|this (?:task|session|conversation)))\b/i
+
 const POINTS_BACK = /\b(?:this|it|thats|that['’]s|that(?! \w))\b(?![^.]*:)/i
 
 /** Most of what is said beside a request for work describes that work. */
@@ -80,7 +82,10 @@ export function lastingIn(message: string): Lasting[] {
       sentences.length <= SHORT_MESSAGE &&
       sentence.text.length <= SHORT_SENTENCE &&
       lasts >= LEAST.plain
-    const isSure = (isExplicit || rules || isPlain) && !parts.some(({ isDoubtful }) => isDoubtful)
+    const isSure =
+      (isExplicit || rules || isPlain) &&
+      !FOR_NOW.test(text) &&
+      !parts.some(({ isDoubtful }) => isDoubtful)
     const [, kind = 'constraint'] = KINDS.find(([cue]) => cue.test(text)) ?? []
     found.push({ text, kind, isSure })
   }

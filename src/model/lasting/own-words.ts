@@ -30,14 +30,27 @@ const HEADING = new RegExp(
   'i',
 )
 const ASKS_TO_KEEP =
-  /\b(?:remember|in mind|from now on|going forward|rules?|note|later|future|posterity|memory)\b[^:]{0,30}:/i
+  /\b(?:remember|in mind|from now on|going forward|rules?|note|later|future|posterity|memory)\b[^:]{0,30}:|^(?:please )?remember\b/i
 const REPORTS = new RegExp(TELLS, 'i')
 
 /** A request that is about the rest of the message. */
 const ABOUT_THE_REST = new RegExp(
-  String.raw`\b(?:above|below|following|pasted)\b|\b(?:this|that) ${SOURCE}\b|\b(?:translate|summari[sz]e|proofread|explain|tl;?dr|thoughts)\b|^\W*(?:what|why|is|are|does|do you|should)\b.{0,30}\b(?:this|that|these)\b`,
+  String.raw`\b(?:above|below|following|pasted)\b|\b(?:this|that) (?:\w+ )?(?:${SOURCE}|description)\b|\b(?:review|check|read) this\b|\b(?:translate|summari[sz]e|proofread|explain|tl;?dr|thoughts)\b|^\W*(?:what|why|is|are|does|do you|should)\b.{0,30}\b(?:this|that|these)\b`,
   'i',
 )
+
+/** A program's prompt, which sets a role for one run. */
+const ROLE = /^\W*(?:you are|you['’]re|act as) an? /i
+
+/** It is the user's own, whatever stands around it. */
+const ADDRESSES = /^(?:also,? |and |please )*remember\b/i
+const ADDS = /^(?:also|and|oh and|btw),? (?:please )?remember\b/i
+
+export function isOffTheRecord(message: string): boolean {
+  return /\boff the record\b|(?<!\bi )\b(?:don['’]?t|do not|never) (?:remember|save|store|record) (?:this|that)\b(?! \w)/i.test(
+    message,
+  )
+}
 
 /** A line of a log, a program, a diff or a mail. */
 const NOT_TYPED =
@@ -45,6 +58,7 @@ const NOT_TYPED =
 
 /** The sentences that the writer of a message has typed. What they pasted, quoted or reported is not their word. `withIntroductions` keeps the sentences that lead to it. */
 export function ownSentencesIn(message: string, { withIntroductions = false } = {}): Sentence[] {
+  if (isOffTheRecord(message) || ROLE.test(message)) return []
   const whole = withoutBlocks(message, BLOCK)
   const text =
     whole.length > 2 * EACH_END ? `${whole.slice(0, EACH_END)}\n\n${whole.slice(-EACH_END)}` : whole
@@ -64,7 +78,8 @@ export function ownSentencesIn(message: string, { withIntroductions = false } = 
   for (const entry of lines) {
     const { line, paragraph } = entry
     if (pastedAt === 'next') pastedAt = line.trim().startsWith(BLOCK) ? undefined : paragraph
-    if (pastedAt === paragraph || NOT_TYPED.test(line) || (frame && entry !== frame)) continue
+    if (pastedAt === paragraph || (frame && entry !== frame && !ADDS.test(line))) continue
+    if (NOT_TYPED.test(line) && !ADDRESSES.test(line)) continue
     if (HEADING.test(line.trim())) pastedAt = 'next'
     const isInside = paragraph > 0 && paragraph < paragraphs.length - 1
     if (typeof pastedAt === 'number' && isInside) continue

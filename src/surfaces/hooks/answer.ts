@@ -3,7 +3,6 @@ import { brief } from '../../core/recall/brief.ts'
 import { type Bundle, shownIn } from '../../core/recall/bundle.ts'
 import { recall } from '../../core/recall/recall.ts'
 import { checkoutAround } from '../../integrations/git/checkout.ts'
-import { branchAt } from '../../integrations/git/git.ts'
 import { loadedBy } from '../../integrations/hosts/own-memory.ts'
 import { EDITS } from '../../integrations/transcripts/tool-calls.ts'
 import { lastingIn } from '../../model/lasting/lasting.ts'
@@ -20,7 +19,7 @@ import { NOTHING } from './event.ts'
 import type { Occasion } from './occasion.ts'
 import { noticeResult } from './outside.ts'
 import { filesTouchedBy } from './touched.ts'
-import { type Visitor, visit } from './visit.ts'
+import { branchFor, type Visitor, visit } from './visit.ts'
 import type * as Writes from './writes.ts'
 
 /** A host takes 10,000 characters, and no token is estimated at more than four. */
@@ -80,7 +79,7 @@ export async function answer(occasion: Occasion, loadWrites: WritesLoader): Prom
 
 async function atStart(occasion: Occasion, loadWrites: WritesLoader): Promise<Answer> {
   const { event, visitor, conversation } = occasion
-  const { root, following, server } = visitor
+  const { root, following } = visitor
   const isSubagent = event.hook_event_name === 'SubagentStart'
   Conversation.dropOld()
   if (event.source !== 'resume') conversation.note('compacted', [Date.now()])
@@ -93,7 +92,7 @@ async function atStart(occasion: Occasion, loadWrites: WritesLoader): Promise<An
     known: toldIn(conversation),
     // A subagent has a task of its own.
     exceptRefs: [...loadedRefs(visitor), ...(isSubagent ? [HANDOFFS] : [])],
-    branch: server && root ? branchAt(root) : undefined,
+    branch: branchFor(visitor),
   })
   const told = await tell(
     'What Asknown remembers of this project. For more, use its recall tool.',

@@ -1,6 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import type { Handle } from '../../core/handle/handle.ts'
 import { branchAt } from '../../integrations/git/git.ts'
+import { conversationKey } from '../../integrations/project/following.ts'
 import {
   type Handoff,
   handoffOf,
@@ -15,10 +16,14 @@ import { memoryInput } from '../../model/memory/memory-input.ts'
 import { screen } from '../../model/screening/screen.ts'
 import { stands } from '../../model/standing/standing.ts'
 import type { Occasion } from './occasion.ts'
+import { branchFor } from './visit.ts'
 import type { Writing } from './writing.ts'
 
 /** So many of a branch's latest handoffs are looked at. */
 const LATEST = 5
+
+/** Of so many conversations the last handoff is noted. */
+const MOST_NOTED = 100
 
 /** Saves where the conversation stands, in the place of the branch's last handoff. Outside a repository there is no project to keep it to. */
 export async function handOff(
@@ -26,11 +31,15 @@ export async function handOff(
   occasion: Occasion,
   steps: readonly Step[],
 ): Promise<void> {
-  const { event, visitor, conversation } = occasion
+  const { event, visitor } = occasion
   if (visitor.root === undefined || writing.scope.project === undefined) return
   const { agent, root } = writing
   const branch = branchAt(root)
-  const place = { kind: 'progress', ref: handoffRef(branch), thread: event.session_id } as const
+  const place = {
+    kind: 'progress',
+    ref: handoffRef(branchFor(visitor)),
+    thread: event.session_id,
+  } as const
   const { items } = await agent.list({
     ref: place.ref,
     kinds: [place.kind],
@@ -61,10 +70,22 @@ export async function handOff(
     const saved = await unlessRefused(agent.remember({ ...place, text, replaces: previous?.id }))
     if (!saved) return
     const [kept] = (await agent.list({ ids: [saved.id], origin: 'agent' })).items
-    if (kept && stands(kept.standing))
-      return conversation.note('handoff', [`${saved.id} ${steps.length}`])
+    if (kept && stands(kept.standing)) return note(writing, occasion, saved.id, steps.length)
     await unlessRefused(agent.retract(saved.id))
   }
+}
+
+function note(
+  { host }: Writing,
+  { event, visitor, conversation }: Occasion,
+  id: string,
+  steps: number,
+): void {
+  conversation.note('handoff', [`${id} ${steps}`])
+  const key = conversationKey(host, event.session_id ?? '')
+  visitor.following.update(({ handoffs }) => ({
+    handoffs: Object.fromEntries(Object.entries({ ...handoffs, [key]: id }).slice(-MOST_NOTED)),
+  }))
 }
 
 /** The steps after those that an erased handoff of this conversation was made from. */

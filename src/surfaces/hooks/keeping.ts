@@ -1,4 +1,8 @@
-import { type Instruction, keepInstructions } from '../../integrations/project/instructions.ts'
+import {
+  conversationRef,
+  type Instruction,
+  keepInstructions,
+} from '../../integrations/project/instructions.ts'
 import { keyBy } from '../../model/collections.ts'
 import type { Lasting } from '../../model/lasting/lasting.ts'
 import { memoryInput } from '../../model/memory/memory-input.ts'
@@ -18,13 +22,23 @@ export async function keep(
   writing: Writing,
   conversation: string | undefined,
   found: readonly Lasting[],
+  options?: { isTypedNow: boolean },
 ): Promise<Instruction[]> {
   const lasting = [...keyBy(found, ({ text }) => text).values()].map((one) => ({
     ...one,
     text: redactText(one.text.toWellFormed().replaceAll('\0', ' '), []),
   }))
   const proposals = lasting
-    .flatMap(({ text, kind, isSure }) => (isSure ? [] : { text, kind, propose: true }))
+    .flatMap(({ text, kind, isSure }) =>
+      isSure
+        ? []
+        : {
+            text,
+            kind,
+            propose: true,
+            ref: conversationRef({ host: writing.host, id: conversation }),
+          },
+    )
     // The screen would hold it against the host, which only passes it on.
     .filter((proposal) => !screen(memoryInput.parse(proposal), 'agent'))
     .slice(-MOST_PROPOSALS)
@@ -33,6 +47,7 @@ export async function keep(
     writing,
     { host: writing.host, id: conversation },
     lasting.filter(({ isSure }) => isSure),
+    options,
   )
 }
 

@@ -1,9 +1,12 @@
+import { homedir, hostname } from 'node:os'
 import type * as z from 'zod'
 import type { Operation } from '../../core/gate/operation.ts'
 import type { ModelSet } from '../../core/models/model.ts'
 import { start } from '../../core/start.ts'
 import { checkoutAround } from '../../integrations/git/checkout.ts'
+import { branchAt } from '../../integrations/git/git.ts'
 import type { Following } from '../../integrations/project/following.ts'
+import { keyOf } from '../../integrations/project/following.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { callerOf, type Identity } from '../../model/identity.ts'
 import { Connection, type ServerOptions } from '../client/connection.ts'
@@ -63,4 +66,10 @@ export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
   } finally {
     await close()
   }
+}
+
+/** The branch whose handoff is this user's. Teammates on a server share a scope and their branches' names, so there it has a mark of this machine's account. */
+export function branchFor({ root, server }: Visitor): string | undefined {
+  const branch = root && branchAt(root)
+  return server ? `${branch ?? 'HEAD'} ${keyOf(hostname() + homedir()).slice(0, 8)}` : branch
 }

@@ -41,7 +41,9 @@ export async function atPrompt(
   { event, visitor, conversation }: Occasion,
   lasting: readonly Lasting[],
 ): Promise<Answer> {
-  const kept = await withWriting(visitor, (writing) => keep(writing, event.session_id, lasting))
+  const kept = await withWriting(visitor, (writing) =>
+    keep(writing, event.session_id, lasting, { isTypedNow: true }),
+  )
   const ids = kept.flatMap(({ id }) => id ?? [])
   conversation.note('shown', ids)
   const saved = kept.flatMap(({ id, isNew }) => (isNew ? `[${id}]` : []))

@@ -12,9 +12,11 @@ import {
   actingAgent,
   givenScope,
   globalFlags,
+  storeAddress,
   withHandles,
   workingScope,
 } from '../store/session.ts'
+import { followingOf } from '../store/store-folder.ts'
 import { describeMove } from './move.ts'
 
 const OTHER_ANCHORS = 'To give it other anchors, use: asknown correct ID TEXT --anchor PATH'
@@ -58,6 +60,9 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
     const dropsAnchors = result.outcome === 'duplicate' && Boolean(input.anchors?.length)
     const remarks = await remarksOn(result, input, memory)
     const nearest = input.replaces === undefined ? await nearestTo(memory, result) : []
+    const isShared = Object.values(
+      followingOf(storeAddress(command).location, scope).read().shared,
+    ).some((one) => old && one.memory === old.id)
     const wider = toAllProjects(scope)
     const proposes =
       isGlobal && !followsOld && scope.project !== undefined && stands(result.standing)
@@ -68,6 +73,8 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
         dropsAnchors && OTHER_ANCHORS,
         remarks,
         describeNearest(result, nearest),
+        isShared &&
+          `The team still has the old one. To change its file: asknown share ${result.id}`,
         proposal ?? false,
       ),
     )

@@ -4,6 +4,7 @@ import { rootAround } from '../../../integrations/git/git.ts'
 import { unique } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { aside, warn } from '../output/output.ts'
+import { labelOf } from '../sources/source-label.ts'
 import { type Backend, storeAddress, withHandles, withTenant } from '../store/session.ts'
 import { followingsIn, switchesOf } from '../store/store-folder.ts'
 import { type As, type Project, projectHere, workspaceOf } from './workspace.ts'
@@ -34,6 +35,7 @@ export async function follow(project: Project, as: As, store: Backend): Promise<
 
 /** After an erasure, deletes the shared files of what it erased, in every working tree that the store knows. */
 export async function removeErasedFiles(command: Command): Promise<void> {
+  stopReadingErased(command)
   const here = rootAround(process.cwd())
   const trees = followingsIn(storeAddress(command).location).flatMap((following) => {
     const { root, shared } = following.read()
@@ -49,4 +51,21 @@ export async function removeErasedFiles(command: Command): Promise<void> {
       for (const path of await removeErased(root, following, memory))
         aside(command, removalInWords(root === here ? path : join(root, path)))
   })
+}
+
+/** A document that was erased by its label would come back with its next edit. */
+function stopReadingErased(command: Command): void {
+  const { ref, dryRun } = command.opts<{ ref?: string; dryRun?: boolean }>()
+  const project =
+    ref === undefined || dryRun || process.exitCode ? undefined : projectHere(command, 'read')
+  if (!project || ref === undefined) return
+  const { anywhere, local } = labelOf(ref)
+  const label = [local?.path, anywhere, ref].find(
+    (one) => one !== undefined && one in project.following.read().documents,
+  )
+  if (label)
+    project.following.update(({ erased, documents: { [label]: _, ...documents } }) => ({
+      documents,
+      erased: [...erased, label],
+    }))
 }

@@ -51,7 +51,7 @@ export async function init(flags: ConsentFlags, command: Command): Promise<void>
   const wiring = { ...given, flags: given.flags.filter((flag) => !isChoice(flag)) }
   const targets = targetsToConnect(root, command)
   const edits = editsFor(targets, wiring)
-  const found = survey(root)
+  const found = survey(root, isServer(location))
 
   const where = isServer(location) ? ', on the server, where others may read it' : ''
   aside(
@@ -100,13 +100,13 @@ function targetsToConnect(root: string, command: Command): Target[] {
   )
 }
 
-function survey(root: string): Found {
+function survey(root: string, onlyTracked: boolean): Found {
   const head = git(root, 'rev-parse', '--verify', 'HEAD')
-  const { records, notes, ofHosts } = documentsOf(root)
+  const { records, notes, ofHosts } = documentsOf(root, { onlyTracked })
   const openCode = new OpenCodeStore()
   try {
     return {
-      commits: head ? historySince(root, head, undefined).entries.length : 0,
+      commits: head ? historySince(root, head).inputs.length : 0,
       conversations: pastConversations(root, openCode).length,
       records: records.length,
       notes: notes.length,
@@ -127,6 +127,8 @@ function fill(project: Project, command: Command): Promise<CatchUp> {
   )
   return withHandles(command, async (as, store) => {
     following.setFollows(root, true)
+    // A shallow clone may have been given more of its history.
+    following.update(() => ({ heads: [] }))
     const done = await catchUp(await workspaceOf(project, as, store), following, {
       conversations: { wasOff },
     })
