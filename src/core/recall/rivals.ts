@@ -1,6 +1,6 @@
 import { keyBy, unique } from '../../model/collections.ts'
+import { overlapOf } from '../../model/index/overlap.ts'
 import type { Memory } from '../../model/memory/memory.ts'
-import { overlapOf } from '../../model/text/overlap.ts'
 import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { DeliveryFilter, Examined } from './delivery-filter.ts'

@@ -1,5 +1,5 @@
-import { openingOf } from '../index/entry.ts'
-import { Analyser } from './analysis.ts'
+import { Analyser } from '../text/analysis.ts'
+import { openingOf } from './entry.ts'
 
 /** The cosine of two texts' sets of words: 0 if they share none, and 1 if they share all. */
 export function overlapOf(one: string, other: string): number {
