@@ -27,5 +27,5 @@ export {
 export { verifyReceipt } from './model/audit/receipt.ts'
 export { AsknownError } from './model/errors.ts'
 export type { Admit } from './model/extraction/admission.ts'
-export type { ExtractedClaim, KnownKey, Turn } from './model/extraction/extractor.ts'
+export type { ExtractedClaim, KnownFact, KnownKey, Turn } from './model/extraction/extractor.ts'
 export type * from './types.ts'

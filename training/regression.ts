@@ -1,8 +1,9 @@
-import { BIAS, classify, type Weights } from '../src/model/classifier/linear.ts'
+import { BIAS, sharesOf, type Weights } from '../src/model/classifier/linear.ts'
 import { countBy } from '../src/model/collections.ts'
 
 export interface Example {
   features: readonly string[]
+  values?: readonly number[]
   /** The number of its class. */
   label: number
 }
@@ -33,33 +34,34 @@ export function train(
     BIAS,
     ...Object.keys(counts).filter((feature) => (counts[feature] ?? 0) >= fewest),
   ].sort()
-  const zeros = (): Record<string, number[]> =>
-    Object.fromEntries(kept.map((feature) => [feature, new Array<number>(classes).fill(0)]))
+  const places = new Map(kept.map((feature, at) => [feature, at * classes]))
+  const rows = examples.map(({ features, values, label }) => {
+    const known = [BIAS, ...features].flatMap((feature, at) =>
+      places.has(feature) ? { place: places.get(feature) ?? 0, value: values?.[at - 1] ?? 1 } : [],
+    )
+    return { known, label }
+  })
+  const zeros = (): Float64Array => new Float64Array(kept.length * classes)
   const [weights, squares] = [zeros(), zeros()]
 
   for (let round = 0; round < ROUNDS; round++) {
-    const gradients = zeros()
-    for (const { features, label } of examples) {
-      const errors = classify(weights, features).map((share, at) => share - Number(at === label))
-      for (const feature of [BIAS, ...features])
-        if (Object.hasOwn(gradients, feature)) add(gradients[feature] ?? [], errors.slice(1))
+    const slopes = weights.map((weight) => (penalty * weight) / 100)
+    for (const { known, label } of rows) {
+      const odds = new Float64Array(classes)
+      for (const { place, value } of known)
+        for (let at = 0; at < classes; at++) add(odds, at, value * (weights[place + at] ?? 0))
+      const errors = sharesOf([0, ...odds]).map((share, at) => share - Number(at === label))
+      for (const { place, value } of known)
+        for (let at = 0; at < classes; at++) add(slopes, place + at, value * (errors[at + 1] ?? 0))
     }
-    for (const [feature, own] of Object.entries(weights)) {
-      const slopes = (gradients[feature] ?? []).map(
-        (slope, at) => slope + (penalty * (own[at] ?? 0)) / 100,
-      )
-      const sums = add(
-        squares[feature] ?? [],
-        slopes.map((slope) => slope ** 2),
-      )
-      add(
-        own,
-        slopes.map((slope, at) => (-STEP * slope) / Math.sqrt(1 + (sums[at] ?? 0))),
-      )
+    for (const [at, slope] of slopes.entries()) {
+      add(squares, at, slope ** 2)
+      add(weights, at, (-STEP * slope) / Math.sqrt(1 + (squares[at] ?? 0)))
     }
   }
-  const rounded = Object.entries(weights).map(
-    ([feature, own]) => [feature, own.map(Math.round)] as const,
+  const rounded = [...places].map(
+    ([feature, place]) =>
+      [feature, Array.from(weights.subarray(place, place + classes), Math.round)] as const,
   )
   return Object.fromEntries(
     rounded.filter(
@@ -68,7 +70,6 @@ export function train(
   )
 }
 
-function add(sums: number[], more: readonly number[]): number[] {
-  for (const [at, value] of more.entries()) sums[at] = (sums[at] ?? 0) + value
-  return sums
+function add(sums: Float64Array, at: number, more: number): void {
+  sums[at] = (sums[at] ?? 0) + more
 }

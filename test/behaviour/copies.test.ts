@@ -268,7 +268,7 @@ describe('a captured reply', () => {
     'is erased with the turn that it repeats, for an %s',
     async (role) => {
       for (const calls of [[[TOLD, ECHO]], [[TOLD], [TOLD, ECHO]]]) {
-        const opened = await openStore()
+        const opened = await openStore({ background: false })
         const ids = []
         for (const messages of calls)
           ids.push(...(await opened[role](ANN).capture(messages, { thread: 't' })).ids)

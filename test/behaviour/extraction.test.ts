@@ -15,7 +15,7 @@ describe('the built-in extractor', () => {
       text: 'I live in Lyon',
       form: 'quote',
       source: turn,
-      actor: 'extractor:built-in/1',
+      actor: 'extractor:built-in/2',
       tags: ['chat'],
       cites: [{ id: turn }],
     })
@@ -303,7 +303,7 @@ describe("the caller's extractor", () => {
     { role: 'tool', content: 'I live in Lyon' },
   ])('cannot make a fact of %j, which waits for review', async (message) => {
     const { memory, say, value } = await withExtractor(scripted(lastWord))
-    await say(message, { tools: 'external' })
+    await say(message, { tools: 'external', extract: 'all' })
     expect(await value('home.city')).toBeUndefined()
     const [item] = (await memory.review.list()).items
     expect(item.claims).toMatchObject([{ key: 'home.city', value: 'Lyon' }])
@@ -327,7 +327,7 @@ describe("the caller's extractor", () => {
         : [{ quote, key: 'assistant', value: 1 }],
     )
     const { memory, say } = await withExtractor(extractor, { admit })
-    await say(['I live in Lyon', { role: 'assistant', content: 'Nice' }])
+    await say(['I live in Lyon', { role: 'assistant', content: 'Nice' }], { extract: 'all' })
     expect(linesOf(await memory.profile()).map((line) => line.split(':')[0])).toEqual(keys)
   })
 
@@ -501,12 +501,17 @@ describe('reprocess', () => {
     expect(linesOf(await memory.profile())).toEqual(before)
     await store.ready()
 
-    expect(linesOf(await memory.profile())).toEqual(['home.city: Lyon 3e', 'likes: jazz'])
+    expect(linesOf(await memory.profile())).toEqual([
+      'I work at Acme.',
+      'home.city: Lyon 3e',
+      'likes: jazz',
+    ])
     expect(linesOf(await memory.profile(undefined, { knownAt: '2026-06-30' }))).toEqual(before)
     expect((await quotes()).map(({ reason, actor }) => reason?.cause ?? actor)).toEqual([
       'reprocessed',
       'reprocessed',
-      'extractor:built-in/1',
+      'extractor:built-in/2',
+      'extractor:v2',
       'extractor:v2',
     ])
     for (const as of [memory, (await listening(address)).memory])

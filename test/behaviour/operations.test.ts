@@ -24,6 +24,10 @@ const CASES = {
   rememberAll: [({ live }) => [[{ text: 'x', replaces: live }]], WRITERS, 'NOT_FOUND'],
   rememberEach: [() => [['x', 1]], WRITERS, 'ok'],
   recall: [() => [CANARY], READERS, 'ok'],
+  recallFor: [() => [[CANARY]], READERS, 'ok'],
+  disregard: [() => ['zeppelins'], WRITERS, 'ok'],
+  users: [() => [], REPORTS, 'ok'],
+  'audit.bundles': [() => ['ticket-1'], 'owner', 'ok'],
   capture: [() => [['Hello'], { thread: 't', extract: 'none' }], WRITERS, 'ok'],
   notice: [() => [['A page that was fetched']], READERS, 'ok'],
   reprocess: [({ live }) => [{ ids: [live] }], 'owner', 'NOT_FOUND'],
@@ -200,7 +204,7 @@ describe.each(DECLARED)('$name', ({ name, output, permission, wholeTenant }) => 
     const opened = await filledStore({}, name)
     const [args, allowed] = CASES[name]
     for (const role of ROLES) {
-      const handle = opened[role]({}, `the ${role}`)
+      const handle = opened[role](name === 'disregard' ? ALICE : {}, `the ${role}`)
       const call = methodOf(handle, name)(...args(opened.ids, role, 'alice'))
       const outcome = allowed.includes(role) ? 'ok' : 'FORBIDDEN'
       if (outcome === 'ok')
@@ -238,7 +242,10 @@ describe.each(DECLARED)('$name', ({ name, output, permission, wholeTenant }) => 
     const opened = await filledStore(ALICE, name)
     const before = await stateOf(opened.keeper)
     const [args, allowed, forStranger] = CASES[name]
-    for (const scope of [{ user: 'bob' }, { tenant: 'other' }]) {
+    for (const scope of [
+      { user: 'bob' },
+      { tenant: 'other', ...(name === 'disregard' && ALICE) },
+    ]) {
       const isTooNarrow = scope.user && (wholeTenant || permission === 'administer')
       for (const role of ROLES) {
         const user = scope.user ?? 'alice'

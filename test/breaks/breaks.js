@@ -125,8 +125,8 @@ export const BREAKS = {
   },
   '9: a bundle ignores its budget': {
     file: 'core/recall/recall.ts',
-    from: '      request.tokens,',
-    to: '      Infinity,',
+    from: '[], request.tokens)',
+    to: '[], Infinity)',
     caughtBy: 'behaviour/bundle',
   },
 }

@@ -105,7 +105,7 @@ describe.each(Object.entries(PROVIDERS))('a model at %s', (api, provider) => {
       additionalProperties: false,
     })
     expect(requests[0].body.messages.at(-1).content).toMatch(
-      new RegExp(`"diet"[^]*Message: "${TURN}"`),
+      new RegExp(`"diet"[^]*Message 1: "${TURN}"`),
     )
     expect(await health()).toMatchObject({
       ok: true,

@@ -324,6 +324,15 @@ class AuditOperations:
         """List events, newest first. It takes the role owner or auditor."""
         return cast(models.AuditListResult, self._send("audit.list", options))
 
+    def bundles(
+        self, id_or_label: str, **options: Unpack[models.AuditBundlesOptions]
+    ) -> models.AuditBundlesResult:
+        """Show again what a recall gave out. It takes the role owner."""
+        return cast(
+            models.AuditBundlesResult,
+            self._send("audit.bundles", {**options, "id_or_label": id_or_label}),
+        )
+
     def readers(
         self, id: str, **options: Unpack[models.AuditReadersOptions]
     ) -> models.AuditReadersResult:
@@ -412,6 +421,15 @@ class Operations(ABC):
         """Find what bears on a query. It takes the role owner or agent or reader."""
         return cast(models.RecallResult, self._send("recall", {**options, "query": query}))
 
+    def recall_for(
+        self, messages: models.RecallForMessages, **options: Unpack[models.RecallForOptions]
+    ) -> models.RecallForResult:
+        """Find what the next call of a model should know. It takes the role owner or agent or
+        reader."""
+        return cast(
+            models.RecallForResult, self._send("recallFor", {**options, "messages": messages})
+        )
+
     def brief(self, **options: Unpack[models.BriefOptions]) -> models.BriefResult:
         """Find what to know before a task. It takes the role owner or agent or reader."""
         return cast(models.BriefResult, self._send("brief", options))
@@ -463,6 +481,10 @@ class Operations(ABC):
     def retract(self, id: str, **options: Unpack[models.RetractOptions]) -> models.RetractResult:
         """Take a memory back. It takes the role owner or agent."""
         return cast(models.RetractResult, self._send("retract", {**options, "id": id}))
+
+    def disregard(self, subject: str) -> models.DisregardResult:
+        """Retract what a user has said on a subject. It takes the role owner or agent."""
+        return cast(models.DisregardResult, self._send("disregard", {"subject": subject}))
 
     def confirm(self, id: str) -> models.ConfirmResult:
         """Vouch for a memory. It takes the role owner."""
@@ -519,7 +541,8 @@ class Operations(ABC):
         return cast(models.ReprocessResult, self._send("reprocess", options))
 
     def profile(self, **options: Unpack[models.ProfileOptions]) -> models.ProfileResult:
-        """Read a subject's facts, by facet. It takes the role owner or agent or reader."""
+        """Read a subject's facts and lasting statements, by facet. It takes the role owner or
+        agent or reader."""
         return cast(models.ProfileResult, self._send("profile", options))
 
     def topics(self, **options: Unpack[models.TopicsOptions]) -> models.TopicsResult:
@@ -561,6 +584,10 @@ class Operations(ABC):
     def census(self, **options: Unpack[models.CensusOptions]) -> models.CensusResult:
         """Count the memories within the scope. It takes the role owner or auditor."""
         return cast(models.CensusResult, self._send("census", options))
+
+    def users(self, **options: Unpack[models.UsersOptions]) -> models.UsersResult:
+        """List the users, newest first. It takes the role owner or auditor."""
+        return cast(models.UsersResult, self._send("users", options))
 
     def identity(self) -> models.Identity:
         """Who the credential stands for."""
@@ -975,6 +1002,15 @@ class AsyncAuditOperations:
         """List events, newest first. It takes the role owner or auditor."""
         return cast(models.AuditListResult, await self._send("audit.list", options))
 
+    async def bundles(
+        self, id_or_label: str, **options: Unpack[models.AuditBundlesOptions]
+    ) -> models.AuditBundlesResult:
+        """Show again what a recall gave out. It takes the role owner."""
+        return cast(
+            models.AuditBundlesResult,
+            await self._send("audit.bundles", {**options, "id_or_label": id_or_label}),
+        )
+
     async def readers(
         self, id: str, **options: Unpack[models.AuditReadersOptions]
     ) -> models.AuditReadersResult:
@@ -1074,6 +1110,15 @@ class AsyncOperations(ABC):
         """Find what bears on a query. It takes the role owner or agent or reader."""
         return cast(models.RecallResult, await self._send("recall", {**options, "query": query}))
 
+    async def recall_for(
+        self, messages: models.RecallForMessages, **options: Unpack[models.RecallForOptions]
+    ) -> models.RecallForResult:
+        """Find what the next call of a model should know. It takes the role owner or agent or
+        reader."""
+        return cast(
+            models.RecallForResult, await self._send("recallFor", {**options, "messages": messages})
+        )
+
     async def brief(self, **options: Unpack[models.BriefOptions]) -> models.BriefResult:
         """Find what to know before a task. It takes the role owner or agent or reader."""
         return cast(models.BriefResult, await self._send("brief", options))
@@ -1133,6 +1178,10 @@ class AsyncOperations(ABC):
     ) -> models.RetractResult:
         """Take a memory back. It takes the role owner or agent."""
         return cast(models.RetractResult, await self._send("retract", {**options, "id": id}))
+
+    async def disregard(self, subject: str) -> models.DisregardResult:
+        """Retract what a user has said on a subject. It takes the role owner or agent."""
+        return cast(models.DisregardResult, await self._send("disregard", {"subject": subject}))
 
     async def confirm(self, id: str) -> models.ConfirmResult:
         """Vouch for a memory. It takes the role owner."""
@@ -1195,7 +1244,8 @@ class AsyncOperations(ABC):
         return cast(models.ReprocessResult, await self._send("reprocess", options))
 
     async def profile(self, **options: Unpack[models.ProfileOptions]) -> models.ProfileResult:
-        """Read a subject's facts, by facet. It takes the role owner or agent or reader."""
+        """Read a subject's facts and lasting statements, by facet. It takes the role owner or
+        agent or reader."""
         return cast(models.ProfileResult, await self._send("profile", options))
 
     async def topics(self, **options: Unpack[models.TopicsOptions]) -> models.TopicsResult:
@@ -1239,6 +1289,10 @@ class AsyncOperations(ABC):
     async def census(self, **options: Unpack[models.CensusOptions]) -> models.CensusResult:
         """Count the memories within the scope. It takes the role owner or auditor."""
         return cast(models.CensusResult, await self._send("census", options))
+
+    async def users(self, **options: Unpack[models.UsersOptions]) -> models.UsersResult:
+        """List the users, newest first. It takes the role owner or auditor."""
+        return cast(models.UsersResult, await self._send("users", options))
 
     async def identity(self) -> models.Identity:
         """Who the credential stands for."""

@@ -53,7 +53,7 @@ class Call:
     def __post_init__(self) -> None:
         fields = dict(self.fields)
         messages = fields.get("messages")
-        if self.operation == "capture" and isinstance(messages, list | tuple):
+        if isinstance(messages, list | tuple):
             fields["messages"] = sendable(messages, fields.get("tools"))
         texts = fields.get("texts")
         if self.operation == "notice" and isinstance(texts, list | tuple):

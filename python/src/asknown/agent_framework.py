@@ -13,9 +13,9 @@ from agent_framework import (
     SupportsAgentRun,
 )
 
-from asknown._adapters.chat import Chat, Message
+from asknown._adapters.chat import Chat, Message, OnRecall, Recalling
 from asknown._adapters.link import AdapterOptions, Link, MemorySource
-from asknown.models import CaptureOptions, RecallOptions
+from asknown.models import CaptureOptions
 
 __all__ = ["AsknownContextProvider"]
 
@@ -33,13 +33,14 @@ class AsknownContextProvider(ContextProvider):
         self,
         memory: MemorySource[AgentSession],
         *,
-        recall: RecallOptions | Literal[False] | None = None,
+        recall: Recalling[AgentSession] | None = None,
+        on_recall: OnRecall[AgentSession] | None = None,
         capture: CaptureOptions | Literal[False] | None = None,
         source_id: str = "asknown",
         **options: Unpack[AdapterOptions],
     ) -> None:
         super().__init__(source_id)
-        self._chat: Chat[AgentSession] = Chat(Link(memory, **options), recall, capture)
+        self._chat: Chat[AgentSession] = Chat(Link(memory, **options), recall, capture, on_recall)
 
     async def before_run(
         self,

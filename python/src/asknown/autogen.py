@@ -22,7 +22,7 @@ from autogen_core.models import (
     UserMessage,
 )
 
-from asknown._adapters.chat import Chat, Message
+from asknown._adapters.chat import Chat, Message, OnRecall, Recalling
 from asknown._adapters.frame import is_frame
 from asknown._adapters.limits import to_query
 from asknown._adapters.link import AdapterOptions, Link, MemorySource, Work
@@ -31,7 +31,7 @@ from asknown._adapters.removal import Removal, expect_removal, remove
 from asknown._encoding import to_json
 from asknown._operations import AsyncOperations
 from asknown.errors import AsknownError, Step
-from asknown.models import CaptureOptions, RecallOptions, RecallResult
+from asknown.models import CaptureOptions, RecallForResult, RecallOptions, RecallResult
 
 __all__ = ["AsknownMemory"]
 
@@ -60,7 +60,8 @@ class AsknownMemory(Memory):
         memory: MemorySource[ChatCompletionContext | None],
         *,
         thread: str = "default",
-        recall: RecallOptions | Literal[False] | None = None,
+        recall: Recalling[ChatCompletionContext | None] | None = None,
+        on_recall: OnRecall[ChatCompletionContext | None] | None = None,
         capture: CaptureOptions | Literal[False] | None = None,
         on_delete: Removal = "retract",
         **options: Unpack[AdapterOptions],
@@ -72,9 +73,11 @@ class AsknownMemory(Memory):
             metadata = {**(given.get("metadata") or {}), **MARK}
             capture = {**given, "self_": self._user, "metadata": metadata}
         self._link: Link[ChatCompletionContext | None] = Link(memory, **options)
-        self._chat = Chat(self._link, recall, capture)
+        self._chat = Chat(self._link, recall, capture, on_recall)
         self._thread = thread
-        self._recall: RecallOptions = recall or {}
+        given_recall = recall if isinstance(recall, dict) else {}
+        shared = {name: one for name, one in given_recall.items() if name not in ("profile", "pin")}
+        self._recall = cast(RecallOptions, shared)
         self._removal = expect_removal(on_delete)
         # What each context held when it was last captured, and when the memory was last cleared.
         self._captured: Conversations = WeakKeyDictionary()
@@ -194,7 +197,7 @@ def _text_of(content: MemoryContent) -> str:
     raise AsknownError("INVALID_INPUT", "content: must be text or JSON, not an image or bytes.")
 
 
-def _results(bundle: RecallResult | None) -> MemoryQueryResult:
+def _results(bundle: RecallResult | RecallForResult | None) -> MemoryQueryResult:
     return MemoryQueryResult(
         results=[
             MemoryContent(

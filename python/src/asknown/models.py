@@ -322,6 +322,142 @@ class AuditReadersResult(TypedDict):
     cursor: NotRequired[str]
 
 
+class AuditBundlesResultItemProfileItemFactWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class AuditBundlesResultItemProfileItemFactUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class AuditBundlesResultItemProfileItemFact(TypedDict):
+    subject: str
+    key: str
+    value: NotRequired[Json]
+    sides: NotRequired[Sequence[Json]]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | AuditBundlesResultItemProfileItemFactWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | AuditBundlesResultItemProfileItemFactUnless
+            | None,
+        ]
+    ]
+    until: NotRequired[str]
+    usually: NotRequired[Json]
+
+
+class AuditBundlesResultItemProfileItem(TypedDict):
+    id: str
+    text: str
+    cites: Sequence[str]
+    dissent: NotRequired[Sequence[str]]
+    origin: Origin
+    label: NotRequired[Literal["stale", "contested", "history", "inferred", "proposed"]]
+    observedAt: NotRequired[str]
+    utcOffset: NotRequired[int]
+    fact: NotRequired[AuditBundlesResultItemProfileItemFact]
+
+
+class AuditBundlesResultItemItemSignals(TypedDict):
+    parts: Mapping[str, float]
+    factors: Mapping[str, float]
+
+
+class AuditBundlesResultItemItemChallenge(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    observedAt: str
+    utcOffset: NotRequired[int]
+
+
+class AuditBundlesResultItemItem(TypedDict):
+    id: str
+    text: str
+    kind: Kind
+    standing: Standing
+    reason: NotRequired[Reason]
+    actor: str
+    origin: Origin
+    scope: Scope
+    private: bool
+    importance: Literal[1, 2, 3, 4, 5]
+    confidence: NotRequired[float]
+    tags: Sequence[str]
+    metadata: Metadata
+    speaker: NotRequired[str]
+    thread: NotRequired[str]
+    ref: NotRequired[str]
+    anchors: Sequence[str]
+    form: NotRequired[Literal["quote", "template", "verdict", "episode", "procedure"]]
+    source: NotRequired[str]
+    temperature: Literal["active", "warm", "cold"]
+    observedAt: str
+    utcOffset: NotRequired[int]
+    validFrom: str
+    validUntil: NotRequired[str]
+    recordedAt: str
+    score: float
+    relevant: NotRequired[bool]
+    signals: NotRequired[AuditBundlesResultItemItemSignals]
+    excerpted: bool
+    broughtBy: NotRequired[str]
+    mayDisagreeWith: NotRequired[Sequence[str]]
+    challenges: NotRequired[Sequence[AuditBundlesResultItemItemChallenge]]
+
+
+class AuditBundlesResultItem(TypedDict):
+    id: str
+    profile: NotRequired[Sequence[AuditBundlesResultItemProfileItem]]
+    facts: Sequence[Fact]
+    items: Sequence[AuditBundlesResultItemItem]
+    text: str
+    tokens: int
+    at: str
+    actor: str | None
+    scope: Scope | None
+    missing: Sequence[str]
+
+
+class AuditBundlesResult(TypedDict):
+    items: Sequence[AuditBundlesResultItem]
+    cursor: NotRequired[str]
+
+
+class AuditListResultItemLayout(TypedDict):
+    profile: NotRequired[Sequence[int | str]]
+    facts: NotRequired[Sequence[str]]
+    cuts: NotRequired[Sequence[Sequence[int]]]
+    validAt: NotRequired[int]
+    knownAt: NotRequired[int]
+
+
 class AuditListResultItemRevisionsLifted(TypedDict):
     at: float
     outcome: Literal["accepted", "rejected", "coexisting", "dropped", "erased"]
@@ -437,6 +573,9 @@ class AuditListResultItem(TypedDict):
     memories: NotRequired[Sequence[str]]
     shown: NotRequired[Literal[True]]
     relevance: NotRequired[Sequence[int]]
+    label: NotRequired[str]
+    layout: NotRequired[AuditListResultItemLayout]
+    keptFacts: NotRequired[Literal[True]]
     commitments: NotRequired[Sequence[str | None]]
     replaces: NotRequired[Sequence[str | None]]
     revisions: NotRequired[Sequence[AuditListResultItemRevisions | AuditListResultItemRevisions1]]
@@ -689,6 +828,7 @@ RetentionRemoveResult = TypedDict(
         "action": Literal["erase", "archive", "notify"],
         "from": Literal["recordedAt", "observedAt"],
         "framework": NotRequired[str],
+        "keepFacts": NotRequired[bool],
     },
 )
 
@@ -819,6 +959,16 @@ class ActorsListResultItem(TypedDict):
 
 class ActorsListResult(TypedDict):
     items: Sequence[ActorsListResultItem]
+    cursor: NotRequired[str]
+
+
+class UsersResultItem(TypedDict):
+    user: str
+    memories: int
+
+
+class UsersResult(TypedDict):
+    items: Sequence[UsersResultItem]
     cursor: NotRequired[str]
 
 
@@ -1457,6 +1607,11 @@ class RevalidateResult(TypedDict):
     gone: Sequence[str]
 
 
+class DisregardResult(TypedDict):
+    retracted: int
+    waiting: int
+
+
 class CompareResultNearestItem(TypedDict):
     id: str
     text: str
@@ -1789,6 +1944,63 @@ class FeedbackResult(TypedDict):
     stage: Literal["collecting", "boosts", "ranker"]
 
 
+class BriefResultProfileItemFactWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class BriefResultProfileItemFactUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class BriefResultProfileItemFact(TypedDict):
+    subject: str
+    key: str
+    value: NotRequired[Json]
+    sides: NotRequired[Sequence[Json]]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | BriefResultProfileItemFactWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | BriefResultProfileItemFactUnless
+            | None,
+        ]
+    ]
+    until: NotRequired[str]
+    usually: NotRequired[Json]
+
+
+class BriefResultProfileItem(TypedDict):
+    id: str
+    text: str
+    cites: Sequence[str]
+    dissent: NotRequired[Sequence[str]]
+    origin: Origin
+    label: NotRequired[Literal["stale", "contested", "history", "inferred", "proposed"]]
+    observedAt: NotRequired[str]
+    utcOffset: NotRequired[int]
+    fact: NotRequired[BriefResultProfileItemFact]
+
+
 class BriefResultItemSignals(TypedDict):
     parts: Mapping[str, float]
     factors: Mapping[str, float]
@@ -1844,6 +2056,7 @@ class BriefResultItem(TypedDict):
 
 class BriefResult(TypedDict):
     id: str
+    profile: NotRequired[Sequence[BriefResultProfileItem]]
     facts: Sequence[Fact]
     items: Sequence[BriefResultItem]
     text: str
@@ -1854,12 +2067,69 @@ class BriefResult(TypedDict):
     waiting: int
 
 
-class RecallResultItemSignals(TypedDict):
+class RecallForResultProfileItemFactWhen(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class RecallForResultProfileItemFactUnless(TypedDict):
+    gt: NotRequired[str | float | bool | None]
+    gte: NotRequired[str | float | bool | None]
+    lt: NotRequired[str | float | bool | None]
+    lte: NotRequired[str | float | bool | None]
+
+
+class RecallForResultProfileItemFact(TypedDict):
+    subject: str
+    key: str
+    value: NotRequired[Json]
+    sides: NotRequired[Sequence[Json]]
+    when: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | RecallForResultProfileItemFactWhen
+            | None,
+        ]
+    ]
+    unless: NotRequired[
+        Mapping[
+            str,
+            str
+            | float
+            | bool
+            | Sequence[str | float | bool | None]
+            | RecallForResultProfileItemFactUnless
+            | None,
+        ]
+    ]
+    until: NotRequired[str]
+    usually: NotRequired[Json]
+
+
+class RecallForResultProfileItem(TypedDict):
+    id: str
+    text: str
+    cites: Sequence[str]
+    dissent: NotRequired[Sequence[str]]
+    origin: Origin
+    label: NotRequired[Literal["stale", "contested", "history", "inferred", "proposed"]]
+    observedAt: NotRequired[str]
+    utcOffset: NotRequired[int]
+    fact: NotRequired[RecallForResultProfileItemFact]
+
+
+class RecallForResultItemSignals(TypedDict):
     parts: Mapping[str, float]
     factors: Mapping[str, float]
 
 
-class RecallResultItemChallenge(TypedDict):
+class RecallForResultItemChallenge(TypedDict):
     id: str
     text: str
     kind: Kind
@@ -1872,7 +2142,7 @@ class RecallResultItemChallenge(TypedDict):
     utcOffset: NotRequired[int]
 
 
-class RecallResultItem(TypedDict):
+class RecallForResultItem(TypedDict):
     id: str
     text: str
     kind: Kind
@@ -1900,17 +2170,18 @@ class RecallResultItem(TypedDict):
     recordedAt: str
     score: float
     relevant: NotRequired[bool]
-    signals: NotRequired[RecallResultItemSignals]
+    signals: NotRequired[RecallForResultItemSignals]
     excerpted: bool
     broughtBy: NotRequired[str]
     mayDisagreeWith: NotRequired[Sequence[str]]
-    challenges: NotRequired[Sequence[RecallResultItemChallenge]]
+    challenges: NotRequired[Sequence[RecallForResultItemChallenge]]
 
 
-class RecallResult(TypedDict):
+class RecallForResult(TypedDict):
     id: str
+    profile: NotRequired[Sequence[RecallForResultProfileItem]]
     facts: Sequence[Fact]
-    items: Sequence[RecallResultItem]
+    items: Sequence[RecallForResultItem]
     text: str
     tokens: int
     truncated: bool
@@ -1993,6 +2264,9 @@ FactResult: TypeAlias = Fact
 
 
 GetResult: TypeAlias = Item
+
+
+RecallResult: TypeAlias = RecallForResult
 
 
 RememberResult: TypeAlias = CorrectResult
@@ -2099,6 +2373,39 @@ class RecallOptions(TypedDict):
     known: NotRequired[Sequence[str] | None]
     in_prompt: NotRequired[Sequence[str] | None]
     unasked: NotRequired[bool | None]
+    label: NotRequired[str | None]
+
+
+RecallForMessages: TypeAlias = Sequence[object]
+
+
+class RecallForOptions(TypedDict):
+    limit: NotRequired[int | None]
+    tokens: NotRequired[int | None]
+    valid_at: NotRequired[Time | None]
+    known_at: NotRequired[Time | None]
+    asked_at: NotRequired[Time | None]
+    utc_offset: NotRequired[int | None]
+    context: NotRequired[Metadata | None]
+    kinds: NotRequired[Sequence[Kind] | None]
+    tags: NotRequired[Sequence[str] | None]
+    metadata: NotRequired[Metadata | None]
+    since: NotRequired[Time | None]
+    until: NotRequired[Time | None]
+    actor: NotRequired[str | None]
+    origin: NotRequired[Origin | None]
+    thread: NotRequired[str | None]
+    ref: NotRequired[str | None]
+    except_refs: NotRequired[Sequence[str] | None]
+    include_private: NotRequired[bool | None]
+    within: NotRequired[bool | None]
+    projects: NotRequired[Sequence[str] | None]
+    explain: NotRequired[bool | None]
+    known: NotRequired[Sequence[str] | None]
+    unasked: NotRequired[bool | None]
+    label: NotRequired[str | None]
+    profile: NotRequired[bool | None]
+    pin: NotRequired[Sequence[str] | None]
 
 
 class BriefOptions(TypedDict):
@@ -2510,6 +2817,8 @@ class ForgetOptions(TypedDict):
     scope: NotRequired[Scope]
     ref: NotRequired[str | None]
     actor: NotRequired[str | None]
+    subject: NotRequired[str | None]
+    thread: NotRequired[str | None]
     block: NotRequired[bool | None]
     dry_run: NotRequired[bool | None]
 
@@ -2539,6 +2848,11 @@ class ImportOptions(TypedDict):
 class CensusOptions(TypedDict):
     valid_at: NotRequired[Time | None]
     known_at: NotRequired[Time | None]
+
+
+class UsersOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
 
 
 class ActorsListOptions(TypedDict):
@@ -2639,6 +2953,7 @@ class RetentionAddOptionsMemories(TypedDict):
 class RetentionAddOptions(TypedDict):
     from_: NotRequired[Literal["recordedAt", "observedAt"] | None]
     framework: NotRequired[str | None]
+    keep_facts: NotRequired[bool | None]
     scope: NotRequired[Scope]
     memories: NotRequired[RetentionAddOptionsMemories | None]
 
@@ -2707,6 +3022,11 @@ class AuditListOptions(TypedDict):
     refused: NotRequired[bool | None]
     since: NotRequired[Time | None]
     until: NotRequired[Time | None]
+
+
+class AuditBundlesOptions(TypedDict):
+    limit: NotRequired[int | None]
+    cursor: NotRequired[str | None]
 
 
 class AuditReadersOptions(TypedDict):

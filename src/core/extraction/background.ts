@@ -1,19 +1,22 @@
 import { keyBy, unique } from '../../model/collections.ts'
-import { type Background, keysBehind } from '../../model/extraction/fitting.ts'
+import type { Finding } from '../../model/extraction/findings.ts'
+import { type Background, gainsSecondValue, keysBehind } from '../../model/extraction/fitting.ts'
 import { usual } from '../../model/extraction/vocabulary.ts'
 import type { Claim, ClaimDraft } from '../../model/facts/claim.ts'
+import type { Definition } from '../../model/facts/definition.ts'
 import type { KeyRecord } from '../../model/facts/entries.ts'
 import { sourceOf } from '../../model/memory/memory.ts'
+import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { takeCommitNumber } from '../../storage/memory/tenants.ts'
 import type { Call } from '../gate/call.ts'
-import { loadDefinitions, loadRecords } from '../lookup/records.ts'
+import { loadRecords } from '../lookup/records.ts'
 import type { Source } from './sources.ts'
 
 interface Setting {
   source: Source
-  claims: readonly ClaimDraft[]
+  findings: readonly Finding[]
   /** The place of the turn among those of its instant, and the ids of its earlier quotes. */
   commit: number
   quotes: readonly string[]
@@ -23,11 +26,11 @@ interface Setting {
 export async function backgroundOf(
   call: Call,
   tables: Tables,
-  { source, claims, commit, quotes }: Setting,
+  { source, findings, commit, quotes }: Setting,
   now: Instant,
 ): Promise<Background> {
   const { scope, observedAt: saidAt, private: isPrivate } = source.memory
-  await defineMembers(call, tables, source, claims, now)
+  const claims = findings.map(({ claim }) => claim)
   const viewpoints = claims.flatMap((claim) =>
     keysBehind(claim.key).map((key) => ({ subject: claim.subject ?? '', key, scope })),
   )
@@ -41,34 +44,42 @@ export async function backgroundOf(
     claims: record.claims.filter(isBefore),
   }))
   const byName = keyBy(records, ({ subject, key }) => JSON.stringify([subject, key]))
-  return {
+  const background: Background = {
     saidAt,
     now,
+    widened: [],
     recordOf: ({ subject, key }) => byName.get(JSON.stringify([subject, key])) as KeyRecord,
   }
+
+  const widened: string[] = []
+  for (const claim of claims) {
+    const { key } = claim
+    const isMany = usual(key) ? usual(key)?.many : gainsSecondValue(claim, findings, background)
+    if (!isMany || background.recordOf(claim).definitions.length > 0) continue
+    const made = await defineMany(call, tables, { ...claim, scope }, now)
+    if (!made) continue
+    widened.push(key)
+    for (const record of records) if (record.key === key) record.definitions = [made]
+  }
+  return { ...background, widened }
 }
 
-/** Makes `likes` and `dislikes` many-valued where nobody has defined them or used them otherwise. */
-async function defineMembers(
+/** Makes a key many-valued, unless others than extractors have used it. */
+async function defineMany(
   call: Call,
   tables: Tables,
-  { memory: { scope }, subject }: Source,
-  claims: readonly ClaimDraft[],
+  { subject = '', key, scope }: ClaimDraft & { scope: LocalScope },
   now: Instant,
-): Promise<void> {
-  const keys = unique(claims.map(({ key }) => key)).filter((key) => usual(key)?.many)
-  const views = keys.map((key) => ({ key, scope }))
-  const definitionsOf = await loadDefinitions(call, tables, views)
-  for (const { key } of views.filter((view) => definitionsOf(view).length === 0)) {
-    const fact = call.keys.fact(call.caller.tenant, subject, key)
-    const users = unique((await tables.claims.find('fact', [fact])).map(({ memory }) => memory))
-    const others = (await tables.memories.outlines('id', users)).filter((one) => !sourceOf(one))
-    if (others.length > 0) continue
-    await tables.definitions.insert({
-      ...{ key, many: true, implied: true, recordedAt: now },
-      id: call.runtime.newEventId(),
-      seq: takeCommitNumber(tables.state),
-      scope: call.keys.seal(call.caller.tenant, scope),
-    })
+): Promise<Definition | undefined> {
+  const fact = call.keys.fact(call.caller.tenant, subject, key)
+  const users = unique((await tables.claims.find('fact', [fact])).map(({ memory }) => memory))
+  if (!(await tables.memories.outlines('id', users)).every(sourceOf)) return undefined
+  const definition: Definition = {
+    ...{ key, many: true, implied: true, recordedAt: now },
+    id: call.runtime.newEventId(),
+    seq: takeCommitNumber(tables.state),
+    scope: call.keys.seal(call.caller.tenant, scope),
   }
+  await tables.definitions.insert(definition)
+  return definition
 }

@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import { unique } from '../../model/collections.ts'
+import { toStorables } from '../../model/conversation/forgetting.ts'
+import type { PlainMessage } from '../../model/conversation/messages.ts'
 import { toPlainMessage } from '../../model/conversation/messages.ts'
-import { toStorable } from '../../model/conversation/storable.ts'
 import { AsknownError, unlessFault, withoutRefusals } from '../../model/errors.ts'
+import type { Caller } from '../../model/identity.ts'
 import { widen } from '../../model/scope.ts'
+import { redactText } from '../../model/secrets/redaction.ts'
 import { keepingOffsetOf } from '../../model/zone.ts'
+import type { Extent } from '../../storage/memory/selections.ts'
 import { noteOutside, seenBy } from '../copies/seen.ts'
 import type { Call } from '../gate/call.ts'
 import type { Mutation } from '../gate/mutation.ts'
@@ -18,6 +22,7 @@ import { writing } from '../write/write.ts'
 import type { Thread } from './novelty.ts'
 import { newAmong, readThread } from './novelty.ts'
 import { queueNew, termsOf } from './queue.ts'
+import { type Captured, Resend } from './resends.ts'
 import {
   draftsOf,
   fingerprintsAmong,
@@ -56,16 +61,22 @@ export const capture = operation({
   input: keepingOffsetOf('observedAt', input),
   output,
   async run(request, call) {
-    const messages = request.messages.map((one) => toStorable(toPlainMessage(one), request.tools))
-    const { sent, unfit } = draftsOf(messages, request, call.caller)
-    // With no turn to save, a message of the wrong shape is most likely the program's mistake.
-    const malformed = unfit.find(({ code }) => code === 'INVALID_INPUT')
-    if (malformed && sent.length === 0) throw toError(malformed)
-    const result = await call.submit(
-      capturing(call, request, { sent, unfit, messages: messages.length }),
-    )
+    const resend = Resend.of(call, request)
+    const rest = resend?.earlier && sendingOf(request, call.caller, resend.earlier)
+    // With a message that is refused, all of them are looked at, since that decides whether the call fails.
+    const first = rest?.unfit.length === 0 ? rest : sendingOf(request, call.caller)
+    const { result, sending, extent } = await call.submit(capturing(call, request, first))
+    const { messages, fingerprints } = sending
+    if (extent && result.refused.length + result.erased === 0)
+      resend?.keep({
+        messages,
+        fingerprints,
+        extent,
+        turns: result.known + result.stored,
+        skipped: result.skipped,
+      })
     // A later write may repeat them too. The turns are saved by now, so a fault of the log does not fail the call.
-    await unlessFault(noteOutside(call, fingerprintsAmong(messages)))
+    await unlessFault(noteOutside(call, fingerprints))
     return result
   },
 })
@@ -75,9 +86,39 @@ interface Sending {
   sent: Sent[]
   unfit: Refusal[]
   messages: number
+  fingerprints: string[]
+  /** The messages at its start that were not read, since they are known. */
+  earlier?: Captured | undefined
+}
+
+function sendingOf(request: Request, caller: Caller, earlier?: Captured): Sending {
+  const { messages: from = 0, fingerprints = [] } = earlier ?? {}
+  const rest = toStorables(request.messages.slice(from).map(toPlainMessage), request.tools)
+  const messages: PlainMessage[] = [{ role: 'tool', content: [], fingerprints }, ...rest]
+  const { sent, unfit } = draftsOf(messages, request, caller)
+  for (const one of [...sent, ...unfit]) one.position += from - 1
+  // With no turn to save, a message of the wrong shape is most likely the program's mistake.
+  const malformed = unfit.find(({ code }) => code === 'INVALID_INPUT')
+  if (malformed && sent.length === 0 && !earlier) throw toError(malformed)
+  return {
+    sent,
+    unfit,
+    messages: request.messages.length,
+    fingerprints: fingerprintsAmong(messages),
+    earlier,
+  }
+}
+
+interface Outcome {
+  result: CaptureResult
+  sending: Sending
+  /** That of the thread, if it now ends as the conversation does. */
+  extent: Extent | undefined
 }
 
 interface Fresh {
+  sending: Sending
+  before: Extent
   fresh: Sent[]
   write: Writing<WriteResult | AsknownError>
   loaded: Loaded
@@ -87,34 +128,51 @@ interface Fresh {
 function capturing(
   call: Call,
   request: Request,
-  sending: Sending,
-): Mutation<CaptureResult, Thread | undefined, Fresh> {
-  const { sent } = sending
+  first: Sending,
+): Mutation<Outcome, Thread | Extent | undefined, Fresh> {
+  const { sent, earlier } = first
   const place = { thread: request.thread, scope: widen(call.caller.scope, request.across) }
   const assumed = call.runtime.lastPatterns.get(call.caller.tenant) ?? []
   return {
     touches: sent.length > LONGEST_EVERYDAY ? undefined : [threadKey(place.scope, place.thread)],
     search: async () => void (await seenBy(call)),
-    needs: async (queries) =>
-      request.append ? undefined : readThread(call, queries, place, assumed),
+    async needs(queries) {
+      if (earlier)
+        return queries.selections.extentOf(place.scope, redactText(place.thread, assumed))
+      return request.append ? undefined : readThread(call, queries, place, assumed)
+    },
 
     async load(tables, found) {
       const { secretPatterns } = tables.state
+      const isAsAssumed = isDeepStrictEqual(secretPatterns, assumed)
+      const followsEarlier = earlier && isAsAssumed && isDeepStrictEqual(found, earlier.extent)
+      const sending = earlier && !followsEarlier ? sendingOf(request, call.caller) : first
       const thread =
-        found && !isDeepStrictEqual(secretPatterns, assumed)
-          ? await readThread(call, tables, place, secretPatterns)
-          : found
-      const fresh = thread ? await newAmong(call, tables, sent, thread) : sent
+        !found || followsEarlier
+          ? undefined
+          : isAsAssumed && 'name' in found
+            ? found
+            : await readThread(call, tables, place, secretPatterns)
+      const fresh = thread ? await newAmong(call, tables, sending.sent, thread) : sent
+      const before = thread
+        ? { turns: thread.turns.length, last: thread.turns.at(-1)?.seq ?? 0 }
+        : (earlier?.extent ?? { turns: 0, last: 0 })
       const write = await writing<WriteResult | AsknownError>(
         call,
         fresh.map(({ draft }) => draft),
         { accepted: (result) => result, refused: (error) => error },
       )
       await write.search?.(tables)
-      return { fresh, write, loaded: await write.load(tables, await write.needs(tables)) }
+      return {
+        sending,
+        before,
+        fresh,
+        write,
+        loaded: await write.load(tables, await write.needs(tables)),
+      }
     },
 
-    decide({ fresh, write, loaded }, soFar) {
+    decide({ sending, before, fresh, write, loaded }, soFar) {
       const { plan, conclude, ...resolution } = write.decide(loaded, soFar)
       const denied = fresh.flatMap(({ position }, at) => {
         const step = plan[at]
@@ -133,17 +191,28 @@ function capturing(
       })
       for (const row of queueNew(read, termsOf(call.runtime), soFar.state))
         resolution.changes.extractions.push(row)
+      const seqs = plan.flatMap((step) =>
+        !(step instanceof AsknownError) && step?.outcome === 'stored' ? step.memory.seq : [],
+      )
+      const endsAlike =
+        fresh.at(-1) === sending.sent.at(-1) || sending.sent.length === before.turns + seqs.length
+      const extent = endsAlike
+        ? { turns: before.turns + seqs.length, last: seqs.at(-1) ?? before.last }
+        : undefined
       return {
         ...resolution,
-        conclude: async (tables) =>
-          resultOf(sending, { fresh, denied, results: await conclude(tables) }),
+        conclude: async (tables) => ({
+          result: resultOf(sending, { fresh, denied, results: await conclude(tables) }),
+          sending,
+          extent,
+        }),
       }
     },
   }
 }
 
 function resultOf(
-  { sent, unfit, messages }: Sending,
+  { sent, unfit, messages, earlier }: Sending,
   {
     fresh,
     denied,
@@ -159,9 +228,9 @@ function resultOf(
   return {
     ids: stored.map(({ id }) => id),
     stored: stored.length,
-    known: sent.length - fresh.length,
+    known: (earlier?.turns ?? 0) + sent.length - fresh.length,
     erased: fresh.length - stored.length - denied.length,
-    skipped: messages - accountedFor.length,
+    skipped: messages - accountedFor.length - (earlier ? earlier.messages - earlier.skipped : 0),
     refused,
     held: stored.filter(({ standing }) => standing !== 'current').length,
     others: stored.filter(({ by }) => by === 'other').length,

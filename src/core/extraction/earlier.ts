@@ -20,7 +20,9 @@ export async function earlierQuotes(
   now: Instant,
 ): Promise<Earlier[]> {
   const citing = (await tables.citations.find('cited', [turn])).map((one) => one.citing)
-  const quotes = (await tables.memories.byIds(citing)).filter(({ memory }) => sourceOf(memory))
+  const quotes = (await tables.memories.byIds(citing)).filter(
+    ({ memory }) => sourceOf(memory)?.id === turn,
+  )
   const ids = quotes.map(({ memory }) => memory.id)
   const claims = groupBy(await tables.claims.find('memory', ids), ({ memory }) => memory)
   const marks = groupBy(await tables.marks.find('memory', ids), ({ memory }) => memory)

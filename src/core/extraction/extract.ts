@@ -6,10 +6,11 @@ import type { Extraction } from '../../storage/memory/extractions.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import { ModelFailure } from '../models/failure.ts'
+import { ModelFailure, RateLimit } from '../models/failure.ts'
+import { type Judgement, judgeTurns } from './judging.ts'
 import { publish } from './publish.ts'
 import { BUILT_IN, revisitEndings, termsOf } from './queue.ts'
-import { type Assignment, type Reading, readByModel, readPlainly } from './reading.ts'
+import { type Reading, readByModel, readPlainly } from './reading.ts'
 import { keysFor, loadSources, outlookOf, type Source } from './sources.ts'
 
 /** A turn is given up after so many rounds in which its provider failed. */
@@ -31,22 +32,31 @@ export const extract = operation({
   output: z.literal('later').optional(),
   async run({ ids, isPlain, signal }, call) {
     const { extractor } = call.runtime.models
-    const readings = new Map<string, Reading>()
-    if (extractor && !isPlain) {
-      for (const id of ids)
-        readings.set(id, await readByModel(call, extractor, () => assignmentOf(call, id), signal))
-    }
+    const readings =
+      extractor && !isPlain
+        ? await readByModel(call, extractor, ids, signal)
+        : new Map<string, Reading>()
     if ([...readings.values()].includes('later')) return 'later'
+    const judgements = await judgeTurns(call, ids, signal)
 
+    const replies = [...judgements.values()].flatMap(({ reply }) => reply ?? [])
     await call.commit(async (tables, now) => {
       // Looked up again, so that nothing is derived from what was erased or retracted meanwhile.
-      const sources = await loadSources(call, tables, ids)
+      const sources = await loadSources(call, tables, [...ids, ...replies])
       const waiting = (await tables.extractions.of(ids)).filter(({ state }) => state === 'waiting')
-      const reader = new Reader(call, tables, now)
+      const reader = new Reader(call, tables, now, { isAlone: ids.length === 1 })
       const ended: Extraction[] = []
       for (const extraction of waiting.sort((a, b) => a.commit - b.commit)) {
         const { memory: id } = extraction
-        ended.push(await reader.end(extraction, sources.get(id), readings.get(id)))
+        const judgement = judgements.get(id)
+        const reply = sources.get(judgement?.reply ?? '')?.memory.id
+        ended.push(
+          await reader.end(extraction, sources.get(id), readings.get(id), {
+            passages: [],
+            ...judgement,
+            reply,
+          }),
+        )
       }
       await tables.extractions.save(ended)
       for (const { shelf, memory } of reader.telling) await revisitEndings(tables, shelf, memory)
@@ -62,13 +72,6 @@ export const extract = operation({
   },
 })
 
-function assignmentOf(call: Call, id: string): Promise<Assignment | undefined> {
-  return call.read(async (tables, now) => {
-    const source = (await loadSources(call, tables, [id])).get(id)
-    return source && { ...source, keys: await keysFor(call, tables, source, now) }
-  })
-}
-
 /** Ends extractions inside one commit. The built-in extractor reads there, so it sees the turns before. */
 class Reader {
   /** The turns of which it has saved a quote. */
@@ -76,9 +79,11 @@ class Reader {
   readonly #call: Call
   readonly #tables: Tables
   readonly #now: Instant
+  readonly #isAlone: boolean
   readonly #keys = new Map<string, KnownKey[]>()
 
-  constructor(call: Call, tables: Tables, now: Instant) {
+  constructor(call: Call, tables: Tables, now: Instant, { isAlone }: { isAlone: boolean }) {
+    this.#isAlone = isAlone
     this.#call = call
     this.#tables = tables
     this.#now = now
@@ -88,23 +93,19 @@ class Reader {
     waiting: Extraction,
     source: Source | undefined,
     byModel: Reading | undefined,
+    judgement: Judgement,
   ): Promise<Extraction> {
     const extractor = byModel ? termsOf(this.#call.runtime).extractor : BUILT_IN
     const extraction = { ...waiting, extractor, leasedUntil: 0 }
     if (!source || typeof byModel === 'string') return { ...extraction, state: 'skipped' }
     if (byModel instanceof ModelFailure) {
-      const failures = waiting.failures + 1
-      const isOver = byModel.code !== 'UNAVAILABLE' || failures >= MOST_ROUNDS
-      return {
-        ...extraction,
-        failures,
-        fault: byModel.message,
-        state: isOver ? 'failed' : 'waiting',
-      }
+      // What the user has said of themselves need not wait for the model.
+      await publish(this.#call, this.#tables, { source, extraction, judgement }, this.#now)
+      return { ...extraction, ...this.#after(byModel, waiting.failures), fault: byModel.message }
     }
     const { findings, dropped } =
-      byModel ?? (await readPlainly({ ...source, keys: await this.#keysFor(source) }))
-    const found = { source, extraction, findings }
+      byModel ?? (await readPlainly(source, await this.#keysFor(source)))
+    const found = { source, extraction, findings, judgement }
     const { saved, refused, hasLooseEnd } = await publish(
       this.#call,
       this.#tables,
@@ -116,7 +117,22 @@ class Reader {
       this.telling.push(source)
     }
     const looseOn = hasLooseEnd ? source.shelf : null
-    return { ...extraction, state: 'done', fault: null, dropped: dropped + refused, looseOn }
+    const { fault = null } = judgement
+    return {
+      ...extraction,
+      state: fault ? 'failed' : 'done',
+      fault,
+      dropped: dropped + refused,
+      looseOn,
+    }
+  }
+
+  /** A rate limit counts against no turn. Of several that failed together, each gets a try alone. */
+  #after(failure: ModelFailure, before: number): Pick<Extraction, 'failures' | 'state'> {
+    if (failure instanceof RateLimit) return { failures: before, state: 'waiting' }
+    const failures = before + 1
+    const isOver = failure.code === 'UNAVAILABLE' ? failures >= MOST_ROUNDS : this.#isAlone
+    return { failures, state: isOver ? 'failed' : 'waiting' }
   }
 
   async #keysFor(source: Source): Promise<KnownKey[]> {

@@ -1,7 +1,11 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
+import { keyBy } from '../../model/collections.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { callerOf } from '../../model/identity.ts'
-import type { Backlog } from '../../storage/memory/extractions.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Memory } from '../../model/memory/memory.ts'
+import type { Backlog, Extraction } from '../../storage/memory/extractions.ts'
+import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { Meter } from '../budget/metered.ts'
 import type { Gate } from '../gate/gate.ts'
@@ -10,11 +14,11 @@ import type { Job, Progress } from '../work/worker.ts'
 import { extract } from './extract.ts'
 import { BUILT_IN } from './queue.ts'
 
-/** How many turns the built-in extractor reads in one commit. A model reads one. */
+/** How many turns the built-in extractor reads in one commit. */
 const TURNS_A_STEP = 50
 
 /**
- * In milliseconds. A process keeps renewing its lease on the turn that its model is reading, so that
+ * In milliseconds. A process keeps renewing its lease on the turns that its model is reading, so that
  * no other pays for the same, and a killed one holds up no other for long.
  */
 const LEASE = { length: 9000, renewal: 3000, poll: 200 }
@@ -78,11 +82,12 @@ export class ExtractionJob implements Job {
     const next = await tables.extractions.next(
       this.#backlog(ALL),
       Date.now(),
-      extractor ? 1 : TURNS_A_STEP,
+      extractor?.turnsACall ?? TURNS_A_STEP,
     )
-    const ids = next.map(({ memory }) => memory)
-    const [turn] = extractor ? await tables.memories.outlines('id', ids) : []
-    if (!turn || (turn.private && !extractor?.local)) return { ids, isPlain: true }
+    if (!extractor) return { ids: next.map(({ memory }) => memory), isPlain: true }
+    const turns = await ofOneCall(tables, next)
+    const ids = turns.map(({ id }) => id)
+    if (!turns[0] || (turns[0].private && !extractor.local)) return { ids, isPlain: true }
     if ((await new Meter(this.#runtime, tenant).reading(tables)).isUsedUp) return 'later'
     await lease(tables, ids)
     return { ids, isPlain: false }
@@ -96,6 +101,25 @@ export class ExtractionJob implements Job {
   #write<T>(tenant: string, work: (tables: Tables) => Promise<T>): Promise<T> {
     return contentsOf(this.#runtime).memory.write(tenant, work, { durable: false })
   }
+}
+
+/** The first that waits, and as many more of its conversation as a model can read at once. One that has failed is read alone. */
+async function ofOneCall({ memories }: Tables, waiting: readonly Extraction[]): Promise<Memory[]> {
+  const wanted = waiting
+    .filter(({ failures }, at) => at === 0 || failures === 0)
+    .map(({ memory }) => memory)
+  const byId = keyBy(await memories.byIds(wanted), ({ memory }) => memory.id)
+  const stored = wanted.flatMap((id) => byId.get(id) ?? [])
+  const placeOf = ({ memory, filing }: StoredMemory): string =>
+    [filing.shelf, filing.writtenFrom, memory.thread].join()
+  let room: number = LIMITS.extractedCharacters
+  return stored
+    .filter((one) => placeOf(one) === placeOf(stored[0] ?? one))
+    .map(({ memory }) => memory)
+    .filter(({ text }, at) => {
+      room -= text.length
+      return at === 0 || room >= 0
+    })
 }
 
 async function lease(

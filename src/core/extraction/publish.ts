@@ -2,11 +2,14 @@ import { groupBy } from '../../model/collections.ts'
 import { type Admit, countsAtOnce } from '../../model/extraction/admission.ts'
 import type { Finding } from '../../model/extraction/findings.ts'
 import { fit } from '../../model/extraction/fitting.ts'
+import type { Span } from '../../model/extraction/sentences.ts'
 import type { ClaimDraft } from '../../model/facts/claim.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { NewMark } from '../../model/marks/marks.ts'
+import { statementOf } from '../../model/memory/memory.ts'
 import { type Draft, memoryInput } from '../../model/memory/memory-input.ts'
 import { weaker } from '../../model/origin.ts'
+import { TOPIC_TRAITS } from '../../model/statements/topics.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Extraction } from '../../storage/memory/extractions.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
@@ -16,6 +19,7 @@ import { prepareClaim, signatureOf } from '../write/claims.ts'
 import { writeIn } from '../write/write.ts'
 import { backgroundOf } from './background.ts'
 import { type Earlier, earlierQuotes } from './earlier.ts'
+import type { Judgement } from './judging.ts'
 import type { Source } from './sources.ts'
 
 export interface Publication {
@@ -26,15 +30,105 @@ export interface Publication {
   hasLooseEnd: boolean
 }
 
+interface Found {
+  source: Source
+  extraction: Extraction
+  judgement: Judgement
+  /** Absent if the extractor has failed. */
+  findings?: Finding[]
+}
+
+/** The quotes to save, and the earlier ones that were not found again. */
+interface Revision {
+  fresh: Draft[]
+  outdated: Earlier[]
+}
+
 /** Saves what was found in one turn, and voids what an earlier reading found and this one did not. */
 export async function publish(
   call: Call,
   tables: Tables,
-  { source, extraction, findings }: { source: Source; extraction: Extraction; findings: Finding[] },
+  found: Found,
   now: Instant,
 ): Promise<Publication> {
-  const earlier = await earlierQuotes(tables, source.memory.id, now)
-  if (findings.length + earlier.length === 0) return { saved: 0, refused: 0, hasLooseEnd: false }
+  const earlier = await earlierQuotes(tables, found.source.memory.id, now)
+  if (!found.findings && earlier.length > 0) return { saved: 0, refused: 0, hasLooseEnd: false }
+  const { hasLooseEnd, ...ofClaims } = await reviseClaims(
+    call,
+    tables,
+    found,
+    earlier.filter(({ memory }) => !statementOf(memory)),
+    now,
+  )
+  // An ending says all by its claim, unless it ended nothing or may also bear on a statement.
+  const ends = found.findings?.some(({ claim }) => claim.op === 'end')
+  const keepsEndings =
+    hasLooseEnd ||
+    (ends === true && (await tables.selections.statementsOn([found.source.shelf], 1)).length > 0)
+  const ofStatements = await reviseStatements(
+    { ...found, keepsEndings },
+    earlier.filter(({ memory }) => statementOf(memory)),
+  )
+
+  await setAside(call, tables, [...ofClaims.outdated, ...ofStatements.outdated], now)
+  const fresh = [...ofClaims.fresh, ...ofStatements.fresh]
+  if (fresh.length === 0) return { saved: 0, refused: 0, hasLooseEnd }
+  call.recordApart({})
+  const written = await writeIn(call, tables, fresh, { accepted: () => true, refused: () => false })
+  const saved = written.filter(Boolean).length
+  return { saved, refused: fresh.length - saved, hasLooseEnd }
+}
+
+async function reviseStatements(
+  {
+    source,
+    extraction: { admit },
+    judgement,
+    findings = [],
+    keepsEndings,
+  }: Found & { keepsEndings: boolean },
+  earlier: readonly Earlier[],
+): Promise<Revision> {
+  const { statementsOf } = await import('../../model/statements/statements.ts')
+  const { id, text, kind } = source.memory
+  const { passages, reply } = judgement
+  const spansOf = (some: readonly Finding[]): Span[] =>
+    some.map(({ start, quote }) => ({ start, end: start + quote.length }))
+  const isStrict = admit === 'none'
+  const own = findings.filter(({ claim }) => (claim.subject ?? source.subject) === source.subject)
+  const doubted = own.filter((one) => !isStrict && !countsAtOnce(admit, one))
+  const claimed = own.filter(
+    (one) => !doubted.includes(one) && !(keepsEndings && !isStrict && one.claim.op === 'end'),
+  )
+  const usable = passages.filter(({ question }) => !question || reply)
+  const isInferred = !countsAtOnce(admit, { isAsserted: true, isLiteral: true })
+  const drafts = statementsOf({ text, isNote: kind !== 'turn' }, usable, {
+    claimed: spansOf(claimed),
+    doubted: spansOf(doubted),
+  }).map(
+    ({ text, topic, lasting, isAnswer }): Draft => ({
+      ...quoteOf(source, text, { topic, lasting: Math.round(100 * lasting) }),
+      importance: TOPIC_TRAITS[topic].worth === 1 ? 4 : 3,
+      cites: isAnswer && reply ? [id, reply] : [id],
+      isInferred,
+    }),
+  )
+  const isSame = (draft: Draft, old: Earlier): boolean =>
+    draft.text === old.memory.text && (old.isJudged || old.isWaiting === isInferred)
+  return {
+    fresh: drafts.filter((draft) => !earlier.some((old) => isSame(draft, old))),
+    outdated: earlier.filter((old) => !old.isJudged && !drafts.some((draft) => isSame(draft, old))),
+  }
+}
+
+async function reviseClaims(
+  call: Call,
+  tables: Tables,
+  { source, extraction, findings = [] }: Found,
+  earlier: readonly Earlier[],
+  now: Instant,
+): Promise<Revision & { hasLooseEnd: boolean }> {
+  if (findings.length + earlier.length === 0) return { fresh: [], outdated: [], hasLooseEnd: false }
   const stated = findings.map(({ claim, ...finding }) => ({
     ...finding,
     claim: { ...claim, subject: claim.subject ?? source.subject },
@@ -43,7 +137,7 @@ export async function publish(
   const commit = earlier[0]?.claims[0]?.commit ?? extraction.commit
   const setting = {
     ...{ source, commit },
-    claims: stated.map(({ claim }) => claim),
+    findings: stated,
     quotes: earlier.map(({ memory }) => memory.id),
   }
   const { fitted, hasLooseEnd } = fit(stated, await backgroundOf(call, tables, setting, now))
@@ -57,33 +151,40 @@ export async function publish(
   const open = earlier.filter(({ isJudged }) => !isJudged)
 
   const outdated = open.filter((old) => !drafts.some((draft) => repeats(draft, old, gistOf)))
-  await setAside(call, tables, outdated, now)
   const fresh = drafts.filter((draft) => !open.some((old) => repeats(draft, old, gistOf)))
-  if (fresh.length === 0) return { saved: 0, refused: 0, hasLooseEnd }
-  call.recordApart({})
-  const written = await writeIn(call, tables, fresh, { accepted: () => true, refused: () => false })
-  const saved = written.filter(Boolean).length
-  return { saved, refused: fresh.length - saved, hasLooseEnd }
+  return { fresh, outdated, hasLooseEnd }
 }
 
 /** A memory for each quote, or two if only some of its claims wait for review. */
 function toDrafts(
   findings: readonly Finding[],
-  { memory, writtenFrom }: Source,
+  source: Source,
   { admit, commit }: { admit: Admit; commit: number },
 ): Draft[] {
-  const { id, kind, origin, scope, tags, metadata, speaker, thread, observedAt } = memory
   const groups = groupBy(findings, (one) => `${countsAtOnce(admit, one)} ${one.quote}`)
   return [...groups.values()].map((group) => ({
-    ...memoryInput.parse({ text: group[0].quote }),
-    ...{ scope, writtenFrom, tags, metadata, speaker, thread, observedAt, commit },
+    ...quoteOf(source, group[0].quote),
+    commit,
+    claims: group.slice(0, LIMITS.claims).map(({ claim }) => claim),
+    isInferred: !countsAtOnce(admit, group[0]),
+  }))
+}
+
+function quoteOf(
+  { memory, writtenFrom }: Source,
+  text: string,
+  statement?: ReturnType<typeof statementOf>,
+): Draft {
+  const { id, kind, origin, scope, tags, metadata, speaker, thread, observedAt, validUntil } =
+    memory
+  return {
+    ...memoryInput.parse({ text }),
+    ...{ scope, writtenFrom, tags, metadata, speaker, thread, observedAt, validUntil },
     private: memory.private,
     origin: weaker(origin, 'agent'),
     cites: [id],
-    claims: group.slice(0, LIMITS.claims).map(({ claim }) => claim),
-    form: { type: 'quote', source: { id, kind, origin } },
-    isInferred: !countsAtOnce(admit, group[0]),
-  }))
+    form: { type: 'quote', source: { id, kind, origin }, ...(statement && { statement }) },
+  }
 }
 
 function repeats(

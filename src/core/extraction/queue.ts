@@ -1,5 +1,6 @@
 import { keyBy } from '../../model/collections.ts'
 import type { Admit } from '../../model/extraction/admission.ts'
+import type { Kind } from '../../model/memory/memory.ts'
 import { type Memory, sourceOf } from '../../model/memory/memory.ts'
 import type { Extraction } from '../../storage/memory/extractions.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
@@ -9,7 +10,10 @@ import { takeCommitNumber } from '../../storage/memory/tenants.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 
 /** The number is raised with any change to what it finds, so that `reprocess` reads turns again. */
-export const BUILT_IN = 'built-in/1'
+export const BUILT_IN = 'built-in/2'
+
+/** Turns, and the kinds that other tools' memories of a user arrive as. */
+export const READ_KINDS: readonly Kind[] = ['turn', 'note', 'preference']
 
 const AFRESH = {
   state: 'waiting',
@@ -63,7 +67,9 @@ export function queueNew(
 /** After a verdict: a turn that was passed over gets its chance, and a quote may begin what another ends. */
 export async function resume(tables: Tables, { memory, filing }: StoredMemory): Promise<void> {
   if (sourceOf(memory)) return revisitEndings(tables, filing.shelf, memory)
-  const extractions = await tables.extractions.of(memory.kind === 'turn' ? [memory.id] : [])
+  const extractions = await tables.extractions.of(
+    READ_KINDS.includes(memory.kind) ? [memory.id] : [],
+  )
   await queue(
     tables,
     extractions.filter(({ state }) => state === 'skipped'),
@@ -91,7 +97,7 @@ export async function readAgain(
   successor: Pick<Memory, 'id' | 'kind'>,
 ): Promise<void> {
   const [extraction] = await tables.extractions.of([id])
-  if (extraction && successor.kind === 'turn')
+  if (extraction && READ_KINDS.includes(successor.kind))
     await queue(tables, [{ ...extraction, memory: successor.id }])
 }
 

@@ -3,20 +3,21 @@ import { keyBy } from '../../model/collections.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { filter } from '../../model/memory/filter.ts'
+import type { Outline } from '../../model/memory/memory.ts'
+import { isHistory } from '../../model/memory/memory.ts'
 import { identifier, listOf } from '../../model/validation.ts'
-import type { Extraction } from '../../storage/memory/extractions.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call, Work } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { expectFound, outlinesInReach } from '../lookup/lookup.ts'
-import { BUILT_IN, enqueue, termsOf } from './queue.ts'
+import { BUILT_IN, enqueue, READ_KINDS, termsOf } from './queue.ts'
 
 const input = filter.omit({ kinds: true, exceptRefs: true }).extend({
   /** These turns, also if the present extractor has read them. */
   ids: listOf(memoryId, LIMITS.batch).optional(),
   /** Only those that the extractor of this name has read, even if that is the present one. */
   from: identifier.optional(),
-  /** Also turns that no extractor was given, such as imported ones. */
+  /** Also what no extractor was given: the imported turns, notes and preferences of users. */
   unread: z.boolean().default(false),
   /** Only count them. */
   dryRun: z.boolean().default(false),
@@ -58,21 +59,37 @@ async function turnsFor(
   present: string,
 ): Promise<string[]> {
   if (ids) expectFound(ids, (await outlinesInReach(tables, call.clearance, ids)).values())
-  const shelves = await tables.shelves.idsWithin(call.caller.scope)
-  const turns = await tables.memories.filings('shelf', shelves, { ...narrowing, kinds: ['turn'] })
+  const shelves = await tables.shelves.within(call.caller.scope)
+  const filed = await tables.memories.filings(
+    'shelf',
+    shelves.map(({ id }) => id),
+    { ...narrowing, kinds: [...READ_KINDS] },
+  )
+  const outlines = await tables.memories.outlines(
+    'id',
+    filed.map(({ id }) => id),
+  )
+  const isOfUser = (one: Outline): boolean =>
+    one.scope.user !== undefined && !one.form && one.claimCount === 0 && !isHistory(one)
+  const turns = outlines.filter((one) => one.kind === 'turn' || isOfUser(one))
+  const spoken = await tables.memories.turnsAmong(turns.map(({ id }) => id))
+  const replies = new Set(
+    spoken.flatMap(({ id, speaker }) => (speaker === 'assistant' || speaker === 'tool' ? id : [])),
+  )
   const named = new Set(ids)
   const matching = turns
     .filter(({ id }) => !ids || named.has(id))
-    .sort((a, b) => a.slot - b.slot)
+    .sort((a, b) => a.seq - b.seq)
     .map(({ id }) => id)
   const extractions = keyBy(await tables.extractions.of(matching), ({ memory }) => memory)
-  const isDue = (extraction: Extraction | undefined): boolean => {
+  const isDue = (id: string): boolean => {
+    const extraction = extractions.get(id)
     if (extraction?.state === 'closed') return false
     if (from !== undefined) return extraction?.extractor === from
-    if (ids || !extraction) return unread || ids !== undefined
+    if (ids || !extraction) return ids !== undefined || (unread && !replies.has(id))
     // A process that lacks the model must not undo that model's work unasked.
     const isDowngrade = present === BUILT_IN && !extraction.extractor.startsWith('built-in/')
     return extraction.state !== 'done' || (extraction.extractor !== present && !isDowngrade)
   }
-  return matching.filter((id) => isDue(extractions.get(id)))
+  return matching.filter(isDue)
 }

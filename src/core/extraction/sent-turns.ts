@@ -32,8 +32,8 @@ export const input = memoryInput
     append: z.boolean().default(false),
     /** Tools' results are left out by default (`skip`), or kept with this origin. */
     tools: z.enum(['external', 'tool', 'skip']).default('skip'),
-    /** Which turns the extractor reads: `all` (the default), the user's `own`, or `none`. */
-    extract: z.enum(['all', 'own', 'none']).default('all'),
+    /** Which turns the extractor reads: the user's `own` (the default), `all`, or `none`. */
+    extract: z.enum(['all', 'own', 'none']).default('own'),
   })
 
 export type Request = z.output<typeof input>

@@ -7,6 +7,7 @@ import type { Memory } from '../../model/memory/memory.ts'
 import { type LocalScope, scopeKey } from '../../model/scope.ts'
 import { stands } from '../../model/standing/standing.ts'
 import type { Instant } from '../../model/time.ts'
+import { together } from '../../model/together.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { lookUp, shelvesOf } from '../lookup/lookup.ts'
@@ -42,6 +43,39 @@ export async function loadSources(
     return stands(standing) || standing === 'superseded' ? source : []
   })
   return keyBy(sources, ({ memory }) => memory.id)
+}
+
+/** Whether it has the user's own words, or is a note of what they said. */
+export function isOwn({ memory: { kind, speaker, origin } }: Source): boolean {
+  if (origin === 'external') return false
+  return speaker ? speaker === 'user' || kind !== 'turn' : origin === 'user' || kind !== 'turn'
+}
+
+/** By id, the turns right before each that may be read with it, oldest first. */
+export async function earlierTurns(
+  call: Call,
+  tables: Tables,
+  sources: readonly Source[],
+  count: number,
+): Promise<Map<string, Source[]>> {
+  const ids = await together(
+    sources.map(async ({ shelf, memory }) =>
+      memory.kind === 'turn' ? tables.selections.turnsBefore(shelf, memory, count) : [],
+    ),
+  )
+  const found = await loadSources(call, tables, unique(ids.flat()))
+  return new Map(
+    sources.map(({ memory }, at) => [
+      memory.id,
+      (ids[at] ?? []).flatMap((id) => found.get(id) ?? []),
+    ]),
+  )
+}
+
+/** The last of the turns, if it is the assistant's own word. */
+export function replyAmong(earlier: readonly Source[] = []): Memory | undefined {
+  const last = earlier.at(-1)?.memory
+  return last?.speaker === 'assistant' && last.origin !== 'external' ? last : undefined
 }
 
 /** Equal for turns with the same keys in sight. */

@@ -1,3 +1,4 @@
+import type { Message } from '../../model/conversation/messages.ts'
 import type { Beliefs } from '../../model/facts/beliefs.ts'
 import type { KeyOptions } from '../../model/facts/definition.ts'
 import type { Fact } from '../../model/facts/fact.ts'
@@ -15,6 +16,8 @@ import type { KeyDefinition, KeyListOptions } from '../facts/keys.ts'
 import { defineKey, listKeys } from '../facts/keys.ts'
 import type { UsedKey, UsedKeyOptions } from '../facts/used-keys.ts'
 import { usedKeys } from '../facts/used-keys.ts'
+import type { Disregarding } from '../govern/erasure/disregard.ts'
+import { disregard } from '../govern/erasure/disregard.ts'
 import type { Erasures, ErasuresOptions } from '../govern/erasure/erasures.ts'
 import { erasures } from '../govern/erasure/erasures.ts'
 import { confirm } from '../govern/trust/confirm.ts'
@@ -36,6 +39,8 @@ import type { CompareResult } from '../recall/compare.ts'
 import { compare } from '../recall/compare.ts'
 import type { RecallOptions } from '../recall/recall.ts'
 import { recall } from '../recall/recall.ts'
+import type { RecallForOptions } from '../recall/recall-for.ts'
+import { recallFor } from '../recall/recall-for.ts'
 import { relate, unrelate } from '../relations/relate.ts'
 import type { Related, RelatedOptions } from '../relations/related.ts'
 import { related } from '../relations/related.ts'
@@ -82,6 +87,17 @@ export function everyday(method: Bind) {
      * const { text } = await memory.recall('when do we deploy?', { tokens: 500 })
      */
     recall: method<(query: string, options?: RecallOptions) => Promise<Bundle>>(recall),
+
+    /**
+     * The bundle for the next call of a model: what always matters about the user, then what bears on the conversation.
+     *
+     * @example
+     * const { id, text } = await memory.recallFor(messages, { tokens: 800, label: 'ticket-4711' })
+     */
+    recallFor:
+      method<(messages: readonly Message[], options?: RecallForOptions) => Promise<Bundle>>(
+        recallFor,
+      ),
 
     /**
      * What to know before a task, with no query: the last handoff, what is of importance 5, goals,
@@ -153,6 +169,14 @@ export function everyday(method: Bind) {
 
     /** Takes a memory back. It stays readable by its id, and at an earlier `knownAt`. */
     retract: method<(id: string, options?: RetractOptions) => Promise<ChangeResult>>(retract),
+
+    /**
+     * "Forget that I told you": retracts what the scope's user has said on a subject, with its replies, facts and earlier versions.
+     *
+     * @example
+     * await memory.disregard('my pregnancy')
+     */
+    disregard: method<(subject: string) => Promise<Disregarding>>(disregard),
 
     /** Vouches for a memory that stands, which raises the trust of the agent that wrote it. Owners only. */
     confirm: method<(id: string) => Promise<ChangeResult>>(confirm),

@@ -56,6 +56,10 @@ import type { Exposure, ExposureOptions, ReadersOptions } from '../govern/trust/
 import { exposure, readers } from '../govern/trust/exposure.ts'
 import type { Undoing, UndoOptions } from '../govern/trust/undo.ts'
 import { undo } from '../govern/trust/undo.ts'
+import type { UserRecord, UsersOptions } from '../govern/users.ts'
+import { listUsers } from '../govern/users.ts'
+import type { BundlesOptions, PastBundle } from '../recall/past-bundles.ts'
+import { pastBundles } from '../recall/past-bundles.ts'
 import type { NewToken, TokenListOptions, TokenOptions, TokenRecord } from '../tokens/tokens.ts'
 import { createToken, listTokens, revokeToken } from '../tokens/tokens.ts'
 import type { DoctorReport } from '../upkeep/doctor.ts'
@@ -104,6 +108,9 @@ export function governance(method: Bind) {
 
     /** How many memories within the scope have each standing, temperature, kind, user and project. */
     census: method<(options?: CensusOptions) => Promise<Census>>(census),
+
+    /** A page of the users that have memories within the scope, newest first. */
+    users: method<(options?: UsersOptions) => Promise<Page<UserRecord>>>(listUsers),
 
     /** The agents that write here. */
     actors: {
@@ -200,6 +207,16 @@ export function governance(method: Bind) {
     audit: {
       /** A page of the events of callers within this scope, newest first. */
       list: method<(options?: AuditListOptions) => Promise<Page<AuditEvent>>>(listEvents),
+      /**
+       * Shows again what a recall gave out, less what is erased, by the bundle's id or the host's label. Owners only.
+       *
+       * @example
+       * const { items: [latest] } = await memory.audit.bundles('ticket-4711')
+       */
+      bundles:
+        method<(idOrLabel: string, options?: BundlesOptions) => Promise<Page<PastBundle>>>(
+          pastBundles,
+        ),
       /** Who was shown a memory, the latest first. It also answers for one that is erased. */
       readers: method<(id: string, options?: ReadersOptions) => Promise<Page<Exposure>>>(readers),
       /** Checks the tenant's chain, and names the first bad event. */

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Head } from '../../model/audit/chain.ts'
-import { parseDetail } from '../../model/audit/event.ts'
+import { parseDetail, RECALLS } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import { isMemoryId, memoryId } from '../../model/ids.ts'
@@ -127,7 +127,7 @@ interface Recalled {
 function recalledIn({ runtime, caller }: Call, bundle: string): Promise<Recalled> {
   return runtime.log.read(caller.tenant, async ({ events, names }) => {
     const event = await events.byId(bundle)
-    const isRecall = event?.action === 'recall' && event.outcome === 'ok'
+    const isRecall = event && RECALLS.includes(event.action) && event.outcome === 'ok'
     const name = isRecall && (await names.usedBy([event])).find(({ id }) => id === event.scope)
     const isOwn = name && (caller.oversees || name.scope.user === caller.scope.user)
     if (!isOwn || !isWithin(name.scope, caller.scope)) {

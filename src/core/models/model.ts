@@ -1,4 +1,4 @@
-import type { ExtractedClaim, KnownKey, Turn } from '../../model/extraction/extractor.ts'
+import type { ExtractedClaim, KnownFact, KnownKey, Turn } from '../../model/extraction/extractor.ts'
 
 type Answer<T> = T | Promise<T>
 
@@ -51,12 +51,22 @@ export interface MeteredCall extends ModelCall {
 export interface ExtractCall extends MeteredCall {
   /** Those in use, and some usual ones. Take one of them wherever it fits. */
   keys: KnownKey[]
+  /** The turns right before, oldest first, and what is known so far. */
+  earlier: Turn[]
+  facts: KnownFact[]
   /** What the built-in extractor finds, for one that adds to that. */
   builtIn(): Promise<ExtractedClaim[]>
 }
 
 export interface Extractor extends Model {
   extract(turn: Turn, call: ExtractCall): Answer<ExtractedClaim[]>
+}
+
+/** An extractor as the store uses it, which may read several turns of a thread in one call. */
+export interface TurnReader extends Model {
+  turnsACall: number
+  /** The claims of each turn. `builtIn` is of the first. */
+  read(turns: Turn[], call: ExtractCall): Promise<unknown[]>
 }
 
 export interface Prompt {
@@ -77,7 +87,7 @@ export interface Budget {
 }
 
 export interface ModelSet {
-  extractor?: Extractor | undefined
+  extractor?: TurnReader | undefined
   /** Writes views as prose. */
   narrator?: LanguageModel | undefined
   budget: Budget

@@ -4,10 +4,12 @@ import { type Fact, fact } from '../../model/facts/fact.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { frame, toEntry, toFactEntry } from '../../model/prompt/frame.ts'
+import { toProfileEntry } from '../../model/prompt/profile-entry.ts'
 import { item } from '../../model/standing/item.ts'
 import { fromBestPassage, opening } from '../../model/text/excerpt.ts'
 import { estimateTokens } from '../../model/text/tokens.ts'
 import { listOf } from '../../model/validation.ts'
+import { type Line, line } from '../../model/views/view.ts'
 import { memoriesBehind } from '../facts/fact.ts'
 import { relative } from '../lookup/relatives.ts'
 import { signals } from './signals.ts'
@@ -33,6 +35,8 @@ export type RecalledItem = z.output<typeof recalledItem>
 export const bundle = z.object({
   /** The id of this recall's event in the audit log. */
   id: z.string(),
+  /** What is known of the user, newest first: from `recallFor` what always matters, and from any recall what may have changed a fact or a turn. */
+  profile: z.array(line).optional(),
   /** The facts whose key, value or evidence matches the query, best first. */
   facts: z.array(fact),
   /** Best first. */
@@ -52,9 +56,17 @@ export type Bundle = z.output<typeof bundle>
 export const known = listOf(memoryId, LIMITS.batch).default([])
 
 /** The memories that a bundle gives out. */
-export function shownIn({ items, facts }: Pick<Bundle, 'items' | 'facts'>): string[] {
+export function shownIn({
+  items,
+  facts,
+  profile = [],
+}: Pick<Bundle, 'items' | 'facts' | 'profile'>): string[] {
   const challenges = items.flatMap((item) => item.challenges ?? [])
-  return unique([...[...items, ...challenges].map(({ id }) => id), ...memoriesBehind(facts)])
+  return unique([
+    ...[...items, ...challenges].map(({ id }) => id),
+    ...memoriesBehind(facts),
+    ...profile.flatMap(({ cites }) => cites),
+  ])
 }
 
 /** Less of a text than this says too little to be worth its heading. */
@@ -70,6 +82,8 @@ interface Measured {
 }
 
 interface Found {
+  /** These have been cut to the budget already. */
+  profile?: Line[]
   facts: readonly Fact[]
   items: readonly RecalledItem[]
   terms: readonly string[]
@@ -88,7 +102,9 @@ type Entry = (item: RecalledItem) => string
  * share what is left equally.
  */
 export function fit(found: Found, budget: number): Omit<Bundle, 'id' | 'degraded'> {
-  const space = budget - estimateTokens(frame([]))
+  const { profile = [] } = found
+  const first = profile.length > 0 ? [toProfileEntry(profile)] : []
+  const space = budget - estimateTokens(frame(first))
   const { facts, cost } = admitFacts(found.facts, found.items.length > 0 ? space / 2 : space)
   const room = space - cost
   const projects = unique(found.items.flatMap(({ scope }) => scope.project ?? []))
@@ -103,11 +119,18 @@ export function fit(found: Found, budget: number): Omit<Bundle, 'id' | 'degraded
       : excerpt(item, { most: heading + share, share, terms: found.terms, entryOf }),
   )
   const entries = [...facts.map(toFactEntry), ...items.map(entryOf)]
-  const text = entries.length > 0 ? frame(entries) : ''
+  const text = first.length + entries.length > 0 ? frame([...first, ...entries]) : ''
   const truncated =
     entries.length < found.facts.length + found.items.length ||
     items.some(({ excerpted }) => excerpted)
-  return { facts, items, text, tokens: estimateTokens(text), truncated }
+  return {
+    ...(first.length > 0 && { profile }),
+    facts,
+    items,
+    text,
+    tokens: estimateTokens(text),
+    truncated,
+  }
 }
 
 function admitFacts(ranked: readonly Fact[], room: number): { facts: Fact[]; cost: number } {
@@ -122,7 +145,7 @@ function admitFacts(ranked: readonly Fact[], room: number): { facts: Fact[]; cos
   return { facts, cost }
 }
 
-function costOf(entry: string): number {
+export function costOf(entry: string): number {
   return estimateTokens(entry) + GAP
 }
 

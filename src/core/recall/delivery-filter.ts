@@ -70,10 +70,15 @@ export class DeliveryFilter {
   }
 
   async deliverable(ids: readonly string[]): Promise<Examined[]> {
+    return (await this.examined(ids)).filter(isDeliverable)
+  }
+
+  /** Whatever their form and standing. */
+  async examined(ids: readonly string[]): Promise<Examined[]> {
     if (ids.length === 0) return []
     const { memories, marks } = this.#tables
     const outlines = memories.outlines('id', ids, this.#bounds.filter)
-    return (await this.#examine(outlines, marks.find('memory', ids))).filter(isDeliverable)
+    return this.#examine(outlines, marks.find('memory', ids))
   }
 
   async #examine(...reads: [Promise<Outline[]>, Promise<Mark[]>]): Promise<Examined[]> {

@@ -110,7 +110,7 @@ export function pageOf(
 }
 
 /** Each contested memory comes with its challenges. */
-async function itemsOf(
+export async function itemsOf(
   call: Call,
   tables: Tables,
   found: readonly (Examined & { memory: Memory })[],

@@ -1,11 +1,15 @@
 import * as z from 'zod'
+import { defaultSubject } from '../../model/facts/claim.ts'
 import { context } from '../../model/facts/condition.ts'
 import type { Fact } from '../../model/facts/fact.ts'
 import { type Caller, expectOverseer, narrow } from '../../model/identity.ts'
+import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { filter } from '../../model/memory/filter.ts'
 import type { Reach } from '../../model/scope.ts'
-import type { Instant } from '../../model/time.ts'
+import type { Told } from '../../model/statements/told.ts'
+import { Portrait } from '../../model/statements/told.ts'
+import type { Instant, Moment } from '../../model/time.ts'
 import { momentFields, time } from '../../model/time.ts'
 import { together } from '../../model/together.ts'
 import { countUpTo, filled, identifier, listOf, prose, validate } from '../../model/validation.ts'
@@ -16,17 +20,20 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import type { Passage } from './aids.ts'
 import { Aids } from './aids.ts'
-import { type Bundle, bundle, fit, known, shownIn } from './bundle.ts'
+import { type Bundle, bundle, known, shownIn } from './bundle.ts'
+import { compose } from './compose.ts'
 import { guessIndex, loadCorpora } from './corpora.ts'
 import { DeliveryFilter } from './delivery-filter.ts'
 import { matchingFacts } from './facts.ts'
 import { type Candidate, candidatesOf, pageOf } from './items.ts'
+import { layoutOf } from './layout.ts'
+import { factLinesOf, type Sitting, statementsOf, toldByFacts } from './portrait.ts'
 import type { Query } from './query.ts'
 import { readQuery } from './query.ts'
 import { Ranking } from './ranking.ts'
 import { search } from './search.ts'
 
-const input = z.strictObject({
+export const input = z.strictObject({
   /** Up to 16 KB, or 256 KB if it is `unasked`. */
   query: filled(prose(LIMITS.textBytes)),
   /** Default 10, at most 200. */
@@ -56,6 +63,8 @@ const input = z.strictObject({
   inPrompt: listOf(prose(LIMITS.textBytes), LIMITS.pageItems).default([]),
   /** The query is a prompt, and nobody asked for memories: only those above the relevance floor are given. */
   unasked: z.boolean().default(false),
+  /** The host's own name for this occasion, such as a ticket's number. `audit.bundles` finds the recall by it. */
+  label: label.optional(),
 })
 const asked = z.object({ query: prose(LIMITS.queryBytes) })
 export type RecallOptions = Omit<z.input<typeof input>, 'query'>
@@ -65,7 +74,18 @@ interface Findings {
   facts: Fact[]
   candidates: Candidate[]
   passages: Map<string, Passage>
+  told: Told[]
+  moment: Moment
 }
+
+type Request = z.output<typeof input>
+
+/** Reads what is known of the user, in the snapshot of a search. */
+export type Portraitist = (
+  sitting: Sitting,
+  shelves: number[],
+  found: Pick<Findings, 'facts' | 'candidates'>,
+) => Promise<Told[]>
 
 export const recall = operation({
   name: 'recall',
@@ -76,36 +96,74 @@ export const recall = operation({
   output: bundle,
   async run(request, call) {
     if (!request.unasked) validate(asked, request)
-    const aids = new Aids(call, request.query)
-    const [found] = await together([find(call, request, aids), aids.readTaste()])
-
-    // The read is over before a model is waited for, so that it holds up no other.
-    const reranked = await aids.rerank(found.candidates, found.passages)
-    const isNews = (id: string): boolean => !request.known.includes(id)
-    const items = pageOf(aids.personalise(reranked), request).filter(({ id }) => isNews(id))
-    const facts = found.facts.filter(
-      ({ evidence }) => evidence.length === 0 || evidence.some(isNews),
-    )
-    const fitted = fit(
-      {
-        terms: found.terms,
-        facts,
-        items,
-        spansProjects: (request.projects?.length ?? 0) > 1,
-        favoursFirst: request.unasked,
-      },
-      request.tokens,
-    )
-    call.record({ memories: shownIn(fitted), relevance: relevanceOf(fitted.items, reranked) })
-    return { id: call.id, ...fitted, degraded: aids.degraded }
+    const found = await lookFor(call, request, toldOfFindings)
+    const fitted = compose(found, new Portrait(found.told), [], request.tokens)
+    return deliver(call, request, found, fitted)
   },
 })
+
+/** What bears on one query, in its final order. */
+export async function lookFor(call: Call, request: Request, portraitist?: Portraitist) {
+  const aids = new Aids(call, request.query)
+  const [found] = await together([find(call, request, aids, portraitist), aids.readTaste()])
+
+  // The read is over before a model is waited for, so that it holds up no other.
+  const candidates = await aids.rerank(found.candidates, found.passages)
+  const isNews = (id: string): boolean => !request.known.includes(id)
+  return {
+    ...found,
+    candidates,
+    items: pageOf(aids.personalise(candidates), request).filter(({ id }) => isNews(id)),
+    facts: found.facts.filter(({ evidence }) => evidence.length === 0 || evidence.some(isNews)),
+    spansProjects: (request.projects?.length ?? 0) > 1,
+    favoursFirst: request.unasked,
+    degraded: aids.degraded,
+  }
+}
+
+/** Logs a bundle, with all that it takes to show it again. */
+export function deliver(
+  call: Call,
+  { label }: Pick<Request, 'label'>,
+  {
+    candidates,
+    moment,
+    degraded,
+  }: Pick<Findings, 'candidates' | 'moment'> & Pick<Bundle, 'degraded'>,
+  fitted: Omit<Bundle, 'id' | 'degraded'>,
+): Bundle {
+  const wholeOf = (id: string): string | undefined =>
+    candidates.find(({ item }) => item.id === id)?.item.text
+  call.record({
+    memories: shownIn(fitted),
+    relevance: relevanceOf(fitted.items, candidates),
+    label: label && call.keys.label(call.caller.tenant, label),
+    layout: layoutOf(call, fitted, { moment, wholeOf }),
+  })
+  return { id: call.id, ...fitted, degraded }
+}
+
+/** Only a fact or a user's turn can have been changed by a statement, so other recalls read none. */
+const toldOfFindings: Portraitist = async (sitting, shelves, { facts, candidates }) => {
+  const subject = defaultSubject(sitting.call.caller.scope)
+  const own = facts.filter((fact) => fact.subject === subject)
+  if (own.length === 0 && !candidates.some(({ item }) => item.speaker === 'user')) return []
+  const statements = await statementsOf(sitting, shelves, subject)
+  if (statements.length === 0 && own.every(({ dissent }) => dissent.length === 0)) return []
+  const lines = await factLinesOf(
+    sitting,
+    subject,
+    own.map(({ key }) => key),
+  )
+  return [...statements, ...(await toldByFacts(sitting, lines))]
+}
 
 /** All that a recall reads of the store, in one snapshot: the index in its first flight, and the best memories in its second. */
 export async function find(
   call: Call,
-  request: z.output<typeof input>,
+  request: Request,
   aids: Aids,
+  portraitist?: Portraitist,
 ): Promise<Findings> {
   const reach = reachFor(call.caller, request)
   const meaning = await aids.embedQuery(reach, request)
@@ -144,7 +202,11 @@ export async function find(
         candidatesOf(call, tables, deliveryFilter, { hits, bounds: wanted, bearingOf }),
         aids.passages(tables, corpora.memories, hits, query),
       ])
-      return { terms: query.terms, facts, candidates, passages }
+      const shelves = corpora.shelves.map(({ id }) => id)
+      const told =
+        (await portraitist?.({ call, tables, bounds: wanted }, shelves, { facts, candidates })) ??
+        []
+      return { terms: query.terms, facts, candidates, passages, told, moment }
     },
     needs,
   )
@@ -163,10 +225,7 @@ function relevanceOf(
   return items.length > 0 ? percents.map(Math.ceil) : undefined
 }
 
-function reachFor(
-  caller: Caller,
-  { includePrivate, within, projects }: z.output<typeof input>,
-): Reach {
+function reachFor(caller: Caller, { includePrivate, within, projects }: Request): Reach {
   const [option] =
     Object.entries({ within, projects, includePrivate }).find(([, isSet]) => isSet) ?? []
   if (option) expectOverseer(caller, option)

@@ -44,6 +44,7 @@ export async function replay(
     const options: SpreadOptions = {
       hasLapsed,
       isOfScope,
+      leavesQuotes: () => entry.keptFacts === true,
       named: isOfScope || hasLapsed ? [] : ids,
       takesCopy: () => !isOfScope,
       takesDuplicate: () => true,

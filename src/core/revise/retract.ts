@@ -1,22 +1,13 @@
 import * as z from 'zod'
 import { memoryId } from '../../model/ids.ts'
-import {
-  fateOf,
-  type Hold,
-  isOpen,
-  isPlainRetraction,
-  isVoiding,
-  type Mark,
-  type NewMark,
-  questionOf,
-} from '../../model/marks/marks.ts'
-import type { Moment } from '../../model/time.ts'
+import { fateOf, isVoiding, type Mark, type NewMark } from '../../model/marks/marks.ts'
 import { operation } from '../gate/operation.ts'
 import { expectLive, lookUp } from '../lookup/lookup.ts'
 import { authorityOf, isChallenge } from '../marks/authority.ts'
 import { spareOtherWriters } from '../marks/hand-over.ts'
 import { addMarks } from '../marks/marking.ts'
 import { changeResult, resultFor } from '../marks/outcome.ts'
+import { propose } from '../marks/propose.ts'
 import { judge } from '../writers/judgement.ts'
 import { writerOf } from '../writers/writers.ts'
 
@@ -64,12 +55,4 @@ function ownAmong(earlier: readonly Mark[], actor: string): Mark[] {
 function isDone(mark: NewMark, earlier: readonly Mark[]): boolean {
   const { retraction } = fateOf(earlier, mark.at)
   return retraction !== undefined && (isVoiding(retraction) || !isVoiding(mark))
-}
-
-/** Asking twice adds nothing, and asking after a no does not make the memory contested again. */
-function propose(mark: NewMark, hold: Hold, earlier: readonly Mark[], present: Moment): NewMark[] {
-  const asked = earlier.filter(isPlainRetraction)
-  if (asked.some((before) => before.type === mark.type && isOpen(before, present))) return []
-  const wasDeclined = asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
-  return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : hold, present.clock) }]
 }

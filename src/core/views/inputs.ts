@@ -6,12 +6,10 @@ import { LIMITS } from '../../model/limits.ts'
 import type { Filter } from '../../model/memory/filter.ts'
 import type { Memory } from '../../model/memory/memory.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
-import type { Standing } from '../../model/standing/standing.ts'
 import { opening } from '../../model/text/excerpt.ts'
-import { type Moment, toIso } from '../../model/time.ts'
+import type { Moment } from '../../model/time.ts'
 import { factLines } from '../../model/views/fact-lines.ts'
 import type { Line } from '../../model/views/view.ts'
-import { offsetOf } from '../../model/zone.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { shelvesOf } from '../lookup/lookup.ts'
@@ -19,6 +17,7 @@ import { readableRecords } from '../lookup/records.ts'
 import { loadCorpora } from '../recall/corpora.ts'
 import { DeliveryFilter, type Examined } from '../recall/delivery-filter.ts'
 import { WITHOUT_VECTORS } from '../recall/nearness.ts'
+import { lineOf } from '../recall/portrait.ts'
 import { readQuery } from '../recall/query.ts'
 import { Ranking } from '../recall/ranking.ts'
 import { type Hit, search } from '../recall/search.ts'
@@ -32,12 +31,6 @@ const BATCH = 200
 const MOST_SCANNED = 10_000
 
 const HITS_A_MATCH = 3
-
-const LABELS: Partial<Record<Standing, Line['label']>> = {
-  stale: 'stale',
-  contested: 'contested',
-  superseded: 'history',
-}
 
 /** A memory that a view may show, with only the opening of its text. */
 export interface Input extends Examined {
@@ -95,18 +88,8 @@ export class Inputs {
     return readableRecords(this.call, this.tables, viewpoints, clearance)
   }
 
-  lineOf({ memory, status }: Input): Line {
-    const { id, text, origin, observedAt } = memory
-    const [label, utcOffset] = [LABELS[status.standing], offsetOf(memory, this.call.caller.zone)]
-    return {
-      id,
-      text,
-      cites: [id],
-      origin,
-      observedAt: toIso(observedAt),
-      ...(utcOffset !== 0 && { utcOffset }),
-      ...(label && { label }),
-    }
+  lineOf(input: Input): Line {
+    return lineOf(input, this.call.caller.zone)
   }
 
   /** A line cites only so many memories, and a many-valued key can show more. */

@@ -2,9 +2,13 @@ import type * as z from 'zod'
 import { groupBy } from '../../model/collections.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { label } from '../../model/json.ts'
+import type { Told } from '../../model/statements/told.ts'
+import { Portrait, worthOf } from '../../model/statements/told.ts'
+import { TOPIC_TRAITS } from '../../model/statements/topics.ts'
 import { facetOf, isOfFacet } from '../../model/views/facets.ts'
 import { type Content, view } from '../../model/views/view.ts'
 import { operation } from '../gate/operation.ts'
+import { statementsOf, toldByFacts } from '../recall/portrait.ts'
 import { deliver, viewOptions } from './deliver.ts'
 import type { Inputs } from './inputs.ts'
 
@@ -18,7 +22,7 @@ export type ProfileOptions = Omit<z.input<typeof input>, 'facet'>
 
 export const profile = operation({
   name: 'profile',
-  summary: "Read a subject's facts, by facet",
+  summary: "Read a subject's facts and lasting statements, by facet",
   args: ['facet', '...'],
   permission: 'read',
   input,
@@ -34,12 +38,32 @@ export async function profileOf(
   }: Pick<z.output<typeof input>, 'facet' | 'subject'>,
 ): Promise<Content> {
   const records = await inputs.records(subject, (key) => !facet || isOfFacet(key, facet))
-  const lines = inputs.factLines(records)
-  const facets = facet
-    ? [[facet, lines] as const]
-    : [...groupBy(lines, ({ fact }) => facetOf(fact?.key ?? ''))]
+  const { call, tables, terms } = inputs
+  const sitting = { call, tables, bounds: { ...terms, filter: {} } }
+  const facts = await toldByFacts(sitting, inputs.factLines(records))
+  const statements = await statementsOf(sitting, await inputs.shelves(), subject)
+  const portrait = new Portrait([...facts, ...statements])
+  const ofFacet = (told: Told): boolean =>
+    !facet || isOfFacet(TOPIC_TRAITS[told.topic].facet, facet)
+
+  // What may have changed a fact stands right before it, whatever its own topic.
+  const placed = new Map<Told, string>()
+  const place = (told: Told, block: string): void => {
+    for (const one of [...portrait.laterThan(told), told])
+      if (!placed.has(one)) placed.set(one, facet ?? block)
+  }
+  for (const told of facts.filter(({ line }) => line.fact))
+    place(told, facetOf(told.line.fact?.key ?? ''))
+  for (const told of portrait.ranked)
+    if (!told.line.fact && ofFacet(told)) place(told, TOPIC_TRAITS[told.topic].facet)
+
+  const worthOfBlock = (own: readonly Told[]): number =>
+    Math.max(0, ...own.filter(({ line }) => !line.fact).map(worthOf))
+  const blocks = [...groupBy([...placed.keys()], (told) => placed.get(told) ?? '')]
+    .sort(([, a], [, b]) => worthOfBlock(b) - worthOfBlock(a))
+    .map(([id, own]) => ({ id, title: id, lines: own.map(({ line }) => line) }))
   return {
     title: `Profile of ${subject}`,
-    blocks: facets.map(([id, own]) => ({ id, title: id, lines: own })),
+    blocks: facet && blocks.length === 0 ? [{ id: facet, title: facet, lines: [] }] : blocks,
   }
 }

@@ -24,6 +24,8 @@ export interface Format {
   isWhole?: true
   /** Its entries have no ids, so a `ref` that goes on from its label is not one of its own. */
   isFlat?: true
+  /** Its entries say what is known of users, so they are read for their profiles. */
+  isOfUsers?: true
   /** Of the entries that do not say whose word they are. Default: `user`. */
   origin?: Origin
 }
@@ -35,7 +37,7 @@ export const FORMATS: Readonly<Record<FormatName, Format>> = {
   text: { read: proseReader(readPlainText), holds: 'passages', isWhole: true, isFlat: true },
   jsonl: { read: readJsonLines, holds: 'inputs' },
   'server-memory': { read: readServerMemory, holds: 'passages', isWhole: true, origin: 'agent' },
-  mem0: { read: readMem0, holds: 'rows', origin: 'agent' },
+  mem0: { read: readMem0, holds: 'rows', origin: 'agent', isOfUsers: true },
   chatgpt: { read: readChatGpt, holds: 'messages' },
   claude: { read: readClaude, holds: 'messages' },
   'claude-code': { read: readClaudeCode, holds: 'messages' },

@@ -25,7 +25,10 @@ export interface AdkUser {
 export class AsknownMemoryService implements BaseMemoryService {
   readonly #chat: Chat<AdkUser>
 
-  constructor(memoryOf: (user: AdkUser) => Handle | Promise<Handle>, options?: ChatOptions) {
+  constructor(
+    memoryOf: (user: AdkUser) => Handle | Promise<Handle>,
+    options?: ChatOptions<AdkUser>,
+  ) {
     if (typeof memoryOf !== 'function') {
       const remedy = 'With one handle, every user would have the memories of all.'
       throw new AsknownError('INVALID_INPUT', `memory: must be a function of the user. ${remedy}`)

@@ -16,7 +16,7 @@ type Params = Call['params']
  */
 export function memoryMiddleware<Context = Record<string, string>>(
   memory: MemorySource<Context>,
-  options?: ChatOptions,
+  options?: ChatOptions<Context>,
 ): LanguageModelMiddleware {
   const chat = new Chat(memory, options)
 
@@ -95,17 +95,18 @@ function joined(parts: readonly Part[]): Part[] {
 export type AiTools<Context extends Record<string, unknown>> = {
   recall: Tool<{ query: string }, string, Context>
   remember: Tool<{ text: string }, string, Context>
+  forget: Tool<{ subject: string }, string, Context>
 }
 
 /**
- * The tools `recall` and `remember`. A function in place of a handle is given the tool's entry in
+ * The tools `recall`, `remember` and `forget`. A function in place of a handle is given the tool's entry in
  * `toolsContext`.
  */
 export function memoryTools<Context extends Record<string, unknown> = Record<string, string>>(
   memory: MemorySource<Context>,
   options?: ToolOptions,
 ): AiTools<Context> {
-  const { recall, remember } = memoryToolsFor(memory, options)
+  const { recall, remember, forget } = memoryToolsFor(memory, options)
   const toTool = <Input>({ description, input, run }: MemoryTool<Input, Context>) =>
     ({
       description,
@@ -113,5 +114,5 @@ export function memoryTools<Context extends Record<string, unknown> = Record<str
       contextSchema: z.custom<Context>(),
       execute: (given: Input, { context }: { context: Context }) => run(given, context),
     }) as Tool<Input, string, Context>
-  return { recall: toTool(recall), remember: toTool(remember) }
+  return { recall: toTool(recall), remember: toTool(remember), forget: toTool(forget) }
 }

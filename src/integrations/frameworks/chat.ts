@@ -1,6 +1,8 @@
 import type { CaptureResult } from '../../core/extraction/capture.ts'
 import type { CaptureOptions } from '../../core/extraction/sent-turns.ts'
-import type { RecallOptions } from '../../core/recall/recall.ts'
+import type { Bundle } from '../../core/recall/bundle.ts'
+import type { RecallForOptions } from '../../core/recall/recall-for.ts'
+import { toStorables } from '../../model/conversation/forgetting.ts'
 import {
   type Message,
   type PlainMessage,
@@ -12,9 +14,11 @@ import { LIMITS } from '../../model/limits.ts'
 import { toQuery } from '../../model/text/telling-parts.ts'
 import { type AdapterOptions, Link, type MemorySource } from './link.ts'
 
-export interface ChatOptions extends AdapterOptions {
-  /** The options of each `recall`, or `false` for none. */
-  recall?: RecallOptions | false | undefined
+export interface ChatOptions<Context = unknown> extends AdapterOptions {
+  /** The options of each `recallFor`, a function that makes them for a request, or `false` for none. */
+  recall?: RecallForOptions | ((context: Context) => RecallForOptions) | false | undefined
+  /** Given each bundle before the model is, so that the host can keep its `id` with the answer. */
+  onRecall?: ((bundle: Bundle, context: Context) => void) | undefined
   /** The options of each `capture`, or `false` for none. The framework's thread comes first. */
   capture?: Partial<Omit<CaptureOptions, 'append'>> | false | undefined
 }
@@ -25,20 +29,17 @@ const DEFAULT_THREAD = 'default'
 /** So much of a conversation's end is sent each time. `capture` knows what it has of that. */
 const RECENT = { messages: 100, bytes: 8 * LIMITS.textBytes }
 
-/** Nobody has asked for memories, so only a few are given, and only those that clearly bear. */
-const UNASKED = { unasked: true, limit: 3 }
-
 /** Recalls before a call of a model, and captures after it. Every adapter that does so uses this. */
 export class Chat<Context> {
   readonly #link: Link<Context>
-  readonly #options: ChatOptions
+  readonly #options: ChatOptions<Context>
 
-  constructor(source: MemorySource<Context>, options: ChatOptions = {}) {
+  constructor(source: MemorySource<Context>, options: ChatOptions<Context> = {}) {
     this.#link = new Link(source, options)
     this.#options = options
   }
 
-  /** What bears on the user's last message and is not among the messages, framed. Or an empty text. */
+  /** What the model should know for its next answer, framed. Or an empty text. */
   async recall(context: Context, messages: readonly Message[]): Promise<string> {
     const [text] = await Promise.all([
       this.#recall(context, messages),
@@ -48,17 +49,14 @@ export class Chat<Context> {
   }
 
   async #recall(context: Context, messages: readonly Message[]): Promise<string> {
-    const { recall } = this.#options
+    const { recall, onRecall } = this.#options
     if (recall === false) return ''
-    const bundle = await this.#link.attempt('recall', context, async (memory) => {
-      const plain = messages.map(toPlainMessage)
-      const asked = plain.findLast((one) => one.role === 'user' && wordsOf(one) !== '')
-      // Whoever captured them may have kept the results of tools.
-      const inPrompt = recent(plain.map((one) => toStorable(one, 'tool')))
-        .flatMap(({ content }) => content.map(({ text }) => text))
-        .slice(-LIMITS.pageItems)
-      return asked && memory.recall(toQuery(wordsOf(asked)), { ...UNASKED, ...recall, inPrompt })
+    const options = typeof recall === 'function' ? recall(context) : recall
+    const bundle = await this.#link.attempt('recall', context, (memory) => {
+      const plain = messages.slice(-LIMITS.batch).map((one) => withinLimit(toPlainMessage(one)))
+      return memory.recallFor(recent(plain.map((one) => toStorable(one, 'tool'))), options)
     })
+    if (bundle) onRecall?.(bundle, context)
     return bundle?.text ?? ''
   }
 
@@ -104,9 +102,10 @@ export class Chat<Context> {
     const { capture } = this.#options
     if (capture === false) return
     await this.#link.attempt('capture', context, async (memory) => {
-      const storable = messages
-        .slice(-LIMITS.batch)
-        .map((one) => toStorable(toPlainMessage(one), capture?.tools))
+      const storable = toStorables(
+        messages.slice(-LIMITS.batch).map(toPlainMessage),
+        capture?.tools,
+      )
       const sent = part === 'all' ? storable : recent(storable)
       const { refused } = await memory.capture(sent, {
         ...capture,
@@ -124,6 +123,14 @@ export function expectNoneRefused(refused: CaptureResult['refused']): void {
   if (!refused[0]) return
   const causes = refused.map(({ position, message }) => `messages[${position}]: ${message}`)
   throw new AsknownError(refused[0].code, `All is saved but ${causes.join('; ')}`)
+}
+
+/** Of a message that is too long to store, enough to recall by. */
+function withinLimit(message: PlainMessage): PlainMessage {
+  const words = wordsOf(message)
+  return Buffer.byteLength(words) > LIMITS.textBytes
+    ? { ...message, content: [{ type: 'text', text: toQuery(words) }] }
+    : message
 }
 
 function hasNoHistory(promptAndReply: readonly PlainMessage[]): boolean {

@@ -1,11 +1,14 @@
 import * as z from 'zod'
 import type { Handle } from '../../core/handle/handle.ts'
 import type { RecallOptions } from '../../core/recall/recall.ts'
+import { FORGOTTEN } from '../../model/conversation/forgetting.ts'
 import { frame } from '../../model/prompt/frame.ts'
 import { waits } from '../../model/standing/standing.ts'
 import { type AdapterOptions, Link, type MemorySource, OUTAGE, type Step } from './link.ts'
+import type { RemovalOptions } from './removal.ts'
+import { removalIn } from './removal.ts'
 
-export interface ToolOptions extends AdapterOptions {
+export interface ToolOptions extends AdapterOptions, RemovalOptions {
   /** The options of each `recall`. */
   recall?: RecallOptions | undefined
 }
@@ -19,6 +22,7 @@ export interface MemoryTool<Input, Context> {
 export interface MemoryTools<Context> {
   recall: MemoryTool<{ query: string }, Context>
   remember: MemoryTool<{ text: string }, Context>
+  forget: MemoryTool<{ subject: string }, Context>
 }
 
 /**
@@ -30,6 +34,7 @@ export function memoryToolsFor<Context>(
   options: ToolOptions = {},
 ): MemoryTools<Context> {
   const link = new Link(source, options)
+  const removal = removalIn(options)
   const reply = async (step: Step, context: Context, work: (memory: Handle) => Promise<string>) =>
     (await link.use(step, context, work)) ?? frame([OUTAGE])
 
@@ -53,6 +58,32 @@ export function memoryToolsFor<Context>(
           // Also through an owner's handle, these are the model's words and not the user's.
           const { id, standing, queued } = await memory.remember({ text, origin: 'agent' })
           return frame([`[${id}] ${waits(standing) && !queued ? 'waits for review' : 'is saved'}.`])
+        }),
+    },
+    forget: {
+      description:
+        'Forget what this user has said on a subject, with the replies and facts that came of it. ' +
+        'Use it only when the user asks you to.',
+      input: z.object({
+        subject: z
+          .string()
+          .describe('A few of the words that they used for it, such as "diabetes".'),
+      }),
+      run: ({ subject }, context) =>
+        reply('write', context, async (memory) => {
+          const { retracted, waiting } = await memory.disregard(subject)
+          // A legal hold may forbid the erasure. The host is then told, and the retraction stands.
+          if (removal === 'erase' && retracted > 0)
+            await link.attempt('write', context, () => memory.forget({ subject }))
+          if (waiting > 0)
+            return frame([
+              'Some of it is on record, and goes only after a review. Tell the user so.',
+            ])
+          if (retracted === 0)
+            return frame([
+              'Nothing matches. If you were shown a memory of it, try a word from that.',
+            ])
+          return frame([`${FORGOTTEN} Confirm that, and do not repeat it.`])
         }),
     },
   }

@@ -118,6 +118,10 @@ class Importer {
     for (const destination of destinations) await this.#writeAdded(destination)
     await this.#flush()
     if (this.#format.isWhole) for (const one of destinations) await this.#withdrawGone(one)
+    const { as, actor, dryRun } = this.#options
+    for (const { tally } of this.#format.isOfUsers && !dryRun ? destinations : [])
+      if (tally.stored > 0)
+        await as({ actor, scope: tally.scope }).reprocess({ unread: true, actor, ref: tally.ref })
     report.scopes = destinations
       .map(({ tally }) => tally)
       .filter(({ stored, duplicates }) => stored + duplicates > 0)

@@ -1,4 +1,4 @@
-import type { LanguageModel, ModelSet, Reranker } from '../../core/models/model.ts'
+import type { LanguageModel, ModelSet, Reranker, TurnReader } from '../../core/models/model.ts'
 import { chatModel } from './chat.ts'
 import { embedderOf } from './embedder.ts'
 import { endpointReranker } from './endpoints.ts'
@@ -15,11 +15,19 @@ export function modelSetOf(choice: ModelChoice): ModelSet {
   return {
     embedder: embedder === undefined ? undefined : embedderOf(embedder, home),
     reranker: reranker === undefined ? undefined : rerankerOf(reranker, home),
-    extractor:
-      extractor && ('extract' in extractor ? extractor : prompted(languageModelOf(extractor))),
+    extractor: extractor && readerOf(extractor),
     narrator: narrator && languageModelOf(narrator),
     timeout,
     budget,
+  }
+}
+
+function readerOf(choice: NonNullable<ModelChoice['extractor']>): TurnReader {
+  if (!('extract' in choice)) return prompted(languageModelOf(choice), choice.instructions)
+  return {
+    ...choice,
+    turnsACall: 1,
+    read: (turns, call) => Promise.all(turns.map(async (turn) => choice.extract(turn, call))),
   }
 }
 

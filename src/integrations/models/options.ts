@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import type { Embedder, Extractor, LanguageModel, Reranker } from '../../core/models/model.ts'
 import { fieldsOf, nested } from '../../model/json.ts'
-import { aFunction, filled, identifier, wording } from '../../model/validation.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { aFunction, filled, identifier, prose, wording } from '../../model/validation.ts'
 import { PRESETS, type Preset, presetNamed } from './known-models.ts'
 
 const name = filled(z.string().max(1000))
@@ -57,9 +58,18 @@ const ownLanguageModel = z.object({
 })
 const ownExtractor = z.object({ name: label, extract: aFunction<Extractor['extract']>(), local })
 
+const instructed = {
+  /** The host's own words on what to extract, and what not. */
+  instructions: filled(prose(LIMITS.queryBytes)).optional(),
+}
+
 const CHAT_EXPECTED = '{ url, model, api?, apiKey? } or { name, complete }'
 const extractor = oneOf(
-  { extract: ownExtractor, complete: ownLanguageModel, url: chatEndpoint },
+  {
+    extract: ownExtractor,
+    complete: ownLanguageModel.extend(instructed),
+    url: chatEndpoint.extend(instructed),
+  },
   `must be { name, extract }, ${CHAT_EXPECTED}`,
 )
 const narrator = oneOf(

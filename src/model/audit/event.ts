@@ -29,6 +29,24 @@ export const eventDetail = z.lazy(() =>
     shown: z.literal(true).optional(),
     /** For a recall, how well each of its items matched, in percent of the best. They come first. */
     relevance: z.array(z.int()).optional(),
+    /** For a recall, a keyed hash of the host's label. */
+    label: z.string().optional(),
+    /** For a recall, what it takes besides `memories` to show its bundle again. */
+    layout: z
+      .object({
+        /** For each line of the profile, the place of its memory, or the tag of its fact. */
+        profile: z.array(z.union([z.int(), z.string()])).optional(),
+        /** The tags of its facts. A tag tells a key from the others that the same memories claim, and is too short to name it. */
+        facts: z.array(z.string()).optional(),
+        /** For each item that was cut: its place, and where the excerpt starts and ends. */
+        cuts: z.array(z.tuple([z.int(), z.int(), z.int()])).optional(),
+        /** Each is here if it is not the event's time. */
+        validAt: z.int().optional(),
+        knownAt: z.int().optional(),
+      })
+      .optional(),
+    /** For retention, that the quotes of the erased turns stay, unless they are listed too. */
+    keptFacts: z.literal(true).optional(),
     /** For a write, each memory's commitment, or null where the memory was already there. */
     commitments: z.array(z.string().nullable()).optional(),
     /** For a write, the memory that each one replaces or corrects, or asks to. */
@@ -159,3 +177,6 @@ export function splitDetail(detail: EventDetail): EventDetail[] {
     }
   })
 }
+
+/** The actions whose events stand for a bundle. */
+export const RECALLS = ['recall', 'recallFor']

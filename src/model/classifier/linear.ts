@@ -6,13 +6,22 @@ export const BIAS = ''
 
 const UNIT = 100
 
-/** The probability of each class, by multinomial logistic regression. */
-export function classify(weights: Weights, features: readonly string[]): number[] {
+/** The probability of each class, by multinomial logistic regression. A feature's value is 1, unless `values` has another. */
+export function classify(
+  weights: Weights,
+  features: readonly string[],
+  values?: readonly number[],
+): number[] {
   const odds = [0, ...(weights[BIAS] ?? [])]
-  for (const feature of features)
+  for (const [place, feature] of features.entries())
     if (Object.hasOwn(weights, feature))
       for (const [at, weight] of (weights[feature] ?? []).entries())
-        odds[at + 1] = (odds[at + 1] ?? 0) + weight
+        odds[at + 1] = (odds[at + 1] ?? 0) + weight * (values?.[place] ?? 1)
+  return sharesOf(odds)
+}
+
+/** The probabilities that go with log-odds in hundredths. */
+export function sharesOf(odds: readonly number[]): number[] {
   const greatest = Math.max(...odds)
   const shares = odds.map((one) => Math.exp((one - greatest) / UNIT))
   const total = shares.reduce((sum, share) => sum + share)

@@ -1,4 +1,5 @@
 import { anyOf } from '../text/any-of.ts'
+import { guessLanguage } from '../text/language.ts'
 import type { Prose, Span } from './sentences.ts'
 
 /** Why some words of a turn may not be what their speaker holds to be true. */
@@ -104,9 +105,24 @@ export function settingOf(prose: Prose, { start, end }: Span): Setting {
   return { before, after, clauseBefore, clauseAfter: after.split(CLAUSE_BREAK)[0] ?? '' }
 }
 
-/** Gives a function that says why the words at a span of an English turn are not plainly asserted. */
-export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
-  const { text } = prose
+/** What a turn as a whole does to its sentences. */
+interface Framing {
+  hasCues: boolean
+  overall: Doubt | undefined
+  /** From where it is somebody else's text, and up to where it is taken back. */
+  pastedFrom: number
+  takenBackUntil: number
+}
+
+/** The cues are English, and in another language they would only mislead: "he" is Spanish for "I have". */
+export function framingOf({ text }: Prose): Framing {
+  if (!isEnglish(text))
+    return {
+      hasCues: false,
+      overall: undefined,
+      pastedFrom: /:\s*\n/.exec(text)?.index ?? Infinity,
+      takenBackUntil: 0,
+    }
   const [overall] = WHOLE_TURN.find(([, pattern]) => pattern.test(text)) ?? []
   const colon = [...text.matchAll(COLON)].find(([, lead = '']) => !OWN_PREAMBLE.test(lead))
   const handover = HANDOVER.exec(text)
@@ -114,9 +130,14 @@ export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
     ...[colon, handover].map((found) => (found ? found.index + found[0].length : Infinity)),
   )
   const retractions = [...text.matchAll(new RegExp(SECOND_THOUGHTS, 'giu'))]
-  const takenBackUntil = retractions.at(-1)?.index ?? 0
+  return { hasCues: true, overall, pastedFrom, takenBackUntil: retractions.at(-1)?.index ?? 0 }
+}
 
+/** Gives a function that says why the words at a span of a turn are not plainly asserted. */
+export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
+  const { hasCues, overall, pastedFrom, takenBackUntil } = framingOf(prose)
   return (span) => {
+    if (!hasCues) return prose.isQuoted(span) || span.start >= pastedFrom ? 'reported' : undefined
     const { before, after, clauseBefore, clauseAfter } = settingOf(prose, span)
     const isAsked =
       ASKING.test(clauseBefore) ||
@@ -130,4 +151,10 @@ export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
     if (span.start < takenBackUntil) return 'taken back'
     return SUPPOSING.test(before) || QUALIFYING.test(after) ? 'hypothetical' : undefined
   }
+}
+
+/** An accent in a name, as in "I live in Málaga", makes no other language. */
+export function isEnglish(text: string): boolean {
+  const { language, isSure } = guessLanguage(text)
+  return language === 'english' || (!isSure && /\b(?:i|i'?m|my)\b/i.test(text))
 }

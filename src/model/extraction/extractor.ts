@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { claimInput } from '../facts/claim.ts'
+import type { Json } from '../json.ts'
 import { LIMITS } from '../limits.ts'
 import { filled, prose } from '../validation.ts'
 
@@ -11,6 +12,8 @@ export interface Turn {
   speaker: string
   /** When it was said, as ISO 8601. */
   observedAt: string
+  /** The end of the assistant's turn right before it, if there was one. */
+  after?: string
 }
 
 export interface KnownKey {
@@ -23,11 +26,23 @@ export interface KnownKey {
   about?: string | undefined
 }
 
+/** One value that holds when a turn is said. */
+export interface KnownFact {
+  /** Absent for the user. */
+  subject?: string
+  key: string
+  value: Json
+  /** Whether it is one of the several values that its key can have. */
+  many: boolean
+}
+
 export const extractedClaim = claimInput.safeExtend({
   /** The words of the turn that it rests on. */
   quote: filled(prose(LIMITS.textBytes)),
   /** The turn only suggests it, so it waits for review. */
   inferred: z.boolean().default(false),
+  /** It holds beside any other value of its key, unless that is defined or known to have only one. */
+  adds: z.boolean().default(false),
 })
 
 /** A claim, with its quote. Its subject defaults to the user, and its start to when the turn was said. */

@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts'
 import type { Instant } from '../time.ts'
 import { validate } from '../validation.ts'
 import type { Grounds } from './admission.ts'
-import { doubter, settingOf } from './doubts.ts'
+import { doubter, isEnglish, settingOf } from './doubts.ts'
 import { extractedClaim } from './extractor.ts'
 import { isDenied, isOfAnother, isOfOtherTime } from './misreadings.ts'
 import { Prose, type Span, spanOf } from './sentences.ts'
@@ -15,6 +15,7 @@ export interface Finding extends Grounds {
   /** As the turn spells it. */
   quote: string
   start: number
+  adds: boolean
 }
 
 export interface Findings {
@@ -32,9 +33,10 @@ export function vet(
   {
     text,
     isOwn,
+    isNote = false,
     subject,
     saidAt,
-  }: { text: string; isOwn: boolean; subject: string; saidAt: Instant },
+  }: { text: string; isOwn: boolean; isNote?: boolean; subject: string; saidAt: Instant },
 ): Findings | string {
   if (!Array.isArray(answer)) return 'its answer is no list of claims.'
   const checked = answer
@@ -47,8 +49,8 @@ export function vet(
     return `none of its claims is sound. Of the first: ${first.message}.`
 
   const prose = new Prose(text)
-  const doubtAbout = doubter(prose)
-  const findings = claims.flatMap(({ quote: given, inferred, ...claim }): Finding[] => {
+  const [doubtAbout, hasCues] = [doubter(prose), isEnglish(text)]
+  const findings = claims.flatMap(({ quote: given, inferred, adds, ...claim }): Finding[] => {
     const span = locate(given, prose.text)
     if (!span) return []
     const quote = text.slice(span.start, span.end)
@@ -61,15 +63,19 @@ export function vet(
     const isSet = claim.op !== 'end'
     const isDated = claim.validUntil !== undefined || (claim.validFrom ?? saidAt) > saidAt
     const isMisread =
-      (isSet &&
+      hasCues &&
+      ((isSet &&
         claim.value !== false &&
         !NEGATIVE_KEY.test(claim.key) &&
         isDenied(setting, said)) ||
-      (isSet && !isDated && isOfOtherTime(setting)) ||
-      ((claim.subject ?? subject) === subject && isOfAnother(setting))
+        (isSet && !isDated && isOfOtherTime(setting)) ||
+        // A note speaks of its user in the third person.
+        (!isNote &&
+          (claim.subject ?? subject) === subject &&
+          isOfAnother(setting, `${claim.key} ${said}`)))
     const isAsserted = isOwn && !inferred && (!doubt || isConditional) && !isMisread
     const isLiteral = value !== undefined || claim.value === undefined
-    return [{ claim, quote, start: span.start, isAsserted, isLiteral }]
+    return [{ claim, quote, start: span.start, adds, isAsserted, isLiteral }]
   })
   return {
     findings: findings.sort((a, b) => a.start - b.start),

@@ -16,6 +16,8 @@ const NEWS = 366 * DAY
 /** What had been said before a turn. */
 export interface Background {
   recordOf(claim: Pick<ClaimDraft, 'subject' | 'key'>): KeyRecord
+  /** The keys that this turn has made many-valued. */
+  widened: readonly string[]
   saidAt: Instant
   now: Instant
 }
@@ -86,6 +88,31 @@ function valuesOn(claim: ClaimDraft, background: Background): Json[] {
   return isMany(claim, background) && Array.isArray(value) ? value : [value]
 }
 
+/** Whether a key that has had one value at a time is given another beside it. */
+export function gainsSecondValue(
+  claim: ClaimDraft,
+  findings: readonly Finding[],
+  background: Background,
+): boolean {
+  const added = findings.filter(
+    ({ adds, claim: { key, subject } }) => adds && key === claim.key && subject === claim.subject,
+  )
+  const replaced = findings.some((one) => one.claim.key === claim.key && !one.adds)
+  const values = [
+    ...added.map((one) => one.claim.value),
+    ...(replaced ? [] : valuesOn(claim, background)),
+  ]
+  return added.length > 0 && unique(values.map(plain)).length > 1
+}
+
+/** What later values had replaced would hold again once their key is many-valued. */
+function formerValues(claim: ClaimDraft, background: Background): Json[] {
+  if (!background.widened.includes(claim.key)) return []
+  const record = { ...background.recordOf(claim), definitions: [] }
+  const last = valuesOn(claim, { ...background, recordOf: () => record }).map(plain)
+  return valuesOn(claim, background).filter((one) => !last.includes(plain(one)))
+}
+
 /** `named` are the keys of all that the turn says. */
 function claimsFor(
   claim: ClaimDraft,
@@ -109,7 +136,12 @@ function claimsFor(
     const opposite = usual(claim.key)?.opposite
     const contrary = opposite === undefined ? undefined : match(opposite)
     const ended = opposite && contrary !== undefined ? [ending(opposite, contrary)] : []
-    return [{ ...claim, value: member ?? claim.value }, ...ended]
+    const former = formerValues(claim, background).filter((one) => plain(one) !== said)
+    return [
+      { ...claim, value: member ?? claim.value },
+      ...ended,
+      ...former.map((one) => ending(claim.key, one)),
+    ]
   }
   if (claim.op === 'end') {
     // "I left Acme" ends a job at Acme Corp, and none at Globex.

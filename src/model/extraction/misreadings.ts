@@ -24,9 +24,16 @@ const ANOTHER = new RegExp(
   'i',
 )
 
+/** With these, what is denied makes a rule: "don't call", "I can't spend over". */
+const ORDER = /^\W*(?:(?:please|pls|just) )*(?:do ?n'?o?t|never)\b(?! (?:live|work|like|have|own))/i
+const BOUND = /\b(?:before|after|until|till|over|under|above|below|past|than|between|on)\b/i
+
 /** Whether the clause denies the value. */
 export function isDenied({ clauseBefore }: Setting, value: string): boolean {
-  return NEGATION.test(clauseBefore) || /^not /i.test(value)
+  const at = clauseBefore.search(NEGATION)
+  const isRule =
+    ORDER.test(clauseBefore) || (at >= 0 && BOUND.test(`${clauseBefore.slice(at)} ${value}`))
+  return !isRule && (at >= 0 || /^not /i.test(value))
 }
 
 /** Whether the clause tells of the past, or of a plan. */
@@ -34,8 +41,14 @@ export function isOfOtherTime({ clauseBefore }: Setting): boolean {
   return OTHER_TIME.test(clauseBefore)
 }
 
-/** Whether the clause is about someone other than its speaker. */
-export function isOfAnother({ clauseBefore, before }: Setting): boolean {
+/** Whether the clause is about someone other than its speaker, and the key and value in `claimed` do not say so. */
+export function isOfAnother({ clauseBefore, before }: Setting, claimed: string): boolean {
+  const relative = /\bmy (?:\w+ )*?(\w+)$/i.exec(ANOTHER.exec(before)?.[0] ?? '')?.[1]
+  if (
+    ORDER.test(clauseBefore) ||
+    (relative && claimed.toLowerCase().includes(relative.toLowerCase()))
+  )
+    return false
   const subject = [clauseBefore, before].find((words) =>
     [OWN_WORD, THIRD_PERSON, ANOTHER].some((cue) => cue.test(words)),
   )

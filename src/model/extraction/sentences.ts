@@ -14,7 +14,7 @@ const NOT_OWN_WORDS = [
 const QUOTATION = new RegExp(NOT_OWN_WORDS.map(({ source }) => source).join('|'), 'gu')
 
 /** A full stop after an initial or one of these ends no sentence. */
-const SENTENCE_END = /(?<!\.|\b(?:St|Mt|Ft|Dr|Mr|Ms|Mrs|Sr|Jr|[A-Z]))\.+(?=\s|$)|[!?…]+|\n/g
+const SENTENCE_END = /(?<!\.|\b(?:St|Mt|Ft|Dr|Mr|Ms|Mrs|Sr|Jr|[A-Z]))\.+(?=\s|$)|[!?…。！？؟।]+|\n/g
 
 /** A turn, made ready for patterns. Every position in it is the same as in the turn. */
 export class Prose {
@@ -32,6 +32,13 @@ export class Prose {
 
   sentenceAt(position: number): Span {
     return this.sentences.find(({ end }) => position < end) ?? { start: position, end: position }
+  }
+
+  /** A span's text, less what it quotes. */
+  ownWords({ start, end }: Span): string {
+    const quotations = this.#quotations.filter((one) => one.start < end && start < one.end)
+    const starts = [start, ...quotations.map((one) => one.end)]
+    return starts.map((from, at) => this.text.slice(from, quotations[at]?.start ?? end)).join(' ')
   }
 
   /** Whether a span and some words before it are within a quotation. A quoted name alone is not. */

@@ -118,6 +118,11 @@ export class Keys {
     return this.#hash('thread', tenant, scopeKey(scope), thread)
   }
 
+  /** Finds a recall by the host's name for it. */
+  label(tenant: string, label: string): string {
+    return this.#hash('label', tenant, label)
+  }
+
   idempotencyKey(tenant: string, scope: LocalScope, actor: string, key: string): string {
     return this.#hash('idempotency', tenant, scopeKey(scope), actor, key)
   }

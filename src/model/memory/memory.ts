@@ -4,6 +4,7 @@ import { wellFormedId } from '../ids.ts'
 import type { Scalar } from '../json.ts'
 import { ORIGINS, type Origin } from '../origin.ts'
 import { type LocalScope, scopeKey, widen } from '../scope.ts'
+import { TOPICS } from '../statements/topics.ts'
 import type { Instant } from '../time.ts'
 
 export const KINDS = [
@@ -38,6 +39,8 @@ export const form = z.discriminatedUnion('type', [
       kind: z.enum(KINDS),
       origin: z.enum(ORIGINS),
     }),
+    /** Set on a lasting statement, which makes no claim. `lasting` is the classifier's estimate, in percent. */
+    statement: z.strictObject({ topic: z.enum(TOPICS), lasting: z.int() }).exactOptional(),
   }),
   z.strictObject({ type: z.literal('template'), version: z.int().positive() }),
   /** An owner's word on an inferred pattern. */
@@ -56,6 +59,15 @@ export type Form = z.output<typeof form>
 export function sourceOf({ form }: { form?: Form | undefined }): Source | undefined {
   return form?.type === 'quote' ? form.source : undefined
 }
+
+export function statementOf({
+  form,
+}: {
+  form?: Form | undefined
+}): Extract<Form, { type: 'quote' }>['statement'] {
+  return form?.type === 'quote' ? form.statement : undefined
+}
+
 type Source = Extract<Form, { type: 'quote' }>['source']
 
 /** A memory as the store holds it. It is never edited. */

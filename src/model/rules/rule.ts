@@ -68,6 +68,8 @@ export const retentionTerms = z.strictObject({
   from: z.enum(RETENTION_CLOCKS).default('recordedAt'),
   /** The duty that it serves, such as GDPR or HIPAA. It is only a label. */
   framework: identifier.optional(),
+  /** With `erase`: the facts and statements that were drawn from a turn outlive it, with the words that they quote. */
+  keepFacts: z.boolean().optional(),
   ...coverage,
 })
 export type RetentionOptions = z.input<typeof retentionTerms>

@@ -7,7 +7,7 @@ import { isoTime } from '../time.ts'
 
 const json = z.custom<Json>()
 
-const line = z.object({
+export const line = z.object({
   /** The same for as long as it is about the same memory, fact or pattern. */
   id: z.string(),
   text: z.string(),

@@ -15,6 +15,9 @@ export interface EventFilter {
   action?: string | undefined
   /** A well-formed memory id. */
   memory?: string | undefined
+  /** The keyed hash of a recall's label. */
+  label?: string
+  id?: string
   refused?: boolean | undefined
   /** Only those whose detail has this field, or has not. */
   having?: keyof EventDetail
@@ -246,6 +249,8 @@ export class Events extends Table<AuditSchema> {
       action !== undefined && eb('action', '=', action),
       // Searched in the hashed text itself: an index beside the chain could be edited unnoticed.
       memory !== undefined && eb('detail', 'like', `%"${memory}"%`),
+      filter.id !== undefined && eb('id', '=', filter.id),
+      filter.label !== undefined && eb('detail', 'like', `%"label":"${filter.label}"%`),
       having !== undefined && eb('detail', 'like', `%"${having}":%`),
       lacking !== undefined && eb('detail', 'not like', `%"${lacking}":%`),
       refused !== undefined && (refused ? HAS_REFUSAL : eb.not(HAS_REFUSAL)),

@@ -64,6 +64,15 @@ export class Citations extends Table<MemorySchema> {
       .execute()
   }
 
+  /** Lets memories that outlive what they cited stand alone. */
+  async removeMadeTo(ids: readonly string[]): Promise<void> {
+    await this.sql
+      .deleteFrom('citations')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('cited', ids))
+      .execute()
+  }
+
   async removeMadeBy(ids: readonly string[]): Promise<void> {
     await this.sql
       .deleteFrom('citations')

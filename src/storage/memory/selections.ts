@@ -35,6 +35,11 @@ interface Wanted {
   limit?: number
 }
 
+export interface Extent {
+  turns: number
+  last: number
+}
+
 export type StoredTurn = Pick<MemoryRow, 'id' | 'seq' | 'actor' | 'speaker' | 'digest'>
 
 const eb = expressionBuilder<MemorySchema, 'memories'>()
@@ -167,22 +172,78 @@ export class Selections extends Table<MemorySchema> {
     const rows = await this.prepared(
       'selections.turnsOf',
       values,
-      ({ tenant, scope, thread, limit }) => {
-        const shelves = this.sql
-          .selectFrom('shelves')
-          .select('shelves.id')
-          .where('shelves.tenant', '=', tenant)
-          .where(scopeIs(scope))
-        return this.sql
-          .selectFrom('memories')
+      ({ tenant, scope, thread, limit }) =>
+        this.#turns(tenant, scope, thread)
           .select(['id', 'seq', 'actor', 'speaker', 'digest'])
-          .where((eb) => eb.and({ tenant, thread, kind: sql.lit('turn' as const) }))
-          .where(this.dialect.among('shelf', shelves))
           .orderBy('seq', 'desc')
-          .limit(limit)
-      },
+          .limit(limit),
     )
     return rows.reverse()
+  }
+
+  /** How many turns a thread has, and the number of the last. */
+  async extentOf(scope: LocalScope, thread: string): Promise<Extent> {
+    const [row] = await this.prepared(
+      'selections.extentOf',
+      { scope: spelledOut(scope), thread },
+      ({ tenant, scope, thread }) =>
+        this.#turns(tenant, scope, thread).select(({ fn }) => [
+          fn.countAll<number>().as('turns'),
+          fn.max('seq').as('last'),
+        ]),
+    )
+    return { turns: row?.turns ?? 0, last: row?.last ?? 0 }
+  }
+
+  /** The ids of the turns right before one on its shelf and in its thread, oldest first. */
+  async turnsBefore(
+    shelf: number,
+    { thread = '', seq }: Pick<Memory, 'thread' | 'seq'>,
+    limit: number,
+  ): Promise<string[]> {
+    const rows = await this.prepared(
+      'selections.turnsBefore',
+      { shelf, thread, seq, limit },
+      ({ seq, limit, ...place }) =>
+        this.sql
+          .selectFrom('memories')
+          .select('id')
+          .where((eb) => eb.and({ ...place, kind: sql.lit('turn' as const) }))
+          .where('seq', '<', seq)
+          .orderBy('seq', 'desc')
+          .limit(limit),
+    )
+    return rows.map(({ id }) => id).reverse()
+  }
+
+  /** The numbers of the quotes that make no claim, the important and then the newest first. */
+  async statementsOn(shelves: readonly number[], limit: number): Promise<number[]> {
+    const rows = await this.#on(shelves)
+      .select('seq')
+      .where('form_type', '=', 'quote')
+      .where('claim_count', '=', 0)
+      .orderBy('importance', 'desc')
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute()
+    return rows.map(({ seq }) => seq)
+  }
+
+  /** The ids of the newest memories of some kinds that have no form and make no claim. */
+  async notesOn(
+    shelves: readonly number[],
+    kinds: readonly Kind[],
+    limit: number,
+  ): Promise<string[]> {
+    const rows = await this.#on(shelves)
+      .select('id')
+      .where(this.dialect.oneOf('kind', kinds))
+      .where('form_type', 'is', null)
+      .where('claim_count', '=', 0)
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute()
+    return rows.map(({ id }) => id)
   }
 
   /** The keys of a subject on which these shelves' memories make claims, the latest to be used first. */
@@ -191,15 +252,8 @@ export class Selections extends Table<MemorySchema> {
     subject: string,
     { knownAt, limit }: { knownAt: Instant; limit: number },
   ): Promise<string[]> {
-    const rows = await this.sql
-      .selectFrom('memories')
-      .innerJoin('claims', (join) =>
-        join.onRef('claims.tenant', '=', 'memories.tenant').onRef('claims.memory', '=', 'id'),
-      )
+    const rows = await this.#claims(shelves)
       .select('key')
-      .where('memories.tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('shelf', shelves))
-      .where(sql<SqlBool>`claim_count > 0`)
       .where('subject', '=', subject)
       .where('claims.recorded_at', '<=', knownAt)
       .groupBy('key')
@@ -209,9 +263,42 @@ export class Selections extends Table<MemorySchema> {
     return rows.map(({ key }) => key)
   }
 
+  /** As `keysOf`, for all subjects. */
+  factsOn(shelves: readonly number[], limit: number): Promise<{ subject: string; key: string }[]> {
+    return this.#claims(shelves)
+      .select(['subject', 'key'])
+      .groupBy(['subject', 'key'])
+      .orderBy(({ fn }) => fn.max('claims.seq'), 'desc')
+      .limit(limit)
+      .execute()
+  }
+
   async hasAuthor(actor: string): Promise<boolean> {
     const rows = await this.#all().select('seq').where('actor', '=', actor).limit(1).execute()
     return rows.length > 0
+  }
+
+  #claims(shelves: readonly number[]) {
+    return this.sql
+      .selectFrom('memories')
+      .innerJoin('claims', (join) =>
+        join.onRef('claims.tenant', '=', 'memories.tenant').onRef('claims.memory', '=', 'id'),
+      )
+      .where('memories.tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('shelf', shelves))
+      .where(sql<SqlBool>`claim_count > 0`)
+  }
+
+  #turns(tenant: string, scope: Parameters<typeof scopeIs>[0], thread: string) {
+    const shelves = this.sql
+      .selectFrom('shelves')
+      .select('shelves.id')
+      .where('shelves.tenant', '=', tenant)
+      .where(scopeIs(scope))
+    return this.sql
+      .selectFrom('memories')
+      .where((eb) => eb.and({ tenant, thread, kind: sql.lit('turn' as const) }))
+      .where(this.dialect.among('shelf', shelves))
   }
 
   #picksAny(selectors: readonly Selector[]): Condition {

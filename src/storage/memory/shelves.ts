@@ -56,6 +56,25 @@ export class Shelves extends Table<MemorySchema> {
     return [...shelves.values()].filter((shelf) => reach.private || !shelf.private)
   }
 
+  /** The users within a scope, each with the number of its first shelf, the highest first. */
+  users(
+    scope: LocalScope,
+    before: number,
+    limit: number,
+  ): Promise<{ user: string; first: number }[]> {
+    return this.sql
+      .selectFrom('shelves')
+      .select(({ fn }) => ['scope_user as user', fn.min('id').as('first')])
+      .where('tenant', '=', this.tenant)
+      .where(scopeWithin(scope))
+      .where('scope_user', '!=', '')
+      .groupBy('scope_user')
+      .having(({ fn }) => fn.min('id'), '<', before)
+      .orderBy('first', 'desc')
+      .limit(limit)
+      .execute()
+  }
+
   byIds(ids: readonly number[]): Promise<Shelf[]> {
     return this.#select(this.dialect.oneOf('id', ids))
   }

@@ -359,6 +359,7 @@ const VERSION_2 = `
 
   alter table memories add column utc_offset integer;
   create index memories_by_slot on memories (tenant, shelf, slot);
+  create index turns_in_order on memories (tenant, shelf, thread, seq) where kind = 'turn';
 
   alter table citations add column inferred integer not null default 0;
   alter table citations add column cut_at integer;

@@ -1,5 +1,5 @@
+import { toStorables } from '../../model/conversation/forgetting.ts'
 import { type PlainMessage, toPlainMessage } from '../../model/conversation/messages.ts'
-import { toStorable } from '../../model/conversation/storable.ts'
 import { fingerprintOf } from '../../model/copies/fingerprint.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Scope } from '../../model/scope.ts'
@@ -56,8 +56,11 @@ export function encodeFor(operation: string, request: unknown): string {
         typeof one === 'string' ? { fingerprint: fingerprintOf(one) } : one,
       ),
     })
-  if (operation !== 'capture' || !Array.isArray(messages)) return encode(request)
-  const storable = Array.from(messages, (one) => toStorable(toPlainMessage(one), tools))
+  if (!Array.isArray(messages)) return encode(request)
+  const storable = toStorables(
+    Array.from(messages, toPlainMessage),
+    operation === 'capture' ? tools : 'tool',
+  )
   return encode({ ...Object(request), messages: withinOneRequest(storable) })
 }
 

@@ -1,20 +1,26 @@
 """Recalling before a call of a model, and capturing after it, for every adapter that does so."""
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic, Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, Literal, TypeAlias
 
 from asknown._adapters.frame import CLOSING, without_frames
-from asknown._adapters.limits import PROMPT_END, QUERY_END, TEXT_BYTES, to_query
+from asknown._adapters.limits import PROMPT_END, TEXT_BYTES, to_query
 from asknown._adapters.link import Context, Link
 from asknown._operations import AsyncOperations
 from asknown.errors import AsknownError
-from asknown.models import CaptureOptions, RecallOptions, RecallResult
+from asknown.models import CaptureOptions, RecallForOptions, RecallForResult
 
 # So much of a conversation's end is sent each time. `capture` knows what it has of that.
 RECENT_MESSAGES = 100
 RECENT_BYTES = 8 * TEXT_BYTES
+
+Recalling: TypeAlias = RecallForOptions | Callable[[Context], RecallForOptions] | Literal[False]
+"""The options of each `recall_for`, a function that makes them for a request, or False for none."""
+
+OnRecall: TypeAlias = Callable[[RecallForResult, Context], object]
+"""Given each bundle before the model is, so that the host can keep its id with the answer."""
 
 
 @dataclass(frozen=True)
@@ -39,14 +45,16 @@ class Chat(Generic[Context]):
     def __init__(
         self,
         link: Link[Context],
-        recall: RecallOptions | Literal[False] | None,
+        recall: Recalling[Context] | None,
         capture: CaptureOptions | Literal[False] | None,
+        on_recall: OnRecall[Context] | None,
     ) -> None:
         if capture and "append" in capture:
             reason = "an adapter sends what it has sent before, which would be stored twice"
             raise AsknownError("INVALID_INPUT", f"capture.append: cannot be set, since {reason}.")
         self._link = link
-        self._recall: RecallOptions | Literal[False] = {} if recall is None else recall
+        self._on_recall = on_recall
+        self._recall: Recalling[Context] = {} if recall is None else recall
         self._capture: CaptureOptions | Literal[False] = {} if capture is None else capture
 
     @property
@@ -54,22 +62,21 @@ class Chat(Generic[Context]):
         """Whether the host has asked for the results of tools to be captured."""
         return (self._capture or {}).get("tools") not in (None, "skip")
 
-    async def recall(self, context: Context, messages: Sequence[Message]) -> RecallResult | None:
-        """What bears on the user's last message, and is not among the messages."""
+    async def recall(self, context: Context, messages: Sequence[Message]) -> RecallForResult | None:
+        """What the model should know for its next answer."""
         if (given := self._recall) is False:
             return None
+        options = given(context) if callable(given) else given
 
-        async def work(memory: AsyncOperations) -> RecallResult | None:
-            asked = (one.said for one in reversed(messages) if one.role == "user")
-            if (query := next(filter(None, asked), None)) is None:
-                return None
-            recent = _recent([one for one in messages if one.size <= TEXT_BYTES])
-            in_prompt = [said for one in recent if (said := one.said)]
-            options: RecallOptions = {"unasked": True, "limit": 3, **given, "in_prompt": in_prompt}
-            end = PROMPT_END if options["unasked"] else QUERY_END
-            return await memory.recall(to_query(query, end), **options)
+        async def work(memory: AsyncOperations) -> RecallForResult:
+            # No run of tools must push out the user's words.
+            spoken = [_cut(one) for one in messages if one.role != "tool" or self.keeps_results]
+            return await memory.recall_for([_plain(one) for one in _recent(spoken)], **options)
 
-        return await self._link.attempt("recall", context, work)
+        bundle = await self._link.attempt("recall", context, work)
+        if bundle and self._on_recall:
+            self._on_recall(bundle, context)
+        return bundle
 
     async def capture(self, context: Context, messages: Sequence[Message], thread: str) -> None:
         """Saves the turns that are new, from the end of a conversation."""
@@ -98,6 +105,13 @@ def _latest_results(messages: Sequence[Message]) -> list[str]:
     since = list(itertools.takewhile(lambda one: one.role != "user", reversed(messages)))
     results = [one.text for one in since if one.role == "tool" and CLOSING not in one.text]
     return results[:RECENT_MESSAGES]
+
+
+def _cut(message: Message) -> Message:
+    """Of one that is too long to store, enough to recall by."""
+    if message.size <= TEXT_BYTES:
+        return message
+    return replace(message, text=to_query(message.said, PROMPT_END))
 
 
 def _plain(message: Message) -> dict[str, str]:

@@ -67,6 +67,7 @@ export async function erase(
   await tables.memories.remove(ids)
   await leaveBlanks(tables, ids)
   await tables.citations.removeMadeBy(ids)
+  if (hasLapsed) await tables.citations.removeMadeTo(ids)
   await tables.sightings.remove(ids)
   await tables.extractions.remove(ids)
   // The key of a turn is how an import knows it again.

@@ -1,8 +1,12 @@
 import * as z from 'zod'
+import { unique } from '../../../model/collections.ts'
 import { inferredReach } from '../../../model/copies/inferred-links.ts'
+import { AsknownError } from '../../../model/errors.ts'
 import { narrow } from '../../../model/identity.ts'
+import { label } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { source } from '../../../model/memory/filter.ts'
+import type { LocalScope } from '../../../model/scope.ts'
 import { isoTime, toIso } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
@@ -17,6 +21,7 @@ import { expectErasable } from './objections.ts'
 import { eraseTraces, withinScope } from './scope.ts'
 import { filedByIds, selectors, spreadOptionsFor } from './selection.ts'
 import { spreadOf } from './spread.ts'
+import { memoriesOn, subject } from './subject.ts'
 import { lift, mayLift, tombstonesOf } from './unblock.ts'
 
 const input = selectors
@@ -25,14 +30,19 @@ const input = selectors
     ref: source.optional(),
     /** Or what one actor wrote. */
     actor: identifier.optional(),
+    /** Or all that one user has said on a subject, or in a thread. With these, `scope` only says whose. */
+    subject: subject.optional(),
+    thread: label.optional(),
     /** Refuse the erased text if it is saved again in its scope. Default: true. */
     block: z.boolean().default(true),
     /** Only count what would be erased. */
     dryRun: z.boolean().default(false),
   })
   .refine(
-    ({ ids, scope, ref, actor }) => [ids, scope, ref, actor].filter(Boolean).length === 1,
-    'give either ids or scope or ref or actor, and only one',
+    ({ ids, scope, ref, actor, subject, thread }) =>
+      [ids, scope && !(subject || thread), ref, actor, subject, thread].filter(Boolean).length ===
+        1 && !(ids && scope),
+    'give either ids or scope or ref or actor or subject or thread, and only one',
   )
 export type ForgetOptions = z.input<typeof input>
 
@@ -60,12 +70,22 @@ export const forget = operation({
   input,
   output,
   names: ({ ids = [] }) => ids,
-  async run({ ids = [], ref, actor, block, dryRun, ...given }, call) {
-    const scope = given.scope && narrow(call.caller, given.scope)
+  async run({ ids = [], ref, actor, subject, thread, block, dryRun, ...given }, call) {
+    const whose = narrow(call.caller, given.scope ?? {})
+    const scope = given.scope && !(subject || thread) ? whose : undefined
+    const select = async (tables: Tables): Promise<FiledId[]> => {
+      if (subject)
+        return tables.memories.filings(
+          'id',
+          (await memoriesOn(tables, whose, subject)).map(({ id }) => id),
+        )
+      if (thread) return ofThread(tables, whose, thread)
+      return scope || ref || actor
+        ? withinScope(tables, whose, { ref, actor })
+        : filedByIds(call, tables, ids)
+    }
     const survey = async (tables: Tables): Promise<[FiledId[], ForgetResult]> => {
-      const named = await (scope || ref || actor
-        ? withinScope(tables, scope ?? call.caller.scope, { ref, actor })
-        : filedByIds(call, tables, ids))
+      const named = await select(tables)
       const options =
         ids.length > 0 ? spreadOptionsFor(call, ids) : { isOfScope: scope !== undefined }
       const { memories: all, steps } = await spreadOf(tables, named, options)
@@ -103,7 +123,7 @@ export const forget = operation({
     }
 
     const result = await call.commitToLedger(async (tables) => {
-      if ((ref || actor) && tables.state.isBehind) throw restoreFirst()
+      if ((ref || actor || subject || thread) && tables.state.isBehind) throw restoreFirst()
       const [memories, result] = await survey(tables)
       const unblocked = block
         ? []
@@ -119,3 +139,16 @@ export const forget = operation({
     return { ...result, ...(await finishErasure(call)) }
   },
 })
+
+/** Hosts name threads freely, so two users may well have one of the same name. */
+async function ofThread(tables: Tables, scope: LocalScope, thread: string): Promise<FiledId[]> {
+  const filed = await withinScope(tables, scope, { thread })
+  const shelves = await tables.shelves.byIds(
+    unique(filed.map(({ shelf, writtenFrom }) => writtenFrom ?? shelf)),
+  )
+  if (unique(shelves.map((shelf) => shelf.scope.user)).length <= 1) return filed
+  throw new AsknownError(
+    'INVALID_INPUT',
+    'thread: several users have one of this name. Say whose it is, with scope: { user }.',
+  )
+}

@@ -10,6 +10,8 @@ import { stepAlong } from '../../lookup/derived.ts'
 export interface SpreadOptions {
   /** Only its period is over. A moved copy, and the turn of a quote, have periods of their own. */
   hasLapsed?: boolean
+  /** Whether the quotes of a turn outlive it. */
+  leavesQuotes?(turn: string): boolean
   /** It goes with its whole scope. What it corrected goes only if that is of the scope too. */
   isOfScope?: boolean
   /** Whether a moved copy that is now another user's goes too. Default: it does not. */
@@ -66,7 +68,16 @@ async function stepsFrom(
     before
       .filter((mark) => mark.type === type)
       .map(({ memory, other = '' }) => ({ from: other, to: memory }))
-  const citations = await tables.citations.find('cited', ids)
+  const all = await tables.citations.find('cited', ids)
+  const mayStay = all.filter(({ cited }) => options.leavesQuotes?.(cited))
+  const quotes = new Set(
+    (await tables.memories.formsOf(mayStay.map(({ citing }) => citing)))
+      .filter(sourceOf)
+      .map(({ id }) => id),
+  )
+  const citations = all.filter(
+    ({ citing, cited }) => !(quotes.has(citing) && options.leavesQuotes?.(cited)),
+  )
   const duplicates = backwards('duplicate')
   const moves = (hasLapsed ? [] : await inEffect('memory'))
     .filter(({ type }) => type === 'move')

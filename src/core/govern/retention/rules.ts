@@ -10,6 +10,7 @@ export const retentionRule = statedRule.omit({ expiresAt: true }).extend({
   action: z.enum(RETENTION_ACTIONS),
   from: z.enum(RETENTION_CLOCKS),
   framework: z.string().optional(),
+  keepFacts: z.boolean().optional(),
 })
 export type RetentionRule = z.output<typeof retentionRule>
 

@@ -3,6 +3,7 @@ import { groupBy } from '../../../model/collections.ts'
 import { inferredReach } from '../../../model/copies/inferred-links.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { fateOf, isArchival, type Mark, type NewMark } from '../../../model/marks/marks.ts'
+import { sourceOf } from '../../../model/memory/memory.ts'
 import { Access } from '../../../model/rules/access.ts'
 import { RETENTION_ACTIONS, type RetentionRule } from '../../../model/rules/rule.ts'
 import { DAY, type Instant, isoTime, toIso } from '../../../model/time.ts'
@@ -100,17 +101,28 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
     const time = asOf - rule.days * DAY
     const observedBy = rule.from === 'observedAt' ? time : undefined
     const age = { recordedBy: await knownTimeAt(tables, time), observedBy }
-    picked.set(rule, await pickedBy(rule, tables, age))
+    const ids = await pickedBy(rule, tables, age)
+    const quotes = new Set(
+      (await tables.memories.formsOf(rule.keepFacts ? ids : []))
+        .filter(sourceOf)
+        .map(({ id }) => id),
+    )
+    picked.set(
+      rule,
+      ids.filter((id) => !quotes.has(id)),
+    )
   }
 
   const erasing = rules.filter(({ action }) => action === 'erase')
   const doomed = erasing.flatMap((rule) => picked.get(rule) ?? [])
+  const leavingQuotes = await turnsLeavingQuotes(tables, picked, call.now)
   // A hold that has not run out at that time still keeps what it covers.
   const access = new Access(call.caller, call.access.rulebook, asOf)
   const clearing = await sparing(call, tables, await tables.memories.filings('id', doomed), {
     rules: [...access.objections('erase'), ...access.rulebook.of('restriction')],
     hasLapsed: true,
     named: doomed,
+    leavesQuotes: (turn) => leavingQuotes.has(turn),
     // A duplicate that a rule covers by itself lasts for its own period. Any other would last for good.
     takesDuplicate: (duplicate) => !access.firstOn(erasing, duplicate),
   })
@@ -128,6 +140,25 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
     if (rule.action === 'erase') planned.kept.set(rule, ids.filter((id) => !erased.has(id)).length)
   }
   return planned
+}
+
+/** Those that only rules with `keepFacts` erase. A quote is read with its turn's marks, so it cannot outlive a turn that no longer stands. */
+async function turnsLeavingQuotes(
+  { marks }: Tables,
+  picked: ReadonlyMap<RetentionRule, string[]>,
+  now: Instant,
+): Promise<Set<string>> {
+  const erasedBy = (keepFacts: boolean): string[] =>
+    [...picked].flatMap(([rule, ids]) =>
+      rule.action === 'erase' && (rule.keepFacts ?? false) === keepFacts ? ids : [],
+    )
+  const turns = new Set(erasedBy(true))
+  for (const id of erasedBy(false)) turns.delete(id)
+  for (const [id, own] of groupBy(await marks.find('memory', [...turns]), ({ memory }) => memory)) {
+    const { retraction, replacement, hold, archival } = fateOf(own, now)
+    if (retraction ?? replacement ?? hold ?? archival) turns.delete(id)
+  }
+  return turns
 }
 
 /** What an owner has brought back is not archived again, and what is retracted need not be. */
@@ -151,7 +182,8 @@ async function carryOut(call: Call, tables: Tables, planned: Plan): Promise<void
   if (memories.length > 0) {
     // The period is over for this copy. The same thing may well be said again.
     await eraseAndRecord(call, tables, memories, { block: false, hasLapsed: true })
-    call.record({ how: 'erase' })
+    const keptFacts = [...planned.due.keys()].some(({ keepFacts }) => keepFacts) || undefined
+    call.record({ how: 'erase', keptFacts })
   }
   const made = {
     type: 'archive',

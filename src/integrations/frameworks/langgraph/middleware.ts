@@ -11,7 +11,7 @@ import type { MemorySource } from '../link.ts'
  */
 export function memoryMiddleware<Context = Record<string, unknown>>(
   memory: MemorySource<Runtime<Context>>,
-  options?: ChatOptions,
+  options?: ChatOptions<Runtime<Context>>,
 ): AgentMiddleware {
   const chat = new Chat(memory, options)
   return {

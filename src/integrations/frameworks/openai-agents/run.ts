@@ -1,5 +1,5 @@
 import { type CallModelInputFilter, type RunContext, type Tool, tool } from '@openai/agents'
-import { Chat } from '../chat.ts'
+import { Chat, type ChatOptions } from '../chat.ts'
 import type { MemorySource } from '../link.ts'
 import { type MemoryTool, memoryToolsFor, type ToolOptions } from '../tools.ts'
 import { contextOf } from './session.ts'
@@ -10,7 +10,7 @@ import { contextOf } from './session.ts'
  */
 export function recallFilter<Context = unknown>(
   memory: MemorySource<Context>,
-  options?: ToolOptions,
+  options?: Omit<ChatOptions<Context>, 'capture'>,
 ): CallModelInputFilter {
   const chat = new Chat(memory, options)
   return async ({ modelData, context }) => {
@@ -21,12 +21,12 @@ export function recallFilter<Context = unknown>(
   }
 }
 
-/** The tools `recall` and `remember`. A function in place of a handle is given the run's context. */
+/** The tools `recall`, `remember` and `forget`. A function in place of a handle is given the run's context. */
 export function memoryTools<Context = unknown>(
   memory: MemorySource<Context>,
   options?: ToolOptions,
 ): Tool<Context>[] {
-  const { recall, remember } = memoryToolsFor(memory, options)
+  const { recall, remember, forget } = memoryToolsFor(memory, options)
   const toTool = <Input>(name: string, { description, input, run }: MemoryTool<Input, Context>) =>
     tool({
       name,
@@ -34,5 +34,5 @@ export function memoryTools<Context = unknown>(
       parameters: input,
       execute: (given, context?: RunContext<Context>) => run(given as Input, contextOf(context)),
     })
-  return [toTool('recall', recall), toTool('remember', remember)]
+  return [toTool('recall', recall), toTool('remember', remember), toTool('forget', forget)]
 }

@@ -1,6 +1,7 @@
 import {
   employer,
   introducedName,
+  knownPlace,
   land,
   name,
   occupation,
@@ -104,7 +105,8 @@ export const PATTERNS: readonly Pattern[] = [
   ),
   pattern('state', place, '<we have>been (?:living|based) in'),
   pattern('state', place, '<we have>lived in', SINCE),
-  pattern('change', place, '<did>(?:moved|relocated|emigrated) (?:back )?<from>to'),
+  pattern('change', place, '<did>(?:relocated|emigrated) (?:back )?<from>to'),
+  pattern('change', knownPlace, '<did>moved (?:back )?<from>to'),
   pattern('state', employer, '<I>work (?:at|for)|<I am>(?:working (?:at|for)|employed (?:at|by))'),
   pattern('state', employer, '<I have>been working (?:at|for)|my employer is'),
   pattern('state', employer, '<I have>worked (?:at|for)', SINCE),

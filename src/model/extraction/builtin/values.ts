@@ -1,3 +1,4 @@
+import cityTimezones from 'city-timezones'
 import { foldCase, plainForm } from '../../text/fold.ts'
 import type { UsualKey } from '../vocabulary.ts'
 import {
@@ -147,6 +148,19 @@ export const place: ValueReader = (text, isCareless) => {
     found.length += lead[0].length + value.length
   }
   return found.length > 0 ? found : undefined
+}
+
+let cities: ReadonlySet<string> | undefined
+
+/** One also moves to another bank or network, so a name alone must be that of a larger city. */
+export const knownPlace: ValueReader = (text, isCareless) => {
+  const found = place(text, isCareless)
+  const [first, second] = found?.values ?? []
+  if (first?.key !== 'home.city' || second || DWELLING.exec(text)?.[0]) return found
+  cities ??= new Set(
+    cityTimezones.cityMapping.flatMap(({ city, city_ascii }) => [city, city_ascii].map(folded)),
+  )
+  return cities.has(folded(first.value ?? '')) ? found : undefined
 }
 
 /** A country or a region, which unlike a city cannot be taken for a firm. */

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type { AuditEvent } from '../../../core/audit/list.ts'
+import type { PastBundle } from '../../../core/recall/past-bundles.ts'
 import {
   addPageOptions,
   addPeriodOptions,
@@ -9,7 +10,14 @@ import {
   periodOf,
   single,
 } from '../flags/options.ts'
-import { columns, describePage, describeScope, memories } from '../output/describe.ts'
+import {
+  columns,
+  describePage,
+  describeScope,
+  inline,
+  memories,
+  paragraph,
+} from '../output/describe.ts'
 import { describeReaders } from '../output/describe-governance.ts'
 import { show } from '../output/output.ts'
 import { withMemory } from '../store/session.ts'
@@ -56,6 +64,16 @@ export function addAudit(program: Command): void {
       show(command, page, () => describePage(page, 'Nobody was shown it.', describeReaders))
     })
 
+  addPageOptions(audit.command('bundles'))
+    .description('Show again what a recall gave a model, less what is erased.')
+    .argument('<id-or-label>', "a bundle's id, or the label that its recall was given")
+    .addHelpText('after', examples('audit bundles ticket-4711'))
+    .action(async (name: string, flags: PageFlags, command: Command) => {
+      const page = await withMemory(command, {}, (memory) => memory.audit.bundles(name, flags))
+      const describe = (all: PastBundle[]): string => all.map(describeBundle).join('\n\n')
+      show(command, page, () => describePage(page, 'No recall has this id or label.', describe))
+    })
+
   audit
     .command('adopt')
     .description("Go on with this log, when the store's own is lost for good.")
@@ -92,4 +110,12 @@ function toRow(event: AuditEvent): string[] {
     event.scope ? describeScope(event.scope) : '(erased)',
     ids.length > MOST_IDS ? memories(ids.length) : ids.join(' '),
   ]
+}
+
+function describeBundle({ id, at, actor, scope, text, missing }: PastBundle): string {
+  return paragraph(
+    `Bundle ${id}, ${at}, for ${inline(actor ?? '(erased)')} (${scope ? describeScope(scope) : 'erased'}).`,
+    text || (missing.length === 0 && 'It was empty.'),
+    missing.length > 0 && `Erased since, or kept from you by a rule: ${missing.join(' ')}`,
+  )
 }

@@ -2,7 +2,6 @@ import type { Command } from 'commander'
 import type { CaptureResult } from '../../../core/extraction/capture.ts'
 import type { CaptureOptions } from '../../../core/extraction/sent-turns.ts'
 import type { Message } from '../../../model/conversation/messages.ts'
-import { isFault, messageOf } from '../../../model/errors.ts'
 import type { Scalar } from '../../../model/json.ts'
 import { SCOPE_FIELDS } from '../../../model/scope.ts'
 import { timeFlag } from '../flags/moment.ts'
@@ -20,7 +19,8 @@ import { bytesOf } from '../input/files.ts'
 import { counted, describeScope, inline, paragraph } from '../output/describe.ts'
 import { show, warn } from '../output/output.ts'
 import { refMeant } from '../sources/source-label.ts'
-import { type Backend, withMemory, workingScope } from '../store/session.ts'
+import { extractPending } from '../store/extract-pending.ts'
+import { withMemory, workingScope } from '../store/session.ts'
 
 interface Flags extends Omit<CaptureOptions, 'tags' | 'metadata' | 'observedAt'> {
   tag?: string[]
@@ -41,7 +41,11 @@ export function addCapture(program: Command): void {
       'keep their results, as external or tool (default: skip)',
       oneOf(['external', 'tool', 'skip']),
     )
-    .option('--extract <turns>', 'all (default), own or none', oneOf(['all', 'own', 'none']))
+    .option(
+      '--extract <turns>',
+      "the user's own (default), all or none",
+      oneOf(['all', 'own', 'none']),
+    )
     .option('--private', 'keep them from agents and readers')
     .option('--tag <tag>', 'a tag; can be repeated', repeated)
     .addOption(metadataOption('a field of your own; can be repeated'))
@@ -108,18 +112,6 @@ async function messagesIn(name: string): Promise<Message[]> {
   const { readConversation } = await import('../../../integrations/formats/conversation.ts')
   const file = await SourceFile.open(bytesOf(name))
   return readConversation(file).finally(() => file.close())
-}
-
-/** The turns are saved whatever becomes of this, so a model that fails is a warning. */
-async function extractPending(store: Backend): Promise<void> {
-  try {
-    const { pending } = await store.work({ only: 'extraction' })
-    if (pending > 0)
-      warn(`Still waiting for the extractor: ${counted(pending, 'turn')}. See "asknown doctor".`)
-  } catch (error) {
-    if (!isFault(error)) throw error
-    warn(`${messageOf(error)} To try again, run: asknown reprocess`)
-  }
 }
 
 function describe(

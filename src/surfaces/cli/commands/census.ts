@@ -1,8 +1,10 @@
 import type { Command } from 'commander'
 import type { Census } from '../../../core/govern/census.ts'
+import type { UserRecord } from '../../../core/govern/users.ts'
 import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
-import { examples } from '../flags/options.ts'
-import { columns, memories, paragraph } from '../output/describe.ts'
+import type { PageFlags } from '../flags/options.ts'
+import { addPageOptions, examples } from '../flags/options.ts'
+import { columns, describePage, memories, paragraph } from '../output/describe.ts'
 import { show } from '../output/output.ts'
 import { withMemory } from '../store/session.ts'
 
@@ -13,6 +15,19 @@ export function addCensus(program: Command): void {
     .action(async (flags: MomentFlags, command: Command) => {
       const moment = await momentOf(flags, command)
       show(command, await withMemory(command, {}, (memory) => memory.census(moment)), describe)
+    })
+
+  addPageOptions(program.command('users'))
+    .description('List the users that have memories, newest first.')
+    .addHelpText('after', examples('users --limit 500'))
+    .action(async (flags: PageFlags, command: Command) => {
+      const page = await withMemory(command, {}, (memory) => memory.users(flags))
+      const table = (users: UserRecord[]): string =>
+        columns([
+          ['User', 'Memories'],
+          ...users.map(({ user, memories }) => [user, String(memories)]),
+        ])
+      show(command, page, () => describePage(page, 'No memory has a user.', table))
     })
 }
 

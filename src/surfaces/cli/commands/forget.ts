@@ -14,6 +14,8 @@ interface Flags extends ConsentFlags {
   all?: boolean
   ref?: string
   by?: string
+  subject?: string
+  thread?: string
   block: boolean
 }
 
@@ -36,12 +38,22 @@ export function addForget(program: Command): void {
         .argParser(single)
         .conflicts(['ref', 'all']),
     )
+    .addOption(
+      new Option(
+        '--subject <words>',
+        'erase what the --user has said on it, with the replies and facts',
+      ).conflicts(['ref', 'all', 'by', 'thread']),
+    )
+    .addOption(
+      new Option('--thread <name>', 'erase one conversation').conflicts(['ref', 'all', 'by']),
+    )
     .option('--no-block', 'let the same text be saved again')
     .addHelpText(
       'after',
       examples(
         'forget m4k2x9w7q1z8c3vb --yes',
         'forget --ref NOTES.md',
+        'forget --subject "my diabetes" --user alice --dry-run',
         'forget --all --user alice --dry-run',
       ),
     )
@@ -49,16 +61,26 @@ export function addForget(program: Command): void {
 }
 
 async function run(ids: string[], flags: Flags, command: Command): Promise<void> {
-  const { ref, by: actor, all, block } = flags
-  if (ids.length > 0 && (ref ?? actor) !== undefined)
-    command.error(`error: give either ids or ${ref === undefined ? '--by' : '--ref'}.`)
+  const { ref, by: actor, subject, thread, all, block } = flags
+  const [other] = (['ref', 'by', 'subject', 'thread'] as const).filter(
+    (name) => flags[name] !== undefined,
+  )
+  if (ids.length > 0 && other) command.error(`error: give either ids or --${other}.`)
   if (ref !== undefined) return forgetSource(ref, flags, command)
-  const request = { ...(actor === undefined ? selectionOf(ids, all, command) : { actor }), block }
+  const request = {
+    ...(other ? { actor, subject, thread } : selectionOf(ids, all, command)),
+    block,
+  }
   const asks = mustAsk(flags, command, 'erasure')
   await withMemory(command, {}, async (memory) => {
     if (all) await expectNoWriterAsActor(command, memory, '--by in place of --all')
     if (asks && !(await agreesTo(memory, request))) return
-    show(command, await memory.forget({ ...request, dryRun: flags.dryRun }), describe)
+    const receipt = await memory.forget({ ...request, dryRun: flags.dryRun })
+    // Words choose these, so a dry run shows what they have chosen.
+    const chosen = await Promise.all(((subject && receipt.ids) || []).map((id) => memory.get(id)))
+    show(command, receipt, () =>
+      paragraph(describe(receipt), ...chosen.map((item) => describeBriefly(item))),
+    )
   })
 }
 
@@ -101,7 +123,7 @@ function agreesToErase(preview: ForgetResult): Promise<boolean> {
 
 async function agreesTo(memory: Handle, request: ForgetOptions): Promise<boolean> {
   const preview = await memory.forget({ ...request, dryRun: true })
-  for (const id of (request.ids && preview.ids?.slice(0, PREVIEWED)) ?? [])
+  for (const id of ((request.ids || request.subject) && preview.ids?.slice(0, PREVIEWED)) || [])
     warn(describeBriefly(await memory.get(id)))
   return agreesToErase(preview)
 }

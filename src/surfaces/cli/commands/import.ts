@@ -7,6 +7,7 @@ import { isWholeTenant, SCOPE_FIELDS, type ScopeField } from '../../../model/sco
 import { examples, oneOf, repeated, severalOf } from '../flags/options.ts'
 import { describeImport, describeProblem } from '../output/describe-import.ts'
 import { show, warn } from '../output/output.ts'
+import { extractPending } from '../store/extract-pending.ts'
 import {
   actingAgent,
   givenScope,
@@ -97,6 +98,7 @@ async function run(file: string | undefined, flags: Flags, command: Command): Pr
     show(command, report, () => describeImport(report, working))
     if (report.failed > 0) process.exitCode = 1
     if (dryRun) return
+    if (report.format === 'mem0') await extractPending(store)
     await embedPending(store).catch((error: unknown) => {
       if (!isFault(error)) throw error
       warn(`The memories are saved, and wait to be embedded. ${messageOf(error)}`)

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { Bundle } from '../../../core/recall/bundle.ts'
 import { unlessFault } from '../../../model/errors.ts'
 import type { Context } from '../../../model/facts/condition.ts'
+import { toProfileEntry } from '../../../model/prompt/profile-entry.ts'
 import type { Scope } from '../../../model/scope.ts'
 import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
 import {
@@ -93,11 +94,15 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
 }
 
 function describe(
-  { id, facts, items, truncated }: Bundle,
+  { id, profile = [], facts, items, truncated }: Bundle,
   scope: Scope,
   { within, includePrivate }: Flags,
 ): string {
-  const parts = [...facts.map(describeFact), ...items.map(describeRecalled)]
+  const parts = [
+    ...(profile.length > 0 ? [toProfileEntry(profile)] : []),
+    ...facts.map(describeFact),
+    ...items.map(describeRecalled),
+  ]
   if (truncated) parts.push('Some of the answer was cut to fit. Raise --tokens for more.')
   if (items.length > 0) parts.push(`Bundle ${id}`)
   if (parts.length > 0) return parts.join('\n\n')

@@ -18,7 +18,9 @@ import {
 import { show } from '../output/output.ts'
 import { withMemory, withTenant } from '../store/session.ts'
 
-interface Flags extends CoverageFlags, Pick<RetentionOptions, 'days' | 'action' | 'framework'> {
+interface Flags
+  extends CoverageFlags,
+    Pick<RetentionOptions, 'days' | 'action' | 'framework' | 'keepFacts'> {
   fromObserved?: boolean
 }
 
@@ -38,13 +40,21 @@ export function addRetention(program: Command): void {
     .requiredOption('--days <count>', 'how long a memory is kept', wholeNumber)
     .requiredOption('--action <action>', RETENTION_ACTIONS.join(', '), oneOf(RETENTION_ACTIONS))
     .option('--framework <label>', 'the duty that it serves, such as GDPR or HIPAA')
+    .option('--keep-facts', 'let the facts and statements that were drawn from a turn outlive it')
     .option('--from-observed', 'count from when it was said, and not from when it was saved')
   addCoverageOptions(add)
     .addHelpText('after', examples(ADD))
     .action(async (name: string, flags: Flags, command: Command) => {
-      const { days, action, framework, fromObserved } = flags
+      const { days, action, framework, keepFacts, fromObserved } = flags
       const from = fromObserved ? 'observedAt' : 'recordedAt'
-      const options = { days, action, framework, from, ...coverageOf(flags, command) } as const
+      const options = {
+        days,
+        action,
+        framework,
+        keepFacts,
+        from,
+        ...coverageOf(flags, command),
+      } as const
       const rule = await withTenant(command, (memory) => memory.retention.add(name, options))
       const next = 'See what it would do with: asknown retention run --dry-run'
       show(

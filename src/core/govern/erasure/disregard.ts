@@ -1,0 +1,83 @@
+import * as z from 'zod'
+import { groupBy } from '../../../model/collections.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import type { NewMark } from '../../../model/marks/marks.ts'
+import { fateOf } from '../../../model/marks/marks.ts'
+import type { Outline } from '../../../model/memory/memory.ts'
+import { isHistory } from '../../../model/memory/memory.ts'
+import { isStronger } from '../../../model/origin.ts'
+import { operation } from '../../gate/operation.ts'
+import { outlinesInReach } from '../../lookup/lookup.ts'
+import { authorityOf } from '../../marks/authority.ts'
+import { addMarks } from '../../marks/marking.ts'
+import { propose } from '../../marks/propose.ts'
+import { writerOf } from '../../writers/writers.ts'
+import { spreadOf } from './spread.ts'
+import { memoriesOn, subject } from './subject.ts'
+
+const output = z.object({
+  /** How many memories are on the subject and no longer delivered, also if they were retracted before. */
+  retracted: z.int(),
+  /** How many more the caller may not retract, since an owner has stated them. Each waits for review. */
+  waiting: z.int(),
+})
+export type Disregarding = z.output<typeof output>
+
+export const disregard = operation({
+  name: 'disregard',
+  summary: 'Retract what a user has said on a subject',
+  args: ['subject'],
+  permission: 'write',
+  input: z.strictObject({ subject }),
+  output,
+  run: (request, call) =>
+    call.commit(async (tables, now) => {
+      const { caller } = call
+      if (writerOf(call)?.status === 'probation')
+        throw new AsknownError(
+          'FORBIDDEN',
+          'A writer on probation retracts nothing by subject. Ask an owner.',
+        )
+      const named = (await memoriesOn(tables, caller.scope, request.subject)).map(({ id }) => id)
+      const spread = await spreadOf(tables, await tables.memories.filings('id', named))
+      const readable = await outlinesInReach(
+        tables,
+        call.clearance,
+        spread.memories.map(({ id }) => id),
+      )
+      // A framework needs its verbatim history whole, and no recall delivers that.
+      const own = [...readable.values()].filter(
+        (memory) => memory.scope.user === caller.scope.user && !isHistory(memory),
+      )
+      for (const memory of own) call.access.expect('write', memory)
+
+      const origin = authorityOf(caller)
+      // The user asks for their own turns to go, whoever has captured them.
+      const mustAsk = (memory: Outline): boolean =>
+        memory.kind !== 'turn' && isStronger(memory.origin, origin)
+      const earlier = groupBy(
+        await tables.marks.find(
+          'memory',
+          own.map(({ id }) => id),
+        ),
+        ({ memory }) => memory,
+      )
+      const standing = own.filter(({ id }) => !fateOf(earlier.get(id) ?? [], now).retraction)
+      const marks = standing.flatMap((memory) => {
+        const mark: NewMark = {
+          type: 'withdraw',
+          memory: memory.id,
+          actor: caller.actor,
+          origin,
+          at: now,
+        }
+        return mustAsk(memory)
+          ? propose(mark, 'challenge', earlier.get(memory.id) ?? [], call.present)
+          : mark
+      })
+      await addMarks(tables, marks)
+      call.record({ memories: marks.map(({ memory }) => memory), how: 'withdraw' })
+      const waiting = standing.filter(mustAsk).length
+      return { retracted: own.length - waiting, waiting }
+    }),
+})

@@ -1,0 +1,144 @@
+import { chunks, groupBy, unique } from '../../../model/collections.ts'
+import { AsknownError } from '../../../model/errors.ts'
+import type { Claim } from '../../../model/facts/claim.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import type { Memory } from '../../../model/memory/memory.ts'
+import { sourceOf, statementOf } from '../../../model/memory/memory.ts'
+import type { LocalScope } from '../../../model/scope.ts'
+import { scopeKey } from '../../../model/scope.ts'
+import { Subject } from '../../../model/statements/subject.ts'
+import type { Topic } from '../../../model/statements/topics.ts'
+import { TOPIC_TRAITS } from '../../../model/statements/topics.ts'
+import { tellsOfChange, topicOfKey } from '../../../model/statements/words.ts'
+import { filled, prose } from '../../../model/validation.ts'
+import type { Tables } from '../../../storage/memory/tables.ts'
+import { withinScope } from './scope.ts'
+
+export const subject = filled(prose(LIMITS.valueBytes))
+
+/** All that one user has said on a subject: the turns with their replies, the notes and facts, and their earlier versions. */
+export async function memoriesOn(
+  tables: Tables,
+  scope: LocalScope,
+  words: string,
+): Promise<Memory[]> {
+  const subject = new Subject(words)
+  if (scope.user === undefined)
+    throw new AsknownError(
+      'INVALID_INPUT',
+      'subject: it is forgotten for one user, and the scope has none. Name the user.',
+    )
+  if (subject.isEmpty)
+    throw new AsknownError(
+      'INVALID_INPUT',
+      'subject: it has no word to go by. Say what is to be forgotten, such as "my diabetes".',
+    )
+
+  const all = await memoriesOfUser(tables, scope)
+  const claims = await tables.claims.find(
+    'memory',
+    all.flatMap(({ id, claimCount }) => (claimCount > 0 ? id : [])),
+  )
+  const byMemory = groupBy(claims, ({ memory }) => memory)
+  const topicsOf = (memory: Memory): Topic[] =>
+    [
+      statementOf(memory)?.topic ?? [],
+      (byMemory.get(memory.id) ?? []).map(({ key }) => topicOfKey(key)),
+    ].flat()
+  const claimed = (memory: Memory): string[] =>
+    (byMemory.get(memory.id) ?? []).map(({ key, value }) => `${key} ${value ?? ''}`)
+  const named = all.filter(
+    (memory) =>
+      subject.isIn([memory.text, ...claimed(memory)].join('\n')) ||
+      topicsOf(memory).some((topic) => subject.topics.includes(topic)),
+  )
+  const ids = new Set(named.flatMap((memory) => [memory.id, sourceOf(memory)?.id ?? memory.id]))
+  const isFound = (memory: Memory): boolean =>
+    ids.has(memory.id) || ids.has(sourceOf(memory)?.id ?? '')
+
+  // "I've moved" overturns what they had said of their home, which must not hold again.
+  for (const change of all.filter((memory) => isFound(memory) && tellsOfChange(memory.text))) {
+    const single = topicsOf(change).filter((topic) => TOPIC_TRAITS[topic].isSingle)
+    for (const memory of all)
+      if (memory.seq < change.seq && topicsOf(memory).some((topic) => single.includes(topic)))
+        ids.add(sourceOf(memory)?.id ?? memory.id)
+  }
+  const found = new Set(all.filter(isFound).map(({ id }) => id))
+  const earlier = new Set([
+    ...(await earlierValues(tables, claims, found)),
+    ...(await replacedBy(tables, [...found])),
+  ])
+  for (const memory of all) if (earlier.has(memory.id)) ids.add(sourceOf(memory)?.id ?? memory.id)
+  for (const id of repliesTo(all, ids)) ids.add(id)
+  return all.filter(isFound)
+}
+
+/** Oldest first. A document is nothing that they said. */
+async function memoriesOfUser(tables: Tables, scope: LocalScope): Promise<Memory[]> {
+  const seen = (await tables.shelves.inReach({ scope, within: false, private: true })).filter(
+    (shelf) => shelf.scope.user === scope.user,
+  )
+  const filed = [
+    ...(await withinScope(tables, scope)),
+    ...(await tables.memories.filings(
+      'shelf',
+      seen.map(({ id }) => id),
+    )),
+  ]
+  const all: Memory[] = []
+  for (const some of chunks(unique(filed.map(({ id }) => id)), LIMITS.pageItems))
+    all.push(...(await tables.memories.byIds(some)).map(({ memory }) => memory))
+  return all
+    .filter(
+      ({ kind, form, scope: { user = scope.user } }) =>
+        kind !== 'document' && (!form || form.type === 'quote') && user === scope.user,
+    )
+    .sort((a, b) => a.seq - b.seq)
+}
+
+/** The memories that claim what the found ones claim, or what held on the same key before. */
+async function earlierValues(
+  { definitions }: Tables,
+  claims: readonly Claim[],
+  found: ReadonlySet<string>,
+): Promise<string[]> {
+  const own = claims.filter(({ memory }) => found.has(memory))
+  const manyValued = (await definitions.named(unique(own.map(({ key }) => key))))
+    .filter(({ many }) => many)
+    .map(({ key }) => key)
+  const isVersion = (other: Claim, claim: Claim): boolean =>
+    other.fact === claim.fact &&
+    (other.value === claim.value || (!manyValued.includes(claim.key) && other.seq < claim.seq))
+  return claims
+    .filter((other) => own.some((claim) => isVersion(other, claim)))
+    .map(({ memory }) => memory)
+}
+
+/** At any depth. */
+async function replacedBy({ marks }: Tables, ids: readonly string[]): Promise<string[]> {
+  const found = new Set<string>()
+  for (let edge = ids; edge.length > 0; ) {
+    const replacements = (await marks.find('other', edge)).filter(
+      (mark) => mark.type === 'replace' && !mark.question && !mark.lifted,
+    )
+    edge = replacements.map(({ memory }) => memory).filter((id) => !found.has(id))
+    for (const id of edge) found.add(id)
+  }
+  return [...found]
+}
+
+/** What follows each of the user's turns in its thread, until they speak again. */
+function repliesTo(all: readonly Memory[], ids: ReadonlySet<string>): string[] {
+  const threads = groupBy(
+    all.filter(({ kind }) => kind === 'turn'),
+    ({ scope, thread }) => `${scopeKey(scope)} ${thread}`,
+  )
+  return [...threads.values()].flatMap((turns) => {
+    let isAnswering = false
+    return turns.flatMap(({ id, speaker }) => {
+      if (speaker === 'assistant' || speaker === 'tool') return isAnswering ? id : []
+      isAnswering = ids.has(id)
+      return []
+    })
+  })
+}

@@ -1,0 +1,22 @@
+import {
+  type Hold,
+  isOpen,
+  isPlainRetraction,
+  type Mark,
+  type NewMark,
+  questionOf,
+} from '../../model/marks/marks.ts'
+import type { Moment } from '../../model/time.ts'
+
+/** Asking twice adds nothing, and asking after a no does not make the memory contested again. */
+export function propose(
+  mark: NewMark,
+  hold: Hold,
+  earlier: readonly Mark[],
+  present: Moment,
+): NewMark[] {
+  const asked = earlier.filter(isPlainRetraction)
+  if (asked.some((before) => before.type === mark.type && isOpen(before, present))) return []
+  const wasDeclined = asked.some(({ lifted }) => lifted && lifted.outcome !== 'dropped')
+  return [{ ...mark, question: questionOf(wasDeclined ? 'rejected_before' : hold, present.clock) }]
+}

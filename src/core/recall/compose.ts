@@ -1,0 +1,83 @@
+import { unique } from '../../model/collections.ts'
+import { frame } from '../../model/prompt/frame.ts'
+import { dayOfLine, PROFILE_HEADING, toProfileLine } from '../../model/prompt/profile-entry.ts'
+import type { Portrait, Told } from '../../model/statements/told.ts'
+import { datedLineOf } from '../../model/statements/told.ts'
+import { estimateTokens } from '../../model/text/tokens.ts'
+import { type Bundle, costOf, fit } from './bundle.ts'
+
+type Found = Parameters<typeof fit>[0]
+type Fitted = ReturnType<typeof fit>
+
+/** The share of a budget that is kept for what bears on the query, if that needs it. */
+const QUERY_SHARE = { besideProfile: 0.2, besideChanges: 0.6 }
+
+/** Measures each line once, however many choices it is tried in. */
+function profileCosts(): (all: readonly Told[]) => number {
+  const costs = new Map<Told, { own: number; day: string }>()
+  return (all) => {
+    const measured = all.map((told) => {
+      const known = costs.get(told) ?? {
+        own: costOf(toProfileLine(told.line)),
+        day: dayOfLine(datedLineOf(told)),
+      }
+      costs.set(told, known)
+      return known
+    })
+    const days = unique(measured.map(({ day }) => day))
+    return measured.reduce((sum, { own }) => sum + own, days.length * costOf(days[0] ?? ''))
+  }
+}
+
+/**
+ * Fits what was found into a budget, after the `wanted` lines. A fact or a turn is given only with the later
+ * statements that may have changed it, and what is a line already is not given twice.
+ */
+export function compose(
+  found: Found,
+  portrait: Portrait,
+  wanted: readonly Told[],
+  budget: number,
+): Fitted {
+  const alone = fit(found, budget)
+  const changesOf = (ids: readonly string[]): Told[] =>
+    portrait.from(ids).flatMap((told) => portrait.laterThan(told))
+  const changes = changesOf([
+    ...alone.facts.flatMap(({ evidence }) => evidence),
+    ...alone.items.map(({ id }) => id),
+  ])
+  if (changes.length + wanted.length === 0) return alone
+
+  const share = QUERY_SHARE[wanted.length > 0 ? 'besideProfile' : 'besideChanges']
+  const forQuery = Math.min(share * budget, Math.max(0, alone.tokens - estimateTokens(frame([]))))
+  const room = budget - forQuery - costOf(frame([PROFILE_HEADING]))
+  const pinned = wanted.filter(({ lasting }) => lasting === Infinity)
+  // A line costs less than the turn that it is from.
+  const bearing = portrait
+    .from(alone.items.map(({ id }) => id))
+    .filter((told) => wanted.includes(told))
+  const chosen = portrait.choose(
+    [...pinned, ...changes, ...bearing, ...wanted],
+    room,
+    profileCosts(),
+  )
+  const profile = chosen.map(datedLineOf)
+
+  const isSafe = (ids: readonly string[]): boolean =>
+    changesOf(ids).every((told) => chosen.includes(told))
+  const isLine = ({ id, text }: Bundle['items'][number]): boolean =>
+    wanted.length > 0 &&
+    chosen.some(({ turns, line }) => turns.includes(id) && line.text.endsWith(text.trim()))
+  const facts = found.facts.filter(
+    ({ subject, key, evidence }) =>
+      isSafe(evidence) &&
+      !(
+        wanted.length > 0 &&
+        profile.some(({ fact }) => fact?.subject === subject && fact.key === key)
+      ),
+  )
+  const items = found.items.filter((item) => isSafe([item.id]) && !isLine(item))
+  const fitted = fit({ ...found, profile, facts, items }, budget)
+  const isCut = [...changes, ...wanted].some((told) => !chosen.includes(told))
+  return { ...fitted, truncated: fitted.truncated || isCut }
+}

@@ -1,0 +1,176 @@
+import * as z from 'zod'
+import { groupBy, unique } from '../../model/collections.ts'
+import type { PlainMessage } from '../../model/conversation/messages.ts'
+import { type Message, toPlainMessage } from '../../model/conversation/messages.ts'
+import { OMISSIONS } from '../../model/conversation/omissions.ts'
+import { wordsOf } from '../../model/conversation/storable.ts'
+import { AsknownError } from '../../model/errors.ts'
+import { defaultSubject } from '../../model/facts/claim.ts'
+import { memoryId } from '../../model/ids.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Memory } from '../../model/memory/memory.ts'
+import { Portrait, type Told } from '../../model/statements/told.ts'
+import { Analyser } from '../../model/text/analysis.ts'
+import { isLight, isSmallTalk } from '../../model/text/light-words.ts'
+import { toQuery } from '../../model/text/telling-parts.ts'
+import { together } from '../../model/together.ts'
+import { countUpTo, listOf } from '../../model/validation.ts'
+import { keepingOffsetOf } from '../../model/zone.ts'
+import { theseShelves } from '../../storage/memory/shelf-choice.ts'
+import { operation } from '../gate/operation.ts'
+import { bundle } from './bundle.ts'
+import { compose } from './compose.ts'
+import { factLinesOf, type Sitting, statementsOf, toldBy, toldByFacts } from './portrait.ts'
+import { deliver, lookFor, type Portraitist, input as recallInput } from './recall.ts'
+
+/** So many of a user's latest keys and notes are read, and so many memories of importance 5. */
+const MOST = { keys: 60, notes: 100, vital: 20 }
+
+/** A longer note is a record, and no statement. */
+const LONGEST_NOTE = 400
+
+/** A message of so few telling words may be an answer, and is read with the turns before it. */
+const FEW_WORDS = 3
+
+const input = recallInput.omit({ query: true, inPrompt: true }).extend({
+  messages: listOf(z.custom<Message>(), LIMITS.batch),
+  /** How many memories that bear on the conversation, besides the profile. Default 3. */
+  limit: countUpTo(LIMITS.recallItems).default(3),
+  /** The most that `Bundle.text` may cost. Default 1,000, at most 200,000. */
+  tokens: countUpTo(LIMITS.recallTokens).default(1000),
+  /** Default: true, so only what is above the relevance floor is given. */
+  unasked: z.boolean().default(true),
+  /** Whether it opens with what always matters about the user. Default: true. */
+  profile: z.boolean().default(true),
+  /** The ids of memories that come before all else, for as long as they stand. */
+  pin: listOf(memoryId, LIMITS.recallItems).default([]),
+})
+export type RecallForOptions = Omit<z.input<typeof input>, 'messages'>
+
+export const recallFor = operation({
+  name: 'recallFor',
+  summary: 'Find what the next call of a model should know',
+  args: ['messages', '...'],
+  permission: 'read',
+  input: keepingOffsetOf('askedAt', input),
+  output: bundle,
+  async run({ messages, profile, pin, ...request }, call) {
+    const recent = messages.slice(-LIMITS.pageItems).map(toPlainMessage)
+    const unreadable = recent.find(({ leftOut }) => leftOut)?.leftOut
+    const [query = '', ...earlier] = queriesIn(recent)
+    if (query === '' && unreadable)
+      throw new AsknownError('INVALID_INPUT', `messages: ${OMISSIONS[unreadable].message}`)
+    // Whoever captured them may have kept the results of tools.
+    const inPrompt = recent.flatMap((one) => [wordsOf(one), ...one.content.map(({ text }) => text)])
+    const own = await lookFor(call, { ...request, query, inPrompt }, toldOfUser(pin, profile))
+    const all = [own]
+    for (const query of earlier) all.push(await lookFor(call, { ...request, query, inPrompt }))
+
+    const found = {
+      ...own,
+      candidates: all.flatMap(({ candidates }) => candidates),
+      items: [
+        ...firstOfEach(
+          all.flatMap(({ items }) => items),
+          ({ id }) => id,
+        ),
+      ].slice(0, request.limit),
+      facts: firstOfEach(
+        all.flatMap(({ facts }) => facts),
+        ({ subject, key }) => `${subject} ${key}`,
+      ),
+    }
+    const portrait = new Portrait(own.told)
+    const wanted = portrait.ranked.filter(
+      ({ lasting, line }) =>
+        (profile || lasting === Infinity) && line.cites.some((id) => !request.known.includes(id)),
+    )
+    return deliver(call, request, found, compose(found, portrait, wanted, request.tokens))
+  },
+})
+
+/** The user's last message. If that says little, also what the assistant and the user had said before it. */
+function queriesIn(messages: readonly PlainMessage[]): string[] {
+  const spoken = messages.flatMap((one) => {
+    const words = one.role === 'user' || one.role === 'assistant' ? wordsOf(one) : ''
+    return words === '' ? [] : { role: one.role, words }
+  })
+  const upToUser = spoken.slice(0, spoken.findLastIndex(({ role }) => role === 'user') + 1)
+  const [last = '', ...before] = upToUser
+    .slice(-3)
+    .reverse()
+    .map(({ words }) => toQuery(words))
+  const telling = new Analyser()
+    .terms(last)
+    .filter(({ text, stop }) => !stop && !isLight(text) && !isSmallTalk(text))
+  return telling.length < FEW_WORDS ? [last, ...before] : [last]
+}
+
+function firstOfEach<T>(all: readonly T[], nameOf: (one: T) => string): T[] {
+  return [...groupBy(all, nameOf).values()].map(([first]) => first)
+}
+
+function toldOfUser(pin: readonly string[], withProfile: boolean): Portraitist {
+  return async (sitting, shelves) => {
+    const { call, tables, bounds } = sitting
+    const subject = defaultSubject(call.caller.scope)
+    const [keys, vital, statements, notes] = await together([
+      tables.selections.keysOf(shelves, subject, {
+        knownAt: bounds.moment.knownAt,
+        limit: MOST.keys,
+      }),
+      withProfile
+        ? tables.selections.agesOf(theseShelves(await tables.shelves.byIds(shelves)), {
+            kinds: [],
+            orImportance: 5,
+            limit: MOST.vital,
+          })
+        : [],
+      statementsOf(sitting, shelves, subject),
+      withProfile ? notesOfUser(sitting, shelves) : [],
+    ])
+    const stored = await tables.memories.byIds(unique([...pin, ...vital.map(({ id }) => id)]))
+    // A text from outside must not pin itself.
+    const pinned = stored.flatMap(({ memory }) =>
+      pin.includes(memory.id) || memory.origin !== 'external' ? memory : [],
+    )
+    const told = await together([
+      toldBy(sitting, pinned, () => ({ topic: 'self', lasting: Infinity })),
+      factLinesOf(sitting, subject, keys).then((lines) => toldByFacts(sitting, lines)),
+    ])
+    const isPinned = ({ line }: Told): boolean => pinned.some(({ id }) => id === line.id)
+    const isQuoted = ({ turns }: Told): boolean =>
+      statements.some((one) => one.turns[0] === turns[0])
+    return [
+      ...told.flat(),
+      ...[...statements, ...notes.filter((one) => !isQuoted(one))].filter((one) => !isPinned(one)),
+    ]
+  }
+}
+
+/** What the host or the model has saved of this user, as far as it lasts. No extractor reads that unasked. */
+async function notesOfUser(sitting: Sitting, shelves: readonly number[]): Promise<Told[]> {
+  const { memories, selections, shelves: all } = sitting.tables
+  const { user } = sitting.call.caller.scope
+  const own =
+    user === undefined ? [] : (await all.byIds(shelves)).filter(({ scope }) => scope.user === user)
+  const ids =
+    own.length > 0
+      ? await selections.notesOn(
+          own.map(({ id }) => id),
+          ['note', 'preference', 'constraint'],
+          MOST.notes,
+        )
+      : []
+  const isProse = ({ text, origin }: Memory): boolean =>
+    origin !== 'external' && text.length <= LONGEST_NOTE && !/^[{[]/.test(text)
+  const notes = (await memories.byIds(ids)).map(({ memory }) => memory).filter(isProse)
+  if (notes.length === 0) return []
+  const { judgeNote } = await import('../../model/statements/classifier.ts')
+  const { FLOORS } = await import('../../model/statements/statements.ts')
+  const told = await toldBy(sitting, notes, ({ text, kind }) => ({
+    ...judgeNote(text),
+    ...(kind !== 'note' && { lasting: 1 }),
+  }))
+  return told.filter(({ lasting }) => lasting >= FLOORS.usual)
+}

@@ -1,0 +1,25 @@
+import { groupBy } from '../collections.ts'
+import type { Line } from '../views/view.ts'
+import { dayOf } from '../zone.ts'
+import { idsOf, originLabel, quotedLines } from './frame.ts'
+
+export const PROFILE_HEADING = 'About the user, newest first. Newer may overrule older.'
+
+/** It is in every prompt, so a day is named once for all its lines. */
+export function toProfileEntry(lines: readonly Line[]): string {
+  const days = [...groupBy(lines, dayOfLine)].flatMap(([day, own]) => [
+    day,
+    ...own.map(toProfileLine),
+  ])
+  return [PROFILE_HEADING, ...days].join('\n')
+}
+
+export function dayOfLine({ observedAt = '', utcOffset }: Line): string {
+  return dayOf({ observedAt, utcOffset })
+}
+
+/** Only an id and any warning. Its text is kept to the one line. */
+export function toProfileLine({ text, cites, origin, label }: Line): string {
+  const labels = [idsOf(cites.slice(0, 1)), origin === 'external' && originLabel(origin), label]
+  return [...labels.filter(Boolean), ...quotedLines(text.replace(/\s+/g, ' '))].join(' ')
+}

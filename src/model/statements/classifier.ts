@@ -1,0 +1,50 @@
+import { classify } from '../classifier/linear.ts'
+import { isEnglish } from '../extraction/doubts.ts'
+import type { Vector } from '../index/vectors.ts'
+import { featuresOf, featuresOfVector } from './features.ts'
+import meaning from './meaning/weights.json' with { type: 'json' }
+import { TOPICS, type Topic } from './topics.ts'
+import words from './words/weights.json' with { type: 'json' }
+
+/** The embedder whose vectors the second classifier was trained on. */
+export const MEANING_MODEL = meaning.model
+
+/** How much the vector counts for the topic, beside the words, which were mostly learned in English. */
+const MEANING_SHARE = { english: 0.5, other: 0.8 }
+
+export interface Verdict {
+  /** How likely the sentence is to say something lasting of its speaker. */
+  lasting: number
+  /** What that would be about. */
+  topic: Topic
+}
+
+/** `vector` is the sentence's, by `MEANING_MODEL`. */
+export function judge(sentence: string, vector?: Vector): Verdict {
+  const features = featuresOf(sentence)
+  const byWords = classify(words.topic, features)
+  if (!vector) return verdictOf(classify(words.lasting, features), byWords)
+  const { features: dimensions, values } = featuresOfVector(vector, meaning.mean)
+  const byMeaning = classify(meaning.topic, dimensions, values)
+  const share = MEANING_SHARE[isEnglish(sentence) ? 'english' : 'other']
+  return verdictOf(
+    classify(meaning.lasting, [...dimensions, ...features], values),
+    byWords.map((one, at) => (1 - share) * one + share * (byMeaning[at] ?? 0)),
+  )
+}
+
+function verdictOf([, lasting = 0]: readonly number[], topics: readonly number[]): Verdict {
+  return { lasting, topic: TOPICS[topics.indexOf(Math.max(...topics))] ?? 'self' }
+}
+
+/** Any name or pronoun, and the verb after it. */
+const THIRD_PERSON = /^(?:(?:the )?\p{L}+ )??(is|has|does|doesn't|can|can't|cannot|\p{L}+s)(?= )/iu
+const VERBS: Record<string, string> = { is: 'am', has: 'have', does: 'do', "doesn't": "don't" }
+
+/** A note speaks of its user, as in "Is allergic to nuts" or "Ada has two cats", and the classifier has learned from their own words. */
+export function judgeNote(note: string, vector?: Vector): Verdict {
+  const inFirstPerson = (_: string, verb: string): string =>
+    `I ${VERBS[verb.toLowerCase()] ?? verb.replace(/s$/, '')}`
+  const spoken = /^(?:i|my|we|our)\b/i.test(note) ? note : note.replace(THIRD_PERSON, inFirstPerson)
+  return judge(spoken.replace(/^(?:the )?\p{L}+['’]s\b/iu, 'my'), vector)
+}

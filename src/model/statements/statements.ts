@@ -1,0 +1,90 @@
+import { isEnglish } from '../extraction/doubts.ts'
+import type { Span } from '../extraction/sentences.ts'
+import { judge, type Verdict } from './classifier.ts'
+import { LONGEST, type Passage } from './passages.ts'
+import { tellsOfChange } from './words.ts'
+
+/**
+ * How likely a passage must be to last. To miss a change would leave the old value alone, and a
+ * note has been thought worth keeping once already.
+ */
+export const FLOORS = { usual: 0.5, change: 0.3, note: 0.25, answer: 0.4, doubtful: 0.85 }
+
+const MOST_STATEMENTS = 10
+
+/** Beside claims, so few letters say nothing more, in any language. */
+const FEW_LETTERS = 6
+
+export type Judged = Passage & Verdict
+
+/** Something lasting that a user has said of themselves. */
+export interface Statement extends Verdict {
+  text: string
+  /** Whether the text opens with the assistant's question. */
+  isAnswer: boolean
+}
+
+function lasts({ words, lasting, isDoubtful, question }: Judged, isNote: boolean): boolean {
+  if (isDoubtful) return lasting >= FLOORS.doubtful
+  if (question) return lasting >= FLOORS.answer
+  return lasting >= (isNote ? FLOORS.note : tellsOfChange(words) ? FLOORS.change : FLOORS.usual)
+}
+
+/**
+ * The statements of a turn, less those that its facts say already. `claimed` has the words of those, and
+ * `doubted` the words of claims that wait for review, whose meaning may depend on the whole turn.
+ */
+export function statementsOf(
+  { text, isNote }: { text: string; isNote: boolean },
+  passages: readonly Judged[],
+  { claimed, doubted }: Record<'claimed' | 'doubted', readonly Span[]>,
+): Statement[] {
+  const lasting = passages
+    .filter((one) => lasts(one, isNote) && !isClaimed(text, one, claimed))
+    .flatMap((one) => {
+      if (!doubted.some((span) => overlap(span, one))) return one
+      return text.length <= LONGEST.passage
+        ? { ...one, context: { start: 0, end: text.length } }
+        : []
+    })
+  const answer = lasting.find(({ question }) => question)
+  if (answer) {
+    const { topic, question } = answer
+    return [
+      { topic, lasting: answer.lasting, text: `${question} → ${text.trim()}`, isAnswer: true },
+    ]
+  }
+  const joined: (Verdict & Span)[] = []
+  const isClaimedAfter = ({ end, context }: Judged): boolean =>
+    claimed.some(({ start }) => end <= start && start < context.end)
+  for (const one of lasting.toSorted((a, b) => a.context.start - b.context.start)) {
+    const context = isClaimedAfter(one) ? { ...one.context, end: one.end } : one.context
+    const last = joined.at(-1)
+    if (!last || context.start >= last.end) joined.push({ ...one, ...context })
+    else
+      joined[joined.length - 1] = {
+        ...(one.lasting > last.lasting ? one : last),
+        start: last.start,
+        end: Math.max(last.end, context.end),
+      }
+  }
+  return joined.slice(0, MOST_STATEMENTS).map(({ start, end, topic, lasting }) => ({
+    topic,
+    lasting,
+    text: text.slice(start, end).trim(),
+    isAnswer: false,
+  }))
+}
+
+const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end
+
+function isClaimed(text: string, { start, end }: Span, claimed: readonly Span[]): boolean {
+  const own = claimed.filter((span) => overlap(span, { start, end }))
+  if (own.length === 0) return false
+  const said = text.slice(start, end)
+  const rest = said.replace(/./gs, (unit, at) =>
+    own.some((span) => span.start <= start + at && start + at < span.end) ? ' ' : unit,
+  )
+  if (rest.replace(/\P{L}/gu, '').length <= FEW_LETTERS) return true
+  return isEnglish(said) && judge(rest).lasting < FLOORS.usual
+}

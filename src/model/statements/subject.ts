@@ -1,0 +1,93 @@
+import { stem } from 'porter2'
+import { unique } from '../collections.ts'
+import { Analyser } from '../text/analysis.ts'
+import { classOf, languageOf } from '../text/language.ts'
+import { isLight } from '../text/light-words.ts'
+import type { Topic } from './topics.ts'
+
+const stems = (words: string): string[] => words.split(/\s+/).map(stem)
+
+/** Words of the request itself. */
+const ASKING = new Set(
+  stems(
+    'forget told said mentioned user customer everything information info details fact regarding im ive',
+  ),
+)
+
+/** A subject that has only these words is a whole topic. */
+const TOPIC_WORDS: [Topic, string[]][] = [
+  ['health', stems('health medical')],
+  ['diet', stems('diet dietary eat')],
+  ['household', stems('family household')],
+  ['work', stems('work job employer employment occupation career')],
+  ['home', stems('home address live location city town residence')],
+  ['contact', stems('contact')],
+]
+
+/** Beside a more exact word, these count for little: "peanut allergy" is about peanuts. */
+const GENERAL = new Set([
+  ...TOPIC_WORDS.flatMap(([, words]) => words),
+  ...stems(`allergy allergic intolerance diagnosis diagnosed condition illness disease problem issue situation
+    status news plan preference requirement restriction history name number treatment medication`),
+])
+const GENERAL_WEIGHT = 0.4
+
+/** How much of a subject's words a text must have. One of two is too little, and two of three enough. */
+const SHARE = 0.6
+
+/** What somebody wants forgotten, in their words or a model's. */
+export class Subject {
+  /** The topics that it names as a whole, as "my health" does. */
+  readonly topics: readonly Topic[]
+  /** The terms of each of the things that it lists. */
+  readonly #parts: readonly string[][]
+  readonly #analyser = new Analyser()
+
+  constructor(words: string) {
+    const isTelling = (term: string): boolean =>
+      !ASKING.has(term) && (GENERAL.has(term) || !isLight(term))
+    this.#parts = words
+      .split(/[,;]|\b(?:and|or)\b/i)
+      .map((part) => unique(this.#termsOf(part).filter(isTelling)))
+      .filter(({ length }) => length > 0)
+    this.topics = TOPIC_WORDS.flatMap(([topic, own]) =>
+      this.#parts.some((terms) => terms.every((term) => own.includes(term))) ? topic : [],
+    )
+  }
+
+  get isEmpty(): boolean {
+    return this.#parts.length === 0
+  }
+
+  /** A word for a whole topic is too common to go by: "it does not work" tells of no job. */
+  isIn(text: string): boolean {
+    const held = this.#termsOf(text)
+    const weightOf = (terms: readonly string[]): number =>
+      terms.reduce((sum, term) => sum + (GENERAL.has(term) ? GENERAL_WEIGHT : 1), 0)
+    return this.#parts
+      .filter((terms) => !TOPIC_WORDS.some(([, own]) => terms.every((term) => own.includes(term))))
+      .some(
+        (terms) =>
+          weightOf(terms.filter((term) => held.some((other) => areKin(term, other)))) >
+          SHARE * weightOf(terms),
+      )
+  }
+
+  #termsOf(text: string): string[] {
+    const language = languageOf(text)
+    return this.#analyser
+      .terms(text)
+      .flatMap(({ text, stop }) =>
+        stop || classOf(text, language) === 'stop' || POSSESSIVES.has(text) ? [] : text,
+      )
+  }
+}
+
+/** Two words are too few to tell their language by. */
+const POSSESSIVES = new Set(stems('mi mis mon ma mes mein meine meinen meu minha mio mia mijn'))
+
+/** Stems that differ only in their last two letters: "pregnant" and "pregnancy", and not "diary" and "dialysis". */
+function areKin(a: string, b: string): boolean {
+  const shared = Math.max(a.length, b.length) - 2
+  return a === b || (shared >= 5 && a.slice(0, shared) === b.slice(0, shared))
+}

@@ -1,0 +1,52 @@
+import { stem } from 'porter2'
+import type { Topic } from './topics.ts'
+import { WORD_CLASSES } from './word-classes.ts'
+
+const TOKEN = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}]|[\p{L}\p{M}]+|\p{N}+|[$£€?,]/gu
+
+/** Stemming would make a moment of "mornings". */
+const UNSTEMMED = ['I', 'MY', 'WE', 'YOU', 'THEY', 'HABIT', 'MOMENT', 'CHANGE']
+
+const TOPIC_OF_CLASS: Record<string, Topic> = {
+  AILMENT: 'health',
+  DIET: 'diet',
+  FOOD: 'diet',
+  KIN: 'household',
+  PET: 'household',
+  STATUS: 'household',
+  JOB: 'work',
+  HOME: 'home',
+  MEANS: 'limit',
+  REACH: 'contact',
+  LIKE: 'taste',
+  PASTIME: 'taste',
+}
+
+let classes: ReadonlyMap<string, string> | undefined
+
+export function tokensOf(sentence: string): string[] {
+  const plain = sentence.normalize('NFKC').toLowerCase().replace(/['’]/g, '')
+  return plain.replace(/\bi am\b/g, 'im').match(TOKEN) ?? []
+}
+
+export function classOf(token: string): string | undefined {
+  classes ??= new Map(
+    Object.entries(WORD_CLASSES).flatMap(([name, words]) =>
+      words
+        .split(/\s+/)
+        .map((word) => [UNSTEMMED.includes(name) ? `=${word}` : stem(word), name] as const),
+    ),
+  )
+  return /^\p{N}/u.test(token) ? 'NUMBER' : (classes.get(`=${token}`) ?? classes.get(stem(token)))
+}
+
+/** Whether it has an English word with which people say that something is no longer as it was. */
+export function tellsOfChange(sentence: string): boolean {
+  return tokensOf(sentence).some((token) => token === 'new' || classOf(token) === 'CHANGE')
+}
+
+/** By the first of its words that has a topic. */
+export function topicOfKey(key: string): Topic {
+  const words = tokensOf(key.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '))
+  return words.map((word) => TOPIC_OF_CLASS[classOf(word) ?? '']).find(Boolean) ?? 'self'
+}
