@@ -12,12 +12,13 @@ import { vet } from '../../src/model/extraction/findings.ts'
 import { withUsualKeys } from '../../src/model/extraction/vocabulary.ts'
 import { indexerFor } from '../../src/model/index/entry.ts'
 import { passagesOf } from '../../src/model/index/passages.ts'
+import { lastingIn } from '../../src/model/lasting/lasting.ts'
 import { frame, toEntry } from '../../src/model/prompt/frame.ts'
 import { withoutFrames } from '../../src/model/prompt/frame-marks.ts'
 import { screen } from '../../src/model/screening/screen.ts'
 import { redactText } from '../../src/model/secrets/redaction.ts'
+import { passagesOf as mayLast } from '../../src/model/statements/passages.ts'
 import { Analyser } from '../../src/model/text/analysis.ts'
-import { durableIn } from '../../src/model/text/durable.ts'
 import { fromBestPassage, opening } from '../../src/model/text/excerpt.ts'
 import { parses } from '../../src/model/text/json-text.ts'
 import { periodsAskedFor } from '../../src/model/text/periods.ts'
@@ -101,7 +102,10 @@ describe('any text', () => {
     forAll([prose, fc.integer({ min: 2, max: 40 })], (text, tokens) => {
       const start = opening(text, tokens)
       expect(estimateTokens(start)).toBeLessThanOrEqual(tokens)
-      const sentences = durableIn([{ speaker: 'user', text }]).map((one) => one.text)
+      const sentences = [
+        ...lastingIn(text).map((one) => one.text),
+        ...mayLast(text).map(({ context }) => text.slice(context.start, context.end)),
+      ]
       const parts = [start, fromBestPassage(text, ['oslo']), ...passagesOf({ text }), ...sentences]
       expect(parts.filter((part) => !part.isWellFormed())).toEqual([])
     }))
