@@ -105,9 +105,11 @@ describe('recallFor', () => {
     const foods =
       'nuts eggs milk soy wheat fish kiwi celery mustard sesame latex bees dust cats mould pollen wool nickel corn oats rye figs'
     await say(foods.split(' ').map((food) => `I am very allergic to ${food}`))
-    expect((await memory.recallFor(DINNER, { tokens: 800 })).profile.length).toBeGreaterThanOrEqual(
-      20,
-    )
+    const cited = await memory.recallFor(DINNER, { tokens: 800 })
+    expect(cited.text.match(/^\[m\w+\] > I am very/gm)).toHaveLength(22)
+    const terse = await memory.recallFor(DINNER, { tokens: 400 })
+    expect(terse.text.match(/^> I am very/gm)).toHaveLength(22)
+    expect((await memory.audit.bundles(terse.id)).items[0].text).toBe(terse.text)
     for (const tokens of [1, 60, 90, 150, 300])
       expect(await memory.recallFor(['allergic to wool?'], { tokens })).toSatisfy(
         (bundle) => bundle.tokens <= tokens && bundle.truncated,
@@ -277,7 +279,7 @@ describe('retention with keepFacts', () => {
 
     const copy = await listening()
     copy.clock.set('2026-07-20T00:00Z')
-    await copy.owner().import((await owner().export()).items)
+    await copy.owner().import((await owner().export({ within: true })).items)
     expect(linesOf(await copy.memory.profile())).toEqual(['I have asthma', 'home.city: Lyon'])
     await memory.forget({ subject: 'Lyon' })
     expect(await value('home.city')).toBeUndefined()

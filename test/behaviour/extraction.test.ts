@@ -83,7 +83,7 @@ describe('the built-in extractor', () => {
     ['I live in Austin', ['home.city: Austin', 'home.region: Texas']],
     ['I live in Germany now', ['home.country: Germany']],
     ['I no longer live in Texas', []],
-    ['I left Austin.', ['home.region: Texas']],
+    ['I left Austin.', ['I left Austin.', 'home.region: Texas']],
   ])('leaves no impossible address after %j', async (said, lines) => {
     const { memory, say } = await listening()
     await say(['I live in Austin, Texas', said])
@@ -113,7 +113,11 @@ describe('the built-in extractor', () => {
     await say(['I love jazz, tea and chess', 'I hate olives', 'i like Jazz'])
     expect(linesOf(await memory.profile())).toEqual(['dislikes: olives', 'likes: tea; chess; jazz'])
     await say(["I don't like chess anymore", 'I love olives', 'I hate tea'])
-    expect(linesOf(await memory.profile())).toEqual(['dislikes: tea', 'likes: jazz; olives'])
+    expect(linesOf(await memory.profile())).toEqual([
+      'dislikes: tea',
+      'likes: jazz; olives',
+      "I don't like chess anymore",
+    ])
   })
 
   it("changes no key's rules that an owner sets, earlier or later", async () => {

@@ -75,7 +75,8 @@ describe('a profile', () => {
     await say('I live in Bath')
     const { blocks, cites } = await memory.profile()
     expect(blocks[0].lines).toMatchObject([
-      { text: expect.stringMatching(/York .*disagrees/), dissent: [cites[1]] },
+      { text: 'I live in Bath' },
+      { text: expect.stringMatching(/York .*disagrees/), dissent: [cites[0]] },
     ])
   })
 

@@ -81,9 +81,11 @@ interface Measured {
   whole: number
 }
 
-interface Found {
+export interface Found {
   /** These have been cut to the budget already. */
   profile?: Line[]
+  /** Whether the profile's lines go without their ids, which cost as much as a short statement. */
+  isTerse?: boolean | undefined
   facts: readonly Fact[]
   items: readonly RecalledItem[]
   terms: readonly string[]
@@ -103,7 +105,7 @@ type Entry = (item: RecalledItem) => string
  */
 export function fit(found: Found, budget: number): Omit<Bundle, 'id' | 'degraded'> {
   const { profile = [] } = found
-  const first = profile.length > 0 ? [toProfileEntry(profile)] : []
+  const first = profile.length > 0 ? [toProfileEntry(profile, found.isTerse)] : []
   const space = budget - estimateTokens(frame(first))
   const { facts, cost } = admitFacts(found.facts, found.items.length > 0 ? space / 2 : space)
   const room = space - cost

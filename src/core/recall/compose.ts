@@ -4,21 +4,20 @@ import { dayOfLine, PROFILE_HEADING, toProfileLine } from '../../model/prompt/pr
 import type { Portrait, Told } from '../../model/statements/told.ts'
 import { datedLineOf } from '../../model/statements/told.ts'
 import { estimateTokens } from '../../model/text/tokens.ts'
-import { type Bundle, costOf, fit } from './bundle.ts'
+import { type Bundle, costOf, type Found, fit } from './bundle.ts'
 
-type Found = Parameters<typeof fit>[0]
-type Fitted = ReturnType<typeof fit>
+export type Composed = Omit<Bundle, 'id' | 'degraded'> & Pick<Found, 'isTerse'>
 
 /** The share of a budget that is kept for what bears on the query, if that needs it. */
 const QUERY_SHARE = { besideProfile: 0.2, besideChanges: 0.6 }
 
 /** Measures each line once, however many choices it is tried in. */
-function profileCosts(): (all: readonly Told[]) => number {
+function profileCosts({ isTerse }: { isTerse: boolean }): (all: readonly Told[]) => number {
   const costs = new Map<Told, { own: number; day: string }>()
   return (all) => {
     const measured = all.map((told) => {
       const known = costs.get(told) ?? {
-        own: costOf(toProfileLine(told.line)),
+        own: costOf(toProfileLine(told.line, isTerse)),
         day: dayOfLine(datedLineOf(told)),
       }
       costs.set(told, known)
@@ -38,7 +37,7 @@ export function compose(
   portrait: Portrait,
   wanted: readonly Told[],
   budget: number,
-): Fitted {
+): Composed {
   const alone = fit(found, budget)
   const changesOf = (ids: readonly string[]): Told[] =>
     portrait.from(ids).flatMap((told) => portrait.laterThan(told))
@@ -59,8 +58,9 @@ export function compose(
   const chosen = portrait.choose(
     [...pinned, ...changes, ...bearing, ...wanted],
     room,
-    profileCosts(),
+    profileCosts({ isTerse: true }),
   )
+  const isTerse = profileCosts({ isTerse: false })(chosen) > room
   const profile = chosen.map(datedLineOf)
 
   const isSafe = (ids: readonly string[]): boolean =>
@@ -77,7 +77,7 @@ export function compose(
       ),
   )
   const items = found.items.filter((item) => isSafe([item.id]) && !isLine(item))
-  const fitted = fit({ ...found, profile, facts, items }, budget)
+  const fitted = fit({ ...found, profile, isTerse, facts, items }, budget)
   const isCut = [...changes, ...wanted].some((told) => !chosen.includes(told))
-  return { ...fitted, truncated: fitted.truncated || isCut }
+  return { ...fitted, isTerse, truncated: fitted.truncated || isCut }
 }

@@ -2,7 +2,7 @@ import type { EventDetail } from '../../model/audit/event.ts'
 import { unlessEmpty } from '../../model/collections.ts'
 import type { Instant, Moment } from '../../model/time.ts'
 import type { Call } from '../gate/call.ts'
-import { type Bundle, shownIn } from './bundle.ts'
+import { type Bundle, type Found, shownIn } from './bundle.ts'
 
 const TAG_LENGTH = 3
 
@@ -13,11 +13,17 @@ export function tagOf({ keys, caller }: Call, event: string, fact: readonly stri
   return keys.label(caller.tenant, JSON.stringify([event, ...fact])).slice(0, TAG_LENGTH)
 }
 
+interface Circumstances extends Pick<Found, 'isTerse'> {
+  moment: Moment
+  /** The text of an item, before it was cut. */
+  wholeOf(id: string): string | undefined
+}
+
 /** Undefined for the usual bundle, which is its items and nothing else. */
 export function layoutOf(
   call: Call,
   bundle: Pick<Bundle, 'profile' | 'facts' | 'items'>,
-  { moment, wholeOf }: { moment: Moment; wholeOf(id: string): string | undefined },
+  { moment, wholeOf, isTerse }: Circumstances,
 ): EventDetail['layout'] {
   const { profile = [], facts, items } = bundle
   const shown = shownIn(bundle)
@@ -35,6 +41,7 @@ export function layoutOf(
     ),
     facts: unlessEmpty(facts.map(({ subject, key }) => tagOf(call, call.id, [subject, key]))),
     cuts: unlessEmpty(cuts),
+    terse: isTerse || undefined,
   }
   const times = shown.length > 0 && {
     validAt: unlessNow(moment.validAt),

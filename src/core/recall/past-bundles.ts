@@ -146,6 +146,7 @@ function rebuild(
 
     const found = {
       profile,
+      isTerse: layout.terse,
       facts: (layout.facts ?? []).flatMap((tag) => facts.get(tag) ?? []),
       items,
       terms: [],

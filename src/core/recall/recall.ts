@@ -21,7 +21,7 @@ import { operation } from '../gate/operation.ts'
 import type { Passage } from './aids.ts'
 import { Aids } from './aids.ts'
 import { type Bundle, bundle, known, shownIn } from './bundle.ts'
-import { compose } from './compose.ts'
+import { type Composed, compose } from './compose.ts'
 import { guessIndex, loadCorpora } from './corpora.ts'
 import { DeliveryFilter } from './delivery-filter.ts'
 import { matchingFacts } from './facts.ts'
@@ -130,7 +130,7 @@ export function deliver(
     moment,
     degraded,
   }: Pick<Findings, 'candidates' | 'moment'> & Pick<Bundle, 'degraded'>,
-  fitted: Omit<Bundle, 'id' | 'degraded'>,
+  { isTerse, ...fitted }: Composed,
 ): Bundle {
   const wholeOf = (id: string): string | undefined =>
     candidates.find(({ item }) => item.id === id)?.item.text
@@ -138,7 +138,7 @@ export function deliver(
     memories: shownIn(fitted),
     relevance: relevanceOf(fitted.items, candidates),
     label: label && call.keys.label(call.caller.tenant, label),
-    layout: layoutOf(call, fitted, { moment, wholeOf }),
+    layout: layoutOf(call, fitted, { moment, wholeOf, isTerse }),
   })
   return { id: call.id, ...fitted, degraded }
 }

@@ -36,6 +36,8 @@ export const eventDetail = z.lazy(() =>
       .object({
         /** For each line of the profile, the place of its memory, or the tag of its fact. */
         profile: z.array(z.union([z.int(), z.string()])).optional(),
+        /** The profile's lines were shown without their ids. */
+        terse: z.literal(true).optional(),
         /** The tags of its facts. A tag tells a key from the others that the same memories claim, and is too short to name it. */
         facts: z.array(z.string()).optional(),
         /** For each item that was cut: its place, and where the excerpt starts and ends. */

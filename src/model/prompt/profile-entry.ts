@@ -5,11 +5,11 @@ import { idsOf, originLabel, quotedLines } from './frame.ts'
 
 export const PROFILE_HEADING = 'About the user, newest first. Newer may overrule older.'
 
-/** It is in every prompt, so a day is named once for all its lines. */
-export function toProfileEntry(lines: readonly Line[]): string {
+/** It is in every prompt, so a day is named once for all its lines. A terse one has no ids. */
+export function toProfileEntry(lines: readonly Line[], isTerse = false): string {
   const days = [...groupBy(lines, dayOfLine)].flatMap(([day, own]) => [
     day,
-    ...own.map(toProfileLine),
+    ...own.map((line) => toProfileLine(line, isTerse)),
   ])
   return [PROFILE_HEADING, ...days].join('\n')
 }
@@ -19,7 +19,11 @@ export function dayOfLine({ observedAt = '', utcOffset }: Line): string {
 }
 
 /** Only an id and any warning. Its text is kept to the one line. */
-export function toProfileLine({ text, cites, origin, label }: Line): string {
-  const labels = [idsOf(cites.slice(0, 1)), origin === 'external' && originLabel(origin), label]
+export function toProfileLine({ text, cites, origin, label }: Line, isTerse: boolean): string {
+  const labels = [
+    !isTerse && idsOf(cites.slice(0, 1)),
+    origin === 'external' && originLabel(origin),
+    label,
+  ]
   return [...labels.filter(Boolean), ...quotedLines(text.replace(/\s+/g, ' '))].join(' ')
 }
