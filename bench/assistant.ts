@@ -1,5 +1,5 @@
 import { Command } from 'commander'
-import { reportCustomers, reportLongThread } from './customers.ts'
+import { reportCustomers, reportLongThread, reportStatements } from './customers.ts'
 
 const command = new Command('npm run bench:assistant --')
   .description('Measures what an assistant is told of its customer, and what a long thread costs.')
@@ -13,4 +13,5 @@ const { models, misses = false } = command.opts<{
 
 await reportCustomers(['tuning'], models, misses)
 await reportCustomers(['held-out'], models, false)
+await reportStatements(models)
 await reportLongThread()

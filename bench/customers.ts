@@ -21,7 +21,7 @@ interface Customers {
 
 const [TURNS, TURNS_A_THREAD, TOKENS] = [150, 10, 800]
 
-function read(set: string): Customers {
+function read<Set = Customers>(set: string): Set {
   return JSON.parse(readFileSync(new URL(`customers/${set}.json`, import.meta.url), 'utf8'))
 }
 
@@ -116,6 +116,27 @@ export async function reportCustomers(
     )
     console.log('Filler kept:', new Set(outcomes.flatMap(({ noise }) => noise)))
   }
+}
+
+/** The share of messages that leave something in the profile, each as a new user's only one. */
+export async function reportStatements(models: ModelOptions | undefined): Promise<void> {
+  const shares = await inScratchFolder(async (location) => {
+    const store = await open({ location, ...(models && { models }) })
+    const rows = []
+    for (const [sort, messages] of Object.entries(read<Record<string, string[]>>('statements'))) {
+      const kept = []
+      for (const [at, message] of messages.entries()) {
+        const memory = store.as({ actor: 'assistant', role: 'agent', scope: { user: sort + at } })
+        await memory.capture([message], { thread: 'chat' })
+        await store.ready()
+        kept.push(Number((await memory.profile()).text !== ''))
+      }
+      rows.push([sort, { messages: kept.length, 'in the profile': mean(kept).toFixed(3) }])
+    }
+    await store.close()
+    return rows
+  })
+  console.table(Object.fromEntries(shares))
 }
 
 /** What a long thread costs: sending it again, and reading its next turn. */

@@ -33,6 +33,8 @@ describe('lasting statements', () => {
     'My friend wrote: "I am diabetic and allergic to nuts."',
     '> I am allergic to nuts\nwhat does this mean?',
     "Off the record, I'm pregnant.",
+    'Where do I live?',
+    'what foods am i allergic to?',
     "please forget that i'm pregnant",
     "I told you I'm diabetic. Forget that please.",
   ])('are not taken from %j', async (text) => {
@@ -279,7 +281,11 @@ describe('retention with keepFacts', () => {
 
     const copy = await listening()
     copy.clock.set('2026-07-20T00:00Z')
-    await copy.owner().import((await owner().export({ within: true })).items)
+    for (let cursor, more = true; more; more = Boolean(cursor)) {
+      const page = await owner().export({ cursor })
+      await copy.owner().import(page.items)
+      cursor = page.cursor
+    }
     expect(linesOf(await copy.memory.profile())).toEqual(['I have asthma', 'home.city: Lyon'])
     await memory.forget({ subject: 'Lyon' })
     expect(await value('home.city')).toBeUndefined()
