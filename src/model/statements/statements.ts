@@ -8,7 +8,7 @@ import { tellsOfChange } from './words.ts'
  * How likely a passage must be to last. To miss a change would leave the old value alone, and a
  * note has been thought worth keeping once already.
  */
-export const FLOORS = { usual: 0.5, change: 0.3, note: 0.25, answer: 0.4, doubtful: 0.85 }
+export const FLOORS = { usual: 0.42, change: 0.3, note: 0.25, answer: 0.35, doubtful: 0.85 }
 
 const MOST_STATEMENTS = 10
 
