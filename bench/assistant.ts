@@ -11,7 +11,7 @@ const { models, misses = false } = command.opts<{
   misses?: boolean
 }>()
 
-await reportCustomers(['tuning'], models, misses)
-await reportCustomers(['held-out'], models, false)
+await reportCustomers(['tuning', 'changes-tuning'], models, misses)
+await reportCustomers(['held-out', 'changes-held-out'], models, false)
 await reportStatements(models)
 await reportLongThread()

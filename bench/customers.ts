@@ -56,7 +56,7 @@ async function outcomesOf(store: Store, { filler, customers }: Customers) {
       role: 'agent',
       scope: { user: `customer-${number}` },
     })
-    const all = filler[language] ?? []
+    const all = filler[language] ?? filler.en ?? []
     const own = [...all.slice(number), ...all.slice(0, number)].slice(0, TURNS)
     await converse(memory, facts, own)
     await store.ready()
@@ -64,7 +64,7 @@ async function outcomesOf(store: Store, { filler, customers }: Customers) {
     const lines = blocks.flatMap((block) => block.lines.map(({ text }) => text))
     const noise = own.filter((said) => lines.some((line) => said.includes(line)))
     const found = []
-    for (const { gist, oldGist, later, said } of facts) {
+    for (const { gist, oldGist, later, said, before } of facts) {
       const { text } = await memory.recallFor([later], { tokens: TOKENS })
       // A fact's line has the bare value, which may be only a part of the gist.
       const has = (words: string): boolean =>
@@ -74,6 +74,7 @@ async function outcomesOf(store: Store, { filler, customers }: Customers) {
         )
       found.push({
         said,
+        before,
         arrives: has(gist),
         isOldAlone: oldGist ? has(oldGist) && !has(gist) : undefined,
       })
@@ -92,7 +93,9 @@ export async function reportCustomers(
   for (const set of sets) {
     const outcomes = await inScratchFolder(async (location) => {
       const store = await open({ location, ...(models && { models }) })
-      return outcomesOf(store, read(set)).finally(() => store.close())
+      return outcomesOf(store, { ...read(set.replace('changes-', '')), ...read(set) }).finally(() =>
+        store.close(),
+      )
     })
     const rows = [true, false].map((isEnglish) => {
       const own = outcomes.filter((one) => one.isEnglish === isEnglish)
@@ -113,6 +116,12 @@ export async function reportCustomers(
     console.log(
       'Missed:',
       outcomes.flatMap(({ found }) => found.flatMap(({ said, arrives }) => (arrives ? [] : said))),
+    )
+    console.log(
+      'Old value alone:',
+      outcomes.flatMap(({ found }) =>
+        found.flatMap(({ said, before, isOldAlone }) => (isOldAlone ? `${before} → ${said}` : [])),
+      ),
     )
     console.log('Filler kept:', new Set(outcomes.flatMap(({ noise }) => noise)))
   }

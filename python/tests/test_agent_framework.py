@@ -50,7 +50,7 @@ async def test_a_session_is_one_thread_whose_turns_are_saved_once(provider, hers
     session = session_of(agent, alice)
     await agent.run(TOLD, session=session)
 
-    assert (await prompt_for(agent, ASKED, session)).count(TOLD) == 1
+    assert " turn, " not in await prompt_for(agent, ASKED, session)
     assert [text for _, text in turns(hers)] == [TOLD, "Noted, thanks", ASKED, "Noted, thanks"]
     assert {item["thread"] for item in hers.list()["items"]} == {session.session_id}
 

@@ -16,6 +16,16 @@ async def test_what_is_in_the_prompt_is_not_recalled(hers):
     assert (await chat.recall(None, [Message("user", TOLD), Message("user", ASKED)]))["items"] == []
 
 
+async def test_the_host_labels_each_recall_and_is_given_its_bundle(hers):
+    hers.remember(TOLD)
+    given = []
+    chat = Chat(Link(hers), lambda ticket: {"label": ticket}, None, lambda *both: given.append(both))
+    bundle = await chat.recall("ticket-1", [Message("user", "What should I cook?")])
+
+    assert TOLD in bundle["text"]
+    assert given == [(bundle, "ticket-1")]
+
+
 async def test_a_bundle_is_neither_the_query_nor_captured_again(hers):
     hers.remember(TOLD)
     bundle = hers.recall(ASKED)["text"]

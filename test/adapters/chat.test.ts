@@ -18,6 +18,21 @@ it('recalls what the prompt lacks, also from an earlier part of the same thread'
   expect(recalled).not.toContain('leaks')
 })
 
+it('tells of the customer whatever is asked, and hands the host a bundle that its label finds', async () => {
+  const { memoryOf, owner } = await localUsers()
+  await memoryOf('alice').remember('Is allergic to peanuts')
+  const ids = []
+  const chat = new Chat(memoryOf, {
+    recall: (user) => ({ label: `ticket of ${user}` }),
+    onRecall: ({ id }) => ids.push(id),
+  })
+  const text = await chat.recall('alice', ['what should i cook tonight?'])
+  expect(text).toContain('peanuts')
+  expect((await owner().audit.bundles('ticket of alice')).items).toMatchObject([
+    { id: ids[0], text },
+  ])
+})
+
 it('asks with both ends of a long message', async () => {
   const { memoryOf } = await localUsers()
   await memoryOf('alice').remember('The kayak is red.')

@@ -17,7 +17,7 @@ const AGENTS = {
     return async (context) => {
       const contexts = {
         providerOptions: { asknown: context },
-        toolsContext: { recall: context, remember: context },
+        toolsContext: { recall: context, remember: context, forget: context },
       }
       return (
         await generateText({
@@ -65,6 +65,25 @@ describe.each(Object.entries(AGENTS))('%s', (_, agentOf) => {
 
     await owner().forget({ scope: { user: 'alice' } })
     expect(await promptAfter('alice', 'recall', { query: 'parrot' })).not.toContain('Biscuit')
+  })
+
+  it.each([
+    ['agent', 'retract', 1],
+    ['owner', 'erase', 0],
+  ])('forgets a subject of its user alone, as an %s by %s', async (role, onDelete, left) => {
+    const { memoryOf, owner } = await localUsers(role)
+    for (const user of ['alice', 'bob'])
+      await memoryOf(user).remember({ text: 'Has diabetes', origin: 'agent' })
+    const script = new Script()
+    script.willCall('forget', { subject: 'my diabetes' })
+    await agentOf(script, ({ user }) => memoryOf(user), { onDelete })({ user: 'alice' })
+    expect(script.last).toContain('It is forgotten.')
+    expect((await memoryOf('alice').recallFor(['diabetes?'])).text).toBe('')
+    expect((await memoryOf('bob').recallFor(['diabetes?'])).text).toContain('Has diabetes')
+    const { items } = await owner().list({ includePrivate: true })
+    expect(
+      items.filter(({ text, scope }) => scope.user === 'alice' && text.includes('diabetes')),
+    ).toHaveLength(left)
   })
 
   it('tells the model and the host of an outage', async () => {

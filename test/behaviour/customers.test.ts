@@ -281,7 +281,7 @@ describe('retention with keepFacts', () => {
 
     const copy = await listening()
     copy.clock.set('2026-07-20T00:00Z')
-    for (let cursor, more = true; more; more = Boolean(cursor)) {
+    for (let cursor: string | undefined, more = true; more; more = Boolean(cursor)) {
       const page = await owner().export({ cursor })
       await copy.owner().import(page.items)
       cursor = page.cursor

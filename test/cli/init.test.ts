@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { conversation } from '../support/agent.ts'
 import { commandLine } from '../support/cli.ts'
 import { repository } from '../support/repository.ts'
+import { spawnServer } from '../support/server.ts'
 import { bytesOf, texts } from '../support/store.ts'
 
 const INIT = ['init', '--yes', '--models', 'off']
@@ -174,6 +175,19 @@ describe('past conversations', () => {
       FOUND('CSV'),
     )
     expect(bytesOf(repo.cli.store)).not.toContain('flamingo')
+  })
+
+  it('are not sent to a server, where others could read them', async () => {
+    const repo = repository()
+    const talk = conversation(repo, 'a')
+    talk.write('user', ASKED)
+    talk.write('assistant', FOUND('CSV'))
+    const { token } = repo.cli.json(['token', 'create', '--role', 'owner', '--actor', 'team'])
+    const { url } = await spawnServer(repo.cli.env)
+    const remote = { env: { ASKNOWN_STORE: url, ASKNOWN_TOKEN: token } }
+    const none = { conversations: 0 }
+    expect(repo.json(INIT, remote)).toMatchObject({ found: none, added: none })
+    expect(repo.json(INIT).added.conversations).toBe(1)
   })
 })
 

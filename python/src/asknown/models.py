@@ -452,6 +452,7 @@ class AuditBundlesResult(TypedDict):
 
 class AuditListResultItemLayout(TypedDict):
     profile: NotRequired[Sequence[int | str]]
+    terse: NotRequired[Literal[True]]
     facts: NotRequired[Sequence[str]]
     cuts: NotRequired[Sequence[Sequence[int]]]
     validAt: NotRequired[int]

@@ -50,8 +50,11 @@ export async function catchUp(
   const documents = await followDocuments(workspace, following, labels, hasTime)
   const commits = hasTime() ? await followHistory(workspace, following) : 0
   if (hasTime()) following.update(() => ({ root, signature }))
+  // They were had in private, and others may read a server's memory.
   const said =
-    conversations && (await followConversations(workspace, following, conversations, hasTime))
+    conversations && !workspace.bearer
+      ? await followConversations(workspace, following, conversations, hasTime)
+      : undefined
   const { added = 0, instructions = [] } = said ?? {}
   return {
     added: { shared, commits, documents, conversations: added },

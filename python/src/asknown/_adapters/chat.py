@@ -47,7 +47,7 @@ class Chat(Generic[Context]):
         link: Link[Context],
         recall: Recalling[Context] | None,
         capture: CaptureOptions | Literal[False] | None,
-        on_recall: OnRecall[Context] | None,
+        on_recall: OnRecall[Context] | None = None,
     ) -> None:
         if capture and "append" in capture:
             reason = "an adapter sends what it has sent before, which would be stored twice"

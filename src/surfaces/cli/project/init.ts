@@ -107,7 +107,7 @@ function survey(root: string, onlyTracked: boolean): Found {
   try {
     return {
       commits: head ? historySince(root, head).inputs.length : 0,
-      conversations: pastConversations(root, openCode).length,
+      conversations: onlyTracked ? 0 : pastConversations(root, openCode).length,
       records: records.length,
       notes: notes.length,
       ofHosts: ofHosts.length,
