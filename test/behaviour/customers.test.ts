@@ -160,6 +160,16 @@ describe('an old value', () => {
     expect((await memory.recall('where do I live?')).text).toContain('Leeds')
   })
 
+  it('comes with what is said later of the same name', async () => {
+    const { memory, say } = await listening()
+    const later = 'We had to have Monty put to sleep on Tuesday.'
+    await say(later)
+    expect(linesOf(await memory.profile())).toEqual([])
+    await say('We have an elderly beagle called Rufus')
+    await say(later.replace('Monty', 'Rufus'))
+    expect((await memory.recallFor(DINNER)).text).toMatch(/Rufus put to sleep.*beagle/s)
+  })
+
   it.each([
     ['I moved to Vodafone', 'Leeds'],
     ['i moved to monzo last year', 'Leeds'],

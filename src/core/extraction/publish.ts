@@ -6,10 +6,11 @@ import type { Span } from '../../model/extraction/sentences.ts'
 import type { ClaimDraft } from '../../model/facts/claim.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { NewMark } from '../../model/marks/marks.ts'
-import { statementOf } from '../../model/memory/memory.ts'
+import { sourceOf, statementOf } from '../../model/memory/memory.ts'
 import { type Draft, memoryInput } from '../../model/memory/memory-input.ts'
 import { weaker } from '../../model/origin.ts'
-import { TOPIC_TRAITS } from '../../model/statements/topics.ts'
+import { mayFollowUp, withFollowUps } from '../../model/statements/follow-ups.ts'
+import { TOPIC_TRAITS, type Topic } from '../../model/statements/topics.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Extraction } from '../../storage/memory/extractions.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
@@ -21,6 +22,9 @@ import { backgroundOf } from './background.ts'
 import { type Earlier, earlierQuotes } from './earlier.ts'
 import type { Judgement } from './judging.ts'
 import type { Source } from './sources.ts'
+
+/** So many of a user's statements are searched for names. */
+const MOST_EARLIER = 60
 
 export interface Publication {
   /** How many quotes were saved, and how many refused. */
@@ -66,6 +70,7 @@ export async function publish(
     hasLooseEnd ||
     (ends === true && (await tables.selections.statementsOn([found.source.shelf], 1)).length > 0)
   const ofStatements = await reviseStatements(
+    tables,
     { ...found, keepsEndings },
     earlier.filter(({ memory }) => statementOf(memory)),
   )
@@ -80,6 +85,7 @@ export async function publish(
 }
 
 async function reviseStatements(
+  tables: Tables,
   {
     source,
     extraction: { admit },
@@ -91,7 +97,10 @@ async function reviseStatements(
 ): Promise<Revision> {
   const { statementsOf } = await import('../../model/statements/statements.ts')
   const { id, text, kind } = source.memory
-  const { passages, reply } = judgement
+  const { reply } = judgement
+  const passages = judgement.passages.some(mayFollowUp)
+    ? withFollowUps(judgement.passages, await statementsBefore(tables, source))
+    : judgement.passages
   const spansOf = (some: readonly Finding[]): Span[] =>
     some.map(({ start, quote }) => ({ start, end: start + quote.length }))
   const isStrict = admit === 'none'
@@ -119,6 +128,17 @@ async function reviseStatements(
     fresh: drafts.filter((draft) => !earlier.some((old) => isSame(draft, old))),
     outdated: earlier.filter((old) => !old.isJudged && !drafts.some((draft) => isSame(draft, old))),
   }
+}
+
+async function statementsBefore(
+  { memories, selections }: Tables,
+  { shelf, memory: turn }: Source,
+): Promise<{ text: string; topic: Topic }[]> {
+  const stored = await memories.bySeqs(await selections.statementsOn([shelf], MOST_EARLIER), {})
+  return stored.flatMap(({ memory }) => {
+    const { topic } = statementOf(memory) ?? {}
+    return topic && sourceOf(memory)?.id !== turn.id ? { text: memory.text, topic } : []
+  })
 }
 
 async function reviseClaims(

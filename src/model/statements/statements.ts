@@ -6,11 +6,21 @@ import { tellsOfChange } from './words.ts'
 
 /**
  * How likely a passage must be to last. To miss a change would leave the old value alone, and a
- * note has been thought worth keeping once already.
+ * note has been thought worth keeping once already. A sentence `beside` a lasting one often has the other half.
  */
-export const FLOORS = { usual: 0.42, change: 0.3, note: 0.25, answer: 0.35, doubtful: 0.85 }
+export const FLOORS = {
+  usual: 0.42,
+  change: 0.25,
+  beside: 0.2,
+  note: 0.25,
+  answer: 0.35,
+  doubtful: 0.85,
+}
 
 const MOST_STATEMENTS = 10
+
+/** Sentences that are further apart have something between them, or a paragraph's end. */
+const LONGEST_GAP = 1
 
 /** Beside claims, so few letters say nothing more, in any language. */
 const FEW_LETTERS = 6
@@ -39,8 +49,10 @@ export function statementsOf(
   passages: readonly Judged[],
   { claimed, doubted }: Record<'claimed' | 'doubted', readonly Span[]>,
 ): Statement[] {
-  const lasting = passages
-    .filter((one) => lasts(one, isNote) && !isClaimed(text, one, claimed))
+  const unclaimed = passages.filter((one) => !isClaimed(text, one, claimed))
+  const sure = unclaimed.filter((one) => lasts(one, isNote))
+  const lasting = sure
+    .map((one) => withNeighbours(one, unclaimed))
     .flatMap((one) => {
       if (!doubted.some((span) => overlap(span, one))) return one
       return text.length <= LONGEST.passage
@@ -74,6 +86,19 @@ export function statementsOf(
     text: text.slice(start, end).trim(),
     isAnswer: false,
   }))
+}
+
+function withNeighbours(one: Judged, all: readonly Judged[]): Judged {
+  const at = all.indexOf(one)
+  const joins = (other: Judged | undefined): other is Judged =>
+    other !== undefined &&
+    !overlap(other, one) &&
+    other.lasting >= FLOORS.beside &&
+    Math.max(other.start - one.end, one.start - other.end) <= LONGEST_GAP &&
+    Math.max(other.end - one.start, one.end - other.start) <= LONGEST.passage
+  const spans = [one.context, ...[all[at - 1], all[at + 1]].filter(joins)]
+  const start = Math.min(...spans.map(({ start }) => start))
+  return { ...one, context: { start, end: Math.max(...spans.map(({ end }) => end)) } }
 }
 
 const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end

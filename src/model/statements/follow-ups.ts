@@ -1,0 +1,39 @@
+import { foldCase } from '../text/fold.ts'
+import type { Judged } from './statements.ts'
+import type { Topic } from './topics.ts'
+
+/** How likely a passage must be by its own words, to count and to keep its topic, and how likely a known name makes it. */
+const FOLLOW_UP = { floor: 0.1, ownTopic: 0.5, lasting: 0.8 }
+
+/** A word with a capital that does not open its sentence. */
+const NAME = /(?<=[\p{L}\p{N},] )\p{Lu}\p{L}{2,}/gu
+
+/** Whether a name in it could make it count. */
+export function mayFollowUp({ lasting, isDoubtful, question }: Judged): boolean {
+  return !isDoubtful && !question && lasting >= FOLLOW_UP.floor && lasting < FOLLOW_UP.lasting
+}
+
+/**
+ * "Monty was put to sleep" says little to a classifier, and much after "we have a beagle called Monty".
+ * So a passage with a name from an earlier statement lasts, on that one's topic.
+ */
+export function withFollowUps(
+  passages: readonly Judged[],
+  earlier: readonly { text: string; topic: Topic }[],
+): Judged[] {
+  const topics = new Map(
+    earlier.flatMap(({ text, topic }) =>
+      (text.match(NAME) ?? []).map((name) => [foldCase(name), topic] as const),
+    ),
+  )
+  return passages.map((one) => {
+    const words = mayFollowUp(one) ? (foldCase(one.words).match(/\p{L}+/gu) ?? []) : []
+    const topic = words.map((word) => topics.get(word)).find(Boolean)
+    if (!topic) return one
+    return {
+      ...one,
+      lasting: FOLLOW_UP.lasting,
+      topic: one.lasting < FOLLOW_UP.ownTopic ? topic : one.topic,
+    }
+  })
+}
