@@ -125,27 +125,13 @@ export const PATTERNS: readonly Pattern[] = [
     'as an?',
     /^,? i\b(?! would|'d| was| used| want| need| can| should)/i,
   ),
-  pattern('state', title, 'my job title is|<I>(?:make|earn) (?:my|a) living as'),
+  pattern('state', title, 'my job title is'),
   pattern('state', occupation, '<I am>(?:an?|the)|<I have>been an?'),
   pattern('change', occupation, '<I>(?:became|(?:got|was) promoted to)|<did>started working as'),
   pattern('state', introducedName, "i am|i'?m"),
-  pattern('state', likes, '<I>(?:like|love|enjoy|adore)|<I have>always (?:liked|loved|enjoyed)'),
-  pattern(
-    'state',
-    likes,
-    '<I am>(?:(?:a )?(?:big|huge|massive) fan of|a fan of|fond of|into|obsessed with)',
-  ),
-  pattern('state', likes, '<I have>(?:liked|loved|enjoyed)', SINCE),
-  pattern('state', likes, '<I have>been (?:a (?:big |huge )?fan of|fond of)'),
-  pattern('state', likes, '<I>have a soft spot for'),
+  pattern('state', likes, '<I>(?:like|love|enjoy|adore)|<I am>(?:a (?:big |huge )?fan of|into)'),
   pattern('state', likes, 'my favou?rite (?!one|part|option|is)\\w+ (?:is|are)'),
-  pattern('state', dislikes, "<I>(?:hate|dislike|detest|loathe|despise|(?:can'?t|cannot) stand)"),
-  pattern(
-    'state',
-    dislikes,
-    '<I><not>(?:like|enjoy|care for)|<I am>not (?:a (?:big |huge )?fan of|keen on)',
-  ),
-  pattern('state', dislikes, '<I have>(?:never liked|always hated)'),
+  pattern('state', dislikes, "<I>(?:hate|dislike|(?:can'?t|cannot) stand)|<I><not>(?:like|enjoy)"),
 ]
 
 /** What may follow a statement, and add to it: "a nurse at Mercy", "at Mercy as a nurse". */
