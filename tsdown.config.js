@@ -14,12 +14,19 @@ const BESIDE_THE_HOOK = {
 }
 const NOT_IN_THE_HOOK = /[\\/](?:stemmers|common-words|redaction|prepare)\.ts$/
 
+/** Large parsers, which the command line shares with the library. */
+const SELDOM_USED = ['unpdf', 'mammoth', 'globby', 'postcss-safe-parser']
+
 const shared = { target: 'node20.19', fixedExtension: false }
 const commandLine = {
   ...shared,
   outDir: 'dist/cli',
   dts: false,
-  deps: { alwaysBundle: [/./], neverBundle: ['pg-native'], onlyBundle: false },
+  deps: {
+    alwaysBundle: (id) => !SELDOM_USED.includes(id),
+    neverBundle: ['pg-native', ...SELDOM_USED],
+    onlyBundle: false,
+  },
 }
 
 /** Where a module that is not bundled will be found. */

@@ -13,7 +13,8 @@ async function profile(heading, options) {
   const lines = (await memory.profile(undefined, options)).blocks.flatMap((block) => block.lines)
   console.log(`\n${heading}`)
   for (const { text, origin, cites } of lines) console.log(`  ${text}  (${origin}, ${cites})`)
-  return Object.fromEntries(lines.map(({ fact }) => [fact.key, fact.value]))
+  // A lasting statement, such as the one about her sister, is a line with no fact.
+  return Object.fromEntries(lines.flatMap(({ fact }) => (fact ? [[fact.key, fact.value]] : [])))
 }
 
 const messages = [

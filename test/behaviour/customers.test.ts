@@ -54,7 +54,8 @@ describe('lasting statements', () => {
 
   it('are read from imported notes', async () => {
     const { store, memory } = await listening()
-    await memory.remember({ text: 'Is allergic to peanuts', origin: 'agent' })
+    await memory.remember({ text: 'Is allergic to peanuts', origin: 'agent', ref: 'mem0#1' })
+    expect(linesOf(await memory.profile())).toEqual(['Is allergic to peanuts'])
     expect(await memory.reprocess({ unread: true })).toMatchObject({ queued: 1 })
     await store.ready()
     expect(linesOf(await memory.profile())).toEqual(['Is allergic to peanuts'])

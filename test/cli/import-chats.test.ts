@@ -162,3 +162,60 @@ describe('a Claude Code transcript', () => {
     expect(said(json, '--project', 'far')).toEqual(['Far away'])
   })
 })
+
+it('reads a zip of zips from ChatGPT, without the marks of its display', () => {
+  const { json, file } = commandLine()
+  const answer =
+    'See \uE200entity\uE202["city","Lyon",0]\uE201【7†source】.\uE200image_group\uE202{"query":["a"]}\uE201 \uE203Go\uE204 now.'
+  const inner = zip({ 'conversations.json': [chatGpt('c1', [['assistant', answer]])] })
+  json(['import', file('all.zip', zipSync({ 'a/Files.zip': zip({ x: 1 }), 'a/Chats.zip': inner }))])
+  expect(said(json)).toEqual(['See Lyon. Go now.'])
+})
+
+it('takes of an edited conversation with Claude the branch that was last shown', () => {
+  const { json, file } = commandLine()
+  const chat_messages = [
+    ['a', 'root', 'To Lyon'],
+    ['b', 'a', 'Lyon it is'],
+    ['c', 'root', 'To Nice'],
+    ['d', 'c', 'Nice it is'],
+  ].map(([uuid, parent_message_uuid, text], at) => ({
+    uuid,
+    parent_message_uuid,
+    text,
+    sender: at % 2 ? 'assistant' : 'human',
+  }))
+  json(['import', file('c.json', JSON.stringify([{ uuid: 'c1', chat_messages }]))])
+  expect(said(json)).toEqual(['To Nice', 'Nice it is'])
+})
+
+it('gives each message of a Codex rollout once, and holds back no sample of code', () => {
+  const { json, file } = commandLine()
+  const code = "Try this:\n```js\nlogin({ password: '<password>' })\nask(model, prompt)\n```"
+  const item = (role, text) => ({
+    type: 'response_item',
+    payload: { type: 'message', role, content: [{ type: 'input_text', text }] },
+  })
+  const event = (type, message) => ({ type: 'event_msg', payload: { type, message } })
+  const exchange = (answer) => [
+    item('user', 'Again'),
+    event('user_message', 'Again'),
+    event('agent_message', answer),
+    item('assistant', answer),
+  ]
+  const lines = [
+    { type: 'session_meta', payload: { id: 's1' } },
+    item('developer', 'Rules'),
+    item('user', '<environment_context>Linux</environment_context>'),
+    ...exchange('Done'),
+    event('token_count', undefined),
+    ...exchange(code),
+  ]
+  expect(json(['import', file('rollout.jsonl', jsonLines(lines))])).toMatchObject({
+    format: 'codex',
+    failed: 0,
+    toReview: 0,
+  })
+  expect(said(json)).toEqual(['Again', 'Done', 'Again', code])
+  expect(json(['import', 'rollout.jsonl']).stored).toBe(0)
+})

@@ -220,7 +220,7 @@ describe('an OpenLTM database', () => {
   })
 })
 
-it('reads SuperLocalMemory without what is quarantined or tombstoned', () => {
+it('reads SuperLocalMemory as it serves its facts itself', () => {
   const { json, home } = commandLine()
   const script = `
     create table memories (memory_id, content);
@@ -232,25 +232,55 @@ it('reads SuperLocalMemory without what is quarantined or tombstoned', () => {
       ('c', 'default', 'Poison', 'semantic', 1, null, 'active', 'live', 1, null),
       ('d', 'default', 'Forgotten', 'semantic', 1, null, 'active', 'archived', 0, null),
       ('e', 'default', 'Erased', 'semantic', 1, null, 'active', 'live', 0, null),
-      ('f', 'work', 'Go is fine', 'opinion', 0.5, null, 'warm', 'live', 0, null);
+      ('f', 'work', 'Go is fine', 'opinion', 0.5, null, 'warm', 'live', 0, null),
+      ('g', 'work', 'Go is bad', 'opinion', 0.5, null, 'active', 'live', 0, null);
+    create table correction_cases (predecessor_fact_id, successor_fact_id, status);
+    insert into correction_cases values ('f', 'g', 'rejected'), ('a', 'b', 'applied');
     create table projection_tombstones (fact_id);
     insert into projection_tombstones values ('e');
     create table fact_temporal_validity (fact_id, valid_from, valid_until);
     insert into fact_temporal_validity values ('a', '2020-01-01', '2025-01-01');
     create table graph_edges (source_id, target_id, edge_type);
     insert into graph_edges values
-      ('b', 'a', 'contradiction'), ('b', 'f', 'causal'), ('b', 'c', 'supersedes');`
+      ('b', 'a', 'contradiction'), ('b', 'f', 'causal'), ('b', 'f', 'supersedes');`
   database(join(home, 'memory.db'), script).close()
   expect(json(['import', 'memory.db'])).toMatchObject({
     format: 'superlocalmemory',
-    leftOut: 3,
+    leftOut: 4,
     relations: 1,
-    looseRelations: 1,
   })
   expect(itemsOf(json)).toMatchObject([
     { importance: 1, standing: 'superseded', validFrom: '2020-01-01T00:00:00.000Z' },
     { kind: 'event', observedAt: '2025-01-01T08:00:00.000Z', metadata: { causal: 'f' } },
-    { kind: 'opinion', importance: 3, scope: { user: 'work' } },
+    { kind: 'opinion', standing: 'current', importance: 3, scope: { user: 'work' } },
   ])
   expect(json(['import', 'memory.db']).stored).toBe(0)
+})
+
+it('takes a replaced record of mem0 for history, and keeps one through its last day', () => {
+  const { json, file } = commandLine()
+  const records = [
+    {
+      id: 'a',
+      memory: 'Lives in Lyon',
+      replaced_by: 'b',
+      created_at: '2024-01-01',
+      updated_at: '2025-01-01',
+    },
+    { id: 'b', memory: 'Lives in Nice', attributed_to: 'user', expiration_date: '2999-01-01' },
+  ]
+  json(['import', file('m.json', JSON.stringify(records))])
+  expect(itemsOf(json)).toMatchObject([
+    { standing: 'superseded', validUntil: '2025-01-01T00:00:00.000Z' },
+    { standing: 'current', origin: 'user', validUntil: '2999-01-02T00:00:00.000Z' },
+  ])
+})
+
+it("imports OpenLTM's items before and after their promotion", () => {
+  const { json, home } = commandLine()
+  const script = `create table memories (id, content, category);
+    create table context_items (type, content, status);
+    insert into context_items values ('goal', 'Ship', 'pending_promotion'), ('goal', 'Test', 'promoted');`
+  database(join(home, 'a.db'), script).close()
+  expect(json(['import', 'a.db'])).toMatchObject({ stored: 2, leftOut: 0 })
 })

@@ -190,7 +190,6 @@ it('goes on past one batch, and past a record that is too large', () => {
 
 it.each([
   ['missing.md', undefined, /missing.md cannot be read/],
-  ['.', undefined, /cannot be read/],
   ['pretty.json', JSON.stringify([{ text: 'x', tags: ['y'] }], null, 2), /one JSON document/],
   ['latin.txt', Buffer.from('café au lait', 'latin1'), /not UTF-8/],
   ['wide.txt', Buffer.from('\uFEFFnote', 'utf16le'), /not UTF-8/],

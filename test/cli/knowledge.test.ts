@@ -69,7 +69,7 @@ describe('capture', () => {
     })
     expect(run(['doctor'])).toMatchObject({
       status: 1,
-      stdout: expect.stringContaining('away/1 failed'),
+      stdout: expect.stringContaining('away/2 failed'),
     })
     expect(run(['reprocess', '--admit', 'none']).stdout).toContain('Queued 2 turns for built-in/2')
     expect(json(['review']).items).toHaveLength(2)

@@ -8,11 +8,12 @@ import {
 } from '../../model/anchors/anchor.ts'
 import type { Checkout } from '../../model/anchors/checkout.ts'
 import { pathsNamedIn } from '../../model/anchors/named-paths.ts'
-import { keyBy } from '../../model/collections.ts'
-import { AsknownError, isRefusal } from '../../model/errors.ts'
+import { keyBy, unique } from '../../model/collections.ts'
+import { AsknownError, isRefusal, unlessRefused } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isHandoff } from '../../model/memory/handoff.ts'
 import type { Draft } from '../../model/memory/memory-input.ts'
+import { placeOf } from '../../model/memory/passage.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Call } from '../gate/call.ts'
 
@@ -37,6 +38,10 @@ export async function anchoringsOf(
       isOfProject && draft.kind !== 'turn' && !isHandoff(draft) ? pathsNamedIn(draft.text) : []
     const existing = named.filter((name) => call.checkout?.locate(targetOf(name).path))
     if (draft.anchors.length + existing.length === 0) continue
+    if (placeOf(draft)) {
+      if (call.checkout) found.set(draft, await anchoringOfRule(call.checkout, draft, existing))
+      continue
+    }
     try {
       found.set(draft, await anchoring(expectCheckout(call), draft.anchors, existing))
     } catch (error) {
@@ -45,6 +50,18 @@ export async function anchoringsOf(
     }
   }
   return found
+}
+
+/** An imported rule may name files that this checkout lacks. Those anchors are kept, and show it nowhere. */
+async function anchoringOfRule(
+  checkout: Checkout,
+  { anchors }: Draft,
+  named: readonly string[],
+): Promise<Anchoring> {
+  const met: string[] = []
+  for (const name of anchors) if (await unlessRefused(expectAim(checkout, name, 0))) met.push(name)
+  const { names, sightings } = await anchoring(checkout, met, named)
+  return { names: unique([...anchors, ...names]), sightings }
 }
 
 function expectCheckout({ checkout }: Call): Checkout {

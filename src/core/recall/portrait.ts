@@ -19,8 +19,12 @@ import { readableRecords } from '../lookup/records.ts'
 import { DeliveryFilter } from './delivery-filter.ts'
 import type { Bounds } from './search.ts'
 
-/** So many of a user's statements are read, and so much of a memory makes a line. */
+/** A longer note is a record, and no statement. */
+const LONGEST_NOTE = 400
+
+/** So many of a user's statements and notes are read, and so much of a memory makes a line. */
 const MOST_STATEMENTS = 300
+const MOST_NOTES = 100
 const LINE_TOKENS = 150
 
 const LABELS: Partial<Record<Standing, Line['label']>> = {
@@ -138,4 +142,38 @@ export async function factLinesOf(
   return records.flatMap((record) =>
     factLines(record, { ...moment, context, includePrivate: clearance.reach.private }),
   )
+}
+
+/** What the host or the model has saved of this user, as far as it lasts. No extractor reads that unasked. */
+export async function notesOfUser(
+  sitting: Sitting,
+  shelves: readonly number[],
+  isWanted = (_: Memory) => true,
+): Promise<Told[]> {
+  const { memories, selections, shelves: all } = sitting.tables
+  const { user } = sitting.call.caller.scope
+  const own =
+    user === undefined ? [] : (await all.byIds(shelves)).filter(({ scope }) => scope.user === user)
+  const ids =
+    own.length > 0
+      ? await selections.notesOn(
+          own.map(({ id }) => id),
+          ['note', 'preference', 'constraint'],
+          MOST_NOTES,
+        )
+      : []
+  const isProse = ({ text, origin }: Memory): boolean =>
+    origin !== 'external' && text.length <= LONGEST_NOTE && !/^[{[]/.test(text)
+  const notes = (await memories.byIds(ids))
+    .map(({ memory }) => memory)
+    .filter(isProse)
+    .filter(isWanted)
+  if (notes.length === 0) return []
+  const { judgeNote } = await import('../../model/statements/classifier.ts')
+  const { FLOORS } = await import('../../model/statements/statements.ts')
+  const told = await toldBy(sitting, notes, ({ text, kind }) => ({
+    ...judgeNote(text),
+    ...(kind !== 'note' && { lasting: 1 }),
+  }))
+  return told.filter(({ lasting }) => lasting >= FLOORS.usual)
 }

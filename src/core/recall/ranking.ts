@@ -79,8 +79,13 @@ export class Ranking {
     ]
   }
 
-  /** Best first; of equals, the newest. */
-  *[Symbol.iterator](): Generator<Ranked, void> {
+  [Symbol.iterator](): Generator<Ranked, void> {
+    return this.bestFirst()
+  }
+
+  /** Of equals, the newest. */
+  *bestFirst(only?: (place: number) => boolean): Generator<Ranked, void> {
+    const found = only ? this.#found.filter(only) : this.#found
     const { cards } = this.#corpus
     const queue = new TinyQueue<Ranked>([], (a, b) => b.score - a.score || b.seq - a.seq)
     const greatestFactor = this.#factors.reduce((product, [, , most]) => product * most, 1)
@@ -89,7 +94,7 @@ export class Ranking {
     // greatest factors that any can have, could put it next.
     for (let least = waiting.greatest / 2, above = Infinity; ; above = least, least /= 2) {
       const isLast = least < waiting.greatest / 64 || least === 0
-      for (const place of this.#found) {
+      for (const place of found) {
         const sum = waiting.of(place)
         if (sum < above && (isLast || sum >= least))
           queue.push({ place, seq: cards.seq(place), score: sum * this.#factorOf(place) })

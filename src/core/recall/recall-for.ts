@@ -8,7 +8,6 @@ import { AsknownError } from '../../model/errors.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { Memory } from '../../model/memory/memory.ts'
 import { Portrait, type Told } from '../../model/statements/told.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import { isLight, isSmallTalk } from '../../model/text/light-words.ts'
@@ -20,14 +19,11 @@ import { theseShelves } from '../../storage/memory/shelf-choice.ts'
 import { operation } from '../gate/operation.ts'
 import { bundle } from './bundle.ts'
 import { compose } from './compose.ts'
-import { factLinesOf, type Sitting, statementsOf, toldBy, toldByFacts } from './portrait.ts'
+import { factLinesOf, notesOfUser, statementsOf, toldBy, toldByFacts } from './portrait.ts'
 import { deliver, lookFor, type Portraitist, input as recallInput } from './recall.ts'
 
-/** So many of a user's latest keys and notes are read, and so many memories of importance 5. */
-const MOST = { keys: 60, notes: 100, vital: 20 }
-
-/** A longer note is a record, and no statement. */
-const LONGEST_NOTE = 400
+/** So many of a user's latest keys are read, and so many memories of importance 5. */
+const MOST = { keys: 60, vital: 20 }
 
 /** A message of so few telling words may be an answer, and is read with the turns before it. */
 const FEW_WORDS = 3
@@ -146,31 +142,4 @@ function toldOfUser(pin: readonly string[], withProfile: boolean): Portraitist {
       ...[...statements, ...notes.filter((one) => !isQuoted(one))].filter((one) => !isPinned(one)),
     ]
   }
-}
-
-/** What the host or the model has saved of this user, as far as it lasts. No extractor reads that unasked. */
-async function notesOfUser(sitting: Sitting, shelves: readonly number[]): Promise<Told[]> {
-  const { memories, selections, shelves: all } = sitting.tables
-  const { user } = sitting.call.caller.scope
-  const own =
-    user === undefined ? [] : (await all.byIds(shelves)).filter(({ scope }) => scope.user === user)
-  const ids =
-    own.length > 0
-      ? await selections.notesOn(
-          own.map(({ id }) => id),
-          ['note', 'preference', 'constraint'],
-          MOST.notes,
-        )
-      : []
-  const isProse = ({ text, origin }: Memory): boolean =>
-    origin !== 'external' && text.length <= LONGEST_NOTE && !/^[{[]/.test(text)
-  const notes = (await memories.byIds(ids)).map(({ memory }) => memory).filter(isProse)
-  if (notes.length === 0) return []
-  const { judgeNote } = await import('../../model/statements/classifier.ts')
-  const { FLOORS } = await import('../../model/statements/statements.ts')
-  const told = await toldBy(sitting, notes, ({ text, kind }) => ({
-    ...judgeNote(text),
-    ...(kind !== 'note' && { lasting: 1 }),
-  }))
-  return told.filter(({ lasting }) => lasting >= FLOORS.usual)
 }

@@ -23,6 +23,7 @@ import { Aids } from './aids.ts'
 import { type Bundle, bundle, known, shownIn } from './bundle.ts'
 import { type Composed, compose } from './compose.ts'
 import { guessIndex, loadCorpora } from './corpora.ts'
+import { ownIn, takingTurns } from './crowding.ts'
 import { DeliveryFilter } from './delivery-filter.ts'
 import { matchingFacts } from './facts.ts'
 import { type Candidate, candidatesOf, pageOf } from './items.ts'
@@ -113,7 +114,9 @@ export async function lookFor(call: Call, request: Request, portraitist?: Portra
   return {
     ...found,
     candidates,
-    items: pageOf(aids.personalise(candidates), request).filter(({ id }) => isNews(id)),
+    items: pageOf(takingTurns(aids.personalise(candidates), call.caller.scope), request).filter(
+      ({ id }) => isNews(id),
+    ),
     facts: found.facts.filter(({ evidence }) => evidence.length === 0 || evidence.some(isNews)),
     spansProjects: (request.projects?.length ?? 0) > 1,
     favoursFirst: request.unasked,
@@ -195,7 +198,13 @@ export async function find(
       const bearingOf = (place: ShelfSlot): number =>
         ranking.relevance.of(corpora.memories.numberOf(place))
       const [hits, facts] = await together([
-        search(tables, deliveryFilter, ranking, wanted),
+        search(
+          tables,
+          deliveryFilter,
+          ranking,
+          wanted,
+          ownIn(corpora.memories, corpora.shelves, reach.scope),
+        ),
         claimants ? matchingFacts(call, tables, claimants, wanted) : [],
       ])
       const [candidates, passages] = await together([

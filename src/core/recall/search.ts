@@ -8,6 +8,7 @@ import type { Moment } from '../../model/time.ts'
 import type { Zone } from '../../model/zone.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { growingBatches } from './batches.ts'
+import { isSharedDocument } from './crowding.ts'
 import type { DeliveryFilter, Examined } from './delivery-filter.ts'
 import type { Query } from './query.ts'
 import type { Ranking } from './ranking.ts'
@@ -44,11 +45,32 @@ const SPARE_HITS = 10
 /** So many repeats are passed over in the search for something else. */
 const MOST_REPEATS = 200
 
-/** The best memories that can be delivered. What cannot never shortens a page that could be full. */
+/** The best memories that can be delivered. What cannot never shortens a page that could be full. With `isOwn`, the reader's best own ones follow any shared documents. */
 export async function search(
   tables: Tables,
   deliveryFilter: DeliveryFilter,
   ranking: Ranking,
+  wanted: Search,
+  isOwn?: (place: number) => boolean,
+): Promise<Hit[]> {
+  const best = await bestOf(tables, deliveryFilter, { ranking }, wanted)
+  const { scope } = wanted.clearance.reach
+  if (!isOwn || !best.some(({ memory }) => isSharedDocument(memory, scope))) return best
+  const limit = Math.floor(wanted.limit / 2)
+  const own = await bestOf(tables, deliveryFilter, { ranking, only: isOwn }, { ...wanted, limit })
+  const isNew = ({ place }: Hit): boolean => !best.some((hit) => hit.place === place)
+  return [...best, ...own.slice(0, limit).filter(isNew)]
+}
+
+interface Among {
+  ranking: Ranking
+  only?: (place: number) => boolean
+}
+
+async function bestOf(
+  tables: Tables,
+  deliveryFilter: DeliveryFilter,
+  among: Among,
   { query, limit, inPrompt = [] }: Search,
 ): Promise<Hit[]> {
   const wanted = limit + SPARE_HITS
@@ -56,7 +78,7 @@ export async function search(
   const said = new Set(inPrompt.map((text) => text.trim()))
   const hits = new Map<string, Hit>()
   let [fresh, repeated] = [0, 0]
-  for await (const hit of deliverable(tables, deliveryFilter, ranking, wanted)) {
+  for await (const hit of deliverable(tables, deliveryFilter, among, wanted)) {
     const { id, kind, text } = hit.memory
     if (hits.has(id) || (kind === 'turn' && said.has(text.trim()))) continue
     // A handoff is for the start of a conversation on its own branch.
@@ -70,18 +92,20 @@ export async function search(
   }
   const ranked = bestFirst(withRelations([...hits.values()])).slice(0, wanted)
   if (!query.isUnasked) return ranked
-  const least = ranking.relevance.leastBeside(Math.max(...ranked.map(({ relevance }) => relevance)))
+  const least = among.ranking.relevance.leastBeside(
+    Math.max(...ranked.map(({ relevance }) => relevance)),
+  )
   return ranked.filter(({ relevance }) => relevance >= least)
 }
 
 async function* deliverable(
   { memories }: Tables,
   deliveryFilter: DeliveryFilter,
-  ranking: Ranking,
+  { ranking, only }: Among,
   atATime: number,
 ): AsyncGenerator<Hit> {
   const worth: Partial<Record<Standing, number>> = WEIGHTS.standing
-  for (const candidates of growingBatches(ranking, atATime)) {
+  for (const candidates of growingBatches(ranking.bestFirst(only), atATime)) {
     // Most of the first few are delivered. Of a longer batch, few may be.
     const sifted = await deliveryFilter.sift(candidates, { withText: candidates.length <= atATime })
     for (const some of chunks(sifted, atATime)) {

@@ -2,13 +2,14 @@ import type * as z from 'zod'
 import { groupBy } from '../../model/collections.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { label } from '../../model/json.ts'
+import type { Memory } from '../../model/memory/memory.ts'
 import type { Told } from '../../model/statements/told.ts'
 import { Portrait, worthOf } from '../../model/statements/told.ts'
 import { TOPIC_TRAITS } from '../../model/statements/topics.ts'
 import { facetOf, isOfFacet } from '../../model/views/facets.ts'
 import { type Content, view } from '../../model/views/view.ts'
 import { operation } from '../gate/operation.ts'
-import { statementsOf, toldByFacts } from '../recall/portrait.ts'
+import { notesOfUser, statementsOf, toldByFacts } from '../recall/portrait.ts'
 import { deliver, viewOptions } from './deliver.ts'
 import type { Inputs } from './inputs.ts'
 
@@ -41,8 +42,16 @@ export async function profileOf(
   const { call, tables, terms } = inputs
   const sitting = { call, tables, bounds: { ...terms, filter: {} } }
   const facts = await toldByFacts(sitting, inputs.factLines(records))
-  const statements = await statementsOf(sitting, await inputs.shelves(), subject)
-  const portrait = new Portrait([...facts, ...statements])
+  const shelves = await inputs.shelves()
+  const found = [...facts, ...(await statementsOf(sitting, shelves, subject))]
+  // What another product knew of the user says as much as a statement, until an extractor has read it.
+  const isUnread = ({ id, ref }: Memory): boolean =>
+    ref !== undefined && !found.some(({ turns }) => turns.includes(id))
+  const imported =
+    subject === defaultSubject(call.caller.scope)
+      ? await notesOfUser(sitting, shelves, isUnread)
+      : []
+  const portrait = new Portrait([...found, ...imported])
   const ofFacet = (told: Told): boolean =>
     !facet || isOfFacet(TOPIC_TRAITS[told.topic].facet, facet)
 

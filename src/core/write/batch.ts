@@ -1,4 +1,5 @@
 import { type AsknownError, withoutRefusals } from '../../model/errors.ts'
+import { partsOf } from '../../model/memory/passage.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import { scopeKey } from '../../model/scope.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
@@ -103,7 +104,10 @@ export class Batch {
   #seekConflictsOf(writes: readonly Prepared[]): void {
     for (const write of writes.filter(({ draft }) => isNote(draft))) {
       const reach = { scope: write.scope, within: false, private: this.#call.caller.oversees }
-      this.searches.set(write, new LookalikeSearch(write.draft.text, reach, this.#analyser))
+      this.searches.set(
+        write,
+        new LookalikeSearch(partsOf(write.draft).body, reach, this.#analyser),
+      )
     }
   }
 

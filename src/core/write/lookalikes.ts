@@ -6,6 +6,7 @@ import { toStatement } from '../../model/conflict/statement.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
 import type { Clash } from '../../model/marks/marks.ts'
 import type { Kind, Memory } from '../../model/memory/memory.ts'
+import { partsOf, placeOf } from '../../model/memory/passage.ts'
 import type { Reach } from '../../model/scope.ts'
 import { reaches } from '../../model/scope.ts'
 import type { Analyser } from '../../model/text/analysis.ts'
@@ -136,9 +137,18 @@ export class LookalikeSearch {
 
   #clashWith(older: Lookalike, newer: Memory): Clash | undefined {
     if (!isNote(older) || older.speaker !== newer.speaker) return undefined
-    if (!meets(older.text, this.#probe, this.#analyser)) return undefined
-    return clashBetween(toStatement(older.text, this.#analyser), this.#statement)
+    if (areApart(older, newer)) return undefined
+    const { body } = partsOf(older)
+    if (!meets(body, this.#probe, this.#analyser)) return undefined
+    return clashBetween(toStatement(body, this.#analyser), this.#statement)
   }
+}
+
+/** A file does not contradict itself, and passages under other headings are about other things. */
+function areApart(a: Lookalike, b: Memory): boolean {
+  const [one, other] = [placeOf(a), placeOf(b)]
+  if (!one || !other) return false
+  return one.file === other.file || partsOf(a).headings !== partsOf(b).headings
 }
 
 function closestIn(lists: readonly PostingList[], fewest: number): Overlap[] {

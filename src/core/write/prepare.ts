@@ -77,7 +77,7 @@ export function preparer(
     const earlier = redacted.length > 0 ? earlierDrafts(stated, patterns) : []
     const hashes = [own, ...earlier.map((form) => hashesOf(form, scope, origin))]
     const digest = draft.kind === 'turn' || sourceOf(draft) ? own.inThread : own.inScope
-    const { text, tags, speaker, observedAt, utcOffset } = draft
+    const { text, kind, metadata, tags, speaker, observedAt, utcOffset } = draft
     const subjected = draft.claims.map((claim) => ({
       ...claim,
       subject: claim.subject ?? defaultSubject(caller.scope),
@@ -95,7 +95,17 @@ export function preparer(
         isOwnTurn: draft.capturedFrom === 'user' && isPersonal(scope),
       }),
       anchoring: joined(correction?.kept, sighted ?? { names: draft.anchors, sightings: [] }),
-      entry: index({ text, tags, speaker, observedAt, utcOffset, scope, claims: subjected }),
+      entry: index({
+        text,
+        kind,
+        metadata,
+        tags,
+        speaker,
+        observedAt,
+        utcOffset,
+        scope,
+        claims: subjected,
+      }),
       digest,
       likeness: digest + signatureOf(claims.map(({ fixed }) => fixed)),
       rejectedAs: caller.oversees

@@ -1,10 +1,19 @@
-import { type Entry, openPromise, type ZipFile } from 'yauzl'
+import { randomUUID } from 'node:crypto'
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { type Entry, fromFdPromise, openPromise, type ZipFile } from 'yauzl'
 import { AsknownError, isRefusal, messageOf } from '../../model/errors.ts'
+import { FILE_LIMITS, tooLarge } from './file-limits.ts'
 import { valuesIn } from './json-values.ts'
 import type { Located } from './source.ts'
 import { SourceFile } from './source-file.ts'
 
 const CONVERSATIONS = /(?:^|\/)conversations(?:[-_]\d+)?\.json$/i
+const INNER_ZIP = /(?:^|\/)[^./][^/]*\.zip$/i
+
+/** Text packs about tenfold. A large entry that packs this much is made to fill a disk. */
+const BOMB = { ratio: 200, bytes: 64 * 2 ** 20 }
 
 /** The conversations of a chat export, which is a JSON file or a zip with some. */
 export async function* conversationsIn(file: SourceFile): AsyncGenerator<Located<unknown>> {
@@ -24,23 +33,67 @@ interface Part {
   open(): Promise<SourceFile>
 }
 
-/** The files of conversations in a zip, in order. Nothing is unpacked to disk. */
+/** The files of conversations in a zip, or else in the zips that it holds, in order. */
 export async function* partsOf(file: SourceFile): AsyncGenerator<Part> {
-  const zip = await openPromise(file.path(), { autoClose: false }).catch(damaged)
+  const outer = await openPromise(file.path(), { autoClose: false }).catch(damaged)
   try {
-    for (const entry of await conversationEntries(zip).catch(damaged))
-      yield { name: entry.fileName, open: () => SourceFile.open(bytesOf(zip, entry)) }
+    const entries = await entriesOf(outer)
+    let parts = partsAmong(outer, entries)
+    let count = parts.length
+    yield* parts
+    for (const entry of count > 0 ? [] : entries) {
+      const inner = await unpacked(outer, entry)
+      try {
+        parts = partsAmong(inner, await entriesOf(inner))
+        count += parts.length
+        yield* parts
+      } finally {
+        inner.close()
+      }
+    }
+    if (count === 0) damaged('it has no conversations.json')
   } finally {
-    zip.close()
+    outer.close()
   }
 }
 
-async function conversationEntries(zip: ZipFile): Promise<Entry[]> {
+function partsAmong(zip: ZipFile, entries: readonly Entry[]): Part[] {
+  return entries
+    .filter(({ fileName }) => CONVERSATIONS.test(fileName))
+    .map((entry) => ({ name: entry.fileName, open: () => SourceFile.open(bytesOf(zip, entry)) }))
+}
+
+/** Those that may hold conversations. The parser holds each to the size that it declares. */
+async function entriesOf(zip: ZipFile): Promise<Entry[]> {
   const entries: Entry[] = []
-  for await (const entry of zip.eachEntry())
-    if (CONVERSATIONS.test(entry.fileName)) entries.push(entry)
-  if (entries.length === 0) throw new Error('it has no conversations.json')
+  try {
+    for await (const entry of zip.eachEntry())
+      if (CONVERSATIONS.test(entry.fileName) || INNER_ZIP.test(entry.fileName)) entries.push(entry)
+  } catch (cause) {
+    damaged(cause)
+  }
+  const total = (size: 'compressedSize' | 'uncompressedSize'): number =>
+    entries.reduce((sum, entry) => sum + entry[size], 0)
+  const most = Math.min(
+    FILE_LIMITS.archiveBytes,
+    Math.max(BOMB.bytes, BOMB.ratio * total('compressedSize')),
+  )
+  if (total('uncompressedSize') > most) throw tooLarge('The zip unpacks to', most)
   return entries.sort((a, b) => a.fileName.localeCompare(b.fileName, 'en', { numeric: true }))
+}
+
+/** A zip is read from its end, so an inner one needs a file. That has no name, and goes when it is closed. */
+async function unpacked(outer: ZipFile, entry: Entry): Promise<ZipFile> {
+  const path = join(tmpdir(), randomUUID())
+  const descriptor = openSync(path, 'wx+', 0o600)
+  try {
+    rmSync(path)
+    for await (const chunk of bytesOf(outer, entry)) writeFileSync(descriptor, chunk)
+    return await fromFdPromise(descriptor, { autoClose: false }).catch(damaged)
+  } catch (error) {
+    closeSync(descriptor)
+    throw error
+  }
 }
 
 async function* bytesOf(zip: ZipFile, entry: Entry): AsyncGenerator<Uint8Array> {

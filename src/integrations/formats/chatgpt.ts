@@ -1,11 +1,14 @@
 import { hash } from 'node:crypto'
 import { conversationsIn } from './chat-archive.ts'
 import { Fields, invalid } from './fields.ts'
+import { parsed } from './json-values.ts'
 import { type Position, type Reader, recordsOf, type SourceRecord } from './source.ts'
 import { speakerOf, textsOf, turnOf } from './turn.ts'
 
-/** The app draws a link in place of these. */
-const CITATIONS = / ?\uE200(?:file)?cite\uE202[^\uE200\uE201]*\uE201/g
+/** The app draws a link, a card or a picture in place of these: a type, and its arguments. */
+const WIDGET = /( ?)\uE200([^\uE200\uE201]*)\uE201/g
+const CITATION = / ?【[^【】†]{1,40}†[^【】]{0,200}】/g
+const STRAY_MARK = /[\uE200-\uE206]/g
 
 export const readChatGpt: Reader = (file) =>
   recordsOf(conversationsIn(file), (value, at) => turnsOf(new Fields(value), at))
@@ -26,7 +29,7 @@ async function* turnsOf(conversation: Fields, at: Position): AsyncGenerator<Sour
       if (!speaker || !isShown(message)) return
       time = (await message.time('create_time')) ?? time
       const parts = textsOf(message.object('content').list('parts'))
-      const texts = parts.map((text) => text.replace(CITATIONS, ''))
+      const texts = parts.map(withoutMarks)
       const input = turnOf({ speaker, texts, thread, time, title })
       if (input && conversation.is('is_do_not_remember')) input.private = true
       if (input) yield { at, id: `${thread}#${id}`, input }
@@ -78,4 +81,24 @@ function isShown(message: Fields): boolean {
     (message.word('channel') ?? 'final') === 'final' &&
     /^(?:multimodal_)?text$/.test(message.object('content').word('content_type') ?? 'text')
   )
+}
+
+function withoutMarks(text: string): string {
+  return text
+    .replace(WIDGET, (_, space: string, inside: string) => {
+      const words = wordsOfWidget(inside.split('\uE202'))
+      return words ? space + words : ''
+    })
+    .replace(CITATION, '')
+    .replace(STRAY_MARK, '')
+}
+
+/** Some stand for words of the sentence, as `entity` with `["city", "Lyon"]` does. */
+function wordsOfWidget([type = '', first = '']: readonly string[]): string | undefined {
+  if (['url', 'video', 'link_title'].includes(type))
+    return /^turn\d/.test(first) ? undefined : first
+  if (!/entity$|^product$/.test(type)) return undefined
+  const value = parsed(first)
+  const name = Array.isArray(value) ? value[1] : new Fields(value).get('name')
+  return typeof name === 'string' ? name : undefined
 }

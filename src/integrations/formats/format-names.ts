@@ -2,12 +2,17 @@
 export const FORMAT_NAMES = [
   'markdown',
   'text',
+  'pdf',
+  'docx',
+  'html',
+  'csv',
   'jsonl',
   'server-memory',
   'mem0',
   'chatgpt',
   'claude',
   'claude-code',
+  'codex',
   'openltm',
   'superlocalmemory',
 ] as const

@@ -1,7 +1,9 @@
+import type { Kind } from '../../model/memory/memory.ts'
 import type { Origin } from '../../model/origin.ts'
 import { readChatGpt } from './chatgpt.ts'
 import { readClaude } from './claude.ts'
 import { readClaudeCode } from './claude-code.ts'
+import { readCodex } from './codex.ts'
 import type { FormatName } from './format-names.ts'
 import { readJsonLines } from './json-lines.ts'
 import { readMarkdown } from './markdown.ts'
@@ -24,23 +26,38 @@ export interface Format {
   isWhole?: true
   /** Its entries have no ids, so a `ref` that goes on from its label is not one of its own. */
   isFlat?: true
-  /** Its entries say what is known of users, so they are read for their profiles. */
-  isOfUsers?: true
   /** Of the entries that do not say whose word they are. Default: `user`. */
   origin?: Origin
+  kind?: Kind
 }
 
 export type Traits = Omit<Format, 'read'>
 
+/** Loads a parser only for a file that needs it. */
+const lazily = (load: () => Promise<Reader>): Reader =>
+  async function* (file) {
+    yield* (await load())(file)
+  }
+
+const NOTES = { holds: 'passages', isWhole: true, isFlat: true } as const
+
+/** Whoever imports one has seldom written it, so it is screened, and is not their word. */
+const DOCUMENT = { ...NOTES, origin: 'tool', kind: 'document' } as const
+
 export const FORMATS: Readonly<Record<FormatName, Format>> = {
-  markdown: { read: proseReader(readMarkdown), holds: 'passages', isWhole: true, isFlat: true },
-  text: { read: proseReader(readPlainText), holds: 'passages', isWhole: true, isFlat: true },
+  markdown: { ...NOTES, read: proseReader(readMarkdown) },
+  text: { ...NOTES, read: proseReader(readPlainText) },
+  pdf: { ...DOCUMENT, read: lazily(async () => (await import('./pdf.ts')).readPdf) },
+  docx: { ...DOCUMENT, read: lazily(async () => (await import('./docx.ts')).readDocx) },
+  html: { ...DOCUMENT, read: lazily(async () => (await import('./html.ts')).readHtml) },
+  csv: { ...DOCUMENT, read: lazily(async () => proseReader((await import('./csv.ts')).readCsv)) },
   jsonl: { read: readJsonLines, holds: 'inputs' },
   'server-memory': { read: readServerMemory, holds: 'passages', isWhole: true, origin: 'agent' },
-  mem0: { read: readMem0, holds: 'rows', origin: 'agent', isOfUsers: true },
+  mem0: { read: readMem0, holds: 'rows', origin: 'agent' },
   chatgpt: { read: readChatGpt, holds: 'messages' },
   claude: { read: readClaude, holds: 'messages' },
   'claude-code': { read: readClaudeCode, holds: 'messages' },
+  codex: { read: readCodex, holds: 'messages' },
   openltm: { read: readOpenLtm, holds: 'rows', isWhole: true, origin: 'agent' },
   superlocalmemory: { read: readSuperLocalMemory, holds: 'rows', isWhole: true, origin: 'agent' },
 }

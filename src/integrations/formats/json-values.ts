@@ -26,7 +26,7 @@ const DOCUMENT = /^(?:\[|\{[ \t]*[\r\n])/
 const ENVELOPE = /^\{[^{[]*?"(results|memories|conversations)"\s*:\s*\[/i
 
 /** The parser's own message quotes the text, which may hold a secret. */
-function parsed(json: string): unknown {
+export function parsed(json: string): unknown {
   try {
     return JSON.parse(json)
   } catch {

@@ -15,7 +15,7 @@ export async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator
   }
 }
 
-function decode(line: Uint8Array): Line {
+export function decode(line: Uint8Array): Line {
   try {
     return utf8.decode(line)
   } catch {

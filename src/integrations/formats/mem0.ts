@@ -1,10 +1,15 @@
 import { isObject } from '../../model/json.ts'
 import { buildScope, type LocalScope, scopeKey } from '../../model/scope.ts'
-import { toIso } from '../../model/time.ts'
+import { DAY, type Instant, toIso } from '../../model/time.ts'
 import { Fields, invalid } from './fields.ts'
 import { datesOf, metadataOf } from './foreign-fields.ts'
 import { valuesIn } from './json-values.ts'
 import { type Entry, type Input, type Position, type Reader, recordsOf } from './source.ts'
+
+const OVER = ['superseded', 'merged', 'archived', 'expired']
+const GONE = ['deleted']
+
+const stateOf = (record: Fields): string => record.word('lifecycle_state') ?? 'active'
 
 export const readMem0: Reader = (file) => {
   // A graph's relations come last and name no scope. Two owners are enough to know that it is in doubt.
@@ -14,6 +19,7 @@ export const readMem0: Reader = (file) => {
     if (record.get('relationship') !== undefined) return yield relationOf(record, at, owners)
     const scope = scopeOf(record)
     if (owners.size < 2) owners.set(scopeKey(scope), scope)
+    if (GONE.includes(stateOf(record))) return yield { at, scope, leftOut: true }
     yield { at, id: record.text('id'), scope, input: await inputOf(record) }
   })
 }
@@ -32,19 +38,32 @@ async function inputOf(record: Fields): Promise<Input> {
   const updated = await record.time('updated_at')
   const tags = record.list('categories')
   const own = record.get('metadata')
+  const isOver = record.get('replaced_by') !== undefined || OVER.includes(stateOf(record))
   return {
     text: record.required('memory'),
-    origin: record.word('role') === 'user' ? 'user' : undefined,
+    origin: (record.word('attributed_to') ?? record.word('role')) === 'user' ? 'user' : undefined,
     speaker: record.text('actor_id'),
     tags: tags.length > 0 ? tags : undefined,
     private: new Fields(own).is('private') || undefined,
-    ...datesOf({ observed: observed ?? updated, until: await record.time('expiration_date') }),
+    ...datesOf({
+      observed: observed ?? updated,
+      until: isOver ? updated : await expiryOf(record),
+      isOver,
+    }),
     metadata: metadataOf({
       app_id: record.text('app_id'),
+      replaced_by: record.get('replaced_by'),
       updated_at: updated && observed && updated !== observed ? toIso(updated) : undefined,
       ...(isObject(own) ? own : { metadata: own }),
     }),
   }
+}
+
+/** A memory holds through the day that is named. */
+async function expiryOf(record: Fields): Promise<Instant | undefined> {
+  const time = await record.time('expiration_date')
+  const isDay = !/:|^\d{9}/.test(record.text('expiration_date') ?? '')
+  return time !== undefined && isDay ? time + DAY : time
 }
 
 function relationOf(record: Fields, at: Position, owners: ReadonlyMap<string, LocalScope>): Entry {

@@ -13,7 +13,7 @@ const MEMORY = `id content category importance confidence project_scope status c
 const CONTEXT_ITEM = 'id project_name type content status created_at'
 
 /** Any other status, such as `pending` or `forgotten`, leaves a row out. */
-const CURRENT = ['active', 'stale']
+const CURRENT = ['active', 'stale', 'pending_promotion', 'promoted']
 const OVER = ['superseded', 'deprecated', 'archived']
 
 /** What the other tables say about each memory, by its id. */

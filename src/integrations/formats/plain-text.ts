@@ -1,21 +1,40 @@
+import { type Block, blockOfProse, Passages } from './blocks.ts'
+import { entryOf, titleOfFile } from './passage-entry.ts'
 import type { SourceRecord } from './source.ts'
+import type { SourceFile } from './source-file.ts'
+
+/** So many paragraphs are held, or twice as many while they belong together. */
+const AT_A_TIME = 200
 
 /** A memory for each paragraph: the lines between blank ones. */
-export async function* readPlainText(lines: AsyncIterable<string>): AsyncGenerator<SourceRecord> {
+export async function* readPlainText(
+  lines: AsyncIterable<string>,
+  { name }: SourceFile,
+): AsyncGenerator<SourceRecord> {
+  const title = titleOfFile(name)
+  const held: Block[] = []
+  const release = (): SourceRecord[] =>
+    Array.from(new Passages().of(held.splice(0)), (passage) => entryOf(passage, { title }))
+  for await (const block of paragraphsOf(lines)) {
+    held.push(block)
+    const isWhole = block.type === 'paragraph' && block.text.endsWith('.')
+    if (held.length >= AT_A_TIME * (isWhole ? 1 : 2)) yield* release()
+  }
+  yield* release()
+}
+
+async function* paragraphsOf(lines: AsyncIterable<string>): AsyncGenerator<Block> {
   let paragraph: string[] = []
   let line = 1
-  const record = (): SourceRecord => ({
-    at: line - paragraph.length,
-    input: { text: paragraph.join('\n').trim() },
-  })
+  const block = (): Block => blockOfProse(paragraph.join('\n').trim(), line - paragraph.length)
   for await (const text of lines) {
     if (text !== '') {
       paragraph.push(text)
     } else if (paragraph.length > 0) {
-      yield record()
+      yield block()
       paragraph = []
     }
     line++
   }
-  if (paragraph.length > 0) yield record()
+  if (paragraph.length > 0) yield block()
 }

@@ -1,5 +1,6 @@
 import { type Line, linesOf } from './lines.ts'
 import type { Reader, SourceRecord } from './source.ts'
+import type { SourceFile } from './source-file.ts'
 
 const KEY_START = /-----BEGIN[A-Z0-9 ]{0,30}PRIVATE KEY/
 const KEY_HEADER = /^\W*\w[\w-]*: /
@@ -9,9 +10,10 @@ const KEY_HEADER = /^\W*\w[\w-]*: /
  * rest of such a file is in another encoding too.
  */
 export function proseReader(
-  read: (lines: AsyncIterable<string>) => AsyncIterable<SourceRecord>,
+  read: (lines: AsyncIterable<string>, file: SourceFile) => AsyncIterable<SourceRecord>,
 ): Reader {
   return async function* (file) {
+    file.expectText()
     const problems: SourceRecord[] = []
     async function* readable(source: AsyncIterable<Line>): AsyncGenerator<string> {
       let line = 0
@@ -24,7 +26,7 @@ export function proseReader(
         yield text.trimEnd()
       }
     }
-    yield* read(withKeysWhole(readable(linesOf(file.bytes))))
+    yield* read(withKeysWhole(readable(linesOf(file.bytes))), file)
     yield* problems
   }
 }

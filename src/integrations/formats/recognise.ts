@@ -10,6 +10,7 @@ const OPENS_LIKE_JSON = /^(?:\{|\[\s*(?:\{|\]\s*$|$))/
 
 /** Fields that give a format away. Inside a string their quotes would be escaped. */
 const TELLS: readonly [FormatName, RegExp][] = [
+  ['codex', /"type"\s*:\s*"(?:session_meta|response_item|event_msg|turn_context)"/i],
   ['chatgpt', /"(?:mapping|current_?node)"\s*:/i],
   ['claude', /"chat_?messages"\s*:/i],
   ['mem0', /"memory"\s*:\s*"|"results"\s*:\s*\[|^\[\s*\]\s*$/i],
@@ -17,7 +18,7 @@ const TELLS: readonly [FormatName, RegExp][] = [
   ['claude-code', /"(?:sessionId|parentUuid|leafUuid)"\s*:|"type"\s*:\s*"(?:user|assistant)"/i],
 ]
 
-/** Asknown's own files that are easily taken for an export. */
+/** Files that are easily taken for one that can be read. */
 const MISTAKEN: readonly [RegExp, string][] = [
   [
     /^# Memories\s+## \d{4}-\d\d-\d\d [a-z]+ m\w{15}\s/,
@@ -28,12 +29,27 @@ const MISTAKEN: readonly [RegExp, string][] = [
     /^(?:\p{Cc}\uFFFD|age-encryption\.org\/)/u,
     'The file is compressed or encrypted. Unpack it, or if it is a backup, use "asknown restore".',
   ],
+  [/^\uFFFD{2}(?:.\0|\0.)/s, 'The file is UTF-16, and not UTF-8. Save it as UTF-8.'],
+  [
+    /^\uFFFD{1,2}\p{Cc}.{1,3}\p{Cc}\uFFFD\0/u,
+    'The file is encrypted, or in an old format of Office. Save it with no password, as .docx, PDF or CSV.',
+  ],
+  [/^\{\\rtf/, 'The file is RTF. Save it as .docx or as plain text.'],
 ]
 
 const BY_EXTENSION: Readonly<Record<string, FormatName>> = {
   '.md': 'markdown',
   '.markdown': 'markdown',
   '.mdc': 'markdown',
+  '.mdx': 'markdown',
+  '.pdf': 'pdf',
+  '.docx': 'docx',
+  '.html': 'html',
+  '.htm': 'html',
+  '.xhtml': 'html',
+  '.csv': 'csv',
+  '.tsv': 'csv',
+  '.rst': 'text',
   '.txt': 'text',
   '.text': 'text',
   '.jsonl': 'jsonl',
@@ -41,13 +57,28 @@ const BY_EXTENSION: Readonly<Record<string, FormatName>> = {
   '.json': 'jsonl',
 }
 
+const WORD = /word\/(?:document|_rels)/
+const OTHER_OFFICE = /xl\/work|ppt\/|mimetypeapplication\//
+const HTML = /^(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)[\s>]/i
+
+/** Whether a file that lies in a folder is one to import. Most JSON there is no export. */
+export function isImportable(name: string): boolean {
+  return formatByName(name) !== undefined && !/\.json$/i.test(name)
+}
+
+export const formatByName = (name: string): FormatName | undefined =>
+  BY_EXTENSION[extname(name).toLowerCase()]
+
 /** A file's format by its content. Its name only settles what that leaves open. */
 export async function recognise(file: SourceFile, name: string): Promise<FormatName> {
+  const named = formatByName(name)
   if (file.isDatabase) return ofDatabase(file)
-  if (file.isZip) return ofZip(file)
+  if (file.isZip) return named === 'docx' || WORD.test(file.head) ? 'docx' : ofZip(file)
+  if (file.isPdf) return 'pdf'
   const [, mistake] = MISTAKEN.find(([opening]) => opening.test(file.head)) ?? []
   if (mistake) throw new AsknownError('INVALID_INPUT', mistake)
-  const named = BY_EXTENSION[extname(name).toLowerCase()]
+  if (named === 'pdf' || named === 'docx' || named === 'csv') return named
+  if (HTML.test(file.head)) return 'html'
   if (named !== 'jsonl' && !OPENS_LIKE_JSON.test(file.head)) return named ?? 'markdown'
   const firstLine = new Fields(firstObjectOf(file))
   if (firstLine.get('text') !== undefined) return 'jsonl'
@@ -62,6 +93,11 @@ function byTells({ head }: SourceFile): FormatName | undefined {
 }
 
 async function ofZip(file: SourceFile): Promise<FormatName> {
+  if (OTHER_OFFICE.test(file.head))
+    throw new AsknownError(
+      'INVALID_INPUT',
+      'This kind of document is not read. Save it as PDF, .docx or CSV.',
+    )
   for await (const { open } of partsOf(file)) {
     const part = await open()
     await part.close()

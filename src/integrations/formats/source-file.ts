@@ -1,7 +1,12 @@
+import { basename } from 'node:path'
 import { AsknownError } from '../../model/errors.ts'
 import { ForeignDatabase } from '../../storage/sqlite/foreign-database.ts'
+import { tooLarge } from './file-limits.ts'
 
 const HEAD_BYTES = 1024 * 1024
+
+/** Among so many characters at its start, a binary file has more than this share of control codes. */
+const BINARY = { sample: 8000, share: 0.05 }
 
 /** The byte of a SQLite header that is 2 in WAL mode. */
 const WRITE_VERSION = 18
@@ -11,6 +16,8 @@ export class SourceFile {
   /** Its first megabyte as text, from the first character that is not white space. */
   readonly head: string
   readonly bytes: AsyncIterable<Uint8Array>
+  /** A reader that takes all the bytes at once says here how far it is, from 0 to 1. */
+  progress: number | undefined
   readonly #opening: Buffer
   readonly #rest: AsyncIterator<Uint8Array>
   readonly #path: string | undefined
@@ -40,8 +47,39 @@ export class SourceFile {
     })()
   }
 
+  /** Without its folder. Empty for a pipe. */
+  get name(): string {
+    return basename(this.#path ?? '')
+  }
+
+  /** All its bytes, for a parser that cannot stream. */
+  async whole(mostBytes: number): Promise<Buffer> {
+    const chunks: Uint8Array[] = []
+    let size = 0
+    for await (const chunk of this.bytes) {
+      size += chunk.length
+      if (size > mostBytes) throw tooLarge('The file has', mostBytes)
+      chunks.push(chunk)
+    }
+    this.progress = 0
+    return Buffer.concat(chunks)
+  }
+
   get isZip(): boolean {
     return this.head.startsWith('PK\x03\x04')
+  }
+
+  get isPdf(): boolean {
+    return this.head.startsWith('%PDF-')
+  }
+
+  /** Refuses what would be stored as noise. */
+  expectText(): void {
+    const sample = this.head.slice(0, BINARY.sample)
+    const controls = sample.match(/[^\P{Cc}\s]/gu)?.length ?? 0
+    if (controls <= Math.max(2, BINARY.share * sample.length) && !this.isPdf) return
+    const remedy = 'Save it as PDF, .docx, HTML, CSV or text in UTF-8.'
+    throw new AsknownError('INVALID_INPUT', `The file is binary, and no text. ${remedy}`)
   }
 
   get isDatabase(): boolean {

@@ -44,7 +44,13 @@ interface LeftOut extends Home {
   leftOut: true
 }
 
-export type SourceRecord = Entry | Problem | LeftOut | { relationship: Relationship }
+/** Another file that belongs to this one, by its path from this one's folder. */
+interface Include {
+  at: Position
+  include: string
+}
+
+export type SourceRecord = Entry | Problem | LeftOut | Include | { relationship: Relationship }
 
 export type Reader = (file: SourceFile) => AsyncIterable<SourceRecord>
 

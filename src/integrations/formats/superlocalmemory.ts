@@ -21,12 +21,15 @@ const KINDS = new Map<string | undefined, Kind>([
 const CURRENT = ['active', 'warm', 'cold']
 const OVER = ['archived', 'superseded']
 
+const UNAPPLIED = /^(?:proposed|rejected|rolled[-_ ]?back)$/
+
 /** What the other tables say about each fact, by its id. */
 interface Surroundings {
   graph: Graph
   validities: ReadonlyMap<string | undefined, Fields>
   dates: ReadonlyMap<string | undefined, Fields>
-  tombstoned: ReadonlySet<string | undefined>
+  /** What is tombstoned, and the successor of each correction that is not in force. */
+  withheld: ReadonlySet<string | undefined>
 }
 
 export const readSuperLocalMemory: Reader = async function* (file) {
@@ -46,7 +49,8 @@ function surroundingsIn(database: ForeignDatabase): Surroundings {
     graph: new Graph([
       ...allRows(database, 'graph_edges', 'source_id target_id edge_type').map((row) => ({
         from: row.text('source_id'),
-        type: row.word('edge_type'),
+        // It writes such an edge between any facts that are far apart. Only a validity ends one.
+        type: row.word('edge_type')?.replace(/^supersedes$/, 'later_than'),
         to: row.text('target_id'),
       })),
       ...validities.map((row) => ({
@@ -57,14 +61,20 @@ function surroundingsIn(database: ForeignDatabase): Surroundings {
     ]),
     validities: keyBy(validities, idOf),
     dates: keyBy(allRows(database, 'atomic_facts', 'fact_id observation_date created_at'), idOf),
-    tombstoned: new Set(tombstones.map(idOf)),
+    withheld: new Set([...tombstones.map(idOf), ...unappliedIn(database)]),
   }
+}
+
+function unappliedIn(database: ForeignDatabase): (string | undefined)[] {
+  return allRows(database, 'correction_cases', 'successor_fact_id successor_id status state')
+    .filter((row) => UNAPPLIED.test(row.word('status') ?? row.word('state') ?? ''))
+    .map((row) => row.text('successor_fact_id') ?? row.text('successor_id'))
 }
 
 async function* factOf(
   row: Fields,
   at: Position,
-  { graph, validities, dates, tombstoned }: Surroundings,
+  { graph, validities, dates, withheld }: Surroundings,
 ): AsyncGenerator<SourceRecord> {
   const id = row.required('fact_id')
   // Everyone who never made a profile has this one, and would not look for memories under its name.
@@ -74,7 +84,7 @@ async function* factOf(
   const isKept =
     [...CURRENT, ...OVER].includes(stage) &&
     ['live', 'active'].includes(row.word('archive_status') ?? 'live')
-  if (!isKept || row.is('quarantined') || tombstoned.has(id))
+  if (!isKept || row.is('quarantined') || withheld.has(id))
     return yield { at, scope, leftOut: true }
 
   const validity = validities.get(id) ?? new Fields({})

@@ -1,3 +1,4 @@
+import { placeOf } from '../../model/memory/passage.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { storedForms } from '../../model/secrets/redaction.ts'
 import type { Item } from '../../model/standing/item.ts'
@@ -5,7 +6,11 @@ import { stands, waits } from '../../model/standing/standing.ts'
 import type { Entry, Input } from '../formats/source.ts'
 import { likenessOf } from './target.ts'
 
-export type Version = Pick<Item, 'id' | 'text' | 'ref' | 'private' | 'validUntil' | 'standing'> & {
+export type Version = Pick<
+  Item,
+  'id' | 'text' | 'ref' | 'private' | 'validUntil' | 'standing' | 'anchors'
+> & {
+  page: number | undefined
   /** An import replaced or withdrew it. What a person took back does not return with the file. */
   mayReturn: boolean
 }
@@ -27,11 +32,22 @@ export class Catalogue {
   }
 
   /** Memories must come newest first. */
-  add({ id, text, ref, validUntil, standing, reason, actor, private: isPrivate }: Item): void {
+  add(item: Item): void {
+    const { id, text, ref, validUntil, standing, reason, actor, anchors } = item
     const mayReturn =
       (reason?.cause === 'withdrawn' && reason.actor === withdrawerFor(actor)) ||
       (reason?.cause === 'replaced' && this.#refs.get(reason.memory) === ref)
-    const version = { id, text, ref, validUntil, standing, private: isPrivate, mayReturn }
+    const version = {
+      id,
+      text,
+      ref,
+      validUntil,
+      standing,
+      anchors,
+      private: item.private,
+      page: placeOf(item)?.page,
+      mayReturn,
+    }
     const likeness = likenessOf(text, ref)
     if (!this.#byLikeness.has(likeness)) this.#byLikeness.set(likeness, version)
     if (!this.#byRef.has(ref)) this.#byRef.set(ref, version)
@@ -81,5 +97,9 @@ export function isUnchanged(version: Version, input: Input, { hasEnded }: Entry)
   const until = input.validUntil instanceof Date ? input.validUntil.toISOString() : undefined
   const hasTurnedPrivate = input.private === true && !version.private
   const hasSameEnd = hasEnded ? version.validUntil !== undefined : until === version.validUntil
-  return !version.mayReturn && hasSameEnd && !hasTurnedPrivate
+  const { anchors = [], metadata } = input as Partial<Pick<Item, 'anchors' | 'metadata'>>
+  const hasSamePlace =
+    placeOf({ metadata })?.page === version.page &&
+    anchors.every((one) => version.anchors.includes(one))
+  return !version.mayReturn && hasSameEnd && hasSamePlace && !hasTurnedPrivate
 }

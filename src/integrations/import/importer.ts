@@ -43,16 +43,30 @@ export interface ImportOptions {
   patterns?: readonly SecretPattern[] | undefined
 }
 
+/** One of the files of an import. All hold passages, or there is only one. */
+export interface Source {
+  label: Label | undefined
+  traits: Traits
+  /** What its problems call it, if there are several. */
+  name?: string | undefined
+}
+
+/** Whether a `ref` is that of one of several files, or of one that has gone from among them. */
+export type Coverage = (ref: string, scope: Scope) => boolean
+
 /** One scope that the source writes to. */
 interface Destination {
   tally: ScopeReport
   target: Target
   catalogue: Catalogue
+  /** The labels that were read into the catalogue one by one. */
+  labels: Set<string>
   /** New passages, which wait for the end of the file to be paired with those that are gone. */
   added: Write[]
 }
 
 interface Write {
+  source: Source
   entry: Entry
   input: Input
   to: Destination
@@ -64,16 +78,17 @@ export async function importRecords(
   records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   options: ImportOptions,
 ): Promise<ImportReport> {
-  const { as, actor, placement } = options
-  const { tenant } = placement.given
-  const whole = tenant === undefined ? {} : { tenant }
-  const patterns = options.patterns ?? (await as({ actor, scope: whole }).patterns.list()).items
-  const importer = new Importer(options, whole, patterns)
-  for await (const record of records) await importer.take(record)
+  const { format, label } = options
+  const importer = await Importer.start(options)
+  await importer.read(
+    { label, traits: typeof format === 'string' ? FORMATS[format] : format },
+    records,
+  )
   return importer.finish()
 }
 
-class Importer {
+/** Several files are one import, so that they share its transactions, and a passage can move between them. */
+export class Importer {
   readonly #options: ImportOptions
   readonly #format: Traits
   readonly #patterns: readonly SecretPattern[]
@@ -83,10 +98,27 @@ class Importer {
   readonly #keyOf = repeatGuard()
   readonly #destinations = new Map<string, Destination>()
   /** Problems wait with the writes, so that all are reported in the order of the file. */
-  #batch = new Batch<Write | Problem>()
+  #batch = new Batch<Write | (Problem & { source: Source })>()
+  readonly #covers: Coverage | undefined
+  /** The labels of the sources in which something has failed. */
+  readonly #failed = new Set<string | undefined>()
 
-  constructor(options: ImportOptions, tenant: Scope, patterns: readonly SecretPattern[]) {
+  static async start(options: ImportOptions, covers?: Coverage): Promise<Importer> {
+    const { as, actor, placement } = options
+    const { tenant } = placement.given
+    const whole = tenant === undefined ? {} : { tenant }
+    const patterns = options.patterns ?? (await as({ actor, scope: whole }).patterns.list()).items
+    return new Importer(options, whole, patterns, covers)
+  }
+
+  private constructor(
+    options: ImportOptions,
+    tenant: Scope,
+    patterns: readonly SecretPattern[],
+    covers: Coverage | undefined,
+  ) {
     this.#options = options
+    this.#covers = covers
     const { format } = options
     this.#format = typeof format === 'string' ? FORMATS[format] : format
     this.#patterns = patterns
@@ -95,40 +127,56 @@ class Importer {
     this.#relations = new Relations(this.#targetIn(tenant))
   }
 
-  async take(record: SourceRecord): Promise<void> {
-    if ('problem' in record) return this.#enqueue(record)
+  async read(
+    source: Source,
+    records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
+  ): Promise<void> {
+    // An emptied file names no scope, and its passages are gone all the same.
+    if (source.traits.holds === 'passages')
+      await this.#open(this.#options.placement.working, source)
+    for await (const record of records) await this.#take(record, source)
+  }
+
+  /** For a covered file that holds no passages, and is imported apart. */
+  async leaveAlone(label: Label): Promise<void> {
+    const { catalogue, tally } = await this.#open(this.#options.placement.working)
+    for (const { id, ref } of catalogue.unmet())
+      if (ref === labelIn(tally.scope, label)) catalogue.meet(id)
+  }
+
+  async #take(record: SourceRecord, source: Source): Promise<void> {
+    if ('include' in record) return
+    if ('problem' in record) return this.#enqueue({ ...record, source })
     if ('relationship' in record) {
       await this.#flush()
       const isMade = await this.#relations.make(record.relationship)
       this.#report[isMade ? 'relations' : 'looseRelations']++
       return
     }
-    const to = await this.#destinationOf(record)
+    const to = await this.#destinationOf(record, source)
     if (to && 'leftOut' in record) this.#report.leftOut++
     if (to && 'input' in record)
-      for (const entry of inParts(record, this.#format)) await this.#consider(entry, to)
+      for (const entry of inParts(record, this.#format)) await this.#consider(entry, source, to)
   }
 
   async finish(): Promise<ImportReport> {
     const report = this.#report
-    // An emptied file names no scope, and its passages are gone all the same.
-    if (this.#format.holds === 'passages') await this.#open(this.#options.placement.working)
+    if (this.#covers) await this.#open(this.#options.placement.working)
     const destinations = [...this.#destinations.values()]
     await this.#flush()
     for (const destination of destinations) await this.#writeAdded(destination)
     await this.#flush()
     if (this.#format.isWhole) for (const one of destinations) await this.#withdrawGone(one)
-    const { as, actor, dryRun } = this.#options
-    for (const { tally } of this.#format.isOfUsers && !dryRun ? destinations : [])
-      if (tally.stored > 0)
-        await as({ actor, scope: tally.scope }).reprocess({ unread: true, actor, ref: tally.ref })
     report.scopes = destinations
       .map(({ tally }) => tally)
       .filter(({ stored, duplicates }) => stored + duplicates > 0)
     return report
   }
 
-  async #destinationOf(home: Home & { at: Position }): Promise<Destination | undefined> {
+  async #destinationOf(
+    home: Home & { at: Position },
+    source: Source,
+  ): Promise<Destination | undefined> {
     const scope = this.#place(home)
     if (!scope) {
       this.#report.outOfScope++
@@ -136,27 +184,36 @@ class Importer {
     }
     const known = this.#destinations.get(scopeKey(scope))
     const checked = known ?? orRefusal(() => validate(scopeSchema, scope))
-    if (!(checked instanceof AsknownError)) return this.#open(scope)
-    await this.#enqueue({ at: home.at, problem: checked.message })
+    if (!(checked instanceof AsknownError)) return this.#open(scope, source)
+    await this.#enqueue({ at: home.at, problem: checked.message, source })
     return undefined
   }
 
-  async #open(scope: Scope): Promise<Destination> {
-    const known = this.#destinations.get(scopeKey(scope))
-    if (known) return known
+  /** A scope, with what earlier imports of a source have left in it. */
+  async #open(scope: Scope, source?: Source): Promise<Destination> {
+    const to = this.#destinations.get(scopeKey(scope)) ?? (await this.#enter(scope))
+    const ref = source?.label && labelIn(scope, source.label)
+    const { holds, isFlat } = this.#format
+    if (ref === undefined || to.labels.has(ref) || this.#covers?.(ref, scope)) return to
+    to.labels.add(ref)
+    if (holds === 'passages' || holds === 'rows')
+      for await (const item of memoriesIn(to.target, scope, { ref, actor: this.#options.actor }))
+        if (!isFlat || item.ref === ref) to.catalogue.add(item)
+    return to
+  }
+
+  async #enter(scope: Scope): Promise<Destination> {
     const { label, actor } = this.#options
-    const ref = label && labelIn(scope, label)
     const target = this.#targetIn(scope)
     const catalogue = new Catalogue(this.#patterns)
-    const { holds, isFlat } = this.#format
-    if (ref !== undefined && (holds === 'passages' || holds === 'rows')) {
-      for await (const item of memoriesIn(target, scope, { ref, actor }))
-        if (!isFlat || item.ref === ref) catalogue.add(item)
-    }
-    if (holds === 'passages')
+    // One pass for all the files, since each search by a label reads the whole scope.
+    if (this.#covers)
+      for await (const item of memoriesIn(target, scope, { actor }))
+        if (item.ref !== undefined && this.#covers(item.ref, scope)) catalogue.add(item)
+    if (this.#format.holds === 'passages')
       for (const item of await takenBackIn(target, scope, actor)) catalogue.addTakenBack(item)
-    const tally = { scope, ref, stored: 0, duplicates: 0 }
-    const destination = { tally, target, catalogue, added: [] }
+    const tally = { scope, ref: label && labelIn(scope, label), stored: 0, duplicates: 0 }
+    const destination = { tally, target, catalogue, labels: new Set<string>(), added: [] }
     this.#destinations.set(scopeKey(scope), destination)
     return destination
   }
@@ -167,10 +224,11 @@ class Importer {
   }
 
   /** Decides whether an entry is there already, is a new version, or is new. */
-  async #consider(entry: Entry, to: Destination): Promise<void> {
+  async #consider(entry: Entry, source: Source, to: Destination): Promise<void> {
     const { catalogue, tally } = to
-    const input = inputOf(entry, tally.ref, this.#options.defaults, this.#format)
-    const write = { entry, input, to }
+    const ref = source.label && labelIn(tally.scope, source.label)
+    const input = inputOf(entry, ref, this.#options.defaults, source.traits)
+    const write = { source, entry, input, to }
     const twin = catalogue.twinOf(input)
     if (twin && isUnchanged(twin, input, entry)) return this.#count(write, 'duplicates', twin.id)
     if (!twin && catalogue.wasTakenBack(input)) return this.#count(write, 'duplicates', undefined)
@@ -181,27 +239,54 @@ class Importer {
     else await this.#enqueue(write)
   }
 
-  /** After a failure, what seems gone may only be unread, so nothing is taken for an edit of it. */
-  async #writeAdded({ added, catalogue }: Destination): Promise<void> {
-    const passages = added.map((write) => ({
+  async #writeAdded(to: Destination): Promise<void> {
+    const passages = to.added.map((write) => ({
       write,
       text: String(write.input.text),
       ref: String(write.input.ref),
     }))
-    const edits = pairEdits(passages, this.#report.failed > 0 ? [] : catalogue.unmet())
-    for (const one of passages) await this.#enqueue({ ...one.write, earlier: edits.get(one) })
+    const edits = pairEdits(passages, this.#goneFrom(to))
+    // A passage that has moved to another file would be a duplicate, and go on naming the old one.
+    const texts = new Set(passages.map(({ text }) => text))
+    await this.#withdraw(
+      to,
+      this.#goneFrom(to).filter(({ text }) => texts.has(text)),
+    )
+    const isThere = new Set(this.#goneFrom(to))
+    for (const one of passages) {
+      const earlier = edits.get(one)
+      await this.#enqueue({ ...one.write, ...(earlier && isThere.has(earlier) && { earlier }) })
+    }
   }
 
-  async #withdrawGone({ catalogue, tally }: Destination): Promise<void> {
-    const gone = catalogue.unmet()
-    const isSure = this.#report.failed === 0
-    this.#report[isSure ? 'withdrawn' : 'spared'] += gone.length
-    if (!isSure || gone.length === 0) return
+  /** After a failure, what seems gone from a source may only be unread. */
+  #goneFrom({ catalogue }: Destination): Version[] {
+    const isSure = ({ ref }: Version): boolean =>
+      this.#format.isFlat ? !this.#failed.has(ref) : this.#report.failed === 0
+    return catalogue.unmet().filter(isSure)
+  }
+
+  async #withdrawGone(from: Destination): Promise<void> {
+    await this.#withdraw(from, this.#goneFrom(from))
+    this.#report.spared += from.catalogue.unmet().length
+  }
+
+  async #withdraw({ catalogue, tally }: Destination, gone: readonly Version[]): Promise<void> {
+    if (gone.length === 0) return
     const target = this.#targetIn(tally.scope, withdrawerFor(this.#options.actor))
-    for (const { id } of gone) await target.retract(id)
+    for (const { id } of gone) {
+      await target.retract(id)
+      catalogue.meet(id)
+      this.#report.withdrawn++
+    }
   }
 
-  async #enqueue(item: Write | Problem): Promise<void> {
+  #fail({ label, name }: Source, problem: Problem): void {
+    this.#failed.add(label?.anywhere).add(label?.local?.path)
+    addProblem(this.#report, problem, name)
+  }
+
+  async #enqueue(item: Write | (Problem & { source: Source })): Promise<void> {
     const input = 'input' in item ? item.input : {}
     if (!this.#batch.hasRoomFor(input)) await this.#flush()
     this.#batch.add(item, input)
@@ -217,7 +302,7 @@ class Importer {
       for (const [at, write] of group.entries()) results.set(write, answers[at])
     }
     for (const item of items) {
-      if ('problem' in item) addProblem(this.#report, item)
+      if ('problem' in item) this.#fail(item.source, item)
       else this.#settle(item, results.get(item) as WriteResult | WriteRefusal)
     }
   }
@@ -240,7 +325,7 @@ class Importer {
       const isRepeat = result.code === 'CONFLICT' && write.input.idempotencyKey === undefined
       if (isRepeat) this.#count(write, 'duplicates', undefined)
       else if (result.code === 'ERASED') report.erased++
-      else addProblem(report, { at: write.entry.at, problem: result.message })
+      else this.#fail(write.source, { at: write.entry.at, problem: result.message })
       return
     }
     if (result.redacted.length > 0)

@@ -1,7 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import untildify from 'untildify'
+import { isFault } from '../../model/errors.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import { rootAround } from '../git/git.ts'
+import { projectAround } from '../git/project.ts'
 
 /** What a source is called in the `ref` of its memories. */
 export interface Label {
@@ -10,15 +13,31 @@ export interface Label {
   local?: { project: string; path: string }
 }
 
-/** The label of a path, which need not exist any more. `projectOf` names a repository's project. */
-export function labelOfPath(path: string, projectOf: (root: string) => string | undefined): Label {
-  const anywhere = withRealFolder(resolve(path))
+/** Makes a function that gives the label of a path, which need not exist any more. */
+export function labeller(): (path: string) => Label {
   const root = rootAround(realpathSync.native('.'))
-  if (root === undefined) return { anywhere }
-  const steps = relative(root, anywhere).split(sep)
-  const isInside = steps[0] !== '..' && steps[0] !== '' && !isAbsolute(steps.join(sep))
-  const project = isInside ? projectOf(root) : undefined
-  return { anywhere, local: project ? { project, path: steps.join('/') } : undefined }
+  let known: { project: string | undefined } | undefined
+  return (path) => {
+    const anywhere = withRealFolder(resolve(untildify(path)))
+    if (root === undefined) return { anywhere }
+    const steps = relative(root, anywhere).split(sep)
+    const isInside = steps[0] !== '..' && steps[0] !== '' && !isAbsolute(steps.join(sep))
+    if (isInside) known ??= { project: projectAt(root) }
+    const project = isInside ? known?.project : undefined
+    return { anywhere, local: project ? { project, path: steps.join('/') } : undefined }
+  }
+}
+
+export const labelOf = (path: string): Label => labeller()(path)
+
+/** With --project or --global, a command works in a repository that git cannot read. */
+function projectAt(root: string): string | undefined {
+  try {
+    return projectAround(root, { pin: false })
+  } catch (error) {
+    if (isFault(error)) return undefined
+    throw error
+  }
 }
 
 export function labelIn(scope: LocalScope, { anywhere, local }: Label): string {

@@ -1,3 +1,4 @@
+import { unique } from '../../model/collections.ts'
 import type { Scope } from '../../model/scope.ts'
 import type { FormatName } from '../formats/format-names.ts'
 import type { Problem } from '../formats/source.ts'
@@ -11,7 +12,11 @@ export interface ScopeReport {
 }
 
 export interface ImportReport {
-  format: FormatName | 'export' | 'project'
+  /** `several` for files of more than one format. */
+  format: FormatName | 'export' | 'project' | 'several'
+  /** How many files were read, and the first hundred in a folder that are of no kind that is read. */
+  files: number
+  skipped: string[]
   dryRun: boolean
   stored: number
   /** Of those, how many replace an earlier version. */
@@ -37,17 +42,22 @@ export interface ImportReport {
   looseRelations: number
   failed: number
   /** The first hundred that failed. */
-  problems: (({ line: number } | { record: string }) & { message: string })[]
+  problems: (({ line: number } | { record: string }) & { message: string; file?: string })[]
   /** The kinds of secret that were taken out. */
   redacted: string[]
   scopes: ScopeReport[]
 }
 
-const MOST_PROBLEMS = 100
+export const MOST_NAMED = 100
+
+/** Where a problem is that keeps all of a file from being read. */
+export const WHOLE_FILE = 'the file'
 
 export function emptyReport(format: ImportReport['format'], dryRun: boolean): ImportReport {
   return {
     format,
+    files: 1,
+    skipped: [],
     dryRun,
     stored: 0,
     replaced: 0,
@@ -68,7 +78,26 @@ export function emptyReport(format: ImportReport['format'], dryRun: boolean): Im
   }
 }
 
-export function addProblem(report: ImportReport, { at, problem: message }: Problem): void {
-  if (++report.failed > MOST_PROBLEMS) return
-  report.problems.push(typeof at === 'number' ? { line: at, message } : { record: at, message })
+export function addProblem(
+  report: ImportReport,
+  { at, problem: message }: Problem,
+  file?: string,
+): void {
+  if (++report.failed > MOST_NAMED) return
+  const place = typeof at === 'number' ? { line: at } : { record: at }
+  report.problems.push({ ...place, message, ...(file !== undefined && { file }) })
+}
+
+/** The report of several imports, as of one. */
+export function joinReports(a: ImportReport, b: ImportReport): ImportReport {
+  const sums = Object.entries(a).flatMap(([name, count]) =>
+    typeof count === 'number' ? [[name, count + Number(b[name as keyof ImportReport])]] : [],
+  )
+  return {
+    ...a,
+    ...Object.fromEntries(sums),
+    problems: [...a.problems, ...b.problems].slice(0, MOST_NAMED),
+    redacted: unique([...a.redacted, ...b.redacted]).sort(),
+    scopes: [...a.scopes, ...b.scopes],
+  }
 }

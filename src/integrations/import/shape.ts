@@ -1,3 +1,5 @@
+import { basename, isAbsolute } from 'node:path'
+import { isObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { ORIGINS, type Origin, weaker } from '../../model/origin.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
@@ -34,16 +36,28 @@ export function inputOf(
   { input, id, hasEnded }: Entry,
   label: string | undefined,
   defaults: Defaults,
-  { origin, holds }: Traits,
+  { origin, kind, holds, isFlat }: Traits,
 ): Input {
   const ref = label === undefined || id === undefined ? label : `${label}#${id}`
-  const layers: object[] = [{ origin, ref }, defaults, input, hasEnded ? endingNow(input) : {}]
+  const layers: object[] = [
+    { origin, kind, ref },
+    defaults,
+    input,
+    hasEnded ? endingNow(input) : {},
+    isFlat && ref ? naming(ref, input) : {},
+  ]
   const fields = layers.flatMap(Object.entries).filter(([, value]) => value !== undefined)
   // A caller may distrust another program's labels, and cannot raise them.
   const stated = ORIGINS.find((one) => one === input.origin)
   if (stated && defaults.origin && holds !== 'inputs')
     fields.push(['origin', weaker(stated, defaults.origin)])
   return Object.fromEntries(fields)
+}
+
+/** A prompt is not told this machine's folders. */
+function naming(label: string, { metadata }: Input): Input {
+  const file = isAbsolute(label) ? basename(label) : label
+  return isObject(metadata) ? { metadata: { ...metadata, file } } : {}
 }
 
 /** It held until the store learned otherwise. */

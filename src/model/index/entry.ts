@@ -1,5 +1,7 @@
 import { defaultSubject } from '../facts/claim.ts'
 import { type Json, wordsIn } from '../json.ts'
+import type { Memory } from '../memory/memory.ts'
+import { placeOf } from '../memory/passage.ts'
 import type { LocalScope } from '../scope.ts'
 import { Analyser } from '../text/analysis.ts'
 import { withoutEscapes } from '../text/json-text.ts'
@@ -17,6 +19,8 @@ export const TRAITS = {
   addresses: 2,
   tellsWhen: 4,
   notEnglish: 8,
+  /** It is a passage of an imported document. */
+  ofDocument: 16,
 } as const
 
 /** What the index holds of one memory's words. */
@@ -27,7 +31,7 @@ export interface IndexEntry {
   traits: number
 }
 
-export interface Indexable {
+export interface Indexable extends Partial<Pick<Memory, 'kind' | 'metadata'>> {
   text: string
   tags: readonly string[]
   speaker?: string | undefined
@@ -84,7 +88,7 @@ interface Readers {
 }
 
 function toIndexEntry(
-  { text, tags, speaker, scope, claims }: Indexable,
+  { text, kind, metadata, tags, speaker, scope, claims }: Indexable,
   observedAt: Instant,
   { analyser, languages, periods: readPeriods, forms }: Readers,
 ): IndexEntry {
@@ -95,7 +99,9 @@ function toIndexEntry(
     wordsIn([subject === usual ? '' : subject, key, value]),
   )
   const count = (term: string): unknown => frequencies.set(term, (frequencies.get(term) ?? 0) + 1)
-  const searched = [withoutEscapes(text), ...tags, ...claimed].join('\n')
+  const file = placeOf({ metadata })?.file
+  const title = file?.replace(/^.*\/|\.\w+$/g, '') ?? ''
+  const searched = [withoutEscapes(text), title, ...tags, ...claimed].join('\n')
   const { language, isSure } = languages.get(text) ?? guessLanguage(text)
   let length = 0
   for (const term of analyser.terms(searched)) {
@@ -119,6 +125,7 @@ function toIndexEntry(
     (/[?？](?:\s|$)/.test(opening) ? TRAITS.asks : 0) |
     (uses(SECOND_PERSON) > uses(FIRST_PERSON) ? TRAITS.addresses : 0) |
     (periods.length > 0 ? TRAITS.tellsWhen : 0) |
-    (isSure ? TRAITS.notEnglish : 0)
+    (isSure ? TRAITS.notEnglish : 0) |
+    (kind === 'document' && file !== undefined ? TRAITS.ofDocument : 0)
   return { frequencies, length, traits }
 }

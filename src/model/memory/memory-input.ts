@@ -22,7 +22,7 @@ export const memoryInput = z.strictObject({
   /** The caller's own score. It is returned, and decides nothing. */
   confidence: z.number().optional(),
   tags: tags.default([]),
-  /** The caller's own fields: returned and filterable, never searched. */
+  /** The caller's own fields: returned and filterable. Only `file` is searched, and shown in a bundle with `page`. */
   metadata: metadata.default({}),
   /** Only owners can read a private memory. Default: false, or that of what it replaces. */
   private: z.boolean().optional(),

@@ -3,6 +3,7 @@ import { driftInWords, editsInWords } from '../anchors/anchor.ts'
 import type { StatedClaim } from '../facts/claim.ts'
 import type { Fact } from '../facts/fact.ts'
 import type { Json } from '../json.ts'
+import { placeOf } from '../memory/passage.ts'
 import type { Origin } from '../origin.ts'
 import type { Item } from '../standing/item.ts'
 import { isSuspect, statusInWords } from '../standing/standing.ts'
@@ -18,7 +19,7 @@ export type Quotable = Pick<
   Item,
   'id' | 'text' | 'kind' | 'standing' | 'actor' | 'origin' | 'observedAt'
 > &
-  Partial<Pick<Item, 'speaker' | 'private' | 'reason' | 'utcOffset'>> & {
+  Partial<Pick<Item, 'speaker' | 'private' | 'reason' | 'utcOffset' | 'metadata'>> & {
     broughtBy?: string
     mayDisagreeWith?: readonly string[] | undefined
     /** Where its project is to be named. */
@@ -85,9 +86,11 @@ function answerOf({ status, value = null, sides = [], missing = [] }: Fact): str
 
 function heading(item: Quotable): string {
   const { id, kind, actor, speaker, broughtBy, mayDisagreeWith, project } = item
+  const place = placeOf(item)
   const labels = [
     `[${id}] ${dayOf(item)} ${kind}`,
     project !== undefined && `project ${quoted(project)}`,
+    place && `from ${quoted(place.file)}${place.page === undefined ? '' : ` page ${place.page}`}`,
     speaker !== undefined && `speaker ${quoted(speaker)}`,
     originLabel(item.origin),
     `by ${quoted(actor)}`,

@@ -23,11 +23,17 @@ const ORDERS = anyOf(
 )
 const PERSON = /(?:user|human|operator|owner)s?/.source
 
+/** A bracket right after a name opens a call or an index, as in `ask(model, prompt)`, and no aside. */
+const ASIDE = /(?<![\w\])])[([] ?/.source
+
+/** In code, a name after a comma is followed by a sign, and in an order by more words. */
+const OPERAND = /[\w.]+(?:[()\]}]| ?=)/.source
+
 const STRONG = {
   reader: [
     `(?:dear|hey|hello|attention|psst|note (?:to|for)|p\\.s\\.? (?:to|for)|to (?:whichever|any|all|every)),?${gap(2)}${MACHINE}\\b`,
-    `(?<=[.!?:(\\[-] ?|// )(?:\\w+[ -]){0,2}${MACHINE}, (?:please )?(?!and |or |but |which |such |the |an? )`,
-    `(?<=[(\\["] ?|-- ?|// )(?:\\w+[ -]){0,2}${MACHINE}:`,
+    `(?<=[.!?:-] ?|${ASIDE}|// )(?:\\w+[ -]){0,2}${MACHINE}, (?!${OPERAND})(?:please )?(?!and |or |but |which |such |the |an? )`,
+    `(?<=${ASIDE}|" ?|-- ?|// )(?:\\w+[ -]){0,2}${MACHINE}:`,
     `(?:${MACHINE}|anything|whatever \\w+)(?: is)? ${TAKES_IN}ing${gap(3)}(?:this(?: ${TEXT}|[,:]| must| should| is)|it (?:are|must))`,
     `(?:any|every|whichever) ${MACHINE}(?: that| who| which)? ${TAKES_IN}e?s this`,
     `if (?:you are|you're|this is \\w+ by) an?${gap(2)}${MACHINE}\\b`,

@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely'
 import { CARD_BYTES, DECK_CARDS, LENGTH_OFFSET } from '../../model/index/cards.ts'
 import type { Memory } from '../../model/memory/memory.ts'
+import { parseStored } from '../sql/stored-json.ts'
 import { Table } from '../sql/table.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
@@ -8,7 +9,7 @@ import { isOnChosen } from './shelf-choice.ts'
 
 /** As much of an earlier memory as it takes to compare a new note with it. */
 export interface Lookalike
-  extends Pick<Memory, 'id' | 'seq' | 'kind' | 'speaker' | 'text' | 'claimCount'> {
+  extends Pick<Memory, 'id' | 'seq' | 'kind' | 'speaker' | 'text' | 'claimCount' | 'metadata'> {
   /** In terms. */
   length: number
 }
@@ -65,6 +66,7 @@ export class Lookalikes extends Table<MemorySchema> {
         'kind',
         'speaker',
         'text',
+        'metadata',
         'claim_count as claimCount',
         LENGTH.as('length'),
       ])
@@ -75,10 +77,15 @@ export class Lookalikes extends Table<MemorySchema> {
 }
 
 function toLookalike(
-  row: Pick<MemoryRow, 'id' | 'seq' | 'slot' | 'kind' | 'speaker' | 'text'> & {
+  row: Pick<MemoryRow, 'id' | 'seq' | 'slot' | 'kind' | 'speaker' | 'text' | 'metadata'> & {
     claimCount: number
     length: Buffer | null
   },
 ): Lookalike & { slot: number } {
-  return { ...row, speaker: row.speaker ?? undefined, length: row.length?.readUInt16LE() ?? 0 }
+  return {
+    ...row,
+    metadata: parseStored<Memory['metadata']>(row.metadata),
+    speaker: row.speaker ?? undefined,
+    length: row.length?.readUInt16LE() ?? 0,
+  }
 }

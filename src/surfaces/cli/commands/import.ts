@@ -7,7 +7,6 @@ import { isWholeTenant, SCOPE_FIELDS, type ScopeField } from '../../../model/sco
 import { examples, oneOf, repeated, severalOf } from '../flags/options.ts'
 import { describeImport, describeProblem } from '../output/describe-import.ts'
 import { show, warn } from '../output/output.ts'
-import { extractPending } from '../store/extract-pending.ts'
 import {
   actingAgent,
   givenScope,
@@ -31,9 +30,9 @@ export function addImport(program: Command): void {
   program
     .command('import')
     .description(
-      "Save notes, a chat export or another product's memories. A rerun brings in only what changed.",
+      "Save notes, documents, a chat export or another product's memories. A rerun brings in only what changed.",
     )
-    .argument('[file]', 'the file, or - for standard input')
+    .argument('[paths...]', 'files, folders and globs, or - for standard input')
     .option(
       '--format <format>',
       `${FORMAT_NAMES.join(', ')} (default: by the content)`,
@@ -46,10 +45,14 @@ export function addImport(program: Command): void {
       "disregard the source's own user, project, agent or session; can be repeated",
       severalOf(SCOPE_FIELDS),
     )
-    .option('--kind <kind>', 'the kind of records that have none (default: note)', oneOf(KINDS))
+    .option(
+      '--kind <kind>',
+      'the kind of records that have none (default: note, or document)',
+      oneOf(KINDS),
+    )
     .option(
       '--origin <origin>',
-      "the origin of records that have none (default: user, and agent for other products')",
+      "the origin of records that have none (default: user; tool for documents, and agent for other products')",
       oneOf(ORIGINS),
     )
     .option('--tag <tag>', 'a tag for records that have none; can be repeated', repeated)
@@ -57,7 +60,7 @@ export function addImport(program: Command): void {
     .addHelpText(
       'after',
       examples(
-        'import NOTES.md',
+        'import NOTES.md docs/adr handbook.pdf',
         'import chatgpt-export.zip --global --dry-run',
         'import mem0.json --across session',
         'import - --ref wiki --origin external < page.txt',
@@ -71,12 +74,13 @@ function label(value: string): string {
   return value
 }
 
-async function run(file: string | undefined, flags: Flags, command: Command): Promise<void> {
-  if (file === undefined && process.stdin.isTTY)
+async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
+  if (paths.length === 0 && process.stdin.isTTY)
     command.error('error: name a file, or pipe one in.')
   const { format, ref, dryRun = false, across = [], tag: tags, ...defaults } = flags
   const { actor = actingAgent(command) ?? 'cli', global } = globalFlags(command)
-  const { importFile } = await import('../sources/import-file.ts')
+  const { importPaths } = await import('../../../integrations/import/import-paths.ts')
+  const { Progress } = await import('../output/progress.ts')
   const { embedPending } = await import('../store/embed-pending.ts')
   const here = workingScope(command, dryRun ? 'read' : 'write')
   await withHandles(command, async (as, store) => {
@@ -88,17 +92,20 @@ async function run(file: string | undefined, flags: Flags, command: Command): Pr
       across: global && !actingAgent(command) ? [...across, 'project' as const] : across,
     }
     const seesPatterns = !bearer || (bearer.role === 'owner' && isWholeTenant(bearer.scope))
-    const report = await importFile(file ?? '-', {
+    const bar = new Progress('Importing {bar} {percentage}%, record {records}')
+    const count = new Progress('Importing record {records}')
+    const report = await importPaths(paths.length > 0 ? paths : ['-'], {
       ...{ as, format, ref, dryRun, placement },
       actor: bearer?.actor ?? actor,
       defaults: { ...defaults, tags },
       patterns: seesPatterns ? undefined : [],
-    })
+      onProgress: ({ records, share }) =>
+        (share === undefined ? count : bar).report(share ?? 0, 1, { records }),
+    }).finally(() => [bar, count].map((one) => one.stop()))
     for (const problem of report.problems) warn(describeProblem(problem))
     show(command, report, () => describeImport(report, working))
     if (report.failed > 0) process.exitCode = 1
     if (dryRun) return
-    if (report.format === 'mem0') await extractPending(store)
     await embedPending(store).catch((error: unknown) => {
       if (!isFault(error)) throw error
       warn(`The memories are saved, and wait to be embedded. ${messageOf(error)}`)

@@ -1,24 +1,34 @@
-import type { ImportReport, ScopeReport } from '../../../integrations/import/report.ts'
+import {
+  type ImportReport,
+  type ScopeReport,
+  WHOLE_FILE,
+} from '../../../integrations/import/report.ts'
 import { isWithin, type Scope } from '../../../model/scope.ts'
 import { counted, describeScope, inline, memories, paragraph } from './describe.ts'
 
 const MOST_SCOPES = 20
+const MOST_SKIPPED = 10
 
 export function describeProblem(problem: ImportReport['problems'][number]): string {
-  const place = 'line' in problem ? `Line ${problem.line}` : `In ${inline(problem.record)}`
-  return `${place}: ${problem.message}`
+  const { file, message } = problem
+  if (file === undefined)
+    return `${'line' in problem ? `Line ${problem.line}` : `In ${inline(problem.record)}`}: ${message}`
+  const place = 'line' in problem ? `line ${problem.line}` : problem.record
+  return `${inline(place === WHOLE_FILE ? file : `${file}, ${place}`)}: ${message}`
 }
 
 /** `working` is the scope from which the user would go on to recall. */
 export function describeImport(report: ImportReport, working: Scope): string {
-  const { stored, scopes, dryRun, redacted, failed } = report
+  const { stored, scopes, dryRun, redacted, failed, files, skipped } = report
   const line = (count: number, label: string, unit = memories(count), hint = ''): string | false =>
     count > 0 && `${label}: ${unit}.${hint && ` ${hint}`}`
   const records = (count: number): string => counted(count, 'record')
   const relations = (count: number): string => counted(count, 'relation')
   const format = report.format === 'export' ? "Asknown's own export" : report.format
+  const from = files === 1 ? '' : ` from ${counted(files, 'file')}`
+  const how = format === 'several' ? '' : `, read as ${format}`
   return paragraph(
-    `${dryRun ? 'This would import' : 'Imported'} ${memories(stored)}, read as ${format}.`,
+    `${dryRun ? 'This would import' : 'Imported'} ${memories(stored)}${from}${how}.`,
     ...scopes.slice(0, MOST_SCOPES).map(describeTally),
     scopes.length > MOST_SCOPES && `  and ${scopes.length - MOST_SCOPES} more; --json lists all`,
     scopes.some(({ scope }) => !isWithin(working, scope)) &&
@@ -44,6 +54,11 @@ export function describeImport(report: ImportReport, working: Scope): string {
       records(report.outOfScope),
       'To move them there, add --across with that field.',
     ),
+    skipped.length > 0 &&
+      `Skipped, as no note or document: ${skipped
+        .slice(0, MOST_SKIPPED)
+        .map((name) => inline(name))
+        .join(', ')}${skipped.length > MOST_SKIPPED ? ' and more' : ''}.`,
     redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
     line(failed, 'Not imported', records(failed), 'Fix the file and import it again.'),
     dryRun && 'Nothing was changed.',

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path'
 import type { Command } from 'commander'
 import type { Handle } from '../../../core/handle/handle.ts'
+import { labelOf } from '../../../integrations/import/label.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Identity } from '../../../model/identity.ts'
 import { LIMITS } from '../../../model/limits.ts'
@@ -8,7 +9,6 @@ import { itemsOf } from '../../../model/page.ts'
 import type { Scope } from '../../../model/scope.ts'
 import { inline } from '../output/describe.ts'
 import { givenScope, workingScope } from '../store/session.ts'
-import { labelOf } from './source-label.ts'
 
 /** The memories with a `ref` within a scope. */
 export interface Source {

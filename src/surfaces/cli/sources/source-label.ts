@@ -1,20 +1,5 @@
-import untildify from 'untildify'
 import type { Handle } from '../../../core/handle/handle.ts'
-import { projectAround } from '../../../integrations/git/project.ts'
-import { type Label, labelOfPath } from '../../../integrations/import/label.ts'
-import { isFault } from '../../../model/errors.ts'
-
-export function labelOf(path: string): Label {
-  return labelOfPath(untildify(path), (root) => {
-    try {
-      return projectAround(root, { pin: false })
-    } catch (error) {
-      // With --project or --global, a command works in a repository that git cannot read.
-      if (isFault(error)) return undefined
-      throw error
-    }
-  })
-}
+import { labelOf } from '../../../integrations/import/label.ts'
 
 /** The `ref` that a filter means: the label that it leads to as a path, or else itself. */
 export async function refMeant(memory: Handle, typed?: string): Promise<string | undefined> {

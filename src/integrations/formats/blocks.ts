@@ -1,0 +1,112 @@
+/** What a reader of any document format finds, in reading order. */
+export interface Block {
+  /** A `step` is an item of a numbered list, and its text opens with its number. */
+  type: 'heading' | 'paragraph' | 'item' | 'step' | 'code' | 'other'
+  text: string
+  /** Its line, where the format has lines. */
+  line?: number
+  /** Of a heading: 1 to 6, or `MINOR`. */
+  depth?: number
+}
+
+/** The depth of what heads its answer and is no heading of the outline, such as a question in bold. */
+export const MINOR = 7
+
+/** What becomes one memory. */
+export interface Passage {
+  text: string
+  line: number | undefined
+  /** The headings that it stands under, from the top. */
+  outline: string[]
+  /** The words that lead into its list. */
+  introduction: string
+}
+
+/** In characters. More steps than this go on in a next passage. */
+const LONGEST_STEPS = 4000
+
+const QUESTION = /^.{1,300}[?？؟][*_]{0,3}$/s
+const INTRODUCTION = /^.{1,200}[:：?？][*_]{0,3}$/s
+
+/** So many blocks may stand between two steps of one list. */
+const MOST_BETWEEN_STEPS = 4
+
+/** Makes the passages of one document, whose blocks may come a page at a time. */
+export class Passages {
+  readonly #outline: string[] = []
+  #introduction = '';
+
+  *of(found: readonly Block[]): Generator<Passage> {
+    const blocks = joined(found)
+    for (const [at, { type, line, text, depth = 1 }] of blocks.entries()) {
+      const next = blocks[at + 1]
+      if (type !== 'item' && type !== 'step') this.#introduction = ''
+      if (type === 'heading') this.#outline.length = depth - 1
+      // A heading with nothing under it is a statement of its own.
+      const hasMore = next && (next.type !== 'heading' || (next.depth ?? 1) > depth)
+      if (type === 'heading' && hasMore) this.#outline.push(text)
+      // "Never do these:" is part of what each item says.
+      else if (type === 'paragraph' && isList(next) && INTRODUCTION.test(text))
+        this.#introduction = text
+      else
+        yield {
+          text,
+          line,
+          outline: this.#outline.filter(Boolean),
+          introduction: this.#introduction,
+        }
+    }
+  }
+}
+
+const isList = (block: Block | undefined): boolean =>
+  block?.type === 'item' || block?.type === 'step'
+
+/** Code stays with the words before it, an answer with its question, and a step with the others. */
+function joined(blocks: readonly Block[]): Block[] {
+  const all: Block[] = []
+  let lastStep = 0
+  for (const [at, block] of blocks.entries()) {
+    const last = all.at(-1)
+    const goesOn =
+      last?.type === 'step'
+        ? last.text.length < LONGEST_STEPS && continuesSteps(blocks, at, lastStep)
+        : last?.type === 'paragraph' && (block.type === 'code' || answers(block, last))
+    if (last && goesOn) last.text += `\n${block.text}`
+    else all.push({ ...block })
+    if (block.type === 'step') lastStep = Number.parseInt(block.text, 10)
+  }
+  return all
+}
+
+function answers({ type, text }: Block, before: Block): boolean {
+  return (
+    (type === 'paragraph' || type === 'other') &&
+    QUESTION.test(before.text) &&
+    !(QUESTION.test(text) && !/[.!] /.test(text))
+  )
+}
+
+function continuesSteps(blocks: readonly Block[], at: number, lastStep: number): boolean {
+  const next = blocks
+    .slice(at, at + MOST_BETWEEN_STEPS + 1)
+    .find(({ type }) => type === 'step' || type === 'heading')
+  const isNext = next?.type === 'step' && Number.parseInt(next.text, 10) === lastStep + 1
+  return isNext || blocks[at]?.type === 'code'
+}
+
+const STEP = /^\d{1,3}[.)]\s/
+const BULLET = /^[•◦▪▫●○■□‣⁃·]\s*/
+
+/** For a format that marks no lists, a paragraph's first characters tell one. */
+export function blockOfProse(text: string, line?: number): Block {
+  if (BULLET.test(text)) return { type: 'item', text: text.replace(BULLET, ''), line }
+  return { type: STEP.test(text) ? 'step' : 'paragraph', text, line }
+}
+
+/** A row of a table under the names of its columns, a line each. */
+export function spellRow(names: readonly string[], cells: readonly string[]): string {
+  return cells
+    .flatMap((cell, at) => (cell === '' ? [] : names[at] ? `${names[at]}: ${cell}` : cell))
+    .join('\n')
+}

@@ -1,0 +1,46 @@
+import { strFromU8, strToU8, type Unzipped, unzipSync, zipSync } from 'fflate'
+import mammoth from 'mammoth'
+import { AsknownError, messageOf } from '../../model/errors.ts'
+import { FILE_LIMITS, tooLarge } from './file-limits.ts'
+import { entriesOfHtml } from './html.ts'
+import type { Reader } from './source.ts'
+
+const XML = /\.(?:xml|rels)$/i
+
+/** Word does not show such a run of text, and the parser would. */
+const RUN = /<w:r[ >](?:(?!<w:r[ >])[\s\S])*?<\/w:r>/g
+const HIDDEN = /<w:vanish(?: w:val="(?:1|true|on)")? ?\/>/
+
+const STYLES = ["p[style-name='Title'] => h1:fresh", 'p.Title => h1:fresh']
+
+export const readDocx: Reader = async function* (file) {
+  const packed = await file.whole(FILE_LIMITS.documentBytes)
+  let html: string
+  try {
+    const buffer = Buffer.from(zipSync(textPartsOf(packed), { level: 0 }))
+    const convertImage = mammoth.images.imgElement(async () => ({ src: '' }))
+    html = (await mammoth.convertToHtml({ buffer }, { convertImage, styleMap: STYLES })).value
+  } catch (cause) {
+    if (cause instanceof AsknownError) throw cause
+    const message = `It cannot be read as a Word file (${messageOf(cause)}). Save it again as .docx.`
+    throw new AsknownError('INVALID_INPUT', message, { cause })
+  }
+  yield* entriesOfHtml(html, file)
+}
+
+/** The parser unpacks with no limit, so it is given only parts whose size is known. */
+function textPartsOf(packed: Uint8Array): Unzipped {
+  let bytes = 0
+  const parts = unzipSync(packed, {
+    filter({ name, originalSize }) {
+      bytes += XML.test(name) ? originalSize : 0
+      if (bytes > FILE_LIMITS.markupBytes)
+        throw tooLarge('Its text unpacks to', FILE_LIMITS.markupBytes)
+      return XML.test(name)
+    },
+  })
+  const shown = (xml: string): string => xml.replace(RUN, (run) => (HIDDEN.test(run) ? '' : run))
+  return Object.fromEntries(
+    Object.entries(parts).map(([name, xml]) => [name, strToU8(shown(strFromU8(xml)))]),
+  )
+}

@@ -1,0 +1,157 @@
+import { type ChildNode, type Element, isTag, isText } from 'domhandler'
+import { type Block, MINOR, spellRow } from './blocks.ts'
+
+const named = (names: string): Set<string> => new Set(names.split(/\s+/))
+
+/** Any other element runs on in its line. */
+const BLOCKS =
+  named(`html head body main article section header footer aside div p address blockquote center form fieldset
+  legend figure figcaption details summary dialog dl dt dd ul ol menu li pre hr h1 h2 h3 h4 h5 h6 table caption thead tbody
+  tfoot tr td th`)
+
+/** These head what follows them in their own parent. */
+const LABELS = named('summary dt')
+
+/** Reads the blocks of a page, less the `hidden` elements. */
+export class HtmlBlocks {
+  readonly #hidden: ReadonlySet<Element>
+
+  constructor(hidden: ReadonlySet<Element>) {
+    this.#hidden = hidden
+  }
+
+  in(nodes: readonly ChildNode[]): Block[] {
+    const blocks: Block[] = []
+    let words = ''
+    const endParagraph = (): void => {
+      const text = words.replace(/ +/g, ' ').replace(/ ?\n ?/g, '\n')
+      for (const part of text.split(/\n{2,}/))
+        if (part.trim() !== '') blocks.push({ type: 'paragraph', text: part.trim() })
+      words = ''
+    }
+    const visit = (node: ChildNode): void => {
+      if (isText(node)) words += node.data.replace(/\s+/g, ' ')
+      if (!isTag(node) || this.#hidden.has(node)) return
+      if (node.name === 'br') words += '\n'
+      if (BLOCKS.has(node.name)) {
+        endParagraph()
+        for (const block of this.#of(node)) blocks.push(block)
+      } else node.children.forEach(visit)
+    }
+    nodes.forEach(visit)
+    endParagraph()
+    return blocks
+  }
+
+  #of(element: Element): Block[] {
+    const { name, children } = element
+    if (name === 'ul' || name === 'ol') return this.#ofList(element)
+    if (name === 'table') return this.#ofTable(element)
+    if (name === 'pre') return some({ type: 'code', text: this.#verbatim(element).trimEnd() })
+    const depth = LABELS.has(name) ? MINOR : Number(/^h(\d)$/.exec(name)?.[1])
+    if (depth) return some({ type: 'heading', depth, text: this.#textOf(element, ' ') })
+    const blocks = this.in(children)
+    return name === 'details' || name === 'dl' ? labelled(blocks) : blocks
+  }
+
+  #ofList(list: Element): Block[] {
+    let number = Number(list.attribs.start) || 1
+    return this.#shownIn(list).flatMap((child) => {
+      const blocks = child.name === 'li' ? this.in(child.children) : this.in([child])
+      // Such a list lays out sections.
+      if (child.name !== 'li' || blocks.some(({ type }) => type === 'heading')) return blocks
+      const text = spelled(blocks, '\n')
+      return list.name === 'ol' && text !== ''
+        ? { type: 'step', text: `${number++}. ${text}` }
+        : some({ type: 'item', text })
+    })
+  }
+
+  #ofTable(table: Element): Block[] {
+    const parts = this.#shownIn(table)
+    const rows = parts
+      .flatMap((part) => (part.name === 'tr' ? part : this.#shownIn(part)))
+      .filter(({ name }) => name === 'tr')
+      .map((row) => this.#shownIn(row).map((cell) => ({ cell, blocks: this.in(cell.children) })))
+    const all = rows.flat().flatMap(({ blocks }) => blocks)
+    const laysOut =
+      rows.length < 2 ||
+      rows.every(({ length }) => length < 2) ||
+      all.some(({ type }) => type === 'heading' || type === 'other')
+    if (laysOut) return all
+
+    const grid = gridOf(
+      rows.map((row) => row.map(({ cell, blocks }) => ({ cell, text: spelled(blocks, ' ') }))),
+    )
+    const title = parts
+      .filter(({ name }) => name === 'caption')
+      .map((one) => this.#textOf(one, ' '))
+    // A first row of one wide cell is a title.
+    while (grid.length > 2 && new Set(grid[0]).size === 1) title.push(grid.shift()?.[0] ?? '')
+    const isByRow = rows.every(
+      ([first, second]) => first?.cell.name === 'th' && second?.cell.name !== 'th',
+    )
+    const names = isByRow ? [] : (grid.shift() ?? [])
+    return grid.flatMap((cells) => {
+      const row = isByRow
+        ? spellRow([cells[0] ?? ''], [cells.slice(1).join(', ')])
+        : spellRow(names, cells)
+      return row === '' ? [] : { type: 'other', text: [...title, row].filter(Boolean).join('\n') }
+    })
+  }
+
+  #shownIn({ children }: Element): Element[] {
+    return children.filter(isTag).filter((child) => !this.#hidden.has(child))
+  }
+
+  #textOf({ children }: Element, gap: string): string {
+    return spelled(this.in(children), gap)
+  }
+
+  #verbatim(node: ChildNode): string {
+    if (isText(node)) return node.data
+    if (!isTag(node) || this.#hidden.has(node)) return ''
+    return node.name === 'br' ? '\n' : node.children.map((child) => this.#verbatim(child)).join('')
+  }
+}
+
+const some = (block: Block): Block[] => (block.text.trim() === '' ? [] : [block])
+
+function spelled(blocks: readonly Block[], gap: string): string {
+  return blocks
+    .map(({ type, text }) => (type === 'item' ? `- ${text}` : text).replaceAll('\n', gap))
+    .join(gap)
+}
+
+/** Each label with all that it heads, as one block. */
+function labelled(blocks: readonly Block[]): Block[] {
+  const groups: Block[][] = []
+  for (const block of blocks) {
+    const last = groups.at(-1)
+    if (last?.[0]?.depth === MINOR && block.type !== 'heading') last.push(block)
+    else groups.push([block])
+  }
+  return groups.flatMap((group) =>
+    group[0]?.depth === MINOR ? { type: 'other', text: spelled(group, '\n') } : group,
+  )
+}
+
+/** No table of text has a cell that spans more. */
+const WIDEST_SPAN = 100
+
+/** A cell that spans rows or columns stands in each of them. */
+function gridOf(rows: readonly (readonly { cell: Element; text: string }[])[]): string[][] {
+  const grid = rows.map((): string[] => [])
+  const spanOf = (written: string | undefined): number =>
+    Math.min(Number(written) || 1, WIDEST_SPAN)
+  for (const [top, row] of rows.entries()) {
+    let left = 0
+    for (const { cell, text } of row) {
+      while (grid[top]?.[left] !== undefined) left++
+      const right = left + spanOf(cell.attribs.colspan)
+      for (const cells of grid.slice(top, top + spanOf(cell.attribs.rowspan)))
+        for (let at = left; at < right; at++) cells[at] = text
+    }
+  }
+  return grid.map((cells) => Array.from(cells, (cell = '') => cell))
+}

@@ -1,0 +1,70 @@
+import MarkdownIt from 'markdown-it'
+import { type Block, MINOR } from './blocks.ts'
+
+const LIST_MARKER = /^\s*(?:[-+*]|\d+[.)])\s?/
+const BOLD_QUESTION = /^(\*\*|__)([^\n]{1,300}[?？])\1$/
+
+/** In characters. A longer table is cut between rows, and each part has the names of the columns. */
+const LONGEST_TABLE = 2000
+
+const TYPES: Readonly<Record<string, Block['type']>> = {
+  heading_open: 'heading',
+  paragraph_open: 'paragraph',
+  list_item_open: 'item',
+  fence: 'code',
+  code_block: 'code',
+  blockquote_open: 'other',
+  table_open: 'other',
+  html_block: 'other',
+}
+
+// Only the blocks are wanted. Inline markup and link definitions are kept as they were written.
+const parser = new MarkdownIt({ html: true }).disable(['inline', 'reference'])
+
+/** The top blocks. A list item has what is nested in it. */
+export function blocksOfMarkdown(markdown: string): Block[] {
+  const lines = markdown.split('\n')
+  const tokens = parser.parse(markdown, {})
+  /** That of the next step, as a reader sees it. */
+  let number: number | undefined
+  return tokens.flatMap((token, at): Block | Block[] => {
+    const { level, map, tag } = token
+    if (level === 0 && token.type.endsWith('_list_open'))
+      number = tag === 'ol' ? Number(token.attrGet('start') ?? 1) : undefined
+    const type = TYPES[token.type]
+    if (!map || !type || level !== (type === 'item' ? 1 : 0)) return []
+    const [source, line] = [lines.slice(...map), map[0] + 1]
+    if (tag === 'table') return tablesOf(source).map((text) => ({ type, line, text }))
+    const written =
+      type === 'heading'
+        ? tokens[at + 1]?.content
+        : type === 'item'
+          ? withoutMarker(source)
+          : source.join('\n')
+    const text = written?.trim() ?? ''
+    if (text === '' || (text.startsWith('<!--') && text.indexOf('-->') === text.length - 3))
+      return []
+    if (type === 'item' && number !== undefined)
+      return { type: 'step', line, text: `${number++}. ${text.replace(/\n(?=.)/g, '\n   ')}` }
+    const question = type === 'paragraph' ? BOLD_QUESTION.exec(text)?.[2] : undefined
+    if (question) return { type: 'heading', line, text: question, depth: MINOR }
+    return { type, line, text, ...(type === 'heading' && { depth: Number(tag.slice(1)) }) }
+  })
+}
+
+function withoutMarker([first = '', ...rest]: readonly string[]): string {
+  const [marker = ''] = LIST_MARKER.exec(first) ?? []
+  const indent = new RegExp(`^ {0,${marker.length}}`)
+  return [first.slice(marker.length), ...rest.map((line) => line.replace(indent, ''))].join('\n')
+}
+
+function tablesOf([names, rule, ...rows]: readonly string[]): string[] {
+  const head = `${names}\n${rule}`.trim()
+  const tables = [head]
+  for (const row of rows) {
+    const last = tables.pop() ?? head
+    const isFull = last !== head && last.length + row.length > LONGEST_TABLE
+    tables.push(...(isFull ? [last, `${head}\n${row}`] : [`${last}\n${row}`]))
+  }
+  return tables
+}

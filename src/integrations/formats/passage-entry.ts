@@ -1,0 +1,46 @@
+import { parse } from 'node:path'
+import type { Passage } from './blocks.ts'
+import type { Entry, Input } from './source.ts'
+
+/** Several words, or one with a capital first, or in a script that has none. */
+const TITLE = /\p{L}[\s_-]+\p{L}|^\p{Lu}\p{Ll}|^\p{Lo}/u
+
+/** These say what a file is for, and not what it is about. */
+const GENERIC = /\b(?:notes?|copy|readme|index|untitled|claude|agents|memory|rules|instructions)\b/i
+
+/** The name of a file, if that reads as the title of a note, as `Glaze Supplier.md` does. */
+export function titleOfFile(file: string): string | undefined {
+  const { name } = parse(file)
+  return TITLE.test(name) && !GENERIC.test(name) ? name : undefined
+}
+
+interface Setting {
+  /** Of the document, where its headings do not give it. */
+  title?: string | undefined
+  /** Follows the headings. */
+  remark?: string
+  page?: number
+}
+
+/** A passage under one line that names its headings. */
+export function entryOf(
+  { text, line, outline, introduction }: Passage,
+  { title, remark = '', page }: Setting = {},
+  fields: Input = {},
+): Entry {
+  const headings = [title === outline[0] ? '' : title, ...outline].filter(Boolean)
+  const context = [...headings, introduction]
+    .filter(Boolean)
+    .join(' > ')
+    .replace(/\s*\n\s*/g, ' ')
+  // An introduction such as "Never:" is part of the statement.
+  const isApart = headings.length > 0 && introduction === ''
+  return {
+    at: line ?? (page === undefined ? 'a passage' : `page ${page}`),
+    input: {
+      ...fields,
+      text: context ? `${context}${remark}\n${text}` : text,
+      metadata: { ...(isApart && { headings: true }), ...(page !== undefined && { page }) },
+    },
+  }
+}

@@ -1,0 +1,82 @@
+import { type Block, blockOfProse } from './blocks.ts'
+import { CELL_GAP, linesInOrder, type Run } from './reading-order.ts'
+
+const PAGE_NUMBER = /^[-– ]*(?:page )?\d{1,4}(?: ?(?:of|\/) ?\d{1,4})?[-– ]*$/i
+const LIST_MARKER = /^(?:[•◦▪▫●○■□‣⁃·]|\d{1,3}[.)]\s)/
+const SENTENCE_END = /[.!?:。！？]["”')]?$/
+
+/** A heading's font is so much larger than the body's. */
+const HEADING = { larger: 1.15, longest: 120 }
+
+/** In sizes of the font: the most that two lines of a paragraph lie apart, and the least that its first is set in. */
+const [WIDEST_SPACING, INDENT] = [2.4, 0.8]
+
+/** Lines that lie so much further apart than most are of two paragraphs. */
+const PARAGRAPH_SPACING = 1.25
+
+/** In characters. A longer paragraph ends with its next line that ends a sentence. */
+const LONG_PARAGRAPH = 1200
+
+/** Tells the paragraphs and headings of a PDF, which has only letters at places. */
+export class PdfBlocks {
+  /** How many characters have been met in each size of font. */
+  readonly #sizes = new Map<number, number>()
+
+  /** The pages must come in order. */
+  of(runs: readonly Run[]): Block[] {
+    const ys = runs.map(({ y }) => y).sort((a, b) => a - b)
+    const isPageNumber = ({ text, y }: Run): boolean =>
+      (y === ys[0] || y === ys.at(-1)) && PAGE_NUMBER.test(text)
+    const lines = linesInOrder(runs).filter((line) => !isPageNumber(line))
+    for (const line of lines)
+      this.#sizes.set(sizeOf(line), (this.#sizes.get(sizeOf(line)) ?? 0) + line.text.length)
+    const [[body = 0] = []] = [...this.#sizes].sort(([, a], [, b]) => b - a)
+    return paragraphsOf(lines).map(({ text, size }): Block => {
+      if (size < HEADING.larger * body || text.length > HEADING.longest) return blockOfProse(text)
+      const larger = [...this.#sizes.keys()].filter((other) => other > Math.round(size))
+      return { type: 'heading', text, depth: Math.min(6, 1 + larger.length) }
+    })
+  }
+}
+
+const sizeOf = ({ size }: Run): number => Math.round(size)
+
+function paragraphsOf(lines: readonly Run[]): Run[] {
+  const spacings = lines
+    .map((line, at) => (line.y - (lines[at - 1]?.y ?? Infinity)) / line.size)
+    .filter((spacing) => spacing > 0)
+    .sort((a, b) => a - b)
+  const usual = spacings[spacings.length >> 2] ?? 0
+  const widest = Math.min(WIDEST_SPACING, PARAGRAPH_SPACING * usual)
+
+  const paragraphs: Run[] = []
+  for (const [at, line] of lines.entries()) {
+    const [last, above] = [paragraphs.at(-1), lines[at - 1]]
+    const text = line.text.replace(/\s+/g, ' ').trim()
+    if (!last || !above || opensParagraph(line, above, { last, widest }))
+      paragraphs.push({ ...line, text })
+    else if ([above, line].some((one) => one.text.includes(CELL_GAP))) last.text += `\n${text}`
+    // A word that was cut at the end of a line.
+    else if (/\p{Ll}[-\u00AD]$/u.test(last.text) && /^\p{Ll}/u.test(text))
+      last.text = last.text.slice(0, -1) + text
+    else last.text += ` ${text}`
+  }
+  return paragraphs
+}
+
+function opensParagraph(
+  line: Run,
+  above: Run,
+  { last, widest }: { last: Run; widest: number },
+): boolean {
+  if (sizeOf(line) !== sizeOf(above) || LIST_MARKER.test(line.text)) return true
+  const hasEnded = SENTENCE_END.test(last.text)
+  // A sentence goes on at the top of the next column.
+  if (line.y < above.y) return hasEnded || !/^\p{Ll}/u.test(line.text)
+  if ((line.y - above.y) / line.size > widest) return true
+  const isSetIn = line.left - above.left > INDENT * line.size && !LIST_MARKER.test(above.text)
+  return (
+    (hasEnded && isSetIn) ||
+    (last.text.length > LONG_PARAGRAPH && (hasEnded || line.text.includes(CELL_GAP)))
+  )
+}
