@@ -1,11 +1,19 @@
-/** Imports a generated ChatGPT export of so many megabytes (500), and prints the peak memory. */
+/** Imports a generated PDF, folder and ChatGPT export of so many megabytes (500), and prints the times and the peaks of memory. */
 import { execFileSync } from 'node:child_process'
-import { createWriteStream, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs'
+import {
+  createWriteStream,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
+import { pdfOf } from '../test/support/documents.ts'
 import { pickFrom, randomFrom } from './random.ts'
 
 const BIN = fileURLToPath(new URL('../dist/cli/main.cjs', import.meta.url))
@@ -49,18 +57,54 @@ function* chatExport(bytes: number): Generator<string> {
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'asknown-bench-'))
-try {
-  const file = join(folder, 'conversations.json')
-  await pipeline(chatExport(Number(values.megabytes) * 1e6), createWriteStream(file))
-  const flags = ['--global', '--models', 'off', '--store', join(folder, 'store')]
+const sentence = (): string =>
+  `${pickFrom(sentences, random)
+    .replace(/[^ -~]/g, '')
+    .slice(0, 90)} ${Math.floor(1e6 * random())}.`
+
+function measure(name: string): { seconds: number; 'peak in MB': number; memories: number } {
+  const flags = ['--json', '--global', '--models', 'off', '--store', join(folder, `${name}-store`)]
   const start = performance.now()
-  const args = ['--import', REPORT_PEAK, BIN, 'import', file, ...flags]
+  const args = ['--import', REPORT_PEAK, BIN, 'import', join(folder, name), ...flags]
   const lines = execFileSync(process.execPath, args, { encoding: 'utf8' }).trim().split('\n')
-  const seconds = Math.round((performance.now() - start) / 1000)
-  const [size, peak] = [statSync(file).size, Number(lines.at(-1)) * 1024].map((bytes) =>
-    Math.round(bytes / 1e6),
+  return {
+    seconds: Math.round((performance.now() - start) / 100) / 10,
+    'peak in MB': Math.round(Number(lines.pop()) / 1024),
+    memories: JSON.parse(lines.join('')).stored,
+  }
+}
+
+function ofPdf(pages: number): ReturnType<typeof measure> {
+  // Forty lines a page, in paragraphs of four.
+  const page = () =>
+    Array.from({ length: 40 }, (_, at) => [50, 60 + 12 * (at + (at >> 2)), sentence()])
+  writeFileSync(join(folder, `${pages}.pdf`), pdfOf(Array.from({ length: pages }, page)))
+  return measure(`${pages}.pdf`)
+}
+
+function ofNotes(count: number): ReturnType<typeof measure> {
+  mkdirSync(join(folder, `${count}`))
+  for (let at = 0; at < count; at++)
+    writeFileSync(
+      join(folder, `${count}`, `${at}.md`),
+      `# Note ${at}\n\n${sentence()}\n\n- ${sentence()}\n- ${sentence()}`,
+    )
+  return measure(`${count}`)
+}
+
+try {
+  await pipeline(
+    chatExport(Number(values.megabytes) * 1e6),
+    createWriteStream(join(folder, 'chats.json')),
   )
-  console.log(`${lines[0]}\n${size} MB in ${seconds} s, with a peak of ${peak} MB in memory.`)
+  console.table({
+    '50 pages': ofPdf(50),
+    '500 pages': ofPdf(500),
+    '500 notes': ofNotes(500),
+    '5,000 notes': ofNotes(5000),
+    '5,000 notes again': measure('5000'),
+    [`${values.megabytes} MB of chats`]: measure('chats.json'),
+  })
 } finally {
   rmSync(folder, { recursive: true })
 }

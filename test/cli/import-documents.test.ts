@@ -117,6 +117,17 @@ describe('a PDF', () => {
     [200, 112, '7.00'],
   ]
 
+  it('takes the wide gaps of justified text for spaces, and a raised number for a power', async () => {
+    const page = [
+      [50, 100, 'about'],
+      [90, 100, 'about'],
+      [130, 100, 'about'],
+      [170, 100, '10'],
+      [181.2, 96, '6', 7],
+    ]
+    expect(await (await shelf()).read('a.pdf', pdfOf([page]))).toEqual(['about about about 10^6'])
+  })
+
   it('is read in the order of its columns, and cited by page', async () => {
     const { read, memory, bring } = await shelf()
     expect(
@@ -144,7 +155,7 @@ it("reads a Word file's headings, paragraphs, lists and tables, and no hidden te
     word.heading('Firing', 2),
     word.step('Load'),
     word.step('Close'),
-    word.table(['Cone', 'Heat'], ['6', '1222'], ['10', '1285']),
+    word.table(['Cone', 'Heat', 'Use'], ['6', '1222', ''], ['10', '1285', '']),
   )
   expect(await read('kiln.docx', file)).toEqual([
     'Kiln\nLet it cool.',
@@ -175,6 +186,25 @@ it('reads of a page what a reader sees', async () => {
   )
 })
 
+it.each([
+  ['<p>10<sup>6</sup> for <del>20</del>15', ['10^6 for ~~20~~15']],
+  ['<table><tr><td>Owner<td>Maria<tr><td>Budget<td>50</table>', ['Owner | Maria\nBudget | 50']],
+  [
+    '<table><tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>Month<th>Year<tr><td>Pro<td>1<td>9</table>',
+    ['Plan: Pro\nPrice Month: 1\nPrice Year: 9'],
+  ],
+  [
+    '<button aria-controls=a>Pause?</button><div id=a hidden>Yes.</div><p hidden>no',
+    ['Pause?\nYes.'],
+  ],
+  [
+    '<style>.h{display:none}@media (min-width:9px){.w{display:block}}</style><p class="h w">Wide',
+    ['Wide'],
+  ],
+])('reads %s for what it means', async (page, expected) => {
+  expect(await (await shelf()).read('a.html', page)).toEqual(expected)
+})
+
 describe('a CSV file', () => {
   const ROWS = ['Item: Mug, blue\nPrice: 4,50\nStock: 3', 'Item: Bowl\nStock: 0']
   it.each([
@@ -190,6 +220,13 @@ describe('a CSV file', () => {
     ['a padded title', 'Prices,,\nItem,Price,Stock\n"Mug, blue","4,50",3\nBowl,,0', 'Prices\n'],
   ])('with %s gives a row each', async (_, file, title) => {
     expect(await (await shelf()).read('a.csv', file)).toEqual(ROWS.map((row) => title + row))
+  })
+
+  it('with one column keeps its commas', async () => {
+    expect(await (await shelf()).read('a.csv', 'Rule\nBe kind, always\nShip')).toEqual([
+      'Rule: Be kind, always',
+      'Rule: Ship',
+    ])
   })
 
   it('names a row that does not fit its columns', async () => {
@@ -218,6 +255,24 @@ describe('a note', () => {
     ['Ann.md', '---\ntags: [a]\n---\n', ['Ann\ntags: a']],
   ])('%s with %j keeps together what belongs together', async (name, content, expected) => {
     expect(await (await shelf()).read(name, content)).toEqual(expected)
+  })
+
+  it('has the date and standing of each decision in a log', async () => {
+    const { bring, memory } = await shelf()
+    const log = [
+      '# Decisions\n## Use Heroku\nStatus: Superseded by Fly\nDate: 2018-01-02\n\nWe host on Heroku.',
+      '## Use Fly\n| Status | Date |\n|---|---|\n| Accepted | 2022-03-04 |\n\nWe host on Fly.',
+      '## Use FTP\n### Status\nRejected (5 April 2016)\n### Decision\nWe upload by FTP.',
+    ]
+    await bring('a.md', log.join('\n'))
+    const { items } = await memory.list()
+    expect(
+      items.map(({ kind, standing, observedAt }) => [kind, standing, observedAt.slice(0, 10)]),
+    ).toEqual([
+      ['decision', 'superseded', '2016-04-05'],
+      ['decision', 'current', '2022-03-04'],
+      ['decision', 'superseded', '2018-01-02'],
+    ])
   })
 
   it('is found by its name, with its own date and tags', async () => {

@@ -26,6 +26,7 @@ export interface Passage {
 const LONGEST_STEPS = 4000
 
 const QUESTION = /^.{1,300}[?？؟][*_]{0,3}$/s
+const OPENS_WITH_QUESTION = /^[^.!\n]*[?？؟][*_]*(?:\n|$)/
 const INTRODUCTION = /^.{1,200}[:：?？][*_]{0,3}$/s
 
 /** So many blocks may stand between two steps of one list. */
@@ -83,7 +84,7 @@ function answers({ type, text }: Block, before: Block): boolean {
   return (
     (type === 'paragraph' || type === 'other') &&
     QUESTION.test(before.text) &&
-    !(QUESTION.test(text) && !/[.!] /.test(text))
+    !OPENS_WITH_QUESTION.test(text)
   )
 }
 
@@ -109,4 +110,18 @@ export function spellRow(names: readonly string[], cells: readonly string[]): st
   return cells
     .flatMap((cell, at) => (cell === '' ? [] : names[at] ? `${names[at]}: ${cell}` : cell))
     .join('\n')
+}
+
+/** In characters. */
+const LONGEST_TABLE = 2000
+
+/** A table's lines in parts that fit a prompt, each under the same `head`. */
+export function tableInParts(head: string, rows: readonly string[]): string[] {
+  const parts = [head]
+  for (const row of rows) {
+    const last = parts.pop() ?? head
+    const isFull = last !== head && last.length + row.length > LONGEST_TABLE
+    parts.push(...(isFull ? [last, `${head}\n${row}`] : [`${last}\n${row}`]))
+  }
+  return parts
 }

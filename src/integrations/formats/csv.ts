@@ -52,7 +52,12 @@ export async function* readCsv(
   for await (const { record, info } of Readable.from(ended(lines)).compose(parser)) {
     const cells = (record as string[]).map((cell) => cell.trim())
     const filled = cells.filter(Boolean)
-    if (filled.length === 0 || (!names && NAMED_SEPARATOR.test(`${cells[0]} `))) continue
+    if (
+      filled.length === 0 ||
+      cells[0]?.startsWith('```') ||
+      (!names && NAMED_SEPARATOR.test(`${cells[0]} `))
+    )
+      continue
     if (!names && isTitle(cells, shape)) above.push(filled.join(', '))
     else if (!names) names = cells
     // An export by pages repeats the names.
@@ -111,5 +116,7 @@ function shapeOf(head: string): Shape {
     )
     return { delimiter, width: Number(width), share: count / (rows.length || 1), filled }
   })
-  return shapes.reduce((best, one) => (one.share > best.share ? one : best))
+  const best = shapes.reduce((best, one) => (one.share > best.share ? one : best))
+  // In a single column, a comma is part of the text.
+  return best.share > 0.5 ? best : { delimiter: '\t', width: 1, share: 1, filled: 1 }
 }

@@ -1,4 +1,4 @@
-import type { Fields } from './fields.ts'
+import { Fields } from './fields.ts'
 
 /** What a decision record says of itself. */
 export interface DecisionRecord {
@@ -31,11 +31,52 @@ const section = (name: string): RegExp =>
   )
 
 const HAS_DECISION = /^(?:#+ +|\*\*)?(?:the )?decision(?: outcome)?\b|^#+ +(?:adr|\d+\.)/im
+const IS_LOG = /^#+ .*\b(?:adr|decisions?)\b|^\W*decision\b/im
 const SUCCESSOR = /^\W*super[sc]eded by\b.*$/im
 
-/** Undefined for any other document. It knows the templates of Nygard, adr-tools and MADR. */
-export function decisionRecordIn(document: string, matter: Fields): DecisionRecord | undefined {
-  let body = document
+/** A table with a column for the status, and one row. */
+const TABLE = /^(\|.*\bstatus\b.*)\n\|[-:| ]+\n(\|.*)$(?!\n\|)/im
+
+const WRITTEN_DATE = /\d{4}-\d\d-\d\d|\d\d? \p{L}+ \d{4}|\p{L}+ \d\d?, \d{4}/u
+
+/** A record, and the line from which on it holds. */
+export interface Decision {
+  line: number
+  /** That of its heading. */
+  depth: number
+  record: DecisionRecord | undefined
+}
+
+/** The record that a document is, or those of a log that has one under each heading. */
+export function decisionsIn(
+  document: string,
+  matter: Fields,
+): { body: string; entries: Decision[] } {
+  for (const depth of [1, 2, 3]) {
+    const sections = document.split(new RegExp(`^(?=#{1,${depth}} )`, 'm'))
+    const records = sections.map((section) => recordIn(section, new Fields({})))
+    if (records.filter(Boolean).length < 2 || !IS_LOG.test(document)) continue
+    let line = 1
+    const entries = sections.map((section, at) => {
+      const entry = { line, depth, record: records[at] }
+      line += section.split('\n').length - 1
+      return entry
+    })
+    return { body: sections.map((section, at) => records[at]?.body ?? section).join(''), entries }
+  }
+  const record = HAS_DECISION.test(document) ? recordIn(document, matter) : undefined
+  return { body: record?.body ?? document, entries: [{ line: 1, depth: 1, record }] }
+}
+
+/** Undefined for a text with no status. It knows the templates of Nygard, adr-tools and MADR. */
+function recordIn(document: string, matter: Fields): DecisionRecord | undefined {
+  let body = document.replace(TABLE, (whole, names: string, row: string) => {
+    const cells = row.split('|')
+    const fields = names.split('|').map((name, at) => `${name.trim()}: ${cells[at]?.trim()}`)
+    const find = (name: RegExp): string => fields.find((one) => name.test(one)) ?? ''
+    const [status, date] = [find(/^\W*status\W*:/i), find(/^\W*date\W*:/i)]
+    return fields.length > 4 || date ? `${status}\n${date}\n` : whole
+  })
   const take = (pattern: RegExp): string | undefined => {
     const [whole, value = whole] = pattern.exec(body) ?? []
     if (whole) body = body.replace(whole, whole.replace(/[^\n]/g, ''))
@@ -52,5 +93,11 @@ export function decisionRecordIn(document: string, matter: Fields): DecisionReco
   const state = (Object.keys(STATES) as DecisionRecord['state'][]).find((name) =>
     STATES[name].test(status),
   )
-  return state && HAS_DECISION.test(document) ? { date, state, body } : undefined
+  return (
+    state && {
+      date: date ?? WRITTEN_DATE.exec(status.replace(/super[sc]eded.*/gi, ''))?.[0],
+      state,
+      body,
+    }
+  )
 }

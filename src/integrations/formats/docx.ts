@@ -11,7 +11,14 @@ const XML = /\.(?:xml|rels)$/i
 const RUN = /<w:r[ >](?:(?!<w:r[ >])[\s\S])*?<\/w:r>/g
 const HIDDEN = /<w:vanish(?: w:val="(?:1|true|on)")? ?\/>/
 
-const STYLES = ["p[style-name='Title'] => h1:fresh", 'p.Title => h1:fresh']
+const STYLES = [
+  "p[style-name='Title'] => h1:fresh",
+  'p.Title => h1:fresh',
+  // What lies within a step must not end its list.
+  "p[style-name='List Continue'] => ul|ol > li > p:fresh",
+  "p[style-name='List Bullet 2'] => ul|ol > li > ul > li:fresh",
+  "p[style-name='List Number 2'] => ul|ol > li > ol > li:fresh",
+]
 
 export const readDocx: Reader = async function* (file) {
   const packed = await file.whole(FILE_LIMITS.documentBytes)

@@ -6,8 +6,10 @@ import parse from 'postcss-safe-parser'
 
 /** A reader sees nothing of these, or nothing that the page says. */
 const UNSEEN = `title, script, style, template, noscript, svg, canvas, iframe, object, select, datalist,
-  nav, [role=navigation], [hidden], [aria-hidden=true], dialog:not([open]),
+  nav, [role=navigation], dialog:not([open]),
   .sr-only, .visually-hidden, .screen-reader-text`
+
+const CLOSED = '[hidden], [aria-hidden=true]'
 
 const OFF_SCREEN = /^-(?:\d{4}|999)/
 
@@ -34,8 +36,8 @@ export function hiddenIn(page: Document): Set<Element> {
     styles.set(element, [...(styles.get(element) ?? []), ...declarationsOf(rule)])
   for (const sheet of matching('style:not([media=print])', page))
     parse(DomUtils.textContent(sheet), { map: false }).walkRules((rule) => {
-      // A page may have thousands of rules, so only those that hide are looked up.
-      if (!holdsOnScreen(rule) || !declarationsOf(rule).some(hides)) return
+      // A page may have thousands of rules, so only those that hide, or show on a wide screen, are looked up.
+      if (!holdsOnScreen(rule) || !(isResponsive(rule) || declarationsOf(rule).some(hides))) return
       for (const selector of rule.selectors)
         for (const element of matching(selector, page)) apply(rule, element)
     })
@@ -47,7 +49,14 @@ export function hiddenIn(page: Document): Set<Element> {
   const styled = [...styles].flatMap(([element, all]) =>
     isHidden(all) && !WHOLE.includes(element.name) ? element : [],
   )
-  return new Set([...matching(UNSEEN, page), ...styled])
+  // A reader opens the answers of an accordion, and each tab.
+  const panels = new Set(
+    matching('[aria-controls]', page).map(({ attribs }) => attribs['aria-controls']),
+  )
+  const closed = [...matching(CLOSED, page), ...styled].filter(
+    ({ attribs }) => !panels.has(attribs.id),
+  )
+  return new Set([...matching(UNSEEN, page), ...closed])
 }
 
 function declarationsOf({ nodes = [] }: Container): Declaration[] {
@@ -58,11 +67,17 @@ function hides({ prop, value }: Declaration): boolean {
   return HIDING.get(prop.toLowerCase())?.test(value) === true
 }
 
-/** Whatever the screen's size. */
+function isResponsive(rule: Rule): boolean {
+  return (
+    rule.parent?.type === 'atrule' && declarationsOf(rule).some(({ prop }) => prop === 'display')
+  )
+}
+
+/** On a wide one. */
 function holdsOnScreen({ parent }: Rule): boolean {
   if (parent?.type !== 'atrule') return true
   const { name, params } = parent as AtRule
-  return name !== 'media' || /^(?:screen|all)$/i.test(params)
+  return name !== 'media' || /^(?:screen|all|(?:screen and )?\(min-width:[^)]*\))$/i.test(params)
 }
 
 /** A selector that the parser does not know, such as `::before`, names no element. */

@@ -1,5 +1,7 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler'
-import { type Block, MINOR, spellRow } from './blocks.ts'
+import { DomUtils } from 'htmlparser2'
+import { unique } from '../../model/collections.ts'
+import { type Block, MINOR, spellRow, tableInParts } from './blocks.ts'
 
 const named = (names: string): Set<string> => new Set(names.split(/\s+/))
 
@@ -32,11 +34,13 @@ export class HtmlBlocks {
     const visit = (node: ChildNode): void => {
       if (isText(node)) words += node.data.replace(/\s+/g, ' ')
       if (!isTag(node) || this.#hidden.has(node)) return
-      if (node.name === 'br') words += '\n'
+      const [opening = '', closing = ''] = marksOf(node)
+      words += opening
       if (BLOCKS.has(node.name)) {
         endParagraph()
         for (const block of this.#of(node)) blocks.push(block)
       } else node.children.forEach(visit)
+      words += closing
     }
     nodes.forEach(visit)
     endParagraph()
@@ -91,7 +95,22 @@ export class HtmlBlocks {
     const isByRow = rows.every(
       ([first, second]) => first?.cell.name === 'th' && second?.cell.name !== 'th',
     )
-    const names = isByRow ? [] : (grid.shift() ?? [])
+    const [first = []] = rows
+    // The first of such rows may name the columns, or be a pair like the others.
+    if (grid[0]?.length === 2 && !rows.flat().some(({ cell }) => cell.name === 'th')) {
+      const [head = '', ...rest] = grid.map((cells) => cells.join(' | '))
+      return tableInParts([...title, head].join('\n'), rest).map((text) => ({
+        type: 'other',
+        text,
+      }))
+    }
+    const isGrouped = grid.length > 2 && first.length > 1 && first.length < (grid[0]?.length ?? 0)
+    const [groups = [], own = []] = isByRow ? [] : grid.splice(0, isGrouped ? 2 : 1)
+    const names = groups.map((group, at) =>
+      unique([group, own[at] ?? ''])
+        .join(' ')
+        .trim(),
+    )
     return grid.flatMap((cells) => {
       const row = isByRow
         ? spellRow([cells[0] ?? ''], [cells.slice(1).join(', ')])
@@ -113,6 +132,18 @@ export class HtmlBlocks {
     if (!isTag(node) || this.#hidden.has(node)) return ''
     return node.name === 'br' ? '\n' : node.children.map((child) => this.#verbatim(child)).join('')
   }
+}
+
+/** What stands around an element's text, where running on would change it: 10⁶ is not 106, and a struck price no price. */
+function marksOf(element: Element): string[] {
+  const { name, attribs, parent } = element
+  if (name === 'br') return ['\n']
+  if (name === 'sup' && /^[\d−-]/.test(DomUtils.textContent(element))) return ['^']
+  if (['s', 'del', 'strike'].includes(name)) return ['~~', '~~']
+  // In a table, a tick is the data.
+  return name === 'img' && parent && isTag(parent) && parent.name === 'td'
+    ? [attribs.alt ?? '']
+    : []
 }
 
 const some = (block: Block): Block[] => (block.text.trim() === '' ? [] : [block])

@@ -1,11 +1,8 @@
 import MarkdownIt from 'markdown-it'
-import { type Block, MINOR } from './blocks.ts'
+import { type Block, MINOR, tableInParts } from './blocks.ts'
 
 const LIST_MARKER = /^\s*(?:[-+*]|\d+[.)])\s?/
 const BOLD_QUESTION = /^(\*\*|__)([^\n]{1,300}[?？])\1$/
-
-/** In characters. A longer table is cut between rows, and each part has the names of the columns. */
-const LONGEST_TABLE = 2000
 
 const TYPES: Readonly<Record<string, Block['type']>> = {
   heading_open: 'heading',
@@ -34,7 +31,14 @@ export function blocksOfMarkdown(markdown: string): Block[] {
     const type = TYPES[token.type]
     if (!map || !type || level !== (type === 'item' ? 1 : 0)) return []
     const [source, line] = [lines.slice(...map), map[0] + 1]
-    if (tag === 'table') return tablesOf(source).map((text) => ({ type, line, text }))
+    if (tag === 'table')
+      return source.length < 3
+        ? []
+        : tableInParts(source.slice(0, 2).join('\n').trim(), source.slice(2)).map((text) => ({
+            type,
+            line,
+            text,
+          }))
     const written =
       type === 'heading'
         ? tokens[at + 1]?.content
@@ -56,15 +60,4 @@ function withoutMarker([first = '', ...rest]: readonly string[]): string {
   const [marker = ''] = LIST_MARKER.exec(first) ?? []
   const indent = new RegExp(`^ {0,${marker.length}}`)
   return [first.slice(marker.length), ...rest.map((line) => line.replace(indent, ''))].join('\n')
-}
-
-function tablesOf([names, rule, ...rows]: readonly string[]): string[] {
-  const head = `${names}\n${rule}`.trim()
-  const tables = [head]
-  for (const row of rows) {
-    const last = tables.pop() ?? head
-    const isFull = last !== head && last.length + row.length > LONGEST_TABLE
-    tables.push(...(isFull ? [last, `${head}\n${row}`] : [`${last}\n${row}`]))
-  }
-  return tables
 }

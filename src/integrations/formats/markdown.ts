@@ -1,5 +1,5 @@
 import { type Block, Passages } from './blocks.ts'
-import { type DecisionRecord, decisionRecordIn } from './decision-record.ts'
+import { type Decision, type DecisionRecord, decisionsIn } from './decision-record.ts'
 import { FILE_LIMITS, tooLarge } from './file-limits.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { blocksOfMarkdown } from './markdown-blocks.ts'
@@ -26,9 +26,9 @@ export async function* readMarkdown(
       throw tooLarge('The file has', FILE_LIMITS.markupBytes)
   }
   const { matter, body } = splitFrontMatter(document)
-  const record = decisionRecordIn(body, matter)
+  const decisions = decisionsIn(body, matter)
   const blocks: Block[] = []
-  for (const block of blocksOfMarkdown(record?.body ?? body)) {
+  for (const block of blocksOfMarkdown(decisions.body)) {
     const [own, included] = withoutIncludes(block)
     for (const include of included) yield { at: block.line ?? 1, include }
     if (own.text !== '') blocks.push(own)
@@ -38,15 +38,22 @@ export async function* readMarkdown(
   if (blocks.length === 0 && Object.keys(matter.values).length > 0)
     blocks.push({ type: 'other', line: 1, text: fieldsInWords(matter) || (title ?? '') })
 
-  const fields = { ...labelsOf(matter), observedAt: await dateIn(record?.date, matter, body) }
-  const remark = record?.state === 'proposed' ? ' (only proposed)' : ''
+  const labels = labelsOf(matter)
+  const dates = new Map<Decision | undefined, Date | undefined>()
+  for (const one of decisions.entries)
+    dates.set(one, await dateIn(one.record?.date, matter, decisions.entries.length > 1 ? '' : body))
   const passages = [...new Passages().of(blocks.filter(({ text }) => text !== ''))]
   for (const [at, passage] of passages.entries()) {
     file.progress = at / passages.length
-    const kind = record ? kindInRecord(passage.outline, record) : kindUnder(passage.outline)
+    const decision = decisions.entries.findLast(({ line }) => line <= (passage.line ?? 1))
+    const { record, depth = 1 } = decision ?? {}
+    const kind = record
+      ? kindInRecord(passage.outline.slice(depth > 1 && heading ? 1 : 0), record)
+      : kindUnder(passage.outline)
+    const remark = record?.state === 'proposed' ? ' (only proposed)' : ''
     const setting = { title: title === passage.text ? undefined : title, remark }
     yield {
-      ...entryOf(passage, setting, { ...fields, ...kind }),
+      ...entryOf(passage, setting, { ...labels, ...kind, observedAt: dates.get(decision) }),
       hasEnded: record?.state === 'ended',
     }
   }

@@ -2,14 +2,15 @@ import { type Block, blockOfProse } from './blocks.ts'
 import { CELL_GAP, linesInOrder, type Run } from './reading-order.ts'
 
 const PAGE_NUMBER = /^[-– ]*(?:page )?\d{1,4}(?: ?(?:of|\/) ?\d{1,4})?[-– ]*$/i
+const NUMBERING = /(?:page )?\d+ ?(?:of|\/) ?\d+$|page \d+$/i
 const LIST_MARKER = /^(?:[•◦▪▫●○■□‣⁃·]|\d{1,3}[.)]\s)/
 const SENTENCE_END = /[.!?:。！？]["”')]?$/
 
 /** A heading's font is so much larger than the body's. */
 const HEADING = { larger: 1.15, longest: 120 }
 
-/** In sizes of the font: the most that two lines of a paragraph lie apart, and the least that its first is set in. */
-const [WIDEST_SPACING, INDENT] = [2.4, 0.8]
+/** In sizes of the font: the most that two lines of a paragraph lie apart, or two rows of a table, and the least that a first line is set in. */
+const [WIDEST_SPACING, WIDEST_ROWS, INDENT] = [2.4, 3.5, 0.8]
 
 /** Lines that lie so much further apart than most are of two paragraphs. */
 const PARAGRAPH_SPACING = 1.25
@@ -17,17 +18,20 @@ const PARAGRAPH_SPACING = 1.25
 /** In characters. A longer paragraph ends with its next line that ends a sentence. */
 const LONG_PARAGRAPH = 1200
 
+/** In characters. No column is so narrow. */
+const SHORT_LINE = 25
+
 /** Tells the paragraphs and headings of a PDF, which has only letters at places. */
 export class PdfBlocks {
   /** How many characters have been met in each size of font. */
   readonly #sizes = new Map<number, number>()
 
+  /** The first and the last line of the page before. */
+  #edges: string[] = []
+
   /** The pages must come in order. */
   of(runs: readonly Run[]): Block[] {
-    const ys = runs.map(({ y }) => y).sort((a, b) => a - b)
-    const isPageNumber = ({ text, y }: Run): boolean =>
-      (y === ys[0] || y === ys.at(-1)) && PAGE_NUMBER.test(text)
-    const lines = linesInOrder(runs).filter((line) => !isPageNumber(line))
+    const lines = linesInOrder(this.#withoutFurniture(runs))
     for (const line of lines)
       this.#sizes.set(sizeOf(line), (this.#sizes.get(sizeOf(line)) ?? 0) + line.text.length)
     const [[body = 0] = []] = [...this.#sizes].sort(([, a], [, b]) => b - a)
@@ -36,6 +40,23 @@ export class PdfBlocks {
       const larger = [...this.#sizes.keys()].filter((other) => other > Math.round(size))
       return { type: 'heading', text, depth: Math.min(6, 1 + larger.length) }
     })
+  }
+
+  /** Less the page's number, and a header or footer that the page before had too. */
+  #withoutFurniture(runs: readonly Run[]): Run[] {
+    const ys = runs.map(({ y }) => y).sort((a, b) => a - b)
+    const edges = [ys[0], ys.at(-1)].map((y) => runs.filter((run) => run.y === y))
+    const before = this.#edges
+    this.#edges = edges.map((row) =>
+      row
+        .map(({ text }) => text)
+        .join(' ')
+        .replace(NUMBERING, ''),
+    )
+    const isFurniture = (row: readonly Run[], at: number): boolean =>
+      PAGE_NUMBER.test(row.map(({ text }) => text).join(' ')) || this.#edges[at] === before[at]
+    const furniture = new Set(edges.filter(isFurniture).flat())
+    return runs.filter((run) => !furniture.has(run))
   }
 }
 
@@ -55,9 +76,9 @@ function paragraphsOf(lines: readonly Run[]): Run[] {
     const text = line.text.replace(/\s+/g, ' ').trim()
     if (!last || !above || opensParagraph(line, above, { last, widest }))
       paragraphs.push({ ...line, text })
-    else if ([above, line].some((one) => one.text.includes(CELL_GAP))) last.text += `\n${text}`
+    else if (breaksLine(above, line)) last.text += `\n${text}`
     // A word that was cut at the end of a line.
-    else if (/\p{Ll}[-\u00AD]$/u.test(last.text) && /^\p{Ll}/u.test(text))
+    else if (/\p{Ll}[-\u00AD\u2010]$/u.test(last.text) && /^\p{Ll}/u.test(text))
       last.text = last.text.slice(0, -1) + text
     else last.text += ` ${text}`
   }
@@ -70,13 +91,23 @@ function opensParagraph(
   { last, widest }: { last: Run; widest: number },
 ): boolean {
   if (sizeOf(line) !== sizeOf(above) || LIST_MARKER.test(line.text)) return true
+  // "Never do these:" stays with a list whose bullets are drawn, and no text.
+  if (last.text.endsWith(':')) return false
   const hasEnded = SENTENCE_END.test(last.text)
   // A sentence goes on at the top of the next column.
   if (line.y < above.y) return hasEnded || !/^\p{Ll}/u.test(line.text)
-  if ((line.y - above.y) / line.size > widest) return true
+  const areRows = [above, line].every(({ text }) => text.includes(CELL_GAP))
+  if ((line.y - above.y) / line.size > (areRows ? WIDEST_ROWS : widest)) return true
   const isSetIn = line.left - above.left > INDENT * line.size && !LIST_MARKER.test(above.text)
   return (
     (hasEnded && isSetIn) ||
     (last.text.length > LONG_PARAGRAPH && (hasEnded || line.text.includes(CELL_GAP)))
   )
+}
+
+/** Whether a line ends on purpose, as a row of a table or an item does, and not for want of room. */
+function breaksLine(above: Run, line: Run): boolean {
+  if ([above, line].some(({ text }) => text.includes(CELL_GAP))) return true
+  const isShort = above.text.length < SHORT_LINE && !/\p{Ll}/u.test(line.text.charAt(0))
+  return above.text.endsWith(':') || isShort
 }

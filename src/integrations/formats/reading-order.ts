@@ -8,8 +8,18 @@ export interface Run {
   size: number
 }
 
-/** In sizes of the font: a gap that is a space, one that may part columns, and how far baselines of one line differ. */
-const GAP = { space: 0.12, column: 1, baseline: 0.5 }
+/** In sizes of the font. */
+const GAP = {
+  space: 0.12,
+  /** Two gaps that differ by less are the same. */
+  equal: 0.03,
+  /** So wide a gap may part columns, and a wider one parts cells for sure. */
+  column: 0.9,
+  cell: 5,
+  /** How far the baselines of one line differ, and from where on one is a superscript's. */
+  baseline: 0.55,
+  raised: 0.2,
+}
 
 /** A column of prose has lines of so many characters, and one of a table has shorter ones. */
 const PROSE_LINE = 22
@@ -19,10 +29,25 @@ const MOST_GUTTERS = 12
 
 /** The lines of a page as one reads them, whatever order they were drawn in: down each column, and across a table. */
 export function linesInOrder(runs: readonly Run[]): Run[] {
-  const pieces = rowsOf(runs).flatMap((row) => merged(row, GAP.column))
-  return columnsOf(pieces).flatMap((column) =>
-    rowsOf(column).flatMap((row) => merged(row, Infinity)),
+  const drawn = strokesOf(runs).flatMap((stroke) =>
+    piecesOf(stroke, (at) => isJustified(stroke, at)),
   )
+  return columnsOf(rowsOf(drawn).flatMap((row) => piecesOf(row))).flatMap(linesOf)
+}
+
+/** Runs that were drawn one after another along a line. A program draws a column's line so, and seldom crosses the gutter. */
+function strokesOf(runs: readonly Run[]): Run[][] {
+  const strokes: Run[][] = []
+  for (const run of runs) {
+    const last = strokes.at(-1)?.at(-1)
+    const goesOn =
+      last &&
+      run.left > last.left &&
+      Math.abs(run.y - last.y) <= GAP.baseline * Math.max(run.size, last.size)
+    if (goesOn) strokes.at(-1)?.push(run)
+    else strokes.push([run])
+  }
+  return strokes
 }
 
 /** From the top, and each from the left. */
@@ -40,23 +65,71 @@ function rowsOf(runs: readonly Run[]): Run[][] {
 /** What stands between the cells of a table's row. */
 export const CELL_GAP = ' | '
 
-function merged(row: readonly Run[], widestGap: number): Run[] {
-  const all: Run[] = []
-  for (const run of row) {
-    const last = all.at(-1)
-    const gap = last ? (run.left - last.right) / run.size : 0
-    if (!last || gap > widestGap) {
-      all.push({ ...run })
-      continue
+/** Runs that no wide gap parts. */
+function piecesOf(row: readonly Run[], isSpace = (_at: number) => false): Run[] {
+  const pieces: Run[] = []
+  for (const [at, run] of row.entries()) {
+    const last = pieces.at(-1)
+    const gap = last ? (run.left - last.right) / run.size : Infinity
+    if (!last || (gap > GAP.column && !isSpace(at))) pieces.push(run)
+    else {
+      // Run on, 10⁶ would be 106.
+      const isRaised = run.y < last.y - GAP.raised * last.size && /^[\d−-]/.test(run.text)
+      pieces[pieces.length - 1] = joined(last, isRaised ? '^' : gap > GAP.space ? ' ' : '', run)
     }
-    // A bullet or a number is no cell.
-    const isCell = gap > GAP.column && !/^(?:\P{L}|[\d.]+[.)])$/u.test(last.text.trim())
-    const between = isCell ? CELL_GAP : gap > GAP.space ? ' ' : ''
-    const { y, size } = run.text.length > last.text.length ? run : last
-    Object.assign(last, { text: last.text + between + run.text, right: run.right, y, size })
   }
-  return all
+  return pieces
 }
+
+/** Whether the gap before a run is one of several equal ones between single words. */
+function isJustified(row: readonly Run[], at: number): boolean {
+  const gapBefore = (place: number): number => {
+    const [before, run] = [row[place - 1], row[place]]
+    const areWords = [before, run].every((one) => one && !one.text.includes(' '))
+    const hasLetters = /\p{Ll}/u.test(`${before?.text}${run?.text}`)
+    return before && run && areWords && hasLetters
+      ? (run.left - before.right) / run.size
+      : Number.NaN
+  }
+  const gap = gapBefore(at)
+  return (
+    gap < GAP.cell && [at - 1, at + 1].some((place) => Math.abs(gapBefore(place) - gap) < GAP.equal)
+  )
+}
+
+function joined(first: Run, between: string, second: Run): Run {
+  const { y, size } = second.size > first.size ? second : first
+  return {
+    text: first.text + between + second.text,
+    left: first.left,
+    right: second.right,
+    y,
+    size,
+  }
+}
+
+/** A wide gap parts two cells if a next row has an edge there too. */
+function linesOf(column: readonly Run[]): Run[] {
+  const rows = rowsOf(column)
+  const margin = column.reduce((most, { right }) => Math.max(most, right), 0)
+  return rows.map((row, at) => {
+    const near = [rows[at - 1], rows[at + 1]].flatMap((other) => other?.slice(1) ?? [])
+    const isCell = (run: Run, before: Run): boolean =>
+      run.left - before.right > GAP.cell * run.size ||
+      near.some(
+        ({ left, right }) =>
+          isAt(left, run.left) || (isAt(right, run.right) && !isAt(right, margin)),
+      )
+    return row.reduce((line, run) =>
+      joined(line, isCell(run, line) && !MARKER.test(line.text) ? CELL_GAP : ' ', run),
+    )
+  })
+}
+
+const isAt = (a: number, b: number): boolean => Math.abs(a - b) < 1
+
+/** A bullet or a step's number is no cell. */
+const MARKER = /^(?:[^\p{L}\p{N}]|[\d.]+[.)]) *$/u
 
 /** A line that crosses the gutter, such as a title, parts the columns above it from those below. */
 function columnsOf(pieces: readonly Run[]): Run[][] {
@@ -89,6 +162,7 @@ function bandsOf(pieces: readonly Run[], gutter: number): Run[][][] {
 }
 
 function isProse(column: readonly Run[]): boolean {
-  const long = column.filter(({ text }) => text.length >= PROSE_LINE)
-  return column.length >= 2 && 2 * long.length >= column.length
+  const lines = linesOf(column)
+  const long = lines.filter(({ text }) => text.length >= PROSE_LINE && !text.includes(CELL_GAP))
+  return lines.length >= 2 && 2 * long.length >= lines.length
 }

@@ -8,7 +8,7 @@ import { likenessOf } from './target.ts'
 
 export type Version = Pick<
   Item,
-  'id' | 'text' | 'ref' | 'private' | 'validUntil' | 'standing' | 'anchors'
+  'id' | 'text' | 'ref' | 'private' | 'validUntil' | 'standing' | 'anchors' | 'tags'
 > & {
   page: number | undefined
   /** An import replaced or withdrew it. What a person took back does not return with the file. */
@@ -33,7 +33,7 @@ export class Catalogue {
 
   /** Memories must come newest first. */
   add(item: Item): void {
-    const { id, text, ref, validUntil, standing, reason, actor, anchors } = item
+    const { id, text, ref, validUntil, standing, reason, actor, anchors, tags } = item
     const mayReturn =
       (reason?.cause === 'withdrawn' && reason.actor === withdrawerFor(actor)) ||
       (reason?.cause === 'replaced' && this.#refs.get(reason.memory) === ref)
@@ -44,6 +44,7 @@ export class Catalogue {
       validUntil,
       standing,
       anchors,
+      tags,
       private: item.private,
       page: placeOf(item)?.page,
       mayReturn,
@@ -93,7 +94,11 @@ export class Catalogue {
 }
 
 /** Whether an input with a version's text has nothing to add to it. */
-export function isUnchanged(version: Version, input: Input, { hasEnded }: Entry): boolean {
+export function isUnchanged(
+  version: Version,
+  input: Input,
+  { hasEnded, input: own }: Entry,
+): boolean {
   const until = input.validUntil instanceof Date ? input.validUntil.toISOString() : undefined
   const hasTurnedPrivate = input.private === true && !version.private
   const hasSameEnd = hasEnded ? version.validUntil !== undefined : until === version.validUntil
@@ -101,5 +106,7 @@ export function isUnchanged(version: Version, input: Input, { hasEnded }: Entry)
   const hasSamePlace =
     placeOf({ metadata })?.page === version.page &&
     anchors.every((one) => version.anchors.includes(one))
-  return !version.mayReturn && hasSameEnd && hasSamePlace && !hasTurnedPrivate
+  const noted = placeOf({ metadata }) ? ((own.tags ?? []) as string[]) : []
+  const hasItsTags = noted.every((tag) => version.tags.includes(tag))
+  return !version.mayReturn && hasSameEnd && hasSamePlace && hasItsTags && !hasTurnedPrivate
 }

@@ -131,8 +131,10 @@ class PathImport {
   }
 
   async #passageImporter(label: Label | undefined): Promise<Importer> {
-    const covers = this.#isOne ? undefined : coverageOf(this.#found, this.#labelOf)
-    this.#passages ??= await Importer.start({ ...this.#options, format: 'text', label }, covers)
+    this.#passages ??= await Importer.start(
+      { ...this.#options, format: 'text', label },
+      this.#isOne ? undefined : coverageOf(this.#found, this.#labelOf),
+    )
     return this.#passages
   }
 
