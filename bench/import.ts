@@ -13,7 +13,7 @@ import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
-import { pdfOf } from '../test/support/documents.ts'
+import { type Page, pdfOf } from './pdf.ts'
 import { pickFrom, randomFrom } from './random.ts'
 
 const BIN = fileURLToPath(new URL('../dist/cli/main.cjs', import.meta.url))
@@ -76,7 +76,7 @@ function measure(name: string): { seconds: number; 'peak in MB': number; memorie
 
 function ofPdf(pages: number): ReturnType<typeof measure> {
   // Forty lines a page, in paragraphs of four.
-  const page = () =>
+  const page = (): Page =>
     Array.from({ length: 40 }, (_, at) => [50, 60 + 12 * (at + (at >> 2)), sentence()])
   writeFileSync(join(folder, `${pages}.pdf`), pdfOf(Array.from({ length: pages }, page)))
   return measure(`${pages}.pdf`)

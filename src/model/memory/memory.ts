@@ -4,8 +4,8 @@ import { wellFormedId } from '../ids.ts'
 import type { Scalar } from '../json.ts'
 import { ORIGINS, type Origin } from '../origin.ts'
 import { type LocalScope, scopeKey, widen } from '../scope.ts'
-import { TOPICS } from '../statements/topics.ts'
 import type { Instant } from '../time.ts'
+import { TOPICS } from './topics.ts'
 
 export const KINDS = [
   'note',

@@ -1,9 +1,9 @@
 import { classify } from '../classifier/linear.ts'
 import { isEnglish } from '../extraction/doubts.ts'
 import type { Vector } from '../index/vectors.ts'
+import { TOPICS, type Topic } from '../memory/topics.ts'
 import { featuresOf, featuresOfVector } from './features.ts'
 import meaning from './meaning/weights.json' with { type: 'json' }
-import { TOPICS, type Topic } from './topics.ts'
 import words from './words/weights.json' with { type: 'json' }
 
 /** The embedder whose vectors the second classifier was trained on. */

@@ -1,6 +1,6 @@
+import type { Topic } from '../memory/topics.ts'
 import { foldCase } from '../text/fold.ts'
 import type { Judged } from './statements.ts'
-import type { Topic } from './topics.ts'
 
 /** How likely a passage must be by its own words, to count and to keep its topic, and how likely a known name makes it. */
 const FOLLOW_UP = { floor: 0.1, ownTopic: 0.5, lasting: 0.8 }

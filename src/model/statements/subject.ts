@@ -1,9 +1,9 @@
 import { stem } from 'porter2'
 import { unique } from '../collections.ts'
+import type { Topic } from '../memory/topics.ts'
 import { Analyser } from '../text/analysis.ts'
 import { classOf, languageOf } from '../text/language.ts'
 import { isLight } from '../text/light-words.ts'
-import type { Topic } from './topics.ts'
 
 const stems = (words: string): string[] => words.split(/\s+/).map(stem)
 

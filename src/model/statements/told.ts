@@ -1,11 +1,11 @@
 import { unique } from '../collections.ts'
+import { TOPIC_TRAITS, type Topic } from '../memory/topics.ts'
 import { Analyser } from '../text/analysis.ts'
 import { foldCase } from '../text/fold.ts'
 import { isLight } from '../text/light-words.ts'
 import type { Instant } from '../time.ts'
 import { toIso } from '../time.ts'
 import type { Line } from '../views/view.ts'
-import { TOPIC_TRAITS, type Topic } from './topics.ts'
 import { tellsOfChange } from './words.ts'
 
 /** One thing that is known of a user: a statement, a fact, a note or a pinned memory. */

@@ -1,5 +1,5 @@
 import { stem } from 'porter2'
-import type { Topic } from './topics.ts'
+import type { Topic } from '../memory/topics.ts'
 import { WORD_CLASSES } from './word-classes.ts'
 
 const TOKEN = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}]|[\p{L}\p{M}]+|\p{N}+|[$£€?,]/gu
