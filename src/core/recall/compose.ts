@@ -1,9 +1,9 @@
 import { unique } from '../../model/collections.ts'
 import { frame } from '../../model/prompt/frame.ts'
-import { dayOfLine, PROFILE_HEADING, toProfileLine } from '../../model/prompt/profile-entry.ts'
 import type { Portrait, Told } from '../../model/statements/told.ts'
 import { datedLineOf } from '../../model/statements/told.ts'
 import { estimateTokens } from '../../model/text/tokens.ts'
+import { dayOfLine, PROFILE_HEADING, toProfileLine } from '../../model/views/profile-entry.ts'
 import { type Bundle, costOf, type Found, fit } from './bundle.ts'
 
 export type Composed = Omit<Bundle, 'id' | 'degraded'> & Pick<Found, 'isTerse'>

@@ -2,7 +2,7 @@ import { AsknownError } from '../../model/errors.ts'
 
 const MB = 2 ** 20
 
-/** Of the files that are read whole, so that an import stays within about 512 MB. */
+/** Of the files that are read whole, and what they unpack to. */
 export const FILE_LIMITS = {
   /** Markdown, HTML, and the XML that a Word file unpacks to. */
   markupBytes: 8 * MB,

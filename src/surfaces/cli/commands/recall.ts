@@ -2,8 +2,8 @@ import type { Command } from 'commander'
 import type { Bundle } from '../../../core/recall/bundle.ts'
 import { unlessFault } from '../../../model/errors.ts'
 import type { Context } from '../../../model/facts/condition.ts'
-import { toProfileEntry } from '../../../model/prompt/profile-entry.ts'
 import type { Scope } from '../../../model/scope.ts'
+import { toProfileEntry } from '../../../model/views/profile-entry.ts'
 import { addMomentOptions, type MomentFlags, momentOf } from '../flags/moment.ts'
 import {
   addFilterOptions,

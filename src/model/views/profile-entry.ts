@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts'
-import type { Line } from '../views/view.ts'
+import { idsOf, originLabel, quotedLines } from '../prompt/frame.ts'
 import { dayOf } from '../zone.ts'
-import { idsOf, originLabel, quotedLines } from './frame.ts'
+import type { Line } from './view.ts'
 
 export const PROFILE_HEADING = 'About the user, newest first. Newer may overrule older.'
 
