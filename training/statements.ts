@@ -4,6 +4,7 @@ import { modelsFolder } from '../src/integrations/models/local/folders.ts'
 import { toVector } from '../src/model/index/vectors.ts'
 import { TOPICS } from '../src/model/memory/topics.ts'
 import { featuresOf, featuresOfVector } from '../src/model/statements/features.ts'
+import { asidesOf } from './asides.ts'
 import { type Example, train } from './regression.ts'
 import { saveWeights, sentencesIn } from './sentences.ts'
 
@@ -17,8 +18,12 @@ const topics = (all: Labelled): Labelled =>
 
 const sentences = sentencesIn('statements', ['none', ...TOPICS])
 const byWords = sentences.map(({ sentence, label }) => ({ features: featuresOf(sentence), label }))
+const asides = asidesOf(sentences).map(({ sentence, label }) => ({
+  features: featuresOf(sentence),
+  label,
+}))
 saveWeights('statements/words', {
-  lasting: train(isLasting(byWords), { fewest: 2, penalty: 3, smallest: 6 }),
+  lasting: train(isLasting([...byWords, ...asides]), { fewest: 2, penalty: 3, smallest: 6 }),
   topic: train(topics(byWords), { fewest: 3, penalty: 2, smallest: 20 }),
 })
 

@@ -20,6 +20,17 @@ describe('lasting statements', () => {
     expect(linesOf(await memory.profile('health'))).toEqual([line.text])
   })
 
+  it.each([
+    'im allergic to peanuts btw, where is my order?',
+    'where is my delivery im vegan btw',
+    'can you reset my password, i am registered blind',
+    'I need a refund for this order because I am diabetic',
+  ])('are found beside a request, in %j', async (text) => {
+    const { memory, say } = await listening()
+    await say(text)
+    expect(linesOf(await memory.profile())).toEqual([text])
+  })
+
   it('have the question of a short answer, and go with either turn', async () => {
     const { memory, say } = await listening()
     const question = await say([assistant('Happy to help. Any food allergies?'), user('sesame')])

@@ -119,7 +119,7 @@ describe('copy', () => {
     const env = { ASKNOWN_SECRET: secret }
     expect(run(args, { env }).stderr).toContain('There is no store')
     json(['remember', 'tea'], { env })
-    expect(run(args, { env }).stdout).toMatch(/default +1 memory +2 events +the log verifies/)
+    expect(run(args, { env }).stdout).toMatch(/default +1 memory +3 events +the log verifies/)
     expect(
       texts(json(['recall', 'tea', '--store', location, '--schema', schema], { env })),
     ).toEqual(['tea'])

@@ -44,7 +44,7 @@ it('makes a caller wait for few round trips, and puts no text in a statement', a
   expect(Object.fromEntries(counts)).toEqual({
     write: 4,
     recall: 4,
-    brief: 5,
+    brief: 6,
     capture: 6,
     writeAfterRecall: 4,
   })

@@ -1,7 +1,7 @@
 import { classify } from '../classifier/linear.ts'
 import { isEnglish } from '../extraction/doubts.ts'
 import type { Vector } from '../index/vectors.ts'
-import { TOPICS, type Topic } from '../memory/topics.ts'
+import { TOPIC_TRAITS, TOPICS, type Topic } from '../memory/topics.ts'
 import { featuresOf, featuresOfVector } from './features.ts'
 import meaning from './meaning/weights.json' with { type: 'json' }
 import words from './words/weights.json' with { type: 'json' }
@@ -12,6 +12,10 @@ export const MEANING_MODEL = meaning.model
 /** How much the vector counts for the topic, beside the words, which were mostly learned in English. */
 const MEANING_SHARE = { english: 0.5, other: 0.8 }
 
+/** A request outweighs a remark in its sentence: "im allergic to nuts, where is my order?" So a clause above a floor has a share of the verdict, and on health or diet a larger one. */
+const CLAUSE = { usual: { floor: 0.75, share: 0.5 }, vital: { floor: 0.55, share: 0.8 } }
+const CLAUSE_END = /[,;] | [-–—] | (?=(?:but|so|because|cos|btw|i'?m|i am)\b)/i
+
 export interface Verdict {
   /** How likely the sentence is to say something lasting of its speaker. */
   lasting: number
@@ -21,6 +25,19 @@ export interface Verdict {
 
 /** `vector` is the sentence's, by `MEANING_MODEL`. */
 export function judge(sentence: string, vector?: Vector): Verdict {
+  const whole = judgeWhole(sentence, vector)
+  const clauses = sentence.split(CLAUSE_END)
+  if (clauses.length < 2) return whole
+  const [best = whole] = clauses.map((one) => judgeWhole(one)).sort((a, b) => b.lasting - a.lasting)
+  const { floor, share } = CLAUSE[TOPIC_TRAITS[best.topic].worth === 1 ? 'vital' : 'usual']
+  if (best.lasting < Math.max(floor, whole.lasting)) return whole
+  return {
+    topic: whole.lasting < 0.5 ? best.topic : whole.topic,
+    lasting: share * best.lasting + (1 - share) * whole.lasting,
+  }
+}
+
+function judgeWhole(sentence: string, vector?: Vector): Verdict {
   const features = featuresOf(sentence)
   const byWords = classify(words.topic, features)
   if (!vector) return verdictOf(classify(words.lasting, features), byWords)
