@@ -19,7 +19,9 @@ async def test_what_is_in_the_prompt_is_not_recalled(hers):
 async def test_the_host_labels_each_recall_and_is_given_its_bundle(hers):
     hers.remember(TOLD)
     given = []
-    chat = Chat(Link(hers), lambda ticket: {"label": ticket}, None, lambda *both: given.append(both))
+    chat = Chat(
+        Link(hers), lambda ticket: {"label": ticket}, None, lambda *both: given.append(both)
+    )
     bundle = await chat.recall("ticket-1", [Message("user", "What should I cook?")])
 
     assert TOLD in bundle["text"]

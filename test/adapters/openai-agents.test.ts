@@ -69,7 +69,7 @@ it.each([
   await session.clearSession()
   expect(await session.getItems()).toEqual([])
   expect((await admin.recall('parrot')).items).toEqual([])
-  expect((await admin.list()).items).toHaveLength(left)
+  expect((await admin.list()).items.filter(({ form }) => form !== 'quote')).toHaveLength(left)
 })
 
 it('keeps the words of a message whose image is too large, and says so', async () => {

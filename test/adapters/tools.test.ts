@@ -80,7 +80,8 @@ describe.each(Object.entries(AGENTS))('%s', (_, agentOf) => {
     expect(script.last).toContain('It is forgotten.')
     expect((await memoryOf('alice').recallFor(['diabetes?'])).text).toBe('')
     expect((await memoryOf('bob').recallFor(['diabetes?'])).text).toContain('Has diabetes')
-    const { items } = await owner().list({ includePrivate: true })
+    // A session's verbatim history is never valid, and has the call of the tool.
+    const { items } = await owner().list({ standings: ['current', 'retracted'] })
     expect(
       items.filter(({ text, scope }) => scope.user === 'alice' && text.includes('diabetes')),
     ).toHaveLength(left)

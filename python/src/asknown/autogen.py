@@ -90,10 +90,14 @@ class AsknownMemory(Memory):
         if bundle and bundle["text"]:
             await _add_frame(model_context, SystemMessage(content=bundle["text"]))
         lines = [
-            MemoryContent(content=one["text"], mime_type=MemoryMimeType.TEXT, metadata={"id": one["id"]})
+            MemoryContent(
+                content=one["text"], mime_type=MemoryMimeType.TEXT, metadata={"id": one["id"]}
+            )
             for one in (bundle.get("profile", []) if bundle else [])
         ]
-        return UpdateContextResult(memories=MemoryQueryResult(results=lines + _results(bundle).results))
+        return UpdateContextResult(
+            memories=MemoryQueryResult(results=lines + _results(bundle).results)
+        )
 
     async def capture(self, model_context: ChatCompletionContext) -> None:
         """Saves the last answer now. AutoGen tells a memory of it only in the next run."""
