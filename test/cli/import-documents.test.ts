@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { strToU8, zipSync } from 'fflate'
@@ -41,7 +40,7 @@ describe('a folder', () => {
       'Aprons are optional',
     ].map((text, at) => put(`n/${at}.md`, text))
     put('more.jsonl', '{"text": "Open on Sundays"}')
-    const picture = put('logo.png', randomBytes(500))
+    const picture = put('logo.png', Buffer.alloc(500, 1))
     expect(await importFiles(store, folder)).toMatchObject({
       files: 4,
       stored: 4,
@@ -70,7 +69,7 @@ describe('a folder', () => {
     put('a.html', '<p>Kilns are hot</p>')
     put('b.md', 'Old words')
     await importFiles(store, folder)
-    const broken = put('a.html', randomBytes(500))
+    const broken = put('a.html', Buffer.alloc(500, 1))
     put('b.md', 'Something else')
     expect(await importFiles(store, folder)).toMatchObject({
       problems: [{ file: broken, message: expect.stringContaining('binary') }],

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { describe, expect, it } from 'vitest'
 import { conversation } from '../support/agent.ts'
 import { commandLine } from '../support/cli.ts'
@@ -158,7 +159,7 @@ describe('past conversations', () => {
     },
   )
 
-  it('are read as they end, but not what was said while memory was off', () => {
+  it('are read as they end, but not what was said while memory was off', async () => {
     const repo = repository()
     repo.json(INIT)
     const talk = conversation(repo, 'a')
@@ -167,6 +168,8 @@ describe('past conversations', () => {
     talk.write('user', ASKED)
     talk.write('assistant', FOUND('flamingo'))
     repo.json(['on'])
+    // What is said in the pause's last millisecond is in the pause.
+    await setTimeout(10)
     talk.write('user', ASKED)
     talk.write('assistant', FOUND('CSV'))
     const next = conversation(repo, 'b')

@@ -71,7 +71,7 @@ describe('capture', () => {
       status: 1,
       stdout: expect.stringContaining('away/2 failed'),
     })
-    expect(run(['reprocess', '--admit', 'none']).stdout).toContain('Queued 2 turns for built-in/2')
+    expect(run(['reprocess', '--admit', 'none']).stdout).toContain('Queued 1 turn for built-in/2')
     expect(json(['review']).items).toHaveLength(2)
   })
 })

@@ -45,7 +45,9 @@ export class PdfBlocks {
   /** Less the page's number, and a header or footer that the page before had too. */
   #withoutFurniture(runs: readonly Run[]): Run[] {
     const ys = runs.map(({ y }) => y).sort((a, b) => a - b)
-    const edges = [ys[0], ys.at(-1)].map((y) => runs.filter((run) => run.y === y))
+    const edges = [ys[0], ys.at(-1)].map((y) =>
+      runs.filter((run) => Math.abs(run.y - (y ?? 0)) < run.size / 2),
+    )
     const before = this.#edges
     this.#edges = edges.map((row) =>
       row
