@@ -18,6 +18,7 @@ const ROUNDS = Array.from({ length: 21 }, (_, round) => round)
 
 const claim = (key: string, at: number): MemoryInput => ({
   text: `Reading ${at} of ${key}`,
+  kind: 'decision',
   validFrom: new Date(Date.UTC(2020, 0, 1, at)),
   claims: [{ key, value: at }],
 })
@@ -53,6 +54,11 @@ function compare(title: string, large: MemoryInput[], small: MemoryInput[]): Pro
     fact: (memory) => memory.fact('gauge0'),
     history: (memory) => memory.history('gauge0', { limit: 10 }),
     recall: (memory) => memory.recall('gauge0'),
+    recallFor: (memory) => memory.recallFor([{ role: 'user', content: 'gauge0?' }]),
+    brief: (memory) => memory.brief(),
+    profile: (memory) => memory.profile(),
+    persona: (memory) => memory.persona.get(),
+    topics: (memory) => memory.topics(),
     'one more claim': (memory, round) => memory.remember(claim('gauge0', 20_000 + round)),
   }
   return withStore(large, (first) =>
@@ -73,9 +79,9 @@ await reportConflicts('held-out')
 
 const onOneKey = (at: number): MemoryInput => claim('gauge0', at)
 await compare(
-  '10,000 / 1,000 claims on the key (10 is linear)',
-  series(10_000, onOneKey),
-  series(1000, onOneKey),
+  '20,000 / 2,000 claims on the key (10 is linear)',
+  series(20_000, onOneKey),
+  series(2000, onOneKey),
 )
 
 const onOwnKey = (at: number): MemoryInput => claim(`gauge${at}`, at % 1000)

@@ -8,6 +8,7 @@ import { newEventId, newMemoryId } from '../model/ids.ts'
 import { HOUR, type Instant } from '../model/time.ts'
 import { type Address, openStorage } from '../storage/open.ts'
 import { Embedding } from './embedding/embedding.ts'
+import { OLD_VERSION_NOTES } from './facts/old-versions.ts'
 import type { Services } from './gate/call.ts'
 import { Committer } from './gate/committer.ts'
 import { Gate } from './gate/gate.ts'
@@ -87,7 +88,7 @@ export async function start(
   }
   const recorder = new Recorder(runtime)
   const ledger = new Ledger(runtime, recorder, (tenant) => catchUp({ runtime, recorder }, tenant))
-  const hooks = [WRITER_CHECK, REVISION_LIST, workers]
+  const hooks = [WRITER_CHECK, REVISION_LIST, OLD_VERSION_NOTES, workers]
   const committer = new Committer({ runtime, recorder, ledger }, hooks)
   const services = { runtime, recorder, ledger, committer }
   const gate = new Gate(services)

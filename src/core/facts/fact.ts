@@ -36,7 +36,7 @@ export const fact = operation({
   input: factInput,
   output: factSchema,
   async run(input, call) {
-    const answer = resolve(...(await ask(input, call)))
+    const answer = resolve(...(await ask(input, call, { atOneMoment: true })))
     call.record({ memories: memoriesBehind([answer]) })
     return answer
   },
@@ -82,13 +82,23 @@ export const beliefs = operation({
   },
 })
 
-function ask(input: z.output<typeof factInput>, call: Call): Promise<[KeyRecord, Question]> {
+function ask(
+  input: z.output<typeof factInput>,
+  call: Call,
+  { atOneMoment = false } = {},
+): Promise<[KeyRecord, Question]> {
   const { scope } = call.caller
   const { key, subject = defaultSubject(scope), context, includePrivate } = input
   if (includePrivate) expectOverseer(call.caller, 'includePrivate')
   return call.readAt(input, async (tables, moment) => {
     const clearance = clearanceOf(call, input)
-    const [record] = await readableRecords(call, tables, [{ subject, key, scope }], clearance)
+    const [record] = await readableRecords(
+      call,
+      tables,
+      [{ subject, key, scope }],
+      clearance,
+      atOneMoment ? moment : undefined,
+    )
     return [record as KeyRecord, { ...moment, context, includePrivate }]
   })
 }

@@ -8,6 +8,8 @@ export interface CommitHook {
   admit?(call: Call, queries: Queries): Promise<Admittance | undefined>
   /** What the call's first event is to say as well, given the ids of the memories that it stored. */
   describe?(tables: Tables, stored: ReadonlySet<string>): Promise<EventDetail>
+  /** Once every call of a commit has made its changes. */
+  conclude?(tables: Tables): Promise<void>
   /** Once a commit is on disk. */
   committed?(tenant: string, state: TenantState): void
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { AsknownError, codeOf } from '../../model/errors.ts'
 import { together } from '../../model/together.ts'
+import type { Tables } from '../../storage/memory/tables.ts'
 import { RolledBack } from '../../storage/sql/rolled-back.ts'
 import type { Committed } from '../log/recorder.ts'
 import { Queues } from '../runtime/queues.ts'
@@ -85,7 +86,12 @@ export class Committer {
       ledger.currentStore(tenant, call.operation),
       searching.length > 0 && search(),
     ])
-    return store.write((tables) => rounds.play(tables), { needs: rounds.needs, waitingSince })
+    const play = async (tables: Tables): Promise<Committed> => {
+      const committed = await rounds.play(tables)
+      for (const hook of this.#hooks) await hook.conclude?.(tables)
+      return committed
+    }
+    return store.write(play, { needs: rounds.needs, waitingSince })
   }
 
   async #answer(

@@ -4,12 +4,15 @@ import type { KeyRecord } from '../../model/facts/entries.ts'
 import { isStronger } from '../../model/origin.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import { isWithin, type LocalScope, scopeKey, scopesSeenFrom } from '../../model/scope.ts'
-import type { Instant } from '../../model/time.ts'
+import type { Instant, Moment } from '../../model/time.ts'
 import { together } from '../../model/together.ts'
+import { isPresent } from '../../storage/memory/old-versions.ts'
 import type { Queries, Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { claimsAsSeen, marksAsSeen } from './as-seen.ts'
 import { outlinesInReach } from './lookup.ts'
+
+type Asked = Pick<Moment, 'validAt' | 'knownAt'>
 
 /** A subject's key, as it is seen from a scope. */
 export interface Viewpoint {
@@ -21,12 +24,13 @@ export interface Viewpoint {
 /**
  * The record of each viewpoint, by its topic. The cost is that of the claims on those keys, and
  * `since` spares those that start earlier, which say nothing about the standing of later ones.
+ * A record that is only asked about `at` the present needs no old versions.
  */
 export async function loadRecords(
   call: Call,
   tables: Tables,
   viewpoints: readonly Viewpoint[],
-  since?: Instant,
+  { since, at }: { since?: Instant | undefined; at?: Asked | undefined } = {},
 ): Promise<Map<string, KeyRecord>> {
   const distinct = keyBy(viewpoints, ({ subject, key, scope }) =>
     JSON.stringify([subject, key, scopeKey(scope)]),
@@ -37,8 +41,11 @@ export async function loadRecords(
     return { ...view, own: call.keys.topic(fact, view.scope), topics }
   })
   if (views.length === 0) return new Map()
+  const topics = unique(views.flatMap((view) => view.topics))
   const [stored, definitionsOf] = await together([
-    tables.claims.find('topic', unique(views.flatMap((view) => view.topics)), since),
+    at && isPresent(tables.state, at)
+      ? tables.claims.findCurrent(topics, since)
+      : tables.claims.find('topic', topics, since),
     loadDefinitions(call, tables, views),
   ])
   const claims = claimsAsSeen(tables, stored)
@@ -73,8 +80,9 @@ export async function readableRecords(
   tables: Tables,
   viewpoints: readonly Viewpoint[],
   clearance: Clearance,
+  at?: Asked,
 ): Promise<KeyRecord[]> {
-  const records = [...(await loadRecords(call, tables, viewpoints)).values()]
+  const records = [...(await loadRecords(call, tables, viewpoints, { at })).values()]
   if (clearance.isPlain) return records
   const ids = records.flatMap(({ claims }) => claims.map(({ memory }) => memory))
   const readable = await outlinesInReach(tables, clearance, ids)

@@ -14,6 +14,8 @@ import { loadRecords } from './records.ts'
 interface Reading {
   /** Also read the claims before theirs. */
   whole?: boolean
+  /** The only moment at which they will be assessed. */
+  at?: Moment
   /** Their marks, if those have been read. Others' may be among them. */
   marks?: readonly Mark[] | undefined
 }
@@ -23,7 +25,7 @@ export async function loadStandingInputs(
   call: Call,
   tables: Tables,
   memories: readonly Outline[],
-  { whole = false, marks: given }: Reading = {},
+  { whole = false, marks: given, at }: Reading = {},
 ): Promise<StandingInputs> {
   const asked = keyBy(memories, ({ id }) => id)
   const claimsOf = (some: Iterable<Outline>): Promise<Claim[]> =>
@@ -60,7 +62,10 @@ export async function loadStandingInputs(
     marks: await marksAsSeen(call, tables, marks, [...asked.values(), ...further]),
     claims: groupBy(claims, ({ memory }) => memory),
     dependencies: keyBy(dependencies, ({ id }) => id),
-    records: await loadRecords(call, tables, viewpoints, whole ? undefined : earliest),
+    records: await loadRecords(call, tables, viewpoints, {
+      since: whole ? undefined : earliest,
+      at,
+    }),
   }
 }
 
@@ -71,7 +76,7 @@ export async function assess(
   moment: Moment,
   marks?: readonly Mark[],
 ): Promise<Assessment> {
-  const inputs = await loadStandingInputs(call, tables, memories, { marks })
+  const inputs = await loadStandingInputs(call, tables, memories, { marks, at: moment })
   // A checkout tells nothing of the past, whose answers must not change.
   const isPresent = moment.validAt >= call.present.validAt && moment.knownAt >= call.now
   const drift = isPresent ? await driftOf(call, tables, memories, inputs.marks) : undefined

@@ -7,6 +7,7 @@ import { HANDOFFS, handoffRef, isHandoff } from '../../model/memory/handoff.ts'
 import type { Kind } from '../../model/memory/memory.ts'
 import { together } from '../../model/together.ts'
 import { countUpTo, identifier } from '../../model/validation.ts'
+import { isPresent } from '../../storage/memory/old-versions.ts'
 import type { Aged } from '../../storage/memory/selections.ts'
 import { shelvesSeenFrom, theseShelves } from '../../storage/memory/shelf-choice.ts'
 import type { Queries } from '../../storage/memory/tables.ts'
@@ -43,6 +44,7 @@ const MOST_HANDOFFS = 5
 const MOST_COUNTED = 100
 
 const WANTED = { kinds: BRIEFED, orImportance: VITAL, exceptRef: HANDOFFS } as const
+const WANTED_NOW = { ...WANTED, withoutOldVersions: true }
 
 const input = z.strictObject({
   /** In place of the project's brief: the memories that are anchored to these files. */
@@ -78,7 +80,7 @@ export const brief = operation({
     const needs = (queries: Queries) =>
       together([
         shelvesNear(queries, reach),
-        files ? undefined : queries.selections.agesOf(shelvesSeenFrom(reach), WANTED),
+        files ? undefined : queries.selections.agesOf(shelvesSeenFrom(reach), WANTED_NOW),
       ])
     return call.read(async (tables, _, [near, guessed]) => {
       const clearance = call.access.clearance({ reach })
@@ -135,11 +137,14 @@ async function ofProject(
   guessed: Aged[] | undefined,
 ): Promise<Choice> {
   const { call, tables, shelves } = reading
+  const isNow = isPresent(tables.state, call.present)
   const [aged, handoffs] = await together([
-    guessed ?? tables.selections.agesOf(theseShelves(shelves), WANTED),
+    (isNow && guessed) ||
+      tables.selections.agesOf(theseShelves(shelves), isNow ? WANTED_NOW : WANTED),
     tables.selections.agesOf(theseShelves(shelves), {
       ref: handoffRef(branch ?? call.checkout?.branch()),
       limit: MOST_HANDOFFS,
+      withoutOldVersions: isNow,
     }),
   ])
   const groups = groupBy(aged, ({ kind, importance }) => (importance === VITAL ? VITAL : kind))

@@ -7,6 +7,7 @@ import type { Setback } from '../../model/timekeeping.ts'
 import { together } from '../../model/together.ts'
 import type { Deck } from '../../storage/memory/decks.ts'
 import type { ShelfSlot } from '../../storage/memory/memories.ts'
+import { isPresent, type Slots } from '../../storage/memory/old-versions.ts'
 import type { PostingList } from '../../storage/memory/postings.ts'
 import type { ShelfChoice } from '../../storage/memory/shelf-choice.ts'
 import { shelvesSeenFrom, theseShelves } from '../../storage/memory/shelf-choice.ts'
@@ -39,8 +40,8 @@ interface Words {
   decks: Deck[]
 }
 
-/** The places of the memories that are not valid, and of those that a mark keeps out. */
-type Hidden = [invalid: ShelfSlot[], marked: ShelfSlot[]]
+/** The places of the memories that are not valid, and of those that a mark keeps out; and what `currentClaimants` gives. */
+type Hidden = [invalid: ShelfSlot[], marked: ShelfSlot[], current: Slots[]]
 
 /** One flight. */
 export async function guessIndex(
@@ -73,7 +74,7 @@ export async function loadCorpora(
   const isAsGuessed =
     kept?.clock === validAt && validAt >= lastCommitAt && timekeeping.setbacks.length === 0
   const when = { validAt, knownAt, isPast: validAt < lastCommitAt }
-  const [{ lists: found, decks }, [invalid, hidden], ruledOut, lastSeq] = await together([
+  const [{ lists: found, decks }, [invalid, hidden, current], ruledOut, lastSeq] = await together([
     kept?.query === query ? kept.words : readWords(tables, choice, query),
     (isAsGuessed && kept.hidden) || readHidden(tables, choice, when, timekeeping.setbacks),
     denied(tables, shelves, clearance),
@@ -87,8 +88,9 @@ export async function loadCorpora(
 
   const lists = groupBy(found, ({ term }) => term)
   const marked = hidden.concat(ruledOut)
-  const all = new Corpus(decks, lists, { lastSeq, hidden: invalid.concat(marked) })
-  const sight = { lastSeq, hidden: marked, onlyClaimants: true }
+  const known = { lastSeq, current: isPresent(tables.state, moment) ? current : [] }
+  const all = new Corpus(decks, lists, { ...known, hidden: invalid.concat(marked) })
+  const sight = { ...known, hidden: marked, onlyClaimants: true }
   const claimants = all.hasClaims ? new Corpus(decks, lists, sight) : undefined
   return { shelves, memories: all, claimants }
 }
@@ -111,12 +113,16 @@ async function readWords(
 }
 
 function readHidden(
-  { memories, marks }: Queries,
+  { memories, marks, oldVersions }: Queries,
   choice: ShelfChoice,
   when: { validAt: Instant; knownAt: Instant; isPast: boolean },
   setbacks: readonly Setback[],
 ): Promise<Hidden> {
-  return together([memories.invalidAt(choice, when, setbacks), marks.hiddenAt(choice, when)])
+  return together([
+    memories.invalidAt(choice, when, setbacks),
+    marks.hiddenAt(choice, when),
+    when.isPast ? [] : oldVersions.currentClaimants(choice),
+  ])
 }
 
 /** The places of the memories on these shelves that a rule keeps from the caller. */

@@ -4,6 +4,7 @@ import { TRAITS } from '../../model/index/entry.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
 import type { Deck } from '../../storage/memory/decks.ts'
 import type { ShelfSlot } from '../../storage/memory/memories.ts'
+import type { Slots } from '../../storage/memory/old-versions.ts'
 import type { PostingList } from '../../storage/memory/postings.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import { type Threads, threadsOf } from './threads.ts'
@@ -15,6 +16,11 @@ export interface Sight {
   lastSeq: number
   /** The memories that were not valid, or that a mark kept out. */
   hidden: readonly ShelfSlot[]
+  /**
+   * On these shelves, every other memory with claims is an old version. Those count in the statistics,
+   * as they do when this moment is asked about later.
+   */
+  current: readonly Slots[]
   onlyClaimants?: boolean
 }
 
@@ -37,6 +43,7 @@ export class Corpus {
   readonly #lists: ReadonlyMap<string, PostingList[]>
   readonly #occurrences = new Map<string, Occurrences>()
   readonly #absent: Uint8Array
+  readonly #old: Uint8Array
 
   /** `lists` is by term. A term must be in it before its occurrences are asked for. */
   constructor(decks: readonly Deck[], lists: ReadonlyMap<string, PostingList[]>, sight: Sight) {
@@ -54,6 +61,13 @@ export class Corpus {
     this.starts = starts
     this.#lists = lists
     this.#absent = absent
+    this.#old = new Uint8Array(sight.current.length > 0 ? cards.count : 0)
+    for (const { shelf, slots } of sight.current) {
+      const start = starts.get(shelf) ?? 0
+      const length = decks.find((deck) => deck.shelf === shelf)?.cards.length ?? 0
+      this.#old.fill(1, start, start + length / CARD_BYTES)
+      for (const slot of slots) this.#old[start + slot] = 0
+    }
     this.threads = threadsOf(this, turns)
   }
 
@@ -65,6 +79,10 @@ export class Corpus {
   isOn({ id, slots }: Shelf, memory: number): boolean {
     const slot = memory - this.numberOf({ shelf: id, slot: 0 })
     return slot >= 0 && slot < slots
+  }
+
+  isOldVersion(memory: number): boolean {
+    return memory < this.#old.length && this.#old[memory] === 1 && this.cards.hasClaims(memory)
   }
 
   has(memory: number): boolean {

@@ -12,6 +12,8 @@ import { growingBatches } from './batches.ts'
 import type { Ranked, Ranking } from './ranking.ts'
 import type { Search } from './search.ts'
 
+const MOST_OLD_VERSIONS = 50
+
 /**
  * The facts on which the best memories make claims, best first. A claim that no longer holds counts
  * too, since a question may well have the words of the old answer and not those of the new one.
@@ -27,11 +29,11 @@ export async function matchingFacts(
   const question = { ...moment, context, includePrivate: reach.private }
   const asked = new Set<string>()
   const facts: Fact[] = []
-  for (const candidates of growingBatches(claimants, limit)) {
+  for (const candidates of growingBatches(claimants.withOldVersions(MOST_OLD_VERSIONS), limit)) {
     const viewpoints = (await claimsOf(tables, candidates, request))
       .filter(({ claim: { fact } }) => !asked.has(fact) && asked.add(fact))
       .map(({ claim: { subject, key }, scope }) => ({ subject, key, scope }))
-    const records = await readableRecords(call, tables, viewpoints, clearance)
+    const records = await readableRecords(call, tables, viewpoints, clearance, moment)
     const resolved = records.map((record) => resolve(record, question))
     facts.push(...resolved.filter(({ status }) => status !== 'unknown'))
     if (facts.length >= limit) break

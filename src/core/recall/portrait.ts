@@ -138,7 +138,7 @@ export async function factLinesOf(
 ): Promise<Line[]> {
   const { clearance, moment, context = {} } = bounds
   const viewpoints = keys.map((key) => ({ subject, key, scope: clearance.reach.scope }))
-  const records = await readableRecords(call, tables, viewpoints, clearance)
+  const records = await readableRecords(call, tables, viewpoints, clearance, moment)
   return records.flatMap((record) =>
     factLines(record, { ...moment, context, includePrivate: clearance.reach.private }),
   )

@@ -23,7 +23,8 @@ type Factor = [name: keyof Signals['factors'], of: (memory: number) => number, m
 
 /** The scores of every memory of a corpus that bears on a query. */
 export class Ranking {
-  readonly relevance: Relevance
+  readonly #judge: () => Relevance
+  #relevance: Relevance | undefined
   readonly #corpus: Corpus
   readonly #parts: readonly Part[]
   readonly #factors: readonly Factor[]
@@ -44,9 +45,11 @@ export class Ranking {
     // A period finds memories by itself only if it is all that is asked, or the subject is known.
     if (query.isOnlyPeriod || matched.some(({ isEmpty }) => !isEmpty))
       for (const memory of timely.scored) period.add(memory, WEIGHTS.periodAlone * unit)
-    const relevance = new Relevance(corpus, query, nearness, timely)
+    this.#judge = () => new Relevance(corpus, query, nearness, timely)
     const scored = Tally.scoredByAny([...matched, period])
-    const found = query.isUnasked ? scored.filter((memory) => relevance.of(memory) >= 1) : scored
+    const found = query.isUnasked
+      ? scored.filter((memory) => this.relevance.of(memory) >= 1)
+      : scored
 
     const thread = new Tally(cards.count)
     const threadScale = (WEIGHTS.thread * unit) / words.threads.greatest
@@ -62,7 +65,6 @@ export class Ranking {
     ]
     const boost = (name: Factor[0], by: number, marked: Tally): Factor[] =>
       marked.isEmpty ? [] : [[name, (memory) => 1 + (by - 1) * Math.min(1, marked.of(memory)), by]]
-    this.relevance = relevance
     this.#corpus = corpus
     this.#found = found
     this.#parts = parts.filter(([, { isEmpty }]) => !isEmpty)
@@ -79,13 +81,33 @@ export class Ranking {
     ]
   }
 
-  [Symbol.iterator](): Generator<Ranked, void> {
-    return this.bestFirst()
+  /** The ranking of claimants seldom needs it. */
+  get relevance(): Relevance {
+    this.#relevance ??= this.#judge()
+    return this.#relevance
   }
 
-  /** Of equals, the newest. */
-  *bestFirst(only?: (place: number) => boolean): Generator<Ranked, void> {
-    const found = only ? this.#found.filter(only) : this.#found
+  /** Of equals, the newest. Old versions are left out. */
+  bestFirst(only?: (place: number) => boolean): Generator<Ranked, void> {
+    const isWanted = (place: number): boolean =>
+      !this.#corpus.isOldVersion(place) && (only?.(place) ?? true)
+    return this.#inOrder(this.#found.filter(isWanted))
+  }
+
+  /** As `bestFirst`, with so many of the old versions that match best. */
+  withOldVersions(count: number): Generator<Ranked, void> {
+    const sums = this.#sums()
+    const best = new TinyQueue<number>([], (a, b) => sums.of(a) - sums.of(b))
+    const current = this.#found.filter((place) => {
+      if (!this.#corpus.isOldVersion(place)) return true
+      if (best.length < count || sums.of(place) > sums.of(best.peek() ?? place)) best.push(place)
+      if (best.length > count) best.pop()
+      return false
+    })
+    return this.#inOrder(current.concat(best.data))
+  }
+
+  *#inOrder(found: readonly number[]): Generator<Ranked, void> {
     const { cards } = this.#corpus
     const queue = new TinyQueue<Ranked>([], (a, b) => b.score - a.score || b.seq - a.seq)
     const greatestFactor = this.#factors.reduce((product, [, , most]) => product * most, 1)

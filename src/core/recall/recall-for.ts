@@ -15,6 +15,7 @@ import { toQuery } from '../../model/text/telling-parts.ts'
 import { together } from '../../model/together.ts'
 import { countUpTo, listOf } from '../../model/validation.ts'
 import { keepingOffsetOf } from '../../model/zone.ts'
+import { isPresent } from '../../storage/memory/old-versions.ts'
 import { theseShelves } from '../../storage/memory/shelf-choice.ts'
 import { operation } from '../gate/operation.ts'
 import { bundle } from './bundle.ts'
@@ -110,16 +111,19 @@ function toldOfUser(pin: readonly string[], withProfile: boolean): Portraitist {
   return async (sitting, shelves) => {
     const { call, tables, bounds } = sitting
     const subject = defaultSubject(call.caller.scope)
+    const isNow = isPresent(tables.state, bounds.moment)
     const [keys, vital, statements, notes] = await together([
       tables.selections.keysOf(shelves, subject, {
         knownAt: bounds.moment.knownAt,
         limit: MOST.keys,
+        isPresent: isNow,
       }),
       withProfile
         ? tables.selections.agesOf(theseShelves(await tables.shelves.byIds(shelves)), {
             kinds: [],
             orImportance: 5,
             limit: MOST.vital,
+            withoutOldVersions: isNow,
           })
         : [],
       statementsOf(sitting, shelves, subject),

@@ -9,6 +9,7 @@ import { confirmedTime } from '../../model/timekeeping.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { verifyLog } from '../audit/verify.ts'
 import { dropAbandonedSpaces } from '../embedding/spaces.ts'
+import { noteOldVersions } from '../facts/old-versions.ts'
 import type { Call, Work } from '../gate/call.ts'
 import { REPLIES_KEPT } from '../gate/delivery.ts'
 import { operation } from '../gate/operation.ts'
@@ -127,7 +128,10 @@ async function doChores(
     call.recordApart({ how: 'decay', memories: weak })
   }
   if (!dryRun) await tables.replies.removeBefore(asOf - REPLIES_KEPT)
-  if (!dryRun && isWholeTenant(caller.scope)) await dropAbandonedSpaces(tables, asOf)
+  if (!dryRun && isWholeTenant(caller.scope)) {
+    await dropAbandonedSpaces(tables, asOf)
+    await noteOldVersions(tables)
+  }
   const shelves = await tables.shelves.idsWithin(caller.scope)
   return {
     decay: { temperatures, archived: weak.length, spared, ids: weak.slice(0, LIMITS.relatives) },

@@ -10,6 +10,7 @@ import { opening } from '../../model/text/excerpt.ts'
 import type { Moment } from '../../model/time.ts'
 import { factLines } from '../../model/views/fact-lines.ts'
 import type { Line } from '../../model/views/view.ts'
+import { isPresent } from '../../storage/memory/old-versions.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { shelvesOf } from '../lookup/lookup.ts'
@@ -76,6 +77,7 @@ export class Inputs {
     const all = await this.tables.selections.keysOf(await this.shelves(), subject, {
       knownAt: this.terms.moment.knownAt,
       limit: MOST_SCANNED,
+      isPresent: isPresent(this.tables.state, this.terms.moment),
     })
     const keys = all.filter(isWanted)
     this.truncated ||= keys.length > MOST_KEYS
@@ -83,9 +85,9 @@ export class Inputs {
   }
 
   recordsOf(subject: string, keys: readonly string[]): Promise<KeyRecord[]> {
-    const { clearance } = this.terms
+    const { clearance, moment } = this.terms
     const viewpoints = keys.map((key) => ({ subject, key, scope: clearance.reach.scope }))
-    return readableRecords(this.call, this.tables, viewpoints, clearance)
+    return readableRecords(this.call, this.tables, viewpoints, clearance, moment)
   }
 
   lineOf(input: Input): Line {
@@ -114,7 +116,13 @@ export class Inputs {
   async newest(filter: Filter, count: number): Promise<Input[]> {
     const { memories } = this.tables
     const { validAt: begunBy, knownAt } = this.terms.moment
-    const request = { shelves: await this.shelves(), filter, knownAt, begunBy }
+    const request = {
+      shelves: await this.shelves(),
+      filter,
+      knownAt,
+      begunBy,
+      withoutOldVersions: isPresent(this.tables.state, this.terms.moment),
+    }
     const deliveryFilter = new DeliveryFilter(this.call, this.tables, { ...this.terms, filter: {} })
     const found: Input[] = []
     let before: number | undefined

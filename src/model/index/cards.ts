@@ -139,6 +139,10 @@ export class Cards {
     return (this.#view.getUint8(at * CARD_BYTES + 15) & IS_TURN) !== 0
   }
 
+  hasClaims(at: number): boolean {
+    return (this.#view.getUint8(at * CARD_BYTES + 15) & HAS_CLAIMS) !== 0
+  }
+
   origin(at: number): Origin | undefined {
     return ORIGINS[this.#view.getUint8(at * CARD_BYTES + 15) >> 2]
   }

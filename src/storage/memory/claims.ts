@@ -3,6 +3,7 @@ import type { Claim } from '../../model/facts/claim.ts'
 import type { Instant } from '../../model/time.ts'
 import { Table } from '../sql/table.ts'
 import type { PageRequest } from './memories.ts'
+import { IS_NOT_FOLLOWED, OldVersions } from './old-versions.ts'
 import { type ClaimRow, flag, type MemorySchema } from './schema.ts'
 
 export class Claims extends Table<MemorySchema> {
@@ -29,6 +30,23 @@ export class Claims extends Table<MemorySchema> {
         .where('tenant', '=', given.tenant)
         .where(this.dialect.oneOf(by, given.values))
         .where('valid_from', '>=', given.since),
+    )
+    return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
+  }
+
+  /** As `find` by topic, without the old versions. */
+  async findCurrent(
+    topics: readonly string[],
+    since: Instant = Number.MIN_SAFE_INTEGER,
+  ): Promise<Claim[]> {
+    const rows = await this.prepared('current claims', { topics, since }, (given) =>
+      this.sql
+        .selectFrom('claims')
+        .selectAll()
+        .where('tenant', '=', given.tenant)
+        .where(this.dialect.oneOf('topic', given.topics))
+        .where('valid_from', '>=', given.since)
+        .where(IS_NOT_FOLLOWED),
     )
     return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
   }
@@ -90,6 +108,7 @@ export class Claims extends Table<MemorySchema> {
   /** Only erasure does this. */
   async remove(claims: readonly Claim[]): Promise<void> {
     if (claims.length === 0) return
+    new OldVersions(this.transaction).reconsider(claims.map(({ memory }) => memory))
     const seqs = claims.map(({ seq }) => seq)
     await this.sql
       .deleteFrom('claims')

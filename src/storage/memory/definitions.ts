@@ -5,11 +5,14 @@ import type { LocalScope } from '../../model/scope.ts'
 import { scopeSeenFrom, scopeWithin, toScope, toScopeColumns } from '../sql/scope-columns.ts'
 import { parseStored } from '../sql/stored-json.ts'
 import { Table } from '../sql/table.ts'
+import { OldVersions } from './old-versions.ts'
 import type { MemorySchema } from './schema.ts'
 
 /** The definitions of keys. Every scope here is sealed. */
 export class Definitions extends Table<MemorySchema> {
   async insert({ id, seq, key, scope, recordedAt, ...rules }: Definition): Promise<void> {
+    if (rules.many && !(await this.makesMany([key])))
+      new OldVersions(this.transaction).reconsiderKey(key)
     await this.sql
       .insertInto('definitions')
       .values({
@@ -33,6 +36,19 @@ export class Definitions extends Table<MemorySchema> {
 
   named(keys: readonly string[]): Promise<Definition[]> {
     return this.#select(this.dialect.oneOf('key', keys))
+  }
+
+  /** Whether one of these keys is many-valued in any scope, or ever was. */
+  async makesMany(keys: readonly string[]): Promise<boolean> {
+    const found = await this.sql
+      .selectFrom('definitions')
+      .select('id')
+      .where('tenant', '=', this.tenant)
+      .where(this.dialect.oneOf('key', keys))
+      .where('rules', 'like', '%"many":true%')
+      .limit(1)
+      .execute()
+    return found.length > 0
   }
 
   seenFrom(scope: LocalScope): Promise<Definition[]> {

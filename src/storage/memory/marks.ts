@@ -3,6 +3,7 @@ import type { Lifting, Mark } from '../../model/marks/marks.ts'
 import type { Instant, Moment, Period } from '../../model/time.ts'
 import { Table } from '../sql/table.ts'
 import type { ShelfSlot } from './memories.ts'
+import { OldVersions } from './old-versions.ts'
 import { flag, type MarkRow, type MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { isOnChosen } from './shelf-choice.ts'
@@ -22,6 +23,7 @@ export class Marks extends Table<MemorySchema> {
     for (const { mark } of marks) this.journal.push(mark)
     const rows = marks.map((mark) => toRow(this.tenant, mark))
     this.insertRows('marks', rows, (some) => this.sql.insertInto('marks').values(some))
+    this.#changed(marks.map(({ mark }) => mark))
   }
 
   /** The marks that have one of these memories at the given end, oldest first. */
@@ -126,6 +128,7 @@ export class Marks extends Table<MemorySchema> {
   async lift(marks: readonly Mark[], { at, outcome, actor, mootBy }: Lifting): Promise<void> {
     if (marks.length === 0) return
     for (const mark of marks) this.journal.push({ ...mark, lifted: { at, outcome } })
+    this.#changed(marks)
     await this.#update(marks, {
       lifted_at: at,
       outcome,
@@ -139,11 +142,21 @@ export class Marks extends Table<MemorySchema> {
   }
 
   async remove(marks: readonly Mark[]): Promise<void> {
+    this.#changed(marks)
     await this.sql
       .deleteFrom('marks')
       .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('seq', seqsOf(marks)))
       .execute()
+  }
+
+  /** A correction also bears on the claims of the memory that makes it. */
+  #changed(marks: readonly Mark[]): void {
+    new OldVersions(this.transaction).reconsider(
+      marks.flatMap(({ type, memory, other = memory }) =>
+        type === 'correct' ? [memory, other] : memory,
+      ),
+    )
   }
 
   #all(tenant = this.tenant) {

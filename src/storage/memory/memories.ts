@@ -17,6 +17,7 @@ import {
   toOutline,
   toStoredMemory,
 } from './memory-row.ts'
+import { IS_NOT_OLD } from './old-versions.ts'
 import { isFrom, isNotFrom } from './refs.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
@@ -54,6 +55,7 @@ export interface PageRequest {
   onlyEventful?: boolean
   /** Leaves out the duplicates that are kept in reserve. */
   withoutDuplicates?: boolean
+  withoutOldVersions?: boolean
   before: number | undefined
   limit: number
 }
@@ -248,6 +250,7 @@ export class Memories extends Table<MemorySchema> {
         idPrefix ? sql<SqlBool>`substr(id, 1, length(${idPrefix})) = ${idPrefix}` : eb.lit(true),
       )
       .where(onlyEventful ? IS_EVENTFUL : eb.lit(true))
+      .where(request.withoutOldVersions ? IS_NOT_OLD : eb.lit(true))
       .where(request.withoutDuplicates ? isNoDuplicate(knownAt) : eb.lit(true))
       .where('recorded_at', '<=', knownAt)
       .where('valid_from', '<=', begunBy ?? Number.MAX_SAFE_INTEGER)

@@ -50,6 +50,8 @@ export interface ShelfRow extends Tenanted, ScopeColumns {
 }
 
 export interface MemoryRow extends Tenanted {
+  /** Whether all its claims are old versions. */
+  is_old_version?: Flag
   seq: number
   id: string
   shelf: number
@@ -122,6 +124,8 @@ export interface ClaimRow extends Tenanted {
   key: string
   conditions: string
   value: string | null
+  /** Set on an old version: the memory of the claim that leaves it no bearing on the present. */
+  followed_by?: string | null
 }
 
 export interface MarkRow extends Tenanted {

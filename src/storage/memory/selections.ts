@@ -9,6 +9,7 @@ import { Table } from '../sql/table.ts'
 import { hasTag, isNoDuplicate, type Taggers } from './duplicates.ts'
 import { IS_EVENTFUL } from './eventful.ts'
 import type { PageRequest, ShelfSlot } from './memories.ts'
+import { IS_NOT_OLD } from './old-versions.ts'
 import { isNotFrom } from './refs.ts'
 import type { MemoryRow, MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
@@ -32,6 +33,7 @@ interface Wanted {
   ids?: readonly string[]
   ref?: string
   exceptRef?: string
+  withoutOldVersions?: boolean
   limit?: number
 }
 
@@ -122,7 +124,7 @@ export class Selections extends Table<MemorySchema> {
   /** What the temperature of each memory follows from, newest first. */
   async agesOf(
     choice: ShelfChoice,
-    { kinds, orImportance = 0, ids, ref, exceptRef, limit }: Wanted = {},
+    { kinds, orImportance = 0, ids, ref, exceptRef, withoutOldVersions, limit }: Wanted = {},
   ): Promise<Aged[]> {
     const rows = await this.#all()
       .select(['id', 'kind', 'importance', 'observed_at'])
@@ -132,6 +134,7 @@ export class Selections extends Table<MemorySchema> {
           ? eb.or([this.dialect.oneOf('kind', kinds), sql<SqlBool>`importance = ${orImportance}`])
           : eb.lit(true),
       )
+      .where(withoutOldVersions ? IS_NOT_OLD : eb.lit(true))
       .where(ids ? this.dialect.oneOf('id', ids) : eb.lit(true))
       .where(ref ? eb('ref', '=', ref) : eb.lit(true))
       .where(exceptRef ? isNotFrom(exceptRef) : eb.lit(true))
@@ -238,6 +241,7 @@ export class Selections extends Table<MemorySchema> {
     const rows = await this.#on(shelves)
       .select('id')
       .where(this.dialect.oneOf('kind', kinds))
+      .where(IS_NOT_OLD)
       .where('form_type', 'is', null)
       .where('claim_count', '=', 0)
       .orderBy('seq', 'desc')
@@ -250,10 +254,11 @@ export class Selections extends Table<MemorySchema> {
   async keysOf(
     shelves: readonly number[],
     subject: string,
-    { knownAt, limit }: { knownAt: Instant; limit: number },
+    { knownAt, limit, isPresent = false }: { knownAt: Instant; limit: number; isPresent?: boolean },
   ): Promise<string[]> {
     const rows = await this.#claims(shelves)
       .select('key')
+      .where(isPresent ? IS_NOT_OLD : eb.lit(true))
       .where('subject', '=', subject)
       .where('claims.recorded_at', '<=', knownAt)
       .groupBy('key')

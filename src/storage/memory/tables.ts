@@ -11,6 +11,7 @@ import { Idempotency } from './idempotency.ts'
 import { Lookalikes } from './lookalikes.ts'
 import { Marks } from './marks.ts'
 import { Memories } from './memories.ts'
+import { OldVersions } from './old-versions.ts'
 import { EventOutbox } from './outbox.ts'
 import { Outcomes } from './outcomes.ts'
 import { Postings } from './postings.ts'
@@ -40,6 +41,7 @@ const CLASSES = {
   sightings: Sightings,
   claims: Claims,
   marks: Marks,
+  oldVersions: OldVersions,
   definitions: Definitions,
   rejections: Rejections,
   rules: Rules,

@@ -45,6 +45,10 @@ export class Batching<Schema> implements Transaction<Schema> {
     this.#waiting.push({ statement })
   }
 
+  giveWay(): Promise<void> {
+    return this.flush()
+  }
+
   /** Flies what waits, now. */
   flush(): Promise<void> {
     const waiting = pack(this.#waiting)

@@ -89,6 +89,8 @@ export interface Transaction<Schema> {
   run<Row>(statement: Statement): Promise<Row[]>
   /** For a change that nobody waits for. It leaves with the next flight or the commit, and fails that if it fails. */
   send(statement: Statement): void
+  /** Between the steps of a long change: what was sent leaves now, and other calls get their turns. */
+  giveWay(): Promise<void>
 }
 
 export type Work<Schema, T> = (transaction: Transaction<Schema>) => Promise<T>

@@ -4,6 +4,7 @@ import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely'
 import pLimit from 'p-limit'
 import QuickLRU from 'quick-lru'
 import { AsknownError } from '../../model/errors.ts'
+import { giveWay } from '../../model/pace.ts'
 import type { Statement, Transaction } from '../sql/database.ts'
 import { LOCK_TIMEOUT_MS } from '../sql/database.ts'
 import { sqliteDialect } from './dialect.ts'
@@ -59,6 +60,7 @@ export class Connection<Schema> {
       run: async <Row>({ sql, parameters }: Statement) =>
         rowsOf(this.#inTransaction(sql), parameters) as Row[],
       send: ({ sql, parameters }) => void this.#inTransaction(sql).run(bound(parameters)),
+      giveWay,
     }
   }
 

@@ -361,6 +361,14 @@ const VERSION_2 = `
   create index memories_by_slot on memories (tenant, shelf, slot);
   create index turns_in_order on memories (tenant, shelf, thread, seq) where kind = 'turn';
 
+  alter table claims add column followed_by text;
+  alter table memories add column is_old_version integer not null default 0;
+  create index claims_current on claims (tenant, topic, valid_from) where followed_by is null;
+  create index claims_by_follower on claims (tenant, followed_by) where followed_by is not null;
+  create index memories_current on memories (tenant, shelf, seq) where is_old_version = 0;
+  drop index memories_claiming;
+  create index memories_claiming on memories (tenant, shelf, is_old_version, slot) where claim_count > 0;
+
   alter table citations add column inferred integer not null default 0;
   alter table citations add column cut_at integer;
 

@@ -1,0 +1,59 @@
+import { chunks, groupBy, keyBy, unique } from '../../model/collections.ts'
+import type { Claim } from '../../model/facts/claim.ts'
+import { oldVersionsAmong, VERSIONS_KEPT, type Version } from '../../model/facts/old-versions.ts'
+import { together } from '../../model/together.ts'
+import type { Tables } from '../../storage/memory/tables.ts'
+import type { CommitHook } from '../gate/commit-hook.ts'
+import { withInherited } from '../lookup/inheritance.ts'
+
+/** The topics of a tenant's latest claims are looked at once in so many. */
+const CLAIMS_A_LOOK = 32
+
+const CLAIMS_A_READ = 500
+
+/** Keeps the cost of a fact's present from growing with its history. */
+export const OLD_VERSION_NOTES: CommitHook = {
+  async conclude(tables) {
+    const { lastClaim } = tables.state
+    const before = Math.max(0, lastClaim - tables.claims.journal.length)
+    const after = before - (before % CLAIMS_A_LOOK)
+    if (lastClaim - after >= CLAIMS_A_LOOK) await noteOldVersions(tables, { after })
+  },
+}
+
+/** On the topics of the claims `after` a number, or on all. */
+export async function noteOldVersions(tables: Tables, among?: { after: number }): Promise<void> {
+  const { claims, oldVersions, state } = tables
+  for (const topic of await oldVersions.crowdedTopics(2 * VERSIONS_KEPT, among)) {
+    const versions: Version[] = []
+    const all = await claims.findCurrent([topic])
+    const keys = unique(all.flatMap(({ key }) => key || []))
+    // Of a key whose latest claims are all erased, no definition can be found.
+    const isMember = keys.length === 0 || (await tables.definitions.makesMany(keys))
+    for (const some of chunks(all, CLAIMS_A_READ))
+      versions.push(...(await versionsOf(tables, some, isMember)))
+    await oldVersions.note(oldVersionsAmong(versions, state.timekeeping.reading))
+  }
+}
+
+async function versionsOf(
+  tables: Tables,
+  claims: readonly Claim[],
+  isMember: boolean,
+): Promise<Version[]> {
+  const ids = unique(claims.map(({ memory }) => memory))
+  const [outlines, own, made] = await together([
+    tables.memories.outlines('id', ids),
+    tables.marks.find('memory', ids),
+    tables.marks.find('other', ids),
+  ])
+  const marks = await withInherited(tables, own, outlines)
+  const byOther = groupBy(made, ({ other }) => other)
+  const memories = keyBy(outlines, ({ id }) => id)
+  return claims.map((claim) => ({
+    claim,
+    marks: [...(marks.get(claim.memory) ?? []), ...(byOther.get(claim.memory) ?? [])],
+    isMember,
+    isPassing: claim.validUntil !== undefined || memories.get(claim.memory)?.kind === 'event',
+  }))
+}
