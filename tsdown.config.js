@@ -41,8 +41,11 @@ export default defineConfig([
   // The library imports its dependencies, so that an application can share and update them.
   {
     ...shared,
-    entry: ['index', 'server', 'client', 'outbox', ...ADAPTERS].map((name) => `src/${name}.ts`),
+    entry: ['index', 'server', 'client', 'outbox', 'commonjs', ...ADAPTERS].map(
+      (name) => `src/${name}.ts`,
+    ),
     dts: true,
+    outputOptions: { polyfillRequire: false },
     // The printer puts a short doc comment at the end of the line before, where editors do not find it.
     plugins: [{ name: 'doc-comments', generateBundle: commentsOnOwnLines }],
   },

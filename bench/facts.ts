@@ -1,12 +1,10 @@
-import { randomBytes } from 'node:crypto'
-import { join } from 'node:path'
 import { type Handle, type MemoryInput, open } from 'asknown'
 import { Command } from 'commander'
-import pg from 'pg'
 import { chunks } from '../src/model/collections.ts'
 import { LIMITS } from '../src/model/limits.ts'
 import { reportConflicts } from './conflicts.ts'
-import { inScratchFolder, ratio, sideBySide } from './measure.ts'
+import { ratio, sideBySide } from './measure.ts'
+import { analyse, withPlace } from './stores.ts'
 
 const { postgres } = new Command('npm run bench:facts --')
   .description('Measures conflict detection, and how the cost of a fact grows.')
@@ -28,23 +26,15 @@ const series = (length: number, make: (at: number) => MemoryInput): MemoryInput[
 
 /** A store of its own that holds these memories, for the length of `work`. */
 function withStore(inputs: MemoryInput[], work: (memory: Handle) => Promise<void>): Promise<void> {
-  return inScratchFolder(async (folder) => {
-    const schema = `bench_${randomBytes(6).toString('hex')}`
-    const store = await open(
-      postgres
-        ? { location: postgres, schema, secret: schema }
-        : { location: join(folder, 'store') },
-    )
-    const server = postgres === undefined ? undefined : new pg.Pool({ connectionString: postgres })
+  return withPlace(postgres, async (place) => {
+    const store = await open(place)
     try {
       const memory = store.as({ actor: 'bench', role: 'owner', scope: { user: 'one' } })
       for (const batch of chunks(inputs, LIMITS.batch)) await memory.rememberAll(batch)
-      await server?.query(`analyze ${schema}.claims, ${schema}.memories`)
+      await analyse(place)
       await work(memory)
     } finally {
       await store.close()
-      await server?.query(`drop schema ${schema}, ${schema}_audit, ${schema}_learn cascade`)
-      await server?.end()
     }
   })
 }

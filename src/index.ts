@@ -1,8 +1,18 @@
+import './commonjs.ts'
+
 export type { Address } from './core/address.ts'
+export { type Archive, type ArchiveOptions, archiveAudit } from './core/backup/archive.ts'
 export { type BackupOptions, type BackupReport, backup } from './core/backup/backup.ts'
 export { type CopiedTenant, type CopyOptions, copy } from './core/backup/copy.ts'
 export { migrate } from './core/backup/migrate.ts'
 export { type RestoredTenant, type RestoreOptions, restore } from './core/backup/restore.ts'
+export {
+  type RotateOptions,
+  type RotateSecretOptions,
+  rotateSecret,
+  rotateSigningKey,
+} from './core/backup/rotate.ts'
+export { type ScrubOptions, scrub } from './core/backup/scrub-store.ts'
 export type {
   EmbedCall,
   Embedder,
@@ -27,7 +37,7 @@ export {
   type VerifyAuditExportOptions,
   verifyAuditExport,
 } from './model/audit/export.ts'
-export { verifyReceipt } from './model/audit/receipt.ts'
+export { type ScrubStatement, verifyReceipt } from './model/audit/receipt.ts'
 export { AsknownError } from './model/errors.ts'
 export type { Admit } from './model/extraction/admission.ts'
 export type { ExtractedClaim, KnownFact, KnownKey, Turn } from './model/extraction/extractor.ts'

@@ -10,6 +10,8 @@ function isLocation(value: unknown): boolean {
   return typeof value === 'object' && value !== null && 'connect' in value && 'totalCount' in value
 }
 
+const AT_LEAST_TWO = 'must be a whole number, 2 or more'
+
 const location = z.custom<string | PostgresPool>(
   isLocation,
   'must be a folder, a postgres:// URL or a pg Pool',
@@ -32,6 +34,8 @@ export const address = z.strictObject({
       'must not start with pg_ or end in _audit or _learn',
     )
     .optional(),
+  /** For a PostgreSQL URL, the most connections to open. A backup holds two at once. Default: 20. */
+  connections: z.int({ error: AT_LEAST_TWO }).min(2, AT_LEAST_TWO).optional(),
   /**
    * Needed on PostgreSQL, unless `ASKNOWN_SECRET` is set. In a folder it takes the place of the key
    * file. Use at least 32 random bytes, and the same every time.

@@ -6,6 +6,7 @@ import { AsknownError, unlessFault } from '../model/errors.ts'
 import type { Admit } from '../model/extraction/admission.ts'
 import { newEventId, newMemoryId } from '../model/ids.ts'
 import { HOUR, type Instant } from '../model/time.ts'
+import type { Tracer } from '../model/tracing.ts'
 import { type Address, openStorage } from '../storage/open.ts'
 import { Embedding } from './embedding/embedding.ts'
 import { OLD_VERSION_NOTES } from './facts/old-versions.ts'
@@ -40,6 +41,8 @@ interface Settings {
   checkoutAround?: CheckoutFinder
   background?: boolean
   admit?: Admit | undefined
+  /** A hook has none, and so need not load OpenTelemetry. */
+  tracer?: Tracer
   /** Both are left out by whoever has no models and does no background work, and so need not load them. */
   redact?: Runtime['redact'] | undefined
   extraction?(runtime: Runtime, gate: Gate): Job
@@ -91,7 +94,7 @@ export async function start(
   const hooks = [WRITER_CHECK, REVISION_LIST, OLD_VERSION_NOTES, workers]
   const committer = new Committer({ runtime, recorder, ledger }, hooks)
   const services = { runtime, recorder, ledger, committer }
-  const gate = new Gate(services)
+  const gate = new Gate(services, settings.tracer)
   workers.employ({
     extraction: settings.extraction?.(runtime, gate),
     embedding: space && new Embedding(services, space),

@@ -3,8 +3,10 @@ import type { CheckoutFinder } from '../model/anchors/checkout.ts'
 import { AsknownError, unlessFault } from '../model/errors.ts'
 import { ADMITS } from '../model/extraction/admission.ts'
 import { type Caller, callerOf, type Identity } from '../model/identity.ts'
+import { expectCryptography } from '../model/keys/runtime.ts'
 import { redactText } from '../model/secrets/redaction.ts'
 import { time } from '../model/time.ts'
+import { inSpan } from '../model/tracing.ts'
 import { aFunction, validate } from '../model/validation.ts'
 import { address } from './address.ts'
 import { ExtractionJob } from './extraction/job.ts'
@@ -85,11 +87,13 @@ export async function openStore(
   { clock, migrate, background, admit, ...where }: z.output<typeof storeOptions>,
   adapters: { models: ModelSet | undefined; checkoutAround: CheckoutFinder },
 ): Promise<Store> {
+  expectCryptography()
   const started = await start(where, {
     migrate,
     ...adapters,
     background,
     admit,
+    tracer: inSpan,
     redact: redactText,
     extraction: (runtime, gate) => new ExtractionJob(runtime, gate),
     clock: clock ? () => validate(clockReading, { clock: clock() }).clock : Date.now,
@@ -118,7 +122,7 @@ export async function openStore(
   return Object.defineProperty(store, INSIDE, { value: started })
 }
 
-export function handleFor(gate: Gate, caller: Caller): Handle {
+export function handleFor(gate: Pick<Gate, 'pass'>, caller: Caller): Handle {
   return createHandle((name, request) => gate.pass(operationNamed(name), caller, request))
 }
 

@@ -161,3 +161,18 @@ export function isBeyondUser(
   if (memory.scope.user !== undefined) return memory.scope.user !== user
   return memory.writtenFrom?.user !== user && !allowAcross.includes('user')
 }
+
+/** The refusal of a call that another role may make. */
+export class RoleRefusal extends AsknownError {
+  readonly #permission: Permission
+
+  constructor(role: Role, operation: string, permission: Permission) {
+    const remedy = `It takes the role ${rolesWith(permission).join(' or ')}.`
+    super('FORBIDDEN', `The role ${role} may not call ${operation}. ${remedy}`)
+    this.#permission = permission
+  }
+
+  get roles(): Role[] {
+    return rolesWith(this.#permission)
+  }
+}

@@ -1,10 +1,12 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
-
 /** In milliseconds. A call takes up to a dozen turns of the event loop, and waits this long at each. */
 const SLICE = 1
 
 /** When long work first asked, in this turn of the event loop. */
 let began: number | undefined
+
+function nextTurn(): Promise<void> {
+  return new Promise((resolve) => setImmediate(resolve))
+}
 
 function endTurn(): void {
   began = undefined

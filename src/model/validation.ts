@@ -1,8 +1,11 @@
 import * as z from 'zod'
+import { chunks } from './collections.ts'
 import { AsknownError } from './errors.ts'
 import { inDigits, LIMITS } from './limits.ts'
+import { mapPaced } from './pace.ts'
 
 const MOST_ISSUES = 3
+const ITEMS_A_PART = 50
 const LONGEST_FIELD_NAME = 40
 
 /** Marks an issue whose code is `TOO_LARGE`. */
@@ -14,8 +17,30 @@ export function validate<Schema extends z.ZodType>(
   input: unknown,
 ): z.output<Schema> {
   const parsed = schema.safeParse(input, { error: wording })
-  if (parsed.success) return parsed.data
-  const issues = parsed.error.issues.map((issue) => excessIn(issue) ?? issue)
+  return parsed.success ? parsed.data : refuse(parsed.error.issues)
+}
+
+/** As `validate`, for an input whose only field is a list, which may be too long to check at one go. */
+export async function validateInParts(
+  schema: z.ZodType,
+  input: unknown,
+  field: string,
+): Promise<unknown> {
+  const list: unknown = Object(input)[field]
+  if (!Array.isArray(list) || list.length <= ITEMS_A_PART || list.length > LIMITS.batch)
+    return validate(schema, input)
+  const parts = await mapPaced(chunks(list, ITEMS_A_PART), (items, part) => {
+    const parsed = schema.safeParse({ ...Object(input), [field]: items }, { error: wording })
+    if (parsed.success) return Object(parsed.data)[field]
+    const inWhole = (key: PropertyKey, at: number): PropertyKey =>
+      at === 1 ? Number(key) + part * ITEMS_A_PART : key
+    return refuse(parsed.error.issues.map((issue) => ({ ...issue, path: issue.path.map(inWhole) })))
+  })
+  return { [field]: parts.flat() }
+}
+
+function refuse(found: readonly z.core.$ZodIssue[]): never {
+  const issues = found.map((issue) => excessIn(issue) ?? issue)
   const tooLarge = issues.some(excessIn)
   const message = issues.slice(0, MOST_ISSUES).map(describe).join('; ')
   throw new AsknownError(tooLarge ? 'TOO_LARGE' : 'INVALID_INPUT', message)

@@ -9,6 +9,7 @@ import { MemoryStore } from './memory/memory-store.ts'
 import type { MemorySchema } from './memory/schema.ts'
 import { changeSettings, readSettings, type Settings } from './memory/settings.ts'
 import { expectSecret, unlock } from './memory/unlock.ts'
+import { lender } from './postgres/lease.ts'
 import { postgresPlace } from './postgres/place.ts'
 import type { PostgresPool } from './postgres/pool.ts'
 import type { Database } from './sql/database.ts'
@@ -20,18 +21,21 @@ export interface Address {
   location: string | PostgresPool
   audit?: string | PostgresPool | undefined
   schema?: string | undefined
+  connections?: number | undefined
   secret?: string | undefined
 }
 
-export function placesOf({ location, audit, schema }: Address): {
+export function placesOf({ location, audit, schema, connections }: Address): {
   home: Place
   apart: Place | undefined
 } {
   const placeOf = (where: string | PostgresPool): Place =>
     typeof where === 'string' && !isPostgres(where)
       ? folderPlace(where)
-      : postgresPlace(where, schema)
-  return { home: placeOf(location), apart: audit === undefined ? undefined : placeOf(audit) }
+      : postgresPlace(lender(where, connections), schema)
+  const home = placeOf(location)
+  if (audit === undefined) return { home, apart: undefined }
+  return { home, apart: audit === location ? home : placeOf(audit) }
 }
 
 /** Opens a store on either engine, and creates what is missing. */

@@ -80,8 +80,8 @@ describe('any text', () => {
     forAll([prose, prose], async (text, other) => {
       const memory = { text, tags: [], anchors: [], metadata: {}, claims: [], scope: {} }
       screen(memory, 'external')
-      const { frequencies } = (await indexerFor([text], { now: NOW, zone: 0 }))(memory)
-      expect([...frequencies.keys()].join()).not.toContain('NaN')
+      const { terms } = (await indexerFor([text], { now: NOW, zone: 0 }))(memory)
+      expect(terms).not.toContain('NaN')
       const [older, newer] = [text, other].map((one) => toStatement(one, new Analyser()))
       clashBetween(older, newer)
       expect(clashBetween(older, older)).toBeUndefined()

@@ -1,6 +1,7 @@
 import { createHash, createHmac } from 'node:crypto'
 import { describe, expect, it } from 'vitest'
-import { ChainCheck, genesis, headAt, link } from '../../src/model/audit/chain.ts'
+import { genesis, headAt, link } from '../../src/model/audit/chain.ts'
+import { ChainCheck } from '../../src/model/audit/chain-check.ts'
 import { commitmentTo } from '../../src/model/audit/commitment.ts'
 import { splitDetail } from '../../src/model/audit/event.ts'
 import { nameId } from '../../src/model/audit/names.ts'

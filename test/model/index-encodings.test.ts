@@ -88,8 +88,8 @@ describe('an entry', () => {
 
   it('counts the text, tags and claims, and no stop word in its length', async () => {
     const claims = [{ subject: 'user:alice', key: 'drink', value: 'tea' }]
-    const { frequencies, length } = await entry('the tea', { tags: ['food'], claims, ref: 'link' })
-    expect(Object.fromEntries(frequencies)).toEqual({ the: 1, tea: 2, food: 1, drink: 1 })
+    const { terms, length } = await entry('the tea', { tags: ['food'], claims, ref: 'link' })
+    expect(terms).toBe('\nthe 1\ntea 2\nfood 1\ndrink 1')
     expect(length).toBe(4)
   })
 

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { describeFault } from '../../model/audit/chain.ts'
 import { type Checkpoint, checkpoint, signCheckpoint } from '../../model/audit/checkpoint.ts'
+import { describeFault } from '../../model/audit/verdict.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'

@@ -1,6 +1,7 @@
-import type { Discrepancy } from '../../model/audit/chain.ts'
 import { commitmentTo } from '../../model/audit/commitment.ts'
 import { isErasure, parseDetail } from '../../model/audit/event.ts'
+import type { Discrepancy } from '../../model/audit/verdict.ts'
+import { giveWay, mapPaced } from '../../model/pace.ts'
 import type { Call } from '../gate/call.ts'
 import { storedPages } from '../lookup/scan.ts'
 
@@ -25,6 +26,7 @@ class Inventory {
         { scope: {}, lacking: 'shown' },
         this.#size,
       )) {
+        await giveWay()
         this.#size = seq
         const said = parseDetail(detail) ?? {}
         said.memories?.forEach((id, place) => {
@@ -54,6 +56,7 @@ export async function discrepanciesOf(
 
   const found: Discrepancy[] = []
   for (const [id, commitment] of stored) {
+    await giveWay()
     const logged = inventory.written.get(id)
     if (!logged || erasedBefore.has(id)) found.push({ id, fault: 'added' })
     else if (logged.commitment !== commitment) found.push({ id, fault: 'edited', at: logged.at })
@@ -70,8 +73,9 @@ export async function commitmentsOf(call: Call): Promise<Map<string, string>> {
   const commitments = new Map<string, string>()
   await call.read(async (tables) => {
     for await (const page of storedPages(tables, undefined)) {
-      for (const { memory, salt, claims } of page)
-        commitments.set(memory.id, commitmentTo(salt, memory, claims))
+      await mapPaced(page, ({ memory, salt, claims }) =>
+        commitments.set(memory.id, commitmentTo(salt, memory, claims)),
+      )
     }
   })
   return commitments

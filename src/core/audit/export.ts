@@ -1,11 +1,14 @@
 import * as z from 'zod'
-import type { Link } from '../../model/audit/chain.ts'
+import type { Checkpoint } from '../../model/audit/checkpoint.ts'
 import type { ExportLine } from '../../model/audit/export.ts'
 import { toJsonLine } from '../../model/json.ts'
+import type { Keys } from '../../model/keys/keys.ts'
+import { successionsOf } from '../../model/keys/succession.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { pageOf } from '../../model/page.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import { operation } from '../gate/operation.ts'
+import { type Run, walk } from '../log/walk.ts'
 import { checkpointNow } from './checkpoint.ts'
 
 const CURSOR = /^after-(\d{1,15})-of-(\d{1,15})$/
@@ -35,38 +38,53 @@ export const exportEvents = operation({
       Number,
     )
     return call.runtime.log.read(call.caller.tenant, async (log) => {
-      const events = await eventsOf(log, after, size)
-      const lines = [
-        ...(checkpoint ? [{ checkpoint }] : []),
-        ...(await toLines(log, events, names)),
-      ]
-      const last = events.at(-1)?.seq ?? size
-      const items = lines.map(toJsonLine)
+      const items = checkpoint ? preambleOf(checkpoint, call.keys).map(toJsonLine) : []
+      let [last, bytes] = [size, 0]
+      for await (const run of runsOf(log, after, size)) {
+        const lines = (await toLines(log, run, names)).map(toJsonLine)
+        items.push(...lines)
+        bytes += lines.reduce((sum, line) => sum + line.length, 0)
+        if (bytes < LIMITS.pageBytes / 2) continue
+        last = run.events.at(-1)?.seq ?? size
+        break
+      }
       return last < size ? { items, cursor: `after-${last}-of-${size}` } : { items }
     })
   },
 })
 
-async function eventsOf({ events }: LogTables, after: number, size: number): Promise<Link[]> {
-  const page: Link[] = []
-  let bytes = 0
-  for await (const event of events.matching({ scope: {} }, after)) {
-    if (event.seq > size || bytes > LIMITS.pageBytes) break
-    page.push(event)
-    bytes += event.detail.length + EVENT_BYTES
+/** In runs of at most half a page, so that a page which is less than half full has room for one more. */
+async function* runsOf(log: LogTables, after: number, size: number): AsyncGenerator<Run> {
+  for await (const { stretch, events } of walk(log, after, size)) {
+    let [run, bytes]: [Run, number] = [{ stretch, events: [] }, 0]
+    for (const event of events) {
+      bytes += event.detail.length + EVENT_BYTES
+      if (bytes > LIMITS.pageBytes / 2 && run.events.length > 0) {
+        yield run
+        run = { events: [] }
+        bytes = event.detail.length + EVENT_BYTES
+      }
+      run.events.push(event)
+    }
+    yield run
   }
-  return page
+}
+
+/** The lines that an export or an archive begins with. */
+export function preambleOf(checkpoint: Checkpoint, { signers }: Keys): ExportLine[] {
+  return [{ checkpoint }, ...successionsOf(signers).map((succession) => ({ succession }))]
 }
 
 /** What the events refer to comes before them. */
 export async function toLines(
   { names, ruleTexts }: LogTables,
-  events: readonly Link[],
+  { stretch, events }: Run,
   withNames: boolean,
 ): Promise<ExportLine[]> {
   const used = await names.usedBy(withNames ? events : [])
   const rules = await ruleTexts.byIds(events.map(({ id }) => id))
   return [
+    ...(stretch ? [{ stretch }] : []),
     ...used.map((name) => ({ name })),
     ...rules.map((rule) => ({ rule })),
     ...events.map((event) => ({ event })),

@@ -5,11 +5,12 @@ import type { Name } from '../../model/audit/names.ts'
 import { keyBy } from '../../model/collections.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { wellFormedId } from '../../model/ids.ts'
-import { pageFields, pageOf, toPage } from '../../model/page.ts'
+import { pageFields, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
 import { isoTime, time, toIso } from '../../model/time.ts'
 import { identifier } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
+import { archivedPart, logPageOf } from '../log/pages.ts'
 
 const input = z.strictObject({
   ...pageFields,
@@ -50,17 +51,21 @@ export const listEvents = operation({
   summary: 'List events, newest first',
   permission: 'audit',
   input,
-  output: pageOf(auditEvent),
+  output: logPageOf(auditEvent),
   async run({ limit, cursor, ...filter }, call) {
     const { tenant, scope } = call.caller
     await unlessFault(call.recorder.drain(tenant))
-    return call.runtime.log.read(tenant, async ({ events, names }) => {
+    return call.runtime.log.read(tenant, async (log) => {
+      const { events, names } = log
       const found = await events.search({ ...filter, scope }, cursor, limit + 1)
       const links = found.slice(0, limit)
       const used = await names.usedBy(links)
       const named = keyBy(used, ({ id }) => id)
       const items = links.map((link) => toAuditEvent(link, named))
-      return toPage(items, found.length > limit ? links.at(-1)?.seq : undefined)
+      return {
+        ...toPage(items, found.length > limit ? links.at(-1)?.seq : undefined),
+        ...(await archivedPart(log)),
+      }
     })
   },
 })

@@ -2,7 +2,15 @@ import { headAt, type Link, link } from '../../model/audit/chain.ts'
 import { parseDetail, type RuleText } from '../../model/audit/event.ts'
 import type { ExportLine } from '../../model/audit/export.ts'
 import type { SaltedName } from '../../model/audit/names.ts'
+import {
+  endOf,
+  haveSameEnd,
+  passesThrough,
+  type Stretch,
+  spans,
+} from '../../model/audit/stretch.ts'
 import { unique } from '../../model/collections.ts'
+import { AsknownError } from '../../model/errors.ts'
 import type { Instant } from '../../model/time.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 
@@ -28,6 +36,8 @@ export class Merge {
   /** The log's own events since the two parted. Undefined until the other has a new one. */
   #tail: Link[] | undefined
   #until: Instant | undefined
+  /** The positions of the events that the last stretch taken in has kept. */
+  #awaited = new Set<number>()
 
   constructor(log: LogTables) {
     this.#log = log
@@ -36,11 +46,13 @@ export class Merge {
   async add(line: ExportLine): Promise<void> {
     if ('name' in line) this.#names.set(line.name.id, line.name)
     if ('rule' in line) this.#rules.set(line.rule.id, line.rule)
+    if ('stretch' in line) await this.#takeStretch(line.stretch)
     if ('event' in line && this.#waiting.push(line.event) === EVENTS_AT_ONCE) await this.#flush()
   }
 
   async finish(): Promise<Merged> {
     await this.#flush()
+    this.#awaited.clear()
     const own = await this.#unknown(this.#tail ?? [])
     let head = await this.#log.events.head()
     const relinked = own.map((event) => {
@@ -58,13 +70,46 @@ export class Merge {
     const [first] = await this.#unknown(waiting)
     if (!first) return
     this.#until = waiting.at(-1)?.at
-    this.#tail ??= await this.#log.events.detach(first.seq)
+    await this.#partAt(first.seq)
     await this.#append(await this.#unknown(waiting))
   }
 
   async #unknown(events: readonly Link[]): Promise<Link[]> {
     const known = await this.#log.events.knownIds(events.map(({ id }) => id))
-    return events.filter(({ id }) => !known.has(id))
+    const { stretches } = this.#log
+    const unknown: Link[] = []
+    let around: Stretch | undefined
+    const archivedTo = (await stretches.end())?.last ?? 0
+    for (const event of events.filter(({ id }) => !known.has(id))) {
+      if (event.seq <= archivedTo && !(around && spans(around, event.seq)))
+        around = await stretches.around(event.seq)
+      const isArchived = around && passesThrough(around, headAt(event))
+      if (!isArchived || this.#awaited.has(event.seq)) unknown.push(event)
+    }
+    return unknown
+  }
+
+  /** The other has archived events that the log lacks, so the log is to hold no more of them than it does. */
+  async #takeStretch(stretch: Stretch): Promise<void> {
+    await this.#flush()
+    const { events, stretches } = this.#log
+    const end = await events.at(endOf(stretch))
+    const own = end ? undefined : await stretches.around(endOf(stretch))
+    if (end ? passesThrough(stretch, headAt(end)) : own && haveSameEnd(stretch, own)) return
+
+    await this.#partAt(stretch.from.size + 1)
+    await stretches.add(stretch)
+    this.#awaited = new Set(stretch.kept.map(([seq]) => seq))
+  }
+
+  /** Takes the log's own events from there on out of the chain, unless it has parted from the other already. */
+  async #partAt(position: number): Promise<void> {
+    if (this.#tail) return
+    if (position <= ((await this.#log.stretches.end())?.last ?? 0)) {
+      const cause = 'The audit log there has archived events that this one does not have.'
+      throw new AsknownError('CONFLICT', `${cause} Restore into a new place.`)
+    }
+    this.#tail = await this.#log.events.detach(position)
   }
 
   /** A name or a rule comes in only with a new event, and goes again with the event that erased it. */

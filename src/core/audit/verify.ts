@@ -1,13 +1,13 @@
 import * as z from 'zod'
-import { type Verdict, verdict } from '../../model/audit/chain.ts'
 import { type Attestation, attestation, headIn } from '../../model/audit/checkpoint.ts'
+import { type Verdict, verdict } from '../../model/audit/verdict.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { isGenuine } from '../../model/keys/signature.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWholeTenant } from '../../model/scope.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import { checkLog } from '../log/check.ts'
+import { checkLog, checkNewEvents, type Evidence, evidenceOf } from '../log/check.ts'
 import { discrepanciesOf } from './discrepancies.ts'
 
 const input = z.strictObject({
@@ -38,15 +38,31 @@ export const verify = operation({
 /** Checks the tenant's chain. It needs no store, and uses the store's anchor where there is one. */
 export async function verifyLog(call: Call, kept?: Attestation): Promise<Verdict> {
   const { tenant } = call.caller
-  const { log } = call.runtime
-  await unlessFault(call.recorder.drain(tenant))
-  const anchor = await unlessFault(call.read(async ({ state }) => state.anchor))
-  // A log that is read beside no store, or a new one, is not held to that store's key.
-  const key = anchor?.size ? call.keys.signer.key : undefined
-  const isForeign = kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, key))
+  const evidence = await evidenceFor(call)
+  const isForeign =
+    kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, evidence.keys))
   const checkpoint = kept && !isForeign ? headIn(kept) : undefined
-  const found = await checkLog(log, tenant, { anchor, checkpoint })
+  const found = await checkLog(call.runtime.log, tenant, { ...evidence, checkpoint })
   return found.ok && isForeign ? { ...found, ok: false, fault: 'signature' } : found
+}
+
+/** Checks what is new in the chain, and records how far that came. */
+export async function verifyNewEvents(call: Call): Promise<Verdict> {
+  const evidence = await evidenceFor(call)
+  const { recheckedTo, ...found } = await checkNewEvents(
+    call.runtime.log,
+    call.caller.tenant,
+    evidence,
+  )
+  call.record({ verified: { ok: found.ok, size: found.size, deep: false, recheckedTo } })
+  return found
+}
+
+/** First the log gets the events that the store still has for it. */
+async function evidenceFor(call: Call): Promise<Evidence> {
+  await unlessFault(call.recorder.drain(call.caller.tenant))
+  const anchor = await unlessFault(call.read(async ({ state }) => state.anchor))
+  return anchor ? evidenceOf(anchor, call.keys) : {}
 }
 
 async function verifyMemories(call: Call, ofLog: Verdict): Promise<Verdict> {

@@ -5,11 +5,11 @@ import { writeRecords } from '../../storage/backup/file.ts'
 import { packKeys } from '../../storage/backup/target.ts'
 import { address, path } from '../address.ts'
 import { toLines } from '../audit/export.ts'
-import { expectStore } from '../presence.ts'
+import { walk } from '../log/walk.ts'
 import { contentsOf } from '../runtime/runtime.ts'
-import { type Started, start } from '../start.ts'
+import type { Started } from '../start.ts'
 import { BACKUP_FORMAT, type BackupRecord, type Header } from './format.ts'
-import { announce, expectNotBehind, expectTenants } from './whole-store.ts'
+import { announce, expectNotBehind, expectTenants, withStore } from './whole-store.ts'
 
 const options = address
   .extend({
@@ -46,9 +46,7 @@ export interface BackupReport {
  */
 export async function backup(given: BackupOptions): Promise<BackupReport> {
   const { file, recipients, passphrase, actor, ...where } = validate(options, given)
-  await expectStore(where)
-  const source = await start(where, { migrate: true, clock: Date.now })
-  try {
+  return withStore(where, async (source) => {
     await expectNotBehind(source)
     const header: Header = {
       format: BACKUP_FORMAT,
@@ -67,9 +65,7 @@ export async function backup(given: BackupOptions): Promise<BackupReport> {
     })
     const encrypted = (recipients ?? passphrase) !== undefined
     return { file, at: header.at, encrypted, needsSecret: !header.keys.secret, tenants }
-  } finally {
-    await source.close()
-  }
+  })
 }
 
 /** The store's snapshot is taken before the log's, so that the saved log is never behind it. */
@@ -81,9 +77,9 @@ function saveTenant(
   return contentsOf(runtime).memory.read(tenant, async ({ state, dump }) => {
     const saved = { tenant, memories: 0, events: 0 }
     await runtime.log.read(tenant, async (log) => {
-      for await (const page of log.events.pages()) {
-        for (const line of await toLines(log, page, true)) await put(line)
-        saved.events += page.length
+      for await (const run of walk(log)) {
+        for (const line of await toLines(log, run, true)) await put(line)
+        saved.events += run.events.length
       }
     })
     await put({ state })

@@ -1,15 +1,14 @@
 import * as z from 'zod'
-import type { Verdict } from '../../model/audit/chain.ts'
+import type { Verdict } from '../../model/audit/verdict.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { aFunction, identifier, validate } from '../../model/validation.ts'
 import { type CopyTarget, intoEmptyStore } from '../../storage/copy-target.ts'
 import type { LearningStore } from '../../storage/learning/learning-store.ts'
 import { address } from '../address.ts'
-import { checkLog } from '../log/check.ts'
-import { expectStore } from '../presence.ts'
+import { checkLog, evidenceOf } from '../log/check.ts'
 import { contentsOf } from '../runtime/runtime.ts'
-import { type Started, start } from '../start.ts'
-import { announce, expectTenants, tenantsOf } from './whole-store.ts'
+import type { Started } from '../start.ts'
+import { announce, expectTenants, tenantsOf, withStore } from './whole-store.ts'
 
 const copyOptions = z.strictObject({
   from: address,
@@ -42,9 +41,7 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
     const cause = 'to.location: a copy holds a connection to each side, and could wait for itself.'
     throw new AsknownError('INVALID_INPUT', `${cause} Give it a URL or a pool of its own.`)
   }
-  await expectStore(from)
-  const source = await start(from, { migrate: true, clock: Date.now })
-  try {
+  return withStore(from, async (source) => {
     const { keys } = contentsOf(source.runtime)
     const names = await expectTenants(source)
     return await intoEmptyStore(to, keys, async (target) => {
@@ -63,9 +60,7 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
       await expectUnused(source, before)
       return { tenants }
     })
-  } finally {
-    await source.close()
-  }
+  })
 }
 
 /** The store goes first, so that the copied log is never behind it. */
@@ -80,7 +75,11 @@ async function copyTenant(
   if (!(runtime.learning instanceof Error))
     await runtime.learning.copyTo(target.learning, tenant, onRows)
   const anchor = await target.memory.read(tenant, async ({ state }) => state.anchor)
-  return { tenant, memories, log: await checkLog(target.log, tenant, { anchor }) }
+  return {
+    tenant,
+    memories,
+    log: await checkLog(target.log, tenant, evidenceOf(anchor, contentsOf(runtime).keys)),
+  }
 }
 
 /** Where a tenant's writes and its events have come to. */

@@ -12,6 +12,7 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 import { Merge, type Merged } from '../audit/merge.ts'
 import { appendQueued } from '../log/append.ts'
+import { evidenceOf } from '../log/check.ts'
 import { expectIntact, ledgerSince } from '../log/entries.ts'
 import { lacksAny } from '../log/lacking.ts'
 import { WRONG_LOG } from '../log/recorder.ts'
@@ -76,7 +77,8 @@ export function restoreTenant(
       }),
     )
     const revised = await reviseAgain(tables, revisions, keys)
-    if (revised > 0 || (await lacksAny(tables, entries))) await expectIntact(log, tenant)
+    if (revised > 0 || (await lacksAny(tables, entries)))
+      await expectIntact(log, tenant, evidenceOf(state.anchor, keys))
     const replayed = await replay(tables, entries, { keys, tenant, hasDiverged })
     if (blocks) await keepBlocks(tables, blocks)
     state.anchor = head

@@ -63,7 +63,7 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
   const backup = file ? await checkBackup(file, { identity, passphrase }, checkpoints) : undefined
 
   const provenance: Provenance | undefined = backup && {
-    keys: unpackKeys(where, backup.keys),
+    keys: await unpackKeys(where, backup.keys),
     expectOwn: (log) => expectOwnLog(log, backup),
   }
   const recovered = await intoStore(where, provenance, async (target) => {

@@ -1,8 +1,9 @@
 import { createReadStream } from 'node:fs'
 import { createInterface } from 'node:readline'
-import { describeFault } from '../../model/audit/chain.ts'
 import type { Checkpoint } from '../../model/audit/checkpoint.ts'
 import { verifyAuditExport } from '../../model/audit/export.ts'
+import { passesThrough } from '../../model/audit/stretch.ts'
+import { describeFault } from '../../model/audit/verdict.ts'
 import { AsknownError, codeOf } from '../../model/errors.ts'
 import { isGenuine } from '../../model/keys/signature.ts'
 import type { AuditLog } from '../../storage/audit/audit-log.ts'
@@ -44,8 +45,10 @@ export async function checkBackup(
     if ('end' in record) ends.push(record.end)
     if ('event' in record && record.event.seq === 1)
       firstEvents.set(found.tenants[ends.length] ?? '', record.event.id)
-    const passed = 'event' in record && checkpoints.find(({ hash }) => hash === record.event.hash)
-    if (passed) passes.add(passed)
+    for (const one of checkpoints) {
+      const isAtEvent = 'event' in record && record.event.hash === one.hash
+      if (isAtEvent || ('stretch' in record && passesThrough(record.stretch, one))) passes.add(one)
+    }
   }
   if (ends.length !== found.tenants.length)
     throw new AsknownError('CORRUPT', `${file} ends early. Use another backup.`)
@@ -86,11 +89,13 @@ export async function checkLedgers(
   files: readonly string[],
   { checkpoints, backup }: { checkpoints: readonly Checkpoint[]; backup?: CheckedBackup },
 ): Promise<Map<string, string>> {
-  const { key } = keys.signer
+  const key = keys.publicKeys
   const ledgers = new Map<string, string>()
   for (const file of files) {
     const verdict = await verifyAuditExport(linesOf(file), { key })
     if (!verdict.ok) refuse(`${file} cannot be used. ${describeFault(verdict)}`)
+    if (verdict.first)
+      refuse(`${file} is an archive, and has only a part of the log. Give an export.`)
     if (ledgers.has(verdict.checkpoint.tenant)) refuse('Give one ledger for a tenant: the newest.')
     ledgers.set(verdict.checkpoint.tenant, file)
   }

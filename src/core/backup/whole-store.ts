@@ -2,11 +2,24 @@ import * as z from 'zod'
 import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { callerOf } from '../../model/identity.ts'
+import { inSpan } from '../../model/tracing.ts'
+import type { Address } from '../address.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { BEHIND_LOG, tenantsBehind } from '../log/behind.ts'
+import { expectStore } from '../presence.ts'
 import { contentsOf } from '../runtime/runtime.ts'
-import type { Started } from '../start.ts'
+import { type Started, start } from '../start.ts'
+
+/** Opens a store that must exist, for the length of some work on all of it. */
+export async function withStore<T>(
+  where: Address,
+  work: (store: Started) => Promise<T>,
+): Promise<T> {
+  await expectStore(where)
+  const store = await start(where, { migrate: true, clock: Date.now, tracer: inSpan })
+  return work(store).finally(() => store.close())
+}
 
 export async function tenantsOf({ runtime }: Started): Promise<string[]> {
   return unique([

@@ -79,7 +79,11 @@ async function store(
     tables,
     additions.map(({ memory }) => memory),
   )
-  const changes = shelve(additions, { shelves }, { state: tables.state, earlier: new Changes() })
+  const changes = await shelve(
+    additions,
+    { shelves },
+    { state: tables.state, earlier: new Changes() },
+  )
   await changes.applyTo(tables)
   const stored = changes.memories
   const claims = new Map(additions.map(({ memory, claims }) => [memory, claims]))

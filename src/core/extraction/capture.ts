@@ -172,8 +172,8 @@ function capturing(
       }
     },
 
-    decide({ sending, before, fresh, write, loaded }, soFar) {
-      const { plan, conclude, ...resolution } = write.decide(loaded, soFar)
+    async decide({ sending, before, fresh, write, loaded }, soFar) {
+      const { plan, conclude, ...resolution } = await write.decide(loaded, soFar)
       const denied = fresh.flatMap(({ position }, at) => {
         const step = plan[at]
         return step instanceof AsknownError && step.code !== 'ERASED'

@@ -1,8 +1,9 @@
 import { AsknownError, isRefusal, unlessFault } from '../../model/errors.ts'
-import { type Caller, rolesWith } from '../../model/identity.ts'
+import { type Caller, RoleRefusal } from '../../model/identity.ts'
 import { isMemoryId } from '../../model/ids.ts'
 import { isWholeTenant } from '../../model/scope.ts'
-import { validate } from '../../model/validation.ts'
+import type { Tracer } from '../../model/tracing.ts'
+import { validate, validateInParts } from '../../model/validation.ts'
 import { BRIEFLY } from '../log/recorder.ts'
 import { Call, type Services } from './call.ts'
 import type { Delivery } from './delivery.ts'
@@ -11,10 +12,12 @@ import type { Operation } from './operation.ts'
 /** The one path of every operation, from every surface: validate, authorise, run, audit. */
 export class Gate {
   readonly #services: Services
+  readonly #tracer: Tracer
   readonly #running = new Set<Promise<unknown>>()
   #closed = false
 
-  constructor(services: Services) {
+  constructor(services: Services, tracer: Tracer = (_, work) => work()) {
+    this.#tracer = tracer
     this.#services = services
   }
 
@@ -24,13 +27,13 @@ export class Gate {
     request: unknown,
     delivery: Delivery = {},
   ): Promise<unknown> {
-    return this.whileOpen(() =>
+    const run = (): Promise<unknown> =>
       this.#run(
         operation,
         request,
         new Call(this.#services, caller, { operation, request, delivery }),
-      ),
-    )
+      )
+    return this.#tracer(operation.name, () => this.whileOpen(run))
   }
 
   /** Keeps the store open for some work, such as that of finding out who is calling. */
@@ -54,7 +57,9 @@ export class Gate {
   async #run(operation: Operation, request: unknown, call: Call): Promise<unknown> {
     let named: readonly string[] | undefined
     try {
-      const input = validate(operation.input, request)
+      const input = operation.longList
+        ? await validateInParts(operation.input, request, operation.longList)
+        : validate(operation.input, request)
       named = operation.names?.(input)
       await authorise(operation, call)
       const result = await operation.run(input, call)
@@ -78,10 +83,8 @@ async function authorise({ name, permission, wholeTenant }: Operation, call: Cal
   const isGranted = async (): Promise<boolean> =>
     (permission === 'read' || permission === 'write') &&
     call.read(async () => call.access.hasGrant(permission))
-  if (!permissions.includes(permission) && !(await isGranted())) {
-    const remedy = `It takes the role ${rolesWith(permission).join(' or ')}.`
-    throw new AsknownError('FORBIDDEN', `The role ${role} may not call ${name}. ${remedy}`)
-  }
+  if (!permissions.includes(permission) && !(await isGranted()))
+    throw new RoleRefusal(role, name, permission)
   if ((wholeTenant || permission === 'administer') && !isWholeTenant(scope)) {
     const remedy = 'It takes a handle whose scope sets no user, project, agent or session.'
     throw new AsknownError('FORBIDDEN', `${name} concerns the whole tenant. ${remedy}`)

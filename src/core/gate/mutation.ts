@@ -32,14 +32,14 @@ export interface Mutation<Result, Found = unknown, Loaded = unknown> {
   /** Follows up what was found, such as the standing of a memory with the same text. Usually nothing was. */
   load(tables: Tables, found: Found): Promise<Loaded>
   /** It does no I/O, and throws a refusal. */
-  decide(loaded: Loaded, soFar: CommitSoFar): Resolution<Result>
+  decide(loaded: Loaded, soFar: CommitSoFar): Promise<Resolution<Result>>
 }
 
 /** For a rare operation, which reads and writes as it goes, in a transaction of its own. */
 export function inOwnTransaction<Result>(
   work: (tables: Tables) => Promise<Result>,
 ): Mutation<Result> {
-  return { load: async () => {}, decide: () => ({ changes: new Changes(), conclude: work }) }
+  return { load: async () => {}, decide: async () => ({ changes: new Changes(), conclude: work }) }
 }
 
 /** Makes a change as one part of such an operation. */
@@ -47,7 +47,7 @@ export async function perform<Result>(mutation: Mutation<Result>, tables: Tables
   await mutation.search?.(tables)
   const found = await mutation.needs?.(tables)
   const loaded = await mutation.load(tables, found)
-  const { changes, conclude } = mutation.decide(loaded, {
+  const { changes, conclude } = await mutation.decide(loaded, {
     state: tables.state,
     earlier: new Changes(),
   })

@@ -23,6 +23,8 @@ export interface Operation<
   /** It is about the log, so it runs even if the store cannot catch up with that. It shows no memory. */
   despiteLog?: true
   input: Input
+  /** A list that is all of its input, and whose items are checked a few at a time. */
+  longList?: FieldOf<z.input<Input>>
   output: Output
   /** The ids that the input names. A refusal is logged with them. */
   names?(input: z.output<Input>): readonly string[]

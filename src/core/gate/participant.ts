@@ -9,7 +9,7 @@ import type { EventNotes } from './event-notes.ts'
 import type { CommitSoFar, Mutation, Resolution } from './mutation.ts'
 /** A call's steps under the lock. Each gives the next, and `load` and `decide` throw a refusal. */
 export type Load = (tables: Tables) => Promise<Decide>
-export type Decide = (soFar: CommitSoFar) => Resolution<unknown>
+export type Decide = (soFar: CommitSoFar) => Promise<Resolution<unknown>>
 
 /** One call in a commit. It takes its change through the steps, with what the gate and the hooks add to each. */
 export class Participant {
@@ -48,11 +48,11 @@ export class Participant {
     return async (tables) => {
       this.call.notes = this.#notes
       const reply = await this.#arrival.earlierReply(tables, traces)
-      if (reply) return () => ({ changes: new Changes(), conclude: async () => reply.result })
+      if (reply) return async () => ({ changes: new Changes(), conclude: async () => reply.result })
       for (const check of checks) await check?.(tables)
       const loaded = await this.#mutation.load(tables, found)
-      return (soFar) => {
-        const { conclude, ...decided } = this.#mutation.decide(loaded, soFar)
+      return async (soFar) => {
+        const { conclude, ...decided } = await this.#mutation.decide(loaded, soFar)
         return { ...decided, conclude: async () => this.#finish(tables, await conclude(tables)) }
       }
     }

@@ -1,4 +1,4 @@
-import { AsknownError, isRefusal, orRefusal } from '../../model/errors.ts'
+import { AsknownError, isRefusal } from '../../model/errors.ts'
 import { together } from '../../model/together.ts'
 import { Changes } from '../../storage/memory/changes.ts'
 import type { Queries, Tables } from '../../storage/memory/tables.ts'
@@ -75,7 +75,8 @@ export class Rounds {
     const resolutions = new Map<Participant, Resolution<unknown>>()
     for (const [participant, decide] of loaded) {
       const soFar = { state: { ...tables.state }, earlier: changes }
-      const resolution = decide instanceof AsknownError ? decide : orRefusal(() => decide(soFar))
+      const resolution =
+        decide instanceof AsknownError ? decide : await decide(soFar).catch(keepRefusal)
       if (resolution instanceof AsknownError) {
         this.answers.set(participant, resolution)
         continue

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { parseDetail } from '../../model/audit/event.ts'
+import { parseDetail, verification } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isInForce, type Rule } from '../../model/rules/rule.ts'
@@ -60,10 +60,10 @@ const report = z.object({
     events: z.int(),
     /** The public key of its checkpoints and receipts. */
     key: z.string(),
+    /** Those that it had before, oldest first. */
+    formerKeys: z.array(z.string()),
     lastCheckpoint: when,
-    lastVerification: z
-      .object({ at: isoTime, ok: z.boolean(), size: z.int(), deep: z.boolean() })
-      .nullable(),
+    lastVerification: verification.extend({ at: isoTime }).nullable(),
   }),
 })
 export type Posture = z.output<typeof report>
@@ -122,9 +122,13 @@ export const posture = operation({
         },
         erasure: {
           unfinished: tables.state.erasures > tables.state.scrubbedErasures,
-          remains: unique([...contentsOf(call.runtime).memory.residue, 'backups and exports']),
+          remains: unique([...contentsOf(call.runtime).memory.residue(), 'backups and exports']),
         },
-        audit: { ...audit, key: call.keys.signer.key },
+        audit: {
+          ...audit,
+          key: call.keys.signer.key,
+          formerKeys: call.keys.publicKeys.slice(0, -1),
+        },
       }
     })
   },
@@ -143,7 +147,8 @@ async function census({
   }
 }
 
-type Logged = Omit<Posture['audit'], 'key'> & Record<'lastBackup' | 'lastRun', string | null>
+type Logged = Omit<Posture['audit'], 'key' | 'formerKeys'> &
+  Record<'lastBackup' | 'lastRun', string | null>
 
 async function fromLog({ runtime, recorder, caller }: Call): Promise<Logged> {
   await recorder.drain(caller.tenant)

@@ -1,6 +1,6 @@
-import type { Verdict } from '../../model/audit/chain.ts'
 import type { Checkpoint } from '../../model/audit/checkpoint.ts'
 import type { PersonReceipt } from '../../model/audit/receipt.ts'
+import type { Verdict } from '../../model/audit/verdict.ts'
 import type { Page } from '../../model/page.ts'
 import type { AccessOptions, HoldOptions, RetentionOptions } from '../../model/rules/rule.ts'
 import { adopt } from '../audit/adopt.ts'

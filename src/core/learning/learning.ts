@@ -108,7 +108,7 @@ export const resetLearning = operation({
     const isCleared = await unlearnErased(call.runtime, tenant)
     const remains = unique([
       ...(isCleared ? [] : ['the learning store, until it is next opened']),
-      ...learning.residue,
+      ...learning.residue(),
     ])
     return { users, scrubbed: remains.length === 0, remains }
   },

@@ -6,7 +6,7 @@ import type { Rule } from '../../model/rules/rule.ts'
 import type { Instant } from '../../model/time.ts'
 import type { AuditLog, LogTables } from '../../storage/audit/audit-log.ts'
 import type { ErasedScope } from '../../storage/memory/erased-scopes.ts'
-import { checkLog } from './check.ts'
+import { checkLog, type Evidence } from './check.ts'
 
 /** An erasure, a change of rules, or both, as the log tells of it. */
 export interface Entry extends EventDetail {
@@ -40,8 +40,12 @@ async function toEntry({ ruleTexts }: LogTables, event: Link, keys: Keys): Promi
 }
 
 /** Nothing is destroyed on the word of a log that has been edited. */
-export async function expectIntact(log: AuditLog, tenant: string): Promise<void> {
-  const { at } = await checkLog(log, tenant)
+export async function expectIntact(
+  log: AuditLog,
+  tenant: string,
+  { keys }: Evidence,
+): Promise<void> {
+  const { at } = await checkLog(log, tenant, { keys })
   if (at !== undefined) untrusted(at)
 }
 

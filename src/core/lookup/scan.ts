@@ -1,10 +1,10 @@
-import { groupBy } from '../../model/collections.ts'
+import { chunks, groupBy } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 
 /** A memory may be 256 KB, and a page is held whole. */
-const BATCH = 200
+const BATCH = 100
 
 export interface WholeMemory extends StoredMemory {
   claims: Claim[]
@@ -23,6 +23,14 @@ export async function* storedPages(
     if (seqs.length < BATCH) return
     before = seqs.at(-1)
   }
+}
+
+/** As `wholeMemories`, a few at a time. */
+export async function* pagesOf(
+  tables: Tables,
+  seqs: readonly number[],
+): AsyncGenerator<WholeMemory[]> {
+  for (const some of chunks(seqs, BATCH)) yield await wholeMemories(tables, some)
 }
 
 /** In the order given. */

@@ -1,7 +1,7 @@
 import { unique } from '../../model/collections.ts'
 import { CARD_BYTES, Cards } from '../../model/index/cards.ts'
 import { TRAITS } from '../../model/index/entry.ts'
-import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
+import { BLOCK_SLOTS, eachPosting, postingsIn } from '../../model/index/postings.ts'
 import type { Deck } from '../../storage/memory/decks.ts'
 import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { Slots } from '../../storage/memory/old-versions.ts'
@@ -100,11 +100,11 @@ export class Corpus {
     for (const memories of core)
       for (const memory of memories) pieces[memory] = (pieces[memory] ?? 0) + 1
     const times = new Map(
-      (core[0] ?? []).filter((one) => pieces[one] === core.length).map((one) => [one, 1]),
+      [...(core[0] ?? [])].filter((one) => pieces[one] === core.length).map((one) => [one, 1]),
     )
     for (const { memories, frequencies } of [exact, stemmed])
       for (const [at, memory] of memories.entries()) times.set(memory, frequencies[at] ?? 1)
-    return { memories: [...times.keys()], frequencies: [...times.values()] }
+    return { memories: Int32Array.from(times.keys()), frequencies: Int32Array.from(times.values()) }
   }
 
   /** Whether most of its memories are not English. */
@@ -119,23 +119,31 @@ export class Corpus {
   occurrences(term: string): Occurrences {
     const known = this.#occurrences.get(term)
     if (known) return known
-    const found: Occurrences = { memories: [], frequencies: [] }
-    this.#occurrences.set(term, found)
-    for (const { shelf, block, list } of this.#lists.get(term) ?? []) {
+    const lists = this.#lists.get(term) ?? []
+    const most = lists.reduce((sum, { list }) => sum + postingsIn(list), 0)
+    const [memories, frequencies] = [new Int32Array(most), new Int32Array(most)]
+    const absent = this.#absent
+    let count = 0
+    for (const { shelf, block, list } of lists) {
       const start = (this.starts.get(shelf) ?? 0) + block * BLOCK_SLOTS
       eachPosting(list, (offset, frequency) => {
-        if (!this.has(start + offset)) return
-        found.memories.push(start + offset)
-        found.frequencies.push(frequency)
+        if (absent[start + offset] !== 0) return
+        memories[count] = start + offset
+        frequencies[count++] = frequency
       })
     }
+    const found = {
+      memories: memories.subarray(0, count),
+      frequencies: frequencies.subarray(0, count),
+    }
+    this.#occurrences.set(term, found)
     return found
   }
 }
 
 export interface Occurrences {
-  memories: number[]
-  frequencies: number[]
+  memories: Int32Array
+  frequencies: Int32Array
 }
 
 function startsOf(decks: readonly Deck[]): Map<number, number> {

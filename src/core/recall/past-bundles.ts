@@ -5,7 +5,7 @@ import { keyBy, unique } from '../../model/collections.ts'
 import { resolve } from '../../model/facts/resolve.ts'
 import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { pageFields, pageOf, toPage } from '../../model/page.ts'
+import { pageFields, toPage } from '../../model/page.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import { scope } from '../../model/scope.ts'
 import { datedLineOf } from '../../model/statements/told.ts'
@@ -14,6 +14,7 @@ import { countUpTo } from '../../model/validation.ts'
 import { factLines } from '../../model/views/fact-lines.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
+import { archivedPart, logPageOf } from '../log/pages.ts'
 import { readableRecords } from '../lookup/records.ts'
 import { type Bundle, bundle, fit, shownIn } from './bundle.ts'
 import { DeliveryFilter } from './delivery-filter.ts'
@@ -49,17 +50,22 @@ export const pastBundles = operation({
   permission: 'govern',
   shows: true,
   input,
-  output: pageOf(pastBundle),
+  output: logPageOf(pastBundle),
   async run({ idOrLabel: id, limit, cursor }, call) {
     const { tenant, scope } = call.caller
-    const { found, names } = await call.runtime.log.read(tenant, async ({ events, names }) => {
+    const { found, names, archived } = await call.runtime.log.read(tenant, async (log) => {
+      const { events, names } = log
       const byId = await events.search({ scope, id }, cursor, 1)
       const label = call.keys.label(tenant, id)
       const all = byId.length > 0 ? byId : await events.search({ scope, label }, cursor, limit + 1)
       const found = all.filter(
         ({ action, outcome }) => RECALLS.includes(action) && outcome === 'ok',
       )
-      return { found, names: keyBy(await names.usedBy(found), ({ id }) => id) }
+      return {
+        found,
+        names: keyBy(await names.usedBy(found), ({ id }) => id),
+        archived: await archivedPart(log),
+      }
     })
     const items: PastBundle[] = []
     for (const event of found.slice(0, limit)) {
@@ -75,7 +81,10 @@ export const pastBundles = operation({
       })
     }
     call.record({ memories: unique(items.flatMap(shownIn)) })
-    return toPage(items, found.length > limit ? found[limit - 1]?.seq : undefined)
+    return {
+      ...toPage(items, found.length > limit ? found[limit - 1]?.seq : undefined),
+      ...archived,
+    }
   },
 })
 

@@ -2,6 +2,7 @@ import { parseDetail, storedBy } from '../../model/audit/event.ts'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
+import { evidenceOf } from '../log/check.ts'
 import { expectIntact, ledgerSince } from '../log/entries.ts'
 import { lacksAny } from '../log/lacking.ts'
 import { BRIEFLY, WRONG_LOG } from '../log/recorder.ts'
@@ -38,7 +39,8 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
   let owesScrub = state.erasures > state.scrubbedErasures
   if (isBehind) {
     const revisions = await runtime.log.read(tenant, (log) => revisionsSince(log, state.anchor))
-    if (entries.length + revisions.length > 0) await expectIntact(runtime.log, tenant)
+    if (entries.length + revisions.length > 0)
+      await expectIntact(runtime.log, tenant, evidenceOf(state.anchor, keys))
     const after = await memory.write(tenant, async (tables) => {
       // If the anchor has moved, the entries may lack the end of a rule, which would come back.
       if (tables.state.anchor.hash !== state.anchor.hash) return undefined

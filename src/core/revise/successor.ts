@@ -15,8 +15,8 @@ export async function successorChange(
   const write = await writing(call, [draft], ALL_OR_NOTHING, correction)
   return {
     ...write,
-    decide(loaded, soFar) {
-      const { conclude, ...resolution } = write.decide(loaded, soFar)
+    async decide(loaded, soFar) {
+      const { conclude, ...resolution } = await write.decide(loaded, soFar)
       const [successor] = resolution.changes.memories
       return {
         ...resolution,

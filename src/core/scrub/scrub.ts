@@ -82,7 +82,7 @@ export async function finishErasure(call: Call): Promise<z.output<typeof scrubbi
   const finished = await scrub(call, call.caller.tenant).catch(
     unfinished('The memories are erased, but the erasure is not finished'),
   )
-  const residue = unique([...contentsOf(runtime).memory.residue, ...runtime.log.residue])
+  const residue = unique([...contentsOf(runtime).memory.residue(), ...runtime.log.residue()])
   const where = runtime.learning instanceof Error ? UNOPENED : UNSCRUBBED
   const remains = finished ? residue : [where, ...residue]
   return { scrubbed: remains.length === 0, remains }

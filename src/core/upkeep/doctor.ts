@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { FAULTS } from '../../model/audit/chain.ts'
+import { FAULTS } from '../../model/audit/verdict.ts'
 import { unique } from '../../model/collections.ts'
 import { isFault, messageOf } from '../../model/errors.ts'
 import { Cards } from '../../model/index/cards.ts'
@@ -72,6 +72,17 @@ const CHECKS: Record<string, (call: Call) => Promise<CheckResult>> = {
               'for reading, make sure that the disk has room for a copy of it, and run this again.',
           },
     ),
+
+  async copies({ runtime }) {
+    const { places, log } = runtime
+    const strays = unique([
+      ...(places.store.isLocal ? contentsOf(runtime).memory.residue() : []),
+      ...(places.log.isLocal ? log.residue() : []),
+    ])
+    if (strays.length === 0) return { ok: true, detail: 'No stray copy of the store was found.' }
+    const remedy = 'Delete each, and keep the folder out of any sync tool.'
+    return { ok: false, detail: `No erasure reaches ${strays.join('; ')}. ${remedy}` }
+  },
 
   // Containing a writer is the store at work, and no fault. This is where an owner hears of it.
   writers: (call) =>

@@ -4,7 +4,9 @@ import { toStatedClaim } from '../../model/facts/claim.ts'
 import { CARD_BYTES, toCard } from '../../model/index/cards.ts'
 import { indexerFor } from '../../model/index/entry.ts'
 import { BLOCK_SLOTS } from '../../model/index/postings.ts'
+import { giveWay } from '../../model/pace.ts'
 import { UTC, type Zone } from '../../model/zone.ts'
+import type { SlottedTerms } from '../../storage/memory/fresh-entries.ts'
 import type { MemoryStore } from '../../storage/memory/memory-store.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
@@ -76,7 +78,7 @@ async function rebuild(
   if (!shelf) return 0
   const first = block * BLOCK_SLOTS
   const cards = Buffer.alloc(Math.min(BLOCK_SLOTS, shelf.slots - first) * CARD_BYTES)
-  const entries: { slot: number; frequencies: Map<string, number> }[] = []
+  const entries: SlottedTerms[] = []
   const seqs = await tables.memories.inSlots(shelfId, first, first + BLOCK_SLOTS)
   for (const some of chunks(seqs, MEMORIES_A_READ)) {
     const stored = await tables.memories.bySeqs(some)
@@ -91,9 +93,10 @@ async function rebuild(
       { zone },
     )
     for (const { memory, filing } of stored) {
+      await giveWay()
       const claims = (claimsOf.get(memory.id) ?? []).map(toStatedClaim)
       const entry = index({ ...memory, claims })
-      entries.push({ slot: filing.slot, frequencies: entry.frequencies })
+      entries.push({ slot: filing.slot, terms: entry.terms })
       cards.set(toCard(memory, entry), (filing.slot - first) * CARD_BYTES)
     }
   }

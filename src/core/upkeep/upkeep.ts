@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { describeFault, verdict } from '../../model/audit/chain.ts'
+import { describeFault, verdict } from '../../model/audit/verdict.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { NewMark } from '../../model/marks/marks.ts'
 import { TEMPERATURES } from '../../model/memory/temperature.ts'
@@ -7,7 +7,7 @@ import { isWholeTenant } from '../../model/scope.ts'
 import { EARLIEST, type Instant, isoTime, toIso } from '../../model/time.ts'
 import { confirmedTime } from '../../model/timekeeping.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
-import { verifyLog } from '../audit/verify.ts'
+import { verifyNewEvents } from '../audit/verify.ts'
 import { dropAbandonedSpaces } from '../embedding/spaces.ts'
 import { noteOldVersions } from '../facts/old-versions.ts'
 import type { Call, Work } from '../gate/call.ts'
@@ -70,8 +70,7 @@ export const upkeep = operation({
   input,
   output: report,
   async run({ dryRun, unattended }, call) {
-    const audit = await verifyLog(call)
-    call.record({ verified: { ok: audit.ok, size: audit.size, deep: false } })
+    const audit = await verifyNewEvents(call)
     const found = { ok: audit.ok, at: toIso(call.present.clock), audit, dryRun }
     if (!audit.ok) return { ...found, alarm: describeFault(audit) }
 

@@ -3,6 +3,7 @@ import { groupBy, keyBy } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { mapPaced } from '../../model/pace.ts'
 import { stands } from '../../model/standing/standing.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import { countUpTo, filled, prose } from '../../model/validation.ts'
@@ -84,13 +85,14 @@ async function clustersAmong({ tables }: Inputs, members: readonly Input[]): Pro
   const cited = groupBy(citations, ({ citing }) => citing)
   const analyser = new Analyser()
   return clustersOf(
-    members
-      .toSorted((a, b) => a.memory.seq - b.memory.seq)
-      .map(({ memory, links }) => ({
+    await mapPaced(
+      members.toSorted((a, b) => a.memory.seq - b.memory.seq),
+      ({ memory, links }) => ({
         id: memory.id,
         entities: entitiesOf(memory, analyser),
         links: [...links, ...(cited.get(memory.id) ?? []).map((one) => one.cited).sort()],
-      })),
+      }),
+    ),
   )
 }
 

@@ -1,6 +1,7 @@
 import { commitmentTo } from '../../model/audit/commitment.ts'
 import { countBy } from '../../model/collections.ts'
 import { AsknownError, withoutRefusals } from '../../model/errors.ts'
+import { mapPaced } from '../../model/pace.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { spareOtherWriters } from '../marks/hand-over.ts'
@@ -33,16 +34,16 @@ export async function concludeBatch(
   const fallen = trust && trust.status !== 'trusted' && { writer: trust }
   const verdict =
     correction && !correction.move && (await judge(call, tables, correction, 'corrected'))
-  record(call, decided, results)
+  await record(call, decided, results)
   for (const result of results.values()) Object.assign(result, fallen, verdict)
   return results
 }
 
-function record(
+async function record(
   call: Call,
   { plan, changes, additions }: Decided,
   results: ReadonlyMap<Decision, WriteResult>,
-): void {
+): Promise<void> {
   const salts = new Map(changes.memories.map(({ memory, salt }) => [memory, salt]))
   const commitmentOf = ({ memory, claims }: Addition): string =>
     commitmentTo(salts.get(memory) as string, memory, claims)
@@ -52,12 +53,18 @@ function record(
   call.record({
     quarantined: countQuarantined(additions) || undefined,
     memories: decisions.flatMap((decision) => results.get(decision)?.id ?? []),
-    commitments: decisions.map((one) => (one.outcome === 'stored' ? commitmentOf(one) : null)),
+    commitments: await mapPaced(decisions, (one) =>
+      one.outcome === 'stored' ? commitmentOf(one) : null,
+    ),
     replaces: changed.some(Boolean) ? changed : undefined,
     refused: refusals.length > 0 ? countBy(refusals, ({ code }) => code) : undefined,
   })
   const duplicates = decisions.flatMap((decision) => keptBy(decision) ?? [])
   if (duplicates.length === 0) return
   const memories = duplicates.map(({ memory }) => memory.id)
-  call.recordApart({ how: 'duplicate', memories, commitments: duplicates.map(commitmentOf) })
+  call.recordApart({
+    how: 'duplicate',
+    memories,
+    commitments: await mapPaced(duplicates, commitmentOf),
+  })
 }

@@ -31,16 +31,16 @@ export type Circumstances = Pick<Situation, 'access' | 'now' | 'clock' | 'saidAt
 }
 
 /** Decides a batch, with no I/O. It advances the counters in the call's own copy of the state. */
-export function decideBatch(
+export async function decideBatch(
   { batch, precedents, shelves }: Loaded,
   circumstances: Circumstances,
   soFar: CommitSoFar,
-): Decided {
+): Promise<Decided> {
   const { state, earlier } = soFar
   const { writer: admitted, clock } = circumstances
   const latest = admitted && (earlier.writers.get(writerKey(admitted)) ?? admitted)
   const conduct = writerStateOf(latest, batch.writes, clock)
-  const plan = planWrites(batch.steps, precedents, {
+  const plan = await planWrites(batch.steps, precedents, {
     ...circumstances,
     writer: conduct,
     commit: commitNumber(state),
@@ -50,7 +50,7 @@ export function decideBatch(
   const decisions = withoutRefusals(plan)
   const additions = decisions.filter((decision) => decision.outcome === 'stored')
   const all = decisions.flatMap((one) => (one.outcome === 'stored' ? one : (keptBy(one) ?? [])))
-  const changes = shelve(all, { shelves, named: precedents.named.live }, soFar)
+  const changes = await shelve(all, { shelves, named: precedents.named.live }, soFar)
   // The next call's undated claims come after these, also in the same millisecond.
   if (changes.claims.length > 0) takeCommitNumber(state)
 

@@ -4,6 +4,7 @@ import { clashBetween, meets, probeFor } from '../../model/conflict/clash.ts'
 import type { Statement } from '../../model/conflict/statement.ts'
 import { toStatement } from '../../model/conflict/statement.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
+import { lineOf } from '../../model/index/term-list.ts'
 import type { Clash } from '../../model/marks/marks.ts'
 import type { Kind, Memory } from '../../model/memory/memory.ts'
 import { partsOf, placeOf } from '../../model/memory/passage.ts'
@@ -121,7 +122,7 @@ export class LookalikeSearch {
     const candidates = [...this.#candidates]
     for (const { memory, entry } of unstored) {
       if (memory.seq >= newer.seq || memory.form || !reaches(this.#reach, memory)) continue
-      const shared = terms.filter((term) => entry.frequencies.has(term)).length
+      const shared = terms.filter((term) => entry.terms.includes(lineOf(term))).length
       if (shared >= fewest) candidates.push({ older: { length: entry.length, ...memory }, shared })
     }
     return candidates

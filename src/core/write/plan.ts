@@ -7,6 +7,7 @@ import type { NewMemory } from '../../model/memory/fields.ts'
 import { statedIn } from '../../model/memory/fields.ts'
 import type { Memory } from '../../model/memory/memory.ts'
 import { type Origin, weaker } from '../../model/origin.ts'
+import { mapPaced } from '../../model/pace.ts'
 import type { Access } from '../../model/rules/access.ts'
 import { hasMoreReaders } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
@@ -57,9 +58,9 @@ export function planWrites(
   writes: readonly (Prepared | AsknownError)[],
   precedents: Precedents,
   start: Situation,
-): (Decision | AsknownError)[] {
+): Promise<(Decision | AsknownError)[]> {
   const situation = { ...start }
-  return writes.map((write) => {
+  return mapPaced(writes, (write) => {
     if (write instanceof AsknownError) return write
     const decision = orRefusal(
       () => retry(write, precedents) ?? decide(write, precedents, situation),

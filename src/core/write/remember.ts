@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { AsknownError, ERROR_CODES, orRefusal } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { type Draft, statedInput, textOr } from '../../model/memory/memory-input.ts'
+import { mapPaced } from '../../model/pace.ts'
 import { listOf, validate } from '../../model/validation.ts'
 import { anchorsLeftOf } from '../anchors/revalidate.ts'
 import type { Call } from '../gate/call.ts'
@@ -51,6 +52,7 @@ export const rememberAll = operation({
   args: ['inputs'],
   permission: 'write',
   input: z.strictObject({ inputs: listOf(textOrMemoryInput, LIMITS.batch) }),
+  longList: 'inputs',
   output: z.array(writeResult),
   run: async ({ inputs }, call) =>
     writeDrafts(call, await draftsOf(call, inputs), {
@@ -73,7 +75,7 @@ export const rememberEach = operation({
       call,
       await draftsOf(
         call,
-        inputs.map((input) => orRefusal(() => validate(textOrMemoryInput, input))),
+        await mapPaced(inputs, (input) => orRefusal(() => validate(textOrMemoryInput, input))),
       ),
       {
         // A retry stored nothing this time, which is what an importer wants to count.

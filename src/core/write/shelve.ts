@@ -1,6 +1,7 @@
 import { newSalt } from '../../model/audit/event.ts'
 import { keyBy, unique } from '../../model/collections.ts'
 import type { Memory, Outline } from '../../model/memory/memory.ts'
+import { giveWay } from '../../model/pace.ts'
 import { isWithin, scopeKey } from '../../model/scope.ts'
 import { together } from '../../model/together.ts'
 import { Changes } from '../../storage/memory/changes.ts'
@@ -32,11 +33,11 @@ export async function shelvesFor(
 }
 
 /** Gives new memories their slots, and their marks their numbers, with no I/O. */
-export function shelve(
+export async function shelve(
   additions: readonly Addition[],
   { shelves, named }: Shelving,
   { state, earlier }: CommitSoFar,
-): Changes {
+): Promise<Changes> {
   const changes = new Changes()
   const shelfOf = (readers: Pick<Shelf, 'scope' | 'private'>): Shelf => {
     const key = readersOf(readers)
@@ -50,6 +51,7 @@ export function shelve(
     return shelf
   }
   for (const { memory, write, claims, repeats } of additions) {
+    if (additions.length > 1) await giveWay()
     const { id, scope, writtenFrom = scope } = memory
     const isAcross = !isWithin(scope, writtenFrom) || !isWithin(writtenFrom, scope)
     const source = isAcross ? shelfOf({ scope: writtenFrom, private: false }) : undefined

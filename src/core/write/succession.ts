@@ -3,6 +3,7 @@ import { AsknownError } from '../../model/errors.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { DEFAULT_IMPORTANCE, type Memory, tagsOf } from '../../model/memory/memory.ts'
 import type { Draft, statedInput } from '../../model/memory/memory-input.ts'
+import { mapPaced } from '../../model/pace.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Call } from '../gate/call.ts'
 import { lookUp } from '../lookup/lookup.ts'
@@ -22,7 +23,7 @@ export async function draftsOf<Refusal extends AsknownError = never>(
   )
   // A memory is never edited, so this needs no lock. The commit refuses one that is not there.
   const found = ids.length > 0 ? await call.read((tables) => lookUp(call, tables, ids)) : undefined
-  return inputs.map((input) => {
+  return mapPaced(inputs, (input) => {
     if (input instanceof AsknownError) return input
     const { kind = 'note', importance = DEFAULT_IMPORTANCE, tags = [], across = [] } = input
     const draft = Object.assign({}, input, { kind, importance, tags, across })

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { AsknownError, orRefusal, withoutRefusals } from '../../model/errors.ts'
 import { indexerFor } from '../../model/index/entry.ts'
 import type { Draft } from '../../model/memory/memory-input.ts'
+import { mapPaced } from '../../model/pace.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import type { Queries, Tables } from '../../storage/memory/tables.ts'
@@ -26,7 +27,7 @@ export interface Answers<T> {
 
 export interface Writing<T> extends Mutation<T[], Found, Loaded> {
   needs(queries: Queries): Promise<Found>
-  decide(loaded: Loaded, soFar: CommitSoFar): Resolution<T[]> & Pick<Decided, 'plan'>
+  decide(loaded: Loaded, soFar: CommitSoFar): Promise<Resolution<T[]> & Pick<Decided, 'plan'>>
 }
 
 /** The change of every write. The drafts are prepared here, before any lock is taken. */
@@ -40,7 +41,7 @@ export async function writing<T>(
   const { tenant } = call.caller
   const batchFor = await batcher(call, drafts, correction)
   // Reading the patterns first would cost a round trip, so those of the last write are assumed.
-  const assumed = batchFor(lastPatterns.get(tenant) ?? [])
+  const assumed = await batchFor(lastPatterns.get(tenant) ?? [])
   return {
     touches: assumed.touches,
     search: (queries) => assumed.search(queries),
@@ -50,13 +51,13 @@ export async function writing<T>(
       const { secretPatterns } = tables.state
       if (isDeepStrictEqual(secretPatterns, assumed.patterns)) return assumed.load(tables, found)
       lastPatterns.set(tenant, secretPatterns)
-      const batch = batchFor(secretPatterns)
+      const batch = await batchFor(secretPatterns)
       await batch.search(tables)
       return batch.load(tables, await batch.needs(tables))
     },
 
-    decide(loaded, soFar) {
-      const decided = decideBatch(loaded, circumstancesOf(call), soFar)
+    async decide(loaded, soFar) {
+      const decided = await decideBatch(loaded, circumstancesOf(call), soFar)
       const { plan, changes, blamed, clashes = [] } = decided
       const refusals = plan.map((step, position) =>
         step instanceof AsknownError ? answers.refused(step, position) : undefined,
@@ -96,7 +97,7 @@ async function batcher(
   call: Call,
   drafts: readonly (Draft | AsknownError)[],
   correction: Correction | undefined,
-): Promise<(patterns: readonly SecretPattern[]) => Batch> {
+): Promise<(patterns: readonly SecretPattern[]) => Promise<Batch>> {
   const valid = withoutRefusals(drafts)
   const texts = valid.map(({ text }) => text)
   const analyser = new Analyser()
@@ -108,9 +109,9 @@ async function batcher(
   const anchorings = correction?.move
     ? undefined
     : await anchoringsOf(call, valid, correction?.scope ?? call.caller.scope)
-  return (patterns) => {
+  return async (patterns) => {
     const prepare = preparer(call, index, patterns, correction)
-    const steps = drafts.map((draft) => {
+    const steps = await mapPaced(drafts, (draft) => {
       if (draft instanceof AsknownError) return draft
       const anchoring = anchorings?.get(draft)
       return anchoring instanceof AsknownError

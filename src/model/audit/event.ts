@@ -12,6 +12,15 @@ import { revision } from './revision.ts'
 /** An operation on more memories than this is recorded as several events. */
 const EVENT_MEMORIES = 1000
 
+export const verification = z.object({
+  ok: z.boolean(),
+  size: z.int(),
+  deep: z.boolean(),
+  /** Set if it read only the new events and some of the older ones: the position at which those ended. */
+  recheckedTo: z.int().optional(),
+})
+export type Verification = z.output<typeof verification>
+
 /** Lazy, as a revision's is, since a hook has no time to build a schema that it seldom needs. */
 export const eventDetail = z.lazy(() =>
   z.object({
@@ -81,7 +90,7 @@ export const eventDetail = z.lazy(() =>
     /** The status to which the call moved a writer. */
     trust: z.enum(TRUST_STATUSES).optional(),
     /** For a verification, what it found. */
-    verified: z.object({ ok: z.boolean(), size: z.int(), deep: z.boolean() }).optional(),
+    verified: verification.optional(),
     /** For `rememberEach`, how many inputs were refused with each code. */
     refused: z.record(z.string(), z.int()).optional(),
     /** For an erasure, whether the erased text is refused from then on. */

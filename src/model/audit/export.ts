@@ -1,17 +1,35 @@
 import * as z from 'zod'
 import { AsknownError } from '../errors.ts'
-import { isGenuine, signed } from '../keys/signature.ts'
+import { isGenuine, signed, trustedKeys } from '../keys/signature.ts'
+import { leadsTo, succession } from '../keys/succession.ts'
 import { buildScope, scope } from '../scope.ts'
 import { validate } from '../validation.ts'
-import { ChainCheck, type Verdict } from './chain.ts'
+import type { Head } from './chain.ts'
+import { ChainCheck } from './chain-check.ts'
 import { attestation, type Checkpoint, checkpoint, headIn } from './checkpoint.ts'
 import { digestOf, parseDetail } from './event.ts'
 import { nameId } from './names.ts'
+import { stretch } from './stretch.ts'
+import type { Verdict } from './verdict.ts'
+
+export const ARCHIVE_FORMAT = 'asknown-archive/1'
+
+/** Where the chain stood before an archive's events, and the hash at which they end. */
+const archiveStart = z.strictObject({
+  format: z.literal(ARCHIVE_FORMAT),
+  size: z.int(),
+  hash: z.string(),
+  until: z.string(),
+  ...signed,
+})
 
 /** A line of an export. The first is a checkpoint, and says which events follow. */
 const line = z.union(
   [
     z.strictObject({ checkpoint }),
+    z.strictObject({ succession }),
+    z.strictObject({ archive: archiveStart }),
+    z.strictObject({ stretch }),
     z.strictObject({
       event: z.strictObject({
         version: z.literal(1),
@@ -60,18 +78,20 @@ export async function* readExport(lines: Lines): AsyncGenerator<ExportLine | und
 const options = z.strictObject({
   /** One that was kept elsewhere. The export must pass through it, and have the same key. */
   checkpoint: attestation.optional(),
-  /** The store's public key. */
-  key: signed.key.optional(),
+  /** The store's public key, or those that it has had. */
+  key: trustedKeys.optional(),
 })
 export type VerifyAuditExportOptions = z.input<typeof options>
 
 export interface AuditExportVerdict extends Verdict {
   /** The one that the export begins with. */
   checkpoint: Checkpoint
+  /** For an archive, the position of its first event. */
+  first?: number
 }
 
 /**
- * Checks the lines of an audit export, with no store. Whoever rewrites one can sign it with a key
+ * Checks the lines of an audit export or archive, with no store. Whoever rewrites one can sign it with a key
  * of their own, so give a checkpoint or the public key that you had from the store before.
  *
  * @example
@@ -89,22 +109,73 @@ export async function verifyAuditExport(
     throw new AsknownError('INVALID_INPUT', `${cause} Give what "audit export" wrote, as UTF-8.`)
   }
   const head = first.checkpoint
-  const forgedNames = new Set<string>()
+  const { keys, start, isSigned, rest } = await readPreamble(head, records)
   const passes = kept && headIn(kept)
-  const check = new ChainCheck({ tenant: head.tenant, head, checkpoint: passes, forgedNames })
-  if (!isGenuine(head, key) || (kept && !isGenuine(kept, key))) check.fail('signature')
+  if (start && passes) expectBetween(start, head, passes)
+
+  const forgedNames = new Set<string>()
+  const { tenant } = head
+  const check = new ChainCheck({ tenant, start, head, checkpoint: passes, keys, forgedNames })
+  const isTrusted = key === undefined || [key].flat().some((one) => keys.includes(one))
+  if (!isSigned || !isTrusted || (kept && !isGenuine(kept, keys))) check.fail('signature')
+
   const unvouched = new Set<string | undefined>()
-  for await (const record of records) {
-    if (!record || 'checkpoint' in record) check.fail('altered')
+  for await (const record of rest) {
+    if (!record) check.fail('altered')
     else if ('rule' in record) unvouched.add(digestOf(record.rule))
     else if ('name' in record) {
       if (record.name.id !== nameId(record.name.salt, record.name)) forgedNames.add(record.name.id)
-    } else {
+    } else if ('event' in record) {
       check.add(record.event)
       if (unvouched.size > 0) unvouched.delete(parseDetail(record.event.detail)?.rule)
-    }
+    } else if ('stretch' in record) check.addStretch(record.stretch)
+    else check.fail('altered')
   }
   if (forgedNames.size > 0) check.fail('renamed')
   if (unvouched.size > 0) check.fail('altered')
-  return { ...check.verdict(), anchored: key !== undefined, checkpoint: head }
+  const verdict = { ...check.verdict(), anchored: key !== undefined, checkpoint: head }
+  return start ? { ...verdict, first: start.size + 1 } : verdict
+}
+
+/** What comes between an export's checkpoint and its events. */
+interface Preamble {
+  /** The checkpoint's key, and those that the store had before. */
+  keys: string[]
+  start: Head | undefined
+  isSigned: boolean
+  rest: AsyncIterable<ExportLine | undefined>
+}
+
+async function readPreamble(
+  head: Checkpoint,
+  records: ReturnType<typeof readExport>,
+): Promise<Preamble> {
+  const keys = [head.key]
+  let isSigned = isGenuine(head)
+  let start: Head | undefined
+  for (;;) {
+    const { done, value } = await records.next()
+    if (value && 'succession' in value) {
+      isSigned &&= leadsTo(head.key, value.succession)
+      keys.push(value.succession.former.key)
+    } else if (value && 'archive' in value) {
+      isSigned &&= isGenuine(value.archive, head.key) && value.archive.until === head.hash
+      start = value.archive
+    } else {
+      const rest = async function* (): AsyncGenerator<ExportLine | undefined> {
+        if (!done) yield value
+        yield* records
+      }
+      return { keys, start, isSigned, rest: rest() }
+    }
+  }
+}
+
+function expectBetween(start: Head, end: Head, { size }: Head): void {
+  if (size > start.size && size <= end.size) return
+  const cause = `This archive has the events ${start.size + 1} to ${end.size}, and the checkpoint is of event ${size}.`
+  throw new AsknownError(
+    'INVALID_INPUT',
+    `${cause} Give the archive that has it, or only the checkpoint's key.`,
+  )
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { inferredReach } from '../copies/inferred-links.ts'
-import { isGenuine, signed } from '../keys/signature.ts'
+import { isGenuine, signed, trustedKeys } from '../keys/signature.ts'
 import { scope } from '../scope.ts'
 import { isoTime } from '../time.ts'
 import { validate } from '../validation.ts'
@@ -37,17 +37,44 @@ export const personReceipt = z.strictObject({
 /** The store's signed word on what it did at a person's request. */
 export type PersonReceipt = z.output<typeof personReceipt>
 
-const request = z.strictObject({ receipt: personReceipt, key: signed.key.optional() })
+export const SCRUB_FORMAT = 'asknown-scrub/1' as const
+
+const scrubStatement = z.strictObject({
+  format: z.literal(SCRUB_FORMAT),
+  /** It speaks of all that was erased before this time. */
+  at: isoTime,
+  /** Whether all that Asknown can clear is cleared. */
+  finished: z.boolean(),
+  /** What the scrub locks, and whom that stops. */
+  locks: z.array(z.string()),
+  /** Where no erased data is left. */
+  gone: z.array(z.string()),
+  /** Where some may be, until the operator clears it. */
+  remains: z.array(z.string()),
+  /** A dry run changes nothing, and says only what would be locked. */
+  dryRun: z.boolean(),
+  ...signed,
+})
+/** The store's signed word on what a scrub has cleared. */
+export type ScrubStatement = z.output<typeof scrubStatement>
+
+const request = z.strictObject({
+  receipt: z.discriminatedUnion('format', [personReceipt, scrubStatement]),
+  key: trustedKeys.optional(),
+})
 
 /**
- * Whether a receipt is as it was signed, and of something that was done: a dry run's is not. It needs
+ * Whether a receipt or a scrub's statement is as it was signed, and of something that was done: a dry run's is not. It needs
  * no store. Anyone can sign one with a key of their own, so give the store's public key, which
  * `posture` and every checkpoint have.
  *
  * @example
  * verifyReceipt(receipt, { key: checkpoint.key }) // true
  */
-export function verifyReceipt(receipt: PersonReceipt, options: { key?: string } = {}): boolean {
+export function verifyReceipt(
+  receipt: PersonReceipt | ScrubStatement,
+  options: { key?: string | string[] } = {},
+): boolean {
   const given = validate(request, { ...options, receipt })
   return !given.receipt.dryRun && isGenuine(given.receipt, given.key)
 }

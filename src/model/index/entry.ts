@@ -2,6 +2,7 @@ import { defaultSubject } from '../facts/claim.ts'
 import { type Json, wordsIn } from '../json.ts'
 import type { Memory } from '../memory/memory.ts'
 import { placeOf } from '../memory/passage.ts'
+import { mapPaced } from '../pace.ts'
 import type { LocalScope } from '../scope.ts'
 import { Analyser } from '../text/analysis.ts'
 import { withoutEscapes } from '../text/json-text.ts'
@@ -11,6 +12,7 @@ import { type FormReader, formReader, hasForms } from '../text/word-forms.ts'
 import type { Instant } from '../time.ts'
 import { offsetOf, wallClock, type Zone } from '../zone.ts'
 import { markersTellingOf, speakerMarker } from './markers.ts'
+import { type TermList, toTermList } from './term-list.ts'
 
 /** What a text does, as far as ranking cares. Each is one bit of its card. */
 export const TRAITS = {
@@ -25,7 +27,7 @@ export const TRAITS = {
 
 /** What the index holds of one memory's words. */
 export interface IndexEntry {
-  frequencies: Map<string, number>
+  terms: TermList
   /** Its length in terms, less stop words. */
   length: number
   traits: number
@@ -61,7 +63,7 @@ export async function indexerFor(
   texts: readonly string[],
   { now = 0, zone, analyser = new Analyser() }: { now?: Instant; zone: Zone; analyser?: Analyser },
 ): Promise<Indexer> {
-  const languages = new Map(texts.map((text) => [text, guessLanguage(text)]))
+  const languages = new Map(await mapPaced(texts, (text) => [text, guessLanguage(text)] as const))
   const readers: Readers = {
     analyser,
     languages,
@@ -127,5 +129,5 @@ function toIndexEntry(
     (periods.length > 0 ? TRAITS.tellsWhen : 0) |
     (isSure ? TRAITS.notEnglish : 0) |
     (kind === 'document' && file !== undefined ? TRAITS.ofDocument : 0)
-  return { frequencies, length, traits }
+  return { terms: toTermList(frequencies), length, traits }
 }

@@ -24,6 +24,10 @@ export function packPostings(postings: readonly number[]): Buffer {
   return list
 }
 
+export function postingsIn(list: Uint8Array): number {
+  return list.length / POSTING_BYTES
+}
+
 export function eachPosting(
   list: Uint8Array,
   visit: (offset: number, frequency: number) => void,

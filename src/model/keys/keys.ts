@@ -7,6 +7,7 @@ import {
   type KeyObject,
   randomBytes,
 } from 'node:crypto'
+import { aeskw } from '@noble/ciphers/aes.js'
 import { stringify } from 'safe-stable-stringify'
 import { buildScope, type LocalScope, scopeKey } from '../scope.ts'
 import { foldCase } from '../text/fold.ts'
@@ -20,16 +21,13 @@ const CIPHER = 'aes-256-gcm'
 const NONCE_BYTES = 12
 const TAG_BYTES = 16
 
-/** AES Key Wrap, with the initial value that RFC 3394 gives it. */
-const KEY_WRAP = 'id-aes256-wrap'
-const KEY_WRAP_CHECK = Buffer.alloc(8, 0xa6)
-
 function derive(from: string | KeyObject, use: string): Buffer {
   return Buffer.from(hkdfSync('sha256', from, '', use, KEY_BYTES))
 }
 
-function wrappingKey(secret: string): Buffer {
-  return derive(secret, 'asknown/wrapping')
+/** AES Key Wrap, as RFC 3394 has it. Bun and Deno have none of their own. */
+function keyWrap(secret: string): ReturnType<typeof aeskw> {
+  return aeskw(derive(secret, 'asknown/wrapping'))
 }
 
 /**
@@ -38,10 +36,13 @@ function wrappingKey(secret: string): Buffer {
  */
 export class Keys {
   readonly #key: KeyObject
-  #signer: Signer | undefined
+  /** The seeds of the signing keys that followed the first, end to end. */
+  readonly #seeds: Uint8Array
+  #signers: Signer[] | undefined
 
-  private constructor(key: Uint8Array) {
-    this.#key = createSecretKey(key)
+  private constructor(bytes: Uint8Array) {
+    this.#key = createSecretKey(bytes.subarray(0, KEY_BYTES))
+    this.#seeds = bytes.subarray(KEY_BYTES)
   }
 
   static generate(): Keys {
@@ -51,23 +52,44 @@ export class Keys {
   /** The keys that `wrap` encrypted, or undefined if that was with another secret. */
   static unwrap(wrapped: string, secret: string): Keys | undefined {
     try {
-      const decipher = createDecipheriv(KEY_WRAP, wrappingKey(secret), KEY_WRAP_CHECK)
-      return new Keys(Buffer.concat([decipher.update(wrapped, 'base64url'), decipher.final()]))
+      return new Keys(keyWrap(secret).decrypt(Buffer.from(wrapped, 'base64url')))
     } catch {
       return undefined
     }
   }
 
-  /** The store keeps its keys in this form, so that a copy of it can have another secret. */
+  /** The store keeps its keys in this form, so that its secret can change and they do not. */
   wrap(secret: string): string {
-    const cipher = createCipheriv(KEY_WRAP, wrappingKey(secret), KEY_WRAP_CHECK)
-    return Buffer.concat([cipher.update(this.#key.export()), cipher.final()]).toString('base64url')
+    return Buffer.from(keyWrap(secret).encrypt(this.#bytes())).toString('base64url')
   }
 
-  /** Signs checkpoints and receipts. It follows from the store's key, so a copy has the same. */
+  /** Signs checkpoints and receipts. */
   get signer(): Signer {
-    this.#signer ??= new Signer(derive(this.#key, 'asknown/signing'))
-    return this.#signer
+    return this.signers.at(-1) as Signer
+  }
+
+  /** It follows from the store's key, so every copy and backup of the store has it. */
+  get firstSigner(): Signer {
+    return this.signers[0] as Signer
+  }
+
+  /** All that the store has had, oldest first. */
+  get signers(): readonly Signer[] {
+    if (this.#signers) return this.#signers
+    const seeds: Uint8Array[] = [derive(this.#key, 'asknown/signing')]
+    for (let at = 0; at < this.#seeds.length; at += KEY_BYTES)
+      seeds.push(this.#seeds.subarray(at, at + KEY_BYTES))
+    this.#signers = seeds.map((seed) => new Signer(seed))
+    return this.#signers
+  }
+
+  get publicKeys(): string[] {
+    return this.signers.map(({ key }) => key)
+  }
+
+  /** The same keys and a new one to sign with, which cannot be worked out from them. */
+  withNewSigner(): Keys {
+    return new Keys(Buffer.concat([this.#bytes(), randomBytes(KEY_BYTES)]))
   }
 
   /** Keys of their own for one use, which take both the store's secret and these names. */
@@ -152,6 +174,10 @@ export class Keys {
   /** A scope without its names. Sealed scopes compare with each other as the plain ones do. */
   seal(tenant: string, scope: LocalScope): LocalScope {
     return buildScope((field) => scope[field] && this.#hash('scope', tenant, field, scope[field]))
+  }
+
+  #bytes(): Buffer {
+    return Buffer.concat([this.#key.export(), this.#seeds])
   }
 
   #hash(...parts: (string | null)[]): string {

@@ -29,19 +29,29 @@ export class Signer {
   }
 
   /** A statement names its own format, so that one kind cannot pass for another. */
-  sign<const Statement extends { format: string }>(statement: Statement): Statement & Signed {
+  sign<Format extends string, Statement extends { format: Format }>(
+    statement: Statement,
+  ): Statement & Signed {
     const body = { ...statement, key: this.key }
     const signature = sign(null, Buffer.from(canonical(body)), this.#secret)
     return { ...body, signature: signature.toString('base64url') }
   }
 }
 
-/** Whether a statement is as its own key signed it, and that key is the one expected, if any is. */
-export function isGenuine({ signature, ...body }: Signed, expected: string = body.key): boolean {
+/** A public key, or several for a store that has changed its key. */
+export const trustedKeys = z.union([signed.key, z.array(signed.key).min(1)], {
+  error: 'must be an Ed25519 public key in base64url, or a list of them',
+})
+
+/** Whether a statement is as its own key signed it, and that key is among those expected, if any are. */
+export function isGenuine(
+  { signature, ...body }: Signed,
+  expected: string | readonly string[] = body.key,
+): boolean {
   const key = createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x: body.key }, format: 'jwk' })
   const bytes = Buffer.from(signature, 'base64url')
   return (
-    body.key === expected &&
+    [expected].flat().includes(body.key) &&
     bytes.toString('base64url') === signature &&
     verify(null, Buffer.from(canonical(body)), key, bytes)
   )

@@ -11,6 +11,9 @@ export interface Term {
 
 const LONGEST_TERM = 64
 
+/** A log has millions of tokens that never come again. */
+const MOST_REMEMBERED = 30_000
+
 /** Scripts that put no space between words, and Hangul, which puts none before a particle. */
 const UNSPACED_SCRIPTS = ['Hani', 'Hira', 'Kana', 'Hang', 'Thai', 'Laoo', 'Khmr', 'Mymr']
 const UNSPACED = `${UNSPACED_SCRIPTS.map((name) => `\\p{sc=${name}}`).join('')}ー`
@@ -73,7 +76,7 @@ export class Analyser {
         : STARTS_UNSPACED.test(token)
           ? unspacedTerms(token)
           : identifierTerms(token)
-      this.#seen.set(token, terms)
+      if (this.#seen.size < MOST_REMEMBERED) this.#seen.set(token, terms)
     }
     return terms
   }

@@ -20,3 +20,13 @@ export function mentionFinder(names: readonly string[]): (text: string) => strin
       .map(({ name }) => name)
   }
 }
+
+/**
+ * A word of a name, in small letters, that the index has for every text with that name. There may be
+ * none: a short word can be the end of another, and of most unspaced scripts the index has only pairs.
+ */
+export function indexedWordOf(name: string): string | undefined {
+  const isIndexed = (word: string): boolean => word.length > 2 || /^\p{sc=Han}$/u.test(word)
+  const words = spaced(name).split(' ').filter(isIndexed)
+  return words.sort((a, b) => b.length - a.length)[0]
+}

@@ -1,6 +1,7 @@
 import { UndirectedGraph } from 'graphology'
 import louvainModule from 'graphology-communities-louvain'
 import { groupBy } from '../collections.ts'
+import { giveWay, mapPaced } from '../pace.ts'
 import type { Entity } from './entities.ts'
 
 // Its types declare a default export, where the CommonJS module is the function itself.
@@ -31,7 +32,7 @@ const TOO_COMMON = 0.6
 const FEWEST_TO_TELL = 5
 
 /** Communities in the graph of memories, given oldest first, and their entities. The largest comes first. */
-export function clustersOf(members: readonly Member[]): Cluster[] {
+export async function clustersOf(members: readonly Member[]): Promise<Cluster[]> {
   const spread = countOf(members.flatMap(({ entities }) => [...entities.keys()]))
   const rarity = (key: string): number => {
     const count = spread.get(key) ?? 0
@@ -42,6 +43,7 @@ export function clustersOf(members: readonly Member[]): Cluster[] {
   const graph = new UndirectedGraph<object, { weight: number }>()
   for (const { id } of members) graph.addNode(id)
   for (const { id, entities, links } of members) {
+    await giveWay()
     const telling = [...entities]
       .map(([key, { weight }]) => ({ key, weight: weight * rarity(key) }))
       .filter(({ weight }) => weight > 0)
@@ -56,6 +58,7 @@ export function clustersOf(members: readonly Member[]): Cluster[] {
 
   // In a fixed order, so that the same memories always give the same topics.
   const communityOf = louvain(graph, { randomWalk: false })
+  await giveWay()
   const sizes = countOf(members.map(({ id }) => String(communityOf[id])))
   // One that is left alone with its own entity belongs with the others that have that.
   for (const { id } of members.filter((one) => sizes.get(String(communityOf[one.id])) === 1)) {
@@ -69,18 +72,18 @@ export function clustersOf(members: readonly Member[]): Cluster[] {
       (sum, other) => sum + (communityOf[other] === communityOf[id] ? graph.degree(other) : 0),
       0,
     )
-  return [...groupBy(members, ({ id }) => communityOf[id]).values()]
+  const groups = [...groupBy(members, ({ id }) => communityOf[id]).values()]
     .filter(({ length }) => length > 1)
     .sort((a, b) => b.length - a.length)
-    .map((group) => ({
-      id: group[0].id,
-      label: labelOf(group, spread),
-      members: group
-        .map(({ id }) => ({ id, centrality: centrality(id) }))
-        .reverse()
-        .sort((a, b) => b.centrality - a.centrality)
-        .map(({ id }) => id),
-    }))
+  return mapPaced(groups, (group) => ({
+    id: group[0].id,
+    label: labelOf(group, spread),
+    members: group
+      .map(({ id }) => ({ id, centrality: centrality(id) }))
+      .reverse()
+      .sort((a, b) => b.centrality - a.centrality)
+      .map(({ id }) => id),
+  }))
 }
 
 /** The entities that many of its members have, and few others. */

@@ -7,6 +7,7 @@ import { Events, IN_LEDGER } from './events.ts'
 import { Names } from './names.ts'
 import { RuleTexts } from './rule-texts.ts'
 import { AUDIT_TABLES, type AuditSchema } from './schema.ts'
+import { Stretches } from './stretches.ts'
 
 /** One tenant's part of the log, inside one transaction. */
 export interface LogTables {
@@ -14,6 +15,7 @@ export interface LogTables {
   names: Names
   ruleTexts: RuleTexts
   deliveries: Deliveries
+  stretches: Stretches
 }
 
 /** The audit log's own database, on any engine. */
@@ -89,5 +91,6 @@ function tablesOf(transaction: Transaction<AuditSchema>): LogTables {
     names: new Names(transaction),
     ruleTexts: new RuleTexts(transaction),
     deliveries: new Deliveries(transaction),
+    stretches: new Stretches(transaction),
   }
 }

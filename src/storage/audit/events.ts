@@ -7,6 +7,7 @@ import type { Instant } from '../../model/time.ts'
 import { scopeWithin } from '../sql/scope-columns.ts'
 import { Table } from '../sql/table.ts'
 import { type AuditSchema, IS_IN_LEDGER } from './schema.ts'
+import { Stretches } from './stretches.ts'
 
 export interface EventFilter {
   /** Only what was done from within this scope. */
@@ -96,8 +97,13 @@ export class Events extends Table<AuditSchema> {
   /** Whether the chain passes through `head`. */
   async includes(head: Head): Promise<boolean> {
     if (head.size === 0) return true
-    const [link] = await this.#select(eb('seq', '=', head.size), 'asc', 1)
-    return link?.hash === head.hash
+    const link = await this.at(head.size)
+    return link ? link.hash === head.hash : new Stretches(this.transaction).includes(head)
+  }
+
+  async at(seq: number): Promise<Link | undefined> {
+    const [link] = await this.#select(eb('seq', '=', seq), 'asc', 1)
+    return link
   }
 
   async byId(id: string): Promise<Link | undefined> {
@@ -208,9 +214,9 @@ export class Events extends Table<AuditSchema> {
       .execute()
   }
 
-  /** The whole chain, oldest first. */
-  pages(): AsyncGenerator<Link[]> {
-    return this.#pages(eb.lit(true), Number.MIN_SAFE_INTEGER)
+  /** The events after a position, oldest first. From the start, that is every row, whatever its position. */
+  pages(after = 0): AsyncGenerator<Link[]> {
+    return this.#pages(eb.lit(true), after || Number.MIN_SAFE_INTEGER)
   }
 
   /** The erasures and changes of rules after a position, oldest first. */

@@ -9,6 +9,7 @@ export interface AuditSchema {
   names: ScopeColumns & { tenant: string; id: string; salt: string; actor: string }
   rule_texts: RuleText & { tenant: string }
   deliveries: DeliveryRow
+  stretches: { tenant: string; last: number; at: number; statement: string }
 }
 
 export interface DeliveryRow extends ScopeColumns {
@@ -23,6 +24,7 @@ export interface DeliveryRow extends ScopeColumns {
 
 export const AUDIT_TABLES: Catalogue<AuditSchema> = {
   events: { key: ['seq'], holdsText: false },
+  stretches: { key: ['last'], holdsText: false },
   heads: { key: [], holdsText: false },
   names: { key: ['id'], holdsText: true },
   rule_texts: { key: ['id'], holdsText: true },

@@ -1,15 +1,13 @@
-import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { createReadStream, createWriteStream, existsSync } from 'node:fs'
-import { rename, rm } from 'node:fs/promises'
+import { createReadStream, existsSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { Duplex, PassThrough, Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
-import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
+import { AsknownError, codeOf } from '../../model/errors.ts'
 import { toJsonLine } from '../../model/json.ts'
-import { OWNER_ONLY_FILE } from '../sqlite/folder.ts'
+import { writeWhole } from '../sqlite/whole-file.ts'
 
 /** Who can open an encrypted backup: the holders of age keys, or whoever knows a passphrase. */
 export interface Lock {
@@ -35,15 +33,8 @@ export async function writeRecords<T>(
     throw new AsknownError('CONFLICT', `${path} exists already. Give the backup a new name.`)
   }
   const encrypt = await encrypter(lock)
-  const partial = `${path}.${randomBytes(4).toString('hex')}.partial`
   const lines = new PassThrough()
-  const file = createWriteStream(partial, { mode: OWNER_ONLY_FILE, flush: true })
-  const written = pipeline(lines, createGzip(), encrypt, file).catch((cause: unknown) => {
-    const message = `${path} could not be written (${codeOf(cause) || messageOf(cause)}).`
-    throw new AsknownError('UNAVAILABLE', `${message} Check its folder and the space there.`, {
-      cause,
-    })
-  })
+  const written = writeWhole(path, (file) => pipeline(lines, createGzip(), encrypt, file))
   const failed = new AbortController()
   written.catch((error: unknown) => failed.abort(error))
   const put = async (record: object): Promise<void> => {
@@ -56,12 +47,10 @@ export async function writeRecords<T>(
   })
   try {
     const [, result] = await Promise.all([written, produced])
-    await rename(partial, path)
     return result
   } finally {
     lines.destroy()
     await Promise.allSettled([written, produced])
-    await rm(partial, { force: true })
   }
 }
 

@@ -4,9 +4,9 @@ import { AuditLog } from '../audit/audit-log.ts'
 import type { CopyTarget } from '../copy-target.ts'
 import { MemoryStore } from '../memory/memory-store.ts'
 import type { MemorySchema } from '../memory/schema.ts'
-import { changeSettings, readSettings } from '../memory/settings.ts'
+import { changeSettings, digestOfWrapped, readSettings } from '../memory/settings.ts'
 import type { SecretSource } from '../memory/unlock.ts'
-import { expectSecret, secretForNewStore, unlock } from '../memory/unlock.ts'
+import { expectSecret, secretForNewStore, unlock, unwrap } from '../memory/unlock.ts'
 import { type Address, expectUsable, placesOf } from '../open.ts'
 import type { Database } from '../sql/database.ts'
 
@@ -23,15 +23,26 @@ export function packKeys(address: Address, keys: Keys): PackedKeys {
   return { wrapped: keys.wrap(secret), ...(source.isInFile?.() && { secret }) }
 }
 
-export function unpackKeys(address: Address, { wrapped, secret }: PackedKeys): Keys {
+export async function unpackKeys(address: Address, { wrapped, secret }: PackedKeys): Promise<Keys> {
   const given = secret ?? placesOf(address).home.secretSource(address.secret).find()
-  const keys = given === undefined ? undefined : Keys.unwrap(wrapped, given)
+  const keys =
+    given !== undefined && (Keys.unwrap(wrapped, given) ?? (await ownKeysFor(address, wrapped)))
   if (keys) return keys
   throw new AsknownError(
     'INVALID_INPUT',
-    'The backup needs the secret of the store that it was made from. Give that as the "secret" ' +
+    'The backup needs the secret of the store that it was made from, as that was then. Give it as the "secret" ' +
       'option or in ASKNOWN_SECRET.',
   )
+}
+
+/** The keys of the store in that place, if the backup is its own from before its secret changed. */
+async function ownKeysFor(address: Address, wrapped: string): Promise<Keys | undefined> {
+  const { home } = placesOf(address)
+  if (!(await home.hasStore())) return undefined
+  const database = await home.openMemory({ migrate: true })
+  const settings = await readSettings(database).finally(() => database.close())
+  if (!settings.former_keys?.includes(digestOfWrapped(wrapped))) return undefined
+  return unwrap(settings, home.secretSource(address.secret))
 }
 
 export interface RestoreTarget extends CopyTarget {
@@ -68,9 +79,11 @@ export async function intoStore<T>(
     const tenants = [...(await memory.progress()).values()]
     const own =
       backup && tenants.length === 0 ? undefined : await unlock(database, settings, secret)
-    const newKeys = own?.signer.key === backup?.keys.signer.key ? undefined : backup?.keys
+    const isOwn = own?.firstSigner.key === backup?.keys.firstSigner.key
+    const hasAll = isOwn && own?.publicKeys.includes(backup?.keys.signer.key ?? '')
+    const newKeys = hasAll ? undefined : backup?.keys
     // A database that was emptied has made itself new keys, and knows that it is behind.
-    if (newKeys && tenants.some(({ isBehind, lastEvent }) => !isBehind && lastEvent > 0)) {
+    if (backup && !isOwn && tenants.some(({ isBehind, lastEvent }) => !isBehind && lastEvent > 0)) {
       const cause = `${home.name} holds another store than the one that was backed up.`
       throw new AsknownError('CONFLICT', `${cause} Restore into that store, or into a new place.`)
     }

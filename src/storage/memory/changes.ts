@@ -2,6 +2,7 @@ import type { Claim } from '../../model/facts/claim.ts'
 import { toCard } from '../../model/index/cards.ts'
 import type { IndexEntry } from '../../model/index/entry.ts'
 import type { Writer } from '../../model/trust/writer.ts'
+import { inSteps } from '../sql/table.ts'
 import type { Citation } from './citations.ts'
 import type { Extraction } from './extractions.ts'
 import type { PlacedMark } from './marks.ts'
@@ -38,24 +39,33 @@ export class Changes {
     for (const [key, writer] of later.writers) this.writers.set(key, writer)
   }
 
-  /** It waits only if some entries are due to be filed under their terms. */
+  /** It takes a flight only if it is long, or some entries are due to be filed under their terms. */
   async applyTo(tables: Queries): Promise<void> {
-    const indexed = this.memories.map(({ memory, filing: { shelf, slot }, entry }) => ({
-      shelf,
-      slot,
-      frequencies: entry.frequencies,
-      card: toCard(memory, entry),
-    }))
+    const { transaction } = tables
     tables.shelves.save([...this.shelves.values()])
     tables.writers.save([...this.writers.values()])
-    tables.memories.insert(this.memories)
-    tables.citations.insert(this.citations)
+    await inSteps(transaction, this.memories, (some) => {
+      tables.memories.insert(some)
+      tables.decks.add(
+        some.map(({ memory, filing: { shelf, slot }, entry }) => ({
+          shelf,
+          slot,
+          card: toCard(memory, entry),
+        })),
+      )
+    })
+    await inSteps(transaction, this.citations, (some) => tables.citations.insert(some))
+    await inSteps(transaction, this.claims, (some) => tables.claims.insert(some))
+    await inSteps(transaction, this.marks, (some) => tables.marks.insert(some))
+    await inSteps(transaction, this.extractions, (some) => tables.extractions.insert(some))
     tables.sightings.insert(this.sightings)
-    tables.claims.insert(this.claims)
-    tables.marks.insert(this.marks)
-    tables.extractions.insert(this.extractions)
-    tables.decks.add(indexed)
-    await tables.postings.add(indexed)
+    await tables.postings.add(
+      this.memories.map(({ filing: { shelf, slot }, entry: { terms } }) => ({
+        shelf,
+        slot,
+        terms,
+      })),
+    )
   }
 }
 

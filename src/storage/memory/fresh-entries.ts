@@ -1,12 +1,12 @@
+import { lineOf, type TermList } from '../../model/index/term-list.ts'
 import { Table } from '../sql/table.ts'
 import type { MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { isOnChosen } from './shelf-choice.ts'
 
-/** The terms of the memory in one slot, and how often it has each. */
 export interface SlottedTerms {
   slot: number
-  frequencies: ReadonlyMap<string, number>
+  terms: TermList
 }
 
 export interface ShelvedTerms extends SlottedTerms {
@@ -16,11 +16,11 @@ export interface ShelvedTerms extends SlottedTerms {
 /** The newest entries of each shelf, which are not yet filed under their terms. */
 export class FreshEntries extends Table<MemorySchema> {
   insert(entries: readonly ShelvedTerms[]): void {
-    const rows = entries.map(({ shelf, slot, frequencies }) => ({
+    const rows = entries.map(({ shelf, slot, terms }) => ({
       tenant: this.tenant,
       shelf,
       slot,
-      terms: [...frequencies].map(([term, frequency]) => `\n${term} ${frequency}`).join(''),
+      terms,
     }))
     this.insertRows('fresh_entries', rows, (some) =>
       this.sql.insertInto('fresh_entries').values(some),
@@ -42,33 +42,27 @@ export class FreshEntries extends Table<MemorySchema> {
     const entries = rows.map(({ shelf, slot }) => ({
       shelf,
       slot,
-      frequencies: new Map<string, number>(),
+      terms: '',
     }))
     // One search of all the rows for each term is faster than one of each row.
     const lines = rows.map((row) => row.terms).join('')
     for (const term of terms) {
-      const opening = `\n${term} `
+      const opening = lineOf(term)
       let [row, end] = [-1, 0]
       for (let at = lines.indexOf(opening); at >= 0; at = lines.indexOf(opening, end)) {
         while (end <= at) end += rows[++row]?.terms.length ?? Infinity
-        entries[row]?.frequencies.set(term, Number.parseInt(lines.slice(at + opening.length), 10))
+        const entry = entries[row]
+        if (entry) entry.terms += opening + Number.parseInt(lines.slice(at + opening.length), 10)
       }
     }
     return entries
   }
 
   /** Removes a shelf's entries, and returns them. */
-  async take(shelf: number): Promise<SlottedTerms[]> {
-    const rows = await this.prepared('fresh_entries.take', { shelf }, (given) =>
+  take(shelf: number): Promise<SlottedTerms[]> {
+    return this.prepared('fresh_entries.take', { shelf }, (given) =>
       this.#on(given).returning(['slot', 'terms']),
     )
-    return rows.map(({ slot, terms }) => {
-      const lines = [...terms.matchAll(/\n(.+) (\d+)/g)]
-      return {
-        slot,
-        frequencies: new Map(lines.map(([, term = '', count]) => [term, Number(count)])),
-      }
-    })
   }
 
   async remove(shelf: number, slots: readonly number[]): Promise<void> {

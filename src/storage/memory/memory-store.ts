@@ -14,6 +14,11 @@ export type Needs = (queries: Queries) => Promise<unknown>
 export class MemoryStore extends Part<MemorySchema> {
   protected readonly tables = MEMORY_TABLES
 
+  /** Old rows of the settings have the keys as a former secret encrypted them. */
+  override tablesToRewrite(): string[] {
+    return ['settings', ...super.tablesToRewrite()]
+  }
+
   read<T>(tenant: string, work: (tables: Tables) => Promise<T>, needs?: Needs): Promise<T> {
     return this.database.read(tenant, async (transaction) => work(await load(transaction, needs)))
   }

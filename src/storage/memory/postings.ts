@@ -7,6 +7,8 @@ import {
   toPosting,
   withoutPostings,
 } from '../../model/index/postings.ts'
+import { eachTerm } from '../../model/index/term-list.ts'
+import { giveWay } from '../../model/pace.ts'
 import { together } from '../../model/together.ts'
 import type { Dialect } from '../sql/database.ts'
 import { Table } from '../sql/table.ts'
@@ -23,7 +25,11 @@ export type PostingList = Omit<PostingsRow, 'tenant'>
  * fresh, a row each, until their shelf has grown by this many, and then filed together.
  */
 const FILED_EVERY = 32
-const MOST_FRESH_TERMS = 400
+/** The length of some 400 terms. */
+const LONGEST_FRESH = 3600
+
+/** The length of the term lists that are filed in one step, which bounds the memory that it takes. */
+const FILED_AT_ONCE = 1_000_000
 
 /** A line for each row, to take its list out of the joined ones. No term has a line break. */
 const LABELS = sql<string | null>`string_agg(
@@ -45,10 +51,11 @@ export class Postings extends Table<MemorySchema> {
     const byShelf = groupBy(entries, ({ shelf }) => shelf)
     const due = new Map([...byShelf].filter(([, own]) => isDueForFiling(own)))
     this.#fresh.insert(entries.filter(({ shelf }) => !due.has(shelf)))
-    const lists = [...due].map(async ([shelf, own]) =>
-      toLists(shelf, [...(await this.#fresh.take(shelf)), ...own]),
-    )
-    this.#append((await together(lists)).flat())
+    const shelves = [...due].map(async ([shelf, own]) => ({
+      shelf,
+      entries: [...(await this.#fresh.take(shelf)), ...own],
+    }))
+    for (const { shelf, entries } of await together(shelves)) await this.#file(shelf, entries)
   }
 
   /** The lists of these terms, from all blocks, or at least from each shelf's `newest` ones. */
@@ -83,12 +90,12 @@ export class Postings extends Table<MemorySchema> {
     block: number,
     entries: readonly SlottedTerms[],
   ): Promise<void> {
-    this.#append(toLists(shelf, await this.#fresh.take(shelf)))
+    await this.#file(shelf, await this.#fresh.take(shelf))
     await this.sql
       .deleteFrom('postings')
       .where((eb) => eb.and({ tenant: this.tenant, shelf, block }))
       .execute()
-    this.#append(toLists(shelf, entries))
+    await this.#file(shelf, entries)
   }
 
   async remove(shelf: number, slots: readonly number[]): Promise<void> {
@@ -112,6 +119,24 @@ export class Postings extends Table<MemorySchema> {
         .where(this.dialect.oneOf('term', terms))
         .execute()
       this.#append(changed.filter(({ list }) => list.length > 0))
+    }
+  }
+
+  async #file(shelf: number, entries: readonly SlottedTerms[]): Promise<void> {
+    for (const [block, inBlock] of groupBy(entries, ({ slot }) => blockOf(slot))) {
+      let byTerm: ByTerm = new Map()
+      let length = 0
+      for (const entry of inBlock) {
+        addTo(byTerm, entry)
+        length += entry.terms.length
+        if (length > LONGEST_FRESH * FILED_EVERY) await giveWay()
+        if (length < FILED_AT_ONCE && entry !== inBlock.at(-1)) continue
+        await this.inSteps([...byTerm.keys()].sort(), (terms) =>
+          this.#append(listsOf({ shelf, block }, byTerm, terms)),
+        )
+        byTerm = new Map()
+        length = 0
+      }
     }
   }
 
@@ -144,8 +169,8 @@ function splitLists(row: { labels: string | null; lists: Uint8Array } | undefine
 }
 
 function isDueForFiling(entries: readonly SlottedTerms[]): boolean {
-  const terms = entries.reduce((count, { frequencies }) => count + frequencies.size, 0)
-  return terms > MOST_FRESH_TERMS || entries.some(({ slot }) => (slot + 1) % FILED_EVERY === 0)
+  const length = entries.reduce((sum, { terms }) => sum + terms.length, 0)
+  return length > LONGEST_FRESH || entries.some(({ slot }) => (slot + 1) % FILED_EVERY === 0)
 }
 
 /** The numbers of the chosen shelves' last blocks. The key needs them spelled out, to seek each term. */
@@ -164,17 +189,29 @@ function newestBlocks(
   )`
 }
 
+/** The postings of one block. */
+type ByTerm = Map<string, number[]>
+
+function addTo(byTerm: ByTerm, { slot, terms }: SlottedTerms): void {
+  eachTerm(terms, (term, frequency) => {
+    const postings = byTerm.get(term)
+    if (postings) postings.push(toPosting(slot, frequency))
+    else byTerm.set(term, [toPosting(slot, frequency)])
+  })
+}
+
+function listsOf(
+  { shelf, block }: Pick<PostingList, 'shelf' | 'block'>,
+  byTerm: ByTerm,
+  terms: readonly string[],
+): PostingList[] {
+  return terms.map((term) => ({ shelf, block, term, list: packPostings(byTerm.get(term) ?? []) }))
+}
+
 function toLists(shelf: number, entries: readonly SlottedTerms[]): PostingList[] {
   return [...groupBy(entries, ({ slot }) => blockOf(slot))].flatMap(([block, inBlock]) => {
-    const byTerm = new Map<string, number[]>()
-    for (const { slot, frequencies } of inBlock) {
-      frequencies.forEach((frequency, term) => {
-        const postings = byTerm.get(term)
-        if (postings) postings.push(toPosting(slot, frequency))
-        else byTerm.set(term, [toPosting(slot, frequency)])
-      })
-    }
-    const terms = [...byTerm.keys()].sort()
-    return terms.map((term) => ({ shelf, block, term, list: packPostings(byTerm.get(term) ?? []) }))
+    const byTerm: ByTerm = new Map()
+    for (const entry of inBlock) addTo(byTerm, entry)
+    return listsOf({ shelf, block }, byTerm, [...byTerm.keys()])
   })
 }

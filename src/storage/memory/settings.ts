@@ -1,15 +1,24 @@
+import { hash } from 'node:crypto'
 import type { Kysely } from 'kysely'
 import { type Database, WHOLE_STORE } from '../sql/database.ts'
 import type { MemorySchema } from './schema.ts'
 
 /** What a store notes about itself, and not about one tenant. */
 export interface Settings {
-  /** The key of its hashes, encrypted with its secret. */
+  /** Its keys, encrypted with its secret. */
   wrapped_key?: string
+  /** The same with the next secret, while that replaces the one in its key file. */
+  next_wrapped_key?: string
+  /** The digests of what `wrapped_key` was before, with spaces between them. They tell its older backups. */
+  former_keys?: string
   /** Where its log was first kept, if that is apart from it. */
   log_apart?: string
   /** Set for as long as it is being copied or restored into. */
   incomplete?: string
+}
+
+export function digestOfWrapped(wrapped: string): string {
+  return hash('sha256', wrapped, 'base64url')
 }
 
 export function readSettings(database: Database<MemorySchema>): Promise<Settings> {

@@ -11,6 +11,7 @@ import { Idempotency } from './idempotency.ts'
 import { Lookalikes } from './lookalikes.ts'
 import { Marks } from './marks.ts'
 import { Memories } from './memories.ts'
+import { Mentions } from './mentions.ts'
 import { OldVersions } from './old-versions.ts'
 import { EventOutbox } from './outbox.ts'
 import { Outcomes } from './outcomes.ts'
@@ -41,6 +42,7 @@ const CLASSES = {
   sightings: Sightings,
   claims: Claims,
   marks: Marks,
+  mentions: Mentions,
   oldVersions: OldVersions,
   definitions: Definitions,
   rejections: Rejections,
@@ -68,7 +70,7 @@ const CLASSES = {
 /** One tenant's tables inside one transaction. No query on them can reach another tenant. */
 export type Queries = {
   readonly [Name in keyof typeof CLASSES]: InstanceType<(typeof CLASSES)[Name]>
-}
+} & { readonly transaction: Pick<Transaction<MemorySchema>, 'giveWay'> }
 
 interface Made {
   transaction: Transaction<MemorySchema>

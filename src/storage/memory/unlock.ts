@@ -13,14 +13,22 @@ export async function unlock(
   settings: Settings,
   source: SecretSource,
 ): Promise<Keys> {
-  const { wrapped_key = '' } = settings.wrapped_key
+  const current = settings.wrapped_key
     ? settings
     : await changeSettings(database, (latest) =>
         latest.wrapped_key ? {} : { wrapped_key: Keys.generate().wrap(secretForNewStore(source)) },
       )
-  const keys = Keys.unwrap(wrapped_key, source.find() ?? missingSecret(source))
+  return unwrap(current, source)
+}
+
+export function unwrap(
+  { wrapped_key = '', next_wrapped_key = '' }: Settings,
+  source: SecretSource,
+): Keys {
+  const secret = source.find() ?? missingSecret(source)
+  const keys = Keys.unwrap(wrapped_key, secret) ?? Keys.unwrap(next_wrapped_key, secret)
   if (keys) return keys
-  const cause = 'The secret differs from the one this store was made with.'
+  const cause = 'The secret differs from the one this store was made with, or was last given.'
   throw new AsknownError('INVALID_INPUT', `${cause} ${source.remedy}`)
 }
 
@@ -43,6 +51,8 @@ export interface SecretSource {
   create?(): string
   /** Whether the secret is the one in the store's own key file. */
   isInFile?(): boolean
+  /** Puts another secret in that file. */
+  replace?(secret: string): Promise<void>
   /** What to do when the secret is missing or wrong. */
   remedy: string
 }

@@ -78,7 +78,15 @@ const VERSION_2 = `
   );
   create index deliveries_by_reader on deliveries (tenant, actor, scope_user, at);
 
-  ${isolate('deliveries')}
+  create table stretches (
+    tenant ${KEY} not null,
+    last bigint not null,
+    at bigint not null,
+    statement text not null,
+    primary key (tenant, last)
+  );
+
+  ${isolate('deliveries', 'stretches')}
   ${unsampled('deliveries', 'actor', ...SCOPE_NAMES, 'memories', 'fingerprint')}
 `
 

@@ -1,7 +1,7 @@
 import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
 import { RolledBack } from '../sql/rolled-back.ts'
 
-const LOCK_TIMEOUT = '55P03'
+export const LOCK_TIMEOUT = '55P03'
 const NO_PRIVILEGE = '42501'
 const CONNECTION_EXCEPTION = '08'
 
@@ -25,7 +25,7 @@ export function toFault(error: unknown, name: string): AsknownError {
   }
   const remedy =
     code === NO_PRIVILEGE
-      ? 'Grant that to its role, or run "asknown migrate" as one that has it.'
+      ? 'Grant that to its role, or run the command as one that has it, such as "asknown migrate" as the owner.'
       : 'Check the URL and the server, and try again.'
   const message = `${name} cannot be used (${found}). ${remedy}`
   return isStatementError(error)

@@ -2,18 +2,16 @@ import type { Opening, Place } from '../engine/place.ts'
 import { WHOLE_STORE } from '../sql/database.ts'
 import { AUDIT_MIGRATIONS } from './audit-format.ts'
 import { LEARNING_MIGRATIONS } from './learning-format.ts'
-import { lender } from './lease.ts'
+import type { Lender } from './lease.ts'
 import { MEMORY_MIGRATIONS } from './memory-format.ts'
 import { type Migrations, migrate, versionOf } from './migrate.ts'
 import type { SchemaNames } from './opening.ts'
-import type { PostgresPool } from './pool.ts'
 import { PostgresDatabase } from './postgres-database.ts'
 
-export function postgresPlace(location: string | PostgresPool, schema = 'asknown'): Place {
+export function postgresPlace(lease: Lender, schema = 'asknown'): Place {
   const memory = { schema, tenantsTable: 'tenants' }
   const log = { schema: `${schema}_audit`, tenantsTable: 'heads' }
   const learning = { schema: `${schema}_learn`, tenantsTable: 'progress' }
-  const lease = lender(location)
   const open = async <Schema>(
     names: SchemaNames,
     migrations: Migrations,

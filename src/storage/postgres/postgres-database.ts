@@ -1,5 +1,4 @@
 import { sql } from 'kysely'
-import pLimit, { type LimitFunction } from 'p-limit'
 import type { Statement, Work } from '../sql/database.ts'
 import {
   type CheckResult,
@@ -8,6 +7,7 @@ import {
   WHOLE_STORE,
   type WriteOptions,
 } from '../sql/database.ts'
+import { Shares } from '../sql/shares.ts'
 import type { Fly } from './batching.ts'
 import { Batching } from './batching.ts'
 import { postgresDialect } from './dialect.ts'
@@ -16,12 +16,13 @@ import type { Lease } from './lease.ts'
 import type { SchemaNames } from './opening.ts'
 import { BEGIN_READING, beginWriting, entering } from './opening.ts'
 import { PostgresTransaction } from './postgres-transaction.ts'
+import { rewriteTables } from './rewrite.ts'
 
 /** A write that spent its timeout behind this process's own still waits this long for others. */
 const LEAST_TIMEOUT_MS = 1000
 
+const DEAD_ROWS = 'dead rows and index entries in PostgreSQL, until "asknown scrub" or VACUUM FULL'
 const RESIDUE = [
-  'dead rows and index entries in PostgreSQL, until VACUUM FULL',
   "PostgreSQL's write-ahead log and its archives, until they are recycled",
   'replicas and backups of PostgreSQL',
 ]
@@ -29,21 +30,27 @@ const RESIDUE = [
 /** One schema of a PostgreSQL database. */
 export class PostgresDatabase<Schema> implements Database<Schema> {
   readonly dialect = postgresDialect
-  readonly residue = RESIDUE
   readonly name: string
   readonly #lease: Lease
   readonly #names: SchemaNames
-  readonly #writers = new Map<string, LimitFunction>()
+  readonly #writers = new Shares(1)
+  readonly #readers: Shares
   /** The reads that have been answered, and are still giving their connections back. */
   readonly #ending = new Set<Promise<void>>()
 
   constructor(lease: Lease, names: SchemaNames) {
     this.#lease = lease
     this.#names = names
+    this.#readers = new Shares(Math.ceil(lease.size / 2))
     this.name = `The PostgreSQL schema ${names.schema}`
   }
 
-  async read<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
+  /** A tenant's reads take at most half of the connections. */
+  read<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
+    return this.#readers.run(tenant, () => this.#read(tenant, work))
+  }
+
+  async #read<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
     const transaction = this.#begin(tenant, [BEGIN_READING, entering(this.#names.schema, tenant)])
     try {
       return await work(transaction.statements)
@@ -80,9 +87,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     const left = (): number =>
       Math.ceil(Math.max(deadline - performance.now(), Math.min(lockTimeoutMs, LEAST_TIMEOUT_MS)))
     // A tenant's writes run one at a time anyway. Queued here, they hold no connection meanwhile.
-    const turn = this.#writers.get(tenant) ?? pLimit(1)
-    this.#writers.set(tenant, turn)
-    return turn(async () => {
+    return this.#writers.run(tenant, async () => {
       const opening = beginWriting(this.#names, tenant, { durable, lockTimeoutMs: left() })
       const transaction = this.#begin(tenant, opening)
       try {
@@ -92,11 +97,22 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
       } catch (error) {
         await transaction.abandon()
         throw error
-      } finally {
-        if (turn.pendingCount === 0) this.#writers.delete(tenant)
       }
     })
   }
+
+  residue(after?: 'rewrite'): string[] {
+    return after ? [...RESIDUE] : [DEAD_ROWS, ...RESIDUE]
+  }
+
+  rewrite(tables: readonly string[]): Promise<boolean> {
+    return rewriteTables(this.#lease.pool, this.#names.schema, tables).catch((error: unknown) => {
+      throw toFault(error, this.name)
+    })
+  }
+
+  /** Autovacuum makes the room usable again, with no lock. */
+  async compact(): Promise<void> {}
 
   /** Rewriting a table would stop every tenant, and would still leave `residue`'s other copies. */
   async scrub(): Promise<boolean> {

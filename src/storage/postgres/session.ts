@@ -2,7 +2,7 @@ import type { Statement } from '../sql/database.ts'
 import { fly, type Row } from './flight.ts'
 import type { PostgresClient, PostgresPool } from './pool.ts'
 
-/** After a restart, every idle connection of a pool may be dead. Our own has twenty. */
+/** After a restart, every idle connection of a pool may be dead. Our own has twenty, unless told otherwise. */
 const MOST_DEAD_CONNECTIONS = 22
 
 export const COMMIT: Statement = { sql: 'commit', parameters: [] }

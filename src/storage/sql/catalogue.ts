@@ -21,3 +21,9 @@ export function copiedTables<Schema>(
     isDerived ? [] : { name, key },
   )
 }
+
+export function tablesWithText<Schema>(catalogue: Catalogue<Schema>): string[] {
+  return Object.entries<TableFacts>(catalogue).flatMap(([name, { holdsText }]) =>
+    holdsText ? name : [],
+  )
+}

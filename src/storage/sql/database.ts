@@ -52,8 +52,8 @@ export interface WriteOptions {
  */
 export interface Database<Schema> {
   readonly dialect: Dialect
-  /** Where erased data may remain that `scrub` cannot clear. */
-  readonly residue: readonly string[]
+  /** Where erased data may remain after a `scrub`, or after a `rewrite`. */
+  residue(after?: 'rewrite'): string[]
   read<T>(tenant: string, work: Work<Schema, T>): Promise<T>
   /**
    * A read whose statements are all started at once. It holds no connection beyond their one round
@@ -63,6 +63,10 @@ export interface Database<Schema> {
   write<T>(tenant: string, work: Work<Schema, T>, options?: WriteOptions): Promise<T>
   /** Clears what it can of deleted data. False if a reader or a full disk stopped it. */
   scrub(lockTimeoutMs?: number): Promise<boolean>
+  /** As `scrub`, and also what would stop every tenant: it writes these tables anew, one at a time. */
+  rewrite(tables: readonly string[]): Promise<boolean>
+  /** Gives the room of deleted rows back to the disk, where that is most of what it takes. */
+  compact(): Promise<void>
   /** What the engine itself has to say about its health; nothing if all is well. */
   findings(): Promise<CheckResult[]>
   close(): Promise<void>

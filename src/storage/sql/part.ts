@@ -1,4 +1,5 @@
 import type { Catalogue } from './catalogue.ts'
+import { tablesWithText } from './catalogue.ts'
 import type { CheckResult, Database } from './database.ts'
 import { copyRows } from './rows.ts'
 
@@ -11,12 +12,25 @@ export abstract class Part<Schema> {
     this.database = database
   }
 
-  get residue(): readonly string[] {
-    return this.database.residue
+  residue(after?: 'rewrite'): string[] {
+    return this.database.residue(after)
   }
 
   scrub(lockTimeoutMs?: number): Promise<boolean> {
     return this.database.scrub(lockTimeoutMs)
+  }
+
+  /** The tables that `rewrite` writes anew. */
+  tablesToRewrite(): string[] {
+    return tablesWithText(this.tables)
+  }
+
+  rewrite(): Promise<boolean> {
+    return this.database.rewrite(this.tablesToRewrite())
+  }
+
+  compact(): Promise<void> {
+    return this.database.compact()
   }
 
   findings(): Promise<CheckResult[]> {

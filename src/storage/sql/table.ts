@@ -1,6 +1,10 @@
 import type { Compilable, Expression, Kysely, SqlBool } from 'kysely'
+import { chunks } from '../../model/collections.ts'
 import { type Dialect, ROWS_PER_INSERT, type Transaction } from './database.ts'
 import { prepare, prepareRows } from './prepared.ts'
+
+const MOST_ROWS_AT_ONCE = 1024
+const ROWS_A_STEP = 256
 
 type Build<Given, Row = unknown> = (values: Given & { tenant: string }) => Compilable<Row>
 
@@ -56,6 +60,10 @@ export abstract class Table<Schema> {
     this.transaction.send(prepare(dialect, name, { tenant, ...values }, build))
   }
 
+  protected inSteps<Row>(rows: readonly Row[], send: (some: Row[]) => void): Promise<void> {
+    return inSteps(this.transaction, rows, send)
+  }
+
   /** Sends any number of rows, which all have the same fields. They go by powers of two, so that few statements serve. */
   protected insertRows<Row extends object>(
     name: string,
@@ -68,5 +76,17 @@ export abstract class Table<Schema> {
       const some = rows.slice(start, start + count)
       transaction.send(prepareRows(transaction.dialect, `${name} ${count}`, some, build))
     }
+  }
+}
+
+/** Sends a change of many rows a part at a time. An everyday change is one part, and takes no flight of its own. */
+export async function inSteps<Row>(
+  transaction: Pick<Transaction<unknown>, 'giveWay'>,
+  rows: readonly Row[],
+  send: (some: Row[]) => void,
+): Promise<void> {
+  for (const some of chunks(rows, ROWS_A_STEP)) {
+    send(some)
+    if (rows.length > MOST_ROWS_AT_ONCE) await transaction.giveWay()
   }
 }

@@ -1,3 +1,5 @@
+import { AUDIT_TABLES } from '../audit/schema.ts'
+import { tablesWithText } from '../sql/catalogue.ts'
 import type { Format } from './migrate.ts'
 
 const VERSION_1 = `
@@ -67,9 +69,31 @@ const VERSION_2 = `
     primary key (tenant, at, id)
   ) strict, without rowid;
   create index deliveries_by_reader on deliveries (tenant, actor, scope_user, at);
+
+  create table stretches (
+    tenant text not null,
+    last integer not null,
+    at integer not null,
+    statement text not null,
+    primary key (tenant, last)
+  ) strict;
 `
+
+/** Every read waits for this, so it leaves out the events, which are most of the file and hold no text. */
+const REBUILD = tablesWithText(AUDIT_TABLES)
+  .map(
+    (table) => `
+      begin immediate;
+      create temp table kept as select * from ${table};
+      delete from ${table};
+      insert into ${table} select * from kept;
+      drop table kept;
+      commit`,
+  )
+  .join(';')
 
 export const AUDIT_FORMAT: Format = {
   applicationId: 0x41_4b_4e_41,
   migrations: [VERSION_1, VERSION_2],
+  rebuild: REBUILD,
 }

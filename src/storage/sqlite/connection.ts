@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type Driver from 'better-sqlite3'
-import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely'
+import { Kysely, type KyselyPlugin, SqliteDialect, type SqliteStatement } from 'kysely'
 import pLimit from 'p-limit'
 import QuickLRU from 'quick-lru'
 import { AsknownError } from '../../model/errors.ts'
@@ -11,6 +11,9 @@ import { sqliteDialect } from './dialect.ts'
 import { isBusy, toFault } from './faults.ts'
 
 const LONGEST_PAUSE = 20
+/** In milliseconds. An everyday call is done by then, and is not made to wait for its next turn. */
+const BRIEF_WORK = 10
+
 const CACHED_STATEMENTS = 250
 
 /**
@@ -24,6 +27,8 @@ export class Connection<Schema> {
   readonly #native: Driver.Database
   readonly #turn = pLimit(1)
   readonly #statements = new QuickLRU<string, Driver.Statement>({ maxSize: CACHED_STATEMENTS })
+  /** When the work that has it began. */
+  #since = 0
 
   constructor(driver: typeof Driver, path: string) {
     this.#native = new driver(path, { timeout: 0 })
@@ -31,7 +36,11 @@ export class Connection<Schema> {
       prepare: (text: string) => withLists(this.#inTransaction(text)),
       close: () => {},
     }
-    this.#sql = new Kysely({ dialect: new SqliteDialect({ database }) })
+    const pacing: KyselyPlugin = {
+      transformQuery: ({ node }) => node,
+      transformResult: ({ result }) => this.#paced(result),
+    }
+    this.#sql = new Kysely({ dialect: new SqliteDialect({ database }), plugins: [pacing] })
   }
 
   get isFree(): boolean {
@@ -41,6 +50,7 @@ export class Connection<Schema> {
   /** Runs `work` with the connection to itself. What it leaves uncommitted is rolled back. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     return this.#turn(async () => {
+      this.#since = performance.now()
       try {
         return await work()
       } catch (error) {
@@ -58,7 +68,7 @@ export class Connection<Schema> {
       dialect: sqliteDialect,
       sql: this.#sql,
       run: async <Row>({ sql, parameters }: Statement) =>
-        rowsOf(this.#inTransaction(sql), parameters) as Row[],
+        this.#paced(rowsOf(this.#inTransaction(sql), parameters) as Row[]),
       send: ({ sql, parameters }) => void this.#inTransaction(sql).run(bound(parameters)),
       giveWay,
     }
@@ -97,6 +107,12 @@ export class Connection<Schema> {
 
   close(): Promise<void> {
     return this.#turn(() => void this.#native.close())
+  }
+
+  /** The driver never waits, so long work would keep the event loop until it is done. */
+  async #paced<T>(result: T): Promise<T> {
+    if (performance.now() - this.#since > BRIEF_WORK) await giveWay()
+    return result
   }
 
   /** SQLite ends a transaction by itself on some faults. What else was under way in it must not go on, and commit alone. */

@@ -14,10 +14,22 @@ export function loadDriver(): typeof Driver {
   } catch (cause) {
     throw new AsknownError(
       'UNAVAILABLE',
-      `The SQLite driver ${PACKAGE} did not load (${messageOf(cause).split('\n', 1)}). ` +
-        `Install Asknown again under Node ${process.versions.node}, with optional dependencies ` +
-        'and install scripts allowed.',
+      `The SQLite driver ${PACKAGE} did not load (${messageOf(cause).split('\n', 1)}). ` + remedy(),
       { cause },
     )
   }
+}
+
+export function driverFile(): string {
+  return createRequire(import.meta.url).resolve(PACKAGE)
+}
+
+function remedy(): string {
+  const { bun, deno, node } = process.versions
+  if (bun ?? deno)
+    return `On this version of ${bun ? 'Bun' : 'Deno'}, use PostgreSQL, or install better-sqlite3 13.`
+  return (
+    `Install Asknown again under Node ${node}, with optional dependencies and install scripts ` +
+    'allowed. A bundle needs that package beside it.'
+  )
 }

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto'
-import { closeSync, existsSync, fsyncSync, openSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
 import { toFault } from './faults.ts'
 import { OWNER_ONLY_FILE } from './folder.ts'
+import { syncFolderOf, writeWhole } from './whole-file.ts'
 
 export function readKeyFile(path: string): string | undefined {
   try {
@@ -14,13 +15,17 @@ export function readKeyFile(path: string): string | undefined {
 
 /** The secret is on disk before any hash that needs it can be. */
 export function createKeyFile(path: string): string {
-  const secret = randomBytes(32).toString('base64url')
+  const secret = newSecret()
   writeFileSync(path, `${secret}\n`, { mode: OWNER_ONLY_FILE, flush: true })
-  // Windows cannot sync a folder, and commits a file's name with the file.
-  if (process.platform !== 'win32') {
-    const folder = openSync(dirname(path), 'r')
-    fsyncSync(folder)
-    closeSync(folder)
-  }
+  syncFolderOf(path)
   return secret
+}
+
+/** A key file may be a link into a safer place, which is where the secret must go. */
+export function replaceKeyFile(path: string, secret: string): Promise<void> {
+  return writeWhole(realpathSync(path), (file) => pipeline([`${secret}\n`], file))
+}
+
+export function newSecret(): string {
+  return randomBytes(32).toString('base64url')
 }

@@ -7,6 +7,8 @@ export interface Format {
   applicationId: number
   /** The script at index n takes version n to n + 1. A released script never changes. */
   migrations: readonly string[]
+  /** Writes anew every table that holds text. Default: `vacuum`, which writes all. */
+  rebuild?: string
 }
 
 /** Runs inside the write transaction, so that of several processes exactly one migrates. */

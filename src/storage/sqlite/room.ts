@@ -28,9 +28,17 @@ export function expectSpareRoom(path: string): void {
   throw new AsknownError('UNAVAILABLE', `The disk of ${path} is all but full. Make room on it.`)
 }
 
+export function isMostlyFree<Schema>(connection: Connection<Schema>): boolean {
+  return 2 * pragmaOf(connection, 'freelist_count') > pragmaOf(connection, 'page_count')
+}
+
+function pragmaOf<Schema>(connection: Connection<Schema>, name: string): number {
+  return Number(connection.values(`pragma ${name}`)[0])
+}
+
 /** `vacuum` writes the database into the write-ahead log, from a temporary copy on some disk. */
 export function hasRoomToRebuild<Schema>(connection: Connection<Schema>, path: string): boolean {
-  const pragma = (name: string): number => Number(connection.values(`pragma ${name}`)[0])
+  const pragma = (name: string): number => pragmaOf(connection, name)
   const pages = pragma('page_count') - pragma('freelist_count')
   const bytes = pages * (pragma('page_size') + FRAME_HEADER)
   const copies = bytes > CACHED && sharesDiskWithTemporaryFiles(path) ? 2 : 1

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type Driver from 'better-sqlite3'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import { needsMigration } from '../engine/format-version.ts'
@@ -11,16 +12,24 @@ import {
   WHOLE_STORE,
   type WriteOptions,
 } from '../sql/database.ts'
-import { Connection, deadlineIn } from './connection.ts'
+import { RolledBack } from '../sql/rolled-back.ts'
+import { Connection } from './connection.ts'
 import { sqliteDialect } from './dialect.ts'
 import { dropEarlierFormats, keepEarlierFormat } from './earlier-formats.ts'
 import { isOutOfRoom, toFault } from './faults.ts'
 import { createPrivately } from './folder.ts'
 import { type Format, migrate, versionOf } from './migrate.ts'
-import { expectSpareRoom, hasRoomToRebuild, isLowOnRoom, trimLog } from './room.ts'
+import { Readers } from './readers.ts'
+import { expectSpareRoom, hasRoomToRebuild, isLowOnRoom, isMostlyFree, trimLog } from './room.ts'
+import { straysBeside } from './strays.ts'
+import { runInThread } from './thread.ts'
 
 /** A reader that holds an old snapshot for longer than this is not about to let go. */
 const SCRUB_TIMEOUT_MS = 5000
+const PAUSE_MS = 10
+
+/** In bytes. Such a file is rewritten in less time than a thread takes to start. */
+const SMALL_FILE = 2 ** 20
 
 /** In bytes: twice what the write-ahead log reaches in normal use. A large commit's rest is given back. */
 const KEPT_LOG = 8 * 2 ** 20
@@ -36,24 +45,28 @@ const SETTINGS = `
   pragma journal_size_limit = ${KEPT_LOG};
 `
 
-/** One SQLite file. It has a connection for reading, so that a read never queues behind a write. */
+/** One SQLite file. It has connections for reading, so that a read never queues behind a write. */
 export class SqliteDatabase<Schema> implements Database<Schema> {
   readonly dialect = sqliteDialect
-  readonly residue = []
   readonly #path: string
-  readonly #reader: Connection<Schema>
+  readonly #format: Format
+  readonly #readers: Readers<Schema>
   readonly #writer: Connection<Schema>
   readonly #inode: bigint
   #durable = true
   #writes = 0
 
-  private constructor(driver: typeof Driver, path: string) {
+  private constructor(driver: typeof Driver, path: string, format: Format) {
     this.#path = path
+    this.#format = format
     try {
       createPrivately(path)
       this.#writer = new Connection(driver, path)
-      this.#reader = new Connection(driver, path)
       this.#inode = statSync(path, { bigint: true }).ino
+      this.#readers = new Readers(() => {
+        this.#expectInPlace()
+        return new Connection(driver, path)
+      })
     } catch (error) {
       throw toFault(error, path)
     }
@@ -65,18 +78,21 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     format: Format,
     opening: Opening,
   ): Promise<SqliteDatabase<Schema>> {
-    const database = new SqliteDatabase<Schema>(driver, path)
+    const database = new SqliteDatabase<Schema>(driver, path, format)
     const writer = database.#writer
     try {
       const isDue = (connection: Connection<Schema>): boolean =>
         needsMigration(path, versionOf(connection, path, format), format.migrations.length, opening)
-      const due = await database.read(WHOLE_STORE, async () => isDue(database.#reader))
+      const due = await database.#reading(WHOLE_STORE, async (reader) => isDue(reader))
       await writer.exclusively(() => writer.whenFree(() => writer.exec(SETTINGS)))
       if (due)
         await database.write(WHOLE_STORE, async () => {
           if (!isDue(writer)) return
           const version = versionOf(writer, path, format)
-          if (version > 0) keepEarlierFormat(database.#reader, path, version)
+          if (version > 0)
+            await database.#readers.use(WHOLE_STORE, async (reader) =>
+              keepEarlierFormat(reader, path, version),
+            )
           migrate(writer, path, format)
         })
       return database
@@ -87,12 +103,13 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   }
 
   read<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
-    return readOn(this.#reader, tenant, work)
+    return this.#reading(tenant, (reader) => work(reader.transaction(tenant)))
   }
 
   /** A commit empties every other connection's cache of pages, so this takes the writer's while that is free. */
   glance<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
-    return readOn(this.#writer.isFree ? this.#writer : this.#reader, tenant, work)
+    if (!this.#writer.isFree) return this.read(tenant, work)
+    return readOn(this.#writer, (writer) => work(writer.transaction(tenant)))
   }
 
   write<T>(tenant: string, work: Work<Schema, T>, options: WriteOptions = {}): Promise<T> {
@@ -111,42 +128,91 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     })
   }
 
+  residue(): string[] {
+    return straysBeside(this.#path).map((name) => `${name}, a copy in the store's folder`)
+  }
+
   /**
    * `secure_delete` zeroes a deleted row, but not the copies that earlier page splits left behind,
-   * nor the write-ahead log. Rebuilding the file and truncating the log clears both.
+   * nor the write-ahead log. Rebuilding the tables and truncating the log clears both.
    */
-  async scrub(lockTimeoutMs = SCRUB_TIMEOUT_MS): Promise<boolean> {
-    const writer = this.#writer
+  async scrub(lockTimeoutMs?: number): Promise<boolean> {
+    const { rebuild } = this.#format
     try {
-      return await this.#writing(async () => {
-        dropEarlierFormats(this.#path)
-        this.#setDurable(true)
-        // While a reader holds the log, each rebuild would add another copy of the database to it.
-        await writer.whenFree(() => this.#truncateLog(), deadlineIn(lockTimeoutMs))
-        if (!hasRoomToRebuild(writer, this.#path)) return false
-        await writer.whenFree(() => writer.exec('vacuum'), deadlineIn(lockTimeoutMs))
-        await writer.whenFree(() => this.#truncateLog(), deadlineIn(lockTimeoutMs))
-        return true
-      })
+      await this.#writing(async () => dropEarlierFormats(this.#path))
+      // While a reader holds the log, each rebuild would add another copy of the database to it.
+      await this.#persist(() => this.#truncateLog(), lockTimeoutMs)
+      if (
+        !rebuild &&
+        !(await this.#writing(async () => hasRoomToRebuild(this.#writer, this.#path)))
+      )
+        return false
+      await this.#rebuild(rebuild ?? 'vacuum', lockTimeoutMs)
+      return true
     } catch (error) {
       if (error instanceof AsknownError && error.code === 'UNAVAILABLE') return false
       throw error
     }
   }
 
-  findings(): Promise<CheckResult[]> {
-    return this.read(WHOLE_STORE, async () => {
+  rewrite(): Promise<boolean> {
+    return this.scrub()
+  }
+
+  async compact(): Promise<void> {
+    const isWorthIt = await this.#writing(
+      async () => isMostlyFree(this.#writer) && hasRoomToRebuild(this.#writer, this.#path),
+    )
+    if (isWorthIt) await this.#rebuild('vacuum')
+  }
+
+  async findings(): Promise<CheckResult[]> {
+    const findings = await this.#reading(WHOLE_STORE, async (reader) => {
       this.#expectInPlace()
-      const findings = this.#reader.values('pragma integrity_check(10)').map(String)
-      return findings
-        .filter((found) => found !== 'ok')
-        .map((found) => ({ ok: false, detail: `${found}. Put a backup back.` }))
+      return reader.values('pragma integrity_check(10)').map(String)
     })
+    return findings
+      .filter((found) => found !== 'ok')
+      .map((found) => ({ ok: false, detail: `${found}. Put a backup back.` }))
   }
 
   async close(): Promise<void> {
-    await this.#reader.close()
+    await this.#readers.close()
     await this.#writer.close()
+  }
+
+  /** Runs a script that writes much of the file anew, and then empties the write-ahead log. */
+  async #rebuild(script: string, lockTimeoutMs?: number): Promise<void> {
+    const inThread = async (): Promise<void> => {
+      const whole = `${SETTINGS} ${script}; pragma busy_timeout = 0; pragma wal_checkpoint(truncate);`
+      await runInThread(this.#path, whole, lockTimeoutMs ?? LOCK_TIMEOUT_MS).catch(
+        async (error) => {
+          const fault = toFault(error, this.#path)
+          if (isOutOfRoom(fault)) await this.#giveRoomBack()
+          throw fault
+        },
+      )
+    }
+    if (statSync(this.#path).size > SMALL_FILE) await inThread()
+    else await this.#persist(() => this.#writer.exec(script), lockTimeoutMs)
+    await this.#persist(() => this.#truncateLog(), lockTimeoutMs)
+  }
+
+  /** Tries a step until no lock is in its way. Other writes go on between the tries. */
+  async #persist(step: () => void, lockTimeoutMs?: number): Promise<void> {
+    for (const since = performance.now(); ; await sleep(PAUSE_MS)) {
+      try {
+        return await this.#writing(async () => {
+          this.#setDurable(true)
+          step()
+        })
+      } catch (error) {
+        // This process's own reads do end.
+        const patience =
+          lockTimeoutMs ?? (this.#readers.isBusy ? LOCK_TIMEOUT_MS : SCRUB_TIMEOUT_MS)
+        if (!(error instanceof RolledBack) || performance.now() - since > patience) throw error
+      }
+    }
   }
 
   /** SQLite goes on writing to a file that was deleted, and all that is lost when the process ends. */
@@ -154,6 +220,10 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     if (statSync(this.#path, { bigint: true, throwIfNoEntry: false })?.ino === this.#inode) return
     const cause = `${this.#path} was deleted or replaced while this process had it open.`
     throw new AsknownError('UNAVAILABLE', `${cause} Restart the process, and run "asknown doctor".`)
+  }
+
+  #reading<T>(tenant: string, work: (reader: Connection<Schema>) => Promise<T>): Promise<T> {
+    return this.#readers.use(tenant, (reader) => readOn(reader, work))
   }
 
   /** Runs `work` on the writing connection. If the disk fills up, the room that it took is given back. */
@@ -197,13 +267,12 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
 
 function readOn<Schema, T>(
   connection: Connection<Schema>,
-  tenant: string,
-  work: Work<Schema, T>,
+  work: (connection: Connection<Schema>) => Promise<T>,
 ): Promise<T> {
   return connection.exclusively(async () => {
     connection.run('begin')
     // The first read takes the snapshot, and is the only one that can find the file locked.
     await connection.whenFree(() => connection.values('select 1 from sqlite_schema limit 1'))
-    return work(connection.transaction(tenant))
+    return work(connection)
   })
 }

@@ -41,6 +41,8 @@ import { addRemember } from './commands/remember.ts'
 import { addRetention } from './commands/retention.ts'
 import { addReview } from './commands/review.ts'
 import { addConfirm, addCorrect, addRetract } from './commands/revise.ts'
+import { addRotate } from './commands/rotate.ts'
+import { addScrub } from './commands/scrub.ts'
 import { addServe } from './commands/serve.ts'
 import { addShare } from './commands/share.ts'
 import { addStatus } from './commands/status.ts'
@@ -51,7 +53,7 @@ import { addUnblock } from './commands/unblock.ts'
 import { addUpkeep } from './commands/upkeep.ts'
 import { addPersona, addProfile, addTopics } from './commands/views.ts'
 import { addWhy } from './commands/why.ts'
-import { examples, oneOf, single } from './flags/options.ts'
+import { examples, oneOf, single, wholeNumber } from './flags/options.ts'
 import { expandIds } from './flags/short-ids.ts'
 import { followHere, removeErasedFiles } from './project/follow.ts'
 import { expectOwner } from './store/session.ts'
@@ -119,7 +121,16 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addPosture,
     addCensus,
   ],
-  'Run a store:': [addServe, addTokens, addUpkeep, addReindex, addMigrate, addDemo],
+  'Run a store:': [
+    addServe,
+    addTokens,
+    addUpkeep,
+    addScrub,
+    addRotate,
+    addReindex,
+    addMigrate,
+    addDemo,
+  ],
 }
 
 /** These show a project's memories, and these can erase one that is shared. */
@@ -132,6 +143,8 @@ const UNGATED = [
   'restore',
   'copy',
   'migrate',
+  'scrub',
+  'rotate',
   'models',
   'ui',
   'serve',
@@ -165,6 +178,11 @@ export function createProgram(): Command {
       new Option('--schema <name>', 'the PostgreSQL schema (default: asknown)').env(
         'ASKNOWN_SCHEMA',
       ),
+    )
+    .addOption(
+      new Option('--connections <count>', 'the most connections to PostgreSQL (default: 20)')
+        .env('ASKNOWN_CONNECTIONS')
+        .argParser(wholeNumber),
     )
     .addOption(
       new Option(

@@ -1,5 +1,7 @@
+import { context, propagation } from '@opentelemetry/api'
 import type { Bearer } from '../../model/credential.ts'
 import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
+import { inClientSpan } from '../../model/tracing.ts'
 import { HEADERS, IDENTITY_PATH, type ProblemDetails, pathOf } from '../http/protocol.ts'
 
 export interface ServerOptions {
@@ -62,10 +64,10 @@ export class Connection {
     const headers = Object.entries(envelope).flatMap(([name, value]) =>
       value ? [[HEADERS[name as keyof Envelope], value]] : [],
     )
-    return this.#persist(pathOf(operation), {
-      method: 'POST',
-      body,
-      headers: { 'Content-Type': 'application/json', ...Object.fromEntries(headers) },
+    return inClientSpan(operation, () => {
+      const all = { 'Content-Type': 'application/json', ...Object.fromEntries(headers) }
+      propagation.inject(context.active(), all)
+      return this.#persist(pathOf(operation), { method: 'POST', body, headers: all })
     })
   }
 

@@ -6,19 +6,23 @@ import type { Started } from '../../core/start.ts'
 import { type Credential, openFieldsOf } from '../../model/credential.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
+import { RoleRefusal } from '../../model/identity.ts'
 import { validate } from '../../model/validation.ts'
 import { Authenticator } from './authenticator.ts'
 import { jsonOf } from './body.ts'
 import { dashboardAsset, dashboardPage } from './dashboard.ts'
 import { readHeaders } from './headers.ts'
-import { answerMcp, METADATA_PATH, resourceMetadata } from './mcp.ts'
+import { answerMcp } from './mcp.ts'
 import type { Monitor } from './monitor.ts'
+import { challenge, hasScopedRoles, METADATA_PATH, resourceMetadata } from './oauth.ts'
 import { describeApi } from './openapi.ts'
 import type { Settings } from './options.ts'
-import { toProblem, wrongMethod } from './problem.ts'
+import { HttpError, toProblem, wrongMethod } from './problem.ts'
 import { IDENTITY_PATH, pathOf, SIGN_IN_PATH } from './protocol.ts'
 import { readiness } from './readiness.ts'
+import { Room } from './room.ts'
 import { checkSite } from './sites.ts'
+import { inCallersTrace } from './trace.ts'
 
 interface Env {
   Variables: { credential: Credential; caller: Caller; delivery: Delivery }
@@ -39,7 +43,7 @@ export function createApp(store: Started, settings: Settings, monitor: Monitor):
   const originOf = (context: Context): string => (settings.url ?? new URL(context.req.url)).origin
   const metadataPath = `${METADATA_PATH}${base}/mcp`
   const metadata = get((context) =>
-    context.json(resourceMetadata(`${originOf(context)}${base}/mcp`, settings)),
+    context.json(resourceMetadata(`${originOf(context)}${base}/mcp`, settings.jwt)),
   )
   const open = {
     ...under(base, { ...openRoutes(store, base), ...dashboardRoutes(settings, base) }),
@@ -66,13 +70,22 @@ export function createApp(store: Started, settings: Settings, monitor: Monitor):
   const app = new Hono<Env>()
   app.use(observe(monitor, { ...open, ...guarded }), checkSite(settings))
   mount(app, open)
-  app.use(admit)
+  app.use(inCallersTrace, admit)
   mount(app, guarded)
   app.notFound(() => {
     const remedy = `See ${base}/openapi.json. A client takes the server's URL without /v1 or /mcp.`
     throw new AsknownError('NOT_FOUND', `There is no such route. ${remedy}`)
   })
-  return app.onError(toProblem)
+  return app.onError((error, context) => {
+    if (!(error instanceof RoleRefusal)) return toProblem(error)
+    const headers = challenge(
+      settings.jwt,
+      originOf(context) + metadataPath,
+      'insufficient_scope',
+      error.roles,
+    )
+    return toProblem(new HttpError(403, error.code, error.message, headers))
+  })
 }
 
 function openRoutes(store: Started, base: string): Routes {
@@ -105,13 +118,25 @@ function dashboardRoutes({ links }: Settings, base: string): Routes {
   }
 }
 
-function guardedRoutes(store: Started, { bodyBytes }: Settings, { registry }: Monitor): Routes {
+function guardedRoutes(
+  store: Started,
+  { bodyBytes, jwt }: Settings,
+  { registry }: Monitor,
+): Routes {
+  const room = new Room()
+  const withBody = (answer: (body: unknown, context: Context<Env>) => Promise<Response>) =>
+    post(async (context) => {
+      const taken = room.takenBy(context.var.caller.tenant)
+      try {
+        return await answer(await jsonOf(context.req.raw, bodyBytes, taken), context)
+      } finally {
+        taken.release()
+      }
+    })
   const operations = DECLARED.map((operation) => [
     pathOf(operation.name),
-    post(async ({ req, var: { caller, delivery } }) =>
-      Response.json(
-        await store.gate.pass(operation, caller, await jsonOf(req.raw, bodyBytes), delivery),
-      ),
+    withBody(async (body, { var: { caller, delivery } }) =>
+      Response.json(await store.gate.pass(operation, caller, body, delivery)),
     ),
   ])
   return {
@@ -119,8 +144,12 @@ function guardedRoutes(store: Started, { bodyBytes }: Settings, { registry }: Mo
     [IDENTITY_PATH]: get(({ var: { credential } }) =>
       Response.json({ ...credential.bearer, narrow: openFieldsOf(credential.bearer) }),
     ),
-    '/mcp': post(async ({ req, var: admitted }) =>
-      answerMcp(store, admitted, { request: req.raw, body: await jsonOf(req.raw, bodyBytes) }),
+    '/mcp': withBody((body, { req, var: admitted }) =>
+      answerMcp(store, admitted, {
+        request: req.raw,
+        body,
+        canStepUp: !admitted.credential.token && hasScopedRoles(jwt),
+      }),
     ),
     '/metrics': get(async (context) => {
       if (!context.var.caller.permissions.includes('audit'))

@@ -13,6 +13,7 @@ import type { Caller } from '../../model/identity.ts'
 import { type JwtVerifier, jwtVerifier } from './jwt.ts'
 import { traceOf } from './log.ts'
 import type { Monitor } from './monitor.ts'
+import { challenge } from './oauth.ts'
 import type { Settings } from './options.ts'
 import { HttpError } from './problem.ts'
 import { RateLimit } from './rate-limit.ts'
@@ -38,11 +39,13 @@ export class Authenticator {
   readonly #monitor: Monitor
   readonly #limit: RateLimit
   readonly #verifyJwt: JwtVerifier | undefined
+  readonly #provider: Settings['jwt']
   readonly #links: Settings['links']
 
   constructor(store: Started, settings: Settings, monitor: Monitor) {
     this.#store = store
     this.#monitor = monitor
+    this.#provider = settings.jwt
     this.#links = settings.links
     this.#limit = new RateLimit(settings)
     this.#verifyJwt = settings.jwt && jwtVerifier(settings.jwt, store.runtime.clock)
@@ -55,14 +58,13 @@ export class Authenticator {
     await this.#monitor.rejected({ reason: found, token: suspect.token }, (count) =>
       this.#record(suspect, found, count),
     )
-    const error = found === 'missing' ? '' : 'error="invalid_token", '
+    const [status, error] =
+      found === 'role' ? [403, 'insufficient_scope' as const] : [401, 'invalid_token' as const]
     throw new HttpError(
-      401,
+      status,
       found === 'erased' ? 'ERASED' : 'FORBIDDEN',
       WHY[found as keyof typeof WHY],
-      {
-        'WWW-Authenticate': `Bearer ${error}resource_metadata="${metadata}"`,
-      },
+      challenge(this.#provider, metadata, found === 'missing' ? undefined : error),
     )
   }
 

@@ -1,19 +1,38 @@
-import { buffer } from 'node:stream/consumers'
 import { AsknownError } from '../../model/errors.ts'
 import { inDigits } from '../../model/limits.ts'
+import { giveWay } from '../../model/pace.ts'
+import type { Taken } from './room.ts'
 
 /** No operation takes half as many levels, and a full batch has room for 100 values a memory. */
 const MOST_LEVELS = 32
 const MOST_VALUES = 1_000_000
 const ROOM = { '{': 1000, '[': Infinity }
 
+const [QUOTE, BACKSLASH] = Buffer.from('"\\')
+
 const UTF_8 = new TextDecoder('utf-8', { fatal: true })
 
+/** The most bytes of the heap that a write takes for each byte and each value of its body, as measured. */
+const COST = { byte: 12, value: 1500 }
+
+const SCANNED_AT_ONCE = 2 ** 16
+
 /** The body as JSON, whatever its declared type. An empty one is an object with no fields. */
-export async function jsonOf(request: Request, mostBytes: number): Promise<unknown> {
+export async function jsonOf(request: Request, mostBytes: number, room?: Taken): Promise<unknown> {
   try {
-    const text = UTF_8.decode(await buffer(upTo(mostBytes, request)))
-    expectModest(text)
+    const chunks: Uint8Array[] = []
+    const shape = new Shape()
+    for await (const chunk of upTo(mostBytes, request)) {
+      for (let at = 0; at < chunk.length; at += SCANNED_AT_ONCE) {
+        const part = chunk.subarray(at, at + SCANNED_AT_ONCE)
+        const values = shape.add(part)
+        room?.add(COST.byte * part.length + COST.value * values)
+        if (chunks.length + at > 0) await giveWay()
+      }
+      chunks.push(chunk)
+    }
+    const text = UTF_8.decode(Buffer.concat(chunks))
+    if (chunks.length > 1) await giveWay()
     return text === '' ? {} : JSON.parse(text)
   } catch (error) {
     if (error instanceof AsknownError) throw error
@@ -38,20 +57,33 @@ async function* upTo(most: number, { headers, body }: Request): AsyncGenerator<U
 }
 
 /** Parsing millions of brackets would stop the server for seconds, and counting them does not. */
-function expectModest(json: string): void {
+class Shape {
   /** How many more commas each open list or object has room for. */
-  const room: number[] = []
-  let [values, isInString] = [0, false]
-  for (let at = 0; at < json.length; at++) {
-    const character = json[at]
-    if (character === '"') isInString = !isInString
-    else if (isInString) at += character === '\\' ? 1 : 0
-    else if (character === ']' || character === '}') room.pop()
+  readonly #room: number[] = []
+  #values = 0
+  #isInString = false
+  #isEscaped = false
+
+  /** Reads the next part of the body, and says how many values begin in it. */
+  add(bytes: Uint8Array): number {
+    const before = this.#values
+    for (const byte of bytes) {
+      if (this.#isEscaped) this.#isEscaped = false
+      else if (byte === QUOTE) this.#isInString = !this.#isInString
+      else if (this.#isInString) this.#isEscaped = byte === BACKSLASH
+      else this.#note(String.fromCharCode(byte))
+    }
+    return this.#values - before
+  }
+
+  #note(character: string): void {
+    const room = this.#room
+    if (character === ']' || character === '}') room.pop()
     else if (character === '[' || character === '{' || character === ',') {
       const left = character === ',' ? (room.pop() ?? Infinity) - 1 : ROOM[character]
       if (left === 0) refuse(`${inDigits(ROOM['{'])} fields in an object`)
       if (room.push(left) > MOST_LEVELS) refuse(`${MOST_LEVELS} levels of nesting`)
-      if (++values > MOST_VALUES) refuse(`${inDigits(MOST_VALUES)} values`)
+      if (++this.#values > MOST_VALUES) refuse(`${inDigits(MOST_VALUES)} values`)
     }
   }
 }

@@ -33,7 +33,7 @@ const keysUrl = z
 
 export const jwtOptions = z.strictObject({
   issuer: text,
-  /** What the provider calls this server. A JWT for any other is refused. */
+  /** What the provider calls this server. A JWT for any other is refused. For Cognito, the app client's id. */
   audience: text,
   /** The URL of the provider's JSON Web Key Set, or the set itself. */
   keys: z.union(
@@ -61,6 +61,11 @@ export const jwtOptions = z.strictObject({
     .prefault({}),
   /** What each value of the role's claim stands for. Default: each role's own name. */
   roles: z.record(text, z.enum(ROLES)).optional(),
+  /** The scopes that a client is told to ask for. Default: if the role is read from `scope` or `scp`, its values. */
+  scopes: z
+    .array(z.string().regex(/^[!#-[\]-~]+$/, 'must be one scope, with no space or quote'))
+    .min(1)
+    .optional(),
   narrow: bearer.shape.narrow,
   allowAcross: bearer.shape.allowAcross,
 })
@@ -76,12 +81,17 @@ export function jwtVerifier(settings: JwtSettings, clock: () => number): JwtVeri
       ? createRemoteJWKSet(new URL(keys), { [customFetch]: sparingFetch(clock) })
       : createLocalJWKSet(keys),
   )
-  const demands = { issuer, audience, requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE }
+  const demands = { issuer, requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE }
   return (jwt) =>
     jwtVerify(jwt, findKey, { ...demands, currentDate: new Date(clock()) }).then(
-      ({ payload }) => bearerOf(payload, settings),
+      ({ payload }) => (isFor(audience, payload) ? bearerOf(payload, settings) : 'audience'),
       rejectionFor,
     )
+}
+
+/** Cognito's access tokens name no audience, only the client that they were made for. */
+function isFor(audience: string, { aud, client_id }: JWTPayload): boolean {
+  return [aud ?? client_id].flat().includes(audience)
 }
 
 /** Anyone can cause a fetch with a made-up JWT, and the library pauses only after one that worked. */
@@ -118,10 +128,8 @@ function orUnavailable(findKey: JWTVerifyGetKey): JWTVerifyGetKey {
 function rejectionFor(error: unknown): Rejection {
   if (error instanceof AsknownError) throw error
   if (error instanceof errors.JWTExpired) return 'expired'
-  if (error instanceof errors.JWTClaimValidationFailed) {
-    if (error.claim === 'iss') return 'issuer'
-    return error.claim === 'aud' ? 'audience' : 'claims'
-  }
+  if (error instanceof errors.JWTClaimValidationFailed)
+    return error.claim === 'iss' ? 'issuer' : 'claims'
   const isMalformed = error instanceof errors.JWSInvalid || error instanceof errors.JWTInvalid
   return isMalformed ? 'malformed' : 'signature'
 }

@@ -4,20 +4,21 @@ import { reachOf } from '../../../model/identity.ts'
 import { label, wordsIn } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { pageFields, toPage } from '../../../model/page.ts'
-import { isWholeTenant } from '../../../model/scope.ts'
 import { Analyser } from '../../../model/text/analysis.ts'
 import { fromBestPassage, opening } from '../../../model/text/excerpt.ts'
 import { mentionFinder } from '../../../model/text/mention.ts'
 import { listOf } from '../../../model/validation.ts'
+import type { Shelf } from '../../../storage/memory/shelves.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
 import { deniedAmong } from '../../lookup/admitted.ts'
 import { present } from '../../lookup/present.ts'
 import { relative } from '../../lookup/relatives.ts'
-import { storedPages, type WholeMemory } from '../../lookup/scan.ts'
+import { pagesOf, storedPages, type WholeMemory } from '../../lookup/scan.ts'
 import { withinScope } from '../erasure/scope.ts'
 import { memoriesOf, request, restrictionsOf, scopeOf } from './request.ts'
+import { suspectsOf } from './suspects.ts'
 
 const TOKENS_SHOWN = 100
 
@@ -85,7 +86,6 @@ interface Search {
   count: number
 }
 
-/** The index has stems and no metadata, and a miss here matters, so every memory is read. */
 async function mentions(
   { caller, access }: Call,
   tables: Tables,
@@ -93,11 +93,9 @@ async function mentions(
 ): Promise<(WholeMemory & { names: string[] })[]> {
   const namesIn = mentionFinder(names)
   const terms = new Analyser().terms(names.join(' ')).map(({ text }) => text)
-  const shelves = isWholeTenant(caller.scope)
-    ? undefined
-    : (await tables.shelves.inReach(reachOf(caller))).map(({ id }) => id)
+  const shelves = await tables.shelves.inReach(reachOf(caller))
   const found: (WholeMemory & { names: string[] })[] = []
-  for await (const page of storedPages(tables, shelves, cursor)) {
+  for await (const page of pagesToRead(tables, shelves, { names, cursor })) {
     const denied = await deniedAmong(
       tables,
       access,
@@ -113,6 +111,19 @@ async function mentions(
     }
   }
   return found
+}
+
+async function* pagesToRead(
+  tables: Tables,
+  shelves: readonly Shelf[],
+  { names, cursor = Infinity }: Pick<Search, 'names' | 'cursor'>,
+): AsyncGenerator<WholeMemory[]> {
+  const ids = new Set(shelves.map(({ id }) => id))
+  const suspects = (await suspectsOf(tables, shelves, names))?.filter((seq) => seq < cursor)
+  const pages = suspects
+    ? pagesOf(tables, suspects)
+    : storedPages(tables, undefined, Math.min(cursor, Number.MAX_SAFE_INTEGER))
+  for await (const page of pages) yield page.filter(({ filing }) => ids.has(filing.shelf))
 }
 
 function wordsOf({ memory, claims }: WholeMemory): string {

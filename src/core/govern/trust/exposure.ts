@@ -5,13 +5,14 @@ import { keyBy } from '../../../model/collections.ts'
 import { unlessFault } from '../../../model/errors.ts'
 import { wellFormedId } from '../../../model/ids.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { type Page, pageFields, pageOf, toPage } from '../../../model/page.ts'
+import { pageFields, toPage } from '../../../model/page.ts'
 import { scope } from '../../../model/scope.ts'
 import { isoTime, time, toIso } from '../../../model/time.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { EventFilter, Events } from '../../../storage/audit/events.ts'
 import type { Call } from '../../gate/call.ts'
 import { operation } from '../../gate/operation.ts'
+import { archivedPart, type LogPage, logPageOf } from '../../log/pages.ts'
 import { withDerived } from '../../lookup/derived.ts'
 
 const input = z.strictObject({
@@ -51,7 +52,7 @@ export const exposure = operation({
   args: ['actor', '...'],
   permission: 'audit',
   input,
-  output: pageOf(exposed),
+  output: logPageOf(exposed),
   async run({ actor, since, ...page }, call) {
     const { tenant, scope } = call.caller
     await unlessFault(call.recorder.drain(tenant))
@@ -80,7 +81,7 @@ export const readers = operation({
   args: ['id', '...'],
   permission: 'audit',
   input: readersInput,
-  output: pageOf(exposed),
+  output: logPageOf(exposed),
   async run({ id, ...page }, call) {
     await unlessFault(call.recorder.drain(call.caller.tenant))
     return audience(call, page, { memory: id }, new Set([id]))
@@ -93,9 +94,10 @@ function audience(
   { limit, cursor = Infinity, besides }: { limit: number; cursor?: number; besides?: string },
   filter: Omit<EventFilter, 'scope'>,
   memories: ReadonlySet<string>,
-): Promise<Page<Exposure>> {
+): Promise<LogPage<Exposure>> {
   const { tenant, scope } = call.caller
-  return call.runtime.log.read(tenant, async ({ events, names }) => {
+  return call.runtime.log.read(tenant, async (log) => {
+    const { events, names } = log
     const all = await readersOf(events, { ...filter, scope }, memories)
     const used = await names.usedBy(all.map(({ last }) => last))
     const named = keyBy(used, ({ id }) => id)
@@ -112,7 +114,10 @@ function audience(
       first: toIso(first.at),
       last: toIso(last.at),
     }))
-    return toPage(items, others.length > limit ? page.at(-1)?.last.seq : undefined)
+    return {
+      ...toPage(items, others.length > limit ? page.at(-1)?.last.seq : undefined),
+      ...(await archivedPart(log)),
+    }
   })
 }
 

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander'
 import { linesOf } from '../../../integrations/formats/lines.ts'
-import { describeFault, type Verdict } from '../../../model/audit/chain.ts'
 import type { Attestation } from '../../../model/audit/checkpoint.ts'
 import { verifyAuditExport } from '../../../model/audit/export.ts'
+import { describeFault, type Verdict } from '../../../model/audit/verdict.ts'
 import { itemsOf } from '../../../model/page.ts'
 import { examples } from '../flags/options.ts'
 import { bytesOf, outputIn } from '../input/files.ts'
@@ -22,7 +22,7 @@ export function addProofCommands(audit: Command): void {
   audit
     .command('verify')
     .description('Check the hash chain, and name the first bad event.')
-    .argument('[export]', 'check this file of "audit export", with no store')
+    .argument('[export]', 'check this file of "audit export" or "audit archive", with no store')
     .option(
       '--checkpoint <file>',
       "one that was kept elsewhere, or a person's receipt, which the log must pass through",
@@ -77,8 +77,8 @@ async function* textLines(file: string): AsyncGenerator<string> {
   for await (const line of linesOf(bytesOf(file))) yield String(line)
 }
 
-function describe(verdict: Verdict, unanchored: string): string {
-  const { ok, size, anchored, memories: deep } = verdict
+function describe(verdict: Verdict & { first?: number }, unanchored: string): string {
+  const { ok, size, first, archived, anchored, memories: deep } = verdict
   if (!ok) {
     return paragraph(
       describeFault(verdict),
@@ -88,7 +88,10 @@ function describe(verdict: Verdict, unanchored: string): string {
   }
   if (size === 0) return 'The audit log is empty. If it should not be, check --store and --tenant.'
   return paragraph(
-    `The audit log is intact: ${counted(size, 'event')}.`,
+    first
+      ? `The archive is intact: events ${first} to ${size}.`
+      : `The audit log is intact: ${counted(size, 'event')}.`,
+    archived !== undefined && `Of those, only archives have ${archived}.`,
     deep !== undefined && `The store agrees with it: ${memories(deep.checked)}.`,
     !anchored && unanchored,
   )

@@ -21,6 +21,7 @@ import {
 import { describeReaders } from '../output/describe-governance.ts'
 import { show } from '../output/output.ts'
 import { withMemory } from '../store/session.ts'
+import { addArchiveCommand } from './audit-archive.ts'
 import { addProofCommands } from './audit-proof.ts'
 
 interface ListFlags extends PageFlags, PeriodFlags {
@@ -40,6 +41,7 @@ export function addAudit(program: Command): void {
     .addHelpText('after', examples('audit verify', 'audit list --refused'))
 
   addProofCommands(audit)
+  addArchiveCommand(audit)
 
   const list = audit
     .command('list')

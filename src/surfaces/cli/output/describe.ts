@@ -1,5 +1,5 @@
 import Table from 'cli-table3'
-import type { Page } from '../../../model/page.ts'
+import type { LogPage } from '../../../core/log/pages.ts'
 import type { Quotable } from '../../../model/prompt/frame.ts'
 import type { Scope } from '../../../model/scope.ts'
 import type { Item } from '../../../model/standing/item.ts'
@@ -67,14 +67,16 @@ export function describeBriefly(item: Item): string {
 }
 
 export function describePage<T>(
-  page: Page<T>,
+  { items, cursor, archivedUntil }: LogPage<T>,
   none: string,
   describe: (items: T[]) => string,
 ): string {
-  if (page.items.length === 0) return none
-  return (
-    describe(page.items) + (page.cursor ? `\n\nThere is more: add --cursor ${page.cursor}` : '')
-  )
+  const parts = [
+    items.length === 0 ? none : describe(items),
+    items.length > 0 && cursor && `There is more: add --cursor ${cursor}`,
+    archivedUntil && `Reads until ${archivedUntil} are in archives, and are left out here.`,
+  ]
+  return parts.filter(Boolean).join('\n\n')
 }
 
 const NO_BORDERS = Object.fromEntries(

@@ -29,6 +29,7 @@ export interface GlobalFlags extends Scope {
   token?: string
   audit?: string
   schema?: string
+  connections?: number
   migrate?: boolean
   models?: string
   admit?: Admit
@@ -86,8 +87,8 @@ export async function expectNoWriterAsActor(
 }
 
 export function storeAddress(command: Command): Address & { location: string } {
-  const { store = defaultStore(), audit, schema } = globalFlags(command)
-  return { location: store, audit, schema }
+  const { store = defaultStore(), audit, schema, connections } = globalFlags(command)
+  return { location: store, audit, schema, connections }
 }
 
 /** The scope that the flags spell out, with no default. */

@@ -1,0 +1,34 @@
+import type { Link } from '../../model/audit/chain.ts'
+import { endOf, type Stretch } from '../../model/audit/stretch.ts'
+import type { LogTables } from '../../storage/audit/audit-log.ts'
+
+/** Some events that follow one another, and the stretch that begins with them, if one does. */
+export interface Run {
+  stretch?: Stretch | undefined
+  events: Link[]
+}
+
+/** The chain after one position and through another, oldest first. */
+export async function* walk(
+  { events, stretches }: LogTables,
+  after = 0,
+  through = Infinity,
+): AsyncGenerator<Run> {
+  const archivedTo = (await stretches.end())?.last ?? 0
+  let spannedTo = after
+  for await (const page of events.pages(after)) {
+    let run: Run = { events: [] }
+    for (const event of page.filter(({ seq }) => seq <= through)) {
+      const mayBegin = event.seq > spannedTo && event.seq <= archivedTo
+      const stretch = mayBegin ? await stretches.around(event.seq) : undefined
+      if (stretch) spannedTo = endOf(stretch)
+      if (stretch && stretch.from.size >= after) {
+        if (run.events.length > 0) yield run
+        run = { stretch, events: [] }
+      }
+      run.events.push(event)
+    }
+    if (run.events.length > 0) yield run
+    if ((page.at(-1)?.seq ?? 0) > through) return
+  }
+}

@@ -1,0 +1,107 @@
+import { isGenuine } from '../keys/signature.ts'
+import { genesis, type Head, hashAfter, headAt, type Link } from './chain.ts'
+import { digestOfLink, endOf, passesThrough, type Stretch, spans } from './stretch.ts'
+import type { Fault, Verdict } from './verdict.ts'
+
+/** What a chain is checked against. */
+export interface Expectation {
+  tenant: string
+  /** Where the check begins. Default: the genesis. */
+  start?: Head | undefined
+  /** The log's own record of where it ends. */
+  head: Head
+  /** The store's record of a head that the log once had. */
+  anchor?: Head | undefined
+  /** A head that the log once had, by the word of a checkpoint. */
+  checkpoint?: Head | undefined
+  /** The public keys that may have signed a stretch. Default: any. */
+  keys?: readonly string[] | undefined
+  /** The ids of names that do not match their commitments. */
+  forgedNames: ReadonlySet<string>
+}
+
+/** Follows a chain, and names the first event at which it is wrong. */
+export class ChainCheck {
+  readonly #expected: Expectation
+  #reached: Head
+  #size: number
+  #archived = 0
+  /** The events that the current stretch has kept and that are still to come, last first. */
+  #awaited: Stretch['kept'] = []
+  #failure: { fault: Fault; at: number } | undefined
+
+  constructor(expected: Expectation) {
+    this.#expected = expected
+    this.#reached = expected.start ?? genesis(expected.tenant)
+    this.#size = this.#reached.size
+  }
+
+  add(event: Link): void {
+    this.#size++
+    const fault = this.#brokenLink(event) ?? this.#disagreement(event)
+    if (fault) this.fail(fault)
+    this.#awaited.pop()
+    this.#reached = headAt(event)
+  }
+
+  /** It comes before the events that it has kept. */
+  addStretch(stretch: Stretch): void {
+    const { tenant, keys, anchor, checkpoint } = this.#expected
+    const archived = endOf(stretch) - stretch.from.size - stretch.kept.length
+    this.#size += archived
+    this.#archived += archived
+
+    if (this.#awaited.length > 0 || stretch.from.size !== this.#reached.size) this.fail('missing')
+    const continues = stretch.tenant === tenant && stretch.from.hash === this.#reached.hash
+    if (!continues || !isGenuine(stretch, keys)) this.fail('altered')
+    const misses = (head: Head): boolean =>
+      spans(stretch, head.size) && !passesThrough(stretch, head)
+    if (anchor && misses(anchor)) this.fail('behind', anchor.size)
+    if (checkpoint && misses(checkpoint)) this.fail('rewritten', checkpoint.size)
+    this.#awaited = stretch.kept.toReversed()
+  }
+
+  /** Only the first fault counts. */
+  fail(fault: Fault, at = this.#next()): void {
+    this.#failure ??= { fault, at }
+  }
+
+  verdict(): Verdict {
+    const { head, anchor, checkpoint } = this.#expected
+    const reached = this.#reached.size
+    if (reached < Math.max(head.size, checkpoint?.size ?? 0)) this.fail('cut')
+    if (reached < (anchor?.size ?? 0)) this.fail('behind')
+    if (this.#awaited.length > 0) this.fail('cut')
+
+    const archived = this.#archived > 0 && { archived: this.#archived }
+    const found = { size: this.#size, ...archived, anchored: anchor !== undefined }
+    if (!this.#failure) return { ok: true, ...found }
+    const { fault, at } = this.#failure
+    return { ok: false, ...found, fault, ...(fault !== 'signature' && { at }) }
+  }
+
+  /** The position of the event that must come next. */
+  #next(): number {
+    return this.#awaited.at(-1)?.[0] ?? this.#reached.size + 1
+  }
+
+  #brokenLink(event: Link): Fault | undefined {
+    if (event.seq !== this.#next()) return 'missing'
+    const digest = this.#awaited.at(-1)?.[1]
+    const isIntact = digest
+      ? digest === digestOfLink(event)
+      : event.hash === hashAfter(this.#reached, event)
+    return isIntact ? undefined : 'altered'
+  }
+
+  #disagreement(event: Link): Fault | undefined {
+    const { head, anchor, checkpoint, forgedNames } = this.#expected
+    const contradicts = (known?: Head): boolean =>
+      event.seq === known?.size && event.hash !== known.hash
+    if (event.seq > head.size || contradicts(head)) return 'altered'
+    if (contradicts(anchor)) return 'behind'
+    if (contradicts(checkpoint)) return 'rewritten'
+    if (forgedNames.has(event.actor) || forgedNames.has(event.scope)) return 'renamed'
+    return undefined
+  }
+}

@@ -1,0 +1,73 @@
+import { hash } from 'node:crypto'
+import { z } from 'zod'
+import { type Signer, signed } from '../keys/signature.ts'
+import { type Head, hashedBytes, type Link } from './chain.ts'
+
+const FORMAT = 'asknown-stretch/1'
+/** In characters of 6 bits. */
+const PRINT_LENGTH = 8
+const DIGEST_LENGTH = 22
+
+export const stretch = z.strictObject({
+  format: z.literal(FORMAT),
+  tenant: z.string(),
+  /** Where the chain stood before it. */
+  from: z.strictObject({ size: z.int(), hash: z.string() }),
+  /** The start of each event's hash, end to end. */
+  prints: z.string(),
+  /** The position and digest of each event that stays in the log. Its last event always does. */
+  kept: z.array(z.tuple([z.int(), z.string()])),
+  /** The time of its last event. */
+  at: z.number(),
+  ...signed,
+})
+/** What stands in a log for a run of events that went to an archive: the store's signed word on them. */
+export type Stretch = z.output<typeof stretch>
+
+export function signStretch(
+  signer: Signer,
+  { tenant, from }: { tenant: string; from: Head },
+  events: readonly Link[],
+  stays: (event: Link) => boolean,
+): Stretch {
+  const last = events.at(-1) as Link
+  return signer.sign({
+    format: FORMAT,
+    tenant,
+    from,
+    prints: events.map((event) => event.hash.slice(0, PRINT_LENGTH)).join(''),
+    kept: events
+      .filter((event) => event === last || stays(event))
+      .map((event): [number, string] => [event.seq, digestOfLink(event)]),
+    at: last.at,
+  })
+}
+
+/** The position of its last event. */
+export function endOf({ from, prints }: Stretch): number {
+  return from.size + prints.length / PRINT_LENGTH
+}
+
+export function spans(within: Stretch, position: number): boolean {
+  return position > within.from.size && position <= endOf(within)
+}
+
+/** Whether one of its events had that position and hash. */
+export function passesThrough(within: Stretch, head: Head): boolean {
+  return spans(within, head.size) && head.hash.startsWith(printAt(within, head.size))
+}
+
+/** Whether the last event of the first lies in the second too. */
+export function haveSameEnd(first: Stretch, second: Stretch): boolean {
+  return printAt(first, endOf(first)) === printAt(second, endOf(first))
+}
+
+function printAt({ from, prints }: Stretch, position: number): string {
+  const at = (position - from.size - 1) * PRINT_LENGTH
+  return prints.slice(at, at + PRINT_LENGTH)
+}
+
+/** An event's own hash cannot be checked without that of the event before it. */
+export function digestOfLink(event: Link): string {
+  return hash('sha256', `${event.hash}\n${hashedBytes(event)}`, 'base64url').slice(0, DIGEST_LENGTH)
+}

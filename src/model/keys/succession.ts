@@ -1,0 +1,27 @@
+import { z } from 'zod'
+import { isGenuine, type Signer, signed } from './signature.ts'
+
+const FORMAT = 'asknown-succession/1'
+const CONSENT_FORMAT = 'asknown-next-key/1'
+
+/** Two keys' word that they are of one store. Each signs, so that neither can be claimed by a stranger. */
+export const succession = z.strictObject({
+  format: z.literal(FORMAT),
+  former: z.strictObject({ format: z.literal(CONSENT_FORMAT), next: signed.key, ...signed }),
+  ...signed,
+})
+export type Succession = z.output<typeof succession>
+
+/** One for each signer but the last, which is the current one. */
+export function successionsOf(signers: readonly Signer[]): Succession[] {
+  const current = signers.at(-1) as Signer
+  return signers.slice(0, -1).map((signer) => {
+    const former = signer.sign({ format: CONSENT_FORMAT, next: current.key })
+    return current.sign({ format: FORMAT, former })
+  })
+}
+
+export function leadsTo(key: string, statement: Succession): boolean {
+  const { former } = statement
+  return isGenuine(statement, key) && isGenuine(former) && former.next === key
+}

@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Pool } from 'pg'
+import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
+import { LOCK_TIMEOUT_MS } from '../sql/database.ts'
+import type { PostgresClient, PostgresPool } from './pool.ts'
+import { type Attempt, attemptsFor } from './tls.ts'
+
+/** A server that has not answered a statement in this time, in milliseconds, is taken to be gone. */
+const LONGEST_STATEMENT = 120_000
+
+/** The role, the database or the server has as many connections as it may. */
+const TOO_MANY_CONNECTIONS = '53300'
+
+/** Such as when no line of `pg_hba.conf` lets in a connection with TLS, or one without. */
+const NOT_LET_IN = '28000'
+const NO_TLS = 'The server does not support SSL connections'
+
+/** In milliseconds: how long it keeps to the connections that it has, and waits if it has none. */
+const LIMIT_KEPT = 5000
+const PAUSE = 100
+
+/** The pool for a URL. Where the server allows fewer connections than its size, calls wait for those that it has. */
+export class OwnPool implements PostgresPool {
+  readonly #size: number
+  /** One for each way of connecting that the URL allows, the preferred first. */
+  readonly #pools: Pool[]
+  #inUse = 0
+  #limitedUntil = 0
+
+  private constructor(pools: Pool[], size: number) {
+    this.#pools = pools
+    this.#size = size
+  }
+
+  static async open(location: string, size: number): Promise<OwnPool> {
+    // The driver would take the rest of such a password for a host or a database, and name it.
+    if (/^[^/]*\/\/(?:[^/?#@]*[/?#].*|[^/?#]*[/#][^?]*)@/s.test(location)) {
+      const cause = 'The PostgreSQL URL has an "@" after a "/", "?" or "#".'
+      throw new AsknownError(
+        'INVALID_INPUT',
+        `${cause} Percent-encode those in its user and password.`,
+      )
+    }
+    const { default: pg } = await import('pg')
+    const poolFor = (attempt: Attempt): Pool =>
+      new pg.Pool({
+        ...attempt,
+        max: size,
+        fallback_application_name: 'asknown',
+        connectionTimeoutMillis: LOCK_TIMEOUT_MS,
+        query_timeout: LONGEST_STATEMENT,
+        keepAlive: true,
+        allowExitOnIdle: true,
+        // An idle connection that breaks is dropped by the pool, and the next call gets a new one.
+      }).on('error', () => {})
+    const hostOf = (connectionString: string): string => new pg.Client({ connectionString }).host
+    return new OwnPool(attemptsFor(location, hostOf).map(poolFor), size)
+  }
+
+  async connect(): Promise<PostgresClient> {
+    const deadline = performance.now() + LOCK_TIMEOUT_MS
+    for (;;) {
+      const way = this.#inUse
+      const pool = this.#pools[way] as Pool
+      if (performance.now() > this.#limitedUntil) pool.options.max = this.#size
+      try {
+        return await pool.connect()
+      } catch (error) {
+        const isOtherWay = codeOf(error) === NOT_LET_IN || messageOf(error) === NO_TLS
+        if (isOtherWay && way + 1 < this.#pools.length) this.#inUse = way + 1
+        else if (codeOf(error) === TOO_MANY_CONNECTIONS && performance.now() < deadline)
+          await this.#makeDo(pool)
+        else {
+          // The server may come back with other settings.
+          this.#inUse = 0
+          throw error
+        }
+      }
+    }
+  }
+
+  async end(): Promise<void> {
+    await Promise.all(this.#pools.map((pool) => pool.end()))
+  }
+
+  async #makeDo(pool: Pool): Promise<void> {
+    pool.options.max = Math.max(1, pool.totalCount)
+    this.#limitedUntil = performance.now() + LIMIT_KEPT
+    if (pool.totalCount === 0) await sleep(PAUSE * (1 + Math.random()))
+  }
+}
