@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { AUDIT_TABLES } from '../../src/storage/audit/schema.ts'
 import { LEARNING_TABLES } from '../../src/storage/learning/schema.ts'
@@ -59,17 +58,4 @@ it('lists every table, and says truly which hold no text', async () => {
     expect(holding.length).toBeGreaterThan(0)
     expect(holding.filter((name) => !part.tables[name].holdsText)).toEqual([])
   }
-})
-
-it('tells an operator of PostgreSQL to rewrite just those that hold text', () => {
-  const page = readFileSync(new URL('../../docs/postgresql.md', import.meta.url), 'utf8')
-  const named = [...page.matchAll(/^vacuum full ([^;]+);/gm)].flatMap(([, list]) =>
-    list.split(/,\s+/),
-  )
-  const holding = PARTS.flatMap(({ suffix, tables }) =>
-    Object.keys(tables).flatMap((name) =>
-      tables[name].holdsText ? `asknown${suffix}.${name}` : [],
-    ),
-  )
-  expect(named.sort()).toEqual(holding.sort())
 })

@@ -101,8 +101,8 @@ export const BREAKS = {
   },
   '6: a retraction is not repeated after a restore': {
     file: 'core/start.ts',
-    from: 'REVISION_LIST, workers]',
-    to: 'workers]',
+    from: 'REVISION_LIST, OLD_VERSION_NOTES',
+    to: 'OLD_VERSION_NOTES',
     caughtBy: 'behaviour/rollback',
   },
   '7: derived text outranks its evidence': {

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, it } from 'vitest'
+import pg from 'pg'
+import { expect, it, onTestFinished } from 'vitest'
+import { scrub } from '../../src/index.ts'
 import { ownServer } from '../support/own-server.ts'
 import { sql } from '../support/postgres-server.ts'
 import { failure, openStore, postgresAddress, texts } from '../support/store.ts'
@@ -18,7 +20,7 @@ async function tablesOf({ schema }) {
   return rows.map(({ name }) => name)
 }
 
-it('removes the rows at once, says what remains, and the steps in the manual clear the tables', async () => {
+it('removes the rows at once, says what remains, and a scrub clears the tables', async () => {
   const { owner, address } = await openStore(postgresAddress(server.url))
   const memory = owner({ user: 'qzxuserq' })
   await memory.rememberAll(
@@ -56,11 +58,30 @@ it('removes the rows at once, says what remains, and the steps in the manual cle
   expect(receipt.remains.join()).toMatch(/dead rows.*write-ahead log.*replicas and backups/)
   expect([await inRows(), await inFiles()]).toEqual([false, true])
 
-  const manual = readFileSync(new URL('../../docs/postgresql.md', import.meta.url), 'utf8')
-  for (const statement of manual.match(/vacuum full .*?;/gs))
-    await asAdmin(statement.replaceAll('asknown', address.schema))
+  const statement = await scrub(address)
+  expect(statement).toMatchObject({ finished: true, gone: { length: 3 } })
+  expect(statement.remains.join()).toMatch(
+    /^(?!.*dead rows).*write-ahead log.*replicas and backups/,
+  )
   expect(await inFiles()).toBe(false)
+  expect(texts(await owner().recall('stays'))).toEqual(['stays'])
   expect((await owner().doctor()).ok).toBe(true)
+})
+
+it('is not called gone while an older transaction can still see it', async () => {
+  const { owner, address } = await openStore(postgresAddress(server.url))
+  const { id } = await owner().remember('gone')
+  const older = new pg.Client(server.url)
+  await older.connect()
+  onTestFinished(() => older.end())
+  await older.query('begin isolation level repeatable read; select 1')
+  await owner().forget({ ids: [id] })
+
+  const held = await scrub(address)
+  expect(held).toMatchObject({ finished: false, gone: [] })
+  expect(held.remains[0]).toContain('an open transaction')
+  await older.query('commit')
+  expect((await scrub(address)).finished).toBe(true)
 })
 
 it('is repeated when an old copy of the schema is put back', async () => {

@@ -14,7 +14,7 @@ export function loadDriver(): typeof Driver {
   } catch (cause) {
     throw new AsknownError(
       'UNAVAILABLE',
-      `The SQLite driver ${PACKAGE} did not load (${messageOf(cause).split('\n', 1)}). ` + remedy(),
+      `The SQLite driver ${PACKAGE} did not load (${messageOf(cause).split('\n', 1)}). ${remedy()}`,
       { cause },
     )
   }

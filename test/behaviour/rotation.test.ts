@@ -1,0 +1,128 @@
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import {
+  archiveAudit,
+  backup,
+  open,
+  restore,
+  rotateSecret,
+  rotateSigningKey,
+  scrub,
+  verifyAuditExport,
+  verifyReceipt,
+} from '../../src/index.ts'
+import { ALICE } from '../support/calendar.ts'
+import {
+  everything,
+  failure,
+  newAddress,
+  openStore,
+  scratchFolder,
+  texts,
+} from '../support/store.ts'
+
+const exportOf = (memory) => everything(({ cursor }) => memory.audit.export({ cursor }))
+
+async function signedStore() {
+  const { owner, store, address } = await openStore({ ...newAddress(), secret: 'the first secret' })
+  await owner().remember('stays')
+  await owner(ALICE).remember('goes')
+  await owner().recall('stays')
+  await owner().forget({ ids: [(await owner().remember('blocked')).id] })
+  const file = join(scratchFolder(), 'backup')
+  await backup({ ...address, file })
+  const receipt = await owner().person.erase('alice')
+  const checkpoint = await owner().audit.checkpoint()
+  await store.close()
+  return { address, file, receipt, checkpoint }
+}
+
+describe('a new secret', () => {
+  it('opens the store in place of the old one, and changes nothing else', async () => {
+    const { address, checkpoint } = await signedStore()
+    const running = (await openStore(address)).owner()
+    expect(await rotateSecret({ ...address, newSecret: 'the second' })).toEqual({ keyFile: false })
+    expect(await failure(open(address), 'INVALID_INPUT')).toContain('The secret differs')
+
+    for (const memory of [
+      running,
+      (await openStore({ ...address, secret: 'the second' })).owner(),
+    ]) {
+      await failure(memory.remember('blocked'), 'ERASED')
+      expect((await memory.audit.verify({ checkpoint, deep: true })).ok).toBe(true)
+    }
+    expect((await running.audit.list({ action: 'rotate.secret' })).items).toHaveLength(1)
+  })
+
+  it('restores an older backup in place, and elsewhere asks for the old one', async () => {
+    const { address, file } = await signedStore()
+    await rotateSecret({ ...address, newSecret: 'the second' })
+    const changed = { ...address, secret: 'the second' }
+    await restore({ ...changed, file })
+    expect(texts(await (await openStore(changed)).owner().list())).toEqual(['stays'])
+    expect(
+      await failure(restore({ ...newAddress(), secret: 'the second', file }), 'INVALID_INPUT'),
+    ).toContain('as that was then')
+  })
+
+  it('takes the current one, and another', async () => {
+    const { address } = await signedStore()
+    for (const wrong of [{ secret: 'wrong', newSecret: 'new' }, { newSecret: address.secret }, {}])
+      await failure(rotateSecret({ ...address, ...wrong }), 'INVALID_INPUT')
+    await openStore(address)
+  })
+})
+
+describe('a new signing key', () => {
+  it('signs from then on, and what the old one signed still verifies', async () => {
+    const { address, checkpoint, receipt, file } = await signedStore()
+    await rotateSigningKey(address)
+    const { key, formerKeys } = await rotateSigningKey(address)
+    expect(formerKeys).toEqual([checkpoint.key, expect.any(String)])
+    await archiveAudit({ ...address, folder: scratchFolder(), keepDays: 0 })
+    await restore({ ...address, file, checkpoints: [checkpoint] })
+
+    const memory = (await openStore(address)).owner()
+    const newer = await memory.audit.checkpoint()
+    expect((await memory.posture()).audit).toMatchObject({ key: newer.key, formerKeys })
+    expect(newer.key).toBe(key)
+    const lines = await exportOf(memory)
+    for (const kept of [checkpoint, receipt, newer]) {
+      expect((await memory.audit.verify({ checkpoint: kept })).ok).toBe(true)
+      expect((await verifyAuditExport(lines, { checkpoint: kept })).ok).toBe(true)
+    }
+    expect([key, [key, ...formerKeys]].map((one) => verifyReceipt(receipt, { key: one }))).toEqual([
+      false,
+      true,
+    ])
+  })
+
+  it('cannot be claimed by another store', async () => {
+    const [own, other] = [await signedStore(), await signedStore()]
+    await rotateSigningKey(own.address)
+    const [, succession] = await exportOf((await openStore(own.address)).owner())
+    const forged = (await exportOf((await openStore(other.address)).owner())).toSpliced(
+      1,
+      0,
+      succession,
+    )
+    expect((await verifyAuditExport(forged, { key: own.checkpoint.key })).fault).toBe('signature')
+  })
+})
+
+it('signs what a scrub has cleared, and says first what that locks', async () => {
+  const {
+    address,
+    checkpoint: { key },
+  } = await signedStore()
+  const plan = await scrub({ ...address, dryRun: true })
+  expect(plan).toMatchObject({ locks: { length: 3 }, gone: [] })
+  const statement = await scrub(address)
+  expect(statement).toMatchObject({ finished: true, locks: plan.locks, gone: { length: 3 } })
+  expect(statement.remains.join()).toContain('backups')
+  expect(
+    [statement, plan, { ...statement, remains: [] }].map((one) => verifyReceipt(one, { key })),
+  ).toEqual([true, false, false])
+  const { items } = await (await openStore(address)).owner().audit.list({ action: 'scrub' })
+  expect(items).toMatchObject([{ how: 'finished' }])
+})
