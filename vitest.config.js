@@ -30,6 +30,7 @@ const project = (name, include, more = {}) => ({
 const HEAVY = [
   'test/behaviour/processes.test.ts',
   'test/docs/snippets.test.ts',
+  'test/server/small-heap.test.ts',
   'test/simulation/*.test.ts',
   'test/sqlite/local-models.test.ts',
 ]

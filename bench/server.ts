@@ -1,18 +1,16 @@
-import { type ChildProcess, spawn } from 'node:child_process'
-import { randomBytes } from 'node:crypto'
-import { once } from 'node:events'
-import { createInterface } from 'node:readline'
-import { fileURLToPath } from 'node:url'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type Handle, open, type Store } from 'asknown'
 import { connect } from 'asknown/client'
 import { Command } from 'commander'
-import pg from 'pg'
 import { itemsOf } from '../src/model/page.ts'
+import { fillTenant, HEAVY_CALLS } from './heavy-calls.ts'
 import { milliseconds, p95 } from './measure.ts'
+import { type Server, startServer, stopServer } from './serving.ts'
+import { analyse, type Place, withPlace } from './stores.ts'
 
 const { postgres, ...counts } = new Command('npm run bench:server --')
   .description(
-    'Loads two servers on one PostgreSQL, kills one, and checks what the store then holds.',
+    'Loads two servers on one PostgreSQL: alone, beside a heavy tenant, and with one killed.',
   )
   .requiredOption('--postgres <url>', 'a database in which to make, and then drop, some schemas')
   .option('--clients <count>', 'how many call at once', '50')
@@ -20,13 +18,10 @@ const { postgres, ...counts } = new Command('npm run bench:server --')
   .parse()
   .opts<{ postgres: string; clients: string; seconds: string }>()
 
-const BIN = fileURLToPath(new URL('../dist/cli/main.cjs', import.meta.url))
 const USERS = Array.from({ length: Number(counts.clients) }, (_, n) => `user${n}`)
 const DURATION = Number(counts.seconds) * 1000
+const HEAVY = 'heavy'
 const TOPICS = ['deploys', 'billing', 'search', 'storage', 'alerts', 'logins', 'queues']
-
-const schema = `bench_${randomBytes(6).toString('hex')}`
-const secret = randomBytes(32).toString('hex')
 
 interface Run {
   writes: number[]
@@ -63,16 +58,29 @@ async function load(handles: ReadonlyMap<string, Handle>): Promise<Run> {
   return run
 }
 
-async function startServer(): Promise<{ url: string; child: ChildProcess }> {
-  const args = [BIN, 'serve', '--port', '0', '--no-upkeep', '--schema', schema]
-  const env = { ASKNOWN_STORE: postgres, ASKNOWN_SECRET: secret }
-  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] })
-  const [line] = await once(createInterface({ input: child.stdout }), 'line')
-  return { url: JSON.parse(line).url, child }
+/** Makes the heavy calls of another tenant, one after another and on each server in turn, until it is stopped. */
+async function makeHeavyCalls(
+  store: Store,
+  servers: readonly Server[],
+  stop: AbortSignal,
+): Promise<void> {
+  const admin = store.as({ actor: 'bench', role: 'owner', scope: { tenant: HEAVY } })
+  const { token } = await admin.tokens.create({ actor: 'bench', role: 'owner' })
+  const calls = Object.values(HEAVY_CALLS)
+  let made = 0
+  for (; !stop.aborted; made++) {
+    const { url } = servers[made % servers.length] as Server
+    await calls[made % calls.length]?.(connect({ url, token }))
+  }
+  console.log(`Heavy calls of the other tenant: ${made}`)
 }
 
-async function throughServers(admin: Handle): Promise<Run> {
-  const servers = [await startServer(), await startServer()]
+async function throughServers(
+  place: Place,
+  admin: Handle,
+  meanwhile?: (servers: readonly Server[], stop: AbortSignal) => Promise<void>,
+): Promise<Run> {
+  const servers = [await startServer(place), await startServer(place)]
   let [sent, retried] = [0, 0]
   // As a balancer does: in turn, and no more to a server that has failed.
   const balanced = async (path: string, init: RequestInit): Promise<Response> => {
@@ -89,14 +97,20 @@ async function throughServers(admin: Handle): Promise<Run> {
     const { token } = await admin.tokens.create({ actor: user, role: 'agent', scope: { user } })
     handles.set(user, connect({ url: 'http://localhost', token, fetch: balanced }))
   }
-  const killing = setTimeout(() => servers[0]?.child.kill('SIGKILL'), DURATION / 2)
+  const done = new AbortController()
   try {
-    return await load(handles)
+    const loaded = load(handles).finally(() => done.abort())
+    const [run] = await Promise.all([loaded, meanwhile?.(servers, done.signal)])
+    return run
   } finally {
-    console.log(`Requests that the kill cut off, and that were sent again: ${retried}`)
-    clearTimeout(killing)
-    for (const { child } of servers) if (child.kill('SIGTERM')) await once(child, 'exit')
+    console.log(`Requests that were cut off, and sent again: ${retried}`)
+    for (const server of servers) await stopServer(server)
   }
+}
+
+async function killOne([first]: readonly Server[]): Promise<void> {
+  await sleep(DURATION / 2)
+  first?.child.kill('SIGKILL')
 }
 
 /** Prints the figures of a run in a tenant of its own, and says whether every promise held. */
@@ -123,20 +137,26 @@ async function report(
   return verifies && acknowledged.length > 0 && lost + doubled + crossed === 0
 }
 
-const store = await open({ location: postgres, schema, secret })
-try {
+await withPlace(postgres, async (place) => {
+  const store = await open(place)
   const local = (user: string): [string, Handle] => [
     user,
     store.as({ actor: user, role: 'agent', scope: { tenant: 'library', user } }),
   ]
-  const held = [
-    await report(store, 'library', () => load(new Map(USERS.map(local)))),
-    await report(store, 'servers', throughServers),
-  ]
-  if (held.includes(false)) process.exitCode = 1
-} finally {
-  await store.close()
-  const pool = new pg.Pool({ connectionString: postgres })
-  await pool.query(`drop schema ${schema}, ${schema}_audit, ${schema}_learn cascade`)
-  await pool.end()
-}
+  const heavily = makeHeavyCalls.bind(undefined, store)
+  try {
+    await fillTenant(store, HEAVY)
+    await analyse(place)
+    const held = [
+      await report(store, 'library', () => load(new Map(USERS.map(local)))),
+      await report(store, 'alone', (admin) => throughServers(place, admin)),
+      await report(store, 'beside a heavy tenant', (admin) =>
+        throughServers(place, admin, heavily),
+      ),
+      await report(store, 'one server killed', (admin) => throughServers(place, admin, killOne)),
+    ]
+    if (held.includes(false)) process.exitCode = 1
+  } finally {
+    await store.close()
+  }
+})

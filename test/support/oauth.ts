@@ -5,7 +5,11 @@ import Provider from 'oidc-provider'
 import { onTestFinished } from 'vitest'
 
 const REDIRECT = 'http://127.0.0.1/signed-in'
-const CLIENT = { redirect_uris: [REDIRECT], token_endpoint_auth_method: 'none', grant_types: ['authorization_code'] }
+const CLIENT = {
+  redirect_uris: [REDIRECT],
+  token_endpoint_auth_method: 'none',
+  grant_types: ['authorization_code'],
+}
 
 /** An OAuth server on loopback, at which Alice agrees to whatever she is asked. */
 export async function authorizationServer(scopes) {

@@ -1,8 +1,9 @@
-import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import { chunks, groupBy, keyBy, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { fateOf, isDistrust, isLive, isSuspicion } from '../../model/marks/marks.ts'
 import type { Memory } from '../../model/memory/memory.ts'
+import { giveWay } from '../../model/pace.ts'
 import { Assessment } from '../../model/standing/assessment.ts'
 import { type Status, waits } from '../../model/standing/standing.ts'
 import type { Instant } from '../../model/time.ts'
@@ -19,6 +20,8 @@ import { signatureOf } from './claims.ts'
 import { type Lineage, loadLineages } from './lineage.ts'
 import type { Prepared } from './prepare.ts'
 import type { Trace } from './tracing.ts'
+
+const WRITES_A_LOOKUP = 512
 
 /** A current, stale or waiting memory that the caller may read, with the same text, scope and claims as a write. */
 export interface Twin {
@@ -67,35 +70,59 @@ export interface HashMatches
   same: number[]
 }
 
-/** One flight. */
+/** One flight, but for a long batch. */
 export async function matchesOf(
   call: Call,
   queries: Queries,
   writes: readonly Prepared[],
 ): Promise<HashMatches> {
   const claimed = writes.flatMap(({ claims, scope }) =>
-    claims.map(({ fixed: { key }, rejectedAs }) => ({ key, scope, rejectedAs })),
+    claims.map(({ fixed: { key } }) => ({ key, scope })),
   )
+  const inTurn = async (): Promise<Hits[]> => {
+    const parts: Hits[] = []
+    for (const some of chunks(writes, WRITES_A_LOOKUP)) {
+      if (parts.length > 0) await giveWay()
+      parts.push(await hitsOf(queries, some))
+    }
+    return parts
+  }
+  const [parts, definitionsOf] = await together([inTurn(), loadDefinitions(call, queries, claimed)])
+  return {
+    keyUses: keyBy(
+      parts.flatMap(({ keyUses }) => keyUses),
+      ({ key }) => key,
+    ),
+    blocks: keyBy(
+      parts.flatMap(({ blocks }) => blocks),
+      ({ digest }) => digest,
+    ),
+    rejected: new Set(parts.flatMap(({ rejected }) => [...rejected])),
+    definitionsOf,
+    same: unique(parts.flatMap(({ same }) => same)),
+  }
+}
+
+interface Hits extends Pick<HashMatches, 'rejected' | 'same'> {
+  keyUses: KeyUse[]
+  blocks: Tombstone[]
+}
+
+async function hitsOf(queries: Queries, writes: readonly Prepared[]): Promise<Hits> {
+  const rejectable = [...writes, ...writes.flatMap(({ claims }) => claims)]
   const sought = writes.filter(({ draft }) => draft.kind !== 'turn' && !draft.form)
   const times = sought.flatMap(({ draft }) => draft.observedAt ?? [])
-  const [keyUses, blocks, rejected, definitionsOf, same] = await together([
+  const [keyUses, blocks, rejected, same] = await together([
     queries.idempotency.find(writes.flatMap(({ idempotency }) => idempotency?.key ?? [])),
     queries.tombstones.byDigests(writes.flatMap(({ blockedBy }) => blockedBy)),
-    queries.rejections.among([...writes, ...claimed].flatMap(({ rejectedAs }) => rejectedAs)),
-    loadDefinitions(call, queries, claimed),
+    queries.rejections.among(rejectable.flatMap(({ rejectedAs }) => rejectedAs)),
     // A log of events may say the same thing thousands of times, and only one can match a given time.
     queries.memories.withDigests(
       sought.map(({ digest }) => digest),
       times.length === sought.length ? times : undefined,
     ),
   ])
-  return {
-    keyUses: keyBy(keyUses, ({ key }) => key),
-    blocks: keyBy(blocks, ({ digest }) => digest),
-    rejected,
-    definitionsOf,
-    same,
-  }
+  return { keyUses, blocks, rejected, same }
 }
 
 /** It reads only if a write has a twin, or names or repeats another memory. */

@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import { keyBy } from '../../model/collections.ts'
+import { chunks, groupBy, keyBy } from '../../model/collections.ts'
 import type { Outline } from '../../model/memory/memory.ts'
+import { giveWay } from '../../model/pace.ts'
 import type { Status } from '../../model/standing/standing.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
@@ -10,6 +11,8 @@ import { changeResult } from '../marks/outcome.ts'
 import { stageConflicts } from './conflicts.ts'
 import type { SuspectedConflict } from './lookalikes.ts'
 import type { Decision } from './plan.ts'
+
+const FACTS_A_STEP = 128
 
 export const writeResult = changeResult.extend({
   /** A `duplicate` stored nothing, and has the id of the memory that it matched. */
@@ -77,15 +80,23 @@ async function statuses(
   tables: Tables,
   decisions: readonly Exclude<Decision, { outcome: 'retry' }>[],
 ): Promise<(memory: Outline) => Status> {
-  const involved = decisions
-    .filter(
-      (decision) =>
-        decision.outcome === 'duplicate' ||
-        decision.claims.length + decision.marks.length > 0 ||
-        decision.memory.validUntil !== undefined,
-    )
-    .map(({ memory }) => memory)
-  const found = involved.length > 0 ? await statusesOf(call, tables, involved, call.present) : []
-  const byId = new Map(involved.map(({ id }, at) => [id, found[at]]))
+  const involved = decisions.filter(
+    (decision) =>
+      decision.outcome === 'duplicate' ||
+      decision.claims.length + decision.marks.length > 0 ||
+      decision.memory.validUntil !== undefined,
+  )
+  // The claims on one fact stay in one step, or each step would read that fact's history again.
+  const byFact = groupBy(
+    involved,
+    (one) => (one.outcome === 'stored' && one.claims[0]?.fact) || one.memory.id,
+  )
+  const byId = new Map<string, Status | undefined>()
+  for (const groups of chunks([...byFact.values()], FACTS_A_STEP)) {
+    if (byId.size > 0) await giveWay()
+    const memories = groups.flat().map(({ memory }) => memory)
+    const found = await statusesOf(call, tables, memories, call.present)
+    for (const [at, { id }] of memories.entries()) byId.set(id, found[at])
+  }
   return ({ id }) => byId.get(id) ?? { standing: 'current' }
 }

@@ -13,6 +13,8 @@ const LONGEST_TERM = 64
 
 /** A log has millions of tokens that never come again. */
 const MOST_REMEMBERED = 30_000
+/** A run of an unspaced script has a term for each character, and seldom comes twice. */
+const LONGEST_REMEMBERED = 24
 
 /** Scripts that put no space between words, and Hangul, which puts none before a particle. */
 const UNSPACED_SCRIPTS = ['Hani', 'Hira', 'Kana', 'Hang', 'Thai', 'Laoo', 'Khmr', 'Mymr']
@@ -76,7 +78,8 @@ export class Analyser {
         : STARTS_UNSPACED.test(token)
           ? unspacedTerms(token)
           : identifierTerms(token)
-      if (this.#seen.size < MOST_REMEMBERED) this.#seen.set(token, terms)
+      if (this.#seen.size < MOST_REMEMBERED && token.length <= LONGEST_REMEMBERED)
+        this.#seen.set(token, terms)
     }
     return terms
   }

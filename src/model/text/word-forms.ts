@@ -21,6 +21,7 @@ const WORD = /(?<![\p{L}\p{M}\p{N}])[A-Za-zÀ-ÖØ-öø-෿Ⴀ-ჿḀ-῿]{2,40}
 const PUNCTUATION = /[،؛؟۔।॥։·]/g
 const OTHER_SCRIPT = /[Ͱ-෿Ⴀ-ჿἀ-῿]/
 const PIECE = 3
+const MOST_REMEMBERED = 20_000
 
 let stemmers: Promise<typeof import('./stemmers.ts')> | undefined
 
@@ -47,7 +48,7 @@ export async function formReader(isNeeded: boolean): Promise<FormReader> {
     return words.flatMap((word) => {
       if (language === 'english' && !OTHER_SCRIPT.test(word)) return []
       const forms = seen.get(language + word) ?? formsOf(word, language)
-      seen.set(language + word, forms)
+      if (seen.size < MOST_REMEMBERED) seen.set(language + word, forms)
       return forms
     })
   }

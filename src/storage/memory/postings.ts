@@ -30,6 +30,7 @@ const LONGEST_FRESH = 3600
 
 /** The length of the term lists that are filed in one step, which bounds the memory that it takes. */
 const FILED_AT_ONCE = 1_000_000
+const SWEPT_AT_ONCE = 2000
 
 /** A line for each row, to take its list out of the joined ones. No term has a line break. */
 const LABELS = sql<string | null>`string_agg(
@@ -102,24 +103,39 @@ export class Postings extends Table<MemorySchema> {
     await this.#fresh.remove(shelf, slots)
     for (const [block, inBlock] of groupBy(slots, blockOf)) {
       const offsets = new Set(inBlock.map((slot) => slot % BLOCK_SLOTS))
-      const here = { tenant: this.tenant, shelf, block }
-      const lists = await this.sql
-        .selectFrom('postings')
-        .select(['term', 'list'])
-        .where((eb) => eb.and(here))
-        .execute()
-      const changed = lists.flatMap(({ term, list }) => {
-        const rest = withoutPostings(list, offsets)
-        return rest.length < list.length ? [{ shelf, block, term, list: rest }] : []
-      })
-      const terms = changed.map(({ term }) => term)
-      await this.sql
-        .deleteFrom('postings')
-        .where((eb) => eb.and(here))
-        .where(this.dialect.oneOf('term', terms))
-        .execute()
-      this.#append(changed.filter(({ list }) => list.length > 0))
+      for (let after: string | undefined = ''; after !== undefined; )
+        after = await this.#sweep({ shelf, block }, offsets, after)
     }
+  }
+
+  /** Takes the offsets out of a block's next lists after a term, and gives the term to go on from. */
+  async #sweep(
+    place: Pick<PostingList, 'shelf' | 'block'>,
+    offsets: ReadonlySet<number>,
+    after: string,
+  ): Promise<string | undefined> {
+    const here = { tenant: this.tenant, ...place }
+    const lists = await this.sql
+      .selectFrom('postings')
+      .select(['term', 'list'])
+      .where((eb) => eb.and(here))
+      .where('term', '>', after)
+      .orderBy('term')
+      .limit(SWEPT_AT_ONCE)
+      .execute()
+
+    const changed = lists.flatMap(({ term, list }) => {
+      const rest = withoutPostings(list, offsets)
+      return rest.length < list.length ? [{ ...place, term, list: rest }] : []
+    })
+    const terms = changed.map(({ term }) => term)
+    await this.sql
+      .deleteFrom('postings')
+      .where((eb) => eb.and(here))
+      .where(this.dialect.oneOf('term', terms))
+      .execute()
+    this.#append(changed.filter(({ list }) => list.length > 0))
+    return lists[SWEPT_AT_ONCE - 1]?.term
   }
 
   async #file(shelf: number, entries: readonly SlottedTerms[]): Promise<void> {

@@ -47,6 +47,11 @@ export class Connection<Schema> {
     return this.#turn.activeCount + this.#turn.pendingCount === 0
   }
 
+  /** How many rows it has written or deleted since it was opened. */
+  get changedRows(): number {
+    return Number(this.values('select total_changes()')[0])
+  }
+
   /** Runs `work` with the connection to itself. What it leaves uncommitted is rolled back. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     return this.#turn(async () => {

@@ -34,6 +34,10 @@ const SMALL_FILE = 2 ** 20
 /** In bytes: twice what the write-ahead log reaches in normal use. A large commit's rest is given back. */
 const KEPT_LOG = 8 * 2 ** 20
 
+/** In rows. */
+const LARGE_COMMIT = 5000
+/** SQLite's default. */
+const PAGES_A_CHECKPOINT = 1000
 /** The disk's free room is looked up once in so many writes. */
 const WRITES_PER_LOOK = 4
 
@@ -112,20 +116,25 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     return readOn(this.#writer, (writer) => work(writer.transaction(tenant)))
   }
 
-  write<T>(tenant: string, work: Work<Schema, T>, options: WriteOptions = {}): Promise<T> {
+  async write<T>(tenant: string, work: Work<Schema, T>, options: WriteOptions = {}): Promise<T> {
     const { durable = true, lockTimeoutMs = LOCK_TIMEOUT_MS } = options
     const writer = this.#writer
     const deadline = (options.waitingSince ?? performance.now()) + lockTimeoutMs
-    return this.#writing(async () => {
+    let checkpoint: Promise<void> | undefined
+    const committed = await this.#writing(async () => {
       this.#expectInPlace()
       if (this.#writes++ % WRITES_PER_LOOK === 0 && isLowOnRoom(this.#path)) this.#reuseLog()
       if (options.withSpareRoom) expectSpareRoom(this.#path)
       this.#setDurable(durable)
       await writer.whenFree(() => writer.run('begin immediate'), deadline)
+      const changedBefore = writer.changedRows
       const result = await work(writer.transaction(tenant))
-      writer.run('commit')
+      if (writer.changedRows - changedBefore > LARGE_COMMIT) checkpoint = this.#commitLarge()
+      else writer.run('commit')
       return result
     })
+    await checkpoint
+    return committed
   }
 
   residue(): string[] {
@@ -179,6 +188,19 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   async close(): Promise<void> {
     await this.#readers.close()
     await this.#writer.close()
+  }
+
+  /** SQLite would copy the write-ahead log into the file as part of the commit. A thread does that afterwards. */
+  #commitLarge(): Promise<void> {
+    const writer = this.#writer
+    writer.exec('pragma wal_autocheckpoint = 0')
+    try {
+      writer.run('commit')
+    } finally {
+      writer.exec(`pragma wal_autocheckpoint = ${PAGES_A_CHECKPOINT}`)
+    }
+    // If it fails, so that the log stays long, the next commit makes the checkpoint.
+    return runInThread(this.#path, `${SETTINGS} pragma wal_checkpoint(passive)`, 0).catch(() => {})
   }
 
   /** Runs a script that writes much of the file anew, and then empties the write-ahead log. */

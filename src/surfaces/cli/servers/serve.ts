@@ -6,6 +6,7 @@ import { logAsJson } from '../../http/log.ts'
 import type { HandlerOptions } from '../../http/options.ts'
 import { jsonIn } from '../input/files.ts'
 import { expectWholeStore, openLocal } from '../store/session.ts'
+import { warmUp } from './warm-up.ts'
 
 export interface ServeFlags extends Pick<HandlerOptions, 'url' | 'rate' | 'burst' | 'bodyBytes'> {
   host: string
@@ -39,6 +40,7 @@ export async function serve(flags: ServeFlags, command: Command): Promise<void> 
   const store = await openLocal(command, { background: true })
   try {
     const handler = createHandler(store, { ...limits, allowHosts, allowOrigins, jwt })
+    await warmUp()
     const { url, drain } = await listen(handler, host, port)
     logAsJson({ level: 'info', event: 'listening', url })
     const timers = upkeep
