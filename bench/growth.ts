@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { archiveAudit, type Handle, open } from 'asknown'
+import { DAY } from '../src/model/time.ts'
 import { CUSTOMERS, fillTenant, notes } from './heavy-calls.ts'
 import { inScratchFolder, median, milliseconds } from './measure.ts'
 
-const RECALLS = 200_000
+const RECALLS = 100_000
 const AT_ONCE = 100
 const OWNER = { actor: 'bench', role: 'owner' } as const
 
@@ -18,7 +19,8 @@ async function recall(memory: Handle, times: number): Promise<void> {
 }
 
 async function withOwner<T>(location: string, work: (owner: Handle) => Promise<T>): Promise<T> {
-  const store = await open({ location })
+  // A month back, so that the log no longer keeps what it does only for the latest reads.
+  const store = await open({ location, clock: () => new Date(Date.now() - 30 * DAY) })
   return work(store.as(OWNER)).finally(() => store.close())
 }
 

@@ -13,9 +13,11 @@ const MEMORIES_A_CUSTOMER = 5
 
 let made = 0
 
-/** Each differs from all that were made before. */
+/** Each differs from all that were made before, in any process. */
 export function notes(length: number): MemoryInput[] {
-  return Array.from({ length }, () => ({ text: `${NOTES[made++ % NOTES.length]} (${made})` }))
+  return Array.from({ length }, () => ({
+    text: `${NOTES[made++ % NOTES.length]} (${process.pid} ${made})`,
+  }))
 }
 
 /** Gives a tenant its customers, and one project with a batch of notes. */

@@ -1,4 +1,7 @@
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
 import { open } from 'asknown'
 import { connect } from 'asknown/client'
 import { Command } from 'commander'
@@ -36,8 +39,11 @@ async function prepare(place: Place): Promise<string[]> {
 await withPlace(postgres, async (place) => {
   const [heavyToken = '', quietToken = ''] = await prepare(place)
   const server = await startServer(place)
+  const heavy = fork(fileURLToPath(new URL('heavy-caller.ts', import.meta.url)), [
+    server.url,
+    heavyToken,
+  ])
   try {
-    const heavy = connect({ url: server.url, token: heavyToken })
     const quiet = connect({ url: server.url, token: quietToken })
     const recallsDuring = async (work: Promise<unknown>): Promise<number[]> => {
       const times: number[] = []
@@ -45,7 +51,6 @@ await withPlace(postgres, async (place) => {
       const done = work.finally(() => {
         isDone = true
       })
-      // The client encodes a batch in this process, which is not the server's time.
       do
         times.push(
           await sleep(PAUSE_MS).then(() =>
@@ -58,12 +63,13 @@ await withPlace(postgres, async (place) => {
     }
     await recallsDuring(sleep(5000))
     const usual = median(await recallsDuring(sleep(3000)))
-    const calls: typeof HEAVY_CALLS = { nothing: () => sleep(2000), ...HEAVY_CALLS }
+    const call = (name: string): Promise<unknown> =>
+      name in HEAVY_CALLS && heavy.send(name) ? once(heavy, 'message') : sleep(2000)
     const rows: Record<string, object> = {}
-    for (const [name, call] of Object.entries(calls)) {
+    for (const name of ['nothing', ...Object.keys(HEAVY_CALLS)]) {
       const runs: { times: number[]; took: number }[] = []
       for (const _ of RUNS) {
-        const took = milliseconds(() => call(heavy))
+        const took = milliseconds(() => call(name))
         runs.push({ times: await recallsDuring(took), took: await took })
       }
       const toUsual = (time: number): string => (time / usual).toFixed(1)
@@ -76,6 +82,7 @@ await withPlace(postgres, async (place) => {
     console.log(`The other tenant's recalls, as a ratio to their usual ${usual.toFixed(1)} ms:`)
     console.table(rows)
   } finally {
+    heavy.kill()
     await stopServer(server)
   }
 })

@@ -58,7 +58,7 @@ async function load(handles: ReadonlyMap<string, Handle>): Promise<Run> {
   return run
 }
 
-/** Makes the heavy calls of another tenant, one after another and on each server in turn, until it is stopped. */
+/** Has another tenant make all the heavy calls at once, over and over and on each server in turn. */
 async function makeHeavyCalls(
   store: Store,
   servers: readonly Server[],
@@ -66,12 +66,12 @@ async function makeHeavyCalls(
 ): Promise<void> {
   const admin = store.as({ actor: 'bench', role: 'owner', scope: { tenant: HEAVY } })
   const { token } = await admin.tokens.create({ actor: 'bench', role: 'owner' })
-  const calls = Object.values(HEAVY_CALLS)
   let made = 0
-  for (; !stop.aborted; made++) {
-    const { url } = servers[made % servers.length] as Server
-    await calls[made % calls.length]?.(connect({ url, token }))
+  const repeat = async (call: (owner: Handle) => Promise<unknown>, turn: number): Promise<void> => {
+    for (let at = turn; !stop.aborted; at++, made++)
+      await call(connect({ url: (servers[at % servers.length] as Server).url, token }))
   }
+  await Promise.all(Object.values(HEAVY_CALLS).map(repeat))
   console.log(`Heavy calls of the other tenant: ${made}`)
 }
 
