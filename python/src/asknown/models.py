@@ -302,6 +302,8 @@ class AuditVerifyResult(TypedDict):
         ]
     ]
     at: NotRequired[int]
+    archived: NotRequired[int]
+    checked: NotRequired[int]
     anchored: bool
     memories: NotRequired[AuditVerifyResultMemories]
 
@@ -320,6 +322,7 @@ class AuditReadersResultItem(TypedDict):
 class AuditReadersResult(TypedDict):
     items: Sequence[AuditReadersResultItem]
     cursor: NotRequired[str]
+    archivedUntil: NotRequired[str]
 
 
 class AuditBundlesResultItemProfileItemFactWhen(TypedDict):
@@ -448,6 +451,7 @@ class AuditBundlesResultItem(TypedDict):
 class AuditBundlesResult(TypedDict):
     items: Sequence[AuditBundlesResultItem]
     cursor: NotRequired[str]
+    archivedUntil: NotRequired[str]
 
 
 class AuditListResultItemLayout(TypedDict):
@@ -551,6 +555,7 @@ class AuditListResultItemVerified(TypedDict):
     ok: bool
     size: int
     deep: bool
+    recheckedTo: NotRequired[int]
 
 
 class AuditListResultItemAbandoned(TypedDict):
@@ -606,6 +611,7 @@ class AuditListResultItem(TypedDict):
 class AuditListResult(TypedDict):
     items: Sequence[AuditListResultItem]
     cursor: NotRequired[str]
+    archivedUntil: NotRequired[str]
 
 
 class PersonUnrestrictResult(TypedDict):
@@ -914,6 +920,7 @@ class ActorsExposureResultItem(TypedDict):
 class ActorsExposureResult(TypedDict):
     items: Sequence[ActorsExposureResultItem]
     cursor: NotRequired[str]
+    archivedUntil: NotRequired[str]
 
 
 class ActorsUndoResultInferredLink(TypedDict):
@@ -1026,15 +1033,17 @@ class PostureResultErasure(TypedDict):
 
 
 class PostureResultAuditLastVerification(TypedDict):
-    at: str
     ok: bool
     size: int
     deep: bool
+    recheckedTo: NotRequired[int]
+    at: str
 
 
 class PostureResultAudit(TypedDict):
     events: int
     key: str
+    formerKeys: Sequence[str]
     lastCheckpoint: str | None
     lastVerification: PostureResultAuditLastVerification | None
 
