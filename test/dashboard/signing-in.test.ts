@@ -39,6 +39,7 @@ describe('asknown ui', () => {
     await first.shows('Mind the file')
     expect(first.page.url()).not.toContain('code')
     await first.go('/review?tab=stale')
+    await first.shows('+ b')
     await first.press('Still true')
     await first.shows('All clear')
 

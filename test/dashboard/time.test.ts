@@ -45,7 +45,7 @@ it('each clock moves by keyboard, and by typing a time', async () => {
   await shows('Not known', reading)
 
   await page.getByRole('button', { name: 'True at' }).click()
-  await submit('Go', { 'True at': '', 'Known at': daysFromNow(-120) })
+  await submit('Go', { 'True at': '', 'Known at': daysFromNow(-120).slice(0, 10) })
   await shows('Porto', reading)
   await follow('Agents')
   await shows('coding-agent')

@@ -33,10 +33,16 @@ export async function watchedPage({ refusals = [], ...options } = {}) {
 }
 
 /** The dashboard of a team server, signed in. Its store has the demo's story unless it is `empty`. */
-export async function openDashboard({ as = {}, empty, checkout, ...options } = {}) {
-  const address = newAddress()
+export async function openDashboard({
+  as = {},
+  empty,
+  checkout,
+  models,
+  address = newAddress(),
+  ...options
+} = {}) {
   if (!empty) await tellStory(address)
-  const opened = await openStore({ ...address, checkout })
+  const opened = await openStore({ ...address, checkout, models })
   const { url } = await serverOf(opened.store)
   const issued = await opened.owner().tokens.create({ actor: 'tester', role: 'owner', ...as })
   const page = await watchedPage(options)
@@ -79,4 +85,25 @@ export function controlsOf(page, url) {
 
 export async function idOf(memory, text) {
   return (await memory.list()).items.find((item) => item.text.includes(text)).id
+}
+
+/** Holds back the next request for an operation, until the function that it gives is called. */
+export async function delayNext(page, operation) {
+  let release: () => void
+  const released = new Promise((resolve) => {
+    release = resolve
+  })
+  await page.route(`**/v1/${operation}`, (route) => released.then(() => route.continue()), {
+    times: 1,
+  })
+  return release
+}
+
+/** Lets the server carry out an operation, but for its dry runs, and loses the answers. */
+export function loseAnswers(page, operation) {
+  return page.route(`**/v1/${operation}`, async (route) => {
+    if (route.request().postDataJSON().dryRun) return route.continue()
+    await route.fetch()
+    return route.abort()
+  })
 }

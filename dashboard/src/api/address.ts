@@ -1,3 +1,4 @@
+import { createContext, use } from 'react'
 import { useSearchParams } from 'react-router'
 import { buildScope, type LocalScope, SCOPE_FIELDS } from '../../../src/model/scope.ts'
 
@@ -7,6 +8,8 @@ export type Params = Record<string, string | undefined>
 export interface Viewpoint {
   /** The fields that are added to the credential's scope. */
   scope: LocalScope
+  /** Those of the bar at the top, also on a screen that ignores them. */
+  chosen: LocalScope
   moment: { validAt: string | undefined; knownAt: string | undefined }
   isPresent: boolean
 }
@@ -15,6 +18,9 @@ export interface Viewpoint {
 const VIEWPOINT = ['validAt', 'knownAt', ...SCOPE_FIELDS]
 
 export const PRESENT: Params = { validAt: undefined, knownAt: undefined }
+
+/** True inside a screen that shows all that the credential reaches, whatever scope is chosen. */
+export const IgnoresScope = createContext(false)
 
 export function useParams(): [Params, (changes: Params, options?: { replace: boolean }) => void] {
   const [search, setSearch] = useSearchParams()
@@ -26,8 +32,10 @@ export function useParams(): [Params, (changes: Params, options?: { replace: boo
 export function useViewpoint(): Viewpoint {
   const [params] = useParams()
   const { validAt, knownAt } = params
+  const chosen = buildScope((field) => params[field])
   return {
-    scope: buildScope((field) => params[field]),
+    scope: use(IgnoresScope) ? {} : chosen,
+    chosen,
     moment: { validAt, knownAt },
     isPresent: !validAt && !knownAt,
   }

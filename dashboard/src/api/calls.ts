@@ -1,13 +1,9 @@
-import {
-  type UseMutationResult,
-  useInfiniteQuery,
-  useMutation,
-  useQuery,
-  useQueryClient,
-} from '@tanstack/react-query'
+import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import type { Handle, Page } from 'asknown'
+import { useEffect, useRef } from 'react'
 import type { Permission } from '../../../src/model/identity.ts'
 import { useViewpoint } from './address.ts'
+import { usePagesBefore } from './places.ts'
 import { useSession } from './session.ts'
 
 /** An answer that may be on its way. A failure drops older data, which may be erased or denied by now. */
@@ -46,11 +42,11 @@ export function useRead<T>(key: unknown[], read: (memory: Handle) => Promise<T>)
   return { data: error ? undefined : data, error, refetch }
 }
 
-/** `first` is the first page whole, for what it says besides its items. */
+/** `whole` has the pages as they came, for what they say besides their items. */
 export function usePages<T, More>(
   key: unknown[],
   read: PageReader<T, More>,
-): Pages<T> & { first: More | undefined } {
+): Pages<T> & { whole: More[] } {
   const memory = useMemory()
   const query = useInfiniteQuery({
     queryKey: [useViewpoint().scope, ...key],
@@ -58,9 +54,16 @@ export function usePages<T, More>(
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ cursor }) => cursor,
   })
+  const loaded = query.data?.pages.length ?? 0
+  const isShort = loaded < usePagesBefore(key, loaded) && query.hasNextPage && !query.error
+  const { isFetching, fetchNextPage } = query
+  useEffect(
+    () => void (isShort && !isFetching && fetchNextPage()),
+    [isShort, isFetching, fetchNextPage],
+  )
   return {
     data: query.error ? undefined : query.data?.pages.flatMap(({ items }) => items),
-    first: query.error ? undefined : query.data?.pages[0],
+    whole: (!query.error && query.data?.pages) || [],
     error: query.error,
     refetch: query.refetch,
     more: query.hasNextPage ? () => query.fetchNextPage() : undefined,
@@ -68,14 +71,33 @@ export function usePages<T, More>(
   }
 }
 
+export interface Change<Result, Input> {
+  /** It does nothing while the last one is under way. */
+  start(input: Input): void
+  result: Result | undefined
+  error: Error | null
+  isPending: boolean
+}
+
 /** Afterwards all that is on the screen is read again. */
 export function useChange<Result, Input = void>(
   change: (memory: Handle, input: Input) => Promise<Result>,
-): UseMutationResult<Result, Error, Input> {
+): Change<Result, Input> {
   const memory = useMemory()
   const client = useQueryClient()
-  return useMutation({
+  // A second click can come before the screen has been drawn again.
+  const isUnderWay = useRef(false)
+  const { mutate, data, error, isPending } = useMutation({
     mutationFn: (input: Input) => change(memory, input),
-    onSettled: () => client.invalidateQueries(),
+    async onSettled() {
+      await client.invalidateQueries()
+      isUnderWay.current = false
+    },
   })
+  const start = (input: Input): void => {
+    if (isUnderWay.current) return
+    isUnderWay.current = true
+    mutate(input)
+  }
+  return { start, result: data, error, isPending }
 }

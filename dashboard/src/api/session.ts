@@ -1,9 +1,9 @@
+import type { Handle } from 'asknown/client'
 import { createContext, use } from 'react'
-import { connect, type Handle } from '../../../src/client.ts'
 import type { Bearer } from '../../../src/model/credential.ts'
 import { type Permission, rolesWith } from '../../../src/model/identity.ts'
 import type { LocalScope } from '../../../src/model/scope.ts'
-import { SERVER_URL } from './server.ts'
+import { handlesFor } from './handles.ts'
 
 export interface Session {
   identity: Bearer
@@ -21,7 +21,7 @@ export function sessionOf(token: string, identity: Bearer, signOut: () => void):
     identity,
     signOut,
     may: (permission) => rolesWith(permission).includes(identity.role),
-    handleIn: (scope) => connect({ url: SERVER_URL, token, scope }),
+    handleIn: handlesFor(token),
   }
 }
 

@@ -19,3 +19,16 @@ export function dropToken(): void {
   sessionStorage.removeItem(KEY)
   localStorage.removeItem(KEY)
 }
+
+// A tab's own storage is out of the others' reach.
+const tabs = new BroadcastChannel(KEY)
+
+export function signOutOtherTabs(): void {
+  tabs.postMessage('sign out')
+}
+
+/** Returns the way to stop listening. */
+export function onSignOutElsewhere(listener: () => void): () => void {
+  tabs.addEventListener('message', listener)
+  return () => tabs.removeEventListener('message', listener)
+}

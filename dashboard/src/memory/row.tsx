@@ -1,6 +1,7 @@
 import type { Item, Relative } from 'asknown'
+import type { Handle } from 'asknown/client'
 import type { ReactNode } from 'react'
-import { useViewpoint } from '../api/address.ts'
+import { useViewpoint, type Viewpoint } from '../api/address.ts'
 import { useRead } from '../api/calls.ts'
 import { memories as counted, scopeInWords } from '../ui/format.ts'
 import { Loaded } from '../ui/states.tsx'
@@ -28,11 +29,18 @@ export function Byline({ memory }: { memory: Shown }): ReactNode {
   )
 }
 
-export function MemoryRow({ memory }: { memory: Shown }): ReactNode {
+/** `passage` is shown in place of the text's opening. */
+export function MemoryRow({
+  memory,
+  passage = memory.text,
+}: {
+  memory: Shown
+  passage?: string
+}): ReactNode {
   return (
     <div className="memory">
       <Go to={`/memories/${memory.id}`}>
-        <Text clipped>{memory.text}</Text>
+        <Text clipped>{passage}</Text>
       </Go>
       <Byline memory={memory} />
     </div>
@@ -54,10 +62,10 @@ export function MemoryList({ memories }: { memories: readonly Shown[] }): ReactN
 /** The memories with these ids. `count` is how many there are in all, if the ids are only some. */
 export function MemoriesById({ ids, count = 0 }: { ids: string[]; count?: number }): ReactNode {
   const { moment } = useViewpoint()
-  const answer = useRead(['by id', ids, moment], (memory) => memory.list({ ids, ...moment }))
+  const answer = useRead(['by id', ids, moment], (memory) => listAt(memory, ids, moment))
   return (
     <Loaded answer={answer}>
-      {({ items }) => (
+      {(items) => (
         <>
           <MemoryList memories={items} />
           {count > items.length && (
@@ -67,4 +75,12 @@ export function MemoriesById({ ids, count = 0 }: { ids: string[]; count?: number
       )}
     </Loaded>
   )
+}
+
+/** A claim can start before its memory does. That memory is then shown as it stands today. */
+async function listAt(memory: Handle, ids: string[], moment: Viewpoint['moment']): Promise<Item[]> {
+  const { items } = await memory.list({ ids, ...moment })
+  const later = ids.filter((id) => !items.some((item) => item.id === id))
+  if (later.length === 0 || moment.validAt === undefined) return items
+  return [...(await memory.list({ ids: later, knownAt: moment.knownAt })).items, ...items]
 }

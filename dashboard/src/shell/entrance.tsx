@@ -4,7 +4,13 @@ import { useNavigate } from 'react-router'
 import { useParams } from '../api/address.ts'
 import { identify, isSignedOut, redeem } from '../api/server.ts'
 import { type Session, SessionContext, sessionOf } from '../api/session.ts'
-import { dropToken, storedToken, storeToken } from '../api/token.ts'
+import {
+  dropToken,
+  onSignOutElsewhere,
+  signOutOtherTabs,
+  storedToken,
+  storeToken,
+} from '../api/token.ts'
 import { Loading } from '../ui/states.tsx'
 import { SignIn } from './sign-in.tsx'
 
@@ -23,8 +29,19 @@ export function Entrance({ children }: { children: ReactNode }): ReactNode {
     if (!error || isSignedOut(error)) dropToken()
     setState({ is: 'out', error })
   }
+  // The address may hold a search or a person's name.
+  const signOut = (): void => {
+    leave()
+    navigate('/', { replace: true })
+  }
+  const followOtherTab = useEffectEvent(signOut)
+  useEffect(() => onSignOutElsewhere(() => followOtherTab()), [])
+
   const enter = async (token: string): Promise<void> => {
-    const session = sessionOf(token, await identify(token), () => leave())
+    const session = sessionOf(token, await identify(token), () => {
+      signOutOtherTabs()
+      signOut()
+    })
     setState({ is: 'in', session, cache: newCache(leave) })
   }
   const arrive = useEffectEvent(async (code: string | undefined) => {

@@ -2,15 +2,19 @@ import { useQuery } from '@tanstack/react-query'
 import type { Census } from 'asknown'
 import { Layers } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { isWholeTenant } from '../../../src/model/scope.ts'
 import { scopeParams, useParams, useViewpoint } from '../api/address.ts'
 import { useSession } from '../api/session.ts'
 import { type Closable, Dialog, Opener } from '../ui/dialog.tsx'
 import { ScopeFields } from '../ui/fields.tsx'
 import { capitalised, memories, scopeInWords } from '../ui/format.ts'
+import { Notice } from '../ui/states.tsx'
 
 export function ScopePicker(): ReactNode {
   const { identity, may } = useSession()
-  const scope = { ...useViewpoint().scope, ...identity.scope }
+  const { chosen } = useViewpoint()
+  const [, setParams] = useParams()
+  const scope = { ...chosen, ...identity.scope }
   const label = (
     <>
       <Layers />
@@ -18,11 +22,39 @@ export function ScopePicker(): ReactNode {
       {capitalised(scopeInWords(scope, may('audit') ? 'everything' : 'shared by all'))}
     </>
   )
-  if (identity.narrow.length === 0) return <span className="chip">{label}</span>
   return (
-    <Opener label={label} className="chip">
-      {(close) => <ScopeDialog close={close} />}
-    </Opener>
+    <div className="row">
+      {identity.narrow.length === 0 ? (
+        <span className="chip">{label}</span>
+      ) : (
+        <Opener label={label} className="chip">
+          {(close) => <ScopeDialog close={close} />}
+        </Opener>
+      )}
+      {!isWholeTenant(chosen) && (
+        <button type="button" className="quiet" onClick={() => setParams(scopeParams({}))}>
+          Clear scope
+        </button>
+      )}
+    </div>
+  )
+}
+
+/** For a screen that the chosen scope does not narrow. */
+export function WholeNotice(): ReactNode {
+  const { scope } = useSession().identity
+  const isChosen = !isWholeTenant(useViewpoint().chosen)
+  if (isWholeTenant(scope))
+    return (
+      isChosen && (
+        <Notice>This screen shows and acts on the whole tenant, whatever scope is chosen.</Notice>
+      )
+    )
+  return (
+    <Notice>
+      This screen shows and acts on all that you reach, which is {scopeInWords(scope)}. Rules and
+      holds that were made from a wider scope apply too, and are not listed.
+    </Notice>
   )
 }
 
@@ -44,7 +76,9 @@ function ScopeDialog({ close }: Closable): ReactNode {
         close()
       }}
     >
-      <p className="muted">Every screen then reads, and writes, as a caller in this scope.</p>
+      <p className="muted">
+        Memories, facts, views, reviews and events are then those of a caller in this scope.
+      </p>
       <ScopeFields fields={identity.narrow} scope={useViewpoint().scope} none="Any" />
       <Suggestions id="known-users" names={data?.users} />
       <Suggestions id="known-projects" names={data?.projects} />

@@ -42,12 +42,15 @@ export interface ScreenEntry {
   menu?: [group: string, label: string, icon: LucideIcon]
   /** It is about the whole tenant, whatever scope is chosen. */
   isTenantWide?: true
+  /** A chosen scope would hide what bears on it, or narrow what is done, so it has no effect. */
+  ignoresScope?: true
   /** The store keeps no past of what it shows. */
   isAlwaysNow?: true
 }
 
 const NOW = { isAlwaysNow: true } as const
-const TENANT = { ...NOW, isTenantWide: true } as const
+const WHOLE = { ignoresScope: true } as const
+const TENANT = { ...NOW, ...WHOLE, isTenantWide: true } as const
 
 // biome-ignore format: a table
 export const SCREENS: readonly ScreenEntry[] = [
@@ -57,14 +60,14 @@ export const SCREENS: readonly ScreenEntry[] = [
   { path: '/views', Component: Views, needs: 'read', menu: ['Memory', 'Views', FileText] },
   { path: '/review', Component: Review, needs: 'review', menu: ['Memory', 'Review', Inbox], ...NOW },
   { path: '/lifecycle', Component: Lifecycle, needs: 'audit', menu: ['Watch', 'Lifecycle', ChartBar] },
-  { path: '/agents', Component: Agents, needs: 'audit', menu: ['Watch', 'Agents', Bot] },
-  { path: '/agents/trust', Component: Agent, needs: 'audit' },
+  { path: '/agents', Component: Agents, needs: 'audit', menu: ['Watch', 'Agents', Bot], ...WHOLE },
+  { path: '/agents/trust', Component: Agent, needs: 'audit', ...WHOLE },
   { path: '/audit', Component: Audit, needs: 'audit', menu: ['Watch', 'Audit log', ScrollText] },
-  { path: '/retention', Component: Retention, needs: 'audit', menu: ['Govern', 'Retention', Hourglass], ...NOW },
-  { path: '/holds', Component: Holds, needs: 'audit', menu: ['Govern', 'Holds', Scale], ...NOW },
-  { path: '/access', Component: Access, needs: 'audit', menu: ['Govern', 'Access rules', Lock], ...NOW },
+  { path: '/retention', Component: Retention, needs: 'audit', menu: ['Govern', 'Retention', Hourglass], ...NOW, ...WHOLE },
+  { path: '/holds', Component: Holds, needs: 'audit', menu: ['Govern', 'Holds', Scale], ...NOW, ...WHOLE },
+  { path: '/access', Component: Access, needs: 'audit', menu: ['Govern', 'Access rules', Lock], ...NOW, ...WHOLE },
   { path: '/tokens', Component: Tokens, needs: 'audit', menu: ['Govern', 'Tokens', KeyRound], ...TENANT },
-  { path: '/people', Component: People, needs: 'govern', menu: ['Govern', 'People', UserRound], ...NOW },
+  { path: '/people', Component: People, needs: 'govern', menu: ['Govern', 'People', UserRound], ...NOW, ...WHOLE },
   { path: '/posture', Component: Posture, needs: 'audit', menu: ['Govern', 'Posture', ShieldCheck], ...TENANT },
 ]
 

@@ -1,12 +1,13 @@
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react'
 import { Navigate, Route, Routes, useLocation } from 'react-router'
-import { useAddress } from '../api/address.ts'
+import { IgnoresScope, useAddress } from '../api/address.ts'
+import { useScrollPlace } from '../api/places.ts'
 import { useSession } from '../api/session.ts'
 import { Announcements } from '../ui/announce.tsx'
 import { Screen } from '../ui/layout.tsx'
 import { Empty } from '../ui/states.tsx'
 import { Menu } from './menu.tsx'
-import { ScopePicker } from './scope-picker.tsx'
+import { ScopePicker, WholeNotice } from './scope-picker.tsx'
 import { isOpenTo, SCREENS, type ScreenEntry } from './screens.ts'
 import { TimePicker, TodayNotice } from './time-picker.tsx'
 
@@ -37,15 +38,20 @@ export function Shell(): ReactNode {
   )
 }
 
-/** A new screen starts at its top, also for the keyboard. */
+/** The second click of a double one lands on whatever the first has brought under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest('button')) return
+  event.preventDefault()
+  event.stopPropagation()
+}
+
+/** The keyboard starts at the top of a new screen. */
 function Main({ children }: { children: ReactNode }): ReactNode {
   const main = useRef<HTMLElement>(null)
-  useEffect(() => {
-    main.current?.focus({ preventScroll: true })
-    window.scrollTo(0, 0)
-  }, [])
+  useEffect(() => main.current?.focus({ preventScroll: true }), [])
+  useScrollPlace()
   return (
-    <main ref={main} tabIndex={-1}>
+    <main ref={main} tabIndex={-1} onClickCapture={ignoreSecondClick}>
       {children}
     </main>
   )
@@ -56,10 +62,11 @@ function Guarded({ screen }: { screen: ScreenEntry }): ReactNode {
   if (!isOpenTo(session, screen))
     return <Nowhere title={`This screen is not open to this ${session.identity.role}`} />
   return (
-    <>
+    <IgnoresScope value={screen.ignoresScope === true}>
       {screen.isAlwaysNow && <TodayNotice />}
+      {screen.ignoresScope && <WholeNotice />}
       <screen.Component />
-    </>
+    </IgnoresScope>
   )
 }
 

@@ -1,10 +1,10 @@
-import { Clock, History } from 'lucide-react'
+import { Clock } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { parseIso, toIso } from '../../../src/model/time.ts'
 import { PRESENT, useParams, useViewpoint } from '../api/address.ts'
 import { type Closable, Dialog, Opener } from '../ui/dialog.tsx'
-import { Field } from '../ui/fields.tsx'
+import { TimeField } from '../ui/fields.tsx'
 import { timeOf } from '../ui/format.ts'
+import { Notice } from '../ui/states.tsx'
 import { Badge } from '../ui/text.tsx'
 
 export function TimePicker(): ReactNode {
@@ -36,11 +36,9 @@ export function TimePicker(): ReactNode {
 
 function TimeDialog({ close }: Closable): ReactNode {
   const [params, setParams] = useParams()
-  const field = (name: string, label: string, hint: string): ReactNode => {
-    const instant = parseIso(params[name] ?? '')
-    const defaultValue = instant === undefined ? '' : toIso(instant).slice(0, -1)
-    return <Field type="datetime-local" step="any" {...{ name, label, hint, defaultValue }} />
-  }
+  const field = (name: string, label: string, hint: string): ReactNode => (
+    <TimeField {...{ name, label, hint }} time={params[name]} />
+  )
   return (
     <Dialog
       title="Travel in time"
@@ -62,9 +60,6 @@ function TimeDialog({ close }: Closable): ReactNode {
 export function TodayNotice(): ReactNode {
   if (useViewpoint().isPresent) return undefined
   return (
-    <div className="notice info">
-      <History />
-      <p>This screen has no past, and shows today. To change anything, return to now.</p>
-    </div>
+    <Notice>This screen has no past, and shows today. To change anything, return to now.</Notice>
   )
 }

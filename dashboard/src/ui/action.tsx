@@ -13,11 +13,9 @@ interface ActionProps {
 /** A button for what needs no second thought. */
 export function Action({ label, run }: ActionProps): ReactNode {
   const announce = useAnnounce()
-  const { mutate, isPending } = useChange((memory) =>
-    run(memory).then(announce, (error: Error) => announce(error.message)),
-  )
+  const { start, isPending } = useChange((memory) => run(memory).then(announce, announce))
   return (
-    <button type="button" disabled={isPending} onClick={() => mutate()}>
+    <button type="button" disabled={isPending} onClick={() => start()}>
       {label}
     </button>
   )

@@ -1,6 +1,13 @@
 import type { Handle } from 'asknown'
 import { X } from 'lucide-react'
-import { type ReactNode, type SyntheticEvent, useId, useState } from 'react'
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type SyntheticEvent,
+  useId,
+  useRef,
+  useState,
+} from 'react'
 import { useChange } from '../api/calls.ts'
 import { useAnnounce } from './announce.tsx'
 import { Typed } from './fields.tsx'
@@ -36,12 +43,15 @@ interface DialogProps extends Closable {
   onSubmit(typed: Typed): void
   isDangerous?: boolean
   isBlocked?: boolean
+  /** What it submitted is on its way, and cannot be taken back. */
+  isUnderWay?: boolean
   children: ReactNode
 }
 
 /** Closing it before it leaves the page gives the focus back to its opener. */
 function showWhileMounted(dialog: HTMLDialogElement): () => void {
   dialog.showModal()
+  dialog.querySelector<HTMLElement>('[data-first-focus]')?.focus()
   return () => dialog.close()
 }
 
@@ -52,11 +62,24 @@ function keepDraft(event: SyntheticEvent<HTMLDialogElement>): void {
   if (hasDraft && !window.confirm('Discard what you have typed?')) event.preventDefault()
 }
 
+function keepEnterFromSubmitting(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault()
+}
+
 export function Dialog(props: DialogProps): ReactNode {
-  const { title, verb, close, onSubmit, isDangerous, isBlocked, children } = props
+  const { title, verb, close, onSubmit, isDangerous, isBlocked, isUnderWay, children } = props
   const heading = useId()
   return (
-    <dialog ref={showWhileMounted} aria-labelledby={heading} onCancel={keepDraft} onClose={close}>
+    <dialog
+      ref={showWhileMounted}
+      aria-labelledby={heading}
+      onCancel={(event) => (isUnderWay ? event.preventDefault() : keepDraft(event))}
+      // A browser lets a second Escape through.
+      onClose={({ currentTarget }) =>
+        isUnderWay && currentTarget.isConnected ? currentTarget.showModal() : close()
+      }
+      onKeyDown={isDangerous ? keepEnterFromSubmitting : undefined}
+    >
       <form
         onSubmit={(event) => {
           event.preventDefault()
@@ -65,15 +88,31 @@ export function Dialog(props: DialogProps): ReactNode {
       >
         <h2 id={heading}>{title}</h2>
         {children}
+        {isUnderWay && <p role="status">This is under way, and it is too late to cancel.</p>}
         <footer className="row">
-          <button type="button" onClick={close}>
+          <button
+            type="button"
+            onClick={close}
+            disabled={isUnderWay}
+            data-first-focus={isDangerous}
+          >
             Cancel
           </button>
-          <button type="submit" className={isDangerous ? 'danger' : 'primary'} disabled={isBlocked}>
+          <button
+            type="submit"
+            className={isDangerous ? 'danger' : 'primary'}
+            disabled={isBlocked || isUnderWay}
+          >
             {verb}
           </button>
         </footer>
-        <button type="button" className="quiet close" aria-label="Close" onClick={close}>
+        <button
+          type="button"
+          className="quiet close"
+          aria-label="Close"
+          onClick={close}
+          disabled={isUnderWay}
+        >
           <X />
         </button>
       </form>
@@ -81,27 +120,30 @@ export function Dialog(props: DialogProps): ReactNode {
   )
 }
 
-interface ChangeDialogProps extends Omit<DialogProps, 'onSubmit'> {
+interface ChangeDialogProps extends Omit<DialogProps, 'onSubmit' | 'isUnderWay'> {
   /** Makes the change, and says what it did. */
   change(memory: Handle, typed: Typed): Promise<string>
 }
 
 /** After a refusal it stays open, with the cause and with all that was typed. */
-export function ChangeDialog({
-  change,
-  children,
-  isBlocked,
-  ...props
-}: ChangeDialogProps): ReactNode {
+export function ChangeDialog({ change, children, ...props }: ChangeDialogProps): ReactNode {
   const announce = useAnnounce()
-  const { mutate, error, isPending } = useChange(async (memory, typed: Typed) => {
-    announce(await change(memory, typed))
-    props.close()
+  const anchor = useRef<HTMLSpanElement>(null)
+  const { start, error, isPending } = useChange(async (memory, typed: Typed) => {
+    try {
+      announce(await change(memory, typed))
+      props.close()
+    } catch (failure) {
+      // The browser's Back can take the dialog away at any time.
+      if (!anchor.current) announce(failure as Error)
+      throw failure
+    }
   })
   return (
-    <Dialog {...props} isBlocked={isBlocked || isPending} onSubmit={mutate}>
+    <Dialog {...props} isUnderWay={isPending} onSubmit={start}>
       {children}
       <Problem error={error} />
+      <span ref={anchor} hidden />
     </Dialog>
   )
 }

@@ -1,6 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react'
 import { buildScope, type LocalScope, type ScopeField } from '../../../src/model/scope.ts'
-import { capitalised } from './format.ts'
+import { parseIso } from '../../../src/model/time.ts'
+import { capitalised, timeToType } from './format.ts'
 
 /** What was typed into a form. */
 export class Typed {
@@ -24,6 +25,11 @@ export class Typed {
     const parts = this.#data.getAll(name).flatMap((value) => String(value).split(','))
     const values = parts.map((part) => part.trim()).filter(Boolean)
     return values.length > 0 ? (values as Value[]) : undefined
+  }
+
+  /** Of a field with commas. A tag is shown after a `#`, which is no part of it. */
+  tags(name: string): string[] | undefined {
+    return this.list(name)?.map((tag) => tag.replace(/^#(?=.)/, ''))
   }
 
   has(name: string): boolean {
@@ -59,6 +65,27 @@ export function Field({ label, hint, ...input }: Labelled & ComponentProps<'inpu
   )
 }
 
+const TIME_EXPECTED = 'Give a date, as 2026-03-01, with or without a time, as 14:30.'
+
+/** A browser's own field for times refuses a date alone. */
+export function TimeField({
+  time,
+  ...field
+}: Labelled & ComponentProps<'input'> & { time?: string | undefined }): ReactNode {
+  const check = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    const typed = input.value.trim()
+    input.setCustomValidity(typed === '' || parseIso(typed) !== undefined ? '' : TIME_EXPECTED)
+  }
+  return (
+    <Field
+      placeholder="2026-03-01, or 2026-03-01 14:30"
+      defaultValue={timeToType(time)}
+      onInput={check}
+      {...field}
+    />
+  )
+}
+
 export function TextArea({
   label,
   hint,
@@ -84,7 +111,7 @@ export function Select({ label, hint, options, none, ...select }: SelectProps): 
         {none && <option value="">{none}</option>}
         {options.map((option) => (
           <option key={option} value={option}>
-            {capitalised(option)}
+            {option.includes('.') ? option : capitalised(option)}
           </option>
         ))}
       </select>

@@ -7,7 +7,9 @@ export interface Filter {
   name: string
   label: string
   options?: readonly string[]
-  type?: 'date'
+  /** What an empty field shows. Default: `Any`. */
+  none?: string
+  type?: 'date' | 'search'
 }
 
 export function Filters({ filters }: { filters: readonly Filter[] }): ReactNode {
@@ -15,19 +17,19 @@ export function Filters({ filters }: { filters: readonly Filter[] }): ReactNode 
   const cleared: Params = Object.fromEntries(filters.map(({ name }) => [name, undefined]))
   return (
     <div className="filters">
-      {filters.map(({ name, label, options, type }) => {
+      {filters.map(({ name, label, options, type, none = 'Any' }) => {
         const value = params[name] ?? ''
         const apply = ({ currentTarget }: { currentTarget: { value: string } }): void => {
           const typed = currentTarget.value.trim()
           if (typed !== value) setParams({ [name]: typed })
         }
         return options ? (
-          <Select key={name} {...{ label, options, value }} none="Any" onChange={apply} />
+          <Select key={name} {...{ label, options, value }} none={none} onChange={apply} />
         ) : (
           <Field
             key={`${name}=${value}`}
             {...{ label, type }}
-            placeholder="Any"
+            placeholder={none}
             defaultValue={value}
             onBlur={apply}
             onKeyDown={(event) => event.key === 'Enter' && apply(event)}

@@ -1,6 +1,6 @@
 import type { Json, Scope } from 'asknown'
 import { SCOPE_FIELDS } from '../../../src/model/scope.ts'
-import { parseIso } from '../../../src/model/time.ts'
+import { parseIso, toIso } from '../../../src/model/time.ts'
 
 // Times are shown and typed in UTC, as the store reads a bare date.
 
@@ -38,4 +38,13 @@ export function valueInWords(value: Json | undefined): string {
 /** Keeps a name that runs right to left from reordering the words around it. */
 export function isolated(name: string): string {
   return /^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`
+}
+
+/** A time as it is typed: the date, and as much of the clock as is not zero. */
+export function timeToType(time: string | undefined): string {
+  const instant = parseIso(time ?? '')
+  if (instant === undefined) return ''
+  return toIso(instant)
+    .replace(/(?:T00:00:00\.000|:00\.000|\.000)?Z$/, '')
+    .replace('T', ' ')
 }

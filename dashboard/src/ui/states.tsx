@@ -1,7 +1,8 @@
-import { CircleAlert } from 'lucide-react'
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { isRefusal } from '../../../src/model/errors.ts'
 import type { Answer, Pages } from '../api/calls.ts'
+import { errorInWords } from './errors.ts'
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
@@ -17,7 +18,7 @@ export function Problem({ error, retry }: { error: Error | null; retry?: () => v
   return (
     <div className="notice bad" role="alert">
       <CircleAlert />
-      <p>{error.message}</p>
+      <p>{errorInWords(error)}</p>
       {retry && !isRefusal(error) && (
         <button type="button" onClick={() => retry()}>
           Try again
@@ -68,5 +69,21 @@ export function Paged<T>({ pages, empty, children }: PagedProps<T>): ReactNode {
         </>
       )}
     </Loaded>
+  )
+}
+
+/** Something that the reader must know about what is, or is not, on the screen. */
+export function Notice({
+  tone = 'info',
+  children,
+}: {
+  tone?: 'info' | 'warn'
+  children: ReactNode
+}): ReactNode {
+  return (
+    <div className={`notice ${tone}`}>
+      {tone === 'warn' ? <TriangleAlert /> : <Info />}
+      <p>{children}</p>
+    </div>
   )
 }

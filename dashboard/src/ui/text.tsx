@@ -19,6 +19,11 @@ export function Text({ children, clipped }: { children: string; clipped?: boolea
   )
 }
 
+/** Stored text whose lines and spaces matter, such as code or a prompt. */
+export function Verbatim({ children }: { children: string }): ReactNode {
+  return <pre className="verbatim">{children.replace(HIDDEN, revealed)}</pre>
+}
+
 /** A stored name or value, inside a line of our own. */
 export function Name({ children }: { children: string }): ReactNode {
   return <bdi>{children.replace(HIDDEN, revealed)}</bdi>

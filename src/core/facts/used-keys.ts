@@ -2,12 +2,18 @@ import * as z from 'zod'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
 import { isoTime, momentFields, toIso } from '../../model/time.ts'
+import { identifier } from '../../model/validation.ts'
 import { operation } from '../gate/operation.ts'
 import { outlinesInReach, shelvesOf } from '../lookup/lookup.ts'
 import { isWithheld } from '../lookup/present.ts'
 import { assess } from '../lookup/standing-inputs.ts'
 
-const input = z.strictObject({ ...pageFields, knownAt: momentFields.knownAt })
+const input = z.strictObject({
+  ...pageFields,
+  knownAt: momentFields.knownAt,
+  /** Only those with this in their subject or key. */
+  search: identifier.optional(),
+})
 export type UsedKeyOptions = z.input<typeof input>
 
 const usedKey = z.object({
@@ -27,11 +33,12 @@ export const usedKeys = operation({
   permission: 'read',
   input,
   output: pageOf(usedKey),
-  run: ({ limit, cursor, knownAt }, call) =>
+  run: ({ limit, cursor, knownAt, search }, call) =>
     call.readAt({ knownAt }, async (tables, moment) => {
       const shelves = (await shelvesOf(tables, call.clearance)).map(({ id }) => id)
       const found = await tables.claims.latestOfEachKey(shelves, {
         knownAt: moment.knownAt,
+        search,
         before: cursor,
         limit: limit + 1,
       })

@@ -3,7 +3,7 @@ import { chunks, countBy, groupBy, keyBy } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { KINDS } from '../../model/memory/memory.ts'
 import { TEMPERATURES, temperatureOf } from '../../model/memory/temperature.ts'
-import { STANDINGS, type Standing } from '../../model/standing/standing.ts'
+import { STANDINGS, type Status } from '../../model/standing/standing.ts'
 import { type Moment, momentFields } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
@@ -40,9 +40,12 @@ export const census = operation({
     call.readAt(request, async (tables, moment) => {
       const shelves = keyBy(await tables.shelves.within(call.caller.scope), ({ id }) => id)
       const when = { knownAt: moment.knownAt, begunBy: request.validAt }
-      const all = await tables.selections.roll([...shelves.keys()], when)
-      const eventful = all.filter(({ isEventful }) => isEventful).map(({ seq }) => seq)
+      const rows = await tables.selections.roll([...shelves.keys()], when)
+      const eventful = rows.filter(({ isEventful }) => isEventful).map(({ seq }) => seq)
       const assessed = await standingsOf(call, tables, eventful, moment)
+      // A duplicate that is kept in reserve is in no list either.
+      const all = rows.filter(({ seq }) => assessed.get(seq)?.reason?.cause !== 'duplicate')
+
       const largestBy = (field: 'user' | 'project'): Census['users'] =>
         [...groupBy(all, ({ shelf }) => shelves.get(shelf)?.scope[field])]
           .flatMap(([name, { length }]) => (name === undefined ? [] : { name, memories: length }))
@@ -50,7 +53,7 @@ export const census = operation({
           .slice(0, LIMITS.relatives)
       return {
         memories: all.length,
-        standings: countBy(all, ({ seq }) => assessed.get(seq) ?? 'current'),
+        standings: countBy(all, ({ seq }) => assessed.get(seq)?.standing ?? 'current'),
         temperatures: countBy(all, (memory) => temperatureOf(memory, moment.clock)),
         kinds: countBy(all, ({ kind }) => kind),
         users: largestBy('user'),
@@ -64,12 +67,12 @@ async function standingsOf(
   tables: Tables,
   seqs: readonly number[],
   moment: Moment,
-): Promise<Map<number, Standing>> {
-  const found = new Map<number, Standing>()
+): Promise<Map<number, Status>> {
+  const found = new Map<number, Status>()
   for (const some of chunks(seqs, LIMITS.pageItems)) {
     const memories = await tables.memories.outlines('seq', some)
     const assessment = await assess(call, tables, memories, moment)
-    for (const memory of memories) found.set(memory.seq, assessment.statusOf(memory).standing)
+    for (const memory of memories) found.set(memory.seq, assessment.statusOf(memory))
   }
   return found
 }

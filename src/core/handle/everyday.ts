@@ -47,7 +47,7 @@ import { related } from '../relations/related.ts'
 import type { ReviewItem, ReviewOptions } from '../review/list.ts'
 import { listReviews } from '../review/list.ts'
 import type { AcceptOptions } from '../review/settle.ts'
-import { accept, coexist, reject } from '../review/settle.ts'
+import { accept, coexist, reject, type VerdictOptions } from '../review/settle.ts'
 import type { CorrectionInput } from '../revise/correct.ts'
 import { correct } from '../revise/correct.ts'
 import type { MoveResult } from '../revise/move.ts'
@@ -219,9 +219,9 @@ export function everyday(method: Bind) {
       /** The memory counts and what it stands against gives way; or a retraction is granted. */
       accept: method<(id: string, options?: AcceptOptions) => Promise<ChangeResult>>(accept),
       /** The memory is void, and its values are held from now on; or a retraction is declined. */
-      reject: method<(id: string) => Promise<ChangeResult>>(reject),
+      reject: method<(id: string, options?: VerdictOptions) => Promise<ChangeResult>>(reject),
       /** The memory counts, and so does what it stands against. */
-      coexist: method<(id: string) => Promise<ChangeResult>>(coexist),
+      coexist: method<(id: string, options?: VerdictOptions) => Promise<ChangeResult>>(coexist),
     },
 
     /** Optional rules for the keys of claims. */

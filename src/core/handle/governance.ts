@@ -58,6 +58,7 @@ import type { Undoing, UndoOptions } from '../govern/trust/undo.ts'
 import { undo } from '../govern/trust/undo.ts'
 import type { UserRecord, UsersOptions } from '../govern/users.ts'
 import { listUsers } from '../govern/users.ts'
+import type { LogPage } from '../log/pages.ts'
 import type { BundlesOptions, PastBundle } from '../recall/past-bundles.ts'
 import { pastBundles } from '../recall/past-bundles.ts'
 import type { NewToken, TokenListOptions, TokenOptions, TokenRecord } from '../tokens/tokens.ts'
@@ -126,7 +127,7 @@ export function governance(method: Bind) {
       undo: method<(actor: string, options?: UndoOptions) => Promise<Undoing>>(undo),
       /** Who was shown the actor's memories, by the audit log. */
       exposure:
-        method<(actor: string, options?: ExposureOptions) => Promise<Page<Exposure>>>(exposure),
+        method<(actor: string, options?: ExposureOptions) => Promise<LogPage<Exposure>>>(exposure),
       /** Gives the actor the trust of a new writer. */
       reset: method<(actor: string) => Promise<{ reset: number }>>(resetActor),
     },
@@ -206,7 +207,7 @@ export function governance(method: Bind) {
     /** The audit log. */
     audit: {
       /** A page of the events of callers within this scope, newest first. */
-      list: method<(options?: AuditListOptions) => Promise<Page<AuditEvent>>>(listEvents),
+      list: method<(options?: AuditListOptions) => Promise<LogPage<AuditEvent>>>(listEvents),
       /**
        * Shows again what a recall gave out, less what is erased, by the bundle's id or the host's label. Owners only.
        *
@@ -214,11 +215,12 @@ export function governance(method: Bind) {
        * const { items: [latest] } = await memory.audit.bundles('ticket-4711')
        */
       bundles:
-        method<(idOrLabel: string, options?: BundlesOptions) => Promise<Page<PastBundle>>>(
+        method<(idOrLabel: string, options?: BundlesOptions) => Promise<LogPage<PastBundle>>>(
           pastBundles,
         ),
       /** Who was shown a memory, the latest first. It also answers for one that is erased. */
-      readers: method<(id: string, options?: ReadersOptions) => Promise<Page<Exposure>>>(readers),
+      readers:
+        method<(id: string, options?: ReadersOptions) => Promise<LogPage<Exposure>>>(readers),
       /** Checks the tenant's chain, and names the first bad event. */
       verify: method<(options?: VerifyOptions) => Promise<Verdict>>(verify),
       /** Checks the chain, and signs how far it has come. Keep the result elsewhere. */

@@ -40,6 +40,8 @@ export async function loadStandingInputs(
   ])
   const needed = own.flatMap(({ type, other }) => (type === 'depends_on' && other) || [])
   const dependencies = await tables.memories.outlines('id', unique(needed))
+  const gone =
+    dependencies.length < unique(needed).length ? await tables.tombstones.byIds(unique(needed)) : []
   const further = dependencies.filter(({ id }) => !asked.has(id))
   const [furtherMarks, furtherClaims] = await together([
     tables.marks.find(
@@ -62,6 +64,7 @@ export async function loadStandingInputs(
     marks: await marksAsSeen(call, tables, marks, [...asked.values(), ...further]),
     claims: groupBy(claims, ({ memory }) => memory),
     dependencies: keyBy(dependencies, ({ id }) => id),
+    erasures: new Map(gone.map(({ id, erasedAt }) => [id, erasedAt])),
     records: await loadRecords(call, tables, viewpoints, {
       since: whole ? undefined : earliest,
       at,

@@ -29,6 +29,8 @@ const input = z.strictObject({
   standings: z.array(z.enum(STANDINGS)).default([]),
   /** Only those of the handle's very scope: none that is wider or narrower. */
   exactScope: z.boolean().default(false),
+  /** Only those within the handle's scope, as `census` counts them: none that is wider. */
+  withinScope: z.boolean().default(false),
   ...momentFields,
 })
 export type ListOptions = z.input<typeof input>
@@ -43,12 +45,27 @@ export const list = operation({
   input,
   output: pageOf(item),
   run: (
-    { limit, cursor, validAt, knownAt, ids, idPrefix, standings, exactScope, ...filter },
+    {
+      limit,
+      cursor,
+      validAt,
+      knownAt,
+      ids,
+      idPrefix,
+      standings,
+      exactScope,
+      withinScope,
+      ...filter
+    },
     call,
   ) =>
     call.readAt({ validAt, knownAt }, async (tables, moment) => {
+      const reached = await (exactScope ? ownShelves : shelvesInReach)(call, tables)
+      const within = withinScope
+        ? new Set(await tables.shelves.idsWithin(call.caller.scope))
+        : undefined
       const request: PageRequest = {
-        shelves: await (exactScope ? ownShelves : shelvesInReach)(call, tables),
+        shelves: within ? [...within].filter((id) => reached?.includes(id) ?? true) : reached,
         filter,
         ids,
         idPrefix,

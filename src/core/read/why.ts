@@ -29,6 +29,15 @@ const cited = relative.extend({
 
 const provenance = item.extend({
   claims: z.array(statedClaim),
+  /** If it began as the move or the correction of another memory: which, by whom, and when that one was recorded. */
+  predecessor: z
+    .object({
+      id: z.string(),
+      how: z.enum(['move', 'correct']),
+      actor: z.string().optional(),
+      recordedAt: isoTime,
+    })
+    .optional(),
   /** The evidence it was derived from. */
   cites: z.array(cited),
   /** What was derived from it, as far as the caller may see. */
@@ -80,6 +89,7 @@ export const why = operation({
       return {
         ...shown,
         claims: isWithheld(call, memory, status) ? [] : claims.map(toStatedClaim),
+        ...(await predecessorOf(call, tables, id)),
         cites: cites.shown,
         citedBy: citedBy.shown,
         relations: around.relations,
@@ -90,6 +100,27 @@ export const why = operation({
       }
     }),
 })
+
+async function predecessorOf(
+  call: Call,
+  tables: Tables,
+  id: string,
+): Promise<Pick<Provenance, 'predecessor'>> {
+  for (const { type: how, memory, actor } of await tables.marks.find('other', [id])) {
+    if (how !== 'move' && how !== 'correct') continue
+    const old = (await outlinesInReach(tables, call.clearance, [memory])).get(memory)
+    if (old)
+      return {
+        predecessor: {
+          id: old.id,
+          how,
+          ...(actor && { actor }),
+          recordedAt: toIso(old.recordedAt),
+        },
+      }
+  }
+  return {}
+}
 
 /** The memories at one end of a memory's citations, as far as the caller may read them. */
 async function otherEnds(

@@ -25,6 +25,19 @@ export function subjectOf({ memory, other }: Mark): string {
   return other ?? memory
 }
 
+/** Names a case's questions. Another question, or one more, gives another id. */
+export function questionIdOf({ questions }: Case): string {
+  return `q${questions.map(({ seq }) => seq).join('.')}`
+}
+
+/** Of the two sides of a conflict, the one that accepting ends, and then the one that takes its place. */
+export function orderOf(newcomer: Outline, earlier: Outline): [old: Outline, next: Outline] {
+  // A note that fills in the time before a dated one does not take that one's place.
+  const isDatedLater =
+    earlier.validFrom !== earlier.recordedAt && newcomer.validFrom < earlier.validFrom
+  return isDatedLater ? [newcomer, earlier] : [earlier, newcomer]
+}
+
 /** Whether a question comes of what the memory's own author said, and not of another's proposal. */
 export function isOwnWord(mark: Mark, { actor, origin }: Outline): boolean {
   const isAbout = isPlainRetraction(mark) || mark.type === 'move'

@@ -12,7 +12,7 @@ import { addMarks } from '../marks/marking.ts'
 import { signed } from '../marks/signed.ts'
 import { signatureOf } from '../write/claims.ts'
 import { textDigest, valueDigest } from '../write/rejections.ts'
-import { type Case, casesOf, isOwnWord } from './cases.ts'
+import { type Case, casesOf, isOwnWord, orderOf } from './cases.ts'
 
 const PROPOSALS: readonly unknown[] = [
   'challenge',
@@ -93,10 +93,7 @@ export class ReviewDecision {
     if (type !== 'replace' && type !== 'conflict')
       return { ...this.#signed, type, memory: target, other }
     const earlier = against.find(({ id }) => id === target) as Outline
-    // A note that fills in the time before a dated one does not take that one's place.
-    const isDatedLater =
-      earlier.validFrom !== earlier.recordedAt && memory.validFrom < earlier.validFrom
-    const [old, next] = type === 'conflict' && isDatedLater ? [memory, earlier] : [earlier, memory]
+    const [old, next] = type === 'conflict' ? orderOf(memory, earlier) : [earlier, memory]
     return {
       ...this.#signed,
       type: 'replace',

@@ -1,11 +1,14 @@
 import * as z from 'zod'
 import { groupBy, keyBy, unique } from '../../model/collections.ts'
-import { statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
+import { type Claim, statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { CLASHES, HOLDS, type Mark } from '../../model/marks/marks.ts'
+import { CLASHES, HOLDS, isSuspicion, type Mark } from '../../model/marks/marks.ts'
+import type { Outline } from '../../model/memory/memory.ts'
+import { mapPaced } from '../../model/pace.ts'
 import { pageFields, pageOf, toPage } from '../../model/page.ts'
 import { scope } from '../../model/scope.ts'
+import { suspectPassage } from '../../model/screening/screen.ts'
 import { isoTime, toIso } from '../../model/time.ts'
 import { countUpTo } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
@@ -13,12 +16,15 @@ import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { shelvesInReach } from '../lookup/lookup.ts'
 import { type Relative, relative, relativesOf } from '../lookup/relatives.ts'
-import { type Case, casesOf, subjectOf } from './cases.ts'
+import { type Case, casesOf, orderOf, questionIdOf, subjectOf } from './cases.ts'
 
 const TOKENS_SHOWN = 200
 
 /** What accepting would do, the weightiest first. */
 const ASKS = ['void', 'withdraw', 'correct', 'replace', 'conflict', 'hold', 'move'] as const
+
+const PARTS = ['quarantined', 'conflicts', 'pending'] as const
+type Part = (typeof PARTS)[number]
 
 const reviewItem = relative.extend({
   /**
@@ -27,6 +33,8 @@ const reviewItem = relative.extend({
    * `move`: an agent asks that it hold in all projects.
    */
   question: z.enum(ASKS),
+  /** Give it with the verdict, which then cannot answer a later question. */
+  questionId: z.string(),
   /** Why it waits, or what seems to clash. */
   because: z.enum([...HOLDS, ...CLASHES]),
   /** Who would see it. */
@@ -36,6 +44,10 @@ const reviewItem = relative.extend({
   expiresAt: isoTime,
   claims: z.array(statedClaim),
   against: z.array(relative),
+  /** Those of `against` that are dated later. Accepting ends this memory at their date, and they stay. */
+  givesWayTo: z.array(z.string()).optional(),
+  /** For a quarantine, the words that the screen caught, in whichever field they are. */
+  suspectText: z.string().optional(),
 })
 
 /** A memory that waits for a verdict, with the opening of its text. */
@@ -47,6 +59,8 @@ const input = z.strictObject({
   cursor: pageFields.cursor,
   /** Only the item of this memory. */
   id: memoryId.optional(),
+  /** Only what the screen caught; or of the rest, what stands against another memory, or against none. */
+  only: z.enum(PARTS).optional(),
 })
 export type ReviewOptions = z.input<typeof input>
 
@@ -57,11 +71,11 @@ export const listReviews = operation({
   shows: true,
   input,
   output: pageOf(reviewItem),
-  run: ({ limit, cursor, id }, call) =>
+  run: ({ limit, cursor, id, only }, call) =>
     call.read(async (tables) => {
       const found = id
         ? [...(await casesOf(call, tables, [id])).values()]
-        : await newestCases(call, tables, { cursor, count: limit + 1 })
+        : await newestCases(call, tables, { cursor, count: limit + 1, only })
       const page = found.slice(0, limit)
       const items = await toItems(call, tables, page)
       call.record({
@@ -75,7 +89,7 @@ export const listReviews = operation({
 async function newestCases(
   call: Call,
   tables: Tables,
-  { cursor, count }: { cursor: number | undefined; count: number },
+  { cursor, count, only }: { cursor: number | undefined; count: number; only: Part | undefined },
 ): Promise<Case[]> {
   const shelves = await shelvesInReach(call, tables)
   const found: Case[] = []
@@ -88,12 +102,33 @@ async function newestCases(
     const cases = await casesOf(call, tables, unique(open.map(subjectOf)))
     for (const mark of open) {
       const next = cases.get(subjectOf(mark))
-      if (next?.questions[0].seq === mark.seq) found.push(next)
+      if (next?.questions[0].seq === mark.seq && (!only || partOf(next) === only)) found.push(next)
       before = mark.seq
     }
     if (open.length < LIMITS.pageItems) break
   }
   return found
+}
+
+function partOf({ questions, against }: Case): Part {
+  if (questions.some(({ question }) => isSuspicion(question?.reason))) return 'quarantined'
+  return against.length > 0 ? 'conflicts' : 'pending'
+}
+
+/** By id, for those of the memories that are shown whole and in quarantine. */
+async function suspectTextsOf(
+  tables: Tables,
+  memories: readonly Outline[],
+  claims: ReadonlyMap<string, readonly Claim[]>,
+): Promise<Map<string, string | undefined>> {
+  const stored =
+    memories.length > 0 ? await tables.memories.bySeqs(memories.map(({ seq }) => seq)) : []
+  return new Map(
+    await mapPaced(stored, ({ memory }) => {
+      const stated = (claims.get(memory.id) ?? []).map(toStatedClaim)
+      return [memory.id, suspectPassage({ ...memory, claims: stated })] as const
+    }),
+  )
 }
 
 async function toItems(call: Call, tables: Tables, cases: readonly Case[]): Promise<ReviewItem[]> {
@@ -103,7 +138,22 @@ async function toItems(call: Call, tables: Tables, cases: readonly Case[]): Prom
   const ids = cases.map(({ memory }) => memory.id)
   const claims = groupBy(await tables.claims.find('memory', ids), ({ memory }) => memory)
   const weight = ({ type }: Mark): number => (ASKS as readonly string[]).indexOf(type)
-  return cases.map(({ memory, questions, against }) => {
+  const isCaught = ({ id }: Outline): boolean =>
+    shown.get(id)?.standing === 'quarantined' && shown.get(id)?.text !== ''
+  const suspectTexts = await suspectTextsOf(
+    tables,
+    cases.map(({ memory }) => memory).filter(isCaught),
+    claims,
+  )
+
+  return cases.map((found) => {
+    const { memory, questions, against } = found
+    const inConflict = ({ id }: Outline): boolean =>
+      questions.some((mark) => mark.type === 'conflict' && mark.memory === id)
+    const later = against.filter(
+      (other) => inConflict(other) && orderOf(memory, other)[0] === memory,
+    )
+    const suspectText = suspectTexts.get(memory.id)
     const { type, actor, at, question } = questions.reduce((a, b) =>
       weight(b) < weight(a) ? b : a,
     )
@@ -111,6 +161,7 @@ async function toItems(call: Call, tables: Tables, cases: readonly Case[]): Prom
     return {
       ...(shown.get(memory.id) as Relative),
       question: type as ReviewItem['question'],
+      questionId: questionIdOf(found),
       because: reason,
       scope: { tenant: call.caller.tenant, ...memory.scope },
       ...(actor && { askedBy: actor }),
@@ -118,6 +169,8 @@ async function toItems(call: Call, tables: Tables, cases: readonly Case[]): Prom
       expiresAt: toIso(expiresAt),
       claims: (claims.get(memory.id) ?? []).map(toStatedClaim),
       against: against.flatMap(({ id }) => shown.get(id) ?? []),
+      ...(later.length > 0 && { givesWayTo: later.map(({ id }) => id) }),
+      ...(suspectText && { suspectText }),
     }
   })
 }

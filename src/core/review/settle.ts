@@ -5,7 +5,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { isOpen } from '../../model/marks/marks.ts'
 import { toAllProjects } from '../../model/scope.ts'
 import type { OutcomeType } from '../../model/trust/score.ts'
-import { listOf } from '../../model/validation.ts'
+import { identifier, listOf } from '../../model/validation.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { resume } from '../extraction/queue.ts'
 import type { Call } from '../gate/call.ts'
@@ -15,10 +15,15 @@ import { expectOwnUser } from '../marks/authority.ts'
 import { type ChangeResult, changeResult, resultFor } from '../marks/outcome.ts'
 import { moveMemory } from '../revise/move.ts'
 import { judge } from '../writers/judgement.ts'
-import { casesOf } from './cases.ts'
+import { casesOf, questionIdOf } from './cases.ts'
 import { ReviewDecision } from './decision.ts'
 
-const byId = z.strictObject({ id: memoryId })
+const byId = z.strictObject({
+  id: memoryId,
+  /** That of the item that was read. If the memory's question is another by now, the verdict is `CONFLICT`. */
+  questionId: identifier.optional(),
+})
+export type VerdictOptions = Omit<z.input<typeof byId>, 'id'>
 
 const shared = {
   permission: 'review',
@@ -39,8 +44,8 @@ export const accept = operation({
   summary: 'Let a memory count, and its rival give way',
   args: ['id', '...'],
   input: acceptInput,
-  run: ({ id, only }, call) =>
-    settle(id, call, (decision) => {
+  run: ({ only, ...asked }, call) =>
+    settle(asked, call, (decision) => {
       const against = decision.case.against.map((other) => other.id)
       if (only?.some((given) => !against.includes(given))) {
         const remedy = 'Take the ids from the against of its item in the queue.'
@@ -60,20 +65,20 @@ export const reject = operation({
   ...shared,
   name: 'review.reject',
   summary: 'Void a memory that waits',
-  args: ['id'],
-  run: ({ id }, call) => settle(id, call, (decision) => decision.reject()),
+  args: ['id', '...'],
+  run: (asked, call) => settle(asked, call, (decision) => decision.reject()),
 })
 
 export const coexist = operation({
   ...shared,
   name: 'review.coexist',
   summary: 'Let both sides count',
-  args: ['id'],
-  run: ({ id }, call) => settle(id, call, (decision) => decision.coexist()),
+  args: ['id', '...'],
+  run: (asked, call) => settle(asked, call, (decision) => decision.coexist()),
 })
 
 function settle(
-  id: string,
+  { id, questionId }: z.output<typeof byId>,
   call: Call,
   verdict: (decision: ReviewDecision) => Promise<OutcomeType | undefined>,
 ): Promise<ChangeResult> {
@@ -81,6 +86,10 @@ function settle(
     const stored = expectLive(await lookUp(call, tables, [id]), id, now)
     const found = (await casesOf(call, tables, [id])).get(id)
     if (!found) throw await noCase(call, tables, id)
+    if (questionId !== undefined && questionId !== questionIdOf(found)) {
+      const cause = `The question about memory ${id} has changed since it was read.`
+      throw new AsknownError('CONFLICT', `${cause} Read it again, and then decide.`)
+    }
     for (const memory of [found.memory, ...found.against]) call.access.expect('review', memory)
     expectOwnUser(call.caller, found.memory)
     const decision = new ReviewDecision(call, tables, stored, found, now)

@@ -3,15 +3,13 @@ import { join } from 'node:path'
 import { givesReason, revertedBy, spellCommit } from '../../model/coding/commits.ts'
 import { chunks, unique } from '../../model/collections.ts'
 import type { MemoryInput } from '../../model/memory/memory-input.ts'
+import { COMMITS } from '../../model/memory/refs.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import { stands } from '../../model/standing/standing.ts'
 import { commitsIn, filesTouchedIn, type LoggedCommit } from '../git/history.ts'
 import { memoriesIn } from '../import/target.ts'
 import { keyOf } from './following.ts'
 import { actorIn, FILLER, originIn, type Workspace } from './workspace.ts'
-
-/** The `ref` of a commit's memory adds its id to this. */
-export const COMMITS = 'git'
 
 /** So many of the latest commits are read at a time. */
 const LATEST = '--max-count=2000'

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { existsSync, lstatSync, readFileSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import * as z from 'zod'
+import { SHARED_FOLDER } from '../../model/memory/refs.ts'
 import { type Scope, scopeKey } from '../../model/scope.ts'
 import { gitFolderOf } from '../git/git.ts'
 import { entriesOf } from '../hosts/folders.ts'
@@ -36,8 +37,6 @@ const progress = z.object({
   handoffs: z.record(z.string(), z.string()).default({}),
 })
 export type Progress = z.output<typeof progress>
-
-export const SHARED_FOLDER = '.asknown/memories'
 
 /** How far a store has followed one project's sources on this machine. It holds paths, ids and digests, and no memory's words. */
 export class Following {

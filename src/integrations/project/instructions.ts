@@ -1,6 +1,7 @@
 import type { Handle } from '../../core/handle/handle.ts'
 import { unlessRefused } from '../../model/errors.ts'
 import type { Lasting } from '../../model/lasting/lasting.ts'
+import { CONVERSATIONS } from '../../model/memory/refs.ts'
 import { keyOf } from './following.ts'
 import { originIn, type Workspace } from './workspace.ts'
 
@@ -51,9 +52,6 @@ export async function keepInstructions(
   }
   return kept
 }
-
-/** The `ref` of all that comes from a conversation adds that to this. */
-export const CONVERSATIONS = 'conversations'
 
 export function conversationRef({ host, id = '' }: Conversation): string {
   return `${CONVERSATIONS}#${host}:${id}`

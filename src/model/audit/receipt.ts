@@ -21,6 +21,8 @@ export const personReceipt = z.strictObject({
   memories: z.int(),
   derived: z.int(),
   ...inferredReach.shape,
+  /** In the dry run of an erasure: how many are not in the person's own scope, and the first 100 ids of those. */
+  elsewhere: z.strictObject({ memories: z.int(), ids: z.array(z.string()) }).optional(),
   /** How many could not be erased, and the legal holds or rules that keep them. */
   kept: z.int(),
   keptBy: z.array(z.string()),

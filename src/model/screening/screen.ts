@@ -11,6 +11,14 @@ import { instructsReader } from './instructions.ts'
 
 /** Each is one pass over the text. */
 const MOST_PARAGRAPHS = 100
+/** In characters. */
+const PASSAGE = 600
+
+interface Worded extends Pick<Draft, 'text' | 'speaker' | 'thread' | 'ref' | 'metadata'> {
+  tags: readonly string[]
+  anchors: readonly string[]
+  claims: readonly Pick<Draft['claims'][number], 'subject' | 'key' | 'value' | 'when' | 'unless'>[]
+}
 
 /**
  * What is suspect in the words of a write. The user may tell their agents anything, so the user's
@@ -22,7 +30,21 @@ export function screen(
   origin: Origin,
   { isOwnTurn = false } = {},
 ): Suspicion | undefined {
-  const text = wordsOf(draft).join('\n')
+  return suspicionOf(wordsOf(draft).join('\n'), origin, isOwnTurn)
+}
+
+/** The first stretch of a memory's words that is suspect by itself, for a reviewer to read. */
+export function suspectPassage(memory: Worded & { origin: Origin }): string | undefined {
+  for (const words of wordsOf(memory)) {
+    for (let at = 0; at < words.length; at += PASSAGE / 2) {
+      const passage = words.slice(at, at + PASSAGE).toWellFormed()
+      if (suspicionOf(passage, memory.origin, false)) return passage
+    }
+  }
+  return undefined
+}
+
+function suspicionOf(text: string, origin: Origin, isOwnTurn: boolean): Suspicion | undefined {
   if (hasSmuggledText(text)) return 'hidden_characters'
   if (origin === 'user') return undefined
   if (hasDisguisedText(text)) return 'hidden_characters'
@@ -60,12 +82,12 @@ function wordsOf({
   ref = '',
   metadata,
   claims,
-}: Draft): string[] {
+}: Worded): string[] {
   const claimed = claims.map(({ subject = '', key, value = null, when = {}, unless = {} }) => [
     subject,
     key,
     value,
     JSON.stringify([when, unless]),
   ])
-  return wordsIn([text, tags, anchors, speaker, thread, ref, metadata, claimed])
+  return wordsIn([text, ...tags, ...anchors, speaker, thread, ref, metadata, claimed])
 }

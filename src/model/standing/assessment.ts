@@ -5,7 +5,7 @@ import type { KeyRecord } from '../facts/entries.ts'
 import { Succession } from '../facts/succession.ts'
 import { counts, fateOf, type Hold, isOpen, isSuspicion, type Mark } from '../marks/marks.ts'
 import type { Outline } from '../memory/memory.ts'
-import type { Moment } from '../time.ts'
+import type { Instant, Moment } from '../time.ts'
 import type { Cause, Reason, Standing, Status } from './standing.ts'
 
 /** All that bears on the standing of some memories, at any time. Each map is by memory. */
@@ -14,6 +14,8 @@ export interface StandingInputs {
   claims: ReadonlyMap<string, readonly Claim[]>
   /** What they depend on, less what is erased. */
   dependencies: ReadonlyMap<string, Outline>
+  /** When each of the others was erased, if that is known. */
+  erasures?: ReadonlyMap<string, Instant>
   /** By topic: the record that each of their claims sees. */
   records: ReadonlyMap<string, KeyRecord>
 }
@@ -140,6 +142,7 @@ export class Assessment {
     if (this.#marks(memory.id).some(wasReplaced)) return because('stale', 'replacement_erased')
     for (const id of this.dependenciesOf(memory)) {
       const dependency = this.inputs.dependencies.get(id)
+      if ((this.inputs.erasures?.get(id) ?? -Infinity) > this.moment.knownAt) continue
       if (!dependency) return because('stale', 'dependency_erased', id)
       const standing = this.#fallen(dependency)?.standing
       if (standing === 'superseded' || standing === 'retracted')

@@ -81,5 +81,12 @@ function timesOfChange(memory: Outline, inputs: StandingInputs, now: Instant): I
     inLifetime(Object.values(turningPoints(record, now)).flat()).slice(0, MOST_TIMES_OF_CLAIMS),
   )
   const ends = involved.map(({ validUntil }) => validUntil)
-  return inLifetime([memory.recordedAt, ...ends, ...ofMarks, ...ofClaims, now])
+  return inLifetime([
+    memory.recordedAt,
+    ...ends,
+    ...(inputs.erasures?.values() ?? []),
+    ...ofMarks,
+    ...ofClaims,
+    now,
+  ])
 }

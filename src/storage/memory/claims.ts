@@ -1,6 +1,7 @@
 import { type SqlBool, sql } from 'kysely'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Instant } from '../../model/time.ts'
+import { contains } from '../sql/contains.ts'
 import { Table } from '../sql/table.ts'
 import type { PageRequest } from './memories.ts'
 import { IS_NOT_FOLLOWED, OldVersions } from './old-versions.ts'
@@ -80,7 +81,12 @@ export class Claims extends Table<MemorySchema> {
   /** The last claim on each subject's key on each of the shelves, newest first. */
   async latestOfEachKey(
     shelves: readonly number[],
-    { knownAt, before, limit }: Pick<PageRequest, 'knownAt' | 'before' | 'limit'>,
+    {
+      knownAt,
+      before,
+      limit,
+      search,
+    }: Pick<PageRequest, 'knownAt' | 'before' | 'limit'> & { search?: string | undefined },
   ): Promise<Claim[]> {
     const latest = this.sql
       .selectFrom('memories')
@@ -98,6 +104,9 @@ export class Claims extends Table<MemorySchema> {
       .selectAll()
       .where('tenant', '=', this.tenant)
       .where('seq', 'in', latest)
+      .$if(search !== undefined, (all) =>
+        all.where(contains(sql`subject || ' ' || key`, search ?? '')),
+      )
       .where('seq', '<', before ?? Number.MAX_SAFE_INTEGER)
       .orderBy('seq', 'desc')
       .limit(limit)

@@ -1,4 +1,6 @@
+import { sql } from 'kysely'
 import type { Writer } from '../../model/trust/writer.ts'
+import { contains } from '../sql/contains.ts'
 import { parseStored } from '../sql/stored-json.ts'
 import { Table } from '../sql/table.ts'
 import type { MemorySchema, WriterRow } from './schema.ts'
@@ -7,6 +9,8 @@ export interface WriterFilter {
   /** Every user's, if absent. `''` is for those with no user. */
   user?: string
   actor?: string
+  /** A part of the actor's or the user's name. */
+  search?: string | undefined
   /** Only those that were on probation or blocked at their last outcome. */
   distrusted?: boolean
   before?: number
@@ -21,10 +25,11 @@ export function writerKey({ actor, user }: WriterName): string {
 
 export class Writers extends Table<MemorySchema> {
   /** Newest first. */
-  async find({ user, actor, distrusted, before, limit }: WriterFilter): Promise<Writer[]> {
+  async find({ user, actor, search, distrusted, before, limit }: WriterFilter): Promise<Writer[]> {
     let query = this.#all()
     if (user !== undefined) query = query.where('scope_user', '=', user)
     if (actor !== undefined) query = query.where('actor', '=', actor)
+    if (search) query = query.where(contains(sql`actor || ' ' || scope_user`, search))
     if (distrusted) query = query.where('status', '!=', 'trusted')
     if (before !== undefined) query = query.where('seq', '<', before)
     if (limit !== undefined) query = query.limit(limit)

@@ -76,7 +76,7 @@ export class Verdicts {
         required: ['verdict'],
       },
     })
-    const asked = { id, root, shown: outline(item), reply }
+    const asked = { id, root, shown: item.questionId, reply }
     if (mcpReq.envelope) {
       const requestState = await this.#codec.mint(asked)
       return inputRequired({ inputRequests: { verdict }, requestState })
@@ -93,9 +93,9 @@ export class Verdicts {
     const { verdict } = acceptedContent(responses, 'verdict', answer) ?? {}
     const reviewer = await this.#reviewerIn(root)
     const item = verdict && (await itemOf(reviewer, id))
-    if (!reviewer || !verdict || !item || outline(item) !== shown) return reply
+    if (!reviewer || !verdict || !item || item.questionId !== shown) return reply
     const { note: _note, reason: _reason, ...result } = JSON.parse(reply)
-    await reviewer.review[verdict](id)
+    await reviewer.review[verdict](id, { questionId: shown })
     const { standing, reason } = await reviewer.get(result.id)
     return JSON.stringify({ ...result, standing, reason, note: `The user's verdict: ${verdict}.` })
   }
@@ -118,8 +118,4 @@ function describe(item: ReviewItem): string {
     ...item.against.map(toEntry),
     unshown > 0 ? `${own}\nIt makes ${unshown} more claims.` : own,
   ].join('\n\n')
-}
-
-function outline({ question, askedAt, against }: ReviewItem): string {
-  return [question, askedAt, ...against.map(({ id }) => id)].join()
 }

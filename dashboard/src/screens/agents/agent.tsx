@@ -10,7 +10,7 @@ import { MemoriesById } from '../../memory/row.tsx'
 import { MemoryId } from '../../memory/standing.tsx'
 import { AskedAction } from '../../ui/action.tsx'
 import { ChangeDialog, type Closable, Opener } from '../../ui/dialog.tsx'
-import { Field } from '../../ui/fields.tsx'
+import { TimeField } from '../../ui/fields.tsx'
 import { isolated, memories } from '../../ui/format.ts'
 import { Card, Screen, Table } from '../../ui/layout.tsx'
 import { Empty, Loaded, Paged } from '../../ui/states.tsx'
@@ -94,30 +94,30 @@ function Trust({ of }: { of: ActorRecord }): ReactNode {
 
 function UndoDialog({ actor, close }: Closable & { actor: string }): ReactNode {
   const [since, setSince] = useState<string>()
-  const preview = usePreview(['undo', actor, since], ({ actors }) =>
-    actors.undo(actor, { since, dryRun: true }),
+  const preview = usePreview(
+    ['undo', actor, since],
+    ({ actors }) => actors.undo(actor, { since, dryRun: true }),
+    ({ voided, restored }) => voided + restored,
   )
   return (
     <ChangeDialog
       title={`Undo the work of ${isolated(actor)}`}
       verb="Undo"
       isDangerous
-      isBlocked={!preview.data}
+      isBlocked={!preview.canTry}
       close={close}
       change={async ({ actors }) => {
-        await preview.expectUnchanged()
-        const { voided, restored } = await actors.undo(actor, { since })
+        const { voided, restored } = await preview.carryOut(() => actors.undo(actor, { since }))
         return `Voided ${memories(voided)}, and restored ${restored}.`
       }}
     >
       <p className="muted">
         From now on it is as if it had done nothing. The history keeps it all.
       </p>
-      <Field
+      <TimeField
         label="Only since"
-        type="datetime-local"
         hint="In UTC. Empty means all that it ever did."
-        onChange={({ target }) => setSince(target.value || undefined)}
+        onChange={({ target }) => setSince(target.value.trim() || undefined)}
       />
       <Loaded answer={preview}>
         {({ voided, derived, restored, ids, ...reach }) => (

@@ -7,7 +7,14 @@ import { ChangeDialog, type Closable } from '../../ui/dialog.tsx'
 import { Choice, Field, Select } from '../../ui/fields.tsx'
 import { capitalised, isolated, scopeInWords } from '../../ui/format.ts'
 import { Badge, Name } from '../../ui/text.tsx'
-import { CoverageFields, coverageInWords, coverageOf, expiryCell, nameCell } from './coverage.tsx'
+import {
+  CoverageFields,
+  coverageOf,
+  coveredCell,
+  expiryCell,
+  nameCell,
+  reachInWords,
+} from './coverage.tsx'
 import { newName, Register } from './register.tsx'
 
 export function Access(): ReactNode {
@@ -16,7 +23,7 @@ export function Access(): ReactNode {
       title="Access rules"
       about="A denial wins over every role and every grant."
       none="Roles and scopes alone decide who may do what."
-      read={({ policy }, cursor) => policy.list({ cursor })}
+      read={({ policy }, cursor) => policy.list({ cursor, counted: true })}
       columns={{
         Name: nameCell,
         Effect: ({ effect, actions }) => (
@@ -25,7 +32,7 @@ export function Access(): ReactNode {
           </>
         ),
         'For whom': (rule) => <Name>{callersInWords(rule)}</Name>,
-        Covers: coverageInWords,
+        Covers: coveredCell,
         Ends: expiryCell,
       }}
       needs="govern"
@@ -61,13 +68,13 @@ function AddDialog({ close }: Closable): ReactNode {
           throw new Error(
             'This would shut everyone out of everything, you too. Say for whom, or which memories.',
           )
-        await policy.add(await newName(typed, policy.list), {
+        const rule = await policy.add(await newName(typed, policy.list), {
           ...coverage,
           effect: typed.raw('effect') as AccessOptions['effect'],
           actions: typed.list<Action>('actions') ?? [],
           who: Object.values(who).some(Boolean) ? who : undefined,
         })
-        return 'Rule added. It applies at once.'
+        return `Rule added. ${reachInWords(rule)}`
       }}
     >
       <div className="fields">

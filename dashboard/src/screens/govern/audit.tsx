@@ -1,24 +1,45 @@
-import type { AuditEvent, AuditListOptions, Verdict } from 'asknown'
-import { ShieldAlert, ShieldCheck } from 'lucide-react'
+import type { AuditEvent, AuditListOptions } from 'asknown'
 import type { ReactNode } from 'react'
+import { isWholeTenant } from '../../../../src/model/scope.ts'
 import { parseIso, toIso } from '../../../../src/model/time.ts'
-import { type Params, useParams } from '../../api/address.ts'
+import OPERATIONS from '../../../../src/surfaces/client/arguments.json' with { type: 'json' }
+import { type Params, useParams, useViewpoint } from '../../api/address.ts'
 import { useChange, usePages } from '../../api/calls.ts'
+import { useSession } from '../../api/session.ts'
 import { MemoryId } from '../../memory/standing.tsx'
-import { Action } from '../../ui/action.tsx'
-import { CsvExport, downloadJson } from '../../ui/files.tsx'
+import { CsvExport } from '../../ui/files.tsx'
 import { type Filter, Filters } from '../../ui/filters.tsx'
-import { counted, scopeInWords } from '../../ui/format.ts'
+import { scopeInWords } from '../../ui/format.ts'
 import { Screen, Table } from '../../ui/layout.tsx'
-import { Empty, Paged, Problem } from '../../ui/states.tsx'
-import { Badge, Name, When } from '../../ui/text.tsx'
+import { Empty, Notice, Paged, Problem } from '../../ui/states.tsx'
+import { Badge, Go, Name, When } from '../../ui/text.tsx'
+import { Bundles } from './bundles.tsx'
+import { PROOFS } from './proof.tsx'
 
 const PAGE = 50
+
+/** The events that are no call of a handle. */
+const OTHER_ACTIONS = [
+  'audit.archive',
+  'authenticate',
+  'backup',
+  'copy',
+  'embed',
+  'extract',
+  'restore',
+  'rotate.secret',
+  'rotate.signing-key',
+  'scrub',
+]
 
 const FILTERS: Filter[] = [
   { name: 'outcome', label: 'Outcome', options: ['allowed', 'refused'] },
   { name: 'actor', label: 'Actor' },
-  { name: 'action', label: 'Action' },
+  {
+    name: 'action',
+    label: 'Action',
+    options: [...Object.keys(OPERATIONS), ...OTHER_ACTIONS].sort(),
+  },
   { name: 'memory', label: 'Memory id' },
   { name: 'since', label: 'Since', type: 'date' },
 ]
@@ -28,7 +49,10 @@ export function Audit(): ReactNode {
   const pages = usePages(['audit', filter], ({ audit }, cursor) =>
     audit.list({ ...filter, cursor, limit: PAGE }),
   )
-  const check = useChange(({ audit }, deep: boolean) => audit.verify({ deep }))
+  const check = useChange((memory, prove: (typeof PROOFS)[string]) => prove(memory))
+  const { chosen } = useViewpoint()
+  const mayRebuild = useSession().may('govern')
+  const archivedUntil = pages.whole[0]?.archivedUntil
   const actions = (
     <>
       <CsvExport
@@ -36,25 +60,17 @@ export function Audit(): ReactNode {
         read={({ audit }, cursor) => audit.list({ ...filter, cursor, limit: 1000 })}
         toRow={toRow}
       />
-      <Action
-        label="Checkpoint"
-        run={async ({ audit }) => {
-          const checkpoint = await audit.checkpoint()
-          downloadJson(`checkpoint-${checkpoint.size}.json`, checkpoint)
-          return 'Checkpoint signed. Keep it away from this store.'
-        }}
-      />
-      <button type="button" disabled={check.isPending} onClick={() => check.mutate(true)}>
-        Verify with the memories
-      </button>
-      <button
-        type="button"
-        className="primary"
-        disabled={check.isPending}
-        onClick={() => check.mutate(false)}
-      >
-        Verify
-      </button>
+      {Object.entries(PROOFS).map(([label, prove]) => (
+        <button
+          key={label}
+          type="button"
+          className={label === 'Verify' ? 'primary' : undefined}
+          disabled={check.isPending}
+          onClick={() => check.start(prove)}
+        >
+          {label}
+        </button>
+      ))}
     </>
   )
   return (
@@ -64,7 +80,16 @@ export function Audit(): ReactNode {
       actions={actions}
     >
       <Problem error={check.error} />
-      {check.data && <Verification of={check.data} />}
+      {check.result}
+      {mayRebuild && <Bundles />}
+      {!isWholeTenant(chosen) && (
+        <Notice>These are only the calls that were made from within the chosen scope.</Notice>
+      )}
+      {archivedUntil && (
+        <Notice>
+          Reads until <When at={archivedUntil} exact /> are in archives, and are left out.
+        </Notice>
+      )}
       <Filters filters={FILTERS} />
       <div className="card">
         <Paged pages={pages} empty={<Empty title="No event matches" />}>
@@ -79,10 +104,15 @@ export function Audit(): ReactNode {
                   </span>
                 ),
                 When: ({ at }) => <When at={at} exact />,
-                Action: ({ action, outcome, dryRun }) => (
+                Action: ({ id, action, outcome, dryRun }) => (
                   <>
                     <code>{action}</code> {outcome !== 'ok' && <Badge tone="bad">{outcome}</Badge>}
                     {dryRun && <Badge>dry run</Badge>}
+                    {mayRebuild && action.startsWith('recall') && outcome === 'ok' && (
+                      <Go to="/audit" params={{ bundle: id }}>
+                        bundle
+                      </Go>
+                    )}
                   </>
                 ),
                 Actor: ({ actor, role }) => (
@@ -104,22 +134,6 @@ export function Audit(): ReactNode {
         </Paged>
       </div>
     </Screen>
-  )
-}
-
-function Verification({ of: { ok, size, fault, at, memories } }: { of: Verdict }): ReactNode {
-  const [first] = memories?.faults ?? []
-  return (
-    <output className={ok ? 'notice good' : 'notice bad'}>
-      {ok ? <ShieldCheck /> : <ShieldAlert />}
-      <p>
-        {ok
-          ? `The chain of ${counted(size, 'event')} is whole.`
-          : `Verification failed: ${fault}${at ? `, at event ${at}` : ''}.`}
-        {memories && ` Of ${memories.checked} memories, ${memories.faulty} differ from the log.`}
-        {first && ` The first is ${first.id}.`}
-      </p>
-    </output>
   )
 }
 
@@ -145,14 +159,14 @@ function filterOf({
 }
 
 function toRow(event: AuditEvent): Record<string, string | number | null | undefined> {
-  const { seq, id, at, action, outcome, actor, role, scope, memories, hash } = event
+  const { seq, id, at, action, outcome, actor, role, scope, memories, hash, dryRun } = event
   const where = { user: scope?.user, project: scope?.project }
   return {
     seq,
     id,
     at,
     action,
-    outcome,
+    outcome: dryRun && outcome === 'ok' ? 'dry run' : outcome,
     actor,
     role,
     ...where,

@@ -3,9 +3,16 @@ import type { ReactNode } from 'react'
 import { AskedAction } from '../../ui/action.tsx'
 import { ChangeDialog, type Closable } from '../../ui/dialog.tsx'
 import { Field } from '../../ui/fields.tsx'
-import { isolated, memories } from '../../ui/format.ts'
+import { isolated } from '../../ui/format.ts'
 import { Text, When } from '../../ui/text.tsx'
-import { CoverageFields, coverageInWords, coverageOf, expiryCell, nameCell } from './coverage.tsx'
+import {
+  CoverageFields,
+  coverageOf,
+  coveredCell,
+  expiryCell,
+  nameCell,
+  reachInWords,
+} from './coverage.tsx'
 import { newName, Register } from './register.tsx'
 
 export function Holds(): ReactNode {
@@ -14,10 +21,10 @@ export function Holds(): ReactNode {
       title="Holds"
       about="Nothing that a legal hold covers can be erased, by anyone or by any rule."
       none="Place one when memories must be kept, as for a dispute."
-      read={({ holds }, cursor) => holds.list({ cursor })}
+      read={({ holds }, cursor) => holds.list({ cursor, counted: true })}
       columns={{
         Name: nameCell,
-        Covers: coverageInWords,
+        Covers: coveredCell,
         Reason: ({ reason = '' }) => <Text>{reason}</Text>,
         Placed: ({ createdAt }) => <When at={createdAt} />,
         Ends: expiryCell,
@@ -45,11 +52,11 @@ function PlaceDialog({ close }: Closable): ReactNode {
       close={close}
       change={async ({ holds }, typed) => {
         const terms = { reason: typed.text('reason'), expiresAt: typed.text('expiresAt') }
-        const { covers = 0 } = await holds.place(await newName(typed, holds.list), {
+        const hold = await holds.place(await newName(typed, holds.list), {
           ...coverageOf(typed),
           ...terms,
         })
-        return `Hold placed. It covers ${memories(covers)} now.`
+        return `Hold placed. ${reachInWords(hold)}`
       }}
     >
       <div className="fields">

@@ -41,7 +41,7 @@ function Charts({ of }: { of: Census }): ReactNode {
       name,
       value,
       label: mayRead ? (
-        <Go to="/memories" params={{ [filter]: name }}>
+        <Go to="/memories" params={{ [filter]: name, wider: 'left out' }}>
           {label}
         </Go>
       ) : (

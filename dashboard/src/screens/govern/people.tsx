@@ -5,11 +5,12 @@ import { usePages } from '../../api/calls.ts'
 import { MemoryRow } from '../../memory/row.tsx'
 import { Field, Typed } from '../../ui/fields.tsx'
 import { downloadJson } from '../../ui/files.tsx'
-import { isolated, memories } from '../../ui/format.ts'
+import { counted, isolated, memories } from '../../ui/format.ts'
 import { Card, Details, Screen } from '../../ui/layout.tsx'
-import { Empty, Loaded, Paged } from '../../ui/states.tsx'
+import { Empty, Loaded, Notice, Paged } from '../../ui/states.tsx'
 import { Name, When } from '../../ui/text.tsx'
 import { Answers } from './person-answers.tsx'
+import { Users } from './users.tsx'
 
 export function People(): ReactNode {
   const [{ person, names }, setParams] = useParams()
@@ -18,7 +19,7 @@ export function People(): ReactNode {
     setReceipt(signed)
     // The store keeps no copy, so a reload would lose it.
     saveReceipt(signed)
-    setParams({ person: undefined, names: undefined }, { replace: true })
+    setParams({ person: undefined, names: undefined, ticked: undefined }, { replace: true })
   }
   return (
     <Screen
@@ -31,7 +32,11 @@ export function People(): ReactNode {
         onSubmit={(event) => {
           event.preventDefault()
           const typed = new Typed(event.currentTarget)
-          setParams({ person: typed.text('person'), names: typed.list('names')?.join(',') })
+          setParams({
+            person: typed.text('person'),
+            names: typed.list('names')?.join(','),
+            ticked: undefined,
+          })
         }}
       >
         <Field label="Their user id" name="person" defaultValue={person} required />
@@ -54,6 +59,7 @@ export function People(): ReactNode {
         />
       )}
       {receipt && <Receipt of={receipt} />}
+      {!person && <Users />}
     </Screen>
   )
 }
@@ -65,10 +71,15 @@ interface FindingsProps {
 }
 
 function Findings({ user, names, finish }: FindingsProps): ReactNode {
-  const [ids, setIds] = useState<string[]>([])
+  // In the address, so that they are still there after a look at one of the memories.
+  const [{ ticked }, setParams] = useParams()
+  const ids = ticked?.split(',') ?? []
+  const setIds = (next: string[]): void => setParams({ ticked: next.join() }, { replace: true })
   const mentions = usePages(['mentions', user, names], ({ person }, cursor) =>
     person.find(user, { names, cursor }),
   )
+  const [first] = mentions.whole
+  const withheld = mentions.whole.reduce((sum, page) => sum + (page.withheld ?? 0), 0)
   const toggle = (id: string): void =>
     setIds(ids.includes(id) ? ids.filter((one) => one !== id) : [...ids, id])
   return (
@@ -80,11 +91,11 @@ function Findings({ user, names, finish }: FindingsProps): ReactNode {
             user={user}
             ids={ids}
             finish={finish}
-            isRestricted={mentions.first?.restricted === true}
+            isRestricted={first?.restricted === true}
           />
         }
       >
-        <Loaded answer={{ ...mentions, data: mentions.first }}>
+        <Loaded answer={{ ...mentions, data: first }}>
           {({ own, wrote, confirmed, restricted }) => (
             <Details
               of={{
@@ -102,7 +113,16 @@ function Findings({ user, names, finish }: FindingsProps): ReactNode {
         title="Mentions elsewhere"
         about="A name can be someone else's. Tick those that are about this person."
       >
-        <Paged pages={mentions} empty={<Empty title="No other memory mentions them" />}>
+        {withheld > 0 && (
+          <Notice tone="warn">
+            An access rule or a restriction keeps {counted(withheld, 'mention')} from you, which
+            cannot be listed or ticked.
+          </Notice>
+        )}
+        <Paged
+          pages={mentions}
+          empty={withheld === 0 && <Empty title="No other memory mentions them" />}
+        >
           {(items) => (
             <ul className="rows">
               {items.map((item) => (
@@ -146,7 +166,7 @@ function Receipt({ of }: { of: PersonReceipt }): ReactNode {
           Person: <Name>{of.user}</Name>,
           [isErasure ? 'Erased' : 'Restricted']: memories(of.memories),
           Kept: of.kept > 0 && `${memories(of.kept)}, by ${of.keptBy.join(', ')}`,
-          'Bytes cleared': isErasure && (of.scrubbed ? 'Yes' : 'Not yet'),
+          'Bytes cleared': isErasure && (of.scrubbed ? 'Yes' : 'Not all'),
           'Out of reach': of.remains.length > 0 && of.remains.join(', '),
           At: <When at={of.at} exact />,
           Event: <code>{of.id}</code>,

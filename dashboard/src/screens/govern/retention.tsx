@@ -11,7 +11,7 @@ import { counted, isolated, memories } from '../../ui/format.ts'
 import { Card } from '../../ui/layout.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Badge, Name } from '../../ui/text.tsx'
-import { CoverageFields, coverageInWords, coverageOf, nameCell } from './coverage.tsx'
+import { CoverageFields, coverageOf, coveredCell, nameCell, reachInWords } from './coverage.tsx'
 import { newName, Register } from './register.tsx'
 
 export function Retention(): ReactNode {
@@ -21,10 +21,10 @@ export function Retention(): ReactNode {
       title="Retention"
       about="How long memories are kept. The daily upkeep applies these rules."
       none="Without a rule, memories are kept until someone erases them."
-      read={({ retention }, cursor) => retention.list({ cursor })}
+      read={({ retention }, cursor) => retention.list({ cursor, counted: true })}
       columns={{
         Name: nameCell,
-        Covers: coverageInWords,
+        Covers: coveredCell,
         After: ({ days, from }) =>
           `${counted(days, 'day')} since ${from === 'observedAt' ? 'said' : 'learned'}`,
         Then: ({ action }) => <Badge tone={action === 'erase' ? 'bad' : 'plain'}>{action}</Badge>,
@@ -62,12 +62,12 @@ function AddDialog({ close }: Closable): ReactNode {
       verb="Add"
       close={close}
       change={async ({ retention }, typed) => {
-        await retention.add(await newName(typed, retention.list), {
+        const rule = await retention.add(await newName(typed, retention.list), {
           ...coverageOf(typed),
           days: Number(typed.text('days')),
           action: typed.raw('action') as RetentionOptions['action'],
         })
-        return 'Rule added. A dry run shows what it will do.'
+        return `Rule added. ${reachInWords(rule)} A dry run shows what is due.`
       }}
     >
       <div className="fields">
@@ -84,17 +84,22 @@ function AddDialog({ close }: Closable): ReactNode {
 }
 
 function RunDialog({ close }: Closable): ReactNode {
-  const preview = usePreview(['retention'], ({ retention }) => retention.run({ dryRun: true }))
+  const preview = usePreview(
+    ['retention'],
+    ({ retention }) => retention.run({ dryRun: true }),
+    ({ erased, archived }) => erased + archived,
+  )
   return (
     <ChangeDialog
       title="Dry run"
       verb="Apply now"
       isDangerous
-      isBlocked={!preview.data?.rules.some(({ due }) => due > 0)}
+      isBlocked={
+        !preview.canTry || (!preview.mayBeDone && !preview.data?.rules.some(({ due }) => due > 0))
+      }
       close={close}
       change={async ({ retention }) => {
-        await preview.expectUnchanged()
-        return `Done: ${totalsOf(await retention.run())}.`
+        return `Done: ${totalsOf(await preview.carryOut(() => retention.run()))}.`
       }}
     >
       <Loaded answer={preview}>

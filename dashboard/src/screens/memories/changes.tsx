@@ -15,7 +15,7 @@ import { ChangeDialog, type Closable, Opener } from '../../ui/dialog.tsx'
 import { Choice, ScopeFields } from '../../ui/fields.tsx'
 import { memories } from '../../ui/format.ts'
 import { Loaded } from '../../ui/states.tsx'
-import { CorrectDialog } from './write.tsx'
+import { CorrectDialog } from './correct.tsx'
 
 type Props = Closable & { of: Provenance }
 
@@ -25,6 +25,8 @@ const ASKED = 'An owner is asked, in the review queue.'
 export function Changes({ of }: { of: Provenance }): ReactNode {
   const mayRevise = useMayChange('write') && of.standing !== 'retracted'
   const mayConfirm = useMayChange('review') && of.origin === 'agent' && stands(of.standing)
+  const mayUnarchive =
+    useMayChange('govern') && ['retention', 'decayed'].includes(of.reason?.cause ?? '')
   const mayErase = useMayChange('erase')
   const isOwner = useSession().identity.role === 'owner'
   const { project, ...wider } = of.scope
@@ -35,6 +37,14 @@ export function Changes({ of }: { of: Provenance }): ReactNode {
           label="Confirm"
           run={(memory) =>
             memory.confirm(of.id).then(() => 'Confirmed, to the credit of its author.')
+          }
+        />
+      )}
+      {mayUnarchive && (
+        <Action
+          label="Bring back"
+          run={({ retention }) =>
+            retention.unarchive([of.id]).then(() => 'It is out of the archive.')
           }
         />
       )}
@@ -127,20 +137,24 @@ function EraseDialog({ of, close }: Props): ReactNode {
   const navigate = useNavigate()
   const address = useAddress()
   const ids = [of.id]
-  const preview = usePreview(['erase', ids], (memory) => memory.forget({ ids, dryRun: true }))
+  const preview = usePreview(
+    ['erase', ids],
+    (memory) => memory.forget({ ids, dryRun: true }),
+    ({ erased }) => erased,
+  )
   return (
     <ChangeDialog
       title="Erase for good"
       verb={preview.data ? `Erase ${memories(preview.data.erased)}` : 'Erase'}
       isDangerous
-      isBlocked={!preview.data}
+      isBlocked={!preview.canTry}
       close={close}
       change={async (memory, typed) => {
-        await preview.expectUnchanged()
-        const { erased, scrubbed, id } = await memory.forget({ ids, block: typed.has('block') })
+        const block = typed.has('block')
+        const { erased, remains, id } = await preview.carryOut(() => memory.forget({ ids, block }))
         // At once, or this screen would be read again.
         flushSync(() => navigate(address('/memories'), { replace: true }))
-        const bytes = scrubbed ? '' : ' Some bytes stay until the next upkeep.'
+        const bytes = remains.length > 0 ? ` Bytes may remain in: ${remains.join('; ')}.` : ''
         return `Erased ${memories(erased)}.${bytes} The audit log has the proof, as event ${id}.`
       }}
     >
@@ -150,8 +164,7 @@ function EraseDialog({ of, close }: Props): ReactNode {
             <p>
               {derived > 0 &&
                 `With it goes all that cites it or holds its words: ${memories(derived)}. `}
-              This cannot be undone, and no earlier time will show it. A version that it corrected
-              or replaced is another memory, and stays.
+              This cannot be undone, and no earlier time will show it.
             </p>
             <MemoriesById ids={ids} count={erased} />
             <InferredReach of={reach} />

@@ -1,4 +1,5 @@
 import type { Provenance } from 'asknown'
+import type { Relative } from 'asknown/client'
 import type { ReactNode } from 'react'
 import { useMayChange } from '../../api/calls.ts'
 import { MemoriesById, MemoryRow } from '../../memory/row.tsx'
@@ -12,6 +13,11 @@ const idsOf = (some: Provenance['cites'], inferred: boolean): string[] =>
 export function Citations({ of }: { of: Provenance }): ReactNode {
   const mayCut = useMayChange('review')
   const sources = of.cites.filter(({ inferred }) => inferred)
+  // A moved memory cites its copy, only so that the two are erased together.
+  const isMovedTo = ({ reason }: Relative, id: string): boolean =>
+    reason?.cause === 'moved' && reason.memory === id
+  const cites = of.cites.filter(({ id }) => !isMovedTo(of, id))
+  const citedBy = of.citedBy.filter((one) => !isMovedTo(one, of.id))
   const listed = (title: string, ids: string[]): ReactNode =>
     ids.length > 0 && (
       <Card title={title}>
@@ -20,7 +26,7 @@ export function Citations({ of }: { of: Provenance }): ReactNode {
     )
   return (
     <>
-      {listed('Evidence', idsOf(of.cites, false))}
+      {listed('Evidence', idsOf(cites, false))}
       {sources.length > 0 && (
         <Card
           title="Inferred sources"
@@ -40,8 +46,8 @@ export function Citations({ of }: { of: Provenance }): ReactNode {
           </ul>
         </Card>
       )}
-      {listed('Derived from it', idsOf(of.citedBy, false))}
-      {listed('Inferred copies', idsOf(of.citedBy, true))}
+      {listed('Derived from it', idsOf(citedBy, false))}
+      {listed('Inferred copies', idsOf(citedBy, true))}
     </>
   )
 }

@@ -13,8 +13,8 @@ import { CsvExport } from '../../ui/files.tsx'
 import { type Filter, Filters, isFiltered } from '../../ui/filters.tsx'
 import { Screen } from '../../ui/layout.tsx'
 import { Empty, Paged } from '../../ui/states.tsx'
-import { Results } from './results.tsx'
-import { AddDialog } from './write.tsx'
+import { AddDialog } from './add.tsx'
+import { MOST_RESULTS, Results, useSearch } from './results.tsx'
 
 const PAGE = 50
 
@@ -30,23 +30,31 @@ const SEARCH_FILTERS: Filter[] = [
 const LIST_FILTERS: Filter[] = [
   { name: 'standing', label: 'Standing', options: STANDINGS.filter((one) => one !== 'erased') },
   ...SEARCH_FILTERS,
+  { name: 'wider', label: 'From wider scopes', options: ['left out'], none: 'Listed' },
 ]
 
 export function Memories(): ReactNode {
   const [params, setParams] = useParams()
   const { q: query, standing } = params
   const options = { ...filterOf(params), ...useViewpoint().moment }
-  const listing = { ...options, standings: standing ? [standing as Standing] : [] }
+  const search = useSearch()
+  const listing = {
+    ...options,
+    withinScope: params.wider !== undefined,
+    standings: standing ? [standing as Standing] : [],
+  }
   const mayAdd = useMayChange('write')
   const actions = (
     <>
-      {!query && (
-        <CsvExport
-          name="memories"
-          read={(memory, cursor) => memory.list({ ...listing, cursor, limit: 1000 })}
-          toRow={toRow}
-        />
-      )}
+      <CsvExport<Item>
+        name="memories"
+        read={
+          query
+            ? (memory) => search(memory, query, options, MOST_RESULTS)
+            : (memory, cursor) => memory.list({ ...listing, cursor, limit: 1000 })
+        }
+        toRow={toRow}
+      />
       {mayAdd && (
         <Opener
           className="primary"

@@ -8,14 +8,17 @@ import { usePages, useRead } from '../../api/calls.ts'
 import { useSession } from '../../api/session.ts'
 import { Audience } from '../../memory/audience.tsx'
 import { Claims } from '../../memory/claims.tsx'
+import { Edits } from '../../memory/edits.tsx'
 import { Byline } from '../../memory/row.tsx'
-import { Because, StandingBadge } from '../../memory/standing.tsx'
+import { sourceInWords } from '../../memory/source.ts'
+import { Because } from '../../memory/standing.tsx'
 import { scopeInWords } from '../../ui/format.ts'
 import { Card, Details, Screen } from '../../ui/layout.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Badge, Go, Name, Text, When } from '../../ui/text.tsx'
 import { Changes } from './changes.tsx'
 import { Citations } from './citations.tsx'
+import { History } from './history.tsx'
 import { Relations } from './relations.tsx'
 
 export function Memory(): ReactNode {
@@ -83,7 +86,7 @@ function Source({ of }: { of: Provenance }): ReactNode {
           Origin: of.origin,
           Speaker: named(of.speaker),
           Thread: named(of.thread),
-          Source: named(of.ref),
+          Source: named(sourceInWords(of)),
           'Seen by': of.private
             ? `owners only, of ${scopeInWords(of.scope, 'any scope')}`
             : scopeInWords(of.scope),
@@ -111,29 +114,11 @@ function Anchors({ of }: { of: Provenance }): ReactNode {
                 <Name>{anchor}</Name>
               </code>{' '}
               {drift && <Badge tone="warn">{drift.change}</Badge>}
+              {drift && <Edits of={drift} />}
             </li>
           )
         })}
       </ul>
-    </Card>
-  )
-}
-
-function History({ of }: { of: Provenance }): ReactNode {
-  return (
-    <Card title="History">
-      <ol className="history">
-        {of.history.toReversed().map(({ at, standing, ...reason }) => (
-          <li key={`${at} ${reason.cause}`}>
-            <div className="byline">
-              <StandingBadge standing={standing} />
-              <When at={at} exact />
-              {reason.actor && <Name>{reason.actor}</Name>}
-            </div>
-            <Because reason={reason} />
-          </li>
-        ))}
-      </ol>
     </Card>
   )
 }

@@ -1,13 +1,20 @@
 import type { RecalledItem, RecallOptions, Signals } from 'asknown'
-import { TriangleAlert } from 'lucide-react'
+import type { Bundle, Handle } from 'asknown/client'
 import type { ReactNode } from 'react'
+import { LIMITS } from '../../../../src/model/limits.ts'
+import { Analyser } from '../../../../src/model/text/analysis.ts'
+import { fromBestPassage } from '../../../../src/model/text/excerpt.ts'
+import { useParams } from '../../api/address.ts'
 import { useRead } from '../../api/calls.ts'
 import { useSession } from '../../api/session.ts'
 import { MemoryRow } from '../../memory/row.tsx'
 import { Bars } from '../../ui/bars.tsx'
-import { Empty, Loaded } from '../../ui/states.tsx'
+import { Empty, Loaded, Notice } from '../../ui/states.tsx'
 
-const ROOM = { limit: 50, tokens: 20_000 }
+const FIRST_RESULTS = 50
+export const MOST_RESULTS = LIMITS.recallItems
+/** In characters. A row shows about as many. */
+const SHORT = 300
 
 const PARTS: Record<keyof Signals['parts'], string> = {
   words: 'Shared words',
@@ -30,25 +37,45 @@ const FACTORS: Record<keyof Signals['factors'], string> = {
   learning: 'earlier feedback',
 }
 
-export function Results({ query, options }: { query: string; options: RecallOptions }): ReactNode {
+type Search = (
+  memory: Handle,
+  query: string,
+  options: RecallOptions,
+  limit: number,
+) => Promise<Bundle>
+
+/** An owner searches all that lies within the scope. */
+export function useSearch(): Search {
   const isOwner = useSession().identity.role === 'owner'
-  const reach = { within: isOwner, includePrivate: isOwner }
-  const answer = useRead(['recall', query, options], (memory) =>
-    memory.recall(query, { ...options, ...ROOM, ...reach, explain: true }),
+  const fixed = {
+    within: isOwner,
+    includePrivate: isOwner,
+    tokens: LIMITS.recallTokens,
+    explain: true,
+  }
+  return (memory, query, options, limit) => memory.recall(query, { ...options, ...fixed, limit })
+}
+
+export function Results({ query, options }: { query: string; options: RecallOptions }): ReactNode {
+  const [{ all }, setParams] = useParams()
+  const search = useSearch()
+  const limit = all ? MOST_RESULTS : FIRST_RESULTS
+  const answer = useRead(['recall', query, options, limit], (memory) =>
+    search(memory, query, options, limit),
   )
+  const terms = new Analyser().keywords(query)
+  const passageOf = (text: string): string =>
+    text.length > SHORT ? fromBestPassage(text, terms) : text
   return (
     <section className="card" aria-label="Best first">
       <Loaded answer={answer}>
         {({ items, degraded }) => (
           <>
             {degraded.length > 0 && (
-              <div className="notice warn">
-                <TriangleAlert />
-                <p>
-                  This was ranked without: {degraded.join(', ')}. <code>asknown doctor</code> says
-                  why.
-                </p>
-              </div>
+              <Notice tone="warn">
+                This was ranked without: {degraded.join(', ')}. <code>asknown doctor</code> says
+                why.
+              </Notice>
             )}
             {items.length === 0 && (
               <Empty title="Nothing matches">
@@ -59,11 +86,26 @@ export function Results({ query, options }: { query: string; options: RecallOpti
             <ol className="rows">
               {items.map((item) => (
                 <li key={item.id}>
-                  <MemoryRow memory={item} />
+                  <MemoryRow memory={item} passage={passageOf(item.text)} />
                   <Ranking item={item} />
                 </li>
               ))}
             </ol>
+            {items.length >= limit && (
+              <p className="muted">
+                These are the best {limit} matches, and there may be more.{' '}
+                {all && 'Add words or filters to see others.'}
+              </p>
+            )}
+            {items.length >= limit && !all && (
+              <button
+                type="button"
+                className="more"
+                onClick={() => setParams({ all: 'yes' }, { replace: true })}
+              >
+                Show more
+              </button>
+            )}
           </>
         )}
       </Loaded>

@@ -18,18 +18,32 @@ export interface Case extends Shown {
   prompt: string
   against: Shown[]
   claims: ReviewItem['claims']
+  questionId?: string
+  suspectText?: string | undefined
+  /** The id of the memory whose fall has made it stale. */
+  dependency?: string | undefined
 }
 
 export const QUEUE_VERDICTS: Verdict[] = [
-  { label: 'Accept', key: 'a', done: 'accepted', give: ({ review }, { id }) => review.accept(id) },
-  { label: 'Reject', key: 'r', done: 'rejected', give: ({ review }, { id }) => review.reject(id) },
+  {
+    label: 'Accept',
+    key: 'a',
+    done: 'accepted',
+    give: ({ review }, { id, questionId }) => review.accept(id, { questionId }),
+  },
+  {
+    label: 'Reject',
+    key: 'r',
+    done: 'rejected',
+    give: ({ review }, { id, questionId }) => review.reject(id, { questionId }),
+  },
 ]
 
 export const KEEP_BOTH: Verdict = {
   label: 'Keep both',
   key: 'b',
   done: 'kept',
-  give: ({ review }, { id }) => review.coexist(id),
+  give: ({ review }, { id, questionId }) => review.coexist(id, { questionId }),
 }
 
 export const STALE_VERDICTS: Verdict[] = [
@@ -55,17 +69,28 @@ export function queuedCase(item: ReviewItem): Case {
   const { question, because, askedBy = 'An agent', reason } = item
   const prompts: Record<ReviewItem['question'], string> = {
     hold: `${capitalised(reason ? inWords(reason) : 'it is held')}. Accepting lets it count.`,
-    conflict: `${CLASHES[because] ?? 'They seem to clash'}. Accepting replaces the other.`,
+    conflict: `${CLASHES[because] ?? 'They seem to clash'}. ${outcomeOfConflict(item)}`,
     replace: `${askedBy} says that this has taken the place of the other.`,
     correct: `${askedBy} says that this is right, and that the other never was.`,
     withdraw: `${askedBy} asks to retract it. Accepting retracts it.`,
     void: `${askedBy} says that it was never true. Accepting retracts it.`,
     move: `${askedBy} asks that it hold in all projects.`,
   }
-  return { ...item, prompt: prompts[question] }
+  const isCaught = item.standing === 'quarantined' && reason && question !== 'hold'
+  const caught = isCaught ? `It is in quarantine: ${inWords(reason)}. ` : ''
+  return { ...item, prompt: caught + prompts[question] }
+}
+
+function outcomeOfConflict({ against, givesWayTo = [] }: ReviewItem): string {
+  if (givesWayTo.length === 0) return 'Accepting replaces the other.'
+  if (givesWayTo.length === against.length)
+    return 'The other is dated later, so accepting keeps the other, and this one holds only until then.'
+  return 'Accepting replaces the earlier ones, and this one holds only until the date of the later ones.'
 }
 
 export function staleCase(item: Item): Case {
-  const cause = item.reason ? inWords(item.reason) : 'it is stale'
-  return { ...item, prompt: `${capitalised(cause)}.`, against: [], claims: [] }
+  const { memory: dependency, ...reason } = item.reason ?? { cause: 'anchor_changed' as const }
+  const isShown = reason.cause !== 'dependency_erased'
+  const prompt = `${capitalised(inWords(reason))}.`
+  return { ...item, prompt, against: [], claims: [], dependency: isShown ? dependency : undefined }
 }

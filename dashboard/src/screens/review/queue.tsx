@@ -1,46 +1,62 @@
 import type { Handle } from 'asknown'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useHotkeys } from 'react-hotkeys-hook'
 import { useChange, useMayChange } from '../../api/calls.ts'
-import { Claims } from '../../memory/claims.tsx'
-import { MemoryRow } from '../../memory/row.tsx'
 import { useAnnounce } from '../../ui/announce.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Choice } from '../../ui/fields.tsx'
 import { memories } from '../../ui/format.ts'
-import { Problem } from '../../ui/states.tsx'
 import type { Case, Verdict } from './cases.ts'
+import { Sides } from './sides.tsx'
 
 interface Ruling {
   verdict: Verdict
   on: Case[]
 }
 
+/** In milliseconds. A click that comes sooner was meant for the card that was there before. */
+const TIME_TO_SEE = 600
+
+const nameOf = ({ id, questionId = '' }: Case): string => id + questionId
+
+function useHasJustMoved(cases: readonly Case[]): boolean {
+  const order = cases.map(nameOf).join()
+  const [seen, setSeen] = useState(order)
+  useEffect(() => {
+    const timer = setTimeout(() => setSeen(order), TIME_TO_SEE)
+    return () => clearTimeout(timer)
+  }, [order])
+  return seen !== order
+}
+
 export function Queue({ cases, verdicts }: { cases: Case[]; verdicts: Verdict[] }): ReactNode {
   const list = useRef<HTMLOListElement>(null)
   // The list can shift under the cursor, so that follows its case while the case is there.
   const [cursor, setCursor] = useState({ id: cases[0]?.id, place: 0 })
+  // A tick is for one question, and does not pass to the next about the same memory.
   const [ticked, setTicked] = useState<readonly string[]>([])
   const [asked, setAsked] = useState<Ruling>()
   const announce = useAnnounce()
   const mayRule = useMayChange('review')
-  const { mutate, error, isPending } = useChange(async (memory, ruling: Ruling) => {
-    setTicked(ticked.filter((id) => !ruling.on.some((one) => one.id === id)))
-    announce(await giveAll(memory, ruling))
+  const { start, isPending } = useChange(async (memory, ruling: Ruling) => {
+    setTicked(ticked.filter((id) => !ruling.on.some((one) => nameOf(one) === id)))
+    // The queue may be gone by then, and an error with it.
+    await giveAll(memory, ruling).then(announce, announce)
   })
+  const hasJustMoved = useHasJustMoved(cases)
 
   const found = cases.findIndex(({ id }) => id === cursor.id)
   const at = found >= 0 ? found : Math.min(cursor.place, cases.length - 1)
   if (cases[at]?.id !== cursor.id || at !== cursor.place)
     setCursor({ id: cases[at]?.id, place: at })
   const current = cases.slice(at, at + 1)
-  const selected = cases.filter(({ id }) => ticked.includes(id))
+  const selected = cases.filter((one) => ticked.includes(nameOf(one)))
   const isAll = selected.length === cases.length
-  const toggleAll = (): void => setTicked(isAll ? [] : cases.map(({ id }) => id))
-  const toggle = ({ id }: Case): void =>
+  const toggleAll = (): void => setTicked(isAll ? [] : cases.map(nameOf))
+  const toggle = (id: string): void =>
     setTicked(ticked.includes(id) ? ticked.filter((one) => one !== id) : [...ticked, id])
   const rule = (verdict: Verdict, on: Case[]): void =>
-    on.length > 1 ? setAsked({ verdict, on }) : mutate({ verdict, on })
+    on.length > 1 ? setAsked({ verdict, on }) : start({ verdict, on })
   const moveTo = (next: number): void =>
     (list.current?.children[next] as HTMLElement | undefined)?.focus()
 
@@ -50,7 +66,7 @@ export function Queue({ cases, verdicts }: { cases: Case[]; verdicts: Verdict[] 
       const verdict = verdicts.find((one) => one.key === key.toLowerCase())
       if (verdict)
         return repeat || isPending || rule(verdict, selected.length > 0 ? selected : current)
-      if (/x/i.test(key)) return shiftKey ? toggleAll() : current.forEach(toggle)
+      if (/x/i.test(key)) return shiftKey ? toggleAll() : current.map(nameOf).forEach(toggle)
       return moveTo(at + (/j/i.test(key) ? 1 : -1))
     },
     {
@@ -66,7 +82,7 @@ export function Queue({ cases, verdicts }: { cases: Case[]; verdicts: Verdict[] 
       <button
         key={verdict.key}
         type="button"
-        disabled={isPending}
+        disabled={isPending || hasJustMoved}
         onClick={() => rule(verdict, on)}
       >
         {verdict.label} <kbd aria-hidden>{verdict.key}</kbd>
@@ -92,7 +108,6 @@ export function Queue({ cases, verdicts }: { cases: Case[]; verdicts: Verdict[] 
           </div>
         </section>
       )}
-      <Problem error={error} />
       <ol className="stack" ref={list} aria-label="Cases">
         {cases.map((one, index) => (
           <li
@@ -105,9 +120,9 @@ export function Queue({ cases, verdicts }: { cases: Case[]; verdicts: Verdict[] 
             <div className="heading">
               <Choice
                 label={one.prompt}
-                checked={ticked.includes(one.id)}
+                checked={ticked.includes(nameOf(one))}
                 disabled={!mayRule}
-                onChange={() => toggle(one)}
+                onChange={() => toggle(nameOf(one))}
               />
               {mayRule && <div className="row">{buttons([one])}</div>}
             </div>
@@ -121,7 +136,7 @@ export function Queue({ cases, verdicts }: { cases: Case[]; verdicts: Verdict[] 
           verb={asked.verdict.label}
           close={() => setAsked(undefined)}
           onSubmit={() => {
-            mutate(asked)
+            start(asked)
             setAsked(undefined)
           }}
         >
@@ -129,30 +144,6 @@ export function Queue({ cases, verdicts }: { cases: Case[]; verdicts: Verdict[] 
         </Dialog>
       )}
     </>
-  )
-}
-
-function Sides({ of }: { of: Case }): ReactNode {
-  const own = (
-    <>
-      <MemoryRow memory={of} />
-      {of.claims.length > 0 && <Claims claims={of.claims} scope={of.scope ?? {}} />}
-    </>
-  )
-  if (of.against.length === 0) return own
-  return (
-    <div className="sides">
-      <div>
-        <small>This one</small>
-        {own}
-      </div>
-      <div>
-        <small>The other</small>
-        {of.against.map((other) => (
-          <MemoryRow key={other.id} memory={other} />
-        ))}
-      </div>
-    </div>
   )
 }
 

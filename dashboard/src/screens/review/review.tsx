@@ -1,4 +1,3 @@
-import type { ReviewItem } from 'asknown'
 import type { ReactNode } from 'react'
 import { useParams } from '../../api/address.ts'
 import { type Pages, usePages } from '../../api/calls.ts'
@@ -29,14 +28,15 @@ const NAMES = Object.keys(TABS) as Tab[]
 export function Review(): ReactNode {
   const [params] = useParams()
   const tab = NAMES.find((name) => name === params.tab) ?? 'pending'
-  const queue = usePages(['review'], ({ review }, cursor) => review.list({ cursor, limit: PAGE }))
   const stale = usePages(['stale'], (memory, cursor) =>
     memory.list({ standings: ['stale'], cursor, limit: PAGE }),
   )
-  const casesOf = (name: Tab): Pages<Case> =>
-    name === 'stale'
-      ? { ...stale, data: stale.data?.map(staleCase) }
-      : { ...queue, data: queue.data?.filter((item) => tabOf(item) === name).map(queuedCase) }
+  const queues: Record<Tab, Pages<Case>> = {
+    pending: useQueue('pending'),
+    conflicts: useQueue('conflicts'),
+    quarantined: useQueue('quarantined'),
+    stale: { ...stale, data: stale.data?.map(staleCase) },
+  }
   return (
     <Screen
       title="Review"
@@ -44,7 +44,7 @@ export function Review(): ReactNode {
     >
       <nav className="tabs" aria-label="Queues">
         {NAMES.map((name) => {
-          const { data, more } = casesOf(name)
+          const { data, more } = queues[name]
           return (
             <Go key={name} to="/review" params={{ tab: name }} isCurrent={name === tab}>
               {TABS[name].label} {data && <Badge>{`${data.length}${more ? '+' : ''}`}</Badge>}
@@ -53,7 +53,7 @@ export function Review(): ReactNode {
         })}
       </nav>
       <Paged
-        pages={casesOf(tab)}
+        pages={queues[tab]}
         empty={<Empty title="All clear">Nothing here waits for you.</Empty>}
       >
         {(cases) => <Queue key={tab} cases={cases} verdicts={TABS[tab].verdicts} />}
@@ -62,7 +62,9 @@ export function Review(): ReactNode {
   )
 }
 
-function tabOf({ standing, against }: ReviewItem): Tab {
-  if (standing === 'quarantined') return 'quarantined'
-  return against.length > 0 ? 'conflicts' : 'pending'
+function useQueue(only: Exclude<Tab, 'stale'>): Pages<Case> {
+  const pages = usePages(['review', only], ({ review }, cursor) =>
+    review.list({ only, cursor, limit: PAGE }),
+  )
+  return { ...pages, data: pages.data?.map(queuedCase) }
 }

@@ -1,5 +1,5 @@
 import type { Handle, UsedKey } from 'asknown'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { keyBy } from '../../../../src/model/collections.ts'
 import { buildScope, scopeKey } from '../../../../src/model/scope.ts'
 import { useParams, useViewpoint } from '../../api/address.ts'
@@ -7,21 +7,32 @@ import { usePages, useRead } from '../../api/calls.ts'
 import { useSession } from '../../api/session.ts'
 import { type FactAddress, factIn, factParams } from '../../memory/fact-address.ts'
 import { MemoriesById } from '../../memory/row.tsx'
-import { Field } from '../../ui/fields.tsx'
+import { type Filter, Filters } from '../../ui/filters.tsx'
 import { scopeInWords, timeOf } from '../../ui/format.ts'
 import { Card, Screen } from '../../ui/layout.tsx'
 import { Empty, Loaded, Paged } from '../../ui/states.tsx'
 import { Go, Name } from '../../ui/text.tsx'
 import { answerInWords } from './answer.ts'
+import { ContextFields, contextIn } from './context.tsx'
 import { TimeMap } from './map.tsx'
 
 const idOf = ({ subject, key, scope }: FactAddress): string =>
   JSON.stringify([subject, key, scopeKey(scope)])
 
+const FILTERS: Filter[] = [{ name: 'search', label: 'Find a fact', type: 'search' }]
+
 export function Time(): ReactNode {
-  const [params] = useParams()
-  const pages = usePages(['keys'], (memory, cursor) => memory.keys.used({ cursor, limit: 200 }))
-  const chosen = factIn(params) ?? pages.data?.[0]
+  const [params, setParams] = useParams()
+  const { search } = params
+  const pages = usePages(['keys', search], (memory, cursor) =>
+    memory.keys.used({ search, cursor, limit: 200 }),
+  )
+  const chosen = factIn(params)
+  // The newest fact opens by default. Tomorrow that is another, so the address must name it.
+  const first = chosen ? undefined : pages.data?.[0]
+  const open = useEffectEvent((fact: FactAddress) => setParams(factParams(fact), { replace: true }))
+  useEffect(() => first && open(first), [first])
+
   const empty = (
     <Empty title="No facts yet">
       A fact comes from memories that make a claim, such as <code>home.city</code> is Lyon. Add a
@@ -36,7 +47,11 @@ export function Time(): ReactNode {
       <div className={chosen ? 'split narrow' : 'stack'}>
         {chosen && <FactInTime key={idOf(chosen)} fact={chosen} />}
         <div className="stack">
-          <Paged pages={pages} empty={!chosen && empty}>
+          {(chosen || search) && <Filters filters={FILTERS} />}
+          <Paged
+            pages={pages}
+            empty={search ? <Empty title="No fact matches" /> : !chosen && empty}
+          >
             {(keys) => <Keys keys={keys} chosen={chosen} />}
           </Paged>
         </div>
@@ -46,23 +61,14 @@ export function Time(): ReactNode {
 }
 
 function Keys({ keys, chosen }: { keys: UsedKey[]; chosen: FactAddress | undefined }): ReactNode {
-  const [typed, setTyped] = useState('')
-  const matching = [...keyBy(keys, idOf)].filter(([, { subject, key }]) =>
-    `${subject} ${key}`.toLowerCase().includes(typed.trim().toLowerCase()),
-  )
+  const [{ search }] = useParams()
   return (
     <nav className="card picks" aria-label="Facts">
-      <Field
-        label="Facts"
-        type="search"
-        placeholder="Filter"
-        onChange={({ target }) => setTyped(target.value)}
-      />
-      {matching.map(([id, fact]) => (
+      {[...keyBy(keys, idOf)].map(([id, fact]) => (
         <Go
           key={id}
           to="/time"
-          params={factParams(fact)}
+          params={{ ...factParams(fact), search }}
           isCurrent={id === (chosen && idOf(chosen))}
         >
           <Name>{fact.key}</Name>
@@ -84,8 +90,9 @@ function FactInTime({ fact }: { fact: FactAddress }): ReactNode {
   const memory: Handle = handleIn(scope)
   const options = { subject: fact.subject, includePrivate: identity.role === 'owner' }
   const beliefs = useRead(['beliefs', idOf(fact)], () => memory.beliefs(fact.key, options))
-  const answer = useRead(['fact', idOf(fact), moment], () =>
-    memory.fact(fact.key, { ...options, ...moment }),
+  const context = contextIn(useParams()[0])
+  const answer = useRead(['fact', idOf(fact), moment, context], () =>
+    memory.fact(fact.key, { ...options, ...moment, context }),
   )
   const about = (
     <>
@@ -106,6 +113,7 @@ function FactInTime({ fact }: { fact: FactAddress }): ReactNode {
   return (
     <div className="stack">
       <Card title={fact.key} about={about} actions={reading}>
+        <ContextFields names={[...Object.keys(context), ...(answer.data?.missing ?? [])]} />
         <Loaded answer={beliefs}>
           {(found) =>
             found.items.length > 0 ? (

@@ -1,6 +1,7 @@
 import type { Block, Line } from 'asknown'
 import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useParams } from '../../api/address.ts'
 import { useMayChange } from '../../api/calls.ts'
 import { factParams } from '../../memory/fact-address.ts'
 import { Action } from '../../ui/action.tsx'
@@ -8,9 +9,15 @@ import { capitalised, memories } from '../../ui/format.ts'
 import { Card } from '../../ui/layout.tsx'
 import { Badge, Go, Text } from '../../ui/text.tsx'
 
-export function ViewBlock({ block: { title, size, lines } }: { block: Block }): ReactNode {
+export function ViewBlock({ block: { id, title, size, lines } }: { block: Block }): ReactNode {
+  const [{ topic }] = useParams()
+  const open = !topic && size !== undefined && size > lines.length && (
+    <Go to="/views" params={{ view: 'topics', topic: id }}>
+      Open this topic
+    </Go>
+  )
   return (
-    <Card title={capitalised(title)} about={size !== undefined && memories(size)}>
+    <Card title={capitalised(title)} about={size !== undefined && memories(size)} actions={open}>
       <ul className="rows">
         {lines.map((line) => (
           <ViewLine key={line.id} line={line} />

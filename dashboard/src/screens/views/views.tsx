@@ -1,6 +1,7 @@
 import type { Handle, View, ViewOptions } from 'asknown'
 import type { ReactNode } from 'react'
 import { keyBy } from '../../../../src/model/collections.ts'
+import { LIMITS } from '../../../../src/model/limits.ts'
 import { isWholeTenant } from '../../../../src/model/scope.ts'
 import { type Params, useParams, useViewpoint } from '../../api/address.ts'
 import { usePages, useRead } from '../../api/calls.ts'
@@ -20,7 +21,9 @@ export function Views(): ReactNode {
   const { identity, may } = useSession()
   const { moment, scope } = useViewpoint()
   const options = { ...moment, tokens: TOKENS, includePrivate: identity.role === 'owner' }
-  const answer = useRead(['view', view, page, moment], (memory) => viewOf(memory, params, options))
+  const answer = useRead(['view', view, page, params.topic, moment], (memory) =>
+    viewOf(memory, params, options),
+  )
   const pages = usePages(['pages'], ({ pages }, cursor) => pages.list({ cursor }))
   const isUnscoped = may('audit') && isWholeTenant({ ...scope, ...identity.scope })
   return (
@@ -64,10 +67,16 @@ export function Views(): ReactNode {
   )
 }
 
-function viewOf(memory: Handle, { view, page }: Params, options: ViewOptions): Promise<View> {
+function viewOf(
+  memory: Handle,
+  { view, page, topic }: Params,
+  options: ViewOptions,
+): Promise<View> {
   if (page) return memory.pages.get(page, options)
   if (view === 'persona') return memory.persona.get(options)
-  return view === 'topics' ? memory.topics(options) : memory.profile(undefined, options)
+  return view === 'topics'
+    ? memory.topics({ ...options, ...(topic && { topic, lines: LIMITS.viewLines }) })
+    : memory.profile(undefined, options)
 }
 
 /** From the whole tenant a view shows only what all share, so this leads to the rest. */

@@ -1,6 +1,9 @@
 import * as z from 'zod'
 import { personReceipt } from '../../../model/audit/receipt.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import type { LocalScope } from '../../../model/scope.ts'
 import { toIso } from '../../../model/time.ts'
+import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 import { operation } from '../../gate/operation.ts'
 import { finishErasure } from '../../scrub/scrub.ts'
@@ -55,6 +58,7 @@ export const erasePerson = operation({
         ...done,
         ...counts,
         ...(dryRun && (await inferredReach())),
+        ...(dryRun && (await outside(tables, scope, memories))),
         dryRun,
       }
     }
@@ -63,3 +67,15 @@ export const erasePerson = operation({
     return receiptFor(call, { ...deed, ...(await finishErasure(call)) })
   },
 })
+
+async function outside(
+  { shelves }: Tables,
+  scope: LocalScope,
+  memories: readonly FiledId[],
+): Promise<Pick<Deed, 'elsewhere'>> {
+  const own = new Set(await shelves.idsWithin(scope))
+  const ids = memories.filter(({ shelf }) => !own.has(shelf)).map(({ id }) => id)
+  return ids.length > 0
+    ? { elsewhere: { memories: ids.length, ids: ids.slice(0, LIMITS.relatives) } }
+    : {}
+}

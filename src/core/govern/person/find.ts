@@ -44,6 +44,8 @@ const findings = z.object({
   confirmed: z.int(),
   /** A page of the other memories that mention them, newest first, each with a passage. */
   items: z.array(mention),
+  /** How many more this page has passed over, since a rule keeps them from the caller. */
+  withheld: z.int().optional(),
   cursor: z.string().optional(),
 })
 export type PersonFindings = z.output<typeof findings>
@@ -63,7 +65,12 @@ export const findPerson = operation({
       const ownShelves = await tables.shelves.idsWithin(scopeOf(call, user))
       const own = await tables.memories.count(ownShelves)
       const known = new Set(theirs.map(({ id }) => id))
-      const found = await mentions(call, tables, { names, known, cursor, count: limit + 1 })
+      const { found, denied } = await mentions(call, tables, {
+        names,
+        known,
+        cursor,
+        count: limit + 1,
+      })
       const page = found.slice(0, limit)
       const items = (await present(call, tables, page, call.present)).map((whole, at) =>
         mention.parse({ ...whole, names: page[at]?.names }),
@@ -75,7 +82,8 @@ export const findPerson = operation({
         ? (await withinScope(tables, scopeOf(call, user))).length
         : theirs.length
       const counts = { own, wrote: written - own, confirmed: theirs.length - written }
-      return { ...counts, restricted, ...toPage(items, next) }
+      const withheld = denied.filter((seq) => seq > (next ?? 0)).length
+      return { ...counts, restricted, ...(withheld > 0 && { withheld }), ...toPage(items, next) }
     }),
 })
 
@@ -90,13 +98,14 @@ async function mentions(
   { caller, access }: Call,
   tables: Tables,
   { names, known, cursor, count }: Search,
-): Promise<(WholeMemory & { names: string[] })[]> {
+): Promise<{ found: (WholeMemory & { names: string[] })[]; denied: number[] }> {
   const namesIn = mentionFinder(names)
   const terms = new Analyser().terms(names.join(' ')).map(({ text }) => text)
   const shelves = await tables.shelves.inReach(reachOf(caller))
   const found: (WholeMemory & { names: string[] })[] = []
+  const denied: number[] = []
   for await (const page of pagesToRead(tables, shelves, { names, cursor })) {
-    const denied = await deniedAmong(
+    const unreadable = await deniedAmong(
       tables,
       access,
       page.map(({ memory }) => memory),
@@ -104,13 +113,17 @@ async function mentions(
     for (const stored of page) {
       const { memory } = stored
       const named = known.has(memory.id) ? [] : namesIn(wordsOf(stored))
-      if (named.length === 0 || denied.has(memory.id)) continue
+      if (named.length === 0) continue
+      if (unreadable.has(memory.id)) {
+        denied.push(memory.seq)
+        continue
+      }
       const text = opening(fromBestPassage(memory.text, terms), TOKENS_SHOWN)
       if (found.push({ ...stored, memory: { ...memory, text }, names: named }) === count)
-        return found
+        return { found, denied }
     }
   }
-  return found
+  return { found, denied }
 }
 
 async function* pagesToRead(

@@ -1,5 +1,6 @@
 import type { Rule } from '../../../model/rules/rule.ts'
 import { bearsOn } from '../../../model/rules/selector.ts'
+import type { Instant } from '../../../model/time.ts'
 import type { Age } from '../../../storage/memory/selections.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 
@@ -17,4 +18,11 @@ export async function pickedBy(
     // A weaker writer's tag must not get a memory erased or archived.
     rule.type === 'retention' ? 'sameOrigin' : 'any',
   )
+}
+
+/** How many memories a rule covers now, however old they are. */
+export async function countCovered(rule: Rule, tables: Tables, now: Instant): Promise<number> {
+  const ids = await pickedBy(rule, tables, { recordedBy: now })
+  const named = rule.type === 'hold' && rule.ids ? new Set(rule.ids) : undefined
+  return ids.filter((id) => named?.has(id) ?? true).length
 }

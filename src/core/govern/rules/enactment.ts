@@ -9,7 +9,7 @@ import type { Tables } from '../../../storage/memory/tables.ts'
 import type { Call } from '../../gate/call.ts'
 import { type Operation, operation } from '../../gate/operation.ts'
 import { amend, ruleNamed } from './book.ts'
-import { pickedBy } from './coverage.ts'
+import { countCovered } from './coverage.ts'
 import { stated } from './listing.ts'
 
 /** The fields that a new rule takes from its call. */
@@ -35,13 +35,7 @@ export function enact(
     const made = await make(tables)
     const before = ruleNamed(call, made.type, made.name)
     await amend(call, tables, { made, ended: before ? [before] : [] })
-    const ids = await pickedBy(made, tables, { recordedBy: now })
-    const covered = made.type === 'hold' && made.ids ? new Set(made.ids) : undefined
-    return {
-      ...made,
-      covers: ids.filter((id) => covered?.has(id) ?? true).length,
-      replaced: before?.id,
-    }
+    return { ...made, covers: await countCovered(made, tables, now), replaced: before?.id }
   })
 }
 

@@ -36,6 +36,10 @@ const input = z.strictObject({
   limit: countUpTo(LIMITS.recallItems).default(100),
   cursor: pageFields.cursor,
   actor: identifier.optional(),
+  /** Only those with this in the name of their actor or user. */
+  search: identifier.optional(),
+  /** Only those that were on probation or blocked at their last outcome. */
+  distrusted: z.boolean().optional(),
   /** The scores and outcomes as they were then. `writes` is today's count. */
   knownAt: momentFields.knownAt,
 })
@@ -47,12 +51,12 @@ export const listActors = operation({
   permission: 'audit',
   input,
   output: pageOf(actorRecord),
-  run: ({ limit, cursor, actor, ...when }, call) =>
-    call.readAt(when, async (tables, { clock }) => {
+  run: ({ limit, cursor, knownAt, ...filter }, call) =>
+    call.readAt({ knownAt }, async (tables, { clock }) => {
       // The present has every writer and outcome, also one that a wrong clock has dated ahead.
-      const knownBy = when.knownAt === undefined ? Infinity : clock
+      const knownBy = knownAt === undefined ? Infinity : clock
       const user = userOverseenBy(call.caller)
-      const found = await tables.writers.find({ user, actor, before: cursor, limit: limit + 1 })
+      const found = await tables.writers.find({ ...filter, user, before: cursor, limit: limit + 1 })
       const page = found.slice(0, limit)
       const items: ActorRecord[] = []
       for (const writer of page.filter(({ firstSeen }) => firstSeen <= knownBy))

@@ -7,6 +7,7 @@ import { LIMITS } from '../../../model/limits.ts'
 import type { NewMark } from '../../../model/marks/marks.ts'
 import { forbiddenBy } from '../../../model/rules/access.ts'
 import { isWithin } from '../../../model/scope.ts'
+import { stands } from '../../../model/standing/standing.ts'
 import { EARLIEST, type Instant, isoTime, time, toIso } from '../../../model/time.ts'
 import { type Deeds, doingOf, planReversal, type Reversal } from '../../../model/trust/reversal.ts'
 import { identifier } from '../../../model/validation.ts'
@@ -17,6 +18,7 @@ import { unlearnFrom } from '../../learning/learning.ts'
 import { restoreFirst } from '../../log/behind.ts'
 import { followCitations } from '../../lookup/derived.ts'
 import { inferredReachOf } from '../../lookup/inferred.ts'
+import { assess } from '../../lookup/standing-inputs.ts'
 import { handOver } from '../../marks/hand-over.ts'
 import { addMarks } from '../../marks/marking.ts'
 import { signed } from '../../marks/signed.ts'
@@ -41,7 +43,7 @@ const undoing = z.object({
   /** How many of them are others', and went because they cite one of the actor's. */
   derived: z.int(),
   ...inferredReach.shape,
-  /** How many that it had replaced, corrected or retracted are free of that. */
+  /** How many that it had replaced, corrected or retracted hold again. */
   restored: z.int(),
   /** The first 100 of each. */
   ids: z.object({ voided: z.array(z.string()), restored: z.array(z.string()) }),
@@ -122,7 +124,30 @@ async function plan(
   const undone = marks.filter(doingOf(deeds)).filter(({ lifted }) => !lifted)
   const reversal = planReversal(deeds, { marks, moot: await tables.marks.mootBy(undone) }, now)
   await expectUndoable(call, tables, [...reversal.voided, ...reversal.restored])
-  return { ...reversal, written: new Set(written), deeds, steps }
+  const restored = await standingAfter(call, tables, reversal, deeds)
+  return { ...reversal, restored, written: new Set(written), deeds, steps }
+}
+
+/** Those of the freed memories that nothing else keeps out of use. */
+async function standingAfter(
+  call: Call,
+  tables: Tables,
+  { restored, lifted, added }: Reversal,
+  { doomed }: Deeds,
+): Promise<string[]> {
+  const memories = await tables.memories.outlines('id', restored)
+  const gone = new Set(lifted.map(({ seq }) => seq))
+  const marks = [
+    ...(await tables.marks.find('memory', restored)).filter(({ seq }) => !gone.has(seq)),
+    ...added.map((mark, at) => ({ ...mark, seq: tables.state.lastMark + at + 1 })),
+  ]
+  const assessment = await assess(call, tables, memories, call.present, marks)
+  const holding = memories.filter((memory) => {
+    const { standing, reason } = assessment.statusOf(memory)
+    return stands(standing) || (reason?.cause === 'followed' && doomed.has(reason.memory ?? ''))
+  })
+  const ids = new Set(holding.map(({ id }) => id))
+  return restored.filter((id) => ids.has(id))
 }
 
 /** A rule that a narrower scope made does not stand in the way of containing a shared agent. */
