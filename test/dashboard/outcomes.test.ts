@@ -3,7 +3,7 @@ import { expect, it } from 'vitest'
 import { verifyReceipt } from '../../src/index.ts'
 import { downloadedBy } from '../support/browser.ts'
 import { delayNext, loseAnswers, openDashboard } from '../support/dashboard.ts'
-import { openStore, settableClock, tamper } from '../support/store.ts'
+import { newAddress, openStore, settableClock, tamper } from '../support/store.ts'
 
 const ANN = { user: 'ann' }
 
@@ -94,12 +94,9 @@ it('shows how many memories a rule covers', async () => {
 
 it('tells the truth of what goes with a person, what stays and what is hidden', async () => {
   const { owner, go, press, shows, lacks, dialog } = await openDashboard({ empty: true })
-  const [{ id }] = await owner(ANN).rememberAll([
-    { text: 'Likes tea' },
-    { text: 'Owes us money', tags: ['debt'] },
-  ])
+  await owner(ANN).rememberAll([{ text: 'Likes tea' }, { text: 'Owes us money', tags: ['debt'] }])
   await owner({ user: 'bob' }).remember({ text: 'Ann told me so', tags: ['secret'] })
-  await owner().remember({ text: 'Stock more tea', cites: [id] })
+  await owner(ANN).remember({ text: 'Stock more tea', across: ['user'] })
   await owner().holds.place('case', { memories: { tags: ['debt'] } })
   await owner().policy.add('hide', {
     effect: 'deny',
@@ -115,7 +112,7 @@ it('tells the truth of what goes with a person, what stays and what is hidden', 
 })
 
 it('marks what has expired, and a dry run in the CSV', async () => {
-  const { page, address, go, shows } = await openDashboard({ empty: true })
+  const address = newAddress()
   const early = (await openStore({ ...address, clock: settableClock('2020-01-01') })).owner()
   const expiresAt = '2021-01-01'
   await early.holds.place('old', { expiresAt })
@@ -127,6 +124,7 @@ it('marks what has expired, and a dry run in the CSV', async () => {
   })
   await early.tokens.create({ actor: 'old', role: 'reader', expiresAt })
   await early.forget({ scope: ANN, dryRun: true })
+  const { page, go, shows } = await openDashboard({ empty: true, address })
   for (const path of ['/holds', '/access', '/tokens']) {
     await go(path)
     await shows('expired', page.getByRole('row', { name: /^old/ }))

@@ -1,11 +1,12 @@
 // The figures are those of the docs, and not taken from the code.
+
 import { copyFileSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { getHeapStatistics } from 'node:v8'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { Outbox } from '../../src/outbox.ts'
 import { repository } from '../support/repository.ts'
-import { bearing, openServer } from '../support/server.ts'
+import { bearing, spawnServer } from '../support/server.ts'
 import { failure, openStore, scratchFolder, tamper } from '../support/store.ts'
 
 const KB = 1024
@@ -290,9 +291,21 @@ it.each([
   ['fields in an object', 1000, (size) => JSON.stringify({ inputs: [fields(size)] })],
   ['values', 1_000_000, (size) => JSON.stringify({ inputs: [Array(size - 2).fill(0)] })],
 ])('takes a request with so many %s: %i', async (_, most, bodyOf) => {
-  const { post, issue } = await openServer()
-  const headers = bearing((await issue()).token)
-  const statusWith = async (size) => (await post('/v1/rememberEach', bodyOf(size), headers)).status
+  const { owner, location } = await openStore()
+  const { token } = await owner().tokens.create({ actor: 'app', role: 'owner' })
+  // In this process's small heap, the server would refuse the largest for their memory.
+  const { url } = await spawnServer({
+    ASKNOWN_STORE: location,
+    NODE_OPTIONS: '--max-old-space-size=4096',
+  })
+  const statusWith = async (size) =>
+    (
+      await fetch(`${url}/v1/rememberEach`, {
+        method: 'POST',
+        body: bodyOf(size),
+        headers: bearing(token),
+      })
+    ).status
   expect([await statusWith(most), await statusWith(most + 1)]).toEqual([200, 413])
 })
 

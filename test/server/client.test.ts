@@ -6,13 +6,13 @@ import { failure, texts } from '../support/store.ts'
 
 const url = 'https://memory.example.com'
 
-it('is built with no import but its own files', () => {
+it('is built with no import but its own files and the API of OpenTelemetry', () => {
   const importsOf = (file) => {
     const code = readFileSync(new URL(`../../dist/${file}`, import.meta.url), 'utf8')
     const names = [...code.matchAll(/(?:from |(?<!")import ?\(?)"(.*?)"/g)].map(([, name]) => name)
     return names.flatMap((name) => (name.startsWith('./') ? importsOf(name) : name))
   }
-  expect(importsOf('client.js')).toEqual([])
+  expect(new Set(importsOf('client.js'))).toEqual(new Set(['@opentelemetry/api']))
   expect(importsOf('server.js')).toContain('hono')
 })
 

@@ -80,8 +80,12 @@ describe('a bad credential', () => {
     const server = await openServer({ jwt: idp.settings })
     const token = await make(server)
     const { status, headers, body } = await server.post('/v1/list', {}, token && bearing(token))
-    expect({ status, code: body.code }).toEqual({ status: 401, code: 'FORBIDDEN' })
-    expect(headers.get('WWW-Authenticate').includes('invalid_token')).toBe(Boolean(token))
+    expect({ status, code: body.code }).toEqual({
+      status: reason === 'role' ? 403 : 401,
+      code: 'FORBIDDEN',
+    })
+    const error = reason === 'role' ? 'insufficient_scope' : 'invalid_token'
+    expect(headers.get('WWW-Authenticate').includes(error)).toBe(Boolean(token))
     expect(server.log).toMatchObject([{ event: 'rejected', reason, count: 1 }])
     const { items } = await server.auditor().audit.list({ refused: true })
     expect(items).toMatchObject([{ action: 'authenticate', how: reason }])
@@ -155,7 +159,9 @@ describe('a JWT', () => {
       { [claims.tenant]: undefined },
       { access: { groups: ['owner', 'constructor'] } },
     ])
-      expect(await identityOf(server, { ...given, ...flaw })).toMatchObject({ status: 401 })
+      expect(await identityOf(server, { ...given, ...flaw })).toMatchObject({
+        status: flaw.access ? 403 : 401,
+      })
   })
 
   it("is checked against the provider's published keys, whose outage is not its fault", async () => {

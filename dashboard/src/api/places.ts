@@ -28,8 +28,11 @@ export function useScrollPlace(): void {
   const [name, earlier] = usePlace('scroll')
   useLayoutEffect(() => {
     const note = (): void => void places.set(name, window.scrollY)
-    window.addEventListener('scroll', note)
-    return () => window.removeEventListener('scroll', note)
+    // A click can come before the event of the last scroll.
+    const gone = new AbortController()
+    for (const type of ['scroll', 'click'])
+      window.addEventListener(type, note, { capture: true, signal: gone.signal })
+    return () => gone.abort()
   }, [name])
 
   useEffect(() => {

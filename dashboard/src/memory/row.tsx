@@ -40,7 +40,7 @@ export function MemoryRow({
   return (
     <div className="memory">
       <Go to={`/memories/${memory.id}`}>
-        <Text clipped>{passage}</Text>
+        {passage ? <Text clipped>{passage}</Text> : <em>Only a reviewer may read this one.</em>}
       </Go>
       <Byline memory={memory} />
     </div>

@@ -78,7 +78,7 @@ export function TimeField({
   }
   return (
     <Field
-      placeholder="2026-03-01, or 2026-03-01 14:30"
+      placeholder="yyyy-mm-dd [hh:mm]"
       defaultValue={timeToType(time)}
       onInput={check}
       {...field}

@@ -49,7 +49,7 @@ export function AddDialog({ close }: Closable): ReactNode {
           <TimeField label="True from" name="validFrom" />
         </div>
         <p className="muted">
-          It takes the place of an earlier value that has the same owner and key.
+          It takes the place of an earlier value of the same person or thing, under the same key.
         </p>
       </details>
       {identity.role === 'owner' && (

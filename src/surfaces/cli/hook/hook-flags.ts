@@ -1,7 +1,9 @@
 import { parseArgs } from 'node:util'
 
 const NAMES =
-  'store token audit schema models admit actor purpose tenant user project agent session'.split(' ')
+  'store token audit schema connections models admit actor purpose tenant user project agent session'.split(
+    ' ',
+  )
 
 export type HookFlags = Record<string, string | boolean | undefined>
 
