@@ -177,7 +177,9 @@ describe.skipIf(inject('remote'))('in the order in which they are made', () => {
         results,
         await memory.list(),
         // Within a commit, conflicts join the queue after what is held.
-        (await memory.review.list({ limit: 200 })).items.sort((a, b) => placeIn(a) - placeIn(b)),
+        (await memory.review.list({ limit: 200 })).items
+          .map(({ questionId: _, ...item }) => item)
+          .sort((a, b) => placeIn(a) - placeIn(b)),
         await memory.actors.list(),
       ]
       const ids = []

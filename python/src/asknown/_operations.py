@@ -38,13 +38,17 @@ class ReviewOperations:
         """Let a memory count, and its rival give way. It takes the role owner."""
         return cast(models.ReviewAcceptResult, self._send("review.accept", {**options, "id": id}))
 
-    def reject(self, id: str) -> models.ReviewRejectResult:
+    def reject(
+        self, id: str, **options: Unpack[models.ReviewRejectOptions]
+    ) -> models.ReviewRejectResult:
         """Void a memory that waits. It takes the role owner."""
-        return cast(models.ReviewRejectResult, self._send("review.reject", {"id": id}))
+        return cast(models.ReviewRejectResult, self._send("review.reject", {**options, "id": id}))
 
-    def coexist(self, id: str) -> models.ReviewCoexistResult:
+    def coexist(
+        self, id: str, **options: Unpack[models.ReviewCoexistOptions]
+    ) -> models.ReviewCoexistResult:
         """Let both sides count. It takes the role owner."""
-        return cast(models.ReviewCoexistResult, self._send("review.coexist", {"id": id}))
+        return cast(models.ReviewCoexistResult, self._send("review.coexist", {**options, "id": id}))
 
 
 class KeysOperations:
@@ -683,13 +687,21 @@ class AsyncReviewOperations:
             models.ReviewAcceptResult, await self._send("review.accept", {**options, "id": id})
         )
 
-    async def reject(self, id: str) -> models.ReviewRejectResult:
+    async def reject(
+        self, id: str, **options: Unpack[models.ReviewRejectOptions]
+    ) -> models.ReviewRejectResult:
         """Void a memory that waits. It takes the role owner."""
-        return cast(models.ReviewRejectResult, await self._send("review.reject", {"id": id}))
+        return cast(
+            models.ReviewRejectResult, await self._send("review.reject", {**options, "id": id})
+        )
 
-    async def coexist(self, id: str) -> models.ReviewCoexistResult:
+    async def coexist(
+        self, id: str, **options: Unpack[models.ReviewCoexistOptions]
+    ) -> models.ReviewCoexistResult:
         """Let both sides count. It takes the role owner."""
-        return cast(models.ReviewCoexistResult, await self._send("review.coexist", {"id": id}))
+        return cast(
+            models.ReviewCoexistResult, await self._send("review.coexist", {**options, "id": id})
+        )
 
 
 class AsyncKeysOperations:

@@ -623,6 +623,11 @@ class PersonRestrictResultInferredLink(TypedDict):
     source: str
 
 
+class PersonRestrictResultElsewhere(TypedDict):
+    memories: int
+    ids: Sequence[str]
+
+
 class PersonRestrictResultLog(TypedDict):
     size: int
     hash: str
@@ -640,6 +645,7 @@ class PersonRestrictResult(TypedDict):
     derived: int
     inferred: NotRequired[int]
     inferredLinks: NotRequired[Sequence[PersonRestrictResultInferredLink]]
+    elsewhere: NotRequired[PersonRestrictResultElsewhere]
     kept: int
     keptBy: Sequence[str]
     scrubbed: bool
@@ -751,6 +757,7 @@ class PersonFindResult(TypedDict):
     restricted: bool
     confirmed: int
     items: Sequence[PersonFindResultItem]
+    withheld: NotRequired[int]
     cursor: NotRequired[str]
 
 
@@ -1511,6 +1518,7 @@ class ReviewListResultItem(TypedDict):
     observedAt: str
     utcOffset: NotRequired[int]
     question: Literal["void", "withdraw", "correct", "replace", "conflict", "hold", "move"]
+    questionId: str
     because: Literal[
         "hidden_characters",
         "forged_frame",
@@ -1537,6 +1545,8 @@ class ReviewListResultItem(TypedDict):
     expiresAt: str
     claims: Sequence[ReviewListResultItemClaim]
     against: Sequence[ReviewListResultItemAgainstItem]
+    givesWayTo: NotRequired[Sequence[str]]
+    suspectText: NotRequired[str]
 
 
 class ReviewListResult(TypedDict):
@@ -1752,6 +1762,13 @@ class WhyResultClaim(TypedDict):
     priority: float
 
 
+class WhyResultPredecessor(TypedDict):
+    id: str
+    how: Literal["move", "correct"]
+    actor: NotRequired[str]
+    recordedAt: str
+
+
 class WhyResultCite(TypedDict):
     id: str
     text: str
@@ -1903,6 +1920,7 @@ class WhyResult(TypedDict):
     validUntil: NotRequired[str]
     recordedAt: str
     claims: Sequence[WhyResultClaim]
+    predecessor: NotRequired[WhyResultPredecessor]
     cites: Sequence[WhyResultCite]
     citedBy: Sequence[WhyResultCitedByItem]
     relations: Sequence[WhyResultRelation]
@@ -2454,6 +2472,7 @@ class ListOptions(TypedDict):
     id_prefix: NotRequired[str | None]
     standings: NotRequired[Sequence[Standing] | None]
     exact_scope: NotRequired[bool | None]
+    within_scope: NotRequired[bool | None]
     valid_at: NotRequired[Time | None]
     known_at: NotRequired[Time | None]
 
@@ -2587,10 +2606,20 @@ class ReviewListOptions(TypedDict):
     limit: NotRequired[int | None]
     cursor: NotRequired[str | None]
     id: NotRequired[str | None]
+    only: NotRequired[Literal["quarantined", "conflicts", "pending"] | None]
 
 
 class ReviewAcceptOptions(TypedDict):
+    question_id: NotRequired[str | None]
     only: NotRequired[Sequence[str] | None]
+
+
+class ReviewRejectOptions(TypedDict):
+    question_id: NotRequired[str | None]
+
+
+class ReviewCoexistOptions(TypedDict):
+    question_id: NotRequired[str | None]
 
 
 class KeysDefineOptions(TypedDict):
@@ -2608,6 +2637,7 @@ class KeysUsedOptions(TypedDict):
     limit: NotRequired[int | None]
     cursor: NotRequired[str | None]
     known_at: NotRequired[Time | None]
+    search: NotRequired[str | None]
 
 
 CaptureMessages: TypeAlias = Sequence[object]
@@ -2869,6 +2899,8 @@ class ActorsListOptions(TypedDict):
     limit: NotRequired[int | None]
     cursor: NotRequired[str | None]
     actor: NotRequired[str | None]
+    search: NotRequired[str | None]
+    distrusted: NotRequired[bool | None]
     known_at: NotRequired[Time | None]
 
 
@@ -2920,6 +2952,7 @@ class PolicyAddOptions(TypedDict):
 class PolicyListOptions(TypedDict):
     limit: NotRequired[int | None]
     cursor: NotRequired[str | None]
+    counted: NotRequired[bool | None]
 
 
 class PolicyExplainIdentity(TypedDict):
@@ -2971,6 +3004,7 @@ class RetentionAddOptions(TypedDict):
 class RetentionListOptions(TypedDict):
     limit: NotRequired[int | None]
     cursor: NotRequired[str | None]
+    counted: NotRequired[bool | None]
 
 
 class RetentionRunOptions(TypedDict):
@@ -2998,6 +3032,7 @@ class HoldsPlaceOptions(TypedDict):
 class HoldsListOptions(TypedDict):
     limit: NotRequired[int | None]
     cursor: NotRequired[str | None]
+    counted: NotRequired[bool | None]
 
 
 class PersonFindOptions(TypedDict):
@@ -3059,6 +3094,11 @@ class AuditVerifyOptionsCheckpoint1InferredLink(TypedDict):
     source: str
 
 
+class AuditVerifyOptionsCheckpoint1Elsewhere(TypedDict):
+    memories: int
+    ids: Sequence[str]
+
+
 class AuditVerifyOptionsCheckpoint1Log(TypedDict):
     size: int
     hash: str
@@ -3076,6 +3116,7 @@ class AuditVerifyOptionsCheckpoint1(TypedDict):
     derived: int
     inferred: NotRequired[int]
     inferredLinks: NotRequired[Sequence[AuditVerifyOptionsCheckpoint1InferredLink]]
+    elsewhere: NotRequired[AuditVerifyOptionsCheckpoint1Elsewhere]
     kept: int
     keptBy: Sequence[str]
     scrubbed: bool

@@ -15,7 +15,7 @@ import { traceOf } from './log.ts'
 import type { Monitor } from './monitor.ts'
 import { challenge } from './oauth.ts'
 import type { Settings } from './options.ts'
-import { HttpError } from './problem.ts'
+import { CredentialRefusal, statusOf } from './problem.ts'
 import { RateLimit } from './rate-limit.ts'
 
 const WHY: Record<Exclude<Rejection, 'overreach'>, string> = {
@@ -58,10 +58,9 @@ export class Authenticator {
     await this.#monitor.rejected({ reason: found, token: suspect.token }, (count) =>
       this.#record(suspect, found, count),
     )
-    const [status, error] =
-      found === 'role' ? [403, 'insufficient_scope' as const] : [401, 'invalid_token' as const]
-    throw new HttpError(
-      status,
+    const error = found === 'role' ? 'insufficient_scope' : 'invalid_token'
+    throw new CredentialRefusal(
+      statusOf(found),
       found === 'erased' ? 'ERASED' : 'FORBIDDEN',
       WHY[found as keyof typeof WHY],
       challenge(this.#provider, metadata, found === 'missing' ? undefined : error),

@@ -3,6 +3,7 @@ import type { Rejection } from '../../model/credential.ts'
 import { codeOf } from '../../model/errors.ts'
 import { type Log, traceOf } from './log.ts'
 import { LogThrottle } from './log-throttle.ts'
+import { CredentialRefusal, statusOf } from './problem.ts'
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60]
 
@@ -73,7 +74,7 @@ export class Monitor {
       ...(status >= 500 ? traceOf(error) : { code: codeOf(error) || undefined }),
     } as const
     if (isAdmitted) this.log({ ...outcome, token, ms: Math.round(seconds * 1000) })
-    else if (status >= 400 && status !== 401)
+    else if (status >= 400 && !(error instanceof CredentialRefusal))
       await this.#throttle.note(String(status), async (count) => this.log({ ...outcome, count }))
   }
 
@@ -84,7 +85,7 @@ export class Monitor {
   ): Promise<void> {
     this.#rejections.inc({ reason })
     return this.#throttle.note(`${reason} ${token}`, (count) => {
-      this.log({ level: 'warn', event: 'rejected', status: 401, reason, token, count })
+      this.log({ level: 'warn', event: 'rejected', status: statusOf(reason), reason, token, count })
       return record(count)
     })
   }

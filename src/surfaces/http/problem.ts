@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http'
+import type { Rejection } from '../../model/credential.ts'
 import { AsknownError, type ErrorCode } from '../../model/errors.ts'
 import type { ProblemDetails } from './protocol.ts'
 
@@ -30,6 +31,14 @@ export class HttpError extends AsknownError {
     this.status = status
     this.headers = headers
   }
+}
+
+/** A credential was not taken. That is logged as a rejection, and not as a request. */
+export class CredentialRefusal extends HttpError {}
+
+/** A JWT that only lacks a role is valid, so signing in again would not help. */
+export function statusOf(reason: Rejection): 401 | 403 {
+  return reason === 'role' ? 403 : 401
 }
 
 const BUG = new HttpError(500, 'UNAVAILABLE', 'The server failed. Its log says where.')
