@@ -19,7 +19,7 @@ services:
         condition: service_healthy
 
   postgres:
-    image: pgvector/pgvector:pg18
+    image: postgres:18
     restart: unless-stopped
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}

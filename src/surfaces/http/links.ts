@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto'
 import type { Credential } from '../../model/credential.ts'
-import { HttpError } from './problem.ts'
+import { CredentialRefusal } from './problem.ts'
 
 /** In minutes. */
 export const LINK_LIFE = 10
@@ -31,7 +31,11 @@ export class SignInLinks {
     this.#expiries.delete(digestOf(code))
     if (expiry <= this.#now()) {
       const remedy = 'For a new one, press Enter in the terminal that printed it.'
-      throw new HttpError(401, 'FORBIDDEN', `This link is used up or has expired. ${remedy}`)
+      throw new CredentialRefusal(
+        401,
+        'FORBIDDEN',
+        `This link is used up or has expired. ${remedy}`,
+      )
     }
     const token = newSecret()
     this.#sessions.add(digestOf(token))
