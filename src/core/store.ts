@@ -23,6 +23,8 @@ import { JOBS } from './work/workers.ts'
 export const storeOptions = address.extend({
   /** Whether to create or update the tables if need be. If not, such a store is refused. */
   migrate: z.boolean().default(true),
+  /** Called with how many memories are indexed anew, and of how many, as a store of an older format opens. */
+  onUpgrade: aFunction<(done: number, total: number) => void>().optional(),
   clock: aFunction<() => Date>().optional(),
   /** Which claims of the turns that it captures count without review. Default: `own`. */
   admit: z.enum(ADMITS).optional(),
@@ -84,7 +86,7 @@ export interface Store {
 }
 
 export async function openStore(
-  { clock, migrate, background, admit, ...where }: z.output<typeof storeOptions>,
+  { clock, migrate, onUpgrade, background, admit, ...where }: z.output<typeof storeOptions>,
   adapters: { models: ModelSet | undefined; checkoutAround: CheckoutFinder },
 ): Promise<Store> {
   expectCryptography()
@@ -102,7 +104,7 @@ export async function openStore(
   const { gate, close } = started
   const { workers } = started.runtime
   // An old index still serves, so a damaged store can be opened and examined.
-  await unlessFault(rebuildOldIndexes(started.runtime))
+  await unlessFault(rebuildOldIndexes(started.runtime, onUpgrade))
   const work = async (options: WorkOptions = {}): Promise<WorkReport> => {
     const { deadline = Infinity, ...rest } = validate(workOptions, options)
     return workers.drain(deadline, rest)

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { archiveAudit, backup, copy, restore, verifyAuditExport } from '../../src/index.ts'
+import { countersigned } from '../../src/model/audit/stretch.ts'
+import { Keys } from '../../src/model/keys/keys.ts'
 import { ALICE } from '../support/calendar.ts'
 import {
   behindTheGate,
@@ -119,6 +121,23 @@ it.each([
   expect(await owner().audit.verify()).toMatchObject({ ok: false, fault, at })
 })
 
+it("takes no stretch without the checkpoint's signature, also when the store has lost its anchor", async () => {
+  const { owner, address, checkpoint } = await busyStore()
+  await archiveAll(address)
+  const [{ statement }] = await logRows(address, 'stretches')
+  const forged = countersigned(
+    { ...JSON.parse(statement), signatures: {} },
+    Keys.generate().signers,
+  )
+  await behindTheGate(
+    address,
+    'audit',
+    `update stretches set statement = '${JSON.stringify(forged)}'`,
+  )
+  await behindTheGate(address, 'memory', 'update tenants set anchor_size = 0')
+  expect(await owner().audit.verify({ checkpoint })).toMatchObject({ ok: false, fault: 'altered' })
+})
+
 it('refuses a damaged log, and a folder that it cannot write, and removes nothing', async () => {
   const { address } = await busyStore()
   const folder = scratchFolder()
@@ -176,6 +195,23 @@ describe('forgets no erasure', () => {
     await expectErased(elsewhere, receipt)
   })
 
+  it('when an older copy has archived reads of its own before it gets the ledger', async () => {
+    const { owner, file, receipt } = await busyStore()
+    const [ledger, old] = [join(scratchFolder(), 'ledger'), newAddress()]
+    writeFileSync(ledger, (await exportOf(owner())).join('\n'))
+    await restore({ ...old, file })
+    const memory = (await openStore(old)).owner()
+    await read(memory, 3)
+    await memory.remember('note of the copy')
+    await archiveAll(old)
+
+    await restore({ ...old, ledgers: [ledger] })
+    expect(texts(await memory.list())).toEqual(['note of the copy', 'note that stays'])
+    expect(await memory.audit.verify({ deep: true, checkpoint: receipt })).toMatchObject({
+      ok: true,
+    })
+  })
+
   it('in a later backup, and in a copy', async () => {
     const { address, checkpoint } = await busyStore()
     await archiveAll(address)
@@ -201,7 +237,7 @@ it('has upkeep read only the new events and some old ones, and so in time find a
   expect(await audit()).toEqual({ ok: true, size: 21_001, anchored: expect.any(Boolean) })
 
   await behindTheGate(address, 'audit', 'update events set at = 0 where seq = 15000')
-  expect(await audit()).toMatchObject({ ok: true, checked: 10_001 })
+  expect(await audit()).toMatchObject({ ok: true, checked: 10_002 })
   for (const _ of [1, 2]) expect(await audit()).toMatchObject({ ok: false, at: 15_000 })
 })
 

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import {
@@ -13,8 +14,10 @@ import {
 } from '../../src/index.ts'
 import { ALICE } from '../support/calendar.ts'
 import {
+  behindTheGate,
   everything,
   failure,
+  logRows,
   newAddress,
   openStore,
   scratchFolder,
@@ -95,6 +98,35 @@ describe('a new signing key', () => {
       false,
       true,
     ])
+  })
+
+  it('is needed on the stretches of older archives, so that the old key cannot hide events', async () => {
+    const { address } = await signedStore()
+    await archiveAudit({ ...address, folder: scratchFolder(), keepDays: 0 })
+    const [{ statement }] = await logRows(address, 'stretches')
+    await rotateSigningKey(address)
+    const memory = (await openStore(address)).owner()
+    expect((await memory.audit.verify()).ok).toBe(true)
+
+    const lines = await exportOf(memory)
+    const forged = lines.map((line) =>
+      line.startsWith('{"stretch"') ? `{"stretch":${statement}}` : line,
+    )
+    expect((await verifyAuditExport(forged)).fault).toBe('altered')
+    await behindTheGate(address, 'audit', `update stretches set statement = '${statement}'`)
+    expect((await memory.audit.verify()).fault).toBe('altered')
+  })
+
+  it('is missed by a restore that has only an older backup', async () => {
+    const { address, file } = await signedStore()
+    await rotateSigningKey(address)
+    const memory = (await openStore(address)).owner()
+    const checkpoints = [await memory.audit.checkpoint()]
+    const ledger = join(scratchFolder(), 'ledger')
+    writeFileSync(ledger, (await exportOf(memory)).join('\n'))
+    const elsewhere = { ...newAddress(), secret: address.secret }
+    const restored = await restore({ ...elsewhere, file, checkpoints, ledgers: [ledger] })
+    expect(restored.tenants).toMatchObject([{ erased: 1, hasRetiredKey: true }])
   })
 
   it('cannot be claimed by another store', async () => {

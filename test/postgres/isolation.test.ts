@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { connect } from '../../src/client.ts'
-import { backup, migrate, open, restore } from '../../src/index.ts'
+import { archiveAudit, backup, migrate, open, restore } from '../../src/index.ts'
 import { topicEmbedder } from '../support/models.ts'
 import { ownServer } from '../support/own-server.ts'
 import { PASSWORD, sql } from '../support/postgres-server.ts'
@@ -41,6 +41,7 @@ async function filledStore() {
   await connect({ url: (await serverOf(opened.store)).url, token }).keys.define('town')
   await memory.capture(['Hello'], { thread: 't' })
   await opened.store.ready()
+  await archiveAudit({ ...opened.address, folder: scratchFolder(), keepDays: 0 })
   const { schema } = opened.address
   // Only a clock that was set back leaves a reading.
   await sql(

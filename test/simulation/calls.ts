@@ -30,6 +30,8 @@ export const CALLS = [
   [1.5, forgetUser],
   [2, amend],
   [0.7, slip],
+  [1.5, ({ machine }) => ({ name: 'archive', args: [machine.newFile()], isIdle: true })],
+  [0.5, () => ({ name: 'scrub', args: [], isIdle: true })],
   [2, backup],
   [2.5, restore],
 ]

@@ -2,7 +2,7 @@
 
 import { subscribe } from 'node:diagnostics_channel'
 import { writeSync } from 'node:fs'
-import { backup, open, restore } from 'asknown'
+import { archiveAudit, backup, open, restore, scrub } from 'asknown'
 import * as faults from './faults.js'
 
 const address = JSON.parse(process.argv[2])
@@ -32,6 +32,8 @@ const embedder = {
 const OF_THE_STORE = {
   backup: (file) => backup({ ...address, file }),
   restore: (file) => restore({ ...address, file }),
+  archive: (folder) => archiveAudit({ ...address, folder, keepDays: 0 }),
+  scrub: () => scrub(address),
   work: () => store.work(),
   close: () => store.close(),
 }

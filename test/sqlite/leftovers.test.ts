@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { backup, open, rotateSecret, scrub } from '../../src/index.ts'
-import { Keys } from '../../src/model/keys/keys.ts'
-import {
-  bytesOf,
-  failure,
-  openStore,
-  rawDatabase,
-  scratchFolder,
-  tamper,
-  texts,
-} from '../support/store.ts'
+import { bytesOf, failure, openStore, rawDatabase, scratchFolder, texts } from '../support/store.ts'
 
 it.each([
   'memory (conflicted copy 2026-03-01).db',
@@ -91,24 +91,31 @@ async function closedStore() {
 it('puts a new secret in the key file, and keeps nothing that the old one opens', async () => {
   const { location, secret, wrapped } = await closedStore()
   expect(await rotateSecret({ location })).toEqual({ keyFile: true })
-  for (const old of [secret, wrapped]) expect(bytesOf(location)).not.toContain(old)
+  expect(bytesOf(location)).not.toContain(wrapped)
   await failure(open({ location, secret }), 'INVALID_INPUT')
   expect(texts(await (await openStore({ location })).owner().list())).toEqual(['note'])
 })
 
-it.each(['before', 'after'])(
-  'opens when a change of the secret stopped %s the key file was replaced',
-  async (when) => {
-    const { location, keyFile, secret, wrapped } = await closedStore()
-    const next = Keys.unwrap(wrapped, secret).wrap('next')
-    tamper(
-      location,
-      'memory.db',
-      `insert into settings (tenant, name, value) values (' ', 'next_wrapped_key', '${next}')`,
-    )
-    if (when === 'after') writeFileSync(keyFile, 'next')
-    await rotateSecret({ location })
-    expect(texts(await (await openStore({ location })).owner().list())).toEqual(['note'])
-    await failure(open({ location, secret: 'next' }), 'INVALID_INPUT')
-  },
-)
+it('opens an older database, and a store with the same key file, and takes the old secret off both', async () => {
+  const [{ location, keyFile, secret }, other] = [
+    await closedStore(),
+    join(scratchFolder(), 'other'),
+  ]
+  const old = readFileSync(join(location, 'memory.db'))
+  mkdirSync(other)
+  symlinkSync(keyFile, join(other, 'secret.key'))
+  await (await open({ location: other })).close()
+
+  await rotateSecret({ location, newSecret: 'with a line break\n' })
+  writeFileSync(join(location, 'memory.db'), old)
+  for (const one of [location, other]) {
+    await (await open({ location: one })).close()
+    await failure(open({ location: one, secret }), 'INVALID_INPUT')
+  }
+})
+
+it('passes over a link in the folder that leads nowhere', async () => {
+  const { owner, location } = await openStore()
+  symlinkSync('loop', join(location, 'loop'))
+  expect((await owner().doctor()).ok).toBe(true)
+})

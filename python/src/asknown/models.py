@@ -603,6 +603,7 @@ class AuditListResultItem(TypedDict):
     refused: NotRequired[Mapping[str, int]]
     block: NotRequired[bool]
     unblocked: NotRequired[int]
+    signingKey: NotRequired[str]
     abandoned: NotRequired[AuditListResultItemAbandoned]
     dryRun: NotRequired[bool]
     hash: str

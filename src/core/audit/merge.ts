@@ -3,14 +3,17 @@ import { parseDetail, type RuleText } from '../../model/audit/event.ts'
 import type { ExportLine } from '../../model/audit/export.ts'
 import type { SaltedName } from '../../model/audit/names.ts'
 import {
+  countersigned,
+  cutAfter,
   endOf,
   haveSameEnd,
+  isSignedBy,
   passesThrough,
   type Stretch,
   spans,
 } from '../../model/audit/stretch.ts'
 import { unique } from '../../model/collections.ts'
-import { AsknownError } from '../../model/errors.ts'
+import type { Keys } from '../../model/keys/keys.ts'
 import type { Instant } from '../../model/time.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 
@@ -30,16 +33,20 @@ export interface Merged {
  */
 export class Merge {
   readonly #log: LogTables
+  readonly #keys: Keys
   readonly #names = new Map<string, SaltedName>()
   readonly #rules = new Map<string, RuleText>()
   #waiting: Link[] = []
   /** The log's own events since the two parted. Undefined until the other has a new one. */
   #tail: Link[] | undefined
   #until: Instant | undefined
+  /** The other's last event that has been dealt with. */
+  #last: Link | undefined
   /** The positions of the events that the last stretch taken in has kept. */
   #awaited = new Set<number>()
 
-  constructor(log: LogTables) {
+  constructor(log: LogTables, keys: Keys) {
+    this.#keys = keys
     this.#log = log
   }
 
@@ -66,11 +73,13 @@ export class Merge {
 
   async #flush(): Promise<void> {
     const waiting = this.#waiting
+    const before = this.#last
     this.#waiting = []
+    this.#last = waiting.at(-1) ?? before
     const [first] = await this.#unknown(waiting)
     if (!first) return
     this.#until = waiting.at(-1)?.at
-    await this.#partAt(first.seq)
+    await this.#partAfter(waiting[waiting.indexOf(first) - 1] ?? before)
     await this.#append(await this.#unknown(waiting))
   }
 
@@ -97,19 +106,28 @@ export class Merge {
     const own = end ? undefined : await stretches.around(endOf(stretch))
     if (end ? passesThrough(stretch, headAt(end)) : own && haveSameEnd(stretch, own)) return
 
-    await this.#partAt(stretch.from.size + 1)
-    await stretches.add(stretch)
+    await this.#partAfter(this.#last)
+    const { signers, publicKeys } = this.#keys
+    const isOwn = publicKeys.some((key) => isSignedBy(stretch, [key]))
+    await stretches.add(isOwn ? countersigned(stretch, signers) : stretch)
     this.#awaited = new Set(stretch.kept.map(([seq]) => seq))
   }
 
-  /** Takes the log's own events from there on out of the chain, unless it has parted from the other already. */
-  async #partAt(position: number): Promise<void> {
+  /**
+   * Takes the log's own events after the last shared one out of the chain, unless that is done already.
+   * Reads among them that have gone to an archive cannot be linked anew, and stay only there.
+   */
+  async #partAfter(shared: Link | undefined): Promise<void> {
     if (this.#tail) return
-    if (position <= ((await this.#log.stretches.end())?.last ?? 0)) {
-      const cause = 'The audit log there has archived events that this one does not have.'
-      throw new AsknownError('CONFLICT', `${cause} Restore into a new place.`)
-    }
-    this.#tail = await this.#log.events.detach(position)
+    const { events, stretches } = this.#log
+    const position = (shared?.seq ?? 0) + 1
+    const own = await stretches.around(position)
+    this.#tail = await events.detach(position)
+    if (!own) return
+    await stretches.removeFrom(position)
+    if (!shared || !spans(own, shared.seq)) return
+    await stretches.add(countersigned(cutAfter(own, shared), this.#keys.signers))
+    if (!(await events.at(shared.seq))) events.append([shared])
   }
 
   /** A name or a rule comes in only with a new event, and goes again with the event that erased it. */

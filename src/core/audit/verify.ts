@@ -39,10 +39,11 @@ export const verify = operation({
 export async function verifyLog(call: Call, kept?: Attestation): Promise<Verdict> {
   const { tenant } = call.caller
   const evidence = await evidenceFor(call)
-  const isForeign =
-    kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, evidence.keys))
+  const own = evidence.anchor && call.keys.publicKeys
+  const isForeign = kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, own))
   const checkpoint = kept && !isForeign ? headIn(kept) : undefined
-  const found = await checkLog(call.runtime.log, tenant, { ...evidence, checkpoint })
+  const keys = [...(evidence.keys ?? []), ...(kept && !isForeign ? [kept.key] : [])]
+  const found = await checkLog(call.runtime.log, tenant, { ...evidence, checkpoint, keys })
   return found.ok && isForeign ? { ...found, ok: false, fault: 'signature' } : found
 }
 

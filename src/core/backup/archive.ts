@@ -167,12 +167,12 @@ async function* textOf(
   }
 }
 
-/** Gives how many events left. The first key signs, since every backup of the store has that one. */
+/** Gives how many events left. */
 async function replaceByStretch(call: Call, from: Head, events: readonly Link[]): Promise<number> {
   const { tenant } = call.caller
   // The first event tells whose log it is.
   const stays = ({ seq, action }: Link): boolean => seq === 1 || !LEAVING.has(action)
-  const stretch = signStretch(call.keys.firstSigner, { tenant, from }, events, stays)
+  const stretch = signStretch(call.keys.signers, { tenant, from }, events, stays)
   const replace = async (log: LogTables): Promise<void> => {
     const isNext = ((await log.stretches.end())?.last ?? 0) === from.size
     if (!isNext || !(await log.events.includes(headAt(events.at(-1) as Link))))

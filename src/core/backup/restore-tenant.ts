@@ -2,6 +2,7 @@ import { parseDetail } from '../../model/audit/event.ts'
 import { readExport } from '../../model/audit/export.ts'
 import { keyBy } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
+import type { Keys } from '../../model/keys/keys.ts'
 import { inWords, isInForce } from '../../model/rules/rule.ts'
 import { Rulebook } from '../../model/rules/rulebook.ts'
 import { timekeepingFrom } from '../../model/timekeeping.ts'
@@ -56,7 +57,7 @@ export function restoreTenant(
     const { state } = tables
     const { saved, until, relinked } = await log.write(
       tenant,
-      (logTables) => completeLog(logTables, tables, { records, ledger }),
+      (logTables) => completeLog(logTables, tables, { records, ledger, keys }),
       {},
     )
     const blocks = saved && (await blocksSince(tables, saved.lastCommitAt))
@@ -103,11 +104,11 @@ async function undosSince({ events }: LogTables, { anchor }: TenantState): Promi
 async function completeLog(
   log: LogTables,
   { state, outbox }: Tables,
-  { records, ledger }: Sources,
+  { records, ledger, keys }: Sources & { keys: Keys },
 ): Promise<Merged & { saved: TenantState | undefined }> {
   const hadAnchor = await log.events.includes(state.anchor)
   let saved: TenantState | undefined
-  const fromBackup = new Merge(log)
+  const fromBackup = new Merge(log, keys)
   while (records && !saved) {
     const record = await next(records)
     if ('state' in record) saved = record.state
@@ -115,7 +116,7 @@ async function completeLog(
   }
   const first = await fromBackup.finish()
 
-  const fromLedger = new Merge(log)
+  const fromLedger = new Merge(log, keys)
   for await (const line of readExport(ledger ? linesOf(ledger) : [])) {
     if (line) await fromLedger.add(line)
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { checkpoint } from '../../model/audit/checkpoint.ts'
+import { parseDetail } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { toIso } from '../../model/time.ts'
@@ -12,6 +13,7 @@ import {
 } from '../../storage/backup/target.ts'
 import { address, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
+import type { Call } from '../gate/call.ts'
 import { expectStore } from '../presence.ts'
 import { finishErasure } from '../scrub/scrub.ts'
 import { type Started, start } from '../start.ts'
@@ -42,6 +44,8 @@ export interface RestoredTenant extends Omit<Recovered, 'knownUntil'> {
   /** How many are not as the log says, since the backup was edited. A deep check names them. */
   altered: number
   knownUntil: string | null
+  /** The store has gone back to a signing key that was since retired. Change the key again. */
+  hasRetiredKey?: true
   scrubbed: boolean
   remains: string[]
 }
@@ -133,8 +137,18 @@ async function record(
       lost: lost.length,
       altered: found.length - lost.length,
       ...result,
+      ...((await hasRetiredKey(call)) && { hasRetiredKey: true as const }),
       knownUntil: knownUntil === undefined ? null : toIso(knownUntil),
       ...(await finishErasure(call)),
     }
   })
+}
+
+async function hasRetiredKey({ runtime, caller, keys }: Call): Promise<boolean> {
+  const filter = { scope: {}, having: 'signingKey' } as const
+  const [last] = await runtime.log.read(caller.tenant, ({ events }) =>
+    events.search(filter, undefined, 1),
+  )
+  const key = last && parseDetail(last.detail)?.signingKey
+  return key !== undefined && !keys.publicKeys.includes(key)
 }

@@ -1,7 +1,13 @@
 import { z } from 'zod'
+import type { EventDetail } from '../../model/audit/event.ts'
+import { countersigned, endOf, isSignedBy } from '../../model/audit/stretch.ts'
+import type { Keys } from '../../model/keys/keys.ts'
 import { filled, identifier, validate } from '../../model/validation.ts'
-import { addSigningKey, replaceSecret } from '../../storage/rekey.ts'
+import type { LogTables } from '../../storage/audit/audit-log.ts'
+import { replaceKeys, replaceSecret } from '../../storage/rekey.ts'
 import { address } from '../address.ts'
+import { contentsOf } from '../runtime/runtime.ts'
+import type { Started } from '../start.ts'
 import { announce, tenantsOf, withStore } from './whole-store.ts'
 
 const options = address.extend({
@@ -12,7 +18,7 @@ export type RotateOptions = z.input<typeof options>
 
 const secretOptions = options.extend({
   /** Default: `ASKNOWN_NEW_SECRET`. For a store with a key file, a random one is made and put there. */
-  newSecret: filled(z.string().trim()).optional(),
+  newSecret: filled(z.string()).optional(),
 })
 export type RotateSecretOptions = z.input<typeof secretOptions>
 
@@ -43,22 +49,53 @@ export async function rotateSigningKey(
   given: RotateOptions,
 ): Promise<{ key: string; formerKeys: string[] }> {
   const { actor, ...where } = validate(options, given)
-  const keys = await logged({ where, actor, name: 'rotate.signing-key' }, () =>
-    addSigningKey(where),
+  const keys = await logged(
+    { where, actor, name: 'rotate.signing-key' },
+    async (store) => {
+      const old = contentsOf(store.runtime).keys
+      const keys = old.withNewSigner()
+      await countersignStretches(store, old, keys)
+      await replaceKeys(where, old, keys)
+      // An archive may have been made in between.
+      await countersignStretches(store, old, keys)
+      return keys
+    },
+    ({ signer }) => ({ signingKey: signer.key }),
   )
   return { key: keys.signer.key, formerKeys: keys.publicKeys.slice(0, -1) }
 }
 
+/** A store takes a stretch only with its newest key's signature, so whoever has an older key cannot hide events in one. */
+async function countersignStretches(store: Started, old: Keys, keys: Keys): Promise<void> {
+  for (const tenant of await tenantsOf(store)) {
+    const signNext = async (
+      { stretches }: LogTables,
+      position: number,
+    ): Promise<number | undefined> => {
+      const found = await stretches.around(position)
+      if (found && isSignedBy(found, [old.signer.key]))
+        await stretches.resign(countersigned(found, keys.signers))
+      return found && endOf(found) + 1
+    }
+    for (let next: number | undefined = 1; next !== undefined; ) {
+      const position: number = next
+      next = await store.runtime.log.write(tenant, (log) => signNext(log, position), {})
+    }
+  }
+}
+
 function logged<T>(
   { where, ...event }: { where: z.output<typeof address>; actor: string; name: string },
-  change: () => Promise<T>,
+  change: (store: Started) => Promise<T>,
+  detailOf: (result: T) => EventDetail = () => ({}),
 ): Promise<T> {
   return withStore(where, async (store) => {
     const tenants = await tenantsOf(store)
     // A log that cannot take the event must stop the change before it is made.
     for (const tenant of tenants) await store.recorder.drain(tenant)
-    const result = await change()
-    for (const tenant of tenants) await announce(store, { ...event, tenant })
+    const result = await change(store)
+    for (const tenant of tenants)
+      await announce(store, { ...event, tenant }, async (call) => call.record(detailOf(result)))
     return result
   })
 }

@@ -91,6 +91,8 @@ export async function checkLedgers(
 ): Promise<Map<string, string>> {
   const key = keys.publicKeys
   const ledgers = new Map<string, string>()
+  // A ledger can show that the store has had a key that is newer than the backup.
+  const laterKeys: string[] = []
   for (const file of files) {
     const verdict = await verifyAuditExport(linesOf(file), { key })
     if (!verdict.ok) refuse(`${file} cannot be used. ${describeFault(verdict)}`)
@@ -98,9 +100,11 @@ export async function checkLedgers(
       refuse(`${file} is an archive, and has only a part of the log. Give an export.`)
     if (ledgers.has(verdict.checkpoint.tenant)) refuse('Give one ledger for a tenant: the newest.')
     ledgers.set(verdict.checkpoint.tenant, file)
+    laterKeys.push(verdict.checkpoint.key)
   }
   for (const checkpoint of checkpoints) {
-    if (!isGenuine(checkpoint, key)) refuse('A checkpoint was edited, or is not of this store.')
+    if (!isGenuine(checkpoint, [...key, ...laterKeys]))
+      refuse('A checkpoint was edited, or is not of this store.')
     const ledger = ledgers.get(checkpoint.tenant)
     const isPassed =
       backup?.passes.has(checkpoint) ||

@@ -9,14 +9,14 @@ import { mapPaced } from '../../model/pace.ts'
 import type { AuditLog, LogTables } from '../../storage/audit/audit-log.ts'
 import { walk } from './walk.ts'
 
-/** How many of the events that were verified before are read again by each check of the new ones. */
+/** A check of the new events reads again as many older ones, and this many more, so that it gains on the log. */
 const RECHECKED = 10_000
 
 export type Evidence = Pick<Expectation, 'anchor' | 'checkpoint' | 'keys'>
 
 /** What a store can hold its log to. A new one, which has seen no log, has nothing. */
 export function evidenceOf(anchor: Head, keys: Keys): Evidence {
-  return anchor.size > 0 ? { anchor, keys: keys.publicKeys } : {}
+  return anchor.size > 0 ? { anchor, keys: [keys.signer.key] } : {}
 }
 
 /** Follows a tenant's chain from its first event. It needs no store. */
@@ -40,13 +40,14 @@ export function checkNewEvents(
     const isAnchored = !known.anchor || (await tables.events.includes(known.anchor))
     if (!last?.ok || last.size <= RECHECKED || !isAnchored) return checkAll(tables, known)
 
+    const head = await tables.events.head()
+    const step = RECHECKED + head.size - last.size
     const from = last.recheckedTo && last.recheckedTo < last.size ? last.recheckedTo : 0
     const [verified, oldStart, oldEnd] = [
       await headBefore(tables, tenant, last.size),
       await headBefore(tables, tenant, from),
-      await headBefore(tables, tenant, Math.min(from + RECHECKED, last.size)),
+      await headBefore(tables, tenant, Math.min(from + step, last.size)),
     ]
-    const head = await tables.events.head()
     const fresh = await follow(tables, { ...known, start: verified, head })
     // A deleted event must not pass for the genesis, which would leave nothing to read.
     const isFound = oldEnd.size > oldStart.size

@@ -39,14 +39,23 @@ export const reindex = operation({
 })
 
 /** The part of the migration from format 1 that SQL cannot do. It also meets what was restored from a backup of that format. */
-export async function rebuildOldIndexes(runtime: Runtime): Promise<void> {
+export async function rebuildOldIndexes(
+  runtime: Runtime,
+  onProgress?: (done: number, total: number) => void,
+): Promise<void> {
   const { memory } = contentsOf(runtime)
-  for (const tenant of await memory.tenants({ withOldIndex: true })) {
-    await rebuildShelves(
-      memory,
-      { tenant, zone: UTC },
-      await memory.read(tenant, ({ shelves }) => shelves.within({})),
-    )
+  const shelvesOf = new Map<string, Shelf[]>()
+  for (const tenant of await memory.tenants({ withOldIndex: true }))
+    shelvesOf.set(tenant, await memory.read(tenant, ({ shelves }) => shelves.within({})))
+  const total = [...shelvesOf.values()].flat().reduce((sum, { slots }) => sum + slots, 0)
+  let done = 0
+  const onSlots = (count: number): void => {
+    done += count
+    onProgress?.(done, total)
+  }
+
+  for (const [tenant, shelves] of shelvesOf) {
+    await rebuildShelves(memory, { tenant, zone: UTC }, shelves, onSlots)
     await memory.write(tenant, async ({ state, spaces, vectors }) => {
       for (const { id } of await spaces.all()) await vectors.sketchAll(id)
       state.hasOldIndex = false
@@ -59,11 +68,14 @@ async function rebuildShelves(
   store: MemoryStore,
   { tenant, zone }: { tenant: string; zone: Zone },
   shelves: readonly Shelf[],
+  onSlots?: (count: number) => void,
 ): Promise<number> {
   let indexed = 0
   for (const { id, slots } of shelves) {
-    for (let block = 0; block * BLOCK_SLOTS < slots; block++)
+    for (let block = 0; block * BLOCK_SLOTS < slots; block++) {
       indexed += await store.write(tenant, (tables) => rebuild(tables, id, block, zone))
+      onSlots?.(Math.min(BLOCK_SLOTS, slots - block * BLOCK_SLOTS))
+    }
   }
   return indexed
 }

@@ -5,11 +5,6 @@ import type { Input } from './source.ts'
 
 export type Speaker = 'user' | 'assistant'
 
-/** Matches each of these elements with its content. A tag that is only mentioned is no element. */
-export function elementsNamed(...names: string[]): RegExp {
-  return new RegExp(`<(${names.join('|')})>(?:(?!<\\1>)[^])*?</\\1>`, 'g')
-}
-
 /** Any other role is a tool's or the host's. */
 export function speakerOf(role: string | undefined): Speaker | undefined {
   if (role === 'user' || role === 'human') return 'user'

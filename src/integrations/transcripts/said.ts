@@ -40,7 +40,7 @@ export function typedIn(text: string): string {
 export function saidBy(speaker: Said['speaker'], content: unknown): Said[] {
   const texts = [content].flat().flatMap((block) => {
     const { type = 'text', text, thought, synthetic } = fieldsOf(block)
-    const isSaid = /^(?:input_|output_)?text$/i.test(String(type)) && !thought && !synthetic
+    const isSaid = /^(?:input_|output_)?text$/i.test(textOf(type) ?? '') && !thought && !synthetic
     return textOf(block) ?? ((isSaid && textOf(text)) || [])
   })
   const own = texts

@@ -1,6 +1,5 @@
-import { isGenuine } from '../keys/signature.ts'
 import { genesis, type Head, hashAfter, headAt, type Link } from './chain.ts'
-import { digestOfLink, endOf, passesThrough, type Stretch, spans } from './stretch.ts'
+import { digestOfLink, endOf, isSignedBy, passesThrough, type Stretch, spans } from './stretch.ts'
 import type { Fault, Verdict } from './verdict.ts'
 
 /** What a chain is checked against. */
@@ -14,7 +13,7 @@ export interface Expectation {
   anchor?: Head | undefined
   /** A head that the log once had, by the word of a checkpoint. */
   checkpoint?: Head | undefined
-  /** The public keys that may have signed a stretch. Default: any. */
+  /** The public keys that must each have signed a stretch. Default: any one. */
   keys?: readonly string[] | undefined
   /** The ids of names that do not match their commitments. */
   forgedNames: ReadonlySet<string>
@@ -46,14 +45,14 @@ export class ChainCheck {
 
   /** It comes before the events that it has kept. */
   addStretch(stretch: Stretch): void {
-    const { tenant, keys, anchor, checkpoint } = this.#expected
+    const { tenant, keys = [], anchor, checkpoint } = this.#expected
     const archived = endOf(stretch) - stretch.from.size - stretch.kept.length
     this.#size += archived
     this.#archived += archived
 
     if (this.#awaited.length > 0 || stretch.from.size !== this.#reached.size) this.fail('missing')
     const continues = stretch.tenant === tenant && stretch.from.hash === this.#reached.hash
-    if (!continues || !isGenuine(stretch, keys)) this.fail('altered')
+    if (!continues || !isSignedBy(stretch, keys)) this.fail('altered')
     const misses = (head: Head): boolean =>
       spans(stretch, head.size) && !passesThrough(stretch, head)
     if (anchor && misses(anchor)) this.fail('behind', anchor.size)

@@ -97,6 +97,8 @@ export const eventDetail = z.lazy(() =>
     block: z.boolean().optional(),
     /** For an erasure, how many earlier blocks it lifted. */
     unblocked: z.int().optional(),
+    /** For a change of the signing key, the new public key. */
+    signingKey: z.string().optional(),
     /** For `audit.adopt`, the last that the store saw of the log that was lost. */
     abandoned: z.object({ size: z.int(), hash: z.string() }).optional(),
     dryRun: z.boolean().optional(),

@@ -115,7 +115,14 @@ export async function verifyAuditExport(
 
   const forgedNames = new Set<string>()
   const { tenant } = head
-  const check = new ChainCheck({ tenant, start, head, checkpoint: passes, keys, forgedNames })
+  const check = new ChainCheck({
+    tenant,
+    start,
+    head,
+    checkpoint: passes,
+    keys: [head.key],
+    forgedNames,
+  })
   const isTrusted = key === undefined || [key].flat().some((one) => keys.includes(one))
   if (!isSigned || !isTrusted || (kept && !isGenuine(kept, keys))) check.fail('signature')
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { z } from 'zod'
-import { type Signer, signed } from '../keys/signature.ts'
+import { isGenuine, type Signer, signed } from '../keys/signature.ts'
 import { type Head, hashedBytes, type Link } from './chain.ts'
 
 const FORMAT = 'asknown-stretch/1'
@@ -19,19 +19,20 @@ export const stretch = z.strictObject({
   kept: z.array(z.tuple([z.int(), z.string()])),
   /** The time of its last event. */
   at: z.number(),
-  ...signed,
+  /** By public key. Each key that the store has signs, so that any checkpoint's key can check it. */
+  signatures: z.record(signed.key, signed.signature),
 })
 /** What stands in a log for a run of events that went to an archive: the store's signed word on them. */
 export type Stretch = z.output<typeof stretch>
 
 export function signStretch(
-  signer: Signer,
+  signers: readonly Signer[],
   { tenant, from }: { tenant: string; from: Head },
   events: readonly Link[],
   stays: (event: Link) => boolean,
 ): Stretch {
   const last = events.at(-1) as Link
-  return signer.sign({
+  const body: Omit<Stretch, 'signatures'> = {
     format: FORMAT,
     tenant,
     from,
@@ -40,7 +41,34 @@ export function signStretch(
       .filter((event) => event === last || stays(event))
       .map((event): [number, string] => [event.seq, digestOfLink(event)]),
     at: last.at,
-  })
+  }
+  return countersigned({ ...body, signatures: {} }, signers)
+}
+
+export function countersigned(
+  { signatures, ...body }: Stretch,
+  signers: readonly Signer[],
+): Stretch {
+  const more = signers.map((signer) => [signer.key, signer.sign(body).signature])
+  return { ...body, signatures: { ...signatures, ...Object.fromEntries(more) } }
+}
+
+/** Whether each of the keys has signed it. With none to expect, any one key will do. */
+export function isSignedBy({ signatures, ...body }: Stretch, keys: readonly string[]): boolean {
+  const hasSigned = (key: string): boolean =>
+    isGenuine({ ...body, key, signature: signatures[key] ?? '' })
+  return keys.length > 0 ? keys.every(hasSigned) : Object.keys(signatures).some(hasSigned)
+}
+
+/** The part of it that ends with one of its events, which is then kept. It is not signed. */
+export function cutAfter(whole: Stretch, last: Link): Stretch {
+  return {
+    ...whole,
+    prints: whole.prints.slice(0, (last.seq - whole.from.size) * PRINT_LENGTH),
+    kept: [...whole.kept.filter(([seq]) => seq < last.seq), [last.seq, digestOfLink(last)]],
+    at: last.at,
+    signatures: {},
+  }
 }
 
 /** The position of its last event. */

@@ -68,7 +68,7 @@ export class Keys {
     return this.signers.at(-1) as Signer
   }
 
-  /** It follows from the store's key, so every copy and backup of the store has it. */
+  /** It follows from the store's key, so it tells which store a copy or a backup is of. */
   get firstSigner(): Signer {
     return this.signers[0] as Signer
   }

@@ -39,10 +39,6 @@ export class Names extends Table<AuditSchema> {
     return this.#select(this.dialect.oneOf('id', ids))
   }
 
-  all(): Promise<SaltedName[]> {
-    return this.#select(eb.lit(true))
-  }
-
   /**
    * The ids of the names that go with a scope: those of the scopes within it, and for a whole tenant
    * those of its actors. An actor with the user's name in its own goes too, unless it has also acted

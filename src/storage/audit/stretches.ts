@@ -35,6 +35,23 @@ export class Stretches extends Table<AuditSchema> {
       .executeTakeFirst()
   }
 
+  async resign(signed: Stretch): Promise<void> {
+    await this.sql
+      .updateTable('stretches')
+      .set({ statement: JSON.stringify(signed) })
+      .where((eb) => eb.and({ tenant: this.tenant, last: endOf(signed) }))
+      .execute()
+  }
+
+  /** Removes those that reach a position, or lie beyond it. */
+  async removeFrom(position: number): Promise<void> {
+    await this.sql
+      .deleteFrom('stretches')
+      .where('tenant', '=', this.tenant)
+      .where('last', '>=', position)
+      .execute()
+  }
+
   /** Puts it in the place of those of its events that it does not keep. */
   async add(made: Stretch): Promise<void> {
     const last = endOf(made)

@@ -7,8 +7,6 @@ import type { MemorySchema } from './schema.ts'
 export interface Settings {
   /** Its keys, encrypted with its secret. */
   wrapped_key?: string
-  /** The same with the next secret, while that replaces the one in its key file. */
-  next_wrapped_key?: string
   /** The digests of what `wrapped_key` was before, with spaces between them. They tell its older backups. */
   former_keys?: string
   /** Where its log was first kept, if that is apart from it. */
@@ -19,6 +17,15 @@ export interface Settings {
 
 export function digestOfWrapped(wrapped: string): string {
   return hash('sha256', wrapped, 'base64url')
+}
+
+/** The change that puts these wrapped keys in place of the current ones. */
+export function withWrapped(
+  { wrapped_key: old = '', former_keys }: Settings,
+  wrapped_key: string,
+): Settings {
+  const former = new Set(former_keys?.split(' ')).add(digestOfWrapped(old))
+  return { wrapped_key, former_keys: [...former].join(' ') }
 }
 
 export function readSettings(database: Database<MemorySchema>): Promise<Settings> {

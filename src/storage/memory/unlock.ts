@@ -2,7 +2,7 @@ import { AsknownError } from '../../model/errors.ts'
 import { Keys } from '../../model/keys/keys.ts'
 import type { Database } from '../sql/database.ts'
 import type { MemorySchema } from './schema.ts'
-import { changeSettings, type Settings } from './settings.ts'
+import { changeSettings, type Settings, withWrapped } from './settings.ts'
 
 /**
  * The store's keys, which a new store makes now. Without them it would no longer recognise erased
@@ -18,16 +18,22 @@ export async function unlock(
     : await changeSettings(database, (latest) =>
         latest.wrapped_key ? {} : { wrapped_key: Keys.generate().wrap(secretForNewStore(source)) },
       )
-  return unwrap(current, source)
+  const secret = source.find() ?? missingSecret(source)
+  const keys = Keys.unwrap(current.wrapped_key ?? '', secret)
+  if (keys) return keys
+  // The database is from before its key file was replaced, and the old secret must not go on opening it.
+  const found = unwrap(current, source)
+  const rewrap = (latest: Settings): Settings =>
+    withWrapped(latest, unwrap(latest, source).wrap(secret))
+  await changeSettings(database, rewrap)
+  return found
 }
 
-export function unwrap(
-  { wrapped_key = '', next_wrapped_key = '' }: Settings,
-  source: SecretSource,
-): Keys {
-  const secret = source.find() ?? missingSecret(source)
-  const keys = Keys.unwrap(wrapped_key, secret) ?? Keys.unwrap(next_wrapped_key, secret)
-  if (keys) return keys
+export function unwrap({ wrapped_key = '' }: Settings, source: SecretSource): Keys {
+  for (const secret of [source.find() ?? missingSecret(source), ...(source.former?.() ?? [])]) {
+    const keys = Keys.unwrap(wrapped_key, secret)
+    if (keys) return keys
+  }
   const cause = 'The secret differs from the one this store was made with, or was last given.'
   throw new AsknownError('INVALID_INPUT', `${cause} ${source.remedy}`)
 }
@@ -51,6 +57,8 @@ export interface SecretSource {
   create?(): string
   /** Whether the secret is the one in the store's own key file. */
   isInFile?(): boolean
+  /** The secrets that the file had before. */
+  former?(): string[]
   /** Puts another secret in that file. */
   replace?(secret: string): Promise<void>
   /** What to do when the secret is missing or wrong. */

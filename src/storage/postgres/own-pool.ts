@@ -53,7 +53,17 @@ export class OwnPool implements PostgresPool {
         allowExitOnIdle: true,
         // An idle connection that breaks is dropped by the pool, and the next call gets a new one.
       }).on('error', () => {})
-    const hostOf = (connectionString: string): string => new pg.Client({ connectionString }).host
+    const hostOf = (connectionString: string): string => {
+      try {
+        return new pg.Client({ connectionString }).host
+      } catch (error) {
+        // It is not kept as the cause, since it may hold the password.
+        throw new AsknownError(
+          'INVALID_INPUT',
+          `The PostgreSQL URL cannot be read (${messageOf(error)}).`,
+        )
+      }
+    }
     return new OwnPool(attemptsFor(location, hostOf).map(poolFor), size)
   }
 

@@ -21,9 +21,24 @@ export function createKeyFile(path: string): string {
   return secret
 }
 
-/** A key file may be a link into a safer place, which is where the secret must go. */
-export function replaceKeyFile(path: string, secret: string): Promise<void> {
-  return writeWhole(realpathSync(path), (file) => pipeline([`${secret}\n`], file))
+/**
+ * The old secret is kept beside the new one, since an old copy of the database, or another store that
+ * links to the same file, still needs it. It opens nothing that the new one does not.
+ */
+export async function replaceKeyFile(path: string, secret: string): Promise<void> {
+  const write = (target: string, lines: unknown[]): Promise<void> =>
+    writeWhole(target, (file) => pipeline([`${lines.join('\n')}\n`], file))
+  await write(formerFileOf(path), [readKeyFile(path), ...formerSecretsOf(path)])
+  await write(realpathSync(path), [secret])
+}
+
+/** Newest first. */
+export function formerSecretsOf(path: string): string[] {
+  return (existsSync(path) && readKeyFile(formerFileOf(path))?.split('\n')) || []
+}
+
+function formerFileOf(path: string): string {
+  return `${realpathSync(path)}.former`
 }
 
 export function newSecret(): string {

@@ -3,7 +3,7 @@ import type { Opening, Place } from '../engine/place.ts'
 import { AUDIT_FORMAT } from './audit-format.ts'
 import { loadDriver } from './driver.ts'
 import { folderPath, isPresent, prepareFolder } from './folder.ts'
-import { createKeyFile, readKeyFile, replaceKeyFile } from './key-file.ts'
+import { createKeyFile, formerSecretsOf, readKeyFile, replaceKeyFile } from './key-file.ts'
 import { LEARNING_FORMAT } from './learning-format.ts'
 import { MEMORY_FORMAT } from './memory-format.ts'
 import type { Format } from './migrate.ts'
@@ -36,6 +36,7 @@ export function folderPlace(location: string): Place {
       find: () => given ?? readKeyFile(keyFile) ?? (process.env.ASKNOWN_SECRET || undefined),
       create: () => createKeyFile(keyFile),
       isInFile: () => given === undefined && readKeyFile(keyFile) !== undefined,
+      former: () => (given === undefined ? formerSecretsOf(keyFile) : []),
       replace: (secret) => replaceKeyFile(keyFile, secret),
       remedy: `Put its key file back at ${keyFile}, or give its secret as the "secret" option or in ASKNOWN_SECRET.`,
     }),

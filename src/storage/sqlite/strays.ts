@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
+import { type BigIntStats, closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
 /** The files that a store makes, with SQLite's side files and the copies from before a migration. */
@@ -19,8 +19,13 @@ const WRITE_AHEAD_LOG = '\x37\x7f\x06'
 export function straysBeside(path: string): string[] {
   const folder = dirname(path)
   const names = readdirSync(folder)
-  const statOf = (name: string) =>
-    statSync(join(folder, name), { bigint: true, throwIfNoEntry: false })
+  const statOf = (name: string): BigIntStats | undefined => {
+    try {
+      return statSync(join(folder, name), { bigint: true })
+    } catch {
+      return undefined
+    }
+  }
   // Closing a link to one of our own files would release this process's locks on it.
   const own = new Set(names.filter((name) => OWN.test(name)).map((name) => statOf(name)?.ino))
   const isCopy = (name: string): boolean => {

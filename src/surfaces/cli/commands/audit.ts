@@ -66,7 +66,7 @@ export function addAudit(program: Command): void {
       show(command, page, () => describePage(page, 'Nobody was shown it.', describeReaders))
     })
 
-  addPageOptions(audit.command('bundles'))
+  addPageOptions(audit.command('bundles'), 20)
     .description('Show again what a recall gave a model, less what is erased.')
     .argument('<id-or-label>', "a bundle's id, or the label that its recall was given")
     .addHelpText('after', examples('audit bundles ticket-4711'))

@@ -118,6 +118,8 @@ function describeRestored(restored: RestoredTenant): string {
     rulesLost > 0 && `The ledger has no text of ${counted(rulesLost, 'rule')}: make each again.`,
     undosLost > 0 &&
       `Actors were undone ${counted(undosLost, 'time')} since the backup: undo them again.`,
+    restored.hasRetiredKey === true &&
+      'The store is back on a signing key that was retired. Run: asknown rotate signing-key',
     altered > 0 && `Not as the log says: ${memories(altered)}. See: asknown audit verify --deep`,
     erased > 0 && describeBytes(restored),
   )

@@ -29,6 +29,7 @@ interface Flags extends FilterFlags, MomentFlags {
   within?: boolean
   prompt?: boolean
   explain?: boolean
+  label?: string
 }
 
 /** How long a recall first spends on embedding what other commands have saved, in milliseconds. */
@@ -45,6 +46,7 @@ export function addRecall(program: Command): void {
     .option('--within', 'search every project, and all else within the scope that the flags give')
     .option('--explain', "show what each memory's score is made of")
     .option('--prompt', 'print the text that a model would be given')
+    .option('--label <name>', 'your name for this recall, by which "audit bundles" finds it')
     .addOption(contextOption())
   addMomentOptions(addFilterOptions(command))
     .allowUnknownOption()
@@ -63,7 +65,7 @@ export function addRecall(program: Command): void {
 
 async function run(words: string[], flags: Flags, command: Command): Promise<void> {
   const query = textOf(words, command)
-  const { limit, tokens, includePrivate, within, context, explain } = flags
+  const { limit, tokens, includePrivate, within, context, explain, label } = flags
   const { projects: named = [] } = globalFlags(command)
   const projects = named.length > 1 ? named : undefined
   const options = {
@@ -76,6 +78,7 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
     includePrivate,
     within,
     explain,
+    label,
   }
   const here = within ? givenScope(command) : workingScope(command, 'read')
   const { project: _, ...shared } = here

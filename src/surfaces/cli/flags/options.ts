@@ -122,7 +122,12 @@ export interface PageFlags {
 
 export function addPageOptions(command: Command, most = 1000): Command {
   return command
-    .option('--limit <count>', `how many to show, at most ${most}`, wholeNumber, 100)
+    .option(
+      '--limit <count>',
+      `how many to show, at most ${most}`,
+      wholeNumber,
+      Math.min(100, most),
+    )
     .option('--cursor <cursor>', 'continue from the previous page')
 }
 
