@@ -37,11 +37,11 @@ async function filledStore() {
   await memory.confirm((await opened.agent({ tenant: 'a' }).remember('note')).id)
   await memory.feedback((await memory.recall('kept')).id, { useful: [kept.id] })
   await memory.forget({ scope: { user: 'nobody' } })
+  await archiveAudit({ ...opened.address, folder: scratchFolder(), keepDays: 0 })
   const { token } = await memory.tokens.create({ actor: 'app', role: 'owner' })
   await connect({ url: (await serverOf(opened.store)).url, token }).keys.define('town')
   await memory.capture(['Hello'], { thread: 't' })
   await opened.store.ready()
-  await archiveAudit({ ...opened.address, folder: scratchFolder(), keepDays: 0 })
   const { schema } = opened.address
   // Only a clock that was set back leaves a reading.
   await sql(
