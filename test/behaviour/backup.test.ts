@@ -267,3 +267,14 @@ describe('a restore', () => {
     }
   })
 })
+
+it('repeats the undo of a replacement whose event was still in the outbox of the backup', async () => {
+  const { owner, agent, address } = await openStore()
+  const { id } = await agent({}, 'author').remember('note')
+  await agent({}, 'vandal').remember({ text: 'another', replaces: id })
+  const file = join(scratchFolder(), 'backup')
+  await backup({ ...address, file })
+  await owner().actors.undo('vandal')
+  await restore({ ...address, file })
+  expect((await owner().get(id)).standing).toBe('current')
+})

@@ -10,8 +10,8 @@ import { addMarks } from '../marks/marking.ts'
 import { catchUpTime } from '../runtime/tenant-clock.ts'
 import { followAgain } from './followings.ts'
 
-/** A revision with the actor of its event, unless that name is erased. */
-export type Signed<Kind = Revision> = Kind & { actor: string | undefined }
+/** A revision with its event's id and, unless that name is erased, its actor. */
+export type Signed<Kind = Revision> = Kind & { event: string; actor: string | undefined }
 
 /** The revisions after a store's anchor, oldest first, or all if the log does not pass through that. */
 export async function revisionsSince(
@@ -19,12 +19,12 @@ export async function revisionsSince(
   anchor: Head,
 ): Promise<Signed[]> {
   const start = (await events.includes(anchor)) ? anchor.size : 0
-  const found: { actor: string; scope: string; revisions: Revision[] }[] = []
+  const found: { id: string; actor: string; scope: string; revisions: Revision[] }[] = []
   for await (const event of events.matching({ scope: {}, having: 'revisions' }, start))
     found.push({ ...event, revisions: parseDetail(event.detail)?.revisions ?? [] })
   const named = keyBy(await names.usedBy(found), ({ id }) => id)
-  return found.flatMap(({ actor, revisions }) =>
-    revisions.map((revision) => ({ ...revision, actor: named.get(actor)?.actor })),
+  return found.flatMap(({ id, actor, revisions }) =>
+    revisions.map((revision) => ({ ...revision, event: id, actor: named.get(actor)?.actor })),
   )
 }
 
@@ -37,8 +37,12 @@ export async function reviseAgain(
   logged: readonly Signed[],
   keys: Keys,
 ): Promise<number> {
-  const queued = (await tables.outbox.all()).flatMap(({ event: { actor, detail } }) =>
-    (detail.revisions ?? []).map((revision) => ({ ...revision, actor })),
+  // A backup's outbox has events that the log has since gone past. Those must not get the last word.
+  const known = new Set(logged.map(({ event }) => event))
+  const queued = (await tables.outbox.all()).flatMap(({ event: { id, actor, detail } }) =>
+    known.has(id)
+      ? []
+      : (detail.revisions ?? []).map((revision) => ({ ...revision, event: id, actor })),
   )
   const all = [...logged, ...queued]
   // Only the last word on each mark counts: one that was made and lifted again is not repeated.
@@ -97,7 +101,10 @@ async function markAgain(
   const due = made.filter(
     (one) => present.has(one.memory) && !lacksOther(one) && !stored.has(identityOf(one)),
   )
-  await addMarks(tables, due)
+  await addMarks(
+    tables,
+    due.map(({ event: _, ...mark }) => mark),
+  )
   return due.map(({ memory }) => memory)
 }
 
