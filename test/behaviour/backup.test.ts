@@ -268,10 +268,10 @@ describe('a restore', () => {
   })
 })
 
-it('repeats the undo of a replacement whose event was still in the outbox of the backup', async () => {
+it("undoes a correction again, although the backup's outbox still has the correction", async () => {
   const { owner, agent, address } = await openStore()
-  const { id } = await agent({}, 'author').remember('note')
-  await agent({}, 'vandal').remember({ text: 'another', replaces: id })
+  const { id } = await owner().remember('note')
+  await owner().review.accept((await agent({}, 'vandal').correct(id, 'another')).id)
   const file = join(scratchFolder(), 'backup')
   await backup({ ...address, file })
   await owner().actors.undo('vandal')
