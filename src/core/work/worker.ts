@@ -77,9 +77,17 @@ export class Worker {
   }
 
   /** Does the work that is pending now, or as much of it as the time allows. */
-  async drain(
-    milliseconds = Infinity,
-    { onProgress, isStrict, ifPending }: Draining = {},
+  drain(milliseconds = Infinity, options: Draining = {}): Promise<WorkReport> {
+    return this.#drain(milliseconds, options).catch((error: unknown) => {
+      // A read that the closing has cut short would blame the database.
+      this.#closing.signal.throwIfAborted()
+      throw error
+    })
+  }
+
+  async #drain(
+    milliseconds: number,
+    { onProgress, isStrict, ifPending }: Draining,
   ): Promise<WorkReport> {
     const { signal } = this.#closing
     if (signal.aborted) throw signal.reason
