@@ -39,7 +39,8 @@ export function replaceSecret(
   })
 }
 
-async function withSettings<T>(
+/** Opens only the database that has the store's settings, which takes no secret. */
+export async function withSettings<T>(
   address: Address,
   work: (database: Database<MemorySchema>, source: SecretSource) => Promise<T>,
 ): Promise<T> {

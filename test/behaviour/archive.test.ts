@@ -7,7 +7,7 @@ import { Keys } from '../../src/model/keys/keys.ts'
 import { ALICE } from '../support/calendar.ts'
 import {
   behindTheGate,
-  everything,
+  exportOf,
   failure,
   logRows,
   newAddress,
@@ -18,7 +18,6 @@ import {
 } from '../support/store.ts'
 
 const linesOf = (file) => readFileSync(file, 'utf8').split('\n')
-const exportOf = (memory) => everything(({ cursor }) => memory.audit.export({ cursor }))
 const archiveAll = async (address, more) =>
   (await archiveAudit({ ...address, folder: scratchFolder(), keepDays: 0, ...more })).archives
 

@@ -15,7 +15,7 @@ import {
 import { ALICE } from '../support/calendar.ts'
 import {
   behindTheGate,
-  everything,
+  exportOf,
   failure,
   logRows,
   newAddress,
@@ -23,8 +23,6 @@ import {
   scratchFolder,
   texts,
 } from '../support/store.ts'
-
-const exportOf = (memory) => everything(({ cursor }) => memory.audit.export({ cursor }))
 
 async function signedStore() {
   const { owner, store, address } = await openStore({ ...newAddress(), secret: 'the first secret' })

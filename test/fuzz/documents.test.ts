@@ -16,7 +16,7 @@ import {
   textOf,
   unlessRefused,
 } from '../support/fuzz.ts'
-import { everything, openStore, scratchFolder } from '../support/store.ts'
+import { exportOf, openStore, scratchFolder } from '../support/store.ts'
 
 const HTML = [
   '<h1>',
@@ -87,9 +87,7 @@ it('passes no audit export with archived events unless all its lines are there a
   for (const _ of [1, 2, 3]) await memory.recall('note')
   await archiveAudit({ ...address, folder: scratchFolder(), keepDays: 0 })
   const { key } = await memory.audit.checkpoint()
-  const lines = (await everything(({ cursor }) => memory.audit.export({ cursor }))).map((line) =>
-    JSON.parse(line),
-  )
+  const lines = (await exportOf(memory)).map((line) => JSON.parse(line))
 
   await forAll([spoiledJson([lines], asLines)], async (text) => {
     const verdict = await unlessRefused(() => verifyAuditExport(text.split('\n'), { key }))

@@ -141,3 +141,6 @@ export async function rowsIn({ location, schema }, part: 'memory' | 'learning', 
   const rows = await sql(location, `set asknown.tenant = 'default'; ${count} ${path}.${table}`)
   return Number(rows[0].count)
 }
+
+/** The lines of a whole audit export. */
+export const exportOf = (memory) => everything(({ cursor }) => memory.audit.export({ cursor }))

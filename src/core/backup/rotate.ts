@@ -62,7 +62,7 @@ export async function rotateSigningKey(
     },
     ({ signer }) => ({ signingKey: signer.key }),
   )
-  return { key: keys.signer.key, formerKeys: keys.publicKeys.slice(0, -1) }
+  return { key: keys.signer.key, formerKeys: keys.formerKeys }
 }
 
 /** A store takes a stretch only with its newest key's signature, so whoever has an older key cannot hide events in one. */
@@ -74,7 +74,7 @@ async function countersignStretches(store: Started, old: Keys, keys: Keys): Prom
     ): Promise<number | undefined> => {
       const found = await stretches.around(position)
       if (found && isSignedBy(found, [old.signer.key]))
-        await stretches.resign(countersigned(found, keys.signers))
+        await stretches.saveSignatures(countersigned(found, keys.signers))
       return found && endOf(found) + 1
     }
     for (let next: number | undefined = 1; next !== undefined; ) {

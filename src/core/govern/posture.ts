@@ -127,7 +127,7 @@ export const posture = operation({
         audit: {
           ...audit,
           key: call.keys.signer.key,
-          formerKeys: call.keys.publicKeys.slice(0, -1),
+          formerKeys: call.keys.formerKeys,
         },
       }
     })

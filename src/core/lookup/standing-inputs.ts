@@ -38,10 +38,9 @@ export async function loadStandingInputs(
       tables.marks.find('memory', [...asked.keys()]),
     claimsOf(asked.values()),
   ])
-  const needed = own.flatMap(({ type, other }) => (type === 'depends_on' && other) || [])
-  const dependencies = await tables.memories.outlines('id', unique(needed))
-  const gone =
-    dependencies.length < unique(needed).length ? await tables.tombstones.byIds(unique(needed)) : []
+  const needed = unique(own.flatMap(({ type, other }) => (type === 'depends_on' && other) || []))
+  const dependencies = await tables.memories.outlines('id', needed)
+  const gone = dependencies.length < needed.length ? await tables.tombstones.byIds(needed) : []
   const further = dependencies.filter(({ id }) => !asked.has(id))
   const [furtherMarks, furtherClaims] = await together([
     tables.marks.find(

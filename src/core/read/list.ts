@@ -61,11 +61,8 @@ export const list = operation({
   ) =>
     call.readAt({ validAt, knownAt }, async (tables, moment) => {
       const reached = await (exactScope ? ownShelves : shelvesInReach)(call, tables)
-      const within = withinScope
-        ? new Set(await tables.shelves.idsWithin(call.caller.scope))
-        : undefined
       const request: PageRequest = {
-        shelves: within ? [...within].filter((id) => reached?.includes(id) ?? true) : reached,
+        shelves: withinScope ? await withoutWider(call, tables, reached) : reached,
         filter,
         ids,
         idPrefix,
@@ -89,6 +86,17 @@ export const list = operation({
       )
     }),
 })
+
+/** Of these shelves, or of all, the ones that lie within the caller's scope. */
+async function withoutWider(
+  { caller }: Call,
+  { shelves }: Tables,
+  among: PageRequest['shelves'],
+): Promise<number[]> {
+  const within = await shelves.idsWithin(caller.scope)
+  const allowed = new Set(among ?? within)
+  return within.filter((id) => allowed.has(id))
+}
 
 /** The page of those that the rules admit, and that have one of the standings if any is given. */
 async function sifted(

@@ -35,13 +35,10 @@ export function genesis(tenant: string): Head {
   return { size: 0, hash: hash('sha256', `asknown audit genesis 1\n${tenant}`, 'base64url') }
 }
 
-export function hashedBytes(event: ChainEvent): string {
-  const { version, seq, id, at, action, outcome, actor, role, scope, detail } = event
-  return JSON.stringify([version, seq, id, at, action, outcome, actor, role, scope, detail])
-}
-
 export function hashAfter(previous: Head, event: ChainEvent): string {
-  return hash('sha256', `${previous.hash}\n${hashedBytes(event)}`, 'base64url')
+  const { version, seq, id, at, action, outcome, actor, role, scope, detail } = event
+  const bytes = JSON.stringify([version, seq, id, at, action, outcome, actor, role, scope, detail])
+  return hash('sha256', `${previous.hash}\n${bytes}`, 'base64url')
 }
 
 export function link(previous: Head, fields: Omit<ChainEvent, 'version' | 'seq'>): Link {

@@ -1,7 +1,6 @@
-import { hash } from 'node:crypto'
 import { z } from 'zod'
 import { isGenuine, type Signer, signed } from '../keys/signature.ts'
-import { type Head, hashedBytes, type Link } from './chain.ts'
+import { type Head, hashAfter, headAt, type Link } from './chain.ts'
 
 const FORMAT = 'asknown-stretch/1'
 /** In characters of 6 bits. */
@@ -97,5 +96,5 @@ function printAt({ from, prints }: Stretch, position: number): string {
 
 /** An event's own hash cannot be checked without that of the event before it. */
 export function digestOfLink(event: Link): string {
-  return hash('sha256', `${event.hash}\n${hashedBytes(event)}`, 'base64url').slice(0, DIGEST_LENGTH)
+  return hashAfter(headAt(event), event).slice(0, DIGEST_LENGTH)
 }

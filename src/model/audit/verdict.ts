@@ -30,9 +30,9 @@ export const verdict = z.object({
   fault: z.enum(Object.keys(FAULTS) as Fault[]).optional(),
   /** The position of the first bad event, from 1. */
   at: z.int().optional(),
-  /** How many of them are only in archives. */
+  /** How many of the events are only in archives. */
   archived: z.int().optional(),
-  /** For an upkeep, how many of them it read, if not all. */
+  /** For an upkeep, how many events it read, if not all. */
   checked: z.int().optional(),
   /** Whether the log could also be compared with what the store last saw of it. */
   anchored: z.boolean(),

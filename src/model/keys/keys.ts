@@ -87,6 +87,11 @@ export class Keys {
     return this.signers.map(({ key }) => key)
   }
 
+  /** The public keys before the current one. */
+  get formerKeys(): string[] {
+    return this.publicKeys.slice(0, -1)
+  }
+
   /** The same keys and a new one to sign with, which cannot be worked out from them. */
   withNewSigner(): Keys {
     return new Keys(Buffer.concat([this.#bytes(), randomBytes(KEY_BYTES)]))

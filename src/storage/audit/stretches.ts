@@ -35,7 +35,7 @@ export class Stretches extends Table<AuditSchema> {
       .executeTakeFirst()
   }
 
-  async resign(signed: Stretch): Promise<void> {
+  async saveSignatures(signed: Stretch): Promise<void> {
     await this.sql
       .updateTable('stretches')
       .set({ statement: JSON.stringify(signed) })

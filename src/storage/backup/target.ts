@@ -8,6 +8,7 @@ import { changeSettings, digestOfWrapped, readSettings } from '../memory/setting
 import type { SecretSource } from '../memory/unlock.ts'
 import { expectSecret, secretForNewStore, unlock, unwrap } from '../memory/unlock.ts'
 import { type Address, expectUsable, placesOf } from '../open.ts'
+import { withSettings } from '../rekey.ts'
 import type { Database } from '../sql/database.ts'
 
 /** A store's keys, as a backup holds them. */
@@ -37,12 +38,13 @@ export async function unpackKeys(address: Address, { wrapped, secret }: PackedKe
 
 /** The keys of the store in that place, if the backup is its own from before its secret changed. */
 async function ownKeysFor(address: Address, wrapped: string): Promise<Keys | undefined> {
-  const { home } = placesOf(address)
-  if (!(await home.hasStore())) return undefined
-  const database = await home.openMemory({ migrate: true })
-  const settings = await readSettings(database).finally(() => database.close())
-  if (!settings.former_keys?.includes(digestOfWrapped(wrapped))) return undefined
-  return unwrap(settings, home.secretSource(address.secret))
+  if (!(await placesOf(address).home.hasStore())) return undefined
+  return withSettings(address, async (database, source) => {
+    const settings = await readSettings(database)
+    return settings.former_keys?.includes(digestOfWrapped(wrapped))
+      ? unwrap(settings, source)
+      : undefined
+  })
 }
 
 export interface RestoreTarget extends CopyTarget {

@@ -50,7 +50,7 @@ export function hasRoomToRebuild<Schema>(connection: Connection<Schema>, path: s
  * only empty the whole log, which takes free room and no readers. The caller rolls back afterwards.
  */
 export async function trimLog<Schema>(writer: Connection<Schema>, path: string): Promise<void> {
-  const pageSize = Number(writer.values('pragma page_size')[0])
+  const pageSize = pragmaOf(writer, 'page_size')
   const version = (): unknown => writer.values('pragma data_version')[0]
   // SQLite counts the committed frames only outside a transaction. The count holds under the lock
   // if no other connection has committed in between.

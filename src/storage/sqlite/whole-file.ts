@@ -13,7 +13,7 @@ const ABANDONED = 60_000
 
 /**
  * Makes a file appear whole or not at all. While `write` runs, the file has no name, so even a killed
- * process leaves nothing. It has one only for the moment of a copy, and the next call clears that away.
+ * process leaves nothing. It has one only for the moment of a copy, and a later call clears that away.
  */
 export async function writeWhole(
   path: string,

@@ -1,4 +1,4 @@
-import { chunks, groupBy } from '../../../model/collections.ts'
+import { chunks, groupBy, unique } from '../../../model/collections.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../../model/index/postings.ts'
 import { mapPaced } from '../../../model/pace.ts'
 import { Analyser } from '../../../model/text/analysis.ts'
@@ -27,7 +27,7 @@ export async function suspectsOf(
     await byIndex(tables, shelves, words),
     await byOtherFields(tables, words),
   ]
-  return [...new Set(found.flat())].sort((a, b) => b - a)
+  return unique(found.flat()).sort((a, b) => b - a)
 }
 
 async function byScope(
