@@ -5,7 +5,12 @@ export { type Archive, type ArchiveOptions, archiveAudit } from './core/backup/a
 export { type BackupOptions, type BackupReport, backup } from './core/backup/backup.ts'
 export { type CopiedTenant, type CopyOptions, copy } from './core/backup/copy.ts'
 export { migrate } from './core/backup/migrate.ts'
-export { type RestoredTenant, type RestoreOptions, restore } from './core/backup/restore.ts'
+export {
+  type Restored,
+  type RestoredTenant,
+  type RestoreOptions,
+  restore,
+} from './core/backup/restore.ts'
 export {
   type RotateOptions,
   type RotateSecretOptions,

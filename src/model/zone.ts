@@ -107,3 +107,10 @@ export function dayOf({
 }): string {
   return toIso(wallClock(Date.parse(observedAt), utcOffset)).slice(0, 10)
 }
+
+/** ISO 8601 as a clock at that offset shows it, such as `2026-03-04T19:00:00.000-08:00`. */
+export function toLocalIso(instant: Instant, offset = 0): string {
+  if (offset === 0) return toIso(instant)
+  const hoursAndMinutes = toIso(Math.abs(offset) * MINUTE).slice(11, 16)
+  return toIso(wallClock(instant, offset)).replace('Z', (offset < 0 ? '-' : '+') + hoursAndMinutes)
+}

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest'
+import { restore } from '../../src/index.ts'
 import { ALICE, linesOf, listening } from '../support/extraction.ts'
+import { snapshot } from '../support/rollback.ts'
 import { failure } from '../support/store.ts'
 
 const user = (content) => ({ role: 'user', content })
@@ -246,6 +248,31 @@ describe('forgetting by subject', () => {
     ])
     expect(await value('home.city')).toBeUndefined()
   })
+
+  it.each(['disregard', 'forget'])(
+    '%s spares what the same message says on other topics',
+    async (how) => {
+      const { memory, say, value, owner, address } = await listening()
+      await say('I live in Leeds')
+      await say('I live in Lyon. I have diabetes. I take insulin every day. My daughter is six.')
+      const goBack = await snapshot(address)
+      await (how === 'forget'
+        ? memory.forget({ subject: 'my diabetes' })
+        : memory.disregard('my diabetes'))
+      for (const step of [() => {}, goBack]) {
+        await step()
+        const { text } = await memory.recallFor(['diabetes, insulin, my daughter, Lyon'])
+        expect(text).not.toMatch(/diabetes|insulin/)
+        expect(text).toContain('My daughter is six.')
+        expect(await value('home.city')).toBe('Lyon')
+      }
+      await restore(address)
+      await memory.forget({ subject: 'Lyon' })
+      expect(await value('home.city')).toBeUndefined()
+      expect(linesOf(await memory.profile())).toEqual(['My daughter is six.'])
+      expect(await owner().audit.verify({ deep: true })).toMatchObject({ ok: true })
+    },
+  )
 
   it('leaves what an owner has noted to a review', async () => {
     const { agent, memory } = await told()

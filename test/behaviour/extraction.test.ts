@@ -545,3 +545,18 @@ describe('reprocess', () => {
     await failure(memory.reprocess({ ids: [turn] }), 'NOT_FOUND')
   })
 })
+
+describe('a date that a user tells', () => {
+  it.each([
+    ['yesterday', '2026-06-10T19:00-07:00', undefined, '2026-06-09T00:00:00.000Z'],
+    ['yesterday', '2026-06-11T02:00Z', 'America/Los_Angeles', '2026-06-09T00:00:00.000Z'],
+    ['today', '2026-06-11T08:00+10:00', undefined, '2026-06-10T22:00:00.000Z'],
+  ])('counts %s from their own day, at %s in %s', async (when, observedAt, timeZone, validFrom) => {
+    const { store, memory, say } = await listening()
+    const inZone = store.as({ actor: 'app', role: 'owner', scope: ALICE, timeZone })
+    await say(`I moved to York ${when}`, { observedAt }, inZone)
+    const at = (shift) => ({ validAt: new Date(Date.parse(validFrom) + shift) })
+    expect((await memory.fact('home.city', at(0))).value).toBe('York')
+    expect((await memory.fact('home.city', at(-1))).value).toBeUndefined()
+  })
+})

@@ -24,6 +24,51 @@ const WAYS_BACK = {
 }
 
 describe.each(Object.keys(WAYS_BACK))('after %s', (way) => {
+  it('a writer is as distrusted as it was, even one that is newer than the backup', async () => {
+    const { owner, agent, address } = await openStore()
+    const lie = async (actor, count) => {
+      for (let at = 0; at < count; at++) {
+        const { id } = await agent(ALICE, actor).remember(`Lie ${at} of ${actor}`)
+        await owner().retract(id, { mode: 'void' })
+      }
+    }
+    await agent(ALICE, 'old').remember('An honest note')
+    await lie('forgiven', 2)
+    const goBack = await WAYS_BACK[way](address)
+    await lie('old', 2)
+    await lie('new', 2)
+    await owner().actors.reset('forgiven')
+    const statuses = async () =>
+      Object.fromEntries(
+        (await owner().actors.list()).items.map((one) => [
+          one.actor,
+          [one.status, one.outcomes.length],
+        ]),
+      )
+    const expected = { old: ['probation', 2], new: ['probation', 2], forgiven: ['trusted', 3] }
+    expect(await statuses()).toEqual(expected)
+
+    await goBack()
+    expect(await statuses()).toEqual(expected)
+    expect(await agent(ALICE, 'new').remember('One more')).toMatchObject({ standing: 'pending' })
+    await restore(address)
+    expect(await statuses()).toEqual(expected)
+  })
+
+  it('a citation stays cut', async () => {
+    const { owner, agent, address } = await openStore()
+    const text = 'The staging database is restored from the nightly dump every Sunday morning'
+    const source = (await owner().remember(text)).id
+    await agent().recall('staging database')
+    const { id, repeats } = await agent().remember(`Note that ${text.toLowerCase()} at six`)
+    expect(repeats).toEqual([source])
+    const goBack = await WAYS_BACK[way](address)
+    await owner().unrelate(id, 'repeats', source)
+
+    await goBack()
+    expect(await owner().forget({ ids: [source] })).toMatchObject({ erased: 1 })
+  })
+
   it('nothing is back in use that had been taken out of it', async () => {
     const { owner, agent, address } = await openStore()
     const [alice, bot, rogue] = [owner(ALICE), agent(ALICE, 'bot'), agent(ALICE, 'rogue')]

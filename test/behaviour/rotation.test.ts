@@ -115,16 +115,19 @@ describe('a new signing key', () => {
     expect((await memory.audit.verify()).fault).toBe('altered')
   })
 
-  it('is missed by a restore that has only an older backup', async () => {
+  it('is changed again by a restore that has only the retired one', async () => {
     const { address, file } = await signedStore()
-    await rotateSigningKey(address)
+    const { formerKeys } = await rotateSigningKey(address)
     const memory = (await openStore(address)).owner()
     const checkpoints = [await memory.audit.checkpoint()]
     const ledger = join(scratchFolder(), 'ledger')
     writeFileSync(ledger, (await exportOf(memory)).join('\n'))
     const elsewhere = { ...newAddress(), secret: address.secret }
     const restored = await restore({ ...elsewhere, file, checkpoints, ledgers: [ledger] })
-    expect(restored.tenants).toMatchObject([{ erased: 1, hasRetiredKey: true }])
+    expect(restored.tenants).toMatchObject([{ erased: 1 }])
+    const { key } = await (await openStore(elsewhere)).owner().audit.checkpoint()
+    expect(key).toBe(restored.newSigningKey)
+    expect(formerKeys).not.toContain(key)
   })
 
   it('cannot be claimed by another store', async () => {

@@ -13,13 +13,14 @@ import {
 } from '../../storage/backup/target.ts'
 import { address, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
-import type { Call } from '../gate/call.ts'
 import { expectStore } from '../presence.ts'
+import { contentsOf } from '../runtime/runtime.ts'
 import { finishErasure } from '../scrub/scrub.ts'
-import { type Started, start } from '../start.ts'
+import type { Started } from '../start.ts'
 import { type Recovered, restoreTenant } from './restore-tenant.ts'
+import { rotateSigningKey } from './rotate.ts'
 import { type CheckedBackup, checkBackup, checkLedgers, expectOwnLog } from './sources.ts'
-import { announce } from './whole-store.ts'
+import { announce, withStore } from './whole-store.ts'
 
 const options = address.extend({
   /** The backup. Without one, the store is taken as it is: an old copy that you have put back. */
@@ -44,10 +45,14 @@ export interface RestoredTenant extends Omit<Recovered, 'knownUntil'> {
   /** How many are not as the log says, since the backup was edited. A deep check names them. */
   altered: number
   knownUntil: string | null
-  /** The store has gone back to a signing key that was since retired. Change the key again. */
-  hasRetiredKey?: true
   scrubbed: boolean
   remains: string[]
+}
+
+export interface Restored {
+  tenants: RestoredTenant[]
+  /** Set if the backup had only a retired signing key: the public key that was made to replace it. */
+  newSigningKey?: string
 }
 
 /**
@@ -57,7 +62,7 @@ export interface RestoredTenant extends Omit<Recovered, 'knownUntil'> {
  * @example
  * await restore({ location: './memory', file: 'memory.backup', identity })
  */
-export async function restore(given: RestoreOptions): Promise<{ tenants: RestoredTenant[] }> {
+export async function restore(given: RestoreOptions): Promise<Restored> {
   const { file, identity, passphrase, ledgers, checkpoints, actor, ...where } = validate(
     options,
     given,
@@ -75,15 +80,14 @@ export async function restore(given: RestoreOptions): Promise<{ tenants: Restore
     return restoreAll(target, backup, await checkLedgers(target, ledgers, { checkpoints, backup }))
   })
 
-  const store = await start(where, { migrate: true, clock: Date.now })
-  try {
-    const tenants: RestoredTenant[] = []
+  const tenants: RestoredTenant[] = []
+  const isRetired = await withStore(where, async (store) => {
     for (const [tenant, result] of recovered)
       tenants.push(await record(store, { tenant, actor }, result))
-    return { tenants }
-  } finally {
-    await store.close()
-  }
+    return hasRetiredKey(store, [...recovered.keys()])
+  })
+  if (!isRetired) return { tenants }
+  return { tenants, newSigningKey: (await rotateSigningKey({ ...where, actor })).key }
 }
 
 async function expectUsed({ memory, log }: RestoreTarget): Promise<void> {
@@ -137,18 +141,22 @@ async function record(
       lost: lost.length,
       altered: found.length - lost.length,
       ...result,
-      ...((await hasRetiredKey(call)) && { hasRetiredKey: true as const }),
       knownUntil: knownUntil === undefined ? null : toIso(knownUntil),
       ...(await finishErasure(call)),
     }
   })
 }
 
-async function hasRetiredKey({ runtime, caller, keys }: Call): Promise<boolean> {
+/** Whether a log tells of a newer signing key than any that the store has. */
+async function hasRetiredKey({ runtime }: Started, tenants: readonly string[]): Promise<boolean> {
+  const { publicKeys } = contentsOf(runtime).keys
   const filter = { scope: {}, having: 'signingKey' } as const
-  const [last] = await runtime.log.read(caller.tenant, ({ events }) =>
-    events.search(filter, undefined, 1),
-  )
-  const key = last && parseDetail(last.detail)?.signingKey
-  return key !== undefined && !keys.publicKeys.includes(key)
+  for (const tenant of tenants) {
+    const [last] = await runtime.log.read(tenant, ({ events }) =>
+      events.search(filter, undefined, 1),
+    )
+    const key = last && parseDetail(last.detail)?.signingKey
+    if (key !== undefined && !publicKeys.includes(key)) return true
+  }
+  return false
 }

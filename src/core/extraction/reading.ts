@@ -4,7 +4,7 @@ import type { ExtractedClaim, KnownKey, Turn } from '../../model/extraction/extr
 import { type Findings, vet } from '../../model/extraction/findings.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { estimateTokens } from '../../model/text/tokens.ts'
-import { toIso } from '../../model/time.ts'
+import { toLocalIso } from '../../model/zone.ts'
 import { Meter } from '../budget/metered.ts'
 import type { Call } from '../gate/call.ts'
 import { ModelFailure } from '../models/failure.ts'
@@ -36,11 +36,11 @@ interface Assignment extends Pick<ExtractCall, 'keys' | 'earlier' | 'facts'> {
 const endOf = (text: string): string => text.slice(-CONTEXT.characters).toWellFormed()
 
 export function turnOf(source: Source): Turn {
-  const { text, speaker, observedAt } = source.memory
+  const { text, speaker, observedAt, utcOffset } = source.memory
   return {
     text: text.slice(0, LIMITS.extractedCharacters).toWellFormed(),
     speaker: isOwn(source) ? 'user' : (speaker ?? 'assistant'),
-    observedAt: toIso(observedAt),
+    observedAt: toLocalIso(observedAt, utcOffset),
   }
 }
 

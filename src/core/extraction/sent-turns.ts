@@ -10,7 +10,7 @@ import { type Draft, memoryInput } from '../../model/memory/memory-input.ts'
 import { type Origin, weaker } from '../../model/origin.ts'
 import { time } from '../../model/time.ts'
 import { listOf, validate } from '../../model/validation.ts'
-import { offsetGivenIn } from '../../model/zone.ts'
+import { offsetGivenIn, offsetOf } from '../../model/zone.ts'
 import { authorityOf } from '../marks/authority.ts'
 
 export const input = memoryInput
@@ -107,11 +107,14 @@ function toDraft(
   }
   const { tags, metadata, across } = request
   const shared = { tags, metadata, across, private: request.private, capturedFrom: by }
+  const at = draft.observedAt ?? observedAt
+  // Extraction runs with no handle, and must know which day "yesterday" was.
+  const ofHandle = offsetOf({ observedAt: at ?? Date.now() }, caller.zone) || undefined
   return {
     ...draft,
     ...shared,
-    observedAt: draft.observedAt ?? observedAt,
-    utcOffset: offsetGivenIn(said) ?? request.utcOffset,
+    observedAt: at,
+    utcOffset: offsetGivenIn(said) ?? request.utcOffset ?? ofHandle,
   }
 }
 

@@ -15,8 +15,12 @@ export async function withInherited(
 ): Promise<Map<string, Mark[]>> {
   const turns = unique(memories.flatMap((memory) => sourceOf(memory)?.id ?? []))
   const byTurn = groupBy(await marks.find('memory', turns), ({ memory }) => memory)
+  const byMemory = groupBy(own, ({ memory }) => memory)
   const inherited = memories.flatMap((memory) =>
-    inheritedBy(memory.id, byTurn.get(sourceOf(memory)?.id ?? '') ?? []),
+    inheritedBy(memory.id, {
+      own: byMemory.get(memory.id) ?? [],
+      ofTurn: byTurn.get(sourceOf(memory)?.id ?? '') ?? [],
+    }),
   )
   return groupBy([...own, ...inherited], ({ memory }) => memory)
 }

@@ -50,7 +50,14 @@ export async function replay(
       takesDuplicate: () => true,
     }
     const { memories } = await spreadOf(tables, await tables.memories.filings('id', ids), options)
-    await erase(tables, memories, { at, block, hasLapsed, keys, tenant })
+    await erase(tables, memories, {
+      at,
+      block,
+      hasLapsed,
+      keptFacts: entry.keptFacts,
+      keys,
+      tenant,
+    })
     if (entry.whole && entry.names) await dropBlanksOfUser(tables, entry.whole.scope, at)
     await tables.definitions.remove(definitions)
     await tables.writers.remove(writers)

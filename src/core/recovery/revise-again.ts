@@ -6,25 +6,35 @@ import type { Keys } from '../../model/keys/keys.ts'
 import { isVoiding, type Mark } from '../../model/marks/marks.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
+import type { WriterName } from '../../storage/memory/writers.ts'
 import { addMarks } from '../marks/marking.ts'
 import { catchUpTime } from '../runtime/tenant-clock.ts'
 import { followAgain } from './followings.ts'
+import { authorsSince, judgeAgain } from './judge-again.ts'
 
 /** A revision with its event's id and, unless that name is erased, its actor. */
-export type Signed<Kind = Revision> = Kind & { event: string; actor: string | undefined }
+export type Signed<Kind = Revision> = Kind & {
+  event: string
+  actor: string | undefined
+  /** For an outcome, who wrote its memory, if that was after the anchor. */
+  author?: WriterName | undefined
+}
 
 /** The revisions after a store's anchor, oldest first, or all if the log does not pass through that. */
-export async function revisionsSince(
-  { events, names }: LogTables,
-  anchor: Head,
-): Promise<Signed[]> {
+export async function revisionsSince(log: LogTables, anchor: Head): Promise<Signed[]> {
+  const { events, names } = log
   const start = (await events.includes(anchor)) ? anchor.size : 0
   const found: { id: string; actor: string; scope: string; revisions: Revision[] }[] = []
   for await (const event of events.matching({ scope: {}, having: 'revisions' }, start))
     found.push({ ...event, revisions: parseDetail(event.detail)?.revisions ?? [] })
   const named = keyBy(await names.usedBy(found), ({ id }) => id)
-  return found.flatMap(({ id, actor, revisions }) =>
+  const signed = found.flatMap(({ id, actor, revisions }) =>
     revisions.map((revision) => ({ ...revision, event: id, actor: named.get(actor)?.actor })),
+  )
+  const judged = signed.flatMap((one) => (one.type === 'outcome' && one.memory) || [])
+  const authors = await authorsSince(log, start, new Set(judged))
+  return signed.map((one) =>
+    one.type === 'outcome' ? { ...one, author: authors.get(one.memory ?? '') } : one,
   )
 }
 
@@ -44,7 +54,15 @@ export async function reviseAgain(
       ? []
       : (detail.revisions ?? []).map((revision) => ({ ...revision, event: id, actor })),
   )
-  const all = [...logged, ...queued]
+  const listed = [...logged, ...queued]
+  await judgeAgain(
+    tables,
+    listed.filter((one) => one.type === 'outcome'),
+  )
+  for (const { memory, other, at } of listed.filter((one) => one.type === 'cut'))
+    await tables.citations.cut({ citing: memory, cited: other }, at)
+
+  const all = listed.filter((one) => one.type !== 'outcome' && one.type !== 'cut')
   // Only the last word on each mark counts: one that was made and lifted again is not repeated.
   const marks = [
     ...keyBy(

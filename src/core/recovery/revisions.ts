@@ -7,8 +7,8 @@ import type { CommitHook } from '../gate/commit-hook.ts'
 import { followingsOf } from './followings.ts'
 
 /**
- * An event lists what its call has done to the standing of older memories, so that a store which
- * loses the commit does not bring them back into use.
+ * An event lists what its call has done to older memories and to writers' trust, so that a store which
+ * loses the commit can repeat it.
  */
 export const REVISION_LIST: CommitHook = {
   async describe(tables, stored) {
@@ -26,10 +26,17 @@ async function revisionsIn(tables: Tables, written: ReadonlySet<string>): Promis
     tables.marks.journal.flatMap((one) => (one.type === 'duplicate' ? one.memory : [])),
   )
   const counting = claims.filter(({ memory }) => !duplicates.has(memory))
+  const outcomes = tables.outcomes.journal.filter(
+    ({ memory = '' }) => written.has(memory) || !tables.memories.journal.has(memory),
+  )
   const widenings = await wideningsAmong(tables, marks)
   return [
     ...marks.map((mark) => toRevision(mark, widenings.has(mark))),
     ...(await followingsOf(tables, counting)),
+    ...tables.citations.journal.map(
+      ({ citing, cited, at }): Revision => ({ type: 'cut', memory: citing, other: cited, at }),
+    ),
+    ...outcomes.map(({ type, ...rest }): Revision => ({ type: 'outcome', outcome: type, ...rest })),
   ]
 }
 
@@ -37,7 +44,7 @@ async function revisionsIn(tables: Tables, written: ReadonlySet<string>): Promis
 function isRevising(mark: Mark): boolean {
   return mark.question
     ? mark.lifted !== undefined
-    : ['change', 'duplicate'].includes(natureOf(mark))
+    : ['change', 'duplicate', 'spare'].includes(natureOf(mark))
 }
 
 async function wideningsAmong({ memories }: Tables, marks: readonly Mark[]): Promise<Set<Mark>> {

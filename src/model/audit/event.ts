@@ -56,13 +56,13 @@ export const eventDetail = z.lazy(() =>
         knownAt: z.int().optional(),
       })
       .optional(),
-    /** For retention, that the quotes of the erased turns stay, unless they are listed too. */
+    /** For an erasure, that the quotes of the erased turns stay, unless they are listed too. */
     keptFacts: z.literal(true).optional(),
     /** For a write, each memory's commitment, or null where the memory was already there. */
     commitments: z.array(z.string().nullable()).optional(),
     /** For a write, the memory that each one replaces or corrects, or asks to. */
     replaces: z.array(z.string().nullable()).optional(),
-    /** What it did to the standing of earlier memories, for a store that has lost it to repeat. */
+    /** What it did to earlier memories and to writers' trust, for a store that has lost it to repeat. */
     revisions: z.array(revision).optional(),
     /** The mode of a retraction, the type of a relation, or what else was done to the memories. */
     how: z.string().optional(),

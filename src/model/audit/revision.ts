@@ -3,6 +3,7 @@ import { OPS } from '../facts/claim.ts'
 import { CLASHES, HOLDS, MARK_TYPES, OUTCOMES } from '../marks/marks.ts'
 import { ORIGINS } from '../origin.ts'
 import { scopeField } from '../scope.ts'
+import { OUTCOMES as TRUST_OUTCOMES } from '../trust/score.ts'
 
 const origin = z.enum(ORIGINS)
 
@@ -51,6 +52,25 @@ const followed = z.lazy(() =>
 )
 export type ClaimRevision = z.output<typeof followed>
 
-/** What a commit did to the standing of an earlier memory. It holds ids and times, and no words. */
-export const revision = z.union([marked, followed])
+/** An owner has cut the inferred citation of `other` by `memory`. */
+const cut = z.lazy(() =>
+  z.object({ type: z.literal('cut'), memory: z.string(), other: z.string(), at: z.number() }),
+)
+
+/** An outcome in the trust record of the writer with that id. */
+const judged = z.lazy(() =>
+  z.object({
+    type: z.literal('outcome'),
+    writer: z.string(),
+    outcome: z.enum(TRUST_OUTCOMES),
+    memory: z.string().optional(),
+    relayed: z.boolean(),
+    writes: z.int(),
+    at: z.number(),
+  }),
+)
+export type TrustRevision = z.output<typeof judged>
+
+/** What a commit did to an earlier memory or to a writer's trust. It holds ids and times, and no words. */
+export const revision = z.union([marked, followed, cut, judged])
 export type Revision = z.output<typeof revision>

@@ -10,7 +10,7 @@ export interface Turn {
   text: string
   /** `user`, `assistant`, `tool`, or the name of another person. */
   speaker: string
-  /** When it was said, as ISO 8601. */
+  /** When it was said, as ISO 8601, with the speaker's offset if that is known. */
   observedAt: string
   /** The end of the assistant's turn right before it, if there was one. */
   after?: string

@@ -28,6 +28,7 @@ export const MARK_TYPES = [
   'duplicate',
   'revalidation',
   'resemblance',
+  'spare',
   'reprocess',
   'trial',
   'demote',
@@ -97,7 +98,8 @@ export interface Mark {
    * `revalidation` vouches for it against the code. A `move` that is only proposed is to all projects.
    * A `trial` or a `demote` keeps a procedure waiting, outside the review queue. A `duplicate` keeps
    * its memory in reserve, since `other` says the same. A `resemblance` says that `other`, which is
-   * newer, is on the same matter and may disagree. It changes no standing, and asks nobody.
+   * newer, is on the same matter and may disagree. It changes no standing, and asks nobody. A `spare`
+   * keeps a quote in use although its turn is retracted at that same instant.
    */
   type: (typeof MARK_TYPES)[number]
   memory: string
@@ -124,7 +126,7 @@ export function questionOf(reason: Hold | Clash, clock: Instant): NonNullable<Ma
   return { reason, expiresAt: clock + REVIEW_PERIOD }
 }
 
-const OWN_NATURES = ['hold', 'duplicate', 'revalidation', 'resemblance'] as const
+const OWN_NATURES = ['hold', 'duplicate', 'revalidation', 'resemblance', 'spare'] as const
 type Nature = (typeof OWN_NATURES)[number] | 'link' | 'result' | 'proposal' | 'change'
 
 /** A `change` is in effect. A `proposal` is one that is put to a reviewer, and so is a conflict. */
@@ -189,11 +191,15 @@ export function isTrial({ type }: Pick<Mark, 'type'>): boolean {
 }
 
 /** What a turn's marks do to a quote of it: it goes as the turn does, and is away while that waits. */
-export function inheritedBy(quote: string, marks: readonly Mark[]): Mark[] {
-  return marks.flatMap((mark): Mark[] => {
-    const own = { ...mark, memory: quote, inheritedFrom: mark.memory }
-    if (mark.type === 'hold') return [{ ...own, type: 'archive', question: undefined }]
-    return natureOf(mark) === 'change' ? [own] : []
+export function inheritedBy(
+  quote: string,
+  { own, ofTurn }: Record<'own' | 'ofTurn', readonly Mark[]>,
+): Mark[] {
+  const sparedAt = own.flatMap(({ type, at }) => (type === 'spare' ? at : []))
+  return ofTurn.flatMap((mark): Mark[] => {
+    const inherited = { ...mark, memory: quote, inheritedFrom: mark.memory }
+    if (mark.type === 'hold') return [{ ...inherited, type: 'archive', question: undefined }]
+    return natureOf(mark) === 'change' && !sparedAt.includes(mark.at) ? [inherited] : []
   })
 }
 

@@ -52,7 +52,7 @@ export function statementsOf(
   const unclaimed = passages.filter((one) => !isClaimed(text, one, claimed))
   const sure = unclaimed.filter((one) => lasts(one, isNote))
   const lasting = sure
-    .map((one) => withNeighbours(one, unclaimed))
+    .map((one) => withNeighbours(one, unclaimed, sure))
     .flatMap((one) => {
       if (!doubted.some((span) => overlap(span, one))) return one
       return text.length <= LONGEST.passage
@@ -88,15 +88,22 @@ export function statementsOf(
   }))
 }
 
-function withNeighbours(one: Judged, all: readonly Judged[]): Judged {
+/** A neighbour that lasts by itself and is on another topic stays apart, so that each can change or be forgotten alone. */
+function withNeighbours(one: Judged, all: readonly Judged[], sure: readonly Judged[]): Judged {
   const at = all.indexOf(one)
+  const standsAlone = (other: Judged): boolean =>
+    sure.includes(other) && other.topic !== one.topic && !overlap(other, one)
   const joins = (other: Judged | undefined): other is Judged =>
     other !== undefined &&
+    !standsAlone(other) &&
     !overlap(other, one) &&
     other.lasting >= FLOORS.beside &&
     Math.max(other.start - one.end, one.start - other.end) <= LONGEST_GAP &&
     Math.max(other.end - one.start, one.end - other.start) <= LONGEST.passage
-  const spans = [one.context, ...[all[at - 1], all[at + 1]].filter(joins)]
+  const next = all[at + 1]
+  const isAfterthought = !next || !standsAlone(next) || tellsOfChange(next.words)
+  const context = isAfterthought ? one.context : { ...one.context, end: one.end }
+  const spans = [context, ...[all[at - 1], all[at + 1]].filter(joins)]
   const start = Math.min(...spans.map(({ start }) => start))
   return { ...one, context: { start, end: Math.max(...spans.map(({ end }) => end)) } }
 }

@@ -17,6 +17,9 @@ export function citedIn(citations: readonly Citation[]): { cites: string[]; repe
 }
 
 export class Citations extends Table<MemorySchema> {
+  /** The cuts of this transaction. */
+  readonly journal: (Citation & { at: Instant })[] = []
+
   insert(citations: readonly Citation[]): void {
     const rows = citations.map(({ citing, cited, inferred = false }) => ({
       tenant: this.tenant,
@@ -57,10 +60,12 @@ export class Citations extends Table<MemorySchema> {
   }
 
   async cut({ citing, cited }: Citation, at: Instant): Promise<void> {
+    this.journal.push({ citing, cited, at })
     await this.sql
       .updateTable('citations')
       .set({ cut_at: at })
       .where((eb) => eb.and({ tenant: this.tenant, citing, cited }))
+      .where('cut_at', 'is', null)
       .execute()
   }
 

@@ -4,7 +4,11 @@ import { flag, type MemorySchema } from './schema.ts'
 
 /** What moved each writer's trust. An outcome outlives its memory, or erasing would launder it. */
 export class Outcomes extends Table<MemorySchema> {
+  /** The outcomes that this transaction has added. */
+  readonly journal: (Outcome & { writer: string })[] = []
+
   async insert(writer: string, seq: number, outcome: Outcome): Promise<void> {
+    this.journal.push({ ...outcome, writer })
     const { type, at, memory = null, relayed, writes } = outcome
     await this.sql
       .insertInto('outcomes')

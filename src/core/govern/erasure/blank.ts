@@ -50,7 +50,12 @@ export async function dropBlanksOfUser(
 
 /** A quote's blanks will not know their turn, so the marks that they had from it become its own. */
 export async function keepInherited(tables: Tables, memories: readonly Formed[]): Promise<void> {
-  const inherited = [...(await withInherited(tables, [], memories)).values()].flat()
+  const own = await tables.marks.find(
+    'memory',
+    memories.map(({ id }) => id),
+  )
+  const all = [...(await withInherited(tables, own, memories)).values()].flat()
+  const inherited = all.filter(({ inheritedFrom }) => inheritedFrom !== undefined)
   tables.marks.insert(
     inherited.map((mark) => ({
       mark: { ...mark, seq: ++tables.state.lastMark },

@@ -38,8 +38,9 @@ export const disregard = operation({
           'FORBIDDEN',
           'A writer on probation retracts nothing by subject. Ask an owner.',
         )
-      const named = (await memoriesOn(tables, caller.scope, request.subject)).map(({ id }) => id)
-      const spread = await spreadOf(tables, await tables.memories.filings('id', named))
+      const found = await memoriesOn(tables, caller.scope, request.subject)
+      const named = await tables.memories.filings('id', found.ids)
+      const spread = await spreadOf(tables, named, found.spread)
       const readable = await outlinesInReach(
         tables,
         call.clearance,
@@ -75,7 +76,9 @@ export const disregard = operation({
           ? propose(mark, 'challenge', earlier.get(memory.id) ?? [], call.present)
           : mark
       })
-      await addMarks(tables, marks)
+      const made = { type: 'spare', actor: caller.actor, origin, at: now } as const
+      const spares = marks.length > 0 ? found.spared.map((memory) => ({ ...made, memory })) : []
+      await addMarks(tables, [...marks, ...spares])
       call.record({ memories: marks.map(({ memory }) => memory), how: 'withdraw' })
       const waiting = standing.filter(mustAsk).length
       return { retracted: own.length - waiting, waiting }

@@ -20,6 +20,8 @@ export interface Erasure {
   block: boolean
   /** Retention erases them, so a turn keeps its place in its thread. */
   hasLapsed?: boolean
+  /** Quotes may outlive their turns, and then stand alone. */
+  keptFacts?: boolean | undefined
   keys: Keys
   tenant: string
 }
@@ -28,7 +30,7 @@ export interface Erasure {
 export async function erase(
   tables: Tables,
   memories: readonly FiledId[],
-  { at, block, hasLapsed, keys, tenant }: Erasure,
+  { at, block, hasLapsed, keptFacts, keys, tenant }: Erasure,
 ): Promise<void> {
   if (memories.length === 0) return
   const ids = memories.map(({ id }) => id)
@@ -67,7 +69,7 @@ export async function erase(
   await tables.memories.remove(ids)
   await leaveBlanks(tables, ids)
   await tables.citations.removeMadeBy(ids)
-  if (hasLapsed) await tables.citations.removeMadeTo(ids)
+  if (hasLapsed || keptFacts) await tables.citations.removeMadeTo(ids)
   await tables.sightings.remove(ids)
   await tables.extractions.remove(ids)
   // The key of a turn is how an import knows it again.
@@ -125,7 +127,10 @@ export async function eraseAndRecord(
   call: Call,
   tables: Tables,
   memories: readonly FiledId[],
-  { scope, ...terms }: Pick<Erasure, 'block' | 'hasLapsed'> & { scope?: LocalScope | undefined },
+  {
+    scope,
+    ...terms
+  }: Pick<Erasure, 'block' | 'hasLapsed' | 'keptFacts'> & { scope?: LocalScope | undefined },
 ): Promise<void> {
   const {
     keys,
@@ -139,7 +144,8 @@ export async function eraseAndRecord(
   if (scope) await reinstateReplaced(tables, ids, call.now)
   await erase(tables, memories, { ...terms, at, keys, tenant })
   const voided = unlessEmpty(unique(voidings.map(({ memory }) => memory)))
-  call.record({ ledger: true, memories: ids, voided, block: terms.block })
+  const { block, keptFacts } = terms
+  call.record({ ledger: true, memories: ids, voided, block, ...(keptFacts && { keptFacts }) })
   if (!scope) return
   const whole = { scope: keys.seal(tenant, scope), erasure: call.id }
   await tables.erasedScopes.insert(whole, at)

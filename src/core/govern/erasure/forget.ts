@@ -20,7 +20,7 @@ import { eraseAndRecord } from './erase.ts'
 import { expectErasable } from './objections.ts'
 import { eraseTraces, withinScope } from './scope.ts'
 import { filedByIds, selectors, spreadOptionsFor } from './selection.ts'
-import { spreadOf } from './spread.ts'
+import { type SpreadOptions, spreadOf } from './spread.ts'
 import { memoriesOn, subject } from './subject.ts'
 import { lift, mayLift, tombstonesOf } from './unblock.ts'
 
@@ -73,21 +73,18 @@ export const forget = operation({
   async run({ ids = [], ref, actor, subject, thread, block, dryRun, ...given }, call) {
     const whose = narrow(call.caller, given.scope ?? {})
     const scope = given.scope && !(subject || thread) ? whose : undefined
-    const select = async (tables: Tables): Promise<FiledId[]> => {
-      if (subject)
-        return tables.memories.filings(
-          'id',
-          (await memoriesOn(tables, whose, subject)).map(({ id }) => id),
-        )
-      if (thread) return ofThread(tables, whose, thread)
-      return scope || ref || actor
-        ? withinScope(tables, whose, { ref, actor })
-        : filedByIds(call, tables, ids)
+    const select = async (tables: Tables): Promise<[FiledId[], SpreadOptions]> => {
+      if (subject) {
+        const found = await memoriesOn(tables, whose, subject)
+        return [await tables.memories.filings('id', found.ids), found.spread]
+      }
+      if (thread) return [await ofThread(tables, whose, thread), {}]
+      if (scope || ref || actor)
+        return [await withinScope(tables, whose, { ref, actor }), { isOfScope: !!scope }]
+      return [await filedByIds(call, tables, ids), spreadOptionsFor(call, ids)]
     }
     const survey = async (tables: Tables): Promise<[FiledId[], ForgetResult]> => {
-      const named = await select(tables)
-      const options =
-        ids.length > 0 ? spreadOptionsFor(call, ids) : { isOfScope: scope !== undefined }
+      const [named, options] = await select(tables)
       const { memories: all, steps } = await spreadOf(tables, named, options)
       await expectErasable(call, tables, all)
       const counts = { erased: all.length, derived: all.length - named.length }
@@ -131,7 +128,7 @@ export const forget = operation({
             tables,
             (await tombstonesOf(call, tables, scope ?? ids)).filter((one) => mayLift(call, one)),
           )
-      await eraseAndRecord(call, tables, memories, { block, scope })
+      await eraseAndRecord(call, tables, memories, { block, scope, keptFacts: !!subject })
       if (scope) await eraseTraces(call, tables, scope)
       call.record({ unblocked: unblocked.length || undefined })
       return result

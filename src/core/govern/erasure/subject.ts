@@ -13,15 +13,24 @@ import { tellsOfChange, topicOfKey } from '../../../model/statements/words.ts'
 import { filled, prose } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 import { withinScope } from './scope.ts'
+import type { SpreadOptions } from './spread.ts'
 
 export const subject = filled(prose(LIMITS.valueBytes))
 
-/** All that one user has said on a subject: the turns with their replies, the notes and facts, and their earlier versions. */
+export interface OnSubject {
+  /** The turns with their replies, the notes and facts, and their earlier versions. */
+  ids: string[]
+  /** The quotes of those turns that are on other topics, and stay. */
+  spared: string[]
+  spread: SpreadOptions
+}
+
+/** All that one user has said on a subject. */
 export async function memoriesOn(
   tables: Tables,
   scope: LocalScope,
   words: string,
-): Promise<Memory[]> {
+): Promise<OnSubject> {
   const subject = new Subject(words)
   if (scope.user === undefined)
     throw new AsknownError(
@@ -52,25 +61,53 @@ export async function memoriesOn(
       subject.isIn([memory.text, ...claimed(memory)].join('\n')) ||
       topicsOf(memory).some((topic) => subject.topics.includes(topic)),
   )
-  const ids = new Set(named.flatMap((memory) => [memory.id, sourceOf(memory)?.id ?? memory.id]))
-  const isFound = (memory: Memory): boolean =>
-    ids.has(memory.id) || ids.has(sourceOf(memory)?.id ?? '')
+  const matched = new Set(named.map(({ id }) => id))
+  const found = (): Memory[] => withTheirTurns(all, matched, topicsOf)
 
   // "I've moved" overturns what they had said of their home, which must not hold again.
-  for (const change of all.filter((memory) => isFound(memory) && tellsOfChange(memory.text))) {
+  for (const change of found().filter(({ text }) => tellsOfChange(text))) {
     const single = topicsOf(change).filter((topic) => TOPIC_TRAITS[topic].isSingle)
     for (const memory of all)
       if (memory.seq < change.seq && topicsOf(memory).some((topic) => single.includes(topic)))
-        ids.add(sourceOf(memory)?.id ?? memory.id)
+        matched.add(memory.id)
   }
-  const found = new Set(all.filter(isFound).map(({ id }) => id))
-  const earlier = new Set([
-    ...(await earlierValues(tables, claims, found)),
-    ...(await replacedBy(tables, [...found])),
-  ])
-  for (const memory of all) if (earlier.has(memory.id)) ids.add(sourceOf(memory)?.id ?? memory.id)
-  for (const id of repliesTo(all, ids)) ids.add(id)
-  return all.filter(isFound)
+  const latest = idsOf(found())
+  for (const id of await earlierValues(tables, claims, latest)) matched.add(id)
+  for (const id of await replacedBy(tables, [...latest])) matched.add(id)
+  for (const id of repliesTo(all, idsOf(found()))) matched.add(id)
+
+  const ids = idsOf(found())
+  const spared = all.filter((one) => !ids.has(one.id) && ids.has(sourceOf(one)?.id ?? ''))
+  return {
+    ids: [...ids],
+    spared: [...idsOf(spared)],
+    spread: { leavesQuotes: (turn) => ids.has(turn) },
+  }
+}
+
+const idsOf = (memories: readonly Memory[]): Set<string> => new Set(memories.map(({ id }) => id))
+
+/**
+ * The matched memories, the turns that they quote, and those turns' other quotes that may bear on the
+ * subject. After "I have diabetes. I take insulin. I live in Lyon.", only Lyon survives "my diabetes".
+ */
+function withTheirTurns(
+  all: readonly Memory[],
+  matched: ReadonlySet<string>,
+  topicsOf: (memory: Memory) => Topic[],
+): Memory[] {
+  const turnOf = (memory: Memory): string => sourceOf(memory)?.id ?? memory.id
+  const byTurn = groupBy(
+    all.filter(({ id }) => matched.has(id)),
+    turnOf,
+  )
+  const goesWith = (quote: Memory, match: Memory): boolean =>
+    quote.text.includes(match.text) ||
+    topicsOf(quote).some((topic) => topicsOf(match).includes(topic))
+  return all.filter((memory) => {
+    const matches = byTurn.get(turnOf(memory))
+    return matches && (!sourceOf(memory) || matches.some((match) => goesWith(memory, match)))
+  })
 }
 
 /** Oldest first. A document is nothing that they said. */

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../limits.ts'
 import { type PeriodReader, periodReaderFor } from '../../text/periods.ts'
 import { DAY, type Instant, toIso } from '../../time.ts'
+import { offsetGivenIn, wallClock } from '../../zone.ts'
 import { doubter, settingOf } from '../doubts.ts'
 import type { ExtractedClaim, KnownKey, Turn } from '../extractor.ts'
 import { Prose, type Span } from '../sentences.ts'
@@ -49,18 +50,21 @@ export async function claimsIn(turn: Turn, keys: readonly KnownKey[]): Promise<E
     ({ says, values }) => says === 'end' && values[0]?.key === 'work.employer',
   )
   const saidAt = Date.parse(turn.observedAt)
+  const localTime = wallClock(saidAt, offsetGivenIn(turn.observedAt) ?? 0)
   const claims: ExtractedClaim[] = []
   for (const statement of all.filter(({ focus }) => !doubtAbout(focus))) {
     const { says, values, start, end } = statement
     const { clauseBefore, clauseAfter, after } = settingOf(prose, statement)
-    const dated = await startOf(says, `${clauseBefore} ${clauseAfter}`, saidAt)
-    if ((dated && dated.from > saidAt) || PASSING.test(after)) continue
+    const from = await startOf(says, `${clauseBefore} ${clauseAfter}`, localTime)
+    const dated = from !== undefined
+    if ((dated && from > localTime) || PASSING.test(after)) continue
     const dateEnd = dated ? clauseAfter.trimEnd().replace(/[.!?]+$/, '').length : 0
     const maySneer = says !== 'end' && values[0]?.key === 'likes' && isAmongComplaints(turn.text)
     const inferred = maySneer || (statement.isVague && !leavesJob) || !isPlain(statement)
     const said = {
       quote: turn.text.slice(start, end + dateEnd).trim(),
-      validFrom: dated?.iso,
+      // East of UTC, today's date may lie after the instant at which it was said.
+      validFrom: dated ? toIso(Math.min(from, saidAt)) : undefined,
       inferred,
     }
     const op = says === 'end' ? 'end' : 'set'
@@ -128,15 +132,14 @@ async function startOf(
   says: Pattern['says'],
   around: string,
   saidAt: Instant,
-): Promise<{ from: Instant; iso: string } | undefined> {
+): Promise<Instant | undefined> {
   const since = SINCE.exec(around)
   const words = since?.[1] && says === 'state' ? `${since[1]} ago` : around
   const read: PeriodReader = await periodReaderFor([words])
   const [period] = read(words, saidAt)
   if (!period || (says === 'state' && !since && period.from <= saidAt)) return undefined
   // A week is read as the days on both sides of the one that is meant.
-  const from = period.from + (/\bweeks?\b/i.test(period.words) ? 6 * DAY : 0)
-  return { from, iso: toIso(from) }
+  return period.from + (/\bweeks?\b/i.test(period.words) ? 6 * DAY : 0)
 }
 
 /** After a move, the parts of an address that it does not name are no longer known. */

@@ -92,7 +92,16 @@ async function run(file: string | undefined, flags: RestoreFlags, command: Comma
     ledgers: flags.ledger,
     actor: globalFlags(command).actor ?? 'cli',
   })
-  show(command, result, ({ tenants }) => tenants.map(describeRestored).join('\n\n'))
+  show(command, result, ({ tenants, newSigningKey }) =>
+    [
+      ...tenants.map(describeRestored),
+      ...(newSigningKey
+        ? [
+            `The backup's signing key was retired. The new one is ${newSigningKey}. Make a new backup.`,
+          ]
+        : []),
+    ].join('\n\n'),
+  )
   if (result.tenants.some(({ altered, rulesLost }) => altered + rulesLost > 0)) process.exitCode = 1
 }
 
@@ -118,8 +127,6 @@ function describeRestored(restored: RestoredTenant): string {
     rulesLost > 0 && `The ledger has no text of ${counted(rulesLost, 'rule')}: make each again.`,
     undosLost > 0 &&
       `Actors were undone ${counted(undosLost, 'time')} since the backup: undo them again.`,
-    restored.hasRetiredKey === true &&
-      'The store is back on a signing key that was retired. Run: asknown rotate signing-key',
     altered > 0 && `Not as the log says: ${memories(altered)}. See: asknown audit verify --deep`,
     erased > 0 && describeBytes(restored),
   )

@@ -139,7 +139,7 @@ function describe(receipt: ForgetResult): string {
       receipt.derived > 0 && (receipt.ids ?? []).join('\n'),
       describeInferred(receipt),
     )
-  if (receipt.erased === 0)
-    return `There was no memory to erase.\nReceipt ${receipt.id}, ${receipt.at}.`
-  return `Erased ${extent(receipt)}. ${describeBytes(receipt)}\nReceipt ${receipt.id}, ${receipt.at}.`
+  const logged = `It is logged as event ${receipt.id}, at ${receipt.at}.`
+  if (receipt.erased === 0) return `There was no memory to erase.\n${logged}`
+  return `Erased ${extent(receipt)}. ${describeBytes(receipt)}\n${logged}`
 }
