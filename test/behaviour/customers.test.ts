@@ -38,7 +38,7 @@ describe('lasting statements', () => {
     const question = await say([assistant('Happy to help. Any food allergies?'), user('sesame')])
     await say([assistant('Shall I book the table?'), user('yes please')])
     expect(linesOf(await memory.profile())).toEqual(['Any food allergies? → sesame'])
-    await memory.forget({ ids: [question] })
+    expect(await memory.forget({ ids: [question] })).toMatchObject({ erased: 2 })
     expect(linesOf(await memory.profile())).toEqual([])
   })
 
@@ -274,6 +274,43 @@ describe('forgetting by subject', () => {
     },
   )
 
+  it.each(['disregard', 'forget'])(
+    '%s takes the answer to a reply only if that stays on the subject',
+    async (how) => {
+      const { memory, say } = await listening()
+      const drop = (subject) =>
+        how === 'forget' ? memory.forget({ subject }) : memory.disregard(subject)
+      await say([
+        user('we have a dog called Rex'),
+        assistant('Lovely! Any food allergies?'),
+        user('sesame'),
+      ])
+      await say([
+        user('I have diabetes'),
+        assistant('Do you take any medication?'),
+        user('insulin'),
+        assistant('Insulin, noted.'),
+      ])
+      await drop('my dog')
+      await drop('my diabetes')
+      expect(linesOf(await memory.profile())).toEqual(['Any food allergies? → sesame'])
+      expect((await memory.recall('insulin or Rex')).items).toEqual([])
+    },
+  )
+
+  it('knows a phone number and an email address by their shapes', async () => {
+    const { memory, say } = await listening()
+    await say([
+      'dont ring me, text 07700 900123',
+      'write to ann@example.org',
+      'where is order 5512038871?',
+    ])
+    await memory.forget({ subject: 'my phone number and my email' })
+    expect((await memory.list()).items.map(({ text }) => text)).toEqual([
+      'where is order 5512038871?',
+    ])
+  })
+
   it('leaves what an owner has noted to a review', async () => {
     const { agent, memory } = await told()
     const { id } = await memory.remember('Flagged for chargebacks')
@@ -412,4 +449,23 @@ it('captures a long thread that is sent again as it would a short one', async ()
   await send()
   await memory.forget({ ids: [ids[100]], block: false })
   expect(await send()).toMatchObject({ stored: 1, known: 302 })
+})
+
+describe('a note for all customers', () => {
+  it('reaches one who has chatted, and has asked the same before', async () => {
+    const { owner, memory, say } = await listening()
+    const policy = 'Returns are free within 30 days of delivery; refunds take 5 working days.'
+    await owner().remember(policy)
+    await owner().remember('We do not deliver on Sundays or bank holidays.')
+    for (let at = 0; at < 15; at++)
+      await say([user(`where is box ${at}`), assistant('On its way.')])
+    await say([user('can i get a refund if i send it back?'), assistant('Let me check.')])
+    for (const question of [
+      'how long do refunds take',
+      'can i get a refund?',
+      'whats your returns policy',
+    ])
+      expect((await memory.recallFor([question])).text).toContain(policy)
+    expect((await memory.recallFor(DINNER)).text).not.toContain(policy)
+  })
 })

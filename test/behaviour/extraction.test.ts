@@ -560,3 +560,13 @@ describe('a date that a user tells', () => {
     expect((await memory.fact('home.city', at(-1))).value).toBeUndefined()
   })
 })
+
+it.each([
+  ['we moved to Cardiff last week! no side gate here', 'Cardiff'],
+  ['we moved to Cardiff last week! no we did not', undefined],
+  ['we moved to Cardiff last week! no, Swansea', undefined],
+])('takes "no" for a second thought only where it can be one: %s', async (text, city) => {
+  const { say, value } = await listening()
+  await say(text)
+  expect(await value('home.city')).toBe(city)
+})

@@ -33,6 +33,7 @@ it('names the nearest earlier memory, and puts the newer first in every bundle u
     ])
     expect(bundle.text).toContain(`may disagree with the newer [${id}]`)
   }
+  expect((await memory.related(id)).relations).toEqual([])
   expect(texts(await memory.recall('Memcached', { knownAt: '2026-01-15' }))).toEqual([OLD])
   await memory.relate(id, 'supersedes', old.id)
   expect(texts(await memory.recall('cached sessions'))).toEqual([NEW])

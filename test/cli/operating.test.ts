@@ -24,11 +24,12 @@ it('archives the log, and verifies both parts', () => {
 })
 
 it('says what a scrub locks, and then signs what is gone', () => {
-  const { run } = usedStore()
+  const { run, file } = usedStore()
   expect(run(['scrub', '--dry-run']).stdout).toMatch(/^A scrub locks:\n- the store/)
   const { stdout, stderr, status } = run(['scrub', '--json'])
   expect([status, verifyReceipt(JSON.parse(stdout))]).toEqual([0, true])
   expect(stderr).toContain('A scrub locks:')
+  expect(run(['person', 'verify', file('scrub.json', stdout)]).stdout).toContain('as it was signed')
 })
 
 it('changes the secret and the signing key', () => {

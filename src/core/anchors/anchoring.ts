@@ -132,6 +132,6 @@ async function expectAim(checkout: Checkout, name: string, at: number): Promise<
       (await checkout.targetAt(path, lined.line)) ?? refuse(`the file has no line ${lined.line}.`)
     )
   if (!(await checkout.digestOf({ path, symbol })))
-    refuse('the file declares no such symbol. Write it as name or Class.name, or leave it out.')
+    refuse(`${path} declares no symbol ${symbol}. Write it as name or Class.name, or leave it out.`)
   return { path, symbol }
 }

@@ -33,6 +33,8 @@ export class Corpus {
   /** How many memories it has, not counting erased ones and those out of sight. */
   readonly size: number
   readonly averageLength: number
+  /** The same for its memories that are not turns. */
+  readonly notes: { size: number; averageLength: number }
   /** The `seq` of the newest of them. */
   readonly newest: number
   /** Whether any memory on its shelves makes a claim. */
@@ -52,11 +54,12 @@ export class Corpus {
     const absent = new Uint8Array(cards.count)
     for (const { shelf, slot } of sight.hidden) absent[(starts.get(shelf) ?? 0) + slot] = 1
 
-    const { size, totalLength, turns, newest, hasClaims } = cards.survey(absent, sight)
+    const { size, totalLength, notes, turns, newest, hasClaims } = cards.survey(absent, sight)
     this.cards = cards
     this.size = size
     this.newest = newest
     this.averageLength = totalLength / size || 1
+    this.notes = { size: notes.size, averageLength: notes.totalLength / notes.size || 1 }
     this.hasClaims = hasClaims
     this.starts = starts
     this.#lists = lists

@@ -1,3 +1,4 @@
+import type { Cards } from '../../model/index/cards.ts'
 import { idf, tfNorm } from './bm25.ts'
 import type { Corpus } from './corpus.ts'
 import type { Nearness } from './nearness.ts'
@@ -48,17 +49,64 @@ interface Evidence {
   doubt: number
 }
 
-/** How far memories bear on a query at all, where 1 is the floor. A ranking says only which is best, also where none does. */
+/** The memories that one is compared with. */
+interface Peers {
+  size: number
+  averageLength: number
+  /** Default: all of the corpus. */
+  include?(memory: number): boolean
+}
+
+/**
+ * How far memories bear on a query at all, where 1 is the floor. A ranking says only which is best, also where none does.
+ * A note is judged among notes alone, so that it reaches a user however much that user has chatted.
+ */
 export class Relevance {
+  readonly #cards: Cards
+  readonly #ofTurns: Scale
+  readonly #ofNotes: Scale
+
+  /** `timely` has the memories of the periods that the query names. */
+  constructor(corpus: Corpus, query: Query, nearness: Nearness, timely: Tally) {
+    const { cards, size, averageLength, notes } = corpus
+    const among = (peers: Peers): Scale => new Scale(corpus, peers, { query, nearness, timely })
+    const isMixed = notes.size > 0 && notes.size < size
+    this.#cards = cards
+    this.#ofTurns = among({ size, averageLength })
+    this.#ofNotes = isMixed
+      ? among({ ...notes, include: (memory) => !cards.isTurn(memory) })
+      : this.#ofTurns
+  }
+
+  of(memory: number): number {
+    return (this.#cards.isTurn(memory) ? this.#ofTurns : this.#ofNotes).of(memory)
+  }
+
+  /** Those that are not far behind the best of their peers. */
+  nearBest<Hit extends { place: number; relevance: number }>(hits: readonly Hit[]): Hit[] {
+    const isNote = ({ place }: Hit): boolean => !this.#cards.isTurn(place)
+    const bestOf = (some: readonly Hit[]): number =>
+      Math.max(...some.map(({ relevance }) => relevance))
+    const leastForTurn = this.#ofTurns.leastBeside(bestOf(hits))
+    const leastForNote = this.#ofNotes.leastBeside(bestOf(hits.filter(isNote)))
+    return hits.filter((hit) => hit.relevance >= (isNote(hit) ? leastForNote : leastForTurn))
+  }
+}
+
+/** Relevance among one set of peers. */
+class Scale {
   readonly #nearness: Nearness
   readonly #timely: Tally | undefined
   readonly #meaningFloor: number
   readonly #gap: number
   readonly #parts: readonly (Evidence & { floor: number })[]
 
-  /** `timely` has the memories of the periods that the query names. */
-  constructor(corpus: Corpus, query: Query, nearness: Nearness, timely: Tally) {
-    const rivals = Math.min(corpus.size, MOST_RIVALS)
+  constructor(
+    corpus: Corpus,
+    peers: Peers,
+    { query, nearness, timely }: { query: Query; nearness: Nearness; timely: Tally },
+  ) {
+    const rivals = Math.min(peers.size, MOST_RIVALS)
     const floorOf = ({ base, rise, padding }: typeof FLOORS.words, tries = 1): number =>
       base + rise * Math.log((rivals + padding) * tries)
     this.#nearness = nearness
@@ -70,7 +118,7 @@ export class Relevance {
       Math.max(1, CROWD / (rivals + FLOORS.meaning.padding)) ** 1.5
     // Each further part of a long prompt is one more chance, and less likely to be what is asked.
     this.#parts = query.parts.map((words, at) => ({
-      ...evidenceOf(corpus, words),
+      ...evidenceOf(corpus, peers, words),
       floor: floorOf(FLOORS.words, (at + 1) ** 2),
     }))
   }
@@ -98,15 +146,17 @@ export class Relevance {
 }
 
 /** BM25, in units of a word that only one memory has. An answer shares in that of its question. */
-function evidenceOf(corpus: Corpus, words: readonly Word[]): Evidence {
-  const { cards, averageLength } = corpus
-  const size = corpus.size + PADDING
+function evidenceOf(corpus: Corpus, peers: Peers, words: readonly Word[]): Evidence {
+  const { cards } = corpus
+  const { averageLength, include } = peers
+  const size = peers.size + PADDING
   const own = new Tally(cards.count)
   let [unknown, all] = [0, 0]
   for (const word of words.filter(({ isFiller }) => !isFiller)) {
     const { memories, frequencies } = corpus.holders(word)
-    if (memories.length === 0) unknown += word.weight * word.share
-    const rarity = idf(memories.length || 1, size) / idf(1, size)
+    const holders = include ? memories.filter(include).length : memories.length
+    if (holders === 0) unknown += word.weight * word.share
+    const rarity = idf(holders || 1, size) / idf(1, size)
     const worth = word.weight * word.share * rarity * (word.isName ? FLOORS.name : 1)
     all += worth
     for (let at = 0; at < memories.length; at++) {
@@ -115,10 +165,10 @@ function evidenceOf(corpus: Corpus, words: readonly Word[]): Evidence {
     }
   }
   const shares = new Tally(cards.count)
-  shares.addSharesOf(own, corpus)
+  if (!include) shares.addSharesOf(own, corpus)
   for (const turn of shares.scored) own.add(turn, shares.of(turn))
   // A few memories lack most words anyway.
-  const expected = corpus.size / (corpus.size + PADDING / 2)
+  const expected = peers.size / (peers.size + PADDING / 2)
   return {
     evidence: own,
     all: all || 1,

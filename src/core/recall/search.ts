@@ -91,11 +91,7 @@ async function bestOf(
     if (hits.size >= wanted && (fresh >= limit || repeated >= MOST_REPEATS)) break
   }
   const ranked = bestFirst(withRelations([...hits.values()])).slice(0, wanted)
-  if (!query.isUnasked) return ranked
-  const least = among.ranking.relevance.leastBeside(
-    Math.max(...ranked.map(({ relevance }) => relevance)),
-  )
-  return ranked.filter(({ relevance }) => relevance >= least)
+  return query.isUnasked ? among.ranking.relevance.nearBest(ranked) : ranked
 }
 
 async function* deliverable(

@@ -57,6 +57,8 @@ export function withoutCards(deck: Uint8Array, slots: readonly number[]): Buffer
 export interface Survey {
   size: number
   totalLength: number
+  /** The same for those that are not turns. */
+  notes: { size: number; totalLength: number }
   /** How many are in a thread. */
   turns: number
   /** The greatest `seq`. */
@@ -91,6 +93,7 @@ export class Cards {
     let size = 0
     let totalLength = 0
     let turns = 0
+    const notes = { size: 0, totalLength: 0 }
     let newest = 0
     let allFlags = 0
     for (let at = 0; at < count; at++) {
@@ -103,11 +106,14 @@ export class Cards {
       else if (absent[at] === 0) {
         size++
         totalLength += lengthAndBits & 0xffff
-        if (flags & IS_TURN && view.getInt32(start + 4, true) !== 0) turns++
+        if (!(flags & IS_TURN)) {
+          notes.size++
+          notes.totalLength += lengthAndBits & 0xffff
+        } else if (view.getInt32(start + 4, true) !== 0) turns++
         if (seq > newest) newest = seq
       }
     }
-    return { size, totalLength, turns, newest, hasClaims: (allFlags & HAS_CLAIMS) !== 0 }
+    return { size, totalLength, notes, turns, newest, hasClaims: (allFlags & HAS_CLAIMS) !== 0 }
   }
 
   /** 0 for an erased memory. */

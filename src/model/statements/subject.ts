@@ -24,6 +24,15 @@ const TOPIC_WORDS: [Topic, string[]][] = [
   ['contact', stems('contact')],
 ]
 
+/** People give these without naming them, as in "text me on 07700 900123". */
+const SHAPES: [RegExp, string[]][] = [
+  [
+    /(?<![\w-])(?:[+0(]\d[\d ().-]{7,16}\d|\d{3}[ .-]\d{3}[ .-]\d{4})\b/,
+    stems('phone telephone mobile cell number'),
+  ],
+  [/\w@[\w-]{1,63}\.\w/, stems('email mail address')],
+]
+
 /** Beside a more exact word, these count for little: "peanut allergy" is about peanuts. */
 const GENERAL = new Set([
   ...TOPIC_WORDS.flatMap(([, words]) => words),
@@ -61,7 +70,8 @@ export class Subject {
 
   /** A word for a whole topic is too common to go by: "it does not work" tells of no job. */
   isIn(text: string): boolean {
-    const held = this.#termsOf(text)
+    const shown = SHAPES.flatMap(([shape, names]) => (shape.test(text) ? names : []))
+    const held = [...this.#termsOf(text), ...shown]
     const weightOf = (terms: readonly string[]): number =>
       terms.reduce((sum, term) => sum + (GENERAL.has(term) ? GENERAL_WEIGHT : 1), 0)
     return this.#parts

@@ -39,9 +39,13 @@ export async function spreadOf(
 ): Promise<Spread> {
   const found = keyBy(asked, ({ id }) => id)
   const named = new Set(options.named)
+  // An answer that goes with its question holds that question's words. Its own turn does not.
+  const citers = new Set<string>()
   let steps: Step[] = []
   for (let edge = [...found.keys()]; edge.length > 0; ) {
-    const next = await stepsFrom(tables, edge, options, named)
+    const { citations, others } = await stepsFrom(tables, edge, options, { named, citers })
+    const next = [...citations, ...others]
+    for (const { to } of citations) if (!found.has(to)) citers.add(to)
     steps = steps.concat(next)
     const reached = next
       .filter(({ from, to }) => named.has(from) && !named.has(to))
@@ -58,8 +62,8 @@ async function stepsFrom(
   tables: Tables,
   ids: readonly string[],
   options: SpreadOptions,
-  named: ReadonlySet<string>,
-): Promise<Step[]> {
+  { named, citers }: Record<'named' | 'citers', ReadonlySet<string>>,
+): Promise<Record<'citations' | 'others', Step[]>> {
   const { hasLapsed = false, isOfScope = false, takesCopy, takesDuplicate } = options
   const inEffect = async (end: 'memory' | 'other'): Promise<Mark[]> =>
     (await tables.marks.find(end, ids)).filter(({ question, lifted }) => !question && !lifted)
@@ -84,7 +88,7 @@ async function stepsFrom(
     .map(({ memory, other = '' }) => ({ from: memory, to: other }))
   const turns = (hasLapsed ? [] : await tables.memories.formsOf(ids)).flatMap((quote) => {
     const turn = sourceOf(quote)
-    return turn ? { from: quote.id, to: turn.id } : []
+    return turn && !citers.has(quote.id) ? { from: quote.id, to: turn.id } : []
   })
 
   const ends = unique([...moves, ...duplicates].flatMap(({ from, to }) => [from, to]))
@@ -103,11 +107,11 @@ async function stepsFrom(
       hasSameWriter(first, duplicate) || (named.has(from) && (takesDuplicate?.(duplicate) ?? false))
     )
   }
-  return [
-    ...citations.map(stepAlong),
+  const others = [
     ...backwards('correct').filter(({ from }) => !isOfScope || named.has(from)),
     ...turns,
     ...moves.filter(takesMoved),
     ...duplicates.filter(goesWithOriginal),
   ]
+  return { citations: citations.map(stepAlong), others }
 }

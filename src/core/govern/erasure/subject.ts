@@ -74,7 +74,17 @@ export async function memoriesOn(
   const latest = idsOf(found())
   for (const id of await earlierValues(tables, claims, latest)) matched.add(id)
   for (const id of await replacedBy(tables, [...latest])) matched.add(id)
-  for (const id of repliesTo(all, idsOf(found()))) matched.add(id)
+  // A reply may ask for more on the subject, as in "How far along are you?", or turn to another.
+  const topics = named.flatMap(topicsOf)
+  const onTopic = idsOf(all.filter((one) => topicsOf(one).some((topic) => topics.includes(topic))))
+  for (let size = 0; size < matched.size; ) {
+    size = matched.size
+    const replies = repliesTo(all, idsOf(found()))
+    const answers = (await tables.citations.findStated('cited', replies)).map(
+      ({ citing }) => citing,
+    )
+    for (const id of [...replies, ...answers.filter((one) => onTopic.has(one))]) matched.add(id)
+  }
 
   const ids = idsOf(found())
   const spared = all.filter((one) => !ids.has(one.id) && ids.has(sourceOf(one)?.id ?? ''))

@@ -1,7 +1,11 @@
 import type { Command } from 'commander'
 import type { PersonExport } from '../../../core/govern/person/export.ts'
 import type { Mention, PersonFindings } from '../../../core/govern/person/find.ts'
-import { type PersonReceipt, verifyReceipt } from '../../../model/audit/receipt.ts'
+import {
+  type PersonReceipt,
+  type ScrubStatement,
+  verifyReceipt,
+} from '../../../model/audit/receipt.ts'
 import { addConsentOptions, agrees, type ConsentFlags, mustAsk } from '../flags/consent.ts'
 import { addPageOptions, examples, type PageFlags, repeated } from '../flags/options.ts'
 import { outputIn } from '../input/files.ts'
@@ -154,13 +158,13 @@ function summary(receipt: PersonReceipt): string {
 }
 
 async function verify(file: string, { key }: { key?: string }, command: Command): Promise<void> {
-  const receipt = await outputIn<PersonReceipt>(file, 'person erase')
+  const receipt = await outputIn<PersonReceipt | ScrubStatement>(file, 'person erase')
   const ok = verifyReceipt(receipt, { key })
   const genuine = (): string =>
     paragraph(
       `The receipt of ${receipt.at} is as it was signed.`,
       !key && UNPINNED,
-      summary(receipt),
+      'user' in receipt && summary(receipt),
     )
   const fault = receipt.dryRun
     ? 'The receipt is of a dry run, in which nothing was done.'
