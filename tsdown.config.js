@@ -14,8 +14,16 @@ const BESIDE_THE_HOOK = {
 }
 const NOT_IN_THE_HOOK = /[\\/](?:stemmers|common-words|redaction|prepare)\.ts$/
 
-/** Large parsers, which the command line shares with the library. */
-const SELDOM_USED = ['unpdf', 'mammoth', 'globby', 'postcss-safe-parser']
+/** Large packages, which the command line shares with the library. */
+const SELDOM_USED = [
+  'unpdf',
+  'mammoth',
+  'globby',
+  'postcss-safe-parser',
+  'undici',
+  'age-encryption',
+  'city-timezones',
+]
 
 const shared = { target: 'node20.19', fixedExtension: false }
 const commandLine = {
@@ -38,16 +46,21 @@ function commentsOnOwnLines(_, bundle) {
 }
 
 export default defineConfig([
-  // The library imports its dependencies, so that an application can share and update them.
+  // The library imports its dependencies, so that an application can share and update them. It bundles
+  // the development ones: those that the index depends on, and large ones of which it uses little.
   {
     ...shared,
     entry: ['index', 'server', 'client', 'outbox', 'commonjs', ...ADAPTERS].map(
       (name) => `src/${name}.ts`,
     ),
     dts: true,
+    deps: { onlyBundle: false },
     outputOptions: { polyfillRequire: false },
     // The printer puts a short doc comment at the end of the line before, where editors do not find it.
-    plugins: [{ name: 'doc-comments', generateBundle: commentsOnOwnLines }],
+    plugins: [
+      { name: 'doc-comments', generateBundle: commentsOnOwnLines },
+      license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } }),
+    ],
   },
 
   // The command line carries its own, because loading them file by file triples its start-up.

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import untildify from 'untildify'
 import * as z from 'zod'
-import { filled } from '../model/validation.ts'
+import { filled, identifier } from '../model/validation.ts'
 import type { PostgresPool } from '../storage/postgres/pool.ts'
 
 function isLocation(value: unknown): boolean {
@@ -41,6 +41,12 @@ export const address = z.strictObject({
    * file. Use at least 32 random bytes, and the same every time.
    */
   secret: filled(z.string()).optional(),
+})
+
+/** For work on a whole store, which has no handle. */
+export const operatorAddress = address.extend({
+  /** Whom the audit log names for the work. */
+  actor: identifier.default('operator'),
 })
 
 /** Where a store is. */

@@ -6,6 +6,10 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }
 
+export function idsOf<Id>(items: readonly { id: Id }[]): Id[] {
+  return items.map(({ id }) => id)
+}
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, Key>(
   items: Iterable<T>,

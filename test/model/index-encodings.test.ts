@@ -77,7 +77,14 @@ describe('a card', () => {
     )
     const absent = Uint8Array.of(0, 0, 0, 1, 0)
     const survey = new Cards(withoutCards(deck, [251])).survey(absent, { lastSeq: 4 })
-    expect(survey).toEqual({ size: 2, totalLength: 1 + 3, turns: 1, newest: 3, hasClaims: false })
+    expect(survey).toEqual({
+      size: 2,
+      totalLength: 1 + 3,
+      notes: { size: 1, totalLength: 1 },
+      turns: 1,
+      newest: 3,
+      hasClaims: false,
+    })
     expect([...absent]).toEqual([0, 1, 0, 1, 1])
   })
 })

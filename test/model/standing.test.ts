@@ -119,7 +119,7 @@ it.each([
   ['retracted', mark('void', 'turn', 10)],
   ['archived', mark('hold', 'turn', 10, asked('instruction'))],
 ])('a quote is %s by the marks of its turn', (standing, ofTurn) =>
-  expect(statusOf(inheritedBy('m1', [ofTurn]))).toEqual({
+  expect(statusOf(inheritedBy('m1', { own: [], ofTurn: [ofTurn] }))).toEqual({
     standing,
     reason: { cause: 'quoted', memory: 'turn' },
   }),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Checkpoint } from '../../model/audit/checkpoint.ts'
 import type { ExportLine } from '../../model/audit/export.ts'
+import { idsOf } from '../../model/collections.ts'
 import { toJsonLine } from '../../model/json.ts'
 import type { Keys } from '../../model/keys/keys.ts'
 import { successionsOf } from '../../model/keys/succession.ts'
@@ -82,7 +83,7 @@ export async function toLines(
   withNames: boolean,
 ): Promise<ExportLine[]> {
   const used = await names.usedBy(withNames ? events : [])
-  const rules = await ruleTexts.byIds(events.map(({ id }) => id))
+  const rules = await ruleTexts.byIds(idsOf(events))
   return [
     ...(stretch ? [{ stretch }] : []),
     ...used.map((name) => ({ name })),

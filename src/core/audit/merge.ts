@@ -12,7 +12,7 @@ import {
   type Stretch,
   spans,
 } from '../../model/audit/stretch.ts'
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import type { Keys } from '../../model/keys/keys.ts'
 import type { Instant } from '../../model/time.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
@@ -84,7 +84,7 @@ export class Merge {
   }
 
   async #unknown(events: readonly Link[]): Promise<Link[]> {
-    const known = await this.#log.events.knownIds(events.map(({ id }) => id))
+    const known = await this.#log.events.knownIds(idsOf(events))
     const { stretches } = this.#log
     const unknown: Link[] = []
     let around: Stretch | undefined

@@ -15,7 +15,7 @@ import { DAY, type Instant, time } from '../../model/time.ts'
 import { identifier, validate } from '../../model/validation.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import { writeArchive } from '../../storage/backup/archive-file.ts'
-import { address, path } from '../address.ts'
+import { operatorAddress, path } from '../address.ts'
 import { preambleOf, toLines } from '../audit/export.ts'
 import { verifyLog } from '../audit/verify.ts'
 import type { Call } from '../gate/call.ts'
@@ -38,7 +38,7 @@ const LEAVING = new Set(
     .concat('authenticate'),
 )
 
-const options = address
+const options = operatorAddress
   .extend({
     /** Where the archives go. It is created if need be. */
     folder: path,
@@ -50,8 +50,6 @@ const options = address
     tenant: identifier.optional(),
     /** Also the names of actors and scopes. No later erasure reaches them there. */
     names: z.boolean().default(false),
-    /** Whom the log names for the archiving. */
-    actor: identifier.default('operator'),
   })
   .refine(
     ({ before, keepDays }) => (before === undefined) !== (keepDays === undefined),

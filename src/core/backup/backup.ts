@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { toIso } from '../../model/time.ts'
-import { filled, identifier, validate } from '../../model/validation.ts'
+import { filled, validate } from '../../model/validation.ts'
 import { writeRecords } from '../../storage/backup/file.ts'
 import { packKeys } from '../../storage/backup/target.ts'
-import { address, path } from '../address.ts'
+import { operatorAddress, path } from '../address.ts'
 import { toLines } from '../audit/export.ts'
 import { walk } from '../log/walk.ts'
 import { contentsOf } from '../runtime/runtime.ts'
@@ -11,7 +11,7 @@ import type { Started } from '../start.ts'
 import { BACKUP_FORMAT, type BackupRecord, type Header } from './format.ts'
 import { announce, expectNotBehind, expectTenants, withStore } from './whole-store.ts'
 
-const options = address
+const options = operatorAddress
   .extend({
     /** It must not exist yet. */
     file: path,
@@ -19,8 +19,6 @@ const options = address
     recipients: z.array(z.string()).min(1, 'must not be empty; leave it out').optional(),
     /** Or with age under a passphrase. */
     passphrase: filled(z.string()).optional(),
-    /** Whom the log names for the backup. */
-    actor: identifier.default('operator'),
   })
   .refine(
     (given) => !given.recipients || !given.passphrase,

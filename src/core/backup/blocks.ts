@@ -1,3 +1,4 @@
+import { idsOf } from '../../model/collections.ts'
 import type { Instant } from '../../model/time.ts'
 import type { KeyUse } from '../../storage/memory/idempotency.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
@@ -14,17 +15,17 @@ export interface Blocks {
 
 export async function blocksSince(tables: Tables, time: Instant): Promise<Blocks> {
   const tombstones = await tables.tombstones.since(time)
-  return { tombstones, uses: await tables.idempotency.of(tombstones.map(({ id }) => id)) }
+  return { tombstones, uses: await tables.idempotency.of(idsOf(tombstones)) }
 }
 
 /** Adds those that the restored store has not made again by itself. */
 export async function keepBlocks(tables: Tables, { tombstones, uses }: Blocks): Promise<void> {
-  const ids = tombstones.map(({ id }) => id)
+  const ids = idsOf(tombstones)
   const known = [
     ...(await tables.tombstones.byIds(ids)),
     ...(await tables.memories.filings('id', ids)),
   ]
-  const knownIds = new Set(known.map(({ id }) => id))
+  const knownIds = new Set(idsOf(known))
   tables.tombstones.insert(tombstones.filter(({ id }) => !knownIds.has(id)))
   const taken = await tables.idempotency.find(uses.map(({ key }) => key))
   const takenKeys = new Set(taken.map(({ key }) => key))

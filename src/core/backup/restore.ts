@@ -4,14 +4,14 @@ import { parseDetail } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { toIso } from '../../model/time.ts'
-import { filled, identifier, validate } from '../../model/validation.ts'
+import { filled, validate } from '../../model/validation.ts'
 import {
   intoStore,
   type Provenance,
   type RestoreTarget,
   unpackKeys,
 } from '../../storage/backup/target.ts'
-import { address, path } from '../address.ts'
+import { operatorAddress, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
 import { expectStore } from '../presence.ts'
 import { contentsOf } from '../runtime/runtime.ts'
@@ -22,7 +22,7 @@ import { rotateSigningKey } from './rotate.ts'
 import { type CheckedBackup, checkBackup, checkLedgers, expectOwnLog } from './sources.ts'
 import { announce, withStore } from './whole-store.ts'
 
-const options = address.extend({
+const options = operatorAddress.extend({
   /** The backup. Without one, the store is taken as it is: an old copy that you have put back. */
   file: path.optional(),
   /** For an encrypted backup, the text of an age identity file, or the passphrase. */
@@ -32,8 +32,6 @@ const options = address.extend({
   ledgers: z.array(path).default([]),
   /** Checkpoints that were kept elsewhere. Nothing is restored unless a log at hand reaches each. */
   checkpoints: z.array(checkpoint).default([]),
-  /** Whom the log names for the restore. */
-  actor: identifier.default('operator'),
 })
 export type RestoreOptions = z.input<typeof options>
 

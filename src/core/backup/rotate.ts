@@ -2,21 +2,17 @@ import { z } from 'zod'
 import type { EventDetail } from '../../model/audit/event.ts'
 import { countersigned, endOf, isSignedBy } from '../../model/audit/stretch.ts'
 import type { Keys } from '../../model/keys/keys.ts'
-import { filled, identifier, validate } from '../../model/validation.ts'
+import { filled, validate } from '../../model/validation.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import { replaceKeys, replaceSecret } from '../../storage/rekey.ts'
-import { address } from '../address.ts'
+import { type address, operatorAddress } from '../address.ts'
 import { contentsOf } from '../runtime/runtime.ts'
 import type { Started } from '../start.ts'
 import { announce, tenantsOf, withStore } from './whole-store.ts'
 
-const options = address.extend({
-  /** Whom the log names for the change. */
-  actor: identifier.default('operator'),
-})
-export type RotateOptions = z.input<typeof options>
+export type RotateOptions = z.input<typeof operatorAddress>
 
-const secretOptions = options.extend({
+const secretOptions = operatorAddress.extend({
   /** Default: `ASKNOWN_NEW_SECRET`. For a store with a key file, a random one is made and put there. */
   newSecret: filled(z.string()).optional(),
 })
@@ -48,7 +44,7 @@ export async function rotateSecret(given: RotateSecretOptions): Promise<{ keyFil
 export async function rotateSigningKey(
   given: RotateOptions,
 ): Promise<{ key: string; formerKeys: string[] }> {
-  const { actor, ...where } = validate(options, given)
+  const { actor, ...where } = validate(operatorAddress, given)
   const keys = await logged(
     { where, actor, name: 'rotate.signing-key' },
     async (store) => {

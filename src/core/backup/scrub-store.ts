@@ -2,10 +2,10 @@ import { z } from 'zod'
 import { SCRUB_FORMAT, type ScrubStatement } from '../../model/audit/receipt.ts'
 import { unique } from '../../model/collections.ts'
 import { toIso } from '../../model/time.ts'
-import { identifier, validate } from '../../model/validation.ts'
+import { validate } from '../../model/validation.ts'
 import type { Part } from '../../storage/sql/part.ts'
 import type { Places } from '../../storage/storage.ts'
-import { address } from '../address.ts'
+import { operatorAddress } from '../address.ts'
 import { contentsOf, type Runtime } from '../runtime/runtime.ts'
 import { scrub as finishOwed } from '../scrub/scrub.ts'
 import { announce, tenantsOf, withStore } from './whole-store.ts'
@@ -15,11 +15,9 @@ const ELSEWHERE = [
   "the disk's free blocks and snapshots, unless the disk is encrypted",
 ]
 
-const options = address.extend({
+const options = operatorAddress.extend({
   /** Only say what would be locked. */
   dryRun: z.boolean().default(false),
-  /** Whom the log names for the scrub. */
-  actor: identifier.default('operator'),
 })
 export type ScrubOptions = z.input<typeof options>
 

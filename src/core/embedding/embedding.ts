@@ -1,3 +1,4 @@
+import { idsOf } from '../../model/collections.ts'
 import { type AsknownError, isFault } from '../../model/errors.ts'
 import { passagesOf } from '../../model/index/passages.ts'
 import type { Vector } from '../../model/index/vectors.ts'
@@ -126,7 +127,7 @@ export class Embedding implements Job {
     if (this.#space.embedder.local || tasks.length === 0) return
     const { newEventId, clock } = this.#runtime
     const by = { actor: 'asknown', role: 'owner', scope: {} } as const
-    const detail = { memories: tasks.map(({ id }) => id), how: 'sent' }
+    const detail = { memories: idsOf(tasks), how: 'sent' }
     await this.#recorder.append(tenant, [
       { id: newEventId(), at: clock(), action: 'embed', outcome: 'ok', ...by, detail },
     ])
@@ -147,7 +148,7 @@ export class Embedding implements Job {
       if (texts.length >= pace.passages) pace.succeeded()
       return new Map(tasks.map(({ id, passages }) => [id, all.splice(0, passages.length)]))
     } catch (error) {
-      const failures = pace.failed(tasks.map(({ id }) => id))
+      const failures = pace.failed(idsOf(tasks))
       const blameModel = (cause: unknown): never => {
         pace.excuse()
         throw cause

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { groupBy, unique, unlessEmpty } from '../../model/collections.ts'
+import { groupBy, idsOf, unique, unlessEmpty } from '../../model/collections.ts'
 import { extentOf, type LeftOut, leftOut, whyLeftOut } from '../../model/export/extent.ts'
 import { EXPORT_FORMAT, type ExportRecord } from '../../model/export/record.ts'
 import { spellBlank, spellMark, spellMemory } from '../../model/export/spelling.ts'
@@ -112,7 +112,7 @@ async function erasures(_: Call, tables: Tables, position: Position): ReturnType
   const { after, filter } = position
   const unseal = await filter.unsealer()
   const page = await tables.tombstones.after(after, PAGE)
-  const ids = page.map(({ id }) => id)
+  const ids = idsOf(page)
   const blanks = await blanksOf(tables, ids, filter)
   const marks = await marksOn(tables, ids, position)
   const items = page.flatMap(({ digest: _digest, turn: _turn, ...tombstone }): ExportRecord[] => {

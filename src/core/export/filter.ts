@@ -1,4 +1,4 @@
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { type Extent, isWhole, type LeftOut, whyLeftOut } from '../../model/export/extent.ts'
 import type { Definition } from '../../model/facts/definition.ts'
 import { reachOf } from '../../model/identity.ts'
@@ -41,7 +41,7 @@ export class ExportFilter {
   async memoriesAmong(ids: readonly string[]): Promise<Set<string>> {
     const readable = await outlinesInReach(this.#tables, this.#call.clearance, ids)
     const kept = [...readable.values()].filter((memory) => !whyLeftOut(this.extent, memory))
-    return new Set(kept.map(({ id }) => id))
+    return new Set(idsOf(kept))
   }
 
   /** Those of the ids that a record may name: of an exported memory, or of an erased one like it. */
@@ -95,8 +95,4 @@ export class ExportFilter {
     const readable = await shelvesOf(this.#tables, this.#call.clearance)
     return readable.filter((shelf) => whyLeftOut(this.extent, shelf) === why)
   }
-}
-
-function idsOf(shelves: readonly Shelf[]): number[] {
-  return shelves.map(({ id }) => id)
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Checked } from '../../model/export/record.ts'
 import { reachOf } from '../../model/identity.ts'
@@ -72,17 +72,16 @@ export class Intake {
   ): Promise<Intake> {
     const memories = incoming.filter((one) => one.type === 'memory')
     const writes = new Map(memories.map((one) => [one, arrivals.prepare(one)]))
-    const ids = incoming.map(({ id }) => id)
-    const idsOf = (rows: readonly { id: string }[]): Set<string> =>
-      new Set(rows.map(({ id }) => id))
+    const ids = idsOf(incoming)
+    const idSetOf = (rows: readonly { id: string }[]): Set<string> => new Set(idsOf(rows))
     const blocks = await tables.tombstones.byDigests(
       [...writes.values()].flatMap(({ blockedBy }) => blockedBy),
     )
     const stored = (await tables.memories.byIds(ids)).map(({ memory }) => memory)
     return new Intake(call, arrivals, writes, {
-      keys: idsOf(await tables.definitions.byIds(ids)),
+      keys: idSetOf(await tables.definitions.byIds(ids)),
       memories: keyBy(stored, ({ id }) => id),
-      erased: idsOf(
+      erased: idSetOf(
         await tables.tombstones.byIds([
           ...ids,
           ...memories.flatMap(({ cites, repeats = [] }) => [...cites, ...repeats]),

@@ -1,4 +1,4 @@
-import { groupBy, keyBy } from '../../model/collections.ts'
+import { groupBy, idsOf, keyBy } from '../../model/collections.ts'
 import type { MarkRecord } from '../../model/export/record.ts'
 import { type Mark, outlivesOther } from '../../model/marks/marks.ts'
 import type { Instant } from '../../model/time.ts'
@@ -20,7 +20,7 @@ export async function mergeMarks(
   now: Instant,
 ): Promise<string[]> {
   const some = marked.filter(({ marks }) => marks.length > 0)
-  const ids = some.map(({ id }) => id)
+  const ids = idsOf(some)
   const places = keyBy(await tables.memories.outlines('id', ids), ({ id }) => id)
   const present = groupBy(await tables.marks.find('memory', ids), ({ memory }) => memory)
   const others = some.flatMap(({ marks }) => marks.flatMap(({ other }) => other ?? []))

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { toStorables } from '../../model/conversation/forgetting.ts'
 import type { PlainMessage } from '../../model/conversation/messages.ts'
 import { toPlainMessage } from '../../model/conversation/messages.ts'
@@ -226,7 +226,7 @@ function resultOf(
   const refused = [...unfit, ...denied].sort((a, b) => a.position - b.position)
   const accountedFor = unique([...sent, ...refused].map(({ position }) => position))
   return {
-    ids: stored.map(({ id }) => id),
+    ids: idsOf(stored),
     stored: stored.length,
     known: (earlier?.turns ?? 0) + sent.length - fresh.length,
     erased: fresh.length - stored.length - denied.length,

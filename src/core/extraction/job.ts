@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { callerOf } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -86,7 +86,7 @@ export class ExtractionJob implements Job {
     )
     if (!extractor) return { ids: next.map(({ memory }) => memory), isPlain: true }
     const turns = await ofOneCall(tables, next)
-    const ids = turns.map(({ id }) => id)
+    const ids = idsOf(turns)
     if (!turns[0] || (turns[0].private && !extractor.local)) return { ids, isPlain: true }
     if ((await new Meter(this.#runtime, tenant).reading(tables)).isUsedUp) return 'later'
     await lease(tables, ids)

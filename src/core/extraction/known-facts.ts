@@ -1,3 +1,4 @@
+import { idsOf } from '../../model/collections.ts'
 import type { KnownFact } from '../../model/extraction/extractor.ts'
 import { definitionAt } from '../../model/facts/definition.ts'
 import { resolve } from '../../model/facts/resolve.ts'
@@ -25,10 +26,7 @@ export async function factsFor(
   const shelves = (await shelvesOf(tables, clearance)).filter(
     (shelf) => shelf.scope.user === scope.user,
   )
-  const topics = await tables.selections.factsOn(
-    shelves.map(({ id }) => id),
-    MOST.facts,
-  )
+  const topics = await tables.selections.factsOn(idsOf(shelves), MOST.facts)
   const records = await readableRecords(
     call,
     tables,

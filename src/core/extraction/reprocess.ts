@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { filter } from '../../model/memory/filter.ts'
@@ -60,19 +60,15 @@ async function turnsFor(
 ): Promise<string[]> {
   if (ids) expectFound(ids, (await outlinesInReach(tables, call.clearance, ids)).values())
   const shelves = await tables.shelves.within(call.caller.scope)
-  const filed = await tables.memories.filings(
-    'shelf',
-    shelves.map(({ id }) => id),
-    { ...narrowing, kinds: [...READ_KINDS] },
-  )
-  const outlines = await tables.memories.outlines(
-    'id',
-    filed.map(({ id }) => id),
-  )
+  const filed = await tables.memories.filings('shelf', idsOf(shelves), {
+    ...narrowing,
+    kinds: [...READ_KINDS],
+  })
+  const outlines = await tables.memories.outlines('id', idsOf(filed))
   const isOfUser = (one: Outline): boolean =>
     one.scope.user !== undefined && !one.form && one.claimCount === 0 && !isHistory(one)
   const turns = outlines.filter((one) => one.kind === 'turn' || isOfUser(one))
-  const spoken = await tables.memories.turnsAmong(turns.map(({ id }) => id))
+  const spoken = await tables.memories.turnsAmong(idsOf(turns))
   const replies = new Set(
     spoken.flatMap(({ id, speaker }) => (speaker === 'assistant' || speaker === 'tool' ? id : [])),
   )

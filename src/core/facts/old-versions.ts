@@ -26,7 +26,7 @@ export async function noteOldVersions(tables: Tables, among?: { after: number })
   const { claims, oldVersions, state } = tables
   for (const topic of await oldVersions.crowdedTopics(2 * VERSIONS_KEPT, among)) {
     const versions: Version[] = []
-    const all = await claims.findCurrent([topic])
+    const all = await claims.find('topic', [topic], { withoutOldVersions: true })
     const keys = unique(all.flatMap(({ key }) => key || []))
     // Of a key whose latest claims are all erased, no definition can be found.
     const isMember = keys.length === 0 || (await tables.definitions.makesMany(keys))

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { parseDetail, verification } from '../../model/audit/event.ts'
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isInForce, type Rule } from '../../model/rules/rule.ts'
 import { isoTime, toIso } from '../../model/time.ts'
@@ -139,7 +139,7 @@ async function census({
   memories,
 }: Tables): Promise<Pick<Posture['data'], 'memories' | 'private' | 'users'>> {
   const all = await shelves.within({})
-  const count = (some: typeof all): Promise<number> => memories.count(some.map(({ id }) => id))
+  const count = (some: typeof all): Promise<number> => memories.count(idsOf(some))
   return {
     memories: await count(all),
     private: await count(all.filter((shelf) => shelf.private)),

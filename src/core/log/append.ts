@@ -1,7 +1,7 @@
 import type { Head, Link } from '../../model/audit/chain.ts'
 import { headAt, link } from '../../model/audit/chain.ts'
 import type { EventDraft } from '../../model/audit/event.ts'
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import { scopeKey } from '../../model/scope.ts'
 import { together } from '../../model/together.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
@@ -44,7 +44,7 @@ export async function appendEvents(
 ): Promise<{ head: Head; links: Map<EventDraft, Link> }> {
   const [end, known] = await together([
     events.end(),
-    events.knownIds(drafts.map(({ id }) => id)),
+    events.knownIds(idsOf(drafts)),
     names.lookUp([...keyBy(drafts, callerKey).values()]),
   ])
   let head = end

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../model/collections.ts'
+import { groupBy, idsOf, unique } from '../../model/collections.ts'
 import { keepsInReserve } from '../../model/marks/marks.ts'
 import type { Outline } from '../../model/memory/memory.ts'
 import type { Access } from '../../model/rules/access.ts'
@@ -18,7 +18,7 @@ export async function admitted<Read extends Outline>(
 ): Promise<Read[]> {
   const cleared = memories.filter((memory) => clearance.admits(memory))
   if (clearance.denials.length === 0) return cleared
-  const ids = cleared.map(({ id }) => id)
+  const ids = idsOf(cleared)
   const derived = await derivedFrom(tables, ids, (evidence) => clearance.denialOf(evidence))
   return cleared.filter(({ id }) => !derived.has(id))
 }
@@ -43,11 +43,7 @@ export async function deniedAmong(
   const denials = access.denials('read')
   if (denials.length === 0) return new Set()
   const denialOf = (memory: Outline): Rule | undefined => access.firstOn(denials, memory)
-  const derived = await derivedFrom(
-    tables,
-    memories.map(({ id }) => id),
-    denialOf,
-  )
+  const derived = await derivedFrom(tables, idsOf(memories), denialOf)
   return new Set([...derived.keys(), ...memories.filter(denialOf).map(({ id }) => id)])
 }
 

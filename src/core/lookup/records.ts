@@ -43,9 +43,10 @@ export async function loadRecords(
   if (views.length === 0) return new Map()
   const topics = unique(views.flatMap((view) => view.topics))
   const [stored, definitionsOf] = await together([
-    at && isPresent(tables.state, at)
-      ? tables.claims.findCurrent(topics, since)
-      : tables.claims.find('topic', topics, since),
+    tables.claims.find('topic', topics, {
+      since,
+      withoutOldVersions: at && isPresent(tables.state, at),
+    }),
     loadDefinitions(call, tables, views),
   ])
   const claims = claimsAsSeen(tables, stored)

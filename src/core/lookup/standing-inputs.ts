@@ -1,4 +1,4 @@
-import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import { groupBy, idsOf, keyBy, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Mark } from '../../model/marks/marks.ts'
 import type { Outline } from '../../model/memory/memory.ts'
@@ -43,10 +43,7 @@ export async function loadStandingInputs(
   const gone = dependencies.length < needed.length ? await tables.tombstones.byIds(needed) : []
   const further = dependencies.filter(({ id }) => !asked.has(id))
   const [furtherMarks, furtherClaims] = await together([
-    tables.marks.find(
-      'memory',
-      further.map(({ id }) => id),
-    ),
+    tables.marks.find('memory', idsOf(further)),
     claimsOf(further),
   ])
 

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { idsOf } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { memoryId } from '../../model/ids.ts'
 import { label } from '../../model/json.ts'
@@ -178,7 +179,7 @@ export const listEpisodes = operation({
         memories.map((memory) => ({ memory })),
         assessment.moment,
       )
-      call.record({ memories: items.map(({ id }) => id) })
+      call.record({ memories: idsOf(items) })
       const episodes = items.map(({ text, ...fields }, at): Episode => {
         const memory = memories[at] as Memory
         const result = resultAmong(assessment.inputs.marks.get(memory.id) ?? [], knownAt)

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { undroppable } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { NewMark } from '../../model/marks/marks.ts'
@@ -81,7 +81,7 @@ async function propose(
     private: memories.some((memory) => memory.private),
     tags: unique(memories.flatMap(({ tags }) => tags)).slice(0, LIMITS.tags),
     metadata: { name: nameOf(attempt.memory) },
-    cites: memories.map(({ id }) => id),
+    cites: idsOf(memories),
   })
   call.recordApart({})
   const [id] = await writeIn(

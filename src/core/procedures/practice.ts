@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections.ts'
+import { groupBy, idsOf } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { counts, fateOf, isTrial, type Mark } from '../../model/marks/marks.ts'
 import type { Memory } from '../../model/memory/memory.ts'
@@ -81,10 +81,7 @@ export async function citationsOf(
   { citations }: Tables,
   memories: readonly Memory[],
 ): Promise<(memory: Memory) => string[]> {
-  const found = await citations.findStated(
-    'citing',
-    memories.map(({ id }) => id),
-  )
+  const found = await citations.findStated('citing', idsOf(memories))
   const made = groupBy(found, ({ citing }) => citing)
   return ({ id }) => (made.get(id) ?? []).map(({ cited }) => cited).sort()
 }

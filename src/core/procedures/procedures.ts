@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { memoryId } from '../../model/ids.ts'
 import type { NewMark } from '../../model/marks/marks.ts'
@@ -60,7 +60,7 @@ export const listProcedures = operation({
         for (const one of await describe(call, tables, practice, knownAt))
           described.set(one.id, one)
       }
-      call.record({ memories: memories.map(({ id }) => id) })
+      call.record({ memories: idsOf(memories) })
       return toPage(
         memories.flatMap(({ id }) => described.get(id) ?? []),
         next,

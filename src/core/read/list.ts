@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { filter } from '../../model/memory/filter.ts'
@@ -78,7 +78,7 @@ export const list = operation({
         : tables.memories.page(request))
       const seqs = withinPageBytes(found.slice(0, limit))
       const items = await present(call, tables, await tables.memories.bySeqs(seqs), moment)
-      call.record({ memories: items.map(({ id }) => id) })
+      call.record({ memories: idsOf(items) })
       const isOfStale = standings.length === 1 && standings[0] === 'stale'
       return toPage(
         isOfStale ? await withEdits(call, tables, items) : items,

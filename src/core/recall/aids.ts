@@ -1,4 +1,4 @@
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { isFault } from '../../model/errors.ts'
 import { TRAITS } from '../../model/index/entry.ts'
 import { spokenBy } from '../../model/index/passages.ts'
@@ -144,10 +144,7 @@ export class Aids {
           ...asked.map(({ text }) => text.slice(-QUESTION_END)),
           spokenBy(speaker, passage),
         ]
-        return [
-          id,
-          { text: lines.join('\n').toWellFormed(), from: [id, ...asked.map(({ id }) => id)] },
-        ]
+        return [id, { text: lines.join('\n').toWellFormed(), from: [id, ...idsOf(asked)] }]
       }),
     )
   }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { anchors } from '../../model/anchors/anchor.ts'
-import { groupBy, unique } from '../../model/collections.ts'
+import { groupBy, idsOf, unique } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { filter } from '../../model/memory/filter.ts'
 import { HANDOFFS, handoffRef, isHandoff } from '../../model/memory/handoff.ts'
@@ -101,7 +101,7 @@ export const brief = operation({
       })
       const page = pageOf(candidates, { limit, explain: false })
       const items = page.filter(({ id }) => !known.includes(id))
-      const seen = (concerned ?? page.map(({ id }) => id)).filter((id) => known.includes(id))
+      const seen = (concerned ?? idsOf(page)).filter((id) => known.includes(id))
       const stale = (await deliveryFilter.deliverable(seen)).filter(
         ({ status }) => status.standing === 'stale',
       )
@@ -165,7 +165,7 @@ async function ofFiles(
   const { call, tables, shelves } = reading
   const { anchored, mentioning } = await anchoredTo(call, tables, {
     files,
-    shelves: shelves.map(({ id }) => id),
+    shelves: idsOf(shelves),
   })
   const best = async (ids: readonly string[], count: number): Promise<Unplaced[]> =>
     ids.length === 0
@@ -185,14 +185,11 @@ async function ofFiles(
 }
 
 async function countWaiting({ call, tables, shelves }: BriefRead): Promise<number> {
-  const open = await tables.marks.open(
-    shelves.map(({ id }) => id),
-    {
-      clock: call.present.clock,
-      before: Number.MAX_SAFE_INTEGER,
-      limit: MOST_COUNTED,
-    },
-  )
+  const open = await tables.marks.open(idsOf(shelves), {
+    clock: call.present.clock,
+    before: Number.MAX_SAFE_INTEGER,
+    limit: MOST_COUNTED,
+  })
   return open.length === 0 ? 0 : (await casesOf(call, tables, unique(open.map(subjectOf)))).size
 }
 

@@ -1,4 +1,4 @@
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { frame } from '../../model/prompt/frame.ts'
 import type { Portrait, Told } from '../../model/statements/told.ts'
 import { datedLineOf } from '../../model/statements/told.ts'
@@ -43,7 +43,7 @@ export function compose(
     portrait.from(ids).flatMap((told) => portrait.laterThan(told))
   const changes = changesOf([
     ...alone.facts.flatMap(({ evidence }) => evidence),
-    ...alone.items.map(({ id }) => id),
+    ...idsOf(alone.items),
   ])
   if (changes.length + wanted.length === 0) return alone
 
@@ -52,9 +52,7 @@ export function compose(
   const room = budget - forQuery - costOf(frame([PROFILE_HEADING]))
   const pinned = wanted.filter(({ lasting }) => lasting === Infinity)
   // A line costs less than the turn that it is from.
-  const bearing = portrait
-    .from(alone.items.map(({ id }) => id))
-    .filter((told) => wanted.includes(told))
+  const bearing = portrait.from(idsOf(alone.items)).filter((told) => wanted.includes(told))
   const chosen = portrait.choose(
     [...pinned, ...changes, ...bearing, ...wanted],
     room,

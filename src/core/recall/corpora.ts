@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../model/collections.ts'
+import { groupBy, idsOf, unique } from '../../model/collections.ts'
 import { markersWithin, speakerMarker } from '../../model/index/markers.ts'
 import type { Clearance } from '../../model/rules/clearance.ts'
 import type { Reach } from '../../model/scope.ts'
@@ -78,12 +78,7 @@ export async function loadCorpora(
     kept?.query === query ? kept.words : readWords(tables, choice, query),
     (isAsGuessed && kept.hidden) || readHidden(tables, choice, when, timekeeping.setbacks),
     denied(tables, shelves, clearance),
-    knownAt < lastCommitAt
-      ? tables.memories.lastKnown(
-          shelves.map(({ id }) => id),
-          knownAt,
-        )
-      : lastMemory,
+    knownAt < lastCommitAt ? tables.memories.lastKnown(idsOf(shelves), knownAt) : lastMemory,
   ])
 
   const lists = groupBy(found, ({ term }) => term)
@@ -133,13 +128,13 @@ async function denied(
 ): Promise<ShelfSlot[]> {
   if (clearance.isPlain) return []
   const { memories, selections } = tables
-  const searched = new Set(shelves.map(({ id }) => id))
+  const searched = new Set(idsOf(shelves))
   const restricted = await memories.filings('id', clearance.restrictedOn(searched))
   let places: ShelfSlot[] = restricted.filter(({ shelf }) => searched.has(shelf))
   for (const alike of groupBy(shelves, (one) => JSON.stringify(clearance.sieveFor(one))).values()) {
     const sieve = clearance.sieveFor(alike[0])
     if (!sieve || (!sieve.only && sieve.without.length === 0)) continue
-    const ids = alike.map(({ id }) => id)
+    const ids = idsOf(alike)
     places = places.concat(await selections.caughtBy(ids, sieve))
   }
   const derived = await derivedFromDenied(tables, clearance, [...searched])

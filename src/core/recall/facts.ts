@@ -1,4 +1,4 @@
-import { groupBy, keyBy } from '../../model/collections.ts'
+import { groupBy, idsOf, keyBy } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Context } from '../../model/facts/condition.ts'
 import type { Fact } from '../../model/facts/fact.ts'
@@ -55,10 +55,7 @@ async function claimsOf(
       return seenFrom ? { id, seq, scope: seenFrom } : []
     },
   )
-  const claims = await tables.claims.find(
-    'memory',
-    seen.map(({ id }) => id),
-  )
+  const claims = await tables.claims.find('memory', idsOf(seen))
   const ids = keyBy(seen, ({ seq }) => seq)
   const byMemory = groupBy(claims, ({ memory }) => memory)
   const analyser = new Analyser()

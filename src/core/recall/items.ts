@@ -1,4 +1,4 @@
-import { keyBy, unique } from '../../model/collections.ts'
+import { idsOf, keyBy, unique } from '../../model/collections.ts'
 import type { Memory } from '../../model/memory/memory.ts'
 import { toItem } from '../../model/standing/item.ts'
 import type { Status } from '../../model/standing/standing.ts'
@@ -73,7 +73,7 @@ export async function candidatesOf(
       item: {
         ...(all[at] as Unscored),
         ...(relevance !== undefined && { relevant: relevance >= 1 }),
-        ...(newer.length > 0 && { mayDisagreeWith: newer.map(({ id }) => id) }),
+        ...(newer.length > 0 && { mayDisagreeWith: idsOf(newer) }),
       },
       companions: needs.flatMap((id) => items.get(id) ?? []),
       rivals: newer,

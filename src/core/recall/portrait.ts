@@ -1,4 +1,4 @@
-import { keyBy, unique } from '../../model/collections.ts'
+import { idsOf, keyBy, unique } from '../../model/collections.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import type { Context } from '../../model/facts/condition.ts'
 import type { Memory } from '../../model/memory/memory.ts'
@@ -156,11 +156,7 @@ export async function notesOfUser(
     user === undefined ? [] : (await all.byIds(shelves)).filter(({ scope }) => scope.user === user)
   const ids =
     own.length > 0
-      ? await selections.notesOn(
-          own.map(({ id }) => id),
-          ['note', 'preference', 'constraint'],
-          MOST_NOTES,
-        )
+      ? await selections.notesOn(idsOf(own), ['note', 'preference', 'constraint'], MOST_NOTES)
       : []
   const isProse = ({ text, origin }: Memory): boolean =>
     origin !== 'external' && text.length <= LONGEST_NOTE && !/^[{[]/.test(text)

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { groupBy, unique } from '../../model/collections.ts'
+import { groupBy, idsOf, unique } from '../../model/collections.ts'
 import type { PlainMessage } from '../../model/conversation/messages.ts'
 import { type Message, toPlainMessage } from '../../model/conversation/messages.ts'
 import { OMISSIONS } from '../../model/conversation/omissions.ts'
@@ -129,7 +129,7 @@ function toldOfUser(pin: readonly string[], withProfile: boolean): Portraitist {
       statementsOf(sitting, shelves, subject),
       withProfile ? notesOfUser(sitting, shelves) : [],
     ])
-    const stored = await tables.memories.byIds(unique([...pin, ...vital.map(({ id }) => id)]))
+    const stored = await tables.memories.byIds(unique([...pin, ...idsOf(vital)]))
     // A text from outside must not pin itself.
     const pinned = stored.flatMap(({ memory }) =>
       pin.includes(memory.id) || memory.origin !== 'external' ? memory : [],

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { idsOf } from '../../model/collections.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { context } from '../../model/facts/condition.ts'
 import type { Fact } from '../../model/facts/fact.ts'
@@ -211,7 +212,7 @@ export async function find(
         candidatesOf(call, tables, deliveryFilter, { hits, bounds: wanted, bearingOf }),
         aids.passages(tables, corpora.memories, hits, query),
       ])
-      const shelves = corpora.shelves.map(({ id }) => id)
+      const shelves = idsOf(corpora.shelves)
       const told =
         (await portraitist?.({ call, tables, bounds: wanted }, shelves, { facts, candidates })) ??
         []

@@ -31,9 +31,9 @@ export async function rivalsOf(
 ): Promise<Map<string, Read[]>> {
   const read = keyBy(memories, ({ memory }) => memory.id)
   const bearings = new Map<string, number>()
-  const idsOf = ({ rivals }: Examined): string[] => rivals.slice(0, MOST_READ)
+  const rivalIdsOf = ({ rivals }: Examined): string[] => rivals.slice(0, MOST_READ)
   const likeliestFor = (older: Read): Read[] => {
-    const weighed = idsOf(older)
+    const weighed = rivalIdsOf(older)
       .flatMap((id) => read.get(id) ?? [])
       .filter((newer) => isOpenRival(newer, older))
       .map((newer) => {
@@ -51,7 +51,7 @@ export async function rivalsOf(
 
   const chains = memories.map((one) => [one])
   for (let step = 0, open = chains; step < LONGEST_CHAIN && open.length > 0; step++) {
-    const ids = unique(open.flatMap((chain) => idsOf(chain.at(-1) as Read)))
+    const ids = unique(open.flatMap((chain) => rivalIdsOf(chain.at(-1) as Read)))
     const found = keyBy(await deliveryFilter.deliverable(ids), ({ memory }) => memory.seq)
     for (const { memory, filing } of await tables.memories.bySeqs([...found.keys()])) {
       read.set(memory.id, { ...(found.get(memory.seq) as Examined), memory })

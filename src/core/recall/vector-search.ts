@@ -1,5 +1,5 @@
 import TinyQueue from 'tinyqueue'
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import { estimatorFor, SKETCH_SLOTS } from '../../model/index/sketch.ts'
 import { cosineWith } from '../../model/index/vectors.ts'
 import type { ShelfSlot } from '../../storage/memory/memories.ts'
@@ -29,10 +29,7 @@ export async function closestTo(
     isUnasked,
   }: { space: number; isUnasked: boolean; directions: readonly Direction[] },
 ): Promise<Map<number, number>> {
-  const sketches = await vectors.sketches(
-    space,
-    shelves.map(({ id }) => id),
-  )
+  const sketches = await vectors.sketches(space, idsOf(shelves))
   const wanted = Math.max(
     CANDIDATES[isUnasked ? 'unasked' : 'least'],
     CANDIDATES.share * corpus.size,

@@ -1,4 +1,4 @@
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import type { Hold, Lifting, Mark, NewMark } from '../../model/marks/marks.ts'
 import type { Outline } from '../../model/memory/memory.ts'
@@ -139,8 +139,7 @@ export class ReviewDecision {
     const ids = (await memories.outlines('seq', twins)).map(({ id }) => id)
     const claims = await this.#tables.claims.find('memory', ids)
     const asked = ({ memory, against }: Case): string =>
-      signatureOf(claims.filter((claim) => claim.memory === memory.id)) +
-      against.map(({ id }) => id)
+      signatureOf(claims.filter((claim) => claim.memory === memory.id)) + idsOf(against)
     const retries = [...(await casesOf(this.#call, this.#tables, ids)).values()].filter(
       (other) => other.memory.id !== this.case.memory.id && asked(other) === asked(this.case),
     )

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { groupBy, keyBy, unique } from '../../model/collections.ts'
+import { groupBy, idsOf, keyBy, unique } from '../../model/collections.ts'
 import { type Claim, statedClaim, toStatedClaim } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -169,7 +169,7 @@ async function toItems(call: Call, tables: Tables, cases: readonly Case[]): Prom
       expiresAt: toIso(expiresAt),
       claims: (claims.get(memory.id) ?? []).map(toStatedClaim),
       against: against.flatMap(({ id }) => shown.get(id) ?? []),
-      ...(later.length > 0 && { givesWayTo: later.map(({ id }) => id) }),
+      ...(later.length > 0 && { givesWayTo: idsOf(later) }),
       ...(suspectText && { suspectText }),
     }
   })

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { chunks, groupBy } from '../../model/collections.ts'
+import { chunks, groupBy, idsOf } from '../../model/collections.ts'
 import { toStatedClaim } from '../../model/facts/claim.ts'
 import { CARD_BYTES, toCard } from '../../model/index/cards.ts'
 import { indexerFor } from '../../model/index/entry.ts'
@@ -95,10 +95,7 @@ async function rebuild(
   for (const some of chunks(seqs, MEMORIES_A_READ)) {
     const stored = await tables.memories.bySeqs(some)
     const memories = stored.map(({ memory }) => memory)
-    const made = await tables.claims.find(
-      'memory',
-      memories.map(({ id }) => id),
-    )
+    const made = await tables.claims.find('memory', idsOf(memories))
     const claimsOf = groupBy(made, ({ memory }) => memory)
     const index = await indexerFor(
       memories.map(({ text }) => text),

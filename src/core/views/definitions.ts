@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { canonical, label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -148,7 +148,7 @@ export const listPages = operation({
       const shown = memories.filter(
         (one) => name !== undefined || stands(assessment.statusOf(one).standing),
       )
-      call.record({ memories: shown.map(({ id }) => id) })
+      call.record({ memories: idsOf(shown) })
       return toPage(
         shown.map((one) => toDefinition(one, call.caller.tenant)),
         next,

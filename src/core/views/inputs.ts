@@ -1,4 +1,4 @@
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import type { Context } from '../../model/facts/condition.ts'
 import { entriesAt, type KeyRecord } from '../../model/facts/entries.ts'
 import type { Question } from '../../model/facts/resolve.ts'
@@ -69,7 +69,7 @@ export class Inputs {
 
   async shelves(): Promise<number[]> {
     const shelves = await this.once('shelves', () => shelvesOf(this.tables, this.terms.clearance))
-    return shelves.map(({ id }) => id)
+    return idsOf(shelves)
   }
 
   /** The records of those of a subject's keys that are wanted, in alphabetical order. */
@@ -129,7 +129,7 @@ export class Inputs {
     for (let scanned = 0; found.length < count && scanned < MOST_SCANNED; scanned += BATCH) {
       const seqs = (await memories.page({ ...request, before, limit: BATCH })).map(({ seq }) => seq)
       const page = (await memories.bySeqs(seqs)).map(({ memory }) => memory)
-      const examined = await deliveryFilter.deliverable(page.map(({ id }) => id))
+      const examined = await deliveryFilter.deliverable(idsOf(page))
       const byId = keyBy(examined, ({ memory }) => memory.id)
       for (const memory of page) {
         const one = byId.get(memory.id)

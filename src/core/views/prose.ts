@@ -1,3 +1,4 @@
+import { idsOf } from '../../model/collections.ts'
 import { unlessFault } from '../../model/errors.ts'
 import type { Outline } from '../../model/memory/memory.ts'
 import { opening } from '../../model/text/excerpt.ts'
@@ -41,7 +42,7 @@ export async function proseOf(
   if (known !== undefined) return known
   const writing = new Meter(runtime, caller.tenant).call(
     async (metered) => {
-      if (!narrator.local) await call.announce(inputs.map(({ id }) => id))
+      if (!narrator.local) await call.announce(idsOf(inputs))
       return narrator.complete({ system: INSTRUCTIONS, prompt: promptOf(view) }, metered)
     },
     { tokens: view.tokens, isFree: narrator.local },

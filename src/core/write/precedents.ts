@@ -1,4 +1,4 @@
-import { chunks, groupBy, keyBy, unique } from '../../model/collections.ts'
+import { chunks, groupBy, idsOf, keyBy, unique } from '../../model/collections.ts'
 import type { Claim } from '../../model/facts/claim.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { fateOf, isDistrust, isLive, isSuspicion } from '../../model/marks/marks.ts'
@@ -192,10 +192,7 @@ async function loadTwins(
   const [stored, marks] = await together([tables.memories.bySeqs(seqs), tables.marks.onSeqs(seqs)])
   const memories = stored.map(({ memory }) => memory)
   const [citations, inputs, cleared] = await together([
-    tables.citations.findStated(
-      'citing',
-      memories.map(({ id }) => id),
-    ),
+    tables.citations.findStated('citing', idsOf(memories)),
     loadStandingInputs(call, tables, memories, { whole: true, marks }),
     admitted(tables, call.clearance, memories),
   ])

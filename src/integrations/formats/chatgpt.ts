@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
+import { parseJson } from '../../model/text/json-text.ts'
 import { conversationsIn } from './chat-archive.ts'
 import { Fields, invalid } from './fields.ts'
-import { parsed } from './json-values.ts'
 import { type Position, type Reader, recordsOf, type SourceRecord } from './source.ts'
 import { speakerOf, textsOf, turnOf } from './turn.ts'
 
@@ -98,7 +98,7 @@ function wordsOfWidget([type = '', first = '']: readonly string[]): string | und
   if (['url', 'video', 'link_title'].includes(type))
     return /^turn\d/.test(first) ? undefined : first
   if (!/entity$|^product$/.test(type)) return undefined
-  const value = parsed(first)
+  const value = parseJson(first)
   const name = Array.isArray(value) ? value[1] : new Fields(value).get('name')
   return typeof name === 'string' ? name : undefined
 }

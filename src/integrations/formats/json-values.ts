@@ -1,6 +1,7 @@
 import { JSONParser } from '@streamparser/json'
 import { AsknownError } from '../../model/errors.ts'
 import { isObject } from '../../model/json.ts'
+import { parseJson } from '../../model/text/json-text.ts'
 import { linesOf } from './lines.ts'
 import type { Located, Position } from './source.ts'
 import type { SourceFile } from './source-file.ts'
@@ -25,15 +26,6 @@ const DOCUMENT = /^(?:\[|\{[ \t]*[\r\n])/
 /** An object that holds the list of records. */
 const ENVELOPE = /^\{[^{[]*?"(results|memories|conversations)"\s*:\s*\[/i
 
-/** The parser's own message quotes the text, which may hold a secret. */
-export function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json)
-  } catch {
-    return undefined
-  }
-}
-
 function located(at: Position, value: unknown): Located<unknown> {
   return isWithin(value, MOST_LEVELS) ? { at, value } : { at, problem: TOO_DEEP }
 }
@@ -45,7 +37,7 @@ function isWithin(value: unknown, levels: number): boolean {
 
 /** The object on a file's first line, if that is a whole one. */
 export function firstObjectOf({ head }: SourceFile): Record<string, unknown> | undefined {
-  const value = parsed(head.split(/[\r\n]/, 1).join())
+  const value = parseJson(head.split(/[\r\n]/, 1).join())
   return isObject(value) ? value : undefined
 }
 
@@ -57,7 +49,7 @@ export async function* valuesOnLines(file: SourceFile): AsyncGenerator<Located<u
     if (typeof line !== 'string') {
       yield { at, problem: line.message }
     } else if (line.trim() !== '') {
-      const value = parsed(line.trim())
+      const value = parseJson(line.trim())
       yield value === undefined ? { at, problem: NOT_JSON } : located(at, value)
     }
   }

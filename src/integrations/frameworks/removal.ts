@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Handle } from '../../core/handle/handle.ts'
-import { chunks } from '../../model/collections.ts'
+import { chunks, idsOf } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { validate } from '../../model/validation.ts'
@@ -22,7 +22,7 @@ export function removalIn(given: RemovalOptions): Removal {
 /** What is erased in this way may be written again: the framework's "delete" forbids nothing. */
 export async function remove(memory: Handle, items: readonly Item[], how: Removal): Promise<void> {
   if (how === 'erase') {
-    const ids = items.map(({ id }) => id)
+    const ids = idsOf(items)
     for (const some of chunks(ids, LIMITS.batch)) await memory.forget({ ids: some, block: false })
   } else {
     for (const { id, standing } of items) if (standing !== 'retracted') await memory.retract(id)

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Sighting } from '../../model/anchors/anchor.ts'
 import { nameOf, type Target } from '../../model/anchors/anchor.ts'
 import { isGlob, matcherOf } from '../../model/anchors/area.ts'
 import type { Checkout, Edits, Successors } from '../../model/anchors/checkout.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { pathWithin } from '../machine/path-within.ts'
 import { codeDigestOf, contentDigestOf, textOf } from './digests.ts'
 import { editsSince } from './edits.ts'
 import { branchAt, filesIn, git, rootAround } from './git.ts'
@@ -137,10 +138,8 @@ class GitCheckout implements Checkout {
 
   /** Git's own folder counts as outside. */
   #pathOf(file: string): string | undefined {
-    const path = relative(this.#root, file)
-    const steps = path.split(sep)
-    const isInside = !isAbsolute(path) && steps[0] !== '..' && !steps.includes('.git')
-    return isInside ? steps.join('/') || '.' : undefined
+    const path = pathWithin(this.#root, file)
+    return path === undefined || path.split('/').includes('.git') ? undefined : path || '.'
   }
 }
 

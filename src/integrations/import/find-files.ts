@@ -1,10 +1,11 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { dirname, join, resolve, sep } from 'node:path'
 import untildify from 'untildify'
 import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { isImportable } from '../formats/recognise.ts'
 import { rootAround } from '../git/git.ts'
+import { isInside } from '../machine/path-within.ts'
 
 export interface FoundFiles {
   files: string[]
@@ -74,9 +75,4 @@ export function includedBy(file: string | undefined, written: string): string {
   if (isInside(realpathSync(path), rootAround(folder) ?? folder)) return path
   const cause = `It includes ${written}, which lies outside its repository or folder.`
   throw new AsknownError('INVALID_INPUT', `${cause} Import that file by its name.`)
-}
-
-export function isInside(path: string, folder: string): boolean {
-  const way = relative(folder, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
 }

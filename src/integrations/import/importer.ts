@@ -32,8 +32,7 @@ export interface ImportOptions {
   /** An owner's handle. */
   as(identity: Pick<Identity, 'actor' | 'scope'>): Handle
   actor: string
-  /** A format of files, or what the records of another source are. */
-  format: FormatName | Traits
+  format: FormatName
   placement: Placement
   /** Without one, nothing is replaced or withdrawn. */
   label: Label | undefined
@@ -73,21 +72,10 @@ interface Write {
   earlier?: Version
 }
 
-/** Saves what can be saved of the records, and names the rest. Doing it again adds nothing. */
-export async function importRecords(
-  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
-  options: ImportOptions,
-): Promise<ImportReport> {
-  const { format, label } = options
-  const importer = await Importer.start(options)
-  await importer.read(
-    { label, traits: typeof format === 'string' ? FORMATS[format] : format },
-    records,
-  )
-  return importer.finish()
-}
-
-/** Several files are one import, so that they share its transactions, and a passage can move between them. */
+/**
+ * Saves what can be saved of the records, and names the rest. Doing it again adds nothing.
+ * Several files are one import, so that they share its transactions, and a passage can move between them.
+ */
 export class Importer {
   readonly #options: ImportOptions
   readonly #format: Traits
@@ -120,9 +108,9 @@ export class Importer {
     this.#options = options
     this.#covers = covers
     const { format } = options
-    this.#format = typeof format === 'string' ? FORMATS[format] : format
+    this.#format = FORMATS[format]
     this.#patterns = patterns
-    this.#report = emptyReport(typeof format === 'string' ? format : 'project', options.dryRun)
+    this.#report = emptyReport(format, options.dryRun)
     this.#place = placer(options.placement)
     this.#relations = new Relations(this.#targetIn(tenant))
   }

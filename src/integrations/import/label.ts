@@ -1,10 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import untildify from 'untildify'
 import { isFault } from '../../model/errors.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import { rootAround } from '../git/git.ts'
 import { projectAround } from '../git/project.ts'
+import { pathWithin } from '../machine/path-within.ts'
 
 /** What a source is called in the `ref` of its memories. */
 export interface Label {
@@ -20,11 +21,10 @@ export function labeller(): (path: string) => Label {
   return (path) => {
     const anywhere = withRealFolder(resolve(untildify(path)))
     if (root === undefined) return { anywhere }
-    const steps = relative(root, anywhere).split(sep)
-    const isInside = steps[0] !== '..' && steps[0] !== '' && !isAbsolute(steps.join(sep))
-    if (isInside) known ??= { project: projectAt(root) }
-    const project = isInside ? known?.project : undefined
-    return { anywhere, local: project ? { project, path: steps.join('/') } : undefined }
+    const local = pathWithin(root, anywhere)
+    if (!local) return { anywhere }
+    known ??= { project: projectAt(root) }
+    return { anywhere, local: known.project ? { project: known.project, path: local } : undefined }
   }
 }
 

@@ -13,7 +13,7 @@ export interface ScopeReport {
 
 export interface ImportReport {
   /** `several` for files of more than one format. */
-  format: FormatName | 'export' | 'project' | 'several'
+  format: FormatName | 'export' | 'several'
   /** How many files were read, and the first hundred in a folder that are of no kind that is read. */
   files: number
   skipped: string[]

@@ -1,4 +1,6 @@
 /** Some chat templates open the thoughts themselves, so only their end is in the answer. */
+import { parseJson } from '../../model/text/json-text.ts'
+
 const THOUGHTS = /^[\s\S]*<\/(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>[\s\S]*$/gi
 
 /** A string, which ends with its line, or a bracket. */
@@ -18,18 +20,10 @@ export function jsonWithin(answer: string): unknown[] {
     const value =
       start === undefined || opened.length > DEEPEST
         ? undefined
-        : parsed(text.slice(start, index + 1))
+        : parseJson(text.slice(start, index + 1))
     if (start === undefined || value === undefined) continue
     while ((found.at(-1)?.start ?? -1) > start) found.pop()
     found.push({ start, value })
   }
   return found.map(({ value }) => value)
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json)
-  } catch {
-    return undefined
-  }
 }

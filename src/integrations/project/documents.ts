@@ -2,11 +2,13 @@ import { createReadStream, lstatSync, realpathSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { unique } from '../../model/collections.ts'
 import { FORMATS } from '../formats/formats.ts'
+import type { SourceRecord } from '../formats/source.ts'
 import { SourceFile } from '../formats/source-file.ts'
 import { filesIn } from '../git/git.ts'
 import { entriesOf } from '../hosts/folders.ts'
 import { memoryFoldersOf } from '../hosts/own-memory.ts'
-import { importInto, type Workspace } from './workspace.ts'
+import { Importer } from '../import/importer.ts'
+import { actorIn, originIn, type Workspace } from './workspace.ts'
 
 const RECORDS =
   /(?:^|\/)\.?(?:adrs?|decisions|(?:architectur(?:e|al)[-_])?decision[-_](?:records|log))\/.+\.md$/i
@@ -55,19 +57,36 @@ export async function applyDocument(
   label: string,
   { isGone }: { isGone: boolean },
 ): Promise<number> {
-  const source = {
-    ...FORMATS.markdown,
-    label,
-    origin: isAbsolute(label) ? 'agent' : 'tool',
-  } as const
-  if (isGone) return (await importInto(workspace, source, [])).stored
+  if (isGone) return importPassages(workspace, label, [])
   const path = resolve(workspace.root, label)
   const file = await SourceFile.open(createReadStream(path), path)
   try {
-    return (await importInto(workspace, source, FORMATS.markdown.read(file))).stored
+    return await importPassages(workspace, label, FORMATS.markdown.read(file))
   } finally {
     await file.close()
   }
+}
+
+async function importPassages(
+  workspace: Workspace,
+  path: string,
+  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
+): Promise<number> {
+  const { scope, bearer } = workspace
+  const label = { anywhere: path }
+  const importer = await Importer.start({
+    as: (identity) => workspace.as(identity.actor, identity.scope),
+    actor: actorIn(workspace),
+    format: 'markdown',
+    placement: { given: scope, working: scope, across: [] },
+    label,
+    defaults: {},
+    dryRun: false,
+    patterns: bearer && [],
+  })
+  const origin = originIn(workspace, isAbsolute(path) ? 'agent' : 'tool')
+  await importer.read({ label, traits: { ...FORMATS.markdown, origin } }, records)
+  return (await importer.finish()).stored
 }
 
 function isPlainFile(path: string): boolean {

@@ -1,10 +1,6 @@
 import type { Handle } from '../../core/handle/handle.ts'
 import { type Origin, weaker } from '../../model/origin.ts'
 import type { Scope } from '../../model/scope.ts'
-import type { Traits } from '../formats/formats.ts'
-import type { SourceRecord } from '../formats/source.ts'
-import { importRecords } from '../import/importer.ts'
-import type { ImportReport } from '../import/report.ts'
 
 /** The actor of all that comes from a project's own sources. */
 export const FILLER = 'init'
@@ -26,23 +22,4 @@ export function originIn({ bearer }: Pick<Workspace, 'bearer'>, origin: Origin):
 
 export function actorIn({ bearer }: Workspace): string {
   return bearer?.actor ?? FILLER
-}
-
-/** Brings a source's records into the project under a label, by the rules of an import. */
-export function importInto(
-  workspace: Workspace,
-  { label, origin, ...traits }: Traits & { label: string; origin: Origin },
-  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
-): Promise<ImportReport> {
-  const { scope, bearer } = workspace
-  return importRecords(records, {
-    as: (identity) => workspace.as(identity.actor, identity.scope),
-    actor: actorIn(workspace),
-    format: { ...traits, origin: originIn(workspace, origin) },
-    placement: { given: scope, working: scope, across: [] },
-    label: { anywhere: label },
-    defaults: {},
-    dryRun: false,
-    patterns: bearer && [],
-  })
 }

@@ -1,4 +1,5 @@
 import type { Deed } from '../../model/coding/step.ts'
+import { parseJson } from '../../model/text/json-text.ts'
 import { saidBy } from './said.ts'
 import { deedsOfCall, fieldsOf, listOf, textOf } from './tool-calls.ts'
 
@@ -73,9 +74,5 @@ function ofVsCode(type: unknown, data: Line): Deed[] {
 
 /** A transcript is written while it is read, so a line may be cut short. */
 export function parsed(json: string | undefined): Line {
-  try {
-    return fieldsOf(JSON.parse(json ?? ''))
-  } catch {
-    return {}
-  }
+  return fieldsOf(parseJson(json ?? ''))
 }

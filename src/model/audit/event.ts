@@ -5,6 +5,7 @@ import { unlessEmpty } from '../collections.ts'
 import type { ErrorCode } from '../errors.ts'
 import type { Role } from '../identity.ts'
 import type { LocalScope } from '../scope.ts'
+import { parseJson } from '../text/json-text.ts'
 import type { Instant } from '../time.ts'
 import { TRUST_STATUSES } from '../trust/score.ts'
 import { revision } from './revision.ts'
@@ -162,11 +163,7 @@ export function commitment(salt: string, text: string): string {
 
 /** A stored detail, unless it was damaged. Saying where is the job of `ChainCheck`. */
 export function parseDetail(json: string): EventDetail | undefined {
-  try {
-    return eventDetail.parse(JSON.parse(json))
-  } catch {
-    return undefined
-  }
+  return eventDetail.safeParse(parseJson(json)).data
 }
 
 /** One detail for each event that it takes to name all the memories and revisions. */

@@ -3,6 +3,7 @@ import { AsknownError } from '../errors.ts'
 import { isGenuine, signed, trustedKeys } from '../keys/signature.ts'
 import { leadsTo, succession } from '../keys/succession.ts'
 import { buildScope, scope } from '../scope.ts'
+import { parseJson } from '../text/json-text.ts'
 import { validate } from '../validation.ts'
 import type { Head } from './chain.ts'
 import { ChainCheck } from './chain-check.ts'
@@ -67,11 +68,7 @@ export type Lines = Iterable<string> | AsyncIterable<string>
 export async function* readExport(lines: Lines): AsyncGenerator<ExportLine | undefined> {
   for await (const text of lines) {
     if (text.trim() === '') continue
-    let json: unknown
-    try {
-      json = JSON.parse(text.trim())
-    } catch {}
-    yield line.safeParse(json).data
+    yield line.safeParse(parseJson(text.trim())).data
   }
 }
 

@@ -145,8 +145,8 @@ function toFact(
     status,
     ...details,
     // One memory for each side comes first, so that the limit leaves none without a voice.
-    evidence: idsOf([...sides.map(([, [first]]) => first), ...winners]),
-    dissent: idsOf(outcomes.flatMap(({ dissent }) => dissent).sort(inOrder)),
+    evidence: memoryIdsOf([...sides.map(([, [first]]) => first), ...winners]),
+    dissent: memoryIdsOf(outcomes.flatMap(({ dissent }) => dissent).sort(inOrder)),
   })
 
   if (winners.length === 0) return answer('unknown')
@@ -165,6 +165,6 @@ function inOrder(a: Entry, b: Entry): number {
   return a.validFrom - b.validFrom || a.claim.seq - b.claim.seq
 }
 
-function idsOf(entries: readonly Entry[]): string[] {
+function memoryIdsOf(entries: readonly Entry[]): string[] {
   return unique(entries.map(({ claim }) => claim.memory)).slice(0, LIMITS.evidence)
 }

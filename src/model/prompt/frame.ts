@@ -48,7 +48,7 @@ export function toEntry(item: Quotable): string {
 /** A fact is one line, on which all that was stored is quoted as JSON. */
 export function toFactEntry(fact: Fact): string {
   const cited = (label: string, ids: readonly string[]): string | false =>
-    ids.length > 0 && `${label} ${idsOf(ids)}`
+    ids.length > 0 && `${label} ${idLabels(ids)}`
   const labels = [
     `Fact: ${quoted(fact.key)} of ${quoted(fact.subject)} ${answerOf(fact)}`,
     fact.origin !== undefined && originLabel(fact.origin),
@@ -97,12 +97,12 @@ function heading(item: Quotable): string {
     item.standing === 'superseded' ? 'superseded (history)' : defuse(statusInWords(item)),
     item.private === true && 'private',
     broughtBy !== undefined && `[${broughtBy}] depends on it`,
-    mayDisagreeWith && `may disagree with the newer ${idsOf(mayDisagreeWith)}`,
+    mayDisagreeWith && `may disagree with the newer ${idLabels(mayDisagreeWith)}`,
   ]
   return labels.filter(Boolean).join(', ')
 }
 
-export function idsOf(ids: readonly string[]): string {
+export function idLabels(ids: readonly string[]): string {
   return ids
     .slice(0, IDS_SHOWN)
     .map((id) => `[${id}]`)

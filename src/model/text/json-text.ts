@@ -3,13 +3,17 @@ export function isJsonText(text: string): boolean {
   return /^\s*[{[]/.test(text) && parses(text)
 }
 
-export function parses(json: string): boolean {
+/** Undefined if it is not JSON. The parser's own error would quote the text, which may hold a secret. */
+export function parseJson(json: string): unknown {
   try {
-    JSON.parse(json)
-    return true
+    return JSON.parse(json)
   } catch {
-    return false
+    return undefined
   }
+}
+
+export function parses(json: string): boolean {
+  return parseJson(json) !== undefined
 }
 
 /** For reading its words: if the text is JSON, each escape gives way to what it stands for. */

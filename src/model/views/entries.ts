@@ -1,4 +1,4 @@
-import { idsOf, originLabel, quoted, quotedLines } from '../prompt/frame.ts'
+import { idLabels, originLabel, quoted, quotedLines } from '../prompt/frame.ts'
 import { dayOf } from '../zone.ts'
 import type { Line } from './view.ts'
 
@@ -9,7 +9,7 @@ export function toBlockEntry(title: string, lines: readonly Line[]): string {
 
 export function toLineEntry({ text, cites, origin, label, observedAt, utcOffset }: Line): string {
   const labels = [
-    idsOf(cites),
+    idLabels(cites),
     observedAt && dayOf({ observedAt, utcOffset }),
     originLabel(origin),
     label,

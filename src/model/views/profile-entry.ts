@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts'
-import { idsOf, originLabel, quotedLines } from '../prompt/frame.ts'
+import { idLabels, originLabel, quotedLines } from '../prompt/frame.ts'
 import { dayOf } from '../zone.ts'
 import type { Line } from './view.ts'
 
@@ -21,7 +21,7 @@ export function dayOfLine({ observedAt = '', utcOffset }: Line): string {
 /** Only an id and any warning. Its text is kept to the one line. */
 export function toProfileLine({ text, cites, origin, label }: Line, isTerse: boolean): string {
   const labels = [
-    !isTerse && idsOf(cites.slice(0, 1)),
+    !isTerse && idLabels(cites.slice(0, 1)),
     origin === 'external' && originLabel(origin),
     label,
   ]

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { idsOf } from '../collections.ts'
 import { label } from '../json.ts'
 import { LIMITS } from '../limits.ts'
 import { filter } from '../memory/filter.ts'
@@ -54,7 +55,7 @@ export const template = z.strictObject({
   blocks: listOf(blockTemplate, LIMITS.blocks)
     .refine(({ length }) => length > 0, 'must have at least one block')
     .refine(
-      (blocks) => new Set(blocks.map(({ id }) => id)).size === blocks.length,
+      (blocks) => new Set(idsOf(blocks)).size === blocks.length,
       'must each have an id of their own',
     ),
 })

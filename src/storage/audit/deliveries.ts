@@ -88,11 +88,7 @@ export class Deliveries extends Table<AuditSchema> {
   }
 
   async removeWithin(scope: LocalScope): Promise<void> {
-    await this.sql
-      .deleteFrom('deliveries')
-      .where('tenant', '=', this.tenant)
-      .where(scopeWithin(scope))
-      .execute()
+    await this.deleteFrom('deliveries').where(scopeWithin(scope)).execute()
   }
 
   #latest({ tenant, since }: { tenant: string; since: Instant }, limit: number) {

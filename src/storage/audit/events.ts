@@ -1,7 +1,7 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import { genesis, type Head, headAt, type Link } from '../../model/audit/chain.ts'
 import type { EventDetail } from '../../model/audit/event.ts'
-import { unique } from '../../model/collections.ts'
+import { idsOf, unique } from '../../model/collections.ts'
 import { isWholeTenant, type LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import { scopeWithin } from '../sql/scope-columns.ts'
@@ -122,7 +122,7 @@ export class Events extends Table<AuditSchema> {
         .where('tenant', '=', tenant)
         .where(this.dialect.oneOf('id', ids)),
     )
-    return new Set(rows.map(({ id }) => id))
+    return new Set(idsOf(rows))
   }
 
   /** `commit` is the number of the last commit among the events, if they are a store's. */
@@ -152,7 +152,7 @@ export class Events extends Table<AuditSchema> {
       after,
       next,
       commit,
-      ids: links.map(({ id }) => id),
+      ids: idsOf(links),
       names,
       count: names.length,
     }
@@ -197,20 +197,14 @@ export class Events extends Table<AuditSchema> {
     const tail: Link[] = []
     for await (const page of this.#pages(eb.lit(true), from - 1)) tail.push(...page)
     if (tail.length === 0) return []
-    await this.sql
-      .deleteFrom('events')
-      .where('tenant', '=', this.tenant)
-      .where('seq', '>=', from)
-      .execute()
+    await this.deleteFrom('events').where('seq', '>=', from).execute()
     return tail
   }
 
   /** Gives a durable commit something to write, so that it also flushes the commits before it. */
   async markSynced(): Promise<void> {
-    await this.sql
-      .updateTable('heads')
+    await this.updateTable('heads')
       .set((update) => ({ synced_size: update.ref('size') }))
-      .where('tenant', '=', this.tenant)
       .execute()
   }
 
@@ -248,7 +242,7 @@ export class Events extends Table<AuditSchema> {
 
   #passes(filter: EventFilter): Expression<SqlBool> {
     const { scope, actor, action, memory, refused, having, lacking, since, until } = filter
-    const names = this.sql.selectFrom('names').select('id').where('tenant', '=', this.tenant)
+    const names = this.selectFrom('names').select('id')
     const conditions: (Expression<SqlBool> | false)[] = [
       !isWholeTenant(scope) && eb('scope', 'in', names.where(scopeWithin(scope))),
       actor !== undefined && eb('actor', 'in', names.where('actor', '=', actor)),
@@ -276,10 +270,8 @@ export class Events extends Table<AuditSchema> {
   }
 
   #select(condition: Expression<SqlBool>, order: 'asc' | 'desc', limit: number): Promise<Link[]> {
-    return this.sql
-      .selectFrom('events')
+    return this.selectFrom('events')
       .select(LINK_COLUMNS)
-      .where('tenant', '=', this.tenant)
       .where(condition)
       .orderBy('seq', order)
       .limit(limit)

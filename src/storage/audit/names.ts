@@ -69,11 +69,7 @@ export class Names extends Table<AuditSchema> {
 
   async remove(ids: readonly string[]): Promise<void> {
     this.#known.clear()
-    await this.sql
-      .deleteFrom('names')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('id', ids))
-      .execute()
+    await this.removeAmong('names', 'id', ids)
   }
 
   /** A name that the log knows already, under any id, is passed over. */
@@ -105,12 +101,7 @@ export class Names extends Table<AuditSchema> {
   }
 
   async #select(condition: Expression<SqlBool>): Promise<SaltedName[]> {
-    const rows = await this.sql
-      .selectFrom('names')
-      .selectAll()
-      .where('tenant', '=', this.tenant)
-      .where(condition)
-      .execute()
+    const rows = await this.selectFrom('names').selectAll().where(condition).execute()
     return rows.map((row) => ({
       id: row.id,
       salt: row.salt,

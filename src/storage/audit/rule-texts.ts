@@ -14,19 +14,13 @@ export class RuleTexts extends Table<AuditSchema> {
 
   async byIds(ids: readonly string[]): Promise<RuleText[]> {
     if (ids.length === 0) return []
-    return this.sql
-      .selectFrom('rule_texts')
+    return this.selectFrom('rule_texts')
       .select(['id', 'sealed'])
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('id', ids))
       .execute()
   }
 
   async remove(ids: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('rule_texts')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('id', ids))
-      .execute()
+    await this.removeAmong('rule_texts', 'id', ids)
   }
 }

@@ -7,10 +7,8 @@ import type { AuditSchema } from './schema.ts'
 export class Stretches extends Table<AuditSchema> {
   /** The one that spans a position, unless it cannot be read. A check then finds its events missing. */
   async around(position: number): Promise<Stretch | undefined> {
-    const row = await this.sql
-      .selectFrom('stretches')
+    const row = await this.selectFrom('stretches')
       .select('statement')
-      .where('tenant', '=', this.tenant)
       .where('last', '>=', position)
       .orderBy('last')
       .limit(1)
@@ -26,10 +24,8 @@ export class Stretches extends Table<AuditSchema> {
 
   /** The position and time of the last event that an archive has. */
   async end(): Promise<{ last: number; at: number } | undefined> {
-    return this.sql
-      .selectFrom('stretches')
+    return this.selectFrom('stretches')
       .select(['last', 'at'])
-      .where('tenant', '=', this.tenant)
       .orderBy('last', 'desc')
       .limit(1)
       .executeTakeFirst()
@@ -45,11 +41,7 @@ export class Stretches extends Table<AuditSchema> {
 
   /** Removes those that reach a position, or lie beyond it. */
   async removeFrom(position: number): Promise<void> {
-    await this.sql
-      .deleteFrom('stretches')
-      .where('tenant', '=', this.tenant)
-      .where('last', '>=', position)
-      .execute()
+    await this.deleteFrom('stretches').where('last', '>=', position).execute()
   }
 
   /** Puts it in the place of those of its events that it does not keep. */
@@ -60,9 +52,7 @@ export class Stretches extends Table<AuditSchema> {
       .insertInto('stretches')
       .values({ tenant: this.tenant, last, at: made.at, statement: JSON.stringify(made) })
       .execute()
-    await this.sql
-      .deleteFrom('events')
-      .where('tenant', '=', this.tenant)
+    await this.deleteFrom('events')
       .where(({ between }) => between('seq', made.from.size + 1, last))
       .where(({ not }) => not(this.dialect.oneOf('seq', kept)))
       .execute()

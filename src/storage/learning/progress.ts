@@ -12,11 +12,7 @@ export interface LedgerPlace {
 /** How far the learning store has followed the ledger. A tenant with no feedback yet has no place. */
 export class Progress extends Table<LearningSchema> {
   async load(): Promise<LedgerPlace | undefined> {
-    const row = await this.sql
-      .selectFrom('progress')
-      .selectAll()
-      .where('tenant', '=', this.tenant)
-      .executeTakeFirst()
+    const row = await this.selectFrom('progress').selectAll().executeTakeFirst()
     if (!row) return undefined
     return { head: { size: row.head_size, hash: row.head_hash }, isUnscrubbed: row.unscrubbed > 0 }
   }

@@ -96,20 +96,12 @@ export class Signals extends Table<LearningSchema> {
   }
 
   async #remove(condition: Expression<SqlBool>): Promise<string[]> {
-    const rows = await this.sql
-      .deleteFrom('signals')
-      .where('tenant', '=', this.tenant)
-      .where(condition)
-      .returning('learner')
-      .execute()
+    const rows = await this.deleteFrom('signals').where(condition).returning('learner').execute()
     return unique(rows.map(({ learner }) => learner))
   }
 
   #of(learner: string) {
-    return this.sql
-      .selectFrom('signals')
-      .where('tenant', '=', this.tenant)
-      .where('learner', '=', learner)
+    return this.selectFrom('signals').where('learner', '=', learner)
   }
 }
 

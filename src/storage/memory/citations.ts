@@ -11,9 +11,9 @@ export interface Citation {
 
 /** The ids that some citations name: those that were stated, and those that were inferred. */
 export function citedIn(citations: readonly Citation[]): { cites: string[]; repeats: string[] } {
-  const idsOf = (wanted: boolean): string[] =>
+  const citedIds = (wanted: boolean): string[] =>
     citations.flatMap(({ cited, inferred = false }) => (inferred === wanted ? cited : []))
-  return { cites: idsOf(false), repeats: idsOf(true) }
+  return { cites: citedIds(false), repeats: citedIds(true) }
 }
 
 export class Citations extends Table<MemorySchema> {
@@ -50,10 +50,8 @@ export class Citations extends Table<MemorySchema> {
   /** Those of these memories' citations that an owner has cut. */
   async cutOf(ids: readonly string[]): Promise<Citation[]> {
     if (ids.length === 0) return []
-    return this.sql
-      .selectFrom('citations')
+    return this.selectFrom('citations')
       .select(['citing', 'cited'])
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('citing', ids))
       .where('cut_at', 'is not', null)
       .execute()
@@ -71,18 +69,10 @@ export class Citations extends Table<MemorySchema> {
 
   /** Lets memories that outlive what they cited stand alone. */
   async removeMadeTo(ids: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('citations')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('cited', ids))
-      .execute()
+    await this.removeAmong('citations', 'cited', ids)
   }
 
   async removeMadeBy(ids: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('citations')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('citing', ids))
-      .execute()
+    await this.removeAmong('citations', 'citing', ids)
   }
 }

@@ -7,6 +7,12 @@ import type { PageRequest } from './memories.ts'
 import { IS_NOT_FOLLOWED, OldVersions } from './old-versions.ts'
 import { type ClaimRow, flag, type MemorySchema } from './schema.ts'
 
+interface ClaimFilter {
+  /** Leaves out the claims that start earlier. */
+  since?: Instant | undefined
+  withoutOldVersions?: boolean | undefined
+}
+
 export class Claims extends Table<MemorySchema> {
   /** The claims that this transaction has made. */
   readonly journal: Claim[] = []
@@ -17,37 +23,24 @@ export class Claims extends Table<MemorySchema> {
     this.insertRows('claims', rows, (some) => this.sql.insertInto('claims').values(some))
   }
 
-  /** In the order in which they were made. `since` leaves out those that start earlier. */
+  /** In the order in which they were made. */
   async find(
     by: 'memory' | 'topic' | 'fact',
     values: readonly string[],
-    since: Instant = Number.MIN_SAFE_INTEGER,
+    { since = Number.MIN_SAFE_INTEGER, withoutOldVersions = false }: ClaimFilter = {},
   ): Promise<Claim[]> {
     if (values.length === 0) return []
-    const rows = await this.prepared(`claims by ${by}`, { values, since }, (given) =>
-      this.sql
-        .selectFrom('claims')
-        .selectAll()
-        .where('tenant', '=', given.tenant)
-        .where(this.dialect.oneOf(by, given.values))
-        .where('valid_from', '>=', given.since),
-    )
-    return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
-  }
-
-  /** As `find` by topic, without the old versions. */
-  async findCurrent(
-    topics: readonly string[],
-    since: Instant = Number.MIN_SAFE_INTEGER,
-  ): Promise<Claim[]> {
-    const rows = await this.prepared('current claims', { topics, since }, (given) =>
-      this.sql
-        .selectFrom('claims')
-        .selectAll()
-        .where('tenant', '=', given.tenant)
-        .where(this.dialect.oneOf('topic', given.topics))
-        .where('valid_from', '>=', given.since)
-        .where(IS_NOT_FOLLOWED),
+    const rows = await this.prepared(
+      `claims by ${by} ${withoutOldVersions}`,
+      { values, since },
+      (given) =>
+        this.sql
+          .selectFrom('claims')
+          .selectAll()
+          .where('tenant', '=', given.tenant)
+          .where(this.dialect.oneOf(by, given.values))
+          .where('valid_from', '>=', given.since)
+          .$if(withoutOldVersions, (query) => query.where(IS_NOT_FOLLOWED)),
     )
     return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
   }
@@ -60,21 +53,14 @@ export class Claims extends Table<MemorySchema> {
     facts: readonly string[],
     { before, values }: { before: number; values?: readonly string[] },
   ): Promise<Claim[]> {
-    const firsts = this.sql
-      .selectFrom('claims')
+    const firsts = this.selectFrom('claims')
       .select(({ fn }) => fn.min('seq').as('seq'))
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('fact', facts))
       .where('erased', '=', 0)
       .where('seq', '<', before)
       .where(values ? this.dialect.oneOf('value', values) : sql<SqlBool>`true`)
       .groupBy(values ? ['topic', 'conditions', 'value', 'origin'] : ['topic', 'conditions'])
-    const rows = await this.sql
-      .selectFrom('claims')
-      .selectAll()
-      .where('tenant', '=', this.tenant)
-      .where('seq', 'in', firsts)
-      .execute()
+    const rows = await this.selectFrom('claims').selectAll().where('seq', 'in', firsts).execute()
     return rows.map(toClaim).sort((a, b) => a.seq - b.seq)
   }
 
@@ -99,10 +85,8 @@ export class Claims extends Table<MemorySchema> {
       .where(sql<SqlBool>`claim_count > 0`)
       .where('claims.recorded_at', '<=', knownAt)
       .groupBy(['shelf', 'fact'])
-    const rows = await this.sql
-      .selectFrom('claims')
+    const rows = await this.selectFrom('claims')
       .selectAll()
-      .where('tenant', '=', this.tenant)
       .where('seq', 'in', latest)
       .$if(search !== undefined, (all) =>
         all.where(contains(sql`subject || ' ' || key`, search ?? '')),
@@ -119,11 +103,7 @@ export class Claims extends Table<MemorySchema> {
     if (claims.length === 0) return
     new OldVersions(this.transaction).reconsider(claims.map(({ memory }) => memory))
     const seqs = claims.map(({ seq }) => seq)
-    await this.sql
-      .deleteFrom('claims')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('seq', seqs))
-      .execute()
+    await this.removeAmong('claims', 'seq', seqs)
   }
 }
 

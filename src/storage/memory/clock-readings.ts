@@ -15,10 +15,8 @@ export class ClockReadings extends Table<MemorySchema> {
 
   /** The known time of the last such commit that was made by the time the clock showed `reading`. */
   async lastBy(reading: Instant): Promise<Instant | undefined> {
-    const row = await this.sql
-      .selectFrom('clock_readings')
+    const row = await this.selectFrom('clock_readings')
       .select('recorded_at')
-      .where('tenant', '=', this.tenant)
       .where('reading', '<=', reading)
       .orderBy('reading', 'desc')
       .orderBy('recorded_at', 'desc')

@@ -83,11 +83,7 @@ export class Decks extends Table<MemorySchema> {
   }
 
   async remove(shelves: readonly number[]): Promise<void> {
-    await this.sql
-      .deleteFrom('decks')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('shelf', shelves))
-      .execute()
+    await this.removeAmong('decks', 'shelf', shelves)
   }
 
   #one(shelf: number, deck: number) {

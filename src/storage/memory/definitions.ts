@@ -40,10 +40,8 @@ export class Definitions extends Table<MemorySchema> {
 
   /** Whether one of these keys is many-valued in any scope, or ever was. */
   async makesMany(keys: readonly string[]): Promise<boolean> {
-    const found = await this.sql
-      .selectFrom('definitions')
+    const found = await this.selectFrom('definitions')
       .select('id')
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('key', keys))
       .where('rules', 'like', '%"many":true%')
       .limit(1)
@@ -64,18 +62,12 @@ export class Definitions extends Table<MemorySchema> {
   }
 
   async remove(ids: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('definitions')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('id', ids))
-      .execute()
+    await this.removeAmong('definitions', 'id', ids)
   }
 
   async #select(...conditions: Expression<SqlBool>[]): Promise<Definition[]> {
-    const rows = await this.sql
-      .selectFrom('definitions')
+    const rows = await this.selectFrom('definitions')
       .selectAll()
-      .where('tenant', '=', this.tenant)
       .where((eb) => eb.and(conditions))
       .execute()
     return rows.map((row) => ({

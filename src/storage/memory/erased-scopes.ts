@@ -33,10 +33,6 @@ export class ErasedScopes extends Table<MemorySchema> {
   }
 
   #of(scopes: Expression<SqlBool>) {
-    return this.sql
-      .selectFrom('erased_scopes')
-      .select('erased_at')
-      .where('tenant', '=', this.tenant)
-      .where(scopes)
+    return this.selectFrom('erased_scopes').select('erased_at').where(scopes)
   }
 }

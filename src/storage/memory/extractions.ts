@@ -60,12 +60,7 @@ export class Extractions extends Table<MemorySchema> {
   }
 
   async remove(ids: readonly string[]): Promise<void> {
-    if (ids.length === 0) return
-    await this.sql
-      .deleteFrom('extractions')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('memory', ids))
-      .execute()
+    await this.removeAmong('extractions', 'memory', ids)
   }
 
   async of(ids: readonly string[]): Promise<Extraction[]> {
@@ -132,7 +127,7 @@ export class Extractions extends Table<MemorySchema> {
   }
 
   #all() {
-    return this.sql.selectFrom('extractions').where('tenant', '=', this.tenant)
+    return this.selectFrom('extractions')
   }
 }
 

@@ -48,19 +48,13 @@ export class Idempotency extends Table<MemorySchema> {
   }
 
   async dropInputs(memories: readonly string[]): Promise<void> {
-    await this.sql
-      .updateTable('idempotency')
+    await this.updateTable('idempotency')
       .set({ input: null, result: '{}' })
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('memory', memories))
       .execute()
   }
 
   async remove(memories: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('idempotency')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('memory', memories))
-      .execute()
+    await this.removeAmong('idempotency', 'memory', memories)
   }
 }

@@ -143,11 +143,7 @@ export class Marks extends Table<MemorySchema> {
 
   async remove(marks: readonly Mark[]): Promise<void> {
     this.#changed(marks)
-    await this.sql
-      .deleteFrom('marks')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('seq', seqsOf(marks)))
-      .execute()
+    await this.removeAmong('marks', 'seq', seqsOf(marks))
   }
 
   /** A correction also bears on the claims of the memory that makes it. */
@@ -164,10 +160,8 @@ export class Marks extends Table<MemorySchema> {
   }
 
   async #update(marks: readonly Mark[], fields: Partial<MarkRow>): Promise<void> {
-    await this.sql
-      .updateTable('marks')
+    await this.updateTable('marks')
       .set(fields)
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('seq', seqsOf(marks)))
       .execute()
   }

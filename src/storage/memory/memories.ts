@@ -78,11 +78,7 @@ export class Memories extends Table<MemorySchema> {
   }
 
   async remove(ids: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('memories')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('id', ids))
-      .execute()
+    await this.removeAmong('memories', 'id', ids)
   }
 
   async byIds(ids: readonly string[]): Promise<StoredMemory[]> {
@@ -132,10 +128,8 @@ export class Memories extends Table<MemorySchema> {
     filter: Filter = {},
   ): Promise<FiledId[]> {
     if (values.length === 0) return []
-    const rows = await this.sql
-      .selectFrom('memories')
+    const rows = await this.selectFrom('memories')
       .select(['id', 'shelf', 'slot', 'written_from', 'digest'])
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf(by, values))
       .where(eb.and(this.#conditions(filter)))
       .execute()
@@ -145,10 +139,8 @@ export class Memories extends Table<MemorySchema> {
   /** Those of these memories that have a form. */
   async formsOf(ids: readonly string[]): Promise<Formed[]> {
     if (ids.length === 0) return []
-    const rows = await this.sql
-      .selectFrom('memories')
+    const rows = await this.selectFrom('memories')
       .select(['id', 'form'])
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('id', ids))
       .where('form', 'is not', null)
       .execute()
@@ -238,10 +230,8 @@ export class Memories extends Table<MemorySchema> {
   page(request: PageRequest): Promise<Sized[]> {
     const { shelves, filter, form, ids, idPrefix, onlyEventful, knownAt, begunBy, limit } = request
     const { before = Number.MAX_SAFE_INTEGER } = request
-    return this.sql
-      .selectFrom('memories')
+    return this.selectFrom('memories')
       .select(['seq', BYTES])
-      .where('tenant', '=', this.tenant)
       .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
       .where('seq', '<', before)
       .where(form ? eb('form_type', '=', form) : eb.lit(true))
@@ -265,10 +255,8 @@ export class Memories extends Table<MemorySchema> {
     seq: number,
     { shelves, knownAt, limit }: Omit<PageRequest, 'filter' | 'before'>,
   ): Promise<Sized[]> {
-    return this.sql
-      .selectFrom('memories')
+    return this.selectFrom('memories')
       .select(['seq', BYTES])
-      .where('tenant', '=', this.tenant)
       .where(shelves ? this.dialect.oneOf('shelf', shelves) : eb.lit(true))
       .where('seq', '>', seq)
       .where('recorded_at', '<=', knownAt)
@@ -279,20 +267,16 @@ export class Memories extends Table<MemorySchema> {
 
   /** Newest first. */
   sizes(seqs: readonly number[]): Promise<Sized[]> {
-    return this.sql
-      .selectFrom('memories')
+    return this.selectFrom('memories')
       .select(['seq', BYTES])
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('seq', seqs))
       .orderBy('seq', 'desc')
       .execute()
   }
 
   async count(shelves: readonly number[]): Promise<number> {
-    const { count } = await this.sql
-      .selectFrom('memories')
+    const { count } = await this.selectFrom('memories')
       .select(eb.fn.countAll<number>().as('count'))
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('shelf', shelves))
       .executeTakeFirstOrThrow()
     return count

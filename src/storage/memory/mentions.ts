@@ -25,10 +25,8 @@ export class Mentions extends Table<MemorySchema> {
       .where('claims.tenant', '=', this.tenant)
       .where('claims.memory', '=', sql.ref<string>('memories.id'))
       .where(mayHave(sql`(subject || ' ' || conditions)`, words))
-    const rows = await this.sql
-      .selectFrom('memories')
+    const rows = await this.selectFrom('memories')
       .select('seq')
-      .where('tenant', '=', this.tenant)
       .where('seq', '>=', from)
       .where('seq', '<', until)
       .where(

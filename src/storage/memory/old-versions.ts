@@ -37,7 +37,7 @@ const eb = expressionBuilder<MemorySchema, never>()
 export class OldVersions extends Table<MemorySchema> {
   /** Those of the topics, or of all, that have more than so many claims with no note. */
   async crowdedTopics(most: number, among?: { after: number }): Promise<string[]> {
-    const claims = this.sql.selectFrom('claims').select('topic').where('tenant', '=', this.tenant)
+    const claims = this.selectFrom('claims').select('topic')
     const rows = await claims
       .where(IS_NOT_FOLLOWED)
       .where(

@@ -21,10 +21,8 @@ export class EventOutbox extends Table<MemorySchema> {
 
   /** Oldest first. */
   async after(seq: number, limit: number): Promise<QueuedEvent[]> {
-    const rows = await this.sql
-      .selectFrom('outbox')
+    const rows = await this.selectFrom('outbox')
       .select(['seq', 'event'])
-      .where('tenant', '=', this.tenant)
       .where('seq', '>', seq)
       .orderBy('seq')
       .limit(limit)
@@ -37,10 +35,6 @@ export class EventOutbox extends Table<MemorySchema> {
   }
 
   async removeThrough(seq: number): Promise<void> {
-    await this.sql
-      .deleteFrom('outbox')
-      .where('tenant', '=', this.tenant)
-      .where('seq', '<=', seq)
-      .execute()
+    await this.deleteFrom('outbox').where('seq', '<=', seq).execute()
   }
 }

@@ -27,10 +27,8 @@ export class Outcomes extends Table<MemorySchema> {
 
   /** Those that still count, oldest first. */
   async of(writer: string): Promise<Outcome[]> {
-    const rows = await this.sql
-      .selectFrom('outcomes')
+    const rows = await this.selectFrom('outcomes')
       .selectAll()
-      .where('tenant', '=', this.tenant)
       .where('writer', '=', writer)
       .orderBy('seq', 'desc')
       .limit(OUTCOMES_THAT_COUNT)

@@ -18,10 +18,6 @@ export class Rejections extends Table<MemorySchema> {
   }
 
   async remove(by: 'digest' | 'memory', values: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('rejections')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf(by, values))
-      .execute()
+    await this.removeAmong('rejections', by, values)
   }
 }

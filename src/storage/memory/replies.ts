@@ -18,10 +18,6 @@ export class Replies extends Table<MemorySchema> {
   }
 
   async removeBefore(time: Instant): Promise<void> {
-    await this.sql
-      .deleteFrom('replies')
-      .where('tenant', '=', this.tenant)
-      .where('recorded_at', '<', time)
-      .execute()
+    await this.deleteFrom('replies').where('recorded_at', '<', time).execute()
   }
 }

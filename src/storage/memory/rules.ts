@@ -7,12 +7,7 @@ import type { MemorySchema } from './schema.ts'
 export class Rules extends Table<MemorySchema> {
   /** Oldest first. */
   async all(): Promise<Rule[]> {
-    const rows = await this.sql
-      .selectFrom('rules')
-      .select('body')
-      .where('tenant', '=', this.tenant)
-      .orderBy('revision')
-      .execute()
+    const rows = await this.selectFrom('rules').select('body').orderBy('revision').execute()
     return rows.map(({ body }) => parseStored(body))
   }
 
@@ -24,11 +19,6 @@ export class Rules extends Table<MemorySchema> {
   }
 
   async remove(ids: readonly string[]): Promise<void> {
-    if (ids.length === 0) return
-    await this.sql
-      .deleteFrom('rules')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('id', ids))
-      .execute()
+    await this.removeAmong('rules', 'id', ids)
   }
 }

@@ -1,4 +1,5 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
+import { idsOf } from '../../model/collections.ts'
 import type { Kind, Memory } from '../../model/memory/memory.ts'
 import type { Selector, Sieve } from '../../model/rules/selector.ts'
 import type { LocalScope } from '../../model/scope.ts'
@@ -92,7 +93,7 @@ export class Selections extends Table<MemorySchema> {
       .where(eb.or([eb('recorded_at', '<=', recordedBy), isSaid]))
       .orderBy('seq')
       .execute()
-    return rows.map(({ id }) => id)
+    return idsOf(rows)
   }
 
   /** The ids of those that were recorded after one time, and by another. */
@@ -106,7 +107,7 @@ export class Selections extends Table<MemorySchema> {
       .where('recorded_at', '<=', until)
       .orderBy('seq')
       .execute()
-    return rows.map(({ id }) => id)
+    return idsOf(rows)
   }
 
   /** The ids of what an actor has written since a time, on these shelves or from them. */
@@ -118,7 +119,7 @@ export class Selections extends Table<MemorySchema> {
       .where('recorded_at', '>=', since)
       .orderBy('seq')
       .execute()
-    return rows.map(({ id }) => id)
+    return idsOf(rows)
   }
 
   /** What the temperature of each memory follows from, newest first. */
@@ -159,10 +160,8 @@ export class Selections extends Table<MemorySchema> {
   }
 
   async anchored(shelves: readonly number[]): Promise<{ id: string; anchors: string[] }[]> {
-    const rows = await this.sql
-      .selectFrom('memories')
+    const rows = await this.selectFrom('memories')
       .select(['id', 'anchors'])
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('shelf', shelves))
       .where('anchors', 'is not', null)
       .execute()
@@ -216,7 +215,7 @@ export class Selections extends Table<MemorySchema> {
           .orderBy('seq', 'desc')
           .limit(limit),
     )
-    return rows.map(({ id }) => id).reverse()
+    return idsOf(rows).reverse()
   }
 
   /** The numbers of the quotes that make no claim, the important and then the newest first. */
@@ -247,7 +246,7 @@ export class Selections extends Table<MemorySchema> {
       .orderBy('seq', 'desc')
       .limit(limit)
       .execute()
-    return rows.map(({ id }) => id)
+    return idsOf(rows)
   }
 
   /** The keys of a subject on which these shelves' memories make claims, the latest to be used first. */
@@ -324,6 +323,6 @@ export class Selections extends Table<MemorySchema> {
   }
 
   #all() {
-    return this.sql.selectFrom('memories').where('tenant', '=', this.tenant)
+    return this.selectFrom('memories')
   }
 }

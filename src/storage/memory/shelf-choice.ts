@@ -1,4 +1,5 @@
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
+import { idsOf } from '../../model/collections.ts'
 import type { LocalScope, Reach } from '../../model/scope.ts'
 import type { Dialect } from '../sql/database.ts'
 import { scopeSeenFrom, spelledOut } from '../sql/scope-columns.ts'
@@ -11,7 +12,7 @@ export type ShelfChoice =
 const eb = expressionBuilder<MemorySchema, never>()
 
 export function theseShelves(shelves: readonly { id: number }[]): ShelfChoice {
-  return { by: 'id', ids: shelves.map(({ id }) => id) }
+  return { by: 'id', ids: idsOf(shelves) }
 }
 
 export function shelvesSeenFrom(reach: Omit<Reach, 'within'>): ShelfChoice {

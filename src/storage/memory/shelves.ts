@@ -1,5 +1,5 @@
 import type { Expression, SqlBool } from 'kysely'
-import { keyBy } from '../../model/collections.ts'
+import { idsOf, keyBy } from '../../model/collections.ts'
 import type { LocalScope, Reach } from '../../model/scope.ts'
 import { plainReaches, scopeKey } from '../../model/scope.ts'
 import {
@@ -62,10 +62,8 @@ export class Shelves extends Table<MemorySchema> {
     before: number,
     limit: number,
   ): Promise<{ user: string; first: number }[]> {
-    return this.sql
-      .selectFrom('shelves')
+    return this.selectFrom('shelves')
       .select(({ fn }) => ['scope_user as user', fn.min('id').as('first')])
-      .where('tenant', '=', this.tenant)
       .where(scopeWithin(scope))
       .where('scope_user', '!=', '')
       .groupBy('scope_user')
@@ -108,15 +106,13 @@ export class Shelves extends Table<MemorySchema> {
         .select('seq')
         .where('memories.tenant', '=', this.tenant)
         .whereRef(column, '=', this.sql.dynamic.ref('shelves.id'))
-    const removed = await this.sql
-      .deleteFrom('shelves')
-      .where('tenant', '=', this.tenant)
+    const removed = await this.deleteFrom('shelves')
       .where(this.dialect.oneOf('id', ids))
       .where(({ not, exists }) => not(exists(referring('shelf'))))
       .where(({ not, exists }) => not(exists(referring('written_from'))))
       .returning('id')
       .execute()
-    return removed.map(({ id }) => id)
+    return idsOf(removed)
   }
 
   async #select(condition: Expression<SqlBool>): Promise<Shelf[]> {

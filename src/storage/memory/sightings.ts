@@ -35,10 +35,8 @@ export class Sightings extends Table<MemorySchema> {
   /** Those of each memory are oldest first. */
   async find(by: 'memory' | 'repository', values: readonly string[]): Promise<StoredSighting[]> {
     if (values.length === 0) return []
-    const rows = await this.sql
-      .selectFrom('sightings')
+    const rows = await this.selectFrom('sightings')
       .selectAll()
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf(by, values))
       .execute()
     return rows
@@ -54,10 +52,6 @@ export class Sightings extends Table<MemorySchema> {
   }
 
   async remove(memories: readonly string[]): Promise<void> {
-    await this.sql
-      .deleteFrom('sightings')
-      .where('tenant', '=', this.tenant)
-      .where(this.dialect.oneOf('memory', memories))
-      .execute()
+    await this.removeAmong('sightings', 'memory', memories)
   }
 }

@@ -19,11 +19,7 @@ export class Spaces extends Table<MemorySchema> {
   }
 
   all(): Promise<Omit<StoredSpace, 'calibration'>[]> {
-    return this.sql
-      .selectFrom('spaces')
-      .select(['id', 'version', 'through'])
-      .where('tenant', '=', this.tenant)
-      .execute()
+    return this.selectFrom('spaces').select(['id', 'version', 'through']).execute()
   }
 
   async add(space: StoredSpace): Promise<void> {

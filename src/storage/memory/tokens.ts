@@ -42,10 +42,8 @@ export class Tokens extends Table<MemorySchema> {
 
   async revoke(ids: readonly string[], ended: TokenEnd): Promise<void> {
     if (ids.length === 0) return
-    await this.sql
-      .updateTable('tokens')
+    await this.updateTable('tokens')
       .set({ sealed: null, ended })
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('id', ids))
       .where('ended', 'is', null)
       .execute()

@@ -74,10 +74,8 @@ export class Tombstones extends Table<MemorySchema> {
   }
 
   async dropDigests(ids: readonly string[]): Promise<void> {
-    await this.sql
-      .updateTable('tombstones')
+    await this.updateTable('tombstones')
       .set({ digest: null, turn_thread: null, turn_seq: null, turn_words: null })
-      .where('tenant', '=', this.tenant)
       .where(this.dialect.oneOf('id', ids))
       .execute()
   }

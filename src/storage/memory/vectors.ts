@@ -140,19 +140,16 @@ export class Vectors extends Table<MemorySchema> {
 
   /** The memories that have a vector, or else those that have none. */
   #memories(space: number, haveVector: boolean) {
-    return this.sql
-      .selectFrom('memories')
-      .where('tenant', '=', this.tenant)
-      .where(({ not, exists, selectFrom }) => {
-        const has = exists(
-          selectFrom('vectors')
-            .select('passage')
-            .where('vectors.tenant', '=', this.tenant)
-            .where('vectors.space', '=', space)
-            .whereRef('vectors.shelf', '=', 'memories.shelf')
-            .whereRef('vectors.slot', '=', 'memories.slot'),
-        )
-        return haveVector ? has : not(has)
-      })
+    return this.selectFrom('memories').where(({ not, exists, selectFrom }) => {
+      const has = exists(
+        selectFrom('vectors')
+          .select('passage')
+          .where('vectors.tenant', '=', this.tenant)
+          .where('vectors.space', '=', space)
+          .whereRef('vectors.shelf', '=', 'memories.shelf')
+          .whereRef('vectors.slot', '=', 'memories.slot'),
+      )
+      return haveVector ? has : not(has)
+    })
   }
 }

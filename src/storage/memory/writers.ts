@@ -76,21 +76,12 @@ export class Writers extends Table<MemorySchema> {
 
   /** With their outcomes. */
   async remove(ids: readonly string[]): Promise<void> {
-    if (ids.length === 0) return
-    for (const [table, column] of [
-      ['outcomes', 'writer'],
-      ['writers', 'id'],
-    ] as const) {
-      await this.sql
-        .deleteFrom(table)
-        .where('tenant', '=', this.tenant)
-        .where(this.dialect.oneOf(column, ids))
-        .execute()
-    }
+    await this.removeAmong('outcomes', 'writer', ids)
+    await this.removeAmong('writers', 'id', ids)
   }
 
   #all() {
-    return this.sql.selectFrom('writers').selectAll().where('tenant', '=', this.tenant)
+    return this.selectFrom('writers').selectAll()
   }
 }
 

@@ -10,7 +10,6 @@ import {
 import { Shares } from '../sql/shares.ts'
 import type { Fly } from './batching.ts'
 import { Batching } from './batching.ts'
-import { postgresDialect } from './dialect.ts'
 import { toFault } from './faults.ts'
 import type { Lease } from './lease.ts'
 import type { SchemaNames } from './opening.ts'
@@ -29,7 +28,6 @@ const RESIDUE = [
 
 /** One schema of a PostgreSQL database. */
 export class PostgresDatabase<Schema> implements Database<Schema> {
-  readonly dialect = postgresDialect
   readonly name: string
   readonly #lease: Lease
   readonly #names: SchemaNames

@@ -51,7 +51,6 @@ export interface WriteOptions {
  * is thrown as `UNAVAILABLE` or `CORRUPT`.
  */
 export interface Database<Schema> {
-  readonly dialect: Dialect
   /** Where erased data may remain after a `scrub`, or after a `rewrite`. */
   residue(after?: 'rewrite'): string[]
   read<T>(tenant: string, work: Work<Schema, T>): Promise<T>

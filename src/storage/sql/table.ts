@@ -1,4 +1,14 @@
-import type { Compilable, Expression, Kysely, SqlBool } from 'kysely'
+import type {
+  Compilable,
+  DeleteQueryBuilder,
+  DeleteResult,
+  Expression,
+  Kysely,
+  SelectQueryBuilder,
+  SqlBool,
+  UpdateQueryBuilder,
+  UpdateResult,
+} from 'kysely'
 import { chunks } from '../../model/collections.ts'
 import { type Dialect, ROWS_PER_INSERT, type Transaction } from './database.ts'
 import { prepare, prepareRows } from './prepared.ts'
@@ -26,6 +36,40 @@ export abstract class Table<Schema> {
 
   protected get tenant(): string {
     return this.transaction.tenant
+  }
+
+  /** This and the next two reach only the tenant's rows. */
+  protected selectFrom<Name extends keyof Schema & string>(
+    table: Name,
+  ): SelectQueryBuilder<Schema, Name, object> {
+    return this.#anyTable.selectFrom(table as string).where('tenant', '=', this.tenant) as never
+  }
+
+  protected updateTable<Name extends keyof Schema & string>(
+    table: Name,
+  ): UpdateQueryBuilder<Schema, Name, Name, UpdateResult> {
+    return this.#anyTable.updateTable(table as string).where('tenant', '=', this.tenant) as never
+  }
+
+  protected deleteFrom<Name extends keyof Schema & string>(
+    table: Name,
+  ): DeleteQueryBuilder<Schema, Name, DeleteResult> {
+    return this.#anyTable.deleteFrom(table as string).where('tenant', '=', this.tenant) as never
+  }
+
+  /** Deletes the tenant's rows that have one of some values in a column. */
+  protected async removeAmong<Name extends keyof Schema & string>(
+    table: Name,
+    column: keyof Schema[Name] & string,
+    values: readonly (string | number)[],
+  ): Promise<void> {
+    if (values.length > 0)
+      await this.deleteFrom(table).where(this.dialect.oneOf(column, values)).execute()
+  }
+
+  /** Kysely cannot tell from a type parameter that every table has a tenant. */
+  get #anyTable(): Kysely<Record<string, { tenant: string }>> {
+    return this.sql as never
   }
 
   /** For the queries of every write and recall: see `prepare`. The tenant is among the values. */

@@ -14,7 +14,6 @@ import {
 } from '../sql/database.ts'
 import { RolledBack } from '../sql/rolled-back.ts'
 import { Connection } from './connection.ts'
-import { sqliteDialect } from './dialect.ts'
 import { dropEarlierFormats, keepEarlierFormat } from './earlier-formats.ts'
 import { isOutOfRoom, toFault } from './faults.ts'
 import { createPrivately } from './folder.ts'
@@ -51,7 +50,6 @@ const SETTINGS = `
 
 /** One SQLite file. It has connections for reading, so that a read never queues behind a write. */
 export class SqliteDatabase<Schema> implements Database<Schema> {
-  readonly dialect = sqliteDialect
   readonly #path: string
   readonly #format: Format
   readonly #readers: Readers<Schema>

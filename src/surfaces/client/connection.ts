@@ -1,6 +1,7 @@
 import { context, propagation } from '@opentelemetry/api'
 import type { Bearer } from '../../model/credential.ts'
 import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
+import { parseJson } from '../../model/text/json-text.ts'
 import { inClientSpan } from '../../model/tracing.ts'
 import { HEADERS, IDENTITY_PATH, type ProblemDetails, pathOf } from '../http/protocol.ts'
 
@@ -147,12 +148,8 @@ export class Connection {
 }
 
 function parsed(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text)
-    return typeof value === 'object' && value !== null ? value : undefined
-  } catch {
-    return undefined
-  }
+  const value = parseJson(text)
+  return typeof value === 'object' && value !== null ? value : undefined
 }
 
 /** The message never quotes it, since it may hold a password. */

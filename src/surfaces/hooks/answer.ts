@@ -51,10 +51,6 @@ export async function answer(occasion: Occasion, loadWrites: WritesLoader): Prom
     case 'SessionStart':
     case 'SubagentStart':
       return atStart(occasion, loadWrites)
-    case 'PostCompact':
-      // No host takes context here, and a SessionStart follows.
-      occasion.conversation.note('compacted', [Date.now()])
-      return NOTHING
     case 'UserPromptSubmit':
       return atPrompt(occasion, loadWrites)
     case 'PreToolUse':

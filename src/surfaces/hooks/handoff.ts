@@ -1,6 +1,7 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { resolve } from 'node:path'
 import type { Handle } from '../../core/handle/handle.ts'
 import { branchAt } from '../../integrations/git/git.ts'
+import { pathWithin } from '../../integrations/machine/path-within.ts'
 import { conversationKey } from '../../integrations/project/following.ts'
 import {
   type Handoff,
@@ -103,9 +104,10 @@ async function sinceErasure(
 /** A file outside the repository is left out. */
 function withPathsFrom(root: string, folder: string, step: Step): Step {
   if (!('edited' in step)) return step
-  const paths = step.edited.map((path) => relative(root, resolve(folder, path)))
-  const inside = paths.filter((path) => !path.startsWith('..') && !isAbsolute(path))
-  return { ...step, edited: inside.map((path) => path.replaceAll(sep, '/')) }
+  return {
+    ...step,
+    edited: step.edited.flatMap((path) => pathWithin(root, resolve(folder, path)) ?? []),
+  }
 }
 
 /** The screen would hold it against the host, which only passes it on. */

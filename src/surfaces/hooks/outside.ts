@@ -1,6 +1,7 @@
-import { isAbsolute, relative } from 'node:path'
+import { relative, resolve } from 'node:path'
 import { notice } from '../../core/copies/notice.ts'
 import { checkoutAround } from '../../integrations/git/checkout.ts'
+import { isInside } from '../../integrations/machine/path-within.ts'
 import { EDITS } from '../../integrations/transcripts/tool-calls.ts'
 import { fingerprintOf } from '../../model/copies/fingerprint.ts'
 import { withoutFrames } from '../../model/prompt/frame-marks.ts'
@@ -40,9 +41,9 @@ function readsProjectFile(event: HookEvent, { identity }: Visitor): boolean {
   const folder = identity.checkout ?? '.'
   return filesTouchedBy(event).every((file) => {
     const path = relative(folder, file)
-    const isInside = !(path.startsWith('..') || isAbsolute(path))
     return (
-      !DEPENDENCY.test(path) && (isInside || checkoutAround(folder)?.locate(file) !== undefined)
+      !DEPENDENCY.test(path) &&
+      (isInside(resolve(file), folder) || checkoutAround(folder)?.locate(file) !== undefined)
     )
   })
 }

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../../model/collections.ts'
+import { groupBy, idsOf, unique } from '../../../model/collections.ts'
 import { blanksAfter } from '../../../model/facts/blanks.ts'
 import type { Claim } from '../../../model/facts/claim.ts'
 import { type Mark, natureOf, outlivesOther } from '../../../model/marks/marks.ts'
@@ -50,10 +50,7 @@ export async function dropBlanksOfUser(
 
 /** A quote's blanks will not know their turn, so the marks that they had from it become its own. */
 export async function keepInherited(tables: Tables, memories: readonly Formed[]): Promise<void> {
-  const own = await tables.marks.find(
-    'memory',
-    memories.map(({ id }) => id),
-  )
+  const own = await tables.marks.find('memory', idsOf(memories))
   const all = [...(await withInherited(tables, own, memories)).values()].flat()
   const inherited = all.filter(({ inheritedFrom }) => inheritedFrom !== undefined)
   tables.marks.insert(

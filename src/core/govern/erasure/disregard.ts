@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { groupBy } from '../../../model/collections.ts'
+import { groupBy, idsOf } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { NewMark } from '../../../model/marks/marks.ts'
 import { fateOf } from '../../../model/marks/marks.ts'
@@ -41,11 +41,7 @@ export const disregard = operation({
       const found = await memoriesOn(tables, caller.scope, request.subject)
       const named = await tables.memories.filings('id', found.ids)
       const spread = await spreadOf(tables, named, found.spread)
-      const readable = await outlinesInReach(
-        tables,
-        call.clearance,
-        spread.memories.map(({ id }) => id),
-      )
+      const readable = await outlinesInReach(tables, call.clearance, idsOf(spread.memories))
       // A framework needs its verbatim history whole, and no recall delivers that.
       const own = [...readable.values()].filter(
         (memory) => memory.scope.user === caller.scope.user && !isHistory(memory),
@@ -56,13 +52,7 @@ export const disregard = operation({
       // The user asks for their own turns to go, whoever has captured them.
       const mustAsk = (memory: Outline): boolean =>
         memory.kind !== 'turn' && isStronger(memory.origin, origin)
-      const earlier = groupBy(
-        await tables.marks.find(
-          'memory',
-          own.map(({ id }) => id),
-        ),
-        ({ memory }) => memory,
-      )
+      const earlier = groupBy(await tables.marks.find('memory', idsOf(own)), ({ memory }) => memory)
       const standing = own.filter(({ id }) => !fateOf(earlier.get(id) ?? [], now).retraction)
       const marks = standing.flatMap((memory) => {
         const mark: NewMark = {

@@ -1,4 +1,4 @@
-import { groupBy, keyBy, unique, unlessEmpty } from '../../../model/collections.ts'
+import { groupBy, idsOf, keyBy, unique, unlessEmpty } from '../../../model/collections.ts'
 import { spellTurn } from '../../../model/conversation/spelling.ts'
 import type { Keys } from '../../../model/keys/keys.ts'
 import { fateOf, type Mark } from '../../../model/marks/marks.ts'
@@ -33,7 +33,7 @@ export async function erase(
   { at, block, hasLapsed, keptFacts, keys, tenant }: Erasure,
 ): Promise<void> {
   if (memories.length === 0) return
-  const ids = memories.map(({ id }) => id)
+  const ids = idsOf(memories)
   const formed = await tables.memories.formsOf(ids)
   // Another run or definition may well have the same words.
   const mayRecur = new Set(formed.filter((one) => !sourceOf(one)).map(({ id }) => id))
@@ -137,7 +137,7 @@ export async function eraseAndRecord(
     caller: { tenant },
     present: { clock: at },
   } = call
-  const ids = memories.map(({ id }) => id)
+  const ids = idsOf(memories)
   const voidings = (await tables.marks.find('memory', ids)).filter(
     ({ type, question, lifted }) => (type === 'void' || type === 'reject') && !question && !lifted,
   )

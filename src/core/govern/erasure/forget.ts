@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { unique } from '../../../model/collections.ts'
+import { idsOf, unique } from '../../../model/collections.ts'
 import { inferredReach } from '../../../model/copies/inferred-links.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { narrow } from '../../../model/identity.ts'
@@ -94,13 +94,7 @@ export const forget = operation({
           id: call.id,
           at: toIso(call.present.clock),
           ...counts,
-          ...(dryRun &&
-            (await inferredReachOf(
-              call,
-              tables,
-              named.map(({ id }) => id),
-              steps,
-            ))),
+          ...(dryRun && (await inferredReachOf(call, tables, idsOf(named), steps))),
           blocked: block,
           scrubbed: false,
           remains: [],

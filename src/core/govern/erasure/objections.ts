@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../../model/collections.ts'
+import { groupBy, idsOf, unique } from '../../../model/collections.ts'
 import type { InferredReach } from '../../../model/copies/inferred-links.ts'
 import type { Outline } from '../../../model/memory/memory.ts'
 import { forbiddenBy } from '../../../model/rules/access.ts'
@@ -35,7 +35,7 @@ async function objectionsTo(
   rules: readonly Rule[],
 ): Promise<Objection[]> {
   if (rules.length === 0) return []
-  const ids = filed.map(({ id }) => id)
+  const ids = idsOf(filed)
   return (await tables.memories.outlines('id', ids)).flatMap((memory) => {
     const { writtenFrom: scope = memory.scope } = memory
     const rule = access.firstOn(rules, memory) ?? access.firstOn(rules, { ...memory, scope })
@@ -77,12 +77,6 @@ export async function sparing(
     derived: memories.length - free.length,
     kept: asked.length - free.length,
     keptBy: unique(objections.map(({ rule }) => inWords(rule))),
-    inferredReach: () =>
-      inferredReachOf(
-        call,
-        tables,
-        free.map(({ id }) => id),
-        going.steps,
-      ),
+    inferredReach: () => inferredReachOf(call, tables, idsOf(free), going.steps),
   }
 }

@@ -1,4 +1,4 @@
-import { keyBy, unlessEmpty } from '../../../model/collections.ts'
+import { idsOf, keyBy, unlessEmpty } from '../../../model/collections.ts'
 import type { Mark } from '../../../model/marks/marks.ts'
 import type { Filter } from '../../../model/memory/filter.ts'
 import type { Rule } from '../../../model/rules/rule.ts'
@@ -28,8 +28,6 @@ export async function withinScope(
 
 /** Once a scope's memories are erased, this takes all else that bears its names. */
 export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope): Promise<void> {
-  const idsOf = (rows: readonly { id: string }[]): string[] => rows.map(({ id }) => id)
-
   const sealed = call.keys.seal(call.caller.tenant, scope)
   await dropBlanksOfUser(tables, sealed, call.present.clock)
   const definitions = await tables.definitions.within(sealed)

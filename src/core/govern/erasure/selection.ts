@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { idsOf } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { isBeyondUser, reachOf } from '../../../model/identity.ts'
 import { memoryId } from '../../../model/ids.ts'
@@ -51,8 +52,5 @@ export async function filedByIds(
   const live = (await tables.memories.outlines('id', ids)).filter((one) => reaches(reach, one))
   expectFound(ids, [...live, ...(await tombstonesInReach(call, tables, ids))])
   for (const memory of live) expectOwnUser(call.caller, memory)
-  return tables.memories.filings(
-    'id',
-    live.map(({ id }) => id),
-  )
+  return tables.memories.filings('id', idsOf(live))
 }

@@ -1,4 +1,4 @@
-import { chunks, groupBy, unique } from '../../../model/collections.ts'
+import { chunks, groupBy, idsOf, unique } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Claim } from '../../../model/facts/claim.ts'
 import { LIMITS } from '../../../model/limits.ts'
@@ -61,7 +61,7 @@ export async function memoriesOn(
       subject.isIn([memory.text, ...claimed(memory)].join('\n')) ||
       topicsOf(memory).some((topic) => subject.topics.includes(topic)),
   )
-  const matched = new Set(named.map(({ id }) => id))
+  const matched = new Set(idsOf(named))
   const found = (): Memory[] => withTheirTurns(all, matched, topicsOf)
 
   // "I've moved" overturns what they had said of their home, which must not hold again.
@@ -71,31 +71,33 @@ export async function memoriesOn(
       if (memory.seq < change.seq && topicsOf(memory).some((topic) => single.includes(topic)))
         matched.add(memory.id)
   }
-  const latest = idsOf(found())
+  const latest = idSetOf(found())
   for (const id of await earlierValues(tables, claims, latest)) matched.add(id)
   for (const id of await replacedBy(tables, [...latest])) matched.add(id)
   // A reply may ask for more on the subject, as in "How far along are you?", or turn to another.
   const topics = named.flatMap(topicsOf)
-  const onTopic = idsOf(all.filter((one) => topicsOf(one).some((topic) => topics.includes(topic))))
+  const onTopic = idSetOf(
+    all.filter((one) => topicsOf(one).some((topic) => topics.includes(topic))),
+  )
   for (let size = 0; size < matched.size; ) {
     size = matched.size
-    const replies = repliesTo(all, idsOf(found()))
+    const replies = repliesTo(all, idSetOf(found()))
     const answers = (await tables.citations.findStated('cited', replies)).map(
       ({ citing }) => citing,
     )
     for (const id of [...replies, ...answers.filter((one) => onTopic.has(one))]) matched.add(id)
   }
 
-  const ids = idsOf(found())
+  const ids = idSetOf(found())
   const spared = all.filter((one) => !ids.has(one.id) && ids.has(sourceOf(one)?.id ?? ''))
   return {
     ids: [...ids],
-    spared: [...idsOf(spared)],
+    spared: [...idSetOf(spared)],
     spread: { leavesQuotes: (turn) => ids.has(turn) },
   }
 }
 
-const idsOf = (memories: readonly Memory[]): Set<string> => new Set(memories.map(({ id }) => id))
+const idSetOf = (memories: readonly Memory[]): Set<string> => new Set(idsOf(memories))
 
 /**
  * The matched memories, the turns that they quote, and those turns' other quotes that may bear on the
@@ -127,13 +129,10 @@ async function memoriesOfUser(tables: Tables, scope: LocalScope): Promise<Memory
   )
   const filed = [
     ...(await withinScope(tables, scope)),
-    ...(await tables.memories.filings(
-      'shelf',
-      seen.map(({ id }) => id),
-    )),
+    ...(await tables.memories.filings('shelf', idsOf(seen))),
   ]
   const all: Memory[] = []
-  for (const some of chunks(unique(filed.map(({ id }) => id)), LIMITS.pageItems))
+  for (const some of chunks(unique(idsOf(filed)), LIMITS.pageItems))
     all.push(...(await tables.memories.byIds(some)).map(({ memory }) => memory))
   return all
     .filter(

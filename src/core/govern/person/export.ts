@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { idsOf } from '../../../model/collections.ts'
 import { statedClaim, toStatedClaim } from '../../../model/facts/claim.ts'
 import { pageFields, toPage } from '../../../model/page.ts'
 import { item } from '../../../model/standing/item.ts'
@@ -46,7 +47,7 @@ export const exportPerson = operation({
         ...shown,
         claims: (page[at]?.claims ?? []).map(toStatedClaim),
       }))
-      call.record({ memories: items.map(({ id }) => id) })
+      call.record({ memories: idsOf(items) })
       const more = rest.length > seqs.length ? seqs.at(-1) : undefined
       return { ...toPage(items, more), withheld: all.length - readable.length }
     }),

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { unique } from '../../../model/collections.ts'
+import { idsOf, unique } from '../../../model/collections.ts'
 import { reachOf } from '../../../model/identity.ts'
 import { label, wordsIn } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
@@ -64,7 +64,7 @@ export const findPerson = operation({
       const theirs = await memoriesOf(call, tables, { user, ids: [] })
       const ownShelves = await tables.shelves.idsWithin(scopeOf(call, user))
       const own = await tables.memories.count(ownShelves)
-      const known = new Set(theirs.map(({ id }) => id))
+      const known = new Set(idsOf(theirs))
       const { found, denied } = await mentions(call, tables, {
         names,
         known,
@@ -75,7 +75,7 @@ export const findPerson = operation({
       const items = (await present(call, tables, page, call.present)).map((whole, at) =>
         mention.parse({ ...whole, names: page[at]?.names }),
       )
-      call.record({ memories: items.map(({ id }) => id) })
+      call.record({ memories: idsOf(items) })
       const next = found.length > limit ? page.at(-1)?.memory.seq : undefined
       const restricted = restrictionsOf(call, user).length > 0
       const written = restricted
@@ -131,7 +131,7 @@ async function* pagesToRead(
   shelves: readonly Shelf[],
   { names, cursor = Infinity }: Pick<Search, 'names' | 'cursor'>,
 ): AsyncGenerator<WholeMemory[]> {
-  const ids = new Set(shelves.map(({ id }) => id))
+  const ids = new Set(idsOf(shelves))
   const suspects = (await suspectsOf(tables, shelves, names))?.filter((seq) => seq < cursor)
   const pages = suspects
     ? pagesOf(tables, suspects)

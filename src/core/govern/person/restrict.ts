@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { personReceipt } from '../../../model/audit/receipt.ts'
-import { unique } from '../../../model/collections.ts'
+import { idsOf, unique } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Restriction } from '../../../model/rules/rule.ts'
 import { isWithin } from '../../../model/scope.ts'
@@ -70,7 +70,7 @@ async function restrict(
     type: 'restriction',
     name: user,
     memories: {},
-    ids: elsewhere.map(({ id }) => id),
+    ids: idsOf(elsewhere),
     confirmed: unique([...(before?.confirmed ?? []), ...ids]),
     shelves: unique(elsewhere.map(({ shelf }) => shelf)),
   }

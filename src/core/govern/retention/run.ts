@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { groupBy } from '../../../model/collections.ts'
+import { groupBy, idsOf } from '../../../model/collections.ts'
 import { inferredReach } from '../../../model/copies/inferred-links.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { fateOf, isArchival, type Mark, type NewMark } from '../../../model/marks/marks.ts'
@@ -126,7 +126,7 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
     // A duplicate that a rule covers by itself lasts for its own period. Any other would last for good.
     takesDuplicate: (duplicate) => !access.firstOn(erasing, duplicate),
   })
-  const erased = new Set(clearing.memories.map(({ id }) => id))
+  const erased = new Set(idsOf(clearing.memories))
 
   const taken = new Set<string>()
   const planned: Plan = { due: new Map(), kept: new Map(), clearing }

@@ -1,4 +1,5 @@
 import { digestOf } from '../../../model/audit/event.ts'
+import { idsOf } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { inWords, type Rule, type RuleOf } from '../../../model/rules/rule.ts'
@@ -36,7 +37,7 @@ export async function amend(
 ): Promise<void> {
   if (!made && ended.length === 0) return
   const revision = ++state.lastRule
-  const ids = ended.map(({ id }) => id)
+  const ids = idsOf(ended)
   await rules.remove(ids)
   call.record({ ledger: true, ended: ids.length > 0 ? ids : undefined })
   if (!made) return

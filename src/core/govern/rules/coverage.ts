@@ -1,3 +1,4 @@
+import { idsOf } from '../../../model/collections.ts'
 import type { Rule } from '../../../model/rules/rule.ts'
 import { bearsOn } from '../../../model/rules/selector.ts'
 import type { Instant } from '../../../model/time.ts'
@@ -12,7 +13,7 @@ export async function pickedBy(
 ): Promise<string[]> {
   const covered = (await shelves.within(rule.scope)).filter((shelf) => bearsOn(rule, shelf))
   return selections.olderThan(
-    covered.map(({ id }) => id),
+    idsOf(covered),
     rule.memories,
     age,
     // A weaker writer's tag must not get a memory erased or archived.

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { groupBy, keyBy, unique } from '../../../model/collections.ts'
+import { groupBy, idsOf, keyBy, unique } from '../../../model/collections.ts'
 import type { Step } from '../../../model/copies/inferred-links.ts'
 import { inferredReach } from '../../../model/copies/inferred-links.ts'
 import { unfinished } from '../../../model/errors.ts'
@@ -107,7 +107,7 @@ async function plan(
     tables,
     await tables.memories.filings('id', written),
   )
-  const ids = all.map(({ id }) => id)
+  const ids = idsOf(all)
   const memories =
     since === EARLIEST ? written : await tables.selections.writtenBy(shelves, actor, EARLIEST)
   const own = await tables.marks.by(actor, since, { shelves, memories })
@@ -146,7 +146,7 @@ async function standingAfter(
     const { standing, reason } = assessment.statusOf(memory)
     return stands(standing) || (reason?.cause === 'followed' && doomed.has(reason.memory ?? ''))
   })
-  const ids = new Set(holding.map(({ id }) => id))
+  const ids = new Set(idsOf(holding))
   return restored.filter((id) => ids.has(id))
 }
 

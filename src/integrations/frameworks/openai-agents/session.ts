@@ -3,6 +3,7 @@ import type { AgentInputItem, RunContext, RunContextAwareSession } from '@openai
 import type { CaptureResult } from '../../../core/extraction/capture.ts'
 import type { CaptureOptions } from '../../../core/extraction/sent-turns.ts'
 import type { Handle } from '../../../core/handle/handle.ts'
+import { idsOf } from '../../../model/collections.ts'
 import { toPlainMessage } from '../../../model/conversation/messages.ts'
 import { OMISSIONS } from '../../../model/conversation/omissions.ts'
 import { AsknownError, isRefusal } from '../../../model/errors.ts'
@@ -110,7 +111,7 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
   async #copies(memory: Handle): Promise<Item[]> {
     const thread = this.#thread
     const retracted = await listOwn(memory, { thread, kinds: ['turn'], standings: ['retracted'] })
-    const gone = new Set<unknown>(retracted.map(({ id }) => id))
+    const gone = new Set<unknown>(idsOf(retracted))
     return (await listOwn(memory, { thread, ...COPIES })).filter((copy) => !gone.has(turnOf(copy)))
   }
 
@@ -132,7 +133,7 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
     const { items } = await memory.list({ thread, kinds: ['turn'], limit })
     const turns = items.filter(({ standing }) => stands(standing))
     const quoted = isSummary ? turns : turns.filter(({ speaker }) => speaker === 'user').slice(0, 1)
-    return { cites: quoted.map(({ id }) => id) }
+    return { cites: idsOf(quoted) }
   }
 }
 

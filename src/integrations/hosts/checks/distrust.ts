@@ -1,6 +1,7 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { isAbsolute, resolve } from 'node:path'
 import untildify from 'untildify'
 import { isPostgres, isServer } from '../../../model/location.ts'
+import { isInside } from '../../machine/path-within.ts'
 import { type Installation, isSameFile } from '../connection/installation.ts'
 import { type Flag, flagsIn, flagsOf } from '../connection/invocation.ts'
 import type { Launch } from '../connection/server-entry.ts'
@@ -38,7 +39,7 @@ function ownArguments(
   { root, installation: [node, script] }: Examiner,
 ): string[] | undefined {
   if (isSameFile(executable, script)) return args
-  if (command === 'asknown' && !isWithin(executable, root)) return args
+  if (command === 'asknown' && !isInside(executable, root)) return args
   const [first = '', ...rest] = args
   const isOurs = isSameFile(executable, node) && isAbsolute(first) && isSameFile(first, script)
   return isOurs ? rest : undefined
@@ -49,11 +50,6 @@ function isSafe({ name, value = '' }: Flag, { root, flags }: Examiner): boolean 
   if (flags.some((given) => given.name === name && given.value === value)) return true
   if (name === '--models') return ['local', 'off'].includes(value)
   if (name === '--store')
-    return !isPostgres(value) && !isServer(value) && !isWithin(untildify(value), root)
+    return !isPostgres(value) && !isServer(value) && !isInside(untildify(value), root)
   return name !== '--audit'
-}
-
-function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, resolve(folder, path))
-  return !isAbsolute(way) && way.split(sep)[0] !== '..'
 }

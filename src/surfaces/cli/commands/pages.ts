@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { PageDefinition } from '../../../core/views/definitions.ts'
 import type { PageViewOptions } from '../../../core/views/page.ts'
+import { idsOf } from '../../../model/collections.ts'
 import type { PageTemplate } from '../../../model/views/template.ts'
 import { addPageOptions, examples, type PageFlags, wholeNumber } from '../flags/options.ts'
 import { addViewOptions, showView } from '../flags/viewing.ts'
@@ -33,7 +34,7 @@ export function addPages(program: Command): void {
       show(command, made, () => `Defined:\n${table([made])}`)
     })
 
-  const reading = addViewOptions(pages.command('show').alias('get'))
+  const reading = addViewOptions(pages.command('show'))
     .description('Show a page.')
     .argument('<name>')
     .option('--template-version <number>', 'build it from an earlier template', wholeNumber)
@@ -76,7 +77,7 @@ function table(definitions: readonly PageDefinition[]): string {
       `template ${version}`,
       describeScope(scope),
       recordedAt.slice(0, 10),
-      template.blocks.map(({ id }) => id).join(', '),
+      idsOf(template.blocks).join(', '),
     ]),
   )
 }
