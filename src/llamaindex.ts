@@ -1,5 +1,5 @@
 export type { ChatOptions } from './integrations/frameworks/chat.ts'
-export type { AdapterOptions, Step } from './integrations/frameworks/link.ts'
+export type { AdapterOptions, AdapterStep as Step } from './integrations/frameworks/link.ts'
 export {
   AsknownBlock,
   AsknownMemory,

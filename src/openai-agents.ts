@@ -1,4 +1,8 @@
-export type { AdapterOptions, MemorySource, Step } from './integrations/frameworks/link.ts'
+export type {
+  AdapterOptions,
+  AdapterStep as Step,
+  MemorySource,
+} from './integrations/frameworks/link.ts'
 export { memoryTools, recallFilter } from './integrations/frameworks/openai-agents/run.ts'
 export {
   AsknownSession,

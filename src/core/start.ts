@@ -7,7 +7,7 @@ import type { Admit } from '../model/extraction/admission.ts'
 import { newEventId, newMemoryId } from '../model/ids.ts'
 import { HOUR, type Instant } from '../model/time.ts'
 import type { Tracer } from '../model/tracing.ts'
-import { type Address, openStorage } from '../storage/open.ts'
+import { openStorage, type StoreLocation } from '../storage/open.ts'
 import { Embedding } from './embedding/embedding.ts'
 import { OLD_VERSION_NOTES } from './facts/old-versions.ts'
 import type { Services } from './gate/call.ts'
@@ -56,7 +56,7 @@ function noRedaction(): never {
 
 /** Opens the storage, and puts the gate in front of it. */
 export async function start(
-  address: Address,
+  address: StoreLocation,
   { migrate, clock, models = NO_MODELS, checkoutAround, background = false, ...settings }: Settings,
 ): Promise<Started> {
   const storage = await openStorage(address, { migrate })

@@ -5,7 +5,7 @@ import { LearningStore } from './learning/learning-store.ts'
 import { MemoryStore } from './memory/memory-store.ts'
 import { changeSettings } from './memory/settings.ts'
 import { expectSecret, secretForNewStore } from './memory/unlock.ts'
-import { type Address, placesOf } from './open.ts'
+import { placesOf, type StoreLocation } from './open.ts'
 
 export interface CopyTarget {
   memory: MemoryStore
@@ -17,7 +17,7 @@ export interface CopyTarget {
  * does not open until `fill` has succeeded.
  */
 export async function intoEmptyStore<T>(
-  address: Address,
+  address: StoreLocation,
   keys: Keys,
   fill: (target: CopyTarget & { learning: LearningStore }) => Promise<T>,
 ): Promise<T> {

@@ -17,7 +17,7 @@ import { folderPlace } from './sqlite/place.ts'
 import type { Contents, Storage } from './storage.ts'
 
 /** Where a store is, and its secret. */
-export interface Address {
+export interface StoreLocation {
   location: string | PostgresPool
   audit?: string | PostgresPool | undefined
   schema?: string | undefined
@@ -25,7 +25,7 @@ export interface Address {
   secret?: string | undefined
 }
 
-export function placesOf({ location, audit, schema, connections }: Address): {
+export function placesOf({ location, audit, schema, connections }: StoreLocation): {
   home: Place
   apart: Place | undefined
 } {
@@ -39,7 +39,7 @@ export function placesOf({ location, audit, schema, connections }: Address): {
 }
 
 /** Opens a store on either engine, and creates what is missing. */
-export async function openStorage(address: Address, opening: Opening): Promise<Storage> {
+export async function openStorage(address: StoreLocation, opening: Opening): Promise<Storage> {
   const { home, apart } = placesOf(address)
   const secret = expectSecret(home.secretSource(address.secret))
 
@@ -81,7 +81,7 @@ export async function openStorage(address: Address, opening: Opening): Promise<S
 }
 
 /** Brings its databases to this release's format. It needs no secret. */
-export async function migrateStorage(address: Address): Promise<void> {
+export async function migrateStorage(address: StoreLocation): Promise<void> {
   const { home, apart } = placesOf(address)
   const memory = await home.openMemory({ migrate: true })
   try {

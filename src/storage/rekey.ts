@@ -3,12 +3,12 @@ import type { Keys } from '../model/keys/keys.ts'
 import type { MemorySchema } from './memory/schema.ts'
 import { changeSettings, withWrapped } from './memory/settings.ts'
 import { type SecretSource, secretForNewStore, unwrap } from './memory/unlock.ts'
-import { type Address, placesOf } from './open.ts'
+import { placesOf, type StoreLocation } from './open.ts'
 import type { Database } from './sql/database.ts'
 import { newSecret } from './sqlite/key-file.ts'
 
 /** Puts keys in the place of those that they were made from, unless another process has changed those. */
-export function replaceKeys(address: Address, old: Keys, keys: Keys): Promise<void> {
+export function replaceKeys(address: StoreLocation, old: Keys, keys: Keys): Promise<void> {
   return withSettings(address, async (database, source) => {
     await changeSettings(database, (settings) => {
       if (unwrap(settings, source).signer.key !== old.signer.key)
@@ -20,7 +20,7 @@ export function replaceKeys(address: Address, old: Keys, keys: Keys): Promise<vo
 
 /** Encrypts the store's keys with another secret. A key file goes first: the store opens with its former secrets too. */
 export function replaceSecret(
-  address: Address,
+  address: StoreLocation,
   given: string | undefined,
 ): Promise<{ isInFile: boolean }> {
   return withSettings(address, async (database, source) => {
@@ -41,7 +41,7 @@ export function replaceSecret(
 
 /** Opens only the database that has the store's settings, which takes no secret. */
 export async function withSettings<T>(
-  address: Address,
+  address: StoreLocation,
   work: (database: Database<MemorySchema>, source: SecretSource) => Promise<T>,
 ): Promise<T> {
   const { home } = placesOf(address)

@@ -120,7 +120,7 @@ it.each([
   expect(await owner().audit.verify()).toMatchObject({ ok: false, fault, at })
 })
 
-it("takes no stretch without the checkpoint's signature, also when the store has lost its anchor", async () => {
+it("takes no stretch without the checkpoint's signature, also when the store has lost its log head", async () => {
   const { owner, address, checkpoint } = await busyStore()
   await archiveAll(address)
   const [{ statement }] = await logRows(address, 'stretches')

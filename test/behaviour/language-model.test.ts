@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { ModelFailure, RateLimit } from '../../src/core/models/failure.ts'
+import { ModelFailure, RateLimited } from '../../src/core/models/failure.ts'
 import { jsonWithin } from '../../src/integrations/models/json-within.ts'
 import { linesOf, listening } from '../support/extraction.ts'
 
@@ -89,7 +89,7 @@ describe('a language model as the extractor', () => {
   })
 
   it('gives no turn up for a rate limit, and keeps the statements meanwhile', async () => {
-    const limits = Array.from({ length: 40 }, () => new RateLimit('UNAVAILABLE', 'too many', 0))
+    const limits = Array.from({ length: 40 }, () => new RateLimited('UNAVAILABLE', 'too many', 0))
     const { store, memory, value } = await answering([
       ...limits,
       [claim('asthma', 'conditions', 'asthma')],

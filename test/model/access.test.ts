@@ -141,7 +141,7 @@ it("a shelf's sieve lets through just the memories that are admitted one by one"
   const target = fc.record({ scope, tags, private: fc.boolean() }).map(outline)
   return forAll([rules, oneOf(['owner', 'agent', 'auditor']), target], (all, role, memory) => {
     const clearance = accessUnder(all, { role }).clearance()
-    const sieve = clearance.sieveFor(memory)
+    const sieve = clearance.filterFor(memory)
     const picks = (selector) => covers({ scope: {}, memories: selector }, memory)
     const passes =
       sieve !== undefined && (sieve.only?.some(picks) ?? true) && !sieve.without.some(picks)
@@ -158,6 +158,6 @@ it('the sieve of a shelf that only a grant opens still leaves out what is denied
   expect(
     accessUnder(rules)
       .clearance()
-      .sieveFor(outline({ scope: BOB })),
+      .filterFor(outline({ scope: BOB })),
   ).toEqual({ only: [granted], without: [denied] })
 })

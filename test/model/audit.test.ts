@@ -53,7 +53,7 @@ describe('the chain', () => {
 
   it('passes when it is whole, and says whether it was anchored', () => {
     expect(check(events)).toEqual({ ok: true, size: 4, anchored: false })
-    expect(check(events, { anchor: second, checkpoint: third })).toEqual({
+    expect(check(events, { logHead: second, checkpoint: third })).toEqual({
       ok: true,
       size: 4,
       anchored: true,
@@ -75,8 +75,8 @@ describe('the chain', () => {
     ['an event beyond its own end', events, { head: third }, 'altered', 4],
     ['a lost end', events.slice(0, 2), { head: last }, 'cut', 3],
     ['an end before the checkpoint', events.slice(0, 2), { checkpoint: last }, 'cut', 3],
-    ['an old copy', events.slice(0, 2), { anchor: last }, 'behind', 3],
-    ['a rewrite, by the anchor', chainOf('axcd'), { anchor: third }, 'behind', 3],
+    ['an old copy', events.slice(0, 2), { logHead: last }, 'behind', 3],
+    ['a rewrite, by the log head', chainOf('axcd'), { logHead: third }, 'behind', 3],
     ['a rewrite, by the checkpoint', chainOf('axcd'), { checkpoint: third }, 'rewritten', 3],
     ['an edited name', events, { forgedNames: new Set('cd') }, 'renamed', 3],
   ])('shows %s', (_, given, expected, fault, at) =>

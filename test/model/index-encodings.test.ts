@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { Cards, toCard, withoutCards } from '../../src/model/index/cards.ts'
+import { DocValues, toDocValues, withoutDocs } from '../../src/model/index/doc-values.ts'
 import { indexerFor, TRAITS } from '../../src/model/index/entry.ts'
 import { markersTellingOf, markersWithin } from '../../src/model/index/markers.ts'
 import {
@@ -38,7 +38,7 @@ describe('a posting', () => {
 })
 
 describe('a card', () => {
-  const card = (fields, length = 10, traits = 0) => toCard(memory(fields), { length, traits })
+  const card = (fields, length = 10, traits = 0) => toDocValues(memory(fields), { length, traits })
 
   it('gives back what it was made of, with the time in whole hours, also before 1970', () => {
     const fields = fc.record({
@@ -50,7 +50,7 @@ describe('a card', () => {
     })
     const hours = fc.integer({ min: -1e7, max: 7e7 })
     return forAll([fields, hours, fc.nat(100_000), fc.nat(7)], (given, hour, length, traits) => {
-      const cards = Cards.of([
+      const cards = DocValues.of([
         card(),
         card({ ...given, observedAt: hour * HOUR + 1 }, length, traits),
       ])
@@ -76,7 +76,7 @@ describe('a card', () => {
       ),
     )
     const absent = Uint8Array.of(0, 0, 0, 1, 0)
-    const survey = new Cards(withoutCards(deck, [251])).survey(absent, { lastSeq: 4 })
+    const survey = new DocValues(withoutDocs(deck, [251])).survey(absent, { lastSeq: 4 })
     expect(survey).toEqual({
       size: 2,
       totalLength: 1 + 3,

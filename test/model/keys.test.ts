@@ -1,7 +1,7 @@
 import { createPublicKey, verify } from 'node:crypto'
 import { describe, expect, it } from 'vitest'
+import { unhasherFor } from '../../src/model/keys/hashed-scope.ts'
 import { Keys } from '../../src/model/keys/keys.ts'
-import { unsealerFor } from '../../src/model/keys/sealed-scope.ts'
 import { isGenuine } from '../../src/model/keys/signature.ts'
 
 const [keys, others] = [Keys.generate(), Keys.generate()]
@@ -58,10 +58,10 @@ describe('a keyed hash', () => {
   })
 
   it('of a scope hides its names, and gives back only those that are known', () => {
-    const seal = (scope) => keys.seal('t', scope)
+    const seal = (scope) => keys.hashScope('t', scope)
     const sealed = seal({ ...ALICE, project: 'alice' })
     expect(new Set(['alice', sealed.user, sealed.project]).size).toBe(3)
-    expect(unsealerFor([ALICE], seal)(sealed)).toEqual(ALICE)
+    expect(unhasherFor([ALICE], seal)(sealed)).toEqual(ALICE)
   })
 })
 

@@ -1,7 +1,7 @@
 import type { Handle } from 'asknown/client'
 import type { LocalScope } from '../../../src/model/scope.ts'
 import { envelopeOf } from '../../../src/surfaces/client/connect.ts'
-import { Connection, ServerError } from '../../../src/surfaces/client/connection.ts'
+import { ServerConnection, ServerError } from '../../../src/surfaces/client/connection.ts'
 import { encodeFor, newKey } from '../../../src/surfaces/client/encode.ts'
 import { remoteHandle } from '../../../src/surfaces/client/remote-handle.ts'
 import { SERVER_URL } from './server.ts'
@@ -16,7 +16,7 @@ export function isInDoubt(error: unknown): boolean {
  * so a change that is sent twice is made once, and the second try gets the first one's result.
  */
 export function handlesFor(token: string): (scope: LocalScope) => Handle {
-  const connection = new Connection({ url: SERVER_URL, token })
+  const connection = new ServerConnection({ url: SERVER_URL, token })
   const unanswered = new Map<string, string>()
   return (scope) => {
     const envelope = envelopeOf({ scope })

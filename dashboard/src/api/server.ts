@@ -1,12 +1,12 @@
 import type { Bearer } from '../../../src/model/credential.ts'
-import { Connection, ServerError } from '../../../src/surfaces/client/connection.ts'
+import { ServerConnection, ServerError } from '../../../src/surfaces/client/connection.ts'
 import { type ProblemDetails, SIGN_IN_PATH } from '../../../src/surfaces/http/protocol.ts'
 
 /** This script is one of the server's assets, wherever that is mounted. */
 export const SERVER_URL = import.meta.url.replace(/\/assets\/[^/]*$/, '')
 
 export function identify(token: string): Promise<Bearer> {
-  return new Connection({ url: SERVER_URL, token }).identity()
+  return new ServerConnection({ url: SERVER_URL, token }).identity()
 }
 
 /** Uses up the code of a one-time link, for a token. */

@@ -1,9 +1,9 @@
 import {
   type Anchoring,
+  type AnchorTarget,
   lineIn,
   nameOf,
   type Sighting,
-  type Target,
   targetOf,
 } from '../../model/anchors/anchor.ts'
 import type { Checkout } from '../../model/anchors/checkout.ts'
@@ -17,7 +17,7 @@ import { placeOf } from '../../model/memory/passage.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Call } from '../gate/call.ts'
 
-type Aim = Target & Pick<Sighting, 'type'>
+type Aim = AnchorTarget & Pick<Sighting, 'type'>
 
 /**
  * By draft, the anchors that it gives and those that its text names, or why one is refused. A draft
@@ -114,7 +114,7 @@ async function expectAim(checkout: Checkout, name: string, at: number): Promise<
     throw new AsknownError('INVALID_INPUT', `anchors[${at}]: ${cause}`)
   }
   const lined = checkout.locate(name) === undefined ? lineIn(name) : undefined
-  const { path: given, symbol }: Target = lined ?? targetOf(name)
+  const { path: given, symbol }: AnchorTarget = lined ?? targetOf(name)
   if (checkout.isOutside(given)) refuse('it leads outside the repository. Name a file in it.')
   const path = checkout.locate(given)
   if (path === undefined) {

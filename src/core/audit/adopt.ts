@@ -14,16 +14,16 @@ export const adopt = operation({
   output: z.object({ adopted: z.boolean() }),
   async run(_, call) {
     const { tenant } = call.caller
-    const anchor = await call.read(async ({ state }) => state.anchor)
-    if (await call.runtime.log.read(tenant, ({ events }) => events.includes(anchor))) {
+    const logHead = await call.read(async ({ state }) => state.logHead)
+    if (await call.runtime.log.read(tenant, ({ events }) => events.includes(logHead))) {
       return { adopted: false }
     }
     // The memories' commitments went with the old log, so this one takes them as they stand.
     const stored = await commitmentsOf(call)
     await call.commit(async ({ state }) => {
-      state.anchor = genesis(tenant)
+      state.logHead = genesis(tenant)
       call.record({
-        abandoned: anchor,
+        abandoned: logHead,
         memories: [...stored.keys()],
         commitments: [...stored.values()],
       })

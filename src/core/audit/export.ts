@@ -9,7 +9,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { pageOf } from '../../model/page.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import { operation } from '../gate/operation.ts'
-import { type Run, walk } from '../log/walk.ts'
+import { type EventRun, walk } from '../log/walk.ts'
 import { checkpointNow } from './checkpoint.ts'
 
 const CURSOR = /^after-(\d{1,15})-of-(\d{1,15})$/
@@ -55,9 +55,9 @@ export const exportEvents = operation({
 })
 
 /** In runs of at most half a page, so that a page which is less than half full has room for one more. */
-async function* runsOf(log: LogTables, after: number, size: number): AsyncGenerator<Run> {
+async function* runsOf(log: LogTables, after: number, size: number): AsyncGenerator<EventRun> {
   for await (const { stretch, events } of walk(log, after, size)) {
-    let [run, bytes]: [Run, number] = [{ stretch, events: [] }, 0]
+    let [run, bytes]: [EventRun, number] = [{ stretch, events: [] }, 0]
     for (const event of events) {
       bytes += event.detail.length + EVENT_BYTES
       if (bytes > LIMITS.pageBytes / 2 && run.events.length > 0) {
@@ -79,7 +79,7 @@ export function preambleOf(checkpoint: Checkpoint, { signers }: Keys): ExportLin
 /** What the events refer to comes before them. */
 export async function toLines(
   { names, ruleTexts }: LogTables,
-  { stretch, events }: Run,
+  { stretch, events }: EventRun,
   withNames: boolean,
 ): Promise<ExportLine[]> {
   const used = await names.usedBy(withNames ? events : [])

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Link } from '../../model/audit/chain.ts'
+import type { ChainLink } from '../../model/audit/chain.ts'
 import { eventDetail, parseDetail } from '../../model/audit/event.ts'
 import type { Name } from '../../model/audit/names.ts'
 import { keyBy } from '../../model/collections.ts'
@@ -70,7 +70,7 @@ export const listEvents = operation({
   },
 })
 
-function toAuditEvent(link: Link, names: ReadonlyMap<string, Name>): AuditEvent {
+function toAuditEvent(link: ChainLink, names: ReadonlyMap<string, Name>): AuditEvent {
   const { seq, id, action, outcome, role, hash } = link
   return {
     seq,

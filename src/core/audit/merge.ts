@@ -1,4 +1,4 @@
-import { headAt, type Link, link } from '../../model/audit/chain.ts'
+import { type ChainLink, headAt, link } from '../../model/audit/chain.ts'
 import { parseDetail, type RuleText } from '../../model/audit/event.ts'
 import type { ExportLine } from '../../model/audit/export.ts'
 import type { SaltedName } from '../../model/audit/names.ts'
@@ -36,12 +36,12 @@ export class Merge {
   readonly #keys: Keys
   readonly #names = new Map<string, SaltedName>()
   readonly #rules = new Map<string, RuleText>()
-  #waiting: Link[] = []
+  #waiting: ChainLink[] = []
   /** The log's own events since the two parted. Undefined until the other has a new one. */
-  #tail: Link[] | undefined
+  #tail: ChainLink[] | undefined
   #until: Instant | undefined
   /** The other's last event that has been dealt with. */
-  #last: Link | undefined
+  #last: ChainLink | undefined
   /** The positions of the events that the last stretch taken in has kept. */
   #awaited = new Set<number>()
 
@@ -83,10 +83,10 @@ export class Merge {
     await this.#append(await this.#unknown(waiting))
   }
 
-  async #unknown(events: readonly Link[]): Promise<Link[]> {
+  async #unknown(events: readonly ChainLink[]): Promise<ChainLink[]> {
     const known = await this.#log.events.knownIds(idsOf(events))
     const { stretches } = this.#log
-    const unknown: Link[] = []
+    const unknown: ChainLink[] = []
     let around: Stretch | undefined
     const archivedTo = (await stretches.end())?.last ?? 0
     for (const event of events.filter(({ id }) => !known.has(id))) {
@@ -117,7 +117,7 @@ export class Merge {
    * Takes the log's own events after the last shared one out of the chain, unless that is done already.
    * Reads among them that have gone to an archive cannot be linked anew, and stay only there.
    */
-  async #partAfter(shared: Link | undefined): Promise<void> {
+  async #partAfter(shared: ChainLink | undefined): Promise<void> {
     if (this.#tail) return
     const { events, stretches } = this.#log
     const position = (shared?.seq ?? 0) + 1
@@ -131,7 +131,7 @@ export class Merge {
   }
 
   /** A name or a rule comes in only with a new event, and goes again with the event that erased it. */
-  async #append(fresh: readonly Link[]): Promise<void> {
+  async #append(fresh: readonly ChainLink[]): Promise<void> {
     const { events, names, ruleTexts } = this.#log
     events.append(fresh)
     for (const id of unique(fresh.flatMap(({ actor, scope }) => [actor, scope]))) {

@@ -35,11 +35,11 @@ export const verify = operation({
   },
 })
 
-/** Checks the tenant's chain. It needs no store, and uses the store's anchor where there is one. */
+/** Checks the tenant's chain. It needs no store, and uses the store's logHead where there is one. */
 export async function verifyLog(call: Call, kept?: Attestation): Promise<Verdict> {
   const { tenant } = call.caller
   const evidence = await evidenceFor(call)
-  const own = evidence.anchor && call.keys.publicKeys
+  const own = evidence.logHead && call.keys.publicKeys
   const isForeign = kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, own))
   const checkpoint = kept && !isForeign ? headIn(kept) : undefined
   const keys = [...(evidence.keys ?? []), ...(kept && !isForeign ? [kept.key] : [])]
@@ -62,8 +62,8 @@ export async function verifyNewEvents(call: Call): Promise<Verdict> {
 /** First the log gets the events that the store still has for it. */
 async function evidenceFor(call: Call): Promise<Evidence> {
   await unlessFault(call.recorder.drain(call.caller.tenant))
-  const anchor = await unlessFault(call.read(async ({ state }) => state.anchor))
-  return anchor ? evidenceOf(anchor, call.keys) : {}
+  const logHead = await unlessFault(call.read(async ({ state }) => state.logHead))
+  return logHead ? evidenceOf(logHead, call.keys) : {}
 }
 
 async function verifyMemories(call: Call, ofLog: Verdict): Promise<Verdict> {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { genesis, type Head, headAt, type Link } from '../../model/audit/chain.ts'
+import { type ChainLink, genesis, type Head, headAt } from '../../model/audit/chain.ts'
 import { signCheckpoint } from '../../model/audit/checkpoint.ts'
 import {
   ARCHIVE_FORMAT,
@@ -104,14 +104,14 @@ export async function archiveAudit(given: ArchiveOptions): Promise<{ archives: A
   })
 }
 
-/** It ends no later than the anchor, since the store may still lack what lies after that. */
+/** It ends no later than the logHead, since the store may still lack what lies after that. */
 async function spanBefore(call: Call, cutoff: Instant): Promise<Span | undefined> {
   const { tenant } = call.caller
   await call.recorder.settle(tenant)
-  const anchor = await call.read(async ({ state }) => state.anchor)
+  const logHead = await call.read(async ({ state }) => state.logHead)
   return call.runtime.log.read(tenant, async ({ events, stretches }) => {
     const first = await events.at((await stretches.end())?.last ?? 0)
-    const [last] = await events.search({ scope: {}, until: cutoff }, anchor.size + 1, 1)
+    const [last] = await events.search({ scope: {}, until: cutoff }, logHead.size + 1, 1)
     const from = first ? headAt(first) : genesis(tenant)
     return last && last.seq > from.size ? { tenant, from, to: headAt(last) } : undefined
   })
@@ -128,7 +128,7 @@ async function archive(
   expectIntact(await verifyAuditExport(linesOf(file), { key: call.keys.signer.key }), file)
 
   let removed = 0
-  let events: Link[] = []
+  let events: ChainLink[] = []
   let { from } = span
   for await (const line of readExport(linesOf(file))) {
     if (!line || !('event' in line)) continue
@@ -166,14 +166,18 @@ async function* textOf(
 }
 
 /** Gives how many events left. */
-async function replaceByStretch(call: Call, from: Head, events: readonly Link[]): Promise<number> {
+async function replaceByStretch(
+  call: Call,
+  from: Head,
+  events: readonly ChainLink[],
+): Promise<number> {
   const { tenant } = call.caller
   // The first event tells whose log it is.
-  const stays = ({ seq, action }: Link): boolean => seq === 1 || !LEAVING.has(action)
+  const stays = ({ seq, action }: ChainLink): boolean => seq === 1 || !LEAVING.has(action)
   const stretch = signStretch(call.keys.signers, { tenant, from }, events, stays)
   const replace = async (log: LogTables): Promise<void> => {
     const isNext = ((await log.stretches.end())?.last ?? 0) === from.size
-    if (!isNext || !(await log.events.includes(headAt(events.at(-1) as Link))))
+    if (!isNext || !(await log.events.includes(headAt(events.at(-1) as ChainLink))))
       throw new AsknownError('CONFLICT', 'The log was archived or restored meanwhile. Try again.')
     await log.stretches.add(stretch)
   }

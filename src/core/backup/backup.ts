@@ -8,7 +8,7 @@ import { toLines } from '../audit/export.ts'
 import { walk } from '../log/walk.ts'
 import { contentsOf } from '../runtime/runtime.ts'
 import type { Started } from '../start.ts'
-import { BACKUP_FORMAT, type BackupRecord, type Header } from './format.ts'
+import { BACKUP_FORMAT, type BackupRecord, type Header, toSaved } from './format.ts'
 import { announce, expectNotBehind, expectTenants, withStore } from './whole-store.ts'
 
 const options = operatorAddress
@@ -80,7 +80,7 @@ function saveTenant(
         saved.events += run.events.length
       }
     })
-    await put({ state })
+    await put({ state: toSaved(state) })
     for await (const row of dump.rows()) {
       await put(row)
       if (row.table === 'memories') saved.memories++

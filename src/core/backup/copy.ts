@@ -74,11 +74,11 @@ async function copyTenant(
   await runtime.log.copyTo(target.log, tenant, onRows)
   if (!(runtime.learning instanceof Error))
     await runtime.learning.copyTo(target.learning, tenant, onRows)
-  const anchor = await target.memory.read(tenant, async ({ state }) => state.anchor)
+  const logHead = await target.memory.read(tenant, async ({ state }) => state.logHead)
   return {
     tenant,
     memories,
-    log: await checkLog(target.log, tenant, evidenceOf(anchor, contentsOf(runtime).keys)),
+    log: await checkLog(target.log, tenant, evidenceOf(logHead, contentsOf(runtime).keys)),
   }
 }
 

@@ -14,5 +14,16 @@ export const header = z.object({
 })
 export type Header = z.output<typeof header>
 
+/** A backup has the log's head under the name `anchor`. */
+export type SavedState = Omit<TenantState, 'logHead'> & { anchor: TenantState['logHead'] }
+
+export function toSaved({ logHead, ...state }: TenantState): SavedState {
+  return { ...state, anchor: logHead }
+}
+
+export function fromSaved({ anchor, ...state }: SavedState): TenantState {
+  return { ...state, logHead: anchor }
+}
+
 /** After the header, each tenant has its log's lines, its state, its rows and its end, in that order. */
-export type BackupRecord = ExportLine | { state: TenantState } | DumpedRow | { end: string }
+export type BackupRecord = ExportLine | { state: SavedState } | DumpedRow | { end: string }

@@ -23,11 +23,12 @@ import { reviseAgain, revisionsSince } from '../recovery/revise-again.ts'
 import { oweScrub } from '../scrub/scrub.ts'
 import { blocksSince, keepBlocks } from './blocks.ts'
 import type { BackupRecord } from './format.ts'
+import { fromSaved } from './format.ts'
 import { linesOf } from './sources.ts'
 
 const ROWS_AT_ONCE = 200
 
-export interface Sources {
+export interface RestoreSources {
   /** A backup's records, from where this tenant's begin. */
   records: AsyncIterator<BackupRecord> | undefined
   ledger: string | undefined
@@ -51,7 +52,7 @@ export interface Recovered extends Replayed {
 export function restoreTenant(
   { memory, log, keys }: RestoreTarget,
   tenant: string,
-  { records, ledger }: Sources,
+  { records, ledger }: RestoreSources,
 ): Promise<Recovered> {
   return memory.write(tenant, async (tables) => {
     const { state } = tables
@@ -69,30 +70,30 @@ export function restoreTenant(
     const { entries, revisions, head, lastCommit, hasDiverged, undosLost } = await log.read(
       tenant,
       async (logTables) => ({
-        entries: await ledgerSince(logTables, state.anchor, keys),
-        revisions: await revisionsSince(logTables, state.anchor),
+        entries: await ledgerSince(logTables, state.logHead, keys),
+        revisions: await revisionsSince(logTables, state.logHead),
         head: await logTables.events.head(),
         lastCommit: (await logTables.events.progress()).lastCommit,
-        hasDiverged: relinked || !(await logTables.events.includes(state.anchor)),
+        hasDiverged: relinked || !(await logTables.events.includes(state.logHead)),
         undosLost: await undosSince(logTables, state),
       }),
     )
     const revised = await reviseAgain(tables, revisions, keys)
     if (revised > 0 || (await lacksAny(tables, entries)))
-      await expectIntact(log, tenant, evidenceOf(state.anchor, keys))
+      await expectIntact(log, tenant, evidenceOf(state.logHead, keys))
     const replayed = await replay(tables, entries, { keys, tenant, hasDiverged })
     if (blocks) await keepBlocks(tables, blocks)
-    state.anchor = head
+    state.logHead = head
     state.lastEvent = Math.max(state.lastEvent, lastCommit)
     oweScrub(state, { names: true })
     return { ...replayed, revised, undosLost, relinked, knownUntil: until }
   })
 }
 
-async function undosSince({ events }: LogTables, { anchor }: TenantState): Promise<number> {
+async function undosSince({ events }: LogTables, { logHead }: TenantState): Promise<number> {
   const undos = { scope: {}, action: 'actors.undo', refused: false }
   const [made, repeatable] = [new Set<number>(), new Set<number>()]
-  for await (const { at, detail } of events.matching(undos, anchor.size)) {
+  for await (const { at, detail } of events.matching(undos, logHead.size)) {
     const { memories, revisions } = parseDetail(detail) ?? {}
     if (memories?.length) made.add(at)
     if (revisions) repeatable.add(at)
@@ -104,14 +105,14 @@ async function undosSince({ events }: LogTables, { anchor }: TenantState): Promi
 async function completeLog(
   log: LogTables,
   { state, outbox }: Tables,
-  { records, ledger, keys }: Sources & { keys: Keys },
+  { records, ledger, keys }: RestoreSources & { keys: Keys },
 ): Promise<Merged & { saved: TenantState | undefined }> {
-  const hadAnchor = await log.events.includes(state.anchor)
+  const hadAnchor = await log.events.includes(state.logHead)
   let saved: TenantState | undefined
   const fromBackup = new Merge(log, keys)
   while (records && !saved) {
     const record = await next(records)
-    if ('state' in record) saved = record.state
+    if ('state' in record) saved = fromSaved(record.state)
     else if (!('table' in record || 'end' in record)) await fromBackup.add(record)
   }
   const first = await fromBackup.finish()
@@ -123,7 +124,7 @@ async function completeLog(
   const second = await fromLedger.finish()
 
   // The store that is about to be replaced has seen more than any log at hand, perhaps an erasure.
-  if (!hadAnchor && !(await log.events.includes(state.anchor)))
+  if (!hadAnchor && !(await log.events.includes(state.logHead)))
     throw new AsknownError('CORRUPT', WRONG_LOG)
   await appendQueued(log, await outbox.all())
   await log.events.markSynced()

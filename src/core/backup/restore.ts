@@ -6,8 +6,8 @@ import { AsknownError } from '../../model/errors.ts'
 import { toIso } from '../../model/time.ts'
 import { filled, validate } from '../../model/validation.ts'
 import {
+  type BackupIdentity,
   intoStore,
-  type Provenance,
   type RestoreTarget,
   unpackKeys,
 } from '../../storage/backup/target.ts'
@@ -69,7 +69,7 @@ export async function restore(given: RestoreOptions): Promise<Restored> {
   if (!file) await expectStore(where, { log: ledgers.length === 0 })
   const backup = file ? await checkBackup(file, { identity, passphrase }, checkpoints) : undefined
 
-  const provenance: Provenance | undefined = backup && {
+  const provenance: BackupIdentity | undefined = backup && {
     keys: await unpackKeys(where, backup.keys),
     expectOwn: (log) => expectOwnLog(log, backup),
   }

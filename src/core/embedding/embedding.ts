@@ -13,7 +13,7 @@ import type { Space } from '../models/space.ts'
 import { isTimeUp } from '../models/timeout.ts'
 import { rulebookOf } from '../runtime/rulebook.ts'
 import { contentsOf, type Runtime } from '../runtime/runtime.ts'
-import type { Job, Progress } from '../work/worker.ts'
+import type { Job, WorkProgress } from '../work/worker.ts'
 import { Pace } from './pace.ts'
 import { openSpace } from './spaces.ts'
 
@@ -51,7 +51,7 @@ export class Embedding implements Job {
     return contentsOf(this.#runtime).memory.tenants()
   }
 
-  progress(tenant: string, upTo = Infinity): Promise<Progress> {
+  progress(tenant: string, upTo = Infinity): Promise<WorkProgress> {
     return contentsOf(this.#runtime).memory.read(tenant, async ({ spaces, state }) => {
       const own = (await spaces.all()).filter(({ version }) => this.#space.mayOwn(version))
       const through = Math.max(0, ...own.map((space) => space.through))

@@ -47,7 +47,7 @@ export class Arrivals {
 
   addKey({ type: _, valueType: type, scope, recordedAt, ...rules }: Checked<'key'>): void {
     const seq = takeCommitNumber(this.#state)
-    const made = { seq, scope: this.#seal(scope), recordedAt: this.knownAt(recordedAt) }
+    const made = { seq, scope: this.#hashScope(scope), recordedAt: this.knownAt(recordedAt) }
     this.definitions.push({ ...rules, type, ...made })
   }
 
@@ -55,7 +55,7 @@ export class Arrivals {
     const { id, scope, erasedAt, private: isPrivate } = record
     this.tombstones.push({
       id,
-      scope: this.#seal(scope),
+      scope: this.#hashScope(scope),
       private: isPrivate,
       erasedAt,
       digest: undefined,
@@ -129,7 +129,7 @@ export class Arrivals {
     }
   }
 
-  #seal(scope: LocalScope): LocalScope {
-    return this.#call.keys.seal(this.#call.caller.tenant, scope)
+  #hashScope(scope: LocalScope): LocalScope {
+    return this.#call.keys.hashScope(this.#call.caller.tenant, scope)
   }
 }

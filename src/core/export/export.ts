@@ -96,11 +96,11 @@ async function definitions(
     .filter(({ seq, recordedAt }) => seq > Number(after) && recordedAt <= at)
     .sort((a, b) => a.seq - b.seq)
   if (later.length === 0) return { items: [] }
-  const unseal = await filter.unsealer()
+  const unhash = await filter.unhasher()
   const isExported = await filter.definitionTest(at)
   const items = later.slice(0, PAGE).flatMap((stored): ExportRecord[] => {
     const { seq: _seq, type, ...definition } = stored
-    const scope = unseal(definition.scope)
+    const scope = unhash(definition.scope)
     if (!scope || !isExported({ ...stored, scope })) return []
     const recordedAt = toIso(definition.recordedAt)
     return [{ type: 'key', ...definition, valueType: type, scope, recordedAt }]
@@ -110,14 +110,14 @@ async function definitions(
 
 async function erasures(_: Call, tables: Tables, position: Position): ReturnType<Part> {
   const { after, filter } = position
-  const unseal = await filter.unsealer()
+  const unhash = await filter.unhasher()
   const page = await tables.tombstones.after(after, PAGE)
   const ids = idsOf(page)
   const blanks = await blanksOf(tables, ids, filter)
   const marks = await marksOn(tables, ids, position)
   const items = page.flatMap(({ digest: _digest, turn: _turn, ...tombstone }): ExportRecord[] => {
     const { id } = tombstone
-    const scope = unseal(tombstone.scope)
+    const scope = unhash(tombstone.scope)
     if (!scope || whyLeftOut(filter.extent, { ...tombstone, scope })) return []
     const spelled = (blanks.get(id) ?? []).map(({ blank, namesake }) => spellBlank(blank, namesake))
     const own = (marks.get(id) ?? []).map((mark) => spellMark(mark, []))

@@ -1,8 +1,8 @@
 import { idsOf, unique } from '../../model/collections.ts'
-import { type Extent, isWhole, type LeftOut, whyLeftOut } from '../../model/export/extent.ts'
+import { type ExportExtent, isWhole, type LeftOut, whyLeftOut } from '../../model/export/extent.ts'
 import type { Definition } from '../../model/facts/definition.ts'
 import { reachOf } from '../../model/identity.ts'
-import { unsealerFor } from '../../model/keys/sealed-scope.ts'
+import { unhasherFor } from '../../model/keys/hashed-scope.ts'
 import { depthOf, isWithin, type LocalScope, reaches } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
@@ -12,11 +12,11 @@ import { outlinesInReach, shelvesOf } from '../lookup/lookup.ts'
 
 /** What the records of one export may tell of. A memory that is left out shows in none of them. */
 export class ExportFilter {
-  readonly extent: Extent
+  readonly extent: ExportExtent
   readonly #call: Call
   readonly #tables: Tables
 
-  constructor(call: Call, tables: Tables, extent: Extent) {
+  constructor(call: Call, tables: Tables, extent: ExportExtent) {
     this.extent = extent
     this.#call = call
     this.#tables = tables
@@ -48,27 +48,27 @@ export class ExportFilter {
   async nameableAmong(ids: readonly string[]): Promise<Set<string>> {
     if (this.isWhole || ids.length === 0) return new Set(ids)
     const { keys, caller } = this.#call
-    const sealed = { ...this.extent, scope: keys.seal(caller.tenant, this.extent.scope) }
+    const hashed = { ...this.extent, scope: keys.hashScope(caller.tenant, this.extent.scope) }
     const tombstones = await this.#tables.tombstones.byIds(unique(ids))
-    const erased = tombstones.filter((one) => !whyLeftOut(sealed, one)).map(({ id }) => id)
+    const erased = tombstones.filter((one) => !whyLeftOut(hashed, one)).map(({ id }) => id)
     return new Set([...(await this.memoriesAmong(ids)), ...erased])
   }
 
   /**
-   * Gives a sealed scope its names back, if the caller reaches it and some exported memory still bears
+   * Gives a hashed scope its names back, if the caller reaches it and some exported memory still bears
    * them. One that none does has no bearing on any answer.
    */
-  async unsealer(): Promise<(sealed: LocalScope) => LocalScope | undefined> {
+  async unhasher(): Promise<(hashed: LocalScope) => LocalScope | undefined> {
     const { caller, keys } = this.#call
     const shelves = await this.#tables.shelves.within(this.extent.scope)
     const named = [caller, ...shelves.filter((shelf) => !whyLeftOut(this.extent, shelf))]
-    const unseal = unsealerFor(
+    const unhash = unhasherFor(
       named.map(({ scope }) => scope),
-      (scope) => keys.seal(caller.tenant, scope),
+      (scope) => keys.hashScope(caller.tenant, scope),
     )
-    return (sealed) => {
-      const scope = unseal(sealed)
-      const hasAllNames = depthOf(scope) === depthOf(sealed)
+    return (hashed) => {
+      const scope = unhash(hashed)
+      const hasAllNames = depthOf(scope) === depthOf(hashed)
       return hasAllNames && reaches(reachOf(caller), { scope, private: false }) ? scope : undefined
     }
   }

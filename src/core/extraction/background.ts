@@ -78,7 +78,7 @@ async function defineMany(
     ...{ key, many: true, implied: true, recordedAt: now },
     id: call.runtime.newEventId(),
     seq: takeCommitNumber(tables.state),
-    scope: call.keys.seal(call.caller.tenant, scope),
+    scope: call.keys.hashScope(call.caller.tenant, scope),
   }
   await tables.definitions.insert(definition)
   return definition

@@ -9,12 +9,12 @@ import type { Caller } from '../../model/identity.ts'
 import { widen } from '../../model/scope.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import { keepingOffsetOf } from '../../model/zone.ts'
-import type { Extent } from '../../storage/memory/selections.ts'
+import type { ThreadExtent } from '../../storage/memory/selections.ts'
 import { noteOutside, seenBy } from '../copies/seen.ts'
 import type { Call } from '../gate/call.ts'
 import type { Mutation } from '../gate/mutation.ts'
 import { operation } from '../gate/operation.ts'
-import type { Loaded } from '../write/batch.ts'
+import type { LoadedBatch } from '../write/batch.ts'
 import { LONGEST_EVERYDAY, threadKey } from '../write/batch.ts'
 import type { WriteResult } from '../write/results.ts'
 import type { Writing } from '../write/write.ts'
@@ -113,15 +113,15 @@ interface Outcome {
   result: CaptureResult
   sending: Sending
   /** That of the thread, if it now ends as the conversation does. */
-  extent: Extent | undefined
+  extent: ThreadExtent | undefined
 }
 
 interface Fresh {
   sending: Sending
-  before: Extent
+  before: ThreadExtent
   fresh: Sent[]
   write: Writing<WriteResult | AsknownError>
-  loaded: Loaded
+  loaded: LoadedBatch
 }
 
 /** A conversation is often sent whole, so only the turns that are found to be new are prepared. */
@@ -129,7 +129,7 @@ function capturing(
   call: Call,
   request: Request,
   first: Sending,
-): Mutation<Outcome, Thread | Extent | undefined, Fresh> {
+): Mutation<Outcome, Thread | ThreadExtent | undefined, Fresh> {
   const { sent, earlier } = first
   const place = { thread: request.thread, scope: widen(call.caller.scope, request.across) }
   const assumed = call.runtime.lastPatterns.get(call.caller.tenant) ?? []

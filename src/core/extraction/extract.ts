@@ -6,7 +6,7 @@ import type { Extraction } from '../../storage/memory/extractions.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import { ModelFailure, RateLimit } from '../models/failure.ts'
+import { ModelFailure, RateLimited } from '../models/failure.ts'
 import { type Judgement, judgeTurns } from './judging.ts'
 import { publish } from './publish.ts'
 import { BUILT_IN, revisitEndings, termsOf } from './queue.ts'
@@ -129,7 +129,7 @@ class Reader {
 
   /** A rate limit counts against no turn. Of several that failed together, each gets a try alone. */
   #after(failure: ModelFailure, before: number): Pick<Extraction, 'failures' | 'state'> {
-    if (failure instanceof RateLimit) return { failures: before, state: 'waiting' }
+    if (failure instanceof RateLimited) return { failures: before, state: 'waiting' }
     const failures = before + 1
     const isOver = failure.code === 'UNAVAILABLE' ? failures >= MOST_ROUNDS : this.#isAlone
     return { failures, state: isOver ? 'failed' : 'waiting' }

@@ -10,7 +10,7 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import { Meter } from '../budget/metered.ts'
 import type { Gate } from '../gate/gate.ts'
 import { contentsOf, type Runtime } from '../runtime/runtime.ts'
-import type { Job, Progress } from '../work/worker.ts'
+import type { Job, WorkProgress } from '../work/worker.ts'
 import { extract } from './extract.ts'
 import { BUILT_IN } from './queue.ts'
 
@@ -39,7 +39,7 @@ export class ExtractionJob implements Job {
     return contentsOf(this.#runtime).memory.tenants({ awaitingExtraction: true })
   }
 
-  progress(tenant: string, upTo = ALL): Promise<Progress> {
+  progress(tenant: string, upTo = ALL): Promise<WorkProgress> {
     return contentsOf(this.#runtime).memory.read(tenant, async ({ extractions, state }) => ({
       pending: await extractions.countWaiting(this.#backlog(upTo)),
       last: state.lastEvent,

@@ -1,7 +1,7 @@
 import { createHash, hash } from 'node:crypto'
 import QuickLRU from 'quick-lru'
 import { toPlainMessage } from '../../model/conversation/messages.ts'
-import type { Extent } from '../../storage/memory/selections.ts'
+import type { ThreadExtent } from '../../storage/memory/selections.ts'
 import type { Call } from '../gate/call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { Request } from './sent-turns.ts'
@@ -19,7 +19,7 @@ export interface Captured {
   /** Those of its last results of tools. */
   fingerprints: string[]
   /** The thread right after. If it has changed since, all this is void. */
-  extent: Extent
+  extent: ThreadExtent
 }
 
 const captured = new WeakMap<Runtime, QuickLRU<string, Captured & { digest: string }>>()

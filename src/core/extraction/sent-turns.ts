@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Message, PlainMessage } from '../../model/conversation/messages.ts'
 import { OMISSIONS } from '../../model/conversation/omissions.ts'
-import { type Said, turnsIn } from '../../model/conversation/turns.ts'
+import { type SpokenTurn, turnsIn } from '../../model/conversation/turns.ts'
 import { AsknownError, ERROR_CODES, orRefusal } from '../../model/errors.ts'
 import type { Caller } from '../../model/identity.ts'
 import { label } from '../../model/json.ts'
@@ -54,7 +54,7 @@ const LEAST_MILLISECONDS = 1e11
 
 const dated = z.object({ createdAt: time.optional() })
 
-export interface Sent extends Said {
+export interface Sent extends SpokenTurn {
   draft: Draft
 }
 
@@ -84,13 +84,13 @@ export function fingerprintsAmong(messages: readonly PlainMessage[]): string[] {
 }
 
 function toDraft(
-  { position, by, speaker, text }: Said,
+  { position, by, speaker, text }: SpokenTurn,
   messages: readonly PlainMessage[],
   { thread, tools, observedAt, ...request }: Request,
   caller: Caller,
 ): Draft {
   const { id: ref, createdAt } = messages[position] as PlainMessage
-  const origins: Record<Said['by'], Origin> = {
+  const origins: Record<SpokenTurn['by'], Origin> = {
     user: 'user',
     assistant: 'agent',
     other: 'external',

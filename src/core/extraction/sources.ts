@@ -101,7 +101,9 @@ export async function keysFor(
       claims.every(({ erased }) => erased) ? [] : key,
     )
   }
-  const definitions = await tables.definitions.seenFrom(call.keys.seal(call.caller.tenant, scope))
+  const definitions = await tables.definitions.seenFrom(
+    call.keys.hashScope(call.caller.tenant, scope),
+  )
   const keys = unique([...claimed, ...definitions.map(({ key }) => key)]).slice(0, MOST_KEYS)
   return withUsualKeys(
     keys.map((key) => {

@@ -36,7 +36,7 @@ export const defineKey = operation({
         ...given,
         id: call.id,
         seq: commitNumber(state),
-        scope: call.keys.seal(tenant, scope),
+        scope: call.keys.hashScope(tenant, scope),
         recordedAt: now,
       }
       await definitions.insert(definition)
@@ -56,7 +56,7 @@ export const listKeys = operation({
   run: ({ limit, cursor = Infinity }, call) =>
     call.read(async ({ definitions }, now) => {
       const { tenant, scope } = call.caller
-      const seen = await definitions.seenFrom(call.keys.seal(tenant, scope))
+      const seen = await definitions.seenFrom(call.keys.hashScope(tenant, scope))
       const inForce = [...groupBy(seen, ({ key }) => key).values()]
         .flatMap((made) => definitionAt(made, now) ?? [])
         .filter(({ seq }) => seq < cursor)

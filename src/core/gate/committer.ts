@@ -10,7 +10,7 @@ import type { Call, Services } from './call.ts'
 import type { CommitHook } from './commit-hook.ts'
 import type { Mutation } from './mutation.ts'
 import { Participant } from './participant.ts'
-import type { Answer } from './rounds.ts'
+import type { CallOutcome } from './rounds.ts'
 import { Rounds } from './rounds.ts'
 
 /** Keeps a commit, and so the wait of other processes, short. */
@@ -97,7 +97,7 @@ export class Committer {
   async #answer(
     tenant: string,
     calls: readonly Waiting[],
-    answers: ReadonlyMap<Participant, Answer>,
+    answers: ReadonlyMap<Participant, CallOutcome>,
     committed: Committed,
   ): Promise<void> {
     try {

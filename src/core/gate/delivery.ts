@@ -58,7 +58,7 @@ export class Arrival {
     const { keys, caller, delivery } = this.#call
     const isLate = (delivery.madeAt ?? delivery.unerasedSince) !== undefined
     const [erasures, reply] = await together([
-      isLate ? erasedScopes.timesOver(keys.seal(caller.tenant, caller.scope)) : [],
+      isLate ? erasedScopes.timesOver(keys.hashScope(caller.tenant, caller.scope)) : [],
       this.name === undefined ? undefined : replies.find(this.name),
     ])
     return { erasures, reply }

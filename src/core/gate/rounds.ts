@@ -10,14 +10,14 @@ import { stamp } from '../runtime/tenant-clock.ts'
 import type { Resolution } from './mutation.ts'
 import type { Load, Participant } from './participant.ts'
 /** What a commit gives one call: its result, or its refusal. */
-export type Answer = { result: unknown } | AsknownError
+export type CallOutcome = { result: unknown } | AsknownError
 
 /**
  * Takes the calls of one transaction through their steps, in order. Those that touch nothing in
  * common make a round: they read in the same flights, are decided one after another, and are applied as one.
  */
 export class Rounds {
-  readonly answers = new Map<Participant, Answer>()
+  readonly answers = new Map<Participant, CallOutcome>()
   readonly #runtime: Runtime
   readonly #tenant: string
   readonly #participants: readonly Participant[]

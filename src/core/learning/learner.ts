@@ -4,7 +4,7 @@ import type { Call } from '../gate/call.ts'
 
 /** Whose taste a scope has: its user's, by a keyed hash. The scopes with no user share one. */
 export function learnerOf({ keys, caller }: Call, { user }: LocalScope): string {
-  return keys.seal(caller.tenant, { user }).user ?? ''
+  return keys.hashScope(caller.tenant, { user }).user ?? ''
 }
 
 /** The feedback that an owner administers: that of its user and project, where it has them. */
@@ -14,5 +14,5 @@ export function overseenBy(call: Call): Whose {
 }
 
 export function giverOf({ keys, caller }: Call, actor: string): string {
-  return keys.seal(caller.tenant, { agent: actor }).agent ?? ''
+  return keys.hashScope(caller.tenant, { agent: actor }).agent ?? ''
 }

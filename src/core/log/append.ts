@@ -1,4 +1,4 @@
-import type { Head, Link } from '../../model/audit/chain.ts'
+import type { ChainLink, Head } from '../../model/audit/chain.ts'
 import { headAt, link } from '../../model/audit/chain.ts'
 import type { EventDraft } from '../../model/audit/event.ts'
 import { idsOf, keyBy } from '../../model/collections.ts'
@@ -8,7 +8,7 @@ import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { Delivered } from '../../storage/audit/deliveries.ts'
 import type { QueuedEvent } from '../../storage/memory/outbox.ts'
 /** The ids that stand in the chain for an event's two names. */
-export type NameIds = Pick<Link, 'actor' | 'scope'>
+export type NameIds = Pick<ChainLink, 'actor' | 'scope'>
 
 /** Equal for the events of one actor in one scope. */
 export function callerKey({ actor, scope }: Pick<EventDraft, 'actor' | 'scope'>): string {
@@ -27,7 +27,7 @@ export function deliveriesIn(drafts: readonly EventDraft[]): Delivered[] {
   )
 }
 
-export function toLink(head: Head, draft: EventDraft, ids: NameIds, erased?: string[]): Link {
+export function toLink(head: Head, draft: EventDraft, ids: NameIds, erased?: string[]): ChainLink {
   const { id, at, action, outcome, role, detail } = draft
   const written = JSON.stringify({ ledger: detail.ledger, ...detail, names: erased })
   return link(head, { id, at, action, outcome, role, ...ids, detail: written })
@@ -41,15 +41,15 @@ export async function appendEvents(
   { events, names, ruleTexts, deliveries }: LogTables,
   drafts: readonly EventDraft[],
   commit?: number,
-): Promise<{ head: Head; links: Map<EventDraft, Link> }> {
+): Promise<{ head: Head; links: Map<EventDraft, ChainLink> }> {
   const [end, known] = await together([
     events.end(),
     events.knownIds(idsOf(drafts)),
     names.lookUp([...keyBy(drafts, callerKey).values()]),
   ])
   let head = end
-  const links = new Map<EventDraft, Link>()
-  const unwritten: Link[] = []
+  const links = new Map<EventDraft, ChainLink>()
+  const unwritten: ChainLink[] = []
   const fresh = drafts.filter(({ id }) => !known.has(id))
   deliveries.add(deliveriesIn(fresh))
   for (const draft of fresh) {

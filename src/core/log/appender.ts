@@ -1,5 +1,5 @@
 import QuickLRU from 'quick-lru'
-import type { Head, Link } from '../../model/audit/chain.ts'
+import type { ChainLink, Head } from '../../model/audit/chain.ts'
 import { headAt } from '../../model/audit/chain.ts'
 import type { EventDraft } from '../../model/audit/event.ts'
 import { unlessFault } from '../../model/errors.ts'
@@ -86,7 +86,7 @@ export class Appender {
     const after = this.#heads.get(tenant)
     if (!after) return false
     let head = after
-    const links: Link[] = []
+    const links: ChainLink[] = []
     for (const draft of drafts) {
       const ids = this.#ids.get(tenant + callerKey(draft))
       if (!ids || hasSideEffects(draft)) return false

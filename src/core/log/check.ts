@@ -12,11 +12,11 @@ import { walk } from './walk.ts'
 /** A check of the new events reads again as many older ones, and this many more, so that it gains on the log. */
 const RECHECKED = 10_000
 
-export type Evidence = Pick<Expectation, 'anchor' | 'checkpoint' | 'keys'>
+export type Evidence = Pick<Expectation, 'logHead' | 'checkpoint' | 'keys'>
 
 /** What a store can hold its log to. A new one, which has seen no log, has nothing. */
-export function evidenceOf(anchor: Head, keys: Keys): Evidence {
-  return anchor.size > 0 ? { anchor, keys: [keys.signer.key] } : {}
+export function evidenceOf(logHead: Head, keys: Keys): Evidence {
+  return logHead.size > 0 ? { logHead, keys: [keys.signer.key] } : {}
 }
 
 /** Follows a tenant's chain from its first event. It needs no store. */
@@ -37,7 +37,7 @@ export function checkNewEvents(
     const known = { tenant, ...evidence }
     const [event] = await tables.events.search({ scope: {}, having: 'verified' }, undefined, 1)
     const last = event && parseDetail(event.detail)?.verified
-    const isAnchored = !known.anchor || (await tables.events.includes(known.anchor))
+    const isAnchored = !known.logHead || (await tables.events.includes(known.logHead))
     if (!last?.ok || last.size <= RECHECKED || !isAnchored) return checkAll(tables, known)
 
     const head = await tables.events.head()

@@ -1,4 +1,4 @@
-import type { Head, Link } from '../../model/audit/chain.ts'
+import type { ChainLink, Head } from '../../model/audit/chain.ts'
 import { digestOf, type EventDetail, parseDetail } from '../../model/audit/event.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Keys } from '../../model/keys/keys.ts'
@@ -9,7 +9,7 @@ import type { ErasedScope } from '../../storage/memory/erased-scopes.ts'
 import { checkLog, type Evidence } from './check.ts'
 
 /** An erasure, a change of rules, or both, as the log tells of it. */
-export interface Entry extends EventDetail {
+export interface LedgerEntry extends EventDetail {
   id: string
   at: Instant
   /** The rule that it made, unless that has been ended or its text is lost. */
@@ -18,17 +18,25 @@ export interface Entry extends EventDetail {
   whole?: ErasedScope
 }
 
-/** The entries after a store's anchor, or all of them if the log does not pass through that. */
-export async function ledgerSince(log: LogTables, anchor: Head, keys: Keys): Promise<Entry[]> {
-  const entries: Entry[] = []
-  const start = (await log.events.includes(anchor)) ? anchor.size : 0
+/** The entries after a store's logHead, or all of them if the log does not pass through that. */
+export async function ledgerSince(
+  log: LogTables,
+  logHead: Head,
+  keys: Keys,
+): Promise<LedgerEntry[]> {
+  const entries: LedgerEntry[] = []
+  const start = (await log.events.includes(logHead)) ? logHead.size : 0
   for await (const page of log.events.ledger(start)) {
     for (const event of page) entries.push(await toEntry(log, event, keys))
   }
   return entries.filter(({ ledger }) => ledger)
 }
 
-async function toEntry({ ruleTexts }: LogTables, event: Link, keys: Keys): Promise<Entry> {
+async function toEntry(
+  { ruleTexts }: LogTables,
+  event: ChainLink,
+  keys: Keys,
+): Promise<LedgerEntry> {
   const { id, seq, at, detail } = event
   const stated = parseDetail(detail) ?? untrusted(seq)
   const whole = stated.erasedScope && keys.decrypt(stated.erasedScope)

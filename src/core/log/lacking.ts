@@ -1,10 +1,13 @@
 import type { Mark } from '../../model/marks/marks.ts'
 import type { Rule } from '../../model/rules/rule.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
-import type { Entry } from './entries.ts'
+import type { LedgerEntry } from './entries.ts'
 
 /** Whether the entry erased a scope, and the store has not heard of that. */
-export async function hasMissedScope({ erasedScopes }: Tables, { whole }: Entry): Promise<boolean> {
+export async function hasMissedScope(
+  { erasedScopes }: Tables,
+  { whole }: LedgerEntry,
+): Promise<boolean> {
   return whole !== undefined && !(await erasedScopes.has(whole))
 }
 
@@ -15,14 +18,14 @@ interface Amendments {
 }
 
 /** Whether the store fails to show one of the entries. */
-export async function lacksAny(tables: Tables, entries: readonly Entry[]): Promise<boolean> {
+export async function lacksAny(tables: Tables, entries: readonly LedgerEntry[]): Promise<boolean> {
   for (const entry of entries) if (await survives(tables, entry)) return true
   const { made, ended } = await amendmentsDue(tables, entries)
   return made.length + ended.length > 0
 }
 
 /** Whether the store still has something that the entry erased or revoked. */
-async function survives(tables: Tables, entry: Entry): Promise<boolean> {
+async function survives(tables: Tables, entry: LedgerEntry): Promise<boolean> {
   const { memories = [], definitions = [], writers = [], revoked = [] } = entry
   const left = [
     ...(await tables.memories.filings('id', memories)),
@@ -37,7 +40,7 @@ async function survives(tables: Tables, entry: Entry): Promise<boolean> {
 /** The outbox counts too: it may hold the end of a rule that the log has not heard of yet. */
 export async function amendmentsDue(
   { rules, outbox }: Tables,
-  entries: readonly Entry[],
+  entries: readonly LedgerEntry[],
 ): Promise<Amendments> {
   const queued = (await outbox.all()).map(({ event }) => event.detail)
   const ended = new Set([...entries, ...queued].flatMap((detail) => detail.ended ?? []))
@@ -51,7 +54,10 @@ export async function amendmentsDue(
   }
 }
 
-export async function stillSigned({ marks }: Tables, { unsigned = [] }: Entry): Promise<Mark[]> {
+export async function stillSigned(
+  { marks }: Tables,
+  { unsigned = [] }: LedgerEntry,
+): Promise<Mark[]> {
   const named = new Set(unsigned.map(String))
   const found = await marks.find(
     'memory',

@@ -8,7 +8,7 @@ import { LOCK_TIMEOUT_MS } from '../../storage/sql/database.ts'
 import { contentsOf, type Runtime } from '../runtime/runtime.ts'
 import { appendQueued } from './append.ts'
 import { Appender } from './appender.ts'
-import { type Entry, ledgerSince } from './entries.ts'
+import { type LedgerEntry, ledgerSince } from './entries.ts'
 import { lacksAny } from './lacking.ts'
 
 /** The outbox is settled this often, which spreads the log's disk sync over as many writes. */
@@ -33,7 +33,7 @@ interface Drained {
   through: number
   head: Head
   /** The store's, as it then was. */
-  anchor: Head
+  logHead: Head
 }
 
 /**
@@ -95,19 +95,19 @@ export class Recorder {
 
   /**
    * Puts every event of the outbox in the log, on disk. It takes no lock on the store. A log that
-   * has lost the store's anchor is refused, so that the events are kept for the right one.
+   * has lost the store's logHead is refused, so that the events are kept for the right one.
    */
   async drain(tenant: string, lockTimeoutMs?: number): Promise<Drained> {
     const { memory } = contentsOf(this.#runtime)
     for (let through = 0; ; ) {
-      const { queued, anchor } = await memory.read(tenant, async ({ outbox, state }) => ({
+      const { queued, logHead } = await memory.read(tenant, async ({ outbox, state }) => ({
         queued: await outbox.after(through, EVENTS_PER_SETTLE),
-        anchor: state.anchor,
+        logHead: state.logHead,
       }))
       const head = await this.#runtime.log.write(
         tenant,
         async (log) => {
-          if (!(await log.events.includes(anchor))) throw new AsknownError('CORRUPT', WRONG_LOG)
+          if (!(await log.events.includes(logHead))) throw new AsknownError('CORRUPT', WRONG_LOG)
           await appendQueued(log, queued)
           log.deliveries.dropOld(this.#runtime.clock())
           await log.events.markSynced()
@@ -116,26 +116,26 @@ export class Recorder {
         { lockTimeoutMs },
       )
       through = queued.at(-1)?.seq ?? through
-      if (queued.length < EVENTS_PER_SETTLE) return { through, head, anchor }
+      if (queued.length < EVENTS_PER_SETTLE) return { through, head, logHead }
     }
   }
 
   /**
    * Drains the outbox, empties it, and has the store note how far the log has come. What lies before
-   * that anchor is never repeated, so it stays where it is if the store lacks any of it.
+   * that logHead is never repeated, so it stays where it is if the store lacks any of it.
    */
   async settle(tenant: string, lockTimeoutMs?: number): Promise<void> {
     const { memory, keys } = contentsOf(this.#runtime)
-    const { through, head, anchor } = await this.drain(tenant, lockTimeoutMs)
+    const { through, head, logHead } = await this.drain(tenant, lockTimeoutMs)
     const { entries, lastCommit } = await this.#runtime.log.read(tenant, async (log) => ({
-      entries: await ledgerSince(log, anchor, keys),
+      entries: await ledgerSince(log, logHead, keys),
       lastCommit: (await log.events.progress()).lastCommit,
     }))
     const settle = async (tables: Tables): Promise<void> => {
       const { outbox, state } = tables
-      if (state.lastEvent < lastCommit || !(await showsAll(tables, entries, anchor))) return
+      if (state.lastEvent < lastCommit || !(await showsAll(tables, entries, logHead))) return
       await outbox.removeThrough(through)
-      if (head.size > state.anchor.size) state.anchor = head
+      if (head.size > state.logHead.size) state.logHead = head
     }
     await memory.write(tenant, settle, { durable: false, lockTimeoutMs })
   }
@@ -146,12 +146,16 @@ export class Recorder {
   }
 }
 
-/** Whether the store is known to have carried out the ledger's entries, which were read from `anchor` on. */
-async function showsAll(tables: Tables, entries: readonly Entry[], anchor: Head): Promise<boolean> {
+/** Whether the store is known to have carried out the ledger's entries, which were read from `logHead` on. */
+async function showsAll(
+  tables: Tables,
+  entries: readonly LedgerEntry[],
+  logHead: Head,
+): Promise<boolean> {
   // An entry that is still in the outbox was committed by this very store.
   const queued = new Set((await tables.outbox.all()).map(({ event }) => event.id))
   const others = entries.filter(({ id }) => !queued.has(id))
   if (others.length === 0) return true
-  // If its anchor has changed meanwhile, the store may have gone back to before what was read.
-  return tables.state.anchor.hash === anchor.hash && !(await lacksAny(tables, others))
+  // If its logHead has changed meanwhile, the store may have gone back to before what was read.
+  return tables.state.logHead.hash === logHead.hash && !(await lacksAny(tables, others))
 }

@@ -1,11 +1,11 @@
-import type { Link } from '../../model/audit/chain.ts'
+import type { ChainLink } from '../../model/audit/chain.ts'
 import { endOf, type Stretch } from '../../model/audit/stretch.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 
 /** Some events that follow one another, and the stretch that begins with them, if one does. */
-export interface Run {
+export interface EventRun {
   stretch?: Stretch | undefined
-  events: Link[]
+  events: ChainLink[]
 }
 
 /** The chain after one position and through another, oldest first. */
@@ -13,11 +13,11 @@ export async function* walk(
   { events, stretches }: LogTables,
   after = 0,
   through = Infinity,
-): AsyncGenerator<Run> {
+): AsyncGenerator<EventRun> {
   const archivedTo = (await stretches.end())?.last ?? 0
   let spannedTo = after
   for await (const page of events.pages(after)) {
-    let run: Run = { events: [] }
+    let run: EventRun = { events: [] }
     for (const event of page.filter(({ seq }) => seq <= through)) {
       const mayBegin = event.seq > spannedTo && event.seq <= archivedTo
       const stretch = mayBegin ? await stretches.around(event.seq) : undefined

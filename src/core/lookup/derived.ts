@@ -1,5 +1,5 @@
 import { keyBy, unique } from '../../model/collections.ts'
-import type { Step } from '../../model/copies/inferred-links.ts'
+import type { CitationStep } from '../../model/copies/inferred-links.ts'
 import type { Citation } from '../../storage/memory/citations.ts'
 import type { FiledId } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
@@ -16,9 +16,9 @@ export async function withDerived(
 export async function followCitations(
   tables: Tables,
   memories: readonly FiledId[],
-): Promise<{ memories: FiledId[]; steps: Step[] }> {
+): Promise<{ memories: FiledId[]; steps: CitationStep[] }> {
   const found = keyBy(memories, ({ id }) => id)
-  let steps: Step[] = []
+  let steps: CitationStep[] = []
   for (let newest = [...found.keys()]; newest.length > 0; ) {
     const citations = await tables.citations.find('cited', newest)
     steps = steps.concat(citations.map(stepAlong))
@@ -29,6 +29,6 @@ export async function followCitations(
   return { memories: [...found.values()], steps }
 }
 
-export function stepAlong({ cited, citing, inferred }: Citation): Step {
+export function stepAlong({ cited, citing, inferred }: Citation): CitationStep {
   return { from: cited, to: citing, inferred }
 }

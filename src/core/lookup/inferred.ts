@@ -1,7 +1,7 @@
 import {
+  type CitationStep,
   type InferredReach,
   onlyByInference,
-  type Step,
 } from '../../model/copies/inferred-links.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
@@ -12,7 +12,7 @@ export async function inferredReachOf(
   call: Call,
   tables: Tables,
   asked: Iterable<string>,
-  steps: readonly Step[],
+  steps: readonly CitationStep[],
 ): Promise<InferredReach> {
   const { count, links } = onlyByInference(asked, steps)
   if (count === 0) return {}

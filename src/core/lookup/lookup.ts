@@ -56,7 +56,7 @@ export async function shelvesOf(
   const { shelves } = tables
   const found = [...(near ?? (await shelvesNear(tables, clearance.reach)))]
   for (const scope of clearance.shared) found.push(...(await shelves.within(scope)))
-  return [...keyBy(found, ({ id }) => id).values()].filter((shelf) => clearance.sieveFor(shelf))
+  return [...keyBy(found, ({ id }) => id).values()].filter((shelf) => clearance.filterFor(shelf))
 }
 
 /** Whether they are just those that `shelvesSeenFrom` chooses, as they are unless a rule or `within` has a say. */
@@ -79,7 +79,7 @@ export async function shelvesInReach(call: Call, tables: Tables): Promise<number
 
 export async function ownShelves(call: Call, { shelves }: Tables): Promise<number[]> {
   const own = await shelves.of(call.caller.scope)
-  return own.filter((shelf) => call.clearance.sieveFor(shelf)).map(({ id }) => id)
+  return own.filter((shelf) => call.clearance.filterFor(shelf)).map(({ id }) => id)
 }
 
 export async function tombstonesInReach(
@@ -88,8 +88,8 @@ export async function tombstonesInReach(
   ids: readonly string[],
 ): Promise<Tombstone[]> {
   if (ids.length === 0) return []
-  const sealed = { ...reachOf(caller), scope: keys.seal(caller.tenant, caller.scope) }
-  return (await tombstones.byIds(ids)).filter((tombstone) => reaches(sealed, tombstone))
+  const hashed = { ...reachOf(caller), scope: keys.hashScope(caller.tenant, caller.scope) }
+  return (await tombstones.byIds(ids)).filter((tombstone) => reaches(hashed, tombstone))
 }
 
 /** The memory, or the refusal that says why there is none. */

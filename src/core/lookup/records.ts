@@ -103,9 +103,11 @@ export async function loadDefinitions(
   views: readonly Pick<Viewpoint, 'key' | 'scope'>[],
 ): Promise<DefinitionsOf> {
   const scopes = [...keyBy(views, ({ scope }) => scopeKey(scope))]
-  const sealed = new Map(scopes.map(([name, { scope }]) => [name, keys.seal(caller.tenant, scope)]))
-  const found = await definitions.of(unique(views.map(({ key }) => key)), [...sealed.values()])
+  const hashed = new Map(
+    scopes.map(([name, { scope }]) => [name, keys.hashScope(caller.tenant, scope)]),
+  )
+  const found = await definitions.of(unique(views.map(({ key }) => key)), [...hashed.values()])
   const byKey = groupBy(found, ({ key }) => key)
   return ({ key, scope }) =>
-    (byKey.get(key) ?? []).filter((made) => isWithin(sealed.get(scopeKey(scope)) ?? {}, made.scope))
+    (byKey.get(key) ?? []).filter((made) => isWithin(hashed.get(scopeKey(scope)) ?? {}, made.scope))
 }

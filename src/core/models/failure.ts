@@ -12,7 +12,7 @@ export class ModelFailure extends AsknownError {
 }
 
 /** The provider takes no more requests for now, which is no fault of the request. */
-export class RateLimit extends ModelFailure {}
+export class RateLimited extends ModelFailure {}
 
 /** How many milliseconds a provider has asked to be left alone for, if that is behind the error. */
 export function waitAskedBy(error: unknown): number | undefined {

@@ -20,7 +20,7 @@ export interface Attempt extends Run {
   steps: string[]
 }
 
-export interface Candidate {
+export interface ProcedureCandidate {
   memory: Memory
   status: Status
   stage: (typeof STAGES)[number]
@@ -35,9 +35,9 @@ export class Practice {
   /** Those that stand and have an outcome, newest first. */
   readonly attempts: readonly Attempt[]
   /** Newest first. */
-  readonly procedures: readonly Candidate[]
+  readonly procedures: readonly ProcedureCandidate[]
 
-  private constructor(attempts: Attempt[], procedures: Candidate[]) {
+  private constructor(attempts: Attempt[], procedures: ProcedureCandidate[]) {
     this.attempts = attempts
     this.procedures = procedures
   }
@@ -66,7 +66,7 @@ export class Practice {
   }
 
   /** Those that tell for or against a procedure. */
-  runsOf({ memory, since }: Candidate): Attempt[] {
+  runsOf({ memory, since }: ProcedureCandidate): Attempt[] {
     const approach = approachOf(courseIn(memory).steps)
     return this.attempts.filter(
       (attempt) =>
@@ -86,7 +86,7 @@ export async function citationsOf(
   return ({ id }) => (made.get(id) ?? []).map(({ cited }) => cited).sort()
 }
 
-function candidatesIn({ memories, assessment }: FormedPage): Candidate[] {
+function candidatesIn({ memories, assessment }: FormedPage): ProcedureCandidate[] {
   const { knownAt } = assessment.moment
   return memories.map((memory) => {
     const marks = (assessment.inputs.marks.get(memory.id) ?? []).filter(({ at }) => at <= knownAt)

@@ -21,7 +21,7 @@ import { changeResult, resultFor } from '../marks/outcome.ts'
 import { signed } from '../marks/signed.ts'
 import { formedPage, nameOf, versionOf } from '../read/formed.ts'
 import { practiceOptions } from './episodes.ts'
-import { type Candidate, Practice, STAGES } from './practice.ts'
+import { Practice, type ProcedureCandidate, STAGES } from './practice.ts'
 
 const procedure = item.extend({
   name: z.string(),
@@ -68,10 +68,10 @@ export const listProcedures = operation({
     }),
 })
 
-const isOnTrial = ({ status: { reason } }: Candidate): boolean =>
+const isOnTrial = ({ status: { reason } }: ProcedureCandidate): boolean =>
   reason?.cause === 'unproven' || reason?.cause === 'demoted'
 
-function lackOf(practice: Practice, candidate: Candidate): string | undefined {
+function lackOf(practice: Practice, candidate: ProcedureCandidate): string | undefined {
   const shortfall = shortfallOf(practice.runsOf(candidate))
   return shortfall && candidate.stage === 'demoted'
     ? `since it was demoted, ${shortfall}`
@@ -147,7 +147,7 @@ export const approveProcedure = operation({
     }),
 })
 
-function expectProven(practice: Practice, candidate: Candidate): void {
+function expectProven(practice: Practice, candidate: ProcedureCandidate): void {
   const { memory, status } = candidate
   if (!isOnTrial(candidate))
     throw new AsknownError(

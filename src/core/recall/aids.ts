@@ -46,7 +46,7 @@ const EMBEDDED_PARTS = 3
 const QUESTION_END = 160
 
 /** What the reranker reads of a hit, and the ids of the memories that this comes from. */
-export interface Passage {
+export interface RerankerInput {
   text: string
   from: string[]
 }
@@ -108,8 +108,8 @@ export class Aids {
     const keptBack = shelves.filter((shelf) => shelf.private && !local)
     const lacksVector = (memory: number): boolean =>
       !closeness.has(memory) &&
-      (corpus.cards.seq(memory) > stored.through ||
-        (isEnglish && corpus.cards.hasTrait(memory, TRAITS.notEnglish)) ||
+      (corpus.docValues.seq(memory) > stored.through ||
+        (isEnglish && corpus.docValues.hasTrait(memory, TRAITS.notEnglish)) ||
         keptBack.some((shelf) => corpus.isOn(shelf, memory)))
     return { closeness, margin: space.embedder.margin, lacksVector }
   }
@@ -117,10 +117,10 @@ export class Aids {
   /** By id, what the reranker is to read of the best hits. An answer comes with its question. */
   async passages(
     { memories }: Tables,
-    { threads, cards }: Corpus,
+    { threads, docValues }: Corpus,
     hits: readonly Hit[],
     { terms }: Query,
-  ): Promise<Map<string, Passage>> {
+  ): Promise<Map<string, RerankerInput>> {
     const { reranker } = this.#call.runtime.models
     if (!reranker) return new Map()
     const mayRead = ({ memory }: { memory: Memory }): boolean =>
@@ -130,7 +130,9 @@ export class Aids {
     const read = hits.slice(0, RERANKED).filter(mayRead)
     const questionOf = ({ place }: Hit): number[] => {
       const before = threads.previous[place] ?? NONE
-      return before !== NONE && cards.hasTrait(before, TRAITS.asks) ? [cards.seq(before)] : []
+      return before !== NONE && docValues.hasTrait(before, TRAITS.asks)
+        ? [docValues.seq(before)]
+        : []
     }
     const stored = await memories.bySeqs(read.flatMap(questionOf))
     const questions = new Map(stored.filter(mayRead).map(({ memory }) => [memory.seq, memory]))
@@ -150,7 +152,10 @@ export class Aids {
   }
 
   /** A memory that the reranker may not read gets a typical score. */
-  async rerank(candidates: Candidate[], passages: Map<string, Passage>): Promise<Candidate[]> {
+  async rerank(
+    candidates: Candidate[],
+    passages: Map<string, RerankerInput>,
+  ): Promise<Candidate[]> {
     const { reranker, timeout } = this.#call.runtime.models
     if (!reranker || passages.size < 2) return candidates
     const query = opening((await this.#partsFor(reranker)).join(' '), TOKENS.query)

@@ -1,6 +1,6 @@
 import { idsOf, unique } from '../../model/collections.ts'
 import { frame } from '../../model/prompt/frame.ts'
-import type { Portrait, Told } from '../../model/statements/told.ts'
+import type { Told, UserProfile } from '../../model/statements/told.ts'
 import { datedLineOf } from '../../model/statements/told.ts'
 import { estimateTokens } from '../../model/text/tokens.ts'
 import { dayOfLine, PROFILE_HEADING, toProfileLine } from '../../model/views/profile-entry.ts'
@@ -34,13 +34,13 @@ function profileCosts({ isTerse }: { isTerse: boolean }): (all: readonly Told[])
  */
 export function compose(
   found: Found,
-  portrait: Portrait,
+  userProfile: UserProfile,
   wanted: readonly Told[],
   budget: number,
 ): Composed {
   const alone = fit(found, budget)
   const changesOf = (ids: readonly string[]): Told[] =>
-    portrait.from(ids).flatMap((told) => portrait.laterThan(told))
+    userProfile.from(ids).flatMap((told) => userProfile.laterThan(told))
   const changes = changesOf([
     ...alone.facts.flatMap(({ evidence }) => evidence),
     ...idsOf(alone.items),
@@ -52,8 +52,8 @@ export function compose(
   const room = budget - forQuery - costOf(frame([PROFILE_HEADING]))
   const pinned = wanted.filter(({ lasting }) => lasting === Infinity)
   // A line costs less than the turn that it is from.
-  const bearing = portrait.from(idsOf(alone.items)).filter((told) => wanted.includes(told))
-  const chosen = portrait.choose(
+  const bearing = userProfile.from(idsOf(alone.items)).filter((told) => wanted.includes(told))
+  const chosen = userProfile.choose(
     [...pinned, ...changes, ...bearing, ...wanted],
     room,
     profileCosts({ isTerse: true }),

@@ -5,7 +5,7 @@ import type { Reach } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Setback } from '../../model/timekeeping.ts'
 import { together } from '../../model/together.ts'
-import type { Deck } from '../../storage/memory/decks.ts'
+import type { ShelfDocValues } from '../../storage/memory/doc-value-pages.ts'
 import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import { isPresent, type Slots } from '../../storage/memory/old-versions.ts'
 import type { PostingList } from '../../storage/memory/postings.ts'
@@ -37,7 +37,7 @@ export interface IndexGuess {
 
 interface Words {
   lists: PostingList[]
-  decks: Deck[]
+  byShelf: ShelfDocValues[]
 }
 
 /** The places of the memories that are not valid, and of those that a mark keeps out; and what `currentClaimants` gives. */
@@ -74,24 +74,26 @@ export async function loadCorpora(
   const isAsGuessed =
     kept?.clock === validAt && validAt >= lastCommitAt && timekeeping.setbacks.length === 0
   const when = { validAt, knownAt, isPast: validAt < lastCommitAt }
-  const [{ lists: found, decks }, [invalid, hidden, current], ruledOut, lastSeq] = await together([
-    kept?.query === query ? kept.words : readWords(tables, choice, query),
-    (isAsGuessed && kept.hidden) || readHidden(tables, choice, when, timekeeping.setbacks),
-    denied(tables, shelves, clearance),
-    knownAt < lastCommitAt ? tables.memories.lastKnown(idsOf(shelves), knownAt) : lastMemory,
-  ])
+  const [{ lists: found, byShelf }, [invalid, hidden, current], ruledOut, lastSeq] = await together(
+    [
+      kept?.query === query ? kept.words : readWords(tables, choice, query),
+      (isAsGuessed && kept.hidden) || readHidden(tables, choice, when, timekeeping.setbacks),
+      denied(tables, shelves, clearance),
+      knownAt < lastCommitAt ? tables.memories.lastKnown(idsOf(shelves), knownAt) : lastMemory,
+    ],
+  )
 
   const lists = groupBy(found, ({ term }) => term)
   const marked = hidden.concat(ruledOut)
   const known = { lastSeq, current: isPresent(tables.state, moment) ? current : [] }
-  const all = new Corpus(decks, lists, { ...known, hidden: invalid.concat(marked) })
+  const all = new Corpus(byShelf, lists, { ...known, hidden: invalid.concat(marked) })
   const sight = { ...known, hidden: marked, onlyClaimants: true }
-  const claimants = all.hasClaims ? new Corpus(decks, lists, sight) : undefined
+  const claimants = all.hasClaims ? new Corpus(byShelf, lists, sight) : undefined
   return { shelves, memories: all, claimants }
 }
 
 async function readWords(
-  { postings, decks }: Queries,
+  { postings, docValues }: Queries,
   choice: ShelfChoice,
   query: Query,
 ): Promise<Words> {
@@ -103,8 +105,8 @@ async function readWords(
     ]),
     ...query.periods.flatMap(markersWithin),
   ])
-  const [lists, cards] = await together([postings.find(choice, terms), decks.whole(choice)])
-  return { lists, decks: cards }
+  const [lists, byShelf] = await together([postings.find(choice, terms), docValues.whole(choice)])
+  return { lists, byShelf }
 }
 
 function readHidden(
@@ -131,11 +133,13 @@ async function denied(
   const searched = new Set(idsOf(shelves))
   const restricted = await memories.filings('id', clearance.restrictedOn(searched))
   let places: ShelfSlot[] = restricted.filter(({ shelf }) => searched.has(shelf))
-  for (const alike of groupBy(shelves, (one) => JSON.stringify(clearance.sieveFor(one))).values()) {
-    const sieve = clearance.sieveFor(alike[0])
-    if (!sieve || (!sieve.only && sieve.without.length === 0)) continue
+  for (const alike of groupBy(shelves, (one) =>
+    JSON.stringify(clearance.filterFor(one)),
+  ).values()) {
+    const shelfFilter = clearance.filterFor(alike[0])
+    if (!shelfFilter || (!shelfFilter.only && shelfFilter.without.length === 0)) continue
     const ids = idsOf(alike)
-    places = places.concat(await selections.caughtBy(ids, sieve))
+    places = places.concat(await selections.caughtBy(ids, shelfFilter))
   }
   const derived = await derivedFromDenied(tables, clearance, [...searched])
   return places.concat(derived.filter(({ shelf }) => searched.has(shelf)))

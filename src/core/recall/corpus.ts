@@ -1,14 +1,14 @@
 import { unique } from '../../model/collections.ts'
-import { CARD_BYTES, Cards } from '../../model/index/cards.ts'
+import { DOC_VALUE_BYTES, DocValues } from '../../model/index/doc-values.ts'
 import { TRAITS } from '../../model/index/entry.ts'
 import { BLOCK_SLOTS, eachPosting, postingsIn } from '../../model/index/postings.ts'
-import type { Deck } from '../../storage/memory/decks.ts'
+import type { ShelfDocValues } from '../../storage/memory/doc-value-pages.ts'
 import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { Slots } from '../../storage/memory/old-versions.ts'
 import type { PostingList } from '../../storage/memory/postings.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import { type Threads, threadsOf } from './threads.ts'
-import type { Word } from './words.ts'
+import type { QueryWord } from './words.ts'
 
 /** What the two clocks leave of the shelves. */
 export interface Sight {
@@ -29,7 +29,7 @@ export interface Sight {
  * ranking comes from these alone.
  */
 export class Corpus {
-  readonly cards: Cards
+  readonly docValues: DocValues
   /** How many memories it has, not counting erased ones and those out of sight. */
   readonly size: number
   readonly averageLength: number
@@ -48,14 +48,18 @@ export class Corpus {
   readonly #old: Uint8Array
 
   /** `lists` is by term. A term must be in it before its occurrences are asked for. */
-  constructor(decks: readonly Deck[], lists: ReadonlyMap<string, PostingList[]>, sight: Sight) {
-    const cards = Cards.of(decks.map((deck) => deck.cards))
-    const starts = startsOf(decks)
-    const absent = new Uint8Array(cards.count)
+  constructor(
+    byShelf: readonly ShelfDocValues[],
+    lists: ReadonlyMap<string, PostingList[]>,
+    sight: Sight,
+  ) {
+    const docValues = DocValues.of(byShelf.map((one) => one.bytes))
+    const starts = startsOf(byShelf)
+    const absent = new Uint8Array(docValues.count)
     for (const { shelf, slot } of sight.hidden) absent[(starts.get(shelf) ?? 0) + slot] = 1
 
-    const { size, totalLength, notes, turns, newest, hasClaims } = cards.survey(absent, sight)
-    this.cards = cards
+    const { size, totalLength, notes, turns, newest, hasClaims } = docValues.survey(absent, sight)
+    this.docValues = docValues
     this.size = size
     this.newest = newest
     this.averageLength = totalLength / size || 1
@@ -64,11 +68,11 @@ export class Corpus {
     this.starts = starts
     this.#lists = lists
     this.#absent = absent
-    this.#old = new Uint8Array(sight.current.length > 0 ? cards.count : 0)
+    this.#old = new Uint8Array(sight.current.length > 0 ? docValues.count : 0)
     for (const { shelf, slots } of sight.current) {
       const start = starts.get(shelf) ?? 0
-      const length = decks.find((deck) => deck.shelf === shelf)?.cards.length ?? 0
-      this.#old.fill(1, start, start + length / CARD_BYTES)
+      const length = byShelf.find((one) => one.shelf === shelf)?.bytes.length ?? 0
+      this.#old.fill(1, start, start + length / DOC_VALUE_BYTES)
       for (const slot of slots) this.#old[start + slot] = 0
     }
     this.threads = threadsOf(this, turns)
@@ -85,7 +89,7 @@ export class Corpus {
   }
 
   isOldVersion(memory: number): boolean {
-    return memory < this.#old.length && this.#old[memory] === 1 && this.cards.hasClaims(memory)
+    return memory < this.#old.length && this.#old[memory] === 1 && this.docValues.hasClaims(memory)
   }
 
   has(memory: number): boolean {
@@ -93,13 +97,13 @@ export class Corpus {
   }
 
   /** The memories that have a word in any of its forms, and how often each does. */
-  holders({ term, forms }: Word): Occurrences {
+  holders({ term, forms }: QueryWord): Occurrences {
     const exact = this.occurrences(term)
     if (!forms) return exact
     const core = unique(forms.core).map((piece) => this.occurrences(piece).memories)
     const stemmed = this.occurrences(forms.stem)
     if (stemmed.memories.length === 0 && !core[0]?.length) return exact
-    const pieces = new Uint8Array(this.cards.count)
+    const pieces = new Uint8Array(this.docValues.count)
     for (const memories of core)
       for (const memory of memories) pieces[memory] = (pieces[memory] ?? 0) + 1
     const times = new Map(
@@ -113,8 +117,8 @@ export class Corpus {
   /** Whether most of its memories are not English. */
   get isMostlyForeign(): boolean {
     let count = 0
-    for (let memory = 0; memory < this.cards.count; memory++)
-      if (this.has(memory) && this.cards.hasTrait(memory, TRAITS.notEnglish)) count++
+    for (let memory = 0; memory < this.docValues.count; memory++)
+      if (this.has(memory) && this.docValues.hasTrait(memory, TRAITS.notEnglish)) count++
     return 2 * count > this.size
   }
 
@@ -149,12 +153,12 @@ export interface Occurrences {
   frequencies: Int32Array
 }
 
-function startsOf(decks: readonly Deck[]): Map<number, number> {
+function startsOf(byShelf: readonly ShelfDocValues[]): Map<number, number> {
   const starts = new Map<number, number>()
   let next = 0
-  for (const { shelf, cards } of decks) {
+  for (const { shelf, bytes } of byShelf) {
     starts.set(shelf, next)
-    next += cards.length / CARD_BYTES
+    next += bytes.length / DOC_VALUE_BYTES
   }
   return starts
 }

@@ -25,7 +25,7 @@ export function ownIn(
   shelves: readonly Shelf[],
   { user }: LocalScope,
 ): (place: number) => boolean {
-  if (user === undefined) return (place) => !corpus.cards.hasTrait(place, TRAITS.ofDocument)
+  if (user === undefined) return (place) => !corpus.docValues.hasTrait(place, TRAITS.ofDocument)
   const own = shelves.filter(({ scope }) => scope.user === user)
   return (place) => own.some((shelf) => corpus.isOn(shelf, place))
 }

@@ -4,7 +4,7 @@ import type { Corpus, Occurrences } from './corpus.ts'
 import { Tally } from './tally.ts'
 import { NONE } from './threads.ts'
 import { WEIGHTS } from './weights.ts'
-import type { Word } from './words.ts'
+import type { QueryWord } from './words.ts'
 
 /** A word is rare if no more memories than this hold it. It bounds what filler adds to a page. */
 const RARE = 3
@@ -24,12 +24,12 @@ export interface Matches {
   spoken: Tally
 }
 
-export function match(corpus: Corpus, words: readonly Word[]): Matches {
+export function match(corpus: Corpus, words: readonly QueryWord[]): Matches {
   const matches: Matches = {
     best: 0,
-    memories: new Tally(corpus.cards.count),
+    memories: new Tally(corpus.docValues.count),
     threads: new Tally(corpus.threads.lengths.length),
-    spoken: new Tally(corpus.cards.count),
+    spoken: new Tally(corpus.docValues.count),
   }
   const found = words
     .toSorted((a, b) => Number(a.isFiller ?? false) - Number(b.isFiller ?? false))
@@ -61,10 +61,10 @@ function score(
   matches: Matches,
   corpus: Corpus,
   occurrences: Occurrences,
-  { weight, isFiller, findsIfRare }: Omit<Word, 'term' | 'share'>,
+  { weight, isFiller, findsIfRare }: Omit<QueryWord, 'term' | 'share'>,
   isGreeting = false,
 ): void {
-  const { cards, averageLength, threads } = corpus
+  const { docValues, averageLength, threads } = corpus
   const { memories, frequencies } = occurrences
   const { inThreads, idfs } = spreadOf(corpus, occurrences)
   const asThread = 1 + WEIGHTS.thread
@@ -74,8 +74,8 @@ function score(
   for (let at = 0; at < memories.length; at++) {
     const memory = memories[at] ?? 0
     if (onlyAdds && !isFound(matches, corpus, memory)) continue
-    const counted = isGreeting && cards.isTurn(memory) ? WEIGHTS.greeting * worth : worth
-    const length = cards.length(memory) / averageLength
+    const counted = isGreeting && docValues.isTurn(memory) ? WEIGHTS.greeting * worth : worth
+    const length = docValues.length(memory) / averageLength
     const scale = threads.turns === 0 || threads.threadOf[memory] === NONE ? asThread : 1
     const total = matches.memories.add(
       memory,

@@ -49,7 +49,7 @@ export function meaningOf(
   const nearest = nearestOf(corpus, nearness, !matched.isEmpty)
   const { threadOf } = corpus.threads
   const scale = WEIGHTS.meaning * unit * (1 + WEIGHTS.thread)
-  const own = new Tally(corpus.cards.count)
+  const own = new Tally(corpus.docValues.count)
   const bestOfThread = new Map<number, number>()
   // One with no vector is taken to be as near as its words are, so that it does not fall behind.
   const guessed = (nearest.size > 0 ? matched.scored : [])
@@ -63,7 +63,7 @@ export function meaningOf(
     bestOfThread.set(thread, Math.max(bestOfThread.get(thread) ?? 0, gain))
   }
   if (own.isEmpty) return own
-  const meaning = new Tally(corpus.cards.count)
+  const meaning = new Tally(corpus.docValues.count)
   meaning.addSharesOf(own, corpus)
   for (const memory of own.scored) meaning.add(memory, own.of(memory))
   for (const memory of new Set([...meaning.scored, ...matched.scored])) {

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Link } from '../../model/audit/chain.ts'
+import type { ChainLink } from '../../model/audit/chain.ts'
 import { parseDetail, RECALLS } from '../../model/audit/event.ts'
 import { keyBy, unique } from '../../model/collections.ts'
 import { resolve } from '../../model/facts/resolve.ts'
@@ -20,7 +20,7 @@ import { type Bundle, bundle, fit, shownIn } from './bundle.ts'
 import { DeliveryFilter } from './delivery-filter.ts'
 import { itemsOf } from './items.ts'
 import { tagOf } from './layout.ts'
-import { lineOf, toldByFacts } from './portrait.ts'
+import { lineOf, toldByFacts } from './profile-lines.ts'
 
 const MOST_BUNDLES = 20
 
@@ -91,7 +91,7 @@ export const pastBundles = operation({
 /** The log has ids and no text, so the bundle is made again from the store, as that was then. */
 function rebuild(
   call: Call,
-  event: Link,
+  event: ChainLink,
   scope: LocalScope,
 ): Promise<Omit<PastBundle, 'id' | 'at' | 'actor' | 'scope'>> {
   const { memories: ids = [], relevance = [], layout = {} } = parseDetail(event.detail) ?? {}

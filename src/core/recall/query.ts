@@ -6,7 +6,7 @@ import { tellingParts } from '../../model/text/telling-parts.ts'
 import { formReader, hasForms } from '../../model/text/word-forms.ts'
 import type { Instant, Period } from '../../model/time.ts'
 import { UTC, wallClock, type Zone } from '../../model/zone.ts'
-import { type Reading, type Word, wordsOf } from './words.ts'
+import { type QueryReading, type QueryWord, wordsOf } from './words.ts'
 
 const ASKS_WHEN =
   /^\W*(?:when|since when|how long|(?:in |on )?wh(?:at|ich) (?:year|month|da(?:y|te)))\b/i
@@ -15,9 +15,9 @@ const ASKS_WHAT_WAS = /^\W*what (?:did|was|were|ha(?:ve|s|ppened))\b/i
 
 /** A query has no syntax: it is its words, and the periods that they name. */
 export interface Query {
-  words: Word[]
+  words: QueryWord[]
   /** The words of each sentence or line that tells, if the text is long. Otherwise all of them are one part. */
-  parts: Word[][]
+  parts: QueryWord[][]
   /** The terms of its words. */
   terms: string[]
   /** As the clocks of its zone show them. */
@@ -52,7 +52,7 @@ export async function readQuery(
     unasked && !tellsOfTime(first)
       ? []
       : await periodsAskedFor(unasked ? first : text, wallClock(askedAt, zone))
-  const reading: Reading = {
+  const reading: QueryReading = {
     analyser,
     readForms: await formReader(languages.some((one) => hasForms(one.text, one.language))),
     subjectWordsOf: isForeign

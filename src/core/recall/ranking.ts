@@ -31,17 +31,17 @@ export class Ranking {
   readonly #found: readonly number[]
 
   constructor(corpus: Corpus, query: Query, nearness: Nearness) {
-    const { threads, cards } = corpus
+    const { threads, docValues } = corpus
     const words = match(corpus, query.words)
     // The other signals are shares of the best match.
     const unit = words.best || 1
-    const neighbours = new Tally(cards.count)
+    const neighbours = new Tally(docValues.count)
     neighbours.addSharesOf(words.memories, corpus)
     const meaning = meaningOf(corpus, nearness, { unit, matched: words.memories })
 
     const matched = [words.memories, neighbours, meaning]
     const timely = timelyIn(corpus, query)
-    const period = new Tally(cards.count)
+    const period = new Tally(docValues.count)
     // A period finds memories by itself only if it is all that is asked, or the subject is known.
     if (query.isOnlyPeriod || matched.some(({ isEmpty }) => !isEmpty))
       for (const memory of timely.scored) period.add(memory, WEIGHTS.periodAlone * unit)
@@ -51,7 +51,7 @@ export class Ranking {
       ? scored.filter((memory) => this.relevance.of(memory) >= 1)
       : scored
 
-    const thread = new Tally(cards.count)
+    const thread = new Tally(docValues.count)
     const threadScale = (WEIGHTS.thread * unit) / words.threads.greatest
     for (const turn of words.threads.isEmpty ? [] : found)
       thread.add(turn, threadScale * words.threads.of(threads.threadOf[turn] ?? NONE))
@@ -108,7 +108,7 @@ export class Ranking {
   }
 
   *#inOrder(found: readonly number[]): Generator<Ranked, void> {
-    const { cards } = this.#corpus
+    const { docValues } = this.#corpus
     const queue = new TinyQueue<Ranked>([], (a, b) => b.score - a.score || b.seq - a.seq)
     const greatestFactor = this.#factors.reduce((product, [, , most]) => product * most, 1)
     const waiting = this.#sums()
@@ -119,7 +119,7 @@ export class Ranking {
       for (const place of found) {
         const sum = waiting.of(place)
         if (sum < above && (isLast || sum >= least))
-          queue.push({ place, seq: cards.seq(place), score: sum * this.#factorOf(place) })
+          queue.push({ place, seq: docValues.seq(place), score: sum * this.#factorOf(place) })
       }
       const beyondReach = isLast ? 0 : least * greatestFactor
       while ((queue.peek()?.score ?? -1) >= beyondReach) yield queue.pop() as Ranked
@@ -139,7 +139,7 @@ export class Ranking {
   #sums(): Tally {
     const [first, ...more] = this.#parts.map(([, scores]) => scores)
     if (first && more.length === 0) return first
-    const sums = new Tally(this.#corpus.cards.count)
+    const sums = new Tally(this.#corpus.docValues.count)
     for (const [, scores] of this.#parts)
       for (const memory of scores.scored) sums.add(memory, scores.of(memory))
     return sums

@@ -8,7 +8,7 @@ import { AsknownError } from '../../model/errors.ts'
 import { defaultSubject } from '../../model/facts/claim.ts'
 import { memoryId } from '../../model/ids.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { Portrait, type Told } from '../../model/statements/told.ts'
+import { type Told, UserProfile } from '../../model/statements/told.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 import { isLight, isSmallTalk } from '../../model/text/light-words.ts'
 import { toQuery } from '../../model/text/telling-parts.ts'
@@ -20,8 +20,8 @@ import { theseShelves } from '../../storage/memory/shelf-choice.ts'
 import { operation } from '../gate/operation.ts'
 import { bundle } from './bundle.ts'
 import { compose } from './compose.ts'
-import { factLinesOf, notesOfUser, statementsOf, toldBy, toldByFacts } from './portrait.ts'
-import { deliver, lookFor, type Portraitist, input as recallInput } from './recall.ts'
+import { factLinesOf, notesOfUser, statementsOf, toldBy, toldByFacts } from './profile-lines.ts'
+import { deliver, lookFor, type ProfileReader, input as recallInput } from './recall.ts'
 
 /** So many of a user's latest keys are read, and so many memories of importance 5. */
 const MOST = { keys: 60, vital: 20 }
@@ -77,12 +77,12 @@ export const recallFor = operation({
         ({ subject, key }) => `${subject} ${key}`,
       ),
     }
-    const portrait = new Portrait(own.told)
-    const wanted = portrait.ranked.filter(
+    const userProfile = new UserProfile(own.told)
+    const wanted = userProfile.ranked.filter(
       ({ lasting, line }) =>
         (profile || lasting === Infinity) && line.cites.some((id) => !request.known.includes(id)),
     )
-    return deliver(call, request, found, compose(found, portrait, wanted, request.tokens))
+    return deliver(call, request, found, compose(found, userProfile, wanted, request.tokens))
   },
 })
 
@@ -107,9 +107,9 @@ function firstOfEach<T>(all: readonly T[], nameOf: (one: T) => string): T[] {
   return [...groupBy(all, nameOf).values()].map(([first]) => first)
 }
 
-function toldOfUser(pin: readonly string[], withProfile: boolean): Portraitist {
-  return async (sitting, shelves) => {
-    const { call, tables, bounds } = sitting
+function toldOfUser(pin: readonly string[], withProfile: boolean): ProfileReader {
+  return async (read, shelves) => {
+    const { call, tables, bounds } = read
     const subject = defaultSubject(call.caller.scope)
     const isNow = isPresent(tables.state, bounds.moment)
     const [keys, vital, statements, notes] = await together([
@@ -126,8 +126,8 @@ function toldOfUser(pin: readonly string[], withProfile: boolean): Portraitist {
             withoutOldVersions: isNow,
           })
         : [],
-      statementsOf(sitting, shelves, subject),
-      withProfile ? notesOfUser(sitting, shelves) : [],
+      statementsOf(read, shelves, subject),
+      withProfile ? notesOfUser(read, shelves) : [],
     ])
     const stored = await tables.memories.byIds(unique([...pin, ...idsOf(vital)]))
     // A text from outside must not pin itself.
@@ -135,8 +135,8 @@ function toldOfUser(pin: readonly string[], withProfile: boolean): Portraitist {
       pin.includes(memory.id) || memory.origin !== 'external' ? memory : [],
     )
     const told = await together([
-      toldBy(sitting, pinned, () => ({ topic: 'self', lasting: Infinity })),
-      factLinesOf(sitting, subject, keys).then((lines) => toldByFacts(sitting, lines)),
+      toldBy(read, pinned, () => ({ topic: 'self', lasting: Infinity })),
+      factLinesOf(read, subject, keys).then((lines) => toldByFacts(read, lines)),
     ])
     const isPinned = ({ line }: Told): boolean => pinned.some(({ id }) => id === line.id)
     const isQuoted = ({ turns }: Told): boolean =>

@@ -9,7 +9,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { filter } from '../../model/memory/filter.ts'
 import type { Reach } from '../../model/scope.ts'
 import type { Told } from '../../model/statements/told.ts'
-import { Portrait } from '../../model/statements/told.ts'
+import { UserProfile } from '../../model/statements/told.ts'
 import type { Instant, Moment } from '../../model/time.ts'
 import { momentFields, time } from '../../model/time.ts'
 import { together } from '../../model/together.ts'
@@ -19,7 +19,7 @@ import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { Queries } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
-import type { Passage } from './aids.ts'
+import type { RerankerInput } from './aids.ts'
 import { Aids } from './aids.ts'
 import { type Bundle, bundle, known, shownIn } from './bundle.ts'
 import { type Composed, compose } from './compose.ts'
@@ -29,7 +29,7 @@ import { DeliveryFilter } from './delivery-filter.ts'
 import { matchingFacts } from './facts.ts'
 import { type Candidate, candidatesOf, pageOf } from './items.ts'
 import { layoutOf } from './layout.ts'
-import { factLinesOf, type Sitting, statementsOf, toldByFacts } from './portrait.ts'
+import { factLinesOf, type ReadContext, statementsOf, toldByFacts } from './profile-lines.ts'
 import type { Query } from './query.ts'
 import { readQuery } from './query.ts'
 import { Ranking } from './ranking.ts'
@@ -75,7 +75,7 @@ interface Findings {
   terms: string[]
   facts: Fact[]
   candidates: Candidate[]
-  passages: Map<string, Passage>
+  passages: Map<string, RerankerInput>
   told: Told[]
   moment: Moment
 }
@@ -83,8 +83,8 @@ interface Findings {
 type Request = z.output<typeof input>
 
 /** Reads what is known of the user, in the snapshot of a search. */
-export type Portraitist = (
-  sitting: Sitting,
+export type ProfileReader = (
+  read: ReadContext,
   shelves: number[],
   found: Pick<Findings, 'facts' | 'candidates'>,
 ) => Promise<Told[]>
@@ -99,15 +99,15 @@ export const recall = operation({
   async run(request, call) {
     if (!request.unasked) validate(asked, request)
     const found = await lookFor(call, request, toldOfFindings)
-    const fitted = compose(found, new Portrait(found.told), [], request.tokens)
+    const fitted = compose(found, new UserProfile(found.told), [], request.tokens)
     return deliver(call, request, found, fitted)
   },
 })
 
 /** What bears on one query, in its final order. */
-export async function lookFor(call: Call, request: Request, portraitist?: Portraitist) {
+export async function lookFor(call: Call, request: Request, readProfile?: ProfileReader) {
   const aids = new Aids(call, request.query)
-  const [found] = await together([find(call, request, aids, portraitist), aids.readTaste()])
+  const [found] = await together([find(call, request, aids, readProfile), aids.readTaste()])
 
   // The read is over before a model is waited for, so that it holds up no other.
   const candidates = await aids.rerank(found.candidates, found.passages)
@@ -148,18 +148,18 @@ export function deliver(
 }
 
 /** Only a fact or a user's turn can have been changed by a statement, so other recalls read none. */
-const toldOfFindings: Portraitist = async (sitting, shelves, { facts, candidates }) => {
-  const subject = defaultSubject(sitting.call.caller.scope)
+const toldOfFindings: ProfileReader = async (read, shelves, { facts, candidates }) => {
+  const subject = defaultSubject(read.call.caller.scope)
   const own = facts.filter((fact) => fact.subject === subject)
   if (own.length === 0 && !candidates.some(({ item }) => item.speaker === 'user')) return []
-  const statements = await statementsOf(sitting, shelves, subject)
+  const statements = await statementsOf(read, shelves, subject)
   if (statements.length === 0 && own.every(({ dissent }) => dissent.length === 0)) return []
   const lines = await factLinesOf(
-    sitting,
+    read,
     subject,
     own.map(({ key }) => key),
   )
-  return [...statements, ...(await toldByFacts(sitting, lines))]
+  return [...statements, ...(await toldByFacts(read, lines))]
 }
 
 /** All that a recall reads of the store, in one snapshot: the index in its first flight, and the best memories in its second. */
@@ -167,7 +167,7 @@ export async function find(
   call: Call,
   request: Request,
   aids: Aids,
-  portraitist?: Portraitist,
+  readProfile?: ProfileReader,
 ): Promise<Findings> {
   const reach = reachFor(call.caller, request)
   const meaning = await aids.embedQuery(reach, request)
@@ -214,7 +214,7 @@ export async function find(
       ])
       const shelves = idsOf(corpora.shelves)
       const told =
-        (await portraitist?.({ call, tables, bounds: wanted }, shelves, { facts, candidates })) ??
+        (await readProfile?.({ call, tables, bounds: wanted }, shelves, { facts, candidates })) ??
         []
       return { terms: query.terms, facts, candidates, passages, told, moment }
     },

@@ -1,10 +1,10 @@
-import type { Cards } from '../../model/index/cards.ts'
+import type { DocValues } from '../../model/index/doc-values.ts'
 import { idf, tfNorm } from './bm25.ts'
 import type { Corpus } from './corpus.ts'
 import type { Nearness } from './nearness.ts'
 import type { Query } from './query.ts'
 import { Tally } from './tally.ts'
-import type { Word } from './words.ts'
+import type { QueryWord } from './words.ts'
 
 /**
  * The floors, which rise with the logarithm of the number of memories and some `padding`, as the best match by chance does.
@@ -62,29 +62,29 @@ interface Peers {
  * A note is judged among notes alone, so that it reaches a user however much that user has chatted.
  */
 export class Relevance {
-  readonly #cards: Cards
+  readonly #docValues: DocValues
   readonly #ofTurns: Scale
   readonly #ofNotes: Scale
 
   /** `timely` has the memories of the periods that the query names. */
   constructor(corpus: Corpus, query: Query, nearness: Nearness, timely: Tally) {
-    const { cards, size, averageLength, notes } = corpus
+    const { docValues, size, averageLength, notes } = corpus
     const among = (peers: Peers): Scale => new Scale(corpus, peers, { query, nearness, timely })
     const isMixed = notes.size > 0 && notes.size < size
-    this.#cards = cards
+    this.#docValues = docValues
     this.#ofTurns = among({ size, averageLength })
     this.#ofNotes = isMixed
-      ? among({ ...notes, include: (memory) => !cards.isTurn(memory) })
+      ? among({ ...notes, include: (memory) => !docValues.isTurn(memory) })
       : this.#ofTurns
   }
 
   of(memory: number): number {
-    return (this.#cards.isTurn(memory) ? this.#ofTurns : this.#ofNotes).of(memory)
+    return (this.#docValues.isTurn(memory) ? this.#ofTurns : this.#ofNotes).of(memory)
   }
 
   /** Those that are not far behind the best of their peers. */
   nearBest<Hit extends { place: number; relevance: number }>(hits: readonly Hit[]): Hit[] {
-    const isNote = ({ place }: Hit): boolean => !this.#cards.isTurn(place)
+    const isNote = ({ place }: Hit): boolean => !this.#docValues.isTurn(place)
     const bestOf = (some: readonly Hit[]): number =>
       Math.max(...some.map(({ relevance }) => relevance))
     const leastForTurn = this.#ofTurns.leastBeside(bestOf(hits))
@@ -146,11 +146,11 @@ class Scale {
 }
 
 /** BM25, in units of a word that only one memory has. An answer shares in that of its question. */
-function evidenceOf(corpus: Corpus, peers: Peers, words: readonly Word[]): Evidence {
-  const { cards } = corpus
+function evidenceOf(corpus: Corpus, peers: Peers, words: readonly QueryWord[]): Evidence {
+  const { docValues } = corpus
   const { averageLength, include } = peers
   const size = peers.size + PADDING
-  const own = new Tally(cards.count)
+  const own = new Tally(docValues.count)
   let [unknown, all] = [0, 0]
   for (const word of words.filter(({ isFiller }) => !isFiller)) {
     const { memories, frequencies } = corpus.holders(word)
@@ -161,10 +161,13 @@ function evidenceOf(corpus: Corpus, peers: Peers, words: readonly Word[]): Evide
     all += worth
     for (let at = 0; at < memories.length; at++) {
       const memory = memories[at] ?? 0
-      own.add(memory, worth * tfNorm(frequencies[at] ?? 0, cards.length(memory) / averageLength))
+      own.add(
+        memory,
+        worth * tfNorm(frequencies[at] ?? 0, docValues.length(memory) / averageLength),
+      )
     }
   }
-  const shares = new Tally(cards.count)
+  const shares = new Tally(docValues.count)
   if (!include) shares.addSharesOf(own, corpus)
   for (const turn of shares.scored) own.add(turn, shares.of(turn))
   // A few memories lack most words anyway.

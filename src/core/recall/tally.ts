@@ -48,7 +48,7 @@ export class Tally {
   }
 
   /** Adds the share that each turn has in the scores of those around it. */
-  addSharesOf(own: Tally, { threads, cards }: Corpus): void {
+  addSharesOf(own: Tally, { threads, docValues }: Corpus): void {
     if (threads.lengths.length === 0) return
     const { fromEarlierTurns, fromLaterTurns, fromQuestion } = WEIGHTS
     const toAnswers = [fromQuestion, ...fromEarlierTurns.slice(1)]
@@ -61,7 +61,7 @@ export class Tally {
       }
     }
     for (const turn of own.scored) {
-      lend(turn, threads.next, cards.hasTrait(turn, TRAITS.asks) ? toAnswers : fromEarlierTurns)
+      lend(turn, threads.next, docValues.hasTrait(turn, TRAITS.asks) ? toAnswers : fromEarlierTurns)
       lend(turn, threads.previous, fromLaterTurns)
     }
   }

@@ -16,11 +16,11 @@ export interface Threads {
 }
 
 export function threadsOf(
-  corpus: Pick<Corpus, 'cards' | 'starts' | 'has'>,
+  corpus: Pick<Corpus, 'docValues' | 'starts' | 'has'>,
   turns: number,
 ): Threads {
-  const { cards } = corpus
-  const count = turns > 0 ? cards.count : 0
+  const { docValues } = corpus
+  const count = turns > 0 ? docValues.count : 0
   const perMemory = (): Int32Array => new Int32Array(count).fill(NONE)
   const [threadOf, previous, next] = [perMemory(), perMemory(), perMemory()]
   const lengths: number[] = []
@@ -30,12 +30,12 @@ export function threadsOf(
     // Two users may give their threads the same name, so a thread ends with its shelf.
     const lastTurns = new Map<number, number>()
     for (let turn = start; turn < Math.min(starts[shelf + 1] ?? count, count); turn++) {
-      const name = cards.thread(turn)
+      const name = docValues.thread(turn)
       if (name === 0 || !corpus.has(turn)) continue
       const last = lastTurns.get(name)
       const thread = last === undefined ? lengths.length : (threadOf[last] ?? NONE)
       threadOf[turn] = thread
-      lengths[thread] = (lengths[thread] ?? 0) + cards.length(turn)
+      lengths[thread] = (lengths[thread] ?? 0) + docValues.length(turn)
       lastTurns.set(name, turn)
       if (last === undefined) continue
       previous[turn] = last

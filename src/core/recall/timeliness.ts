@@ -10,13 +10,13 @@ const TOLD_LATER = { within: 3 * DAY, worth: 0.8 }
 
 /** The memories that were observed in one of the periods, or that tell of one, have 1 or more. */
 export function timelyIn(corpus: Corpus, { periods, zone }: Query): Tally {
-  const { cards } = corpus
-  const timely = new Tally(cards.count)
+  const { docValues } = corpus
+  const timely = new Tally(docValues.count)
   for (const period of periods) {
     const [from, until] = [fromWallClock(period.from, zone), fromWallClock(period.until, zone)]
     const later = period.until - period.from <= DAY ? TOLD_LATER.within : 0
-    for (let memory = 0; memory < cards.count; memory++) {
-      const at = cards.observedAt(memory)
+    for (let memory = 0; memory < docValues.count; memory++) {
+      const at = docValues.observedAt(memory)
       const isOnBareDate = isBareDate(at) && period.from <= at && at < period.until
       if ((at < from || at >= until + later) && !isOnBareDate) continue
       if (corpus.has(memory)) timely.add(memory, at < until || isOnBareDate ? 1 : TOLD_LATER.worth)

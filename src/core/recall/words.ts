@@ -19,7 +19,7 @@ export interface Forms {
   core: string[]
 }
 
-export interface Word {
+export interface QueryWord {
   term: string
   weight: number
   /** How much of a word that tells of the subject it is: less than 1 for a character, and 0 for grammar. */
@@ -41,7 +41,7 @@ const ENDING = 2
 /** Fewer letters stand inside too many other words. */
 const SHORTEST_CORE = 5
 
-export interface Reading {
+export interface QueryReading {
   analyser: Analyser
   readForms: FormReader
   subjectWordsOf: ((text: string) => string[]) | undefined
@@ -52,8 +52,8 @@ export interface Reading {
 /** The words of a text that are searched for, once each. */
 export function wordsOf(
   { text, language, isSure }: { text: string; language: Language; isSure: boolean },
-  { analyser, readForms, subjectWordsOf, inDates, unasked }: Reading,
-): Word[] {
+  { analyser, readForms, subjectWordsOf, inDates, unasked }: QueryReading,
+): QueryWord[] {
   const all = analyser.terms(text)
   const classes = classesIn(text, language, analyser)
   const telling = all.filter(

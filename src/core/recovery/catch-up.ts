@@ -21,10 +21,10 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
   const { memory, keys } = contentsOf(runtime)
   const state = await memory.read(tenant, async (tables) => tables.state)
   const { entries, progress, hasDiverged } = await runtime.log.read(tenant, async (log) => {
-    const hasDiverged = !(await log.events.includes(state.anchor))
+    const hasDiverged = !(await log.events.includes(state.logHead))
     // The right log is then most likely elsewhere, and may hold erasures that the store lacks.
     if (hasDiverged && runtime.isLogApart) throw new AsknownError('CORRUPT', WRONG_LOG)
-    const entries = await ledgerSince(log, state.anchor, keys)
+    const entries = await ledgerSince(log, state.logHead, keys)
     return { entries, progress: await progressOf(log), hasDiverged }
   })
   const isInDoubt =
@@ -38,12 +38,12 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
 
   let owesScrub = state.erasures > state.scrubbedErasures
   if (isBehind) {
-    const revisions = await runtime.log.read(tenant, (log) => revisionsSince(log, state.anchor))
+    const revisions = await runtime.log.read(tenant, (log) => revisionsSince(log, state.logHead))
     if (entries.length + revisions.length > 0)
-      await expectIntact(runtime.log, tenant, evidenceOf(state.anchor, keys))
+      await expectIntact(runtime.log, tenant, evidenceOf(state.logHead, keys))
     const after = await memory.write(tenant, async (tables) => {
-      // If the anchor has moved, the entries may lack the end of a rule, which would come back.
-      if (tables.state.anchor.hash !== state.anchor.hash) return undefined
+      // If the logHead has moved, the entries may lack the end of a rule, which would come back.
+      if (tables.state.logHead.hash !== state.logHead.hash) return undefined
       tables.state.isBehind ||= await hasLost(tables, progress)
       tables.state.isEmptied ||= tables.state.isBehind && tables.state.lastEvent === 0
       tables.state.lastEvent = Math.max(tables.state.lastEvent, progress.lastCommit)

@@ -1,15 +1,15 @@
 import { isErasure } from '../../model/audit/event.ts'
-import type { Seal } from '../../model/keys/sealed-scope.ts'
+import type { ScopeMapping } from '../../model/keys/hashed-scope.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { dropBlanksOfUser } from '../govern/erasure/blank.ts'
 import { type Erasure, erase } from '../govern/erasure/erase.ts'
 import { type SpreadOptions, spreadOf } from '../govern/erasure/spread.ts'
-import type { Entry } from '../log/entries.ts'
+import type { LedgerEntry } from '../log/entries.ts'
 import { amendmentsDue, stillSigned } from '../log/lacking.ts'
 import { addMarks } from '../marks/marking.ts'
 import { catchUpTime } from '../runtime/tenant-clock.ts'
 import { oweScrub } from '../scrub/scrub.ts'
-import { type Lineage, withUnlisted } from './unlisted.ts'
+import { type Divergence, withUnlisted } from './unlisted.ts'
 
 export interface Replayed {
   erased: number
@@ -22,12 +22,12 @@ export interface Replayed {
 /** Repeats entries. They were lawful in their time, so no hold of the older store stops them. */
 export async function replay(
   tables: Tables,
-  entries: readonly Entry[],
-  { keys, tenant, hasDiverged }: Pick<Erasure, 'keys' | 'tenant'> & Lineage,
+  entries: readonly LedgerEntry[],
+  { keys, tenant, hasDiverged }: Pick<Erasure, 'keys' | 'tenant'> & Divergence,
 ): Promise<Replayed> {
-  const seal: Seal = (scope) => keys.seal(tenant, scope)
+  const hashScope: ScopeMapping = (scope) => keys.hashScope(tenant, scope)
   let erased = 0
-  for (const entry of await withUnlisted(tables, entries, { seal, hasDiverged })) {
+  for (const entry of await withUnlisted(tables, entries, { hashScope, hasDiverged })) {
     await tables.tokens.revoke(entry.revoked ?? [], isErasure(entry) ? 'erased' : 'revoked')
     if (entry.whole) await tables.erasedScopes.insert(entry.whole, entry.at)
     catchUpTime(tables.state, entry.at)

@@ -13,17 +13,17 @@ import { followAgain } from './followings.ts'
 import { authorsSince, judgeAgain } from './judge-again.ts'
 
 /** A revision with its event's id and, unless that name is erased, its actor. */
-export type Signed<Kind = Revision> = Kind & {
+export type Logged<Kind = Revision> = Kind & {
   event: string
   actor: string | undefined
-  /** For an outcome, who wrote its memory, if that was after the anchor. */
+  /** For an outcome, who wrote its memory, if that was after the logHead. */
   author?: WriterName | undefined
 }
 
-/** The revisions after a store's anchor, oldest first, or all if the log does not pass through that. */
-export async function revisionsSince(log: LogTables, anchor: Head): Promise<Signed[]> {
+/** The revisions after a store's logHead, oldest first, or all if the log does not pass through that. */
+export async function revisionsSince(log: LogTables, logHead: Head): Promise<Logged[]> {
   const { events, names } = log
-  const start = (await events.includes(anchor)) ? anchor.size : 0
+  const start = (await events.includes(logHead)) ? logHead.size : 0
   const found: { id: string; actor: string; scope: string; revisions: Revision[] }[] = []
   for await (const event of events.matching({ scope: {}, having: 'revisions' }, start))
     found.push({ ...event, revisions: parseDetail(event.detail)?.revisions ?? [] })
@@ -44,7 +44,7 @@ export async function revisionsSince(log: LogTables, anchor: Head): Promise<Sign
  */
 export async function reviseAgain(
   tables: Tables,
-  logged: readonly Signed[],
+  logged: readonly Logged[],
   keys: Keys,
 ): Promise<number> {
   // A backup's outbox has events that the log has since gone past. Those must not get the last word.
@@ -107,7 +107,7 @@ async function unlifted(
 
 async function markAgain(
   tables: Tables,
-  revisions: readonly Signed<MarkRevision>[],
+  revisions: readonly Logged<MarkRevision>[],
 ): Promise<string[]> {
   const made = revisions.filter(({ lifted }) => !lifted)
   const stored = await unlifted(tables, made)
@@ -128,7 +128,7 @@ async function markAgain(
 
 async function liftAgain(
   tables: Tables,
-  revisions: readonly Signed<MarkRevision>[],
+  revisions: readonly Logged<MarkRevision>[],
 ): Promise<string[]> {
   const stored = await unlifted(tables, revisions)
   const freed: string[] = []

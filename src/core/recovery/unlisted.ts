@@ -1,12 +1,12 @@
-import { type Seal, unsealerFor } from '../../model/keys/sealed-scope.ts'
+import { type ScopeMapping, unhasherFor } from '../../model/keys/hashed-scope.ts'
 import { depthOf, type LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { signedBy, withinScope, writersOf } from '../govern/erasure/scope.ts'
-import type { Entry } from '../log/entries.ts'
+import type { LedgerEntry } from '../log/entries.ts'
 import { hasMissedScope } from '../log/lacking.ts'
 
-export interface Lineage {
+export interface Divergence {
   /** The store went on with a log of its own, so it may have memories that are later than an entry. */
   hasDiverged: boolean
 }
@@ -17,46 +17,49 @@ export interface Lineage {
  */
 export async function withUnlisted(
   tables: Tables,
-  entries: readonly Entry[],
-  { seal, hasDiverged }: Lineage & { seal: Seal },
-): Promise<Entry[]> {
-  let unseal: Seal | undefined
-  const completed: Entry[] = []
+  entries: readonly LedgerEntry[],
+  { hashScope, hasDiverged }: Divergence & { hashScope: ScopeMapping },
+): Promise<LedgerEntry[]> {
+  let unhash: ScopeMapping | undefined
+  const completed: LedgerEntry[] = []
   for (const entry of entries) {
     // An erasure that left the scope's names was held back by a legal hold.
-    const sealed = entry.names && entry.whole?.scope
-    if (sealed && (await hasMissedScope(tables, entry))) {
-      unseal ??= await unsealer(tables, seal)
+    const hashed = entry.names && entry.whole?.scope
+    if (hashed && (await hasMissedScope(tables, entry))) {
+      unhash ??= await unhasher(tables, hashScope)
       const at = hasDiverged ? entry.at : Infinity
-      completed.push(await complete(tables, entry, { sealed, scope: unseal(sealed), at }))
+      completed.push(await complete(tables, entry, { hashed, scope: unhash(hashed), at }))
     } else completed.push(entry)
   }
   return completed
 }
 
 /** The log has only hashes of the names. One that the store has no use of is left out. */
-async function unsealer({ shelves, writers }: Tables, seal: Seal): Promise<Seal> {
+async function unhasher(
+  { shelves, writers }: Tables,
+  hashScope: ScopeMapping,
+): Promise<ScopeMapping> {
   const scopes: LocalScope[] = [
     ...(await shelves.within({})).map(({ scope }) => scope),
     ...(await writers.find({})).map(({ user }) => ({ user })),
   ]
-  return unsealerFor(scopes, seal)
+  return unhasherFor(scopes, hashScope)
 }
 
 /** What was recorded after `at` stays. */
 async function complete(
   tables: Tables,
-  entry: Entry,
-  { sealed, scope, at }: { sealed: LocalScope; scope: LocalScope; at: Instant },
-): Promise<Entry> {
+  entry: LedgerEntry,
+  { hashed, scope, at }: { hashed: LocalScope; scope: LocalScope; at: Instant },
+): Promise<LedgerEntry> {
   const { memories = [], definitions = [], writers = [], unsigned = [] } = entry
   const plus = (listed: string[], rows: { id: string; recordedAt: number }[]): string[] =>
     listed.concat(rows.filter(({ recordedAt }) => recordedAt <= at).map(({ id }) => id))
   const known = {
     ...entry,
-    definitions: plus(definitions, await tables.definitions.within(sealed)),
+    definitions: plus(definitions, await tables.definitions.within(hashed)),
   }
-  if (depthOf(scope) < depthOf(sealed)) return known
+  if (depthOf(scope) < depthOf(hashed)) return known
 
   const ids = (await withinScope(tables, scope)).map(({ id }) => id)
   const scored = (await writersOf(tables, scope)).map(({ id, firstSeen }) => ({

@@ -6,7 +6,7 @@ import {
   type Fate,
   fateOf,
   isOpen,
-  type Link,
+  type LinkType,
   type Mark,
   type NewMark,
   questionOf,
@@ -113,7 +113,7 @@ async function marksBetween({ marks }: Tables, own: string, other: string): Prom
   return (await marks.find('memory', [own])).filter((mark) => mark.other === other)
 }
 
-async function link(access: Access, type: Link, pair: Pair): Promise<void> {
+async function link(access: Access, type: LinkType, pair: Pair): Promise<void> {
   const { caller } = access
   const { tables, now, from, to, between } = pair
   const origin = authorityOf(caller)

@@ -2,7 +2,7 @@ import type { Draft } from '../../model/memory/memory-input.ts'
 import { readAgain } from '../extraction/queue.ts'
 import type { Call } from '../gate/call.ts'
 import type { Mutation } from '../gate/mutation.ts'
-import type { Found, Loaded } from '../write/batch.ts'
+import type { BatchReads, LoadedBatch } from '../write/batch.ts'
 import type { Correction } from '../write/prepare.ts'
 import type { WriteResult } from '../write/results.ts'
 import { ALL_OR_NOTHING, writing } from '../write/write.ts'
@@ -11,7 +11,7 @@ export async function successorChange(
   call: Call,
   draft: Draft,
   correction: Correction,
-): Promise<Mutation<WriteResult, Found, Loaded>> {
+): Promise<Mutation<WriteResult, BatchReads, LoadedBatch>> {
   const write = await writing(call, [draft], ALL_OR_NOTHING, correction)
   return {
     ...write,

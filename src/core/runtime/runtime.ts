@@ -1,6 +1,6 @@
 import type { LimitFunction } from 'p-limit'
 import type { CheckoutFinder } from '../../model/anchors/checkout.ts'
-import type { Source } from '../../model/copies/wording.ts'
+import type { ComparedMemory } from '../../model/copies/wording.ts'
 import type { Admit } from '../../model/extraction/admission.ts'
 import type { Rulebook } from '../../model/rules/rulebook.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
@@ -29,7 +29,7 @@ export interface Runtime {
   /** What the narrator has lately made of some lines, by their digest. An erasure empties it. */
   prose: Map<string, string>
   /** By tenant and id, the hashed words of memories that were lately delivered. An erasure empties it. */
-  wordings: Map<string, Source>
+  wordings: Map<string, ComparedMemory>
   checkoutAround: CheckoutFinder | undefined
   /** Each tenant's secret patterns, as its last write found them. A guess, to be checked. */
   lastPatterns: Map<string, readonly SecretPattern[]>

@@ -8,7 +8,7 @@ import type { StoredToken } from '../../storage/memory/tokens.ts'
 /** It lets secret scanners, ours too, know a token when they see one. */
 export const TOKEN_PREFIX = 'asknown_'
 
-export interface Terms extends Bearer {
+export interface TokenTerms extends Bearer {
   id: string
   createdAt: Instant
   expiresAt: Instant
@@ -38,8 +38,8 @@ export function labelOf(keys: Keys, token: string): TokenLabel | undefined {
   return id ? { id, tenant: tenant.join(' '), digest: digestOf(token) } : undefined
 }
 
-export function termsOf(keys: Keys, { id, sealed }: StoredToken): Terms {
-  const terms: Terms | null = JSON.parse(keys.decrypt(sealed ?? '') ?? 'null')
+export function termsOf(keys: Keys, { id, sealed }: StoredToken): TokenTerms {
+  const terms: TokenTerms | null = JSON.parse(keys.decrypt(sealed ?? '') ?? 'null')
   if (terms?.id === id) return terms
   throw new AsknownError('CORRUPT', `The record of token ${id} is damaged. Revoke it.`)
 }

@@ -13,7 +13,7 @@ import type { TokenEnd } from '../../storage/memory/tokens.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { expectFuture } from '../govern/rules/enactment.ts'
-import { mint, type Terms, termsOf } from './token.ts'
+import { mint, type TokenTerms, termsOf } from './token.ts'
 
 const DEFAULT_LIFE = 90 * DAY
 
@@ -46,7 +46,7 @@ export const createToken = operation({
       const { caller, keys } = call
       const { clock } = call.present
       expectFuture(expiresAt, clock)
-      const terms: Terms = {
+      const terms: TokenTerms = {
         id: newTokenId(),
         ...who,
         scope: { tenant: caller.tenant, ...narrow(caller, given) },
@@ -109,6 +109,6 @@ async function revoke(call: Call, { tokens }: Tables, ids: string[], end: TokenE
   call.record({ ledger: true, revoked: ids })
 }
 
-function stated({ createdAt, expiresAt, ...terms }: Terms): TokenRecord {
+function stated({ createdAt, expiresAt, ...terms }: TokenTerms): TokenRecord {
   return { ...terms, createdAt: toIso(createdAt), expiresAt: toIso(expiresAt) }
 }

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { FAULTS } from '../../model/audit/verdict.ts'
 import { unique } from '../../model/collections.ts'
 import { isFault, messageOf } from '../../model/errors.ts'
-import { Cards } from '../../model/index/cards.ts'
+import { DocValues } from '../../model/index/doc-values.ts'
 import { isWholeTenant } from '../../model/scope.ts'
 import type { CheckResult } from '../../storage/sql/database.ts'
 import { verifyLog } from '../audit/verify.ts'
@@ -36,12 +36,12 @@ const CHECKS: Record<string, (call: Call) => Promise<CheckResult>> = {
   },
 
   index: (call) =>
-    call.read(async ({ shelves, memories, decks }) => {
+    call.read(async ({ shelves, memories, docValues }) => {
       const ids = await shelves.idsWithin(call.caller.scope)
       const stored = await memories.count(ids)
-      const cards = Cards.of((await decks.whole({ by: 'id', ids })).map((deck) => deck.cards))
+      const docs = DocValues.of((await docValues.whole({ by: 'id', ids })).map((one) => one.bytes))
       let indexed = 0
-      for (let at = 0; at < cards.count; at++) if (cards.seq(at) !== 0) indexed++
+      for (let at = 0; at < docs.count; at++) if (docs.seq(at) !== 0) indexed++
       const counts = `Memories stored: ${stored}; indexed: ${indexed}.`
       return {
         ok: indexed === stored,

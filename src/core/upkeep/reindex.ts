@@ -1,13 +1,13 @@
 import * as z from 'zod'
 import { chunks, groupBy, idsOf } from '../../model/collections.ts'
 import { toStatedClaim } from '../../model/facts/claim.ts'
-import { CARD_BYTES, toCard } from '../../model/index/cards.ts'
+import { DOC_VALUE_BYTES, toDocValues } from '../../model/index/doc-values.ts'
 import { indexerFor } from '../../model/index/entry.ts'
 import { BLOCK_SLOTS } from '../../model/index/postings.ts'
 import { giveWay } from '../../model/pace.ts'
 import { UTC, type Zone } from '../../model/zone.ts'
-import type { SlottedTerms } from '../../storage/memory/fresh-entries.ts'
 import type { MemoryStore } from '../../storage/memory/memory-store.ts'
+import type { SlottedTerms } from '../../storage/memory/pending-postings.ts'
 import type { Shelf } from '../../storage/memory/shelves.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { rewindEmbedding } from '../embedding/spaces.ts'
@@ -89,7 +89,7 @@ async function rebuild(
   const [shelf] = await tables.shelves.byIds([shelfId])
   if (!shelf) return 0
   const first = block * BLOCK_SLOTS
-  const cards = Buffer.alloc(Math.min(BLOCK_SLOTS, shelf.slots - first) * CARD_BYTES)
+  const docValues = Buffer.alloc(Math.min(BLOCK_SLOTS, shelf.slots - first) * DOC_VALUE_BYTES)
   const entries: SlottedTerms[] = []
   const seqs = await tables.memories.inSlots(shelfId, first, first + BLOCK_SLOTS)
   for (const some of chunks(seqs, MEMORIES_A_READ)) {
@@ -106,10 +106,10 @@ async function rebuild(
       const claims = (claimsOf.get(memory.id) ?? []).map(toStatedClaim)
       const entry = index({ ...memory, claims })
       entries.push({ slot: filing.slot, terms: entry.terms })
-      cards.set(toCard(memory, entry), (filing.slot - first) * CARD_BYTES)
+      docValues.set(toDocValues(memory, entry), (filing.slot - first) * DOC_VALUE_BYTES)
     }
   }
   await tables.postings.replaceBlock(shelfId, block, entries)
-  await tables.decks.overwrite(shelfId, first, cards)
+  await tables.docValues.overwrite(shelfId, first, docValues)
   return entries.length
 }

@@ -18,7 +18,7 @@ import { readableRecords } from '../lookup/records.ts'
 import { loadCorpora } from '../recall/corpora.ts'
 import { DeliveryFilter, type Examined } from '../recall/delivery-filter.ts'
 import { WITHOUT_VECTORS } from '../recall/nearness.ts'
-import { lineOf } from '../recall/portrait.ts'
+import { lineOf } from '../recall/profile-lines.ts'
 import { readQuery } from '../recall/query.ts'
 import { Ranking } from '../recall/ranking.ts'
 import { type Hit, search } from '../recall/search.ts'
@@ -34,11 +34,11 @@ const MOST_SCANNED = 10_000
 const HITS_A_MATCH = 3
 
 /** A memory that a view may show, with only the opening of its text. */
-export interface Input extends Examined {
+export interface ViewInput extends Examined {
   memory: Memory
 }
 
-export interface Terms {
+export interface ViewTerms {
   clearance: Clearance
   moment: Moment
   context: Context
@@ -48,7 +48,7 @@ export interface Terms {
 export class Inputs {
   readonly call: Call
   readonly tables: Tables
-  readonly terms: Terms
+  readonly terms: ViewTerms
   /** The memories that have a part in the view without being cited, as in a topic's label. */
   readonly uncited = new Set<string>()
   readonly degraded = new Set<string>()
@@ -56,7 +56,7 @@ export class Inputs {
   truncated = false
   readonly #done = new Map<string, Promise<unknown>>()
 
-  constructor(call: Call, tables: Tables, terms: Terms) {
+  constructor(call: Call, tables: Tables, terms: ViewTerms) {
     this.call = call
     this.tables = tables
     this.terms = terms
@@ -90,7 +90,7 @@ export class Inputs {
     return readableRecords(this.call, this.tables, viewpoints, clearance, moment)
   }
 
-  lineOf(input: Input): Line {
+  lineOf(input: ViewInput): Line {
     return lineOf(input, this.call.caller.zone)
   }
 
@@ -113,7 +113,7 @@ export class Inputs {
   }
 
   /** Those that a recall could deliver, newest first. */
-  async newest(filter: Filter, count: number): Promise<Input[]> {
+  async newest(filter: Filter, count: number): Promise<ViewInput[]> {
     const { memories } = this.tables
     const { validAt: begunBy, knownAt } = this.terms.moment
     const request = {
@@ -124,7 +124,7 @@ export class Inputs {
       withoutOldVersions: isPresent(this.tables.state, this.terms.moment),
     }
     const deliveryFilter = new DeliveryFilter(this.call, this.tables, { ...this.terms, filter: {} })
-    const found: Input[] = []
+    const found: ViewInput[] = []
     let before: number | undefined
     for (let scanned = 0; found.length < count && scanned < MOST_SCANNED; scanned += BATCH) {
       const seqs = (await memories.page({ ...request, before, limit: BATCH })).map(({ seq }) => seq)
@@ -146,7 +146,7 @@ export class Inputs {
     text: string,
     filter: Filter,
     limit: number,
-  ): Promise<(Input & { score: number })[]> {
+  ): Promise<(ViewInput & { score: number })[]> {
     const { tables } = this
     const query = await readQuery(text, this.terms.moment.validAt)
     const wanted = { ...this.terms, query, filter, limit: limit * HITS_A_MATCH }
@@ -165,6 +165,6 @@ export class Inputs {
   }
 }
 
-function shortened<T extends Input>(input: T): T {
+function shortened<T extends ViewInput>(input: T): T {
   return { ...input, memory: { ...input.memory, text: opening(input.memory.text, MEMORY_TOKENS) } }
 }

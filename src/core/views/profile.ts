@@ -5,11 +5,11 @@ import { label } from '../../model/json.ts'
 import type { Memory } from '../../model/memory/memory.ts'
 import { TOPIC_TRAITS } from '../../model/memory/topics.ts'
 import type { Told } from '../../model/statements/told.ts'
-import { Portrait, worthOf } from '../../model/statements/told.ts'
+import { UserProfile, worthOf } from '../../model/statements/told.ts'
 import { facetOf, isOfFacet } from '../../model/views/facets.ts'
 import { type Content, view } from '../../model/views/view.ts'
 import { operation } from '../gate/operation.ts'
-import { notesOfUser, statementsOf, toldByFacts } from '../recall/portrait.ts'
+import { notesOfUser, statementsOf, toldByFacts } from '../recall/profile-lines.ts'
 import { deliver, viewOptions } from './deliver.ts'
 import type { Inputs } from './inputs.ts'
 
@@ -40,30 +40,28 @@ export async function profileOf(
 ): Promise<Content> {
   const records = await inputs.records(subject, (key) => !facet || isOfFacet(key, facet))
   const { call, tables, terms } = inputs
-  const sitting = { call, tables, bounds: { ...terms, filter: {} } }
-  const facts = await toldByFacts(sitting, inputs.factLines(records))
+  const read = { call, tables, bounds: { ...terms, filter: {} } }
+  const facts = await toldByFacts(read, inputs.factLines(records))
   const shelves = await inputs.shelves()
-  const found = [...facts, ...(await statementsOf(sitting, shelves, subject))]
+  const found = [...facts, ...(await statementsOf(read, shelves, subject))]
   // What another product knew of the user says as much as a statement, until an extractor has read it.
   const isUnread = ({ id, ref }: Memory): boolean =>
     ref !== undefined && !found.some(({ turns }) => turns.includes(id))
   const imported =
-    subject === defaultSubject(call.caller.scope)
-      ? await notesOfUser(sitting, shelves, isUnread)
-      : []
-  const portrait = new Portrait([...found, ...imported])
+    subject === defaultSubject(call.caller.scope) ? await notesOfUser(read, shelves, isUnread) : []
+  const userProfile = new UserProfile([...found, ...imported])
   const ofFacet = (told: Told): boolean =>
     !facet || isOfFacet(TOPIC_TRAITS[told.topic].facet, facet)
 
   // What may have changed a fact stands right before it, whatever its own topic.
   const placed = new Map<Told, string>()
   const place = (told: Told, block: string): void => {
-    for (const one of [...portrait.laterThan(told), told])
+    for (const one of [...userProfile.laterThan(told), told])
       if (!placed.has(one)) placed.set(one, facet ?? block)
   }
   for (const told of facts.filter(({ line }) => line.fact))
     place(told, facetOf(told.line.fact?.key ?? ''))
-  for (const told of portrait.ranked)
+  for (const told of userProfile.ranked)
     if (!told.line.fact && ofFacet(told)) place(told, TOPIC_TRAITS[told.topic].facet)
 
   const worthOfBlock = (own: readonly Told[]): number =>

@@ -12,7 +12,7 @@ import { entitiesOf } from '../../model/views/entities.ts'
 import { type Content, view } from '../../model/views/view.ts'
 import { operation } from '../gate/operation.ts'
 import { deliver, viewOptions } from './deliver.ts'
-import type { Input, Inputs } from './inputs.ts'
+import type { Inputs, ViewInput } from './inputs.ts'
 
 /** The graph has so many of the newest memories, and the best matches of a query however old. */
 const MOST_MEMBERS = 2000
@@ -71,12 +71,17 @@ export async function topicsOf(
       id: cluster.id,
       title: cluster.label,
       size: cluster.members.length,
-      lines: cluster.members.slice(0, lines).map((id) => inputs.lineOf(members.get(id) as Input)),
+      lines: cluster.members
+        .slice(0, lines)
+        .map((id) => inputs.lineOf(members.get(id) as ViewInput)),
     })),
   }
 }
 
-async function clustersAmong({ tables }: Inputs, members: readonly Input[]): Promise<Cluster[]> {
+async function clustersAmong(
+  { tables }: Inputs,
+  members: readonly ViewInput[],
+): Promise<Cluster[]> {
   const { clustersOf } = await import('../../model/views/clusters.ts')
   const citations = await tables.citations.find(
     'citing',

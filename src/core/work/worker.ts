@@ -4,7 +4,7 @@ import { AsknownError } from '../../model/errors.ts'
 import { waitAskedBy } from '../models/failure.ts'
 import { isTimeUp, within } from '../models/timeout.ts'
 
-export interface Progress {
+export interface WorkProgress {
   /** How many memories wait. */
   pending: number
   /** A number that stands for all the work that there is by now. */
@@ -18,7 +18,7 @@ export interface Job {
   /** Finds out what `progress` needs to be sure. */
   prepare?(signal: AbortSignal): Promise<void>
   /** With an earlier `last`, it leaves out the work that has come since. */
-  progress(tenant: string, upTo?: number): Promise<Progress>
+  progress(tenant: string, upTo?: number): Promise<WorkProgress>
   /** Does a little, and commits it. It says `later` if its budget is used up. */
   step(tenant: string, signal: AbortSignal): Promise<'later' | undefined>
 }
@@ -121,9 +121,9 @@ export class Worker {
 
   async #pendingOf(
     tenants: readonly string[],
-    earlier?: Map<string, Progress>,
-  ): Promise<Map<string, Progress>> {
-    const all = new Map<string, Progress>()
+    earlier?: Map<string, WorkProgress>,
+  ): Promise<Map<string, WorkProgress>> {
+    const all = new Map<string, WorkProgress>()
     for (const tenant of tenants)
       all.set(tenant, await this.#job.progress(tenant, earlier?.get(tenant)?.last))
     return all
@@ -200,7 +200,7 @@ async function patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promis
   }
 }
 
-function reportOf(before: Map<string, Progress>, now: Map<string, Progress>): WorkReport {
+function reportOf(before: Map<string, WorkProgress>, now: Map<string, WorkProgress>): WorkReport {
   const report = { done: 0, pending: 0 }
   for (const [tenant, { pending }] of now) {
     report.done += Math.max(0, (before.get(tenant)?.pending ?? 0) - pending)

@@ -19,7 +19,7 @@ import { type Trace, Tracing } from './tracing.ts'
 export const LONGEST_EVERYDAY = 100
 
 /** All that the store has that bears on a batch, before anything is followed up. */
-export interface Found {
+export interface BatchReads {
   matches: HashMatches
   shelves: Map<string, Shelf>
   traces: Map<Prepared, Trace>
@@ -73,7 +73,7 @@ export class Batch {
     ])
   }
 
-  async needs(queries: Queries): Promise<Found> {
+  async needs(queries: Queries): Promise<BatchReads> {
     const [matches, shelves, traces] = await together([
       matchesOf(this.#call, queries, this.writes),
       shelvesFor(queries, this.writes),
@@ -83,7 +83,7 @@ export class Batch {
     return { matches, shelves, traces }
   }
 
-  async load(tables: Tables, { matches, shelves, traces }: Found): Promise<Loaded> {
+  async load(tables: Tables, { matches, shelves, traces }: BatchReads): Promise<LoadedBatch> {
     const [precedents] = await together([
       loadPrecedents(this.#call, tables, this.writes, matches, traces),
       ...[...this.searches.values()].map((search) => search.readLatest(tables)),
@@ -116,7 +116,7 @@ export class Batch {
   }
 }
 
-export interface Loaded {
+export interface LoadedBatch {
   batch: Batch
   precedents: Precedents
   shelves: Map<string, Shelf>

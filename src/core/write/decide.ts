@@ -5,7 +5,7 @@ import { commitNumber, takeCommitNumber } from '../../storage/memory/tenants.ts'
 import { writerKey } from '../../storage/memory/writers.ts'
 import type { CommitSoFar } from '../gate/mutation.ts'
 import type { NewOutcome } from '../writers/judgement.ts'
-import { type Batch, LONGEST_EVERYDAY, type Loaded } from './batch.ts'
+import { type Batch, LONGEST_EVERYDAY, type LoadedBatch } from './batch.ts'
 import type { SuspectedConflict } from './lookalikes.ts'
 import type { Addition, Decision, Situation } from './plan.ts'
 import { planWrites } from './plan.ts'
@@ -32,7 +32,7 @@ export type Circumstances = Pick<Situation, 'access' | 'now' | 'clock' | 'saidAt
 
 /** Decides a batch, with no I/O. It advances the counters in the call's own copy of the state. */
 export async function decideBatch(
-  { batch, precedents, shelves }: Loaded,
+  { batch, precedents, shelves }: LoadedBatch,
   circumstances: Circumstances,
   soFar: CommitSoFar,
 ): Promise<Decided> {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.ts'
 import type { Probe } from '../../model/conflict/clash.ts'
 import { clashBetween, meets, probeFor } from '../../model/conflict/clash.ts'
-import type { Statement } from '../../model/conflict/statement.ts'
+import type { ParsedNote } from '../../model/conflict/statement.ts'
 import { toStatement } from '../../model/conflict/statement.ts'
 import { BLOCK_SLOTS, eachPosting } from '../../model/index/postings.ts'
 import { lineOf } from '../../model/index/term-list.ts'
@@ -61,7 +61,7 @@ export function isNote({ kind, form, text }: Pick<Memory, 'kind' | 'form' | 'tex
 
 /** The search for the earlier notes that one new note may contradict. The index is searched before the lock is taken. */
 export class LookalikeSearch {
-  readonly #statement: Statement
+  readonly #statement: ParsedNote
   readonly #probe: Probe
   readonly #reach: Reach
   readonly #analyser: Analyser

@@ -2,7 +2,7 @@ import { groupBy, keyBy, unique } from '../../model/collections.ts'
 import { copiesAmong } from '../../model/copies/copy-search.ts'
 import { echoes } from '../../model/copies/echo.ts'
 import { repeatingAny } from '../../model/copies/outside.ts'
-import { type Source, type Wording, wordingReader } from '../../model/copies/wording.ts'
+import { type ComparedMemory, type Wording, wordingReader } from '../../model/copies/wording.ts'
 import type { Caller } from '../../model/identity.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isHistory } from '../../model/memory/memory.ts'
@@ -81,13 +81,13 @@ export class Tracing {
   }
 
   /** The memories that were delivered, and those that the writes replace or correct. */
-  async #delivered({ sources }: Queries): Promise<Source[]> {
+  async #delivered({ sources }: Queries): Promise<ComparedMemory[]> {
     const { runtime, caller } = this.#call
     const ids = unique([
       ...this.#traced.flatMap((write) => predecessorOf(write) ?? []),
       ...this.#seen.flatMap(({ memories }) => memories),
     ]).slice(0, SOURCES.most)
-    const found: Source[] = []
+    const found: ComparedMemory[] = []
     const unread = ids.filter((id) => {
       const source = runtime.wordings.get(caller.tenant + id)
       if (source) found.push(source)
@@ -105,7 +105,7 @@ export class Tracing {
     return found
   }
 
-  *#copiesAmong(sources: readonly Source[]): Generator<[Prepared, string]> {
+  *#copiesAmong(sources: readonly ComparedMemory[]): Generator<[Prepared, string]> {
     if (sources.length === 0) return
     const here = this.#seen.filter(({ scope }) => isCompatible(scope, this.#call.caller.scope))
     const shownHere = unique(here.flatMap(({ memories }) => memories))
@@ -181,8 +181,8 @@ export class Tracing {
 }
 
 /** Those of the sources that a reply copies or echoes. An assistant keeps to its subject and its phrases, so from its own turns only a copy counts. */
-function repeatedIn<One extends Omit<Source, 'id'>>(
-  reply: Omit<Source, 'id'>,
+function repeatedIn<One extends Omit<ComparedMemory, 'id'>>(
+  reply: Omit<ComparedMemory, 'id'>,
   sources: readonly One[],
   kind: 'turn' | 'memory',
 ): One[] {

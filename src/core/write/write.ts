@@ -11,7 +11,7 @@ import type { Call } from '../gate/call.ts'
 import type { CommitSoFar, Mutation, Resolution } from '../gate/mutation.ts'
 import { perform } from '../gate/mutation.ts'
 import { writerOf } from '../writers/writers.ts'
-import type { Found, Loaded } from './batch.ts'
+import type { BatchReads, LoadedBatch } from './batch.ts'
 import { Batch } from './batch.ts'
 import { concludeBatch } from './conclude.ts'
 import type { Circumstances, Decided } from './decide.ts'
@@ -25,9 +25,9 @@ export interface Answers<T> {
   refused(refusal: AsknownError, position: number): T
 }
 
-export interface Writing<T> extends Mutation<T[], Found, Loaded> {
-  needs(queries: Queries): Promise<Found>
-  decide(loaded: Loaded, soFar: CommitSoFar): Promise<Resolution<T[]> & Pick<Decided, 'plan'>>
+export interface Writing<T> extends Mutation<T[], BatchReads, LoadedBatch> {
+  needs(queries: Queries): Promise<BatchReads>
+  decide(loaded: LoadedBatch, soFar: CommitSoFar): Promise<Resolution<T[]> & Pick<Decided, 'plan'>>
 }
 
 /** The change of every write. The drafts are prepared here, before any lock is taken. */

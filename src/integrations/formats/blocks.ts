@@ -1,5 +1,5 @@
 /** What a reader of any document format finds, in reading order. */
-export interface Block {
+export interface DocumentBlock {
   /** A `step` is an item of a numbered list, and its text opens with its number. */
   type: 'heading' | 'paragraph' | 'item' | 'step' | 'code' | 'other'
   text: string
@@ -13,7 +13,7 @@ export interface Block {
 export const MINOR = 7
 
 /** What becomes one memory. */
-export interface Passage {
+export interface DocumentPassage {
   text: string
   line: number | undefined
   /** The headings that it stands under, from the top. */
@@ -37,7 +37,7 @@ export class Passages {
   readonly #outline: string[] = []
   #introduction = '';
 
-  *of(found: readonly Block[]): Generator<Passage> {
+  *of(found: readonly DocumentBlock[]): Generator<DocumentPassage> {
     const blocks = joined(found)
     for (const [at, { type, line, text, depth = 1 }] of blocks.entries()) {
       const next = blocks[at + 1]
@@ -60,12 +60,12 @@ export class Passages {
   }
 }
 
-const isList = (block: Block | undefined): boolean =>
+const isList = (block: DocumentBlock | undefined): boolean =>
   block?.type === 'item' || block?.type === 'step'
 
 /** Code stays with the words before it, an answer with its question, and a step with the others. */
-function joined(blocks: readonly Block[]): Block[] {
-  const all: Block[] = []
+function joined(blocks: readonly DocumentBlock[]): DocumentBlock[] {
+  const all: DocumentBlock[] = []
   let lastStep = 0
   for (const [at, block] of blocks.entries()) {
     const last = all.at(-1)
@@ -80,7 +80,7 @@ function joined(blocks: readonly Block[]): Block[] {
   return all
 }
 
-function answers({ type, text }: Block, before: Block): boolean {
+function answers({ type, text }: DocumentBlock, before: DocumentBlock): boolean {
   return (
     (type === 'paragraph' || type === 'other') &&
     QUESTION.test(before.text) &&
@@ -88,7 +88,7 @@ function answers({ type, text }: Block, before: Block): boolean {
   )
 }
 
-function continuesSteps(blocks: readonly Block[], at: number, lastStep: number): boolean {
+function continuesSteps(blocks: readonly DocumentBlock[], at: number, lastStep: number): boolean {
   const next = blocks
     .slice(at, at + MOST_BETWEEN_STEPS + 1)
     .find(({ type }) => type === 'step' || type === 'heading')
@@ -100,7 +100,7 @@ const STEP = /^\d{1,3}[.)]\s/
 const BULLET = /^[•◦▪▫●○■□‣⁃·]\s*/
 
 /** For a format that marks no lists, a paragraph's first characters tell one. */
-export function blockOfProse(text: string, line?: number): Block {
+export function blockOfProse(text: string, line?: number): DocumentBlock {
   if (BULLET.test(text)) return { type: 'item', text: text.replace(BULLET, ''), line }
   return { type: STEP.test(text) ? 'step' : 'paragraph', text, line }
 }

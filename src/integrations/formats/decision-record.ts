@@ -40,7 +40,7 @@ const TABLE = /^(\|.*\bstatus\b.*)\n\|[-:| ]+\n(\|.*)$(?!\n\|)/im
 const WRITTEN_DATE = /\d{4}-\d\d-\d\d|\d\d? \p{L}+ \d{4}|\p{L}+ \d\d?, \d{4}/u
 
 /** A record, and the line from which on it holds. */
-export interface Decision {
+export interface RecordFromLine {
   line: number
   /** That of its heading. */
   depth: number
@@ -51,7 +51,7 @@ export interface Decision {
 export function decisionsIn(
   document: string,
   matter: Fields,
-): { body: string; entries: Decision[] } {
+): { body: string; entries: RecordFromLine[] } {
   for (const depth of [1, 2, 3]) {
     const sections = document.split(new RegExp(`^(?=#{1,${depth}} )`, 'm'))
     const records = sections.map((section) => recordIn(section, new Fields({})))

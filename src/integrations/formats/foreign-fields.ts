@@ -2,10 +2,10 @@ import { canonical } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Instant } from '../../model/time.ts'
 import { piecesOf } from './pieces.ts'
-import type { Input } from './source.ts'
+import type { UncheckedInput } from './source.ts'
 
 /** Fields that have no counterpart. A nested value becomes JSON, and a long one goes on in `name 2`. */
-export function metadataOf(fields: Readonly<Record<string, unknown>>): Input {
+export function metadataOf(fields: Readonly<Record<string, unknown>>): UncheckedInput {
   const entries = Object.entries(fields).flatMap(([name, value]): [string, unknown][] => {
     const flat = typeof value === 'object' && value !== null ? canonical(value) : value
     if (typeof flat !== 'string') return flat === undefined ? [] : [[name, flat]]
@@ -24,7 +24,7 @@ interface Dates {
 }
 
 /** What is over gets an end in the past, so that it is at no moment stored as current. */
-export function datesOf({ observed, from, until, isOver }: Dates): Input {
+export function datesOf({ observed, from, until, isOver }: Dates): UncheckedInput {
   const dateOf = (at: Instant | undefined) => (at === undefined ? undefined : new Date(at))
   const start = from ?? observed
   const end = isOver && (until ?? Infinity) > Date.now() ? endOf(start) : until

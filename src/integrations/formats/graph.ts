@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.ts'
 import { RELATION_TYPES } from '../../model/marks/relation.ts'
 import { bare } from './fields.ts'
-import type { Input, Relationship } from './source.ts'
+import type { Relationship, UncheckedInput } from './source.ts'
 
 export interface Edge {
   from: string
@@ -41,7 +41,7 @@ export class Graph {
   }
 
   /** A row's other relations as metadata, such as `related_to: "4 9"`. */
-  fieldsOf(id: string): Input {
+  fieldsOf(id: string): UncheckedInput {
     const byType = groupBy(this.#others.get(id) ?? [], ({ type }) => type)
     return Object.fromEntries(
       [...byType].map(([type, edges]) => [type, edges.map(({ to }) => to).join(' ')]),

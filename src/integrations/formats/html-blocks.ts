@@ -1,7 +1,7 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler'
 import { DomUtils } from 'htmlparser2'
 import { unique } from '../../model/collections.ts'
-import { type Block, MINOR, spellRow, tableInParts } from './blocks.ts'
+import { type DocumentBlock, MINOR, spellRow, tableInParts } from './blocks.ts'
 
 const named = (names: string): Set<string> => new Set(names.split(/\s+/))
 
@@ -22,8 +22,8 @@ export class HtmlBlocks {
     this.#hidden = hidden
   }
 
-  in(nodes: readonly ChildNode[]): Block[] {
-    const blocks: Block[] = []
+  in(nodes: readonly ChildNode[]): DocumentBlock[] {
+    const blocks: DocumentBlock[] = []
     let words = ''
     const endParagraph = (): void => {
       const text = words.replace(/ +/g, ' ').replace(/ ?\n ?/g, '\n')
@@ -47,7 +47,7 @@ export class HtmlBlocks {
     return blocks
   }
 
-  #of(element: Element): Block[] {
+  #of(element: Element): DocumentBlock[] {
     const { name, children } = element
     if (name === 'ul' || name === 'ol') return this.#ofList(element)
     if (name === 'table') return this.#ofTable(element)
@@ -58,7 +58,7 @@ export class HtmlBlocks {
     return name === 'details' || name === 'dl' ? labelled(blocks) : blocks
   }
 
-  #ofList(list: Element): Block[] {
+  #ofList(list: Element): DocumentBlock[] {
     let number = Number(list.attribs.start) || 1
     return this.#shownIn(list).flatMap((child) => {
       const blocks = child.name === 'li' ? this.in(child.children) : this.in([child])
@@ -71,7 +71,7 @@ export class HtmlBlocks {
     })
   }
 
-  #ofTable(table: Element): Block[] {
+  #ofTable(table: Element): DocumentBlock[] {
     const parts = this.#shownIn(table)
     const rows = parts
       .flatMap((part) => (part.name === 'tr' ? part : this.#shownIn(part)))
@@ -146,17 +146,17 @@ function marksOf(element: Element): string[] {
     : []
 }
 
-const some = (block: Block): Block[] => (block.text.trim() === '' ? [] : [block])
+const some = (block: DocumentBlock): DocumentBlock[] => (block.text.trim() === '' ? [] : [block])
 
-function spelled(blocks: readonly Block[], gap: string): string {
+function spelled(blocks: readonly DocumentBlock[], gap: string): string {
   return blocks
     .map(({ type, text }) => (type === 'item' ? `- ${text}` : text).replaceAll('\n', gap))
     .join(gap)
 }
 
 /** Each label with all that it heads, as one block. */
-function labelled(blocks: readonly Block[]): Block[] {
-  const groups: Block[][] = []
+function labelled(blocks: readonly DocumentBlock[]): DocumentBlock[] {
+  const groups: DocumentBlock[][] = []
   for (const block of blocks) {
     const last = groups.at(-1)
     if (last?.[0]?.depth === MINOR && block.type !== 'heading') last.push(block)

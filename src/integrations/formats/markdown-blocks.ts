@@ -1,10 +1,10 @@
 import MarkdownIt from 'markdown-it'
-import { type Block, MINOR, tableInParts } from './blocks.ts'
+import { type DocumentBlock, MINOR, tableInParts } from './blocks.ts'
 
 const LIST_MARKER = /^\s*(?:[-+*]|\d+[.)])\s?/
 const BOLD_QUESTION = /^(\*\*|__)([^\n]{1,300}[?？])\1$/
 
-const TYPES: Readonly<Record<string, Block['type']>> = {
+const TYPES: Readonly<Record<string, DocumentBlock['type']>> = {
   heading_open: 'heading',
   paragraph_open: 'paragraph',
   list_item_open: 'item',
@@ -19,12 +19,12 @@ const TYPES: Readonly<Record<string, Block['type']>> = {
 const parser = new MarkdownIt({ html: true }).disable(['inline', 'reference'])
 
 /** The top blocks. A list item has what is nested in it. */
-export function blocksOfMarkdown(markdown: string): Block[] {
+export function blocksOfMarkdown(markdown: string): DocumentBlock[] {
   const lines = markdown.split('\n')
   const tokens = parser.parse(markdown, {})
   /** That of the next step, as a reader sees it. */
   let number: number | undefined
-  return tokens.flatMap((token, at): Block | Block[] => {
+  return tokens.flatMap((token, at): DocumentBlock | DocumentBlock[] => {
     const { level, map, tag } = token
     if (level === 0 && token.type.endsWith('_list_open'))
       number = tag === 'ol' ? Number(token.attrGet('start') ?? 1) : undefined

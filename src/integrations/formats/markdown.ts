@@ -1,5 +1,5 @@
-import { type Block, Passages } from './blocks.ts'
-import { type Decision, type DecisionRecord, decisionsIn } from './decision-record.ts'
+import { type DocumentBlock, Passages } from './blocks.ts'
+import { type DecisionRecord, decisionsIn, type RecordFromLine } from './decision-record.ts'
 import { FILE_LIMITS, tooLarge } from './file-limits.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { blocksOfMarkdown } from './markdown-blocks.ts'
@@ -27,7 +27,7 @@ export async function* readMarkdown(
   }
   const { matter, body } = splitFrontMatter(document)
   const decisions = decisionsIn(body, matter)
-  const blocks: Block[] = []
+  const blocks: DocumentBlock[] = []
   for (const block of blocksOfMarkdown(decisions.body)) {
     const [own, included] = withoutIncludes(block)
     for (const include of included) yield { at: block.line ?? 1, include }
@@ -39,7 +39,7 @@ export async function* readMarkdown(
     blocks.push({ type: 'other', line: 1, text: fieldsInWords(matter) || (title ?? '') })
 
   const labels = labelsOf(matter)
-  const dates = new Map<Decision | undefined, Date | undefined>()
+  const dates = new Map<RecordFromLine | undefined, Date | undefined>()
   for (const one of decisions.entries)
     dates.set(one, await dateIn(one.record?.date, matter, decisions.entries.length > 1 ? '' : body))
   const passages = [...new Passages().of(blocks.filter(({ text }) => text !== ''))]
@@ -59,7 +59,7 @@ export async function* readMarkdown(
   }
 }
 
-function withoutIncludes(block: Block): [Block, string[]] {
+function withoutIncludes(block: DocumentBlock): [DocumentBlock, string[]] {
   if (block.type !== 'paragraph' && block.type !== 'item') return [block, []]
   const lines = block.text.split('\n')
   const text = lines.filter((line) => !INCLUDE.test(line)).join('\n')

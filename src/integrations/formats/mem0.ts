@@ -4,7 +4,13 @@ import { DAY, type Instant, toIso } from '../../model/time.ts'
 import { Fields, invalid } from './fields.ts'
 import { datesOf, metadataOf } from './foreign-fields.ts'
 import { valuesIn } from './json-values.ts'
-import { type Entry, type Input, type Position, type Reader, recordsOf } from './source.ts'
+import {
+  type Position,
+  type Reader,
+  recordsOf,
+  type SourceEntry,
+  type UncheckedInput,
+} from './source.ts'
 
 const OVER = ['superseded', 'merged', 'archived', 'expired']
 const GONE = ['deleted']
@@ -33,7 +39,7 @@ function scopeOf(record: Fields): LocalScope {
   return buildScope((field) => named[field])
 }
 
-async function inputOf(record: Fields): Promise<Input> {
+async function inputOf(record: Fields): Promise<UncheckedInput> {
   const observed = await record.time('created_at')
   const updated = await record.time('updated_at')
   const tags = record.list('categories')
@@ -66,7 +72,11 @@ async function expiryOf(record: Fields): Promise<Instant | undefined> {
   return time !== undefined && isDay ? time + DAY : time
 }
 
-function relationOf(record: Fields, at: Position, owners: ReadonlyMap<string, LocalScope>): Entry {
+function relationOf(
+  record: Fields,
+  at: Position,
+  owners: ReadonlyMap<string, LocalScope>,
+): SourceEntry {
   if (owners.size > 1)
     throw invalid('relationship', 'it does not say whose it is; export one scope at a time')
   const from = record.required('source')

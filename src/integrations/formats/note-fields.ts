@@ -4,7 +4,7 @@ import { wordsIn } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { bare, Fields } from './fields.ts'
 import { titleOfFile } from './passage-entry.ts'
-import type { Input } from './source.ts'
+import type { UncheckedInput } from './source.ts'
 
 /* What the front matter of a note or a rule says of all its passages. */
 
@@ -45,7 +45,7 @@ export function titleOf(
   return names.filter((name) => name !== heading).join(' / ') || undefined
 }
 
-export function labelsOf(matter: Fields): Input {
+export function labelsOf(matter: Fields): UncheckedInput {
   const tags = listIn(matter, ['tags', 'tag'], /,|\s(?=#)/).map((tag) => tag.replace(/^#/, ''))
   const globs = matter.is('alwaysApply') ? [] : listIn(matter, GLOBS)
   // As in .gitignore, a pattern with no folder holds in every folder.

@@ -5,7 +5,13 @@ import type { ForeignDatabase } from '../../storage/sqlite/foreign-database.ts'
 import type { Fields } from './fields.ts'
 import { datesOf, importanceOf, metadataOf } from './foreign-fields.ts'
 import { Graph } from './graph.ts'
-import { type Input, type Position, type Reader, recordsOf, type SourceRecord } from './source.ts'
+import {
+  type Position,
+  type Reader,
+  recordsOf,
+  type SourceRecord,
+  type UncheckedInput,
+} from './source.ts'
 import { allRows, databaseWith, eachRow } from './tables.ts'
 
 const MEMORY = `id content category importance confidence project_scope status created_at
@@ -76,7 +82,7 @@ async function* memoryOf(
     (await row.time('superseded_at')) ?? (await dates.get(successor ?? '')?.time('created_at'))
   const tags = tagsOf(id)
   const { kind, category } = kindOf(row.word('category'))
-  const input: Input = {
+  const input: UncheckedInput = {
     text: row.required('content'),
     kind,
     importance: importanceOf(row.number('importance'), { least: 1, most: 5 }),

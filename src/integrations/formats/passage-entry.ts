@@ -1,6 +1,6 @@
 import { parse } from 'node:path'
-import type { Passage } from './blocks.ts'
-import type { Entry, Input } from './source.ts'
+import type { DocumentPassage } from './blocks.ts'
+import type { SourceEntry, UncheckedInput } from './source.ts'
 
 /** Several words, or one with a capital first, or in a script that has none. */
 const TITLE = /\p{L}[\s_-]+\p{L}|^\p{Lu}\p{Ll}|^\p{Lo}/u
@@ -24,10 +24,10 @@ interface Setting {
 
 /** A passage under one line that names its headings. */
 export function entryOf(
-  { text, line, outline, introduction }: Passage,
+  { text, line, outline, introduction }: DocumentPassage,
   { title, remark = '', page }: Setting = {},
-  fields: Input = {},
-): Entry {
+  fields: UncheckedInput = {},
+): SourceEntry {
   const headings = [title === outline[0] ? '' : title, ...outline].filter(Boolean)
   const context = [...headings, introduction]
     .filter(Boolean)

@@ -1,5 +1,5 @@
-import { type Block, blockOfProse } from './blocks.ts'
-import { CELL_GAP, linesInOrder, type Run } from './reading-order.ts'
+import { blockOfProse, type DocumentBlock } from './blocks.ts'
+import { CELL_GAP, linesInOrder, type TextRun } from './reading-order.ts'
 
 const PAGE_NUMBER = /^[-– ]*(?:page )?\d{1,4}(?: ?(?:of|\/) ?\d{1,4})?[-– ]*$/i
 const NUMBERING = /(?:page )?\d+ ?(?:of|\/) ?\d+$|page \d+$/i
@@ -30,12 +30,12 @@ export class PdfBlocks {
   #edges: string[] = []
 
   /** The pages must come in order. */
-  of(runs: readonly Run[]): Block[] {
+  of(runs: readonly TextRun[]): DocumentBlock[] {
     const lines = linesInOrder(this.#withoutFurniture(runs))
     for (const line of lines)
       this.#sizes.set(sizeOf(line), (this.#sizes.get(sizeOf(line)) ?? 0) + line.text.length)
     const [[body = 0] = []] = [...this.#sizes].sort(([, a], [, b]) => b - a)
-    return paragraphsOf(lines).map(({ text, size }): Block => {
+    return paragraphsOf(lines).map(({ text, size }): DocumentBlock => {
       if (size < HEADING.larger * body || text.length > HEADING.longest) return blockOfProse(text)
       const larger = [...this.#sizes.keys()].filter((other) => other > Math.round(size))
       return { type: 'heading', text, depth: Math.min(6, 1 + larger.length) }
@@ -43,7 +43,7 @@ export class PdfBlocks {
   }
 
   /** Less the page's number, and a header or footer that the page before had too. */
-  #withoutFurniture(runs: readonly Run[]): Run[] {
+  #withoutFurniture(runs: readonly TextRun[]): TextRun[] {
     const ys = runs.map(({ y }) => y).sort((a, b) => a - b)
     const edges = [ys[0], ys.at(-1)].map((y) =>
       runs.filter((run) => Math.abs(run.y - (y ?? 0)) < run.size / 2),
@@ -55,16 +55,16 @@ export class PdfBlocks {
         .join(' ')
         .replace(NUMBERING, ''),
     )
-    const isFurniture = (row: readonly Run[], at: number): boolean =>
+    const isFurniture = (row: readonly TextRun[], at: number): boolean =>
       PAGE_NUMBER.test(row.map(({ text }) => text).join(' ')) || this.#edges[at] === before[at]
     const furniture = new Set(edges.filter(isFurniture).flat())
     return runs.filter((run) => !furniture.has(run))
   }
 }
 
-const sizeOf = ({ size }: Run): number => Math.round(size)
+const sizeOf = ({ size }: TextRun): number => Math.round(size)
 
-function paragraphsOf(lines: readonly Run[]): Run[] {
+function paragraphsOf(lines: readonly TextRun[]): TextRun[] {
   const spacings = lines
     .map((line, at) => (line.y - (lines[at - 1]?.y ?? Infinity)) / line.size)
     .filter((spacing) => spacing > 0)
@@ -72,7 +72,7 @@ function paragraphsOf(lines: readonly Run[]): Run[] {
   const usual = spacings[spacings.length >> 2] ?? 0
   const widest = Math.min(WIDEST_SPACING, PARAGRAPH_SPACING * usual)
 
-  const paragraphs: Run[] = []
+  const paragraphs: TextRun[] = []
   for (const [at, line] of lines.entries()) {
     const [last, above] = [paragraphs.at(-1), lines[at - 1]]
     const text = line.text.replace(/\s+/g, ' ').trim()
@@ -88,9 +88,9 @@ function paragraphsOf(lines: readonly Run[]): Run[] {
 }
 
 function opensParagraph(
-  line: Run,
-  above: Run,
-  { last, widest }: { last: Run; widest: number },
+  line: TextRun,
+  above: TextRun,
+  { last, widest }: { last: TextRun; widest: number },
 ): boolean {
   if (sizeOf(line) !== sizeOf(above) || LIST_MARKER.test(line.text)) return true
   // "Never do these:" stays with a list whose bullets are drawn, and no text.
@@ -108,7 +108,7 @@ function opensParagraph(
 }
 
 /** Whether a line ends on purpose, as a row of a table or an item does, and not for want of room. */
-function breaksLine(above: Run, line: Run): boolean {
+function breaksLine(above: TextRun, line: TextRun): boolean {
   if ([above, line].some(({ text }) => text.includes(CELL_GAP))) return true
   const isShort = above.text.length < SHORT_LINE && !/\p{Ll}/u.test(line.text.charAt(0))
   return above.text.endsWith(':') || isShort

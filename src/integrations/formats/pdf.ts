@@ -5,7 +5,7 @@ import { Passages } from './blocks.ts'
 import { FILE_LIMITS, tooLarge } from './file-limits.ts'
 import { entryOf } from './passage-entry.ts'
 import { PdfBlocks } from './pdf-blocks.ts'
-import type { Run } from './reading-order.ts'
+import type { TextRun } from './reading-order.ts'
 import type { Reader } from './source.ts'
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
@@ -40,7 +40,7 @@ export const readPdf: Reader = async function* (file) {
 }
 
 /** As the page is shown: from its top left corner, and turned if it asks to be. */
-async function runsOn(pdf: Pdf, number: number): Promise<Run[]> {
+async function runsOn(pdf: Pdf, number: number): Promise<TextRun[]> {
   const page = await pdf.getPage(number)
   const view = page.getViewport({ scale: 1 })
   const { items } = await page.getTextContent()

@@ -1,4 +1,4 @@
-import { type Block, blockOfProse, Passages } from './blocks.ts'
+import { blockOfProse, type DocumentBlock, Passages } from './blocks.ts'
 import { entryOf, titleOfFile } from './passage-entry.ts'
 import type { SourceRecord } from './source.ts'
 import type { SourceFile } from './source-file.ts'
@@ -12,7 +12,7 @@ export async function* readPlainText(
   { name }: SourceFile,
 ): AsyncGenerator<SourceRecord> {
   const title = titleOfFile(name)
-  const held: Block[] = []
+  const held: DocumentBlock[] = []
   const release = (): SourceRecord[] =>
     Array.from(new Passages().of(held.splice(0)), (passage) => entryOf(passage, { title }))
   for await (const block of paragraphsOf(lines)) {
@@ -23,10 +23,11 @@ export async function* readPlainText(
   yield* release()
 }
 
-async function* paragraphsOf(lines: AsyncIterable<string>): AsyncGenerator<Block> {
+async function* paragraphsOf(lines: AsyncIterable<string>): AsyncGenerator<DocumentBlock> {
   let paragraph: string[] = []
   let line = 1
-  const block = (): Block => blockOfProse(paragraph.join('\n').trim(), line - paragraph.length)
+  const block = (): DocumentBlock =>
+    blockOfProse(paragraph.join('\n').trim(), line - paragraph.length)
   for await (const text of lines) {
     if (text !== '') {
       paragraph.push(text)

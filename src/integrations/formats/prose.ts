@@ -1,4 +1,4 @@
-import { type Line, linesOf } from './lines.ts'
+import { type FileLine, linesOf } from './lines.ts'
 import type { Reader, SourceRecord } from './source.ts'
 import type { SourceFile } from './source-file.ts'
 
@@ -15,7 +15,7 @@ export function proseReader(
   return async function* (file) {
     file.expectText()
     const problems: SourceRecord[] = []
-    async function* readable(source: AsyncIterable<Line>): AsyncGenerator<string> {
+    async function* readable(source: AsyncIterable<FileLine>): AsyncGenerator<string> {
       let line = 0
       for await (const text of source) {
         line++

@@ -1,5 +1,5 @@
 /** Some text on one line of a page. `y` is its baseline, from the top. */
-export interface Run {
+export interface TextRun {
   text: string
   left: number
   right: number
@@ -28,7 +28,7 @@ const PROSE_LINE = 22
 const MOST_GUTTERS = 12
 
 /** The lines of a page as one reads them, whatever order they were drawn in: down each column, and across a table. */
-export function linesInOrder(runs: readonly Run[]): Run[] {
+export function linesInOrder(runs: readonly TextRun[]): TextRun[] {
   const drawn = strokesOf(runs).flatMap((stroke) =>
     piecesOf(stroke, (at) => isJustified(stroke, at)),
   )
@@ -36,8 +36,8 @@ export function linesInOrder(runs: readonly Run[]): Run[] {
 }
 
 /** Runs that were drawn one after another along a line. A program draws a column's line so, and seldom crosses the gutter. */
-function strokesOf(runs: readonly Run[]): Run[][] {
-  const strokes: Run[][] = []
+function strokesOf(runs: readonly TextRun[]): TextRun[][] {
+  const strokes: TextRun[][] = []
   for (const run of runs) {
     const last = strokes.at(-1)?.at(-1)
     const goesOn =
@@ -51,8 +51,8 @@ function strokesOf(runs: readonly Run[]): Run[][] {
 }
 
 /** From the top, and each from the left. */
-function rowsOf(runs: readonly Run[]): Run[][] {
-  const rows: Run[][] = []
+function rowsOf(runs: readonly TextRun[]): TextRun[][] {
+  const rows: TextRun[][] = []
   for (const run of runs.toSorted((a, b) => a.y - b.y)) {
     const row = rows.at(-1)
     if (row?.[0] && run.y - row[0].y <= GAP.baseline * Math.max(run.size, row[0].size))
@@ -66,8 +66,8 @@ function rowsOf(runs: readonly Run[]): Run[][] {
 export const CELL_GAP = ' | '
 
 /** Runs that no wide gap parts. */
-function piecesOf(row: readonly Run[], isSpace = (_at: number) => false): Run[] {
-  const pieces: Run[] = []
+function piecesOf(row: readonly TextRun[], isSpace = (_at: number) => false): TextRun[] {
+  const pieces: TextRun[] = []
   for (const [at, run] of row.entries()) {
     const last = pieces.at(-1)
     const gap = last ? (run.left - last.right) / run.size : Infinity
@@ -82,7 +82,7 @@ function piecesOf(row: readonly Run[], isSpace = (_at: number) => false): Run[] 
 }
 
 /** Whether the gap before a run is one of several equal ones between single words. */
-function isJustified(row: readonly Run[], at: number): boolean {
+function isJustified(row: readonly TextRun[], at: number): boolean {
   const gapBefore = (place: number): number => {
     const [before, run] = [row[place - 1], row[place]]
     const areWords = [before, run].every((one) => one && !one.text.includes(' '))
@@ -97,7 +97,7 @@ function isJustified(row: readonly Run[], at: number): boolean {
   )
 }
 
-function joined(first: Run, between: string, second: Run): Run {
+function joined(first: TextRun, between: string, second: TextRun): TextRun {
   const { y, size } = second.size > first.size ? second : first
   return {
     text: first.text + between + second.text,
@@ -109,12 +109,12 @@ function joined(first: Run, between: string, second: Run): Run {
 }
 
 /** A wide gap parts two cells if a next row has an edge there too. */
-function linesOf(column: readonly Run[]): Run[] {
+function linesOf(column: readonly TextRun[]): TextRun[] {
   const rows = rowsOf(column)
   const margin = column.reduce((most, { right }) => Math.max(most, right), 0)
   return rows.map((row, at) => {
     const near = [rows[at - 1], rows[at + 1]].flatMap((other) => other?.slice(1) ?? [])
-    const isCell = (run: Run, before: Run): boolean =>
+    const isCell = (run: TextRun, before: TextRun): boolean =>
       run.left - before.right > GAP.cell * run.size ||
       near.some(
         ({ left, right }) =>
@@ -132,7 +132,7 @@ const isAt = (a: number, b: number): boolean => Math.abs(a - b) < 1
 const MARKER = /^(?:[^\p{L}\p{N}]|[\d.]+[.)]) *$/u
 
 /** A line that crosses the gutter, such as a title, parts the columns above it from those below. */
-function columnsOf(pieces: readonly Run[]): Run[][] {
+function columnsOf(pieces: readonly TextRun[]): TextRun[][] {
   const lefts = new Map<number, number>()
   for (const { left } of pieces) lefts.set(Math.floor(left), (lefts.get(Math.floor(left)) ?? 0) + 1)
   const [best] = [...lefts]
@@ -146,8 +146,8 @@ function columnsOf(pieces: readonly Run[]): Run[][] {
 }
 
 /** From the top, each band as its two columns, or whole. */
-function bandsOf(pieces: readonly Run[], gutter: number): Run[][][] {
-  const bands: Run[][] = [[]]
+function bandsOf(pieces: readonly TextRun[], gutter: number): TextRun[][][] {
+  const bands: TextRun[][] = [[]]
   for (const row of rowsOf(pieces)) {
     if (row.some(({ left, right }) => left < gutter && gutter < right)) bands.push(row, [])
     else bands.at(-1)?.push(...row)
@@ -161,7 +161,7 @@ function bandsOf(pieces: readonly Run[], gutter: number): Run[][][] {
   })
 }
 
-function isProse(column: readonly Run[]): boolean {
+function isProse(column: readonly TextRun[]): boolean {
   const lines = linesOf(column)
   const long = lines.filter(({ text }) => text.length >= PROSE_LINE && !text.includes(CELL_GAP))
   return lines.length >= 2 && 2 * long.length >= lines.length

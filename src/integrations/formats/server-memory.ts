@@ -1,6 +1,6 @@
 import { Fields, invalid } from './fields.ts'
 import { valuesIn } from './json-values.ts'
-import { type Entry, type Position, type Reader, recordsOf } from './source.ts'
+import { type Position, type Reader, recordsOf, type SourceEntry } from './source.ts'
 
 /** A memory for each observation, under a line that names its entity, and one for each relation. */
 export const readServerMemory: Reader = (file) =>
@@ -12,7 +12,7 @@ export const readServerMemory: Reader = (file) =>
     throw invalid('type', 'must be entity or relation')
   })
 
-function observationsOf(record: Fields, at: Position): Entry[] {
+function observationsOf(record: Fields, at: Position): SourceEntry[] {
   const entity = record.required('name')
   const entityType = record.text('entityType')
   const heading = entityType ? `${entity} (${entityType})` : entity
@@ -26,7 +26,7 @@ function observationsOf(record: Fields, at: Position): Entry[] {
 }
 
 /** It joins two entities, and neither of those is a memory. So it becomes a sentence. */
-function relationOf(record: Fields, at: Position): Entry {
+function relationOf(record: Fields, at: Position): SourceEntry {
   const from = record.required('from')
   const relationType = record.required('relationType')
   const to = record.required('to')

@@ -7,7 +7,7 @@ import type { SourceFile } from './source-file.ts'
 export type Position = number | string
 
 /** The fields of a `MemoryInput`, not yet checked. */
-export type Input = Record<string, unknown>
+export type UncheckedInput = Record<string, unknown>
 
 /** Where a source says that a record belongs. A format with no scopes sets neither field. */
 export interface Home {
@@ -17,9 +17,9 @@ export interface Home {
 }
 
 /** One would-be memory. */
-export interface Entry extends Home {
+export interface SourceEntry extends Home {
   at: Position
-  input: Input
+  input: UncheckedInput
   /** What the source calls it, which continues its `ref`. */
   id?: string
   /** Its source says that it no longer holds, and not since when. */
@@ -50,7 +50,8 @@ interface Include {
   include: string
 }
 
-export type SourceRecord = Entry | Problem | LeftOut | Include | { relationship: Relationship }
+export type SourceRecord =
+  SourceEntry | Problem | LeftOut | Include | { relationship: Relationship }
 
 export type Reader = (file: SourceFile) => AsyncIterable<SourceRecord>
 

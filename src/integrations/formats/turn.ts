@@ -1,7 +1,7 @@
 import { withoutFrames } from '../../model/prompt/frame-marks.ts'
 import type { Instant } from '../../model/time.ts'
 import { Fields } from './fields.ts'
-import type { Input } from './source.ts'
+import type { UncheckedInput } from './source.ts'
 
 export type Speaker = 'user' | 'assistant'
 
@@ -30,7 +30,13 @@ interface Message {
 }
 
 /** A message as a memory, unless it says nothing but what a recall put there. */
-export function turnOf({ speaker, texts, thread, time, title }: Message): Input | undefined {
+export function turnOf({
+  speaker,
+  texts,
+  thread,
+  time,
+  title,
+}: Message): UncheckedInput | undefined {
   const said = texts.map((text) => withoutFrames(text).trim()).filter(Boolean)
   if (said.length === 0) return undefined
   return {

@@ -12,7 +12,7 @@ import { fingerprintsIn, toStorable, wordsOf } from '../../model/conversation/st
 import { AsknownError } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { toQuery } from '../../model/text/telling-parts.ts'
-import { type AdapterOptions, Link, type MemorySource } from './link.ts'
+import { AdapterLink, type AdapterOptions, type MemorySource } from './link.ts'
 
 export interface ChatOptions<Context = unknown> extends AdapterOptions {
   /** The options of each `recallFor`, a function that makes them for a request, or `false` for none. */
@@ -31,11 +31,11 @@ const RECENT = { messages: 100, bytes: 8 * LIMITS.textBytes }
 
 /** Recalls before a call of a model, and captures after it. Every adapter that does so uses this. */
 export class Chat<Context> {
-  readonly #link: Link<Context>
+  readonly #link: AdapterLink<Context>
   readonly #options: ChatOptions<Context>
 
   constructor(source: MemorySource<Context>, options: ChatOptions<Context> = {}) {
-    this.#link = new Link(source, options)
+    this.#link = new AdapterLink(source, options)
     this.#options = options
   }
 

@@ -8,11 +8,11 @@ import { aFunction, validate } from '../../model/validation.ts'
 export type MemorySource<Context> = Handle | ((context: Context) => Handle | Promise<Handle>)
 
 /** What an adapter was doing. */
-export type Step = 'recall' | 'capture' | 'read' | 'write'
+export type AdapterStep = 'recall' | 'capture' | 'read' | 'write'
 
 export interface AdapterOptions {
   /** Told when the agent goes on without memory. If it throws, the run fails. Default: a warning. */
-  onError?: ((error: AsknownError, step: Step) => void) | undefined
+  onError?: ((error: AsknownError, step: AdapterStep) => void) | undefined
   /** How long a step may take, in milliseconds. Default: 10,000. */
   timeout?: number | undefined
 }
@@ -20,7 +20,7 @@ export interface AdapterOptions {
 /** What a model is told in place of a tool's answer. */
 export const OUTAGE = 'Memory is unavailable. Go on without it.'
 
-const warn = (error: AsknownError, step: Step): void =>
+const warn = (error: AsknownError, step: AdapterStep): void =>
   process.emitWarning(`Going on without memory (${step}): ${error.message}`, 'AsknownWarning')
 
 const options = z.object({
@@ -31,7 +31,7 @@ const options = z.object({
 type Work<T> = (memory: Handle) => Promise<T>
 
 /** An adapter's way to memory. It finds the handle of a request, and keeps an outage from ending a run. */
-export class Link<Context> {
+export class AdapterLink<Context> {
   readonly #report: typeof warn
   readonly #source: MemorySource<Context>
   readonly #timeout: number
@@ -48,7 +48,7 @@ export class Link<Context> {
   }
 
   /** For what the caller asked for: a fault is reported and gives `undefined`, and a refusal throws. */
-  async use<T>(step: Step, context: Context, work: Work<T>): Promise<T | undefined> {
+  async use<T>(step: AdapterStep, context: Context, work: Work<T>): Promise<T | undefined> {
     const source = this.#source
     try {
       return await within(this.#timeout, async () =>
@@ -68,7 +68,7 @@ export class Link<Context> {
    * For what the adapter does unasked: a refusal is reported too. One from the host's own function
    * still throws, since a request with no user is a bug that must not pass for an outage.
    */
-  async attempt<T>(step: Step, context: Context, work: Work<T>): Promise<T | undefined> {
+  async attempt<T>(step: AdapterStep, context: Context, work: Work<T>): Promise<T | undefined> {
     const result = await this.use(step, context, (memory) => work(memory).catch(keepIfOurs))
     if (!(result instanceof AsknownError)) return result
     this.#report(result, step)

@@ -10,10 +10,10 @@ import type { Item } from '../../model/standing/item.ts'
 import { STANDINGS, stands, statusInWords, waits } from '../../model/standing/standing.ts'
 import { type Removal, remove } from './removal.ts'
 
-export type Path = readonly string[]
+export type RecordPath = readonly string[]
 
 export interface NewRecord {
-  path: Path
+  path: RecordPath
   /** It must hold the path: two records with one text would be duplicates. */
   text: string
 }
@@ -34,22 +34,22 @@ export class Records {
     this.#collection = collection
   }
 
-  async get(path: Path): Promise<Item | undefined> {
+  async get(path: RecordPath): Promise<Item | undefined> {
     return (await this.#standingAt(path))[0]
   }
 
   /** The record at a path and those below it, newest first. */
-  under(path: Path): Promise<Item[]> {
+  under(path: RecordPath): Promise<Item[]> {
     return this.#list({ ref: this.#prefixOf(path), standings: STANDING }).then(newestOfEach)
   }
 
   /** The last versions of those that were deleted by retraction. */
-  deletedUnder(path: Path): Promise<Item[]> {
+  deletedUnder(path: RecordPath): Promise<Item[]> {
     return this.#list({ ref: this.#prefixOf(path), standings: ['retracted'] })
   }
 
   /** The ids of those that bear on a query, best first, with their scores. */
-  async scores(path: Path, query: string): Promise<Map<string, number>> {
+  async scores(path: RecordPath, query: string): Promise<Map<string, number>> {
     const { items } = await this.#memory.recall(query, {
       ref: this.#prefixOf(path),
       limit: LIMITS.recallItems,
@@ -82,20 +82,20 @@ export class Records {
   }
 
   /** Erasing takes every version. */
-  async delete(path: Path, how: Removal): Promise<void> {
+  async delete(path: RecordPath, how: Removal): Promise<void> {
     const versions =
       how === 'erase' ? this.#list({ ref: this.#refOf(path) }) : this.#standingAt(path)
     await remove(this.#memory, await versions, how)
   }
 
   /** Texts that differ only in white space or Unicode form are duplicates, also at different paths. */
-  async #expectOwn(result: WriteResult | undefined, path: Path): Promise<void> {
+  async #expectOwn(result: WriteResult | undefined, path: RecordPath): Promise<void> {
     if (result?.outcome !== 'duplicate' || (await this.get(path))) return
     const cause = `It differs from memory ${result.id} only in white space or Unicode form.`
     throw new AsknownError('CONFLICT', `${cause} Give it another name.`)
   }
 
-  #standingAt(path: Path): Promise<Item[]> {
+  #standingAt(path: RecordPath): Promise<Item[]> {
     return this.#list({ ref: this.#refOf(path), standings: STANDING })
   }
 
@@ -104,13 +104,13 @@ export class Records {
   }
 
   /** Of digests, since a name may have the separator in it, or look like a secret and be redacted. */
-  #prefixOf(path: Path): string {
+  #prefixOf(path: RecordPath): string {
     const digest = (name: string) => hash('sha256', name).slice(0, 32)
     return [this.#collection, ...path.map(digest)].join('#')
   }
 
   /** With an end, since the filter on a `ref` also takes what is below it. */
-  #refOf(path: Path): string {
+  #refOf(path: RecordPath): string {
     return `${this.#prefixOf(path)}#.`
   }
 }

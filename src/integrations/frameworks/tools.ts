@@ -4,7 +4,13 @@ import type { RecallOptions } from '../../core/recall/recall.ts'
 import { FORGOTTEN } from '../../model/conversation/forgetting.ts'
 import { frame } from '../../model/prompt/frame.ts'
 import { waits } from '../../model/standing/standing.ts'
-import { type AdapterOptions, Link, type MemorySource, OUTAGE, type Step } from './link.ts'
+import {
+  AdapterLink,
+  type AdapterOptions,
+  type AdapterStep,
+  type MemorySource,
+  OUTAGE,
+} from './link.ts'
 import type { RemovalOptions } from './removal.ts'
 import { removalIn } from './removal.ts'
 
@@ -33,10 +39,13 @@ export function memoryToolsFor<Context>(
   source: MemorySource<Context>,
   options: ToolOptions = {},
 ): MemoryTools<Context> {
-  const link = new Link(source, options)
+  const link = new AdapterLink(source, options)
   const removal = removalIn(options)
-  const reply = async (step: Step, context: Context, work: (memory: Handle) => Promise<string>) =>
-    (await link.use(step, context, work)) ?? frame([OUTAGE])
+  const reply = async (
+    step: AdapterStep,
+    context: Context,
+    work: (memory: Handle) => Promise<string>,
+  ) => (await link.use(step, context, work)) ?? frame([OUTAGE])
 
   return {
     recall: {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Sighting } from '../../model/anchors/anchor.ts'
-import { nameOf, type Target } from '../../model/anchors/anchor.ts'
+import { type AnchorTarget, nameOf } from '../../model/anchors/anchor.ts'
 import { isGlob, matcherOf } from '../../model/anchors/area.ts'
 import type { Checkout, Edits, Successors } from '../../model/anchors/checkout.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -79,15 +79,15 @@ class GitCheckout implements Checkout {
     return this.locate(name) === undefined && leadsOut(resolve(this.#folder, name))
   }
 
-  digestOf(target: Target): Promise<string | undefined> {
+  digestOf(target: AnchorTarget): Promise<string | undefined> {
     return this.#digest(`text ${nameOf(target)}`, target, contentDigestOf)
   }
 
-  codeDigestOf(target: Target): Promise<string | undefined> {
+  codeDigestOf(target: AnchorTarget): Promise<string | undefined> {
     return this.#digest(`code ${nameOf(target)}`, target, codeDigestOf)
   }
 
-  async targetAt(path: string, line: number): Promise<Target | undefined> {
+  async targetAt(path: string, line: number): Promise<AnchorTarget | undefined> {
     const bytes = this.#read(path)
     const text = bytes && (await textOf(bytes, { path }))
     if (!text || line < 1 || line > text.trimEnd().split('\n').length) return undefined
@@ -99,13 +99,13 @@ class GitCheckout implements Checkout {
     return this.#renames.of(path, since)
   }
 
-  editsSince(sighting: Sighting, target: Target): Promise<Edits | undefined> {
+  editsSince(sighting: Sighting, target: AnchorTarget): Promise<Edits | undefined> {
     return editsSince(this.#root, sighting, { target, bytes: this.#read(target.path) })
   }
 
   async #digest(
     key: string,
-    target: Target,
+    target: AnchorTarget,
     make: typeof contentDigestOf,
   ): Promise<string | undefined> {
     if (!this.#digests.has(key)) {

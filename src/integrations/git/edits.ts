@@ -1,4 +1,4 @@
-import { type Sighting, type Target, targetOf } from '../../model/anchors/anchor.ts'
+import { type AnchorTarget, type Sighting, targetOf } from '../../model/anchors/anchor.ts'
 import type { Commit, Edits } from '../../model/anchors/checkout.ts'
 import { codeDigestOf, contentDigestOf, textOf } from './digests.ts'
 import { git, gitBytes } from './git.ts'
@@ -9,7 +9,7 @@ const MOST_VERSIONS = 4
 interface Version {
   commit?: Commit
   bytes: Buffer | undefined
-  target: Target
+  target: AnchorTarget
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Fields } from './config/settings.ts'
+import type { JsonObject } from './config/settings.ts'
 
 /** How a host's settings name its hooks. */
 export interface HookDialect {
@@ -7,7 +7,7 @@ export interface HookDialect {
   /** Its handlers stand in a list of their own, and not in groups. */
   isFlat?: true
   /** What else the file must say. */
-  top?: Fields
+  top?: JsonObject
   /** On Windows it runs a hook in PowerShell: from this field, or else not at all if it has `args`. */
   onWindows: 'args' | 'command' | 'commandWindows' | 'windows'
   /** The matcher that the first release wrote. `connect` widens it, and leaves any other alone. */

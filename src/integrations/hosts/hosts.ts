@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, join } from 'node:path'
 import { rootAround } from '../git/git.ts'
-import type { Fields } from './config/settings.ts'
+import type { JsonObject } from './config/settings.ts'
 import {
   applicationsFolder,
   claudeFolder,
@@ -62,9 +62,9 @@ export interface Host {
   /** How an entry asks for one more variable: by name in `env_vars`, or in `env` by this reference. */
   forwards?: 'env_vars' | ((variable: string) => string)
   /** What an entry needs for its tools to be offered at once, and to run with nobody there to ask. */
-  entry?: Fields
+  entry?: JsonObject
   /** What only the user's own entry gets, since it stops the host for whoever lacks Asknown. */
-  ownEntry?: Fields
+  ownEntry?: JsonObject
   /** The rule that allows its tools, in the file of its hooks. */
   allowRule?: string
   hooks?: HookDialect

@@ -1,4 +1,4 @@
-import type { Input } from '../formats/source.ts'
+import type { UncheckedInput } from '../formats/source.ts'
 import { stringify } from './repeat-guard.ts'
 
 /**
@@ -9,25 +9,25 @@ const BATCH_RECORDS = 500
 const BATCH_CHARACTERS = 2_000_000
 
 /** What waits to be written together. */
-export class Batch<T> {
+export class ImportBatch<T> {
   readonly items: T[] = []
   readonly #claimed = new Set<string>()
   #characters = 0
 
   /** Undated claims of one commit tie, so a second on the same key starts a new batch, and wins. */
-  hasRoomFor(input: Input): boolean {
+  hasRoomFor(input: UncheckedInput): boolean {
     const isFull = this.items.length >= BATCH_RECORDS || this.#characters >= BATCH_CHARACTERS
     return !isFull && !undatedKeys(input).some((key) => this.#claimed.has(key))
   }
 
-  add(item: T, input: Input): void {
+  add(item: T, input: UncheckedInput): void {
     this.items.push(item)
     this.#characters += typeof input.text === 'string' ? input.text.length : 0
     for (const key of undatedKeys(input)) this.#claimed.add(key)
   }
 }
 
-function undatedKeys({ claims, validFrom, observedAt }: Input): string[] {
+function undatedKeys({ claims, validFrom, observedAt }: UncheckedInput): string[] {
   if (!Array.isArray(claims) || (validFrom ?? observedAt) !== undefined) return []
   return claims
     .filter((claim) => claim?.validFrom === undefined)

@@ -3,10 +3,10 @@ import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { storedForms } from '../../model/secrets/redaction.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { stands, waits } from '../../model/standing/standing.ts'
-import type { Entry, Input } from '../formats/source.ts'
+import type { SourceEntry, UncheckedInput } from '../formats/source.ts'
 import { likenessOf } from './target.ts'
 
-export type Version = Pick<
+export type ImportedVersion = Pick<
   Item,
   'id' | 'text' | 'ref' | 'private' | 'validUntil' | 'standing' | 'anchors' | 'tags'
 > & {
@@ -19,11 +19,11 @@ export type Version = Pick<
 export const withdrawerFor = (actor: string): string => `${actor}:import`
 
 /** What earlier imports of one source have left in one scope. */
-export class Catalogue {
-  readonly #byLikeness = new Map<string, Version>()
-  readonly #byRef = new Map<string | undefined, Version>()
+export class EarlierImports {
+  readonly #byLikeness = new Map<string, ImportedVersion>()
+  readonly #byRef = new Map<string | undefined, ImportedVersion>()
   readonly #refs = new Map<string | undefined, string | undefined>()
-  readonly #unmet = new Map<string, Version>()
+  readonly #unmet = new Map<string, ImportedVersion>()
   readonly #takenBack = new Set<string>()
   readonly #patterns: readonly SecretPattern[]
 
@@ -57,7 +57,7 @@ export class Catalogue {
   }
 
   /** The newest version with an input's text. */
-  twinOf({ text, ref }: Input): Version | undefined {
+  twinOf({ text, ref }: UncheckedInput): ImportedVersion | undefined {
     if (this.#refs.size === 0 || typeof text !== 'string') return undefined
     const find = (stored: string) => this.#byLikeness.get(likenessOf(stored, String(ref)))
     return find(text) ?? storedForms(text, this.#patterns).map(find).find(Boolean)
@@ -68,13 +68,13 @@ export class Catalogue {
     this.#takenBack.add(likenessOf(text, undefined))
   }
 
-  wasTakenBack({ text }: Input): boolean {
+  wasTakenBack({ text }: UncheckedInput): boolean {
     if (this.#takenBack.size === 0 || typeof text !== 'string') return false
     const has = (stored: string): boolean => this.#takenBack.has(likenessOf(stored, undefined))
     return has(text) || storedForms(text, this.#patterns).some(has)
   }
 
-  newestAt({ ref }: Input): Version | undefined {
+  newestAt({ ref }: UncheckedInput): ImportedVersion | undefined {
     return this.#byRef.get(String(ref))
   }
 
@@ -88,16 +88,16 @@ export class Catalogue {
   }
 
   /** Those that stand or wait, and that the source has not accounted for, oldest first. */
-  unmet(): Version[] {
+  unmet(): ImportedVersion[] {
     return [...this.#unmet.values()].reverse()
   }
 }
 
 /** Whether an input with a version's text has nothing to add to it. */
 export function isUnchanged(
-  version: Version,
-  input: Input,
-  { hasEnded, input: own }: Entry,
+  version: ImportedVersion,
+  input: UncheckedInput,
+  { hasEnded, input: own }: SourceEntry,
 ): boolean {
   const until = input.validUntil instanceof Date ? input.validUntil.toISOString() : undefined
   const hasTurnedPrivate = input.private === true && !version.private

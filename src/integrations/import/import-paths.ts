@@ -9,7 +9,7 @@ import type { SourceRecord } from '../formats/source.ts'
 import { rootAround } from '../git/git.ts'
 import { isInside } from '../machine/path-within.ts'
 import { type FoundFiles, findFiles, includedBy } from './find-files.ts'
-import { type Coverage, Importer, type ImportOptions } from './importer.ts'
+import { type CoversRef, Importer, type ImporterOptions } from './importer.ts'
 import { type Label, labeller } from './label.ts'
 import { type OpenFile, openFile } from './open-file.ts'
 import { importOwnExport, isOwnExport } from './own-export.ts'
@@ -21,7 +21,7 @@ export interface ImportProgress {
   share: number | undefined
 }
 
-export interface PathOptions extends Omit<ImportOptions, 'format' | 'label'> {
+export interface PathOptions extends Omit<ImporterOptions, 'format' | 'label'> {
   format?: FormatName | undefined
   ref?: string | undefined
   onProgress?: ((progress: ImportProgress) => void) | undefined
@@ -172,7 +172,7 @@ class PathImport {
 }
 
 /** The notes and documents among the files, and those that have gone from the folders. */
-function coverageOf({ files, folders }: FoundFiles, labelOf: (path: string) => Label): Coverage {
+function coverageOf({ files, folders }: FoundFiles, labelOf: (path: string) => Label): CoversRef {
   const root = rootAround(realpathSync.native('.')) ?? '.'
   const project = folders.map((folder) => labelOf(`${folder}/a`).local?.project).find(Boolean)
   const labels = files.map(labelOf)

@@ -12,9 +12,16 @@ import { validate } from '../../model/validation.ts'
 import type { FormatName } from '../formats/format-names.ts'
 import type { Traits } from '../formats/formats.ts'
 import { FORMATS } from '../formats/formats.ts'
-import type { Entry, Home, Input, Position, Problem, SourceRecord } from '../formats/source.ts'
-import { Batch } from './batch.ts'
-import { Catalogue, isUnchanged, type Version, withdrawerFor } from './catalogue.ts'
+import type {
+  Home,
+  Position,
+  Problem,
+  SourceEntry,
+  SourceRecord,
+  UncheckedInput,
+} from '../formats/source.ts'
+import { ImportBatch } from './batch.ts'
+import { EarlierImports, type ImportedVersion, isUnchanged, withdrawerFor } from './catalogue.ts'
 import { type Label, labelIn } from './label.ts'
 import { pairEdits } from './pair-edits.ts'
 import { type Placement, placer } from './placement.ts'
@@ -24,11 +31,11 @@ import { repeatGuard } from './repeat-guard.ts'
 import { addProblem, emptyReport, type ImportReport, type ScopeReport } from './report.ts'
 import { type Defaults, inParts, inputOf } from './shape.ts'
 import { takenBackIn } from './taken-back.ts'
-import { memoriesIn, type Target } from './target.ts'
+import { type ImportTarget, memoriesIn } from './target.ts'
 
 const NO_LABELS = { kind: 'note', importance: DEFAULT_IMPORTANCE, tags: [] } as const
 
-export interface ImportOptions {
+export interface ImporterOptions {
   /** An owner's handle. */
   as(identity: Pick<Identity, 'actor' | 'scope'>): Handle
   actor: string
@@ -43,7 +50,7 @@ export interface ImportOptions {
 }
 
 /** One of the files of an import. All hold passages, or there is only one. */
-export interface Source {
+export interface ImportedFile {
   label: Label | undefined
   traits: Traits
   /** What its problems call it, if there are several. */
@@ -51,13 +58,13 @@ export interface Source {
 }
 
 /** Whether a `ref` is that of one of several files, or of one that has gone from among them. */
-export type Coverage = (ref: string, scope: Scope) => boolean
+export type CoversRef = (ref: string, scope: Scope) => boolean
 
 /** One scope that the source writes to. */
 interface Destination {
   tally: ScopeReport
-  target: Target
-  catalogue: Catalogue
+  target: ImportTarget
+  catalogue: EarlierImports
   /** The labels that were read into the catalogue one by one. */
   labels: Set<string>
   /** New passages, which wait for the end of the file to be paired with those that are gone. */
@@ -65,11 +72,11 @@ interface Destination {
 }
 
 interface Write {
-  source: Source
-  entry: Entry
-  input: Input
+  source: ImportedFile
+  entry: SourceEntry
+  input: UncheckedInput
   to: Destination
-  earlier?: Version
+  earlier?: ImportedVersion
 }
 
 /**
@@ -77,7 +84,7 @@ interface Write {
  * Several files are one import, so that they share its transactions, and a passage can move between them.
  */
 export class Importer {
-  readonly #options: ImportOptions
+  readonly #options: ImporterOptions
   readonly #format: Traits
   readonly #patterns: readonly SecretPattern[]
   readonly #report: ImportReport
@@ -86,12 +93,12 @@ export class Importer {
   readonly #keyOf = repeatGuard()
   readonly #destinations = new Map<string, Destination>()
   /** Problems wait with the writes, so that all are reported in the order of the file. */
-  #batch = new Batch<Write | (Problem & { source: Source })>()
-  readonly #covers: Coverage | undefined
+  #batch = new ImportBatch<Write | (Problem & { source: ImportedFile })>()
+  readonly #covers: CoversRef | undefined
   /** The labels of the sources in which something has failed. */
   readonly #failed = new Set<string | undefined>()
 
-  static async start(options: ImportOptions, covers?: Coverage): Promise<Importer> {
+  static async start(options: ImporterOptions, covers?: CoversRef): Promise<Importer> {
     const { as, actor, placement } = options
     const { tenant } = placement.given
     const whole = tenant === undefined ? {} : { tenant }
@@ -100,10 +107,10 @@ export class Importer {
   }
 
   private constructor(
-    options: ImportOptions,
+    options: ImporterOptions,
     tenant: Scope,
     patterns: readonly SecretPattern[],
-    covers: Coverage | undefined,
+    covers: CoversRef | undefined,
   ) {
     this.#options = options
     this.#covers = covers
@@ -116,7 +123,7 @@ export class Importer {
   }
 
   async read(
-    source: Source,
+    source: ImportedFile,
     records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   ): Promise<void> {
     // An emptied file names no scope, and its passages are gone all the same.
@@ -132,7 +139,7 @@ export class Importer {
       if (ref === labelIn(tally.scope, label)) catalogue.meet(id)
   }
 
-  async #take(record: SourceRecord, source: Source): Promise<void> {
+  async #take(record: SourceRecord, source: ImportedFile): Promise<void> {
     if ('include' in record) return
     if ('problem' in record) return this.#enqueue({ ...record, source })
     if ('relationship' in record) {
@@ -163,7 +170,7 @@ export class Importer {
 
   async #destinationOf(
     home: Home & { at: Position },
-    source: Source,
+    source: ImportedFile,
   ): Promise<Destination | undefined> {
     const scope = this.#place(home)
     if (!scope) {
@@ -178,7 +185,7 @@ export class Importer {
   }
 
   /** A scope, with what earlier imports of a source have left in it. */
-  async #open(scope: Scope, source?: Source): Promise<Destination> {
+  async #open(scope: Scope, source?: ImportedFile): Promise<Destination> {
     const to = this.#destinations.get(scopeKey(scope)) ?? (await this.#enter(scope))
     const ref = source?.label && labelIn(scope, source.label)
     const { holds, isFlat } = this.#format
@@ -193,7 +200,7 @@ export class Importer {
   async #enter(scope: Scope): Promise<Destination> {
     const { label, actor } = this.#options
     const target = this.#targetIn(scope)
-    const catalogue = new Catalogue(this.#patterns)
+    const catalogue = new EarlierImports(this.#patterns)
     // One pass for all the files, since each search by a label reads the whole scope.
     if (this.#covers)
       for await (const item of memoriesIn(target, scope, { actor }))
@@ -206,13 +213,13 @@ export class Importer {
     return destination
   }
 
-  #targetIn(scope: Scope, actor = this.#options.actor): Target {
+  #targetIn(scope: Scope, actor = this.#options.actor): ImportTarget {
     const handle = this.#options.as({ actor, scope })
     return this.#options.dryRun ? rehearsal(handle, scope, this.#patterns) : handle
   }
 
   /** Decides whether an entry is there already, is a new version, or is new. */
-  async #consider(entry: Entry, source: Source, to: Destination): Promise<void> {
+  async #consider(entry: SourceEntry, source: ImportedFile, to: Destination): Promise<void> {
     const { catalogue, tally } = to
     const ref = source.label && labelIn(tally.scope, source.label)
     const input = inputOf(entry, ref, this.#options.defaults, source.traits)
@@ -248,8 +255,8 @@ export class Importer {
   }
 
   /** After a failure, what seems gone from a source may only be unread. */
-  #goneFrom({ catalogue }: Destination): Version[] {
-    const isSure = ({ ref }: Version): boolean =>
+  #goneFrom({ catalogue }: Destination): ImportedVersion[] {
+    const isSure = ({ ref }: ImportedVersion): boolean =>
       this.#format.isFlat ? !this.#failed.has(ref) : this.#report.failed === 0
     return catalogue.unmet().filter(isSure)
   }
@@ -259,7 +266,10 @@ export class Importer {
     this.#report.spared += from.catalogue.unmet().length
   }
 
-  async #withdraw({ catalogue, tally }: Destination, gone: readonly Version[]): Promise<void> {
+  async #withdraw(
+    { catalogue, tally }: Destination,
+    gone: readonly ImportedVersion[],
+  ): Promise<void> {
     if (gone.length === 0) return
     const target = this.#targetIn(tally.scope, withdrawerFor(this.#options.actor))
     for (const { id } of gone) {
@@ -269,12 +279,12 @@ export class Importer {
     }
   }
 
-  #fail({ label, name }: Source, problem: Problem): void {
+  #fail({ label, name }: ImportedFile, problem: Problem): void {
     this.#failed.add(label?.anywhere).add(label?.local?.path)
     addProblem(this.#report, problem, name)
   }
 
-  async #enqueue(item: Write | (Problem & { source: Source })): Promise<void> {
+  async #enqueue(item: Write | (Problem & { source: ImportedFile })): Promise<void> {
     const input = 'input' in item ? item.input : {}
     if (!this.#batch.hasRoomFor(input)) await this.#flush()
     this.#batch.add(item, input)
@@ -282,7 +292,7 @@ export class Importer {
 
   async #flush(): Promise<void> {
     const { items } = this.#batch
-    this.#batch = new Batch()
+    this.#batch = new ImportBatch()
     const results = new Map<Write, WriteResult | WriteRefusal | undefined>()
     const writes = items.filter((item) => 'input' in item)
     for (const [{ target }, group] of groupBy(writes, ({ to }) => to)) {
@@ -296,7 +306,7 @@ export class Importer {
   }
 
   /** A passage has no key: with one, it could never move from one file to another. */
-  #request({ entry, input, earlier }: Write): Input {
+  #request({ entry, input, earlier }: Write): UncheckedInput {
     const hasKey = this.#format.holds !== 'passages'
     return {
       ...(hasKey && { idempotencyKey: this.#keyOf(entry, earlier?.id) }),
@@ -336,6 +346,6 @@ export class Importer {
   }
 }
 
-function isReplaceable(version: Version | undefined): version is Version {
+function isReplaceable(version: ImportedVersion | undefined): version is ImportedVersion {
   return version !== undefined && version.standing !== 'retracted'
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.ts'
 
-export interface Passage {
+export interface FiledPassage {
   text: string
   ref?: string
 }
@@ -21,12 +21,12 @@ interface Wording<T> {
 }
 
 /** For each added passage that is an edit, the one that it was. The most alike are paired first. */
-export function pairEdits<New extends Passage, Old extends Passage>(
+export function pairEdits<New extends FiledPassage, Old extends FiledPassage>(
   added: readonly New[],
   gone: readonly Old[],
 ): Map<New, Old> {
   if (added.length === 0 || gone.length === 0) return new Map()
-  const keyOf = ({ ref }: Passage, word: string): string => `${word} ${ref}`
+  const keyOf = ({ ref }: FiledPassage, word: string): string => `${word} ${ref}`
   const postings = gone.map(wordingOf).flatMap((old) => [...old.all].map((word) => ({ word, old })))
   const index = groupBy(postings, ({ word, old }) => keyOf(old.passage, word))
 
@@ -51,7 +51,7 @@ export function pairEdits<New extends Passage, Old extends Passage>(
   return pairs
 }
 
-function wordingOf<T extends Passage>(passage: T): Wording<T> {
+function wordingOf<T extends FiledPassage>(passage: T): Wording<T> {
   const text = passage.text.toLowerCase()
   const body = text.slice(text.indexOf('\n') + 1)
   return { passage, all: new Set(text.match(WORD)), body: new Set(body.match(WORD)) }

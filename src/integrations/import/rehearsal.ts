@@ -9,7 +9,7 @@ import { redactor } from '../../model/secrets/redaction.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { stands, waits } from '../../model/standing/standing.ts'
 import { validate } from '../../model/validation.ts'
-import { likenessOf, memoriesIn, type Target } from './target.ts'
+import { type ImportTarget, likenessOf, memoriesIn } from './target.ts'
 
 type Said = Pick<Item, 'text' | 'kind' | 'thread'>
 
@@ -19,7 +19,11 @@ type Holdings = Map<string, { count: number; isLive: boolean }>
 const sayingOf = ({ text, kind, thread }: Said): string => likenessOf(text, `${kind} ${thread}`)
 
 /** A target that only reads, and answers each write as the store most likely would. */
-export function rehearsal(real: Target, scope: Scope, patterns: readonly SecretPattern[]): Target {
+export function rehearsal(
+  real: ImportTarget,
+  scope: Scope,
+  patterns: readonly SecretPattern[],
+): ImportTarget {
   const redact = redactor(patterns)
   let holdings: Holdings | undefined
   let count = 0
@@ -55,7 +59,7 @@ export function rehearsal(real: Target, scope: Scope, patterns: readonly SecretP
   }
 }
 
-async function holdingsOf(target: Target, scope: Scope): Promise<Holdings> {
+async function holdingsOf(target: ImportTarget, scope: Scope): Promise<Holdings> {
   const holdings: Holdings = new Map()
   for await (const item of memoriesIn(target, scope)) {
     const saying = sayingOf(item)

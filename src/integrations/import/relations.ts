@@ -1,7 +1,7 @@
 import { isRefusal } from '../../model/errors.ts'
 import type { Scope } from '../../model/scope.ts'
-import type { Entry, Relationship } from '../formats/source.ts'
-import { memoriesIn, type Target } from './target.ts'
+import type { Relationship, SourceEntry } from '../formats/source.ts'
+import { type ImportTarget, memoriesIn } from './target.ts'
 
 interface End {
   /** The store does not name a memory that came from the same file under another label. */
@@ -14,14 +14,14 @@ interface End {
 /** Relates memories by the ids that their source gave them. */
 export class Relations {
   readonly #ends = new Map<string, End>()
-  readonly #target: Target
+  readonly #target: ImportTarget
 
   /** The target must reach every scope that is written. */
-  constructor(target: Target) {
+  constructor(target: ImportTarget) {
     this.#target = target
   }
 
-  note({ id, input }: Entry, end: Omit<End, 'observedAt'>): void {
+  note({ id, input }: SourceEntry, end: Omit<End, 'observedAt'>): void {
     if (id !== undefined) this.#ends.set(id, { ...end, observedAt: input.observedAt })
   }
 

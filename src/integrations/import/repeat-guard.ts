@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import QuickLRU from 'quick-lru'
 import { configure } from 'safe-stable-stringify'
 import { LIMITS } from '../../model/limits.ts'
-import type { Entry } from '../formats/source.ts'
+import type { SourceEntry } from '../formats/source.ts'
 
 /** Records that are alike in every field, and further apart than this, are taken for one. */
 const REMEMBERED = 50_000
@@ -19,7 +19,7 @@ const digestOf = (value: object): string => hash('sha256', stringify(value) ?? '
  * A key comes from the entry alone, and not from the file's name or the flags. An entry with no id
  * is known by its content, and by how often that has come before.
  */
-export function repeatGuard(): (entry: Entry, after?: string) => string {
+export function repeatGuard(): (entry: SourceEntry, after?: string) => string {
   const seen = new QuickLRU<string, number>({ maxSize: REMEMBERED })
   return ({ id, input }, after) => {
     if (id !== undefined) return `import:${digestOf([id, input.text, input.validUntil, after])}`

@@ -5,7 +5,7 @@ import { ORIGINS, type Origin, weaker } from '../../model/origin.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import type { Traits } from '../formats/formats.ts'
 import { piecesOf } from '../formats/pieces.ts'
-import type { Entry, Input } from '../formats/source.ts'
+import type { SourceEntry, UncheckedInput } from '../formats/source.ts'
 
 /** For the records that do not say. */
 export interface Defaults {
@@ -16,7 +16,7 @@ export interface Defaults {
 }
 
 /** An entry whose text is over the limit becomes several. An input is left for the store to refuse. */
-export function inParts(entry: Entry, { holds }: Traits): Entry[] {
+export function inParts(entry: SourceEntry, { holds }: Traits): SourceEntry[] {
   const { text } = entry.input
   if (holds === 'inputs' || typeof text !== 'string') return [entry]
   if (Buffer.byteLength(text) <= LIMITS.textBytes) return [entry]
@@ -33,11 +33,11 @@ export function inParts(entry: Entry, { holds }: Traits): Entry[] {
 
 /** The entry's own fields, then the caller's, then the format's. */
 export function inputOf(
-  { input, id, hasEnded }: Entry,
+  { input, id, hasEnded }: SourceEntry,
   label: string | undefined,
   defaults: Defaults,
   { origin, kind, holds, isFlat }: Traits,
-): Input {
+): UncheckedInput {
   const ref = label === undefined || id === undefined ? label : `${label}#${id}`
   const layers: object[] = [
     { origin, kind, ref },
@@ -55,13 +55,13 @@ export function inputOf(
 }
 
 /** A prompt is not told this machine's folders. */
-function naming(label: string, { metadata }: Input): Input {
+function naming(label: string, { metadata }: UncheckedInput): UncheckedInput {
   const file = isAbsolute(label) ? basename(label) : label
   return isObject(metadata) ? { metadata: { ...metadata, file } } : {}
 }
 
 /** It held until the store learned otherwise. */
-function endingNow({ observedAt }: Input): Input {
+function endingNow({ observedAt }: UncheckedInput): UncheckedInput {
   const now = Date.now()
   const start = observedAt instanceof Date ? observedAt.getTime() : now
   return { validFrom: new Date(Math.min(start, now - 1)), validUntil: new Date(now) }

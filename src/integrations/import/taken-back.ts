@@ -3,13 +3,17 @@ import { LIMITS } from '../../model/limits.ts'
 import type { Scope } from '../../model/scope.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { withdrawerFor } from './catalogue.ts'
-import { memoriesIn, type Target } from './target.ts'
+import { type ImportTarget, memoriesIn } from './target.ts'
 
 /**
  * The passages of any source in a scope that someone retracted, corrected or replaced, where no import
  * did that. A file that has moved has another label, and must not bring them back.
  */
-export async function takenBackIn(target: Target, scope: Scope, actor: string): Promise<Item[]> {
+export async function takenBackIn(
+  target: ImportTarget,
+  scope: Scope,
+  actor: string,
+): Promise<Item[]> {
   const retracted: Item[] = []
   const replaced: Item[] = []
   const standings: Item['standing'][] = ['retracted', 'superseded']

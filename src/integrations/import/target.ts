@@ -8,14 +8,14 @@ import type { Item } from '../../model/standing/item.ts'
 import { normalForm } from '../../model/text/normal-form.ts'
 
 /** What an import needs of a handle. */
-export interface Target extends Pick<Handle, 'list' | 'rememberEach'> {
+export interface ImportTarget extends Pick<Handle, 'list' | 'rememberEach'> {
   retract(...request: Parameters<Handle['retract']>): Promise<unknown>
   relate(...request: Parameters<Handle['relate']>): Promise<unknown>
 }
 
 /** The memories of exactly one scope, newest first. */
 export async function* memoriesIn(
-  target: Target,
+  target: ImportTarget,
   scope: Scope,
   filter: ListOptions = {},
 ): AsyncGenerator<Item> {

@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import { ModelFailure, RateLimit } from '../../core/models/failure.ts'
+import { ModelFailure, RateLimited } from '../../core/models/failure.ts'
 import { codeOf } from '../../model/errors.ts'
 import { DAY } from '../../model/time.ts'
 import { proxiedFetch } from './net/proxied-fetch.ts'
@@ -57,7 +57,7 @@ export class Provider {
     const rest = Math.floor(this.#restsUntil - performance.now())
     if (rest > TIMER_SLACK) {
       onRefusal?.()
-      throw new RateLimit(
+      throw new RateLimited(
         'UNAVAILABLE',
         `it has asked for a pause, which lasts ${Math.ceil(rest / 1000)} s more.`,
         rest,
@@ -99,7 +99,7 @@ export class Provider {
     if (status < 500 && !PASSING.includes(status)) fail(cause, Infinity)
     const wait = retryAfterOf(response)
     this.#restsUntil = performance.now() + (wait ?? 0)
-    if (status === 429) throw new RateLimit('UNAVAILABLE', cause, wait)
+    if (status === 429) throw new RateLimited('UNAVAILABLE', cause, wait)
     fail(cause, wait)
   }
 }

@@ -36,7 +36,7 @@ const progress = z.object({
   /** By conversation, the id of its last handoff, until it is read. */
   handoffs: z.record(z.string(), z.string()).default({}),
 })
-export type Progress = z.output<typeof progress>
+export type SourceProgress = z.output<typeof progress>
 
 /** How far a store has followed one project's sources on this machine. It holds paths, ids and digests, and no memory's words. */
 export class Following {
@@ -57,11 +57,11 @@ export class Following {
     )
   }
 
-  read(): Progress {
+  read(): SourceProgress {
     return this.#file.read()
   }
 
-  update(change: (before: Progress) => Partial<Progress>): void {
+  update(change: (before: SourceProgress) => Partial<SourceProgress>): void {
     const before = this.read()
     this.#file.write({ ...before, ...change(before) })
   }

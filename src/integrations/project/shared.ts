@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync
 import { dirname, join, relative, sep } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Handle } from '../../core/handle/handle.ts'
-import type { Target } from '../../model/anchors/anchor.ts'
+import type { AnchorTarget } from '../../model/anchors/anchor.ts'
 import { lineIn, targetOf } from '../../model/anchors/anchor.ts'
 import { chunks, keyBy } from '../../model/collections.ts'
 import { AsknownError, isRefusal, unlessRefused } from '../../model/errors.ts'
@@ -189,7 +189,7 @@ async function presentAmong(root: string, anchors: readonly string[]): Promise<s
   const checkout = checkoutAround(root)
   const present: string[] = []
   for (const name of anchors) {
-    const { path: given, symbol }: Target = lineIn(name) ?? targetOf(name)
+    const { path: given, symbol }: AnchorTarget = lineIn(name) ?? targetOf(name)
     const path = checkout?.locate(given)
     if (path ? await checkout?.digestOf({ path, symbol }) : checkout?.locateArea(name))
       present.push(name)

@@ -9,13 +9,13 @@ export const anchor = filled(prose(LIMITS.anchorBytes)).refine(
 
 export const anchors = listOf(anchor, LIMITS.anchors)
 
-export interface Target {
+export interface AnchorTarget {
   path: string
   symbol?: string | undefined
 }
 
 /** A `#` may also be part of a folder's name, and a second one starts a private member. */
-export function targetOf(name: string): Target {
+export function targetOf(name: string): AnchorTarget {
   const [, path, symbol] = /^(.*?[^/\\])#([^/\\]+)$/.exec(name) ?? []
   return path ? { path, symbol } : { path: name }
 }
@@ -26,7 +26,7 @@ export function lineIn(name: string): { path: string; line: number } | undefined
   return path ? { path, line: Number(line) } : undefined
 }
 
-export function nameOf({ path, symbol }: Target): string {
+export function nameOf({ path, symbol }: AnchorTarget): string {
   return symbol === undefined ? path : `${path}#${symbol}`
 }
 

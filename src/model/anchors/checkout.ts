@@ -1,4 +1,4 @@
-import type { Sighting, Target } from './anchor.ts'
+import type { AnchorTarget, Sighting } from './anchor.ts'
 
 /** Where a file may have gone since a commit. */
 export interface Successors {
@@ -41,14 +41,14 @@ export interface Checkout {
   /** Whether a name leads out of the repository. */
   isOutside(name: string): boolean
   /** Of the file or the symbol, whatever its line ends. Undefined if there is none. */
-  digestOf(target: Target): Promise<string | undefined>
+  digestOf(target: AnchorTarget): Promise<string | undefined>
   /** As `digestOf`, whatever its comments and layout. */
-  codeDigestOf(target: Target): Promise<string | undefined>
+  codeDigestOf(target: AnchorTarget): Promise<string | undefined>
   /** The declaration around a line, or else the file. Undefined if the file has no such line. */
-  targetAt(path: string, line: number): Promise<Target | undefined>
+  targetAt(path: string, line: number): Promise<AnchorTarget | undefined>
   successorsOf(path: string, since: string | undefined): Successors
   /** Undefined if git has no version to compare with. `now` is where the target lies today. */
-  editsSince(sighting: Sighting, now: Target): Promise<Edits | undefined>
+  editsSince(sighting: Sighting, now: AnchorTarget): Promise<Edits | undefined>
 }
 
 /** Undefined for a folder that is in no repository. */

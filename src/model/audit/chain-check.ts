@@ -1,4 +1,4 @@
-import { genesis, type Head, hashAfter, headAt, type Link } from './chain.ts'
+import { type ChainLink, genesis, type Head, hashAfter, headAt } from './chain.ts'
 import { digestOfLink, endOf, isSignedBy, passesThrough, type Stretch, spans } from './stretch.ts'
 import type { Fault, Verdict } from './verdict.ts'
 
@@ -10,7 +10,7 @@ export interface Expectation {
   /** The log's own record of where it ends. */
   head: Head
   /** The store's record of a head that the log once had. */
-  anchor?: Head | undefined
+  logHead?: Head | undefined
   /** A head that the log once had, by the word of a checkpoint. */
   checkpoint?: Head | undefined
   /** The public keys that must each have signed a stretch. Default: any one. */
@@ -35,7 +35,7 @@ export class ChainCheck {
     this.#size = this.#reached.size
   }
 
-  add(event: Link): void {
+  add(event: ChainLink): void {
     this.#size++
     const fault = this.#brokenLink(event) ?? this.#disagreement(event)
     if (fault) this.fail(fault)
@@ -45,7 +45,7 @@ export class ChainCheck {
 
   /** It comes before the events that it has kept. */
   addStretch(stretch: Stretch): void {
-    const { tenant, keys = [], anchor, checkpoint } = this.#expected
+    const { tenant, keys = [], logHead, checkpoint } = this.#expected
     const archived = endOf(stretch) - stretch.from.size - stretch.kept.length
     this.#size += archived
     this.#archived += archived
@@ -55,7 +55,7 @@ export class ChainCheck {
     if (!continues || !isSignedBy(stretch, keys)) this.fail('altered')
     const misses = (head: Head): boolean =>
       spans(stretch, head.size) && !passesThrough(stretch, head)
-    if (anchor && misses(anchor)) this.fail('behind', anchor.size)
+    if (logHead && misses(logHead)) this.fail('behind', logHead.size)
     if (checkpoint && misses(checkpoint)) this.fail('rewritten', checkpoint.size)
     this.#awaited = stretch.kept.toReversed()
   }
@@ -66,14 +66,14 @@ export class ChainCheck {
   }
 
   verdict(): Verdict {
-    const { head, anchor, checkpoint } = this.#expected
+    const { head, logHead, checkpoint } = this.#expected
     const reached = this.#reached.size
     if (reached < Math.max(head.size, checkpoint?.size ?? 0)) this.fail('cut')
-    if (reached < (anchor?.size ?? 0)) this.fail('behind')
+    if (reached < (logHead?.size ?? 0)) this.fail('behind')
     if (this.#awaited.length > 0) this.fail('cut')
 
     const archived = this.#archived > 0 && { archived: this.#archived }
-    const found = { size: this.#size, ...archived, anchored: anchor !== undefined }
+    const found = { size: this.#size, ...archived, anchored: logHead !== undefined }
     if (!this.#failure) return { ok: true, ...found }
     const { fault, at } = this.#failure
     return { ok: false, ...found, fault, ...(fault !== 'signature' && { at }) }
@@ -84,7 +84,7 @@ export class ChainCheck {
     return this.#awaited.at(-1)?.[0] ?? this.#reached.size + 1
   }
 
-  #brokenLink(event: Link): Fault | undefined {
+  #brokenLink(event: ChainLink): Fault | undefined {
     if (event.seq !== this.#next()) return 'missing'
     const digest = this.#awaited.at(-1)?.[1]
     const isIntact = digest
@@ -93,12 +93,12 @@ export class ChainCheck {
     return isIntact ? undefined : 'altered'
   }
 
-  #disagreement(event: Link): Fault | undefined {
-    const { head, anchor, checkpoint, forgedNames } = this.#expected
+  #disagreement(event: ChainLink): Fault | undefined {
+    const { head, logHead, checkpoint, forgedNames } = this.#expected
     const contradicts = (known?: Head): boolean =>
       event.seq === known?.size && event.hash !== known.hash
     if (event.seq > head.size || contradicts(head)) return 'altered'
-    if (contradicts(anchor)) return 'behind'
+    if (contradicts(logHead)) return 'behind'
     if (contradicts(checkpoint)) return 'rewritten'
     if (forgedNames.has(event.actor) || forgedNames.has(event.scope)) return 'renamed'
     return undefined

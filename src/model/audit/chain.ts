@@ -21,7 +21,7 @@ export interface ChainEvent {
   detail: string
 }
 
-export interface Link extends ChainEvent {
+export interface ChainLink extends ChainEvent {
   hash: string
 }
 
@@ -41,11 +41,11 @@ export function hashAfter(previous: Head, event: ChainEvent): string {
   return hash('sha256', `${previous.hash}\n${bytes}`, 'base64url')
 }
 
-export function link(previous: Head, fields: Omit<ChainEvent, 'version' | 'seq'>): Link {
+export function link(previous: Head, fields: Omit<ChainEvent, 'version' | 'seq'>): ChainLink {
   const event = { ...fields, version: EVENT_VERSION, seq: previous.size + 1 } as const
   return { ...event, hash: hashAfter(previous, event) }
 }
 
-export function headAt({ seq, hash }: Link): Head {
+export function headAt({ seq, hash }: ChainLink): Head {
   return { size: seq, hash }
 }

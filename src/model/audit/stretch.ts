@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { isGenuine, type Signer, signed } from '../keys/signature.ts'
-import { type Head, hashAfter, headAt, type Link } from './chain.ts'
+import { type ChainLink, type Head, hashAfter, headAt } from './chain.ts'
 
 const FORMAT = 'asknown-stretch/1'
 /** In characters of 6 bits. */
@@ -27,10 +27,10 @@ export type Stretch = z.output<typeof stretch>
 export function signStretch(
   signers: readonly Signer[],
   { tenant, from }: { tenant: string; from: Head },
-  events: readonly Link[],
-  stays: (event: Link) => boolean,
+  events: readonly ChainLink[],
+  stays: (event: ChainLink) => boolean,
 ): Stretch {
-  const last = events.at(-1) as Link
+  const last = events.at(-1) as ChainLink
   const body: Omit<Stretch, 'signatures'> = {
     format: FORMAT,
     tenant,
@@ -60,7 +60,7 @@ export function isSignedBy({ signatures, ...body }: Stretch, keys: readonly stri
 }
 
 /** The part of it that ends with one of its events, which is then kept. It is not signed. */
-export function cutAfter(whole: Stretch, last: Link): Stretch {
+export function cutAfter(whole: Stretch, last: ChainLink): Stretch {
   return {
     ...whole,
     prints: whole.prints.slice(0, (last.seq - whole.from.size) * PRINT_LENGTH),
@@ -95,6 +95,6 @@ function printAt({ from, prints }: Stretch, position: number): string {
 }
 
 /** An event's own hash cannot be checked without that of the event before it. */
-export function digestOfLink(event: Link): string {
+export function digestOfLink(event: ChainLink): string {
   return hashAfter(headAt(event), event).slice(0, DIGEST_LENGTH)
 }

@@ -8,7 +8,7 @@ import type { Instant } from '../time.ts'
 import { isSaid, type Said, type Step } from './step.ts'
 
 /** The decisions, corrections and root causes of one stretch of a conversation, after the request that began it. */
-export interface Passage {
+export interface LastingPassage {
   text: string
   at: Instant | undefined
 }
@@ -47,7 +47,10 @@ const CONCLUDES =
   /\b(?:root cause|turn(?:s|ed) out|caused by|the (?:real |actual |underlying )?(?:problem|issue|bug|cause|culprit|reason) (?:is|was)|(?:fail|crash|hang|happen|br(?:eak|oke)|flak)\w* (?:\w+ ){0,3}because|only works|decided|supersed\w+)\b|^(?:settled|decision|agreed|understood|got it|to summari[sz]e|so the rule)\b\W+(?:\S+ ){5}/i
 
 /** A stretch in which nothing was decided, corrected or found gives none. `without` are sentences that must not be kept. */
-export function passagesOf(steps: readonly Step[], without: readonly string[] = []): Passage[] {
+export function passagesOf(
+  steps: readonly Step[],
+  without: readonly string[] = [],
+): LastingPassage[] {
   const messages = messagesOf(steps).map((message) => ({
     ...message,
     sentences: message.sentences.filter((one) => !without.some((text) => text.includes(one))),
@@ -86,7 +89,7 @@ function stretchesOf(messages: readonly Message[]): Message[][] {
   return stretches
 }
 
-function passageOf(stretch: readonly Message[]): Passage | undefined {
+function passageOf(stretch: readonly Message[]): LastingPassage | undefined {
   const lines = stretch.flatMap((message, at) => linesOf(message, stretch[at - 1], stretch[at + 1]))
   const last = lines.findLast(({ worth }) => worth >= 1)
   if (!last) return undefined

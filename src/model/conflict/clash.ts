@@ -4,13 +4,13 @@ import { hasOtherHolder } from './other-holder.ts'
 import { hasOtherQuantity } from './other-quantity.ts'
 import { pairOf } from './pair.ts'
 import { hasEnded, hasMovedOn, isDenied, routeIn } from './reversals.ts'
-import { type Statement, statedPartOf, termsOf } from './statement.ts'
+import { type ParsedNote, statedPartOf, termsOf } from './statement.ts'
 
 /**
  * Why a newer note seems to contradict an older one, if it does. Two notes clash when they say the
  * same but for one thing. When they differ in two, they are about different things.
  */
-export function clashBetween(older: Statement, newer: Statement): Clash | undefined {
+export function clashBetween(older: ParsedNote, newer: ParsedNote): Clash | undefined {
   if (older.isReport) return undefined
   const pair = pairOf(older, newer)
   const cues = newer.words.map(({ cue }) => cue)
@@ -29,7 +29,7 @@ export interface Probe {
   fewest: number
 }
 
-export function probeFor({ words, core, topics, isReport }: Statement): Probe {
+export function probeFor({ words, core, topics, isReport }: ParsedNote): Probe {
   if (words.some(({ cue }) => cue)) return { terms: topics, fewest: 1 }
   const { length } = termsOf(core)
   return {

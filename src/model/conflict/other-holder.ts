@@ -1,6 +1,6 @@
 import { ADDITIVE, BESIDES, CHOOSING, COPULAS, LISTING, PLACING, ROLE, RULING } from './lexicon.ts'
 import { isSameMatter, type Pair, unmatched } from './pair.ts'
-import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
+import { leadOf, type NoteWord, type ParsedNote, termsOf } from './statement.ts'
 
 /** A role or a place that only one can hold has another holder. */
 export function hasOtherHolder(pair: Pair): boolean {
@@ -8,7 +8,8 @@ export function hasOtherHolder(pair: Pair): boolean {
   const holder = subjectIn(older, lost) ?? choiceIn(older, lost) ?? valueIn(older, lost)
   if (!holder || lost.some((word) => word.isName && !holder.includes(word))) return false
   // The number in "Route 53" is part of the name.
-  const isInName = (word: Word): boolean => holder.includes(leadOf(older, word).at(-1) as Word)
+  const isInName = (word: NoteWord): boolean =>
+    holder.includes(leadOf(older, word).at(-1) as NoteWord)
   if (!unmatched(older.core, newer).every(isInName)) return false
   const successor = successorOf(holder, pair)
   const [first] = successor
@@ -19,9 +20,12 @@ export function hasOtherHolder(pair: Pair): boolean {
 }
 
 /** For a name, any new name. Otherwise the new words in the holder's own place. */
-function successorOf(holder: readonly Word[], { older, newer, gained }: Pair): Word[] {
-  const frameOf = (statement: Statement, word: Word | undefined, own: readonly Word[]): string =>
-    termsOf(leadOf(statement, word).filter((other) => !own.includes(other))).join()
+function successorOf(holder: readonly NoteWord[], { older, newer, gained }: Pair): NoteWord[] {
+  const frameOf = (
+    statement: ParsedNote,
+    word: NoteWord | undefined,
+    own: readonly NoteWord[],
+  ): string => termsOf(leadOf(statement, word).filter((other) => !own.includes(other))).join()
   const frame = frameOf(older, holder[0], holder)
   const inPlace = gained.filter((word) => frameOf(newer, word, gained) === frame)
   if (!holder.every(({ isName, isCapitalised }) => isName || isCapitalised)) return inPlace
@@ -35,7 +39,7 @@ function successorOf(holder: readonly Word[], { older, newer, gained }: Pair): W
 }
 
 /** The name in "Priya is the tech lead" or "Priya leads the team". */
-function subjectIn({ core }: Statement, lost: readonly Word[]): Word[] | undefined {
+function subjectIn({ core }: ParsedNote, lost: readonly NoteWord[]): NoteWord[] | undefined {
   const end = core.findIndex((word) => !word.isCapitalised || !lost.includes(word))
   const [verb = '', next = '', after = ''] = core.slice(end).map(({ text }) => text)
   const isRole = next === 'the' || (!/^an?$/.test(next) && [next, after].some((w) => ROLE.test(w)))
@@ -44,7 +48,7 @@ function subjectIn({ core }: Statement, lost: readonly Word[]): Word[] | undefin
 }
 
 /** The word in "use tabs for indentation" or "I prefer dark mode". A bare "uses Redis" is none. */
-function choiceIn(statement: Statement, own: readonly Word[]): Word[] | undefined {
+function choiceIn(statement: ParsedNote, own: readonly NoteWord[]): NoteWord[] | undefined {
   const lead = leadOf(statement, own[0])
   const verb = lead.at(-1)?.text ?? ''
   const next = statement.core[lead.length + own.length]?.text ?? ''
@@ -53,13 +57,13 @@ function choiceIn(statement: Statement, own: readonly Word[]): Word[] | undefine
 }
 
 /** What a note says of its subject, where that is a name, a place, or its last word. */
-function valueIn(older: Statement, lost: readonly Word[]): Word[] | undefined {
+function valueIn(older: ParsedNote, lost: readonly NoteWord[]): NoteWord[] | undefined {
   const { core } = older
   const names = lost.filter(({ isName }) => isName)
   const lead = leadOf(older, names[0] ?? lost[0])
   if (termsOf(lead).length === 0 || isAdditive(lead)) return undefined
   if (names.length > 0) {
-    const end = core.indexOf(names.at(-1) as Word)
+    const end = core.indexOf(names.at(-1) as NoteWord)
     const isOneName = core.slice(lead.length, end).every(({ isName }) => isName)
     const isSubject = core.slice(end).some(({ text }) => COPULAS.has(text))
     return isOneName && !isSubject ? names : undefined
@@ -69,7 +73,7 @@ function valueIn(older: Statement, lost: readonly Word[]): Word[] | undefined {
   return isLast || isPlace(lead) ? [...lost] : undefined
 }
 
-function isAdditive(lead: readonly Word[]): boolean {
+function isAdditive(lead: readonly NoteWord[]): boolean {
   return lead.some(({ text }, at) => {
     const next = lead[at + 1]?.text ?? ''
     if (COPULAS.has(text)) return /^an?$/.test(next)
@@ -79,7 +83,7 @@ function isAdditive(lead: readonly Word[]): boolean {
   })
 }
 
-function isPlace(lead: readonly Word[]): boolean {
+function isPlace(lead: readonly NoteWord[]): boolean {
   return lead.some(
     ({ text }, at) =>
       PLACING.has(text) ||

@@ -1,6 +1,6 @@
 import { BESIDES, CHOOSING, LISTING } from './lexicon.ts'
 import { isRetold, isSameMatter, type Pair, unmatched } from './pair.ts'
-import { leadOf, type Statement, type Word } from './statement.ts'
+import { leadOf, type NoteWord, type ParsedNote } from './statement.ts'
 
 /** One quantity is another now. If two are, the notes are about two things. */
 export function hasOtherQuantity(pair: Pair): boolean {
@@ -15,18 +15,18 @@ export function hasOtherQuantity(pair: Pair): boolean {
 }
 
 /** In "Port 80 is open" the number says which, and not how much. */
-function isLabel(statement: Statement, number: Word): boolean {
+function isLabel(statement: ParsedNote, number: NoteWord): boolean {
   const lead = leadOf(statement, number).filter(({ text }) => text !== 'the')
   const isBare = number.quantity?.unit === '' && statement.core.at(-1) !== number
   return isBare && lead.length === 1 && lead[0]?.term !== undefined && !CHOOSING.has(lead[0].text)
 }
 
-function measureTheSame(pair: Pair, old: Word, now: Word): boolean {
+function measureTheSame(pair: Pair, old: NoteWord, now: NoteWord): boolean {
   const { older, newer, lost, gained } = pair
   if (old.quantity?.unit !== now.quantity?.unit) return false
   if (old.quantity?.unit || lost.length === 0 || gained.length === 0 || isRetold(pair, 2))
     return true
-  const beside = ({ words }: Statement, word: Word): string[] =>
+  const beside = ({ words }: ParsedNote, word: NoteWord): string[] =>
     [-1, 1, 2].flatMap((step) => words[words.indexOf(word) + step]?.term ?? [])
   return beside(older, old).some((term) => beside(newer, now).includes(term))
 }

@@ -1,6 +1,6 @@
 import { SHORT_FORMS } from './lexicon.ts'
 import { agree } from './quantity.ts'
-import { type Statement, termsOf, type Word } from './statement.ts'
+import { type NoteWord, type ParsedNote, termsOf } from './statement.ts'
 
 /** How much of a note another must repeat, to be about the same. Chosen on `bench/pairs/tuning.jsonl`. */
 const ENOUGH = 0.5
@@ -10,13 +10,13 @@ const PARALLEL = 0.25
 
 /** An older and a newer note, with the words of each one's core that the other lacks altogether. */
 export interface Pair {
-  older: Statement
-  newer: Statement
-  lost: Word[]
-  gained: Word[]
+  older: ParsedNote
+  newer: ParsedNote
+  lost: NoteWord[]
+  gained: NoteWord[]
 }
 
-export function pairOf(older: Statement, newer: Statement): Pair {
+export function pairOf(older: ParsedNote, newer: ParsedNote): Pair {
   return {
     older,
     newer,
@@ -25,7 +25,7 @@ export function pairOf(older: Statement, newer: Statement): Pair {
   }
 }
 
-export function missingFrom({ topics }: Statement, words: readonly Word[]): Word[] {
+export function missingFrom({ topics }: ParsedNote, words: readonly NoteWord[]): NoteWord[] {
   const has = (term: string): boolean => topics.some((topic) => isSameTerm(topic, term))
   return words.filter(({ term }) => term !== undefined && !has(term))
 }
@@ -50,14 +50,15 @@ function isParallel({ older, newer }: Pair): boolean {
 }
 
 /** The quantities among the words that none in the other note agrees with. */
-export function unmatched(words: readonly Word[], other: Statement): Word[] {
+export function unmatched(words: readonly NoteWord[], other: ParsedNote): NoteWord[] {
   const theirs = other.words.flatMap(({ quantity }) => quantity ?? [])
   return words.filter(({ quantity }) => quantity && !theirs.some((one) => agree(one, quantity)))
 }
 
 /** Whether the notes are about the same, in the same words or in others, but for the `values`. */
-export function isSameMatter(pair: Pair, values: readonly Word[] = []): boolean {
-  const rest = (words: readonly Word[]): Word[] => words.filter((word) => !values.includes(word))
+export function isSameMatter(pair: Pair, values: readonly NoteWord[] = []): boolean {
+  const rest = (words: readonly NoteWord[]): NoteWord[] =>
+    words.filter((word) => !values.includes(word))
   const [lost, gained] = [rest(pair.lost), rest(pair.gained)]
   const total = termsOf(rest(pair.older.core)).length
   const shared = total - termsOf(lost).length
@@ -75,7 +76,7 @@ export function isRetold(pair: Pair, terms: number): boolean {
 
 /** "The user's husband" is not the user. */
 export function isAnothers({ older, newer, lost, gained }: Pair): boolean {
-  const isOwned = ({ core }: Statement, word: Word): boolean => {
+  const isOwned = ({ core }: ParsedNote, word: NoteWord): boolean => {
     const at = core.indexOf(word)
     return at > 0 && at <= 2 && /['’]s$/.test(core[at - 1]?.text ?? '')
   }
@@ -83,10 +84,10 @@ export function isAnothers({ older, newer, lost, gained }: Pair): boolean {
 }
 
 /** Whether a word of one has taken the place of a word of the other, between the same neighbours. */
-function isSwapped({ older, newer, lost, gained }: Pair, values: readonly Word[]): boolean {
-  const gaps = ({ core }: Statement, missing: readonly Word[]): string[] => {
+function isSwapped({ older, newer, lost, gained }: Pair, values: readonly NoteWord[]): boolean {
+  const gaps = ({ core }: ParsedNote, missing: readonly NoteWord[]): string[] => {
     const content = core.filter(({ term, quantity }) => term || quantity)
-    const anchor = (words: readonly Word[]): string => {
+    const anchor = (words: readonly NoteWord[]): string => {
       const word = words.find((other) => !missing.includes(other))
       return word && (word.quantity || values.includes(word)) ? '#' : (word?.term ?? '')
     }

@@ -1,6 +1,6 @@
 import { CHOOSING, QUALIFIERS } from './lexicon.ts'
 import { isAnothers, isRetold, isSameMatter, missingFrom, type Pair, unmatched } from './pair.ts'
-import { leadOf, type Statement, termsOf, type Word } from './statement.ts'
+import { leadOf, type NoteWord, type ParsedNote, termsOf } from './statement.ts'
 
 /** One note denies what the other plainly says. */
 export function isDenied(pair: Pair): boolean {
@@ -36,7 +36,7 @@ export function hasEnded(pair: Pair): boolean {
 /** The newer note moves on from what the older says, to something that the older does not say. */
 export function hasMovedOn(pair: Pair): boolean {
   const { older, newer, lost } = pair
-  const isKnown = (word: Word): boolean =>
+  const isKnown = (word: NoteWord): boolean =>
     missingFrom(older, [word]).length + unmatched([word], older).length === 0
   const { source, target } = routeIn(newer)
   if (older.denies || target.every(isKnown) || isAnothers(pair)) return false
@@ -62,11 +62,11 @@ function hasOtherMover({ older, newer, lost }: Pair): boolean {
 }
 
 /** What a note moved from and to: "from X to Y", or "replaced X with Y". */
-export function routeIn({ words }: Statement): { source: Word[]; target: Word[] } {
+export function routeIn({ words }: ParsedNote): { source: NoteWord[]; target: NoteWord[] } {
   const rest = words.slice(words.findIndex(({ cue }) => cue === 'succession'))
-  const after = (marker: RegExp): Word[] => {
+  const after = (marker: RegExp): NoteWord[] => {
     const start = rest.findIndex(({ text }) => marker.test(text))
-    const isContent = ({ term, quantity }: Word): boolean => (term ?? quantity) !== undefined
+    const isContent = ({ term, quantity }: NoteWord): boolean => (term ?? quantity) !== undefined
     const first = rest.findIndex((word, at) => at > start && isContent(word))
     const end = rest.findIndex((word, at) => at > first && !isContent(word))
     return start < 0 || first < 0 ? [] : rest.slice(first, end < 0 ? undefined : end)

@@ -13,7 +13,7 @@ import {
 } from './lexicon.ts'
 import { isUnit, type Quantity, quantityOf } from './quantity.ts'
 
-export interface Word {
+export interface NoteWord {
   /** As written, in lower case. */
   text: string
   /** What it is compared by. Absent for a function word, a cue or a quantity. */
@@ -29,10 +29,10 @@ export interface Word {
 }
 
 /** A short note, read just far enough to compare it with another. */
-export interface Statement {
-  words: Word[]
+export interface ParsedNote {
+  words: NoteWord[]
   /** The words before its first reason, consequence or aside. */
-  core: Word[]
+  core: NoteWord[]
   /** Whether its core is negated. */
   denies: boolean
   /** Whether it reports something that happened, and not how things are. */
@@ -57,16 +57,16 @@ export function statedPartOf(note: string): string {
   return third === undefined ? note : first
 }
 
-export function toStatement(note: string, analyser: Analyser): Statement {
+export function toStatement(note: string, analyser: Analyser): ParsedNote {
   const text = statedPartOf(note)
-  const cues = (pattern: RegExp, cue: Word['cue']) =>
+  const cues = (pattern: RegExp, cue: NoteWord['cue']) =>
     (text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)]).map(
       ({ index, 0: { length } }) => ({ index, length, cue }),
     )
   const spans = [...cues(CESSATION, 'cessation'), ...cues(SUCCESSION, 'succession')]
   const found = [...text.matchAll(WORD)]
   const lower = found.map(([written]) => written.toLowerCase())
-  const words = found.map(({ 0: written, index }, at): Word => {
+  const words = found.map(({ 0: written, index }, at): NoteWord => {
     const cue = spans.find((span) => span.index <= index && index < span.index + span.length)?.cue
     const word = toWord(written, lower[at - 1] ?? '', lower[at + 1] ?? '', analyser)
     return cue ? { ...word, cue, term: undefined, parts: [], denies: false } : word
@@ -87,16 +87,16 @@ export function toStatement(note: string, analyser: Analyser): Statement {
   }
 }
 
-export function termsOf(words: readonly Word[]): string[] {
+export function termsOf(words: readonly NoteWord[]): string[] {
   return unique(words.map(({ term }) => term).filter((term) => term !== undefined))
 }
 
 /** The words of the core before this one. */
-export function leadOf({ core }: Statement, word: Word | undefined): Word[] {
-  return core.slice(0, Math.max(0, core.indexOf(word as Word)))
+export function leadOf({ core }: ParsedNote, word: NoteWord | undefined): NoteWord[] {
+  return core.slice(0, Math.max(0, core.indexOf(word as NoteWord)))
 }
 
-function toWord(written: string, before: string, after: string, analyser: Analyser): Word {
+function toWord(written: string, before: string, after: string, analyser: Analyser): NoteWord {
   const text = written.toLowerCase()
   const quantity = quantityOf(text, after)
   const isSwitch = /^(?:on|off)$/.test(text) && (before === 'turned' || COPULAS.has(before))
@@ -123,13 +123,19 @@ function toWord(written: string, before: string, after: string, analyser: Analys
 }
 
 /** A past tense comes before any word that would make it a participle or the present. */
-function isReport(core: readonly Word[]): boolean {
-  const isPast = ({ text }: Word): boolean => IRREGULAR_PAST.has(text) || /^\w{3,}ed$/.test(text)
-  const isPresent = ({ text }: Word): boolean => /^(?:is|are|be|has|have|must|should)\b/.test(text)
+function isReport(core: readonly NoteWord[]): boolean {
+  const isPast = ({ text }: NoteWord): boolean =>
+    IRREGULAR_PAST.has(text) || /^\w{3,}ed$/.test(text)
+  const isPresent = ({ text }: NoteWord): boolean =>
+    /^(?:is|are|be|has|have|must|should)\b/.test(text)
   const past = core.findIndex((word) => isPast(word) && !word.cue)
   return past >= 0 && !core.some(isPresent) && !core.slice(1, past).some(isThirdPerson)
 }
 
-function isThirdPerson({ text, isName }: Word, at: number, before: readonly Word[]): boolean {
+function isThirdPerson(
+  { text, isName }: NoteWord,
+  at: number,
+  before: readonly NoteWord[],
+): boolean {
   return !isName && /[^s'’]s$/.test(text) && at < before.length - 1
 }

@@ -6,11 +6,11 @@ import { isOmission, type Omission } from './omissions.ts'
 /** A chat message of any of the usual shapes. A string is the user's. */
 export type Message = string | object
 
-export type Role = 'user' | 'assistant' | 'tool' | 'system'
+export type MessageRole = 'user' | 'assistant' | 'tool' | 'system'
 
 /** The shape that all others are brought to, which is itself one of them. */
 export interface PlainMessage {
-  role: Role
+  role: MessageRole
   /** Its words, and the results of tools. Images, thinking and calls of tools are left out. */
   content: { type: 'text' | 'tool_result'; text: string }[]
   name?: string
@@ -22,7 +22,7 @@ export interface PlainMessage {
   leftOut?: Omission
 }
 
-const ROLES: Readonly<Record<Role, readonly string[]>> = {
+const ROLES: Readonly<Record<MessageRole, readonly string[]>> = {
   user: ['user', 'human'],
   assistant: ['assistant', 'ai', 'model', 'bot', 'gpt', 'chatbot', 'agent'],
   tool: ['tool', 'function', 'ipython', 'observation'],
@@ -98,13 +98,13 @@ function unwrapped(given: unknown): Fields {
   return typeof _getType === 'function' ? { ...message, type: _getType.call(message) } : message
 }
 
-function roleOf(message: Fields): Role | undefined {
+function roleOf(message: Fields): MessageRole | undefined {
   const word = String(message.role ?? message.from ?? message.type).toLowerCase()
   // LangChain puts a model's summary of the conversation in the user's mouth.
   if (fieldsOf(message.additional_kwargs).lc_source === 'summarization') return 'system'
   if (TOOL_OUTPUT.test(word)) return 'tool'
   if (OTHER_ITEM.test(word)) return 'system'
-  return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].includes(word.trim()))
+  return (Object.keys(ROLES) as MessageRole[]).find((role) => ROLES[role].includes(word.trim()))
 }
 
 function partsIn(given: unknown): PlainMessage['content'] {

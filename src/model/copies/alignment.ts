@@ -1,4 +1,4 @@
-import { placesIn, type Span, type Wording } from './wording.ts'
+import { placesIn, type Wording, type WordSpan } from './wording.ts'
 
 /** A sentence that changes a word says something else, unless it keeps so much weight for each. */
 const KEPT_FOR_A_CHANGE = 7
@@ -51,7 +51,7 @@ export class Alignment {
   }
 
   /** The places of the words that a sentence has from the source. None if it changes what they say. */
-  keptIn(sentence: Span): number[] {
+  keptIn(sentence: WordSpan): number[] {
     const matched = placesIn(sentence).filter((at) => this.#matches.has(at))
     const changes = matched.flatMap((at) => this.#changes.get(at) ?? [])
     const isKept = KEPT_FOR_A_CHANGE * changes.length <= this.#text.wording.weightOf(matched)
@@ -59,7 +59,7 @@ export class Alignment {
   }
 
   /** Names that trade places tell of another deed: "Bob owes Alice". */
-  #noteMoves(sentence: Span): void {
+  #noteMoves(sentence: WordSpan): void {
     const from = (at: number): number => this.#matches.get(at) ?? 0
     const movedIn = (places: readonly number[]): number | undefined =>
       places.find((at, n) => from(at) < from(places[n - 1] ?? at))

@@ -1,4 +1,4 @@
-import { placesIn, type Sentence, type Span, type Wording } from './wording.ts'
+import { placesIn, type WordedSentence, type Wording, type WordSpan } from './wording.ts'
 
 // A reply puts what it was told in its own words and order, so here a statement is a set of words.
 
@@ -43,7 +43,7 @@ interface Statement {
   isBare: boolean
 }
 
-function statementsIn(source: Wording, sentence: Sentence): Statement[] {
+function statementsIn(source: Wording, sentence: WordedSentence): Statement[] {
   const clauses = source.clausesOf(sentence).slice(0, MOST_SENTENCES)
   // A question can tell too: "I am diabetic, what should I eat?"
   if (sentence.asks)
@@ -62,7 +62,7 @@ function statementsIn(source: Wording, sentence: Sentence): Statement[] {
   return statements
 }
 
-function statementAt(source: Wording, span: Span, sentence: Span): Statement {
+function statementAt(source: Wording, span: WordSpan, sentence: WordSpan): Statement {
   const telling = placesIn(span).filter((at) => source.weightAt(at) > 0)
   const words = new Map(telling.map((at) => [source.keys[at] as number, source.weightAt(at)]))
   const length = span.end - span.start
@@ -82,7 +82,7 @@ function statementAt(source: Wording, span: Span, sentence: Span): Statement {
 
 function repeats(
   reply: Wording,
-  sentence: Span,
+  sentence: WordSpan,
   statement: Statement,
   kind: 'turn' | 'memory',
 ): boolean {

@@ -3,7 +3,7 @@ import { groupBy, unique } from '../collections.ts'
 import { LIMITS } from '../limits.ts'
 
 /** What goes with `from`, and whether that rests on a citation which the store inferred. */
-export interface Step {
+export interface CitationStep {
   from: string
   to: string
   inferred?: boolean | undefined
@@ -21,8 +21,8 @@ export type InferredReach = z.output<typeof inferredReach>
 /** The memories that steps lead to from those that were asked for, but not without an inferred one, and those steps. */
 export function onlyByInference(
   asked: Iterable<string>,
-  steps: readonly Step[],
-): { count: number; links: Step[] } {
+  steps: readonly CitationStep[],
+): { count: number; links: CitationStep[] } {
   const stated = groupBy(
     steps.filter(({ inferred }) => !inferred),
     ({ from }) => from,

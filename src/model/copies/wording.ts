@@ -35,12 +35,12 @@ const CAPITAL = /^\p{Lu}/u
 const IS_CHARACTER = new RegExp(`[${UNSPACED}]`)
 
 /** The words from `start` to before `end`. */
-export interface Span {
+export interface WordSpan {
   start: number
   end: number
 }
 
-export interface Sentence extends Span {
+export interface WordedSentence extends WordSpan {
   asks: boolean
 }
 
@@ -54,7 +54,7 @@ interface Word {
 export class Wording {
   /** For each word, the hash of its stem. */
   readonly keys: Int32Array
-  readonly sentences: readonly Sentence[]
+  readonly sentences: readonly WordedSentence[]
   readonly fingerprint: string
   readonly weight: number
   /** The hashes of its e-mail and street addresses, and of its numbers that are too long to recur by chance. */
@@ -64,7 +64,7 @@ export class Wording {
 
   constructor(
     words: readonly Word[],
-    sentences: readonly Sentence[],
+    sentences: readonly WordedSentence[],
     identifiers: readonly number[],
   ) {
     this.identifiers = identifiers
@@ -85,7 +85,7 @@ export class Wording {
     return ((this.#traits[at] ?? 0) & TRAITS[trait]) !== 0
   }
 
-  has(trait: keyof typeof TRAITS, span: Span): boolean {
+  has(trait: keyof typeof TRAITS, span: WordSpan): boolean {
     return placesIn(span).some((at) => this.is(trait, at))
   }
 
@@ -105,7 +105,7 @@ export class Wording {
     return placesIn({ start: place + 1, end: this.keys.length })
   }
 
-  clausesOf({ start, end }: Span): Span[] {
+  clausesOf({ start, end }: WordSpan): WordSpan[] {
     const starts = placesIn({ start, end }).filter(
       (at) => at === start || this.is('opensClause', at),
     )
@@ -114,13 +114,13 @@ export class Wording {
 }
 
 /** A memory with which writes are compared. */
-export interface Source {
+export interface ComparedMemory {
   id: string
   speaker: string | null | undefined
   wording: Wording
 }
 
-export function placesIn({ start, end }: Span): number[] {
+export function placesIn({ start, end }: WordSpan): number[] {
   const places: number[] = []
   for (let at = start; at < end; at++) places.push(at)
   return places
@@ -138,7 +138,7 @@ export function wordingReader(analyser: Analyser): (text: string) => Wording {
     const text = comparable(given)
     const language = languageOf(given)
     const words: Word[] = []
-    const sentences: Sentence[] = []
+    const sentences: WordedSentence[] = []
     let [start, read, last] = [0, 0, '']
     const endSentence = (gap: string): void => {
       if (words.length > start) sentences.push({ start, end: words.length, asks: ASKS.test(gap) })

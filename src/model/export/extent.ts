@@ -11,23 +11,23 @@ export const leftOut = z.object({
 export type LeftOut = z.output<typeof leftOut>
 
 /** Which memories an export has: those within a scope, with or without the private ones. */
-export interface Extent {
+export interface ExportExtent {
   scope: LocalScope
   private: boolean
 }
 
 /** An export of a narrower scope is likely to be handed on, so it has nothing private unasked. */
-export function extentOf(scope: LocalScope, includePrivate = isWholeTenant(scope)): Extent {
+export function extentOf(scope: LocalScope, includePrivate = isWholeTenant(scope)): ExportExtent {
   return { scope, private: includePrivate }
 }
 
-export function isWhole(extent: Extent): boolean {
+export function isWhole(extent: ExportExtent): boolean {
   return extent.private && isWholeTenant(extent.scope)
 }
 
 /** Undefined for a memory that the export has. */
 export function whyLeftOut(
-  extent: Extent,
+  extent: ExportExtent,
   memory: { scope: LocalScope; private: boolean },
 ): keyof LeftOut | undefined {
   if (!isWithin(memory.scope, extent.scope)) return 'outside'

@@ -25,7 +25,7 @@ export interface Definition extends KeyRules {
   id: string
   seq: number
   key: string
-  /** Sealed. */
+  /** Hashed. */
   scope: LocalScope
   recordedAt: Instant
   /** Extraction made it, so any that an owner made comes first. */

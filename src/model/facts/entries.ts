@@ -15,7 +15,7 @@ export interface KeyRecord {
 }
 
 /** A claim that counts, as it was known at some time. */
-export interface Entry extends Point {
+export interface ClaimEntry extends Point {
   claim: Claim
   /** Where it expires, by its own date or by its replacement's. */
   until: Instant
@@ -27,8 +27,8 @@ export interface Entry extends Point {
 export function entriesAt(
   { claims, marks }: KeyRecord,
   { knownAt, includePrivate }: { knownAt: Instant; includePrivate: boolean },
-): Entry[] {
-  const entries: Entry[] = []
+): ClaimEntry[] {
+  const entries: ClaimEntry[] = []
   const corrected: Corrected[] = []
   for (const claim of claims) {
     if (claim.recordedAt > knownAt) continue
@@ -61,7 +61,10 @@ type Corrected = [claim: Claim, by: string]
  * A correction of another origin takes the place of the claim that it corrects. So that claim's origin
  * gets a blank where the correction starts, or its value before the mistake would outrank the correction.
  */
-function placesTaken(corrected: readonly Corrected[], entries: readonly Entry[]): Entry[] {
+function placesTaken(
+  corrected: readonly Corrected[],
+  entries: readonly ClaimEntry[],
+): ClaimEntry[] {
   const successors = new Map(corrected.map(([{ memory }, by]) => [memory, by]))
   const byMemory = groupBy(entries, ({ claim }) => claim.memory)
   return corrected.flatMap(([{ origin, conditions }, by]) => {

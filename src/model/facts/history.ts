@@ -12,7 +12,7 @@ export const factPeriod = fact.extend({ from: isoTime, until: isoTime.optional()
 /** A fact, and the half-open stretch of one clock in which it held. */
 export type FactPeriod = z.output<typeof factPeriod>
 
-export interface Stretch {
+export interface HistoryRange {
   /** The clock that moves. The other stays where the question has it. */
   along: 'validAt' | 'knownAt'
   before: Instant
@@ -24,7 +24,7 @@ export interface Stretch {
 export function historyOf(
   record: KeyRecord,
   question: Question,
-  { along, before, limit }: Stretch,
+  { along, before, limit }: HistoryRange,
 ): { periods: FactPeriod[]; rest: Instant | undefined } {
   const all = turningPoints(record, question.knownAt)[along]
   const points = all.filter((point) => point < before).sort((a, b) => b - a)

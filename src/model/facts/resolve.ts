@@ -12,7 +12,7 @@ import {
   undecidedBy,
 } from './condition.ts'
 import { definitionAt, originsInOrder } from './definition.ts'
-import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
+import { type ClaimEntry, entriesAt, type KeyRecord } from './entries.ts'
 import type { Fact } from './fact.ts'
 import { frontOf, lastBlanks, readFront, timelinesOf } from './timeline.ts'
 
@@ -33,8 +33,8 @@ interface Rules {
 
 /** The claims that win on a key, or on one member of it. */
 interface Outcome {
-  winners: Entry[]
-  dissent: Entry[]
+  winners: ClaimEntry[]
+  dissent: ClaimEntry[]
   missing: string[]
 }
 
@@ -60,7 +60,7 @@ function undecidedIn(conditions: string, { context, assuming }: Question): strin
 }
 
 /** Each member's own claims, with the endings that name no member and so end them all. */
-function membersOf(entries: readonly Entry[], validAt: Instant): Entry[][] {
+function membersOf(entries: readonly ClaimEntry[], validAt: Instant): ClaimEntry[][] {
   const members = groupBy(entries, ({ claim }) => claim.value)
   const endings = timelinesOf(members.get(undefined) ?? []).flatMap((line) =>
     lastBlanks(line, validAt),
@@ -70,7 +70,7 @@ function membersOf(entries: readonly Entry[], validAt: Instant): Entry[][] {
 }
 
 /** The strongest origin that has an answer gives it. One that closed shuts out what is older. */
-function acrossOrigins(entries: readonly Entry[], rules: Rules): Outcome | undefined {
+function acrossOrigins(entries: readonly ClaimEntry[], rules: Rules): Outcome | undefined {
   let closings: Point[] = []
   let outcome: Outcome | undefined
   for (const origin of rules.origins) {
@@ -89,14 +89,14 @@ function acrossOrigins(entries: readonly Entry[], rules: Rules): Outcome | undef
   return outcome
 }
 
-function disagreeing(weaker: readonly Entry[], { winners }: Outcome): Entry[] {
+function disagreeing(weaker: readonly ClaimEntry[], { winners }: Outcome): ClaimEntry[] {
   const last = lastOf(winners)
   const values = new Set(winners.map(({ value }) => value))
   return weaker.filter((entry) => last && precedes(last, entry) && !values.has(entry.value))
 }
 
 /** Of one origin's answers, the most particular. All that could beat a decided one are `missing`. */
-function acrossTimelines(answers: readonly Entry[][], { undecided }: Rules): Outcome {
+function acrossTimelines(answers: readonly ClaimEntry[][], { undecided }: Rules): Outcome {
   const ranked = answers.map(toAnswer).sort(byPrecedence)
   const lacks = ({ conditions }: Answer): string[] => undecided.get(conditions) || []
   const atLeast = (bar: Answer | undefined): Answer[] =>
@@ -112,13 +112,13 @@ function acrossTimelines(answers: readonly Entry[][], { undecided }: Rules): Out
 }
 
 interface Answer {
-  entries: Entry[]
+  entries: ClaimEntry[]
   depth: number
   conditions: string
   priority: number
 }
 
-function toAnswer(entries: Entry[]): Answer {
+function toAnswer(entries: ClaimEntry[]): Answer {
   const { depth, conditions, priority } = entries.reduce((a, b) =>
     b.claim.priority > a.claim.priority ? b : a,
   ).claim
@@ -161,10 +161,10 @@ function toFact(
   })
 }
 
-function inOrder(a: Entry, b: Entry): number {
+function inOrder(a: ClaimEntry, b: ClaimEntry): number {
   return a.validFrom - b.validFrom || a.claim.seq - b.claim.seq
 }
 
-function memoryIdsOf(entries: readonly Entry[]): string[] {
+function memoryIdsOf(entries: readonly ClaimEntry[]): string[] {
   return unique(entries.map(({ claim }) => claim.memory)).slice(0, LIMITS.evidence)
 }

@@ -4,12 +4,12 @@ import type { Instant, Moment } from '../time.ts'
 import { type Claim, lastOf, type Point, precedes } from './claim.ts'
 import { holdsEverywhere, UNCONDITIONAL } from './condition.ts'
 import { definitionAt, originsInOrder } from './definition.ts'
-import { type Entry, entriesAt, type KeyRecord } from './entries.ts'
-import { frontOf, type Reading, readFront, timelinesOf } from './timeline.ts'
+import { type ClaimEntry, entriesAt, type KeyRecord } from './entries.ts'
+import { frontOf, readFront, type TimelineReading, timelinesOf } from './timeline.ts'
 
 /** The latest claims of one origin in one timeline. They tie with each other. */
-interface Front extends Reading {
-  last: Entry
+interface Front extends TimelineReading {
+  last: ClaimEntry
 }
 
 /**

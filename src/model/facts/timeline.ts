@@ -1,22 +1,22 @@
 import { groupBy, unique } from '../collections.ts'
 import type { Instant } from '../time.ts'
 import { lastOf, type Point, precedes } from './claim.ts'
-import type { Entry } from './entries.ts'
+import type { ClaimEntry } from './entries.ts'
 
 /** What one origin says in one timeline: the claims that stand, or else where it closed. */
-export interface Reading {
-  standing: Entry[]
+export interface TimelineReading {
+  standing: ClaimEntry[]
   closings: Point[]
 }
 
 /** Each origin has a line of its own in each scope and condition. */
-export function timelinesOf(entries: readonly Entry[]): Entry[][] {
-  const lineOf = ({ claim }: Entry): string => claim.origin + claim.topic + claim.conditions
+export function timelinesOf(entries: readonly ClaimEntry[]): ClaimEntry[][] {
+  const lineOf = ({ claim }: ClaimEntry): string => claim.origin + claim.topic + claim.conditions
   return [...groupBy(entries, lineOf).values()]
 }
 
 /** The claims that have the word at `validAt`: the latest overrides, or else the latest others. */
-export function frontOf(timeline: readonly Entry[], validAt: Instant): Entry[] {
+export function frontOf(timeline: readonly ClaimEntry[], validAt: Instant): ClaimEntry[] {
   const begun = timeline.filter(({ validFrom }) => validFrom <= validAt)
   const overrides = begun.filter(({ claim, until }) => claim.op === 'override' && validAt < until)
   const contenders =
@@ -25,18 +25,18 @@ export function frontOf(timeline: readonly Entry[], validAt: Instant): Entry[] {
   return last ? contenders.filter((entry) => !precedes(entry, last)) : []
 }
 
-export function readFront(front: readonly Entry[], validAt: Instant): Reading {
+export function readFront(front: readonly ClaimEntry[], validAt: Instant): TimelineReading {
   const standing = front.filter(({ value, until }) => value !== undefined && validAt < until)
   return { standing, closings: standing.length > 0 ? [] : front.map((e) => closingOf(e, validAt)) }
 }
 
-function closingOf(entry: Entry, validAt: Instant): Point {
+function closingOf(entry: ClaimEntry, validAt: Instant): Point {
   const hasRunOut = entry.until <= validAt && entry.validFrom < entry.until
   return hasRunOut ? { validFrom: entry.until } : entry
 }
 
 /** Of a timeline of blanks, the two that have the effect of all: the last to start and to close. */
-export function lastBlanks(timeline: readonly Entry[], validAt: Instant): Entry[] {
+export function lastBlanks(timeline: readonly ClaimEntry[], validAt: Instant): ClaimEntry[] {
   const front = frontOf(timeline, validAt)
   const closing = lastOf(front.map((entry) => ({ ...closingOf(entry, validAt), entry })))
   return unique([lastOf(front), closing?.entry]).filter((entry) => entry !== undefined)

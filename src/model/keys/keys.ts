@@ -176,8 +176,8 @@ export class Keys {
     return this.#hash('statement', ...place, plain)
   }
 
-  /** A scope without its names. Sealed scopes compare with each other as the plain ones do. */
-  seal(tenant: string, scope: LocalScope): LocalScope {
+  /** A scope without its names. Hashed scopes compare with each other as the plain ones do. */
+  hashScope(tenant: string, scope: LocalScope): LocalScope {
     return buildScope((field) => scope[field] && this.#hash('scope', tenant, field, scope[field]))
   }
 

@@ -10,10 +10,10 @@ export const succession = z.strictObject({
   former: z.strictObject({ format: z.literal(CONSENT_FORMAT), next: signed.key, ...signed }),
   ...signed,
 })
-export type Succession = z.output<typeof succession>
+export type KeySuccession = z.output<typeof succession>
 
 /** One for each signer but the last, which is the current one. */
-export function successionsOf(signers: readonly Signer[]): Succession[] {
+export function successionsOf(signers: readonly Signer[]): KeySuccession[] {
   const current = signers.at(-1) as Signer
   return signers.slice(0, -1).map((signer) => {
     const former = signer.sign({ format: CONSENT_FORMAT, next: current.key })
@@ -21,7 +21,7 @@ export function successionsOf(signers: readonly Signer[]): Succession[] {
   })
 }
 
-export function leadsTo(key: string, statement: Succession): boolean {
+export function leadsTo(key: string, statement: KeySuccession): boolean {
   const { former } = statement
   return isGenuine(statement, key) && isGenuine(former) && former.next === key
 }

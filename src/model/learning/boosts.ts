@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts'
-import type { Lesson, Weights } from './lessons.ts'
+import type { FeatureWeights, Lesson } from './lessons.ts'
 
 /** Chance gives so many standard errors. A feature counts only beyond them, and fully far beyond. */
 const BY_CHANCE = 2.5
@@ -14,7 +14,7 @@ const ALIKE = { share: 0.5, fromMemories: 60 }
 const PRIOR_EXAMPLES = { all: 20, feature: 5 }
 
 /** Each feature by itself: how much better than usual the memories with it were graded. */
-export function boostsFrom(lessons: readonly Lesson[]): Weights {
+export function boostsFrom(lessons: readonly Lesson[]): FeatureWeights {
   const examples = lessons.flat()
   const total = (of: (grade: number) => number): number =>
     examples.reduce((sum, { grade }) => sum + of(grade), 0)

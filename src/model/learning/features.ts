@@ -6,7 +6,7 @@ import { DAY, type Instant } from '../time.ts'
 export type Trait = [name: string, value: string]
 
 /** When a memory was wanted: in which project, and after which kind of memory had helped. */
-export interface Situation {
+export interface RecallSituation {
   project?: string | undefined
   after?: Kind | undefined
 }
@@ -56,16 +56,19 @@ export function traitsOf(item: Described, now: Instant): Trait[] {
 }
 
 /** Each trait across projects; most also in this project; and the kind after the last useful kind. */
-export function featuresOf(traits: readonly Trait[], { project, after }: Situation): Feature[] {
+export function featuresOf(
+  traits: readonly Trait[],
+  { project, after }: RecallSituation,
+): Feature[] {
   return traits.flatMap((trait) => {
     const [name] = trait
-    const situations: Situation[] = [{}]
+    const situations: RecallSituation[] = [{}]
     if (project !== undefined && name !== 'memory') situations.push({ project })
     if (after !== undefined && name === 'kind') situations.push({ after })
     return situations.map((situation) => JSON.stringify([trait, situation]))
   })
 }
 
-export function readFeature(feature: Feature): [Trait, Situation] {
+export function readFeature(feature: Feature): [Trait, RecallSituation] {
   return JSON.parse(feature)
 }

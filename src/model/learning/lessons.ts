@@ -14,10 +14,10 @@ export interface Example {
 export type Lesson = Example[]
 
 /** What the logarithm of a score gains from each feature. */
-export type Weights = Record<Feature, number>
+export type FeatureWeights = Record<Feature, number>
 
 /** The kind of the memory that last helped. */
-export interface Step {
+export interface LastHelp {
   kind: Kind
   at: Instant
 }
@@ -25,14 +25,14 @@ export interface Step {
 /** After a longer pause, the work is taken to start anew. */
 const LONGEST_PAUSE = 8 * HOUR
 
-export function kindBefore(last: Step | undefined, now: Instant): Kind | undefined {
+export function kindBefore(last: LastHelp | undefined, now: Instant): Kind | undefined {
   return last && now - last.at <= LONGEST_PAUSE ? last.kind : undefined
 }
 
 /** The signals of each bundle. */
 export type Bundles = readonly (readonly [Signal, ...Signal[]])[]
 
-export function stepIn(bundle: readonly Signal[]): Step | undefined {
+export function stepIn(bundle: readonly Signal[]): LastHelp | undefined {
   const useful = bundle.find(({ grade }) => grade > 0)
   const [, kind] = useful?.traits.find(([name]) => name === 'kind') ?? []
   return useful && { kind: kind as Kind, at: useful.at }
@@ -40,7 +40,7 @@ export function stepIn(bundle: readonly Signal[]): Step | undefined {
 
 /** The bundles are oldest first, and so are the lessons. */
 export function lessonsOf(bundles: Bundles): Lesson[] {
-  let last: Step | undefined
+  let last: LastHelp | undefined
   return bundles.map((bundle) => {
     const [{ project, at }] = bundle
     const situation = { project, after: kindBefore(last, at) }

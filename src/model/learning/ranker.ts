@@ -1,5 +1,5 @@
 import { unique } from '../collections.ts'
-import type { Lesson, Weights } from './lessons.ts'
+import type { FeatureWeights, Lesson } from './lessons.ts'
 
 const ROUNDS = 60
 const STEP = 0.3
@@ -20,7 +20,7 @@ interface Row {
  * Pairwise logistic regression: in each bundle, a memory with a better grade should score higher.
  * The match is fitted too, so that no feature takes the credit for it, and is the weights' unit.
  */
-export function trainRanker(lessons: readonly Lesson[]): Weights {
+export function trainRanker(lessons: readonly Lesson[]): FeatureWeights {
   const features = unique(lessons.flat().flatMap((example) => example.features))
   const columnOf = new Map(features.map((feature, column) => [feature, column]))
   const bundles = lessons.map((lesson) =>

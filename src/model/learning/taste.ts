@@ -1,7 +1,14 @@
 import { groupBy } from '../collections.ts'
 import { boostsFrom } from './boosts.ts'
 import type { Feature, Signal } from './features.ts'
-import { type Bundles, type Lesson, lessonsOf, type Step, stepIn, type Weights } from './lessons.ts'
+import {
+  type Bundles,
+  type FeatureWeights,
+  type LastHelp,
+  type Lesson,
+  lessonsOf,
+  stepIn,
+} from './lessons.ts'
 import { trainRanker } from './ranker.ts'
 
 /** How many memories must have been called useful or useless for each stage. */
@@ -25,15 +32,15 @@ export const STAGES = ['collecting', 'boosts', 'ranker'] as const
 export interface Taste {
   stage: (typeof STAGES)[number]
   signals: number
-  weights: Weights
+  weights: FeatureWeights
   /** How many signals came after the weights were worked out. */
   unlearned: number
-  last?: Step | undefined
+  last?: LastHelp | undefined
   /** The latest trial: the share of held-out pairs that each put in the right order. */
   trial?: { current: number; candidate: number; adopted: boolean } | undefined
 }
 
-export function factorOf(weights: Weights, features: readonly Feature[]): number {
+export function factorOf(weights: FeatureWeights, features: readonly Feature[]): number {
   const sum = features.reduce((total, feature) => total + (weights[feature] ?? 0), 0)
   return Math.min(Math.max(Math.exp(sum), 1 / STRONGEST), STRONGEST)
 }
@@ -64,12 +71,13 @@ function chooseRanker(
   const first = Math.floor(questions.length * (1 - HELD_OUT))
   const [training, heldOut] = [questions.slice(0, first).flat(), questions.slice(first)]
   // And it is one piece of evidence, however often it was asked.
-  const accuracyOf = (weights: Weights): number[] =>
+  const accuracyOf = (weights: FeatureWeights): number[] =>
     heldOut.flatMap((asked) => {
       const accuracies = asked.flatMap((lesson) => accuracyOn(lesson, weights) ?? [])
       return accuracies.length > 0 ? mean(accuracies) : []
     })
-  const isProven = (weights: Weights): boolean => isAhead(accuracyOf(weights), accuracyOf({}))
+  const isProven = (weights: FeatureWeights): boolean =>
+    isAhead(accuracyOf(weights), accuracyOf({}))
 
   // A ranker that no longer beats the boosts gives way to them.
   const ofBoosts = mean(accuracyOf(boostsFrom(training)))
@@ -91,7 +99,7 @@ function questionOf(bundle: readonly Signal[]): string {
 }
 
 /** The share of a lesson's differently graded pairs that the weights put in the right order. */
-function accuracyOn(lesson: Lesson, weights: Weights): number | undefined {
+function accuracyOn(lesson: Lesson, weights: FeatureWeights): number | undefined {
   const scored = lesson.map(({ grade, match, features }) => ({
     grade,
     score: match + Math.log(factorOf(weights, features)),

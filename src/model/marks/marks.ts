@@ -7,9 +7,9 @@ export type Change = (typeof CHANGES)[number]
 
 /** The relations that are marks of their own. `supersedes` is a change, seen from its other end. */
 export const LINKS = ['depends_on', 'supports', 'refines', 'contradicts'] as const
-export type Link = (typeof LINKS)[number]
+export type LinkType = (typeof LINKS)[number]
 
-export function isLink(type: string): type is Link {
+export function isLink(type: string): type is LinkType {
   return (LINKS as readonly string[]).includes(type)
 }
 

@@ -4,15 +4,15 @@ import { isCompatible, isWithin, type Reach } from '../scope.ts'
 import type { Instant } from '../time.ts'
 import { Clearance } from './clearance.ts'
 import {
-  type AccessRule,
   type Action,
   type Callers,
   inWords,
   isInForce,
   type Rule,
+  type StoredAccessRule,
 } from './rule.ts'
 import type { Rulebook } from './rulebook.ts'
-import type { Target } from './selector.ts'
+import type { RuleTarget } from './selector.ts'
 
 /**
  * What a tenant's rules mean for one caller, now. A rule that objects wins over every role and
@@ -45,20 +45,20 @@ export class Access {
     return this.objections(action).filter(({ type }) => type === 'access')
   }
 
-  grants(action: Action): AccessRule[] {
+  grants(action: Action): StoredAccessRule[] {
     return this.#rules.filter(
-      (rule): rule is AccessRule =>
+      (rule): rule is StoredAccessRule =>
         rule.type === 'access' && rule.effect === 'allow' && rule.actions.includes(action),
     )
   }
 
   /** The first of these rules that applies to the memory. */
-  firstOn(rules: readonly Rule[], memory: Target): Rule | undefined {
+  firstOn(rules: readonly Rule[], memory: RuleTarget): Rule | undefined {
     return rules.find((rule) => this.rulebook.applies(rule, memory))
   }
 
   /** A rule on the writer's own scope is not escaped by writing across it. */
-  objectionTo(action: Action, memory: Target): Rule | undefined {
+  objectionTo(action: Action, memory: RuleTarget): Rule | undefined {
     const rules = this.objections(action)
     const fromHere = action === 'write' && { ...memory, scope: this.caller.scope }
     return this.firstOn(rules, memory) ?? (fromHere ? this.firstOn(rules, fromHere) : undefined)
@@ -83,7 +83,7 @@ export class Access {
   }
 
   /** Refuses a change to a memory, unless the caller's role or a rule allows it and none objects. */
-  expect(action: Exclude<Action, 'read'>, memory: Target): void {
+  expect(action: Exclude<Action, 'read'>, memory: RuleTarget): void {
     const objection = this.objectionTo(action, memory)
     if (objection) throw forbiddenBy(objection, action, memory)
     if (this.caller.permissions.includes(action) || this.firstOn(this.grants(action), memory))
@@ -93,7 +93,7 @@ export class Access {
   }
 }
 
-export function forbiddenBy(rule: Rule, action: Action, memory: Target): AsknownError {
+export function forbiddenBy(rule: Rule, action: Action, memory: RuleTarget): AsknownError {
   const cause = `To ${action} ${subjectOf(memory)} is forbidden by ${inWords(rule)}.`
   return new AsknownError(
     'FORBIDDEN',
@@ -101,7 +101,7 @@ export function forbiddenBy(rule: Rule, action: Action, memory: Target): Asknown
   )
 }
 
-function subjectOf({ id }: Target): string {
+function subjectOf({ id }: RuleTarget): string {
   return id === undefined ? 'this memory' : `memory ${id}`
 }
 
@@ -110,7 +110,7 @@ interface ClearanceOptions {
   shared?: boolean
 }
 
-function addresses({ who, except, sharedWith = {} }: AccessRule, caller: Caller): boolean {
+function addresses({ who, except, sharedWith = {} }: StoredAccessRule, caller: Caller): boolean {
   const isAmong = ({ actors, roles, purposes }: Callers): boolean =>
     (actors?.includes(caller.actor) ?? true) &&
     (roles?.includes(caller.role) ?? true) &&

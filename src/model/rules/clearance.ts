@@ -1,13 +1,13 @@
 import { isCompatible, type LocalScope, type Reach, reaches } from '../scope.ts'
-import type { AccessRule, Rule } from './rule.ts'
+import type { Rule, StoredAccessRule } from './rule.ts'
 import type { Rulebook } from './rulebook.ts'
-import { bearsOn, isBroad, type Readers, type Sieve, type Target } from './selector.ts'
+import { bearsOn, isBroad, type Readers, type RuleTarget, type ShelfFilter } from './selector.ts'
 
 interface Terms {
   reach: Reach
   /** Whether the caller's role reads what is in reach. If not, only a grant does. */
   byRole: boolean
-  grants: readonly AccessRule[]
+  grants: readonly StoredAccessRule[]
   objections: readonly Rule[]
   rulebook: Rulebook
 }
@@ -38,7 +38,7 @@ export class Clearance {
     return sharedBy(this.#terms.grants)
   }
 
-  /** The memories that may lie on these shelves, and are left out whatever a sieve says. */
+  /** The memories that may lie on these shelves, and are left out whatever a shelfFilter says. */
   restrictedOn(shelves: ReadonlySet<number>): string[] {
     return this.#terms.objections.flatMap((rule) =>
       rule.type === 'restriction' && rule.shelves.some((id) => shelves.has(id)) ? rule.ids : [],
@@ -50,12 +50,12 @@ export class Clearance {
     return this.#terms.objections.filter(({ type }) => type === 'access')
   }
 
-  denialOf(memory: Target): Rule | undefined {
+  denialOf(memory: RuleTarget): Rule | undefined {
     return this.denials.find((rule) => this.#terms.rulebook.applies(rule, memory))
   }
 
   /** By the memory's own fields. What it cites is for `admitted` to look up. */
-  admits(memory: Target): boolean {
+  admits(memory: RuleTarget): boolean {
     const { objections, rulebook } = this.#terms
     if (objections.some((rule) => rulebook.applies(rule, memory))) return false
     return this.byRole(memory) || this.grantFor(memory) !== undefined
@@ -65,12 +65,12 @@ export class Clearance {
     return this.#terms.byRole && reaches(this.reach, shelf)
   }
 
-  grantFor(memory: Target): AccessRule | undefined {
+  grantFor(memory: RuleTarget): StoredAccessRule | undefined {
     return this.#grantsOn(memory).find((grant) => this.#terms.rulebook.applies(grant, memory))
   }
 
   /** Undefined if nothing on the shelf may be read. */
-  sieveFor(shelf: Readers): Sieve | undefined {
+  filterFor(shelf: Readers): ShelfFilter | undefined {
     const selectors = (rules: readonly Rule[]) => rules.map(({ memories }) => memories)
     const without = selectors(this.#terms.objections.filter((rule) => bearsOn(rule, shelf)))
     if (without.some(isBroad)) return undefined
@@ -80,7 +80,7 @@ export class Clearance {
   }
 
   /** A grant opens private memories only if it asks for them, and other scopes only if it shares. */
-  #grantsOn(shelf: Readers): AccessRule[] {
+  #grantsOn(shelf: Readers): StoredAccessRule[] {
     const isInScope = reaches({ ...this.reach, private: true }, shelf)
     return this.#terms.grants.filter(
       (grant) =>
@@ -91,6 +91,6 @@ export class Clearance {
   }
 }
 
-function sharedBy(grants: readonly AccessRule[]): LocalScope[] {
+function sharedBy(grants: readonly StoredAccessRule[]): LocalScope[] {
   return grants.filter(({ sharedWith }) => sharedWith).map(({ scope }) => scope)
 }

@@ -2,11 +2,11 @@ import { isBeyondUser, reachOf, undroppable } from '../identity.ts'
 import { isWithin, reaches } from '../scope.ts'
 import type { Access } from './access.ts'
 import { type Action, inWords, type Rule } from './rule.ts'
-import type { Target } from './selector.ts'
+import type { RuleTarget } from './selector.ts'
 
 export const DECIDERS = ['rule', 'role', 'scope', 'trust', 'default'] as const
 
-export interface Decision {
+export interface AccessDecision {
   allowed: boolean
   decidedBy: (typeof DECIDERS)[number]
   rule?: Rule
@@ -20,9 +20,9 @@ export interface Decision {
 export function decide(
   access: Access,
   action: Action,
-  memory: Target,
+  memory: RuleTarget,
   ofEvidence?: Rule,
-): Decision {
+): AccessDecision {
   if (ofEvidence && action !== 'erase')
     return {
       ...byRule(ofEvidence),
@@ -40,7 +40,11 @@ export function decide(
 }
 
 /** To change a memory one must see it. A new one needs only its scope, and erasing only reach. */
-function obstacleTo(access: Access, action: Action, memory: Target): Decision | undefined {
+function obstacleTo(
+  access: Access,
+  action: Action,
+  memory: RuleTarget,
+): AccessDecision | undefined {
   const { caller } = access
   if (
     action === 'write' &&
@@ -65,7 +69,11 @@ function obstacleTo(access: Access, action: Action, memory: Target): Decision | 
   return sight.allowed ? undefined : sight
 }
 
-function decideRead(access: Access, memory: Target, options?: { shared: boolean }): Decision {
+function decideRead(
+  access: Access,
+  memory: RuleTarget,
+  options?: { shared: boolean },
+): AccessDecision {
   const objection = access.objectionTo('read', memory)
   if (objection) return byRule(objection)
   const clearance = access.clearance(options)
@@ -76,24 +84,24 @@ function decideRead(access: Access, memory: Target, options?: { shared: boolean 
   return byDefault(access, memory.private ? 'read private memories' : 'read')
 }
 
-const OUTSIDE: Decision = {
+const OUTSIDE: AccessDecision = {
   allowed: false,
   decidedBy: 'scope',
   reason: "The memory is outside the caller's scope.",
 }
 
-function byRule(rule: Rule): Decision {
+function byRule(rule: Rule): AccessDecision {
   const allowed = rule.type === 'access' && rule.effect === 'allow'
   const reason = `It is ${allowed ? 'allowed' : 'forbidden'} by ${inWords(rule)}.`
   return { allowed, decidedBy: 'rule', rule, reason }
 }
 
-function byRole({ caller }: Access, action: Action): Decision {
+function byRole({ caller }: Access, action: Action): AccessDecision {
   const reason = `The role ${caller.role} may ${action}, and no rule forbids it.`
   return { allowed: true, decidedBy: 'role', reason }
 }
 
-function byDefault({ caller }: Access, deed: string): Decision {
+function byDefault({ caller }: Access, deed: string): AccessDecision {
   const reason = `The role ${caller.role} may not ${deed}, and no rule allows it.`
   return { allowed: false, decidedBy: 'default', reason }
 }

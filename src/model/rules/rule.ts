@@ -95,16 +95,16 @@ interface Common extends Coverage {
 
 type Terms<Schema extends z.ZodType> = Omit<z.output<Schema>, 'scope' | 'sharedWith'>
 
-export interface AccessRule extends Common, Terms<typeof accessTerms> {
+export interface StoredAccessRule extends Common, Terms<typeof accessTerms> {
   type: 'access'
   sharedWith?: LocalScope
 }
 
-export interface RetentionRule extends Common, Terms<typeof retentionTerms> {
+export interface StoredRetentionRule extends Common, Terms<typeof retentionTerms> {
   type: 'retention'
 }
 
-export interface LegalHold extends Common, Terms<typeof holdTerms> {
+export interface StoredHold extends Common, Terms<typeof holdTerms> {
   type: 'hold'
 }
 
@@ -118,7 +118,7 @@ export interface Restriction extends Common {
   shelves: number[]
 }
 
-export type Rule = AccessRule | RetentionRule | LegalHold | Restriction
+export type Rule = StoredAccessRule | StoredRetentionRule | StoredHold | Restriction
 export type RuleOf<Type extends Rule['type']> = Extract<Rule, { type: Type }>
 
 export function isInForce({ expiresAt = Infinity }: Rule, now: Instant): boolean {

@@ -1,6 +1,6 @@
 import { sourceOf } from '../memory/memory.ts'
 import type { Rule, RuleOf } from './rule.ts'
-import { covers, type Target } from './selector.ts'
+import { covers, type RuleTarget } from './selector.ts'
 
 /** All the rules of one tenant, as of one revision. */
 export class Rulebook {
@@ -23,7 +23,7 @@ export class Rulebook {
   }
 
   /** A quote repeats its turn. So a rule against the turn is against it too, and a grant must cover both. */
-  applies(rule: Rule, memory: Target): boolean {
+  applies(rule: Rule, memory: RuleTarget): boolean {
     const source = sourceOf(memory)
     if (!source) return this.#picks(rule, memory)
     const [own, ofTurn] = [memory, { ...memory, ...source }].map((one) => this.#picks(rule, one))
@@ -33,7 +33,7 @@ export class Rulebook {
   }
 
   /** A restriction's ids add to what it covers, and a legal hold's narrow that. */
-  #picks(rule: Rule, memory: Target): boolean {
+  #picks(rule: Rule, memory: RuleTarget): boolean {
     const isListed = this.#named.get(rule.id)?.has(memory.id ?? '')
     if (rule.type === 'restriction') return isListed || covers(rule, memory)
     return (isListed ?? true) && covers(rule, memory)

@@ -31,7 +31,7 @@ export type Selector = z.output<typeof selector>
 export type Readers = Pick<Outline, 'scope' | 'private'>
 
 /** What a rule can tell of a memory. One that is not saved yet has no id. */
-export type Target = Readers &
+export type RuleTarget = Readers &
   Pick<Outline, 'kind' | 'tags' | 'addedTags' | 'origin' | 'form' | 'writtenFrom'> & { id?: string }
 
 /** The memories of a scope, and of those within it, that a selector picks. */
@@ -40,7 +40,7 @@ export interface Coverage {
   memories: Selector
 }
 
-export function covers(coverage: Coverage, memory: Target): boolean {
+export function covers(coverage: Coverage, memory: RuleTarget): boolean {
   const { kinds, tags, origins } = coverage.memories
   return (
     bearsOn(coverage, memory) &&
@@ -61,7 +61,7 @@ export function isBroad({ kinds, tags, origins }: Selector): boolean {
 }
 
 /** Which of a shelf's memories may be read. */
-export interface Sieve {
+export interface ShelfFilter {
   /** If present, only those that one of these picks. */
   only?: Selector[]
   without: Selector[]

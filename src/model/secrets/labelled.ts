@@ -14,7 +14,7 @@ import {
 } from './links.ts'
 import { isReference } from './look.ts'
 import type { SecretMatch } from './match.ts'
-import { type Candidate, isSecret, type Label, type Link } from './values.ts'
+import { isSecret, type LabelTie, type SecretCandidate, type SecretLabel } from './values.ts'
 
 // From each label, a scan reads a bounded number of bounded words. So it is linear in the text.
 
@@ -107,7 +107,7 @@ function startsWord(written: string, at: number): boolean {
   return !isInWord || /\p{Ll}\p{Lu}/u.test(before + first)
 }
 
-function labelOf(match: RegExpExecArray, written: string, { text, offsetOf }: Folded): Label {
+function labelOf(match: RegExpExecArray, written: string, { text, offsetOf }: Folded): SecretLabel {
   const { code, pin, password } = match.groups ?? {}
   const [start, end] = [match.index, match.index + match[0].length]
   return {
@@ -126,7 +126,7 @@ type Span = readonly [start: number, end: number]
 
 interface State {
   /** What would tie the next word to the label. */
-  link: Link | undefined
+  link: LabelTie | undefined
   /** How many more words may say what the secret is for. */
   spare: number
 }
@@ -135,10 +135,10 @@ interface State {
 class Clause {
   readonly #written: string
   readonly #folded: Folded
-  readonly #label: Label
+  readonly #label: SecretLabel
   #at: number
 
-  constructor(written: string, folded: Folded, label: Label) {
+  constructor(written: string, folded: Folded, label: SecretLabel) {
     this.#written = written
     this.#folded = folded
     this.#label = label
@@ -192,7 +192,7 @@ class Clause {
     return spare > 0 ? { link: mayEnd ? 'adjacent' : undefined, spare: spare - 1 } : undefined
   }
 
-  #valueHere(link: Link): Span | undefined {
+  #valueHere(link: LabelTie): Span | undefined {
     const quoted = this.#peek(QUOTED)?.indices?.groups?.inner
     if (quoted) return this.#ifSecret(quoted, link, true)
     const start = this.#at
@@ -216,10 +216,10 @@ class Clause {
     return [start, start + (this.#peek(REST_OF_VALUE)?.[0].length ?? 0)]
   }
 
-  #ifSecret(span: Span, link: Link, isQuoted = false): Span | undefined {
+  #ifSecret(span: Span, link: LabelTie, isQuoted = false): Span | undefined {
     const { text, offsetOf } = this.#folded
     const [start, end] = span
-    const candidate: Candidate = {
+    const candidate: SecretCandidate = {
       value: text.slice(start, end),
       written: this.#written.slice(offsetOf(start), offsetOf(end)),
       after: text.slice(end, end + NEARBY),

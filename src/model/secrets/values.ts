@@ -5,7 +5,7 @@ import { isReference, isTechnicalTerm } from './look.ts'
 // Whether what stands by a label is the secret, or only something that is said about it.
 
 /** A word for a secret, with its place in the folded text and what stands around it there. */
-export interface Label {
+export interface SecretLabel {
   kind: 'password' | 'pin' | 'security-code'
   /** It means a password, and nothing else. */
   isCertain: boolean
@@ -18,14 +18,14 @@ export interface Label {
 }
 
 /** What ties a value to its label: nothing but space, a sign as in a setting, "is", or "changed to". */
-export type Link = 'adjacent' | 'set' | 'said' | 'changed'
+export type LabelTie = 'adjacent' | 'set' | 'said' | 'changed'
 
-export interface Candidate {
+export interface SecretCandidate {
   /** Folded, as `after` is. */
   value: string
   written: string
   after: string
-  link: Link
+  link: LabelTie
   isQuoted: boolean
 }
 
@@ -56,14 +56,14 @@ const PRODUCT =
 const POSTAL = /code|address|road|street|nagar|district|deliver|india/
 const BANKING = /card|bank|atm|sim|phone|upi|door|lock|login|account/
 
-export function isSecret(candidate: Candidate, label: Label): boolean {
+export function isSecret(candidate: SecretCandidate, label: SecretLabel): boolean {
   const { value, written, after } = candidate
   if (value === '' || value.includes('[redacted:') || isReference(written) || UNIT.test(after))
     return false
   return label.kind === 'password' ? isPassword(candidate, label) : isCode(candidate, label)
 }
 
-function isPassword(candidate: Candidate, { isCertain, word }: Label): boolean {
+function isPassword(candidate: SecretCandidate, { isCertain, word }: SecretLabel): boolean {
   const { value, written, after, link, isQuoted } = candidate
   if (REMARK.test(value) || (value.includes(word) && !/\d/.test(value))) return false
   if (/^\d+$/.test(value)) {
@@ -83,7 +83,7 @@ function isPassword(candidate: Candidate, { isCertain, word }: Label): boolean {
   return isMixed && !isOrdinary && hasEnd && value.length >= SHORTEST_PASSWORD
 }
 
-function isCode({ value, after, link }: Candidate, label: Label): boolean {
+function isCode({ value, after, link }: SecretCandidate, label: SecretLabel): boolean {
   if (!(label.kind === 'pin' ? /^\d{4,8}$/ : /^\d{3,8}$/).test(value)) return false
   if (label.kind !== 'pin') return true
   const around = label.before + label.word

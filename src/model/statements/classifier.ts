@@ -16,7 +16,7 @@ const MEANING_SHARE = { english: 0.5, other: 0.8 }
 const CLAUSE = { usual: { floor: 0.75, share: 0.5 }, vital: { floor: 0.55, share: 0.8 } }
 const CLAUSE_END = /[,;] | [-–—] | (?=(?:but|so|because|cos|btw|i'?m|i am)\b)/i
 
-export interface Verdict {
+export interface Classification {
   /** How likely the sentence is to say something lasting of its speaker. */
   lasting: number
   /** What that would be about. */
@@ -24,7 +24,7 @@ export interface Verdict {
 }
 
 /** `vector` is the sentence's, by `MEANING_MODEL`. */
-export function judge(sentence: string, vector?: Vector): Verdict {
+export function judge(sentence: string, vector?: Vector): Classification {
   const whole = judgeWhole(sentence, vector)
   const clauses = sentence.split(CLAUSE_END)
   if (clauses.length < 2) return whole
@@ -37,7 +37,7 @@ export function judge(sentence: string, vector?: Vector): Verdict {
   }
 }
 
-function judgeWhole(sentence: string, vector?: Vector): Verdict {
+function judgeWhole(sentence: string, vector?: Vector): Classification {
   const features = featuresOf(sentence)
   const byWords = classify(words.topic, features)
   if (!vector) return verdictOf(classify(words.lasting, features), byWords)
@@ -50,7 +50,7 @@ function judgeWhole(sentence: string, vector?: Vector): Verdict {
   )
 }
 
-function verdictOf([, lasting = 0]: readonly number[], topics: readonly number[]): Verdict {
+function verdictOf([, lasting = 0]: readonly number[], topics: readonly number[]): Classification {
   return { lasting, topic: TOPICS[topics.indexOf(Math.max(...topics))] ?? 'self' }
 }
 
@@ -59,7 +59,7 @@ const THIRD_PERSON = /^(?:(?:the )?\p{L}+ )??(is|has|does|doesn't|can|can't|cann
 const VERBS: Record<string, string> = { is: 'am', has: 'have', does: 'do', "doesn't": "don't" }
 
 /** A note speaks of its user, as in "Is allergic to nuts" or "Ada has two cats", and the classifier has learned from their own words. */
-export function judgeNote(note: string, vector?: Vector): Verdict {
+export function judgeNote(note: string, vector?: Vector): Classification {
   const inFirstPerson = (_: string, verb: string): string =>
     `I ${VERBS[verb.toLowerCase()] ?? verb.replace(/s$/, '')}`
   const spoken = /^(?:i|my|we|our)\b/i.test(note) ? note : note.replace(THIRD_PERSON, inFirstPerson)

@@ -1,6 +1,6 @@
 import { isEnglish } from '../extraction/doubts.ts'
 import type { Span } from '../extraction/sentences.ts'
-import { judge, type Verdict } from './classifier.ts'
+import { type Classification, judge } from './classifier.ts'
 import { LONGEST, type Passage } from './passages.ts'
 import { tellsOfChange } from './words.ts'
 
@@ -25,10 +25,10 @@ const LONGEST_GAP = 1
 /** Beside claims, so few letters say nothing more, in any language. */
 const FEW_LETTERS = 6
 
-export type Judged = Passage & Verdict
+export type Judged = Passage & Classification
 
 /** Something lasting that a user has said of themselves. */
-export interface Statement extends Verdict {
+export interface Statement extends Classification {
   text: string
   /** Whether the text opens with the assistant's question. */
   isAnswer: boolean
@@ -66,7 +66,7 @@ export function statementsOf(
       { topic, lasting: answer.lasting, text: `${question} → ${text.trim()}`, isAnswer: true },
     ]
   }
-  const joined: (Verdict & Span)[] = []
+  const joined: (Classification & Span)[] = []
   const isClaimedAfter = ({ end, context }: Judged): boolean =>
     claimed.some(({ start }) => end <= start && start < context.end)
   for (const one of lasting.toSorted((a, b) => a.context.start - b.context.start)) {

@@ -40,7 +40,7 @@ export function worthOf({ topic, lasting }: Told): number {
 }
 
 /** All that is known of a user: how much each thing matters, and which later ones may have changed it. */
-export class Portrait {
+export class UserProfile {
   /** What matters most comes first. What was said again is here once, as of the last time. */
   readonly ranked: readonly Told[]
   readonly #all: readonly Told[]

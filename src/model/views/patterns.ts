@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts'
 import { UNCONDITIONAL } from '../facts/condition.ts'
 import { definitionAt } from '../facts/definition.ts'
-import { type Entry, entriesAt, type KeyRecord } from '../facts/entries.ts'
+import { type ClaimEntry, entriesAt, type KeyRecord } from '../facts/entries.ts'
 import { LIMITS } from '../limits.ts'
 import type { Memory } from '../memory/memory.ts'
 import { weaker } from '../origin.ts'
@@ -19,7 +19,7 @@ export interface Witness extends Pick<Memory, 'id' | 'thread' | 'observedAt'> {
 }
 
 /** The claims that agree on a value of a key, or on a member, and that none of the last year denies. */
-export function agreementsOn(record: KeyRecord, moment: Moment): Entry[][] {
+export function agreementsOn(record: KeyRecord, moment: Moment): ClaimEntry[][] {
   const { validAt, knownAt } = moment
   const observed = entriesAt(record, { knownAt, includePrivate: false }).filter(
     ({ claim, validFrom, value }) =>
@@ -33,7 +33,7 @@ export function agreementsOn(record: KeyRecord, moment: Moment): Entry[][] {
     observed.filter(({ value }) => value !== undefined),
     ({ value }) => value,
   )
-  const denies = ({ claim }: Entry, value: string | undefined): boolean =>
+  const denies = ({ claim }: ClaimEntry, value: string | undefined): boolean =>
     claim.op === 'end' ? (claim.value ?? value) === value : !isMany && claim.value !== value
   return [...byValue].flatMap(([value, agreeing]) => {
     const vouched = agreeing.filter(({ claim }) => claim.origin !== 'external')
@@ -45,7 +45,7 @@ export function agreementsOn(record: KeyRecord, moment: Moment): Entry[][] {
 /** The pattern, if the claims were made on enough occasions: in other threads or on other days. */
 export function patternOf(
   { subject, key }: KeyRecord,
-  agreeing: readonly Entry[],
+  agreeing: readonly ClaimEntry[],
   witnesses: ReadonlyMap<string, Witness>,
 ): Line | undefined {
   const used = new Set<string>()

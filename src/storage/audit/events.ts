@@ -1,5 +1,5 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
-import { genesis, type Head, headAt, type Link } from '../../model/audit/chain.ts'
+import { type ChainLink, genesis, type Head, headAt } from '../../model/audit/chain.ts'
 import type { EventDetail } from '../../model/audit/event.ts'
 import { idsOf, unique } from '../../model/collections.ts'
 import { isWholeTenant, type LocalScope } from '../../model/scope.ts'
@@ -101,12 +101,12 @@ export class Events extends Table<AuditSchema> {
     return link ? link.hash === head.hash : new Stretches(this.transaction).includes(head)
   }
 
-  async at(seq: number): Promise<Link | undefined> {
+  async at(seq: number): Promise<ChainLink | undefined> {
     const [link] = await this.#select(eb('seq', '=', seq), 'asc', 1)
     return link
   }
 
-  async byId(id: string): Promise<Link | undefined> {
+  async byId(id: string): Promise<ChainLink | undefined> {
     return this.sql
       .selectFrom('events')
       .select(LINK_COLUMNS)
@@ -126,7 +126,7 @@ export class Events extends Table<AuditSchema> {
   }
 
   /** `commit` is the number of the last commit among the events, if they are a store's. */
-  append(links: readonly Link[], commit = 0): void {
+  append(links: readonly ChainLink[], commit = 0): void {
     const last = links.at(-1)
     if (!last) return
     const rows = links.map((link) => ({ tenant: this.tenant, ...link }))
@@ -145,8 +145,8 @@ export class Events extends Table<AuditSchema> {
    * As `append`, for links that were made without reading the log, so that it takes one flight. It
    * does nothing, and says so, unless the chain still ends at `after`, lacks the events, and has their names.
    */
-  appendIfUnmoved(after: Head, links: readonly Link[], commit = 0): Promise<boolean> {
-    const next = headAt(links.at(-1) as Link)
+  appendIfUnmoved(after: Head, links: readonly ChainLink[], commit = 0): Promise<boolean> {
+    const next = headAt(links.at(-1) as ChainLink)
     const names = unique(links.flatMap(({ actor, scope }) => [actor, scope]))
     const values = {
       after,
@@ -193,8 +193,8 @@ export class Events extends Table<AuditSchema> {
   }
 
   /** Takes the events from a position on out of the chain, for the caller to link them anew. */
-  async detach(from: number): Promise<Link[]> {
-    const tail: Link[] = []
+  async detach(from: number): Promise<ChainLink[]> {
+    const tail: ChainLink[] = []
     for await (const page of this.#pages(eb.lit(true), from - 1)) tail.push(...page)
     if (tail.length === 0) return []
     await this.deleteFrom('events').where('seq', '>=', from).execute()
@@ -209,17 +209,17 @@ export class Events extends Table<AuditSchema> {
   }
 
   /** The events after a position, oldest first. From the start, that is every row, whatever its position. */
-  pages(after = 0): AsyncGenerator<Link[]> {
+  pages(after = 0): AsyncGenerator<ChainLink[]> {
     return this.#pages(eb.lit(true), after || Number.MIN_SAFE_INTEGER)
   }
 
   /** The erasures and changes of rules after a position, oldest first. */
-  ledger(after: number): AsyncGenerator<Link[]> {
+  ledger(after: number): AsyncGenerator<ChainLink[]> {
     return this.#pages(IN_LEDGER, after)
   }
 
   /** The latest event that stored a memory. */
-  async lastWrite(): Promise<Link | undefined> {
+  async lastWrite(): Promise<ChainLink | undefined> {
     // A duplicate has `null` in place of a commitment.
     const stores = eb.or([
       eb('detail', 'like', '%"commitments":["%'),
@@ -230,13 +230,13 @@ export class Events extends Table<AuditSchema> {
   }
 
   /** Newest first. */
-  search(filter: EventFilter, before: number | undefined, limit: number): Promise<Link[]> {
+  search(filter: EventFilter, before: number | undefined, limit: number): Promise<ChainLink[]> {
     const earlier = eb('seq', '<', before ?? Number.MAX_SAFE_INTEGER)
     return this.#select(eb.and([this.#passes(filter), earlier]), 'desc', limit)
   }
 
   /** Oldest first. */
-  async *matching(filter: EventFilter, after = 0): AsyncGenerator<Link> {
+  async *matching(filter: EventFilter, after = 0): AsyncGenerator<ChainLink> {
     for await (const page of this.#pages(this.#passes(filter), after)) yield* page
   }
 
@@ -260,7 +260,7 @@ export class Events extends Table<AuditSchema> {
     return eb.and(conditions.filter((condition) => condition !== false))
   }
 
-  async *#pages(condition: Expression<SqlBool>, start: number): AsyncGenerator<Link[]> {
+  async *#pages(condition: Expression<SqlBool>, start: number): AsyncGenerator<ChainLink[]> {
     for (let after: number | undefined = start; after !== undefined; ) {
       const next: Expression<SqlBool> = eb.and([condition, eb('seq', '>', after)])
       const page = await this.#select(next, 'asc', LINKS_PER_PAGE)
@@ -269,7 +269,11 @@ export class Events extends Table<AuditSchema> {
     }
   }
 
-  #select(condition: Expression<SqlBool>, order: 'asc' | 'desc', limit: number): Promise<Link[]> {
+  #select(
+    condition: Expression<SqlBool>,
+    order: 'asc' | 'desc',
+    limit: number,
+  ): Promise<ChainLink[]> {
     return this.selectFrom('events')
       .select(LINK_COLUMNS)
       .where(condition)

@@ -1,10 +1,10 @@
-import type { Link } from '../../model/audit/chain.ts'
+import type { ChainLink } from '../../model/audit/chain.ts'
 import type { RuleText } from '../../model/audit/event.ts'
 import type { Catalogue } from '../sql/catalogue.ts'
 import type { ScopeColumns } from '../sql/scope-columns.ts'
 
 export interface AuditSchema {
-  events: Link & { tenant: string }
+  events: ChainLink & { tenant: string }
   heads: { tenant: string; size: number; hash: string; synced_size: number; last_commit: number }
   names: ScopeColumns & { tenant: string; id: string; salt: string; actor: string }
   rule_texts: RuleText & { tenant: string }

@@ -7,7 +7,7 @@ import type { MemorySchema } from '../memory/schema.ts'
 import { changeSettings, digestOfWrapped, readSettings } from '../memory/settings.ts'
 import type { SecretSource } from '../memory/unlock.ts'
 import { expectSecret, secretForNewStore, unlock, unwrap } from '../memory/unlock.ts'
-import { type Address, expectUsable, placesOf } from '../open.ts'
+import { expectUsable, placesOf, type StoreLocation } from '../open.ts'
 import { withSettings } from '../rekey.ts'
 import type { Database } from '../sql/database.ts'
 
@@ -18,13 +18,16 @@ export interface PackedKeys {
   secret?: string
 }
 
-export function packKeys(address: Address, keys: Keys): PackedKeys {
+export function packKeys(address: StoreLocation, keys: Keys): PackedKeys {
   const source = placesOf(address).home.secretSource(address.secret)
   const secret = secretForNewStore(source)
   return { wrapped: keys.wrap(secret), ...(source.isInFile?.() && { secret }) }
 }
 
-export async function unpackKeys(address: Address, { wrapped, secret }: PackedKeys): Promise<Keys> {
+export async function unpackKeys(
+  address: StoreLocation,
+  { wrapped, secret }: PackedKeys,
+): Promise<Keys> {
   const given = secret ?? placesOf(address).home.secretSource(address.secret).find()
   const keys =
     given !== undefined && (Keys.unwrap(wrapped, given) ?? (await ownKeysFor(address, wrapped)))
@@ -37,7 +40,7 @@ export async function unpackKeys(address: Address, { wrapped, secret }: PackedKe
 }
 
 /** The keys of the store in that place, if the backup is its own from before its secret changed. */
-async function ownKeysFor(address: Address, wrapped: string): Promise<Keys | undefined> {
+async function ownKeysFor(address: StoreLocation, wrapped: string): Promise<Keys | undefined> {
   if (!(await placesOf(address).home.hasStore())) return undefined
   return withSettings(address, async (database, source) => {
     const settings = await readSettings(database)
@@ -52,7 +55,7 @@ export interface RestoreTarget extends CopyTarget {
 }
 
 /** What a store must agree with, to be restored from a backup. */
-export interface Provenance {
+export interface BackupIdentity {
   keys: Keys
   /** Refuses the log of another store. */
   expectOwn(log: AuditLog): Promise<void>
@@ -63,8 +66,8 @@ export interface Provenance {
  * no store or has lost it. That takes the backup's keys, and does not open until `restore` has succeeded.
  */
 export async function intoStore<T>(
-  address: Address,
-  backup: Provenance | undefined,
+  address: StoreLocation,
+  backup: BackupIdentity | undefined,
   restore: (target: RestoreTarget) => Promise<T>,
 ): Promise<T> {
   const { home, apart } = placesOf(address)

@@ -1,15 +1,15 @@
 import type { Transaction } from '../sql/database.ts'
 import { Part } from '../sql/part.ts'
-import { Progress } from './progress.ts'
+import { LedgerProgress } from './progress.ts'
 import { LEARNING_TABLES, type LearningSchema } from './schema.ts'
-import { Signals } from './signals.ts'
+import { SignalRows } from './signals.ts'
 import { Tastes } from './tastes.ts'
 
 /** One tenant's part of the learning store, inside one transaction. */
 export interface LearningTables {
-  signals: Signals
+  signals: SignalRows
   tastes: Tastes
-  progress: Progress
+  progress: LedgerProgress
 }
 
 /** Feedback and what is learned from it, in a database of their own, on any engine. */
@@ -31,8 +31,8 @@ export class LearningStore extends Part<LearningSchema> {
 
 function tablesOf(transaction: Transaction<LearningSchema>): LearningTables {
   return {
-    signals: new Signals(transaction),
+    signals: new SignalRows(transaction),
     tastes: new Tastes(transaction),
-    progress: new Progress(transaction),
+    progress: new LedgerProgress(transaction),
   }
 }

@@ -10,7 +10,7 @@ export interface LedgerPlace {
 }
 
 /** How far the learning store has followed the ledger. A tenant with no feedback yet has no place. */
-export class Progress extends Table<LearningSchema> {
+export class LedgerProgress extends Table<LearningSchema> {
   async load(): Promise<LedgerPlace | undefined> {
     const row = await this.selectFrom('progress').selectAll().executeTakeFirst()
     if (!row) return undefined

@@ -21,7 +21,7 @@ export interface Whose {
 }
 
 /** The feedback. Each method that removes some returns the learners that lost any. */
-export class Signals extends Table<LearningSchema> {
+export class SignalRows extends Table<LearningSchema> {
   /** A later word on a memory of a bundle replaces its giver's own, or any if it `overrules`. */
   async add(from: Provenance, signals: readonly Signal[], overrules: boolean): Promise<void> {
     const { last } = await this.#of(from.learner)

@@ -1,5 +1,5 @@
 import type { Claim } from '../../model/facts/claim.ts'
-import { toCard } from '../../model/index/cards.ts'
+import { toDocValues } from '../../model/index/doc-values.ts'
 import type { IndexEntry } from '../../model/index/entry.ts'
 import type { Writer } from '../../model/trust/writer.ts'
 import { inSteps } from '../sql/table.ts'
@@ -46,11 +46,11 @@ export class Changes {
     tables.writers.save([...this.writers.values()])
     await inSteps(transaction, this.memories, (some) => {
       tables.memories.insert(some)
-      tables.decks.add(
+      tables.docValues.add(
         some.map(({ memory, filing: { shelf, slot }, entry }) => ({
           shelf,
           slot,
-          card: toCard(memory, entry),
+          bytes: toDocValues(memory, entry),
         })),
       )
     })

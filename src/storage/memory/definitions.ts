@@ -8,7 +8,7 @@ import { Table } from '../sql/table.ts'
 import { OldVersions } from './old-versions.ts'
 import type { MemorySchema } from './schema.ts'
 
-/** The definitions of keys. Every scope here is sealed. */
+/** The definitions of keys. Every scope here is hashed. */
 export class Definitions extends Table<MemorySchema> {
   async insert({ id, seq, key, scope, recordedAt, ...rules }: Definition): Promise<void> {
     if (rules.many && !(await this.makesMany([key])))

@@ -11,7 +11,7 @@ export interface ErasedScope {
   erasure: string
 }
 
-/** When scopes were erased as a whole. Every scope here is sealed. */
+/** When scopes were erased as a whole. Every scope here is hashed. */
 export class ErasedScopes extends Table<MemorySchema> {
   async insert({ scope, erasure }: ErasedScope, at: Instant): Promise<void> {
     await this.sql

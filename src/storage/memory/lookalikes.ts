@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely'
-import { CARD_BYTES, DECK_CARDS, LENGTH_OFFSET } from '../../model/index/cards.ts'
+import { DOC_VALUE_BYTES, DOCS_PER_PAGE, LENGTH_OFFSET } from '../../model/index/doc-values.ts'
 import type { Memory } from '../../model/memory/memory.ts'
 import { parseStored } from '../sql/stored-json.ts'
 import { Table } from '../sql/table.ts'
@@ -16,10 +16,10 @@ export interface Lookalike
 
 /** The length on a memory's card: two bytes, the low one first. */
 const LENGTH: RawBuilder<Buffer | null> = sql`(
-  select substr(cards, cast(slot % ${sql.lit(DECK_CARDS)} * ${sql.lit(CARD_BYTES)} + ${sql.lit(LENGTH_OFFSET + 1)} as integer), 2)
+  select substr(cards, cast(slot % ${sql.lit(DOCS_PER_PAGE)} * ${sql.lit(DOC_VALUE_BYTES)} + ${sql.lit(LENGTH_OFFSET + 1)} as integer), 2)
   from decks
   where decks.tenant = memories.tenant and decks.shelf = memories.shelf
-    and deck = slot / ${sql.lit(DECK_CARDS)}
+    and deck = slot / ${sql.lit(DOCS_PER_PAGE)}
 )`
 
 /** The memories that the search for conflicts reads: those with no form, and a text of at most so many `bytes`. */

@@ -12,8 +12,8 @@ import { giveWay } from '../../model/pace.ts'
 import { together } from '../../model/together.ts'
 import type { Dialect } from '../sql/database.ts'
 import { Table } from '../sql/table.ts'
-import type { ShelvedTerms } from './fresh-entries.ts'
-import { FreshEntries, type SlottedTerms } from './fresh-entries.ts'
+import type { ShelvedTerms } from './pending-postings.ts'
+import { PendingPostings, type SlottedTerms } from './pending-postings.ts'
 import type { MemorySchema, PostingsRow } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { chosenRows, isOnChosen } from './shelf-choice.ts'
@@ -22,7 +22,7 @@ export type PostingList = Omit<PostingsRow, 'tenant'>
 
 /**
  * Filing an entry under each of its terms rewrites a page for each. So a few short ones are kept
- * fresh, a row each, until their shelf has grown by this many, and then filed together.
+ * pending, a row each, until their shelf has grown by this many, and then filed together.
  */
 const FILED_EVERY = 32
 /** The length of some 400 terms. */
@@ -46,15 +46,15 @@ const MOST_BLOCKS = 2 ** 30
  * of the newest block, and an erasure can sweep a block without knowing a memory's terms.
  */
 export class Postings extends Table<MemorySchema> {
-  readonly #fresh = new FreshEntries(this.transaction)
+  readonly #pending = new PendingPostings(this.transaction)
 
   async add(entries: readonly ShelvedTerms[]): Promise<void> {
     const byShelf = groupBy(entries, ({ shelf }) => shelf)
     const due = new Map([...byShelf].filter(([, own]) => isDueForFiling(own)))
-    this.#fresh.insert(entries.filter(({ shelf }) => !due.has(shelf)))
+    this.#pending.insert(entries.filter(({ shelf }) => !due.has(shelf)))
     const shelves = [...due].map(async ([shelf, own]) => ({
       shelf,
-      entries: [...(await this.#fresh.take(shelf)), ...own],
+      entries: [...(await this.#pending.take(shelf)), ...own],
     }))
     for (const { shelf, entries } of await together(shelves)) await this.#file(shelf, entries)
   }
@@ -67,7 +67,7 @@ export class Postings extends Table<MemorySchema> {
   ): Promise<PostingList[]> {
     if (terms.length === 0) return []
     const { dialect } = this
-    const [[filed], fresh] = await Promise.all([
+    const [[filed], pending] = await Promise.all([
       this.prepared(`postings by ${choice.by}`, { choice, terms, newest }, (given) =>
         this.sql
           .selectFrom('postings')
@@ -77,9 +77,9 @@ export class Postings extends Table<MemorySchema> {
           .where(dialect.among('block', newestBlocks(dialect, given)))
           .where(dialect.oneOf('term', given.terms)),
       ),
-      this.#fresh.holding(choice, terms),
+      this.#pending.holding(choice, terms),
     ])
-    const byShelf = groupBy(fresh, ({ shelf }) => shelf)
+    const byShelf = groupBy(pending, ({ shelf }) => shelf)
     return splitLists(filed).concat(
       [...byShelf].flatMap(([shelf, entries]) => toLists(shelf, entries)),
     )
@@ -91,7 +91,7 @@ export class Postings extends Table<MemorySchema> {
     block: number,
     entries: readonly SlottedTerms[],
   ): Promise<void> {
-    await this.#file(shelf, await this.#fresh.take(shelf))
+    await this.#file(shelf, await this.#pending.take(shelf))
     await this.sql
       .deleteFrom('postings')
       .where((eb) => eb.and({ tenant: this.tenant, shelf, block }))
@@ -100,7 +100,7 @@ export class Postings extends Table<MemorySchema> {
   }
 
   async remove(shelf: number, slots: readonly number[]): Promise<void> {
-    await this.#fresh.remove(shelf, slots)
+    await this.#pending.remove(shelf, slots)
     for (const [block, inBlock] of groupBy(slots, blockOf)) {
       const offsets = new Set(inBlock.map((slot) => slot % BLOCK_SLOTS))
       for (let after: string | undefined = ''; after !== undefined; )

@@ -1,7 +1,7 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely'
 import { idsOf } from '../../model/collections.ts'
 import type { Kind, Memory } from '../../model/memory/memory.ts'
-import type { Selector, Sieve } from '../../model/rules/selector.ts'
+import type { Selector, ShelfFilter } from '../../model/rules/selector.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { Instant } from '../../model/time.ts'
 import { scopeIs, spelledOut } from '../sql/scope-columns.ts'
@@ -38,7 +38,7 @@ interface Wanted {
   limit?: number
 }
 
-export interface Extent {
+export interface ThreadExtent {
   turns: number
   last: number
 }
@@ -49,8 +49,8 @@ const eb = expressionBuilder<MemorySchema, 'memories'>()
 
 /** The memories that governance, captures and views pick. No index serves most of these, so each reads the shelves it names. */
 export class Selections extends Table<MemorySchema> {
-  /** The places of the memories that do not pass a sieve. */
-  caughtBy(shelves: readonly number[], { only, without }: Sieve): Promise<ShelfSlot[]> {
+  /** The places of the memories that do not pass a shelfFilter. */
+  caughtBy(shelves: readonly number[], { only, without }: ShelfFilter): Promise<ShelfSlot[]> {
     return this.#on(shelves)
       .select(['shelf', 'slot'])
       .where(eb.or([this.#picksAny(without), only ? eb.not(this.#picksAny(only)) : eb.lit(false)]))
@@ -184,7 +184,7 @@ export class Selections extends Table<MemorySchema> {
   }
 
   /** How many turns a thread has, and the number of the last. */
-  async extentOf(scope: LocalScope, thread: string): Promise<Extent> {
+  async extentOf(scope: LocalScope, thread: string): Promise<ThreadExtent> {
     const [row] = await this.prepared(
       'selections.extentOf',
       { scope: spelledOut(scope), thread },

@@ -7,7 +7,7 @@ import type { MemoryRow, MemorySchema } from './schema.ts'
 export type SourceText = Pick<MemoryRow, 'id' | 'speaker' | 'text'>
 
 /** The texts with which a new memory is compared, to find what it repeats. */
-export class Sources extends Table<MemorySchema> {
+export class ComparedTexts extends Table<MemorySchema> {
   /** Each up to so many characters. */
   async byIds(ids: readonly string[], characters: number): Promise<SourceText[]> {
     if (ids.length === 0) return []

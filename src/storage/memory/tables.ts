@@ -2,8 +2,8 @@ import type { Transaction } from '../sql/database.ts'
 import { Citations } from './citations.ts'
 import { Claims } from './claims.ts'
 import { ClockReadings } from './clock-readings.ts'
-import { Decks } from './decks.ts'
 import { Definitions } from './definitions.ts'
+import { DocValuePages } from './doc-value-pages.ts'
 import { Dump } from './dump.ts'
 import { ErasedScopes } from './erased-scopes.ts'
 import { Extractions } from './extractions.ts'
@@ -23,7 +23,7 @@ import type { MemorySchema } from './schema.ts'
 import { Selections } from './selections.ts'
 import { Shelves } from './shelves.ts'
 import { Sightings } from './sightings.ts'
-import { Sources } from './sources.ts'
+import { ComparedTexts } from './sources.ts'
 import { Spaces } from './spaces.ts'
 import { Spending } from './spending.ts'
 import type { TenantState } from './tenants.ts'
@@ -38,7 +38,7 @@ const CLASSES = {
   shelves: Shelves,
   memories: Memories,
   citations: Citations,
-  sources: Sources,
+  sources: ComparedTexts,
   sightings: Sightings,
   claims: Claims,
   marks: Marks,
@@ -51,7 +51,7 @@ const CLASSES = {
   writers: Writers,
   outcomes: Outcomes,
   postings: Postings,
-  decks: Decks,
+  docValues: DocValuePages,
   vectors: Vectors,
   spaces: Spaces,
   extractions: Extractions,

@@ -17,7 +17,7 @@ export interface TenantState extends TenantTime {
   lastRule: number
   lastEvent: number
   /** The latest head of the audit log that the store has seen on disk. */
-  anchor: Head
+  logHead: Head
   /** How many erasures were committed, and how many of them the last scrub covered. */
   erasures: number
   scrubbedErasures: number
@@ -60,7 +60,7 @@ export class Tenants extends Table<MemorySchema> {
       lastEvent: row?.last_event ?? 0,
       lastCommitAt,
       timekeeping: row?.timekeeping ? parseStored(row.timekeeping) : timekeepingFrom(lastCommitAt),
-      anchor: row ? { size: row.anchor_size, hash: row.anchor_hash } : genesis(this.tenant),
+      logHead: row ? { size: row.anchor_size, hash: row.anchor_hash } : genesis(this.tenant),
       erasures: row?.erasures ?? 0,
       scrubbedErasures: row?.scrubbed_erasures ?? 0,
       lastNameErasure: row?.last_name_erasure ?? 0,
@@ -90,8 +90,8 @@ export class Tenants extends Table<MemorySchema> {
       last_rule: state.lastRule,
       last_event: state.lastEvent,
       last_commit_at: state.lastCommitAt,
-      anchor_size: state.anchor.size,
-      anchor_hash: state.anchor.hash,
+      anchor_size: state.logHead.size,
+      anchor_hash: state.logHead.hash,
       erasures: state.erasures,
       scrubbed_erasures: state.scrubbedErasures,
       last_name_erasure: state.lastNameErasure,

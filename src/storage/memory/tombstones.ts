@@ -8,7 +8,7 @@ import { flag, type MemorySchema, type TombstoneRow } from './schema.ts'
 /** What is left of an erased memory. */
 export interface Tombstone {
   id: string
-  /** Sealed: it tells who may learn of the erasure, and holds no name. */
+  /** Hashed: it tells who may learn of the erasure, and holds no name. */
   scope: LocalScope
   private: boolean
   erasedAt: Instant
@@ -69,8 +69,8 @@ export class Tombstones extends Table<MemorySchema> {
     return this.#select(expressionBuilder<MemorySchema, 'tombstones'>()('erased_at', '>=', time))
   }
 
-  within(sealed: LocalScope): Promise<Tombstone[]> {
-    return this.#select(scopeWithin(sealed))
+  within(hashed: LocalScope): Promise<Tombstone[]> {
+    return this.#select(scopeWithin(hashed))
   }
 
   async dropDigests(ids: readonly string[]): Promise<void> {

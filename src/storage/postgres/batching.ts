@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises'
 import { Kysely, type PostgresPool as KyselyPool, PostgresDialect } from 'kysely'
-import type { Statement, Transaction } from '../sql/database.ts'
+import type { SqlStatement, Transaction } from '../sql/database.ts'
 import { postgresDialect } from './dialect.ts'
 import type { Row } from './flight.ts'
 import { pack, type Waiting } from './packing.ts'
 
 /** Makes one flight, and gives the rows of each statement. */
-export type Fly = (statements: readonly Statement[]) => Promise<Row[][]>
+export type Fly = (statements: readonly SqlStatement[]) => Promise<Row[][]>
 
 /** A transaction that gathers its statements until nothing more can be started, and then flies them together. */
 export class Batching<Schema> implements Transaction<Schema> {
@@ -33,7 +33,7 @@ export class Batching<Schema> implements Transaction<Schema> {
     return this.#sql
   }
 
-  run<Found>(statement: Statement): Promise<Found[]> {
+  run<Found>(statement: SqlStatement): Promise<Found[]> {
     if (!this.#isDue) void this.#flushSoon()
     this.#isDue = true
     return new Promise<Row[]>((resolve, reject) => {
@@ -41,7 +41,7 @@ export class Batching<Schema> implements Transaction<Schema> {
     }) as Promise<Found[]>
   }
 
-  send(statement: Statement): void {
+  send(statement: SqlStatement): void {
     this.#waiting.push({ statement })
   }
 

@@ -1,4 +1,4 @@
-import type { Statement } from '../sql/database.ts'
+import type { SqlStatement } from '../sql/database.ts'
 import type { PostgresClient } from './pool.ts'
 
 export type Row = Record<string, unknown>
@@ -40,7 +40,7 @@ const types = {
 /** Runs statements of one transaction in one round trip, and gives the rows of each. None runs after one that fails. */
 export async function fly(
   given: PostgresClient,
-  statements: readonly Statement[],
+  statements: readonly SqlStatement[],
 ): Promise<Row[][]> {
   const client = given as unknown as Client
   if (client.connection && !client.pipeline) {
@@ -51,7 +51,7 @@ export async function fly(
     })
   }
   // A client in pipeline mode takes no such query, and sends them together by itself. A native one takes them in turn.
-  const rowsOf = async ({ sql, parameters }: Statement): Promise<Row[]> =>
+  const rowsOf = async ({ sql, parameters }: SqlStatement): Promise<Row[]> =>
     ((await client.query({ text: sql, values: parameters, types })) as { rows: Row[] }).rows
   if (client.pipeline) return Promise.all(statements.map(rowsOf))
   const results: Row[][] = []
@@ -67,12 +67,12 @@ export async function fly(
 class Flight {
   /** `pg` wraps this to time the query. */
   callback: (error: Error | undefined, rows?: Row[][]) => void
-  readonly statements: readonly Statement[]
+  readonly statements: readonly SqlStatement[]
   readonly #results: Row[][] = []
   #rows: Row[] = []
   #columns: { name: string; parse(text: string): unknown }[] = []
 
-  constructor(statements: readonly Statement[], callback: Flight['callback']) {
+  constructor(statements: readonly SqlStatement[], callback: Flight['callback']) {
     this.statements = statements
     this.callback = callback
   }

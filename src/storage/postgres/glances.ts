@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import type { Statement } from '../sql/database.ts'
+import type { SqlStatement } from '../sql/database.ts'
 import { isStatementError } from './faults.ts'
 import type { Row } from './flight.ts'
 import { BEGIN_READING, entering, PLAN_ONCE } from './opening.ts'
@@ -8,7 +8,7 @@ import { COMMIT, Session } from './session.ts'
 
 interface Glance {
   schema: string
-  statements: readonly Statement[]
+  statements: readonly SqlStatement[]
 }
 
 interface Gathering {

@@ -1,4 +1,4 @@
-import { type Statement, WHOLE_STORE } from '../sql/database.ts'
+import { type SqlStatement, WHOLE_STORE } from '../sql/database.ts'
 
 // The statements with which a transaction begins. Every setting and lock lasts only as long as it
 // does, so that it works behind a transaction pooler and leaves an application's connections as they were.
@@ -18,7 +18,7 @@ export const BEGIN_READING = plain('begin isolation level repeatable read, read 
 export const PLAN_ONCE = plain('set local plan_cache_mode = force_generic_plan')
 
 /** Points the statements that follow at one schema, and at one tenant's rows. */
-export function entering(schema: string, tenant: string): Statement {
+export function entering(schema: string, tenant: string): SqlStatement {
   const sql = `select
     set_config('search_path', $1, true), set_config('asknown.tenant', $2, true),
     set_config('bytea_output', 'hex', true), set_config('extra_float_digits', '1', true),
@@ -30,7 +30,7 @@ export function beginWriting(
   names: SchemaNames,
   tenant: string,
   { durable, lockTimeoutMs }: { durable: boolean; lockTimeoutMs: number },
-): Statement[] {
+): SqlStatement[] {
   // A server that waits for more than its own disk, such as a replica, goes on doing so.
   const sync = durable ? "replace(current_setting('synchronous_commit'), 'off', 'on')" : "'off'"
   const settings = `select
@@ -48,7 +48,7 @@ export function beginWriting(
  * A tenant's lock is that of its own row, which also holds across the nodes of a distributed server.
  * Until it has a row, an advisory lock stands in; whoever waited for that then locks the new row too.
  */
-function locking({ schema, tenantsTable }: SchemaNames, tenant: string): Statement[] {
+function locking({ schema, tenantsTable }: SchemaNames, tenant: string): SqlStatement[] {
   const advisory = 'select pg_advisory_xact_lock(hashtextextended($1, 0))'
   const name = `${schema}/${tenant}`
   if (tenant === WHOLE_STORE) return [{ sql: advisory, parameters: [name] }]
@@ -60,6 +60,6 @@ function locking({ schema, tenantsTable }: SchemaNames, tenant: string): Stateme
   ]
 }
 
-function plain(sql: string): Statement {
+function plain(sql: string): SqlStatement {
   return { sql, parameters: [] }
 }

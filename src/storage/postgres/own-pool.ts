@@ -3,7 +3,7 @@ import type { Pool } from 'pg'
 import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
 import { LOCK_TIMEOUT_MS } from '../sql/database.ts'
 import type { PostgresClient, PostgresPool } from './pool.ts'
-import { type Attempt, attemptsFor } from './tls.ts'
+import { attemptsFor, type TlsOption } from './tls.ts'
 
 /** A server that has not answered a statement in this time, in milliseconds, is taken to be gone. */
 const LONGEST_STATEMENT = 120_000
@@ -42,7 +42,7 @@ export class OwnPool implements PostgresPool {
       )
     }
     const { default: pg } = await import('pg')
-    const poolFor = (attempt: Attempt): Pool =>
+    const poolFor = (attempt: TlsOption): Pool =>
       new pg.Pool({
         ...attempt,
         max: size,

@@ -1,9 +1,9 @@
 import { groupBy, unique } from '../../model/collections.ts'
-import type { Statement } from '../sql/database.ts'
+import type { SqlStatement } from '../sql/database.ts'
 import type { Row } from './flight.ts'
 /** A statement that waits for a flight. Nobody waits for the answer to a change. */
 export interface Waiting {
-  statement: Statement
+  statement: SqlStatement
   answer?: { resolve(rows: Row[]): void; reject(error: unknown): void }
 }
 

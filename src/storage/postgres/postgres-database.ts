@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import type { Statement, Work } from '../sql/database.ts'
+import type { SqlStatement, TransactionWork } from '../sql/database.ts'
 import {
   type CheckResult,
   type Database,
@@ -44,11 +44,11 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
   }
 
   /** A tenant's reads take at most half of the connections. */
-  read<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
+  read<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T> {
     return this.#readers.run(tenant, () => this.#read(tenant, work))
   }
 
-  async #read<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
+  async #read<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T> {
     const transaction = this.#begin(tenant, [BEGIN_READING, entering(this.#names.schema, tenant)])
     try {
       return await work(transaction.statements)
@@ -60,7 +60,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     }
   }
 
-  glance<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
+  glance<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T> {
     const fly: Fly = (statements) =>
       this.#lease.glances
         .take(tenant, { schema: this.#names.schema, statements })
@@ -70,7 +70,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     return work(new Batching(tenant, fly))
   }
 
-  write<T>(tenant: string, work: Work<Schema, T>, options?: WriteOptions): Promise<T> {
+  write<T>(tenant: string, work: TransactionWork<Schema, T>, options?: WriteOptions): Promise<T> {
     return this.transact(tenant, ({ statements }) => work(statements), options)
   }
 
@@ -142,7 +142,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     await this.#lease.end()
   }
 
-  #begin(tenant: string, opening: readonly Statement[]): PostgresTransaction<Schema> {
+  #begin(tenant: string, opening: readonly SqlStatement[]): PostgresTransaction<Schema> {
     return new PostgresTransaction(this.#lease.pool, { name: this.name, tenant, opening })
   }
 }

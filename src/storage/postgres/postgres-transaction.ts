@@ -1,5 +1,5 @@
 import { AsknownError, messageOf } from '../../model/errors.ts'
-import type { Statement } from '../sql/database.ts'
+import type { SqlStatement } from '../sql/database.ts'
 import { Batching } from './batching.ts'
 import { isStatementError, toFault } from './faults.ts'
 import type { Row } from './flight.ts'
@@ -10,13 +10,13 @@ import { COMMIT, Session } from './session.ts'
 export class PostgresTransaction<Schema> {
   readonly statements: Batching<Schema>
   readonly #pool: PostgresPool
-  readonly #opening: readonly Statement[]
+  readonly #opening: readonly SqlStatement[]
   readonly #name: string
   #session: Session | undefined
 
   constructor(
     pool: PostgresPool,
-    { name, tenant, opening }: { name: string; tenant: string; opening: readonly Statement[] },
+    { name, tenant, opening }: { name: string; tenant: string; opening: readonly SqlStatement[] },
   ) {
     this.#pool = pool
     this.#opening = opening
@@ -45,7 +45,7 @@ export class PostgresTransaction<Schema> {
     await this.#session?.abandon()
   }
 
-  async #fly(statements: readonly Statement[]): Promise<Row[][]> {
+  async #fly(statements: readonly SqlStatement[]): Promise<Row[][]> {
     const commits = statements.at(-1) === COMMIT
     try {
       if (this.#session) return await this.#session.fly(statements)

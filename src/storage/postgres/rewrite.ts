@@ -6,7 +6,7 @@ import type { PostgresClient, PostgresPool } from './pool.ts'
 /** In milliseconds. Every call that needs a table queues behind the wait for its lock, so that is short. */
 const LOCK_WAIT = 100
 const PAUSE = 250
-const PATIENCE = 10_000
+const TIMEOUT_MS = 10_000
 /** The longest that a timer can run, in place of the pool's limit on a statement. */
 const NO_TIMEOUT = 2 ** 31 - 1
 
@@ -55,7 +55,7 @@ async function rewrite(client: PostgresClient, table: string, since: string): Pr
     cluster ${table} using "${key}";
     select age(relfrozenxid) <= age('${since}'::xid8::xid) as clean from pg_class where oid = '${table}'::regclass`
 
-  for (const deadline = performance.now() + PATIENCE; performance.now() < deadline; ) {
+  for (const deadline = performance.now() + TIMEOUT_MS; performance.now() < deadline; ) {
     try {
       if ((await lastRow(client, script)).clean) return true
     } catch (error) {

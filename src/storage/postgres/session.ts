@@ -1,12 +1,12 @@
-import type { Statement } from '../sql/database.ts'
+import type { SqlStatement } from '../sql/database.ts'
 import { fly, type Row } from './flight.ts'
 import type { PostgresClient, PostgresPool } from './pool.ts'
 
 /** After a restart, every idle connection of a pool may be dead. Our own has twenty, unless told otherwise. */
 const MOST_DEAD_CONNECTIONS = 22
 
-export const COMMIT: Statement = { sql: 'commit', parameters: [] }
-const ROLLBACK: Statement = { sql: 'rollback', parameters: [] }
+export const COMMIT: SqlStatement = { sql: 'commit', parameters: [] }
+const ROLLBACK: SqlStatement = { sql: 'rollback', parameters: [] }
 
 const ignore = (): void => {}
 
@@ -23,7 +23,7 @@ export class Session {
   /** Takes a connection and makes the first flight. If that is safe to repeat, a dead connection is just replaced. */
   static async begin(
     pool: PostgresPool,
-    statements: readonly Statement[],
+    statements: readonly SqlStatement[],
     { isRepeatable }: { isRepeatable: boolean },
   ): Promise<{ session: Session; results: Row[][] }> {
     for (let dead = 0; ; dead++) {
@@ -37,7 +37,7 @@ export class Session {
     }
   }
 
-  fly(statements: readonly Statement[]): Promise<Row[][]> {
+  fly(statements: readonly SqlStatement[]): Promise<Row[][]> {
     return fly(this.#client, statements)
   }
 

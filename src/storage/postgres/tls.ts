@@ -5,7 +5,7 @@ import { type ConnectionOptions, checkServerIdentity } from 'node:tls'
 import { AsknownError, codeOf } from '../../model/errors.ts'
 
 /** One way of connecting, as `pg` takes it. */
-export interface Attempt {
+export interface TlsOption {
   connectionString: string
   ssl?: ConnectionOptions | false
 }
@@ -26,7 +26,7 @@ type Parameter = keyof typeof PARAMETERS
 const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full', 'no-verify']
 
 /** The ways to connect that `psql` would try for a URL, in its order. `pg` reads these parameters otherwise. */
-export function attemptsFor(location: string, hostOf: (url: string) => string): Attempt[] {
+export function attemptsFor(location: string, hostOf: (url: string) => string): TlsOption[] {
   const [base, ...rest] = location.split('?')
   const query = new URLSearchParams(rest.join('?'))
   const given = new URLSearchParams(query)
@@ -45,7 +45,7 @@ export function attemptsFor(location: string, hostOf: (url: string) => string): 
     )
 
   const host = hostOf(connectionString)
-  const plain: Attempt = { connectionString, ssl: false }
+  const plain: TlsOption = { connectionString, ssl: false }
   if (mode === 'disable' || host.startsWith('/')) return [plain]
 
   const ca = root === 'system' || mode === 'no-verify' ? undefined : contentsOf('sslrootcert', root)
@@ -61,7 +61,7 @@ export function attemptsFor(location: string, hostOf: (url: string) => string): 
     checkServerIdentity: (_, certificate) =>
       checksName ? checkServerIdentity(host, certificate) : undefined,
   }
-  const secure: Attempt = { connectionString, ssl }
+  const secure: TlsOption = { connectionString, ssl }
   if (mode === 'allow') return [plain, secure]
   return mode === 'prefer' ? [secure, plain] : [secure]
 }

@@ -53,13 +53,13 @@ export interface WriteOptions {
 export interface Database<Schema> {
   /** Where erased data may remain after a `scrub`, or after a `rewrite`. */
   residue(after?: 'rewrite'): string[]
-  read<T>(tenant: string, work: Work<Schema, T>): Promise<T>
+  read<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T>
   /**
    * A read whose statements are all started at once. It holds no connection beyond their one round
    * trip, which it shares with the tenant's other glances at the same database server.
    */
-  glance<T>(tenant: string, work: Work<Schema, T>): Promise<T>
-  write<T>(tenant: string, work: Work<Schema, T>, options?: WriteOptions): Promise<T>
+  glance<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T>
+  write<T>(tenant: string, work: TransactionWork<Schema, T>, options?: WriteOptions): Promise<T>
   /** Clears what it can of deleted data. False if a reader or a full disk stopped it. */
   scrub(lockTimeoutMs?: number): Promise<boolean>
   /** As `scrub`, and also what would stop every tenant: it writes these tables anew, one at a time. */
@@ -71,7 +71,7 @@ export interface Database<Schema> {
   close(): Promise<void>
 }
 
-export interface Statement {
+export interface SqlStatement {
   sql: string
   parameters: readonly unknown[]
   /**
@@ -89,14 +89,14 @@ export interface Transaction<Schema> {
   readonly tenant: string
   readonly dialect: Dialect
   readonly sql: Kysely<Schema>
-  run<Row>(statement: Statement): Promise<Row[]>
+  run<Row>(statement: SqlStatement): Promise<Row[]>
   /** For a change that nobody waits for. It leaves with the next flight or the commit, and fails that if it fails. */
-  send(statement: Statement): void
+  send(statement: SqlStatement): void
   /** Between the steps of a long change: what was sent leaves now, and other calls get their turns. */
   giveWay(): Promise<void>
 }
 
-export type Work<Schema, T> = (transaction: Transaction<Schema>) => Promise<T>
+export type TransactionWork<Schema, T> = (transaction: Transaction<Schema>) => Promise<T>
 
 /** Keeps the widest table's insert within every engine's limit on parameters. */
 export const ROWS_PER_INSERT = 512

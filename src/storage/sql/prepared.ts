@@ -1,5 +1,5 @@
 import type { Compilable } from 'kysely'
-import type { Dialect, Statement } from './database.ts'
+import type { Dialect, SqlStatement } from './database.ts'
 
 type Values = Record<string, unknown>
 type Path = readonly (string | number)[]
@@ -13,7 +13,7 @@ class Placeholder {
   }
 }
 
-const COMPILED = new WeakMap<Dialect, Map<string, Statement>>()
+const COMPILED = new WeakMap<Dialect, Map<string, SqlStatement>>()
 
 /**
  * A statement whose text is built only once for each engine, since building takes longer than SQLite
@@ -24,7 +24,7 @@ export function prepare<Given extends object>(
   name: string,
   values: Given,
   build: (values: Given) => Compilable,
-): Statement {
+): SqlStatement {
   return fill(
     compiled(dialect, name, () => build(placeholdersFor(values, []) as Given)),
     values,
@@ -37,7 +37,7 @@ export function prepareRows<Row extends object>(
   name: string,
   rows: readonly Row[],
   build: (rows: Row[]) => Compilable,
-): Statement {
+): SqlStatement {
   const placeholders = (): Row[] => rows.map((row, at) => placeholdersFor(row, [at]) as Row)
   return fill(
     compiled(dialect, name, () => build(placeholders())),
@@ -45,8 +45,8 @@ export function prepareRows<Row extends object>(
   )
 }
 
-function compiled(dialect: Dialect, name: string, build: () => Compilable): Statement {
-  const statements = COMPILED.get(dialect) ?? new Map<string, Statement>()
+function compiled(dialect: Dialect, name: string, build: () => Compilable): SqlStatement {
+  const statements = COMPILED.get(dialect) ?? new Map<string, SqlStatement>()
   const known = statements.get(name)
   if (known) return known
   const { sql, parameters } = build().compile()
@@ -57,7 +57,7 @@ function compiled(dialect: Dialect, name: string, build: () => Compilable): Stat
   return { sql, parameters }
 }
 
-function fill({ sql, parameters }: Statement, values: object): Statement {
+function fill({ sql, parameters }: SqlStatement, values: object): SqlStatement {
   const filled = (one: unknown): unknown =>
     one instanceof Placeholder ? valueAt(one.path, values) : one
   return { sql, parameters: parameters.map(filled) }

@@ -1,6 +1,6 @@
 import { AUDIT_TABLES } from '../audit/schema.ts'
 import { tablesWithText } from '../sql/catalogue.ts'
-import type { Format } from './migrate.ts'
+import type { DatabaseFormat } from './migrate.ts'
 
 const VERSION_1 = `
   create table events (
@@ -92,7 +92,7 @@ const REBUILD = tablesWithText(AUDIT_TABLES)
   )
   .join(';')
 
-export const AUDIT_FORMAT: Format = {
+export const AUDIT_FORMAT: DatabaseFormat = {
   applicationId: 0x41_4b_4e_41,
   migrations: [VERSION_1, VERSION_2],
   rebuild: REBUILD,

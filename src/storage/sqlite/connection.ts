@@ -5,7 +5,7 @@ import pLimit from 'p-limit'
 import QuickLRU from 'quick-lru'
 import { AsknownError } from '../../model/errors.ts'
 import { giveWay } from '../../model/pace.ts'
-import type { Statement, Transaction } from '../sql/database.ts'
+import type { SqlStatement, Transaction } from '../sql/database.ts'
 import { LOCK_TIMEOUT_MS } from '../sql/database.ts'
 import { sqliteDialect } from './dialect.ts'
 import { isBusy, toFault } from './faults.ts'
@@ -72,7 +72,7 @@ export class Connection<Schema> {
       tenant,
       dialect: sqliteDialect,
       sql: this.#sql,
-      run: async <Row>({ sql, parameters }: Statement) =>
+      run: async <Row>({ sql, parameters }: SqlStatement) =>
         this.#paced(rowsOf(this.#inTransaction(sql), parameters) as Row[]),
       send: ({ sql, parameters }) => void this.#inTransaction(sql).run(bound(parameters)),
       giveWay,

@@ -1,4 +1,4 @@
-import type { Format } from './migrate.ts'
+import type { DatabaseFormat } from './migrate.ts'
 
 const VERSION_1 = `
   create table signals (
@@ -34,4 +34,7 @@ const VERSION_1 = `
   ) strict, without rowid;
 `
 
-export const LEARNING_FORMAT: Format = { applicationId: 0x41_4b_4e_4c, migrations: [VERSION_1] }
+export const LEARNING_FORMAT: DatabaseFormat = {
+  applicationId: 0x41_4b_4e_4c,
+  migrations: [VERSION_1],
+}

@@ -1,4 +1,4 @@
-import type { Format } from './migrate.ts'
+import type { DatabaseFormat } from './migrate.ts'
 
 const VERSION_1 = `
   create table settings (
@@ -425,7 +425,7 @@ const VERSION_2 = `
   ) strict;
 `
 
-export const MEMORY_FORMAT: Format = {
+export const MEMORY_FORMAT: DatabaseFormat = {
   applicationId: 0x41_4b_4e_4d,
   migrations: [VERSION_1, VERSION_2],
 }

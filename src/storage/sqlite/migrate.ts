@@ -2,7 +2,7 @@ import { AsknownError } from '../../model/errors.ts'
 import type { Connection } from './connection.ts'
 import { FIXED_STATISTICS } from './statistics.ts'
 
-export interface Format {
+export interface DatabaseFormat {
   /** Marks a file as this kind of database, in its header. */
   applicationId: number
   /** The script at index n takes version n to n + 1. A released script never changes. */
@@ -15,7 +15,7 @@ export interface Format {
 export function migrate<Schema>(
   connection: Connection<Schema>,
   path: string,
-  format: Format,
+  format: DatabaseFormat,
 ): void {
   const { applicationId, migrations } = format
   for (const script of migrations.slice(versionOf(connection, path, format)))
@@ -31,7 +31,7 @@ export function migrate<Schema>(
 export function versionOf<Schema>(
   connection: Connection<Schema>,
   path: string,
-  format: Format,
+  format: DatabaseFormat,
 ): number {
   const number = (query: string): number => Number(connection.values(query)[0])
   if (number('select count(*) from sqlite_schema') === 0) return 0

@@ -6,7 +6,7 @@ import { folderPath, isPresent, prepareFolder } from './folder.ts'
 import { createKeyFile, formerSecretsOf, readKeyFile, replaceKeyFile } from './key-file.ts'
 import { LEARNING_FORMAT } from './learning-format.ts'
 import { MEMORY_FORMAT } from './memory-format.ts'
-import type { Format } from './migrate.ts'
+import type { DatabaseFormat } from './migrate.ts'
 import { SqliteDatabase } from './sqlite-database.ts'
 
 export function folderPlace(location: string): Place {
@@ -17,7 +17,7 @@ export function folderPlace(location: string): Place {
   const learningFile = join(folder, 'learning.db')
   const open = async <Schema>(
     file: string,
-    format: Format,
+    format: DatabaseFormat,
     opening: Opening,
   ): Promise<SqliteDatabase<Schema>> => {
     const driver = loadDriver()

@@ -7,7 +7,7 @@ const MOST_CONNECTIONS = 8
 const CONNECTIONS_A_TENANT = 2
 
 /** The connections that read one file. More are opened as they are needed, so that a long read holds up no other. */
-export class Readers<Schema> {
+export class ReadConnections<Schema> {
   readonly #open: () => Connection<Schema>
   readonly #all: Connection<Schema>[]
   /** The last to be used is taken first, since its cache is the freshest. */

@@ -4,7 +4,7 @@ import type Driver from 'better-sqlite3'
 import { AsknownError, unlessFault } from '../../model/errors.ts'
 import { needsMigration } from '../engine/format-version.ts'
 import type { Opening } from '../engine/place.ts'
-import type { Work } from '../sql/database.ts'
+import type { TransactionWork } from '../sql/database.ts'
 import {
   type CheckResult,
   type Database,
@@ -17,8 +17,8 @@ import { Connection } from './connection.ts'
 import { dropEarlierFormats, keepEarlierFormat } from './earlier-formats.ts'
 import { isOutOfRoom, toFault } from './faults.ts'
 import { createPrivately } from './folder.ts'
-import { type Format, migrate, versionOf } from './migrate.ts'
-import { Readers } from './readers.ts'
+import { type DatabaseFormat, migrate, versionOf } from './migrate.ts'
+import { ReadConnections } from './readers.ts'
 import { expectSpareRoom, hasRoomToRebuild, isLowOnRoom, isMostlyFree, trimLog } from './room.ts'
 import { straysBeside } from './strays.ts'
 import { runInThread } from './thread.ts'
@@ -51,21 +51,21 @@ const SETTINGS = `
 /** One SQLite file. It has connections for reading, so that a read never queues behind a write. */
 export class SqliteDatabase<Schema> implements Database<Schema> {
   readonly #path: string
-  readonly #format: Format
-  readonly #readers: Readers<Schema>
+  readonly #format: DatabaseFormat
+  readonly #readers: ReadConnections<Schema>
   readonly #writer: Connection<Schema>
   readonly #inode: bigint
   #durable = true
   #writes = 0
 
-  private constructor(driver: typeof Driver, path: string, format: Format) {
+  private constructor(driver: typeof Driver, path: string, format: DatabaseFormat) {
     this.#path = path
     this.#format = format
     try {
       createPrivately(path)
       this.#writer = new Connection(driver, path)
       this.#inode = statSync(path, { bigint: true }).ino
-      this.#readers = new Readers(() => {
+      this.#readers = new ReadConnections(() => {
         this.#expectInPlace()
         return new Connection(driver, path)
       })
@@ -77,7 +77,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   static async open<Schema>(
     driver: typeof Driver,
     path: string,
-    format: Format,
+    format: DatabaseFormat,
     opening: Opening,
   ): Promise<SqliteDatabase<Schema>> {
     const database = new SqliteDatabase<Schema>(driver, path, format)
@@ -104,17 +104,21 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     }
   }
 
-  read<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
+  read<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T> {
     return this.#reading(tenant, (reader) => work(reader.transaction(tenant)))
   }
 
   /** A commit empties every other connection's cache of pages, so this takes the writer's while that is free. */
-  glance<T>(tenant: string, work: Work<Schema, T>): Promise<T> {
+  glance<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T> {
     if (!this.#writer.isFree) return this.read(tenant, work)
     return readOn(this.#writer, (writer) => work(writer.transaction(tenant)))
   }
 
-  async write<T>(tenant: string, work: Work<Schema, T>, options: WriteOptions = {}): Promise<T> {
+  async write<T>(
+    tenant: string,
+    work: TransactionWork<Schema, T>,
+    options: WriteOptions = {},
+  ): Promise<T> {
     const { durable = true, lockTimeoutMs = LOCK_TIMEOUT_MS } = options
     const writer = this.#writer
     const deadline = (options.waitingSince ?? performance.now()) + lockTimeoutMs
@@ -228,9 +232,9 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
         })
       } catch (error) {
         // This process's own reads do end.
-        const patience =
+        const timeoutMs =
           lockTimeoutMs ?? (this.#readers.isBusy ? LOCK_TIMEOUT_MS : SCRUB_TIMEOUT_MS)
-        if (!(error instanceof RolledBack) || performance.now() - since > patience) throw error
+        if (!(error instanceof RolledBack) || performance.now() - since > timeoutMs) throw error
       }
     }
   }

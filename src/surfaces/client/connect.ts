@@ -1,7 +1,7 @@
 import type { Handle } from '../../core/handle/handle.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Scope } from '../../model/scope.ts'
-import { Connection, type Envelope, type ServerOptions } from './connection.ts'
+import { type Envelope, ServerConnection, type ServerOptions } from './connection.ts'
 import { encodeFor, encodeScope, encodeZone, newKey } from './encode.ts'
 import { remoteHandle } from './remote-handle.ts'
 
@@ -24,7 +24,7 @@ export interface ConnectOptions extends ServerOptions, NarrowOptions {}
  * const memory = connect({ url: 'https://memory.example.com', token, scope: { user: 'alice' } })
  */
 export function connect(options: ConnectOptions): Handle {
-  const connection = new Connection(options)
+  const connection = new ServerConnection(options)
   const { url, token, timeout, retries, fetch, ...narrowing } = options
   const envelope = envelopeOf(narrowing)
   return remoteHandle(async (operation, request) =>

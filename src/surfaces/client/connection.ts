@@ -44,7 +44,7 @@ const LONGEST_PAUSE = 5000
 const PAUSE_OVER_RATE = 1000
 
 /** Speaks the server's protocol. A request carries its key, so that sending it again is safe. */
-export class Connection {
+export class ServerConnection {
   readonly #options: ServerOptions
   readonly #base: string
   readonly #stop: AbortSignal | undefined
@@ -83,8 +83,8 @@ export class Connection {
   }
 
   /** The same connection, with every call made with one token. */
-  withToken(token: string): Connection {
-    return new Connection({ ...this.#options, token }, this.#stop)
+  withToken(token: string): ServerConnection {
+    return new ServerConnection({ ...this.#options, token }, this.#stop)
   }
 
   async #persist(path: string, init: RequestInit): Promise<unknown> {

@@ -13,13 +13,13 @@ import { frame, toDriftEntry } from '../../model/prompt/frame.ts'
 import { waitingInWords } from '../../model/standing/standing.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import { toQuery } from '../../model/text/telling-parts.ts'
+import { branchFor, type HookClient, visit } from './client.ts'
+import type { HookContext } from './context.ts'
 import { Conversation } from './conversation.ts'
-import type { Answer } from './event.ts'
+import type { HookAnswer } from './event.ts'
 import { NOTHING } from './event.ts'
-import type { Occasion } from './occasion.ts'
 import { noticeResult } from './outside.ts'
 import { filesTouchedBy } from './touched.ts'
-import { branchFor, type Visitor, visit } from './visit.ts'
 import type * as Writes from './writes.ts'
 
 /** A host takes 10,000 characters, and no token is estimated at more than four. */
@@ -44,56 +44,56 @@ const IF_RIVALS =
 /** Writing needs the whole library, which a prompt should not wait for. */
 export type WritesLoader = () => Promise<typeof Writes>
 
-export async function answer(occasion: Occasion, loadWrites: WritesLoader): Promise<Answer> {
-  const { event, visitor, bookmark } = occasion
+export async function answer(context: HookContext, loadWrites: WritesLoader): Promise<HookAnswer> {
+  const { event, client, bookmark } = context
   const mayCapture = bookmark.advance()
   switch (event.hook_event_name) {
     case 'SessionStart':
     case 'SubagentStart':
-      return atStart(occasion, loadWrites)
+      return atStart(context, loadWrites)
     case 'UserPromptSubmit':
-      return atPrompt(occasion, loadWrites)
+      return atPrompt(context, loadWrites)
     case 'PreToolUse':
-      return atFiles(occasion)
+      return atFiles(context)
     case 'PostToolUse':
-      noteEdits(occasion)
-      await noticeResult(event, visitor)
-      return atFiles(occasion)
+      noteEdits(context)
+      await noticeResult(event, client)
+      return atFiles(context)
     case 'Edited':
-      noteEdits(occasion)
+      noteEdits(context)
       return NOTHING
     case 'Stop':
     case 'SessionEnd':
       // Context would make the agent go on.
       return mayCapture && event.agent_id === undefined
-        ? { context: '', lines: await (await loadWrites()).atTurnEnd(occasion) }
+        ? { context: '', lines: await (await loadWrites()).atTurnEnd(context) }
         : NOTHING
     default:
       return NOTHING
   }
 }
 
-async function atStart(occasion: Occasion, loadWrites: WritesLoader): Promise<Answer> {
-  const { event, visitor, conversation } = occasion
-  const { root, following } = visitor
+async function atStart(context: HookContext, loadWrites: WritesLoader): Promise<HookAnswer> {
+  const { event, client, conversation } = context
+  const { root, following } = client
   const isSubagent = event.hook_event_name === 'SubagentStart'
   Conversation.dropOld()
   if (event.source !== 'resume') conversation.note('compacted', [Date.now()])
   const follows = !isSubagent && root !== undefined && following.follows(root)
   const lines = follows
-    ? await (await loadWrites()).follow(occasion, { withConversations: true })
+    ? await (await loadWrites()).follow(context, { withConversations: true })
     : []
-  const found = await visit(visitor, brief, {
+  const found = await visit(client, brief, {
     ...BUDGETS.start,
     known: toldIn(conversation),
     // A subagent has a task of its own.
-    exceptRefs: [...loadedRefs(visitor), ...(isSubagent ? [HANDOFFS] : [])],
-    branch: branchFor(visitor),
+    exceptRefs: [...loadedRefs(client), ...(isSubagent ? [HANDOFFS] : [])],
+    branch: branchFor(client),
   })
   const told = await tell(
     'What Asknown remembers of this project. For more, use its recall tool.',
     found,
-    occasion,
+    context,
   )
   const waits = !isSubagent && found.waiting > 0 && waitingInWords(found.waiting)
   return {
@@ -102,15 +102,15 @@ async function atStart(occasion: Occasion, loadWrites: WritesLoader): Promise<An
   }
 }
 
-async function atPrompt(occasion: Occasion, loadWrites: WritesLoader): Promise<Answer> {
-  const { event, visitor, conversation } = occasion
+async function atPrompt(context: HookContext, loadWrites: WritesLoader): Promise<HookAnswer> {
+  const { event, client, conversation } = context
   const { prompt = '' } = event
   // A subagent's prompt is another agent's word.
   const isUsers = event.agent_id === undefined
-  const { root, following } = visitor
+  const { root, following } = client
   const isBehind = root !== undefined && following.isBehind(root)
   const news = isBehind
-    ? await (await loadWrites()).follow(occasion, { withConversations: false })
+    ? await (await loadWrites()).follow(context, { withConversations: false })
     : []
   const query = toQuery(prompt).toWellFormed().replaceAll('\0', ' ').trim()
   const options = {
@@ -118,37 +118,36 @@ async function atPrompt(occasion: Occasion, loadWrites: WritesLoader): Promise<A
     unasked: true,
     kinds: UNASKED_KINDS,
     known: conversation.inContext('shown'),
-    exceptRefs: loadedRefs(visitor),
+    exceptRefs: loadedRefs(client),
   }
-  const found = query && (await visit(visitor, recall, { query, ...options }, { byMeaning: true }))
+  const found = query && (await visit(client, recall, { query, ...options }, { byMeaning: true }))
   const told =
-    found && (await tell('Asknown remembers this, which may bear on the prompt.', found, occasion))
+    found && (await tell('Asknown remembers this, which may bear on the prompt.', found, context))
 
   // This comes second, since what it saves would be the prompt's best match.
   const lasting = isUsers ? lastingIn(prompt) : []
-  const saved =
-    lasting.length > 0 ? await (await loadWrites()).atPrompt(occasion, lasting) : NOTHING
-  if (isUsers && hasNoTranscript(occasion)) await (await loadWrites()).noteTask(occasion)
+  const saved = lasting.length > 0 ? await (await loadWrites()).atPrompt(context, lasting) : NOTHING
+  if (isUsers && hasNoTranscript(context)) await (await loadWrites()).noteTask(context)
   return { context: paragraphOf(told, saved.context), lines: [...news, ...saved.lines] }
 }
 
-async function atFiles(occasion: Occasion): Promise<Answer> {
-  const { event, visitor, conversation } = occasion
+async function atFiles(context: HookContext): Promise<HookAnswer> {
+  const { event, client, conversation } = context
   const touched = filesTouchedBy(event).slice(0, LIMITS.anchors)
   // A server knows a file only by its path from the root of its repository.
-  const checkout = visitor.server && checkoutAround(visitor.identity.checkout ?? '.')
-  const files = visitor.server ? touched.flatMap((file) => checkout?.locate(file) ?? []) : touched
+  const checkout = client.server && checkoutAround(client.identity.checkout ?? '.')
+  const files = client.server ? touched.flatMap((file) => checkout?.locate(file) ?? []) : touched
   if (files.length === 0) return NOTHING
   const options = {
     ...BUDGETS.files,
     files,
     known: toldIn(conversation),
-    exceptRefs: loadedRefs(visitor),
+    exceptRefs: loadedRefs(client),
   }
-  const found = await visit(visitor, brief, options)
+  const found = await visit(client, brief, options)
   const stale = found.stale.filter((id) => !conversation.inContext('stale').includes(id))
   return {
-    context: await tell('Asknown remembers this about that file.', found, occasion, stale),
+    context: await tell('Asknown remembers this about that file.', found, context, stale),
     lines: [],
   }
 }
@@ -157,7 +156,7 @@ async function atFiles(occasion: Occasion): Promise<Answer> {
 async function tell(
   lead: string,
   bundle: Bundle,
-  { event, visitor, conversation }: Occasion,
+  { event, client, conversation }: HookContext,
   turnedStale: readonly string[] = [],
 ): Promise<string> {
   const stale = [
@@ -180,15 +179,15 @@ async function tell(
     bundle.items.some(({ mayDisagreeWith }) => mayDisagreeWith) && IF_RIVALS,
     turnedStale.length > 0 &&
       `Of the memories shown earlier, these are stale now: ${turnedStale.join(', ')}.`,
-    stale.length > 0 && paragraphOf(IF_STALE, await changesUnder(visitor, stale)),
+    stale.length > 0 && paragraphOf(IF_STALE, await changesUnder(client, stale)),
   )
 }
 
 /** The commits and the lines that have made these memories stale. */
-async function changesUnder(visitor: Visitor, stale: readonly string[]): Promise<string> {
+async function changesUnder(client: HookClient, stale: readonly string[]): Promise<string> {
   const { limit, tokens } = BUDGETS.changes
   const request = { ids: stale.slice(0, limit), standings: ['stale' as const] }
-  const { items } = await visit(visitor, list, request, { redacts: true })
+  const { items } = await visit(client, list, request, { redacts: true })
   const entries = items.flatMap(({ id, reason }) =>
     (reason?.anchors ?? [])
       .filter(({ commits }) => commits)
@@ -199,20 +198,20 @@ async function changesUnder(visitor: Visitor, stale: readonly string[]): Promise
 }
 
 /** They are noted for a handoff, since not every host's transcript can be read. */
-function noteEdits({ event, visitor }: Occasion): void {
+function noteEdits({ event, client }: HookContext): void {
   if (!EDITS.test(event.tool_name ?? '')) return
-  const main = new Conversation(visitor.address.location, { ...event, agent_id: undefined })
+  const main = new Conversation(client.address.location, { ...event, agent_id: undefined })
   main.note(
     'edited',
     filesTouchedBy(event).filter((path) => !path.includes('\n')),
   )
 }
 
-function hasNoTranscript({ event, visitor }: Occasion): boolean {
+function hasNoTranscript({ event, client }: HookContext): boolean {
   return (
     !event.transcript_path &&
     event.session_id !== undefined &&
-    ['cursor', 'vscode'].includes(visitor.identity.actor)
+    ['cursor', 'vscode'].includes(client.identity.actor)
   )
 }
 
@@ -220,7 +219,7 @@ function toldIn(conversation: Conversation): string[] {
   return [...conversation.inContext('cut'), ...conversation.inContext('shown')].slice(-LIMITS.batch)
 }
 
-function loadedRefs({ root, identity }: Visitor): string[] {
+function loadedRefs({ root, identity }: HookClient): string[] {
   return root === undefined ? [] : loadedBy(identity.actor, root)
 }
 

@@ -63,19 +63,19 @@ export const hookEvent = given.transform((event) => {
 })
 export type HookEvent = z.output<typeof hookEvent>
 
-export interface Answer {
+export interface HookAnswer {
   /** For the model. */
   context: string
   /** For the user. */
   lines: string[]
 }
 
-export const NOTHING: Answer = { context: '', lines: [] }
+export const NOTHING: HookAnswer = { context: '', lines: [] }
 
 /** An answer as the event's host takes it. Codex refuses any field that it does not know. */
 export function outputOf(
   { ownName, hook_event_name: name, isCursor }: HookEvent,
-  { context, lines }: Answer,
+  { context, lines }: HookAnswer,
 ): object | undefined {
   // Codex takes no output at the end of a conversation.
   const systemMessage = name === 'SessionEnd' ? '' : lines.join('\n')

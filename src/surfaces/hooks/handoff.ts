@@ -16,9 +16,9 @@ import { handoffRef } from '../../model/memory/handoff.ts'
 import { memoryInput } from '../../model/memory/memory-input.ts'
 import { screen } from '../../model/screening/screen.ts'
 import { stands } from '../../model/standing/standing.ts'
-import type { Occasion } from './occasion.ts'
-import { branchFor } from './visit.ts'
-import type { Writing } from './writing.ts'
+import { branchFor } from './client.ts'
+import type { HookContext } from './context.ts'
+import type { HookWriting } from './writing.ts'
 
 /** So many of a branch's latest handoffs are looked at. */
 const LATEST = 5
@@ -28,17 +28,17 @@ const MOST_NOTED = 100
 
 /** Saves where the conversation stands, in the place of the branch's last handoff. Outside a repository there is no project to keep it to. */
 export async function handOff(
-  writing: Writing,
-  occasion: Occasion,
+  writing: HookWriting,
+  context: HookContext,
   steps: readonly Step[],
 ): Promise<void> {
-  const { event, visitor } = occasion
-  if (visitor.root === undefined || writing.scope.project === undefined) return
+  const { event, client } = context
+  if (client.root === undefined || writing.scope.project === undefined) return
   const { agent, root } = writing
   const branch = branchAt(root)
   const place = {
     kind: 'progress',
-    ref: handoffRef(branchFor(visitor)),
+    ref: handoffRef(branchFor(client)),
     thread: event.session_id,
   } as const
   const { items } = await agent.list({
@@ -50,7 +50,7 @@ export async function handOff(
   })
   const previous = items.find(({ standing }) => stands(standing))
 
-  const fresh = await sinceErasure(agent, occasion, steps)
+  const fresh = await sinceErasure(agent, context, steps)
   const own = previous?.thread === place.thread && previous ? readHandoff(previous.text) : {}
   const now = handoffOf(
     fresh.map((step) => withPathsFrom(root, step.cwd ?? event.cwd ?? root, step)),
@@ -71,20 +71,20 @@ export async function handOff(
     const saved = await unlessRefused(agent.remember({ ...place, text, replaces: previous?.id }))
     if (!saved) return
     const [kept] = (await agent.list({ ids: [saved.id], origin: 'agent' })).items
-    if (kept && stands(kept.standing)) return note(writing, occasion, saved.id, steps.length)
+    if (kept && stands(kept.standing)) return note(writing, context, saved.id, steps.length)
     await unlessRefused(agent.retract(saved.id))
   }
 }
 
 function note(
-  { host }: Writing,
-  { event, visitor, conversation }: Occasion,
+  { host }: HookWriting,
+  { event, client, conversation }: HookContext,
   id: string,
   steps: number,
 ): void {
   conversation.note('handoff', [`${id} ${steps}`])
   const key = conversationKey(host, event.session_id ?? '')
-  visitor.following.update(({ handoffs }) => ({
+  client.following.update(({ handoffs }) => ({
     handoffs: Object.fromEntries(Object.entries({ ...handoffs, [key]: id }).slice(-MOST_NOTED)),
   }))
 }
@@ -92,7 +92,7 @@ function note(
 /** The steps after those that an erased handoff of this conversation was made from. */
 async function sinceErasure(
   agent: Handle,
-  { conversation }: Occasion,
+  { conversation }: HookContext,
   steps: readonly Step[],
 ): Promise<readonly Step[]> {
   const [id, count = ''] = conversation.noted('handoff').at(-1)?.split(' ') ?? []

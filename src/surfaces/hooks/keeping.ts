@@ -9,7 +9,7 @@ import { memoryInput } from '../../model/memory/memory-input.ts'
 import { screen } from '../../model/screening/screen.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import { opening } from '../../model/text/excerpt.ts'
-import type { Writing } from './writing.ts'
+import type { HookWriting } from './writing.ts'
 
 /** More at a time would bury the review queue, and the user's terminal. */
 const MOST_PROPOSALS = 5
@@ -19,7 +19,7 @@ const TOKENS_SHOWN = 40
 
 /** What is sure counts at once, as the user's word. The rest is proposed, as the agent's. */
 export async function keep(
-  writing: Writing,
+  writing: HookWriting,
   conversation: string | undefined,
   found: readonly Lasting[],
   options?: { isTypedNow: boolean },

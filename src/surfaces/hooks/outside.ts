@@ -5,9 +5,9 @@ import { isInside } from '../../integrations/machine/path-within.ts'
 import { EDITS } from '../../integrations/transcripts/tool-calls.ts'
 import { fingerprintOf } from '../../model/copies/fingerprint.ts'
 import { withoutFrames } from '../../model/prompt/frame-marks.ts'
+import { type HookClient, visit } from './client.ts'
 import type { HookEvent } from './event.ts'
 import { filesTouchedBy, onlyPrintsFiles } from './touched.ts'
-import { type Visitor, visit } from './visit.ts'
 
 /** What these give back is the agent's own writing, or memories. */
 const OWN_TOOLS = /asknown|todo|^(?:Task(?:Create|Update)|update_plan)$/i
@@ -23,9 +23,9 @@ const DEPENDENCY = /(?:^|[\\/])(?:node_modules|site-packages|vendor)[\\/]/
 const FEWEST_WORDS = 4
 
 /** Has the store recognise what a tool has brought in from outside the project. Only a fingerprint leaves this process. */
-export async function noticeResult(event: HookEvent, visitor: Visitor): Promise<void> {
+export async function noticeResult(event: HookEvent, client: HookClient): Promise<void> {
   const { tool_name: tool = '' } = event
-  if (OWN_TOOLS.test(tool) || EDITS.test(tool) || readsProjectFile(event, visitor)) return
+  if (OWN_TOOLS.test(tool) || EDITS.test(tool) || readsProjectFile(event, client)) return
   // A result often gives back the command, the query or the text that the agent sent.
   const sent = textsIn(event.tool_input)
     .flatMap((text) => text.split(/["'\n]/))
@@ -33,10 +33,10 @@ export async function noticeResult(event: HookEvent, visitor: Visitor): Promise<
     .slice(0, MOST_ECHOES)
   const result = textsIn(event.tool_response).map(withoutFrames).join('\n')
   const fingerprint = fingerprintOf(sent.reduce((rest, own) => rest.replaceAll(own, '\n'), result))
-  if (fingerprint.length >= FEWEST_WORDS) await visit(visitor, notice, { texts: [{ fingerprint }] })
+  if (fingerprint.length >= FEWEST_WORDS) await visit(client, notice, { texts: [{ fingerprint }] })
 }
 
-function readsProjectFile(event: HookEvent, { identity }: Visitor): boolean {
+function readsProjectFile(event: HookEvent, { identity }: HookClient): boolean {
   if (!READING_TOOLS.test(event.tool_name ?? '') && !onlyPrintsFiles(event)) return false
   const folder = identity.checkout ?? '.'
   return filesTouchedBy(event).every((file) => {

@@ -3,8 +3,8 @@ import { outsidePauses } from '../../integrations/machine/pauses.ts'
 import { OpenCodeStore } from '../../integrations/transcripts/opencode.ts'
 import { readTranscript, type Transcript } from '../../integrations/transcripts/transcript.ts'
 import { isSaid, type Step } from '../../model/coding/step.ts'
+import type { HookContext } from './context.ts'
 import type { HookEvent } from './event.ts'
-import type { Occasion } from './occasion.ts'
 
 interface Steps {
   /** All that has happened in the conversation while memory was on, and what is new of that. */
@@ -15,9 +15,9 @@ interface Steps {
 }
 
 /** What the transcript and the event tell, at the end of a turn. */
-export function stepsOf(occasion: Occasion): Steps {
-  const { event, bookmark, conversation } = occasion
-  const { steps, bytes } = transcriptOf(occasion)
+export function stepsOf(context: HookContext): Steps {
+  const { event, bookmark, conversation } = context
+  const { steps, bytes } = transcriptOf(context)
   const from = bookmark.bytesRead ?? 0
   const fresh = steps.filter(({ offset = from }) => offset >= from)
   const { steps: unread, endsPaused } = outsidePauses(fresh, bookmark)
@@ -44,9 +44,9 @@ export function stepsOf(occasion: Occasion): Steps {
   }
 }
 
-function transcriptOf({ event, visitor }: Occasion): Transcript {
+function transcriptOf({ event, client }: HookContext): Transcript {
   if (event.transcript_path) return readTranscript(untildify(event.transcript_path))
-  if (visitor.identity.actor !== 'opencode' || !event.session_id) return { steps: [], bytes: 0 }
+  if (client.identity.actor !== 'opencode' || !event.session_id) return { steps: [], bytes: 0 }
   const store = new OpenCodeStore()
   try {
     return { steps: store.stepsOf(event.session_id), bytes: 0 }

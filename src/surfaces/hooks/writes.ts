@@ -4,10 +4,10 @@ import { isSaid } from '../../model/coding/step.ts'
 import { messageOf } from '../../model/errors.ts'
 import { conclusionsIn } from '../../model/lasting/conclusions.ts'
 import { type Lasting, lastingIn } from '../../model/lasting/lasting.ts'
-import type { Answer } from './event.ts'
+import type { HookContext } from './context.ts'
+import type { HookAnswer } from './event.ts'
 import { handOff } from './handoff.ts'
 import { describeKept, keep } from './keeping.ts'
-import type { Occasion } from './occasion.ts'
 import { stepsOf } from './steps.ts'
 import { withWriting } from './writing.ts'
 
@@ -16,7 +16,7 @@ const CATCH_UP = { atStart: 4000, atPrompt: 1500 }
 
 /** Brings the memory up to date with the project's sources, and gives what the user should know of that. A failure keeps no brief from the agent. */
 export async function follow(
-  { event, visitor, bookmark }: Occasion,
+  { event, client, bookmark }: HookContext,
   { withConversations }: { withConversations: boolean },
 ): Promise<string[]> {
   const conversations = withConversations
@@ -24,8 +24,8 @@ export async function follow(
     : undefined
   const until = Date.now() + CATCH_UP[withConversations ? 'atStart' : 'atPrompt']
   try {
-    const { instructions, removed, problems } = await withWriting(visitor, (writing) =>
-      catchUp(writing, visitor.following, { conversations, until }),
+    const { instructions, removed, problems } = await withWriting(client, (writing) =>
+      catchUp(writing, client.following, { conversations, until }),
     )
     return [
       ...describeKept(instructions),
@@ -38,10 +38,10 @@ export async function follow(
 
 /** Saves what the prompt says should last. The model is told, so that it does not save it again. */
 export async function atPrompt(
-  { event, visitor, conversation }: Occasion,
+  { event, client, conversation }: HookContext,
   lasting: readonly Lasting[],
-): Promise<Answer> {
-  const kept = await withWriting(visitor, (writing) =>
+): Promise<HookAnswer> {
+  const kept = await withWriting(client, (writing) =>
     keep(writing, event.session_id, lasting, { isTypedNow: true }),
   )
   const ids = kept.flatMap(({ id }) => id ?? [])
@@ -55,26 +55,26 @@ export async function atPrompt(
 }
 
 /** For a host whose transcript cannot be read, the task is known only at its prompt. */
-export async function noteTask(occasion: Occasion): Promise<void> {
-  const text = occasion.event.prompt ?? ''
-  await withWriting(occasion.visitor, (writing) =>
-    handOff(writing, occasion, [{ speaker: 'user', text }]),
+export async function noteTask(context: HookContext): Promise<void> {
+  const text = context.event.prompt ?? ''
+  await withWriting(context.client, (writing) =>
+    handOff(writing, context, [{ speaker: 'user', text }]),
   )
 }
 
 /** Keeps what was said since the last turn and should last, and leaves a handoff. */
-export async function atTurnEnd(occasion: Occasion): Promise<string[]> {
-  const { event, visitor } = occasion
-  const { all, unread, move } = stepsOf(occasion)
+export async function atTurnEnd(context: HookContext): Promise<string[]> {
+  const { event, client } = context
+  const { all, unread, move } = stepsOf(context)
   const lasting = unread
     .filter(isSaid)
     .flatMap(({ speaker, text }) => (speaker === 'user' ? lastingIn(text) : conclusionsIn(text)))
   const hasNews = unread.length > 0 || event.hook_event_name === 'Stop'
   const kept = !hasNews
     ? []
-    : await withWriting(visitor, async (writing) => {
+    : await withWriting(client, async (writing) => {
         const instructions = await keep(writing, event.session_id, lasting)
-        await handOff(writing, occasion, all)
+        await handOff(writing, context, all)
         return instructions
       })
   move()

@@ -3,10 +3,10 @@ import { projectAround } from '../../integrations/git/project.ts'
 import { open } from '../../integrations/open.ts'
 import type { Workspace } from '../../integrations/project/workspace.ts'
 import { connect } from '../client/connect.ts'
-import { Connection } from '../client/connection.ts'
-import type { Visitor } from './visit.ts'
+import { ServerConnection } from '../client/connection.ts'
+import type { HookClient } from './client.ts'
 
-export interface Writing extends Workspace {
+export interface HookWriting extends Workspace {
   host: string
   /** The host's own handle, for what is its agent's word. */
   agent: Handle
@@ -14,16 +14,16 @@ export interface Writing extends Workspace {
 
 /** Opens the store with whole handles, which takes several times as long as a `visit`. */
 export async function withWriting<T>(
-  visitor: Visitor,
-  work: (writing: Writing) => Promise<T>,
+  client: HookClient,
+  work: (writing: HookWriting) => Promise<T>,
 ): Promise<T> {
-  const { address, migrate, server, identity } = visitor
+  const { address, migrate, server, identity } = client
   const { scope = {}, checkout = '.', timeZone, actor: host } = identity
-  const root = visitor.root ?? checkout
-  visitor.allowTime()
+  const root = client.root ?? checkout
+  client.allowTime()
   projectAround(checkout, { pin: true })
   if (server) {
-    const bearer = await new Connection(server).identity()
+    const bearer = await new ServerConnection(server).identity()
     const as = (): Handle => connect({ ...server, scope, timeZone })
     const agent = connect({ ...server, scope, timeZone, role: 'agent' })
     return work({ root, scope: { ...bearer.scope, ...scope }, bearer, host, as, agent })

@@ -12,15 +12,15 @@ import { Authenticator } from './authenticator.ts'
 import { jsonOf } from './body.ts'
 import { dashboardAsset, dashboardPage } from './dashboard.ts'
 import { readHeaders } from './headers.ts'
+import { HeapBudget } from './heap-budget.ts'
 import { answerMcp } from './mcp.ts'
 import type { Monitor } from './monitor.ts'
 import { challenge, hasScopedRoles, METADATA_PATH, resourceMetadata } from './oauth.ts'
 import { describeApi } from './openapi.ts'
-import type { Settings } from './options.ts'
+import type { ServerSettings } from './options.ts'
 import { HttpError, toProblem, wrongMethod } from './problem.ts'
 import { IDENTITY_PATH, pathOf, SIGN_IN_PATH } from './protocol.ts'
 import { readiness } from './readiness.ts'
-import { Room } from './room.ts'
 import { checkSite } from './sites.ts'
 import { inCallersTrace } from './trace.ts'
 
@@ -38,7 +38,7 @@ const signIn = z.strictObject({ code: z.string() })
 const SIGN_IN_BYTES = 1024
 
 /** Every route that is not among the `open` ones needs a credential, unknown ones too. */
-export function createApp(store: Started, settings: Settings, monitor: Monitor): Hono<Env> {
+export function createApp(store: Started, settings: ServerSettings, monitor: Monitor): Hono<Env> {
   const base = settings.url?.pathname.replace(/\/+$/, '') ?? ''
   const originOf = (context: Context): string => (settings.url ?? new URL(context.req.url)).origin
   const metadataPath = `${METADATA_PATH}${base}/mcp`
@@ -105,7 +105,7 @@ function openRoutes(store: Started, base: string): Routes {
 }
 
 /** The page holds no data. It asks for that as any client does. */
-function dashboardRoutes({ links }: Settings, base: string): Routes {
+function dashboardRoutes({ links }: ServerSettings, base: string): Routes {
   return {
     '/': get(() => dashboardPage(base)),
     '/assets/:name': get(({ req }) => dashboardAsset(req.param('name') ?? '')),
@@ -120,13 +120,13 @@ function dashboardRoutes({ links }: Settings, base: string): Routes {
 
 function guardedRoutes(
   store: Started,
-  { bodyBytes, jwt }: Settings,
+  { bodyBytes, jwt }: ServerSettings,
   { registry }: Monitor,
 ): Routes {
-  const room = new Room()
+  const heap = new HeapBudget()
   const withBody = (answer: (body: unknown, context: Context<Env>) => Promise<Response>) =>
     post(async (context) => {
-      const taken = room.takenBy(context.var.caller.tenant)
+      const taken = heap.takenBy(context.var.caller.tenant)
       try {
         return await answer(await jsonOf(context.req.raw, bodyBytes, taken), context)
       } finally {

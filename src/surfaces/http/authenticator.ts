@@ -14,7 +14,7 @@ import { type JwtVerifier, jwtVerifier } from './jwt.ts'
 import { traceOf } from './log.ts'
 import type { Monitor } from './monitor.ts'
 import { challenge } from './oauth.ts'
-import type { Settings } from './options.ts'
+import type { ServerSettings } from './options.ts'
 import { CredentialRefusal, statusOf } from './problem.ts'
 import { RateLimit } from './rate-limit.ts'
 
@@ -39,10 +39,10 @@ export class Authenticator {
   readonly #monitor: Monitor
   readonly #limit: RateLimit
   readonly #verifyJwt: JwtVerifier | undefined
-  readonly #provider: Settings['jwt']
-  readonly #links: Settings['links']
+  readonly #provider: ServerSettings['jwt']
+  readonly #links: ServerSettings['links']
 
-  constructor(store: Started, settings: Settings, monitor: Monitor) {
+  constructor(store: Started, settings: ServerSettings, monitor: Monitor) {
     this.#store = store
     this.#monitor = monitor
     this.#provider = settings.jwt

@@ -1,7 +1,7 @@
 import { AsknownError } from '../../model/errors.ts'
 import { inDigits } from '../../model/limits.ts'
 import { giveWay } from '../../model/pace.ts'
-import type { Taken } from './room.ts'
+import type { Taken } from './heap-budget.ts'
 
 /** No operation takes half as many levels, and a full batch has room for 100 values a memory. */
 const MOST_LEVELS = 32

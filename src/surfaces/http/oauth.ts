@@ -1,5 +1,5 @@
 import { ROLES, type Role } from '../../model/identity.ts'
-import type { Settings } from './options.ts'
+import type { ServerSettings } from './options.ts'
 
 export const METADATA_PATH = '/.well-known/oauth-protected-resource'
 
@@ -8,7 +8,7 @@ const SCOPE_CLAIMS = ['scope', 'scp']
 /** A client is told to ask for the least that will do. */
 const WEAKEST_FIRST: readonly Role[] = ['reader', 'auditor', 'agent', 'owner']
 
-type Provider = Settings['jwt']
+type Provider = ServerSettings['jwt']
 
 /** Tells a client where to get a credential, as RFC 9728 has it. */
 export function resourceMetadata(resource: string, jwt: Provider): object {

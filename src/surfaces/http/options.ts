@@ -32,4 +32,4 @@ export const handlerOptions = z.strictObject({
 })
 
 export type HandlerOptions = z.input<typeof handlerOptions>
-export type Settings = z.output<typeof handlerOptions> & { links?: SignInLinks | undefined }
+export type ServerSettings = z.output<typeof handlerOptions> & { links?: SignInLinks | undefined }

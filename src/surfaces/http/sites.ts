@@ -2,13 +2,13 @@ import { isIP } from 'node:net'
 import type { MiddlewareHandler } from 'hono'
 import { cors } from 'hono/cors'
 import { AsknownError } from '../../model/errors.ts'
-import type { Settings } from './options.ts'
+import type { ServerSettings } from './options.ts'
 
 /**
  * Keeps other sites' pages out. One can point a name of its own at this address, so only known names
  * are served; an address, as a health probe uses, is no such name.
  */
-export function checkSite({ url, allowHosts, allowOrigins }: Settings): MiddlewareHandler {
+export function checkSite({ url, allowHosts, allowOrigins }: ServerSettings): MiddlewareHandler {
   const names = ['localhost', url?.hostname, ...allowHosts]
   const share = cors({
     origin: allowOrigins,

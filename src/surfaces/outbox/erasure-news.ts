@@ -3,9 +3,9 @@ import { chunks } from '../../model/collections.ts'
 import { isRefusal } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Instant } from '../../model/time.ts'
-import { type Connection, type Envelope, ServerError } from '../client/connection.ts'
+import { type Envelope, type ServerConnection, ServerError } from '../client/connection.ts'
 import type { ServerClock } from './server-clock.ts'
-import type { Said } from './write.ts'
+import type { TextIdentity } from './write.ts'
 
 /** What a server says has been erased, as one handle sees it. */
 export interface News {
@@ -29,7 +29,7 @@ export function isVerdict(error: unknown): error is ServerError {
 
 /** Undefined for a handle that may not ask. The clock hears the server's time. */
 export async function fetchNews(
-  connection: Connection,
+  connection: ServerConnection,
   clock: ServerClock,
   envelope: Envelope,
   named: readonly string[] = [],
@@ -54,12 +54,12 @@ export async function fetchNews(
 
 /** Those of the texts that are erased. */
 export async function erasedAmong(
-  connection: Connection,
+  connection: ServerConnection,
   envelope: Envelope,
-  texts: readonly Said[],
+  texts: readonly TextIdentity[],
   atOnce = TEXTS_AT_ONCE,
-): Promise<Said[]> {
-  const erased: Said[] = []
+): Promise<TextIdentity[]> {
+  const erased: TextIdentity[] = []
   for (const some of chunks(texts, atOnce)) {
     try {
       const found = await ask(connection, envelope, { texts: some })
@@ -75,7 +75,7 @@ export async function erasedAmong(
 }
 
 async function ask(
-  connection: Connection,
+  connection: ServerConnection,
   { scope, role }: Envelope,
   request: object,
 ): Promise<Erasures> {

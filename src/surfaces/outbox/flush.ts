@@ -5,7 +5,7 @@ import { AsknownError } from '../../model/errors.ts'
 import { isWholeTenant } from '../../model/scope.ts'
 import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Instant, toIso } from '../../model/time.ts'
-import { type Connection, type Envelope, ServerError } from '../client/connection.ts'
+import { type Envelope, type ServerConnection, ServerError } from '../client/connection.ts'
 import { erasedAmong, fetchNews, isVerdict, type News, NO_NEWS } from './erasure-news.ts'
 import type { OutboxFolder, WriteFile } from './folder.ts'
 import type { Sender } from './sender.ts'
@@ -33,10 +33,10 @@ export class Flush {
   readonly #folder: OutboxFolder
   readonly #sender: Sender
   readonly #clock: ServerClock
-  readonly #connection: Connection
+  readonly #connection: ServerConnection
   readonly #token: string
 
-  constructor({ folder, sender, clock }: Parts, connection: Connection, token: string) {
+  constructor({ folder, sender, clock }: Parts, connection: ServerConnection, token: string) {
     this.#folder = folder
     this.#sender = sender
     this.#clock = clock

@@ -9,7 +9,12 @@ import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { type Instant, toIso } from '../../model/time.ts'
 import { validate } from '../../model/validation.ts'
 import { envelopeOf, type NarrowOptions } from '../client/connect.ts'
-import { Connection, type Envelope, ServerError, type ServerOptions } from '../client/connection.ts'
+import {
+  type Envelope,
+  ServerConnection,
+  ServerError,
+  type ServerOptions,
+} from '../client/connection.ts'
 import { encodeFor, newKey } from '../client/encode.ts'
 import { remoteHandle } from '../client/remote-handle.ts'
 import { fetchNews } from './erasure-news.ts'
@@ -70,14 +75,14 @@ const YIELD = 200
  */
 export class Outbox {
   readonly #folder: OutboxFolder
-  readonly #connection: Connection
+  readonly #connection: ServerConnection
   /** For the first try at a write. */
-  readonly #hasty: Connection
+  readonly #hasty: ServerConnection
   readonly #sender: Sender
   readonly #clock = new ServerClock()
   readonly #timeoutMs: number
   /** Closing cuts a delivery short, which the next one repeats. */
-  readonly #interruptible: Connection
+  readonly #interruptible: ServerConnection
   /** The tenant's, if the token may list them. A pattern may be a secret, so none goes on disk. */
   #patterns: SecretPattern[] | undefined
   /** Writes take turns, so that none overtakes another. A delivery that hangs holds up none of them. */
@@ -90,12 +95,12 @@ export class Outbox {
 
   constructor(options: OutboxOptions) {
     const { folder } = validate(outboxOptions, options)
-    this.#connection = new Connection(options)
+    this.#connection = new ServerConnection(options)
     this.#timeoutMs = options.timeout ?? TIMEOUT_MS
-    this.#hasty = new Connection({ ...options, timeout: this.#timeoutMs, retries: 0 })
+    this.#hasty = new ServerConnection({ ...options, timeout: this.#timeoutMs, retries: 0 })
     this.#folder = new OutboxFolder(folder)
     this.#sender = new Sender(this.#folder, options.token)
-    this.#interruptible = new Connection(options, this.#closing.signal)
+    this.#interruptible = new ServerConnection(options, this.#closing.signal)
     this.#folder.upgrade()
     this.#folder.tidy()
     this.#flushIn(0)

@@ -120,13 +120,13 @@ export function inputsOf(operation: string, request: Request): Request[] {
 }
 
 /** What the store knows an erased text by. */
-export interface Said {
+export interface TextIdentity {
   text: unknown
   thread: unknown
 }
 
 /** For each memory that a write saves. */
-export function saidBy({ operation, body }: Write): Said[] {
+export function saidBy({ operation, body }: Write): TextIdentity[] {
   return inputsOf(operation, JSON.parse(body)).map(({ text, thread }) => ({ text, thread }))
 }
 

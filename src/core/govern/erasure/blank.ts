@@ -34,11 +34,11 @@ export async function leaveBlanks(tables: Tables, ids: readonly string[]): Promi
 /** Once all of a user is erased, no older value is left to keep down, and they may start afresh. */
 export async function dropBlanksOfUser(
   { tombstones, claims, marks }: Tables,
-  sealed: LocalScope,
+  hashed: LocalScope,
   at: Instant,
 ): Promise<void> {
-  if (userOf(sealed) === undefined) return
-  const all = await tombstones.within(sealed)
+  if (userOf(hashed) === undefined) return
+  const all = await tombstones.within(hashed)
   const ids = all.filter(({ erasedAt }) => erasedAt <= at).map(({ id }) => id)
   const topics = unique((await claims.find('memory', ids)).map(({ topic }) => topic))
   // A claim that a restore has lost has left a blank beside them, and no tombstone.

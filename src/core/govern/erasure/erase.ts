@@ -44,7 +44,11 @@ export async function erase(
   for (const shelf of await tables.shelves.byIds([...byShelf.keys()])) {
     const erased = byShelf.get(shelf.id) ?? []
     const slots = erased.map(({ slot }) => slot)
-    const remains = { scope: keys.seal(tenant, shelf.scope), private: shelf.private, erasedAt: at }
+    const remains = {
+      scope: keys.hashScope(tenant, shelf.scope),
+      private: shelf.private,
+      erasedAt: at,
+    }
     const placeOf = (id: string, digest: string): LapsedTurn | undefined => {
       const { thread, seq = 0, speaker } = lapsed.get(id) ?? {}
       if (!thread) return undefined
@@ -55,7 +59,7 @@ export async function erase(
       }
     }
     await tables.postings.remove(shelf.id, slots)
-    await tables.decks.blank(shelf.id, slots)
+    await tables.docValues.blank(shelf.id, slots)
     await tables.vectors.remove(shelf.id, slots)
     tables.tombstones.insert(
       erased.map(({ id, digest }) => ({
@@ -79,7 +83,7 @@ export async function erase(
   const touched = unique(
     memories.flatMap(({ shelf, writtenFrom }) => [shelf, writtenFrom ?? shelf]),
   )
-  await tables.decks.remove(await tables.shelves.removeUnused(touched))
+  await tables.docValues.remove(await tables.shelves.removeUnused(touched))
   oweScrub(tables.state)
 }
 
@@ -147,7 +151,7 @@ export async function eraseAndRecord(
   const { block, keptFacts } = terms
   call.record({ ledger: true, memories: ids, voided, block, ...(keptFacts && { keptFacts }) })
   if (!scope) return
-  const whole = { scope: keys.seal(tenant, scope), erasure: call.id }
+  const whole = { scope: keys.hashScope(tenant, scope), erasure: call.id }
   await tables.erasedScopes.insert(whole, at)
   // Encrypted, so that the chain does not show which erasures were of the same scope.
   call.record({ erasedScope: keys.encrypt(JSON.stringify(whole)) })

@@ -41,8 +41,8 @@ export const erasures = operation({
   output,
   run: ({ ids, texts }, call) =>
     call.read(async (tables) => {
-      const sealed = call.keys.seal(call.caller.tenant, call.caller.scope)
-      const last = lastErasure(await tables.erasedScopes.timesOver(sealed), tables, call.present)
+      const hashed = call.keys.hashScope(call.caller.tenant, call.caller.scope)
+      const last = lastErasure(await tables.erasedScopes.timesOver(hashed), tables, call.present)
       return {
         at: toIso(call.present.clock),
         ...(last !== undefined && { scopeErasedAt: toIso(last) }),

@@ -28,9 +28,9 @@ export async function withinScope(
 
 /** Once a scope's memories are erased, this takes all else that bears its names. */
 export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope): Promise<void> {
-  const sealed = call.keys.seal(call.caller.tenant, scope)
-  await dropBlanksOfUser(tables, sealed, call.present.clock)
-  const definitions = await tables.definitions.within(sealed)
+  const hashed = call.keys.hashScope(call.caller.tenant, scope)
+  await dropBlanksOfUser(tables, hashed, call.present.clock)
+  const definitions = await tables.definitions.within(hashed)
   await tables.definitions.remove(idsOf(definitions))
   const writers = await writersOf(tables, scope)
   await tables.writers.remove(idsOf(writers))

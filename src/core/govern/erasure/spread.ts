@@ -1,5 +1,5 @@
 import { keyBy, unique } from '../../../model/collections.ts'
-import type { Step } from '../../../model/copies/inferred-links.ts'
+import type { CitationStep } from '../../../model/copies/inferred-links.ts'
 import type { Mark } from '../../../model/marks/marks.ts'
 import { hasSameWriter, type Outline, sourceOf } from '../../../model/memory/memory.ts'
 import type { FiledId } from '../../../storage/memory/memories.ts'
@@ -25,7 +25,7 @@ export interface SpreadOptions {
 export interface Spread {
   /** Those that were asked for come first. */
   memories: FiledId[]
-  steps: Step[]
+  steps: CitationStep[]
 }
 
 /**
@@ -41,7 +41,7 @@ export async function spreadOf(
   const named = new Set(options.named)
   // An answer that goes with its question holds that question's words. Its own turn does not.
   const citers = new Set<string>()
-  let steps: Step[] = []
+  let steps: CitationStep[] = []
   for (let edge = [...found.keys()]; edge.length > 0; ) {
     const { citations, others } = await stepsFrom(tables, edge, options, { named, citers })
     const next = [...citations, ...others]
@@ -63,12 +63,12 @@ async function stepsFrom(
   ids: readonly string[],
   options: SpreadOptions,
   { named, citers }: Record<'named' | 'citers', ReadonlySet<string>>,
-): Promise<Record<'citations' | 'others', Step[]>> {
+): Promise<Record<'citations' | 'others', CitationStep[]>> {
   const { hasLapsed = false, isOfScope = false, takesCopy, takesDuplicate } = options
   const inEffect = async (end: 'memory' | 'other'): Promise<Mark[]> =>
     (await tables.marks.find(end, ids)).filter(({ question, lifted }) => !question && !lifted)
   const before = await inEffect('other')
-  const backwards = (type: Mark['type']): Step[] =>
+  const backwards = (type: Mark['type']): CitationStep[] =>
     before
       .filter((mark) => mark.type === type)
       .map(({ memory, other = '' }) => ({ from: other, to: memory }))
@@ -93,14 +93,14 @@ async function stepsFrom(
 
   const ends = unique([...moves, ...duplicates].flatMap(({ from, to }) => [from, to]))
   const outlines = keyBy(await tables.memories.outlines('id', ends), ({ id }) => id)
-  const takesMoved = ({ from, to }: Step): boolean => {
+  const takesMoved = ({ from, to }: CitationStep): boolean => {
     const copy = outlines.get(to)
     if (!copy) return false
     const isOthers =
       copy.scope.user !== undefined && copy.scope.user !== outlines.get(from)?.scope.user
     return !isOthers || (takesCopy?.(copy) ?? false)
   }
-  const goesWithOriginal = ({ from, to }: Step): boolean => {
+  const goesWithOriginal = ({ from, to }: CitationStep): boolean => {
     const [first, duplicate] = [outlines.get(from), outlines.get(to)]
     if (!first || !duplicate) return false
     return (

@@ -49,7 +49,7 @@ export function tombstonesOf(
 ): Promise<Tombstone[]> {
   return Array.isArray(which)
     ? tombstonesInReach(call, tables, which)
-    : tables.tombstones.within(call.keys.seal(call.caller.tenant, which))
+    : tables.tombstones.within(call.keys.hashScope(call.caller.tenant, which))
 }
 
 /** Lets the text of erased memories be saved again, by dropping the hashes that recognise it. */

@@ -11,7 +11,14 @@ import { revokeWithin } from '../../tokens/tokens.ts'
 import { eraseAndRecord } from '../erasure/erase.ts'
 import { sparing } from '../erasure/objections.ts'
 import { eraseTraces } from '../erasure/scope.ts'
-import { change, type Deed, memoriesOf, receiptFor, scopeOf, spreadOptionsOf } from './request.ts'
+import {
+  change,
+  memoriesOf,
+  type ReceiptContent,
+  receiptFor,
+  scopeOf,
+  spreadOptionsOf,
+} from './request.ts'
 
 const input = change.extend({
   /** Refuse the erased text if it is saved again in its scope. Default: true. */
@@ -29,7 +36,7 @@ export const erasePerson = operation({
   output: personReceipt,
   names: ({ ids }) => ids,
   async run({ user, ids, dryRun, block }, call) {
-    const work = async (tables: Tables): Promise<Deed> => {
+    const work = async (tables: Tables): Promise<ReceiptContent> => {
       const asked = await memoriesOf(call, tables, { user, ids })
       const { memories, inferredReach, ...counts } = await sparing(
         call,
@@ -72,7 +79,7 @@ async function outside(
   { shelves }: Tables,
   scope: LocalScope,
   memories: readonly FiledId[],
-): Promise<Pick<Deed, 'elsewhere'>> {
+): Promise<Pick<ReceiptContent, 'elsewhere'>> {
   const own = new Set(await shelves.idsWithin(scope))
   const ids = memories.filter(({ shelf }) => !own.has(shelf)).map(({ id }) => id)
   return ids.length > 0

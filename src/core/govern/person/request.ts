@@ -59,9 +59,12 @@ export function spreadOptionsOf(call: Call, confirmed: readonly string[]): Sprea
   return { ...spreadOptionsFor(call, confirmed), isOfScope: true, takesCopy: () => false }
 }
 
-export type Deed = Omit<PersonReceipt, 'format' | 'tenant' | 'scope' | 'log' | 'key' | 'signature'>
+export type ReceiptContent = Omit<
+  PersonReceipt,
+  'format' | 'tenant' | 'scope' | 'log' | 'key' | 'signature'
+>
 
-export async function receiptFor(call: Call, deed: Deed): Promise<PersonReceipt> {
+export async function receiptFor(call: Call, deed: ReceiptContent): Promise<PersonReceipt> {
   const { tenant } = call.caller
   const drained = call.recorder.drain(tenant)
   const { head } = await (deed.dryRun

@@ -14,8 +14,8 @@ import { amend, ruleNamed } from '../rules/book.ts'
 import { commonFields } from '../rules/enactment.ts'
 import {
   change,
-  type Deed,
   memoriesOf,
+  type ReceiptContent,
   receiptFor,
   request,
   restrictionsOf,
@@ -31,7 +31,7 @@ export const restrictPerson = operation({
   output: personReceipt,
   names: ({ ids }) => ids,
   async run({ user, ids, dryRun }, call) {
-    const work = async (tables: Tables): Promise<Deed> => {
+    const work = async (tables: Tables): Promise<ReceiptContent> => {
       const asked = await memoriesOf(call, tables, { user, ids })
       const all = (await spreadOf(tables, asked, spreadOptionsOf(call, ids))).memories.map(
         ({ id }) => id,

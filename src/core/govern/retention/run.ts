@@ -5,7 +5,7 @@ import { LIMITS } from '../../../model/limits.ts'
 import { fateOf, isArchival, type Mark, type NewMark } from '../../../model/marks/marks.ts'
 import { sourceOf } from '../../../model/memory/memory.ts'
 import { Access } from '../../../model/rules/access.ts'
-import { RETENTION_ACTIONS, type RetentionRule } from '../../../model/rules/rule.ts'
+import { RETENTION_ACTIONS, type StoredRetentionRule } from '../../../model/rules/rule.ts'
 import { DAY, type Instant, isoTime, toIso } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 import type { Call, Work } from '../../gate/call.ts'
@@ -58,8 +58,8 @@ export const retentionReport = z.object({
 export type RetentionReport = z.output<typeof retentionReport>
 
 interface Plan {
-  due: Map<RetentionRule, string[]>
-  kept: Map<RetentionRule, number>
+  due: Map<StoredRetentionRule, string[]>
+  kept: Map<StoredRetentionRule, number>
   clearing: Clearing
 }
 
@@ -95,8 +95,8 @@ export async function retain(
 
 async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
   const rules = call.access.rulebook.of('retention').filter((rule) => isKeptBy(call, rule))
-  const strength = ({ action }: RetentionRule): number => RETENTION_ACTIONS.indexOf(action)
-  const picked = new Map<RetentionRule, string[]>()
+  const strength = ({ action }: StoredRetentionRule): number => RETENTION_ACTIONS.indexOf(action)
+  const picked = new Map<StoredRetentionRule, string[]>()
   for (const rule of rules.toSorted((a, b) => strength(a) - strength(b))) {
     const time = asOf - rule.days * DAY
     const observedBy = rule.from === 'observedAt' ? time : undefined
@@ -145,7 +145,7 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
 /** Those that only rules with `keepFacts` erase. A quote is read with its turn's marks, so it cannot outlive a turn that no longer stands. */
 async function turnsLeavingQuotes(
   { marks }: Tables,
-  picked: ReadonlyMap<RetentionRule, string[]>,
+  picked: ReadonlyMap<StoredRetentionRule, string[]>,
   now: Instant,
 ): Promise<Set<string>> {
   const erasedBy = (keepFacts: boolean): string[] =>
@@ -173,7 +173,7 @@ export async function unarchived(
   return ids.filter((id) => !isSettled(byMemory.get(id) ?? []))
 }
 
-function dueFor({ due }: Plan, action: RetentionRule['action']): string[] {
+function dueFor({ due }: Plan, action: StoredRetentionRule['action']): string[] {
   return [...due].flatMap(([rule, ids]) => (rule.action === action ? ids : []))
 }
 

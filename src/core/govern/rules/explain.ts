@@ -7,7 +7,7 @@ import { ORIGINS } from '../../../model/origin.ts'
 import { Access } from '../../../model/rules/access.ts'
 import { DECIDERS, decide } from '../../../model/rules/explanation.ts'
 import { ACTIONS } from '../../../model/rules/rule.ts'
-import type { Target } from '../../../model/rules/selector.ts'
+import type { RuleTarget } from '../../../model/rules/selector.ts'
 import { reaches, scope } from '../../../model/scope.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 import type { Call } from '../../gate/call.ts'
@@ -64,7 +64,7 @@ export const explain = operation({
       const now = call.present.clock
       const own = narrow(call.caller, identity.scope ?? {}, 'identity.scope')
       const asker = callerOf({ ...identity, scope: { ...own, tenant: call.caller.tenant } })
-      const target: Target = id
+      const target: RuleTarget = id
         ? await stored(call, tables, id)
         : {
             kind: memory.kind ?? 'note',
@@ -90,7 +90,7 @@ export const explain = operation({
 })
 
 /** It gives no text, so it also finds a memory that a rule keeps from the caller. */
-async function stored({ caller }: Call, { memories }: Tables, id: string): Promise<Target> {
+async function stored({ caller }: Call, { memories }: Tables, id: string): Promise<RuleTarget> {
   const [memory] = await memories.outlines('id', [id])
   if (memory && reaches({ ...reachOf(caller), within: true }, memory)) return memory
   throw notFound(id)

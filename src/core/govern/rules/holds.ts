@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { AsknownError } from '../../../model/errors.ts'
-import { type LegalHold as Hold, holdTerms, inWords } from '../../../model/rules/rule.ts'
+import { type StoredHold as Hold, holdTerms, inWords } from '../../../model/rules/rule.ts'
 import { isWithin } from '../../../model/scope.ts'
 import { identifier } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Link } from '../../../model/audit/chain.ts'
+import type { ChainLink } from '../../../model/audit/chain.ts'
 import { parseDetail, storedBy } from '../../../model/audit/event.ts'
 import { keyBy } from '../../../model/collections.ts'
 import { unlessFault } from '../../../model/errors.ts'
@@ -39,8 +39,8 @@ const exposed = z.object({
 export type Exposure = z.output<typeof exposed>
 
 interface Reader {
-  first: Link
-  last: Link
+  first: ChainLink
+  last: ChainLink
   times: number
   ids: Set<string>
 }
@@ -101,7 +101,7 @@ function audience(
     const all = await readersOf(events, { ...filter, scope }, memories)
     const used = await names.usedBy(all.map(({ last }) => last))
     const named = keyBy(used, ({ id }) => id)
-    const actorOf = ({ actor }: Link): string | null => named.get(actor)?.actor ?? null
+    const actorOf = ({ actor }: ChainLink): string | null => named.get(actor)?.actor ?? null
     const others = all.filter(({ last }) => last.seq < cursor && actorOf(last) !== besides)
     const page = others.slice(0, limit)
     const items = page.map(({ first, last, times, ids }) => ({

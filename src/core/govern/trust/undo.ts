@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { groupBy, idsOf, keyBy, unique } from '../../../model/collections.ts'
-import type { Step } from '../../../model/copies/inferred-links.ts'
+import type { CitationStep } from '../../../model/copies/inferred-links.ts'
 import { inferredReach } from '../../../model/copies/inferred-links.ts'
 import { unfinished } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
@@ -54,7 +54,7 @@ export type Undoing = z.output<typeof undoing>
 interface Plan extends Reversal {
   written: ReadonlySet<string>
   deeds: Deeds
-  steps: readonly Step[]
+  steps: readonly CitationStep[]
 }
 
 export const undo = operation({

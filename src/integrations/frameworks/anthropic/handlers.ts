@@ -4,7 +4,13 @@ import * as z from 'zod'
 import { unique } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import { validate } from '../../../model/validation.ts'
-import { type AdapterOptions, Link, type MemorySource, OUTAGE, type Step } from '../link.ts'
+import {
+  AdapterLink,
+  type AdapterOptions,
+  type AdapterStep,
+  type MemorySource,
+  OUTAGE,
+} from '../link.ts'
 import { type RemovalOptions, removalIn } from '../removal.ts'
 import { inserted, listing, numbered, replaced } from './editing.ts'
 import { confined, type File, Files, ROOT } from './files.ts'
@@ -34,14 +40,14 @@ export function memoryHandlers(
   memory: MemorySource<void>,
   options: MemoryHandlersOptions = {},
 ): MemoryToolHandlers {
-  const link = new Link(memory, options)
+  const link = new AdapterLink(memory, options)
   const removal = removalIn(options)
   // The calls of one reply run at once, and a later one may count on an earlier one.
   const inTurn = pLimit(1)
 
   const handler =
     <Schema extends z.ZodType>(
-      step: Step,
+      step: AdapterStep,
       schema: Schema,
       work: (files: Files, command: z.output<Schema>) => Promise<string>,
     ) =>

@@ -4,7 +4,7 @@ import { ensureConfig, type RunnableConfig } from '@langchain/core/runnables'
 import type { RecalledItem } from '../../../core/recall/bundle.ts'
 import { frame, toEntry } from '../../../model/prompt/frame.ts'
 import { toQuery } from '../../../model/text/telling-parts.ts'
-import { Link, type MemorySource } from '../link.ts'
+import { AdapterLink, type MemorySource } from '../link.ts'
 import type { ToolOptions } from '../tools.ts'
 
 type Search = (query: string) => Promise<Document<RecalledItem>[]>
@@ -15,12 +15,12 @@ type Search = (query: string) => Promise<Document<RecalledItem>[]>
  */
 export class AsknownRetriever extends BaseRetriever<RecalledItem> {
   override lc_namespace = ['asknown', 'retrievers']
-  readonly #link: Link<RunnableConfig>
+  readonly #link: AdapterLink<RunnableConfig>
   readonly #options: ToolOptions
 
   constructor(memory: MemorySource<RunnableConfig>, options: ToolOptions = {}) {
     super()
-    this.#link = new Link(memory, options)
+    this.#link = new AdapterLink(memory, options)
     this.#options = options
   }
 

@@ -14,7 +14,7 @@ import { AsknownError } from '../../../model/errors.ts'
 import { escaped } from '../../../model/json.ts'
 import type { Item } from '../../../model/standing/item.ts'
 import { toQuery } from '../../../model/text/telling-parts.ts'
-import { type AdapterOptions, Link, type MemorySource, type Step } from '../link.ts'
+import { AdapterLink, type AdapterOptions, type AdapterStep, type MemorySource } from '../link.ts'
 import { createdOf, Records } from '../records.ts'
 import { type Removal, type RemovalOptions, removalIn } from '../removal.ts'
 
@@ -44,12 +44,12 @@ interface Found extends StoreItem {
  * graph.compile({ store: new AsknownStore(([user]) => memoryOf(user)) })
  */
 export class AsknownStore extends BaseStore {
-  readonly #link: Link<string[]>
+  readonly #link: AdapterLink<string[]>
   readonly #removal: Removal
 
   constructor(memory: MemorySource<string[]>, options: StoreOptions = {}) {
     super()
-    this.#link = new Link(memory, options)
+    this.#link = new AdapterLink(memory, options)
     this.#removal = removalIn(options)
   }
 
@@ -106,7 +106,7 @@ export class AsknownStore extends BaseStore {
     })
   }
 
-  #use<T>(step: Step, namespace: string[], work: (records: Records) => Promise<T>) {
+  #use<T>(step: AdapterStep, namespace: string[], work: (records: Records) => Promise<T>) {
     return this.#link.use(step, namespace, (memory) => work(new Records(memory, 'langgraph')))
   }
 }

@@ -14,7 +14,7 @@ const EXPIRED = { validFrom: new Date(0), validUntil: new Date(1) }
 
 const WAS_RECALLED = 'The reply of memory is not kept. Ask again if you need it.'
 
-export interface Sources {
+export interface ItemSources {
   /** The turn that was captured from the item. */
   turn?: string | undefined
   /** The turns that it is erased with. */
@@ -24,7 +24,7 @@ export interface Sources {
 export function toCopy(
   item: AgentInputItem,
   thread: string,
-  { turn, cites }: Sources,
+  { turn, cites }: ItemSources,
 ): MemoryInput {
   const origin = 'role' in item ? 'agent' : 'external'
   const metadata: Record<string, string> = turn === undefined ? {} : { turn }

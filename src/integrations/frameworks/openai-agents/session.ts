@@ -12,10 +12,10 @@ import type { MemoryInput } from '../../../model/memory/memory-input.ts'
 import type { Item } from '../../../model/standing/item.ts'
 import { stands } from '../../../model/standing/standing.ts'
 import { expectNoneRefused } from '../chat.ts'
-import { type AdapterOptions, Link, type MemorySource } from '../link.ts'
+import { AdapterLink, type AdapterOptions, type MemorySource } from '../link.ts'
 import { listOwn } from '../records.ts'
 import { type Removal, type RemovalOptions, removalIn, remove } from '../removal.ts'
-import { COPIES, fitted, itemIn, type Sources, toCopy, turnOf } from './copies.ts'
+import { COPIES, fitted, type ItemSources, itemIn, toCopy, turnOf } from './copies.ts'
 
 export interface SessionOptions extends AdapterOptions, RemovalOptions {
   /** The conversation, and the thread of its turns. Default: a new one. */
@@ -33,7 +33,7 @@ const LONGEST_RUN = 100
  */
 export class AsknownSession<Context = unknown> implements RunContextAwareSession<Context> {
   readonly acceptsRunContext = true
-  readonly #link: Link<Context>
+  readonly #link: AdapterLink<Context>
   readonly #thread: string
   readonly #capture: SessionOptions['capture']
   readonly #removal: Removal
@@ -44,7 +44,7 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
         'INVALID_INPUT',
         'capture: a model is given its history, so that cannot be private.',
       )
-    this.#link = new Link(memory, options)
+    this.#link = new AdapterLink(memory, options)
     this.#thread = options.sessionId ?? randomUUID()
     this.#capture = options.capture
     this.#removal = removalIn(options)
@@ -116,7 +116,7 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
   }
 
   /** Captures an item, and says what its copy rests on. It gets none if its words were erased. */
-  async #captured(memory: Handle, item: AgentInputItem): Promise<Sources | undefined> {
+  async #captured(memory: Handle, item: AgentInputItem): Promise<ItemSources | undefined> {
     const thread = this.#thread
     // The SDK has many kinds of item that are no message, and the history needs them all.
     if (toPlainMessage(item).content.length > 0) {

@@ -5,7 +5,7 @@ import { AsknownError, orRefusal } from '../../../model/errors.ts'
 import { isObject, type Json } from '../../../model/json.ts'
 import { ConfigFile } from '../config/config-file.ts'
 import { parseSettings } from '../config/parse-settings.ts'
-import { type Path, type Settings, valueAt } from '../config/settings.ts'
+import { type SettingsPath, type SettingsText, valueAt } from '../config/settings.ts'
 import type { Hook } from '../connection/hook-entries.ts'
 import { claudeFolder, codexFolder, geminiFolder } from '../folders.ts'
 import type { HostName } from '../hosts.ts'
@@ -14,7 +14,7 @@ import type { HostName } from '../hosts.ts'
 export interface Installed {
   root: string
   file: string
-  settings: Settings
+  settings: SettingsText
   hooks: readonly Hook[]
 }
 
@@ -73,14 +73,14 @@ export function obstacleTo(host: HostName, installed: Installed): string | undef
 }
 
 /** The first of the files that has the setting decides. */
-function turnedOff(files: readonly string[], path: Path, off: Json): string | undefined {
+function turnedOff(files: readonly string[], path: SettingsPath, off: Json): string | undefined {
   const file = files.find((one) => settingIn(one, path) !== undefined)
   return file && settingIn(file, path) === off
     ? `${file} sets ${path.join('.')} to ${off}. Change that`
     : undefined
 }
 
-function settingIn(file: string, path: Path): Json | undefined {
+function settingIn(file: string, path: SettingsPath): Json | undefined {
   const settings = orRefusal(() => parseSettings(file, new ConfigFile(file).text))
   return settings instanceof AsknownError ? undefined : valueAt(settings.value, path)
 }

@@ -8,16 +8,16 @@ import {
 } from 'jsonc-parser'
 import type { Json } from '../../../model/json.ts'
 import { unusable } from './config-file.ts'
-import { type Fields, oneLine, type Path, type Settings } from './settings.ts'
+import { type JsonObject, oneLine, type SettingsPath, type SettingsText } from './settings.ts'
 import { lineEndOf, splice } from './splice.ts'
 
 /**
  * JSON with comments and trailing commas. Edits are spliced in by the parser's offsets, because its
  * own `modify` reformats the neighbours of an insertion and drops the comments beside a removal.
  */
-export class JsonSettings implements Settings {
+export class JsonSettings implements SettingsText {
   readonly text: string
-  readonly value: Fields
+  readonly value: JsonObject
   readonly #root: Node | undefined
 
   constructor(text: string) {
@@ -26,7 +26,7 @@ export class JsonSettings implements Settings {
     this.value = this.#root ? getNodeValue(this.#root) : {}
   }
 
-  set(path: Path, value: Json): Settings {
+  set(path: SettingsPath, value: Json): SettingsText {
     const { text } = this
     if (!this.#root) {
       const eol = lineEndOf(text)
@@ -42,7 +42,7 @@ export class JsonSettings implements Settings {
     return this.set(path.slice(0, -1), name === undefined ? [value] : { [name]: value })
   }
 
-  remove(path: Path): Settings {
+  remove(path: SettingsPath): SettingsText {
     const node = this.#find(path)
     if (!node) return this
     const member = node.parent?.type === 'property' ? node.parent : node
@@ -52,7 +52,7 @@ export class JsonSettings implements Settings {
     return new JsonSettings(splice(rest.text, parent.offset + 1, endOf(parent) - 1))
   }
 
-  excerpt(path: Path, fields: Fields): string {
+  excerpt(path: SettingsPath, fields: JsonObject): string {
     const [name, ...rest] = path
     const members =
       name === undefined
@@ -62,7 +62,7 @@ export class JsonSettings implements Settings {
   }
 
   /** Of two properties with one name, hosts read the last. */
-  #find(path: Path): Node | undefined {
+  #find(path: SettingsPath): Node | undefined {
     return path.reduce<Node | undefined>((node, step) => {
       if (typeof step === 'number') return node?.children?.[step]
       return node?.children?.findLast(({ children }) => children?.[0]?.value === step)

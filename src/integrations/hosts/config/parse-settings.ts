@@ -1,9 +1,9 @@
 import { unusable } from './config-file.ts'
 import { JsonSettings } from './json-settings.ts'
-import type { Settings } from './settings.ts'
+import type { SettingsText } from './settings.ts'
 import { TomlSettings } from './toml-settings.ts'
 
-export function parseSettings(path: string, text: string): Settings {
+export function parseSettings(path: string, text: string): SettingsText {
   try {
     return path.endsWith('.toml') ? new TomlSettings(text) : new JsonSettings(text)
   } catch (error) {

@@ -2,21 +2,21 @@ import type { Json } from '../../../model/json.ts'
 import { isObject } from '../../../model/json.ts'
 import { unusable } from './config-file.ts'
 
-export type Path = readonly (string | number)[]
-export type Fields = { [name: string]: Json }
+export type SettingsPath = readonly (string | number)[]
+export type JsonObject = { [name: string]: Json }
 
 /** The text of a settings file. An edit changes no character outside the value that it names. */
-export interface Settings {
+export interface SettingsText {
   readonly text: string
-  readonly value: Fields
+  readonly value: JsonObject
   /** Makes the parents that are missing. An index just past the end of a list appends to it. */
-  set(path: Path, value: Json): Settings
-  remove(path: Path): Settings
+  set(path: SettingsPath, value: Json): SettingsText
+  remove(path: SettingsPath): SettingsText
   /** How these fields alone would be written at a path, for a person to read or paste. */
-  excerpt(path: Path, fields: Fields): string
+  excerpt(path: SettingsPath, fields: JsonObject): string
 }
 
-export function valueAt(root: Json | undefined, path: Path): Json | undefined {
+export function valueAt(root: Json | undefined, path: SettingsPath): Json | undefined {
   return path.reduce((value, step) => {
     if (typeof step === 'number') return Array.isArray(value) ? value[step] : undefined
     return isObject(value) && Object.hasOwn(value, step) ? value[step] : undefined
@@ -24,19 +24,23 @@ export function valueAt(root: Json | undefined, path: Path): Json | undefined {
 }
 
 /** The object at a path. It may be missing, but neither it nor a parent may be anything else. */
-export function fieldsAt(settings: Settings, path: Path): Fields | undefined {
+export function fieldsAt(settings: SettingsText, path: SettingsPath): JsonObject | undefined {
   if (path.length > 1) fieldsAt(settings, path.slice(0, -1))
   const value = valueAt(settings.value, path)
   if (value === undefined || isObject(value)) return value
   throw misshapen(path, 'an object')
 }
 
-export function misshapen(path: Path, shape: string): Error {
+export function misshapen(path: SettingsPath, shape: string): Error {
   return unusable(`Its "${path.join('.')}" must be ${shape}. Correct that.`)
 }
 
 /** Sets each of the fields that has another value. */
-export function withFields(settings: Settings, path: Path, fields: Fields): Settings {
+export function withFields(
+  settings: SettingsText,
+  path: SettingsPath,
+  fields: JsonObject,
+): SettingsText {
   return Object.entries(fields).reduce((edited, [name, value]) => {
     const isSame = oneLine(valueAt(edited.value, [...path, name]) ?? null) === oneLine(value)
     return isSame ? edited : edited.set([...path, name], value)
@@ -44,7 +48,7 @@ export function withFields(settings: Settings, path: Path, fields: Fields): Sett
 }
 
 /** Removes a top-level object if it is empty and comes last, where `set` would have added it. */
-export function withoutEmpty(settings: Settings, key: string): Settings {
+export function withoutEmpty(settings: SettingsText, key: string): SettingsText {
   const value = settings.value[key]
   const isEmpty = isObject(value) && Object.keys(value).length === 0
   return isEmpty && Object.keys(settings.value).at(-1) === key ? settings.remove([key]) : settings

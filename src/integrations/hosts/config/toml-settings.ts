@@ -1,32 +1,38 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser'
 import { canonical, isObject, type Json } from '../../../model/json.ts'
 import { unusable } from './config-file.ts'
-import { type Fields, oneLine, type Path, type Settings, valueAt } from './settings.ts'
+import {
+  type JsonObject,
+  oneLine,
+  type SettingsPath,
+  type SettingsText,
+  valueAt,
+} from './settings.ts'
 import { endOfLine, lineEndOf, splice, withBlock, withoutBlock } from './splice.ts'
 
 interface Part {
-  path: Path
+  path: SettingsPath
   node: AST.TOMLTable | AST.TOMLKeyValue
 }
 
 /** TOML has many ways to spell one table, so each edit is parsed again and compared. */
-export class TomlSettings implements Settings {
+export class TomlSettings implements SettingsText {
   readonly text: string
-  readonly value: Fields
+  readonly value: JsonObject
   readonly #parts: Part[]
 
   constructor(text: string) {
     const program = parse(text)
     this.text = text
-    this.value = getStaticTOMLValue(program) as Fields
+    this.value = getStaticTOMLValue(program) as JsonObject
     this.#parts = program.body[0].body.flatMap((node) => partsOf(node, []))
   }
 
-  set(path: Path, value: Json): Settings {
+  set(path: SettingsPath, value: Json): SettingsText {
     return this.#verified(this.#spliced(path, value), path, value)
   }
 
-  remove(path: Path): Settings {
+  remove(path: SettingsPath): SettingsText {
     const within = this.#parts.filter((part) => startsWith(part.path, path))
     const outermost = within.filter(
       ({ node }) =>
@@ -39,12 +45,12 @@ export class TomlSettings implements Settings {
     return this.#verified(text, path, undefined)
   }
 
-  excerpt(path: Path, fields: Fields): string {
+  excerpt(path: SettingsPath, fields: JsonObject): string {
     const lines = Object.entries(fields).map(([name, value]) => `${name} = ${oneLine(value)}`)
     return [`[${path.join('.')}]`, ...lines].join('\n')
   }
 
-  #spliced(path: Path, value: Json): string {
+  #spliced(path: SettingsPath, value: Json): string {
     const { text } = this
     const node = this.#find(path)
     if (node?.type === 'TOMLKeyValue') return splice(text, ...node.value.range, oneLine(value))
@@ -53,11 +59,11 @@ export class TomlSettings implements Settings {
     return splice(text, end, end, `${lineEndOf(text)}${path.at(-1)} = ${oneLine(value)}`)
   }
 
-  #find(path: Path): Part['node'] | undefined {
+  #find(path: SettingsPath): Part['node'] | undefined {
     return this.#parts.find((part) => canonical(part.path) === canonical(path))?.node
   }
 
-  #verified(text: string, path: Path, value: Json | undefined): Settings {
+  #verified(text: string, path: SettingsPath, value: Json | undefined): SettingsText {
     const refusal = unusable(
       `Its "${path.slice(0, 2).join('.')}" cannot be edited safely in the form that it has. ` +
         'Give each server a [table] of its own.',
@@ -65,7 +71,7 @@ export class TomlSettings implements Settings {
     try {
       const edited = new TomlSettings(text)
       const isSet = canonical([valueAt(edited.value, path)]) === canonical([value])
-      const rest = (settings: Settings): string => canonical(apart(settings.value, path) ?? {})
+      const rest = (settings: SettingsText): string => canonical(apart(settings.value, path) ?? {})
       if (isSet && rest(edited) === rest(this)) return edited
     } catch (cause) {
       refusal.cause = cause
@@ -83,7 +89,7 @@ function parse(text: string): AST.TOMLProgram {
   }
 }
 
-function partsOf(node: Part['node'], parent: Path): Part[] {
+function partsOf(node: Part['node'], parent: SettingsPath): Part[] {
   const isTable = node.type === 'TOMLTable'
   const path = isTable ? node.resolvedKey : [...parent, ...getStaticTOMLValue(node.key)]
   const holder = isTable ? node : node.value
@@ -91,12 +97,12 @@ function partsOf(node: Part['node'], parent: Path): Part[] {
   return [{ path, node }, ...body.flatMap((inner) => partsOf(inner, path))]
 }
 
-function startsWith(path: Path, prefix: Path): boolean {
+function startsWith(path: SettingsPath, prefix: SettingsPath): boolean {
   return prefix.every((step, at) => path[at] === step)
 }
 
 /** A value without what is at a path, and without the tables that only led there. */
-function apart(value: Json | undefined, [step, ...rest]: Path): Json | undefined {
+function apart(value: Json | undefined, [step, ...rest]: SettingsPath): Json | undefined {
   if (step === undefined) return undefined
   if (!isObject(value)) return value
   const { [step]: inner, ...others } = value

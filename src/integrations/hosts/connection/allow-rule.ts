@@ -1,16 +1,22 @@
-import { fieldsAt, misshapen, type Settings, valueAt, withoutEmpty } from '../config/settings.ts'
+import {
+  fieldsAt,
+  misshapen,
+  type SettingsText,
+  valueAt,
+  withoutEmpty,
+} from '../config/settings.ts'
 
 const KEY = 'permissions'
 const RULES = [KEY, 'allow']
 
 /** With nobody there to ask, Claude Code refuses any tool that no rule allows. A rule of the user's that denies one still wins. */
-export function withAllowRule(settings: Settings, rule: string): Settings {
+export function withAllowRule(settings: SettingsText, rule: string): SettingsText {
   const rules = fieldsAt(settings, [KEY])?.allow ?? []
   if (!Array.isArray(rules)) throw misshapen(RULES, 'a list')
   return rules.includes(rule) ? settings : settings.set([...RULES, rules.length], rule)
 }
 
-export function withoutAllowRule(settings: Settings, rule: string): Settings {
+export function withoutAllowRule(settings: SettingsText, rule: string): SettingsText {
   const rules = valueAt(settings.value, RULES)
   if (!Array.isArray(rules) || !rules.includes(rule)) return settings
   return withoutEmpty(
@@ -19,7 +25,7 @@ export function withoutAllowRule(settings: Settings, rule: string): Settings {
   )
 }
 
-export function allowRuleExcerpt(settings: Settings, rule: string): string {
+export function allowRuleExcerpt(settings: SettingsText, rule: string): string {
   const rules = valueAt(settings.value, RULES)
   return Array.isArray(rules) && rules.includes(rule)
     ? settings.excerpt([KEY], { allow: [rule] })

@@ -14,7 +14,7 @@ export interface Edit {
   excerpt(text: string): string
 }
 
-export interface Change {
+export interface FileChange {
   host?: HostName
   file: string
   /** Where the file leads, if it is a symbolic link. */
@@ -27,13 +27,13 @@ export interface Change {
   error?: string
 }
 
-export function preview(edit: Edit): Change {
+export function preview(edit: Edit): FileChange {
   const result = orRefusal(() => decide(edit))
   return result instanceof AsknownError ? refused(edit, result) : result.change
 }
 
 /** Reads the file anew, since its host may have written it while the user was being asked. */
-export async function apply(edit: Edit): Promise<Change> {
+export async function apply(edit: Edit): Promise<FileChange> {
   try {
     const { file, text, change } = decide(edit)
     if (change.action === 'delete') file.remove()
@@ -45,7 +45,7 @@ export async function apply(edit: Edit): Promise<Change> {
   }
 }
 
-function decide(edit: Edit): { file: ConfigFile; text: string; change: Change } {
+function decide(edit: Edit): { file: ConfigFile; text: string; change: FileChange } {
   const file = new ConfigFile(edit.file)
   const text = edit.rewrite(file.text)
   const shown = (whole: string): string => redactText(edit.excerpt(whole), [])
@@ -56,7 +56,7 @@ function decide(edit: Edit): { file: ConfigFile; text: string; change: Change } 
   return { file, text, change }
 }
 
-function actionOn(file: ConfigFile, text: string): Change['action'] {
+function actionOn(file: ConfigFile, text: string): FileChange['action'] {
   if (text === file.text) return 'none'
   if (!file.exists) return 'create'
   return ['', '{}'].includes(text.trim()) && file.mayBeOurs ? 'delete' : 'edit'
@@ -71,6 +71,6 @@ function difference(before: string, after: string): string {
     .join('\n')
 }
 
-function refused({ host, file }: Edit, { message }: AsknownError): Change {
+function refused({ host, file }: Edit, { message }: AsknownError): FileChange {
   return { host, file, action: 'none', config: '', diff: '', error: message }
 }

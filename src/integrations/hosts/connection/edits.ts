@@ -4,7 +4,7 @@ import { AsknownError, orRefusal } from '../../../model/errors.ts'
 import { isPostgres, isServer } from '../../../model/location.ts'
 import { ConfigFile, unusable } from '../config/config-file.ts'
 import { parseSettings } from '../config/parse-settings.ts'
-import type { Settings } from '../config/settings.ts'
+import type { SettingsText } from '../config/settings.ts'
 import type { HookDialect } from '../hook-dialects.ts'
 import type { Host, HostFiles } from '../hosts.ts'
 import { guidanceIn } from './agents-md.ts'
@@ -142,7 +142,7 @@ function hookFlags(launch: Launch | undefined, host: Host, wiring: Wiring): Flag
     }))
 }
 
-type Rewrite = (settings: Settings) => Settings
+type Rewrite = (settings: SettingsText) => SettingsText
 
 function serverEdit(host: Host, file: string, rewrite: Rewrite): Edit {
   return settingsEdit(host, file, rewrite, (settings) => serverExcerpt(settings, host))
@@ -151,12 +151,12 @@ function serverEdit(host: Host, file: string, rewrite: Rewrite): Edit {
 function hooksEdits(
   host: Host,
   files: HostFiles,
-  rewrite: (settings: Settings, dialect: HookDialect) => Settings,
+  rewrite: (settings: SettingsText, dialect: HookDialect) => SettingsText,
 ): Edit[] {
   const { hooks: dialect, allowRule } = host
   const file = hooksFile(files)
   if (!file || !dialect) return []
-  const excerpt = (settings: Settings): string =>
+  const excerpt = (settings: SettingsText): string =>
     [hooksExcerpt(settings), allowRule && allowRuleExcerpt(settings, allowRule)]
       .filter(Boolean)
       .join('\n')
@@ -171,15 +171,15 @@ function settingsEdit(
   host: Host,
   file: string,
   rewrite: Rewrite,
-  excerpt: (settings: Settings) => string,
+  excerpt: (settings: SettingsText) => string,
 ): Edit {
   // Claude Code's file can run to many megabytes, so no text is parsed twice.
-  const known = new Map<string, Settings>()
-  const kept = (settings: Settings): Settings => {
+  const known = new Map<string, SettingsText>()
+  const kept = (settings: SettingsText): SettingsText => {
     known.set(settings.text, settings)
     return settings
   }
-  const parsed = (text: string): Settings => known.get(text) ?? kept(parseSettings(file, text))
+  const parsed = (text: string): SettingsText => known.get(text) ?? kept(parseSettings(file, text))
   return {
     host: host.name,
     file,

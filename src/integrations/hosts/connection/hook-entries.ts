@@ -4,11 +4,11 @@ import type { Json } from '../../../model/json.ts'
 import { isObject } from '../../../model/json.ts'
 import { mentions } from '../config/config-file.ts'
 import {
-  type Fields,
   fieldsAt,
+  type JsonObject,
   misshapen,
-  type Path,
-  type Settings,
+  type SettingsPath,
+  type SettingsText,
   valueAt,
   withFields,
   withoutEmpty,
@@ -28,8 +28,8 @@ const CALL = /^& (?=')/
 interface Handler {
   event: string
   /** Where it stands, and where its matcher does: in its group, or in itself. */
-  path: Path
-  group: Path
+  path: SettingsPath
+  group: SettingsPath
   command: string
 }
 
@@ -44,7 +44,7 @@ export function hooksFile({ hooks }: HostFiles): string | undefined {
   return hooks?.find((path) => mentions(path, '--actor')) ?? hooks?.at(-1)
 }
 
-export function hooksIn(settings: Settings): Hook[] {
+export function hooksIn(settings: SettingsText): Hook[] {
   return handlersIn(settings).flatMap((handler) => {
     const command = handler.command.replace(CALL, '')
     // More than a plain command is the user's own script, even if it calls ours.
@@ -56,12 +56,12 @@ export function hooksIn(settings: Settings): Hook[] {
 
 /** A hook that is there already keeps its timeout, its other flags, and a matcher that the user has changed. */
 export function withHooks(
-  settings: Settings,
+  settings: SettingsText,
   dialect: HookDialect,
   program: readonly string[],
   flags: readonly Flag[],
-): Settings {
-  const commandWith = (earlier: readonly Flag[]): Fields =>
+): SettingsText {
+  const commandWith = (earlier: readonly Flag[]): JsonObject =>
     commandFields(dialect, [...program, 'hook', ...wordsOf(merged(earlier, flags))])
   const updated = hooksIn(settings).reduce(
     (edited, hook) =>
@@ -82,10 +82,10 @@ export function withHooks(
 }
 
 function withWiderMatcher(
-  settings: Settings,
+  settings: SettingsText,
   { event, group }: Hook,
   dialect: HookDialect,
-): Settings {
+): SettingsText {
   const [matcher, hooks] = ['matcher', KEY].map((name) => valueAt(settings.value, [...group, name]))
   const wider = dialect.events[event]?.matcher
   const isOurs =
@@ -93,11 +93,11 @@ function withWiderMatcher(
   return isOurs ? withFields(settings, group, { matcher: wider }) : settings
 }
 
-export function withoutHooks(settings: Settings, { top = {} }: HookDialect): Settings {
+export function withoutHooks(settings: SettingsText, { top = {} }: HookDialect): SettingsText {
   const hooks = hooksIn(settings)
   if (hooks.length === 0) return settings
   const emptied = hooks.reduceRight((edited, { event, path, group }) => {
-    const isAlone = (list: Path): boolean => listOf(valueAt(edited.value, list)).length <= 1
+    const isAlone = (list: SettingsPath): boolean => listOf(valueAt(edited.value, list)).length <= 1
     if (!isAlone([...group, KEY])) return edited.remove(path)
     return edited.remove(isAlone([KEY, event]) ? [KEY, event] : group)
   }, settings)
@@ -108,7 +108,7 @@ export function withoutHooks(settings: Settings, { top = {} }: HookDialect): Set
     : rest
 }
 
-export function hooksExcerpt(settings: Settings): string {
+export function hooksExcerpt(settings: SettingsText): string {
   const events = [...groupBy(hooksIn(settings), ({ event }) => event)].map(([event, hooks]) => [
     event,
     hooks.map(({ path, group }) => {
@@ -123,7 +123,7 @@ export function hooksExcerpt(settings: Settings): string {
   return events.length === 0 ? '' : settings.excerpt([KEY], Object.fromEntries(events))
 }
 
-function handlersIn(settings: Settings): Handler[] {
+function handlersIn(settings: SettingsText): Handler[] {
   return Object.entries(fieldsAt(settings, [KEY]) ?? {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap((matched, at) => {
       const group = [KEY, event, at]
@@ -144,14 +144,14 @@ function handlersIn(settings: Settings): Handler[] {
 }
 
 /** A script of the user's that calls the hook counts too, or the event would be handled twice. */
-function isHandled(settings: Settings, event: string): boolean {
+function isHandled(settings: SettingsText, event: string): boolean {
   const calls = ({ command }: { command: string }): boolean =>
     invocationOf(command.split(/[\s'";&|()]+/), 'hook') !== undefined
   return handlersIn(settings).some((handler) => handler.event === event && calls(handler))
 }
 
 /** A command of plain words, as one that is to be committed has, is the same in every shell. */
-function commandFields({ onWindows }: HookDialect, words: readonly string[]): Fields {
+function commandFields({ onWindows }: HookDialect, words: readonly string[]): JsonObject {
   const command = join(words)
   if (process.platform !== 'win32' || command === words.join(' ')) return { command }
   if (onWindows === 'args') return { command: words[0] ?? '', args: words.slice(1) }

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs'
 import { isObject, type Json } from '../../../model/json.ts'
 import { mentions, unusable } from '../config/config-file.ts'
 import {
-  type Fields,
   fieldsAt,
+  type JsonObject,
   misshapen,
   oneLine,
-  type Path,
-  type Settings,
+  type SettingsPath,
+  type SettingsText,
   valueAt,
   withFields,
   withoutEmpty,
@@ -38,7 +38,7 @@ export function serversFile({ servers }: HostFiles): string {
   )
 }
 
-export function launchIn(settings: Settings, host: Host): Launch | undefined {
+export function launchIn(settings: SettingsText, host: Host): Launch | undefined {
   const path = entryPath(settings, host)
   const entry = fieldsAt(settings, path)
   if (!entry) return undefined
@@ -63,15 +63,15 @@ export function launchIn(settings: Settings, host: Host): Launch | undefined {
 
 /** The user's other fields in the entry stay, also where `defaults` has others. */
 export function withServer(
-  settings: Settings,
+  settings: SettingsText,
   host: Host,
   words: string[],
-  defaults: Fields = {},
-): Settings {
+  defaults: JsonObject = {},
+): SettingsText {
   const path = entryPath(settings, host)
   const [command = '', ...args] = words
   const present = fieldsAt(settings, path) ?? {}
-  const fields: Fields = {
+  const fields: JsonObject = {
     ...(host.type && { type: host.type }),
     ...(host.type === 'local' ? { command: words } : { command, args }),
     ...Object.fromEntries(Object.entries(defaults).filter(([name]) => !(name in present))),
@@ -80,7 +80,7 @@ export function withServer(
 }
 
 /** Has the host pass on one of its own variables, unless the user's additions to the entry may give that. */
-export function withVariable(settings: Settings, host: Host, variable: string): Settings {
+export function withVariable(settings: SettingsText, host: Host, variable: string): SettingsText {
   const { forwards } = host
   const { env = {}, passed = [], envFile } = launchIn(settings, host) ?? {}
   if (!forwards || envFile || variable in env || passed.includes(variable)) return settings
@@ -90,14 +90,14 @@ export function withVariable(settings: Settings, host: Host, variable: string): 
   return listed.every(isText) ? settings.set([...path, forwards], [...listed, variable]) : settings
 }
 
-export function withoutServer(settings: Settings, host: Host): Settings {
+export function withoutServer(settings: SettingsText, host: Host): SettingsText {
   const path = entryPath(settings, host)
   if (fieldsAt(settings, path.slice(0, -1))?.[SERVER] === undefined) return settings
   return withoutEmpty(withoutServer(settings.remove(path), host), host.key)
 }
 
 /** The entry alone. The user's own fields are only named, since they may hold secrets. */
-export function serverExcerpt(settings: Settings, host: Host): string {
+export function serverExcerpt(settings: SettingsText, host: Host): string {
   const path = entryPath(settings, host)
   const entry = valueAt(settings.value, path)
   if (entry === undefined) return ''
@@ -116,7 +116,7 @@ function isOwn(name: string, value: Json, { forwards, entry, ownEntry }: Host): 
 }
 
 /** Every release of OpenCode reads the outer key, so the inner one is used only if it is there. */
-function entryPath({ value }: Settings, { key, innerKey }: Host): Path {
+function entryPath({ value }: SettingsText, { key, innerKey }: Host): SettingsPath {
   const outer = [key, SERVER]
   const inner = innerKey && valueAt(value, [key, innerKey])
   if (!innerKey || !isObject(inner) || isText(inner.type)) return outer

@@ -5,7 +5,7 @@ import { bert } from '../transformer/bert.ts'
 import type { TransformerConfig } from '../transformer/configs.ts'
 import { modernBert } from '../transformer/modern-bert.ts'
 import type { Network, Output } from '../transformer/network.ts'
-import { type Place, Weights } from '../transformer/weights.ts'
+import { type TensorLocation, WeightsFile } from '../transformer/weights.ts'
 import { PREPARED } from './folders.ts'
 import { onOnnxRuntime } from './onnx-runtime.ts'
 import type { Pooling } from './pooling.ts'
@@ -13,7 +13,7 @@ import { joinTokenizer, type TokenizerFiles } from './tokenizer.ts'
 
 interface Packed {
   config: TransformerConfig
-  places: Record<string, Place>
+  places: Record<string, TensorLocation>
 }
 
 export interface Manifest {
@@ -24,13 +24,13 @@ export interface Manifest {
   prefixes: Prefixes
 }
 
-export interface Loaded extends Pick<Manifest, 'pooling' | 'prefixes'> {
+export interface LoadedModel extends Pick<Manifest, 'pooling' | 'prefixes'> {
   run(text: string, pair?: string): ReturnType<Network>
   close(): Promise<void>
 }
 
 /** The model in a prepared folder. */
-export async function load(folder: string): Promise<Loaded> {
+export async function load(folder: string): Promise<LoadedModel> {
   const manifest: Manifest = JSON.parse(readFileSync(join(folder, PREPARED.manifest), 'utf8'))
   const { network, pooling, prefixes } = manifest
   const tokenize = joinTokenizer(manifest.tokenizer, readFileSync(join(folder, PREPARED.tables)))
@@ -50,7 +50,7 @@ export function transformerOf(
   { config, places }: Packed,
   folder: string,
 ): { run: Network; close(): Promise<void> } {
-  const weights = new Weights(join(folder, PREPARED.weights), places)
+  const weights = new WeightsFile(join(folder, PREPARED.weights), places)
   try {
     const run = config.model_type === 'bert' ? bert(config, weights) : modernBert(config, weights)
     return { run, close: async () => weights.close() }

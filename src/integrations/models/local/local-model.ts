@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import type { Embedder, Prefixes, Reranker } from '../../../core/models/model.ts'
 import { AsknownError, messageOf } from '../../../model/errors.ts'
 import { isPrepared, preparedFolder } from './folders.ts'
-import { type Loaded, load } from './loaded.ts'
+import { type LoadedModel, load } from './loaded.ts'
 import { pool } from './pooling.ts'
 
 /** A model that could not be loaded is not tried again for this long, in milliseconds. */
@@ -13,7 +13,7 @@ class LocalModel {
   readonly #name: string
   readonly #home: string
   readonly #closing = new AbortController()
-  #loading: Promise<Loaded> | undefined
+  #loading: Promise<LoadedModel> | undefined
 
   constructor(name: string, home: string) {
     this.#name = name
@@ -23,7 +23,7 @@ class LocalModel {
   async each<T>(
     texts: readonly string[],
     signal: AbortSignal,
-    work: (text: string, loaded: Loaded) => Promise<T>,
+    work: (text: string, loaded: LoadedModel) => Promise<T>,
   ): Promise<T[]> {
     // A call that gives up does not stop the loading, which the next one needs.
     this.#loading ??= this.#load()
@@ -45,7 +45,7 @@ class LocalModel {
     if (outcome.status === 'fulfilled') await outcome.value?.close()
   }
 
-  async #load(): Promise<Loaded> {
+  async #load(): Promise<LoadedModel> {
     const [name, home, { signal }] = [this.#name, this.#home, this.#closing]
     try {
       if (!isPrepared(name, home))

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib'
 import { Tokenizer } from '@huggingface/tokenizers'
-import { MOST_TOKENS, type Tokens } from '../transformer/network.ts'
+import { MOST_TOKENS, type TokenizedText } from '../transformer/network.ts'
 
 // Building a tokenizer's tables takes longer than a hook has: over a second for a multilingual
 // one. So they are kept in buckets of one line each, and only the lines that a text needs are parsed.
@@ -40,7 +40,7 @@ export function splitTokenizer({
 export function joinTokenizer(
   { definition, config }: TokenizerFiles,
   tables: Buffer,
-): (text: string, pair?: string) => Tokens {
+): (text: string, pair?: string) => TokenizedText {
   const tokenizer = new Tokenizer(definition, config)
   const lines = tables.length > 0 ? linesOf(tables) : []
   for (const [at, table] of lines.length > 0 ? TABLES.entries() : [])

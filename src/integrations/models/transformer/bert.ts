@@ -2,10 +2,10 @@ import { dot } from '../../../model/index/vectors.ts'
 import type { BertConfig } from './configs.ts'
 import { Machine } from './machine.ts'
 import type { Network } from './network.ts'
-import type { Weights } from './weights.ts'
+import type { WeightsFile } from './weights.ts'
 
 /** BERT (Devlin et al., 2019). With a classifier on top, it gives that one's scores. */
-export function bert(config: BertConfig, weights: Weights): Network {
+export function bert(config: BertConfig, weights: WeightsFile): Network {
   const { hidden_size: width, intermediate_size: wide, layer_norm_eps: epsilon } = config
   const headWidth = width / config.num_attention_heads
   const machine = new Machine(weights, Math.max(width, wide))
@@ -56,7 +56,7 @@ export function bert(config: BertConfig, weights: Weights): Network {
 }
 
 /** A linear layer for one vector. */
-function dense(weights: Weights, name: string, input: Float32Array): Float32Array {
+function dense(weights: WeightsFile, name: string, input: Float32Array): Float32Array {
   const [outputs = 0] = weights.shapeOf(`${name}.bias`)
   const rowOf = (output: number): Float32Array =>
     weights.addRow(`${name}.weight`, output, new Float32Array(input.length))

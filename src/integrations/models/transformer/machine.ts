@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { MOST_TOKENS } from './network.ts'
-import { FLOAT_BYTES, type Weights } from './weights.ts'
+import { FLOAT_BYTES, type WeightsFile } from './weights.ts'
 
 /** The functions of `kernels/transformer.ts`. */
 type Kernels = Record<
@@ -35,11 +35,11 @@ export class Machine {
   #used = ALIGNMENT
   readonly #memory = new WebAssembly.Memory({ initial: 1 })
   readonly #kernels: Kernels
-  readonly #weights: Weights
+  readonly #weights: WeightsFile
   readonly #scratch: { quantised: number; scales: number; scores: number }
 
   /** `widest` is the most numbers that a layer takes in for a token. */
-  constructor(weights: Weights, widest: number) {
+  constructor(weights: WeightsFile, widest: number) {
     const code = readFileSync(createRequire(import.meta.url).resolve('#kernels'))
     const imports = { env: { memory: this.#memory } }
     this.#kernels = new WebAssembly.Instance(new WebAssembly.Module(code), imports).exports

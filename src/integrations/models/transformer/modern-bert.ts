@@ -1,10 +1,10 @@
 import type { ModernBertConfig } from './configs.ts'
 import { Machine } from './machine.ts'
 import type { Network } from './network.ts'
-import type { Weights } from './weights.ts'
+import type { WeightsFile } from './weights.ts'
 
 /** ModernBERT (Warner et al., 2024): rotary positions, gated layers, and mostly local attention. */
-export function modernBert(config: ModernBertConfig, weights: Weights): Network {
+export function modernBert(config: ModernBertConfig, weights: WeightsFile): Network {
   const { hidden_size: width, intermediate_size: wide, norm_eps: epsilon } = config
   const headWidth = width / config.num_attention_heads
   const machine = new Machine(weights, Math.max(width, wide))

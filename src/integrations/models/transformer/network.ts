@@ -1,7 +1,7 @@
 /** Time grows faster than length, and small models were trained on no more. It must be even. */
 export const MOST_TOKENS = 384
 
-export interface Tokens {
+export interface TokenizedText {
   ids: number[]
   /** For each token, whether it is of the first text of a pair (0) or of the second (1). */
   types: number[]
@@ -14,4 +14,4 @@ export interface Output {
 }
 
 /** Runs one text at a time, since its result must not depend on what shares its batch. */
-export type Network = (tokens: Tokens) => Output | Promise<Output>
+export type Network = (tokens: TokenizedText) => Output | Promise<Output>

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs'
 import type { PublishedWeights, Tensor } from './tensor.ts'
 
 /** Where a tensor lies in the file. A matrix is a float scale for each row and then its bytes; a vector is floats. */
-export interface Place {
+export interface TensorLocation {
   offset: number
   shape: number[]
 }
@@ -16,10 +16,10 @@ const LARGEST_BYTE = 127
 /** A file of all the weights at 8 bits, and the place of each in it. A prefix such as `bert.` is dropped from the names. */
 export function packWeights(published: PublishedWeights): {
   parts: Uint8Array[]
-  places: Record<string, Place>
+  places: Record<string, TensorLocation>
 } {
   const parts: Uint8Array[] = []
-  const places: Record<string, Place> = {}
+  const places: Record<string, TensorLocation> = {}
   let offset = 0
   for (const [name, decode] of published) {
     const tensor = decode()
@@ -47,11 +47,11 @@ function quantise({ data, shape: [rows = 0, width = 0] }: Tensor): [Float32Array
 }
 
 /** Reads a packed file piece by piece. Most of it is the table of tokens, of which a text needs a few rows. */
-export class Weights {
+export class WeightsFile {
   readonly #file: number
-  readonly #places: Readonly<Record<string, Place>>
+  readonly #places: Readonly<Record<string, TensorLocation>>
 
-  constructor(path: string, places: Readonly<Record<string, Place>>) {
+  constructor(path: string, places: Readonly<Record<string, TensorLocation>>) {
     this.#file = openSync(path, 'r')
     this.#places = places
   }
@@ -92,7 +92,7 @@ export class Weights {
     closeSync(this.#file)
   }
 
-  #placeOf(name: string): Place {
+  #placeOf(name: string): TensorLocation {
     const place = this.#places[name]
     if (!place) throw new UnknownModel(`it has no weights named ${name}`)
     return place

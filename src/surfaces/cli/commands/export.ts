@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { Handle } from '../../../core/handle/handle.ts'
 import { toMarkdown } from '../../../integrations/formats/markdown-export.ts'
 import {
-  type Extent,
+  type ExportExtent,
   extentOf,
   isWhole,
   type LeftOut,
@@ -18,7 +18,7 @@ import { givenScope, withMemory, workingScope } from '../store/session.ts'
 
 /** Each gives the lines of an export, and counts in `leftOut` what it does not have. */
 const FORMATS = {
-  async *jsonl(memory: Handle, extent: Extent, leftOut: LeftOut): AsyncGenerator<string> {
+  async *jsonl(memory: Handle, extent: ExportExtent, leftOut: LeftOut): AsyncGenerator<string> {
     const first = isWhole(extent) ? {} : { includePrivate: extent.private }
     const records = itemsOf(async ({ cursor }) => {
       const page = await memory.export(cursor ? { cursor } : first)
@@ -28,7 +28,7 @@ const FORMATS = {
     for await (const record of records) yield toPrintableLine(record)
   },
 
-  async *markdown(memory: Handle, extent: Extent, leftOut: LeftOut): AsyncGenerator<string> {
+  async *markdown(memory: Handle, extent: ExportExtent, leftOut: LeftOut): AsyncGenerator<string> {
     yield '# Memories'
     const printed = new Set<string | undefined>()
     const all = itemsOf((page) => memory.list({ ...page, limit: LIMITS.pageItems }))

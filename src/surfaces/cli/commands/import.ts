@@ -80,7 +80,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const { format, ref, dryRun = false, across = [], tag: tags, ...defaults } = flags
   const { actor = actingAgent(command) ?? 'cli', global } = globalFlags(command)
   const { importPaths } = await import('../../../integrations/import/import-paths.ts')
-  const { Progress } = await import('../output/progress.ts')
+  const { ProgressBar } = await import('../output/progress.ts')
   const { embedPending } = await import('../store/embed-pending.ts')
   const here = workingScope(command, dryRun ? 'read' : 'write')
   await withHandles(command, async (as, store) => {
@@ -92,8 +92,8 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
       across: global && !actingAgent(command) ? [...across, 'project' as const] : across,
     }
     const seesPatterns = !bearer || (bearer.role === 'owner' && isWholeTenant(bearer.scope))
-    const bar = new Progress('Importing {bar} {percentage}%, record {records}')
-    const count = new Progress('Importing record {records}')
+    const bar = new ProgressBar('Importing {bar} {percentage}%, record {records}')
+    const count = new ProgressBar('Importing record {records}')
     const report = await importPaths(paths.length > 0 ? paths : ['-'], {
       ...{ as, format, ref, dryRun, placement },
       actor: bearer?.actor ?? actor,

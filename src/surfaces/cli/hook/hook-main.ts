@@ -1,7 +1,7 @@
 import { projectFolderOf, rootAround } from '../../../integrations/git/git.ts'
 import { hostOf } from '../../hooks/caller.ts'
 import { Conversation } from '../../hooks/conversation.ts'
-import type { Answer } from '../../hooks/event.ts'
+import type { HookAnswer } from '../../hooks/event.ts'
 import { NOTHING, outputOf } from '../../hooks/event.ts'
 import { followingOf } from '../store/store-folder.ts'
 import './jitless.ts'
@@ -18,8 +18,8 @@ import { validate } from '../../../model/validation.ts'
 import { MACHINE_ZONE } from '../../../model/zone.ts'
 import { answer, type WritesLoader } from '../../hooks/answer.ts'
 import { Bookmark } from '../../hooks/bookmark.ts'
+import type { HookClient } from '../../hooks/client.ts'
 import { type HookEvent, hookEvent } from '../../hooks/event.ts'
-import type { Visitor } from '../../hooks/visit.ts'
 import { defaultStore, diaryOf, switchesOf } from '../store/store-folder.ts'
 import type { HookFlags } from './hook-flags.ts'
 import { modelsForHook } from './hook-models.ts'
@@ -74,7 +74,7 @@ async function answerTo(
   event: HookEvent,
   flags: HookFlags,
   { loadWrites, allowTime }: { loadWrites: WritesLoader; allowTime(): void },
-): Promise<Answer> {
+): Promise<HookAnswer> {
   const flag = (name: string, variable = ''): string | undefined =>
     typeof flags[name] === 'string' ? flags[name] : process.env[variable] || undefined
   const location = flag('store', 'ASKNOWN_STORE') ?? defaultStore()
@@ -94,7 +94,7 @@ async function answerTo(
     return NOTHING
   }
 
-  const visitor: Visitor = {
+  const client: HookClient = {
     address: {
       location,
       audit: flag('audit', 'ASKNOWN_AUDIT'),
@@ -118,9 +118,9 @@ async function answerTo(
     // Words alone are better than no answer.
     models: () => modelsForHook(flag('models', 'ASKNOWN_MODELS'), location).catch(tell),
   }
-  if (visitor.server && flag('purpose'))
+  if (client.server && flag('purpose'))
     throw new Error('On a server, --purpose is part of the token.')
-  const { context, lines } = await answer({ event, visitor, bookmark, conversation }, loadWrites)
+  const { context, lines } = await answer({ event, client, bookmark, conversation }, loadWrites)
   const alarm = event.hook_event_name === 'SessionStart' && diaryOf(location, scope.tenant)?.alarm
   return { context, lines: alarm ? [alarmInWords(alarm), ...lines] : lines }
 }

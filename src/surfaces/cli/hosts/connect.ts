@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import which from 'which'
 import { GUIDANCE, withGuidance } from '../../../integrations/hosts/connection/agents-md.ts'
 import type { Edit } from '../../../integrations/hosts/connection/change.ts'
-import { apply, type Change, preview } from '../../../integrations/hosts/connection/change.ts'
+import { apply, type FileChange, preview } from '../../../integrations/hosts/connection/change.ts'
 import {
   connecting,
   guidanceEdit,
@@ -39,14 +39,14 @@ import {
   propose,
   reportFailure,
 } from './proposal.ts'
-import { hasPlugin, type Target, targetsOf } from './targets.ts'
+import { type HostTarget, hasPlugin, targetsOf } from './targets.ts'
 
 interface Flags extends ProposalFlags {
   agentsMd?: boolean
 }
 
 interface Result {
-  changes: Change[]
+  changes: FileChange[]
   notes: string[]
   /** The block for AGENTS.md, if a host could use it and it was not added. */
   agentsMd?: string
@@ -108,11 +108,11 @@ export async function wiringOf(command: Command): Promise<Wiring> {
   }
 }
 
-export function editsFor(targets: readonly Target[], wiring: Wiring): Edit[] {
+export function editsFor(targets: readonly HostTarget[], wiring: Wiring): Edit[] {
   return targets.flatMap(({ host, files }) => connecting(host, files, wiring))
 }
 
-function chosenTargets(names: HostName[], root: string, command: Command): Target[] {
+function chosenTargets(names: HostName[], root: string, command: Command): HostTarget[] {
   const targets = targetsOf(knownHosts(root), names, command)
   const chosen = names.length > 0 ? targets : targets.filter(({ host }) => isInstalled(host))
   if (chosen.length > 0) return chosen
@@ -120,7 +120,7 @@ function chosenTargets(names: HostName[], root: string, command: Command): Targe
 }
 
 export function notesOn(
-  targets: readonly Target[],
+  targets: readonly HostTarget[],
   { installation, flags, isShared }: Wiring,
 ): string[] {
   return [
@@ -148,7 +148,7 @@ export function notesOn(
   ].filter((note) => typeof note === 'string')
 }
 
-function describe(result: Result, connected: readonly Target[], { print }: Flags): string {
+function describe(result: Result, connected: readonly HostTarget[], { print }: Flags): string {
   const { changes, notes, agentsMd } = result
   const names = connected.map(({ host }) => host.name).join(', ')
   const configs = changes

@@ -16,7 +16,7 @@ import { show } from '../output/output.ts'
 import { storeAddress, workingScope } from '../store/session.ts'
 import { followingOf } from '../store/store-folder.ts'
 import { describeDiffs, describeDone, type ProposalFlags, propose } from './proposal.ts'
-import { connectionsOf, type Target, targetsOf } from './targets.ts'
+import { connectionsOf, type HostTarget, targetsOf } from './targets.ts'
 
 export async function disconnect(
   names: HostName[],
@@ -53,7 +53,7 @@ export async function disconnect(
   show(command, { changes, notes }, () => paragraph(summary || 'Nothing to take out.', ...notes))
 }
 
-function connectedBesides(targets: readonly Target[], hosts: readonly Host[]): Target[] {
+function connectedBesides(targets: readonly HostTarget[], hosts: readonly Host[]): HostTarget[] {
   const taken = targets.map(({ files }) => files.servers[0])
   return hosts.flatMap((host) =>
     connectionsOf(host).flatMap((files) =>
@@ -62,7 +62,7 @@ function connectedBesides(targets: readonly Target[], hosts: readonly Host[]): T
   )
 }
 
-function leftOver({ host, files }: Target): string {
+function leftOver({ host, files }: HostTarget): string {
   const [place, way] = files === host.user ? ['every', 'leave out'] : ['this', 'add']
   return `${host.name} is still connected for ${place} project. To end that, ${way} --local.`
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
 import {
   apply,
-  type Change,
   type Edit,
+  type FileChange,
   preview,
 } from '../../../integrations/hosts/connection/change.ts'
 import { agrees } from '../flags/consent.ts'
@@ -26,7 +26,7 @@ export async function propose(
   edits: readonly Edit[],
   { yes, print }: ProposalFlags,
   command: Command,
-): Promise<Change[] | undefined> {
+): Promise<FileChange[] | undefined> {
   const changes = edits.map(preview)
   changes.forEach(reportFailure)
   if (print || !changes.some(isChange)) return changes
@@ -42,11 +42,11 @@ export async function propose(
   return changes
 }
 
-export function isChange({ action }: Change): boolean {
+export function isChange({ action }: FileChange): boolean {
   return action !== 'none'
 }
 
-export function describeDiffs(changes: readonly Change[]): string {
+export function describeDiffs(changes: readonly FileChange[]): string {
   return changes
     .flatMap((change) =>
       change.action === 'none' ? [] : `${heading(change, VERBS[change.action])}\n${change.diff}`,
@@ -54,18 +54,18 @@ export function describeDiffs(changes: readonly Change[]): string {
     .join('\n\n')
 }
 
-export function describeDone(changes: readonly Change[]): string[] {
+export function describeDone(changes: readonly FileChange[]): string[] {
   return changes.flatMap(({ action, file }) =>
     action === 'none' ? [] : `${DONE[action]} ${inline(file)}`,
   )
 }
 
-export function heading({ host, file, target }: Change, verb: string): string {
+export function heading({ host, file, target }: FileChange, verb: string): string {
   const link = target ? `, a link to ${inline(target)}` : ''
   return `${host ?? 'project'}: ${verb} ${inline(file)}${link}`
 }
 
-export function reportFailure(change: Change): Change {
+export function reportFailure(change: FileChange): FileChange {
   if (change.error) {
     warn(`${heading(change, 'left alone')}. ${change.error}`)
     process.exitCode = 1

@@ -5,7 +5,7 @@ import { disconnecting } from '../../../integrations/hosts/connection/edits.ts'
 import type { Host, HostFiles, HostName } from '../../../integrations/hosts/hosts.ts'
 import { isChange } from './proposal.ts'
 
-export interface Target {
+export interface HostTarget {
   host: Host
   files: HostFiles
 }
@@ -15,7 +15,7 @@ export function targetsOf(
   hosts: readonly Host[],
   names: readonly HostName[],
   command: Command,
-): Target[] {
+): HostTarget[] {
   const { local } = command.opts()
   return hosts.flatMap((host) => {
     const isNamed = names.includes(host.name)

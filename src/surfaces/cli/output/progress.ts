@@ -4,7 +4,7 @@ import { SingleBar } from 'cli-progress'
 const LONG_WORK = 500
 
 /** A progress bar on standard error, if that is a terminal and the work turns out to be long. */
-export class Progress {
+export class ProgressBar {
   readonly #bar: SingleBar
   readonly #due = performance.now() + LONG_WORK
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { git } from '../../../integrations/git/git.ts'
-import { apply, type Change, preview } from '../../../integrations/hosts/connection/change.ts'
+import { apply, type FileChange, preview } from '../../../integrations/hosts/connection/change.ts'
 import type { Flag } from '../../../integrations/hosts/connection/invocation.ts'
 import { isInstalled, knownHosts } from '../../../integrations/hosts/hosts.ts'
 import { wasOffFor } from '../../../integrations/machine/pauses.ts'
@@ -17,7 +17,7 @@ import { agrees, type ConsentFlags } from '../flags/consent.ts'
 import { editsFor, notesOn, wiringOf } from '../hosts/connect.ts'
 import { offerModel } from '../hosts/model-offer.ts'
 import { describeDiffs, describeDone, reportFailure } from '../hosts/proposal.ts'
-import { connectionsOf, hasPlugin, type Target, targetsOf } from '../hosts/targets.ts'
+import { connectionsOf, type HostTarget, hasPlugin, targetsOf } from '../hosts/targets.ts'
 import { columns, describeScope, indented, memories, paragraph } from '../output/describe.ts'
 import { aside, show, warn } from '../output/output.ts'
 import { embedPending } from '../store/embed-pending.ts'
@@ -68,7 +68,7 @@ export async function init(flags: ConsentFlags, command: Command): Promise<void>
     command.error('error: nothing was changed, since there is no terminal to ask in. Add --yes.')
   if (!flags.yes && !(await agrees('Do this, and keep the memory up to date from now on?'))) return
 
-  const changes: Change[] = []
+  const changes: FileChange[] = []
   for (const edit of edits) changes.push(reportFailure(await apply(edit)))
   const aboutModel = await offerModel(command, { isSetUp: true, yes: flags.yes })
   const { added, problems } = await fill(project, command)
@@ -91,7 +91,7 @@ export async function init(flags: ConsentFlags, command: Command): Promise<void>
 }
 
 /** A host that the project's own files or the plugin connect would run each hook twice. */
-function targetsToConnect(root: string, command: Command): Target[] {
+function targetsToConnect(root: string, command: Command): HostTarget[] {
   return targetsOf(knownHosts(root), [], command).filter(
     ({ host }) =>
       isInstalled(host) &&

@@ -11,7 +11,7 @@ import { inline } from '../output/describe.ts'
 import { givenScope, workingScope } from '../store/session.ts'
 
 /** The memories with a `ref` within a scope. */
-export interface Source {
+export interface ImportedSource {
   ref: string
   scope: Scope
 }
@@ -26,9 +26,9 @@ type As = (identity: Partial<Identity>) => Handle
 export async function sourcesMeant(
   typed: string,
   { as, command, everywhere }: { as: As; command: Command; everywhere: boolean },
-): Promise<Source[]> {
+): Promise<ImportedSource[]> {
   const given = givenScope(command)
-  const hasAny = async ({ ref, scope }: Source): Promise<boolean> =>
+  const hasAny = async ({ ref, scope }: ImportedSource): Promise<boolean> =>
     (await as({ scope }).forget({ ref, dryRun: true })).erased > 0
   const asTyped = { ref: typed, scope: given }
   if (typed.trim() === '' || (everywhere && (await hasAny(asTyped)))) return [asTyped]
@@ -37,7 +37,7 @@ export async function sourcesMeant(
   const { anywhere, local } = labelOf(typed)
   const ofFile = [{ ref: anywhere, scope: given }]
   if (local && local.project === working.project) ofFile.push({ ref: local.path, scope: working })
-  const found: Source[] = []
+  const found: ImportedSource[] = []
   for (const source of ofFile) if (await hasAny(source)) found.push(source)
   if (found.length > 0) return found
 

@@ -1,9 +1,9 @@
 import type { Store } from '../../../core/store.ts'
-import { Progress } from '../output/progress.ts'
+import { ProgressBar } from '../output/progress.ts'
 
 /** Embeds every memory that waits, with a bar, and says how many it got through. */
 export async function embedPending(store: Pick<Store, 'work'>): Promise<number> {
-  const progress = new Progress('Embedding {bar} {percentage}%, {value} of {total} memories')
+  const progress = new ProgressBar('Embedding {bar} {percentage}%, {value} of {total} memories')
   try {
     const report = await store.work({
       only: 'embedding',

@@ -27,8 +27,8 @@ export async function installChoice(
 
 async function download(models: ModelOptions): Promise<{ folder: string; models: string[] }> {
   const { installModels } = await import('../../../integrations/models/install.ts')
-  const { Progress } = await import('../output/progress.ts')
-  const progress = new Progress('Downloading {model} {bar} {percentage}%, {value} of {total} MB')
+  const { ProgressBar } = await import('../output/progress.ts')
+  const progress = new ProgressBar('Downloading {model} {bar} {percentage}%, {value} of {total} MB')
   const megabytes = (bytes: number): number => Math.ceil(bytes / 1e6)
   try {
     return await installModels({

@@ -3,7 +3,7 @@ import type { Bearer } from '../../../model/credential.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Identity } from '../../../model/identity.ts'
 import { connect } from '../../client/connect.ts'
-import { Connection } from '../../client/connection.ts'
+import { ServerConnection } from '../../client/connection.ts'
 
 /** A server in the place of a store. */
 export interface Remote {
@@ -17,7 +17,7 @@ export function remoteAt(url: string, token: string | undefined): Remote {
     const remedy = 'Put one in ASKNOWN_TOKEN. Its operator makes them with "asknown tokens create".'
     throw new AsknownError('INVALID_INPUT', `The store is a server, which takes a token. ${remedy}`)
   }
-  const connection = new Connection({ url, token })
+  const connection = new ServerConnection({ url, token })
   let bearer: Bearer | undefined
   return {
     as({ scope = {}, role, purpose, allowAcross, timeZone }) {

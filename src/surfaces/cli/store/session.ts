@@ -16,7 +16,7 @@ import { isPostgres, isServer } from '../../../model/location.ts'
 import { DEFAULT_TENANT, type Scope, scopeAmong } from '../../../model/scope.ts'
 import { MACHINE_ZONE } from '../../../model/zone.ts'
 import { warn } from '../output/output.ts'
-import { Progress } from '../output/progress.ts'
+import { ProgressBar } from '../output/progress.ts'
 import { partsExpectedBy, tenantExpectedBy } from './creation.ts'
 import { chosenModels } from './model-choice.ts'
 import { remoteAt } from './remote.ts'
@@ -140,7 +140,7 @@ export async function openLocal(command: Command, options: Opening): Promise<Sto
   // A mistyped folder would otherwise pass for a store that has lost its memories.
   const tellsOfNew =
     process.stderr.isTTY && !isPostgres(location) && !existsSync(untildify(location))
-  const progress = new Progress('Upgrading the store {bar} {percentage}%')
+  const progress = new ProgressBar('Upgrading the store {bar} {percentage}%')
   const onUpgrade = (done: number, total: number): void => progress.report(done, total)
   const store = await open({ ...address, migrate, onUpgrade, admit, models, background }).finally(
     () => progress.stop(),

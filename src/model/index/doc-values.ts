@@ -17,7 +17,7 @@ import type { IndexEntry } from './entry.ts'
  * | 14     | 1     | bits 0 to 2: its importance; then its traits           |
  * | 15     | 1     | bit 0: a turn; bit 1: it has claims; then its origin   |
  */
-export const CARD_BYTES = 16
+export const DOC_VALUE_BYTES = 16
 export const LENGTH_OFFSET = 12
 
 const IS_TURN = 1
@@ -25,16 +25,16 @@ const HAS_CLAIMS = 2
 const IMPORTANCE_BITS = 3
 
 /** Cards are stored in decks that fit one 4 KB database page. */
-export const DECK_CARDS = 250
+export const DOCS_PER_PAGE = 250
 
-export function deckOf(slot: number): number {
-  return Math.floor(slot / DECK_CARDS)
+export function docPageOf(slot: number): number {
+  return Math.floor(slot / DOCS_PER_PAGE)
 }
 
-export function toCard(memory: Memory, { length, traits }: IndexEntry): Buffer {
+export function toDocValues(memory: Memory, { length, traits }: IndexEntry): Buffer {
   const turn = memory.kind === 'turn'
   const flags = (turn ? IS_TURN : 0) | (memory.claimCount > 0 ? HAS_CLAIMS : 0)
-  const card = Buffer.allocUnsafe(CARD_BYTES)
+  const card = Buffer.allocUnsafe(DOC_VALUE_BYTES)
   card.writeUInt32LE(memory.seq, 0)
   card.writeUInt32LE(turn && memory.thread !== undefined ? crc32(memory.thread) || 1 : 0, 4)
   card.writeInt32LE(Math.floor(memory.observedAt / HOUR), 8)
@@ -45,11 +45,11 @@ export function toCard(memory: Memory, { length, traits }: IndexEntry): Buffer {
 }
 
 /** The deck with the cards of these slots blanked. */
-export function withoutCards(deck: Uint8Array, slots: readonly number[]): Buffer {
+export function withoutDocs(deck: Uint8Array, slots: readonly number[]): Buffer {
   const blanked = Buffer.from(deck)
   for (const slot of slots) {
-    const start = (slot % DECK_CARDS) * CARD_BYTES
-    blanked.fill(0, start, start + CARD_BYTES)
+    const start = (slot % DOCS_PER_PAGE) * DOC_VALUE_BYTES
+    blanked.fill(0, start, start + DOC_VALUE_BYTES)
   }
   return blanked
 }
@@ -68,17 +68,17 @@ export interface Survey {
 }
 
 /** Reads cards that lie end to end. */
-export class Cards {
+export class DocValues {
   readonly count: number
   readonly #view: DataView
 
   constructor(bytes: Uint8Array) {
-    this.count = bytes.length / CARD_BYTES
+    this.count = bytes.length / DOC_VALUE_BYTES
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   }
 
-  static of(parts: readonly Uint8Array[]): Cards {
-    return new Cards(parts.length === 1 ? (parts[0] as Uint8Array) : Buffer.concat(parts))
+  static of(parts: readonly Uint8Array[]): DocValues {
+    return new DocValues(parts.length === 1 ? (parts[0] as Uint8Array) : Buffer.concat(parts))
   }
 
   /** Marks as absent what is erased, newer than `lastSeq` or unwanted, and adds up the rest. */
@@ -97,7 +97,7 @@ export class Cards {
     let newest = 0
     let allFlags = 0
     for (let at = 0; at < count; at++) {
-      const start = at * CARD_BYTES
+      const start = at * DOC_VALUE_BYTES
       const seq = view.getUint32(start, true)
       const lengthAndBits = view.getInt32(start + LENGTH_OFFSET, true)
       const flags = lengthAndBits >>> 24
@@ -118,38 +118,38 @@ export class Cards {
 
   /** 0 for an erased memory. */
   seq(at: number): number {
-    return this.#view.getUint32(at * CARD_BYTES, true)
+    return this.#view.getUint32(at * DOC_VALUE_BYTES, true)
   }
 
   thread(at: number): number {
-    return this.#view.getInt32(at * CARD_BYTES + 4, true)
+    return this.#view.getInt32(at * DOC_VALUE_BYTES + 4, true)
   }
 
   observedAt(at: number): Instant {
-    return this.#view.getInt32(at * CARD_BYTES + 8, true) * HOUR
+    return this.#view.getInt32(at * DOC_VALUE_BYTES + 8, true) * HOUR
   }
 
   length(at: number): number {
-    return this.#view.getUint16(at * CARD_BYTES + LENGTH_OFFSET, true)
+    return this.#view.getUint16(at * DOC_VALUE_BYTES + LENGTH_OFFSET, true)
   }
 
   importance(at: number): number {
-    return this.#view.getUint8(at * CARD_BYTES + 14) & ((1 << IMPORTANCE_BITS) - 1)
+    return this.#view.getUint8(at * DOC_VALUE_BYTES + 14) & ((1 << IMPORTANCE_BITS) - 1)
   }
 
   hasTrait(at: number, trait: number): boolean {
-    return ((this.#view.getUint8(at * CARD_BYTES + 14) >> IMPORTANCE_BITS) & trait) !== 0
+    return ((this.#view.getUint8(at * DOC_VALUE_BYTES + 14) >> IMPORTANCE_BITS) & trait) !== 0
   }
 
   isTurn(at: number): boolean {
-    return (this.#view.getUint8(at * CARD_BYTES + 15) & IS_TURN) !== 0
+    return (this.#view.getUint8(at * DOC_VALUE_BYTES + 15) & IS_TURN) !== 0
   }
 
   hasClaims(at: number): boolean {
-    return (this.#view.getUint8(at * CARD_BYTES + 15) & HAS_CLAIMS) !== 0
+    return (this.#view.getUint8(at * DOC_VALUE_BYTES + 15) & HAS_CLAIMS) !== 0
   }
 
   origin(at: number): Origin | undefined {
-    return ORIGINS[this.#view.getUint8(at * CARD_BYTES + 15) >> 2]
+    return ORIGINS[this.#view.getUint8(at * DOC_VALUE_BYTES + 15) >> 2]
   }
 }

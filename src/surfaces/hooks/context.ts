@@ -1,12 +1,12 @@
 import type { Bookmark } from './bookmark.ts'
+import type { HookClient } from './client.ts'
 import type { Conversation } from './conversation.ts'
 import type { HookEvent } from './event.ts'
-import type { Visitor } from './visit.ts'
 
 /** One event, with all that answering it takes. */
-export interface Occasion {
+export interface HookContext {
   event: HookEvent
-  visitor: Visitor
+  client: HookClient
   bookmark: Bookmark
   conversation: Conversation
 }

@@ -34,7 +34,7 @@ const LABELS: Partial<Record<Standing, Line['label']>> = {
 }
 
 /** One snapshot, as one reader may see it. */
-export interface Sitting {
+export interface ReadContext {
   call: Call
   tables: Tables
   bounds: Bounds & { context?: Context }
@@ -56,11 +56,11 @@ export function lineOf({ memory, status }: { memory: Memory; status: Status }, z
 
 /** A subject's lasting statements that stand. */
 export async function statementsOf(
-  sitting: Sitting,
+  read: ReadContext,
   shelves: readonly number[],
   subject: string,
 ): Promise<Told[]> {
-  const { tables, bounds } = sitting
+  const { tables, bounds } = read
   const seqs = await tables.selections.statementsOn(shelves, MOST_STATEMENTS)
   if (seqs.length === 0) return []
   const own = (await tables.memories.bySeqs(seqs, bounds.filter)).flatMap(({ memory }) =>
@@ -68,7 +68,7 @@ export async function statementsOf(
       ? memory
       : [],
   )
-  return toldBy(sitting, own, (memory) => {
+  return toldBy(read, own, (memory) => {
     const { topic = 'self', lasting = 0 } = statementOf(memory) ?? {}
     return { topic, lasting: lasting / 100 }
   })
@@ -76,7 +76,7 @@ export async function statementsOf(
 
 /** Those of the memories that may be read, and that stand. */
 export async function toldBy(
-  { call, tables, bounds }: Sitting,
+  { call, tables, bounds }: ReadContext,
   memories: readonly Memory[],
   judge: (memory: Memory) => Pick<Told, 'topic' | 'lasting'>,
 ): Promise<Told[]> {
@@ -100,14 +100,14 @@ export async function toldBy(
 }
 
 /** Facts, as of their latest evidence, and the user's later words that a stronger claim has overruled. */
-export async function toldByFacts(sitting: Sitting, lines: readonly Line[]): Promise<Told[]> {
-  const { tables, bounds } = sitting
+export async function toldByFacts(read: ReadContext, lines: readonly Line[]): Promise<Told[]> {
+  const { tables, bounds } = read
   const ids = unique(lines.flatMap(({ cites }) => cites))
   if (ids.length === 0) return []
   const evidence = await tables.memories.outlines('id', ids, bounds.filter)
   const dissent = await tables.memories.byIds(unique(lines.flatMap(({ dissent = [] }) => dissent)))
   const overruled = await toldBy(
-    sitting,
+    read,
     dissent.map(({ memory }) => memory).filter(sourceOf),
     ({ id }) => ({
       topic: topicOfKey(lines.find(({ dissent }) => dissent?.includes(id))?.fact?.key ?? ''),
@@ -132,7 +132,7 @@ export async function toldByFacts(sitting: Sitting, lines: readonly Line[]): Pro
 }
 
 export async function factLinesOf(
-  { call, tables, bounds }: Sitting,
+  { call, tables, bounds }: ReadContext,
   subject: string,
   keys: readonly string[],
 ): Promise<Line[]> {
@@ -146,12 +146,12 @@ export async function factLinesOf(
 
 /** What the host or the model has saved of this user, as far as it lasts. No extractor reads that unasked. */
 export async function notesOfUser(
-  sitting: Sitting,
+  read: ReadContext,
   shelves: readonly number[],
   isWanted = (_: Memory) => true,
 ): Promise<Told[]> {
-  const { memories, selections, shelves: all } = sitting.tables
-  const { user } = sitting.call.caller.scope
+  const { memories, selections, shelves: all } = read.tables
+  const { user } = read.call.caller.scope
   const own =
     user === undefined ? [] : (await all.byIds(shelves)).filter(({ scope }) => scope.user === user)
   const ids =
@@ -167,7 +167,7 @@ export async function notesOfUser(
   if (notes.length === 0) return []
   const { judgeNote } = await import('../../model/statements/classifier.ts')
   const { FLOORS } = await import('../../model/statements/statements.ts')
-  const told = await toldBy(sitting, notes, ({ text, kind }) => ({
+  const told = await toldBy(read, notes, ({ text, kind }) => ({
     ...judgeNote(text),
     ...(kind !== 'note' && { lasting: 1 }),
   }))

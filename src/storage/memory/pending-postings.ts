@@ -14,7 +14,7 @@ export interface ShelvedTerms extends SlottedTerms {
 }
 
 /** The newest entries of each shelf, which are not yet filed under their terms. */
-export class FreshEntries extends Table<MemorySchema> {
+export class PendingPostings extends Table<MemorySchema> {
   insert(entries: readonly ShelvedTerms[]): void {
     const rows = entries.map(({ shelf, slot, terms }) => ({
       tenant: this.tenant,

@@ -9,10 +9,10 @@ import type { Following } from '../../integrations/project/following.ts'
 import { keyOf } from '../../integrations/project/following.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { callerOf, type Identity } from '../../model/identity.ts'
-import { Connection, type ServerOptions } from '../client/connection.ts'
+import { ServerConnection, type ServerOptions } from '../client/connection.ts'
 import { encode, encodeScope, encodeZone, newKey } from '../client/encode.ts'
 
-export interface Visitor {
+export interface HookClient {
   address: { location: string; audit: string | undefined; schema: string | undefined }
   migrate: boolean
   /** Set if the location is a server's. */
@@ -31,7 +31,7 @@ const CATCH_UP = 600
 
 /** Opens the store for one operation, through the gate. A handle would load all the others. */
 export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
-  { address, migrate, server, identity, ...visitor }: Visitor,
+  { address, migrate, server, identity, ...client }: HookClient,
   operation: Operation<Input, Output>,
   request: z.input<Input>,
   { byMeaning = false, redacts = false } = {},
@@ -43,14 +43,14 @@ export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
       timeZone: encodeZone(identity.timeZone),
       key: newKey(),
     }
-    return (await new Connection(server).post(
+    return (await new ServerConnection(server).post(
       operation.name,
       encode(request),
       envelope,
     )) as z.output<Output>
   }
   const caller = callerOf(identity)
-  const models = byMeaning ? await visitor.models() : undefined
+  const models = byMeaning ? await client.models() : undefined
   const isRemote = models?.embedder?.local === false
   const redact =
     isRemote || redacts ? (await import('../../model/secrets/redaction.ts')).redactText : undefined
@@ -69,7 +69,7 @@ export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
 }
 
 /** The branch whose handoff is this user's. Teammates on a server share a scope and their branches' names, so there it has a mark of this machine's account. */
-export function branchFor({ root, server }: Visitor): string | undefined {
+export function branchFor({ root, server }: HookClient): string | undefined {
   const branch = root && branchAt(root)
   return server ? `${branch ?? 'HEAD'} ${keyOf(hostname() + homedir()).slice(0, 8)}` : branch
 }

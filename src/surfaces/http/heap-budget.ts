@@ -18,7 +18,7 @@ export interface Taken {
 }
 
 /** The memory that requests may take while they are answered. One that would not fit is refused before it does. */
-export class Room {
+export class HeapBudget {
   readonly #heap = getHeapStatistics().heap_size_limit
   readonly #byTenant = new Map<string, number>()
   #inAll = 0

@@ -1,25 +1,30 @@
 import { sql as raw } from 'kysely'
 import { groupBy } from '../../model/collections.ts'
-import { CARD_BYTES, DECK_CARDS, deckOf, withoutCards } from '../../model/index/cards.ts'
+import {
+  DOC_VALUE_BYTES,
+  DOCS_PER_PAGE,
+  docPageOf,
+  withoutDocs,
+} from '../../model/index/doc-values.ts'
 import { Table } from '../sql/table.ts'
 import type { ShelfSlot } from './memories.ts'
-import type { DeckRow, MemorySchema } from './schema.ts'
+import type { MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { chosenRows } from './shelf-choice.ts'
 
 /** All the cards of one shelf. */
-export type Deck = Pick<DeckRow, 'shelf' | 'cards'>
+export type ShelfDocValues = { shelf: number; bytes: Uint8Array }
 
-/** The cards of each shelf, in the order of their slots. */
-export class Decks extends Table<MemorySchema> {
+/** The doc values of each shelf, in the order of their slots. The table is `decks`: a page's number is `deck`, and its bytes are `cards`. */
+export class DocValuePages extends Table<MemorySchema> {
   /** The cards take the next slots of their shelves. */
-  add(cards: readonly (ShelfSlot & { card: Uint8Array })[]): void {
-    const byDeck = groupBy(cards, ({ shelf, slot }) => `${shelf}/${deckOf(slot)}`)
-    const rows = [...byDeck.values()].map((inDeck) => ({
+  add(docs: readonly (ShelfSlot & { bytes: Uint8Array })[]): void {
+    const byPage = groupBy(docs, ({ shelf, slot }) => `${shelf}/${docPageOf(slot)}`)
+    const rows = [...byPage.values()].map((onPage) => ({
       tenant: this.tenant,
-      shelf: inDeck[0].shelf,
-      deck: deckOf(inDeck[0].slot),
-      cards: Buffer.concat(inDeck.map(({ card }) => card)),
+      shelf: onPage[0].shelf,
+      deck: docPageOf(onPage[0].slot),
+      cards: Buffer.concat(onPage.map(({ bytes }) => bytes)),
     }))
     this.insertRows('decks', rows, (some) =>
       this.sql
@@ -34,7 +39,7 @@ export class Decks extends Table<MemorySchema> {
   }
 
   /** By shelf. The engine joins each shelf's rows, since a driver takes longer over many short values than over one long one. */
-  async whole(choice: ShelfChoice): Promise<Deck[]> {
+  async whole(choice: ShelfChoice): Promise<ShelfDocValues[]> {
     const { sql, dialect } = this
     const rows = await this.prepared(`decks by ${choice.by}`, { choice }, ({ tenant, choice }) => {
       const decks = sql
@@ -47,16 +52,16 @@ export class Decks extends Table<MemorySchema> {
         .select(['chosen.id as shelf', dialect.joinBytesOf(decks, 'cards', 'deck').as('cards')])
         .orderBy('chosen.id')
     })
-    return rows.flatMap(({ shelf, cards }) => (cards ? { shelf, cards } : []))
+    return rows.flatMap(({ shelf, cards }) => (cards ? { shelf, bytes: cards } : []))
   }
 
   async blank(shelf: number, slots: readonly number[]): Promise<void> {
-    for (const [deck, inDeck] of groupBy(slots, deckOf)) {
+    for (const [deck, onPage] of groupBy(slots, docPageOf)) {
       const here = { tenant: this.tenant, shelf, deck }
       const { cards } = await this.#one(shelf, deck).executeTakeFirstOrThrow()
       await this.sql
         .updateTable('decks')
-        .set({ cards: withoutCards(cards, inDeck) })
+        .set({ cards: withoutDocs(cards, onPage) })
         .where((eb) => eb.and(here))
         .execute()
     }
@@ -64,14 +69,17 @@ export class Decks extends Table<MemorySchema> {
 
   /** Puts cards in the place of those from a slot on. A deck that is missing or short is filled up. */
   async overwrite(shelf: number, first: number, cards: Buffer): Promise<void> {
-    const end = first + cards.length / CARD_BYTES
-    for (let deck = deckOf(first); deck <= deckOf(end - 1); deck++) {
-      const start = deck * DECK_CARDS
-      const [from, until] = [Math.max(first, start), Math.min(end, start + DECK_CARDS)]
+    const end = first + cards.length / DOC_VALUE_BYTES
+    for (let deck = docPageOf(first); deck <= docPageOf(end - 1); deck++) {
+      const start = deck * DOCS_PER_PAGE
+      const [from, until] = [Math.max(first, start), Math.min(end, start + DOCS_PER_PAGE)]
       const [{ cards: old = new Uint8Array() } = {}] = await this.#one(shelf, deck).execute()
-      const mended = Buffer.concat([old], Math.max(old.length, (until - start) * CARD_BYTES))
-      const part = cards.subarray((from - first) * CARD_BYTES, (until - first) * CARD_BYTES)
-      mended.set(part, (from - start) * CARD_BYTES)
+      const mended = Buffer.concat([old], Math.max(old.length, (until - start) * DOC_VALUE_BYTES))
+      const part = cards.subarray(
+        (from - first) * DOC_VALUE_BYTES,
+        (until - first) * DOC_VALUE_BYTES,
+      )
+      mended.set(part, (from - start) * DOC_VALUE_BYTES)
       await this.sql
         .insertInto('decks')
         .values({ tenant: this.tenant, shelf, deck, cards: mended })
