@@ -13,8 +13,8 @@ export interface CopyTarget {
 }
 
 /**
- * Has `fill` copy into an empty store, which takes over the keys under its own secret. The store
- * does not open until `fill` has succeeded.
+ * Creates an empty store, saves `keys` in it under its own secret, and runs `fill` to copy the data. The new store
+ * cannot be opened until `fill` has succeeded.
  */
 export async function intoEmptyStore<T>(
   address: StoreLocation,
@@ -30,12 +30,12 @@ export async function intoEmptyStore<T>(
       const target = { memory: new MemoryStore(memory), log: new AuditLog(log) }
       const logged = await target.log.tenants()
       await changeSettings(memory, ({ wrapped_key }) => {
-        // A store that was ever opened has a key, and whoever has it open would go on using that.
+        // Any store that was ever opened has keys, and a process that still has it open would keep using them.
         if (wrapped_key !== undefined || logged.length > 0) {
           const cause = `${home.name} has been used as a store or for a copy.`
           throw new AsknownError(
             'CONFLICT',
-            `${cause} Copy into a new place, or one that is only migrated.`,
+            `${cause} Copy into a new place, or into one that was migrated but never opened.`,
           )
         }
         return {

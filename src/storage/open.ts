@@ -80,7 +80,7 @@ export async function openStorage(address: StoreLocation, opening: Opening): Pro
   }
 }
 
-/** Brings its databases to this release's format. It needs no secret. */
+/** Migrates the store's databases to this release's format. Needs no secret. */
 export async function migrateStorage(address: StoreLocation): Promise<void> {
   const { home, apart } = placesOf(address)
   const memory = await home.openMemory({ migrate: true })
@@ -121,8 +121,8 @@ export async function expectUsable(
         : `${home.name} holds a copy that did not finish. Delete it, and copy again.`,
     )
   }
-  // A forgotten option must not start a second log. The noted place is never followed, though:
-  // a copy of the store would then write to the same log.
+  // Forgetting the audit option must not start a second log. But the saved location is never used automatically, or a
+  // copy of the store would write to the original's log.
   if (settings.log_apart && !apart && !(await home.hasLog())) {
     throw new AsknownError(
       'INVALID_INPUT',

@@ -7,7 +7,7 @@ import { placesOf, type StoreLocation } from './open.ts'
 import type { Database } from './sql/database.ts'
 import { newSecret } from './sqlite/key-file.ts'
 
-/** Puts keys in the place of those that they were made from, unless another process has changed those. */
+/** Replaces the `old` keys with `keys`. Fails if another process has changed the signing key meanwhile. */
 export function replaceKeys(address: StoreLocation, old: Keys, keys: Keys): Promise<void> {
   return withSettings(address, async (database, source) => {
     await changeSettings(database, (settings) => {
@@ -18,14 +18,17 @@ export function replaceKeys(address: StoreLocation, old: Keys, keys: Keys): Prom
   })
 }
 
-/** Encrypts the store's keys with another secret. A key file goes first: the store opens with its former secrets too. */
+/**
+ * Re-encrypts the store's keys with a new secret. The key file is replaced first, which is crash-safe because the
+ * store also opens with the file's former secrets.
+ */
 export function replaceSecret(
   address: StoreLocation,
   given: string | undefined,
 ): Promise<{ isInFile: boolean }> {
   return withSettings(address, async (database, source) => {
     const isInFile = source.isInFile?.() ?? false
-    // A key file is read without the white space around its secret.
+    // Key files are trimmed when read, so trim the new secret too.
     const secret = isInFile ? given?.trim() || newSecret() : (given ?? missingNewSecret())
     if (secret === source.find())
       throw new AsknownError('INVALID_INPUT', 'The new secret is the current one. Give another.')
@@ -33,13 +36,13 @@ export function replaceSecret(
     await changeSettings(database, (settings) =>
       withWrapped(settings, unwrap(settings, source).wrap(secret)),
     )
-    // The old secret must not find the keys in a free page.
+    // A free page may still contain the keys encrypted with the old secret.
     await database.scrub()
     return { isInFile }
   })
 }
 
-/** Opens only the database that has the store's settings, which takes no secret. */
+/** Opens only the database that contains the store's settings. Needs no secret. */
 export async function withSettings<T>(
   address: StoreLocation,
   work: (database: Database<MemorySchema>, source: SecretSource) => Promise<T>,

@@ -7,9 +7,9 @@ import type { MemoryStore } from './memory/memory-store.ts'
 /** An open store, on any engine. This is all that the layers above know of storage. */
 export interface Storage {
   readonly log: AuditLog
-  /** The log outlives the store, so it can be opened while the rest is found to be damaged. */
+  /** An error if the store is damaged. The audit log can still be opened then. */
   readonly contents: Contents | Error
-  /** It only aids ranking, so a store opens without it. */
+  /** An error if it failed to open. It only improves ranking, so the store works without it. */
   readonly learning: LearningStore | Error
   readonly places: Places
   readonly isLogApart: boolean

@@ -12,7 +12,10 @@ export interface Anchored {
   mentioning: string[]
 }
 
-/** It follows renames, and looks in any scope. A caller with no checkout finds those on its shelves that spell the path just so. */
+/**
+ * Finds the memories anchored to some files, in any scope, following renames. Without a checkout, it searches only
+ * `shelves`, and paths must match as written.
+ */
 export async function anchoredTo(
   { checkout, caller }: Call,
   tables: Tables,
@@ -52,7 +55,7 @@ async function pointsAt(
   if (type === 'area') return paths.some(matcherOf(first))
   const seenAt = sightings.map(({ path }) => path)
   if (seenAt.some((path) => checkout.has(path))) return seenAt.some((path) => paths.includes(path))
-  // Following a rename takes a call of git. A history mentions many lost files, so those are followed only to a likely name.
+  // Following a rename costs a git call, and old mentions of missing files are common. So follow only likely renames.
   if (type === 'mention' && !paths.some((path) => mayBeRenamed(first, path))) return false
   return paths.includes((await whereabouts(checkout, sightings)).path)
 }

@@ -20,8 +20,8 @@ import type { Call } from '../gate/call.ts'
 type Aim = AnchorTarget & Pick<Sighting, 'type'>
 
 /**
- * By draft, the anchors that it gives and those that its text names, or why one is refused. A draft
- * with none is left out, as are all if the caller has no checkout.
+ * Each draft's explicit anchors plus the files that its text names, or the error that refuses an anchor. Drafts
+ * without anchors are left out. Empty if the caller has no checkout.
  */
 export async function anchoringsOf(
   call: Call,
@@ -31,7 +31,7 @@ export async function anchoringsOf(
   const found = new Map<Draft, Anchoring | AsknownError>()
   if (call.caller.checkout === undefined) return found
   for (const draft of drafts) {
-    // What holds in all projects is not about this one's files, and a turn or a handoff tells only what was said.
+    // No automatic anchors for cross-project memories, nor for turns and handoffs, which only record what was said.
     const isOfProject =
       (draft.inherited?.scope ?? scope).project !== undefined && !draft.across.includes('project')
     const named =
@@ -52,7 +52,7 @@ export async function anchoringsOf(
   return found
 }
 
-/** An imported rule may name files that this checkout lacks. Those anchors are kept, and show it nowhere. */
+/** An imported rule may name files that this checkout lacks. Those anchors are kept, without a sighting. */
 async function anchoringOfRule(
   checkout: Checkout,
   { anchors }: Draft,
@@ -68,7 +68,7 @@ function expectCheckout({ checkout }: Call): Checkout {
   if (checkout) return checkout
   throw new AsknownError(
     'INVALID_INPUT',
-    'anchors: they need a git repository, and this is in none.',
+    'anchors: they need a git repository, and this folder is not in one.',
   )
 }
 
@@ -95,7 +95,7 @@ async function anchoring(
 ): Promise<Anchoring> {
   const aims: Aim[] = []
   for (const [at, name] of given.entries()) aims.push(await expectAim(checkout, name, at))
-  // Who names a symbol has chosen not to depend on the rest of its file.
+  // A writer who anchors to a symbol has chosen not to depend on the rest of its file.
   const chosen = new Set(aims.map(({ path }) => path))
   for (const { path: name, symbol } of named.map(targetOf)) {
     const path = checkout.locate(name)

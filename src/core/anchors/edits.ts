@@ -7,7 +7,7 @@ import type { Call } from '../gate/call.ts'
 import { byAnchor } from '../lookup/drift.ts'
 import { sightingsOf } from './revalidate.ts'
 
-/** Each takes several calls of git. */
+/** Limited because each anchor costs several git calls. */
 const MOST_ANCHORS = 30
 
 const MOST = { commits: 3, lines: 10, tokensInLine: 50, edits: 2000 }
@@ -53,7 +53,7 @@ async function inBrief(
 ): Promise<Pick<Drift, 'commits' | 'lines'>> {
   const short = (line: string): string => opening(line, MOST.tokensInLine)
   const isText = change === 'changed' && !`${before}${after}`.includes('\0')
-  // The whole texts are redacted, since one line of a key is not known for a secret.
+  // Redact before diffing, because a single line of a private key is not recognisable as a secret.
   const lines = isText ? await changedLines(redact(before), redact(after)) : []
   const more = lines.length - MOST.lines
   return {

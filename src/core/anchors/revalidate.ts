@@ -16,7 +16,7 @@ import { expectNoProbation } from '../writers/writers.ts'
 import { sight } from './anchoring.ts'
 
 const output = changeResult.extend({
-  /** Its anchors that are gone. It is vouched for without them, so they will not make it stale again. */
+  /** The anchors whose code no longer exists. They will not make the memory stale again. */
   gone: z.array(z.string()),
 })
 export type RevalidateResult = z.output<typeof output>
@@ -53,7 +53,7 @@ export async function sightingsOf(tables: Tables, id: string): Promise<Sighting[
   return vouchedFor(sightings, await tables.marks.find('memory', [id]))
 }
 
-/** What the anchors of this repository point at now. One that was never seen is, if its file is here. */
+/** Takes new sightings of a memory's anchors in this repository. An anchor never seen before counts if its file is here. */
 export async function sightAgain(
   { checkout }: Call,
   { anchors }: Outline,
@@ -75,7 +75,7 @@ export async function sightAgain(
   return sightings
 }
 
-/** Those of a memory's anchors that are still in the caller's checkout, by their names of today. What it only mentions is not among them. */
+/** The memory's anchors that still exist in the caller's checkout, under their current names. Mentions are excluded. */
 export function anchorsLeftOf(call: Call, id: string): Promise<string[]> {
   return call.read(async (tables, now) => {
     const { memory } = expectLive(await lookUp(call, tables, [id]), id, now)
@@ -92,6 +92,6 @@ function nothingToCheck({ id, anchors }: Outline, { caller }: Call): AsknownErro
       ? 'has no anchors, so there is nothing to check it against. See why it stands as it does.'
       : caller.checkout === undefined
         ? 'cannot be checked by a handle with no checkout, as through a server.'
-        : 'is anchored in another repository. Revalidate it in a checkout of that.'
+        : 'is anchored in another repository. Revalidate it in a checkout of that repository.'
   return new AsknownError('CONFLICT', `Memory ${id} ${cause}`)
 }

@@ -3,7 +3,7 @@ import { genesis } from '../../model/audit/chain.ts'
 import { operation } from '../gate/operation.ts'
 import { commitmentsOf } from './discrepancies.ts'
 
-/** For a store whose log is lost for good. The log that takes its place records that it did. */
+/** For a store whose audit log is permanently lost. The new log records the adoption. */
 export const adopt = operation({
   name: 'audit.adopt',
   summary: 'Go on with this log in place of a lost one',
@@ -18,7 +18,7 @@ export const adopt = operation({
     if (await call.runtime.log.read(tenant, ({ events }) => events.includes(logHead))) {
       return { adopted: false }
     }
-    // The memories' commitments went with the old log, so this one takes them as they stand.
+    // The memories' commitments were lost with the old log, so record new ones for their current contents.
     const stored = await commitmentsOf(call)
     await call.commit(async ({ state }) => {
       state.logHead = genesis(tenant)

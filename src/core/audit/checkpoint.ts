@@ -14,7 +14,7 @@ export const makeCheckpoint = operation({
   input: z.strictObject({}),
   output: checkpoint,
   async run(_, call) {
-    // The head is taken first, so that all of what is signed has been checked.
+    // Take the head before verifying, so that everything signed has been verified.
     const made = await checkpointNow(call)
     const found = await verifyLog(call, made)
     if (found.ok) return made
@@ -23,7 +23,7 @@ export const makeCheckpoint = operation({
   },
 })
 
-/** Only what is on disk is signed, so that no power cut can make an honest log fail it. */
+/** Signs only events that are on disk, so that a power cut cannot make an intact log fail the checkpoint. */
 export async function checkpointNow(call: Call): Promise<Checkpoint> {
   const { tenant } = call.caller
   const { head } = await call.recorder.drain(tenant)

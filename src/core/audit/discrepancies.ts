@@ -11,7 +11,7 @@ interface Logged {
   at: number
 }
 
-/** What the log says that the store holds, up to some event. */
+/** What the store should contain according to the log, up to some event. */
 class Inventory {
   readonly written = new Map<string, Logged>()
   readonly erased = new Set<string>()
@@ -41,8 +41,8 @@ class Inventory {
 }
 
 /**
- * Compares every stored memory with the log. Others may write and erase meanwhile, so the log is
- * read before and after: what must be stored follows from both readings.
+ * Compares every stored memory with the log. Other calls may write and erase meanwhile, so the log is read both
+ * before and after the store, and only differences that neither reading explains are reported.
  */
 export async function discrepanciesOf(
   call: Call,
@@ -68,7 +68,7 @@ export async function discrepanciesOf(
   return { checked: stored.size, found }
 }
 
-/** By id, for every memory of the tenant as it is stored now. */
+/** The commitment of each of the tenant's stored memories, by id. */
 export async function commitmentsOf(call: Call): Promise<Map<string, string>> {
   const commitments = new Map<string, string>()
   await call.read(async (tables) => {

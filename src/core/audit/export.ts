@@ -14,18 +14,18 @@ import { checkpointNow } from './checkpoint.ts'
 
 const CURSOR = /^after-(\d{1,15})-of-(\d{1,15})$/
 
-/** About what a line takes besides its detail. */
+/** The approximate size of a line without its detail. */
 const EVENT_BYTES = 800
 
 const input = z.strictObject({
-  /** Also the names of actors and scopes. No later erasure reaches them there. */
+  /** Include the names of actors and scopes. A later erasure cannot remove them from the export. */
   names: z.boolean().default(false),
   /** From the previous page. */
   cursor: z.string().regex(CURSOR, 'must be the cursor that the previous page returned').optional(),
 })
 export type AuditExportOptions = z.input<typeof input>
 
-/** Each item is a line. The first page fixes where the export ends, since each page is an event. */
+/** Each item is one line. The first page fixes where the export ends, since fetching each page logs a new event. */
 export const exportEvents = operation({
   name: 'audit.export',
   summary: 'Export the audit log',
@@ -76,7 +76,7 @@ export function preambleOf(checkpoint: Checkpoint, { signers }: Keys): ExportLin
   return [{ checkpoint }, ...successionsOf(signers).map((succession) => ({ succession }))]
 }
 
-/** What the events refer to comes before them. */
+/** Stretches, names and rules come before the events that refer to them. */
 export async function toLines(
   { names, ruleTexts }: LogTables,
   { stretch, events }: EventRun,

@@ -20,16 +20,15 @@ import type { LogTables } from '../../storage/audit/audit-log.ts'
 const EVENTS_AT_ONCE = 500
 
 export interface Merged {
-  /** The time of the other's last event, if it had any that were new. */
+  /** The time of the other copy's last event, if that copy had any new events. */
   until: Instant | undefined
-  /** Whether any of the log's own had to be linked anew. */
+  /** Whether any of this log's own events had to be relinked. */
   relinked: boolean
 }
 
 /**
- * Takes into a log the events that it lacks of another copy of itself. If it has gone on by itself
- * since the two parted, as it does with any call, its own later events are linked anew after the
- * other's. So no event is lost, and the checkpoints of the other still hold.
+ * Merges another copy of an audit log into this one. If this log has diverged, as it does with any call, its own
+ * later events are relinked after the other copy's. So no event is lost, and the other copy's checkpoints stay valid.
  */
 export class Merge {
   readonly #log: LogTables
@@ -37,12 +36,12 @@ export class Merge {
   readonly #names = new Map<string, SaltedName>()
   readonly #rules = new Map<string, RuleText>()
   #waiting: ChainLink[] = []
-  /** The log's own events since the two parted. Undefined until the other has a new one. */
+  /** This log's own events since the two diverged. Undefined until the other copy supplies a new event. */
   #tail: ChainLink[] | undefined
   #until: Instant | undefined
-  /** The other's last event that has been dealt with. */
+  /** The last processed event of the other copy. */
   #last: ChainLink | undefined
-  /** The positions of the events that the last stretch taken in has kept. */
+  /** The positions of the `kept` events of the latest merged stretch. */
   #awaited = new Set<number>()
 
   constructor(log: LogTables, keys: Keys) {
@@ -98,7 +97,7 @@ export class Merge {
     return unknown
   }
 
-  /** The other has archived events that the log lacks, so the log is to hold no more of them than it does. */
+  /** Adds a stretch of the other copy, if this log lacks the archived events. Only its `kept` events will follow. */
   async #takeStretch(stretch: Stretch): Promise<void> {
     await this.#flush()
     const { events, stretches } = this.#log
@@ -114,8 +113,8 @@ export class Merge {
   }
 
   /**
-   * Takes the log's own events after the last shared one out of the chain, unless that is done already.
-   * Reads among them that have gone to an archive cannot be linked anew, and stay only there.
+   * Detaches this log's own events after the last shared event, once. Archived reads among them cannot be relinked,
+   * and remain only in their archive.
    */
   async #partAfter(shared: ChainLink | undefined): Promise<void> {
     if (this.#tail) return
@@ -130,7 +129,7 @@ export class Merge {
     if (!(await events.at(shared.seq))) events.append([shared])
   }
 
-  /** A name or a rule comes in only with a new event, and goes again with the event that erased it. */
+  /** Names and rule texts are added only with a new event, and removed again by the event that erased them. */
   async #append(fresh: readonly ChainLink[]): Promise<void> {
     const { events, names, ruleTexts } = this.#log
     events.append(fresh)

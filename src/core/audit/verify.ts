@@ -11,7 +11,7 @@ import { checkLog, checkNewEvents, type Evidence, evidenceOf } from '../log/chec
 import { discrepanciesOf } from './discrepancies.ts'
 
 const input = z.strictObject({
-  /** One that was kept elsewhere, or a person's receipt. The log must pass through it. */
+  /** A checkpoint that was kept elsewhere, or a person's receipt. The log must pass through it. */
   checkpoint: attestation.optional(),
   /** Also check each stored memory against its commitment in the log. */
   deep: z.boolean().default(false),
@@ -28,14 +28,14 @@ export const verify = operation({
   async run({ checkpoint, deep }, call) {
     const ofLog = await verifyLog(call, checkpoint)
     const found = deep && ofLog.ok ? await verifyMemories(call, ofLog) : ofLog
-    // A bad checkpoint says nothing of the log.
+    // A bad checkpoint signature says nothing about the log, so it is not recorded as a verification.
     if (found.fault !== 'signature')
       call.record({ verified: { ok: found.ok, size: found.size, deep } })
     return found
   },
 })
 
-/** Checks the tenant's chain. It needs no store, and uses the store's logHead where there is one. */
+/** Verifies the tenant's chain, and the store's log head if the store is readable. */
 export async function verifyLog(call: Call, kept?: Attestation): Promise<Verdict> {
   const { tenant } = call.caller
   const evidence = await evidenceFor(call)
@@ -47,7 +47,10 @@ export async function verifyLog(call: Call, kept?: Attestation): Promise<Verdict
   return found.ok && isForeign ? { ...found, ok: false, fault: 'signature' } : found
 }
 
-/** Checks what is new in the chain, and records how far that came. */
+/**
+ * Verifies the events since the last verification that the log records, and records the new position. Anyone who
+ * could forge that record could also edit an older event, and the rotating recheck of older events finds both.
+ */
 export async function verifyNewEvents(call: Call): Promise<Verdict> {
   const evidence = await evidenceFor(call)
   const { recheckedTo, ...found } = await checkNewEvents(
@@ -59,7 +62,7 @@ export async function verifyNewEvents(call: Call): Promise<Verdict> {
   return found
 }
 
-/** First the log gets the events that the store still has for it. */
+/** Drains the store's outbox into the log first. */
 async function evidenceFor(call: Call): Promise<Evidence> {
   await unlessFault(call.recorder.drain(call.caller.tenant))
   const logHead = await unlessFault(call.read(async ({ state }) => state.logHead))
@@ -69,7 +72,7 @@ async function evidenceFor(call: Call): Promise<Evidence> {
 async function verifyMemories(call: Call, ofLog: Verdict): Promise<Verdict> {
   const { checked, found } = await discrepanciesOf(call)
   const [first] = found
-  // The chain is the tenant's, but its ids are not for a narrower scope to learn.
+  // The chain covers the whole tenant, so a narrower scope must not see its memory ids.
   const shown = isWholeTenant(call.caller.scope) ? found.slice(0, LIMITS.relatives) : []
   const memories = { checked, faulty: found.length, faults: shown }
   if (!first) return { ...ofLog, memories }

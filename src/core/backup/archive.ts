@@ -28,8 +28,8 @@ import { announce, tenantsOf, withStore } from './whole-store.ts'
 const EVENTS_A_STRETCH = 4096
 
 /**
- * The actions whose events leave the log. Those of changes stay, since a restore, an undo and a deep
- * check go by them, and so do those of which the posture report tells.
+ * The actions whose events are removed from the log when archived. Changes stay, so that restore, undo and deep
+ * verification never need an archive. So do the events that the posture report reads.
  */
 const LEAVING = new Set(
   DECLARED.filter(({ permission }) => permission === 'read' || permission === 'audit')
@@ -44,11 +44,11 @@ const options = operatorAddress
     folder: path,
     /** Archive the events before this time. */
     before: time.optional(),
-    /** Or all but those of the last so many days. */
+    /** Or archive all events older than this many days. */
     keepDays: z.int().min(0).optional(),
     /** Default: every tenant. */
     tenant: identifier.optional(),
-    /** Also the names of actors and scopes. No later erasure reaches them there. */
+    /** Include the names of actors and scopes. A later erasure cannot remove them from the archive. */
     names: z.boolean().default(false),
   })
   .refine(
@@ -63,7 +63,7 @@ export interface Archive {
   /** The positions of its first and last event. */
   first: number
   last: number
-  /** How many of its events have left the log. */
+  /** How many of its events were removed from the log. */
   removed: number
 }
 
@@ -104,7 +104,7 @@ export async function archiveAudit(given: ArchiveOptions): Promise<{ archives: A
   })
 }
 
-/** It ends no later than the logHead, since the store may still lack what lies after that. */
+/** The span ends no later than the store's log head, since the store may still need to replay later events. */
 async function spanBefore(call: Call, cutoff: Instant): Promise<Span | undefined> {
   const { tenant } = call.caller
   await call.recorder.settle(tenant)
@@ -117,7 +117,7 @@ async function spanBefore(call: Call, cutoff: Instant): Promise<Span | undefined
   })
 }
 
-/** Nothing leaves the log until the file is on disk, and has been read back and verified. */
+/** No event is removed from the log until the file is on disk, and has been read back and verified. */
 async function archive(
   call: Call,
   span: Span,
@@ -140,7 +140,7 @@ async function archive(
   return { tenant: span.tenant, file, first: span.from.size + 1, last: span.to.size, removed }
 }
 
-/** It reads a little at a time, since a long snapshot would keep the log's files from being reused. */
+/** Reads in short transactions, because a long snapshot would stop the log's database from reusing space. */
 async function* textOf(
   call: Call,
   { tenant, from, to }: Span,
@@ -157,7 +157,7 @@ async function* textOf(
     yield await runtime.log.read(tenant, async (log) => {
       let text = ''
       for await (const run of walk(log, after, Math.min(after + EVENTS_A_STRETCH, to.size))) {
-        // A rule's text has names, and must go with the rule.
+        // Rule texts are left out: they contain names, and must be erased when the rule ends.
         text += toText((await toLines(log, run, names)).filter((line) => !('rule' in line)))
       }
       return text
@@ -165,14 +165,14 @@ async function* textOf(
   }
 }
 
-/** Gives how many events left. */
+/** Returns how many events were removed. */
 async function replaceByStretch(
   call: Call,
   from: Head,
   events: readonly ChainLink[],
 ): Promise<number> {
   const { tenant } = call.caller
-  // The first event tells whose log it is.
+  // The first event stays, because it identifies the log's store.
   const stays = ({ seq, action }: ChainLink): boolean => seq === 1 || !LEAVING.has(action)
   const stretch = signStretch(call.keys.signers, { tenant, from }, events, stays)
   const replace = async (log: LogTables): Promise<void> => {

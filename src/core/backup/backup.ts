@@ -30,7 +30,7 @@ export interface BackupReport {
   file: string
   at: string
   encrypted: boolean
-  /** Whether restoring it takes the store's secret, which it then does not hold. */
+  /** Whether a restore needs the store's secret, because the backup does not include it. */
   needsSecret: boolean
   tenants: { tenant: string; memories: number; events: number }[]
 }

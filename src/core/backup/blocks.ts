@@ -5,8 +5,8 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { Tombstone } from '../../storage/memory/tombstones.ts'
 
 /**
- * What keeps erased texts and idempotency keys from being saved again. The log has no hash of a text,
- * so for a memory that no backup has, only the store that a restore replaces knows these.
+ * The records that keep erased texts and idempotency keys from being saved again. The log has no text hashes, so for
+ * memories newer than the backup they must be carried over from the store that is being replaced.
  */
 export interface Blocks {
   tombstones: Tombstone[]
@@ -18,7 +18,7 @@ export async function blocksSince(tables: Tables, time: Instant): Promise<Blocks
   return { tombstones, uses: await tables.idempotency.of(idsOf(tombstones)) }
 }
 
-/** Adds those that the restored store has not made again by itself. */
+/** Adds the blocks that replaying the ledger did not recreate. */
 export async function keepBlocks(tables: Tables, { tombstones, uses }: Blocks): Promise<void> {
   const ids = idsOf(tombstones)
   const known = [

@@ -14,7 +14,7 @@ const copyOptions = z.strictObject({
   from: address,
   /** It must be empty. Its secret may differ from the original's. */
   to: address,
-  /** Whom the log names for the copy. */
+  /** The actor that the audit log records for the copy. */
   actor: identifier.default('operator'),
   /** Called with the number of rows copied so far. */
   onProgress: aFunction<(rows: number) => void>().optional(),
@@ -24,7 +24,7 @@ export type CopyOptions = z.input<typeof copyOptions>
 export interface CopiedTenant {
   tenant: string
   memories: number
-  /** The verdict on the copied log. A fault in the original's is copied with it. */
+  /** The result of verifying the copied log. Damage in the original is copied too. */
   log: Verdict
 }
 
@@ -38,7 +38,8 @@ export interface CopiedTenant {
 export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenant[] }> {
   const { from, to, actor, onProgress } = validate(copyOptions, options)
   if (typeof to.location !== 'string' && to.location === from.location) {
-    const cause = 'to.location: a copy holds a connection to each side, and could wait for itself.'
+    const cause =
+      'to.location: a copy needs a connection to each side, so sharing one pool could deadlock.'
     throw new AsknownError('INVALID_INPUT', `${cause} Give it a URL or a pool of its own.`)
   }
   return withStore(from, async (source) => {
@@ -63,7 +64,7 @@ export async function copy(options: CopyOptions): Promise<{ tenants: CopiedTenan
   })
 }
 
-/** The store goes first, so that the copied log is never behind it. */
+/** The store is copied before the log, so that the copied log is never behind it. */
 async function copyTenant(
   { runtime }: Started,
   target: CopyTarget & { learning: LearningStore },
@@ -82,7 +83,7 @@ async function copyTenant(
   }
 }
 
-/** Where a tenant's writes and its events have come to. */
+/** A value that changes whenever the tenant commits or logs anything. */
 async function progressOf({ runtime }: Started, tenant: string): Promise<string> {
   const { lastEvent } = await contentsOf(runtime).memory.read(tenant, async ({ state }) => state)
   const { size } = await runtime.log.read(tenant, ({ events }) => events.head())

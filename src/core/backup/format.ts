@@ -25,5 +25,9 @@ export function fromSaved({ anchor, ...state }: SavedState): TenantState {
   return { ...state, logHead: anchor }
 }
 
-/** After the header, each tenant has its log's lines, its state, its rows and its end, in that order. */
+/**
+ * After the header come, for each tenant in order: its audit log lines, its state, its rows and an end record. A
+ * backup contains rows instead of files, so one format serves both engines, and no unencrypted copy touches the disk
+ * on the way to an encrypted backup. Later releases must keep reading these rows.
+ */
 export type BackupRecord = ExportLine | { state: SavedState } | DumpedRow | { end: string }

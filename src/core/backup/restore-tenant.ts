@@ -36,19 +36,19 @@ export interface RestoreSources {
 
 export interface Recovered extends Replayed {
   /**
-   * If the log had to be completed from the backup or a ledger, the time at which those end. An
-   * erasure after that is not known, and was not repeated.
+   * If the log had to be completed from the backup or a ledger, the time of their last event. Any later erasure is
+   * unknown, and was not replayed.
    */
   knownUntil: number | undefined
   /** How many memories were retracted, replaced, archived or brought back again. */
   revised: number
   /** How many calls of `actors.undo` since the backup were logged in format 1, and so are not repeated. */
   undosLost: number
-  /** Whether the log had gone on by itself, so that its own latest events were linked anew. */
+  /** Whether the log had diverged, so that its own latest events were relinked. */
   relinked: boolean
 }
 
-/** The old rows and the erasures since are one commit, so no reader ever sees the one without the other. */
+/** Loads the old rows and replays the later erasures in one commit, so that no reader ever sees erased data. */
 export function restoreTenant(
   { memory, log, keys }: RestoreTarget,
   tenant: string,
@@ -101,7 +101,7 @@ async function undosSince({ events }: LogTables, { logHead }: TenantState): Prom
   return [...made].filter((at) => !repeatable.has(at)).length
 }
 
-/** The log keeps all that it has, and takes what it lacks from the backup, the ledger and the outbox. */
+/** Merges missing events into the log from the backup, the ledger and the outbox. The log keeps its own events. */
 async function completeLog(
   log: LogTables,
   { state, outbox }: Tables,
@@ -123,7 +123,7 @@ async function completeLog(
   }
   const second = await fromLedger.finish()
 
-  // The store that is about to be replaced has seen more than any log at hand, perhaps an erasure.
+  // The store being replaced has seen events that no available log has, and one of them may be an erasure.
   if (!hadAnchor && !(await log.events.includes(state.logHead)))
     throw new AsknownError('CORRUPT', WRONG_LOG)
   await appendQueued(log, await outbox.all())
@@ -131,7 +131,7 @@ async function completeLog(
   return { saved, until: second.until ?? first.until, relinked: first.relinked || second.relinked }
 }
 
-/** What is newer than the backup is destroyed by the restore, which a legal hold forbids. */
+/** Throws if a legal hold covers a memory that is newer than the backup, since the restore would destroy it. */
 async function expectNothingHeld(tables: Tables, { lastMemory }: TenantState): Promise<void> {
   const rulebook = new Rulebook(tables.state.lastRule, await tables.rules.all())
   const holds = rulebook.of('hold').filter((hold) => isInForce(hold, Date.now()))
@@ -141,7 +141,7 @@ async function expectNothingHeld(tables: Tables, { lastMemory }: TenantState): P
     const hold = holds.find((one) => newer.some(({ memory }) => rulebook.applies(one, memory)))
     if (hold) {
       const cause = `The backup lacks memories that ${inWords(hold)} keeps.`
-      throw new AsknownError('FORBIDDEN', `${cause} Release that, or restore into a new place.`)
+      throw new AsknownError('FORBIDDEN', `${cause} Release the hold, or restore into a new place.`)
     }
     if (newer.length < page.length) return
   }
@@ -160,13 +160,13 @@ async function load(
     if (batch.push(record.row) === ROWS_AT_ONCE) await dump.insert(record.table, batch.splice(0))
   }
   for (const [table, rest] of batches) if (rest.length > 0) await dump.insert(table, rest)
-  // Time never runs backwards, and another process may know the outbox and the rules by their numbers.
+  // Time and counters must never go back: other processes track the outbox and cache the rules by these numbers.
   const { lastCommitAt, timekeeping = timekeepingFrom(lastCommitAt) } =
     saved.lastCommitAt > state.lastCommitAt ? saved : state
   // A kind of secret that was added since must go on being redacted.
   const patterns = keyBy([...saved.secretPatterns, ...state.secretPatterns], ({ kind }) => kind)
   Object.assign(state, saved, {
-    // A backup of format 1 does not say.
+    // Backups of format 1 lack this field.
     hasOldIndex: saved.hasOldIndex !== false,
     lastCommitAt,
     timekeeping,

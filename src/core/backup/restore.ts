@@ -23,14 +23,14 @@ import { type CheckedBackup, checkBackup, checkLedgers, expectOwnLog } from './s
 import { announce, withStore } from './whole-store.ts'
 
 const options = operatorAddress.extend({
-  /** The backup. Without one, the store is taken as it is: an old copy that you have put back. */
+  /** The backup. Without one, the store's current data is used, such as an old copy that you have put back. */
   file: path.optional(),
   /** For an encrypted backup, the text of an age identity file, or the passphrase. */
   identity: filled(z.string()).optional(),
   passphrase: filled(z.string()).optional(),
   /** Audit exports that were kept elsewhere, at most one for each tenant. */
   ledgers: z.array(path).default([]),
-  /** Checkpoints that were kept elsewhere. Nothing is restored unless a log at hand reaches each. */
+  /** Checkpoints kept elsewhere. Each must be in the store's log, the backup or a ledger, or the restore fails. */
   checkpoints: z.array(checkpoint).default([]),
 })
 export type RestoreOptions = z.input<typeof options>
@@ -38,9 +38,9 @@ export type RestoreOptions = z.input<typeof options>
 export interface RestoredTenant extends Omit<Recovered, 'knownUntil'> {
   tenant: string
   memories: number
-  /** How many memories the log tells of that the store no longer has, and that nobody erased. */
+  /** How many memories in the log are missing from the store, although nobody erased them. */
   lost: number
-  /** How many are not as the log says, since the backup was edited. A deep check names them. */
+  /** How many memories differ from the log, because the backup was edited. A deep verification lists them. */
   altered: number
   knownUntil: string | null
   scrubbed: boolean
@@ -54,8 +54,8 @@ export interface Restored {
 }
 
 /**
- * Puts a backup in the place of the store that it was made from, or into a new place, and repeats
- * the erasures, revisions and changes of rules since. What was written after the backup is lost.
+ * Restores a backup over the store that it was made from, or into a new location. Then replays the erasures,
+ * revisions and rule changes made since. Memories written after the backup are lost.
  *
  * @example
  * await restore({ location: './memory', file: 'memory.backup', identity })
@@ -95,7 +95,7 @@ async function expectUsed({ memory, log }: RestoreTarget): Promise<void> {
   throw new AsknownError('NOT_FOUND', `The store there has no memories. ${remedy}`)
 }
 
-/** A tenant that the backup lacks stays as it is, but for what its ledger has. */
+/** A tenant that is not in the backup keeps its data, and only has its ledger replayed. */
 async function restoreAll(
   target: RestoreTarget,
   backup: CheckedBackup | undefined,
@@ -119,7 +119,7 @@ async function restoreAll(
   }
 }
 
-/** The event lists what the restore has lost, so that a deep check does not take it for tampering. */
+/** Logs the restore with the ids that it lost, so that a deep verification does not report them as tampering. */
 async function record(
   store: Started,
   { tenant, actor }: { tenant: string; actor: string },
@@ -145,7 +145,7 @@ async function record(
   })
 }
 
-/** Whether a log tells of a newer signing key than any that the store has. */
+/** Whether a log records a signing key that is newer than any that the store has. */
 async function hasRetiredKey({ runtime }: Started, tenants: readonly string[]): Promise<boolean> {
   const { publicKeys } = contentsOf(runtime).keys
   const filter = { scope: {}, having: 'signingKey' } as const

@@ -35,8 +35,8 @@ export async function rotateSecret(given: RotateSecretOptions): Promise<{ keyFil
 }
 
 /**
- * Gives the store a new key for checkpoints and receipts. What its former keys signed still verifies.
- * Processes that have the store open sign with the old key until their next start.
+ * Gives the store a new key for checkpoints and receipts. Signatures by its former keys still verify. Processes that
+ * have the store open sign with the old key until their next start.
  *
  * @example
  * const { key } = await rotateSigningKey({ location: './memory' })
@@ -61,7 +61,7 @@ export async function rotateSigningKey(
   return { key: keys.signer.key, formerKeys: keys.formerKeys }
 }
 
-/** A store takes a stretch only with its newest key's signature, so whoever has an older key cannot hide events in one. */
+/** Signs old stretches with the new key. Verification requires the newest key, so a retired key cannot forge one. */
 async function countersignStretches(store: Started, old: Keys, keys: Keys): Promise<void> {
   for (const tenant of await tenantsOf(store)) {
     const signNext = async (
@@ -87,7 +87,7 @@ function logged<T>(
 ): Promise<T> {
   return withStore(where, async (store) => {
     const tenants = await tenantsOf(store)
-    // A log that cannot take the event must stop the change before it is made.
+    // Drain first, so that an unwritable log fails the call before anything is changed.
     for (const tenant of tenants) await store.recorder.drain(tenant)
     const result = await change(store)
     for (const tenant of tenants)

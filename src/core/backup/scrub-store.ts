@@ -26,13 +26,13 @@ interface Target {
   name: string
   isLocal: boolean
   part: Pick<Part<unknown>, 'tablesToRewrite' | 'rewrite' | 'residue'>
-  /** The calls that need it. */
+  /** Which calls are blocked while it is rewritten. */
   serves: string
 }
 
 /**
- * Finishes every erasure of every tenant, as far as a client of the database can, and signs what is
- * gone and what remains. On PostgreSQL it takes the role that owns the tables.
+ * Finishes every erasure of every tenant, as far as a database client can, and returns a signed statement of what is
+ * gone and what remains. On PostgreSQL it requires the role that owns the tables.
  *
  * @example
  * const { finished, remains } = await scrub({ location: 'postgres://owner@db/app', secret })

@@ -12,15 +12,15 @@ import type { RestoreTarget } from '../../storage/backup/target.ts'
 import { type BackupRecord, type Header, header } from './format.ts'
 
 export interface CheckedBackup extends Header {
-  /** Those of the checkpoints that its log passes through. */
+  /** The given checkpoints that the backup's log passes through. */
   passes: Set<Checkpoint>
   /** By tenant, the id of the first event of its log. */
   firstEvents: Map<string, string>
-  /** Its records after the header, read anew. */
+  /** Reads the file again, and yields the records after the header. */
   records(): Promise<AsyncGenerator<BackupRecord>>
 }
 
-/** Reads all of a backup, so that nothing is replaced by one that turns out to be damaged. */
+/** Reads the whole backup first, so that a damaged file is rejected before anything is replaced. */
 export async function checkBackup(
   file: string,
   unlocking: Unlocking,
@@ -34,7 +34,7 @@ export async function checkBackup(
     const remedy = 'If a newer release wrote it, upgrade.'
     throw new AsknownError(
       'INVALID_INPUT',
-      `${file} is no backup that this release reads. ${remedy}`,
+      `${file} is not a backup that this release can read. ${remedy}`,
     )
   }
   const [found, records] = await open()
@@ -55,7 +55,7 @@ export async function checkBackup(
   return { ...found, passes, firstEvents, records: async () => (await open())[1] }
 }
 
-/** With `memory.db` gone, only the log can tell that a place is another store's. */
+/** Throws if the log belongs to another store. Once `memory.db` is gone, only the log can show that. */
 export async function expectOwnLog(log: AuditLog, backup: CheckedBackup): Promise<void> {
   let hasWrites = false
   for (const tenant of await log.tenants()) {
@@ -64,7 +64,7 @@ export async function expectOwnLog(log: AuditLog, backup: CheckedBackup): Promis
     hasWrites ||= (await log.read(tenant, ({ events }) => events.lastWrite())) !== undefined
   }
   if (!hasWrites) return
-  const cause = 'The audit log there is of another store than the one that was backed up.'
+  const cause = 'The audit log there belongs to a different store from the one that was backed up.'
   throw new AsknownError(
     'CONFLICT',
     `${cause} Restore a backup of that store, or into a new place.`,
@@ -81,8 +81,8 @@ export async function* linesOf(file: string): AsyncGenerator<string> {
 }
 
 /**
- * The file of each tenant's ledger. Each must be intact and this store's, and each checkpoint must
- * lie in a log that is at hand, or else erasures are missing.
+ * Returns each tenant's ledger file. Each ledger must be intact and belong to this store. Each checkpoint must be in
+ * the backup, the log or a ledger, since otherwise erasures may be missing.
  */
 export async function checkLedgers(
   { keys, log }: RestoreTarget,
@@ -112,7 +112,7 @@ export async function checkLedgers(
       (ledger !== undefined && (await verifyAuditExport(linesOf(ledger), { checkpoint })).ok)
     if (isPassed) continue
     refuse(
-      `No log at hand reaches the checkpoint of ${checkpoint.at}, so erasures may be missing. ` +
+      `No available log reaches the checkpoint of ${checkpoint.at}, so erasures may be missing. ` +
         'As a ledger, give an audit export that was made after that checkpoint.',
     )
   }

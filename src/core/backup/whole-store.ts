@@ -11,7 +11,7 @@ import { expectStore } from '../presence.ts'
 import { contentsOf } from '../runtime/runtime.ts'
 import { type Started, start } from '../start.ts'
 
-/** Opens a store that must exist, for the length of some work on all of it. */
+/** Opens an existing store, runs `work` on it, and closes it. */
 export async function withStore<T>(
   where: Address,
   work: (store: Started) => Promise<T>,
@@ -28,21 +28,21 @@ export async function tenantsOf({ runtime }: Started): Promise<string[]> {
   ]).sort()
 }
 
-/** The copy of a store that was opened by mistake, and never used, would pass for the real one's. */
+/** Throws if the store was never used. It was probably created by mistake, and its copy would look like a real one. */
 export async function expectTenants(source: Started): Promise<string[]> {
   const written = await contentsOf(source.runtime).memory.tenants()
   if (written.length > 0) return tenantsOf(source)
   throw new AsknownError('NOT_FOUND', 'The store to copy has never been used. Check its location.')
 }
 
-/** The backup of a store that has lost commits would pass for a good one, and might replace one. */
+/** Throws if the store has lost commits. Its backup would look good, and might replace a good one. */
 export async function expectNotBehind(source: Started): Promise<void> {
   for (const tenant of await tenantsOf(source)) await source.ledger.catchUp(tenant)
   if ((await tenantsBehind(source.runtime)).length > 0)
     throw new AsknownError('CORRUPT', `No backup was made. ${BEHIND_LOG}`)
 }
 
-/** Work on a whole store passes the gate once for each tenant, so that each log tells of it. */
+/** Runs one tenant's part of a whole-store operation through the gate, so that the tenant's audit log records it. */
 export async function announce<T>(
   { gate, recorder }: Started,
   { name, tenant, actor }: { name: string; tenant: string; actor: string },

@@ -10,13 +10,13 @@ import { contentsOf, type Runtime } from '../runtime/runtime.ts'
 /** A small local model can take this long to load and to answer. */
 const TIMEOUT_MS = 120_000
 
-/** What instructions and an answer are taken to add to a request. */
+/** The estimated tokens that the instructions and the answer add to a request. */
 const OVERHEAD = 800
 
 interface Request {
-  /** Of the text that is sent. */
+  /** The size of the text that is sent. */
   tokens: number
-  /** It costs only what it reports. */
+  /** No estimate is charged, only the usage that the model reports. */
   isFree: boolean
   signal?: AbortSignal
 }
@@ -31,7 +31,7 @@ export class Meter {
     this.#tenant = tenant
   }
 
-  /** What has been spent today, in words, and whether that is all there is. */
+  /** Today's usage in words, and whether the budget is used up. */
   async reading({ spending }: Tables): Promise<{ isUsedUp: boolean; inWords: string }> {
     const { calls, tokens } = await spending.on(this.#today())
     const { budget } = this.#runtime.models
@@ -43,8 +43,8 @@ export class Meter {
   }
 
   /**
-   * Makes one call, unless the budget is used up. It is charged an estimate first, so that a crash
-   * costs something too. A stranger's message is not repeated, as it may quote a text.
+   * Makes one model call, unless the budget is used up. An estimate is charged first, so that a crash cannot make a
+   * call free. The message of a third-party error is not passed on, since it may quote a memory's text.
    */
   async call<T>(
     ask: (call: MeteredCall) => T | Promise<T>,

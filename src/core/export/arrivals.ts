@@ -39,7 +39,7 @@ export class Arrivals {
     this.#lastClaim = state.lastClaim
   }
 
-  /** A time is kept unless the store has learned something later, since its past would then change. */
+  /** Keeps a record's `recordedAt`, unless the store has a newer memory. Backdating would then change the store's past. */
   knownAt(recordedAt: Instant): Instant {
     const { now } = this.#call
     return recordedAt >= this.#newest ? Math.min(recordedAt, now) : now
@@ -78,7 +78,7 @@ export class Arrivals {
     }
   }
 
-  /** As any write is: free of secrets, and analysed. */
+  /** Redacts secrets and analyses the text, as for any write. */
   prepare(record: Checked<'memory'>): Prepared {
     const { caller, keys } = this.#call
     const inScope = { caller: { ...caller, scope: record.scope, servesAnyUser: false }, keys }

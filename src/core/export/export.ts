@@ -21,7 +21,7 @@ import { ExportFilter } from './filter.ts'
 
 const PAGE = 500
 
-/** Where an export has come to. `at` is when it began, and nothing later is in it. */
+/** An export's progress. `at` is when it began, and nothing later is included. */
 interface Position {
   at: Instant
   after: string
@@ -34,7 +34,7 @@ type Part = (
   position: Position,
 ) => Promise<{ items: ExportRecord[]; last?: string | number }>
 
-/** An erasure comes before the memories, so that nothing is imported that it covers. */
+/** Erasures come before memories, so that an import skips the memories that they cover. */
 const PARTS: readonly Part[] = [definitions, erasures, memories]
 
 const input = z.strictObject({
@@ -43,7 +43,7 @@ const input = z.strictObject({
     .string()
     .regex(/^[012]:-?\d{1,16}:\w*:[01]$/, 'must be the cursor that the previous page returned')
     .optional(),
-  /** Default: only for a handle on the whole tenant. The cursor carries it on to the later pages. */
+  /** Default: true only for a handle on the whole tenant. The cursor carries the choice to later pages. */
   includePrivate: z.boolean().optional(),
 })
 export type ExportOptions = z.input<typeof input>
@@ -127,7 +127,7 @@ async function erasures(_: Call, tables: Tables, position: Position): ReturnType
   return { items, last: page[PAGE - 1]?.id }
 }
 
-/** By erased memory, its blanks on the keys that an exported claim, their namesake, still uses. */
+/** Each erased memory's blanks, on facts that still have an exported claim. That claim, the namesake, supplies the key. */
 async function blanksOf(
   { claims }: Tables,
   ids: readonly string[],
@@ -139,7 +139,7 @@ async function blanksOf(
   const shown = related.filter(({ erased, memory }) => erased || exported.has(memory))
   const pairs = [...groupBy(shown, ({ fact }) => fact).values()].flatMap((ofFact) => {
     const namesake = ofFact.findLast(({ erased }) => !erased)
-    // A blank keeps a value or a condition that a live claim also has, and that claim may be left out.
+    // A blank keeps any value or condition that a live claim shares. That claim may not be exported, so blank again.
     const blanks = filter.isWhole
       ? ofFact.filter(({ erased }) => erased)
       : blanksAfter(ofFact, new Set(), { hasMembers: true })
@@ -192,8 +192,8 @@ async function memories(call: Call, tables: Tables, position: Position): ReturnT
 }
 
 /**
- * By memory, as they were at a time. Of a memory that the caller cannot read, only the effect shows,
- * and of one that the export leaves out, not even the id.
+ * Each memory's marks as of `at`. If a mark's other memory is unreadable to the caller, only the mark's effect is
+ * exported. If that memory is outside the export, even its id is omitted.
  */
 async function marksOn(
   tables: Tables,
@@ -210,7 +210,7 @@ async function marksOn(
     if (!outlivesOther(mark)) return []
     const isLink = mark.type === 'depends_on'
     if (nameable.has(mark.other)) return { ...then, actor: isLink ? mark.actor : undefined }
-    // Imported, a dependency on a memory that is not there would make this one stale.
+    // After an import, a dependency on a missing memory would make this memory stale.
     return isLink ? [] : { ...then, actor: undefined, other: undefined }
   })
   return groupBy(shown, ({ memory }) => memory)

@@ -10,7 +10,7 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { outlinesInReach, shelvesOf } from '../lookup/lookup.ts'
 
-/** What the records of one export may tell of. A memory that is left out shows in none of them. */
+/** Decides what one export may include. A memory that is left out is not mentioned in any record. */
 export class ExportFilter {
   readonly extent: ExportExtent
   readonly #call: Call
@@ -26,7 +26,7 @@ export class ExportFilter {
     return isWhole(this.extent)
   }
 
-  /** Undefined for all of them. */
+  /** The ids of the exported shelves. Undefined means all shelves. */
   async shelves(): Promise<number[] | undefined> {
     return this.isWhole ? undefined : idsOf(await this.#shelves(undefined))
   }
@@ -44,7 +44,7 @@ export class ExportFilter {
     return new Set(idsOf(kept))
   }
 
-  /** Those of the ids that a record may name: of an exported memory, or of an erased one like it. */
+  /** The ids that a record may refer to: exported memories, and erased memories that would have been exported. */
   async nameableAmong(ids: readonly string[]): Promise<Set<string>> {
     if (this.isWhole || ids.length === 0) return new Set(ids)
     const { keys, caller } = this.#call
@@ -55,8 +55,8 @@ export class ExportFilter {
   }
 
   /**
-   * Gives a hashed scope its names back, if the caller reaches it and some exported memory still bears
-   * them. One that none does has no bearing on any answer.
+   * Maps a hashed scope back to its names, if the caller reaches that scope and an exported memory still uses the
+   * names. A scope that no memory uses cannot affect any answer, and so can be left out.
    */
   async unhasher(): Promise<(hashed: LocalScope) => LocalScope | undefined> {
     const { caller, keys } = this.#call
@@ -74,8 +74,8 @@ export class ExportFilter {
   }
 
   /**
-   * Tells whether a definition, with its scope unsealed, is exported. It is if an exported claim is on
-   * its key, or if an owner made it for this scope and no claim that is left out is on its key.
+   * Returns a test of whether a definition, with its scope unhashed, is exported. It is if an exported claim uses its
+   * key, or if an owner made it for this scope and no excluded private claim uses its key.
    */
   async definitionTest(knownAt: Instant): Promise<(definition: Definition) => boolean> {
     if (this.isWhole) return () => true
@@ -90,7 +90,7 @@ export class ExportFilter {
       used.has(key) || (isWithin(scope, this.extent.scope) && !implied && !usedInPrivate.has(key))
   }
 
-  /** The readable shelves that are left out for this reason, or with none, that are exported. */
+  /** The readable shelves that are left out for the reason `why`. With no reason, the exported shelves. */
   async #shelves(why: keyof LeftOut | undefined): Promise<Shelf[]> {
     const readable = await shelvesOf(this.#tables, this.#call.clearance)
     return readable.filter((shelf) => whyLeftOut(this.extent, shelf) === why)

@@ -18,7 +18,7 @@ import { type Marked, mergeMarks } from './marks.ts'
 
 const input = z.strictObject({
   records: listOf(z.unknown(), LIMITS.batch),
-  /** Only say what would become of them. */
+  /** Only report what would happen to the records. */
   dryRun: z.boolean().default(false),
 })
 export type ImportOptions = Omit<z.input<typeof input>, 'records'>
@@ -58,7 +58,7 @@ export const importExport = operation({
   },
 })
 
-/** The first and the last line of an export have none. */
+/** Undefined for an export's header and end records. */
 function contentOf(record: unknown): Checked<'key' | 'erased' | 'memory'> | undefined {
   const checked = validate(exportRecord, record)
   return checked.type === 'export' || checked.type === 'end' ? undefined : checked

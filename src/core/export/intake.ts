@@ -16,7 +16,7 @@ export const importResult = z.object({
   /** Counts of memories. */
   stored: z.int(),
   duplicates: z.int(),
-  /** Of the stored ones, how many are known only from now, as the store had learned something later. */
+  /** How many stored memories got `recordedAt` set to now, because the store already had newer memories. */
   redated: z.int(),
   /** Skipped, because they, their text or their evidence were erased here. */
   erased: z.int(),
@@ -28,7 +28,7 @@ export type ImportResult = z.output<typeof importResult>
 
 export type Incoming = Checked<'key' | 'erased' | 'memory'>
 
-/** What the store has already, of all that some records name. */
+/** What the store already has of everything that the records refer to. */
 interface Present {
   keys: Set<string>
   memories: Map<string, Pick<Memory, 'id' | 'scope' | 'writtenFrom' | 'private' | 'text'>>
@@ -96,7 +96,7 @@ export class Intake {
     const { id } = record
     if (!reaches(reachOf(this.#call.caller), { scope: record.scope, private: false })) {
       const remedy = 'Import it with no user or project, or with its own.'
-      throw new AsknownError('FORBIDDEN', `scope: it lies outside the caller's. ${remedy}`)
+      throw new AsknownError('FORBIDDEN', `scope: it lies outside the caller's scope. ${remedy}`)
     }
     if (record.type === 'memory') {
       this.#takeMemory(record)
@@ -124,7 +124,7 @@ export class Intake {
       )
         throw new AsknownError(
           'CONFLICT',
-          'id: another memory has it. Save this one with remember.',
+          'id: another memory has this id. Save this one with remember.',
         )
       if (record.marks.length > 0) expectOwnUser(this.#call.caller, twin)
       result.duplicates++
@@ -132,7 +132,7 @@ export class Intake {
       [id, ...cites, ...repeats].some((one) => erased.has(one)) ||
       write.blockedBy.some((one) => blocked.has(one))
     ) {
-      // What cites it must be skipped too, also in a later call.
+      // Leave a tombstone, so that memories that cite this one are skipped too, even in a later call.
       if (!erased.has(id))
         this.#arrivals.addErased({ ...record, erasedAt: this.#call.present.clock, blanks: [] })
       erased.add(id)

@@ -7,13 +7,13 @@ import type { Look } from '../../storage/memory/sightings.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { hidesFrom } from '../marks/marking.ts'
 
-/** The marks that an export has on one memory, which is in the store, or is erased. */
+/** An export's marks on one memory, which is either stored or erased. */
 export interface Marked {
   id: string
   marks: readonly MarkRecord[]
 }
 
-/** Adds the marks that the store lacks, and lifts those that the export shows lifted. Gives whose. */
+/** Adds the marks that the store lacks, and lifts those that are lifted in the export. Returns the changed memories. */
 export async function mergeMarks(
   tables: Tables,
   marked: readonly Marked[],
@@ -31,7 +31,7 @@ export async function mergeMarks(
 
   for (const { id, marks } of some) {
     const memory = places.get(id)
-    // Nothing is known of a memory before the store had it.
+    // A mark cannot be dated before its memory was recorded, or in the future.
     const known = (at: Instant): Instant => Math.min(Math.max(at, memory?.recordedAt ?? at), now)
     const unmatched: Mark[] = [...(present.get(id) ?? [])]
     for (const { sightings, ...record } of marks) {

@@ -43,7 +43,7 @@ export const census = operation({
       const rows = await tables.selections.roll([...shelves.keys()], when)
       const eventful = rows.filter(({ isEventful }) => isEventful).map(({ seq }) => seq)
       const assessed = await standingsOf(call, tables, eventful, moment)
-      // A duplicate that is kept in reserve is in no list either.
+      // Hidden duplicates are left out, as they are in lists.
       const all = rows.filter(({ seq }) => assessed.get(seq)?.reason?.cause !== 'duplicate')
 
       const largestBy = (field: 'user' | 'project'): Census['users'] =>

@@ -58,7 +58,10 @@ export const removePattern = operation({
     change(call, (patterns) => {
       const others = patterns.filter(({ kind }) => kind !== removed.kind)
       if (others.length < patterns.length) return others
-      throw new AsknownError('NOT_FOUND', 'kind: no pattern has it. List them to see their kinds.')
+      throw new AsknownError(
+        'NOT_FOUND',
+        'kind: there is no pattern of this kind. List the patterns to see their kinds.',
+      )
     }),
 })
 

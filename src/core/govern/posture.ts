@@ -28,7 +28,7 @@ const report = z.object({
   tenant: z.string(),
   data: z.object({
     engine: z.enum(['sqlite', 'postgres']),
-    /** Where the store and its log are. They hold no password. */
+    /** Where the store and its log are, without any password. */
     location: z.string(),
     audit: z.string(),
     encrypted: z.boolean(),
@@ -58,9 +58,9 @@ const report = z.object({
   }),
   audit: z.object({
     events: z.int(),
-    /** The public key of its checkpoints and receipts. */
+    /** The public key that verifies checkpoints and receipts. */
     key: z.string(),
-    /** Those that it had before, oldest first. */
+    /** The earlier signing keys, oldest first. */
     formerKeys: z.array(z.string()),
     lastCheckpoint: when,
     lastVerification: verification.extend({ at: isoTime }).nullable(),

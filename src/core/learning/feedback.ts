@@ -18,7 +18,7 @@ import { unlearnErased } from '../scrub/unlearn.ts'
 import { statusOf } from '../writers/writers.ts'
 import { giverOf, learnerOf } from './learner.ts'
 
-/** Nobody reads further down a bundle, so silence about those says nothing. */
+/** Readers rarely look past this many items of a bundle, so a lack of feedback on later items means nothing. */
 const NOTICED_ITEMS = 10
 
 const ids = listOf(memoryId, LIMITS.recallItems).default([])
@@ -41,7 +41,7 @@ const input = z
 export type Feedback = Omit<z.input<typeof input>, 'bundle'>
 
 const result = z.object({
-  /** How many memories this user has now called useful or useless, and what ranking does with that. */
+  /** How many memories this user has now called useful or useless, and the resulting stage of learning. */
   signals: z.int(),
   stage: z.enum(STAGES),
 })
@@ -94,14 +94,14 @@ export const feedback = operation({
     const learner = learnerOf(call, recalled.scope)
     const from = { learner, source: recalled.source, giver: giverOf(call, actor) }
     const taste = await learning.write(tenant, async ({ signals, tastes, progress }) => {
-      // An erasure that this call did not see is after `head`, and is applied again below.
+      // Rewind to `recalled.head`, so that any erasure that this call missed is applied again below.
       const place = (await progress.load()) ?? { head: recalled.head, isUnscrubbed: false }
       await progress.save(
         place.head.size > recalled.head.size ? { ...place, head: recalled.head } : place,
       )
       const added = given.filter(({ grade }) => grade !== 0).length
       if (added > 0) await signals.add(from, given, call.caller.oversees)
-      // No weight may outlast its rows, since an erasure finds it through them.
+      // After a trim, retrain from scratch: a weight must not outlive its signals, since erasure finds it through them.
       const isTrimmed = (await signals.trim(learner)).length > 0
       const before = isTrimmed ? undefined : await tastes.of(learner)
       const learned = learn(await signals.of(learner), before, added)
@@ -119,11 +119,11 @@ interface Recalled {
   scope: LocalScope
   /** The log's id for that scope. */
   source: string
-  /** Where the log was as this was read. */
+  /** The log's head at the time of this read. */
   head: Head
 }
 
-/** A bundle is known by its event, so a recall keeps nothing for feedback, and no query is stored. */
+/** Reads a bundle from its audit event, so that a recall need not store anything for feedback, not even the query. */
 function recalledIn({ runtime, caller }: Call, bundle: string): Promise<Recalled> {
   return runtime.log.read(caller.tenant, async ({ events, names }) => {
     const event = await events.byId(bundle)

@@ -20,9 +20,9 @@ const report = z.object({
   signals: z.int(),
   /** While `collecting`, ranking is unchanged. */
   stage: z.enum(STAGES),
-  /** How many signals the next stage takes. */
+  /** How many signals the next stage needs. */
   nextAt: z.int().optional(),
-  /** The latest trial of a ranker: the share of held-out pairs that each put in the right order. */
+  /** The latest evaluation: the share of held-out pairs that the current and the candidate ranker ordered correctly. */
   trial: z.object({ current: z.number(), candidate: z.number(), adopted: z.boolean() }).optional(),
   /** The strongest first. A score is multiplied by each `factor` that applies to its memory. */
   tendencies: z.array(
@@ -70,7 +70,7 @@ export const getLearning = operation({
   },
 })
 
-/** A taste spans its user's projects, and a narrower scope must not learn what the others hold. */
+/** A taste spans all of a user's projects, so hide the tendencies that would reveal other projects to a narrower scope. */
 function isShownTo(
   scope: LocalScope,
   { trait, project }: LearningReport['tendencies'][0],
@@ -117,7 +117,7 @@ export const resetLearning = operation({
 /** Drops what an actor's feedback has taught, for the users that the caller administers. */
 export async function unlearnFrom(call: Call, actor: string, since: Instant): Promise<void> {
   const { learning } = call.runtime
-  // A learning store that cannot be opened orders nothing, and must not stop the rest of an undo.
+  // A learning store that cannot be opened does not affect ranking, and must not stop the rest of an undo.
   if (learning instanceof Error) return
   await learning.write(call.caller.tenant, async (tables) => {
     const giver = giverOf(call, actor)

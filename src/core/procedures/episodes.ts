@@ -42,11 +42,11 @@ const input = memoryInput
   })
   .extend({
     task: sentence,
-    /** The same for all episodes of one kind of task. Default: that of a procedure that it used, or the task's words. */
+    /** Shared by all episodes of one kind of task. Default: the name of a procedure in `used`, or the task's words. */
     name: label.optional(),
     /** What was done, in order. */
     steps: listOf(sentence, LIMITS.steps).default([]),
-    /** The ids of the memories that were used. It is erased with any of them. */
+    /** The ids of the memories that were used. Erasing any of them also erases the episode. */
     used: listOf(memoryId, LIMITS.recallItems).default([]),
     /** It can also be given later. With the origin `user` or `tool` it counts as evaluated. */
     outcome: z.enum(RESULTS).optional(),
@@ -122,7 +122,7 @@ export const evaluateEpisode = operation({
       if (memory.form?.type !== 'episode')
         throw new AsknownError(
           'NOT_FOUND',
-          `Memory ${id} is no episode. Take the id from the list of episodes.`,
+          `Memory ${id} is not an episode. Take the id from the list of episodes.`,
         )
       expectChangeable(call.access, memory)
       expectNoProbation(call, 'give an outcome')
@@ -144,7 +144,7 @@ const episode = item.omit({ text: true }).extend({
   name: z.string(),
   task: z.string(),
   steps: z.array(z.string()),
-  /** As far as the caller may see them. */
+  /** Only the memories that the caller may see. */
   used: z.array(z.string()),
   outcome: z.enum(RESULTS).optional(),
   /** Whether the user or a tool gave the outcome. */

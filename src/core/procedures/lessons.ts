@@ -19,7 +19,7 @@ import { writeIn } from '../write/write.ts'
 import { type Attempt, Practice, STAGES } from './practice.ts'
 
 export const lesson = z.object({
-  /** The procedure that the episode tells for or against, and where that now stands. */
+  /** The procedure that the episode counts for or against, and its current stage. */
   procedure: z.object({ id: z.string(), stage: z.enum(STAGES) }).optional(),
 })
 type Lesson = z.output<typeof lesson>
@@ -64,7 +64,7 @@ export async function learnFrom(
   return { procedure: { id: memory.id, stage: isDemoted ? 'demoted' : stage } }
 }
 
-/** It cites the successes that it comes of, and depends on them and on what all of them used. */
+/** The new procedure cites its successful episodes. It depends on them, and on the memories that they all used. */
 async function propose(
   call: Call,
   tables: Tables,

@@ -16,7 +16,7 @@ export const STAGES = ['proposed', 'promoted', 'demoted', 'retired'] as const
 export interface Attempt extends Run {
   memory: Memory
   used: string[]
-  /** Its own, or else those of the procedure or the memories that it used. */
+  /** The episode's own steps, or else those of the procedure or memories that it used. */
   steps: string[]
 }
 
@@ -24,15 +24,15 @@ export interface ProcedureCandidate {
   memory: Memory
   status: Status
   stage: (typeof STAGES)[number]
-  /** What keeps it from being recalled. */
+  /** The marks that keep the procedure from being recalled. */
   trials: Mark[]
-  /** Only outcomes after this mark count: its latest demotion, or what retired it. */
+  /** Only outcomes after this mark number count: the latest demotion, or the mark that retired the procedure. */
   since: number
 }
 
 /** The latest episodes and the procedures of one task, as far as the caller reaches. */
 export class Practice {
-  /** Those that stand and have an outcome, newest first. */
+  /** The episodes that are in use and have an outcome, newest first. */
   readonly attempts: readonly Attempt[]
   /** Newest first. */
   readonly procedures: readonly ProcedureCandidate[]
@@ -65,7 +65,7 @@ export class Practice {
     return new Practice(attempts, procedures)
   }
 
-  /** Those that tell for or against a procedure. */
+  /** The attempts that count for or against a procedure. */
   runsOf({ memory, since }: ProcedureCandidate): Attempt[] {
     const approach = approachOf(courseIn(memory).steps)
     return this.attempts.filter(

@@ -29,9 +29,9 @@ const procedure = item.extend({
   steps: z.array(z.string()),
   /** Only a `promoted` one is recalled. A `retired` one is replaced, retracted or archived. */
   stage: z.enum(STAGES),
-  /** Among the episodes that the caller reaches. */
+  /** Counts only the episodes that the caller can see. */
   record: trackRecord,
-  /** Whether an owner can approve it now, and if it is only waiting for outcomes, which. */
+  /** Whether an owner can approve the procedure now. If it only needs more outcomes, `lacks` says which. */
   ready: z.boolean(),
   lacks: z.string().optional(),
 })
@@ -118,7 +118,7 @@ export const approveProcedure = operation({
       if (!candidate)
         throw new AsknownError(
           'NOT_FOUND',
-          `Memory ${id} is no procedure that episodes have proposed. Take the id from the list of procedures.`,
+          `Memory ${id} is not a procedure that episodes have proposed. Take the id from the list of procedures.`,
         )
       call.access.expect('review', memory)
       expectOwnUser(call.caller, memory)

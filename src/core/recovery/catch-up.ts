@@ -13,8 +13,8 @@ import { replay } from './replay.ts'
 import { reviseAgain, revisionsSince } from './revise-again.ts'
 
 /**
- * Repeats what a tenant's store lacks of its log, notes if it has lost commits, and finishes any
- * erasure that a crash cut short.
+ * Replays the logged changes that a tenant's store lacks, flags the store if it has lost commits, and finishes any
+ * erasure that a crash interrupted.
  */
 export async function catchUp(services: Scrubber, tenant: string): Promise<void> {
   const { runtime } = services
@@ -42,7 +42,7 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
     if (entries.length + revisions.length > 0)
       await expectIntact(runtime.log, tenant, evidenceOf(state.logHead, keys))
     const after = await memory.write(tenant, async (tables) => {
-      // If the logHead has moved, the entries may lack the end of a rule, which would come back.
+      // If the log head has moved, `entries` may lack the end of a rule, and replaying would revive it. Start over.
       if (tables.state.logHead.hash !== state.logHead.hash) return undefined
       tables.state.isBehind ||= await hasLost(tables, progress)
       tables.state.isEmptied ||= tables.state.isBehind && tables.state.lastEvent === 0
@@ -55,16 +55,16 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
     if (!after) return catchUp(services, tenant)
     owesScrub = after.erasures > after.scrubbedErasures
   }
-  // After a restore the scrub is worth a wait. Otherwise its own process may be at it just now.
+  // After a restore, wait for the scrub. Otherwise the erasing process may be scrubbing right now, so try only briefly.
   if (owesScrub) await unlessFault(scrub(services, tenant, isBehind ? undefined : BRIEFLY))
   // The learning store may be an older copy than the store.
   else await unlessFault(unlearnErased(runtime, tenant, BRIEFLY))
 }
 
-/** How far the log says that the store has come. */
+/** What the store must contain, according to the log. */
 interface Progress {
   lastCommit: number
-  /** Where the log has no number, as one of format 1 has not: the memories of its last write. */
+  /** The memories of the last logged write. Used only if the log has no commit number, as in format 1. */
   lastWritten: string[]
 }
 

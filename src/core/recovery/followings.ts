@@ -1,5 +1,5 @@
-// A new claim ends older ones with no mark. The log holds no key, value or scope, so it places the
-// claim by the oldest one that it could follow: a store that has any of those has that one.
+// A new claim supersedes older ones without a mark. The log contains no key, value or scope, so it locates the
+// claim by the oldest claim that it could supersede: any backup with one of those claims has the oldest.
 import type { ClaimRevision } from '../../model/audit/revision.ts'
 import { groupBy, keyBy, unique, unlessEmpty } from '../../model/collections.ts'
 import { type Claim, ERASED_VALUE, lastOf } from '../../model/facts/claim.ts'
@@ -9,7 +9,7 @@ import { depthOf, isWithin, type LocalScope, SCOPE_FIELDS, widen } from '../../m
 import { together } from '../../model/together.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 
-/** Where the claims of this commit come after older ones. They are in the order in which they were made. */
+/** The revisions for this commit's claims that follow older claims. `made` must be in creation order. */
 export async function followingsOf(
   tables: Tables,
   made: readonly Claim[],
@@ -58,8 +58,8 @@ export async function followingsOf(
 }
 
 /**
- * Leaves a blank for each claim that the store has lost, as for an erased one, so that no older value
- * comes back. Gives the memories that were followed.
+ * Leaves a blank for each claim that the store has lost, as for an erased claim, so that no older value becomes
+ * current again. Returns the memories that were followed.
  */
 export async function followAgain(
   tables: Tables,
@@ -116,7 +116,7 @@ function blankFor(revision: ClaimRevision, first: Claim): Claim {
   }
 }
 
-/** Whether the lost claim only said again what holds in this store, which may then go on holding. */
+/** Whether the lost claim only restated this store's current value, which can then stay current. */
 async function restatesLatest(
   { claims, marks }: Tables,
   { restates }: ClaimRevision,

@@ -57,7 +57,7 @@ export async function judgeAgain(tables: Tables, revisions: readonly Judged[]): 
   }
 }
 
-/** A writer whose first write the store has lost too. The log has its name only as a memory's author. */
+/** Recreates a writer whose row was lost too. Its name is in the log only as the author of a memory. */
 async function lostWriter(
   { writers, state }: Tables,
   logged: readonly Judged[],

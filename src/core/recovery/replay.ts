@@ -15,11 +15,11 @@ export interface Replayed {
   erased: number
   /** How many rules were made or ended again. */
   amended: number
-  /** How many rules the log names and has no text of, so that they must be made again. */
+  /** How many logged rules have no text left, and must be recreated by an owner. */
   rulesLost: number
 }
 
-/** Repeats entries. They were lawful in their time, so no hold of the older store stops them. */
+/** Replays ledger entries. They were allowed when they were made, so legal holds in the older store do not stop them. */
 export async function replay(
   tables: Tables,
   entries: readonly LedgerEntry[],
@@ -33,7 +33,7 @@ export async function replay(
     catchUpTime(tables.state, entry.at)
     if (!isErasure(entry)) continue
     const { at, block, memories: ids = [], voided = [], definitions = [], writers = [] } = entry
-    // Once they are erased, nothing could give back what they had replaced.
+    // Void these memories first: once they are erased, nothing could reinstate what they had replaced.
     await addMarks(
       tables,
       voided.map((memory) => ({ type: 'void', memory, origin: 'user', at })),

@@ -16,11 +16,11 @@ import { authorsSince, judgeAgain } from './judge-again.ts'
 export type Logged<Kind = Revision> = Kind & {
   event: string
   actor: string | undefined
-  /** For an outcome, who wrote its memory, if that was after the logHead. */
+  /** For an outcome, the author of its memory, if that memory was written after the log head. */
   author?: WriterName | undefined
 }
 
-/** The revisions after a store's logHead, oldest first, or all if the log does not pass through that. */
+/** The revisions after a store's log head, oldest first. All revisions, if the log does not contain that head. */
 export async function revisionsSince(log: LogTables, logHead: Head): Promise<Logged[]> {
   const { events, names } = log
   const start = (await events.includes(logHead)) ? logHead.size : 0
@@ -39,15 +39,15 @@ export async function revisionsSince(log: LogTables, logHead: Head): Promise<Log
 }
 
 /**
- * Takes out of use again what the revisions did, as far as the store has those memories, and gives
- * how many that changed. A revision that the store shows already is passed over.
+ * Replays revisions on the memories that the store has, and returns how many memories changed. Idempotent: revisions
+ * that are already applied are skipped.
  */
 export async function reviseAgain(
   tables: Tables,
   logged: readonly Logged[],
   keys: Keys,
 ): Promise<number> {
-  // A backup's outbox has events that the log has since gone past. Those must not get the last word.
+  // Skip outbox events that are already logged, or a backup's stale outbox would override later revisions.
   const known = new Set(logged.map(({ event }) => event))
   const queued = (await tables.outbox.all()).flatMap(({ event: { id, actor, detail } }) =>
     known.has(id)
@@ -63,7 +63,7 @@ export async function reviseAgain(
     await tables.citations.cut({ citing: memory, cited: other }, at)
 
   const all = listed.filter((one) => one.type !== 'outcome' && one.type !== 'cut')
-  // Only the last word on each mark counts: one that was made and lifted again is not repeated.
+  // Only each mark's latest revision counts, so a mark that was made and then lifted is not replayed.
   const marks = [
     ...keyBy(
       all.filter((one) => one.type !== 'follow'),
@@ -76,7 +76,7 @@ export async function reviseAgain(
   const follows = all
     .filter((one) => one.type === 'follow')
     .filter(({ other }) => !voided.has(other))
-  // What was only moved to more readers is still true, unless something became of it there.
+  // Skip a move to a wider scope: the original is still true, unless the moved copy was revised later.
   const revised = new Set(all.map(({ memory }) => memory))
   const takings = marks.filter(({ widens, other = '' }) => !widens || revised.has(other))
   for (const { at } of all) catchUpTime(tables.state, at)
@@ -93,7 +93,7 @@ function identityOf({ type, memory, other, at, reason }: Omit<MarkRevision, 'lif
   return [type, memory, other, at, reason].join()
 }
 
-/** By identity, the marks that count on the memories of these revisions. */
+/** The unlifted marks on these revisions' memories, keyed by `identityOf`. */
 async function unlifted(
   tables: Tables,
   revisions: readonly MarkRevision[],

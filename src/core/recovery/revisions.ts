@@ -7,8 +7,8 @@ import type { CommitHook } from '../gate/commit-hook.ts'
 import { followingsOf } from './followings.ts'
 
 /**
- * An event lists what its call has done to older memories and to writers' trust, so that a store which
- * loses the commit can repeat it.
+ * Adds to each event what its call did to older memories and to writers' trust, so that a store that loses the commit
+ * can replay those revisions.
  */
 export const REVISION_LIST: CommitHook = {
   async describe(tables, stored) {
@@ -17,7 +17,7 @@ export const REVISION_LIST: CommitHook = {
   },
 }
 
-/** A call that marks an older memory in such a way has its transaction to itself. */
+/** Reading the transaction's journals is safe: a call that revises an older memory never shares its transaction. */
 async function revisionsIn(tables: Tables, written: ReadonlySet<string>): Promise<Revision[]> {
   const isOnOlder = ({ memory }: Mark): boolean => !tables.memories.journal.has(memory)
   const marks = tables.marks.journal.filter((mark) => isOnOlder(mark) && isRevising(mark))
@@ -40,7 +40,7 @@ async function revisionsIn(tables: Tables, written: ReadonlySet<string>): Promis
   ]
 }
 
-/** A change, or a verdict: without that, the memory that an accepted change puts forward would still wait. */
+/** True for changes and review verdicts. Without its verdict, a replayed change's new memory would still await review. */
 function isRevising(mark: Mark): boolean {
   return mark.question
     ? mark.lifted !== undefined

@@ -7,13 +7,13 @@ import type { LedgerEntry } from '../log/entries.ts'
 import { hasMissedScope } from '../log/lacking.ts'
 
 export interface Divergence {
-  /** The store went on with a log of its own, so it may have memories that are later than an entry. */
+  /** The store continued with a different log, so it may have memories that are newer than a ledger entry. */
   hasDiverged: boolean
 }
 
 /**
- * The erasure of a scope lists what the store then had. If that was itself an old copy, another copy
- * has more. So each that this store has missed is given all else that it has of that scope.
+ * A scope's erasure lists only what the store contained at the time. If that store was itself an old copy, this one
+ * may contain more. So each scope erasure that this store missed is extended to all its data in that scope.
  */
 export async function withUnlisted(
   tables: Tables,
@@ -34,7 +34,7 @@ export async function withUnlisted(
   return completed
 }
 
-/** The log has only hashes of the names. One that the store has no use of is left out. */
+/** Maps the log's hashed scopes back to names. A name that this store does not use is left out. */
 async function unhasher(
   { shelves, writers }: Tables,
   hashScope: ScopeMapping,
@@ -46,7 +46,7 @@ async function unhasher(
   return unhasherFor(scopes, hashScope)
 }
 
-/** What was recorded after `at` stays. */
+/** Adds the store's unlisted data in the scope to a ledger entry, except data recorded after `at`. */
 async function complete(
   tables: Tables,
   entry: LedgerEntry,

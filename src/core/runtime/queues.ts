@@ -1,12 +1,12 @@
 /**
- * A queue for each tenant, served one turn at a time. A turn takes as many items from the front as it
- * can deal with at once, so the busier a tenant is, the more of them share a turn.
+ * A batching queue for each tenant. `serve` runs once at a time, and takes as many items from the front as it can
+ * handle together, so batches grow with the tenant's load.
  */
 export class Queues<Item> {
   readonly #waiting = new Map<string, Item[]>()
   readonly #serve: (tenant: string, waiting: Item[]) => Promise<void>
 
-  /** `serve` answers each item that it takes, and never fails. */
+  /** `serve` must settle each item that it takes, and must never throw. */
   constructor(serve: (tenant: string, waiting: Item[]) => Promise<void>) {
     this.#serve = serve
   }

@@ -4,7 +4,10 @@ import type { Runtime } from './runtime.ts'
 
 const NO_RULES = new Rulebook(0, [])
 
-/** The rules as a transaction finds them. It costs a query only when they have changed. */
+/**
+ * The rules that apply to this transaction. They are cached by the tenant's rule revision, which every transaction
+ * reads anyway. So a change applies at once in every process, and unchanged rules cost no query.
+ */
 export async function rulebookOf(
   { rulebooks }: Runtime,
   tenant: string,

@@ -24,16 +24,16 @@ export interface Runtime {
   models: Omit<ModelSet, 'embedder'> & { space: Space | undefined }
   /** Takes the secrets out of a query for a remote model. */
   redact(text: string, patterns: readonly SecretPattern[]): string
-  /** Which extracted claims count at once, if the host has said. */
+  /** Which extracted claims are accepted without review, if the application has set that. */
   admit: Admit | undefined
-  /** What the narrator has lately made of some lines, by their digest. An erasure empties it. */
+  /** A cache of the narrator's output, by the digest of its input. Cleared on erasure. */
   prose: Map<string, string>
-  /** By tenant and id, the hashed words of memories that were lately delivered. An erasure empties it. */
+  /** A cache of the hashed words of recently delivered memories, by tenant and id. Cleared on erasure. */
   wordings: Map<string, ComparedMemory>
   checkoutAround: CheckoutFinder | undefined
-  /** Each tenant's secret patterns, as its last write found them. A guess, to be checked. */
+  /** Each tenant's secret patterns as of its last write. May be stale, so a write must check them. */
   lastPatterns: Map<string, readonly SecretPattern[]>
-  /** Each tenant's rules, as last read. A transaction uses them only if its revision is theirs. */
+  /** A cache of each tenant's rules. A transaction uses an entry only if the revision matches. */
   rulebooks: Map<string, Rulebook>
   workers: Workers
   /** Runs one scrub at a time. */
@@ -41,7 +41,7 @@ export interface Runtime {
   /** Aborted as the store begins to close. */
   closing: AbortSignal
   clock(): Instant
-  /** The host gave the clock, and answers for it. */
+  /** The application supplied the clock, so it is trusted. */
   hasOwnClock: boolean
   newMemoryId(): string
   newEventId(): string

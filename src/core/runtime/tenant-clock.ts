@@ -9,13 +9,13 @@ import {
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 
-/** The times that a question names. Each defaults to now. */
+/** The times that a query asks about. Each defaults to now. */
 export interface Times {
   validAt?: Instant | undefined
   knownAt?: Instant | undefined
 }
 
-/** Brings a transaction's state up to the clock, and gives the present. Only a write keeps that. */
+/** Advances the tenant's time to `clock`, and returns the present moment. Only a write persists the change. */
 export function tick(state: TenantState, clock: Instant): Moment {
   Object.assign(state, advance(state, clock))
   const { reading } = state.timekeeping
@@ -23,8 +23,8 @@ export function tick(state: TenantState, clock: Instant): Moment {
 }
 
 /**
- * The moment of a commit. While known time is ahead, each further
- * commit takes its next millisecond. Each notes the clock, so that a past can still be asked for by the clock.
+ * Returns the moment of a commit. While known time is ahead of the clock, each commit advances it by a millisecond
+ * and records the clock reading, so that the past can still be queried by clock time.
  */
 export function stamp({ state, clockReadings }: Tables, clock: Instant): Moment {
   const wasAhead = isAhead(state.timekeeping)
@@ -35,12 +35,12 @@ export function stamp({ state, clockReadings }: Tables, clock: Instant): Moment 
   return { ...present, knownAt: state.lastCommitAt }
 }
 
-/** Moves known time up to that of a logged change which the store repeats, so that the change counts at once. */
+/** Advances known time to that of a replayed change, so that the change takes effect immediately. */
 export function catchUpTime(state: TenantState, logged: Instant): void {
   if (logged > state.lastCommitAt) tick(state, logged)
 }
 
-/** The known time when the clock showed `time`. One that the clock has not reached is taken as it is. */
+/** Converts a clock time to the known time at that instant. A future time is returned unchanged. */
 export async function knownTimeAt(
   { state: { timekeeping }, clockReadings }: Tables,
   time: Instant,
@@ -50,8 +50,8 @@ export async function knownTimeAt(
 }
 
 /**
- * The moment that a question names. What will be known later is not known yet: a `knownAt` in the
- * future is now, and the state of this read forgets the setbacks that were found after `knownAt`.
+ * Resolves the times that a query asks about. A `knownAt` in the future means now. Clock setbacks that were detected
+ * after `knownAt` are dropped from this read's state, since they were not known then.
  */
 export async function momentAsked(
   tables: Tables,
@@ -76,7 +76,7 @@ export function isPastOpen(state: TenantState, time: Instant, clock: Instant): b
   return state.lastCommitAt <= time || wasFarAheadAt(timekeeping, time)
 }
 
-/** Has every later commit come after `time`, as far as the clock has reached that. */
+/** Ensures that every later commit is stamped after `time`, provided that the clock has passed it. */
 export function closePast(state: TenantState, time: Instant, clock: Instant): void {
   if (lastReading(state) <= time) tick(state, Math.min(time + 1, clock))
 }

@@ -7,15 +7,15 @@ import type { Recorder } from '../log/recorder.ts'
 import { contentsOf, type Runtime } from '../runtime/runtime.ts'
 import { unlearnErased } from './unlearn.ts'
 
-/** Notes, in the commit that deletes something for good, that its bytes are still to be cleared. */
+/** Records, in the commit that deletes data for good, that the data's bytes still need scrubbing. */
 export function oweScrub(state: TenantState, { names = false } = {}): void {
   state.erasures++
   if (names) state.lastNameErasure = state.erasures
 }
 
 /**
- * Puts the tenant's events in the log, clears erased bytes out of the files, and says whether it
- * finished. A scrub that is owed stays owed until one succeeds, also across a crash.
+ * Drains the tenant's outbox into the log, clears erased bytes from the files, and returns whether it finished. A
+ * pending scrub stays pending until one succeeds, even across a crash.
  */
 export function scrub(
   services: Scrubber,
@@ -26,7 +26,7 @@ export function scrub(
   prose.clear()
   wordings.clear()
   const work = (): Promise<boolean> => scrubNow(services, tenant, lockTimeoutMs)
-  // Files are rewritten whole, so these take turns, and one serves all the erasures that wait.
+  // SQLite files are rewritten whole, so scrubs run one at a time, and one scrub covers all waiting erasures.
   return places.store.isLocal ? scrubs(work) : work()
 }
 
@@ -45,7 +45,7 @@ async function scrubNow(
     tenant,
     async ({ state }) => state,
   )
-  // Only after the count: the outbox holds names, and must be rid of every erasure that is counted.
+  // Settle after reading the count: the outbox contains names, and must be emptied of every counted erasure.
   await recorder.settle(tenant, lockTimeoutMs)
   const isUnlearned = await unlessFault(unlearnErased(runtime, tenant, lockTimeoutMs))
   if (erasures === scrubbedErasures) return isUnlearned !== false

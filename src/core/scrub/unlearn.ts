@@ -7,8 +7,8 @@ import { ledgerSince } from '../log/entries.ts'
 import { contentsOf, learningOf, type Runtime } from '../runtime/runtime.ts'
 
 /**
- * The learning store follows the ledger, as an old copy of the store does: it drops the feedback on
- * each erased memory and from each erased scope. Says whether their bytes are cleared too.
+ * Applies the ledger to the learning store: drops the feedback on each erased memory, and from each erased scope.
+ * Returns whether the bytes were scrubbed too.
  */
 export async function unlearnErased(
   runtime: Runtime,
@@ -27,7 +27,7 @@ export async function unlearnErased(
 
   const after = await learning.write(tenant, async (tables) => {
     const { signals, progress } = tables
-    // Feedback that came meanwhile may have set the place back, and must be looked at again.
+    // Concurrent feedback may have rewound the position. Do not advance it then, so that the feedback is checked too.
     if (isDeepStrictEqual(await progress.load(), before)) await progress.save({ ...before, head })
     const learners = [
       ...(await signals.removeWhere(
@@ -40,7 +40,7 @@ export async function unlearnErased(
       )),
     ]
     await relearn(tables, unique(learners))
-    // Also if no row went now: one that was trimmed earlier may have left its bytes.
+    // Scrub even if no row was deleted now, since a row that was trimmed earlier may have left its bytes.
     const place = { ...((await progress.load()) ?? before), isUnscrubbed: true }
     await progress.save(place)
     return place
@@ -53,7 +53,7 @@ export async function unlearnErased(
   return true
 }
 
-/** After signals were removed: works out these tastes anew, from what is left alone. */
+/** Retrains these learners' tastes from scratch, after some of their signals were removed. */
 export async function relearn(
   { signals, tastes, progress }: LearningTables,
   learners: readonly string[],

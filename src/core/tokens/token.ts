@@ -5,7 +5,7 @@ import type { Keys } from '../../model/keys/keys.ts'
 import type { Instant } from '../../model/time.ts'
 import type { StoredToken } from '../../storage/memory/tokens.ts'
 
-/** It lets secret scanners, ours too, know a token when they see one. */
+/** Lets secret scanners, including ours, recognise a token. */
 export const TOKEN_PREFIX = 'asknown_'
 
 export interface TokenTerms extends Bearer {
@@ -14,7 +14,7 @@ export interface TokenTerms extends Bearer {
   expiresAt: Instant
 }
 
-/** What a token says of itself. */
+/** What can be read from a token without a query. */
 export interface TokenLabel {
   id: string
   tenant: string
@@ -22,8 +22,9 @@ export interface TokenLabel {
 }
 
 /**
- * A token is its id and tenant, encrypted with the store's key under a random nonce. So one that
- * this store did not make is known without a query, and a flood of guesses never reaches the database.
+ * A token is its id and tenant, encrypted with the store's key under a random nonce. A forged token thus fails
+ * without a query, so guesses never reach the database. The tenant is needed to find the token's row under row-level
+ * security.
  */
 export function mint(keys: Keys, id: string, tenant: string): { token: string; digest: string } {
   const token = TOKEN_PREFIX + keys.for('tokens').encrypt(`${id} ${tenant}`)
@@ -32,7 +33,7 @@ export function mint(keys: Keys, id: string, tenant: string): { token: string; d
 
 export function labelOf(keys: Keys, token: string): TokenLabel | undefined {
   const sealed = token.slice(TOKEN_PREFIX.length)
-  // Decoding passes over stray characters.
+  // Base64 decoding ignores stray characters, so require the canonical form.
   if (Buffer.from(sealed, 'base64url').toString('base64url') !== sealed) return undefined
   const [id, ...tenant] = keys.for('tokens').decrypt(sealed)?.split(' ') ?? []
   return id ? { id, tenant: tenant.join(' '), digest: digestOf(token) } : undefined

@@ -34,7 +34,7 @@ const newToken = tokenRecord.extend({
 })
 export type NewToken = z.output<typeof newToken>
 
-/** A token can name any actor, and a narrower scope sees more, so no lesser owner may make one. */
+/** Only an owner of the whole tenant may create tokens: a token can name any actor, and a narrower scope sees more. */
 export const createToken = operation({
   name: 'tokens.create',
   summary: 'Make a token',
@@ -90,7 +90,7 @@ export const revokeToken = operation({
     call.commitToLedger(async (tables) => {
       if ((await tables.tokens.byIds([id])).length === 0) {
         const remedy = 'List the tokens, and give its id and not the token itself.'
-        throw new AsknownError('NOT_FOUND', `id: no token of this tenant has it. ${remedy}`)
+        throw new AsknownError('NOT_FOUND', `id: no token of this tenant has this id. ${remedy}`)
       }
       await revoke(call, tables, [id], 'revoked')
       return { id }

@@ -5,13 +5,13 @@ import type { Services } from '../gate/call.ts'
 import { contentsOf } from '../runtime/runtime.ts'
 import { type TokenLabel, termsOf } from './token.ts'
 
-/** Nothing is cached, so a revocation holds from the next request to any server. */
+/** Reads the token's row on every request, so a revocation takes effect immediately on every server. */
 export async function verifyToken(
   { runtime, ledger }: Services,
   { id, tenant, digest }: TokenLabel,
 ): Promise<Credential | Rejection> {
   const { keys } = contentsOf(runtime)
-  // An old copy of the store may not know of its revocation yet.
+  // Catch up first, because an old copy of the store may not have the token's revocation yet.
   const store = await ledger.currentStore(tenant)
   const [stored] = await store.read(({ tokens }) => tokens.byIds([id]))
   if (stored?.digest !== digest) return 'unknown'
@@ -20,10 +20,10 @@ export async function verifyToken(
   return runtime.clock() < expiresAt ? { bearer, token: id } : 'expired'
 }
 
-/** As much as was verified of a rejected caller. */
+/** Whatever was verified about a rejected caller. */
 export type Suspect = Partial<Pick<Caller, 'actor' | 'role' | 'tenant' | 'scope' | 'token'>>
 
-/** Puts so many requests that were not let in into the audit log, as one event. */
+/** Logs `count` rejected requests as one audit event. */
 export function recordRejection(
   { runtime, recorder }: Services,
   { actor = 'unknown', role, tenant = DEFAULT_TENANT, scope = {}, token }: Suspect,

@@ -15,7 +15,10 @@ export function checkClock(call: Call): Promise<CheckResult> {
     const shown = call.runtime.clock()
     if (isBehindTenant(shown, clock)) {
       const cause = `The clock shows ${toIso(shown)}, but there is a commit of ${toIso(clock)}.`
-      return { ok: false, detail: `${cause} New memories are dated from that one. Set the clock.` }
+      return {
+        ok: false,
+        detail: `${cause} New memories are dated from that commit. Set the clock.`,
+      }
     }
     const { setbacks } = tables.state.timekeeping
     const setback = setbacks.findLast(({ until }) => clock < until)

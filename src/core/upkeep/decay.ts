@@ -15,7 +15,7 @@ import { unarchived } from '../govern/retention/run.ts'
 import { assess } from '../lookup/standing-inputs.ts'
 import { knownTimeAt } from '../runtime/tenant-clock.ts'
 
-/** What was saved or revalidated this lately stays, however long ago it was said. */
+/** Memories saved or revalidated within this period never decay, however long ago they were observed. */
 const GRACE = 30 * DAY
 
 export interface Decay {
@@ -43,7 +43,7 @@ export async function planDecay(call: Call, tables: Tables, now: Instant): Promi
   return { temperatures: Object.fromEntries(counted), weak, spared }
 }
 
-/** Those that stand, make no claim, and are nobody's evidence or dependency. */
+/** The memories that may decay: in use, past the grace period, without claims, and not cited or depended on. */
 async function dispensable(
   call: Call,
   tables: Tables,

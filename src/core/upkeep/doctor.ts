@@ -84,7 +84,7 @@ const CHECKS: Record<string, (call: Call) => Promise<CheckResult>> = {
     return { ok: false, detail: `No erasure reaches ${strays.join('; ')}. ${remedy}` }
   },
 
-  // Containing a writer is the store at work, and no fault. This is where an owner hears of it.
+  // Probation and blocking mean that the store is working, so this check only informs the owner, and never fails.
   writers: (call) =>
     call.read(async (tables) => {
       const { clock } = call.present

@@ -34,7 +34,7 @@ async function checkLearning({ runtime }: Call): Promise<CheckResult> {
 
 async function checkVectors(call: Call, space: Space): Promise<CheckResult> {
   const { name, local } = space.embedder
-  // The first call may load it. The second must be as quick as a recall needs.
+  // The first call may load the model. The second must meet a recall's timeout.
   const version = await space.probe(TRIAL)
   await space.embed(['a check'], 'query', { milliseconds: call.runtime.models.timeout })
   return call.read(async ({ shelves, memories, vectors, spaces }) => {
@@ -74,7 +74,7 @@ async function checkNarrator(
 }
 
 async function checkReranker(reranker: Reranker, timeout: number): Promise<CheckResult> {
-  // The first call may load it. The second must be as quick as a recall needs.
+  // The first call may load the model. The second must meet a recall's timeout.
   for (const timeLimit of [TRIAL, { milliseconds: timeout }])
     await rerank(reranker, 'a check', ['a text'], timeLimit)
   return { ok: true, detail: `${reranker.name} answers.` }

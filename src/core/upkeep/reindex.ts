@@ -14,7 +14,7 @@ import { rewindEmbedding } from '../embedding/spaces.ts'
 import { operation } from '../gate/operation.ts'
 import { contentsOf, type Runtime } from '../runtime/runtime.ts'
 
-/** A memory may be 256 KB, so only so many are held at once. */
+/** Kept small because a memory may be 256 KB. */
 const MEMORIES_A_READ = 200
 
 export const reindex = operation({
@@ -24,7 +24,7 @@ export const reindex = operation({
   permission: 'govern',
   input: z.strictObject({}),
   output: z.object({
-    /** How many memories were indexed by their words again. */
+    /** How many memories were reindexed. */
     indexed: z.int(),
   }),
   async run(_, call) {
@@ -38,7 +38,7 @@ export const reindex = operation({
   },
 })
 
-/** The part of the migration from format 1 that SQL cannot do. It also meets what was restored from a backup of that format. */
+/** The part of the migration from format 1 that SQL cannot do. Also handles data restored from a format 1 backup. */
 export async function rebuildOldIndexes(
   runtime: Runtime,
   onProgress?: (done: number, total: number) => void,
@@ -63,7 +63,7 @@ export async function rebuildOldIndexes(
   }
 }
 
-/** A commit for each block, so that other writers get their turns. */
+/** Commits after each block, so that other writers are not locked out for long. */
 async function rebuildShelves(
   store: MemoryStore,
   { tenant, zone }: { tenant: string; zone: Zone },

@@ -23,7 +23,7 @@ import { planDecay } from './decay.ts'
 const input = z.strictObject({
   /** Only show what would be done. */
   dryRun: z.boolean().default(false),
-  /** Nobody has looked at the machine's clock, so a leap of it counts only once it has lasted. */
+  /** Set for scheduled runs. Nobody has checked the clock, so a forward jump is trusted only once it has persisted. */
   unattended: z.boolean().default(false),
 })
 export type UpkeepOptions = z.input<typeof input>
@@ -33,9 +33,9 @@ const chores = z.object({
     /** Of all memories within the scope, whatever their standing. */
     temperatures: z.record(z.enum(TEMPERATURES), z.int()),
     archived: z.int(),
-    /** Weak ones that stay: in use, lately saved, or no longer standing. */
+    /** How many weak memories were not archived, because they are still needed, recently saved or already out of use. */
     spared: z.int(),
-    /** The first 100 of those. */
+    /** The ids of the first 100 archived memories. */
     ids: z.array(z.string()),
   }),
   retention: retentionReport.omit({
@@ -52,7 +52,7 @@ type Chores = z.output<typeof chores>
 
 const report = z.object({
   ok: z.boolean(),
-  /** Why the audit log fails, or the store is behind it. Then nothing else is done. */
+  /** Set if the audit log fails verification, or the store is behind it. Nothing else is done then. */
   alarm: z.string().optional(),
   at: isoTime,
   audit: verdict,

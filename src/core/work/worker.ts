@@ -7,19 +7,19 @@ import { isTimeUp, within } from '../models/timeout.ts'
 export interface WorkProgress {
   /** How many memories wait. */
   pending: number
-  /** A number that stands for all the work that there is by now. */
+  /** A watermark that covers all the work queued so far. */
   last: number
 }
 
-/** Work on a tenant's memories, which keeps its place in the store. */
+/** Background work on a tenant's memories. Its progress is saved in the store. */
 export interface Job {
-  /** Those that may have some. */
+  /** The tenants that may have pending work. */
   tenants(): Promise<string[]>
-  /** Finds out what `progress` needs to be sure. */
+  /** Loads whatever `progress` needs to be accurate. */
   prepare?(signal: AbortSignal): Promise<void>
-  /** With an earlier `last`, it leaves out the work that has come since. */
+  /** With `upTo` set to an earlier `last`, ignores the work queued since. */
   progress(tenant: string, upTo?: number): Promise<WorkProgress>
-  /** Does a little, and commits it. It says `later` if its budget is used up. */
+  /** Does and commits one batch. Returns `later` if the budget is used up. */
   step(tenant: string, signal: AbortSignal): Promise<'later' | undefined>
 }
 
@@ -31,13 +31,13 @@ export interface WorkReport {
 
 export interface Draining {
   onProgress?: ((report: WorkReport) => void) | undefined
-  /** Work that is put off is a failure. */
+  /** Throw if work is postponed because the budget is used up. */
   isStrict?: boolean
-  /** If nothing is known to wait, the model is not called to make sure. */
+  /** Return at once, without calling the model, if no work is known to be pending. */
   ifPending?: boolean
 }
 
-/** After a failure the background waits, twice as long each time, from the first to the second. */
+/** The bounds of the exponential backoff after a failure, in milliseconds. */
 const RETRY = { soonest: 1000, latest: 300_000 }
 
 const MOST_PAUSES = 3
@@ -52,9 +52,9 @@ export class Worker {
   readonly #isInBackground: boolean
   readonly #turn = pLimit(1)
   readonly #closing = new AbortController()
-  /** The tenants that the background is to look at. Many writes make one entry. */
+  /** The tenants to check in the background. Many writes coalesce into one entry. */
   readonly #due = new Set<string>()
-  /** Those that it is to look at again after a while. */
+  /** The tenants to check again after a delay. */
   readonly #postponed = new Map<string, NodeJS.Timeout>()
   #timer: NodeJS.Timeout | undefined
   #isBusy = false
@@ -65,7 +65,7 @@ export class Worker {
     this.#isInBackground = background
   }
 
-  /** Takes up what earlier processes left. */
+  /** Resumes the work that earlier processes left unfinished. */
   async resume(): Promise<void> {
     if (this.#isInBackground) for (const tenant of await this.#job.tenants()) this.nudge(tenant)
   }
@@ -79,7 +79,7 @@ export class Worker {
   /** Does the work that is pending now, or as much of it as the time allows. */
   drain(milliseconds = Infinity, options: Draining = {}): Promise<WorkReport> {
     return this.#drain(milliseconds, options).catch((error: unknown) => {
-      // A read that the closing has cut short would blame the database.
+      // If closing interrupted a read, report the closing instead of a database error.
       this.#closing.signal.throwIfAborted()
       throw error
     })
@@ -112,7 +112,7 @@ export class Worker {
     return { ...reportOf(before, await this.#pendingOf(tenants)), done }
   }
 
-  /** Gives up the step under way. The next process repeats it. */
+  /** Aborts the current step. The next process repeats it. */
   async close(): Promise<void> {
     this.#closing.abort(new AsknownError('UNAVAILABLE', CLOSED))
     for (const timer of [this.#timer, ...this.#postponed.values()]) clearTimeout(timer)
@@ -129,7 +129,7 @@ export class Worker {
     return all
   }
 
-  /** Takes a step if one is wanted, and says whether it did. */
+  /** Runs one step if work is pending, and returns whether it did. */
   #advance(
     tenant: string,
     signal: AbortSignal,
@@ -159,11 +159,11 @@ export class Worker {
     if (this.#isBusy || this.#due.size === 0 || this.#closing.signal.aborted) return
     this.#isBusy = true
     this.#timer = setTimeout(() => void this.#runDue(), this.#pause)
-    // Waiting to try again is no reason for a process to stay.
+    // A pending retry must not keep the process alive.
     if (this.#pause > 0) this.#timer.unref()
   }
 
-  /** One step for each tenant in turn, so that none waits for another's import. */
+  /** Round-robin, one step per tenant, so that one tenant's import does not starve the others. */
   async #runDue(): Promise<void> {
     let hasFailed = false
     let asked = 0
@@ -187,7 +187,7 @@ export class Worker {
   }
 }
 
-/** Sits out the pauses that a provider asks for, unless they are too long or too many. */
+/** Retries after the delay that a provider asks for, unless the delay is too long or there are too many retries. */
 async function patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
   for (let pauses = 0; ; pauses++) {
     try {

@@ -14,24 +14,24 @@ export class Workers {
     this.#options = options
   }
 
-  /** Apart from the constructor, because a job passes the gate, whose calls nudge the workers. */
+  /** Separate from the constructor to break a cycle: jobs call the gate, and the gate nudges the workers. */
   employ({ extraction, embedding }: Record<Name, Job | undefined>): void {
     this.extraction = extraction && new Worker(extraction, this.#options)
     this.embedding = embedding && new Worker(embedding, this.#options)
   }
 
-  /** Has them look at what a commit has brought. */
+  /** Wakes the workers after a commit. */
   committed(tenant: string, { awaitsExtraction }: TenantState): void {
     this.embedding?.nudge(tenant)
     if (awaitsExtraction) this.extraction?.nudge(tenant)
   }
 
-  /** Takes up what earlier processes left. */
+  /** Resumes the work that earlier processes left unfinished. */
   async resume(): Promise<void> {
     for (const worker of this.#all()) await worker.resume()
   }
 
-  /** One that fails does not keep the other from its work. */
+  /** If one worker fails, the other still runs. The first failure is thrown at the end. */
   async drain(
     deadline: number,
     { only, onProgress, ...draining }: Draining & { only?: Name | undefined },

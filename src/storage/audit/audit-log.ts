@@ -39,8 +39,8 @@ export class AuditLog extends Part<AuditSchema> {
   }
 
   /**
-   * Does `work` and takes it back, in a transaction that still commits. That goes to the disk as the
-   * work itself would, so it fails wherever that would, and the log stays as it was.
+   * Runs `work`, rolls it back to a savepoint, and commits. The commit still writes to disk, so it fails whenever the
+   * real write would, but the log is unchanged.
    */
   rehearse(
     tenant: string,
@@ -63,7 +63,7 @@ export class AuditLog extends Part<AuditSchema> {
     })
   }
 
-  /** By tenant, the number of the last commit that the log has heard of. */
+  /** By tenant, the highest commit number in the log. */
   lastCommits(): Promise<Map<string, number>> {
     return this.database.read(WHOLE_STORE, async ({ sql }) => {
       const rows = await sql.selectFrom('heads').select(['tenant', 'last_commit']).execute()
@@ -71,7 +71,7 @@ export class AuditLog extends Part<AuditSchema> {
     })
   }
 
-  /** None where row-level security hides events from work on the whole store. */
+  /** Empty on PostgreSQL if row-level security applies, since that hides events from `WHOLE_STORE` transactions. */
   tenantsWithLedger(): Promise<string[]> {
     return this.database.read(WHOLE_STORE, async ({ sql }) => {
       const rows = await sql

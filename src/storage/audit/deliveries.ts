@@ -6,29 +6,29 @@ import { scopeWithin, toScope, toScopeColumns } from '../sql/scope-columns.ts'
 import { Table } from '../sql/table.ts'
 import type { AuditSchema } from './schema.ts'
 
-/** What "lately" means. Older rows are deleted. */
+/** How long deliveries are kept. */
 export const DELIVERIES_KEPT = DAY
 
-/** So many of a reader's latest are looked at. */
+/** Only this many of a reader's latest deliveries are read. */
 const MOST_DELIVERIES = 1000
 
-/** No index has an actor's deliveries across users, so they are sought among so many of the tenant's latest. */
+/** No index covers an actor's deliveries across users, so that query scans this many of the tenant's latest. */
 const MOST_ACROSS_USERS = 2000
 
-/** Something that a caller was given: memories, or a text from outside. */
+/** Something that a caller was shown: memories, or an external text. */
 export interface Delivered {
   id: string
   at: Instant
   actor: string
   scope: LocalScope
   memories: readonly string[]
-  /** Empty unless it was such a text. */
+  /** Empty unless this is an external text. */
   fingerprint: string
 }
 
-/** The erasable side table of what each caller has lately had before it. The chain has the same ids, but no index by reader. */
+/** What each caller was shown recently. The chain has the same ids, but no index by reader. Erasable. */
 export class Deliveries extends Table<AuditSchema> {
-  /** One that is there already is passed over. */
+  /** Idempotent: existing rows are skipped. */
   add(deliveries: readonly Delivered[]): void {
     if (!deliveries[0]) return
     this.dropOld(deliveries[0].at)
@@ -55,7 +55,7 @@ export class Deliveries extends Table<AuditSchema> {
     )
   }
 
-  /** Newest first: an actor's for one user and for none, or with no user given, for any. One flight. */
+  /** An actor's deliveries, newest first, in one flight: those for `user` (default: any user), and those with no user. */
   async to(actor: string, user: string | undefined, clock: Instant): Promise<Delivered[]> {
     const since = clock - DELIVERIES_KEPT
     const ofUser = (user: string) =>

@@ -20,7 +20,7 @@ export interface EventFilter {
   label?: string
   id?: string
   refused?: boolean | undefined
-  /** Only those whose detail has this field, or has not. */
+  /** Only events whose detail has (`having`) or lacks (`lacking`) this field. */
   having?: keyof EventDetail
   lacking?: keyof EventDetail
   since?: Instant | undefined
@@ -29,7 +29,7 @@ export interface EventFilter {
 
 export interface LogProgress {
   head: Head
-  /** The highest number of a commit whose event the log has taken. A store that is short of it is behind. */
+  /** The highest commit number in the log. A store with a lower number has lost commits. */
   lastCommit: number
 }
 
@@ -77,8 +77,8 @@ export class Events extends Table<AuditSchema> {
   }
 
   /**
-   * Where the next event goes. That is the head, unless rows were slipped in behind it. They are
-   * then stepped over and not linked to, so the log goes on working and goes on showing the fault.
+   * Where to append the next event. Normally this is the head. If rows were inserted after the head by tampering,
+   * they are skipped without being linked to, so the log keeps working and verification still reports them.
    */
   async end(): Promise<Head> {
     const [found] = await this.prepared('events.end', {}, ({ tenant }) => {
@@ -125,7 +125,7 @@ export class Events extends Table<AuditSchema> {
     return new Set(idsOf(rows))
   }
 
-  /** `commit` is the number of the last commit among the events, if they are a store's. */
+  /** `commit` is the highest commit number among the events, if they come from store commits. */
   append(links: readonly ChainLink[], commit = 0): void {
     const last = links.at(-1)
     if (!last) return
@@ -142,8 +142,8 @@ export class Events extends Table<AuditSchema> {
   }
 
   /**
-   * As `append`, for links that were made without reading the log, so that it takes one flight. It
-   * does nothing, and says so, unless the chain still ends at `after`, lacks the events, and has their names.
+   * An optimistic `append` in one flight, for links computed from a cached head. Does nothing and returns false
+   * unless the chain still ends at `after`, none of the events is in it yet, and all their names exist.
    */
   appendIfUnmoved(after: Head, links: readonly ChainLink[], commit = 0): Promise<boolean> {
     const next = headAt(links.at(-1) as ChainLink)
@@ -192,7 +192,7 @@ export class Events extends Table<AuditSchema> {
     return moved.then((rows) => rows.length > 0)
   }
 
-  /** Takes the events from a position on out of the chain, for the caller to link them anew. */
+  /** Removes and returns the events from position `from` on, so that the caller can relink them. */
   async detach(from: number): Promise<ChainLink[]> {
     const tail: ChainLink[] = []
     for await (const page of this.#pages(eb.lit(true), from - 1)) tail.push(...page)
@@ -201,14 +201,14 @@ export class Events extends Table<AuditSchema> {
     return tail
   }
 
-  /** Gives a durable commit something to write, so that it also flushes the commits before it. */
+  /** A dummy write, so that a durable commit really syncs, and so flushes the earlier non-durable commits. */
   async markSynced(): Promise<void> {
     await this.updateTable('heads')
       .set((update) => ({ synced_size: update.ref('size') }))
       .execute()
   }
 
-  /** The events after a position, oldest first. From the start, that is every row, whatever its position. */
+  /** The events after a position, oldest first. With `after` 0 this is every row, even one with a position below 1. */
   pages(after = 0): AsyncGenerator<ChainLink[]> {
     return this.#pages(eb.lit(true), after || Number.MIN_SAFE_INTEGER)
   }
@@ -247,7 +247,7 @@ export class Events extends Table<AuditSchema> {
       !isWholeTenant(scope) && eb('scope', 'in', names.where(scopeWithin(scope))),
       actor !== undefined && eb('actor', 'in', names.where('actor', '=', actor)),
       action !== undefined && eb('action', '=', action),
-      // Searched in the hashed text itself: an index beside the chain could be edited unnoticed.
+      // Search the hashed text itself, because a separate index could be tampered with undetected.
       memory !== undefined && eb('detail', 'like', `%"${memory}"%`),
       filter.id !== undefined && eb('id', '=', filter.id),
       filter.label !== undefined && eb('detail', 'like', `%"label":"${filter.label}"%`),

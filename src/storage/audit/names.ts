@@ -12,12 +12,12 @@ import type { AuditSchema } from './schema.ts'
 
 const eb = expressionBuilder<AuditSchema, 'names'>()
 
-/** The erasable side table that says whom the chain's ids stand for. */
+/** Maps the opaque ids in the audit chain to actor and scope names. Unlike the chain, this table can be erased. */
 export class Names extends Table<AuditSchema> {
-  /** By name, what this transaction has read or added. A name that the log lacks has no id. */
+  /** This transaction's cache of ids by name. `undefined` means that the log does not have the name. */
   readonly #known = new Map<string, string | undefined>()
 
-  /** Reads the ids of some callers' names in one flight, so that `idsOf` need not ask for each. */
+  /** Prefetches the ids of these callers' names in one flight, so that `idsOf` needs no query for each. */
   async lookUp(callers: readonly Name[]): Promise<void> {
     const unread = [...keyBy(callers.flatMap(namesOf), keyOf)].filter(
       ([key]) => !this.#known.has(key),
@@ -25,7 +25,7 @@ export class Names extends Table<AuditSchema> {
     await together(unread.map(async ([key, name]) => this.#known.set(key, await this.#idOf(name))))
   }
 
-  /** The ids that stand for a caller's two names. A name is added if it is new. */
+  /** Returns the ids of a caller's actor and scope, adding any name that is new. */
   async idsOf(actor: string, scope: LocalScope): Promise<{ actor: string; scope: string }> {
     await this.lookUp([{ actor, scope }])
     const idOf = (name: Name): string => this.#known.get(keyOf(name)) ?? this.#add(name)
@@ -33,16 +33,16 @@ export class Names extends Table<AuditSchema> {
     return { actor: idOf(ofActor), scope: idOf(ofScope) }
   }
 
-  /** The names of these events' actors and scopes, less those that are erased. */
+  /** The names of these events' actors and scopes. Erased names are missing. */
   usedBy(events: readonly { actor: string; scope: string }[]): Promise<SaltedName[]> {
     const ids = unique(events.flatMap(({ actor, scope }) => [actor, scope]))
     return this.#select(this.dialect.oneOf('id', ids))
   }
 
   /**
-   * The ids of the names that go with a scope: those of the scopes within it, and for a whole tenant
-   * those of its actors. An actor with the user's name in its own goes too, unless it has also acted
-   * from another scope, as it may in the event that is `pending`.
+   * The ids of the names to erase with a scope: all scopes within it and, for a whole tenant, all actors. An actor
+   * whose name contains the user's name is included too, unless it has also acted from another scope, counting the
+   * `pending` event.
    */
   async goingWith(scope: LocalScope, pending: { actor: string; scope: string }): Promise<string[]> {
     const ids = (await this.#select(scopeWithin(scope))).map(({ id }) => id)
@@ -72,7 +72,7 @@ export class Names extends Table<AuditSchema> {
     await this.removeAmong('names', 'id', ids)
   }
 
-  /** A name that the log knows already, under any id, is passed over. */
+  /** Does nothing if the log already has the name, under any id. */
   insert({ id, salt, actor, scope }: SaltedName): void {
     this.send('names.insert', { id, salt, actor, ...toScopeColumns(scope) }, (row) =>
       this.sql
@@ -111,7 +111,7 @@ export class Names extends Table<AuditSchema> {
   }
 }
 
-/** An actor and a scope are named apart, so that either can be erased alone. */
+/** The actor and the scope are separate names, so that either can be erased alone. */
 function namesOf({ actor, scope }: Name): [Name, Name] {
   return [
     { actor, scope: {} },

@@ -2,7 +2,10 @@ import type { RuleText } from '../../model/audit/event.ts'
 import { Table } from '../sql/table.ts'
 import type { AuditSchema } from './schema.ts'
 
-/** The erasable side table with the rules in force, from which an old store gets those it lacks. */
+/**
+ * The encrypted texts of the rules in force, from which a restored store recovers missing rules. The chain has only
+ * their digests, because a rule contains names, which must stay erasable.
+ */
 export class RuleTexts extends Table<AuditSchema> {
   async insert(text: RuleText): Promise<void> {
     await this.sql

@@ -32,9 +32,8 @@ export const AUDIT_TABLES: Catalogue<AuditSchema> = {
 }
 
 /**
- * The events that an old store may have to repeat. An erasure is found by its action too, in case
- * its detail is damaged. This is spelled out, and not bound, so that it matches the partial index
- * of the formats.
+ * Matches the events that a restored store may have to replay. Erasures also match by action, in case their detail is
+ * damaged. It uses literals, not parameters, so that it matches the partial index `ledger`.
  */
 export const IS_IN_LEDGER = `(
   substr(detail, 1, 9) = '{"ledger"'

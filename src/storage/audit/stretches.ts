@@ -3,9 +3,9 @@ import { endOf, passesThrough, type Stretch, spans, stretch } from '../../model/
 import { Table } from '../sql/table.ts'
 import type { AuditSchema } from './schema.ts'
 
-/** The runs of events that have gone to archives. They follow one another from the start of the chain. */
+/** Signed stand-ins for the runs of events that were archived. They are contiguous from the start of the chain. */
 export class Stretches extends Table<AuditSchema> {
-  /** The one that spans a position, unless it cannot be read. A check then finds its events missing. */
+  /** The stretch that covers a position. An unreadable stretch is ignored, so verification finds its events missing. */
   async around(position: number): Promise<Stretch | undefined> {
     const row = await this.selectFrom('stretches')
       .select('statement')
@@ -22,7 +22,7 @@ export class Stretches extends Table<AuditSchema> {
     return found !== undefined && passesThrough(found, head)
   }
 
-  /** The position and time of the last event that an archive has. */
+  /** The position and time of the last archived event. */
   async end(): Promise<{ last: number; at: number } | undefined> {
     return this.selectFrom('stretches')
       .select(['last', 'at'])
@@ -39,12 +39,12 @@ export class Stretches extends Table<AuditSchema> {
       .execute()
   }
 
-  /** Removes those that reach a position, or lie beyond it. */
+  /** Removes the stretches that end at or after a position. */
   async removeFrom(position: number): Promise<void> {
     await this.deleteFrom('stretches').where('last', '>=', position).execute()
   }
 
-  /** Puts it in the place of those of its events that it does not keep. */
+  /** Saves a stretch, and deletes the events that it covers, except those that it lists as `kept`. */
   async add(made: Stretch): Promise<void> {
     const last = endOf(made)
     const kept = made.kept.map(([seq]) => seq)

@@ -4,13 +4,13 @@ import type { Head } from '../../model/audit/chain.ts'
 import { prepareFolder } from '../sqlite/folder.ts'
 import { writeWhole } from '../sqlite/whole-file.ts'
 
-/** Writes a tenant's events between two heads into a folder, and gives the file's path. */
+/** Writes a tenant's events between two heads to a file in `folder`, and returns its path. */
 export async function writeArchive(
   folder: string,
   { tenant, from, to }: { tenant: string; from: Head; to: Head },
   text: AsyncIterable<string>,
 ): Promise<string> {
-  // The names sort in the order of the chain. The hash tells tenants and stores apart that they do not.
+  // File names sort in chain order. The hash keeps the names of different tenants and stores from colliding.
   const [first, last] = [from.size + 1, to.size].map((seq) => String(seq).padStart(10, '0'))
   const tag = Buffer.from(to.hash, 'base64url').toString('hex', 0, 6)
   const path = join(

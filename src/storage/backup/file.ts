@@ -54,7 +54,7 @@ export async function writeRecords<T>(
   }
 }
 
-/** The records of a backup. Its checksums are at its end, so only reading all of it proves it whole. */
+/** Yields a backup's records. The checksums are at the end, so only a complete read proves that the file is intact. */
 export async function* readRecords(path: string, unlocking: Unlocking): AsyncGenerator<unknown> {
   const text = createGunzip()
   pipeline(await plainBytes(path, unlocking), text).catch(() => {})
@@ -62,7 +62,7 @@ export async function* readRecords(path: string, unlocking: Unlocking): AsyncGen
     for await (const line of createInterface({ input: text })) yield JSON.parse(line)
   } catch (cause) {
     const remedy = 'Give a file that "backup" wrote, as it was written.'
-    throw new AsknownError('CORRUPT', `${path} is cut off, damaged or no backup. ${remedy}`, {
+    throw new AsknownError('CORRUPT', `${path} is cut off, damaged or not a backup. ${remedy}`, {
       cause,
     })
   } finally {
@@ -78,7 +78,10 @@ async function encrypter({ recipients = [], passphrase }: Lock): Promise<Duplex>
     for (const recipient of recipients) age.addRecipient(recipient.trim())
   } catch {
     const remedy = 'Give a public key that starts with age1, as age-keygen prints it.'
-    throw new AsknownError('INVALID_INPUT', `recipients: one is no age recipient. ${remedy}`)
+    throw new AsknownError(
+      'INVALID_INPUT',
+      `recipients: one is not a valid age recipient. ${remedy}`,
+    )
   }
   return Duplex.from(async function* (bytes: AsyncIterable<Uint8Array>) {
     yield* await age.encrypt(Readable.toWeb(Readable.from(bytes)))

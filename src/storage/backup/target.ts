@@ -11,10 +11,10 @@ import { expectUsable, placesOf, type StoreLocation } from '../open.ts'
 import { withSettings } from '../rekey.ts'
 import type { Database } from '../sql/database.ts'
 
-/** A store's keys, as a backup holds them. */
+/** A store's keys, as saved in a backup. */
 export interface PackedKeys {
   wrapped: string
-  /** A key file goes with its folder, so a backup has it too. A secret that was given is not in it. */
+  /** Included if the secret comes from the store's key file. A secret supplied by the operator is never included. */
   secret?: string
 }
 
@@ -39,7 +39,7 @@ export async function unpackKeys(
   )
 }
 
-/** The keys of the store in that place, if the backup is its own from before its secret changed. */
+/** The keys of the store at `address`, if the backup was made from that store before its secret changed. */
 async function ownKeysFor(address: StoreLocation, wrapped: string): Promise<Keys | undefined> {
   if (!(await placesOf(address).home.hasStore())) return undefined
   return withSettings(address, async (database, source) => {
@@ -54,16 +54,17 @@ export interface RestoreTarget extends CopyTarget {
   keys: Keys
 }
 
-/** What a store must agree with, to be restored from a backup. */
+/** Identifies the store that a backup was made from. */
 export interface BackupIdentity {
   keys: Keys
-  /** Refuses the log of another store. */
+  /** Throws if the log belongs to another store. */
   expectOwn(log: AuditLog): Promise<void>
 }
 
 /**
- * Opens a store for `restore` alone. With a backup it may be that backup's store, or a place that has
- * no store or has lost it. That takes the backup's keys, and does not open until `restore` has succeeded.
+ * Opens a store only to run `restore`. With a backup, the target must be that backup's store, or a location whose
+ * store is missing or empty. In the second case it takes the backup's keys, and cannot be opened until `restore` has
+ * succeeded.
  */
 export async function intoStore<T>(
   address: StoreLocation,
@@ -87,7 +88,7 @@ export async function intoStore<T>(
     const isOwn = own?.firstSigner.key === backup?.keys.firstSigner.key
     const hasAll = isOwn && own?.publicKeys.includes(backup?.keys.signer.key ?? '')
     const newKeys = hasAll ? undefined : backup?.keys
-    // A database that was emptied has made itself new keys, and knows that it is behind.
+    // An emptied database has generated new keys, but is flagged as behind, so it does not count as another store.
     if (backup && !isOwn && tenants.some(({ isBehind, lastEvent }) => !isBehind && lastEvent > 0)) {
       const cause = `${home.name} holds another store than the one that was backed up.`
       throw new AsknownError('CONFLICT', `${cause} Restore into that store, or into a new place.`)

@@ -1,7 +1,7 @@
 import { AsknownError } from '../../model/errors.ts'
 import type { Opening } from './place.ts'
 
-/** Whether a database needs migrating. One that may not be, or is too new, is refused. */
+/** Whether a database needs migrating. Throws if its format is too new, or is old while `migrate` is off. */
 export function needsMigration(
   name: string,
   found: number,

@@ -9,7 +9,7 @@ export interface LedgerPlace {
   isUnscrubbed: boolean
 }
 
-/** How far the learning store has followed the ledger. A tenant with no feedback yet has no place. */
+/** How far the learning store has applied the ledger. A tenant with no feedback yet has no row. */
 export class LedgerProgress extends Table<LearningSchema> {
   async load(): Promise<LedgerPlace | undefined> {
     const row = await this.selectFrom('progress').selectAll().executeTakeFirst()

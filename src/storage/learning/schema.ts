@@ -6,15 +6,15 @@ export interface SignalRow {
   learner: string
   bundle: string
   memory: string
-  /** Its place in the order of its learner's signals. */
+  /** The signal's sequence number for its learner. */
   seq: number
   grade: number
   relevance: number
   project: string | null
   traits: string
-  /** The audit log's id for the scope of the bundle. An erasure of that scope names it. */
+  /** The audit log's id for the bundle's scope. An erasure of that scope lists this id. */
   source: string
-  /** A keyed hash of the actor that gave it. */
+  /** A keyed hash of the actor that gave the feedback. */
   giver: string
   recorded_at: number
 }

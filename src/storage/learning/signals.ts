@@ -7,22 +7,22 @@ import { parseStored } from '../sql/stored-json.ts'
 import { Table } from '../sql/table.ts'
 import type { LearningSchema, SignalRow } from './schema.ts'
 
-/** A learner with more rows keeps only its newest, which bounds both the store and the training. */
+/** Above `most` rows, a learner keeps only the newest `kept`. This bounds both storage and training time. */
 const ROWS_A_LEARNER = { most: 5000, kept: 4000 }
 
 const eb = expressionBuilder<LearningSchema, 'signals'>()
 
 type Provenance = Pick<SignalRow, 'learner' | 'source' | 'giver'>
 
-/** Narrows some feedback to that of one learner, or from one project. */
+/** Filters feedback by learner, by project, or both. */
 export interface Whose {
   learner?: string | undefined
   project?: string | undefined
 }
 
-/** The feedback. Each method that removes some returns the learners that lost any. */
+/** Feedback signals. Each method that deletes rows returns the affected learners. */
 export class SignalRows extends Table<LearningSchema> {
-  /** A later word on a memory of a bundle replaces its giver's own, or any if it `overrules`. */
+  /** New feedback on the same bundle and memory replaces the same giver's earlier grade, or anyone's if `overrules`. */
   async add(from: Provenance, signals: readonly Signal[], overrules: boolean): Promise<void> {
     const { last } = await this.#of(from.learner)
       .select(eb.fn.max<number | null>('seq').as('last'))

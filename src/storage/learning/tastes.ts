@@ -14,7 +14,7 @@ export class Tastes extends Table<LearningSchema> {
     return row && parseStored(row.taste)
   }
 
-  /** One that rests on no signal is not kept. */
+  /** A taste with no signals is deleted instead of saved. */
   async save(learner: string, taste: Taste): Promise<void> {
     const key = { tenant: this.tenant, learner }
     await this.sql

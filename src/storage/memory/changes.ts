@@ -10,12 +10,12 @@ import type { StoredMemory } from './memory-row.ts'
 import type { Shelf } from './shelves.ts'
 import type { Look } from './sightings.ts'
 import type { Queries } from './tables.ts'
-/** A new memory, with what the index holds of it. */
+/** A new memory with its index entry. */
 export interface Shelved extends StoredMemory {
   entry: IndexEntry
 }
 
-/** What some writes add to a store, as data. Many calls' changes are applied as one. */
+/** The rows that some writes add to a store. The changes of many calls can be merged and applied together. */
 export class Changes {
   readonly memories: Shelved[] = []
   readonly citations: Citation[] = []
@@ -27,7 +27,7 @@ export class Changes {
   readonly shelves = new Map<string, Shelf>()
   readonly writers = new Map<string, Writer>()
 
-  /** Takes in those of a later call. */
+  /** Merges in the changes of a later call. */
   include(later: Changes): void {
     append(this.memories, later.memories)
     append(this.citations, later.citations)
@@ -39,7 +39,7 @@ export class Changes {
     for (const [key, writer] of later.writers) this.writers.set(key, writer)
   }
 
-  /** It takes a flight only if it is long, or some entries are due to be filed under their terms. */
+  /** Costs a flight only if the change is large, or if pending postings are due to be merged. */
   async applyTo(tables: Queries): Promise<void> {
     const { transaction } = tables
     tables.shelves.save([...this.shelves.values()])
@@ -69,7 +69,7 @@ export class Changes {
   }
 }
 
-/** A batch's rows can be more than a call takes as arguments. */
+/** A loop, because `push(...more)` can exceed the argument limit for a large batch. */
 function append<T>(list: T[], more: readonly T[]): void {
   for (const item of more) list.push(item)
 }

@@ -5,11 +5,11 @@ import { flag, type MemorySchema } from './schema.ts'
 export interface Citation {
   citing: string
   cited: string
-  /** The store found that the one repeats the other. Its writer did not say so. */
+  /** The store detected that `citing` repeats `cited`. The writer did not state the citation. */
   inferred?: boolean
 }
 
-/** The ids that some citations name: those that were stated, and those that were inferred. */
+/** Splits the cited ids into stated citations (`cites`) and inferred ones (`repeats`). */
 export function citedIn(citations: readonly Citation[]): { cites: string[]; repeats: string[] } {
   const citedIds = (wanted: boolean): string[] =>
     citations.flatMap(({ cited, inferred = false }) => (inferred === wanted ? cited : []))
@@ -17,7 +17,7 @@ export function citedIn(citations: readonly Citation[]): { cites: string[]; repe
 }
 
 export class Citations extends Table<MemorySchema> {
-  /** The cuts of this transaction. */
+  /** The citations that this transaction has cut. */
   readonly journal: (Citation & { at: Instant })[] = []
 
   insert(citations: readonly Citation[]): void {
@@ -30,7 +30,7 @@ export class Citations extends Table<MemorySchema> {
     this.insertRows('citations', rows, (some) => this.sql.insertInto('citations').values(some))
   }
 
-  /** The citations that have one of these memories at the given end, less those that were cut. */
+  /** The citations whose `end` column is one of `ids`. Cut citations are excluded. */
   async find(end: 'citing' | 'cited', ids: readonly string[]): Promise<Citation[]> {
     const rows = await this.seek(`citations by ${end}`, { column: end, values: ids }, (tenant) =>
       this.sql
@@ -42,12 +42,12 @@ export class Citations extends Table<MemorySchema> {
     return rows.map(({ citing, cited, inferred }) => ({ citing, cited, inferred: inferred === 1 }))
   }
 
-  /** As `find`, for those that a writer gave. */
+  /** Like `find`, without inferred citations. */
   async findStated(end: 'citing' | 'cited', ids: readonly string[]): Promise<Citation[]> {
     return (await this.find(end, ids)).filter(({ inferred }) => !inferred)
   }
 
-  /** Those of these memories' citations that an owner has cut. */
+  /** The citations made by these memories that an owner has cut. */
   async cutOf(ids: readonly string[]): Promise<Citation[]> {
     if (ids.length === 0) return []
     return this.selectFrom('citations')
@@ -67,7 +67,7 @@ export class Citations extends Table<MemorySchema> {
       .execute()
   }
 
-  /** Lets memories that outlive what they cited stand alone. */
+  /** Removes the citations of erased memories, for when the citing memories are kept. */
   async removeMadeTo(ids: readonly string[]): Promise<void> {
     await this.removeAmong('citations', 'cited', ids)
   }

@@ -46,8 +46,8 @@ export class Claims extends Table<MemorySchema> {
   }
 
   /**
-   * Of the unerased claims on these facts that are older than `before`, the first in each scope under
-   * each condition. With `values`, the first with each of those values and each origin.
+   * The first unerased claim on these facts for each scope and condition, among those numbered below `before`. With
+   * `values`, returns the first claim for each of those values and each origin too.
    */
   async firstOfEach(
     facts: readonly string[],

@@ -13,7 +13,7 @@ export class ClockReadings extends Table<MemorySchema> {
     )
   }
 
-  /** The known time of the last such commit that was made by the time the clock showed `reading`. */
+  /** The known time of the last commit in this table that was made at or before the clock time `reading`. */
   async lastBy(reading: Instant): Promise<Instant | undefined> {
     const row = await this.selectFrom('clock_readings')
       .select('recorded_at')

@@ -27,7 +27,7 @@ export class Definitions extends Table<MemorySchema> {
       .execute()
   }
 
-  /** Those of these keys that the scopes may see, and perhaps more of the same users. */
+  /** The definitions of these keys that are visible from `scopes`. May include others of the same users. */
   async of(keys: readonly string[], scopes: readonly LocalScope[]): Promise<Definition[]> {
     if (keys.length === 0) return []
     const users = unique(['', ...scopes.map(({ user = '' }) => user)])

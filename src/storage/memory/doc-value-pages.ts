@@ -12,12 +12,12 @@ import type { MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { chosenRows } from './shelf-choice.ts'
 
-/** All the cards of one shelf. */
+/** All the doc values of one shelf. */
 export type ShelfDocValues = { shelf: number; bytes: Uint8Array }
 
-/** The doc values of each shelf, in the order of their slots. The table is `decks`: a page's number is `deck`, and its bytes are `cards`. */
+/** Each shelf's doc values, in slot order. In the table `decks`, `deck` is a page's number and `cards` its bytes. */
 export class DocValuePages extends Table<MemorySchema> {
-  /** The cards take the next slots of their shelves. */
+  /** Appends doc values. They must belong to the next slots of their shelves. */
   add(docs: readonly (ShelfSlot & { bytes: Uint8Array })[]): void {
     const byPage = groupBy(docs, ({ shelf, slot }) => `${shelf}/${docPageOf(slot)}`)
     const rows = [...byPage.values()].map((onPage) => ({
@@ -38,7 +38,7 @@ export class DocValuePages extends Table<MemorySchema> {
     )
   }
 
-  /** By shelf. The engine joins each shelf's rows, since a driver takes longer over many short values than over one long one. */
+  /** Each shelf's pages, concatenated in SQL, because drivers read one long value faster than many short ones. */
   async whole(choice: ShelfChoice): Promise<ShelfDocValues[]> {
     const { sql, dialect } = this
     const rows = await this.prepared(`decks by ${choice.by}`, { choice }, ({ tenant, choice }) => {
@@ -67,7 +67,7 @@ export class DocValuePages extends Table<MemorySchema> {
     }
   }
 
-  /** Puts cards in the place of those from a slot on. A deck that is missing or short is filled up. */
+  /** Overwrites doc values from slot `first` on. A missing or short page is extended. */
   async overwrite(shelf: number, first: number, cards: Buffer): Promise<void> {
     const end = first + cards.length / DOC_VALUE_BYTES
     for (let deck = docPageOf(first); deck <= docPageOf(end - 1); deck++) {

@@ -4,13 +4,13 @@ import { pagesOf, untyped } from '../sql/rows.ts'
 import { Table } from '../sql/table.ts'
 import { MEMORY_TABLES, type MemorySchema } from './schema.ts'
 
-/** A row as JSON can hold it, on any engine. */
+/** A row in an engine-independent JSON form. */
 export interface DumpedRow {
   table: string
   row: Record<string, string | number | null | { base64: string }>
 }
 
-// The tenant's own row is its state, which every write saves by itself.
+// The `tenants` row is excluded: it is the tenant's state, which every write saves separately.
 const { tenants: _state, ...OTHER_TABLES } = MEMORY_TABLES
 const TABLES = copiedTables<Omit<MemorySchema, 'tenants'>>(OTHER_TABLES)
 
@@ -32,7 +32,7 @@ export class Dump extends Table<MemorySchema> {
 
   async insert(table: string, rows: readonly DumpedRow['row'][]): Promise<void> {
     if (!TABLES.some(({ name }) => name === table)) {
-      throw new AsknownError('CORRUPT', 'The backup has a table that no store has. Use another.')
+      throw new AsknownError('CORRUPT', 'The backup has an unknown table. Use another backup.')
     }
     const values = rows.map((row) => {
       const fields = Object.entries(row).map(([name, value]) => [

@@ -2,7 +2,7 @@ import { type Expression, type SqlBool, sql } from 'kysely'
 import type { Instant } from '../../model/time.ts'
 import type { Dialect } from '../sql/database.ts'
 
-// Each of these is about the row of `memories` in the query around it.
+// Each fragment here is correlated with the `memories` row of the enclosing query.
 
 const DUPLICATES = sql`
   marks as keeping join memories as duplicates
@@ -10,7 +10,7 @@ const DUPLICATES = sql`
   where keeping.tenant = memories.tenant and keeping.other = memories.id
     and keeping.type = 'duplicate'`
 
-/** The `AddedTags` of its duplicates, as JSON with commas between. Null if it has none. */
+/** The `AddedTags` of the memory's duplicates, as comma-separated JSON. Null if there are none. */
 export const ADDED_TAGS = sql<string | null>`(
   select string_agg(
     '[' || duplicates.tags || ',' || keeping.recorded_at || ','
@@ -20,10 +20,10 @@ export const ADDED_TAGS = sql<string | null>`(
   from ${DUPLICATES} and duplicates.tags != '[]'
 )`
 
-/** Whose duplicates give a memory their tags. No duplicate has a stronger origin than its memory. */
+/** Which duplicates add their tags to a memory. A duplicate never has a stronger origin than its original. */
 export type Taggers = 'any' | 'sameOrigin'
 
-/** Whether it has the tag, or one of its duplicates has. */
+/** Whether the memory, or one of its duplicates, has the tag. */
 export function hasTag(
   dialect: Dialect,
   tag: string,
@@ -38,7 +38,7 @@ export function hasTag(
   )`
 }
 
-/** Whether it was anything but a duplicate that is kept in reserve. */
+/** Whether, at `knownAt`, the memory was not hidden as a duplicate of another. */
 export function isNoDuplicate(knownAt: Instant): Expression<SqlBool> {
   return sql`not exists (
     select 1 from marks

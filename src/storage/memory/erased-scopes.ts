@@ -7,7 +7,7 @@ import type { MemorySchema } from './schema.ts'
 
 export interface ErasedScope {
   scope: LocalScope
-  /** The id of the call that erased it. Two may well have the same time. */
+  /** The id of the erasing call. The time would not be unique. */
   erasure: string
 }
 
@@ -26,7 +26,7 @@ export class ErasedScopes extends Table<MemorySchema> {
     return rows.length > 0
   }
 
-  /** When the scope, or one around it, was erased. */
+  /** The times at which this scope, or an enclosing one, was erased. */
   async timesOver(scope: LocalScope): Promise<Instant[]> {
     const rows = await this.#of(scopeSeenFrom(scope)).execute()
     return rows.map((row) => row.erased_at)

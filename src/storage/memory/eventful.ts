@@ -1,8 +1,8 @@
 import { type SqlBool, sql } from 'kysely'
 
 /**
- * True of each row of `memories` that has anything on which an `Assessment` could rest. Every other
- * memory is `current` at all times, and in most stores that is nearly all of them.
+ * Matches the memories that have anything that could affect an `Assessment`. Every other memory is always `current`,
+ * and in most stores that is nearly all of them.
  */
 export const IS_EVENTFUL = sql<SqlBool>`(
   claim_count > 0

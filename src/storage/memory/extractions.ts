@@ -4,26 +4,26 @@ import type { Instant } from '../../model/time.ts'
 import { Table } from '../sql/table.ts'
 import type { ExtractionRow, MemorySchema } from './schema.ts'
 
-/** A turn is `skipped` if it did not stand or could not be read when its time came, and `closed` if format 1 erased a quote of it alone. */
+/** `skipped`: the turn was out of use or unreadable by then. `closed`: format 1 erased a quote but kept the turn. */
 export type ExtractionState = 'waiting' | 'done' | 'skipped' | 'failed' | 'closed'
 
-/** Where the reading of one turn has come to. It holds nothing that the turn says. */
+/** The extraction status of one turn. It contains none of the turn's text. */
 export interface Extraction {
   memory: string
-  /** Orders its claims among those of their instant, whenever they are published. */
+  /** The turn's commit number. It orders claims with the same timestamp, however late they are extracted. */
   commit: number
-  /** The one that it waits for, or that has read it. */
+  /** The extractor that will process the turn, or has processed it. */
   extractor: string
   admit: Admit
   state: ExtractionState
-  /** How many rounds of tries have failed, and why the last did. */
+  /** How many rounds of attempts have failed, and the last error. */
   failures: number
   fault: string | null
   /** How many of the extractor's claims were dropped. */
   dropped: number
-  /** Until when a process has it to itself, by the machines' clocks. */
+  /** When the current process's lease on the turn expires, in wall-clock time. */
   leasedUntil: number
-  /** Its shelf, if it ends something that was not known to have begun. */
+  /** The turn's shelf, if the turn has a loose end: it ends a fact that was not known to have begun. */
   looseOn: number | null
 }
 
@@ -42,7 +42,7 @@ export interface ExtractionTally extends Pick<Extraction, 'state' | 'extractor' 
 const COUNT = sql<number>`count(*)`
 
 export class Extractions extends Table<MemorySchema> {
-  /** Puts each in the place of its turn's earlier one. */
+  /** Replaces each turn's existing row. */
   async save(extractions: readonly Extraction[]): Promise<void> {
     await this.remove(extractions.map(({ memory }) => memory))
     this.insert(extractions)
@@ -69,7 +69,7 @@ export class Extractions extends Table<MemorySchema> {
     return rows.map(toExtraction)
   }
 
-  /** Oldest first, but one that has failed goes behind the others. None that is leased at `now`. */
+  /** The next waiting turns: fewest failures first, then oldest. Skips turns that are leased at `now`. */
   async next(backlog: Backlog, now: number, limit: number): Promise<Extraction[]> {
     const rows = await this.#waiting(backlog)
       .selectAll()
@@ -88,7 +88,7 @@ export class Extractions extends Table<MemorySchema> {
     return turns
   }
 
-  /** Those of a shelf with a loose end, whose turns were said at or after a time. */
+  /** A shelf's extractions that have a loose end, for turns said at or after `since`. */
   async looseOn(shelf: number, since: Instant): Promise<(Extraction & { saidAt: Instant })[]> {
     const rows = await this.#withTurns()
       .selectAll('extractions')
@@ -99,7 +99,7 @@ export class Extractions extends Table<MemorySchema> {
     return rows.map(({ observed_at, ...row }) => ({ ...toExtraction(row), saidAt: observed_at }))
   }
 
-  /** For the turns of some shelves. */
+  /** Counts the extractions of these shelves' turns. */
   tally(shelves: readonly number[]): Promise<ExtractionTally[]> {
     return this.#withTurns()
       .select(['state', 'extractor', 'fault', COUNT.as('turns')])

@@ -9,7 +9,7 @@ export interface KeyUse {
   memory: string
   /** Absent once the memory is erased. */
   input: string | undefined
-  /** Absent until the commit that uses it first has its results. A kept duplicate's has its original's `id`. */
+  /** Absent until the first commit with this key has its results. For a kept duplicate, `id` is the original's. */
   result?: Status & { id?: string; outcome: 'stored' | 'duplicate'; conflicts: string[] }
 }
 

@@ -7,14 +7,14 @@ import type { MemoryRow, MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { isOnChosen } from './shelf-choice.ts'
 
-/** As much of an earlier memory as it takes to compare a new note with it. */
+/** The fields of an earlier memory that are needed to compare a new note with it. */
 export interface Lookalike
   extends Pick<Memory, 'id' | 'seq' | 'kind' | 'speaker' | 'text' | 'claimCount' | 'metadata'> {
   /** In terms. */
   length: number
 }
 
-/** The length on a memory's card: two bytes, the low one first. */
+/** The length field of a memory's doc values: two bytes, little-endian. */
 const LENGTH: RawBuilder<Buffer | null> = sql`(
   select substr(cards, cast(slot % ${sql.lit(DOCS_PER_PAGE)} * ${sql.lit(DOC_VALUE_BYTES)} + ${sql.lit(LENGTH_OFFSET + 1)} as integer), 2)
   from decks
@@ -22,7 +22,7 @@ const LENGTH: RawBuilder<Buffer | null> = sql`(
     and deck = slot / ${sql.lit(DOCS_PER_PAGE)}
 )`
 
-/** The memories that the search for conflicts reads: those with no form, and a text of at most so many `bytes`. */
+/** Reads candidates for conflict detection: memories with no form, and at most `bytes` of text. */
 export class Lookalikes extends Table<MemorySchema> {
   async inSlots(
     shelf: number,
@@ -37,7 +37,7 @@ export class Lookalikes extends Table<MemorySchema> {
     return rows.map(toLookalike)
   }
 
-  /** The newest on the chosen shelves that came after a memory. */
+  /** The newest memories on the chosen shelves with a number above `seq`. */
   async after(
     seq: number,
     choice: ShelfChoice,

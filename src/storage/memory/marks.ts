@@ -8,10 +8,10 @@ import { flag, type MarkRow, type MemorySchema } from './schema.ts'
 import type { ShelfChoice } from './shelf-choice.ts'
 import { isOnChosen } from './shelf-choice.ts'
 
-/** A mark, with what lets a recall leave its memory out before it ranks. */
+/** A mark, with the fields that let a recall exclude its memory before ranking. */
 export interface PlacedMark extends ShelfSlot {
   mark: Mark
-  /** The valid time from which it keeps its memory out of recall, if it does. */
+  /** The valid time from which the mark hides its memory from recall, if it does. */
   hidesFrom: Instant | undefined
 }
 
@@ -26,7 +26,7 @@ export class Marks extends Table<MemorySchema> {
     this.#changed(marks.map(({ mark }) => mark))
   }
 
-  /** The marks that have one of these memories at the given end, oldest first. */
+  /** The marks whose `end` column is one of `ids`, oldest first. */
   async find(end: 'memory' | 'other', ids: readonly string[]): Promise<Mark[]> {
     const rows = await this.seek(`marks by ${end}`, { column: end, values: ids }, (tenant) =>
       this.#all(tenant).selectAll(),
@@ -34,7 +34,7 @@ export class Marks extends Table<MemorySchema> {
     return oldestFirst(rows)
   }
 
-  /** As `find`, for memories whose ids are not known yet, so that it can share their flight. */
+  /** Like `find`, by memory number, so that it can share the flight that loads those memories. */
   async onSeqs(seqs: readonly number[]): Promise<Mark[]> {
     const rows = await this.prepared('marks.onSeqs', { seqs }, ({ tenant, seqs }) => {
       const ids = this.sql
@@ -47,7 +47,7 @@ export class Marks extends Table<MemorySchema> {
     return oldestFirst(rows)
   }
 
-  /** Those that an actor has made or lifted since a time, oldest first. It reads all that are `on` there. */
+  /** The marks that an actor has made or lifted since a time, oldest first. Scans all marks, or all within `on`. */
   async by(
     actor: string,
     since: Instant,
@@ -72,7 +72,7 @@ export class Marks extends Table<MemorySchema> {
     return rows.map(toMark)
   }
 
-  /** Those that one of these changes made moot, oldest first. It reads all of the tenant's. */
+  /** The marks that any of these changes made moot, oldest first. Scans all of the tenant's marks. */
   async mootBy(changes: readonly Mark[]): Promise<Mark[]> {
     if (changes.length === 0) return []
     const found = this.#all()
@@ -81,7 +81,7 @@ export class Marks extends Table<MemorySchema> {
     return (await found.orderBy('seq').execute()).map(toMark)
   }
 
-  /** The places of the memories that a mark keeps out of recall. */
+  /** The slots of the memories that a mark hides from recall. */
   hiddenAt(
     choice: ShelfChoice,
     { validAt, knownAt }: Pick<Moment, 'validAt' | 'knownAt'>,
@@ -96,7 +96,7 @@ export class Marks extends Table<MemorySchema> {
     )
   }
 
-  /** The questions that are open now, newest first. Without `shelves`, those of the whole tenant. */
+  /** The marks that await review now, newest first. Without `shelves`, covers the whole tenant. */
   async open(
     shelves: readonly number[] | undefined,
     { clock, before, limit }: { clock: Instant; before: number; limit: number },
@@ -113,7 +113,7 @@ export class Marks extends Table<MemorySchema> {
     return rows.map(toMark)
   }
 
-  /** How many memories had a question that ran out in a period, with no verdict. */
+  /** How many memories had a review item that expired undecided in this period. */
   async expired(shelves: readonly number[], { from, until }: Period): Promise<number> {
     const { count } = await this.#all()
       .select(sql<number>`count(distinct coalesce(other, memory))`.as('count'))
@@ -146,7 +146,7 @@ export class Marks extends Table<MemorySchema> {
     await this.removeAmong('marks', 'seq', seqsOf(marks))
   }
 
-  /** A correction also bears on the claims of the memory that makes it. */
+  /** Clears the affected old-version flags. A correction also affects the claims of the correcting memory. */
   #changed(marks: readonly Mark[]): void {
     new OldVersions(this.transaction).reconsider(
       marks.flatMap(({ type, memory, other = memory }) =>

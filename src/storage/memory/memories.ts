@@ -51,9 +51,9 @@ export interface PageRequest {
   form?: Form['type']
   ids?: readonly string[] | undefined
   idPrefix?: string | undefined
-  /** Leaves out those that can only be `current`. */
+  /** Leaves out the memories that can only be `current` (see `IS_EVENTFUL`). */
   onlyEventful?: boolean
-  /** Leaves out the duplicates that are kept in reserve. */
+  /** Leaves out the memories that are hidden as duplicates. */
   withoutDuplicates?: boolean
   withoutOldVersions?: boolean
   before: number | undefined
@@ -62,7 +62,7 @@ export interface PageRequest {
 
 const eb = expressionBuilder<MemorySchema, 'memories'>()
 
-/** Spelled as its partial index is, so that the planner can match them. */
+/** Must be written exactly as in its partial index, so that the planner uses that index. */
 const IS_TIME_LIMITED = sql<SqlBool>`(valid_until is not null or valid_from > recorded_at)`
 
 const BYTES = sql<number>`octet_length(text) + octet_length(metadata)`.as('bytes')
@@ -91,7 +91,7 @@ export class Memories extends Table<MemorySchema> {
     return rows.map(toStoredMemory)
   }
 
-  /** The numbers of those with these digests, and with `observedAt` of those that were said at one of those times. */
+  /** The numbers of the memories with these digests and, if `observedAt` is given, one of those observation times. */
   async withDigests(
     digests: readonly string[],
     observedAt?: readonly Instant[],
@@ -121,7 +121,7 @@ export class Memories extends Table<MemorySchema> {
     return rows.sort((a, b) => placeOf(a) - placeOf(b)).map(toStoredMemory)
   }
 
-  /** Where memories lie, without their text. */
+  /** The locations of memories, without their text. */
   async filings(
     by: 'id' | 'shelf' | 'written_from',
     values: readonly (string | number)[],
@@ -172,8 +172,8 @@ export class Memories extends Table<MemorySchema> {
   }
 
   /**
-   * The slots of the memories that cannot be recalled at `validAt`: not valid yet, or expired and
-   * no turn. From the last commit on, only those with a time limit can be, and they have an index.
+   * The slots of the memories that cannot be recalled at `validAt`: not yet valid, or expired (turns excepted).
+   * Unless `isPast`, only time-limited memories can match, and those have a partial index.
    */
   invalidAt(
     choice: ShelfChoice,
@@ -183,7 +183,7 @@ export class Memories extends Table<MemorySchema> {
     const counting = setbacks.filter(({ countsFrom }) => countsFrom <= validAt)
     const name = `memories invalid by ${choice.by} ${isPast} ${counting.length}`
     return this.prepared(name, { choice, validAt, setbacks: { ...counting } }, (given) => {
-      // As `trueStart` has it.
+      // The SQL equivalent of `trueStart`.
       const begunAnyway = (Object.values(given.setbacks) as Setback[]).map(({ foundAt, until }) =>
         eb.and([
           eb.between('recorded_at', eb.ref('valid_from'), until),
@@ -300,7 +300,7 @@ export class Memories extends Table<MemorySchema> {
     return conditions.filter((condition) => condition !== false)
   }
 
-  /** A query for some memories, which is a prepared one unless there is a filter. */
+  /** Uses a prepared query, unless a filter makes the SQL vary. */
   #filtered<Row>(
     name: string,
     values: readonly (string | number)[],

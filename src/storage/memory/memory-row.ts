@@ -5,11 +5,11 @@ import { type ScopeColumns, toScope } from '../sql/scope-columns.ts'
 import { parseStored } from '../sql/stored-json.ts'
 import type { MemoryRow, ShelfRow } from './schema.ts'
 
-/** Where a memory lies and how it is recognised: all that erasing it needs. */
+/** A memory's location and text digest: all that is needed to erase it. */
 export interface Filing {
   shelf: number
   slot: number
-  /** A shelf of the writer's own scope, if the memory was written across it. */
+  /** A shelf of the writer's own scope, if the memory was written into a wider scope. */
   writtenFrom: number | undefined
   /** The keyed hash of its text, for duplicates and for refusing erased text. */
   digest: string
@@ -18,7 +18,7 @@ export interface Filing {
 export interface StoredMemory {
   memory: Memory
   filing: Filing
-  /** Opens the audit log's commitment to its text. */
+  /** The salt of the audit log's commitment to this memory. */
   salt: string
 }
 
@@ -134,7 +134,7 @@ export function toStoredMemory(row: MemoryRow & Joined): StoredMemory {
   return { memory, filing: toFiling(row), salt: row.salt }
 }
 
-/** A memory with its place, as a mark on it needs them. */
+/** A memory with its shelf and slot, which are needed to mark it. */
 export function withPlace({
   memory,
   filing,

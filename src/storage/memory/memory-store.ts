@@ -7,14 +7,14 @@ import type { Queries, Tables } from './tables.ts'
 import { queriesOf } from './tables.ts'
 import type { TenantState } from './tenants.ts'
 
-/** Starts the reads that depend on nothing else, which then share a transaction's first flight. */
+/** Starts prefetch queries that depend on nothing else, so that they share the transaction's first flight. */
 export type Needs = (queries: Queries) => Promise<unknown>
 
 /** The memories and all that belongs to them, on any engine. */
 export class MemoryStore extends Part<MemorySchema> {
   protected readonly tables = MEMORY_TABLES
 
-  /** Old rows of the settings have the keys as a former secret encrypted them. */
+  /** Includes `settings`, whose dead rows contain the keys encrypted with a former secret. */
   override tablesToRewrite(): string[] {
     return ['settings', ...super.tablesToRewrite()]
   }
@@ -41,7 +41,7 @@ export class MemoryStore extends Part<MemorySchema> {
     return this.database.write(tenant, andSaveState, options)
   }
 
-  /** Every tenant, or only those with erased bytes still in the files, with turns to be read, or with an old index. */
+  /** Lists all tenants, or only those that await a scrub, extraction or an index rebuild. */
   tenants({
     awaitingScrub = false,
     awaitingExtraction = false,
@@ -60,7 +60,7 @@ export class MemoryStore extends Part<MemorySchema> {
     })
   }
 
-  /** By tenant, how far its commits have come, and whether it is known to have lost some. */
+  /** By tenant, the last commit number, and whether the store is known to have lost commits. */
   progress(): Promise<Map<string, Pick<TenantState, 'lastEvent' | 'isBehind'>>> {
     return this.database.read(WHOLE_STORE, async ({ sql }) => {
       const rows = await sql

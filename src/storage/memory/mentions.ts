@@ -15,9 +15,9 @@ const UNINDEXED = sql<string>`(
   actor || ' ' || coalesce(speaker, '') || ' ' || coalesce(thread, '') || ' ' || coalesce(ref, '') || ' ' || metadata
 )`
 
-/** Finds, without loading them, the memories that may have a word. It leaves out none that has. */
+/** Finds the memories that may mention a word, without loading them. It has false positives, but misses none. */
 export class Mentions extends Table<MemorySchema> {
-  /** Those that may have one of the words, which are in small letters, where the index does not look. */
+  /** The memories that may have one of the lower-case `words` in a field that is not indexed. */
   async besideText(words: readonly string[], { from, until }: SeqRange): Promise<number[]> {
     const claims = this.sql
       .selectFrom('claims')
@@ -51,7 +51,7 @@ export class Mentions extends Table<MemorySchema> {
   }
 }
 
-/** SQL folds only ASCII as we do, so a text with any other character may have any word. */
+/** SQL lower-cases only ASCII the way we do, so any text with other characters counts as a possible match. */
 function mayHave(text: Expression<string>, words: readonly string[]): Expression<SqlBool> {
   const plain = words.map((word) => sql<SqlBool>`lower(${text}) like ${`%${word}%`}`)
   return eb.or([sql<SqlBool>`octet_length(${text}) > length(${text})`, ...plain])

@@ -7,11 +7,11 @@ import type { MemorySchema } from './schema.ts'
 import { chosenRows, type ShelfChoice } from './shelf-choice.ts'
 import type { TenantState } from './tenants.ts'
 
-// These are spelled as their partial indexes are, so that the planner can match them.
+// These must be written exactly as in their partial indexes, so that the planner uses those.
 export const IS_NOT_OLD = sql<SqlBool>`is_old_version = 0`
 export const IS_NOT_FOLLOWED = sql<SqlBool>`followed_by is null`
 
-/** Whether a read at this moment can pass over the old versions. A wrong clock may have put them out of order. */
+/** Whether a read at this moment may skip old versions. Never after a clock setback, which may have misordered them. */
 export function isPresent(
   { lastCommitAt, timekeeping }: TenantState,
   { validAt, knownAt }: Pick<Moment, 'validAt' | 'knownAt'>,
@@ -30,12 +30,12 @@ const CLAIMS_AT_ONCE = 200
 const eb = expressionBuilder<MemorySchema, never>()
 
 /**
- * Notes on the claims that have no bearing on the present, and on the memories that make no others.
- * A missing note only costs time. A wrong one would hide a claim, so each change that could make one
- * wrong takes it back, in the table that makes the change.
+ * Flags the claims that later claims have superseded for good, and the memories that make only such claims, so that
+ * reads of the present can skip them. A missing flag only costs time, but a wrong flag would hide a claim. So every
+ * table whose changes could invalidate a flag calls `reconsider`.
  */
 export class OldVersions extends Table<MemorySchema> {
-  /** Those of the topics, or of all, that have more than so many claims with no note. */
+  /** The topics with more than `most` unflagged claims. `among` limits this to topics with a claim after that number. */
   async crowdedTopics(most: number, among?: { after: number }): Promise<string[]> {
     const claims = this.selectFrom('claims').select('topic')
     const rows = await claims
@@ -66,7 +66,7 @@ export class OldVersions extends Table<MemorySchema> {
           .set({ is_old_version: sql.lit(1) })
           .where('tenant', '=', tenant)
           .where(this.dialect.oneOf('id', ids))
-          // A turn is delivered also when its claims no longer hold.
+          // A turn is still recalled after its claims are superseded.
           .where('kind', '!=', sql.lit('turn' as const))
           .where(
             sql<SqlBool>`claim_count = (
@@ -79,7 +79,7 @@ export class OldVersions extends Table<MemorySchema> {
     }
   }
 
-  /** Takes back the notes that rest on these memories, or on the quotes that have their marks. */
+  /** Clears the flags that depend on these memories, or on their quotes, which inherit their marks. */
   reconsider(memories: readonly string[]): void {
     if (memories.length === 0) return
     const ids = unique(memories)
@@ -98,14 +98,14 @@ export class OldVersions extends Table<MemorySchema> {
     }
   }
 
-  /** An erased claim has no key, and may have had this one. */
+  /** Clears the flags of a key's claims. Erased claims are included, since their key is unknown. */
   reconsiderKey(key: string): void {
     this.#takeBack('by key', [key, ''], (given) => this.dialect.oneOf('key', given.values))
   }
 
   /**
-   * For each shelf that has old versions, the slots of the other memories that make claims. They come
-   * as one text, since a driver takes longer over many rows.
+   * For each shelf that has old versions, the slots of its other memories with claims. The slots are read as one
+   * string, because drivers are slow with many rows.
    */
   async currentClaimants(choice: ShelfChoice): Promise<Slots[]> {
     const rows = await this.prepared(`current claimants by ${choice.by}`, { choice }, (given) => {

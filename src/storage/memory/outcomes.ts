@@ -2,7 +2,7 @@ import { OUTCOMES_THAT_COUNT, type Outcome } from '../../model/trust/score.ts'
 import { Table } from '../sql/table.ts'
 import { flag, type MemorySchema } from './schema.ts'
 
-/** What moved each writer's trust. An outcome outlives its memory, or erasing would launder it. */
+/** The outcomes behind each writer's trust score. They outlive their memories, so erasure cannot clean a record. */
 export class Outcomes extends Table<MemorySchema> {
   /** The outcomes that this transaction has added. */
   readonly journal: (Outcome & { writer: string })[] = []
@@ -25,7 +25,7 @@ export class Outcomes extends Table<MemorySchema> {
       .execute()
   }
 
-  /** Those that still count, oldest first. */
+  /** The latest outcomes, which are the only ones that affect the score, oldest first. */
   async of(writer: string): Promise<Outcome[]> {
     const rows = await this.selectFrom('outcomes')
       .selectAll()

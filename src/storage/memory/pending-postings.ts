@@ -13,7 +13,7 @@ export interface ShelvedTerms extends SlottedTerms {
   shelf: number
 }
 
-/** The newest entries of each shelf, which are not yet filed under their terms. */
+/** The terms of each shelf's newest memories, a row per memory, until they are merged into the posting lists. */
 export class PendingPostings extends Table<MemorySchema> {
   insert(entries: readonly ShelvedTerms[]): void {
     const rows = entries.map(({ shelf, slot, terms }) => ({
@@ -27,7 +27,7 @@ export class PendingPostings extends Table<MemorySchema> {
     )
   }
 
-  /** The entries on these shelves, each with only those of its terms that are sought. */
+  /** The pending rows of these shelves, each reduced to the requested terms. */
   async holding(choice: ShelfChoice, terms: readonly string[]): Promise<ShelvedTerms[]> {
     const rows = await this.prepared(
       `fresh_entries by ${choice.by}`,
@@ -44,7 +44,7 @@ export class PendingPostings extends Table<MemorySchema> {
       slot,
       terms: '',
     }))
-    // One search of all the rows for each term is faster than one of each row.
+    // Searching the concatenated rows once per term is faster than searching each row.
     const lines = rows.map((row) => row.terms).join('')
     for (const term of terms) {
       const opening = lineOf(term)

@@ -21,18 +21,18 @@ import { chosenRows, isOnChosen } from './shelf-choice.ts'
 export type PostingList = Omit<PostingsRow, 'tenant'>
 
 /**
- * Filing an entry under each of its terms rewrites a page for each. So a few short ones are kept
- * pending, a row each, until their shelf has grown by this many, and then filed together.
+ * Adding a memory to the posting lists rewrites a database page for each term. So short memories stay pending, a row
+ * each, and are merged together each time that their shelf has grown by this many slots.
  */
 const FILED_EVERY = 32
-/** The length of some 400 terms. */
+/** Term lists longer than this (about 400 terms) are merged immediately. */
 const LONGEST_FRESH = 3600
 
-/** The length of the term lists that are filed in one step, which bounds the memory that it takes. */
+/** The total length of the term lists merged in one step. This bounds memory use. */
 const FILED_AT_ONCE = 1_000_000
 const SWEPT_AT_ONCE = 2000
 
-/** A line for each row, to take its list out of the joined ones. No term has a line break. */
+/** One line per row, used to split the concatenated posting lists again. Terms never contain a line break. */
 const LABELS = sql<string | null>`string_agg(
   shelf || ' ' || block || ' ' || length(list) || ' ' || term,
   '\n'
@@ -59,7 +59,7 @@ export class Postings extends Table<MemorySchema> {
     for (const { shelf, entries } of await together(shelves)) await this.#file(shelf, entries)
   }
 
-  /** The lists of these terms, from all blocks, or at least from each shelf's `newest` ones. */
+  /** The posting lists of these terms. With `newest`, all but each shelf's last `newest` blocks may be skipped. */
   async find(
     choice: ShelfChoice,
     terms: readonly string[],
@@ -85,7 +85,7 @@ export class Postings extends Table<MemorySchema> {
     )
   }
 
-  /** Puts these entries in the place of all that a block has. */
+  /** Replaces all of a block's postings with these entries. */
   async replaceBlock(
     shelf: number,
     block: number,
@@ -108,7 +108,7 @@ export class Postings extends Table<MemorySchema> {
     }
   }
 
-  /** Takes the offsets out of a block's next lists after a term, and gives the term to go on from. */
+  /** Removes `offsets` from the block's next batch of lists after the term `after`. Returns the term to resume from. */
   async #sweep(
     place: Pick<PostingList, 'shelf' | 'block'>,
     offsets: ReadonlySet<number>,
@@ -171,7 +171,7 @@ export class Postings extends Table<MemorySchema> {
   }
 }
 
-/** The lists come as one value, since a driver takes longer over many short ones. */
+/** The lists arrive concatenated, because drivers read one long value faster than many short ones. */
 function splitLists(row: { labels: string | null; lists: Uint8Array } | undefined): PostingList[] {
   if (!row?.labels) return []
   const { buffer, byteOffset } = row.lists
@@ -189,7 +189,7 @@ function isDueForFiling(entries: readonly SlottedTerms[]): boolean {
   return length > LONGEST_FRESH || entries.some(({ slot }) => (slot + 1) % FILED_EVERY === 0)
 }
 
-/** The numbers of the chosen shelves' last blocks. The key needs them spelled out, to seek each term. */
+/** Enumerates the numbers of the shelves' newest blocks. The key has block before term, so a term seek needs them. */
 function newestBlocks(
   dialect: Dialect,
   { tenant, choice, newest }: { tenant: string; choice: ShelfChoice; newest: number },

@@ -1,6 +1,6 @@
 import { type Expression, type SqlBool, sql } from 'kysely'
 
-/** True of each row of `memories` that has this `ref`, or one that adds a part to it. */
+/** Matches the memories whose `ref` is this one, or a part of it (`ref#part`). */
 export function isFrom(ref: string): Expression<SqlBool> {
   const ofPart = `${ref}#`
   return sql<SqlBool>`(ref = ${ref} or substr(ref, 1, length(${ofPart})) = ${ofPart})`

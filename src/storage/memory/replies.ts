@@ -2,7 +2,7 @@ import type { Instant } from '../../model/time.ts'
 import { Table } from '../sql/table.ts'
 import type { MemorySchema } from './schema.ts'
 
-/** The encrypted results of recent commits, each by a keyed hash of its request's key. */
+/** The encrypted results of recent commits, by a keyed hash of the request's idempotency key. */
 export class Replies extends Table<MemorySchema> {
   insert(key: string, sealed: string, at: Instant): void {
     this.send('replies.insert', { key, sealed, recorded_at: at }, (row) =>

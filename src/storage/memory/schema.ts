@@ -85,7 +85,7 @@ export interface CitationRow extends Tenanted {
   citing: string
   cited: string
   inferred: 0 | 1
-  /** When an owner ended an inferred one. */
+  /** When an owner cut this inferred citation. */
   cut_at: number | null
 }
 
@@ -124,7 +124,7 @@ export interface ClaimRow extends Tenanted {
   key: string
   conditions: string
   value: string | null
-  /** Set on an old version: the memory of the claim that leaves it no bearing on the present. */
+  /** Set on an old version: the memory whose claim superseded this one. */
   followed_by?: string | null
 }
 
@@ -213,7 +213,7 @@ export interface SpaceRow extends Tenanted {
   id: number
   /** The embedder's name, and the length of its vectors. */
   version: string
-  /** The number of the last memory that is done. */
+  /** The number of the last memory that was embedded. */
   through: number
   /** The embedder's vectors of some fixed texts. Null in a space of format 1, until it next embeds. */
   calibration: Uint8Array | null

@@ -47,9 +47,9 @@ export type StoredTurn = Pick<MemoryRow, 'id' | 'seq' | 'actor' | 'speaker' | 'd
 
 const eb = expressionBuilder<MemorySchema, 'memories'>()
 
-/** The memories that governance, captures and views pick. No index serves most of these, so each reads the shelves it names. */
+/** Memory queries for governance, capture and views. Most have no index to use, and scan the given shelves. */
 export class Selections extends Table<MemorySchema> {
-  /** The places of the memories that do not pass a shelfFilter. */
+  /** The slots of the memories that a shelf filter excludes. */
   caughtBy(shelves: readonly number[], { only, without }: ShelfFilter): Promise<ShelfSlot[]> {
     return this.#on(shelves)
       .select(['shelf', 'slot'])
@@ -57,7 +57,7 @@ export class Selections extends Table<MemorySchema> {
       .execute()
   }
 
-  /** Of all that the shelves' memories cite, at any depth and on any shelf, what a selector picks. */
+  /** The memories that match a selector, among all that these shelves' memories cite, transitively and on any shelf. */
   evidenceFor(
     shelves: readonly number[],
     selectors: readonly Selector[],
@@ -79,7 +79,7 @@ export class Selections extends Table<MemorySchema> {
       .execute()
   }
 
-  /** The ids of those that were recorded by a time or, if one is given for that, said by it. */
+  /** The ids of the matching memories that were recorded by `recordedBy` or, if given, observed by `observedBy`. */
   async olderThan(
     shelves: readonly number[],
     selector: Selector,
@@ -96,7 +96,7 @@ export class Selections extends Table<MemorySchema> {
     return idsOf(rows)
   }
 
-  /** The ids of those that were recorded after one time, and by another. */
+  /** The ids of the memories recorded in the interval (`after`, `until`]. */
   async recordedIn(
     shelves: readonly number[],
     { after, until }: { after: Instant; until: Instant },
@@ -122,7 +122,7 @@ export class Selections extends Table<MemorySchema> {
     return idsOf(rows)
   }
 
-  /** What the temperature of each memory follows from, newest first. */
+  /** The fields that determine each memory's temperature, newest first. */
   async agesOf(
     choice: ShelfChoice,
     { kinds, orImportance = 0, ids, ref, exceptRef, withoutOldVersions, limit }: Wanted = {},
@@ -197,7 +197,7 @@ export class Selections extends Table<MemorySchema> {
     return { turns: row?.turns ?? 0, last: row?.last ?? 0 }
   }
 
-  /** The ids of the turns right before one on its shelf and in its thread, oldest first. */
+  /** The ids of the turns just before a given turn, on the same shelf and in the same thread, oldest first. */
   async turnsBefore(
     shelf: number,
     { thread = '', seq }: Pick<Memory, 'thread' | 'seq'>,
@@ -249,7 +249,7 @@ export class Selections extends Table<MemorySchema> {
     return idsOf(rows)
   }
 
-  /** The keys of a subject on which these shelves' memories make claims, the latest to be used first. */
+  /** A subject's keys that have claims on these shelves, most recently claimed first. */
   async keysOf(
     shelves: readonly number[],
     subject: string,

@@ -7,11 +7,11 @@ import type { MemorySchema } from './schema.ts'
 export interface Settings {
   /** Its keys, encrypted with its secret. */
   wrapped_key?: string
-  /** The digests of what `wrapped_key` was before, with spaces between them. They tell its older backups. */
+  /** Space-separated digests of the earlier values of `wrapped_key`. They identify the store's older backups. */
   former_keys?: string
-  /** Where its log was first kept, if that is apart from it. */
+  /** Where the audit log was first kept, if that is a separate location. */
   log_apart?: string
-  /** Set for as long as it is being copied or restored into. */
+  /** Set while a copy or restore into this store is unfinished. */
   incomplete?: string
 }
 
@@ -19,7 +19,7 @@ export function digestOfWrapped(wrapped: string): string {
   return hash('sha256', wrapped, 'base64url')
 }
 
-/** The change that puts these wrapped keys in place of the current ones. */
+/** The settings change that replaces the wrapped keys, and records the digest of the old ones. */
 export function withWrapped(
   { wrapped_key: old = '', former_keys }: Settings,
   wrapped_key: string,

@@ -5,7 +5,7 @@ import type { Dialect } from '../sql/database.ts'
 import { scopeSeenFrom, spelledOut } from '../sql/scope-columns.ts'
 import { flag, type MemorySchema } from './schema.ts'
 
-/** Some shelves. A query can name those that a scope sees before they are read, and so share their flight. */
+/** Selects shelves by id or by scope. By scope, a query need not wait for the shelves to be read, which saves a flight. */
 export type ShelfChoice =
   { by: 'id'; ids: readonly number[] } | { by: 'scope'; scope: LocalScope; private: 0 | 1 }
 
@@ -27,7 +27,7 @@ export function chosenRows(dialect: Dialect, tenant: string, choice: ShelfChoice
     : all.where(scopeSeenFrom(choice.scope)).where('chosen.private', '<=', choice.private)
 }
 
-/** Whether a row is on one of them. */
+/** Whether a row is on one of the chosen shelves. */
 export function isOnChosen(
   dialect: Dialect,
   tenant: string,

@@ -14,18 +14,18 @@ import { Table } from '../sql/table.ts'
 import { flag, type MemorySchema, type ShelfRow } from './schema.ts'
 
 /**
- * The memories that have exactly the same readers: one scope, and either private or not. Each shelf
- * has an index of its own, so what a reader cannot see costs it no time and changes no score.
+ * The memories that have exactly the same readers: one scope, and either private or not. Each shelf has its own
+ * index, so memories that a reader cannot see affect neither its latency nor its scores.
  */
 export interface Shelf {
   id: number
   scope: LocalScope
   private: boolean
-  /** How many memories were ever put on it. The next takes this slot. */
+  /** How many memories were ever put on the shelf. This is also the next free slot. */
   slots: number
 }
 
-/** Equal for the shelf and the memories that have these readers. */
+/** A key that is equal for a shelf and for the memories that belong on it. */
 export function readersOf({ scope, private: isPrivate }: Pick<Shelf, 'scope' | 'private'>): string {
   return `${scopeKey(scope)}${isPrivate}`
 }
@@ -77,7 +77,7 @@ export class Shelves extends Table<MemorySchema> {
     return this.#select(this.dialect.oneOf('id', ids))
   }
 
-  /** No two of them are the same shelf. */
+  /** Upserts shelves. The list must not contain a shelf twice. */
   save(shelves: readonly Shelf[]): void {
     const rows = shelves.map(({ id, scope, slots, ...shelf }) => ({
       tenant: this.tenant,
@@ -98,7 +98,7 @@ export class Shelves extends Table<MemorySchema> {
     )
   }
 
-  /** Removes those of the shelves that no memory refers to, and with them their scope's names. */
+  /** Deletes any of these shelves that no memory refers to, and so their scope names. Returns the deleted ids. */
   async removeUnused(ids: readonly number[]): Promise<number[]> {
     const referring = (column: 'shelf' | 'written_from') =>
       this.sql

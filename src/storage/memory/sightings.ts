@@ -2,7 +2,7 @@ import type { Sighting } from '../../model/anchors/anchor.ts'
 import { Table } from '../sql/table.ts'
 import type { MemorySchema } from './schema.ts'
 
-/** The sightings of one memory that were made together: with it, or by the mark of this number. */
+/** Sightings of one memory that were taken together: when it was saved, or by the revalidation numbered `mark`. */
 export interface Look {
   memory: string
   mark?: number
@@ -32,7 +32,7 @@ export class Sightings extends Table<MemorySchema> {
     this.insertRows('sightings', rows, (some) => this.sql.insertInto('sightings').values(some))
   }
 
-  /** Those of each memory are oldest first. */
+  /** Each memory's sightings are returned oldest first. */
   async find(by: 'memory' | 'repository', values: readonly string[]): Promise<StoredSighting[]> {
     if (values.length === 0) return []
     const rows = await this.selectFrom('sightings')

@@ -8,7 +8,7 @@ export type SourceText = Pick<MemoryRow, 'id' | 'speaker' | 'text'>
 
 /** The texts with which a new memory is compared, to find what it repeats. */
 export class ComparedTexts extends Table<MemorySchema> {
-  /** Each up to so many characters. */
+  /** Each text is truncated to `characters`. */
   async byIds(ids: readonly string[], characters: number): Promise<SourceText[]> {
     if (ids.length === 0) return []
     return this.prepared('sources.byIds', { ids, characters }, (given) =>

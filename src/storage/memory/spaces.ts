@@ -4,8 +4,9 @@ import type { MemorySchema, SpaceRow } from './schema.ts'
 export type StoredSpace = Omit<SpaceRow, 'tenant'>
 
 /**
- * The embedders of which a tenant has vectors, and how far each has come. Every memory after that is
- * its queue, so the work is as durable as its memory, costs a write nothing, and is never there twice.
+ * One row for each embedder that a tenant has vectors from, with the last memory embedded (`through`). All later
+ * memories form the work queue. So the queue is as durable as the memories, costs a write nothing, and has no
+ * duplicates.
  */
 export class Spaces extends Table<MemorySchema> {
   async of(version: string): Promise<StoredSpace | undefined> {
@@ -29,7 +30,7 @@ export class Spaces extends Table<MemorySchema> {
       .execute()
   }
 
-  /** Without an id, all of them. */
+  /** Without `id`, updates all of the tenant's spaces. */
   async update(
     change: Partial<Pick<SpaceRow, 'through' | 'calibration'>>,
     id?: number,
@@ -41,7 +42,7 @@ export class Spaces extends Table<MemorySchema> {
       .execute()
   }
 
-  /** With its vectors. */
+  /** Also removes the space's vectors and sketches. */
   async remove(id: number): Promise<void> {
     const { tenant } = this
     for (const table of ['vectors', 'sketches'] as const)

@@ -3,7 +3,7 @@ import type { MemorySchema, SpendingRow } from './schema.ts'
 
 export type Spent = Pick<SpendingRow, 'calls' | 'tokens'>
 
-/** What language models were asked for on the latest day. Days count from 1970. */
+/** Language model usage. Only the latest day is kept. Days are counted from 1970. */
 export class Spending extends Table<MemorySchema> {
   async on(day: number): Promise<Spent> {
     const row = await this.sql

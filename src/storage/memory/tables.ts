@@ -77,7 +77,7 @@ interface Made {
   tables: Map<string, unknown>
 }
 
-/** A transaction uses few of the tables, so each is made when it is first asked for. */
+/** A transaction uses only a few tables, so each table object is created on first use. */
 const ON_DEMAND: object = {}
 for (const [name, Class] of Object.entries(CLASSES)) {
   Object.defineProperty(ON_DEMAND, name, {

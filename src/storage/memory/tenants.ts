@@ -5,7 +5,7 @@ import { parseStored } from '../sql/stored-json.ts'
 import { Table } from '../sql/table.ts'
 import { flag, type MemorySchema, type TenantRow } from './schema.ts'
 
-/** A tenant's counters and settings. Numbers come from here so that their order is commit order. */
+/** A tenant's counters and settings. Numbers come from here, not from a sequence, so that they follow commit order. */
 export interface TenantState extends TenantTime {
   lastMemory: number
   lastShelf: number
@@ -26,11 +26,11 @@ export interface TenantState extends TenantTime {
   /** Whether a turn may be waiting for an extractor. */
   awaitsExtraction: boolean
   secretPatterns: SecretPattern[]
-  /** It has lost commits that the log has, and no owner has restored it or accepted that. */
+  /** The store has lost commits that are in the log, and no owner has restored it or accepted the loss. */
   isBehind: boolean
-  /** It has lost every commit, and perhaps its keys with them. */
+  /** The store has lost every commit, and perhaps its keys too. */
   isEmptied: boolean
-  /** Its index was made by format 1, which knew no language but English. */
+  /** The index was built by format 1, which analysed only English. */
   hasOldIndex: boolean
 }
 
@@ -39,7 +39,7 @@ export function commitNumber({ lastEvent }: TenantState): number {
   return lastEvent + 1
 }
 
-/** For one of several things in a commit that each need a place of their own in that order. */
+/** Allocates a commit number, for when several items in one commit each need their own position in the order. */
 export function takeCommitNumber(state: TenantState): number {
   return ++state.lastEvent
 }

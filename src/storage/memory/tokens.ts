@@ -1,20 +1,20 @@
 import { Table } from '../sql/table.ts'
 import type { MemorySchema } from './schema.ts'
 
-/** A token is `erased` with its person. */
+/** `erased` means that the token was revoked by the erasure of its person. */
 export type TokenEnd = 'revoked' | 'erased'
 
 export interface StoredToken {
   id: string
   seq: number
-  /** The hash of the token, which is itself kept nowhere. */
+  /** The token's hash. The token itself is never stored. */
   digest: string
-  /** Whom it stands for, encrypted. Null once it is revoked. */
+  /** The token's terms (actor, role, scope, expiry), encrypted. Null once it is revoked. */
   sealed: string | null
   ended: TokenEnd | null
 }
 
-/** The server's tokens. A revoked one keeps its row, so that its use can be told from a guess. */
+/** The server's tokens. A revoked token keeps its row, so that its use can be distinguished from a guess. */
 export class Tokens extends Table<MemorySchema> {
   async insert(token: StoredToken): Promise<void> {
     await this.sql
@@ -30,7 +30,7 @@ export class Tokens extends Table<MemorySchema> {
     )
   }
 
-  /** Those that are not revoked, newest first. */
+  /** The tokens that are not revoked, newest first. */
   page(before = Number.MAX_SAFE_INTEGER, limit = Number.MAX_SAFE_INTEGER): Promise<StoredToken[]> {
     return this.#all(this.tenant)
       .where('seq', '<', before)

@@ -8,7 +8,7 @@ import { flag, type MemorySchema, type TombstoneRow } from './schema.ts'
 /** What is left of an erased memory. */
 export interface Tombstone {
   id: string
-  /** Hashed: it tells who may learn of the erasure, and holds no name. */
+  /** Hashed, so that it decides who may learn of the erasure without containing a name. */
   scope: LocalScope
   private: boolean
   erasedAt: Instant
@@ -17,7 +17,7 @@ export interface Tombstone {
   turn?: LapsedTurn | undefined
 }
 
-/** The place of a turn that retention erased, by which `capture` knows it when its thread is sent again. */
+/** Identifies a turn that retention erased, so that `capture` recognises it when its thread is sent again. */
 export interface LapsedTurn {
   /** A keyed hash of its scope and thread. */
   thread: string

@@ -5,8 +5,8 @@ import type { MemorySchema } from './schema.ts'
 import { changeSettings, type Settings, withWrapped } from './settings.ts'
 
 /**
- * The store's keys, which a new store makes now. Without them it would no longer recognise erased
- * text, duplicates or retries, so it does not open with another secret.
+ * Returns the store's keys, generating them for a new store. A wrong secret is an error, because without its keys the
+ * store could not recognise erased text, duplicates or retries.
  */
 export async function unlock(
   database: Database<MemorySchema>,
@@ -21,7 +21,7 @@ export async function unlock(
   const secret = source.find() ?? missingSecret(source)
   const keys = Keys.unwrap(current.wrapped_key ?? '', secret)
   if (keys) return keys
-  // The database is from before its key file was replaced, and the old secret must not go on opening it.
+  // The database predates the key file's current secret. Re-encrypt its keys, so that the old secret stops working.
   const found = unwrap(current, source)
   const rewrap = (latest: Settings): Settings =>
     withWrapped(latest, unwrap(latest, source).wrap(secret))
@@ -53,13 +53,13 @@ function missingSecret({ remedy }: SecretSource): never {
 
 export interface SecretSource {
   find(): string | undefined
-  /** Makes a secret for a new store that was given none, where it can be kept. */
+  /** Generates and saves a secret for a new store that was given none. Absent if there is nowhere to save it. */
   create?(): string
   /** Whether the secret is the one in the store's own key file. */
   isInFile?(): boolean
-  /** The secrets that the file had before. */
+  /** The key file's earlier secrets. */
   former?(): string[]
-  /** Puts another secret in that file. */
+  /** Writes a new secret to the key file. */
   replace?(secret: string): Promise<void>
   /** What to do when the secret is missing or wrong. */
   remedy: string

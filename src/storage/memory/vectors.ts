@@ -8,9 +8,9 @@ import type { MemorySchema, SketchRow } from './schema.ts'
 
 export type StoredVector = ShelfSlot & { packed: Packed }
 
-/** The vectors of memories' passages in each space, and their sketches, which every change here keeps true. */
+/** The vectors of memories' passages in each space. Every change here also updates the sketches. */
 export class Vectors extends Table<MemorySchema> {
-  /** A memory with no vectors gets an empty one, which says that it is done. */
+  /** A memory with no vectors gets one empty vector, to record that it was processed. */
   async insert(
     space: number,
     memories: readonly (ShelfSlot & { vectors: Vector[] })[],
@@ -41,7 +41,7 @@ export class Vectors extends Table<MemorySchema> {
     await this.#sketch(removed)
   }
 
-  /** Format 1 had no sketches. */
+  /** Builds all of a space's sketches, for the migration from format 1, which had none. */
   async sketchAll(space: number): Promise<void> {
     const places = await this.sql
       .selectFrom('vectors')
@@ -102,7 +102,7 @@ export class Vectors extends Table<MemorySchema> {
     return rows.map((row) => row.seq)
   }
 
-  /** How many memories on these shelves have no vector, up to this number or in all. */
+  /** How many memories on these shelves, up to the number `through`, have no vector. */
   async countLacking(
     space: number,
     shelves: readonly number[],
@@ -116,7 +116,7 @@ export class Vectors extends Table<MemorySchema> {
     return count
   }
 
-  /** Makes the sketches of these places anew, so that not even their mean keeps anything of a removed vector. */
+  /** Rebuilds the sketches of these slots' blocks from scratch, so that not even the mean reflects a removed vector. */
   async #sketch(places: readonly (ShelfSlot & { space: number })[]): Promise<void> {
     const blocks = keyBy(places, ({ space, shelf, slot }) => [space, shelf, blockOf(slot)].join())
     for (const { space, shelf, slot } of blocks.values()) {

@@ -2,7 +2,7 @@ import type { Kysely } from 'kysely'
 import { ADDED_TAGS } from './duplicates.ts'
 import type { MemorySchema } from './schema.ts'
 
-/** A tenant's memories, each with what it takes from other tables: see `Joined`. */
+/** Selects a tenant's memories, joined with their scope, their writer's scope and their duplicates' tags. */
 export function withReaders(database: Kysely<MemorySchema>, tenant: string) {
   return database
     .selectFrom('memories')

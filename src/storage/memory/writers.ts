@@ -6,7 +6,7 @@ import { Table } from '../sql/table.ts'
 import type { MemorySchema, WriterRow } from './schema.ts'
 
 export interface WriterFilter {
-  /** Every user's, if absent. `''` is for those with no user. */
+  /** Default: all users. `''` selects the writers with no user. */
   user?: string
   actor?: string
   /** A part of the actor's or the user's name. */
@@ -51,7 +51,7 @@ export class Writers extends Table<MemorySchema> {
     return row && toWriter(row)
   }
 
-  /** No two of them are the same writer. */
+  /** Upserts writers. The list must not contain a writer twice. */
   save(writers: readonly Writer[]): void {
     const rows = writers.map(({ user = '', firstSeen, burst, ...same }) => ({
       ...same,
@@ -74,7 +74,7 @@ export class Writers extends Table<MemorySchema> {
     )
   }
 
-  /** With their outcomes. */
+  /** Also removes their outcomes. */
   async remove(ids: readonly string[]): Promise<void> {
     await this.removeAmong('outcomes', 'writer', ids)
     await this.removeAmong('writers', 'id', ids)

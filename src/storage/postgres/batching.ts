@@ -5,10 +5,10 @@ import { postgresDialect } from './dialect.ts'
 import type { Row } from './flight.ts'
 import { pack, type Waiting } from './packing.ts'
 
-/** Makes one flight, and gives the rows of each statement. */
+/** Sends one flight, and returns the rows of each statement. */
 export type Fly = (statements: readonly SqlStatement[]) => Promise<Row[][]>
 
-/** A transaction that gathers its statements until nothing more can be started, and then flies them together. */
+/** A transaction that queues statements until the next turn of the event loop, then sends them as one flight. */
 export class Batching<Schema> implements Transaction<Schema> {
   readonly tenant: string
   readonly dialect = postgresDialect
@@ -16,7 +16,7 @@ export class Batching<Schema> implements Transaction<Schema> {
   #sql: Kysely<Schema> | undefined
   #waiting: Waiting[] = []
   #isDue = false
-  /** The last flight. After one has failed, so does each that follows. */
+  /** The latest flight. Flights are chained, so once one fails, all later ones fail too. */
   #landed: Promise<unknown> = Promise.resolve()
 
   constructor(tenant: string, fly: Fly) {
@@ -49,7 +49,7 @@ export class Batching<Schema> implements Transaction<Schema> {
     return this.flush()
   }
 
-  /** Flies what waits, now. */
+  /** Sends the queued statements now. */
   flush(): Promise<void> {
     const waiting = pack(this.#waiting)
     this.#waiting = []
@@ -67,13 +67,13 @@ export class Batching<Schema> implements Transaction<Schema> {
     )
   }
 
-  /** A failure goes to the statements that wait, and to the next flight. */
+  /** Errors are not lost here: they reject the queued statements and the next flight. */
   async #flushSoon(): Promise<void> {
     await setImmediate()
     if (this.#isDue) await this.flush().catch(() => {})
   }
 
-  /** Waits for the flight that is under way, and lets no other leave. */
+  /** Waits for the flight in progress, and rejects any later one. */
   async end(): Promise<void> {
     const last = this.#landed
     this.#landed = Promise.reject(new Error('The transaction has ended.'))

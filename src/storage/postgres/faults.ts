@@ -9,8 +9,8 @@ const CONNECTION_EXCEPTION = '08'
 const DAMAGE = /^(?:23...|42P01|42703|XX00[12])$/
 
 /**
- * Turns an error of the driver or the server into ours. It is not kept as the cause, since its
- * other fields may hold a row's text or the connection's password.
+ * Converts a driver or server error to an `AsknownError`. The original is not kept as `cause`, because its other
+ * fields may contain a row's text or the connection's password.
  */
 export function toFault(error: unknown, name: string): AsknownError {
   const code = codeOf(error)
@@ -25,7 +25,7 @@ export function toFault(error: unknown, name: string): AsknownError {
   }
   const remedy =
     code === NO_PRIVILEGE
-      ? 'Grant that to its role, or run the command as one that has it, such as "asknown migrate" as the owner.'
+      ? 'Grant that privilege to the role, or use a role that has it: for example, run "asknown migrate" as the owner.'
       : 'Check the URL and the server, and try again.'
   const message = `${name} cannot be used (${found}). ${remedy}`
   return isStatementError(error)
@@ -33,7 +33,7 @@ export function toFault(error: unknown, name: string): AsknownError {
     : new AsknownError('UNAVAILABLE', message)
 }
 
-/** Whether the server refused a statement, and so has certainly not committed. After any other error it may have. */
+/** Whether the server rejected a statement, and so certainly did not commit. After any other error it may have. */
 export function isStatementError(error: unknown): boolean {
   return Object(error).severity === 'ERROR' && !codeOf(error).startsWith(CONNECTION_EXCEPTION)
 }

@@ -8,14 +8,14 @@ interface Field {
   dataTypeID: number
 }
 
-/** More of a client than its public type promises. A native one has no connection. */
+/** The client's members that `PostgresClient` does not declare. A `pg-native` client has no `connection`. */
 interface Client {
   query(query: object): unknown
   connection?: Wire
   pipeline?: boolean
 }
 
-/** What is used of `pg`'s connection, which it gives to a query that submits itself. */
+/** The parts of `pg`'s connection that are used here. `pg` passes it to a custom query's `submit`. */
 interface Wire {
   stream: { cork?(): void; uncork?(): void }
   parse(message: { text: string }): void
@@ -29,7 +29,7 @@ const BYTEA = 17
 /** `bigint`, `smallint`, `integer` and `double precision`. No value that we store needs 54 bits. */
 const NUMBERS = new Set([20, 21, 23, 701])
 
-/** Used for each statement, so that an application's own parsers neither apply nor are changed. */
+/** Per-statement type parsers, so that the application's global parsers are neither used nor changed. */
 const types = {
   getTypeParser(oid: number): (text: string) => unknown {
     if (oid === BYTEA) return (text) => Buffer.from(text.slice('\\x'.length), 'hex')
@@ -37,7 +37,7 @@ const types = {
   },
 }
 
-/** Runs statements of one transaction in one round trip, and gives the rows of each. None runs after one that fails. */
+/** Runs statements of one transaction in one round trip, and returns the rows of each. Stops at the first failure. */
 export async function fly(
   given: PostgresClient,
   statements: readonly SqlStatement[],
@@ -50,7 +50,7 @@ export async function fly(
       )
     })
   }
-  // A client in pipeline mode takes no such query, and sends them together by itself. A native one takes them in turn.
+  // Other clients reject custom queries. Pipeline mode batches by itself, and a native client runs them one by one.
   const rowsOf = async ({ sql, parameters }: SqlStatement): Promise<Row[]> =>
     ((await client.query({ text: sql, values: parameters, types })) as { rows: Row[] }).rows
   if (client.pipeline) return Promise.all(statements.map(rowsOf))
@@ -60,9 +60,9 @@ export async function fly(
 }
 
 /**
- * Many statements before one Sync, by `pg`'s interface for queries that submit themselves. Unlike its
- * pipeline mode, that works on any application's pool. Values stay parameters, and so out of the
- * server's log. No statement is named, and one that follows its like is not parsed again.
+ * Sends many statements before one Sync message, through `pg`'s Submittable interface. Unlike pipeline mode, that
+ * works with any application's pool. Values stay parameters, which keeps them out of the server's log. Statements are
+ * unnamed, and consecutive statements with the same SQL are parsed once.
  */
 class Flight {
   /** `pg` wraps this to time the query. */
@@ -120,7 +120,7 @@ class Flight {
   }
 }
 
-/** Bytes go as they are, and all else in its text form. No array of ours is nested or holds a null. */
+/** Sends bytes as binary, and everything else as text. Our arrays are never nested, and never contain null. */
 function toParameter(value: unknown): string | Buffer | null {
   if (typeof value === 'string') return value
   if (value === null || value === undefined) return null

@@ -16,7 +16,7 @@ interface Gathering {
   results: Promise<Row[][][]>
 }
 
-/** Flies together the glances that one tenant's calls make at once, whichever of a pool's schemas they read. */
+/** Combines a tenant's concurrent glances into one flight, even if they read different schemas. */
 export class Glances {
   readonly #pool: PostgresPool
   readonly #gatherings = new Map<string, Gathering>()
@@ -31,7 +31,7 @@ export class Glances {
     try {
       return (await results)[at] ?? []
     } catch (error) {
-      // A fault of the log must not fail a read of the store, so each tries again by itself.
+      // Retry each glance alone, so that an error in the audit log does not fail a read of the store.
       if (glances.length === 1 || !isStatementError(error)) throw error
       return (await this.#fly(tenant, [glance])).flat()
     }

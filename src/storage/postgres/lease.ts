@@ -2,10 +2,10 @@ import { Glances } from './glances.ts'
 import { OwnPool } from './own-pool.ts'
 import type { PostgresPool } from './pool.ts'
 
-/** A pool, and the way to let go of it. */
+/** A reference to a shared pool. `end` releases it. */
 export interface Lease {
   pool: PostgresPool
-  /** How many connections it may have. */
+  /** The pool's maximum number of connections. */
   size: number
   glances: Glances
   end(): Promise<void>
@@ -16,8 +16,8 @@ export type Lender = () => Promise<Lease>
 const DEFAULT_SIZE = 20
 
 /**
- * Lends one pool to all the schemas at a location. For a URL it is a pool of our own, which ends with
- * its last lease. The application's pool is used as it is, and never ended.
+ * Shares one pool among all the schemas at a location. For a URL, a pool is created, and closed when its last lease
+ * ends. An application's own pool is used as it is, and never closed.
  */
 export function lender(location: string | PostgresPool, size = DEFAULT_SIZE): Lender {
   const open = async (): Promise<Lease> => {

@@ -51,7 +51,7 @@ export async function versionOf<Schema>(database: Kysely<Schema>, schema: string
   return rows[0]?.version ?? 0
 }
 
-/** SQL_ASCII stores bytes as they come, so it keeps any text too. */
+/** SQL_ASCII stores bytes unchanged, so it can also store any text. */
 async function expectUnicode<Schema>(database: Kysely<Schema>): Promise<void> {
   const { rows } = await sql<{ server_encoding: string }>`show server_encoding`.execute(database)
   const encoding = rows[0]?.server_encoding

@@ -1,20 +1,20 @@
 import { type SqlStatement, WHOLE_STORE } from '../sql/database.ts'
 
-// The statements with which a transaction begins. Every setting and lock lasts only as long as it
-// does, so that it works behind a transaction pooler and leaves an application's connections as they were.
+// The statements that begin a transaction. Every setting and lock is local to the transaction, so the store works
+// behind a transaction pooler, and leaves an application's connections unchanged.
 
-/** A frozen process, as serverless hosts leave them, holds a tenant's lock for at most this long. */
+/** Limits how long a frozen process, such as a suspended serverless function, can hold a tenant's lock. */
 const LONGEST_IDLE = '60s'
 
 export interface SchemaNames {
   schema: string
-  /** Its table with one row for each tenant. */
+  /** The schema's table that has one row per tenant. */
   tenantsTable: string
 }
 
 export const BEGIN_READING = plain('begin isolation level repeatable read, read only')
 
-/** Otherwise a query that a flight asks many times is planned anew for the first five. */
+/** Without this, PostgreSQL replans the first five executions of a query that a flight repeats. */
 export const PLAN_ONCE = plain('set local plan_cache_mode = force_generic_plan')
 
 /** Points the statements that follow at one schema, and at one tenant's rows. */
@@ -31,7 +31,7 @@ export function beginWriting(
   tenant: string,
   { durable, lockTimeoutMs }: { durable: boolean; lockTimeoutMs: number },
 ): SqlStatement[] {
-  // A server that waits for more than its own disk, such as a replica, goes on doing so.
+  // Only `off` is overridden, so that a stricter setting, such as waiting for a replica, is kept.
   const sync = durable ? "replace(current_setting('synchronous_commit'), 'off', 'on')" : "'off'"
   const settings = `select
     set_config('lock_timeout', $1, true), set_config('synchronous_commit', ${sync}, true),
@@ -45,8 +45,9 @@ export function beginWriting(
 }
 
 /**
- * A tenant's lock is that of its own row, which also holds across the nodes of a distributed server.
- * Until it has a row, an advisory lock stands in; whoever waited for that then locks the new row too.
+ * Locks a tenant by locking its row, which also works across the nodes of a distributed server. Until the row exists,
+ * an advisory lock is used instead. A transaction that waited for the advisory lock then locks the new row too. Work
+ * on the whole store uses only an advisory lock.
  */
 function locking({ schema, tenantsTable }: SchemaNames, tenant: string): SqlStatement[] {
   const advisory = 'select pg_advisory_xact_lock(hashtextextended($1, 0))'

@@ -5,21 +5,21 @@ import { LOCK_TIMEOUT_MS } from '../sql/database.ts'
 import type { PostgresClient, PostgresPool } from './pool.ts'
 import { attemptsFor, type TlsOption } from './tls.ts'
 
-/** A server that has not answered a statement in this time, in milliseconds, is taken to be gone. */
+/** The statement timeout, in milliseconds. After that the server is assumed to be down. */
 const LONGEST_STATEMENT = 120_000
 
-/** The role, the database or the server has as many connections as it may. */
+/** The connection limit of the role, the database or the server is reached. */
 const TOO_MANY_CONNECTIONS = '53300'
 
-/** Such as when no line of `pg_hba.conf` lets in a connection with TLS, or one without. */
+/** For example, no line of `pg_hba.conf` accepts this connection with TLS (or without it). */
 const NOT_LET_IN = '28000'
 const NO_TLS = 'The server does not support SSL connections'
 
-/** In milliseconds: how long it keeps to the connections that it has, and waits if it has none. */
+/** In milliseconds: how long the pool stays shrunk after that limit is hit, and the retry delay if it is empty. */
 const LIMIT_KEPT = 5000
 const PAUSE = 100
 
-/** The pool for a URL. Where the server allows fewer connections than its size, calls wait for those that it has. */
+/** The pool for a URL. If the server refuses more connections, the pool shrinks and calls wait for a free one. */
 export class OwnPool implements PostgresPool {
   readonly #size: number
   /** One for each way of connecting that the URL allows, the preferred first. */
@@ -33,7 +33,7 @@ export class OwnPool implements PostgresPool {
   }
 
   static async open(location: string, size: number): Promise<OwnPool> {
-    // The driver would take the rest of such a password for a host or a database, and name it.
+    // The driver would parse part of such a password as the host or database, and show it in errors.
     if (/^[^/]*\/\/(?:[^/?#@]*[/?#].*|[^/?#]*[/#][^?]*)@/s.test(location)) {
       const cause = 'The PostgreSQL URL has an "@" after a "/", "?" or "#".'
       throw new AsknownError(
@@ -41,6 +41,7 @@ export class OwnPool implements PostgresPool {
         `${cause} Percent-encode those in its user and password.`,
       )
     }
+    // Imported lazily, so that only a store opened by URL loads `pg`.
     const { default: pg } = await import('pg')
     const poolFor = (attempt: TlsOption): Pool =>
       new pg.Pool({
@@ -57,7 +58,7 @@ export class OwnPool implements PostgresPool {
       try {
         return new pg.Client({ connectionString }).host
       } catch (error) {
-        // It is not kept as the cause, since it may hold the password.
+        // The original error is not kept as `cause`, since it may contain the password.
         throw new AsknownError(
           'INVALID_INPUT',
           `The PostgreSQL URL cannot be read (${messageOf(error)}).`,

@@ -1,16 +1,16 @@
 import { groupBy, unique } from '../../model/collections.ts'
 import type { SqlStatement } from '../sql/database.ts'
 import type { Row } from './flight.ts'
-/** A statement that waits for a flight. Nobody waits for the answer to a change. */
+/** A statement queued for the next flight. `answer` is absent if nobody awaits the result. */
 export interface Waiting {
   statement: SqlStatement
   answer?: { resolve(rows: Row[]): void; reject(error: unknown): void }
 }
 
 /**
- * The fewest statements that answer those that wait. Queries with no change between them may run in
- * any order: equal ones are asked once, those that seek values in one column are asked as one, and the
- * rest are put next to those with the same text, which is then parsed once.
+ * Merges queued statements into as few as possible. Queries with no write between them can be reordered: identical
+ * queries run once, lookups in the same column (`seeks`) are combined, and the rest are grouped by their SQL so that
+ * it is parsed once.
  */
 export function pack(waiting: readonly Waiting[]): Waiting[] {
   const packed: Waiting[] = []

@@ -6,7 +6,7 @@ export interface PostgresClient {
   release(destroy?: boolean): void
 }
 
-/** What is used of a `pg` pool. Naming no more keeps that package's types out of ours. */
+/** The parts of a `pg` pool that are used. Declaring them here avoids a dependency on that package's types. */
 export interface PostgresPool {
   connect(): Promise<PostgresClient>
   options?: { max?: number | undefined }

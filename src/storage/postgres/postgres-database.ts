@@ -17,7 +17,7 @@ import { BEGIN_READING, beginWriting, entering } from './opening.ts'
 import { PostgresTransaction } from './postgres-transaction.ts'
 import { rewriteTables } from './rewrite.ts'
 
-/** A write that spent its timeout behind this process's own still waits this long for others. */
+/** The minimum lock timeout, for a write that has used up its time in this process's own queue. */
 const LEAST_TIMEOUT_MS = 1000
 
 const DEAD_ROWS = 'dead rows and index entries in PostgreSQL, until "asknown scrub" or VACUUM FULL'
@@ -33,7 +33,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
   readonly #names: SchemaNames
   readonly #writers = new Shares(1)
   readonly #readers: Shares
-  /** The reads that have been answered, and are still giving their connections back. */
+  /** Reads that have returned their results, and are still releasing their connections. */
   readonly #ending = new Set<Promise<void>>()
 
   constructor(lease: Lease, names: SchemaNames) {
@@ -74,7 +74,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     return this.transact(tenant, ({ statements }) => work(statements), options)
   }
 
-  /** As `write`, with all that this engine's transaction can do. */
+  /** Like `write`, but passes the full `PostgresTransaction`. */
   transact<T>(
     tenant: string,
     work: (transaction: PostgresTransaction<Schema>) => Promise<T>,
@@ -84,7 +84,7 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     const deadline = (options.waitingSince ?? performance.now()) + lockTimeoutMs
     const left = (): number =>
       Math.ceil(Math.max(deadline - performance.now(), Math.min(lockTimeoutMs, LEAST_TIMEOUT_MS)))
-    // A tenant's writes run one at a time anyway. Queued here, they hold no connection meanwhile.
+    // A tenant's writes are serialised anyway. Queueing them here keeps them from occupying connections.
     return this.#writers.run(tenant, async () => {
       const opening = beginWriting(this.#names, tenant, { durable, lockTimeoutMs: left() })
       const transaction = this.#begin(tenant, opening)
@@ -109,10 +109,10 @@ export class PostgresDatabase<Schema> implements Database<Schema> {
     })
   }
 
-  /** Autovacuum makes the room usable again, with no lock. */
+  /** Does nothing: autovacuum makes the space reusable, without a lock. */
   async compact(): Promise<void> {}
 
-  /** Rewriting a table would stop every tenant, and would still leave `residue`'s other copies. */
+  /** Does nothing: rewriting a table would block every tenant, and the other copies in `residue` would remain. */
   async scrub(): Promise<boolean> {
     return true
   }

@@ -24,7 +24,7 @@ export class PostgresTransaction<Schema> {
     this.statements = new Batching(tenant, (statements) => this.#fly(statements))
   }
 
-  /** Several statements in one text. */
+  /** Runs a multi-statement script. */
   async script(text: string): Promise<void> {
     await this.statements.flush()
     await this.#session?.script(text).catch((error: unknown) => {
@@ -39,7 +39,7 @@ export class PostgresTransaction<Schema> {
     this.#session = undefined
   }
 
-  /** It never fails. */
+  /** Rolls back. Never throws. */
   async abandon(): Promise<void> {
     await this.statements.end()
     await this.#session?.abandon()

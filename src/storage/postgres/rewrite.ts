@@ -3,21 +3,21 @@ import { codeOf } from '../../model/errors.ts'
 import { LOCK_TIMEOUT } from './faults.ts'
 import type { PostgresClient, PostgresPool } from './pool.ts'
 
-/** In milliseconds. Every call that needs a table queues behind the wait for its lock, so that is short. */
+/** In milliseconds. Kept short, because every call that needs a table queues behind the wait for its lock. */
 const LOCK_WAIT = 100
 const PAUSE = 250
 const TIMEOUT_MS = 10_000
-/** The longest that a timer can run, in place of the pool's limit on a statement. */
+/** The maximum timer delay. It overrides the pool's statement timeout. */
 const NO_TIMEOUT = 2 ** 31 - 1
 
 type Row = Record<string, unknown>
 
 /**
- * Writes tables anew without their dead rows. False if an old transaction, a replication slot or a
- * standby still needed those, or kept a table locked.
+ * Rewrites tables to remove their dead rows. Returns false if an old transaction, a replication slot or a standby
+ * still needed those rows, or if a table stayed locked.
  *
- * `cluster` does what `vacuum full` does. But it runs in a transaction, so its settings are safe behind
- * a pooler, and it fails where that would only warn a role that does not own the table.
+ * `cluster` has the same effect as `vacuum full`, with two advantages. It runs in a transaction, so its settings are
+ * safe behind a pooler. And it fails if the role does not own the table, where `vacuum full` only warns.
  */
 export async function rewriteTables(
   pool: PostgresPool,
@@ -41,14 +41,14 @@ export async function rewriteTables(
   }
 }
 
-/** `since` is a transaction id. All that was deleted before it must go. */
+/** `since` is a transaction id. Every row that was deleted before it must be removed. */
 async function rewrite(client: PostgresClient, table: string, since: string): Promise<boolean> {
   const { key } = await lastRow(
     client,
     `select relname as key from pg_index join pg_class on oid = indexrelid
      where indrelid = '${table}'::regclass and indisprimary`,
   )
-  // A rewrite freezes all that it may, so the table's oldest id says what it had to keep.
+  // A rewrite freezes every row that it can, so `relfrozenxid` shows whether older dead rows had to be kept.
   const script = `
     set local lock_timeout = ${LOCK_WAIT};
     set local statement_timeout = 0;

@@ -2,7 +2,7 @@ import type { SqlStatement } from '../sql/database.ts'
 import { fly, type Row } from './flight.ts'
 import type { PostgresClient, PostgresPool } from './pool.ts'
 
-/** After a restart, every idle connection of a pool may be dead. Our own has twenty, unless told otherwise. */
+/** After a server restart, all of a pool's idle connections may be dead. Our default pool size is 20. */
 const MOST_DEAD_CONNECTIONS = 22
 
 export const COMMIT: SqlStatement = { sql: 'commit', parameters: [] }
@@ -10,17 +10,17 @@ const ROLLBACK: SqlStatement = { sql: 'rollback', parameters: [] }
 
 const ignore = (): void => {}
 
-/** One connection, taken from a pool for one transaction. It throws the driver's own errors. */
+/** One connection, checked out of a pool for one transaction. Throws the driver's errors unconverted. */
 export class Session {
   readonly #client: PostgresClient
 
   private constructor(client: PostgresClient) {
     this.#client = client
-    // A broken connection also fails its statement. Unheard, this event would end the process.
+    // The running statement reports the error too. Without a listener, this event would crash the process.
     client.on('error', ignore)
   }
 
-  /** Takes a connection and makes the first flight. If that is safe to repeat, a dead connection is just replaced. */
+  /** Checks out a connection and sends the first flight. If `isRepeatable`, a dead connection causes a retry. */
   static async begin(
     pool: PostgresPool,
     statements: readonly SqlStatement[],
@@ -41,12 +41,12 @@ export class Session {
     return fly(this.#client, statements)
   }
 
-  /** Several statements in one text, with no values. */
+  /** Runs a multi-statement script with no parameters. */
   async script(text: string): Promise<void> {
     await this.#client.query({ text })
   }
 
-  /** Rolls back and gives up the connection. Returns whether that was still working. */
+  /** Rolls back and releases the connection. Returns whether the connection was still working. */
   async abandon(): Promise<boolean> {
     const isWorking = await this.fly([ROLLBACK]).then(
       () => true,

@@ -15,7 +15,7 @@ export const FORMAT_TABLE = `
   insert into asknown_format values ('${WHOLE_STORE}', 0);
 `
 
-/** A transaction sees and writes only the rows of its tenant, also as the tables' owner. */
+/** Row-level security: a transaction sees and writes only its tenant's rows, even as the tables' owner. */
 export function isolate(...tables: string[]): string {
   const wall = (table: string): string => `
     alter table ${table} enable row level security, force row level security;
@@ -24,12 +24,12 @@ export function isolate(...tables: string[]): string {
   return tables.map(wall).join('')
 }
 
-/** Lets work on the whole store read a table with one row for each tenant, to find the tenants. */
+/** Lets a `WHOLE_STORE` transaction read a table that has one row per tenant, in order to list the tenants. */
 export function listable(table: string): string {
   return `create policy whole_store on ${table} for select using (${CURRENT_TENANT} = '${WHOLE_STORE}');`
 }
 
-/** The planner's statistics quote sample values, where an erasure would not reach them. */
+/** Turns off planner statistics for columns, since those contain sample values that an erasure would not reach. */
 export function unsampled(table: string, ...columns: string[]): string {
   const changes = columns.map((column) => `alter column ${column} set statistics 0`)
   return `alter table ${table} ${changes.join(', ')};`

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { type ConnectionOptions, checkServerIdentity } from 'node:tls'
 import { AsknownError, codeOf } from '../../model/errors.ts'
 
-/** One way of connecting, as `pg` takes it. */
+/** One way of connecting, as `pg` options. */
 export interface TlsOption {
   connectionString: string
   ssl?: ConnectionOptions | false
@@ -22,15 +22,15 @@ const PARAMETERS = {
 
 type Parameter = keyof typeof PARAMETERS
 
-/** The last is `pg`'s own. */
+/** `no-verify` is specific to `pg`. */
 const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full', 'no-verify']
 
-/** The ways to connect that `psql` would try for a URL, in its order. `pg` reads these parameters otherwise. */
+/** The connections that `psql` would try for a URL, in order. `pg` itself interprets the TLS parameters differently. */
 export function attemptsFor(location: string, hostOf: (url: string) => string): TlsOption[] {
   const [base, ...rest] = location.split('?')
   const query = new URLSearchParams(rest.join('?'))
   const given = new URLSearchParams(query)
-  // As a mode, `ssl` is `pg`'s own parameter, and keeps its meaning.
+  // `ssl` is specific to `pg`. Without `sslmode`, leave its interpretation to `pg`.
   if (query.has('ssl') && !query.has('sslmode')) return [{ connectionString: location }]
   for (const name of [...Object.keys(PARAMETERS), 'ssl', 'uselibpqcompat']) query.delete(name)
   const connectionString = query.size > 0 ? `${base}?${query}` : String(base)
@@ -49,7 +49,7 @@ export function attemptsFor(location: string, hostOf: (url: string) => string): 
   if (mode === 'disable' || host.startsWith('/')) return [plain]
 
   const ca = root === 'system' || mode === 'no-verify' ? undefined : contentsOf('sslrootcert', root)
-  // With no authority of the user's own, a certificate that does not name the host proves nothing.
+  // Without a private CA, only the host name check makes a certificate meaningful.
   const checksName = mode === 'verify-full' || (mode === 'verify-ca' && !ca)
   const ssl: ConnectionOptions = {
     ca,
@@ -78,7 +78,7 @@ function settingOf(name: Parameter, url: URLSearchParams): string | undefined {
 
 function contentsOf(name: Parameter, file: string | undefined): string | undefined {
   try {
-    // Node would take an empty text for no file at all.
+    // Node would treat an empty string as if no file was given.
     return file && (readFileSync(file, 'utf8') || ' ')
   } catch (error) {
     return refuse(`${name} names ${file}, which cannot be read (${codeOf(error)}).`)

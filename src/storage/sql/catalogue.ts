@@ -1,19 +1,19 @@
-/** What there is to know of a table that holds tenants' rows, beyond its columns. */
+/** Metadata about a table of per-tenant rows. */
 export interface TableFacts<Column extends string = string> {
   /** The columns that follow `tenant` in its key. */
   key: readonly Column[]
-  /** Whether it can hold words of a memory, a name, or what is computed from them, so that an erasure must clear its bytes. */
+  /** Whether the table can contain memory text, names or data derived from either. An erasure must then scrub it. */
   holdsText: boolean
-  /** It is made again, as a model's vectors are, or is needed only briefly. So it is never copied. */
+  /** The rows are recomputable (such as vectors) or short-lived, so copies and backups skip the table. */
   isDerived?: true
 }
 
-/** Every such table of a database. Copies, backups and restores go by this list. */
+/** Lists every per-tenant table of a database. Copies, backups and restores use this list. */
 export type Catalogue<Schema> = {
   [Name in Exclude<keyof Schema, 'settings'>]: TableFacts<keyof Schema[Name] & string>
 }
 
-/** The tables that a copy takes, each with its key. */
+/** The tables that copies and backups include, each with its key. */
 export function copiedTables<Schema>(
   catalogue: Catalogue<Schema>,
 ): { name: string; key: readonly string[] }[] {

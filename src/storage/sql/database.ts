@@ -5,18 +5,18 @@ import type { Scalar } from '../../model/json.ts'
 export interface Dialect {
   /** `column in (…)`, as one parameter however long the list is. */
   oneOf(column: string, values: readonly (string | number)[]): RawBuilder<SqlBool>
-  /** `column in (select …)`. The subquery brings its own brackets, and runs once, ahead of the column's index. */
+  /** `column in (select …)`. The subquery supplies its own parentheses. It runs once, and drives an index lookup. */
   among(column: string, subquery: Expression<unknown>): RawBuilder<SqlBool>
   concatBytes(first: string, second: string): RawBuilder<Uint8Array>
-  /** An aggregate: a column's bytes end to end. */
+  /** An aggregate that concatenates a column's bytes. */
   joinBytes(column: string): RawBuilder<Uint8Array>
-  /** The same for the rows of a subquery, by its column `order`. Null if it has none. */
+  /** Concatenates a column's bytes over a subquery's rows, sorted by the column `order`. Null if there are no rows. */
   joinBytesOf(
     rows: Expression<unknown>,
     column: string,
     order: string,
   ): RawBuilder<Uint8Array | null>
-  /** Whether a JSON array holds the string. */
+  /** Whether a JSON array contains the string. */
   hasElement(column: string, value: string): Expression<SqlBool>
   /** Whether a JSON object has the field, with this value and type. */
   hasField(column: string, name: string, value: Scalar): Expression<SqlBool>
@@ -25,11 +25,11 @@ export interface Dialect {
 /** Stands in for the tenant in work on the store as a whole. No tenant can have this name. */
 export const WHOLE_STORE = ' '
 
-/** How long to wait for a lock: past the scrub of a million memories, the longest that holds one. */
+/** The default lock timeout. It exceeds the longest lock holder: the scrub of a million memories. */
 export const LOCK_TIMEOUT_MS = 20_000
 
 export interface CheckResult {
-  /** True for a mere caution. */
+  /** True if this is only a warning. */
   ok: boolean
   detail: string
 }
@@ -41,32 +41,31 @@ export interface WriteOptions {
   lockTimeoutMs?: number
   /** When that wait began, by `performance.now()`. Default: now. */
   waitingSince?: number
-  /** Whether to fail too if the disk is all but full, on an engine that can tell. Default: false. */
+  /** Also fail if the disk is nearly full, on engines that can check. Default: false. */
   withSpareRoom?: boolean
 }
 
 /**
- * What an engine owes. A read sees one snapshot and never waits for a writer. Writes to a tenant
- * run one at a time, across all processes, and commit whole or not at all. A fault of the engine
- * is thrown as `UNAVAILABLE` or `CORRUPT`.
+ * The contract of a database engine. A read sees one snapshot and never waits for a writer. Writes to a tenant are
+ * atomic, and serialised across all processes. Engine errors are thrown as `UNAVAILABLE` or `CORRUPT`.
  */
 export interface Database<Schema> {
   /** Where erased data may remain after a `scrub`, or after a `rewrite`. */
   residue(after?: 'rewrite'): string[]
   read<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T>
   /**
-   * A read whose statements are all started at once. It holds no connection beyond their one round
-   * trip, which it shares with the tenant's other glances at the same database server.
+   * A lightweight read whose statements must all be started at once. It uses a connection for just one round trip,
+   * shared with the tenant's concurrent glances at the same database server.
    */
   glance<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T>
   write<T>(tenant: string, work: TransactionWork<Schema, T>, options?: WriteOptions): Promise<T>
-  /** Clears what it can of deleted data. False if a reader or a full disk stopped it. */
+  /** Clears deleted data from disk, as far as the engine can. Returns false if a reader or a full disk prevented it. */
   scrub(lockTimeoutMs?: number): Promise<boolean>
-  /** As `scrub`, and also what would stop every tenant: it writes these tables anew, one at a time. */
+  /** Like `scrub`, but may block every tenant: it rewrites these tables one at a time. */
   rewrite(tables: readonly string[]): Promise<boolean>
-  /** Gives the room of deleted rows back to the disk, where that is most of what it takes. */
+  /** Returns free space to the file system, if most of the database is free space. */
   compact(): Promise<void>
-  /** What the engine itself has to say about its health; nothing if all is well. */
+  /** The engine's own health checks. Empty if there are no problems. */
   findings(): Promise<CheckResult[]>
   close(): Promise<void>
 }
@@ -75,8 +74,8 @@ export interface SqlStatement {
   sql: string
   parameters: readonly unknown[]
   /**
-   * Set on a query whose last parameter lists the values sought in this column of its rows. Several
-   * that differ only in that list can then be asked as one.
+   * Set when the last parameter lists values to look up in this result column. Queries that differ only in that list
+   * can be merged into one.
    */
   seeks?: string
 }
@@ -90,9 +89,9 @@ export interface Transaction<Schema> {
   readonly dialect: Dialect
   readonly sql: Kysely<Schema>
   run<Row>(statement: SqlStatement): Promise<Row[]>
-  /** For a change that nobody waits for. It leaves with the next flight or the commit, and fails that if it fails. */
+  /** Queues a write without awaiting it. It is sent with the next flight or the commit, which fails if the write does. */
   send(statement: SqlStatement): void
-  /** Between the steps of a long change: what was sent leaves now, and other calls get their turns. */
+  /** Call between the steps of a long change: flushes queued writes, and yields to other calls. */
   giveWay(): Promise<void>
 }
 

@@ -20,7 +20,7 @@ export abstract class Part<Schema> {
     return this.database.scrub(lockTimeoutMs)
   }
 
-  /** The tables that `rewrite` writes anew. */
+  /** The tables that `rewrite` rebuilds. */
   tablesToRewrite(): string[] {
     return tablesWithText(this.tables)
   }

@@ -4,7 +4,7 @@ import type { Dialect, SqlStatement } from './database.ts'
 type Values = Record<string, unknown>
 type Path = readonly (string | number)[]
 
-/** Stands for a value while a query is built. It knows where to find that value each time that the query runs. */
+/** Stands in for a parameter while a query is built. `path` locates the real value each time the query runs. */
 class Placeholder {
   readonly path: Path
 
@@ -16,8 +16,9 @@ class Placeholder {
 const COMPILED = new WeakMap<Dialect, Map<string, SqlStatement>>()
 
 /**
- * A statement whose text is built only once for each engine, since building takes longer than SQLite
- * does to run it. `build` gets placeholders in the shape of `values`, and must only pass them on.
+ * Returns a statement whose SQL is built once per dialect and cached under `name`, because building a query takes
+ * longer than SQLite takes to run it. `build` receives placeholders in the shape of `values`. It must pass them to
+ * the query builder without inspecting them.
  */
 export function prepare<Given extends object>(
   dialect: Dialect,
@@ -31,7 +32,7 @@ export function prepare<Given extends object>(
   )
 }
 
-/** As `prepare`, for a list of rows. The name must tell how many there are. */
+/** Like `prepare`, for a list of rows. `name` must include the row count. */
 export function prepareRows<Row extends object>(
   dialect: Dialect,
   name: string,
@@ -50,7 +51,7 @@ function compiled(dialect: Dialect, name: string, build: () => Compilable): SqlS
   const known = statements.get(name)
   if (known) return known
   const { sql, parameters } = build().compile()
-  // A value that was taken from anywhere else would be used again, for any tenant.
+  // A value that is not a placeholder would be cached with the statement, and reused for every tenant.
   if (!parameters.every((one) => one instanceof Placeholder || one === ''))
     throw new Error(`The prepared query ${name} holds a value of its own.`)
   COMPILED.set(dialect, statements.set(name, { sql, parameters }))

@@ -1,6 +1,6 @@
 import { AsknownError } from '../../model/errors.ts'
 
-/** A fault after which the transaction is certainly not committed: a lock stayed held, or a statement was refused. */
+/** An error after which the transaction certainly did not commit: a lock timeout, or a rejected statement. */
 export class RolledBack extends AsknownError {
   constructor(message: string, options?: ErrorOptions) {
     super('UNAVAILABLE', message, options)

@@ -8,7 +8,7 @@ import type { Database } from './database.ts'
 
 type Row = Record<string, unknown>
 
-/** A memory may be 256 KB, and a page is held whole. */
+/** Kept small because a page is loaded into memory whole, and a row may be 256 KB. */
 const ROWS_PER_PAGE = 200
 
 /** A count and a checksum of rows that depend neither on their order nor on the engine. */
@@ -30,8 +30,8 @@ class Tally {
 }
 
 /**
- * Copies one snapshot of a tenant's rows in one commit. Then it reads them back, and fails unless
- * they are the same. Returns the number of rows of each table.
+ * Copies a snapshot of a tenant's rows in one commit, then reads the copy back and throws if it differs. Returns the
+ * row count of each table.
  */
 export async function copyRows<Schema>(
   source: Database<Schema>,

@@ -1,7 +1,7 @@
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely'
 import { buildScope, type LocalScope, SCOPE_FIELDS } from '../../model/scope.ts'
 
-/** A scope in a row. An unset field is '', which no scope value can be, so that it can be a key. */
+/** A scope as columns. An unset field is '' (never a valid scope value) and not null, so it can be in a key. */
 export interface ScopeColumns {
   scope_user: string
   scope_project: string

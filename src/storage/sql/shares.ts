@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 
-/** Lets each tenant run so many things at once. Its others wait in order, and hold up no other tenant's. */
+/** A concurrency limit per tenant. Excess calls queue in order, without delaying other tenants. */
 export class Shares {
   readonly #most: number
   readonly #limits = new Map<string, { limit: LimitFunction; users: number }>()

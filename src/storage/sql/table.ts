@@ -38,7 +38,7 @@ export abstract class Table<Schema> {
     return this.transaction.tenant
   }
 
-  /** This and the next two reach only the tenant's rows. */
+  /** `selectFrom`, `updateTable` and `deleteFrom` are restricted to the tenant's rows. */
   protected selectFrom<Name extends keyof Schema & string>(
     table: Name,
   ): SelectQueryBuilder<Schema, Name, object> {
@@ -57,7 +57,7 @@ export abstract class Table<Schema> {
     return this.#anyTable.deleteFrom(table as string).where('tenant', '=', this.tenant) as never
   }
 
-  /** Deletes the tenant's rows that have one of some values in a column. */
+  /** Deletes the tenant's rows where `column` is one of `values`. */
   protected async removeAmong<Name extends keyof Schema & string>(
     table: Name,
     column: keyof Schema[Name] & string,
@@ -72,7 +72,7 @@ export abstract class Table<Schema> {
     return this.sql as never
   }
 
-  /** For the queries of every write and recall: see `prepare`. The tenant is among the values. */
+  /** Runs a query whose SQL is built once (see `prepare`), for hot paths. `build` also receives the tenant. */
   protected prepared<Given extends object, Row>(
     name: string,
     values: Given,
@@ -82,7 +82,7 @@ export abstract class Table<Schema> {
     return this.transaction.run(prepare(dialect, name, { tenant, ...values }, build))
   }
 
-  /** As `prepared`, for the rows that have one of some values in a column. Many calls' are asked as one. */
+  /** Like `prepared`, for `column in values`. Concurrent lookups can be merged into one query. */
   protected seek<Row>(
     name: string,
     { column, values }: { column: keyof Row & string; values: readonly string[] },
@@ -98,7 +98,7 @@ export abstract class Table<Schema> {
     return this.transaction.run({ sql, parameters, seeks: column })
   }
 
-  /** As `prepared`, for a change that nobody waits for. */
+  /** Like `prepared`, for a write whose result is not awaited. */
   protected send<Given extends object>(name: string, values: Given, build: Build<Given>): void {
     const { tenant, dialect } = this.transaction
     this.transaction.send(prepare(dialect, name, { tenant, ...values }, build))
@@ -108,7 +108,7 @@ export abstract class Table<Schema> {
     return inSteps(this.transaction, rows, send)
   }
 
-  /** Sends any number of rows, which all have the same fields. They go by powers of two, so that few statements serve. */
+  /** Inserts rows that all have the same fields. Batch sizes are powers of two, so few statements need caching. */
   protected insertRows<Row extends object>(
     name: string,
     rows: readonly Row[],
@@ -123,7 +123,7 @@ export abstract class Table<Schema> {
   }
 }
 
-/** Sends a change of many rows a part at a time. An everyday change is one part, and takes no flight of its own. */
+/** Sends rows in batches. Only a large change yields between batches, so a normal write costs no extra flight. */
 export async function inSteps<Row>(
   transaction: Pick<Transaction<unknown>, 'giveWay'>,
   rows: readonly Row[],

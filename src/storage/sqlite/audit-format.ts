@@ -79,7 +79,7 @@ const VERSION_2 = `
   ) strict;
 `
 
-/** Every read waits for this, so it leaves out the events, which are most of the file and hold no text. */
+/** Rebuilds only the tables with text, since every read waits for this. Events are most of the file, and have none. */
 const REBUILD = tablesWithText(AUDIT_TABLES)
   .map(
     (table) => `

@@ -11,7 +11,7 @@ import { sqliteDialect } from './dialect.ts'
 import { isBusy, toFault } from './faults.ts'
 
 const LONGEST_PAUSE = 20
-/** In milliseconds. An everyday call is done by then, and is not made to wait for its next turn. */
+/** In milliseconds. Work shorter than this never yields to the event loop, which keeps normal calls fast. */
 const BRIEF_WORK = 10
 
 const CACHED_STATEMENTS = 250
@@ -19,15 +19,15 @@ const CACHED_STATEMENTS = 250
 /**
  * One connection, used by one piece of work at a time.
  *
- * SQLite's own busy timeout would stop the event loop while it waits, and with it any other store
- * in this process that holds the lock. So the timeout is zero, and the waiting happens here.
+ * SQLite's busy timeout would block the event loop, and so also any other store in this process that holds the lock.
+ * The timeout is therefore zero, and `whenFree` waits with timers.
  */
 export class Connection<Schema> {
   readonly #sql: Kysely<Schema>
   readonly #native: Driver.Database
   readonly #turn = pLimit(1)
   readonly #statements = new QuickLRU<string, Driver.Statement>({ maxSize: CACHED_STATEMENTS })
-  /** When the work that has it began. */
+  /** When the current work began. */
   #since = 0
 
   constructor(driver: typeof Driver, path: string) {
@@ -47,12 +47,12 @@ export class Connection<Schema> {
     return this.#turn.activeCount + this.#turn.pendingCount === 0
   }
 
-  /** How many rows it has written or deleted since it was opened. */
+  /** How many rows this connection has written or deleted since it was opened. */
   get changedRows(): number {
     return Number(this.values('select total_changes()')[0])
   }
 
-  /** Runs `work` with the connection to itself. What it leaves uncommitted is rolled back. */
+  /** Runs `work` with exclusive use of the connection, and rolls back anything that it leaves uncommitted. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     return this.#turn(async () => {
       this.#since = performance.now()
@@ -66,7 +66,7 @@ export class Connection<Schema> {
     })
   }
 
-  /** The statements of the transaction that is open on it. Each runs as soon as it is started. */
+  /** Wraps the connection's open transaction. Each statement runs immediately. */
   transaction(tenant: string): Transaction<Schema> {
     return {
       tenant,
@@ -79,7 +79,7 @@ export class Connection<Schema> {
     }
   }
 
-  /** Repeats `attempt` for as long as another connection holds a lock that it needs. */
+  /** Retries `attempt` with backoff while another connection holds a lock that it needs, until `deadline`. */
   async whenFree<T>(attempt: () => T, deadline = deadlineIn(LOCK_TIMEOUT_MS)): Promise<T> {
     for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
       try {
@@ -105,7 +105,7 @@ export class Connection<Schema> {
     return Object(this.#prepare(query).get())
   }
 
-  /** Runs statements without keeping them, as a pragma that sets something must be run. */
+  /** Bypasses the statement cache, as a pragma that changes a setting must. */
   exec(script: string): void {
     this.#native.exec(script)
   }
@@ -114,13 +114,13 @@ export class Connection<Schema> {
     return this.#turn(() => void this.#native.close())
   }
 
-  /** The driver never waits, so long work would keep the event loop until it is done. */
+  /** The driver is synchronous, so long work yields between statements to avoid blocking the event loop. */
   async #paced<T>(result: T): Promise<T> {
     if (performance.now() - this.#since > BRIEF_WORK) await giveWay()
     return result
   }
 
-  /** SQLite ends a transaction by itself on some faults. What else was under way in it must not go on, and commit alone. */
+  /** Some errors make SQLite roll back by itself. The transaction's remaining statements must then fail, not autocommit. */
   #inTransaction(text: string): Driver.Statement {
     if (this.#native.inTransaction) return this.#prepare(text)
     throw new AsknownError(
@@ -139,14 +139,14 @@ export class Connection<Schema> {
   }
 }
 
-/** SQLite has no arrays, so one that is given as a parameter is bound as JSON. */
+/** SQLite has no array type, so array parameters are bound as JSON. */
 function bound(values: readonly unknown[]): unknown[] {
   return values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value))
 }
 
 const COLUMNS = new WeakMap<Driver.Statement, string[]>()
 
-/** The driver gives lists of values several times as fast as it gives objects. */
+/** Builds the row objects here, because the driver returns arrays several times faster than objects. */
 function rowsOf(statement: Driver.Statement, values: readonly unknown[]): unknown[] {
   const columns =
     COLUMNS.get(statement) ??

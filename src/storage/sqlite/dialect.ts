@@ -10,7 +10,7 @@ export const sqliteDialect: Dialect = {
 
   joinBytes: (column) => sql`cast(group_concat(${sql.ref(column)}, '') as blob)`,
 
-  // SQLite keeps a subquery's order for this aggregate. An `order by` inside that would copy every row once more.
+  // `group_concat` keeps the subquery's order. An `order by` inside the aggregate would copy every row again.
   joinBytesOf: (rows, column, order) => sql`(
     select cast(group_concat(${sql.ref(column)}, '') as blob)
     from (select * from ${rows} order by ${sql.ref(order)})

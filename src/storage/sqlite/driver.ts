@@ -8,7 +8,7 @@ const PACKAGE = process.versions.node.startsWith('20.') ? 'better-sqlite3-node20
 export function loadDriver(): typeof Driver {
   try {
     const driver: typeof Driver = createRequire(import.meta.url)(PACKAGE)
-    // The native part loads only with the first database.
+    // The native addon is loaded only when the first database is opened.
     new driver(':memory:').close()
     return driver
   } catch (cause) {

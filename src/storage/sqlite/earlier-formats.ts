@@ -6,8 +6,8 @@ import { createPrivately } from './folder.ts'
 const SUFFIX = '.format-'
 
 /**
- * Copies a database as it is before a migration, to `memory.db.format-1` and so on. Its caller holds
- * the write lock on another connection, so no erasure can come between the copy and the migration.
+ * Copies a database before a migration, to `memory.db.format-1` and so on. The caller holds the write lock on another
+ * connection, so no erasure can happen between the copy and the migration.
  */
 export function keepEarlierFormat<Schema>(
   reader: Connection<Schema>,
@@ -26,7 +26,7 @@ export function keepEarlierFormat<Schema>(
   }
 }
 
-/** This release cannot erase from an earlier format, so an erasure takes the whole copy. */
+/** Deletes the pre-migration copies. An erasure must do this, because it cannot edit a file of an earlier format. */
 export function dropEarlierFormats(path: string): void {
   const folder = dirname(path)
   const copies = readdirSync(folder).filter((name) => name.startsWith(basename(path) + SUFFIX))

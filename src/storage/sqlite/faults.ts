@@ -5,12 +5,12 @@ export function isBusy(error: unknown): boolean {
   return /^SQLITE_(?:BUSY|PROTOCOL)/.test(codeOf(error))
 }
 
-/** Whether one of our faults was a full disk. SQLite reports a quota or a size limit as a failed write. */
+/** Whether an error from `toFault` was caused by a full disk. SQLite reports a quota or size limit as IOERR. */
 export function isOutOfRoom(fault: unknown): boolean {
   return fault instanceof Error && /^SQLITE_(?:FULL|IOERR)/.test(codeOf(fault.cause))
 }
 
-/** Turns a fault of SQLite or of the file system into ours. Any other error is left as it is. */
+/** Converts a SQLite or file system error to an `AsknownError`. Returns any other error unchanged. */
 export function toFault(cause: unknown, path: string): unknown {
   const code = codeOf(cause)
   if (cause instanceof AsknownError || !/^(?:SQLITE_\w+|E[A-Z]+)$/.test(code)) return cause

@@ -7,9 +7,9 @@ import { toFault } from './faults.ts'
 const OWNER_ONLY_FOLDER = 0o700
 export const OWNER_ONLY_FILE = 0o600
 
-/** The absolute path of a location. A host's config passes `~` with no shell to expand it. */
+/** Resolves a location to an absolute path. Expands `~`, since a host's config passes it without a shell. */
 export function folderPath(location: string): string {
-  // A URL in quotes or with a prefix must not become a folder that is named for its password.
+  // A quoted or prefixed URL must not be taken for a path: the folder's name would contain the password.
   if (/\w\w:\/\/|postgres(?:ql)?:/i.test(location) || location === ':memory:') {
     throw new AsknownError(
       'INVALID_INPUT',
@@ -27,7 +27,7 @@ export function folderPath(location: string): string {
   return resolve(untildify(location))
 }
 
-/** A file in a folder that may not be entered is a fault, and does not pass for a missing one. */
+/** Whether a path exists. An inaccessible folder throws, so that its files are not mistaken for missing. */
 export function isPresent(path: string): boolean {
   try {
     statSync(path)
@@ -38,14 +38,17 @@ export function isPresent(path: string): boolean {
   }
 }
 
-/** Creates the folder for its owner alone. One that already holds files keeps its mode. */
+/** Creates the folder with owner-only permissions. An existing folder that is not empty keeps its mode. */
 export function prepareFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER })
     if (readdirSync(folder).length === 0) chmodSync(folder, OWNER_ONLY_FOLDER)
   } catch (error) {
     if (!['EEXIST', 'ENOTDIR'].includes(codeOf(error))) throw toFault(error, folder)
-    throw new AsknownError('INVALID_INPUT', `${folder} is a file or lies in one. Name a folder.`)
+    throw new AsknownError(
+      'INVALID_INPUT',
+      `${folder} is a file, or its path goes through a file. Name a folder.`,
+    )
   }
 }
 

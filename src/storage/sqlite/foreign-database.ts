@@ -7,7 +7,7 @@ import { loadDriver } from './driver.ts'
 
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
-/** One snapshot of another program's SQLite file. It has no way to write. */
+/** A read-only snapshot of another program's SQLite file. */
 export class ForeignDatabase {
   readonly tables: readonly string[]
   readonly #path: string
@@ -15,8 +15,8 @@ export class ForeignDatabase {
   readonly #scratch: string | undefined
 
   /**
-   * Even a reader makes files beside a database in WAL mode. So one that no program has open is
-   * read from a copy, and one that is in use, and has those files already, is read in place.
+   * Even a read-only connection creates -wal and -shm files beside a WAL database. So a database that no program has
+   * open is read from a copy. A database in use already has those files, and is read in place.
    */
   constructor(path: string, { isWal }: { isWal: boolean }) {
     const driver = loadDriver()
@@ -32,7 +32,7 @@ export class ForeignDatabase {
       this.#dropCopy()
       throw this.#unreadable(cause)
     }
-    // The open files outlive their names, and then no interruption can leave the copy behind.
+    // An open file stays readable once deleted, so delete the copy now, before a crash can leave it behind.
     if (process.platform !== 'win32') this.#dropCopy()
   }
 
@@ -40,7 +40,7 @@ export class ForeignDatabase {
     return this.#names('select lower(name) from pragma_table_info(?)', table)
   }
 
-  /** The rows of a table with those of the columns that it has. A missing table has no rows. */
+  /** Yields a table's rows, with whichever of `columns` exist. A missing table yields nothing. */
   *rows(
     table: string,
     columns: readonly string[],

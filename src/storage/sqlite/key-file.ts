@@ -13,7 +13,7 @@ export function readKeyFile(path: string): string | undefined {
   }
 }
 
-/** The secret is on disk before any hash that needs it can be. */
+/** Syncs the new secret to disk, so that no data that depends on it can be durable first. */
 export function createKeyFile(path: string): string {
   const secret = newSecret()
   writeFileSync(path, `${secret}\n`, { mode: OWNER_ONLY_FILE, flush: true })
@@ -22,8 +22,8 @@ export function createKeyFile(path: string): string {
 }
 
 /**
- * The old secret is kept beside the new one, since an old copy of the database, or another store that
- * links to the same file, still needs it. It opens nothing that the new one does not.
+ * Keeps the old secret in a `.former` file, because an old copy of the database, or another store that links to the
+ * same key file, still needs it. The old secret opens nothing that the new one does not.
  */
 export async function replaceKeyFile(path: string, secret: string): Promise<void> {
   const write = (target: string, lines: unknown[]): Promise<void> =>

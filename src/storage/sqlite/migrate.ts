@@ -7,7 +7,7 @@ export interface DatabaseFormat {
   applicationId: number
   /** The script at index n takes version n to n + 1. A released script never changes. */
   migrations: readonly string[]
-  /** Writes anew every table that holds text. Default: `vacuum`, which writes all. */
+  /** A script that rewrites every table with text. Default: `vacuum`, which rewrites all tables. */
   rebuild?: string
 }
 

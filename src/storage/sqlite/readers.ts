@@ -6,11 +6,11 @@ import type { Connection } from './connection.ts'
 const MOST_CONNECTIONS = 8
 const CONNECTIONS_A_TENANT = 2
 
-/** The connections that read one file. More are opened as they are needed, so that a long read holds up no other. */
+/** A pool of read connections to one file. It grows on demand, so that a long read does not block others. */
 export class ReadConnections<Schema> {
   readonly #open: () => Connection<Schema>
   readonly #all: Connection<Schema>[]
-  /** The last to be used is taken first, since its cache is the freshest. */
+  /** A stack: the most recently used connection has the warmest cache. */
   readonly #idle: Connection<Schema>[]
   readonly #shares = new Shares(CONNECTIONS_A_TENANT)
   readonly #limit = pLimit(MOST_CONNECTIONS)

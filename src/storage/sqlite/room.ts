@@ -2,10 +2,10 @@ import { statfsSync, statSync, truncateSync } from 'node:fs'
 import { AsknownError } from '../../model/errors.ts'
 import { type Connection, deadlineIn } from './connection.ts'
 
-/** In bytes. With less free, the write-ahead logs of a store's three files could take it all. */
+/** In bytes. With less free space, the WALs of a store's three databases could fill the disk. */
 const LOW = 16 * 2 ** 20
 
-/** In bytes: what a rebuild leaves free, for the events of the calls that go on meanwhile. */
+/** Bytes that a rebuild leaves free, for the audit events of concurrent calls. */
 const SPARE = 256 * 2 ** 10
 
 /** SQLite keeps a temporary database in its page cache up to this many bytes. */
@@ -15,17 +15,17 @@ const CACHED = 16_000_000
 const LOG_HEADER = 32
 const FRAME_HEADER = 24
 
-/** In milliseconds. Another process that holds the lock gives the room back itself, if it fails too. */
+/** A short wait is enough: if the process that holds the lock runs out of space too, it trims the WAL itself. */
 const TRIM_TIMEOUT_MS = 250
 
 export function isLowOnRoom(path: string): boolean {
   return freeBytesAt(path) < LOW
 }
 
-/** With less, a commit that has to split a page can fail where the one before it fitted. */
+/** Throws if the disk is so full that one commit might fit and the next, which splits a page, might not. */
 export function expectSpareRoom(path: string): void {
   if (freeBytesAt(path) >= SPARE / 2) return
-  throw new AsknownError('UNAVAILABLE', `The disk of ${path} is all but full. Make room on it.`)
+  throw new AsknownError('UNAVAILABLE', `The disk of ${path} is nearly full. Free some space.`)
 }
 
 export function isMostlyFree<Schema>(connection: Connection<Schema>): boolean {
@@ -36,7 +36,7 @@ function pragmaOf<Schema>(connection: Connection<Schema>, name: string): number 
   return Number(connection.values(`pragma ${name}`)[0])
 }
 
-/** `vacuum` writes the database into the write-ahead log, from a temporary copy on some disk. */
+/** `vacuum` builds a temporary copy of the database, maybe on the same disk, and then writes it all to the WAL. */
 export function hasRoomToRebuild<Schema>(connection: Connection<Schema>, path: string): boolean {
   const pragma = (name: string): number => pragmaOf(connection, name)
   const pages = pragma('page_count') - pragma('freelist_count')
@@ -46,14 +46,14 @@ export function hasRoomToRebuild<Schema>(connection: Connection<Schema>, path: s
 }
 
 /**
- * Cuts the pages of a failed transaction off the write-ahead log. SQLite leaves them there, and can
- * only empty the whole log, which takes free room and no readers. The caller rolls back afterwards.
+ * Cuts a failed transaction's pages off the end of the WAL. SQLite leaves them there, and can only truncate the whole
+ * WAL, which needs free space and no readers. This takes the write lock, so the caller must roll back.
  */
 export async function trimLog<Schema>(writer: Connection<Schema>, path: string): Promise<void> {
   const pageSize = pragmaOf(writer, 'page_size')
   const version = (): unknown => writer.values('pragma data_version')[0]
-  // SQLite counts the committed frames only outside a transaction. The count holds under the lock
-  // if no other connection has committed in between.
+  // SQLite reports the number of committed frames only outside a transaction. That number is still valid under the
+  // lock if no other connection has committed in between.
   const before = version()
   const frames = Number(writer.row('pragma wal_checkpoint(noop)').log)
   await writer.whenFree(() => writer.run('begin immediate'), deadlineIn(TRIM_TIMEOUT_MS))
@@ -63,7 +63,7 @@ export async function trimLog<Schema>(writer: Connection<Schema>, path: string):
   if (statSync(log).size > committed) truncateSync(log, committed)
 }
 
-/** Infinite where the file system does not say. */
+/** Infinity if the file system does not report it. */
 function freeBytesAt(path: string): number {
   try {
     const { blocks, bavail, bsize } = statfsSync(path)
@@ -73,7 +73,7 @@ function freeBytesAt(path: string): number {
   }
 }
 
-/** The folders are those that SQLite tries, in its order. */
+/** Checks the same temporary folders as SQLite, in the same order. */
 function sharesDiskWithTemporaryFiles(path: string): boolean {
   const { SQLITE_TMPDIR, TMPDIR, TMP, TEMP } = process.env
   const folders =

@@ -23,21 +23,21 @@ import { expectSpareRoom, hasRoomToRebuild, isLowOnRoom, isMostlyFree, trimLog }
 import { straysBeside } from './strays.ts'
 import { runInThread } from './thread.ts'
 
-/** A reader that holds an old snapshot for longer than this is not about to let go. */
+/** How long a scrub waits for readers. A reader that keeps its snapshot longer is unlikely to finish soon. */
 const SCRUB_TIMEOUT_MS = 5000
 const PAUSE_MS = 10
 
-/** In bytes. Such a file is rewritten in less time than a thread takes to start. */
+/** In bytes. Rewriting a file this small is quicker than starting a thread. */
 const SMALL_FILE = 2 ** 20
 
-/** In bytes: twice what the write-ahead log reaches in normal use. A large commit's rest is given back. */
+/** The size in bytes to which the WAL is cut back after a large commit: twice its normal peak. */
 const KEPT_LOG = 8 * 2 ** 20
 
 /** In rows. */
 const LARGE_COMMIT = 5000
 /** SQLite's default. */
 const PAGES_A_CHECKPOINT = 1000
-/** The disk's free room is looked up once in so many writes. */
+/** Free disk space is checked once per this many writes. */
 const WRITES_PER_LOOK = 4
 
 const SETTINGS = `
@@ -48,7 +48,7 @@ const SETTINGS = `
   pragma journal_size_limit = ${KEPT_LOG};
 `
 
-/** One SQLite file. It has connections for reading, so that a read never queues behind a write. */
+/** One SQLite file in WAL mode, with one write connection and a pool of readers, so reads never wait for writes. */
 export class SqliteDatabase<Schema> implements Database<Schema> {
   readonly #path: string
   readonly #format: DatabaseFormat
@@ -108,7 +108,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     return this.#reading(tenant, (reader) => work(reader.transaction(tenant)))
   }
 
-  /** A commit empties every other connection's cache of pages, so this takes the writer's while that is free. */
+  /** Uses the write connection if it is idle, because each commit invalidates the other connections' page caches. */
   glance<T>(tenant: string, work: TransactionWork<Schema, T>): Promise<T> {
     if (!this.#writer.isFree) return this.read(tenant, work)
     return readOn(this.#writer, (writer) => work(writer.transaction(tenant)))
@@ -151,7 +151,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     const { rebuild } = this.#format
     try {
       await this.#writing(async () => dropEarlierFormats(this.#path))
-      // While a reader holds the log, each rebuild would add another copy of the database to it.
+      // While a reader blocks WAL truncation, each rebuild would append another copy of the database to the WAL.
       await this.#persist(() => this.#truncateLog(), lockTimeoutMs)
       if (
         !rebuild &&
@@ -184,7 +184,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     })
     return findings
       .filter((found) => found !== 'ok')
-      .map((found) => ({ ok: false, detail: `${found}. Put a backup back.` }))
+      .map((found) => ({ ok: false, detail: `${found}. Restore a backup.` }))
   }
 
   async close(): Promise<void> {
@@ -192,7 +192,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     await this.#writer.close()
   }
 
-  /** SQLite would copy the write-ahead log into the file as part of the commit. A thread does that afterwards. */
+  /** Commits without SQLite's automatic checkpoint, which would block the event loop. A thread checkpoints instead. */
   #commitLarge(): Promise<void> {
     const writer = this.#writer
     writer.exec('pragma wal_autocheckpoint = 0')
@@ -201,11 +201,11 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     } finally {
       writer.exec(`pragma wal_autocheckpoint = ${PAGES_A_CHECKPOINT}`)
     }
-    // If it fails, so that the log stays long, the next commit makes the checkpoint.
+    // A failure is harmless: the next commit checkpoints the WAL.
     return runInThread(this.#path, `${SETTINGS} pragma wal_checkpoint(passive)`, 0).catch(() => {})
   }
 
-  /** Runs a script that writes much of the file anew, and then empties the write-ahead log. */
+  /** Runs a script that rewrites much of the file, then truncates the WAL. */
   async #rebuild(script: string, lockTimeoutMs?: number): Promise<void> {
     const inThread = async (): Promise<void> => {
       const whole = `${SETTINGS} ${script}; pragma busy_timeout = 0; pragma wal_checkpoint(truncate);`
@@ -222,7 +222,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     await this.#persist(() => this.#truncateLog(), lockTimeoutMs)
   }
 
-  /** Tries a step until no lock is in its way. Other writes go on between the tries. */
+  /** Retries a step while a lock blocks it, up to a timeout. Other writes can run between attempts. */
   async #persist(step: () => void, lockTimeoutMs?: number): Promise<void> {
     for (const since = performance.now(); ; await sleep(PAUSE_MS)) {
       try {
@@ -231,7 +231,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
           step()
         })
       } catch (error) {
-        // This process's own reads do end.
+        // Wait longer for this process's own reads, which are sure to finish.
         const timeoutMs =
           lockTimeoutMs ?? (this.#readers.isBusy ? LOCK_TIMEOUT_MS : SCRUB_TIMEOUT_MS)
         if (!(error instanceof RolledBack) || performance.now() - since > timeoutMs) throw error
@@ -239,7 +239,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     }
   }
 
-  /** SQLite goes on writing to a file that was deleted, and all that is lost when the process ends. */
+  /** SQLite keeps writing to a deleted file, and those writes are lost when the process exits. */
   #expectInPlace(): void {
     if (statSync(this.#path, { bigint: true, throwIfNoEntry: false })?.ino === this.#inode) return
     const cause = `${this.#path} was deleted or replaced while this process had it open.`
@@ -250,7 +250,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     return this.#readers.use(tenant, (reader) => readOn(reader, work))
   }
 
-  /** Runs `work` on the writing connection. If the disk fills up, the room that it took is given back. */
+  /** Runs `work` on the write connection. If the disk fills up, frees the WAL space that `work` used. */
   async #writing<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await this.#writer.exclusively(work)
@@ -260,19 +260,19 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
     }
   }
 
-  /** Trimming goes first, since a checkpoint may itself need room, and cannot get past a reader. */
+  /** Trims the WAL before checkpointing, because a checkpoint may itself need space, and a reader can block it. */
   async #giveRoomBack(): Promise<void> {
     const writer = this.#writer
     await unlessFault(writer.exclusively(() => trimLog(writer, this.#path)))
     await unlessFault(writer.exclusively(async () => this.#truncateLog()))
   }
 
-  /** After a checkpoint the next commit starts the write-ahead log over, and does not lengthen it. */
+  /** Checkpoints, so that the next commit reuses the WAL from its start instead of growing it. */
   #reuseLog(): void {
     try {
       this.#writer.values('pragma wal_checkpoint(passive)')
     } catch {
-      // The write may still fit, and reports its own fault if it does not.
+      // The write may still fit, and reports its own error if not.
     }
   }
 
@@ -283,7 +283,7 @@ export class SqliteDatabase<Schema> implements Database<Schema> {
   }
 
   #truncateLog(): void {
-    // A checkpoint that a reader blocks reports it in its result, and does not fail.
+    // A checkpoint that is blocked by a reader returns `busy` instead of throwing.
     const [busy] = this.#writer.values('pragma wal_checkpoint(truncate)')
     if (busy) throw Object.assign(new Error('a reader holds the log'), { code: 'SQLITE_BUSY' })
   }

@@ -1,9 +1,8 @@
 /**
- * Without statistics, SQLite takes an index's first column to be selective. Here that is the
- * tenant, and most stores have one, so it would scan whole tables. These fixed statistics say that
- * the tenant narrows nothing, that the next column narrows a huge table a great deal, that the last
- * two are each worth a seek, and that a partial index is small. So a store of any size gets the
- * same plans. See "Fixed results of ANALYZE" in SQLite's documentation.
+ * Without statistics, SQLite assumes that an index's first column is selective. Here that column is the tenant, and
+ * most stores have only one, so queries would scan whole tables. These fixed statistics say that the tenant filters
+ * nothing, that each of the later columns is very selective, and that a partial index is small. Stores of every size
+ * thus get the same query plans. See "Fixed results of ANALYZE" in SQLite's documentation.
  */
 export const FIXED_STATISTICS = `
   analyze sqlite_schema;

@@ -13,8 +13,8 @@ const DATABASE = /^SQLite format 3\0.{52}AKN/s
 const WRITE_AHEAD_LOG = '\x37\x7f\x06'
 
 /**
- * The names of the files beside a database that hold what a store held, and that no erasure reaches.
- * Each sync tool has its own name for a conflicted copy, so they are known by their first bytes.
+ * Lists the stray copies of store data beside a database, which erasure cannot reach. Each sync tool names its
+ * conflict copies differently, so they are recognised by their file headers.
  */
 export function straysBeside(path: string): string[] {
   const folder = dirname(path)
@@ -26,7 +26,7 @@ export function straysBeside(path: string): string[] {
       return undefined
     }
   }
-  // Closing a link to one of our own files would release this process's locks on it.
+  // Never open a link to one of the store's own files: closing it would release this process's locks on that file.
   const own = new Set(names.filter((name) => OWN.test(name)).map((name) => statOf(name)?.ino))
   const isCopy = (name: string): boolean => {
     const found = statOf(name)

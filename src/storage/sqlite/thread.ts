@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { driverFile } from './driver.ts'
 
-/** It is a text, so that it is still there when an application bundles the library. */
+/** A string instead of a file, so that it survives when an application bundles the library. */
 const PROGRAM = `
   const { workerData: { driver, path, script, timeout } } = require('node:worker_threads')
   const database = new (require(driver))(path, { timeout, fileMustExist: true })
@@ -15,7 +15,7 @@ const PROGRAM = `
   }
 `
 
-/** Runs a long script on a connection and a thread of its own, while this thread goes on serving. */
+/** Runs a long SQL script in a worker thread with its own connection, so that the event loop stays responsive. */
 export async function runInThread(
   path: string,
   script: string,

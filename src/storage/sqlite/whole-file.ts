@@ -8,12 +8,12 @@ import { AsknownError, codeOf, messageOf } from '../../model/errors.ts'
 import { OWNER_ONLY_FILE } from './folder.ts'
 
 const PARTIAL = '.asknown.partial'
-/** In milliseconds. Nobody is still writing a partial file that has not grown for this long. */
+/** In milliseconds. A partial file that has not changed for this long is considered abandoned. */
 const ABANDONED = 60_000
 
 /**
- * Makes a file appear whole or not at all. While `write` runs, the file has no name, so even a killed
- * process leaves nothing. It has one only for the moment of a copy, and a later call clears that away.
+ * Writes a file atomically. `write` fills an unlinked file, so even a killed process leaves nothing behind. A named
+ * partial file exists only during the final copy. If one is left over, a later call removes it.
  */
 export async function writeWhole(
   path: string,
@@ -45,7 +45,7 @@ export async function writeWhole(
   }
 }
 
-/** Puts a new file's name on disk. Windows cannot sync a folder, and commits the name with the file. */
+/** Makes a new file's directory entry durable. Windows cannot sync a folder, and commits the name with the file. */
 export function syncFolderOf(path: string): void {
   if (process.platform === 'win32') return
   const folder = openSync(dirname(path), 'r')
@@ -58,6 +58,6 @@ async function removeAbandoned(folder: string): Promise<void> {
     if (Date.now() - (await stat(file)).mtimeMs > ABANDONED) await rm(file)
   }
   const names = (await readdir(folder)).filter((name) => name.endsWith(PARTIAL))
-  // One may be another user's, or have just been renamed.
+  // Failures are ignored: a file may belong to another user, or may just have been renamed.
   await Promise.allSettled(names.map((name) => remove(join(folder, name))))
 }

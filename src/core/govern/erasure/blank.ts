@@ -9,8 +9,8 @@ import type { Tables } from '../../../storage/memory/tables.ts'
 import { withInherited } from '../../lookup/inheritance.ts'
 
 /**
- * Empties the claims and marks of memories that are being erased. What stays has only ids, hashes
- * and times, and is just enough that nothing which they had displaced comes back.
+ * Blanks the claims and marks of erased memories. Only ids, hashes and times remain: just enough to stop the values
+ * and memories that they superseded from becoming current again.
  */
 export async function leaveBlanks(tables: Tables, ids: readonly string[]): Promise<void> {
   const claims = await tables.claims.find('memory', ids)
@@ -21,7 +21,7 @@ export async function leaveBlanks(tables: Tables, ids: readonly string[]): Promi
   const on = await tables.marks.find('memory', ids)
   const by = await tables.marks.find('other', ids)
   const changesBy = by.filter((mark) => natureOf(mark) === 'change')
-  // Whether a blank counts depends on its memory's hold and on the changes made to that.
+  // Keep the holds and changes on a memory with claims, since they decide whether its blanks count.
   const decidesBlanks = (mark: Mark): boolean =>
     claimants.has(mark.memory) && ['hold', 'change'].includes(natureOf(mark))
   await tables.marks.remove([
@@ -31,7 +31,7 @@ export async function leaveBlanks(tables: Tables, ids: readonly string[]): Promi
   await tables.marks.dropNames([...on, ...changesBy])
 }
 
-/** Once all of a user is erased, no older value is left to keep down, and they may start afresh. */
+/** Once a whole user is erased, no older value is left for blanks to suppress. Dropping them lets the user start afresh. */
 export async function dropBlanksOfUser(
   { tombstones, claims, marks }: Tables,
   hashed: LocalScope,
@@ -41,14 +41,14 @@ export async function dropBlanksOfUser(
   const all = await tombstones.within(hashed)
   const ids = all.filter(({ erasedAt }) => erasedAt <= at).map(({ id }) => id)
   const topics = unique((await claims.find('memory', ids)).map(({ topic }) => topic))
-  // A claim that a restore has lost has left a blank beside them, and no tombstone.
+  // A claim that was lost in a restore has a blank but no tombstone, so find the blanks by topic.
   const blanks = (await claims.find('topic', topics)).filter(({ erased }) => erased)
   const later = new Set(all.filter(({ erasedAt }) => erasedAt > at).map(({ id }) => id))
   await claims.remove(blanks.filter(({ memory }) => !later.has(memory)))
   await marks.remove(await marks.find('memory', ids))
 }
 
-/** A quote's blanks will not know their turn, so the marks that they had from it become its own. */
+/** Copies a quote's inherited marks onto the quote itself, because its blanks will have no link to its turn. */
 export async function keepInherited(tables: Tables, memories: readonly Formed[]): Promise<void> {
   const own = await tables.marks.find('memory', idsOf(memories))
   const all = [...(await withInherited(tables, own, memories)).values()].flat()

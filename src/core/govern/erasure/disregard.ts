@@ -16,9 +16,9 @@ import { spreadOf } from './spread.ts'
 import { memoriesOn, subject } from './subject.ts'
 
 const output = z.object({
-  /** How many memories are on the subject and no longer delivered, also if they were retracted before. */
+  /** How many memories on the subject are now retracted, including those that already were. */
   retracted: z.int(),
-  /** How many more the caller may not retract, since an owner has stated them. Each waits for review. */
+  /** How many more were sent to review, because an owner stated them and the caller may not retract them. */
   waiting: z.int(),
 })
 export type Disregarding = z.output<typeof output>
@@ -36,20 +36,20 @@ export const disregard = operation({
       if (writerOf(call)?.status === 'probation')
         throw new AsknownError(
           'FORBIDDEN',
-          'A writer on probation retracts nothing by subject. Ask an owner.',
+          'A writer on probation cannot retract by subject. Ask an owner.',
         )
       const found = await memoriesOn(tables, caller.scope, request.subject)
       const named = await tables.memories.filings('id', found.ids)
       const spread = await spreadOf(tables, named, found.spread)
       const readable = await outlinesInReach(tables, call.clearance, idsOf(spread.memories))
-      // A framework needs its verbatim history whole, and no recall delivers that.
+      // A framework's verbatim chat history must stay complete, and is never recalled anyway.
       const own = [...readable.values()].filter(
         (memory) => memory.scope.user === caller.scope.user && !isHistory(memory),
       )
       for (const memory of own) call.access.expect('write', memory)
 
       const origin = authorityOf(caller)
-      // The user asks for their own turns to go, whoever has captured them.
+      // Turns never need review: the user is retracting their own words, whoever captured them.
       const mustAsk = (memory: Outline): boolean =>
         memory.kind !== 'turn' && isStronger(memory.origin, origin)
       const earlier = groupBy(await tables.marks.find('memory', idsOf(own)), ({ memory }) => memory)

@@ -18,9 +18,9 @@ export interface Erasure {
   at: Instant
   /** Whether the erased text is refused from now on. */
   block: boolean
-  /** Retention erases them, so a turn keeps its place in its thread. */
+  /** Set when retention erases the memories. A turn's tombstone then records its position in its thread. */
   hasLapsed?: boolean
-  /** Quotes may outlive their turns, and then stand alone. */
+  /** Quotes may be kept while their turns are erased. Their citations of those turns are then removed. */
   keptFacts?: boolean | undefined
   keys: Keys
   tenant: string
@@ -35,7 +35,7 @@ export async function erase(
   if (memories.length === 0) return
   const ids = idsOf(memories)
   const formed = await tables.memories.formsOf(ids)
-  // Another run or definition may well have the same words.
+  // Formed memories other than quotes are not blocked: another episode or procedure may have the same text.
   const mayRecur = new Set(formed.filter((one) => !sourceOf(one)).map(({ id }) => id))
   for (const id of await leaveToOtherWriters(tables, new Set(ids), at)) mayRecur.add(id)
   const lapsed = keyBy(hasLapsed ? await tables.memories.turnsAmong(ids) : [], ({ id }) => id)
@@ -76,7 +76,7 @@ export async function erase(
   if (hasLapsed || keptFacts) await tables.citations.removeMadeTo(ids)
   await tables.sightings.remove(ids)
   await tables.extractions.remove(ids)
-  // The key of a turn is how an import knows it again.
+  // A lapsed turn keeps its idempotency key, so that a repeated import recognises it.
   await tables.idempotency.dropInputs(block ? ids : [...lapsed.keys()])
   if (!block) await tables.idempotency.remove(ids.filter((id) => !lapsed.has(id)))
 
@@ -88,8 +88,8 @@ export async function erase(
 }
 
 /**
- * Has a duplicate that stays take the place of each memory that goes. Gives those that go whose words
- * stay as another's, and so are not blocked.
+ * Promotes a surviving duplicate to replace each erased memory. Returns the erased memories whose text survives in
+ * another memory, and so must not be blocked.
  */
 async function leaveToOtherWriters(
   tables: Tables,
@@ -126,7 +126,7 @@ async function leaveToOtherWriters(
   ]
 }
 
-/** A call's own erasure, which its event lists for the ledger. `scope` is given if all of that was asked for. */
+/** Erases memories, and records them in the call's ledger event. `scope` is set if a whole scope is being erased. */
 export async function eraseAndRecord(
   call: Call,
   tables: Tables,

@@ -16,7 +16,7 @@ import { tombstonesInReach } from '../../lookup/lookup.ts'
 const input = z.strictObject({
   /** The memories to ask about. */
   ids: listOf(memoryId, LIMITS.batch).default([]),
-  /** The texts to ask about, each with its thread if it is a turn. That takes the right to write. */
+  /** The texts to ask about, each with its thread if it is a turn. Requires write permission. */
   texts: listOf(memoryInput.pick({ text: true, thread: true }), LIMITS.batch).optional(),
 })
 export type ErasuresOptions = z.input<typeof input>
@@ -24,11 +24,11 @@ export type ErasuresOptions = z.input<typeof input>
 const output = z.object({
   /** Now, by the store's clock. */
   at: isoTime,
-  /** When the handle's scope, or one around it, was last erased as a whole. */
+  /** When the handle's scope, or an enclosing one, was last erased as a whole. */
   scopeErasedAt: isoTime.optional(),
   /** Those of the given memories that are erased. */
   ids: z.array(z.string()),
-  /** The positions of the given texts that were erased from the handle's scope, or one around it. */
+  /** The positions of the given texts that were erased from the handle's scope, or an enclosing one. */
   texts: z.array(z.int()).optional(),
 })
 export type Erasures = z.output<typeof output>
@@ -52,7 +52,7 @@ export const erasures = operation({
     }),
 })
 
-/** A writer learns the same by being refused. Any other caller must not get to test a guess. */
+/** Only for writers, who could learn the same from a refused write. Other callers must not be able to test a guess. */
 async function erasedAmong(
   call: Call,
   tables: Tables,

@@ -26,11 +26,11 @@ import { lift, mayLift, tombstonesOf } from './unblock.ts'
 
 const input = selectors
   .extend({
-    /** In place of those: what came from one source, by the filter of that name. */
+    /** Instead of `ids` or `scope`: the memories from one source, matched as by the `ref` filter. */
     ref: source.optional(),
     /** Or what one actor wrote. */
     actor: identifier.optional(),
-    /** Or all that one user has said on a subject, or in a thread. With these, `scope` only says whose. */
+    /** Or all that one user has said on a subject, or in a thread. `scope` then only identifies the user. */
     subject: subject.optional(),
     thread: label.optional(),
     /** Refuse the erased text if it is saved again in its scope. Default: true. */
@@ -52,13 +52,13 @@ const output = z.object({
   at: isoTime,
   /** How many memories were erased, `derived` ones included. */
   erased: z.int(),
-  /** How many of them were not asked for, and went because they hold the words of one that was. */
+  /** How many of them were not requested, but contain the words of a requested memory. */
   derived: z.int(),
   ...inferredReach.shape,
   blocked: z.boolean(),
   ...scrubbing.shape,
   dryRun: z.boolean(),
-  /** In a dry run: the ids of the first 100 that would go, less those that the caller cannot read. */
+  /** In a dry run: the first 100 ids that would be erased, except those that the caller cannot read. */
   ids: z.array(z.string()).optional(),
 })
 export type ForgetResult = z.output<typeof output>
@@ -131,7 +131,7 @@ export const forget = operation({
   },
 })
 
-/** Hosts name threads freely, so two users may well have one of the same name. */
+/** Hosts choose thread names freely, so two users may have threads with the same name. */
 async function ofThread(tables: Tables, scope: LocalScope, thread: string): Promise<FiledId[]> {
   const filed = await withinScope(tables, scope, { thread })
   const shelves = await tables.shelves.byIds(
@@ -140,6 +140,6 @@ async function ofThread(tables: Tables, scope: LocalScope, thread: string): Prom
   if (unique(shelves.map((shelf) => shelf.scope.user)).length <= 1) return filed
   throw new AsknownError(
     'INVALID_INPUT',
-    'thread: several users have one of this name. Say whose it is, with scope: { user }.',
+    'thread: several users have a thread of this name. Say whose it is, with scope: { user }.',
   )
 }

@@ -9,16 +9,16 @@ import type { Call } from '../../gate/call.ts'
 import { inferredReachOf } from '../../lookup/inferred.ts'
 import { type SpreadOptions, spreadOf } from './spread.ts'
 
-/** What can be erased of some memories. */
+/** The part of a requested erasure that the rules allow. */
 export interface Clearing {
-  /** With all that holds their words. */
+  /** The memories to erase, including those that the erasure cascades to. */
   memories: FiledId[]
   /** How many of them were not asked for. */
   derived: number
-  /** How many of those that were asked for stay, and in words the rules for which they do. */
+  /** How many requested memories are kept, and descriptions of the rules that keep them. */
   kept: number
   keptBy: string[]
-  /** For a dry run: what goes only by inferred citations. */
+  /** For a dry run: the memories that are reached only through inferred citations. */
   inferredReach(): Promise<InferredReach>
 }
 
@@ -27,7 +27,7 @@ interface Objection {
   memory: Outline
 }
 
-/** What was written from a scope goes with that scope, so a rule on that scope keeps it too. */
+/** A memory is also erased with the scope that it was written from, so a rule on that scope protects it too. */
 async function objectionsTo(
   { access }: Call,
   tables: Tables,
@@ -43,7 +43,7 @@ async function objectionsTo(
   })
 }
 
-/** Refuses the erasure of memories if a legal hold or an access rule objects to that of one. */
+/** Throws if a legal hold or an access rule forbids erasing any of the memories. */
 export async function expectErasable(
   call: Call,
   tables: Tables,
@@ -53,7 +53,7 @@ export async function expectErasable(
   if (first) throw forbiddenBy(first.rule, 'erase', first.memory)
 }
 
-/** Leaves out what a rule objects to, and each memory with which that would have to go. */
+/** Plans an erasure that skips the memories that a rule protects, and any memory whose erasure would cascade to them. */
 export async function sparing(
   call: Call,
   tables: Tables,

@@ -4,8 +4,8 @@ import type { Instant } from '../../../model/time.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 
 /**
- * Before a scope's memories are erased, gives back what they replaced outside it, as stale. Its other
- * readers, who are not being erased, would otherwise have neither version.
+ * Before a scope's memories are erased, reinstates (as stale) the memories outside it that they had replaced.
+ * Otherwise readers outside the scope would be left with neither version.
  */
 export async function reinstateReplaced(
   { marks }: Tables,

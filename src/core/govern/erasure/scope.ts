@@ -12,7 +12,7 @@ import { oweScrub } from '../../scrub/scrub.ts'
 import { amend, isKeptBy } from '../rules/book.ts'
 import { dropBlanksOfUser } from './blank.ts'
 
-/** What lies within the scope, and what was written from there into a wider one. */
+/** The memories within the scope, and those written from it into a wider scope. */
 export async function withinScope(
   { shelves, memories }: Tables,
   scope: LocalScope,
@@ -26,7 +26,7 @@ export async function withinScope(
   return [...keyBy(found, ({ id }) => id).values()]
 }
 
-/** Once a scope's memories are erased, this takes all else that bears its names. */
+/** After a scope's memories are erased, removes everything else that contains the scope's names. */
 export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope): Promise<void> {
   const hashed = call.keys.hashScope(call.caller.tenant, scope)
   await dropBlanksOfUser(tables, hashed, call.present.clock)
@@ -52,7 +52,7 @@ export async function eraseTraces(call: Call, tables: Tables, scope: LocalScope)
   )
 }
 
-/** A legal hold is released by name alone, and a restriction lasts as long as its memories. */
+/** Whether a rule is erased with a scope. A legal hold never is, and a restriction lasts while its memories exist. */
 async function goesWith(rule: Rule, scope: LocalScope, { memories }: Tables): Promise<boolean> {
   if (rule.type === 'access' && rule.sharedWith && isWithin(rule.sharedWith, scope)) return true
   if (rule.type === 'hold' || !isWithin(rule.scope, scope)) return false
@@ -64,7 +64,7 @@ export async function writersOf({ writers }: Tables, scope: LocalScope): Promise
   return user !== undefined || isWholeTenant(scope) ? writers.find({ user }) : []
 }
 
-/** An actor of the user's name is taken for the user, unless it has memories that stay. */
+/** The marks by an actor named like the user. That actor is assumed to be the user, unless it still has memories. */
 export async function signedBy({ marks, selections }: Tables, scope: LocalScope): Promise<Mark[]> {
   const user = userOf(scope)
   if (user === undefined) return []

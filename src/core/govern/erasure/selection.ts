@@ -29,7 +29,7 @@ export const selection = selectors.refine(
 
 export type Selection = z.input<typeof selection>
 
-/** How far the erasure of memories goes that the caller names by their ids. */
+/** The cascade options for erasing memories that the caller names by id. */
 export function spreadOptionsFor({ caller }: Call, named: readonly string[]): SpreadOptions {
   return {
     named,
@@ -42,7 +42,7 @@ export function spreadOptionsFor({ caller }: Call, named: readonly string[]): Sp
   }
 }
 
-/** An id that is already erased is passed over, so that a retry is safe. Any other miss refuses. */
+/** Skips ids that are already erased, so that a retry is safe. Throws if any other id is not found. */
 export async function filedByIds(
   call: Call,
   tables: Tables,

@@ -6,19 +6,19 @@ import type { FiledId } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 import { stepAlong } from '../../lookup/derived.ts'
 
-/** How far an erasure follows a memory's words, which depends on why the memory goes. */
+/** How far an erasure cascades, which depends on why the memory is erased. */
 export interface SpreadOptions {
-  /** Only its period is over. A moved copy, and the turn of a quote, have periods of their own. */
+  /** The memory's retention period is over. A moved copy, and a quote's turn, have their own periods, and are kept. */
   hasLapsed?: boolean
   /** Whether the quotes of a turn outlive it. */
   leavesQuotes?(turn: string): boolean
-  /** It goes with its whole scope. What it corrected goes only if that is of the scope too. */
+  /** A whole scope is being erased. A version that a memory corrected is erased only if it is in that scope too. */
   isOfScope?: boolean
-  /** Whether a moved copy that is now another user's goes too. Default: it does not. */
+  /** Whether to erase a moved copy that now belongs to another user. Default: no. */
   takesCopy?(copy: Outline): boolean
-  /** The memories that go for what they say, and not for who wrote them or where. */
+  /** The memories that are erased for their content, and not for their author or scope. */
   named?: readonly string[]
-  /** Whether another writer's duplicate of one of those goes too. One that stays takes its place. */
+  /** Whether to erase another writer's duplicate of a `named` memory. A surviving duplicate replaces the original. */
   takesDuplicate?(duplicate: Outline): boolean
 }
 
@@ -29,8 +29,8 @@ export interface Spread {
 }
 
 /**
- * The memories, and all that holds their words, at any depth and in any scope: what cites them, the
- * versions that they corrected, their moved copies, and the turn of a quote.
+ * The requested memories, plus every memory that contains their words, transitively and in any scope: memories that
+ * cite them, versions that they corrected, their moved copies, and the turn of a quote.
  */
 export async function spreadOf(
   tables: Tables,
@@ -39,7 +39,7 @@ export async function spreadOf(
 ): Promise<Spread> {
   const found = keyBy(asked, ({ id }) => id)
   const named = new Set(options.named)
-  // An answer that goes with its question holds that question's words. Its own turn does not.
+  // Memories reached by a citation. Such an answer contains its question's words, but its own turn does not, and stays.
   const citers = new Set<string>()
   let steps: CitationStep[] = []
   for (let edge = [...found.keys()]; edge.length > 0; ) {

@@ -20,7 +20,7 @@ export const subject = filled(prose(LIMITS.valueBytes))
 export interface OnSubject {
   /** The turns with their replies, the notes and facts, and their earlier versions. */
   ids: string[]
-  /** The quotes of those turns that are on other topics, and stay. */
+  /** Quotes from those turns that are on other topics, and are kept. */
   spared: string[]
   spread: SpreadOptions
 }
@@ -35,12 +35,12 @@ export async function memoriesOn(
   if (scope.user === undefined)
     throw new AsknownError(
       'INVALID_INPUT',
-      'subject: it is forgotten for one user, and the scope has none. Name the user.',
+      'subject: forgetting a subject needs a user, and the scope has none. Name the user.',
     )
   if (subject.isEmpty)
     throw new AsknownError(
       'INVALID_INPUT',
-      'subject: it has no word to go by. Say what is to be forgotten, such as "my diabetes".',
+      'subject: it has no word to search for. Say what is to be forgotten, such as "my diabetes".',
     )
 
   const all = await memoriesOfUser(tables, scope)
@@ -64,7 +64,7 @@ export async function memoriesOn(
   const matched = new Set(idsOf(named))
   const found = (): Memory[] => withTheirTurns(all, matched, topicsOf)
 
-  // "I've moved" overturns what they had said of their home, which must not hold again.
+  // "I've moved" supersedes earlier statements about their home. Erase those too, or they would become current again.
   for (const change of found().filter(({ text }) => tellsOfChange(text))) {
     const single = topicsOf(change).filter((topic) => TOPIC_TRAITS[topic].isSingle)
     for (const memory of all)
@@ -74,7 +74,7 @@ export async function memoriesOn(
   const latest = idSetOf(found())
   for (const id of await earlierValues(tables, claims, latest)) matched.add(id)
   for (const id of await replacedBy(tables, [...latest])) matched.add(id)
-  // A reply may ask for more on the subject, as in "How far along are you?", or turn to another.
+  // A reply may follow up on the subject ("How far along are you?") or change it. Only on-topic answers are added.
   const topics = named.flatMap(topicsOf)
   const onTopic = idSetOf(
     all.filter((one) => topicsOf(one).some((topic) => topics.includes(topic))),
@@ -100,8 +100,8 @@ export async function memoriesOn(
 const idSetOf = (memories: readonly Memory[]): Set<string> => new Set(idsOf(memories))
 
 /**
- * The matched memories, the turns that they quote, and those turns' other quotes that may bear on the
- * subject. After "I have diabetes. I take insulin. I live in Lyon.", only Lyon survives "my diabetes".
+ * The matched memories, the turns that they quote, and those turns' other quotes that may be relevant to the subject.
+ * After "I have diabetes. I take insulin. I live in Lyon.", only Lyon survives "my diabetes".
  */
 function withTheirTurns(
   all: readonly Memory[],
@@ -122,7 +122,7 @@ function withTheirTurns(
   })
 }
 
-/** Oldest first. A document is nothing that they said. */
+/** The user's memories, oldest first. Documents are excluded, since the user did not say them. */
 async function memoriesOfUser(tables: Tables, scope: LocalScope): Promise<Memory[]> {
   const seen = (await tables.shelves.inReach({ scope, within: false, private: true })).filter(
     (shelf) => shelf.scope.user === scope.user,
@@ -142,7 +142,7 @@ async function memoriesOfUser(tables: Tables, scope: LocalScope): Promise<Memory
     .sort((a, b) => a.seq - b.seq)
 }
 
-/** The memories that claim what the found ones claim, or what held on the same key before. */
+/** The memories that claim the same values as the `found` memories, or earlier values of the same facts. */
 async function earlierValues(
   { definitions }: Tables,
   claims: readonly Claim[],
@@ -160,7 +160,7 @@ async function earlierValues(
     .map(({ memory }) => memory)
 }
 
-/** At any depth. */
+/** The memories that these replaced, transitively. */
 async function replacedBy({ marks }: Tables, ids: readonly string[]): Promise<string[]> {
   const found = new Set<string>()
   for (let edge = ids; edge.length > 0; ) {
@@ -173,7 +173,7 @@ async function replacedBy({ marks }: Tables, ids: readonly string[]): Promise<st
   return [...found]
 }
 
-/** What follows each of the user's turns in its thread, until they speak again. */
+/** The assistant and tool turns that follow each of these turns, up to the user's next turn. */
 function repliesTo(all: readonly Memory[], ids: ReadonlySet<string>): string[] {
   const threads = groupBy(
     all.filter(({ kind }) => kind === 'turn'),

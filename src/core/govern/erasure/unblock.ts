@@ -21,11 +21,11 @@ export const unblock = operation({
     const lifted = await call.commit(async (tables) => {
       const chosen = await tombstonesOf(call, tables, scope ? narrow(call.caller, scope) : ids)
       if (chosen.length < new Set(ids).size) {
-        const cause = 'ids: not each of them is an erased memory of this scope.'
+        const cause = 'ids: at least one is not an erased memory of this scope.'
         throw new AsknownError('NOT_FOUND', `${cause} Take the id from the ERASED message.`)
       }
       if (!chosen.every((one) => mayLift(call, one))) {
-        const cause = "ids: a block holds for other users than this handle's."
+        const cause = 'ids: a block also applies to other users.'
         throw new AsknownError('FORBIDDEN', `${cause} Lift it from a handle with no user.`)
       }
       const memories = await lift(tables, chosen)
@@ -37,7 +37,7 @@ export const unblock = operation({
   },
 })
 
-/** A tombstone does not say where its memory was written from. */
+/** Whether the caller may lift a block. A tombstone does not record `writtenFrom`, so only its own scope counts. */
 export function mayLift({ caller }: Call, { scope }: Tombstone): boolean {
   return scope.user !== undefined || !isBeyondUser(caller, { scope: {} })
 }

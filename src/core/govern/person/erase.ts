@@ -26,7 +26,7 @@ const input = change.extend({
 })
 export type PersonEraseOptions = Omit<z.input<typeof input>, 'user'>
 
-/** Unlike `forget`, it erases what it may, and its receipt says what a legal hold keeps. */
+/** Unlike `forget`, a legal hold does not make this fail: it erases the rest, and the receipt says what was kept. */
 export const erasePerson = operation({
   name: 'person.erase',
   summary: 'Erase the memories of a person, with a receipt',
@@ -47,7 +47,7 @@ export const erasePerson = operation({
       const scope = scopeOf(call, user)
       if (dryRun) call.record({ dryRun })
       else await eraseAndRecord(call, tables, memories, { block, scope })
-      // While a hold keeps some of their memories, it keeps the record of whose they are.
+      // While a hold keeps some of the person's memories, their names and tokens are kept too.
       if (!dryRun && counts.kept === 0) {
         await eraseTraces(call, tables, scope)
         await revokeWithin(call, tables, scope)

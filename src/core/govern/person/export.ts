@@ -17,12 +17,12 @@ const holding = z.object({
   /** A page of the memories, newest first: whole, of every standing, private ones too. */
   items: z.array(item.extend({ claims: z.array(statedClaim) })),
   cursor: z.string().optional(),
-  /** How many of them, on all pages, an access rule keeps from this caller. */
+  /** How many memories, across all pages, an access rule hides from this caller. */
   withheld: z.int(),
 })
 export type PersonExport = z.output<typeof holding>
 
-/** A restriction does not stop it: a person may see what is kept for them. */
+/** Includes restricted memories, because a person may see what is stored about them. */
 export const exportPerson = operation({
   name: 'person.export',
   summary: 'Export the memories of a person',

@@ -23,14 +23,14 @@ import { suspectsOf } from './suspects.ts'
 const TOKENS_SHOWN = 100
 
 const input = request.pick({ user: true }).extend({
-  /** What else they are called: names, e-mail addresses, phone numbers. Their `user` always counts. */
+  /** The person's other names, e-mail addresses and phone numbers. `user` is always searched for. */
   names: listOf(label, LIMITS.tags).default([]),
   ...pageFields,
 })
 export type PersonFindOptions = Omit<z.input<typeof input>, 'user'>
 
 const mention = relative.extend({
-  /** Which of the names it has, in its text or in another of its fields. */
+  /** Which of the names appear in the memory's text or other fields. */
   names: z.array(z.string()),
 })
 export type Mention = z.output<typeof mention>
@@ -44,7 +44,7 @@ const findings = z.object({
   confirmed: z.int(),
   /** A page of the other memories that mention them, newest first, each with a passage. */
   items: z.array(mention),
-  /** How many more this page has passed over, since a rule keeps them from the caller. */
+  /** How many more matches were left out of this page, because a rule hides them from the caller. */
   withheld: z.int().optional(),
   cursor: z.string().optional(),
 })

@@ -19,12 +19,12 @@ import { isKeptBy } from '../rules/book.ts'
 export const request = z.strictObject({
   /** The person, as the `user` of their scope. */
   user: identifier,
-  /** Memories in other scopes that are about them too: those of `person.find` that you confirm. */
+  /** Memories in other scopes that are also about the person: the results of `person.find` that you have confirmed. */
   ids: listOf(memoryId, LIMITS.batch).default([]),
 })
 
 export const change = request.extend({
-  /** Only count what it would act on. */
+  /** Only count the memories that would be affected. */
   dryRun: z.boolean().default(false),
 })
 export type PersonOptions = Omit<z.input<typeof change>, 'user'>

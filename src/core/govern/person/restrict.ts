@@ -54,7 +54,7 @@ export const restrictPerson = operation({
   },
 })
 
-/** A second restriction takes the place of the first, all of whose memories it has. */
+/** A new restriction replaces the person's earlier one, and includes all of its memories. */
 async function restrict(
   call: Call,
   tables: Tables,
@@ -89,11 +89,11 @@ export const unrestrictPerson = operation({
     call.commitToLedger(async (tables) => {
       const ended = restrictionsOf(call, user)
       if (ended.length === 0) {
-        const cause = 'user: there is no restriction of theirs that was made within this scope.'
+        const cause = 'user: no restriction for this user was made within this scope.'
         throw new AsknownError('NOT_FOUND', `${cause} Check the name, or ask from a wider scope.`)
       }
       await amend(call, tables, { ended })
-      // A remote embedder was not given these memories.
+      // While they were restricted, these memories were not sent to a remote embedder.
       await rewindEmbedding(tables)
       return { user }
     }),

@@ -12,8 +12,8 @@ const SHELVES_A_READ = 100
 const MEMORIES_A_READ = 4000
 
 /**
- * The numbers of the memories that may mention one of the names, newest first. Some may be on other
- * shelves. Undefined if the index cannot tell, and every memory must be read.
+ * The numbers of the memories that may mention one of the names, newest first. May include memories from other
+ * shelves. Undefined if the index cannot narrow the search, so that every memory must be read.
  */
 export async function suspectsOf(
   tables: Tables,

@@ -29,11 +29,11 @@ const effect = z.object({
   name: z.string(),
   action: z.enum(RETENTION_ACTIONS),
   framework: z.string().optional(),
-  /** How many memories it acts on. One that several rules pick falls to the strongest action. */
+  /** How many memories the rule acts on. A memory that matches several rules counts under the strongest action. */
   due: z.int(),
   /** The first 100 of them. */
   ids: z.array(z.string()),
-  /** How many more it would erase but for a legal hold, a restriction or an access rule. */
+  /** How many more it would erase, if a legal hold, a restriction or an access rule did not keep them. */
   kept: z.int(),
 })
 
@@ -42,7 +42,7 @@ export const retentionReport = z.object({
   at: isoTime,
   /** The rules that erase come first, then those that archive. At most 1,000 are shown. */
   rules: z.array(effect),
-  /** `derived` ones included. */
+  /** Includes `derived`. */
   erased: z.int(),
   derived: z.int(),
   /** The first 100 of those. */
@@ -50,7 +50,7 @@ export const retentionReport = z.object({
   ...inferredReach.shape,
   archived: z.int(),
   notified: z.int(),
-  /** What stood in the way of an erasure. */
+  /** The rules that prevented an erasure. */
   keptBy: z.array(z.string()),
   ...scrubbing.shape,
   dryRun: z.boolean(),
@@ -78,7 +78,7 @@ export const runRetention = operation({
   },
 })
 
-/** Does what was due at `asOf`, inside a commit to the ledger, and leaves the scrub to its caller. */
+/** Applies the retention that was due at `asOf`. Runs inside a ledger commit. The caller must scrub afterwards. */
 export async function retain(
   call: Call,
   tables: Tables,
@@ -116,14 +116,14 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
   const erasing = rules.filter(({ action }) => action === 'erase')
   const doomed = erasing.flatMap((rule) => picked.get(rule) ?? [])
   const leavingQuotes = await turnsLeavingQuotes(tables, picked, call.now)
-  // A hold that has not run out at that time still keeps what it covers.
+  // Holds are evaluated at `asOf`, so a hold that had not expired by then still applies.
   const access = new Access(call.caller, call.access.rulebook, asOf)
   const clearing = await sparing(call, tables, await tables.memories.filings('id', doomed), {
     rules: [...access.objections('erase'), ...access.rulebook.of('restriction')],
     hasLapsed: true,
     named: doomed,
     leavesQuotes: (turn) => leavingQuotes.has(turn),
-    // A duplicate that a rule covers by itself lasts for its own period. Any other would last for good.
+    // A duplicate that a rule covers has its own retention period. Any other is erased now, or it would stay forever.
     takesDuplicate: (duplicate) => !access.firstOn(erasing, duplicate),
   })
   const erased = new Set(idsOf(clearing.memories))
@@ -142,7 +142,10 @@ async function plan(call: Call, tables: Tables, asOf: Instant): Promise<Plan> {
   return planned
 }
 
-/** Those that only rules with `keepFacts` erase. A quote is read with its turn's marks, so it cannot outlive a turn that no longer stands. */
+/**
+ * The turns whose quotes survive them: those erased only by rules with `keepFacts`. A quote inherits its turn's
+ * marks, so it cannot outlive a turn that is retracted, replaced, held or archived.
+ */
 async function turnsLeavingQuotes(
   { marks }: Tables,
   picked: ReadonlyMap<StoredRetentionRule, string[]>,
@@ -161,7 +164,7 @@ async function turnsLeavingQuotes(
   return turns
 }
 
-/** What an owner has brought back is not archived again, and what is retracted need not be. */
+/** Filters out the memories that are retracted or were ever archived, so that an owner's unarchiving is not undone. */
 export async function unarchived(
   { marks }: Tables,
   ids: string[],
@@ -180,7 +183,7 @@ function dueFor({ due }: Plan, action: StoredRetentionRule['action']): string[] 
 async function carryOut(call: Call, tables: Tables, planned: Plan): Promise<void> {
   const { memories } = planned.clearing
   if (memories.length > 0) {
-    // The period is over for this copy. The same thing may well be said again.
+    // Do not block the text: only this copy has expired, and the same thing may be said again.
     await eraseAndRecord(call, tables, memories, { block: false, hasLapsed: true })
     const keptFacts = [...planned.due.keys()].some(({ keepFacts }) => keepFacts) || undefined
     call.record({ how: 'erase', keptFacts })
@@ -223,7 +226,7 @@ function toReport(call: Call, planned: Plan, dryRun: boolean): RetentionReport {
   }
 }
 
-/** If the tenant's time and this process's clock disagree, nothing is erased by the later of the two. */
+/** The earlier of the tenant's time and this process's clock, so that a wrong clock cannot erase anything early. */
 export function earlierOfClocks({ present, runtime }: Call): Instant {
   return Math.min(present.clock, runtime.clock())
 }

@@ -13,7 +13,7 @@ export function isKeptBy({ caller }: Call, { keeper }: Rule): boolean {
   return isWithin(keeper, caller.scope)
 }
 
-/** A name is that of a rule made from the caller's own scope. An id reaches any that it keeps. */
+/** Finds a rule by name among those made from exactly the caller's scope, or by id among all that the caller manages. */
 export function ruleNamed<Type extends Rule['type']>(
   call: Call,
   type: Type,
@@ -29,7 +29,7 @@ export function ruleNamed<Type extends Rule['type']>(
     )
 }
 
-/** Changes the rules, once in a commit, and records that so that an older store can repeat it. */
+/** Adds and ends rules, and records the change so that a restored store can replay it. Call it once per commit. */
 export async function amend(
   call: Call,
   { state, rules }: Tables,
@@ -53,5 +53,5 @@ function expectRoom({ rules }: Rulebook, made: Rule): void {
   if (rules.length < LIMITS.rules && !isScopeFull) return
   const limit = `a tenant has at most ${LIMITS.rules} rules, and ${LIMITS.rulesOfScope} from one narrower scope`
   const cause = `There is no room for ${inWords(made)}: ${limit}.`
-  throw new AsknownError('TOO_LARGE', `${cause} End some, or cover more with one.`)
+  throw new AsknownError('TOO_LARGE', `${cause} End some rules, or combine them.`)
 }

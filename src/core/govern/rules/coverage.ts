@@ -5,7 +5,7 @@ import type { Instant } from '../../../model/time.ts'
 import type { Age } from '../../../storage/memory/selections.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 
-/** The ids of the memories that a rule covers, of those that are as old as given. */
+/** The ids of the memories that a rule covers, and that are at least as old as `age`. */
 export async function pickedBy(
   rule: Rule,
   { shelves, selections }: Tables,

@@ -26,7 +26,7 @@ export function expectFuture(expiresAt: Instant | undefined, now: Instant): void
   throw new AsknownError('INVALID_INPUT', 'expiresAt: it has passed. Give a time in the future.')
 }
 
-/** Makes a rule, in place of any that has its name. */
+/** Creates a rule, replacing any rule of the same type and name. */
 export function enact(
   call: Call,
   make: (tables: Tables) => Rule | Promise<Rule>,

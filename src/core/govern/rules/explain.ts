@@ -23,7 +23,7 @@ const input = z
     action: z.enum(ACTIONS),
     /** A stored memory. */
     id: memoryId.optional(),
-    /** Or one that is described. Default: a plain note of the asker's, in its scope. */
+    /** Or a hypothetical memory. Default: a plain note by the asker, in the asker's scope. */
     memory: z
       .strictObject({
         kind: z.enum(KINDS).optional(),
@@ -39,7 +39,7 @@ export type ExplainOptions = z.input<typeof input>
 
 const explanation = z.object({
   allowed: z.boolean(),
-  /** `default` is that nothing grants it. */
+  /** `default` means that nothing grants the request. */
   decidedBy: z.enum(DECIDERS),
   rule: z.object({ id: z.string(), type: z.string(), name: z.string().optional() }).optional(),
   reason: z.string(),
@@ -89,7 +89,7 @@ export const explain = operation({
     }),
 })
 
-/** It gives no text, so it also finds a memory that a rule keeps from the caller. */
+/** Also finds a memory that a rule hides from the caller. That is safe, because no text is returned. */
 async function stored({ caller }: Call, { memories }: Tables, id: string): Promise<RuleTarget> {
   const [memory] = await memories.outlines('id', [id])
   if (memory && reaches({ ...reachOf(caller), within: true }, memory)) return memory

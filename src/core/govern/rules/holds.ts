@@ -27,7 +27,7 @@ export const placeHold = operation({
   async run(terms, call) {
     const hold = await enact(call, async (tables) => {
       const made: Hold = { ...terms, ...commonFields(call, terms), type: 'hold' }
-      // To put one in the place of another would release what that holds, unnoticed.
+      // Unlike other rules, a hold is never replaced by name, since that would silently release its memories.
       if (ruleNamed(call, 'hold', made.name)) {
         const remedy = 'Choose another name, or release it first.'
         throw new AsknownError('CONFLICT', `name: there is ${inWords(made)} already. ${remedy}`)

@@ -8,7 +8,7 @@ import { type Operation, operation } from '../../gate/operation.ts'
 import { isKeptBy } from './book.ts'
 import { countCovered } from './coverage.ts'
 
-/** What every kind of rule shows. */
+/** The output fields that all kinds of rule share. */
 export const statedRule = z.object({
   id: z.string(),
   name: z.string(),
@@ -16,9 +16,9 @@ export const statedRule = z.object({
   memories: selector,
   createdAt: isoTime,
   expiresAt: isoTime.optional(),
-  /** As it is made, and in a `counted` list: how many memories it covers now. */
+  /** How many memories the rule covers now. Set on creation, and in a `counted` list. */
   covers: z.int().optional(),
-  /** As it is made: the id of any rule whose place it took. */
+  /** Set on creation: the id of the rule that this one replaced, if any. */
   replaced: z.string().optional(),
 })
 
@@ -39,7 +39,7 @@ const page = z.strictObject({
 })
 export type RuleListOptions = z.input<typeof page>
 
-/** A rule's text is no memory's, so auditors can list rules too. */
+/** Rules contain no memory text, so auditors may list them too. */
 export function listing<Output extends z.ZodType>(
   name: string,
   type: Rule['type'],

@@ -22,7 +22,7 @@ export const addAccessRule = operation({
       ...terms,
       ...commonFields(call, terms),
       type: 'access',
-      // Sharing puts text before other readers, so it takes an owner of both sides.
+      // Sharing exposes text to other readers, so the caller must own both scopes.
       ...(sharedWith && { sharedWith: narrow(call.caller, sharedWith, 'sharedWith') }),
     }))
     return stated(accessRule, rule)

@@ -17,9 +17,9 @@ const actorRecord = writerTrust.extend({
   soft: z.number(),
   hard: z.number(),
   firstSeen: isoTime,
-  /** How many of its memories were let in with no review. */
+  /** How many of the writer's memories were accepted without review. */
   writes: z.int(),
-  /** The latest 20, newest first, each with the score that it left. */
+  /** The latest 20, newest first, each with the resulting score. */
   outcomes: z.array(
     z.object({
       type: z.enum(OUTCOMES),
@@ -36,7 +36,7 @@ const input = z.strictObject({
   limit: countUpTo(LIMITS.recallItems).default(100),
   cursor: pageFields.cursor,
   actor: identifier.optional(),
-  /** Only those with this in the name of their actor or user. */
+  /** Only writers whose actor or user name contains this text. */
   search: identifier.optional(),
   /** Only those that were on probation or blocked at their last outcome. */
   distrusted: z.boolean().optional(),
@@ -53,7 +53,7 @@ export const listActors = operation({
   output: pageOf(actorRecord),
   run: ({ limit, cursor, knownAt, ...filter }, call) =>
     call.readAt({ knownAt }, async (tables, { clock }) => {
-      // The present has every writer and outcome, also one that a wrong clock has dated ahead.
+      // Without `knownAt`, include every writer and outcome, even those that a wrong clock dated in the future.
       const knownBy = knownAt === undefined ? Infinity : clock
       const user = userOverseenBy(call.caller)
       const found = await tables.writers.find({ ...filter, user, before: cursor, limit: limit + 1 })

@@ -17,14 +17,14 @@ import { withDerived } from '../../lookup/derived.ts'
 
 const input = z.strictObject({
   actor: identifier,
-  /** Only memories that it wrote at or after this time. */
+  /** Only memories that the actor wrote at or after this time. */
   since: time.optional(),
   ...pageFields,
 })
 export type ExposureOptions = Omit<z.input<typeof input>, 'actor'>
 
 const exposed = z.object({
-  /** Who was shown them. Null once a name is erased. */
+  /** The reader. Null once its name is erased. */
   actor: z.string().nullable(),
   role: z.string(),
   scope: scope.nullable(),
@@ -45,7 +45,7 @@ interface Reader {
   ids: Set<string>
 }
 
-/** The log also tells of memories that are erased. What cites them is known only to the store. */
+/** The actor's memories come from the log, which includes erased ones. The memories that cite them come from the store. */
 export const exposure = operation({
   name: 'actors.exposure',
   summary: 'List who was shown the memories of an actor, or what cites them',
@@ -88,7 +88,7 @@ export const readers = operation({
   },
 })
 
-/** A page of those who were shown one of the memories, by name. */
+/** A page of the readers that were shown any of these memories, with their names. */
 function audience(
   call: Call,
   { limit, cursor = Infinity, besides }: { limit: number; cursor?: number; besides?: string },
@@ -130,7 +130,7 @@ async function writtenBy(events: Events, filter: EventFilter): Promise<string[]>
   return written
 }
 
-/** The latest to be shown one comes first. */
+/** Most recent reader first. */
 async function readersOf(
   events: Events,
   filter: EventFilter,

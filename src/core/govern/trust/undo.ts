@@ -27,7 +27,7 @@ import { judge, userBehind } from '../../writers/judgement.ts'
 
 const input = z.strictObject({
   actor: identifier,
-  /** Only what it did at or after this time. */
+  /** Only what the actor did at or after this time. */
   since: time.optional(),
   /** Only count what would change. */
   dryRun: z.boolean().default(false),
@@ -40,10 +40,10 @@ const undoing = z.object({
   at: isoTime,
   /** How many memories were voided, `derived` ones included. */
   voided: z.int(),
-  /** How many of them are others', and went because they cite one of the actor's. */
+  /** How many of them are by other writers, and were voided because they cite the actor's memories. */
   derived: z.int(),
   ...inferredReach.shape,
-  /** How many that it had replaced, corrected or retracted hold again. */
+  /** How many memories that the actor had replaced, corrected or retracted are in use again. */
   restored: z.int(),
   /** The first 100 of each. */
   ids: z.object({ voided: z.array(z.string()), restored: z.array(z.string()) }),
@@ -89,13 +89,13 @@ export const undo = operation({
     if (dryRun) return call.read(work)
     const undone = await call.commit(work)
     await unlearnFrom(call, actor, since).catch(
-      unfinished('The actor is undone, but what its feedback taught is not'),
+      unfinished('The actor is undone, but its feedback is not removed'),
     )
     return undone
   },
 })
 
-/** It reaches what was done within the caller's scope or from it, and so no other customer's. */
+/** Covers only what was done within or from the caller's scope, so other customers' data is untouched. */
 async function plan(
   call: Call,
   tables: Tables,
@@ -128,7 +128,7 @@ async function plan(
   return { ...reversal, restored, written: new Set(written), deeds, steps }
 }
 
-/** Those of the freed memories that nothing else keeps out of use. */
+/** The restored memories that will really be in use again, because nothing else retracts or supersedes them. */
 async function standingAfter(
   call: Call,
   tables: Tables,
@@ -150,7 +150,7 @@ async function standingAfter(
   return restored.filter((id) => ids.has(id))
 }
 
-/** A rule that a narrower scope made does not stand in the way of containing a shared agent. */
+/** Rules made from a narrower scope are ignored, so that they cannot prevent undoing a shared agent. */
 async function expectUndoable(
   { access, caller }: Call,
   tables: Tables,
@@ -178,7 +178,7 @@ async function carryOut(call: Call, tables: Tables, planned: Plan, now: Instant)
   )
 
   call.record({ memories: voided, how: 'void' })
-  // However much is undone, it is one finding for each score that the actor has.
+  // Record one outcome for each of the actor's trust scores (one per user), however many memories are voided.
   const own = await tables.memories.outlines(
     'id',
     voided.filter((id) => written.has(id)),
