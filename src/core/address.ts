@@ -17,15 +17,15 @@ const location = z.custom<string | PostgresPool>(
   'must be a folder, a postgres:// URL or a pg Pool',
 )
 
-/** A file's absolute path. */
+/** A file path, resolved to an absolute one. */
 export const path = filled(z.string()).transform((given) => resolve(untildify(given)))
 
 export const address = z.strictObject({
-  /** A folder, which is created if need be; a `postgres://` URL; or a `pg` pool, which stays open. */
+  /** A folder, which is created if missing; a `postgres://` URL; or a `pg` pool, which the store never closes. */
   location,
-  /** A location of its own for the audit log. Default: beside the store. */
+  /** A separate location for the audit log. Default: beside the store. */
   audit: location.optional(),
-  /** On PostgreSQL, the store's schema. Two more add `_audit` and `_learn`. Default: `asknown`. */
+  /** The store's PostgreSQL schema. Two more schemas get the suffixes `_audit` and `_learn`. Default: `asknown`. */
   schema: z
     .string()
     .regex(/^[a-z_][a-z0-9_]{0,55}$/, 'must be up to 56 lower-case letters, digits and underscores')
@@ -34,18 +34,18 @@ export const address = z.strictObject({
       'must not start with pg_ or end in _audit or _learn',
     )
     .optional(),
-  /** For a PostgreSQL URL, the most connections to open. A backup holds two at once. Default: 20. */
+  /** For a PostgreSQL URL, the size of the connection pool. A backup uses two connections at once. Default: 20. */
   connections: z.int({ error: AT_LEAST_TWO }).min(2, AT_LEAST_TWO).optional(),
   /**
-   * Needed on PostgreSQL, unless `ASKNOWN_SECRET` is set. In a folder it takes the place of the key
-   * file. Use at least 32 random bytes, and the same every time.
+   * Required on PostgreSQL, unless `ASKNOWN_SECRET` is set. For a folder, it replaces the key file. Use at least 32
+   * random bytes, and the same secret every time.
    */
   secret: filled(z.string()).optional(),
 })
 
 /** For work on a whole store, which has no handle. */
 export const operatorAddress = address.extend({
-  /** Whom the audit log names for the work. */
+  /** The actor that the audit log records for the work. */
   actor: identifier.default('operator'),
 })
 

@@ -4,10 +4,10 @@ import { placesOf } from '../storage/open.ts'
 import { type Address, address } from './address.ts'
 import type { Runtime } from './runtime/runtime.ts'
 
-/** The parts of a store that must be there already. */
+/** The parts of a store that must already exist. */
 export interface Expected {
   store?: boolean
-  /** Only a log that is kept apart can be expected. */
+  /** Checked only if the audit log has a separate location. */
   log?: boolean
 }
 
@@ -15,7 +15,7 @@ export function hasStore(where: Address): Promise<boolean> {
   return placesOf(validate(address, where)).home.hasStore()
 }
 
-/** Refuses a mistyped address, which opening would turn into a new, empty store. It creates nothing. */
+/** Throws if the address has no store, since opening a mistyped address would create an empty one. */
 export async function expectStore(
   where: Address,
   { store = true, log = true }: Expected = {},
@@ -31,15 +31,15 @@ export async function expectStore(
   }
 }
 
-/** Refuses a tenant that nothing was ever saved in. With `orLogged`, an event in the log is enough. */
+/** Throws if nothing was ever saved for the tenant. With `orLogged`, an event in the audit log is enough. */
 export async function expectTenant(
   { contents, log }: Runtime,
   tenant: string,
   { orLogged }: { orLogged: boolean },
 ): Promise<void> {
-  // A damaged store cannot tell, and the call itself reports the damage.
+  // A damaged store cannot be checked, and the call itself reports the damage.
   if (contents instanceof Error || (await contents.memory.tenants()).includes(tenant)) return
   if (orLogged && (await log.tenants()).includes(tenant)) return
-  const cause = `This store has nothing of the tenant ${JSON.stringify(tenant)}.`
+  const cause = `This store has no data for the tenant ${JSON.stringify(tenant)}.`
   throw new AsknownError('NOT_FOUND', `${cause} Check the tenant's name.`)
 }

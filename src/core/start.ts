@@ -41,9 +41,9 @@ interface Settings {
   checkoutAround?: CheckoutFinder
   background?: boolean
   admit?: Admit | undefined
-  /** A hook has none, and so need not load OpenTelemetry. */
+  /** Hooks pass no tracer, to avoid loading OpenTelemetry. */
   tracer?: Tracer
-  /** Both are left out by whoever has no models and does no background work, and so need not load them. */
+  /** A caller with no models and no background work omits `redact` and `extraction`, to avoid loading their code. */
   redact?: Runtime['redact'] | undefined
   extraction?(runtime: Runtime, gate: Gate): Job
 }
@@ -64,7 +64,7 @@ export async function start(
   const { embedder, ...others } = models
   const space = embedder && new Space(embedder)
   const closing = new AbortController()
-  // Each call that waits for a model listens to it.
+  // Every call that waits for a model adds a listener to this signal.
   setMaxListeners(0, closing.signal)
   const workers = new Workers({ background })
   const runtime: Runtime = {
@@ -111,7 +111,7 @@ export async function start(
     }
   }
   try {
-    // Erased bytes should not lie in a restored file until their tenant is next used.
+    // Catch up now, or erased bytes would stay in a restored file until their tenant's next call.
     if (places.store.isLocal) await ledger.catchUpAll()
     await unlessFault(workers.resume())
   } catch (error) {

@@ -21,22 +21,22 @@ import type { WorkReport } from './work/worker.ts'
 import { JOBS } from './work/workers.ts'
 
 export const storeOptions = address.extend({
-  /** Whether to create or update the tables if need be. If not, such a store is refused. */
+  /** Whether to create or migrate the tables when needed. If false, opening a store that needs it fails. */
   migrate: z.boolean().default(true),
-  /** Called with how many memories are indexed anew, and of how many, as a store of an older format opens. */
+  /** Reports progress, in memories, while the index of an older store is rebuilt on opening. */
   onUpgrade: aFunction<(done: number, total: number) => void>().optional(),
   clock: aFunction<() => Date>().optional(),
-  /** Which claims of the turns that it captures count without review. Default: `own`. */
+  /** Which claims extracted from captured turns are accepted without review. Default: `own`. */
   admit: z.enum(ADMITS).optional(),
-  /** Whether this process extracts and embeds by itself. If not, call `work`. Default: true. */
+  /** Whether this process runs extraction and embedding in the background. If false, call `work`. Default: true. */
   background: z.boolean().default(true),
 })
 
-/** No time that is meant as a deadline is this early, and no wait this long. */
+/** A numeric deadline below this is a duration in milliseconds. Any other is a timestamp. */
 const LONGEST_WAIT = 10 ** 11
 
 const workOptions = z.strictObject({
-  /** When to stop: a time, also as `Date.now()` gives one, or so many milliseconds from now. Default: when it is all done. */
+  /** When to stop: a date, a `Date.now()` timestamp, or milliseconds from now. Default: when all work is done. */
   deadline: z
     .union(
       [
@@ -49,16 +49,16 @@ const workOptions = z.strictObject({
       },
     )
     .optional(),
-  /** Default: both. */
+  /** Run only this job. Default: both. */
   only: z.enum(JOBS).optional(),
-  /** Called after each step, with the figures so far. */
+  /** Called after each step, with the totals so far. */
   onProgress: aFunction<(report: WorkReport) => void>().optional(),
 })
 export type WorkOptions = z.input<typeof workOptions>
 
 const clockReading = z.object({ clock: time })
 
-/** Registered, since a framework may bundle this file twice and share one store between the two. */
+/** A global symbol, since a framework may bundle this file twice and share one store between the copies. */
 const INSIDE = Symbol.for('asknown.started')
 
 export interface Store {
@@ -71,14 +71,14 @@ export interface Store {
   as(identity: Identity): Handle
 
   /**
-   * Does the background work that is pending, until the deadline. It fails if a model does.
+   * Runs the pending background work until the deadline. Rejects if a model fails.
    *
    * @example
    * const { pending } = await store.work({ deadline: 5000 })
    */
   work(options?: WorkOptions): Promise<WorkReport>
 
-  /** Waits until the background work that is pending now is done. It fails if a model does, or its budget is used up. */
+  /** Waits for the background work that is pending now. Rejects if a model fails or the budget is used up. */
   ready(): Promise<void>
 
   /** Waits for the calls under way, then closes what `open` opened. */
@@ -103,7 +103,7 @@ export async function openStore(
   })
   const { gate, close } = started
   const { workers } = started.runtime
-  // An old index still serves, so a damaged store can be opened and examined.
+  // An old index still works, so a failed rebuild must not stop a damaged store from being opened and examined.
   await unlessFault(rebuildOldIndexes(started.runtime, onUpgrade))
   const work = async (options: WorkOptions = {}): Promise<WorkReport> => {
     const { deadline = Infinity, ...rest } = validate(workOptions, options)
@@ -128,7 +128,7 @@ export function handleFor(gate: Pick<Gate, 'pass'>, caller: Caller): Handle {
   return createHandle((name, request) => gate.pass(operationNamed(name), caller, request))
 }
 
-/** For the server, which stands between a store's gate and callers that it has yet to identify. */
+/** The store's internals, for the server, which must authenticate a caller before it can use the gate. */
 export function insideOf(store: Store): Started {
   const started: Started | undefined = Reflect.get(Object(store), INSIDE)
   if (started) return started

@@ -18,7 +18,7 @@ export const notice = operation({
   summary:
     'Say that the agent is reading texts from outside, so that its copies of them are external',
   args: ['texts'],
-  // It stores no memory, and can only weaken what its caller writes.
+  // `read` is enough: it stores no memory, and can only weaken the origin of the caller's writes.
   permission: 'read',
   input: z.strictObject({ texts: listOf(text, LIMITS.noticed) }),
   output: z.object({ noticed: z.int() }),

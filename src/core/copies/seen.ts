@@ -6,8 +6,8 @@ import type { Call } from '../gate/call.ts'
 const READ = new WeakMap<Call, Promise<Delivered[]>>()
 
 /**
- * What the caller has lately had before it, newest first. It is read from the log once for each call,
- * so ask before the store's lock is taken. A write goes on without it while the log is away.
+ * What the caller was recently shown, newest first. It is read from the log once per call, so call this before taking
+ * the store's lock. If the log is unavailable, the list is empty and the write continues.
  */
 export function seenBy(call: Call): Promise<Delivered[]> {
   const { runtime, caller } = call
@@ -17,7 +17,7 @@ export function seenBy(call: Call): Promise<Delivered[]> {
         deliveries.to(caller.actor, caller.scope.user, runtime.clock()),
       ),
     )
-    // What an owner reads of the whole tenant is not before the model that serves one user.
+    // An owner's reads for the whole tenant were not shown to the model that serves one user.
     return (all ?? []).filter(({ scope }) => !caller.oversees || scope.user === caller.scope.user)
   }
   const seen = READ.get(call) ?? read()
@@ -25,7 +25,7 @@ export function seenBy(call: Call): Promise<Delivered[]> {
   return seen
 }
 
-/** Notes that the caller has texts from outside before it, unless that is known. */
+/** Records the fingerprints of external texts that the caller has read, skipping those already recorded. */
 export async function noteOutside(call: Call, fingerprints: readonly string[]): Promise<void> {
   if (fingerprints.length === 0) return
   const { runtime, caller } = call

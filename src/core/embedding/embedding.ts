@@ -17,10 +17,13 @@ import type { Job, WorkProgress } from '../work/worker.ts'
 import { Pace } from './pace.ts'
 import { openSpace } from './spaces.ts'
 
-/** After so many failures on one memory the model is tried on other texts, and then gets a last go. */
+/**
+ * After `doubted` failures on one memory, the model is probed with another text. After `passedOver`, the memory is
+ * skipped.
+ */
 const FAILURES = { doubted: 3, passedOver: 4 }
 
-/** How many memories a step looks at, at most. */
+/** The most memories in one step. */
 const MEMORIES_A_STEP = 48
 
 interface Task {
@@ -28,7 +31,10 @@ interface Task {
   passages: string[]
 }
 
-/** Gives each memory its vectors, oldest first. */
+/**
+ * Embeds memories, oldest first. There is no queue, only a cursor: the `seq` of the last memory done. So a write costs
+ * nothing extra, jobs coalesce, and no job stores text that an erasure could miss.
+ */
 export class Embedding implements Job {
   readonly #runtime: Runtime
   readonly #recorder: Recorder
@@ -63,7 +69,7 @@ export class Embedding implements Job {
   async step(tenant: string, signal: AbortSignal): Promise<undefined> {
     const first = { milliseconds: TIMEOUTS_MS.first, signal }
     const version = await this.#space.version(first)
-    // What an old backup still has, and the log says is erased, must not reach a model.
+    // Catch up first: erased memories in a restored backup must not reach a model.
     const store = await this.#ledger.currentStore(tenant)
     const pace = this.#paces.get(tenant) ?? new Pace()
     this.#paces.set(tenant, pace)
@@ -82,7 +88,7 @@ export class Embedding implements Job {
     await this.#announce(tenant, batch.tasks)
     const timeLimit = { milliseconds: TIMEOUTS_MS.batch, signal }
     const embedded = await this.#embed(batch.tasks, pace, timeLimit)
-    // The model may have changed under its name during the step.
+    // The model behind the name may have changed during the step.
     if (!embedded || (await this.#space.version(timeLimit)) !== version) return
     const save = async ({ spaces, memories, vectors }: Tables): Promise<void> => {
       const space = await spaces.of(version)
@@ -122,7 +128,7 @@ export class Embedding implements Job {
     return { tasks, through: seqs[MEMORIES_A_STEP - 1] ?? tables.state.lastMemory }
   }
 
-  /** What leaves the machine is logged before it does. */
+  /** Logs the memories before they are sent to a remote model. */
   async #announce(tenant: string, tasks: readonly Task[]): Promise<void> {
     if (this.#space.embedder.local || tasks.length === 0) return
     const { newEventId, clock } = this.#runtime
@@ -134,8 +140,8 @@ export class Embedding implements Job {
   }
 
   /**
-   * By id. Undefined if another step must try again: that reads the texts anew, so none is sent
-   * that was erased meanwhile. Empty if the model works, and fails on this one memory.
+   * Returns the vectors by memory id. Undefined means retry in another step, which reloads the texts, so that none is
+   * sent after its erasure. Empty means that the model works, but fails on this one memory.
    */
   async #embed(
     tasks: readonly Task[],

@@ -1,10 +1,10 @@
-/** A step ends with the memory that brings it to this many passages. A kill loses one step. */
+/** A step ends with the memory that brings it to this many passages. A killed process loses one step's work. */
 const MOST_PASSAGES = 48
 const GROWTH = 4
 
 /**
- * How large a tenant's next step is. Steps start small and grow while they succeed, so that a short
- * deadline still gets some done, and a text that the model fails on ends up alone in one.
+ * The adaptive batch size of a tenant's next step. Steps start small and grow while they succeed, so that a short
+ * deadline still makes progress. They shrink on failure, which isolates a text that the model fails on.
  */
 export class Pace {
   #passages = 1
@@ -18,7 +18,7 @@ export class Pace {
     this.#passages = Math.min(this.#passages * GROWTH, MOST_PASSAGES)
   }
 
-  /** Says how many times in a row the step has failed with just this one memory. */
+  /** Shrinks the batch. Returns how many times in a row a step with only this memory has failed. */
   failed([id = '', other]: readonly string[]): number {
     this.#passages = Math.ceil(this.#passages / GROWTH)
     if (other !== undefined) return 0
@@ -26,7 +26,7 @@ export class Pace {
     return this.#failing.times
   }
 
-  /** The failures so far were no memory's fault. */
+  /** Resets the failure count, since the model and not a memory was at fault. */
   excuse(): void {
     this.#failing.times = 0
   }

@@ -2,10 +2,10 @@ import { DAY, type Instant } from '../../model/time.ts'
 import { together } from '../../model/together.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 
-/** An embedder that has left a memory waiting for so long, while another went on, is no longer in use. */
+/** An embedder is abandoned if it has left a memory unembedded for this long, while another embedder continued. */
 const ABANDONED_AFTER = 30 * DAY
 
-/** Adds a space beside the tenant's others, or completes one of format 1. */
+/** Adds a vector space beside the tenant's others, or adds the calibration that a format 1 space lacks. */
 export async function openSpace(
   { spaces }: Tables,
   version: string,
@@ -18,7 +18,7 @@ export async function openSpace(
   } else if (!known.calibration) await spaces.update({ calibration }, known.id)
 }
 
-/** Has each embedder go through all memories again, and embed those that have no vector. */
+/** Rewinds every embedder's cursor, so that it rescans all memories and embeds those with no vector. */
 export function rewindEmbedding({ spaces }: Tables): Promise<void> {
   return spaces.update({ through: 0 })
 }

@@ -17,12 +17,12 @@ import type { Source } from './sources.ts'
 interface Setting {
   source: Source
   findings: readonly Finding[]
-  /** The place of the turn among those of its instant, and the ids of its earlier quotes. */
+  /** The turn's order among turns with the same time, and the ids of its earlier quotes. */
   commit: number
   quotes: readonly string[]
 }
 
-/** What had been said before a turn, on the keys that its claims bear on. */
+/** What was known before a turn, on the keys that are relevant to its claims. */
 export async function backgroundOf(
   call: Call,
   tables: Tables,
@@ -37,7 +37,7 @@ export async function backgroundOf(
   const isBefore = (claim: Claim): boolean =>
     !quotes.includes(claim.memory) &&
     !(claim.validFrom === saidAt && (claim.commit ?? 0) > commit) &&
-    // An open quote must not depend on what is private, or it would give that away.
+    // A quote that is not private must not depend on a private claim, or it would leak that claim.
     (isPrivate || !claim.private)
   const records = [...(await loadRecords(call, tables, viewpoints)).values()].map((record) => ({
     ...record,
@@ -64,7 +64,7 @@ export async function backgroundOf(
   return { ...background, widened }
 }
 
-/** Makes a key many-valued, unless others than extractors have used it. */
+/** Defines a key as many-valued, unless a writer other than an extractor has used it. */
 async function defineMany(
   call: Call,
   tables: Tables,

@@ -36,17 +36,17 @@ import {
 } from './sent-turns.ts'
 
 const output = z.object({
-  /** The new turns, in order. */
+  /** The ids of the new turns, in order. */
   ids: z.array(z.string()),
   stored: z.int(),
-  /** How many were there already, and how many were erased and so are not stored again. */
+  /** How many turns were already stored, and how many were erased and so are not stored again. */
   known: z.int(),
   erased: z.int(),
   /** How many messages had nothing to store: a system prompt, a tool's call or result, a bundle. */
   skipped: z.int(),
   /** The messages that could not be stored, and why. The others are saved without them. */
   refused: z.array(refusal),
-  /** Of the new turns, how many wait for review, and how many are other people's than the user's. */
+  /** Of the new turns, how many wait for review, and how many are by people other than the user. */
   held: z.int(),
   others: z.int(),
   redacted: z.array(z.string()),
@@ -63,7 +63,7 @@ export const capture = operation({
   async run(request, call) {
     const resend = Resend.of(call, request)
     const rest = resend?.earlier && sendingOf(request, call.caller, resend.earlier)
-    // With a message that is refused, all of them are looked at, since that decides whether the call fails.
+    // If a new message is refused, process the whole conversation, since that decides whether the call fails.
     const first = rest?.unfit.length === 0 ? rest : sendingOf(request, call.caller)
     const { result, sending, extent } = await call.submit(capturing(call, request, first))
     const { messages, fingerprints } = sending
@@ -75,7 +75,7 @@ export const capture = operation({
         turns: result.known + result.stored,
         skipped: result.skipped,
       })
-    // A later write may repeat them too. The turns are saved by now, so a fault of the log does not fail the call.
+    // A later write may repeat these tool results too. The turns are saved, so a log fault must not fail the call.
     await unlessFault(noteOutside(call, fingerprints))
     return result
   },
@@ -87,7 +87,7 @@ interface Sending {
   unfit: Refusal[]
   messages: number
   fingerprints: string[]
-  /** The messages at its start that were not read, since they are known. */
+  /** The leading messages that were skipped, because an earlier call captured them. */
   earlier?: Captured | undefined
 }
 
@@ -112,7 +112,7 @@ function sendingOf(request: Request, caller: Caller, earlier?: Captured): Sendin
 interface Outcome {
   result: CaptureResult
   sending: Sending
-  /** That of the thread, if it now ends as the conversation does. */
+  /** The thread's extent, if the thread now ends with the conversation's last turn. */
   extent: ThreadExtent | undefined
 }
 
@@ -180,7 +180,7 @@ function capturing(
           ? refusalOf(step, position)
           : []
       })
-      // A caller who may write nothing here must not take that for success.
+      // If every turn is refused, fail the call, so that the caller does not take it for success.
       if (denied[0] && withoutRefusals(plan).length === 0) throw toError(denied[0])
       const read = fresh.flatMap(({ by }, at) => {
         const step = plan[at]

@@ -5,11 +5,11 @@ import { type Memory, sourceOf } from '../../model/memory/memory.ts'
 import type { Instant } from '../../model/time.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 
-/** A quote that an earlier reading of a turn has left. */
+/** A quote from an earlier extraction of a turn. */
 export interface Earlier {
   memory: Memory
   claims: Claim[]
-  /** Someone has corrected, retracted, rejected or accepted it, and no extractor overrules that. */
+  /** Whether someone has corrected, retracted, rejected or accepted the quote. No extractor overrules that. */
   isJudged: boolean
   isWaiting: boolean
 }

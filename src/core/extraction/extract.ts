@@ -13,17 +13,20 @@ import { BUILT_IN, revisitEndings, termsOf } from './queue.ts'
 import { type Reading, readByModel, readPlainly } from './reading.ts'
 import { keysFor, loadSources, outlookOf, type Source } from './sources.ts'
 
-/** A turn is given up after so many rounds in which its provider failed. */
+/** A turn is given up after this many rounds in which the provider failed. */
 const MOST_ROUNDS = 5
 
 const input = z.strictObject({
   ids: z.array(z.string()),
-  /** The built-in extractor reads them, whatever other there is. */
+  /** Use the built-in extractor, even if a model is configured. */
   isPlain: z.boolean(),
   signal: z.instanceof(AbortSignal),
 })
 
-/** Reads some waiting turns, and publishes all that it finds in one commit. No handle offers it. */
+/**
+ * Extracts from some waiting turns, and saves the findings in one commit. The model is called before that, outside any
+ * transaction. This operation is internal, and on no handle.
+ */
 export const extract = operation({
   name: 'extract',
   summary: 'Find the claims in some turns',
@@ -72,9 +75,9 @@ export const extract = operation({
   },
 })
 
-/** Ends extractions inside one commit. The built-in extractor reads there, so it sees the turns before. */
+/** Finishes extractions inside one commit. The built-in extractor runs here, so it sees the earlier turns' claims. */
 class Reader {
-  /** The turns of which it has saved a quote. */
+  /** The turns from which a quote was saved. */
   readonly telling: Source[] = []
   readonly #call: Call
   readonly #tables: Tables
@@ -99,7 +102,7 @@ class Reader {
     const extraction = { ...waiting, extractor, leasedUntil: 0 }
     if (!source || typeof byModel === 'string') return { ...extraction, state: 'skipped' }
     if (byModel instanceof ModelFailure) {
-      // What the user has said of themselves need not wait for the model.
+      // The user's statements about themselves need no model, so save them now.
       await publish(this.#call, this.#tables, { source, extraction, judgement }, this.#now)
       return { ...extraction, ...this.#after(byModel, waiting.failures), fault: byModel.message }
     }
@@ -127,7 +130,7 @@ class Reader {
     }
   }
 
-  /** A rate limit counts against no turn. Of several that failed together, each gets a try alone. */
+  /** A rate limit does not count as a turn's failure. Turns that failed together are each retried alone. */
   #after(failure: ModelFailure, before: number): Pick<Extraction, 'failures' | 'state'> {
     if (failure instanceof RateLimited) return { failures: before, state: 'waiting' }
     const failures = before + 1

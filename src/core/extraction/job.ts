@@ -18,14 +18,14 @@ import { BUILT_IN } from './queue.ts'
 const TURNS_A_STEP = 50
 
 /**
- * In milliseconds. A process keeps renewing its lease on the turns that its model is reading, so that
- * no other pays for the same, and a killed one holds up no other for long.
+ * In milliseconds. A process keeps renewing its lease on the turns that its model is reading, so that no other process
+ * pays to read them too, and a killed process does not block the others for long.
  */
 const LEASE = { length: 9000, renewal: 3000, poll: 200 }
 
 const ALL = Number.MAX_SAFE_INTEGER
 
-/** Has each captured turn read. */
+/** The background job that extracts from captured turns. */
 export class ExtractionJob implements Job {
   readonly #runtime: Runtime
   readonly #gate: Gate
@@ -48,7 +48,7 @@ export class ExtractionJob implements Job {
 
   async step(tenant: string, signal: AbortSignal): Promise<'later' | undefined> {
     const { extractor } = this.#runtime.models
-    // On SQLite a step waits for nothing, and timers and other calls must get their turn.
+    // On SQLite a step never yields, so let timers and other calls run.
     await setImmediate()
     const task = await this.#write(tenant, (tables) => this.#take(tenant, tables))
     if (task === 'later') return task
@@ -56,6 +56,7 @@ export class ExtractionJob implements Job {
     if (ids.length === 0) return sleep(LEASE.poll, undefined, { signal })
 
     const actor = `extractor:${isPlain ? BUILT_IN : extractor?.name}`
+    // A tenant-wide caller, so that an event logged after a user's erasure cannot put the user's name back in the log.
     const caller = callerOf({ actor, role: 'owner', purpose: 'extraction', scope: { tenant } })
     const renew = (): unknown => unlessFault(this.#write(tenant, (tables) => lease(tables, ids)))
     const renewals = isPlain ? undefined : setInterval(renew, LEASE.renewal)
@@ -73,7 +74,7 @@ export class ExtractionJob implements Job {
     }
   }
 
-  /** What is private is read by the built-in extractor, unless the model is on this machine. */
+  /** Picks the next turns. Private turns go to the built-in extractor, unless the model is local. */
   async #take(
     tenant: string,
     tables: Tables,
@@ -93,7 +94,7 @@ export class ExtractionJob implements Job {
     return { ids, isPlain: false }
   }
 
-  /** A process that was given no extractor leaves alone what was captured for a model. */
+  /** A process with no extractor model skips the turns that were captured for a model. */
   #backlog(upTo: number): Backlog {
     return { extractor: this.#runtime.models.extractor ? undefined : BUILT_IN, upTo }
   }
@@ -103,7 +104,10 @@ export class ExtractionJob implements Job {
   }
 }
 
-/** The first that waits, and as many more of its conversation as a model can read at once. One that has failed is read alone. */
+/**
+ * The first waiting turn, plus as many more of its thread as fit in one model call. A turn that has failed never joins
+ * another's call.
+ */
 async function ofOneCall({ memories }: Tables, waiting: readonly Extraction[]): Promise<Memory[]> {
   const wanted = waiting
     .filter(({ failures }, at) => at === 0 || failures === 0)

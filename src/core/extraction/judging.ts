@@ -5,7 +5,7 @@ import type { Call } from '../gate/call.ts'
 import { turnOf } from './reading.ts'
 import { earlierTurns, isOwn, loadSources, replyAmong } from './sources.ts'
 
-/** What the classifier makes of a turn. */
+/** The statement classifier's result for a turn. */
 export interface Judgement {
   passages: Judged[]
   /** The id of the assistant's turn before it. */
@@ -14,7 +14,7 @@ export interface Judgement {
   fault?: string
 }
 
-/** For each of the turns that is the user's own. The embedder is waited for outside any transaction. */
+/** Classifies the turns that are the user's own. The embedder is called outside any transaction. */
 export async function judgeTurns(
   call: Call,
   ids: readonly string[],

@@ -9,10 +9,10 @@ import { shelvesOf } from '../lookup/lookup.ts'
 import { readableRecords } from '../lookup/records.ts'
 import type { Source } from './sources.ts'
 
-/** So many of the latest facts, and of their values, are shown to an extractor. */
+/** The most facts, newest first, and the most values that are shown to an extractor. */
 const MOST = { facts: 60, values: 100 }
 
-/** What holds when a turn is said, as far as its readers may see, and the memories that say so. */
+/** The facts that were true when a turn was said, as far as its readers may see them, and their evidence. */
 export async function factsFor(
   call: Call,
   tables: Tables,

@@ -12,9 +12,9 @@ import type { LapsedTurn } from '../../storage/memory/tombstones.ts'
 import type { Call } from '../gate/call.ts'
 import { outlinesInReach } from '../lookup/lookup.ts'
 
-/** What the store has of one thread. */
+/** The stored turns of one thread. */
 export interface Thread {
-  /** The secret patterns under which its name was spelled. */
+  /** The secret patterns with which `name` was redacted. */
   patterns: readonly SecretPattern[]
   name: string
   scope: LocalScope
@@ -23,7 +23,7 @@ export interface Thread {
   lapsed: LapsedTurn[]
 }
 
-/** One flight. */
+/** Takes one flight. */
 export async function readThread(
   { keys, caller }: Call,
   { selections, tombstones }: Queries,
@@ -39,8 +39,8 @@ export async function readThread(
 }
 
 /**
- * Those of some turns of a thread that are not among the ones that the caller can read, or has
- * written, or that retention has erased.
+ * The sent turns that are new to the thread. A stored turn counts as known if the caller can read it or wrote it, or if
+ * retention has erased it.
  */
 export async function newAmong<Sent extends { draft: Draft }>(
   call: Call,
@@ -70,11 +70,11 @@ export async function newAmong<Sent extends { draft: Draft }>(
     const found = forms.find(isPresent)
     return { turn, forms, found, digest: found ?? forms[0] ?? whole }
   })
-  // An erased turn has left a gap, which must not hide that the rest is the same.
+  // An erased turn leaves a gap, which must not make the remaining turns look new.
   const absent = hashed.flatMap(({ found, forms }) => (found ? [] : forms))
   const erased = new Set((await tables.tombstones.byDigests(absent)).map(({ digest }) => digest))
   const compared = hashed.filter(({ forms }) => !forms.some((form) => erased.has(form)))
-  // Nor must results of tools that an earlier call kept, and this one leaves out.
+  // Nor must tool results that an earlier call stored and this call leaves out.
   const hasResults = sent.some(({ draft }) => draft.speaker === 'tool')
   const isKnown = knownAmong(
     compared.map(({ turn, digest }) => spellTurn(turn.draft.speaker, digest)),

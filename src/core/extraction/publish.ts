@@ -23,14 +23,14 @@ import { type Earlier, earlierQuotes } from './earlier.ts'
 import type { Judgement } from './judging.ts'
 import type { Source } from './sources.ts'
 
-/** So many of a user's statements are searched for names. */
+/** How many of a user's statements are searched for names. */
 const MOST_EARLIER = 60
 
 export interface Publication {
   /** How many quotes were saved, and how many refused. */
   saved: number
   refused: number
-  /** Whether it ends something that is not known to have begun. */
+  /** Whether the turn ends a fact that is not known to have begun. */
   hasLooseEnd: boolean
 }
 
@@ -48,7 +48,7 @@ interface Revision {
   outdated: Earlier[]
 }
 
-/** Saves what was found in one turn, and voids what an earlier reading found and this one did not. */
+/** Saves the findings of one turn, and voids the quotes of an earlier extraction that were not found again. */
 export async function publish(
   call: Call,
   tables: Tables,
@@ -64,7 +64,7 @@ export async function publish(
     earlier.filter(({ memory }) => !statementOf(memory)),
     now,
   )
-  // An ending says all by its claim, unless it ended nothing or may also bear on a statement.
+  // An `end` claim needs no statement too, unless it ended nothing or may affect an earlier statement.
   const ends = found.findings?.some(({ claim }) => claim.op === 'end')
   const keepsEndings =
     hasLooseEnd ||
@@ -153,7 +153,7 @@ async function reviseClaims(
     ...finding,
     claim: { ...claim, subject: claim.subject ?? source.subject },
   }))
-  // An imported quote has its place in time from another store.
+  // An imported quote keeps the commit number that it had in the other store.
   const commit = earlier[0]?.claims[0]?.commit ?? extraction.commit
   const setting = {
     ...{ source, commit },

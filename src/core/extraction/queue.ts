@@ -9,10 +9,10 @@ import type { TenantState } from '../../storage/memory/tenants.ts'
 import { takeCommitNumber } from '../../storage/memory/tenants.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 
-/** The number is raised with any change to what it finds, so that `reprocess` reads turns again. */
+/** Raise the number whenever the built-in extractor's output changes, so that `reprocess` reads turns again. */
 export const BUILT_IN = 'built-in/2'
 
-/** Turns, and the kinds that other tools' memories of a user arrive as. */
+/** Turns, and the kinds that imported memories about a user have. */
 export const READ_KINDS: readonly Kind[] = ['turn', 'note', 'preference']
 
 const AFRESH = {
@@ -30,7 +30,7 @@ export function termsOf({ models, admit }: Runtime): Terms {
   return { extractor: models.extractor?.name ?? BUILT_IN, admit }
 }
 
-/** Has these turns read, in this order. One that was queued before keeps its place in time. */
+/** Queues turns for extraction, in this order. A turn that was queued before keeps its commit number. */
 export async function enqueue(
   tables: Tables,
   ids: readonly string[],
@@ -48,7 +48,10 @@ export async function enqueue(
   )
 }
 
-/** The rows that have new turns read, in this order. */
+/**
+ * The queue rows for new turns, in this order. The queue is a table of ids and not a cursor, since only captured turns
+ * are read, and a turn that fails must not block the rest.
+ */
 export function queueNew(
   ids: readonly string[],
   { extractor, admit = 'own' }: Terms,
@@ -64,7 +67,7 @@ export function queueNew(
   }))
 }
 
-/** After a verdict: a turn that was passed over gets its chance, and a quote may begin what another ends. */
+/** After a review verdict: requeues a skipped turn or, for a quote, the later turns that may end its claims. */
 export async function resume(tables: Tables, { memory, filing }: StoredMemory): Promise<void> {
   if (sourceOf(memory)) return revisitEndings(tables, filing.shelf, memory)
   const extractions = await tables.extractions.of(
@@ -77,8 +80,8 @@ export async function resume(tables: Tables, { memory, filing }: StoredMemory): 
 }
 
 /**
- * "I left Acme" comes to nothing if it is read before "I work at Acme" counts, as after a failure or
- * a review. So when a turn's claims begin to count, the later ones with such an ending are read again.
+ * "I left Acme" has no effect if it is read before "I work at Acme" counts, as after a failure or a review. So when a
+ * turn's claims begin to count, the later turns with such a loose ending are queued again.
  */
 export async function revisitEndings(tables: Tables, shelf: number, said: Memory): Promise<void> {
   const loose = await tables.extractions.looseOn(shelf, said.observedAt)
@@ -90,7 +93,7 @@ export async function revisitEndings(tables: Tables, shelf: number, said: Memory
   )
 }
 
-/** What corrects or moves a captured turn is read in its place. */
+/** Queues the correction or the moved copy of a captured turn, in that turn's place. */
 export async function readAgain(
   tables: Tables,
   id: string,

@@ -12,24 +12,24 @@ import type { ExtractCall, TurnReader } from '../models/model.ts'
 import { factsFor } from './known-facts.ts'
 import { earlierTurns, isOwn, keysFor, loadSources, replyAmong, type Source } from './sources.ts'
 
-/** One round is so many tries, with a pause in milliseconds after the first that then doubles. */
+/** The attempts in one round, and the first pause of their exponential backoff, in milliseconds. */
 const TRIES = 3
 const FIRST_PAUSE = 250
 
 /** A provider that asks for a longer wait ends the round. */
 const LONGEST_PAUSE = 20_000
 
-/** So many turns before are shown to a model, each with so many of its last characters. */
+/** How many earlier turns a model is shown, and how many characters from the end of each. */
 const CONTEXT = { turns: 6, characters: 500 }
 
-/** What came of a turn: `later` if the budget is used up, `gone` if it may no longer be read. */
+/** The outcome for a turn: `later` if the budget is used up, `gone` if the turn may no longer be read. */
 export type Reading = Findings | ModelFailure | 'later' | 'gone'
 
-/** All that one call of a model is given. */
+/** The input of one model call. */
 interface Assignment extends Pick<ExtractCall, 'keys' | 'earlier' | 'facts'> {
   sources: [Source, ...Source[]]
   turns: Turn[]
-  /** The ids of all the memories that have a part in it. */
+  /** The ids of all the memories that the call reveals to the model. */
   sent: string[]
 }
 
@@ -66,7 +66,7 @@ export async function readPlainly(source: Source, keys: readonly KnownKey[]): Pr
   return typeof findings === 'string' ? { findings: [], dropped: claims.length } : findings
 }
 
-/** One round of tries for some turns of a thread. They are read anew for each, so none is sent that was erased meanwhile. */
+/** One round of attempts for some turns of a thread. Each attempt reloads the turns, so no erased text is sent. */
 export async function readByModel(
   call: Call,
   reader: TurnReader,

@@ -13,13 +13,13 @@ import { expectFound, outlinesInReach } from '../lookup/lookup.ts'
 import { BUILT_IN, enqueue, READ_KINDS, termsOf } from './queue.ts'
 
 const input = filter.omit({ kinds: true, exceptRefs: true }).extend({
-  /** These turns, also if the present extractor has read them. */
+  /** These turns, even if the current extractor has read them. */
   ids: listOf(memoryId, LIMITS.batch).optional(),
-  /** Only those that the extractor of this name has read, even if that is the present one. */
+  /** Only the turns that the named extractor has read, even if it is the current one. */
   from: identifier.optional(),
-  /** Also what no extractor was given: the imported turns, notes and preferences of users. */
+  /** Also the memories that no extractor has read: users' imported turns, notes and preferences. */
   unread: z.boolean().default(false),
-  /** Only count them. */
+  /** Only count the turns. */
   dryRun: z.boolean().default(false),
 })
 export type ReprocessOptions = z.input<typeof input>
@@ -83,7 +83,7 @@ async function turnsFor(
     if (extraction?.state === 'closed') return false
     if (from !== undefined) return extraction?.extractor === from
     if (ids || !extraction) return ids !== undefined || (unread && !replies.has(id))
-    // A process that lacks the model must not undo that model's work unasked.
+    // A process that lacks the model must not, by default, replace its results with the built-in extractor's.
     const isDowngrade = present === BUILT_IN && !extraction.extractor.startsWith('built-in/')
     return extraction.state !== 'done' || (extraction.extractor !== present && !isDowngrade)
   }

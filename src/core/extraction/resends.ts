@@ -6,43 +6,43 @@ import type { Call } from '../gate/call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { Request } from './sent-turns.ts'
 
-/** A shorter conversation is compared turn by turn in no time. */
+/** A shorter conversation is cheap to compare turn by turn. */
 const FEWEST_MESSAGES = 200
 const MOST_THREADS = 2000
 
-/** A conversation that this process has captured, all of whose turns were then in its thread. */
+/** A conversation that this process has captured, with all of its turns stored in the thread. */
 export interface Captured {
   messages: number
   turns: number
   /** How many of the messages had nothing to store. */
   skipped: number
-  /** Those of its last results of tools. */
+  /** The fingerprints of its last tool results. */
   fingerprints: string[]
-  /** The thread right after. If it has changed since, all this is void. */
+  /** The thread's extent right after the capture. If it has changed since, this cache entry is invalid. */
   extent: ThreadExtent
 }
 
 const captured = new WeakMap<Runtime, QuickLRU<string, Captured & { digest: string }>>()
 
 /**
- * Hosts send a whole conversation after each reply. One hash tells that it begins with the one that
- * was sent last, so only the rest needs reading. No text is kept.
+ * Hosts resend the whole conversation after each reply. One cached hash shows that it starts with the messages sent
+ * last time, so only the rest needs processing. No text is cached.
  */
 export class Resend {
-  /** What it begins with, if that is known. */
+  /** The captured conversation that this one starts with, if known. */
   readonly earlier: Captured | undefined
   readonly #threads: QuickLRU<string, Captured & { digest: string }>
   readonly #name: string
   readonly #digest: string
 
-  /** Undefined where this cannot help. */
+  /** Undefined if the cache cannot help. */
   static of(call: Call, request: Request): Resend | undefined {
     const { messages, append, self = call.caller.scope.user } = request
     if (append || messages.length < FEWEST_MESSAGES) return undefined
     try {
       return new Resend(call, request, self)
     } catch {
-      // A message that is no JSON is refused by its position, on the usual way.
+      // A message that cannot be serialised takes the normal path, which refuses it by its position.
       return undefined
     }
   }
@@ -67,7 +67,7 @@ export class Resend {
     const isSame = digest.copy().digest('base64') === last?.digest
     if (rest.length > 0) digest.update(`,${JSON.stringify(rest).slice(1, -1)}`)
     this.#digest = digest.digest('base64')
-    // Without the user's name, a new name may change whose the earlier messages are.
+    // If the user's name is unknown, a new speaker name may change who the earlier messages belong to.
     this.earlier =
       isSame && (self !== undefined || !rest.some((one) => toPlainMessage(one).name))
         ? last

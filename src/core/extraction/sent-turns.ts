@@ -24,11 +24,11 @@ export const input = memoryInput
   })
   .extend({
     messages: listOf(z.custom<Message>(), LIMITS.batch),
-    /** The conversation. */
+    /** The conversation's name. */
     thread: label,
-    /** The user's `name` in the messages, if they have one. Default: the scope's user. */
+    /** The user's `name` in the messages, if messages have names. Default: the scope's user. */
     self: label.optional(),
-    /** All of them are new, also one that repeats a stored turn. */
+    /** Treat every message as new, even one that repeats a stored turn. */
     append: z.boolean().default(false),
     /** Tools' results are left out by default (`skip`), or kept with this origin. */
     tools: z.enum(['external', 'tool', 'skip']).default('skip'),
@@ -49,7 +49,7 @@ export const refusal = z.object({
 
 export type Refusal = z.output<typeof refusal>
 
-/** As seconds this is the year 5138, and as milliseconds 1973. */
+/** A smaller timestamp is in seconds. As seconds this is the year 5138, and as milliseconds 1973. */
 const LEAST_MILLISECONDS = 1e11
 
 const dated = z.object({ createdAt: time.optional() })
@@ -78,7 +78,7 @@ export function draftsOf(
   return { sent, unfit }
 }
 
-/** Those of the last results of tools. */
+/** The fingerprints of the last tool results. */
 export function fingerprintsAmong(messages: readonly PlainMessage[]): string[] {
   return messages.flatMap(({ fingerprints = [] }) => fingerprints).slice(-LIMITS.noticed)
 }

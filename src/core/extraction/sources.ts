@@ -14,10 +14,10 @@ import { lookUp, shelvesOf } from '../lookup/lookup.ts'
 import { readableRecords } from '../lookup/records.ts'
 import { assess } from '../lookup/standing-inputs.ts'
 
-/** So many of the keys in use are shown to an extractor. */
+/** The most keys in use that are shown to an extractor. */
 const MOST_KEYS = 60
 
-/** A turn that may be read. */
+/** A turn that an extractor may read. */
 export interface Source {
   memory: Memory
   shelf: number
@@ -27,7 +27,7 @@ export interface Source {
   subject: string
 }
 
-/** By id, those of the turns that the rules let an extractor read, and that stand or are history. */
+/** By id, the turns that the rules let an extractor read, and that are in use or superseded. */
 export async function loadSources(
   call: Call,
   tables: Tables,
@@ -45,13 +45,13 @@ export async function loadSources(
   return keyBy(sources, ({ memory }) => memory.id)
 }
 
-/** Whether it has the user's own words, or is a note of what they said. */
+/** Whether the source is the user's own words, or a note of what the user said. */
 export function isOwn({ memory: { kind, speaker, origin } }: Source): boolean {
   if (origin === 'external') return false
   return speaker ? speaker === 'user' || kind !== 'turn' : origin === 'user' || kind !== 'turn'
 }
 
-/** By id, the turns right before each that may be read with it, oldest first. */
+/** By source id, the readable turns right before that source, oldest first. */
 export async function earlierTurns(
   call: Call,
   tables: Tables,
@@ -72,18 +72,18 @@ export async function earlierTurns(
   )
 }
 
-/** The last of the turns, if it is the assistant's own word. */
+/** The last of the turns, if it is the assistant's and its origin is not `external`. */
 export function replyAmong(earlier: readonly Source[] = []): Memory | undefined {
   const last = earlier.at(-1)?.memory
   return last?.speaker === 'assistant' && last.origin !== 'external' ? last : undefined
 }
 
-/** Equal for turns with the same keys in sight. */
+/** A cache key, equal for turns that see the same fact keys. */
 export function outlookOf({ memory, subject }: Source): string {
   return JSON.stringify([scopeKey(memory.scope), memory.private, subject])
 }
 
-/** A key's name can tell as much as its value, so only those that the turn's readers may see. */
+/** The keys to show an extractor: only those that the turn's readers may see, since a key can leak as much as a value. */
 export async function keysFor(
   call: Call,
   tables: Tables,

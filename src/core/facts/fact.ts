@@ -43,7 +43,7 @@ export const fact = operation({
 })
 
 const historyInput = factInput.extend({
-  /** The clock that moves: how the world changed (the default), or how our knowledge did. */
+  /** The time axis: `valid` for how the world changed (the default), or `known` for how the store's knowledge did. */
   along: z.enum(['valid', 'known']).default('valid'),
   ...pageFields,
 })
@@ -57,7 +57,7 @@ export const history = operation({
   input: historyInput,
   output: pageOf(factPeriod),
   async run({ along, limit, cursor = Infinity, ...input }, call) {
-    // A cursor has no sign, so it counts from the earliest time that there is.
+    // A cursor is unsigned, so it is an offset from `EARLIEST`.
     const stretch = { along: `${along}At`, limit, before: cursor + EARLIEST } as const
     const { periods, rest } = historyOf(...(await ask(input, call)), stretch)
     call.record({ memories: memoriesBehind(periods) })

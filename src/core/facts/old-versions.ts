@@ -6,12 +6,15 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { CommitHook } from '../gate/commit-hook.ts'
 import { withInherited } from '../lookup/inheritance.ts'
 
-/** The topics of a tenant's latest claims are looked at once in so many. */
+/** Old versions are looked for once per this many claims, on the topics of those claims. */
 const CLAIMS_A_LOOK = 32
 
 const CLAIMS_A_READ = 500
 
-/** Keeps the cost of a fact's present from growing with its history. */
+/**
+ * Notes which claims a later claim has permanently superseded, so that a read of the present can skip them. Otherwise
+ * every read of a fact would be linear in its history. Reads of the past, and histories of corrections, stay linear.
+ */
 export const OLD_VERSION_NOTES: CommitHook = {
   async conclude(tables) {
     const { lastClaim } = tables.state
@@ -21,14 +24,14 @@ export const OLD_VERSION_NOTES: CommitHook = {
   },
 }
 
-/** On the topics of the claims `after` a number, or on all. */
+/** Notes old versions on the topics of the claims numbered above `after`, or on all topics. */
 export async function noteOldVersions(tables: Tables, among?: { after: number }): Promise<void> {
   const { claims, oldVersions, state } = tables
   for (const topic of await oldVersions.crowdedTopics(2 * VERSIONS_KEPT, among)) {
     const versions: Version[] = []
     const all = await claims.find('topic', [topic], { withoutOldVersions: true })
     const keys = unique(all.flatMap(({ key }) => key || []))
-    // Of a key whose latest claims are all erased, no definition can be found.
+    // If all the claims are erased, the key's definition cannot be found, so assume that it is many-valued.
     const isMember = keys.length === 0 || (await tables.definitions.makesMany(keys))
     for (const some of chunks(all, CLAIMS_A_READ))
       versions.push(...(await versionsOf(tables, some, isMember)))

@@ -11,7 +11,7 @@ import { assess } from '../lookup/standing-inputs.ts'
 const input = z.strictObject({
   ...pageFields,
   knownAt: momentFields.knownAt,
-  /** Only those with this in their subject or key. */
+  /** Only results whose subject or key contains this. */
   search: identifier.optional(),
 })
 export type UsedKeyOptions = z.input<typeof input>
@@ -19,7 +19,7 @@ export type UsedKeyOptions = z.input<typeof input>
 const usedKey = z.object({
   subject: z.string(),
   key: z.string(),
-  /** Of the memories that make the claims. `fact` counts them for a handle that sees this scope. */
+  /** The scope of the memories that make the claims. `fact` counts them for a handle that sees this scope. */
   scope,
   private: z.boolean(),
   /** When the latest claim was recorded. */

@@ -35,25 +35,28 @@ export interface Services {
 
 export type Work<T> = (tables: Tables, now: Instant) => Promise<T>
 
-/** A read goes by the time at which it asked, unless the answer took longer than this. Then it reads again what depends on the time. */
+/**
+ * A read uses the time at which it started, unless its first flight took longer than this. It then takes the current
+ * time, and repeats the queries that depend on the time.
+ */
 const CLOCK_SLACK_MS = 100
 
 let calls = 0
 
-/** One run of one operation, by one caller. It leaves an event whatever the operation does. */
+/** One run of one operation, by one caller. It leaves an audit event whether it succeeds or fails. */
 export class Call {
   readonly runtime: Runtime
   readonly recorder: Recorder
   readonly ledger: Ledger
   readonly caller: Caller
-  /** The id of its event, which is also that of its bundle or receipt. */
+  /** The id of the call's audit event, and also of its bundle or receipt. */
   readonly id: string
-  /** Its place among this process's calls. */
+  /** The call's sequence number within this process. */
   readonly number = ++calls
   readonly delivery: Delivery
   readonly operation: Operation
   readonly request: unknown
-  /** What its events are to say so far. */
+  /** What has been recorded so far for the call's audit events. */
   notes = new EventNotes()
   readonly #committer: Committer
   #present: Moment
@@ -89,17 +92,17 @@ export class Call {
     return contentsOf(this.runtime).keys
   }
 
-  /** The known time of its latest transaction, with which that stamps what it records. */
+  /** The known time of the call's latest transaction, used to stamp what the call records. */
   get now(): Instant {
     return this.#present.knownAt
   }
 
-  /** The moment of its latest transaction. Dates, ages and expiry go by its `clock`. */
+  /** The moment of the call's latest transaction. Dates, ages and expiry use its `clock`. */
   get present(): Moment {
     return this.#present
   }
 
-  /** The caller's files, if the host has named a folder and that is in a repository. */
+  /** The caller's checkout, if the host named a folder inside a repository. */
   get checkout(): Checkout | undefined {
     const folder = this.caller.checkout
     if (folder !== undefined) this.#checkout ??= this.runtime.checkoutAround?.(folder)
@@ -112,12 +115,12 @@ export class Call {
     return this.#access
   }
 
-  /** What it may read. What is shared with it cannot be cited or changed, so only a read sees that. */
+  /** What the caller may read. Shared memories cannot be cited or changed, so only read operations see them. */
   get clearance(): Clearance {
     return this.access.clearance({ shared: this.operation.permission === 'read' })
   }
 
-  /** `needs` starts the reads that can share the first flight. It is given what the clock shows. */
+  /** Runs `work` in a snapshot. `needs` gets the clock's time, and starts the queries that can share the first flight. */
   async read<T, Found = undefined>(
     work: (tables: Tables, now: Instant, found: Found) => Promise<T>,
     needs?: (queries: Queries, clock: Instant) => Promise<Found>,
@@ -138,9 +141,9 @@ export class Call {
   }
 
   /**
-   * A read at the moment that a question names. What is read of the past never changes, so a past
-   * time that no commit has gone beyond is first closed: a write under way is waited for, and any
-   * later one is recorded after it, whatever its own clock says.
+   * Reads at the requested valid and known times. An answer about the past must never change, so a past `knownAt` that
+   * is later than the last commit is closed first: the read waits for any write in progress, and later writes are
+   * stamped after that time, whatever their own clocks say.
    */
   async readAt<T, Found = undefined>(
     times: Times,
@@ -161,21 +164,21 @@ export class Call {
     )
   }
 
-  /** Commits a change together with this call's event, or neither. */
+  /** Commits a change and this call's audit event atomically. */
   async submit<T>(mutation: Mutation<T>): Promise<T> {
     const result = await this.#committer.submit(this, mutation)
     this.#committed = true
     return result
   }
 
-  /** As `submit`, for an operation that is rare enough to read and write as it goes. */
+  /** Like `submit`, for a rare operation that interleaves reads and writes in its own transaction. */
   commit<T>(work: Work<T>): Promise<T> {
     return this.submit(inOwnTransaction((tables) => work(tables, this.now)))
   }
 
   /**
-   * A commit that an older store must repeat: an erasure, or a change of rules. It is made only if
-   * the log can take its event, and that is on disk when this returns.
+   * Commits a change that a restored store must replay: an erasure, or a change of rules. It runs only if the audit log
+   * is writable, and the event is on disk when this returns.
    */
   async commitToLedger<T>(work: Work<T>): Promise<T> {
     const { tenant } = this.caller
@@ -192,17 +195,17 @@ export class Call {
     return result
   }
 
-  /** Adds to what the event says. In a write, call it before the commit's work returns. */
+  /** Adds details to the audit event. In a write, call this before the commit's work returns. */
   record(detail: EventDetail, effects: SideEffects = {}): void {
     this.notes = this.notes.with(detail, effects)
   }
 
-  /** As `record`, for a call that does several things: each gets an event of its own. */
+  /** Like `record`, but starts a new event, for a call that does several things. */
   recordApart(detail: EventDetail): void {
     this.notes = this.notes.withAnother(detail)
   }
 
-  /** Logs that these memories are about to leave the machine, for a model. */
+  /** Logs that these memories are about to be sent to a remote model. */
   async announce(memories: string[]): Promise<void> {
     const [own] = this.events('ok')
     const { purpose, token } = this.caller
@@ -214,14 +217,14 @@ export class Call {
     await this.recorder.append(this.caller.tenant, events)
   }
 
-  /** Forgets what was recorded of work that did not happen. */
+  /** Drops the recorded details, after the work that they describe has failed. */
   discard(): void {
     this.notes = new EventNotes()
   }
 
   /**
-   * Logs the call, unless its commit already has. A change outside the store comes after this, so
-   * that none is made unlogged; if it then fails, a second event says so.
+   * Logs the call, unless its commit already has. Call this before a change outside the store, so that no change goes
+   * unlogged. If that change then fails, a second event records the failure.
    */
   async finish(outcome: EventDraft['outcome'], lockTimeoutMs?: number): Promise<void> {
     if (this.#committed || (this.#isLogged && outcome === 'ok')) return
@@ -229,7 +232,7 @@ export class Call {
     this.#isLogged = true
   }
 
-  /** Takes on the time and the rules of a transaction. */
+  /** Sets the call's time and access rules from a transaction. */
   enter(present: Moment, rulebook: Rulebook): void {
     this.#present = present
     this.#access = new Access(this.caller, rulebook, present.clock)

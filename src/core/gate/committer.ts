@@ -13,7 +13,7 @@ import { Participant } from './participant.ts'
 import type { CallOutcome } from './rounds.ts'
 import { Rounds } from './rounds.ts'
 
-/** Keeps a commit, and so the wait of other processes, short. */
+/** The most calls in one commit. Keeps the lock time, and so other processes' waits, short. */
 const MOST_CALLS = 128
 
 interface Waiting {
@@ -25,14 +25,14 @@ interface Waiting {
 type Store = Pick<Services, 'runtime' | 'recorder' | 'ledger'>
 
 /**
- * Commits each tenant's changes in the order in which they come, and all that have queued in one
- * transaction. Each call gets its own result or refusal, once that transaction is on disk.
+ * Group commit: applies each tenant's queued changes in arrival order, in one transaction. Each call gets its own
+ * result or refusal once that transaction is on disk.
  */
 export class Committer {
   readonly #store: Store
   readonly #hooks: readonly CommitHook[]
   readonly #queues = new Queues<Waiting>(async (tenant, waiting) => {
-    // Whoever else is about to write joins in. Some calls take more steps to get here than others.
+    // Yield so that concurrent writes can join. They reach the queue out of order, so restore the call order.
     await setImmediate()
     waiting.sort((a, b) => a.participant.call.number - b.participant.call.number)
     await this.#commit(tenant, waiting.splice(0, countSharing(waiting)))
@@ -56,16 +56,16 @@ export class Committer {
     try {
       const committed = await this.#transact(tenant, participants, rounds)
       const answered = this.#answer(tenant, calls, rounds.answers, committed)
-      // A refusal is logged once it is handed out. After a later erasure, that would bring back its caller's name.
+      // A refusal is logged after it is returned. Wait, or it could be logged after an erasure of its caller's name.
       if (rounds.refusals.length > 0) await answered
     } catch (error) {
       const { refusals } = rounds
-      // After an outage, the transaction may be committed, so no call is tried again.
+      // After an outage the transaction may have committed, so no call is retried.
       const isOutage = codeOf(error) === 'UNAVAILABLE' && !(error instanceof RolledBack)
       if (refusals.length === calls.length)
         for (const [at, { reject }] of calls.entries()) reject(refusals[at])
       else if (calls.length === 1 || isOutage) for (const { reject } of calls) reject(error)
-      // The cause may lie with one call, or be a lock for which the later calls may wait longer.
+      // Retry each call alone: one call may be the cause, or the later calls may have lock time left.
       else for (const call of calls) await this.#commit(tenant, [call])
     }
   }
@@ -107,7 +107,7 @@ export class Committer {
         const answer = answers.get(participant)
         if (answer instanceof AsknownError) reject(answer)
         else resolve(answer?.result)
-        // What a caller does next must not hold up the flights of the next commit.
+        // Yield, so that the callers' continuations do not delay the next commit's flights.
         if (calls.length > 1) await setImmediate()
       }
     } catch (error) {
@@ -116,7 +116,7 @@ export class Committer {
   }
 }
 
-/** How many of the first calls share a transaction. */
+/** How many calls at the front of the queue can share a transaction. */
 function countSharing(waiting: readonly Waiting[]): number {
   const next = waiting.slice(0, MOST_CALLS)
   const alone = next.findIndex(({ participant }) => !participant.touches)

@@ -8,13 +8,13 @@ import { together } from '../../model/together.ts'
 import type { Queries, Tables } from '../../storage/memory/tables.ts'
 import type { Call } from './call.ts'
 
-/** What is known of a request that came over a network, and so may come twice or late. */
+/** Metadata of a request that came over a network, and so may arrive twice or late. */
 export interface Delivery {
-  /** The sender gives every attempt at one request the same key. */
+  /** The idempotency key, which is the same for every attempt at one request. */
   key?: string | undefined
-  /** When it was made, if it has waited in an outbox since. */
+  /** When the request was made, if it has since waited in an outbox. */
   madeAt?: Instant | undefined
-  /** When its sender last heard of erasures. Unlike `madeAt`, this dates nothing. */
+  /** When the sender last checked for erasures. Unlike `madeAt`, this does not date any memory. */
   unerasedSince?: Instant | undefined
 }
 
@@ -25,24 +25,24 @@ interface Reply<T> {
   /** The keyed hash of the request. */
   request: string | undefined
   event: string
-  /** The memories that it saved, or found to be there already. */
+  /** The ids of the memories that the request stored, or found to be stored already. */
   stored: string[]
   result: T
 }
 
 export interface Traces {
-  /** When the caller's scope, or one around it, was erased. */
+  /** The times at which the caller's scope, or a wider one, was erased. */
   erasures: Instant[]
   /** The encrypted reply to an earlier attempt. */
   reply: string | undefined
 }
 
-/** Deals with a request which may have come twice or late. */
+/** Makes a retried request idempotent, and refuses a late one whose scope has been erased. */
 export class Arrival {
   readonly #call: Call
-  /** The keys of its reply. They take the sender's key, which is not kept, so the store alone can read none. */
+  /** Encrypts the reply. Derived from the idempotency key, which is not stored, so the store alone cannot decrypt it. */
   readonly #keys: Keys | undefined
-  /** The name of its reply. */
+  /** The lookup key of the stored reply. */
   readonly name: string | undefined
 
   constructor(call: Call) {
@@ -64,14 +64,14 @@ export class Arrival {
     return { erasures, reply }
   }
 
-  /** Refuses a request that comes too late. Gives the first result of one that has come before. */
+  /** Throws if the request predates an erasure of its scope. For a retry, returns the first attempt's result. */
   async earlierReply<T>(
     tables: Tables,
     { erasures, reply }: Traces,
   ): Promise<{ result: T } | undefined> {
     const call = this.#call
     const { madeAt = Infinity, unerasedSince = Infinity } = call.delivery
-    // A write that was on its way while its scope was erased would have gone with that.
+    // Had this write arrived on time, the erasure of its scope would have deleted it.
     if (
       Math.min(madeAt, unerasedSince) <= (lastErasure(erasures, tables, call.present) ?? -Infinity)
     ) {
@@ -94,7 +94,7 @@ export class Arrival {
     return first
   }
 
-  /** Keeps a result for any later attempt, in the commit that gave it. */
+  /** Stores the result for retries, in the same commit as the work. */
   keep<T>({ replies }: Queries, result: T): void {
     if (!this.#keys || this.name === undefined) return
     const { id: event, notes, present } = this.#call
@@ -113,7 +113,10 @@ export class Arrival {
   }
 }
 
-/** The last of the times at which a scope was erased. One that a wrong clock dated ahead was made before that clock was found to be wrong. */
+/**
+ * The latest erasure time. A time in the future came from a clock that was ahead, and counts as the time at which the
+ * clock was corrected.
+ */
 export function lastErasure(
   times: readonly Instant[],
   { state }: Tables,

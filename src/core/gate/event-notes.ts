@@ -4,7 +4,7 @@ interface EventRecord extends SideEffects {
   detail: EventDetail
 }
 
-/** What one call's events are to say. It is never changed in place, so a commit that is tried again can go back to an earlier one. */
+/** The details of one call's audit events. Immutable, so that a retried commit can return to an earlier value. */
 export class EventNotes {
   readonly records: readonly EventRecord[]
 
@@ -16,7 +16,7 @@ export class EventNotes {
     return this.records.map(({ detail }) => detail)
   }
 
-  /** With more in one of its events. Default: the last. */
+  /** A copy with more details in the event at index `at`. Default: the last event. */
   with(detail: EventDetail, effects: SideEffects = {}, at = -1): EventNotes {
     const record = this.records.at(at)
     const fuller = { ...record, ...effects, detail: { ...record?.detail, ...detail } }

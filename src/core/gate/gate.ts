@@ -36,7 +36,7 @@ export class Gate {
     return this.#tracer(operation.name, () => this.whileOpen(run))
   }
 
-  /** Keeps the store open for some work, such as that of finding out who is calling. */
+  /** Keeps the store from closing during `work`, such as authenticating a caller. */
   async whileOpen<T>(work: () => Promise<T>): Promise<T> {
     if (this.#closed) throw new AsknownError('UNAVAILABLE', 'The store is closed. Open it again.')
     const running = work()
@@ -48,7 +48,7 @@ export class Gate {
     }
   }
 
-  /** Takes no more calls, and waits for those that it has taken. */
+  /** Stops accepting calls, and waits for those in progress. */
   async close(): Promise<void> {
     this.#closed = true
     await Promise.allSettled(this.#running)
@@ -68,8 +68,8 @@ export class Gate {
     } catch (error) {
       call.discard()
       call.record({ memories: named?.length ? named.filter(isMemoryId) : undefined })
-      // A refusal is an answer, and is not given unlogged. A fault may be the log's own.
-      // A bug is logged as the server reports it.
+      // A refusal must be logged before it is returned. A fault is logged best-effort, since the log may be its cause.
+      // An unexpected error is logged with the code that the server reports for it.
       const code = error instanceof AsknownError ? error.code : 'UNAVAILABLE'
       await (isRefusal(error) ? call.finish(code) : unlessFault(call.finish(code, BRIEFLY)))
       throw error
@@ -77,7 +77,7 @@ export class Gate {
   }
 }
 
-/** Whether the caller may make the call at all. Its transaction decides on each memory. */
+/** Checks that the caller may run the operation at all. Access to each memory is checked in the transaction. */
 async function authorise({ name, permission, wholeTenant }: Operation, call: Call): Promise<void> {
   const { role, permissions, scope } = call.caller
   const isGranted = async (): Promise<boolean> =>

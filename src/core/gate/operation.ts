@@ -9,24 +9,27 @@ export interface Operation<
   Input extends z.ZodType = z.ZodType,
   Output extends z.ZodType = z.ZodType,
 > {
-  /** Its method on a handle, and its action in the audit log. A dot makes a group. */
+  /** The method name on a handle, and the action in the audit log. A dot makes a group, as in `review.list`. */
   name: string
   /** What it does, for the API's description. */
   summary: string
-  /** The fields of its input that its method takes by position, where `...` holds all the others. Default: only that. */
+  /**
+   * The input fields that the method takes as positional arguments. `...` is an object of all other fields. Default:
+   * `['...']`.
+   */
   args?: readonly (FieldOf<z.input<Input>> | '...')[]
   permission: Permission
-  /** It concerns the whole tenant, so the caller's scope must set no other field. */
+  /** The operation affects the whole tenant, so the caller's scope must set no other field. */
   wholeTenant?: true
-  /** It gives out the memories that its event names, as every `read` does. */
+  /** The operation reveals the memories that its event names. Implied by the `read` permission. */
   shows?: true
-  /** It is about the log, so it runs even if the store cannot catch up with that. It shows no memory. */
+  /** The operation is about the log, so it runs even if the store cannot catch up with the log. It reveals no memory. */
   despiteLog?: true
   input: Input
-  /** A list that is all of its input, and whose items are checked a few at a time. */
+  /** The input's only field, if that is a long list. Its items are validated in small batches. */
   longList?: FieldOf<z.input<Input>>
   output: Output
-  /** The ids that the input names. A refusal is logged with them. */
+  /** The memory ids in the input, which are logged if the call is refused. */
   names?(input: z.output<Input>): readonly string[]
   run(input: z.output<Input>, call: Call): Promise<z.output<Output>>
 }

@@ -7,11 +7,11 @@ import type { CommitHook } from './commit-hook.ts'
 import { Arrival } from './delivery.ts'
 import type { EventNotes } from './event-notes.ts'
 import type { CommitSoFar, Mutation, Resolution } from './mutation.ts'
-/** A call's steps under the lock. Each gives the next, and `load` and `decide` throw a refusal. */
+/** A call's steps under the lock. Each step returns the next, and throws to refuse the call. */
 export type Load = (tables: Tables) => Promise<Decide>
 export type Decide = (soFar: CommitSoFar) => Promise<Resolution<unknown>>
 
-/** One call in a commit. It takes its change through the steps, with what the gate and the hooks add to each. */
+/** One call in a shared commit. Runs the mutation's steps, together with the idempotency check and the commit hooks. */
 export class Participant {
   readonly call: Call
   readonly touches: readonly string[] | undefined
@@ -19,7 +19,7 @@ export class Participant {
   readonly #mutation: Mutation<unknown>
   readonly #hooks: readonly CommitHook[]
   readonly #arrival: Arrival
-  /** What the call had recorded before it came to the commit. */
+  /** The call's event details from before the commit, which a retry starts from. */
   readonly #notes: EventNotes
 
   constructor(call: Call, mutation: Mutation<unknown>, hooks: readonly CommitHook[]) {

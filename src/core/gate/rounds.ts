@@ -9,12 +9,12 @@ import type { Runtime } from '../runtime/runtime.ts'
 import { stamp } from '../runtime/tenant-clock.ts'
 import type { Resolution } from './mutation.ts'
 import type { Load, Participant } from './participant.ts'
-/** What a commit gives one call: its result, or its refusal. */
+/** The outcome of a commit for one call: its result, or its refusal. */
 export type CallOutcome = { result: unknown } | AsknownError
 
 /**
- * Takes the calls of one transaction through their steps, in order. Those that touch nothing in
- * common make a round: they read in the same flights, are decided one after another, and are applied as one.
+ * Runs the calls of one transaction, in order. Consecutive calls with no `touches` key in common form a round: they
+ * read in the same flights, are decided one after another, and are applied together.
  */
 export class Rounds {
   readonly answers = new Map<Participant, CallOutcome>()
@@ -29,7 +29,7 @@ export class Rounds {
     this.#participants = participants
   }
 
-  /** Those of the calls that have been refused, in the order of the calls. */
+  /** The refusals so far, in call order. */
   get refusals(): AsknownError[] {
     return this.#participants
       .map((one) => this.answers.get(one))
@@ -42,7 +42,7 @@ export class Rounds {
     this.#loads = await together(round.map(async (one) => [one, await one.needs(queries)] as const))
   }
 
-  /** Plays every round, once `needs` has run for the first. If all the calls are refused, it throws. */
+  /** Runs every round. `needs` must have run for the first. Throws if all the calls are refused. */
   async play(tables: Tables): Promise<Committed> {
     const { state } = tables
     const first = commitNumber(state)
@@ -96,7 +96,7 @@ export class Rounds {
   }
 }
 
-/** The first calls, up to one that touches what an earlier one does. */
+/** The longest run of calls, from the first, in which no two share a `touches` key. */
 function untilOverlap(participants: readonly Participant[]): Participant[] {
   const taken = new Set<string>()
   const end = participants.findIndex(({ touches = [] }) => {

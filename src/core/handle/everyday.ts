@@ -76,12 +76,12 @@ export function everyday(method: Bind) {
     rememberAll:
       method<(inputs: readonly (string | MemoryInput)[]) => Promise<WriteResult[]>>(rememberAll),
 
-    /** As `rememberAll`, for imports: a refused input is reported in its place, and the rest go in. */
+    /** Like `rememberAll`, for imports: a refused input is reported at its position, and the rest are saved. */
     rememberEach:
       method<(inputs: readonly unknown[]) => Promise<(WriteResult | WriteRefusal)[]>>(rememberEach),
 
     /**
-     * Finds the memories that bear on a query, best first, within a token budget.
+     * Finds the memories relevant to a query, best first, within a token budget.
      *
      * @example
      * const { text } = await memory.recall('when do we deploy?', { tokens: 500 })
@@ -89,7 +89,7 @@ export function everyday(method: Bind) {
     recall: method<(query: string, options?: RecallOptions) => Promise<Bundle>>(recall),
 
     /**
-     * The bundle for the next call of a model: what always matters about the user, then what bears on the conversation.
+     * The bundle for the next model call: the user's profile, then the memories relevant to the conversation.
      *
      * @example
      * const { id, text } = await memory.recallFor(messages, { tokens: 800, label: 'ticket-4711' })
@@ -100,8 +100,8 @@ export function everyday(method: Bind) {
       ),
 
     /**
-     * What to know before a task, with no query: the last handoff, what is of importance 5, goals,
-     * progress, constraints, gotchas, decisions, workflows and preferences. With `files`, the memories that are anchored to those.
+     * What to know before a task, with no query: the last handoff, memories of importance 5, goals, progress,
+     * constraints, gotchas, decisions, workflows and preferences. With `files`, the memories anchored to those files.
      *
      * @example
      * const { text } = await memory.brief({ files: ['src/auth/jwt.ts'], tokens: 500 })
@@ -109,22 +109,22 @@ export function everyday(method: Bind) {
     brief: method<(options?: BriefOptions) => Promise<Brief>>(brief),
 
     /**
-     * Says which memories of a bundle helped. It changes the order of this user's later recalls, and
-     * never a standing or a writer's trust.
+     * Reports which memories of a bundle helped. This changes the ranking of the user's later recalls, but never a
+     * standing or a writer's trust.
      *
      * @example
      * await memory.feedback(bundle.id, { useful: [bundle.items[1].id] })
      */
     feedback: method<(bundle: string, verdicts: Feedback) => Promise<FeedbackResult>>(feedback),
 
-    /** What feedback has taught about the scope's user. Owners only. */
+    /** What has been learned from the feedback of the scope's user. Owners only. */
     learning: {
       get: method<() => Promise<LearningReport>>(getLearning),
-      /** Erases that user's feedback and all that was learned; from a whole tenant, every user's. */
+      /** Erases the user's feedback and all that was learned from it. On a whole tenant, does so for every user. */
       reset: method<() => Promise<LearningReset>>(resetLearning),
     },
 
-    /** Rebuilds the index of words within the scope, and queues what has no vector. Owners only. */
+    /** Rebuilds the keyword index within the scope, and queues memories with no vector for embedding. Owners only. */
     reindex: method<() => Promise<{ indexed: number }>>(reindex),
 
     get: method<(id: string, options?: GetOptions) => Promise<Item>>(get),
@@ -143,15 +143,15 @@ export function everyday(method: Bind) {
      */
     fact: method<(key: string, options?: FactOptions) => Promise<Fact>>(fact),
 
-    /** The periods of a fact along one of the two clocks, newest first. */
+    /** The periods of a fact along valid time or known time, newest first. */
     history: method<(key: string, options?: HistoryOptions) => Promise<Page<FactPeriod>>>(history),
 
-    /** A fact on both clocks: for each stretch of known time, its periods of valid time. */
+    /** A fact's bitemporal history: for each span of known time, its periods of valid time. */
     beliefs: method<(key: string, options?: BeliefsOptions) => Promise<Beliefs>>(beliefs),
 
     /**
-     * It was wrong: voids a memory and saves what is right, in one commit. If the world changed
-     * instead, `remember` the new state with `replaces`.
+     * Voids a wrong memory and saves the correct one, in one commit. If the memory was right and the world has changed,
+     * `remember` the new state with `replaces` instead.
      *
      * @example
      * await memory.correct(id, 'The API listens on port 8081')
@@ -159,15 +159,15 @@ export function everyday(method: Bind) {
     correct: method<(id: string, input: string | CorrectionInput) => Promise<WriteResult>>(correct),
 
     /**
-     * Gives the earlier memories that are nearest to a new one, so that its writer can say whether it
-     * overturns any. Until that is settled, a bundle that has one of the very nearest has the new one first.
+     * Returns the earlier memories most similar to a new one, so that its writer can say whether it overturns any.
+     * Until that is settled, a bundle that contains one of the closest shows the new memory first.
      *
      * @example
      * const { nearest } = await memory.compare((await memory.remember('We now use pnpm')).id)
      */
     compare: method<(id: string) => Promise<CompareResult>>(compare),
 
-    /** Takes a memory back. It stays readable by its id, and at an earlier `knownAt`. */
+    /** Takes a memory out of use. It stays readable by its id, and at an earlier `knownAt`. */
     retract: method<(id: string, options?: RetractOptions) => Promise<ChangeResult>>(retract),
 
     /**
@@ -178,14 +178,14 @@ export function everyday(method: Bind) {
      */
     disregard: method<(subject: string) => Promise<Disregarding>>(disregard),
 
-    /** Vouches for a memory that stands, which raises the trust of the agent that wrote it. Owners only. */
+    /** Confirms that a memory in use is right, which raises the trust of the agent that wrote it. Owners only. */
     confirm: method<(id: string) => Promise<ChangeResult>>(confirm),
 
-    /** Says that a memory holds for its anchors as they are now in the handle's checkout, and who looked. */
+    /** Records that the caller found a memory still true of its anchored code, as it is now in the handle's checkout. */
     revalidate: method<(id: string) => Promise<RevalidateResult>>(revalidate),
 
     /**
-     * Puts a memory in another scope, under a new id. An agent can only propose one without the project.
+     * Moves a memory to another scope, under a new id. An agent can only propose a move to all projects.
      *
      * @example
      * await memory.move(id, { user: 'alice' })
@@ -193,34 +193,34 @@ export function everyday(method: Bind) {
     move: method<(id: string, scope: Scope) => Promise<MoveResult>>(move),
 
     /**
-     * Relates two memories. The result is about `from`, or for `supersedes` about `to`.
+     * Relates two memories. The result describes `from`, except that for `supersedes` it describes `to`.
      *
      * @example
      * await memory.relate(decision.id, 'depends_on', constraint.id)
      */
     relate: method<(from: string, type: RelationType, to: string) => Promise<ChangeResult>>(relate),
 
-    /** Ends a relation. For `supersedes`, that undoes the replacement. With `repeats`, an owner cuts an inferred citation. */
+    /** Ends a relation. Ending `supersedes` undoes the replacement. With `repeats`, an owner cuts an inferred citation. */
     unrelate:
       method<(from: string, type: RelationType | 'repeats', to: string) => Promise<ChangeResult>>(
         unrelate,
       ),
 
-    /** The memories that relations lead to from this one, nearest first. */
+    /** The memories reachable from this one through relations, nearest first. */
     related: method<(id: string, options?: RelatedOptions) => Promise<Related>>(related),
 
-    /** For whoever keeps copies: which of some memories are erased, and when the whole scope last was. */
+    /** For callers that keep copies: which of the given memories are erased, and when the whole scope was last erased. */
     erasures: method<(options?: ErasuresOptions) => Promise<Erasures>>(erasures),
 
-    /** What waits for a verdict: held and quarantined writes, challenges and conflicts. Owners only. */
+    /** The review queue: pending and quarantined writes, challenges and conflicts. Owners only. */
     review: {
       /** A page of the queue, newest first. */
       list: method<(options?: ReviewOptions) => Promise<Page<ReviewItem>>>(listReviews),
-      /** The memory counts and what it stands against gives way; or a retraction is granted. */
+      /** Accepts the memory and ends those that it conflicts with, or grants a requested retraction. */
       accept: method<(id: string, options?: AcceptOptions) => Promise<ChangeResult>>(accept),
-      /** The memory is void, and its values are held from now on; or a retraction is declined. */
+      /** Voids the memory, so that later writes of its values wait for review, or declines a requested retraction. */
       reject: method<(id: string, options?: VerdictOptions) => Promise<ChangeResult>>(reject),
-      /** The memory counts, and so does what it stands against. */
+      /** Accepts the memory, and keeps those that it conflicts with. */
       coexist: method<(id: string, options?: VerdictOptions) => Promise<ChangeResult>>(coexist),
     },
 
@@ -234,7 +234,7 @@ export function everyday(method: Bind) {
        */
       define: method<(key: string, options?: KeyOptions) => Promise<KeyDefinition>>(defineKey),
       list: method<(options?: KeyListOptions) => Promise<Page<KeyDefinition>>>(listKeys),
-      /** The keys on which there are claims, by subject and scope, the latest to be used first. */
+      /** The keys that have claims, by subject and scope, most recently used first. */
       used: method<(options?: UsedKeyOptions) => Promise<Page<UsedKey>>>(usedKeys),
     },
   }

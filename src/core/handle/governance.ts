@@ -70,11 +70,11 @@ import { upkeep } from '../upkeep/upkeep.ts'
 
 import type { Bind } from './method.ts'
 
-/** The calls that are for owners. Auditors can make those that only report and show no text. */
+/** The calls for owners. Auditors can make those that only report, and reveal no memory text. */
 export function governance(method: Bind) {
   return {
     /**
-     * Erases memories, and all that cites them, down to the bytes.
+     * Erases memories and everything that cites them, down to the bytes on disk.
      *
      * @example
      * await memory.forget({ scope: { user: 'alice' } })
@@ -94,7 +94,7 @@ export function governance(method: Bind) {
     export: method<(options?: ExportOptions) => Promise<ExportPage>>(exportMemories),
 
     /**
-     * Takes in records of an export, in their order, with their ids, authors and times.
+     * Imports the records of an export, in order, keeping their ids, authors and times.
      *
      * @example
      * await there.import((await here.export({ cursor })).items)
@@ -115,27 +115,27 @@ export function governance(method: Bind) {
 
     /** The agents that write here. */
     actors: {
-      /** A page of the writers, newest first, each with its trust and what moved that. */
+      /** A page of the writers, newest first, each with its trust and the outcomes behind it. */
       list: method<(options?: ActorListOptions) => Promise<Page<ActorRecord>>>(listActors),
       /**
-       * From now on it is as if the actor had done nothing: what it wrote and what cites that is
-       * void, and what it replaced or retracted holds again.
+       * Undoes an actor's work: its memories, and those that cite them, become void, and the memories that it replaced
+       * or retracted are in use again.
        *
        * @example
        * await memory.actors.undo('web-agent', { since: '2026-03-01', dryRun: true })
        */
       undo: method<(actor: string, options?: UndoOptions) => Promise<Undoing>>(undo),
-      /** Who was shown the actor's memories, by the audit log. */
+      /** Who was shown the actor's memories, according to the audit log. */
       exposure:
         method<(actor: string, options?: ExposureOptions) => Promise<LogPage<Exposure>>>(exposure),
-      /** Gives the actor the trust of a new writer. */
+      /** Resets the actor's trust to that of a new writer. */
       reset: method<(actor: string) => Promise<{ reset: number }>>(resetActor),
     },
 
     /** Access rules. A denial wins over every role and grant. */
     policy: {
       /**
-       * Makes a rule, in place of any with its name. It applies at once, in every process.
+       * Adds a rule, replacing any with the same name. It applies at once, in every process.
        *
        * @example
        * await memory.policy.add('health-for-care-only', {
@@ -147,7 +147,7 @@ export function governance(method: Bind) {
        */
       add: method<(name: string, options: AccessOptions) => Promise<AccessRule>>(addAccessRule),
       list: method<(options?: RuleListOptions) => Promise<Page<AccessRule>>>(listAccessRules),
-      /** By its name or its id. */
+      /** Removes a rule by its name or id. */
       remove: method<(name: string) => Promise<AccessRule>>(removeAccessRule),
       /** Says whether a request would be allowed, and which rule or role decides that. */
       explain: method<(request: ExplainOptions) => Promise<Explanation>>(explain),
@@ -156,7 +156,7 @@ export function governance(method: Bind) {
     /** How long memories are kept. */
     retention: {
       /**
-       * Makes a rule, in place of any with its name. It acts only in a `run`.
+       * Adds a rule, replacing any with the same name. It takes effect only in a `run`.
        *
        * @example
        * await memory.retention.add('chats', { days: 90, action: 'erase', memories: { kinds: ['turn'] } })
@@ -166,22 +166,22 @@ export function governance(method: Bind) {
       ),
       list: method<(options?: RuleListOptions) => Promise<Page<RetentionRule>>>(listRetentionRules),
       remove: method<(name: string) => Promise<RetentionRule>>(removeRetentionRule),
-      /** Does what is due under the rules, in one commit. */
+      /** Applies the rules to the memories that are due, in one commit. */
       run: method<(options?: RetentionRunOptions) => Promise<RetentionReport>>(runRetention),
-      /** Brings archived memories back, for good. */
+      /** Restores archived memories permanently. */
       unarchive: method<(ids: readonly string[]) => Promise<{ unarchived: number }>>(unarchive),
     },
 
-    /** Legal holds. Nothing that one covers can be erased. */
+    /** Legal holds. A memory under a hold cannot be erased. */
     holds: {
       place: method<(name: string, options?: HoldOptions) => Promise<LegalHold>>(placeHold),
       list: method<(options?: RuleListOptions) => Promise<Page<LegalHold>>>(listHolds),
       release: method<(name: string) => Promise<LegalHold>>(releaseHold),
     },
 
-    /** A request from a person, who is named by the `user` of their scope. */
+    /** Data subject requests. A person is identified by the `user` of their scope. */
     person: {
-      /** Counts their memories, and lists the others that mention them, for you to confirm. */
+      /** Counts the person's memories, and lists other memories that mention them, for you to confirm. */
       find: method<(user: string, options?: PersonFindOptions) => Promise<PersonFindings>>(
         findPerson,
       ),
@@ -190,7 +190,7 @@ export function governance(method: Bind) {
           exportPerson,
         ),
       /**
-       * Erases their memories and the confirmed ones, and signs a receipt.
+       * Erases the person's memories and the confirmed mentions, and signs a receipt.
        *
        * @example
        * const { items } = await memory.person.find('u-81', { names: ['Alice Martin'] })
@@ -198,7 +198,7 @@ export function governance(method: Bind) {
        */
       erase:
         method<(user: string, options?: PersonEraseOptions) => Promise<PersonReceipt>>(erasePerson),
-      /** The same memories are kept, and nobody can read or change them. */
+      /** Keeps the memories that `erase` would delete, but lets nobody read or change them. */
       restrict:
         method<(user: string, options?: PersonOptions) => Promise<PersonReceipt>>(restrictPerson),
       unrestrict: method<(user: string) => Promise<{ user: string }>>(unrestrictPerson),
@@ -209,7 +209,7 @@ export function governance(method: Bind) {
       /** A page of the events of callers within this scope, newest first. */
       list: method<(options?: AuditListOptions) => Promise<LogPage<AuditEvent>>>(listEvents),
       /**
-       * Shows again what a recall gave out, less what is erased, by the bundle's id or the host's label. Owners only.
+       * Rebuilds what a recall returned, without erased memories, by the bundle's id or the host's label. Owners only.
        *
        * @example
        * const { items: [latest] } = await memory.audit.bundles('ticket-4711')
@@ -218,35 +218,35 @@ export function governance(method: Bind) {
         method<(idOrLabel: string, options?: BundlesOptions) => Promise<LogPage<PastBundle>>>(
           pastBundles,
         ),
-      /** Who was shown a memory, the latest first. It also answers for one that is erased. */
+      /** Who was shown a memory, latest first. It also works for an erased memory. */
       readers:
         method<(id: string, options?: ReadersOptions) => Promise<LogPage<Exposure>>>(readers),
       /** Checks the tenant's chain, and names the first bad event. */
       verify: method<(options?: VerifyOptions) => Promise<Verdict>>(verify),
-      /** Checks the chain, and signs how far it has come. Keep the result elsewhere. */
+      /** Verifies the chain, and signs its length and last hash. Keep the result outside the store. */
       checkpoint: method<() => Promise<Checkpoint>>(makeCheckpoint),
       /** A page of the lines that `verifyAuditExport` checks. For a handle on the whole tenant. */
       export: method<(options?: AuditExportOptions) => Promise<Page<string>>>(exportEvents),
-      /** Goes on with this log in place of one that is lost. For an owner of the whole tenant. */
+      /** Adopts this audit log in place of a lost one. For an owner of the whole tenant. */
       adopt: method<() => Promise<{ adopted: boolean }>>(adopt),
     },
 
-    /** The credentials that a server of this store takes. For a handle on the whole tenant. */
+    /** The credentials that this store's server accepts. For a handle on the whole tenant. */
     tokens: {
       /**
-       * Makes a token, of which only a hash is kept.
+       * Creates a token. Only its hash is stored.
        *
        * @example
        * const { token } = await memory.tokens.create({ actor: 'app', role: 'agent', narrow: ['user'] })
        */
       create: method<(options: TokenOptions) => Promise<NewToken>>(createToken),
-      /** A page of those that are not revoked, newest first. */
+      /** A page of the tokens that are not revoked, newest first. */
       list: method<(options?: TokenListOptions) => Promise<Page<TokenRecord>>>(listTokens),
-      /** By its id. No server takes it from then on. */
+      /** Revokes a token by its id, at once and on every server. */
       revoke: method<(id: string) => Promise<{ id: string }>>(revokeToken),
     },
 
-    /** The tenant's own kinds of secret. For an owner whose scope is the whole tenant. */
+    /** The tenant's custom patterns for secrets. For an owner of the whole tenant. */
     patterns: {
       list: method<() => Promise<SecretPatterns>>(listPatterns),
       /**

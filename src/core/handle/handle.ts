@@ -4,10 +4,10 @@ import { governance } from './governance.ts'
 import { knowledge } from './knowledge.ts'
 import { type Bind, methodFor, OPTIONS, type Send } from './method.ts'
 
-// Each operation is listed once, in one of those three. The handle, its type, the server's routes
-// and the client's table of arguments all follow from that.
+// Each operation is listed once, in `everyday`, `governance` or `knowledge`. The handle, its type, the server's routes
+// and the client's table of arguments are all derived from those lists.
 
-/** A store as one caller sees it. Every call is checked against that identity, and logged. */
+/** A store as one caller sees it. Every call is authorised for that caller, and logged. */
 export interface Handle
   extends ReturnType<typeof everyday>,
     ReturnType<typeof governance>,

@@ -34,11 +34,11 @@ import { acceptPattern, rejectPattern } from '../views/verdicts.ts'
 
 import type { Bind } from './method.ts'
 
-/** The calls that derive knowledge from memories. All of it cites them, and goes with them. */
+/** The calls that derive knowledge from memories. Derived knowledge cites its sources, and is erased with them. */
 export function knowledge(method: Bind) {
   return {
     /**
-     * Saves those turns of a conversation that are new. Facts are extracted from them in the background.
+     * Saves the new turns of a conversation. Facts are extracted from them in the background.
      *
      * @example
      * await memory.capture([{ role: 'user', content: 'I moved to Lyon last week' }], { thread: 'chat-7' })
@@ -49,12 +49,12 @@ export function knowledge(method: Bind) {
       ),
 
     /**
-     * Says that the agent is reading texts from outside, such as a fetched page. What it saves that
-     * repeats one is `external`, for a day. No text is kept. The adapters and hooks call this.
+     * Reports that the agent is reading external texts, such as a fetched page. For a day, any write that repeats one
+     * of them gets the origin `external`. No text is stored. The adapters and hooks call this.
      */
     notice: method<(texts: readonly OutsideText[]) => Promise<{ noticed: number }>>(notice),
 
-    /** Has the present extractor read the turns that another has read, or that failed. Owners only. */
+    /** Queues turns for the current extractor, if another extractor read them or extraction failed. Owners only. */
     reprocess: method<(options?: ReprocessOptions) => Promise<Reprocessing>>(reprocess),
 
     /**
@@ -74,9 +74,9 @@ export function knowledge(method: Bind) {
     topics: method<(options?: TopicsOptions) => Promise<View>>(topics),
 
     persona: {
-      /** Lasting preferences that were stated and, apart from those, patterns that were inferred. */
+      /** Lasting preferences that were stated and, separately, patterns that were inferred. */
       get: method<(options?: PersonaOptions) => Promise<View>>(getPersona),
-      /** Lets a proposed pattern in, by the id of its line, for as long as its evidence holds. Owners only. */
+      /** Accepts a proposed pattern, by the id of its line, for as long as its evidence stands. Owners only. */
       accept:
         method<(id: string, options?: PersonaVerdictOptions) => Promise<ChangeResult>>(
           acceptPattern,
@@ -87,7 +87,7 @@ export function knowledge(method: Bind) {
         ),
     },
 
-    /** Documents that are built from a template, for whoever reads them. */
+    /** Documents that are built from a template at each read, from what the reader may see. */
     pages: {
       /**
        * Sets the next version of a template, for all who see this handle's scope. Owners only.
@@ -109,14 +109,14 @@ export function knowledge(method: Bind) {
        * await memory.episodes.record({ task: 'Release', steps: ['Tag', 'Publish'], outcome: 'success' })
        */
       record: method<(episode: EpisodeInput) => Promise<EpisodeResult>>(recordEpisode),
-      /** An owner's outcome counts as evaluated, and comes before an agent's own. */
+      /** Records an owner's evaluation of an episode, which overrides the outcome that the agent reported. */
       evaluate: method<(id: string, outcome: Result) => Promise<EpisodeResult>>(evaluateEpisode),
       list: method<(options?: PracticeOptions) => Promise<Page<Episode>>>(listEpisodes),
     },
 
     procedures: {
       list: method<(options?: PracticeOptions) => Promise<Page<Procedure>>>(listProcedures),
-      /** Promotes one that has enough evaluated outcomes, in place of its earlier version. Owners only. */
+      /** Promotes a procedure with enough evaluated outcomes, replacing its earlier version. Owners only. */
       approve: method<(id: string) => Promise<ChangeResult>>(approveProcedure),
     },
   }

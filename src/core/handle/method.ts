@@ -1,20 +1,20 @@
 import type * as z from 'zod'
 import { AsknownError } from '../../model/errors.ts'
 
-/** In place of a field's name: this argument holds all the other fields. */
+/** Used in place of a field name, for the argument that contains all the other fields. */
 export const OPTIONS = '...'
 
 type Method = (...args: never[]) => Promise<unknown>
 
-/** Makes the method of an operation. The compiler holds its result to the operation's output. */
+/** Makes an operation's method. The compiler checks the method's result against the operation's output schema. */
 export type Bind = <Signature extends Method>(operation: {
   output: z.ZodType<Awaited<ReturnType<Signature>>>
 }) => Signature
 
-/** Carries out the operation of that name, here or on a server. */
+/** Runs the named operation, locally or on a server. */
 export type Send = (name: string, request: unknown) => Promise<unknown>
 
-/** A function that gathers its arguments into an operation's input, and sends that. */
+/** Returns a method that gathers its arguments into an operation's input, and sends the input. */
 export function methodFor(name: string, fields: readonly string[], send: Send): Method {
   return async (...args: unknown[]) => {
     expectNoMore(name, fields, args)
@@ -22,7 +22,7 @@ export function methodFor(name: string, fields: readonly string[], send: Send): 
   }
 }
 
-/** Options in the wrong place, such as `dryRun`, must not be dropped. A number is `map`'s index. */
+/** Misplaced options, such as `dryRun`, must not be ignored. A number is allowed, since `Array.map` passes an index. */
 function expectNoMore(name: string, fields: readonly string[], args: readonly unknown[]): void {
   const extra = args[fields.length]
   if (extra === undefined || typeof extra === 'number') return
@@ -31,7 +31,7 @@ function expectNoMore(name: string, fields: readonly string[], args: readonly un
   throw new AsknownError('INVALID_INPUT', `${name}(${form}) takes no further argument. ${remedy}`)
 }
 
-/** Options that are no object are passed on as they are, for the gate to refuse. */
+/** Options that are not an object are passed through, for the gate to refuse. */
 function gather(fields: readonly string[], args: readonly unknown[]): unknown {
   const { [OPTIONS]: rest = {}, ...named } = Object.fromEntries(
     fields.map((field, at) => [field, args[at]]),

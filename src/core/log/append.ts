@@ -7,7 +7,7 @@ import { together } from '../../model/together.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { Delivered } from '../../storage/audit/deliveries.ts'
 import type { QueuedEvent } from '../../storage/memory/outbox.ts'
-/** The ids that stand in the chain for an event's two names. */
+/** The ids that replace an event's actor and scope in the hash chain. */
 export type NameIds = Pick<ChainLink, 'actor' | 'scope'>
 
 /** Equal for the events of one actor in one scope. */
@@ -15,12 +15,15 @@ export function callerKey({ actor, scope }: Pick<EventDraft, 'actor' | 'scope'>)
   return `${scopeKey(scope)}${actor}`
 }
 
-/** Whether the log does more with it than link it. */
+/** Whether appending the event also changes the log's side tables: names or rule texts. */
 export function hasSideEffects({ erasesNames, keepsRule, detail }: EventDraft): boolean {
   return (erasesNames ?? keepsRule ?? detail.ended) !== undefined
 }
 
-/** What these events say that their callers were shown. */
+/**
+ * The rows for `deliveries`, which indexes by reader which memories were shown. The chain has the same data but no such
+ * index. The table is in the log, so that a read writes nothing to the store.
+ */
 export function deliveriesIn(drafts: readonly EventDraft[]): Delivered[] {
   return drafts.flatMap(({ id, at, actor, scope, detail: { shown, memories = [] } }) =>
     shown ? { id, at, actor, scope, memories, fingerprint: '' } : [],
@@ -34,8 +37,8 @@ export function toLink(head: Head, draft: EventDraft, ids: NameIds, erased?: str
 }
 
 /**
- * Links drafts onto the chain, with ids in place of their names. One that is there already is passed
- * over, since another process may have appended a commit's events. `commit` is the last one's number.
+ * Appends drafts to the chain, with ids in place of their names. Idempotent by event id, since another process may
+ * already have appended a commit's events. `commit` is the number of the last commit among the drafts.
  */
 export async function appendEvents(
   { events, names, ruleTexts, deliveries }: LogTables,

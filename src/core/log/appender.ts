@@ -13,12 +13,12 @@ import { appendEvents, callerKey, deliveriesIn, hasSideEffects, toLink } from '.
 const KNOWN_TENANTS = 1000
 const KNOWN_CALLERS = 10_000
 
-/** Keeps an append, and so the wait of whoever comes next, short. */
+/** The most calls in one append. Keeps the next caller's wait short. */
 const MOST_CALLS = 512
 
 export interface Appending {
   drafts: readonly EventDraft[]
-  /** The number of the last commit among them, if they are a store's. */
+  /** The number of the last store commit among the drafts, if they come from commits. */
   commit?: number | undefined
   lockTimeoutMs: number
 }
@@ -32,13 +32,13 @@ interface Waiting extends Appending {
 const deadlineOf = ({ since, lockTimeoutMs }: Waiting): number => since + lockTimeoutMs
 
 /**
- * Appends together the events of all the calls that wait, without a sync to disk. It remembers where
- * each chain ended and the ids of recent callers, so that the usual append reads nothing first.
+ * Batches the events of all waiting calls into one append, with no sync to disk. It caches each chain's head and the
+ * ids of recent callers, so that the usual append reads nothing first.
  */
 export class Appender {
   readonly #log: AuditLog
   readonly #queues = new Queues<Waiting>((tenant, waiting) => this.#serve(tenant, waiting))
-  // Both are guesses, which the log checks as it takes the events.
+  // Both caches may be stale. The log checks them as part of the append.
   readonly #heads = new QuickLRU<string, Head>({ maxSize: KNOWN_TENANTS })
   readonly #ids = new QuickLRU<string, NameIds>({ maxSize: KNOWN_CALLERS })
 
@@ -52,7 +52,7 @@ export class Appender {
     })
   }
 
-  /** Takes note of a head that was read for some other reason. */
+  /** Updates the cached head from a read that was made for another reason. */
   saw(tenant: string, head: Head): void {
     if (head.size > (this.#heads.get(tenant)?.size ?? 0)) this.#heads.set(tenant, head)
   }
@@ -94,7 +94,7 @@ export class Appender {
       links.push(next)
       head = headAt(next)
     }
-    // The answer is not waited for inside, so that the commit is in the same flight.
+    // Return the promise without awaiting it, so that the commit goes in the same flight.
     const append = async ({ events, deliveries }: LogTables) => {
       deliveries.add(deliveriesIn(drafts))
       return { isDone: events.appendIfUnmoved(after, links, commit).catch(() => false) }

@@ -5,9 +5,9 @@ export const BEHIND_LOG =
   'The store is behind its audit log: it was emptied, deleted or rolled back, or is an old copy. ' +
   'Restore the newest backup, or run "asknown restore" to accept the loss.'
 
-/** The tenants that have lost commits, whether or not a call of theirs has noticed. */
+/** The tenants whose store lacks commits that the log has, whether or not a call has noticed. */
 export async function tenantsBehind(runtime: Runtime): Promise<string[]> {
-  // The log comes first, since a commit reaches it after the store.
+  // Read the log first: a commit reaches the log after the store.
   const logged = await runtime.log.lastCommits()
   const stored = await contentsOf(runtime).memory.progress()
   return [...logged].flatMap(([tenant, lastCommit]) => {
@@ -16,7 +16,7 @@ export async function tenantsBehind(runtime: Runtime): Promise<string[]> {
   })
 }
 
-/** The refusal of a change that the restore of a newer backup could not repeat, and so would undo. */
+/** The error for a change that restoring a newer backup could not replay, and so would undo. */
 export function restoreFirst(): AsknownError {
   return new AsknownError('CORRUPT', `Nothing was changed. ${BEHIND_LOG} Then call this again.`)
 }

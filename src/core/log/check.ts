@@ -9,24 +9,24 @@ import { mapPaced } from '../../model/pace.ts'
 import type { AuditLog, LogTables } from '../../storage/audit/audit-log.ts'
 import { walk } from './walk.ts'
 
-/** A check of the new events reads again as many older ones, and this many more, so that it gains on the log. */
+/** Each check rereads as many old events as there are new ones, plus this many, so that it gains on a growing log. */
 const RECHECKED = 10_000
 
 export type Evidence = Pick<Expectation, 'logHead' | 'checkpoint' | 'keys'>
 
-/** What a store can hold its log to. A new one, which has seen no log, has nothing. */
+/** What a store can check its log against. A new store, which has seen no log, has no evidence. */
 export function evidenceOf(logHead: Head, keys: Keys): Evidence {
   return logHead.size > 0 ? { logHead, keys: [keys.signer.key] } : {}
 }
 
-/** Follows a tenant's chain from its first event. It needs no store. */
+/** Verifies a tenant's whole chain. It needs no store. */
 export function checkLog(log: AuditLog, tenant: string, evidence: Evidence = {}): Promise<Verdict> {
   return log.read(tenant, (tables) => checkAll(tables, { tenant, ...evidence }))
 }
 
 /**
- * Checks the events since the last verification, and the next few of the older ones, so that in time
- * an edit anywhere shows. If the last one failed, or this one does, it checks them all.
+ * Verifies the events since the last verification, plus a rotating window of older ones, so that an edit anywhere is
+ * eventually found. If the last verification or this one fails, it verifies the whole chain.
  */
 export function checkNewEvents(
   log: AuditLog,
@@ -49,7 +49,7 @@ export function checkNewEvents(
       await headBefore(tables, tenant, Math.min(from + step, last.size)),
     ]
     const fresh = await follow(tables, { ...known, start: verified, head })
-    // A deleted event must not pass for the genesis, which would leave nothing to read.
+    // `headBefore` returns the genesis for a deleted event, and an empty range must not pass as intact.
     const isFound = oldEnd.size > oldStart.size
     const again = { tenant, keys: known.keys, start: oldStart, head: oldEnd }
     const isIntact = fresh.ok && isFound && (await follow(tables, again, oldEnd.size)).ok
@@ -82,7 +82,7 @@ async function follow(
   return check.verdict()
 }
 
-/** The last place, up to a position, at which a check can begin or end. It cannot within a stretch. */
+/** The last head, at or before `position`, where a check can begin or end: never inside an archived stretch. */
 async function headBefore(tables: LogTables, tenant: string, position: number): Promise<Head> {
   const stretch = await tables.stretches.around(position)
   if (stretch && endOf(stretch) > position) return stretch.from

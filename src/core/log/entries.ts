@@ -8,17 +8,17 @@ import type { AuditLog, LogTables } from '../../storage/audit/audit-log.ts'
 import type { ErasedScope } from '../../storage/memory/erased-scopes.ts'
 import { checkLog, type Evidence } from './check.ts'
 
-/** An erasure, a change of rules, or both, as the log tells of it. */
+/** An erasure, a change of rules, or both, as recorded in the audit log. */
 export interface LedgerEntry extends EventDetail {
   id: string
   at: Instant
-  /** The rule that it made, unless that has been ended or its text is lost. */
+  /** The rule that the entry created, unless the rule has ended or its text is lost. */
   made?: Rule
-  /** The scope that it erased as a whole. */
+  /** The scope that the entry erased as a whole. */
   whole?: ErasedScope
 }
 
-/** The entries after a store's logHead, or all of them if the log does not pass through that. */
+/** The ledger entries after the store's log head, or all entries if the log does not contain that head. */
 export async function ledgerSince(
   log: LogTables,
   logHead: Head,
@@ -47,7 +47,7 @@ async function toEntry(
   return json ? { ...entry, made: JSON.parse(json) } : entry
 }
 
-/** Nothing is destroyed on the word of a log that has been edited. */
+/** Throws if the chain is damaged, so that an edited log cannot cause an erasure. */
 export async function expectIntact(
   log: AuditLog,
   tenant: string,

@@ -3,7 +3,7 @@ import type { Rule } from '../../model/rules/rule.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { LedgerEntry } from './entries.ts'
 
-/** Whether the entry erased a scope, and the store has not heard of that. */
+/** Whether the entry erased a scope, and the store has no record of that erasure. */
 export async function hasMissedScope(
   { erasedScopes }: Tables,
   { whole }: LedgerEntry,
@@ -17,7 +17,7 @@ interface Amendments {
   lost: number
 }
 
-/** Whether the store fails to show one of the entries. */
+/** Whether any of the entries has not been applied to the store. */
 export async function lacksAny(tables: Tables, entries: readonly LedgerEntry[]): Promise<boolean> {
   for (const entry of entries) if (await survives(tables, entry)) return true
   const { made, ended } = await amendmentsDue(tables, entries)
@@ -37,7 +37,7 @@ async function survives(tables: Tables, entry: LedgerEntry): Promise<boolean> {
   return left.length > 0 || hasMissedScope(tables, entry)
 }
 
-/** The outbox counts too: it may hold the end of a rule that the log has not heard of yet. */
+/** The rule changes that the store lacks. The outbox counts too: it may end a rule before the log has that event. */
 export async function amendmentsDue(
   { rules, outbox }: Tables,
   entries: readonly LedgerEntry[],

@@ -6,12 +6,12 @@ import type { WriteOptions } from '../../storage/sql/database.ts'
 import { contentsOf, type Runtime } from '../runtime/runtime.ts'
 import type { Recorder } from './recorder.ts'
 
-/** How many tenants are remembered as caught up. Checking one again does no harm. */
+/** The cache size for tenants that are caught up. Catching up again is harmless. */
 const KNOWN_TENANTS = 10_000
 
 type Work<T> = (tables: Tables) => Promise<T>
 
-/** One tenant's store, whose transactions show every commit that the log had when this was made. */
+/** One tenant's store, whose transactions include every commit that the log had when this object was created. */
 export interface CurrentStore {
   read<T>(work: Work<T>, needs?: Needs): Promise<T>
   write<T>(work: Work<T>, options?: WriteOptions & { needs?: Needs }): Promise<T>
@@ -20,16 +20,16 @@ export interface CurrentStore {
 const BEHIND = Symbol('behind')
 
 /**
- * The log is also the ledger of what was erased or taken out of use, and of the rules. A store
- * repeats what it lacks of that before it serves a tenant: at the first call, and whenever it is found
- * to have gone back under a running process, as after a rollback or a failover.
+ * The audit log is also a ledger of erasures, revocations and rule changes. Before serving a tenant, a store replays
+ * the entries that it lacks: at the first call, and whenever it has gone back in time under a running process, as after
+ * a rollback or a failover.
  */
 export class Ledger {
   readonly #runtime: Runtime
   readonly #recorder: Recorder
   readonly #repeatMissed: (tenant: string) => Promise<void>
   readonly #caughtUp = new QuickLRU<string, Promise<void>>({ maxSize: KNOWN_TENANTS })
-  /** The tenants that were served while the log did not answer. */
+  /** The tenants that were served while the log was unavailable. */
   readonly #unwatched = new Set<string>()
 
   constructor(
@@ -42,7 +42,7 @@ export class Ledger {
     this.#recorder = recorder
   }
 
-  /** With `despiteLog`, a store that cannot catch up is given as it is. */
+  /** With `despiteLog`, a store that cannot catch up is returned as it is. */
   async currentStore(
     tenant: string,
     { despiteLog }: { despiteLog?: boolean } = {},
@@ -78,7 +78,7 @@ export class Ledger {
     }
   }
 
-  /** Once for each tenant, unless the store is found to be behind again. */
+  /** Runs once per tenant, and again if the store is found to be behind. */
   catchUp(tenant: string): Promise<void> {
     let work = this.#caughtUp.get(tenant)
     if (!work) {
@@ -89,7 +89,7 @@ export class Ledger {
     return work
   }
 
-  /** A fault is left for the calls of the tenant that it concerns. */
+  /** Ignores faults. The affected tenant's next call reports them. */
   async catchUpAll(): Promise<void> {
     const { log, contents } = this.#runtime
     if (contents instanceof Error) return
@@ -99,7 +99,7 @@ export class Ledger {
     }
   }
 
-  /** A write goes on while the log is away. Once that answers again, the store is checked in full. */
+  /** Writes continue while the log is unavailable. Once it is back, the tenant catches up again in full. */
   async #lastCommit(tenant: string): Promise<number> {
     const last = await unlessFault(this.#recorder.lastCommit(tenant))
     if (last === undefined) this.#unwatched.add(tenant)

@@ -3,9 +3,9 @@ import type { Page } from '../../model/page.ts'
 import { isoTime, toIso } from '../../model/time.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 
-/** An answer from the audit log, which says what it could not see. */
+/** A page of results from the audit log, which says what was archived and so not searched. */
 export interface LogPage<T> extends Page<T> {
-  /** Reads until this time have gone to an archive, and are left out. */
+  /** Read events up to this time have been archived, and are left out. */
   archivedUntil?: string
 }
 

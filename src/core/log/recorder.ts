@@ -11,10 +11,10 @@ import { Appender } from './appender.ts'
 import { type LedgerEntry, ledgerSince } from './entries.ts'
 import { lacksAny } from './lacking.ts'
 
-/** The outbox is settled this often, which spreads the log's disk sync over as many writes. */
+/** The outbox is settled once per this many events, which amortises the log's disk sync. */
 const EVENTS_PER_SETTLE = 256
 
-/** How long work that can be left for later waits for a lock, in milliseconds. */
+/** The lock timeout, in milliseconds, for work that can be left for later. */
 export const BRIEFLY = 250
 
 export const WRONG_LOG =
@@ -23,7 +23,7 @@ export const WRONG_LOG =
 
 export interface Committed {
   queued: readonly QueuedEvent[]
-  /** The first number that the commit took. Not each of its numbers is an event's. */
+  /** The first number that the commit took. Some of its numbers belong to no event. */
   first: number
   state: TenantState
 }
@@ -32,14 +32,13 @@ interface Drained {
   /** The last outbox entry that the log now has on disk. */
   through: number
   head: Head
-  /** The store's, as it then was. */
+  /** The log head that the store had recorded at that time. */
   logHead: Head
 }
 
 /**
- * Gets events into the audit log. A read's event goes there directly. A write's event commits to
- * the store's outbox, is forwarded to the log at once, and leaves the outbox only when the log has
- * it on disk.
+ * Writes events to the audit log. A read's event is appended directly. A write's event is committed to the store's
+ * outbox, forwarded to the log at once, and removed from the outbox only when the log has it on disk.
  */
 export class Recorder {
   readonly #runtime: Runtime
@@ -51,7 +50,7 @@ export class Recorder {
     this.#appender = new Appender(runtime.log)
   }
 
-  /** The number of the tenant's last commit that the log has. */
+  /** The number of the tenant's last commit, according to the log. */
   async lastCommit(tenant: string): Promise<number> {
     const { head, lastCommit } = await this.#runtime.log.glance(tenant, ({ events }) =>
       events.progress(),
@@ -75,11 +74,11 @@ export class Recorder {
     }
   }
 
-  /** Passes on the events of a commit. A fault is no loss: the outbox keeps them. */
+  /** Forwards a commit's events to the log. A fault loses nothing, since the outbox keeps them. */
   async forward(tenant: string, { queued, first, state }: Committed): Promise<void> {
     this.#unsettled.add(tenant)
-    // Around an erasure of names, the log must have the order of the commits. An earlier event would
-    // bring the names back if it came late, and a later one would lose its own if it came early.
+    // Around an erasure of names, events must reach the log in commit order. A late earlier event would restore the
+    // erased names, and an early later event would lose its own.
     await unlessFault<unknown>(
       state.lastNameErasure > state.scrubbedErasures
         ? this.drain(tenant, BRIEFLY)
@@ -94,8 +93,8 @@ export class Recorder {
   }
 
   /**
-   * Puts every event of the outbox in the log, on disk. It takes no lock on the store. A log that
-   * has lost the store's logHead is refused, so that the events are kept for the right one.
+   * Appends every outbox event to the log and syncs it, with no lock on the store. Throws if the log does not contain
+   * the store's log head, so that the events are kept for the right log.
    */
   async drain(tenant: string, lockTimeoutMs?: number): Promise<Drained> {
     const { memory } = contentsOf(this.#runtime)
@@ -121,8 +120,8 @@ export class Recorder {
   }
 
   /**
-   * Drains the outbox, empties it, and has the store note how far the log has come. What lies before
-   * that logHead is never repeated, so it stays where it is if the store lacks any of it.
+   * Drains and empties the outbox, and advances the store's log head. Entries before the log head are never replayed,
+   * so the head does not move while the store lacks any of them.
    */
   async settle(tenant: string, lockTimeoutMs?: number): Promise<void> {
     const { memory, keys } = contentsOf(this.#runtime)
@@ -140,22 +139,22 @@ export class Recorder {
     await memory.write(tenant, settle, { durable: false, lockTimeoutMs })
   }
 
-  /** Settles what this process wrote. What it cannot, the next writer or `verify` will drain. */
+  /** Settles the tenants that this process wrote to. The next writer, or `verify`, drains anything left. */
   async close(): Promise<void> {
     for (const tenant of this.#unsettled) await unlessFault(this.settle(tenant, BRIEFLY))
   }
 }
 
-/** Whether the store is known to have carried out the ledger's entries, which were read from `logHead` on. */
+/** Whether the store is known to have applied these ledger entries, which were read starting at `logHead`. */
 async function showsAll(
   tables: Tables,
   entries: readonly LedgerEntry[],
   logHead: Head,
 ): Promise<boolean> {
-  // An entry that is still in the outbox was committed by this very store.
+  // An entry that is still in the outbox was committed by this store itself.
   const queued = new Set((await tables.outbox.all()).map(({ event }) => event.id))
   const others = entries.filter(({ id }) => !queued.has(id))
   if (others.length === 0) return true
-  // If its logHead has changed meanwhile, the store may have gone back to before what was read.
+  // If the log head has changed meanwhile, the store may have gone back to before the entries that were read.
   return tables.state.logHead.hash === logHead.hash && !(await lacksAny(tables, others))
 }

@@ -2,13 +2,13 @@ import type { EventDraft } from '../../model/audit/event.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { appendEvents } from './append.ts'
 
-/** As many as a large recall delivers, so that the rehearsal needs no less room than a real event. */
+/** As many ids as a large recall delivers, so that the trial event needs as much space as a real one. */
 const DELIVERED = 100
 
-/** In milliseconds. A balancer does not wait for longer. */
+/** A load balancer's health check waits no longer than this. */
 const TIMEOUT_MS = 2000
 
-/** Fails if the log could not take the event of a recall now. It leaves no event. */
+/** Throws if the log could not accept a recall's event now. The trial append is rolled back. */
 export function expectLoggable(runtime: Runtime, tenant: string): Promise<void> {
   const draft: EventDraft = {
     id: runtime.newEventId(),

@@ -2,13 +2,13 @@ import type { ChainLink } from '../../model/audit/chain.ts'
 import { endOf, type Stretch } from '../../model/audit/stretch.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 
-/** Some events that follow one another, and the stretch that begins with them, if one does. */
+/** Consecutive events, and the archived stretch that begins with them, if any. */
 export interface EventRun {
   stretch?: Stretch | undefined
   events: ChainLink[]
 }
 
-/** The chain after one position and through another, oldest first. */
+/** Yields the events from position `after` (exclusive) to `through` (inclusive), oldest first. */
 export async function* walk(
   { events, stretches }: LogTables,
   after = 0,

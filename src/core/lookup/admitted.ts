@@ -10,7 +10,7 @@ import type { FiledId } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import { withDerived } from './derived.ts'
 
-/** Those of the memories that may be read, in their order. */
+/** Filters memories to those that the clearance may read, keeping their order. */
 export async function admitted<Read extends Outline>(
   tables: Tables,
   clearance: Clearance,
@@ -23,7 +23,7 @@ export async function admitted<Read extends Outline>(
   return cleared.filter(({ id }) => !derived.has(id))
 }
 
-/** As `admitted`, for what has a memory as one of its parts. */
+/** Like `admitted`, for objects that contain a memory. */
 export async function admittedOf<Holder extends { memory: Outline }>(
   tables: Tables,
   clearance: Clearance,
@@ -34,7 +34,7 @@ export async function admittedOf<Holder extends { memory: Outline }>(
   return holders.filter(({ memory }) => cleared.has(memory))
 }
 
-/** The ids of those of the memories that one of the caller's denials covers, or that cite such a one. */
+/** The ids of the given memories that one of the caller's deny rules covers, directly or through a citation. */
 export async function deniedAmong(
   tables: Tables,
   access: Access,
@@ -47,7 +47,7 @@ export async function deniedAmong(
   return new Set([...derived.keys(), ...memories.filter(denialOf).map(({ id }) => id)])
 }
 
-/** The denied memories that these shelves' memories cite, at any depth, and all that cites those. */
+/** The denied memories that these shelves' memories cite, at any depth, and everything that cites a denied one. */
 export async function derivedFromDenied(
   tables: Tables,
   clearance: Clearance,
@@ -68,8 +68,8 @@ export async function derivedFromDenied(
 }
 
 /**
- * Those of the memories that cite one of which `find` finds something, at any depth, each with that.
- * A denial follows citations, as erasure does, and a kept duplicate counts as citing its original.
+ * By id, the memories that cite, at any depth, evidence for which `find` returns a value, each with that value. A
+ * denial follows citations, as erasure does, and a kept duplicate counts as citing its original.
  */
 export async function derivedFrom<Found>(
   { citations, marks, memories }: Tables,

@@ -9,8 +9,8 @@ import type { Call } from '../gate/call.ts'
 import { withInherited } from './inheritance.ts'
 
 /**
- * Marks by memory, as they bear on one caller. A partial replacement counts if the caller's scope
- * sees the successor, and one that a wrong clock dated begins where its successor truly does.
+ * Marks by memory, as they apply to one caller. A replacement by a narrower memory leaves a partial mark, which counts
+ * only if the caller's scope sees the successor. A replacement dated by a wrong clock gets its true start.
  */
 export async function marksAsSeen(
   { caller }: Call,
@@ -33,7 +33,7 @@ export async function marksAsSeen(
   return new Map([...all].map(([id, marks]) => [id, marks.map(asSeen)]))
 }
 
-/** Claims with their true starts. */
+/** Claims, with any start date that came from a wrong clock corrected. */
 export function claimsAsSeen({ state }: Tables, claims: Claim[]): Claim[] {
   const { setbacks } = state.timekeeping
   if (setbacks.length === 0) return claims

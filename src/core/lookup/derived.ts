@@ -4,7 +4,7 @@ import type { Citation } from '../../storage/memory/citations.ts'
 import type { FiledId } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 
-/** The memories, and whatever cites one of them, directly or not, in any scope. */
+/** The memories, plus everything that cites them, directly or indirectly, in any scope. */
 export async function withDerived(
   tables: Tables,
   memories: readonly FiledId[],
@@ -12,7 +12,7 @@ export async function withDerived(
   return (await followCitations(tables, memories)).memories
 }
 
-/** As `withDerived`, with the citations that were followed. */
+/** Like `withDerived`, but also returns the citations that were followed. */
 export async function followCitations(
   tables: Tables,
   memories: readonly FiledId[],

@@ -7,13 +7,17 @@ import type { StoredSighting } from '../../storage/memory/sightings.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 
-/** Where an anchor's file is now, and how it differs from all that was vouched for, if it does. */
+/** Where an anchor's file is now and, if its code matches no sighting, how it has changed. */
 export interface Whereabouts {
   path: string
   change?: Drift['change']
 }
 
-/** By memory, the anchors that differ in the caller's checkout. Those of another repository never do. */
+/**
+ * By memory, the anchors whose code has changed in the caller's checkout. Anchors in other repositories are skipped.
+ * Sightings are the digests recorded with a memory and with each revalidation. They are compared with the files at each
+ * read, so staleness is never stored.
+ */
 export async function driftOf(
   call: Call,
   tables: Tables,
@@ -39,7 +43,7 @@ export async function driftOf(
   return found
 }
 
-/** Of a memory's sightings, all but those whose revalidation was undone. */
+/** A memory's sightings, except those whose revalidation was undone. */
 export function vouchedFor(
   sightings: readonly StoredSighting[],
   marks: readonly Mark[],
@@ -48,7 +52,7 @@ export function vouchedFor(
   return sightings.filter(({ mark }) => mark === 0 || standing.has(mark))
 }
 
-/** Of a memory's sightings, those of this repository. */
+/** A memory's sightings in this repository, grouped by anchor. */
 export function byAnchor(
   checkout: Checkout,
   sightings: readonly Sighting[],
@@ -57,7 +61,10 @@ export function byAnchor(
   return groupBy(here, ({ anchor }) => anchor)
 }
 
-/** The sightings are of one anchor, oldest first. Code that any of them saw is fresh, and so is an area while it has any file. */
+/**
+ * Compares the checkout with one anchor's sightings, given oldest first. Code is fresh if it matches any sighting, by
+ * its text or by its syntax tree without comments. An area is fresh while it contains any file.
+ */
 export async function whereabouts(
   checkout: Checkout,
   sightings: readonly [Sighting, ...Sighting[]],

@@ -7,7 +7,7 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { outlinesInReach } from './lookup.ts'
 
-/** For a dry run. A link is named only if the caller may read both its memories. */
+/** What a dry run reaches only through inferred citations. A link is listed only if the caller may read both ends. */
 export async function inferredReachOf(
   call: Call,
   tables: Tables,

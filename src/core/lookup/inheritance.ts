@@ -5,8 +5,8 @@ import type { Formed } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 
 /**
- * Some marks by memory, with those that the quotes among the memories have from their turns. These
- * are read and never copied, so that whatever brings a turn back also brings back its quotes.
+ * Groups marks by memory, adding the marks that quotes inherit from their turns. Inherited marks are read and never
+ * copied, so that whatever restores a turn also restores its quotes.
  */
 export async function withInherited(
   { marks }: Tables,

@@ -14,7 +14,7 @@ import type { Tombstone } from '../../storage/memory/tombstones.ts'
 import type { Call } from '../gate/call.ts'
 import { admitted, admittedOf } from './admitted.ts'
 
-/** What some ids name for one caller. An id out of its reach is in neither map. */
+/** The live and erased memories with some ids, for one caller. An id out of the caller's reach is in neither map. */
 export interface Lookup {
   live: ReadonlyMap<string, StoredMemory>
   erased: ReadonlyMap<string, Tombstone>
@@ -32,7 +32,7 @@ export async function lookUp(call: Call, tables: Tables, ids: readonly string[])
   }
 }
 
-/** By id. */
+/** By id, the outlines of the memories that the clearance may read. */
 export async function outlinesInReach(
   tables: Tables,
   clearance: Clearance,
@@ -42,12 +42,12 @@ export async function outlinesInReach(
   return keyBy(await admitted(tables, clearance, found), ({ id }) => id)
 }
 
-/** Those that the reach has, and its private ones too, since a rule may grant them. */
+/** The shelves in reach, including private ones, since a rule may grant access to those. */
 export function shelvesNear({ shelves }: Queries, reach: Reach): Promise<Shelf[]> {
   return shelves.inReach({ ...reach, private: true })
 }
 
-/** The shelves on which something may be read. `near` is what `shelvesNear` gives, if that has been read. */
+/** The shelves with anything that the clearance may read. Pass the result of `shelvesNear` as `near` to save a query. */
 export async function shelvesOf(
   tables: Tables,
   clearance: Clearance,
@@ -59,7 +59,7 @@ export async function shelvesOf(
   return [...keyBy(found, ({ id }) => id).values()].filter((shelf) => clearance.filterFor(shelf))
 }
 
-/** Whether they are just those that `shelvesSeenFrom` chooses, as they are unless a rule or `within` has a say. */
+/** Whether `shelves` are exactly those that `shelvesSeenFrom` selects. Only a rule or `within` can make them differ. */
 export function areAsSeen(
   shelves: readonly Shelf[],
   near: readonly Shelf[],
@@ -92,7 +92,7 @@ export async function tombstonesInReach(
   return (await tombstones.byIds(ids)).filter((tombstone) => reaches(hashed, tombstone))
 }
 
-/** The memory, or the refusal that says why there is none. */
+/** Returns the memory, or throws an error that says why it is missing. */
 export function expectLive(lookup: Lookup, id: string, knownAt: Instant): StoredMemory {
   const stored = lookup.live.get(id)
   if (stored && stored.memory.recordedAt <= knownAt) return stored
@@ -106,7 +106,7 @@ export function expectLive(lookup: Lookup, id: string, knownAt: Instant): Stored
   throw new AsknownError('ERASED', `${erased} Only the audit log still refers to it.`)
 }
 
-/** Refuses the first of the ids that is not among those found. */
+/** Throws `NOT_FOUND` for the first id that is not among those found. */
 export function expectFound(ids: readonly string[], found: Iterable<{ id: string }>): void {
   const known = new Set([...found].map(({ id }) => id))
   const missing = ids.find((id) => !known.has(id))
@@ -120,7 +120,7 @@ export function notFound(id: string): AsknownError {
   return new AsknownError('NOT_FOUND', `${cause} Take the id from recall or list.`)
 }
 
-/** What the caller's own scope sees, with nothing of the scopes within it. */
+/** A clearance for what the caller's own scope sees, without any narrower scope. */
 export function clearanceOf(
   { caller, access }: Call,
   request: { includePrivate: boolean },

@@ -7,7 +7,7 @@ import type { Call } from '../gate/call.ts'
 import { outlinesInReach, tombstonesInReach } from './lookup.ts'
 import { assess } from './standing-inputs.ts'
 
-/** Makes a function that takes out of a reason any memory that the caller may not see. */
+/** Returns a function that strips a reason's memory id and actor, if the caller may not see that memory. */
 export async function discretion(
   call: Call,
   tables: Tables,
@@ -27,7 +27,7 @@ export async function discretion(
   }
 }
 
-/** Statuses as the caller may learn them. */
+/** The statuses, with references to memories that the caller may not see removed. */
 export async function disclose(
   call: Call,
   tables: Tables,
@@ -55,7 +55,7 @@ export async function statusesOf(
   )
 }
 
-/** Memories as the caller gets them, each with its standing at the moment. */
+/** Converts memories to the items that the caller gets, each with its standing at `moment`. */
 export async function present(
   call: Call,
   tables: Tables,
@@ -67,7 +67,7 @@ export async function present(
   return memories.map((memory, at) => itemFor(call, memory, statuses[at] as Status, moment))
 }
 
-/** Whether the memory is suspect or would leak its source, and the caller is not one who could review it. */
+/** Whether to hide a memory's content: it is suspect or would leak its source, and the caller may not review it. */
 export function isWithheld({ caller, access }: Call, memory: Outline, status: Status): boolean {
   if (!isForReviewers(status)) return false
   return (
@@ -75,7 +75,7 @@ export function isWithheld({ caller, access }: Call, memory: Outline, status: St
   )
 }
 
-/** A memory that is withheld comes with none of the fields in which its writer could put words. */
+/** A withheld memory is returned without any of the fields that can carry its writer's text. */
 export function itemFor(call: Call, memory: Memory, status: Status, moment: Moment): Item {
   const item = toItem(memory, call.caller, status, moment)
   if (!isWithheld(call, memory, status)) return item

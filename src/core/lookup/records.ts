@@ -22,9 +22,9 @@ export interface Viewpoint {
 }
 
 /**
- * The record of each viewpoint, by its topic. The cost is that of the claims on those keys, and
- * `since` spares those that start earlier, which say nothing about the standing of later ones.
- * A record that is only asked about `at` the present needs no old versions.
+ * By topic, the record of each viewpoint. Claims are found by a keyed hash of their scope, subject and key, so a fact
+ * reads only its own claims, and an erased claim keeps its place without a name. `since` skips earlier claims, which
+ * cannot affect the standing of later ones. If `at` is the present, old versions are skipped too.
  */
 export async function loadRecords(
   call: Call,
@@ -51,7 +51,7 @@ export async function loadRecords(
   ])
   const claims = claimsAsSeen(tables, stored)
   const byTopic = groupBy(claims, ({ topic }) => topic)
-  // No quote has a strong origin, so most facts need not look for any.
+  // A quote's origin is never stronger than `agent`, so most facts need no lookup of quotes.
   const weak = claims.filter(({ origin }) => !isStronger(origin, 'agent'))
   const [found, quotes] = await together([
     tables.marks.find('memory', unique(claims.map(({ memory }) => memory))),
@@ -73,8 +73,8 @@ export async function loadRecords(
 }
 
 /**
- * The records as one reader gets them. A claim that a rule keeps from it is a blank, as an erased
- * one is, so that no older value comes back. A private one that a rule grants is like any other.
+ * The records as one reader sees them. A claim that a rule hides becomes a blank, like an erased claim, so that no
+ * older value comes back. A private claim that a rule grants is treated as not private.
  */
 export async function readableRecords(
   call: Call,

@@ -6,7 +6,7 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { Call } from '../gate/call.ts'
 import { present } from './present.ts'
 
-/** A memory that is shown beside another, with the opening of its text. */
+/** A memory that is shown beside another, with only the start of its text. */
 export const relative = item.pick({
   id: true,
   text: true,
@@ -21,7 +21,7 @@ export const relative = item.pick({
 })
 export type Relative = z.output<typeof relative>
 
-/** In the order given. The caller has checked that they are in reach. */
+/** Keeps the given order. The memories must already have been checked to be in reach. */
 export async function relativesOf(
   call: Call,
   tables: Tables,

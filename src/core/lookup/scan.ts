@@ -3,14 +3,14 @@ import type { Claim } from '../../model/facts/claim.ts'
 import type { StoredMemory } from '../../storage/memory/memory-row.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 
-/** A memory may be 256 KB, and a page is held whole. */
+/** Small, since a memory may be 256 KB and a whole batch is in the heap at once. */
 const BATCH = 100
 
 export interface WholeMemory extends StoredMemory {
   claims: Claim[]
 }
 
-/** Every memory on some shelves, or on all, newest first and a few at a time. */
+/** Yields every memory on the given shelves, or on all shelves, newest first and in batches. */
 export async function* storedPages(
   tables: Tables,
   shelves: readonly number[] | undefined,
@@ -25,7 +25,7 @@ export async function* storedPages(
   }
 }
 
-/** As `wholeMemories`, a few at a time. */
+/** Like `wholeMemories`, in batches. */
 export async function* pagesOf(
   tables: Tables,
   seqs: readonly number[],
@@ -33,7 +33,7 @@ export async function* pagesOf(
   for (const some of chunks(seqs, BATCH)) yield await wholeMemories(tables, some)
 }
 
-/** In the order given. */
+/** Loads memories with their claims, in the given order. */
 export async function wholeMemories(
   tables: Tables,
   seqs: readonly number[],

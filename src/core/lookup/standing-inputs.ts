@@ -12,15 +12,15 @@ import { driftOf } from './drift.ts'
 import { loadRecords } from './records.ts'
 
 interface Reading {
-  /** Also read the claims before theirs. */
+  /** Also read the claims that start before those of these memories. */
   whole?: boolean
-  /** The only moment at which they will be assessed. */
+  /** The only moment at which the memories will be assessed. */
   at?: Moment
-  /** Their marks, if those have been read. Others' may be among them. */
+  /** The memories' marks, if already read. Marks of other memories are ignored. */
   marks?: readonly Mark[] | undefined
 }
 
-/** Reads what the standing of these memories rests on. Most have no claim or dependency, and then their marks are all. */
+/** Loads what the standing of these memories depends on. Most have no claims or dependencies, and need only marks. */
 export async function loadStandingInputs(
   call: Call,
   tables: Tables,
@@ -76,7 +76,7 @@ export async function assess(
   marks?: readonly Mark[],
 ): Promise<Assessment> {
   const inputs = await loadStandingInputs(call, tables, memories, { marks, at: moment })
-  // A checkout tells nothing of the past, whose answers must not change.
+  // Staleness applies only to the present: answers about the past must not change with the checkout.
   const isPresent = moment.validAt >= call.present.validAt && moment.knownAt >= call.now
   const drift = isPresent ? await driftOf(call, tables, memories, inputs.marks) : undefined
   return new Assessment(inputs, moment, drift)

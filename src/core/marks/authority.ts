@@ -5,12 +5,12 @@ import { type Outline, sourceOf } from '../../model/memory/memory.ts'
 import { isStronger, type Origin } from '../../model/origin.ts'
 import type { Access } from '../../model/rules/access.ts'
 
-/** The strongest word that a caller can give. */
+/** The strongest origin that the caller may write with. */
 export function authorityOf({ origins }: Caller): Origin {
   return origins[0] ?? 'external'
 }
 
-/** The rules must allow it, and a memory wider than the caller's scope takes one who could write it. */
+/** Throws unless the rules allow the change, and the caller could write in the memory's scope, which may be wider. */
 export function expectChangeable(access: Access, memory: Outline): void {
   const { caller } = access
   const { id, scope } = memory
@@ -19,13 +19,13 @@ export function expectChangeable(access: Access, memory: Outline): void {
   if (dropped)
     throw new AsknownError(
       'FORBIDDEN',
-      `Memory ${id} holds beyond this ${dropped}, so the role ${caller.role} may not change it from ` +
-        'here. Save what holds here as a memory of its own, or ask an owner.',
+      `Memory ${id} applies beyond this ${dropped}, so the role ${caller.role} may not change it from ` +
+        'here. Save what is true here as a separate memory, or ask an owner.',
     )
   expectOwnUser(caller, memory)
 }
 
-/** One user's handle changes and erases nothing that is others'. */
+/** A handle for one user may not change or erase a memory that belongs to other users. */
 export function expectOwnUser(
   caller: Caller,
   memory: Pick<Outline, 'id' | 'scope' | 'writtenFrom'>,
@@ -33,12 +33,12 @@ export function expectOwnUser(
   if (!isBeyondUser(caller, memory)) return
   throw new AsknownError(
     'FORBIDDEN',
-    `Memory ${memory.id} holds for other users than this handle's, and was not written from its ` +
+    `Memory ${memory.id} applies to other users, and was not written from this handle's ` +
       'scope. Change or erase it from a handle with no user.',
   )
 }
 
-/** Whether a change, made with the word of `origin`, is a challenge that waits for review. */
+/** Whether a change made with `origin` is a challenge, which waits for review. Throws if the change is forbidden. */
 export function isChallenge(
   access: Access,
   origin: Origin,
@@ -48,7 +48,7 @@ export function isChallenge(
   const { caller } = access
   expectChangeable(access, target)
   if (caller.oversees) return false
-  // A template, a verdict, an episode or a procedure carries an owner's word, whatever its origin.
+  // A template, a verdict, an episode or a procedure has an owner's authority, whatever its origin.
   if (isStronger(target.origin, origin) || (target.form && !sourceOf(target))) return true
   if (change === 'replace' || target.actor === caller.actor) return false
   throw new AsknownError(

@@ -17,7 +17,7 @@ import { addMarks } from './marking.ts'
 
 interface Terms {
   at: Instant
-  /** Whether a change to a memory goes with that memory's writer. */
+  /** Whether a change to a memory is being undone too, and so must not pass to the duplicate. */
   isUndone(mark: Mark): boolean
 }
 
@@ -26,7 +26,7 @@ export async function duplicatesOf({ marks }: Tables, ids: readonly string[]): P
   return (await marks.find('other', ids)).filter(keepsInReserve)
 }
 
-/** Before memories go with their writer, puts in the place of each one a duplicate of it that stays. */
+/** Before a writer's memories are voided or erased, replaces each with a surviving duplicate, if it has one. */
 export async function handOver(
   tables: Tables,
   going: ReadonlySet<string>,
@@ -39,8 +39,8 @@ export async function handOver(
 }
 
 /**
- * After the caller has changed memories in this commit, brings forward each duplicate of them that it could
- * not have changed itself: that of another user, or for an agent's retraction that of another actor.
+ * After the caller has ended memories in this commit, promotes each duplicate that the caller had no right to change:
+ * another user's or, after an agent's retraction, another actor's.
  */
 export async function spareOtherWriters({ caller, now }: Call, tables: Tables): Promise<void> {
   const made = tables.marks.journal.filter(endsMemory)
@@ -62,8 +62,8 @@ export async function spareOtherWriters({ caller, now }: Call, tables: Tables): 
 }
 
 /**
- * Of each memory's duplicates, the first of the strongest origin takes its place. That takes over what has
- * been done to the memory, and the rest of those duplicates.
+ * Replaces each original with its duplicate of the strongest origin, the earliest on a tie. That duplicate inherits the
+ * changes made to the original, and the other duplicates.
  */
 async function bringForward(
   tables: Tables,

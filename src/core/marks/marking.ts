@@ -17,7 +17,7 @@ import type { ShelfSlot } from '../../storage/memory/memories.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { TenantState } from '../../storage/memory/tenants.ts'
 
-/** Records marks on memories that exist, and lifts those that a change makes moot. */
+/** Adds marks to stored memories, and lifts the older marks that they make moot. */
 export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promise<void> {
   const successors = marks.flatMap(({ type, other }) => (type === 'replace' && other) || [])
   const ids = unique([...marks.map(({ memory }) => memory), ...successors])
@@ -27,7 +27,7 @@ export async function addMarks(tables: Tables, marks: readonly NewMark[]): Promi
   await dropWhatIsMoot(tables, placed)
 }
 
-/** Numbers the marks, and says what each hides. One on a memory that is not there is left out. */
+/** Numbers the marks, and computes from when each hides its memory. A mark on a missing memory is dropped. */
 export function placeMarks(
   marks: readonly NewMark[],
   memoryOf: (id: string) => (Outline & ShelfSlot) | undefined,
@@ -48,15 +48,16 @@ export function placeMarks(
   })
 }
 
-/** A memory ends only for the readers who get its successor. */
+/** Makes a replacement partial if the successor is narrower: a memory ends only for readers who see its successor. */
 function withReach(mark: NewMark, memory: Outline, successor: Outline | undefined): NewMark {
   if (mark.type !== 'replace' || mark.question || !successor) return mark
   return { ...mark, partial: isWithin(memory.scope, successor.scope) ? undefined : true }
 }
 
 /**
- * A replaced turn is still recalled, as history. Two kinds of pending memory are not, but stay in
- * the ranking: a challenge, so that its words find what it contests, and one whose other claims count.
+ * The valid time from which a mark keeps its memory out of the ranking, if any. A replaced turn is still recalled, as
+ * history. Two kinds of pending memory are ranked though never delivered: a challenge, so that its words find the
+ * memory that it contests, and a memory whose other claims count.
  */
 export function hidesFrom(mark: NewMark, { kind, claimCount }: Outline): Instant | undefined {
   if (mark.type === 'hold') {
@@ -84,8 +85,8 @@ export async function dropWhatIsMoot(
   const moot = new Map<Mark, Mark>()
   const challengers = new Map<string, Mark>()
 
-  // No question about a retracted memory stays open, and a challenge ends with its target: if it
-  // were accepted later, it would stand beside the successor.
+  // A retraction closes every question about its memory. A challenge also ends with its target: if it were accepted
+  // later, it would be current beside the target's successor.
   for (const mark of await unlifted('memory', byTarget.keys())) {
     const change = byTarget.get(mark.memory) as Mark
     const isChallenge = mark.question?.reason === 'challenge'
@@ -96,7 +97,7 @@ export async function dropWhatIsMoot(
       challengers.set(mark.other, change)
   }
 
-  // A retracted memory proposes nothing, and one that was never true replaced nothing.
+  // Retracting a memory drops its proposals. Voiding it also undoes its replacements.
   const retracted = changes.filter(isRetraction).map(({ memory }) => memory)
   for (const mark of await unlifted('other', retracted)) {
     const change = byTarget.get(mark.other ?? '') as Mark

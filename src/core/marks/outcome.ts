@@ -17,15 +17,15 @@ import { statusesOf } from '../lookup/present.ts'
 export const changeResult = z.object({
   id: z.string(),
   standing: z.enum(STANDINGS),
-  /** Why it is not `current`. */
+  /** Why the memory is not `current`. */
   reason: reason.optional(),
-  /** The trust of the memory's writer, if the call moved it and it is low or has just recovered. */
+  /** The trust of the memory's writer, if the call changed it and it is low or has just recovered. */
   writer: writerTrust.optional(),
   /** Set by a client's outbox, on a write that has yet to reach the server. */
   queued: z.literal(true).optional(),
 })
 
-/** Where a memory stands after a change. */
+/** A memory's standing after a change. */
 export type ChangeResult = z.output<typeof changeResult>
 
 export async function resultFor(

@@ -8,7 +8,7 @@ import {
 } from '../../model/marks/marks.ts'
 import type { Moment } from '../../model/time.ts'
 
-/** Asking twice adds nothing, and asking after a no does not make the memory contested again. */
+/** Proposes a retraction. Idempotent, and a proposal that was rejected before does not contest the memory again. */
 export function propose(
   mark: NewMark,
   hold: Hold,

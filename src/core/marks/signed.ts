@@ -3,7 +3,7 @@ import type { Instant } from '../../model/time.ts'
 import type { Call } from '../gate/call.ts'
 import { authorityOf } from './authority.ts'
 
-/** The fields of a mark that the caller makes now, on its own authority. */
+/** The author and time fields for a mark that the caller makes now, with its strongest origin. */
 export function signed(
   { caller }: Pick<Call, 'caller'>,
   now: Instant,

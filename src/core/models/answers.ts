@@ -6,7 +6,7 @@ import { isTimeUp, within } from './timeout.ts'
 
 const MOST_DIMENSIONS = 16_000
 
-/** A probability of 0 or 1 is taken as these log-odds. */
+/** Log-odds are clamped to plus or minus this, since a probability of 0 or 1 would give infinity. */
 const SUREST = 12
 
 const numbers = z.preprocess(
@@ -14,12 +14,12 @@ const numbers = z.preprocess(
   z.array(z.float32()),
 )
 
-/** How long an embedder may take for a batch, and for its first call, which may download it. */
+/** The embedder's timeouts: for a batch, and for its first call, which may download the model. */
 export const TIMEOUTS_MS = { batch: 60_000, first: 600_000 }
 
 export interface TimeLimit {
   milliseconds: number
-  /** Whoever gives one also decides whether the process stays for the answer. */
+  /** With a signal, the timeout's timer does not keep the process alive: the signal's owner decides that. */
   signal?: AbortSignal | undefined
 }
 
@@ -72,7 +72,7 @@ async function ask(
   }
 }
 
-/** Whatever goes wrong is a fault. A stranger's message is not repeated, as it may quote a text. */
+/** Every error becomes `UNAVAILABLE`. A third party's message is left out, since it may quote a memory. */
 function failure(name: string, cause: unknown): AsknownError {
   const why = cause instanceof AsknownError || isTimeUp(cause) ? `: ${cause.message}` : '.'
   return new AsknownError('UNAVAILABLE', `${name} failed${why}`, { cause })

@@ -1,6 +1,6 @@
 import { dot, meanOf, toVector, type Vector } from '../../model/index/vectors.ts'
 
-/** Texts on nothing in particular. What a text has in common with these, it has with any. */
+/** Fixed texts on unrelated subjects. They measure how close unrelated texts are, which differs between embedders. */
 export const CALIBRATION_TEXTS = {
   passage: [
     'The tide went out and left a line of kelp on the shingle.',
@@ -29,7 +29,7 @@ export const CALIBRATION_TEXTS = {
   ],
 }
 
-/** What an embedder makes of those texts. It is stored with a tenant's vectors, so that no hook has to ask for it. */
+/** An embedder's vectors for those texts. They are stored with a tenant's vectors, so that no hook computes them. */
 export interface Calibration {
   /** The mean of the queries. */
   usual: Float32Array
@@ -55,27 +55,27 @@ export function decodeCalibration(bytes: Uint8Array, dimensions: number): Calibr
   return { usual: vectorAt(0), passages: Array.from({ length }, (_, place) => vectorAt(place + 1)) }
 }
 
-/** The least spread that is believed. A simple model gives all that it does not know one vector. */
+/** The minimum spread. A simple model maps every text that it does not know to the same vector. */
 const LEAST_SPREAD = 0.3
 
-/** How much of the usual query is taken away. All of it would also take some of the subject. */
+/** The share of the mean query that is subtracted. Subtracting all of it would also remove part of the subject. */
 const CENTRING = 0.5
 
-/** A shorter vector is only the error of rounding. */
+/** A shorter vector is only rounding error. */
 const LEAST_LENGTH = 0.001
 
-/** What sets a query apart from others, and the scale on which a memory's cosine with that is read. */
+/** A centred query vector, and the scale on which to read a memory's cosine with it. */
 export interface Direction {
   vector: Vector
   /** The cosine of an unrelated text. */
   baseline: number
-  /** What a perfect match adds to that. For some models it is 1, for others under a half. */
+  /** What a perfect match adds to the baseline. For some models it is 1, for others under 0.5. */
   spread: number
 }
 
 /**
- * Some models place a short text near every query, so that it beats a longer one that answers.
- * That share of the cosine shrinks when the usual query is taken away from the one that was asked.
+ * Some models place a short text near every query, so that it beats a longer text that has the answer. Subtracting part
+ * of the mean query from the actual query reduces that bias.
  */
 export function directionOf(query: Vector, { usual, passages }: Calibration): Direction {
   const less = (share: number): Vector => query.map((value, at) => value - share * (usual[at] ?? 0))
@@ -87,7 +87,7 @@ export function directionOf(query: Vector, { usual, passages }: Calibration): Di
   const ownShare = Math.min(lengthOf(own) / lengthOf(centred), 1)
   return {
     vector,
-    // A text at right angles to the query is unrelated, even if the calibration texts are further still.
+    // A text orthogonal to the query is unrelated, even if the calibration texts have negative cosines.
     baseline: Math.max(cosines[cosines.length >> 1] ?? 0, 0),
     spread: Math.sqrt(Math.max(1 - shared, LEAST_SPREAD ** 2)) * ownShare,
   }

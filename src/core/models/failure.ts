@@ -1,8 +1,8 @@
 import { AsknownError, type ErrorCode } from '../../model/errors.ts'
 
-/** How a call to a model failed. `INVALID_INPUT` blames the one request or its answer. */
+/** A failed model call. `INVALID_INPUT` means that this request or its answer is at fault, not the provider. */
 export class ModelFailure extends AsknownError {
-  /** In milliseconds, if the provider said. Infinite if trying again soon cannot help. */
+  /** In milliseconds, if the provider said. Infinite if retrying soon cannot help. */
   readonly retryAfter: number | undefined
 
   constructor(code: ErrorCode, message: string, retryAfter?: number, options?: ErrorOptions) {
@@ -11,10 +11,10 @@ export class ModelFailure extends AsknownError {
   }
 }
 
-/** The provider takes no more requests for now, which is no fault of the request. */
+/** The provider's rate limit was reached, which is not the request's fault. */
 export class RateLimited extends ModelFailure {}
 
-/** How many milliseconds a provider has asked to be left alone for, if that is behind the error. */
+/** The provider's retry delay in milliseconds, if the error or one of its causes has one. */
 export function waitAskedBy(error: unknown): number | undefined {
   if (
     error instanceof ModelFailure &&

@@ -3,11 +3,11 @@ import type { ExtractedClaim, KnownFact, KnownKey, Turn } from '../../model/extr
 type Answer<T> = T | Promise<T>
 
 export interface Model {
-  /** Give another version another name: vectors are then rebuilt, and `reprocess` tells them apart. */
+  /** Give each version of a model its own name. Vectors are then rebuilt, and `reprocess` tells the versions apart. */
   name: string
-  /** Whether texts stay on this machine. If not, it is never given a private memory. */
+  /** Whether texts stay on this machine. A remote model is never given a private memory. */
   local: boolean
-  /** Frees what it holds. */
+  /** Frees the model's resources. */
   close?(): Promise<void>
 }
 
@@ -17,22 +17,22 @@ export interface ModelCall {
 }
 
 export interface EmbedCall extends ModelCall {
-  /** Some models are told whether a text is a question or something to be found. */
+  /** Some models embed a query differently from a passage to be searched. */
   purpose: 'query' | 'passage'
 }
 
-/** What a model expects before a query, and before a text that is to be found. */
+/** The text that a model expects before a query, and before a passage. */
 export type Prefixes = Record<EmbedCall['purpose'], string>
 
 interface RankingModel extends Model {
-  /** Whether it knows only English. Other text is then ranked without it. */
+  /** Whether the model supports only English. Other text is then ranked without it. */
   isEnglish?: boolean
 }
 
 export interface Embedder extends RankingModel {
-  /** Stands for whatever else its vectors depend on, such as its prefixes. */
+  /** Identifies anything else that the vectors depend on, such as the prefixes. */
   variant?: string | undefined
-  /** What the relevance floor is raised by, where calibration alone was measured to leave it too low. */
+  /** Added to the relevance floor, for a model whose floor was measured to be too low after calibration. */
   margin?: number | undefined
   /** A vector for each text, all of one length. */
   embed(texts: string[], call: EmbedCall): Answer<ArrayLike<number>[]>
@@ -44,17 +44,17 @@ export interface Reranker extends RankingModel {
 }
 
 export interface MeteredCall extends ModelCall {
-  /** Says how many tokens the call took. Otherwise a remote model is charged an estimate. */
+  /** Reports how many tokens the call used. If it is not called, a remote model is charged an estimate. */
   spent(tokens: number): void
 }
 
 export interface ExtractCall extends MeteredCall {
-  /** Those in use, and some usual ones. Take one of them wherever it fits. */
+  /** The keys in use, and some common ones. Reuse one of them wherever it fits. */
   keys: KnownKey[]
-  /** The turns right before, oldest first, and what is known so far. */
+  /** The preceding turns, oldest first, and the facts known so far. */
   earlier: Turn[]
   facts: KnownFact[]
-  /** What the built-in extractor finds, for one that adds to that. */
+  /** The built-in extractor's claims, for an extractor that builds on them. */
   builtIn(): Promise<ExtractedClaim[]>
 }
 
@@ -65,14 +65,14 @@ export interface Extractor extends Model {
 /** An extractor as the store uses it, which may read several turns of a thread in one call. */
 export interface TurnReader extends Model {
   turnsACall: number
-  /** The claims of each turn. `builtIn` is of the first. */
+  /** Returns the claims of each turn. `call.builtIn` covers only the first turn. */
   read(turns: Turn[], call: ExtractCall): Promise<unknown[]>
 }
 
 export interface Prompt {
   system: string
   prompt: string
-  /** If it is set, the answer must be JSON of this schema. */
+  /** If set, the answer must be JSON that matches this schema. */
   schema?: object
 }
 
@@ -80,7 +80,7 @@ export interface LanguageModel extends Model {
   complete(prompt: Prompt, call: MeteredCall): Answer<string>
 }
 
-/** The most that one tenant may ask of the extractor and the narrator in a day of UTC. */
+/** The most that one tenant may spend on the extractor and the narrator per UTC day. */
 export interface Budget {
   tokens: number
   calls?: number | undefined
@@ -93,6 +93,6 @@ export interface ModelSet {
   budget: Budget
   embedder?: Embedder | undefined
   reranker?: Reranker | undefined
-  /** How long a recall waits for each, in milliseconds. */
+  /** How long a recall waits for the embedder or the reranker, in milliseconds. */
   timeout: number
 }

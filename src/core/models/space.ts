@@ -4,10 +4,10 @@ import { embed, type TimeLimit } from './answers.ts'
 import { CALIBRATION_TEXTS, encodeCalibration } from './calibration.ts'
 import type { EmbedCall, Embedder } from './model.ts'
 
-/** The vectors of one embedder. */
+/** The vector space of one embedder. */
 export class Space {
   readonly embedder: Embedder
-  /** Of the vectors that it last gave. */
+  /** The length of the vectors that the embedder last returned. */
   #length: number | undefined
   #calibration: Buffer | undefined
 
@@ -21,13 +21,13 @@ export class Space {
     return version === this.versionOf({ length })
   }
 
-  /** What a tenant's space is known by. */
+  /** The string that identifies a stored space: the embedder's name, variant and vector length. */
   versionOf({ length }: { length: number }): string {
     const { name, variant } = this.embedder
     return [name, variant ?? [], length].flat().join(' ')
   }
 
-  /** Calls the embedder, and so fails if that does. */
+  /** Calls the embedder to find its version. Rejects if the embedder fails. */
   async probe(timeLimit: TimeLimit): Promise<string> {
     const [vector] = await this.embed(CALIBRATION_TEXTS.passage.slice(0, 1), 'passage', timeLimit)
     return this.versionOf(vector as Vector)

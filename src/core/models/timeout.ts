@@ -1,6 +1,6 @@
 /**
- * Waits for `work` until the time is up or `outer` is aborted, and then aborts it. It does not
- * count on the work to heed that. Its timer keeps the process alive, unless `isAwaited` is false.
+ * Waits for `work`, and aborts it on a timeout or when `outer` is aborted. It then rejects even if `work` ignores its
+ * signal. The timer keeps the process alive, unless `isAwaited` is false.
  */
 export async function within<T>(
   milliseconds: number,

@@ -11,7 +11,7 @@ import { withinPageBytes } from './list.ts'
 
 export interface FormedRequest {
   form: Form['type']
-  /** Their `metadata.name`. */
+  /** Matches the memories' `metadata.name`. */
   name?: string | undefined
   clearance: Clearance
   knownAt: Instant
@@ -27,7 +27,11 @@ export interface FormedPage {
   next: number | undefined
 }
 
-/** The memories of one form. They are about the store's own workings, so both clocks are `knownAt`. */
+/**
+ * A page of the memories of one form, such as templates. A form is a field that no input can set. Derived knowledge is
+ * stored as such memories, so that scope, history, undo, export, backup and erasure have one implementation. They
+ * describe the store and not the world, so both clocks are `knownAt`.
+ */
 export async function formedPage(
   call: Call,
   tables: Tables,
@@ -60,7 +64,7 @@ export function nameOf({ metadata }: Pick<Memory, 'metadata'>): string {
   return String(metadata.name ?? '')
 }
 
-/** Of a template or a procedure. */
+/** The version of a template or a procedure. */
 export function versionOf({ form }: Memory): number {
   return form && 'version' in form ? form.version : 0
 }

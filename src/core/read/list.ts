@@ -21,21 +21,21 @@ import { assess } from '../lookup/standing-inputs.ts'
 const input = z.strictObject({
   ...pageFields,
   ...filter.shape,
-  /** Only these memories, as far as they are in reach. */
+  /** Only these memories, if they are in reach. */
   ids: listOf(memoryId, LIMITS.pageItems).optional(),
-  /** Only those whose id begins so. */
+  /** Only memories whose id starts with this. */
   idPrefix: memoryId.optional(),
-  /** Any of these. */
+  /** Only memories with one of these standings. */
   standings: z.array(z.enum(STANDINGS)).default([]),
-  /** Only those of the handle's very scope: none that is wider or narrower. */
+  /** Only memories with exactly the handle's scope, not a wider or narrower one. */
   exactScope: z.boolean().default(false),
-  /** Only those within the handle's scope, as `census` counts them: none that is wider. */
+  /** Only memories with the handle's scope or a narrower one, as `census` counts them. */
   withinScope: z.boolean().default(false),
   ...momentFields,
 })
 export type ListOptions = z.input<typeof input>
 
-/** The most memories that are assessed at a time, in the search for those that are wanted. */
+/** The most memories that are assessed at a time while filling a filtered page. */
 const LARGEST_BATCH = 2000
 
 export const list = operation({
@@ -87,7 +87,7 @@ export const list = operation({
     }),
 })
 
-/** Of these shelves, or of all, the ones that lie within the caller's scope. */
+/** The shelves within the caller's scope, limited to `among` if given. */
 async function withoutWider(
   { caller }: Call,
   { shelves }: Tables,
@@ -98,7 +98,7 @@ async function withoutWider(
   return within.filter((id) => allowed.has(id))
 }
 
-/** The page of those that the rules admit, and that have one of the standings if any is given. */
+/** A page of the memories that the rules allow, and that have one of `standings` if any are given. */
 async function sifted(
   call: Call,
   tables: Tables,

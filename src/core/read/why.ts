@@ -23,13 +23,13 @@ import { walk } from '../relations/walk.ts'
 const RELATIVE_TOKENS = 40
 
 const cited = relative.extend({
-  /** The store found that the one repeats the other. Its writer gave no such citation. */
+  /** Whether the store inferred the citation from repeated text. If false, the writer stated it. */
   inferred: z.boolean(),
 })
 
 const provenance = item.extend({
   claims: z.array(statedClaim),
-  /** If it began as the move or the correction of another memory: which, by whom, and when that one was recorded. */
+  /** For a move or a correction: the earlier memory, who changed it, and when it was recorded. */
   predecessor: z
     .object({
       id: z.string(),
@@ -40,7 +40,7 @@ const provenance = item.extend({
     .optional(),
   /** The evidence it was derived from. */
   cites: z.array(cited),
-  /** What was derived from it, as far as the caller may see. */
+  /** The memories derived from it that the caller may see. */
   citedBy: z.array(cited),
   /** Its relations, in both directions, and the memories at their other ends. */
   relations: z.array(relation),
@@ -49,7 +49,7 @@ const provenance = item.extend({
   truncated: z.boolean(),
   /** Every change of standing with its cause, oldest first. */
   history: z.array(reason.extend({ at: isoTime, standing: z.enum(STANDINGS) })),
-  /** What the audit log should hold for this memory, in the event that wrote it. */
+  /** The commitment hash that the audit log should have for this memory, in the event that wrote it. */
   commitment: z.string(),
 })
 export type Provenance = z.output<typeof provenance>
@@ -122,7 +122,7 @@ async function predecessorOf(
   return {}
 }
 
-/** The memories at one end of a memory's citations, as far as the caller may read them. */
+/** The memories that this one cites, or is cited by, and that the caller may read. */
 async function otherEnds(
   call: Call,
   tables: Tables,

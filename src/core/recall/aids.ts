@@ -35,23 +35,23 @@ import { WEIGHTS } from './weights.ts'
 const AIDS = ['embedder', 'vectors', 'reranker', 'learning'] as const
 type Aid = (typeof AIDS)[number]
 
-/** How many of the best are reranked, and how much a model is given of each text, in tokens. */
+/** How many of the best hits are reranked, and how many tokens of each text the reranker gets. */
 const RERANKED = 20
 const TOKENS = { query: 200, passage: 160 }
 
-/** So many parts of a long query are embedded. */
+/** How many parts of a long query are embedded. */
 const EMBEDDED_PARTS = 3
 
-/** How many characters of a question's end go before its answer. */
+/** How many characters from the end of a question are put before its answer. */
 const QUESTION_END = 160
 
-/** What the reranker reads of a hit, and the ids of the memories that this comes from. */
+/** The text that the reranker reads for a hit, and the ids of the memories in that text. */
 export interface RerankerInput {
   text: string
   from: string[]
 }
 
-/** The optional aids of one recall. One that fails is noted, and the recall goes on without it. */
+/** A recall's optional aids: embedder, reranker and learning. A failed aid is reported in `degraded`, and skipped. */
 export class Aids {
   readonly #call: Call
   readonly #query: string
@@ -114,7 +114,7 @@ export class Aids {
     return { closeness, margin: space.embedder.margin, lacksVector }
   }
 
-  /** By id, what the reranker is to read of the best hits. An answer comes with its question. */
+  /** By id, the reranker's input for each of the best hits. An answer is preceded by its question. */
   async passages(
     { memories }: Tables,
     { threads, docValues }: Corpus,
@@ -178,7 +178,7 @@ export class Aids {
     )
   }
 
-  /** For `personalise`. It is read before there is anything to order, so that nobody waits for it. */
+  /** Prefetches the learned weights for `personalise`, in parallel with the search. */
   async readTaste(): Promise<void> {
     const { runtime, caller } = this.#call
     const learner = learnerOf(this.#call, caller.scope)
@@ -202,7 +202,7 @@ export class Aids {
     )
   }
 
-  /** Those that the model can read. No secret in a query leaves the machine. */
+  /** The query parts that the model can read. Secrets are redacted for a remote model. */
   async #partsFor({ local, isEnglish }: Pick<Embedder, 'local' | 'isEnglish'>): Promise<string[]> {
     const patterns = local || (await this.#call.read(async ({ state }) => state.secretPatterns))
     const query = patterns === true ? this.#query : this.#call.runtime.redact(this.#query, patterns)

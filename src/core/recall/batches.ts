@@ -1,7 +1,7 @@
-/** The most candidates that are looked at in one query. */
+/** The most candidates in one query. */
 const LARGEST_BATCH = 65_536
 
-/** Cuts a ranking into ever longer pieces, so that a deep search takes few queries. */
+/** Splits a ranking into batches of growing size, so that a deep search takes few queries. */
 export function* growingBatches<T>(ranking: Iterable<T>, first: number): Generator<T[]> {
   let length = first
   let batch: T[] = []

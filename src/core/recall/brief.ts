@@ -36,10 +36,10 @@ const BRIEFED: readonly Kind[] = [
 /** A memory of this importance is in the brief, whatever its kind. */
 const VITAL = 5
 
-/** Of the memories that only mention a file, such as its commits, so many are ever shown there. */
+/** The most memories shown for a file that only mention it, such as its commits. */
 const MOST_MENTIONS = 3
 
-/** So many of a branch's latest handoffs are looked at, and so many open questions are counted. */
+/** How many of a branch's latest handoffs are checked, and the most open review questions that are counted. */
 const MOST_HANDOFFS = 5
 const MOST_COUNTED = 100
 
@@ -47,21 +47,21 @@ const WANTED = { kinds: BRIEFED, orImportance: VITAL, exceptRef: HANDOFFS } as c
 const WANTED_NOW = { ...WANTED, withoutOldVersions: true }
 
 const input = z.strictObject({
-  /** In place of the project's brief: the memories that are anchored to these files. */
+  /** Return the memories anchored to these files, instead of the project's brief. */
   files: anchors.optional(),
   /** Default 20, at most 200. */
   limit: countUpTo(LIMITS.recallItems).default(20),
-  /** The most that `text` may cost. Default 2,000, at most 200,000. */
+  /** The token budget for `text`. Default 2,000, at most 200,000. */
   tokens: countUpTo(LIMITS.recallTokens).default(2000),
   known,
   exceptRefs: filter.shape.exceptRefs,
-  /** Whose handoff comes first. Default: the branch of the handle's checkout. */
+  /** The branch whose handoff comes first. Default: the branch of the handle's checkout. */
   branch: identifier.optional(),
 })
 export type BriefOptions = z.input<typeof input>
 
 const output = bundle.extend({
-  /** Those that were left out as `known`, and are stale. */
+  /** The ids of the memories that were left out as `known`, and are now stale. */
   stale: z.array(z.string()),
   /** How many memories wait for review, up to 100. With `files`, it is 0. */
   waiting: z.int(),
@@ -126,11 +126,11 @@ type Request = z.output<typeof input>
 interface Choice {
   /** Best first. */
   hits: Unplaced[]
-  /** The ids of all that could be among them, if the caller did not have them already. */
+  /** The ids of all candidates, including those that the caller already has. */
   concerned?: string[]
 }
 
-/** The branch's handoff, then what is vital, then the kinds in turns. */
+/** The branch's handoff, then memories of importance 5, then the other kinds in round-robin order. */
 async function ofProject(
   reading: BriefRead,
   { limit, branch }: Request,
@@ -156,7 +156,10 @@ async function ofProject(
   return { hits: [...handoff, ...current, ...inTurns([...kinds, vital.slice(current.length)])] }
 }
 
-/** What is anchored to the files, then the few best that mention them. Those are not followed by more at the next read. */
+/**
+ * The memories anchored to the files, then the best few that mention them. Known mentions keep their places, so a later
+ * read does not bring further ones.
+ */
 async function ofFiles(
   reading: BriefRead,
   files: readonly string[],

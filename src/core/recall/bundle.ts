@@ -17,17 +17,17 @@ import { signals } from './signals.ts'
 const recalledItem = item.extend({
   /** Comparable only within one bundle. */
   score: z.number(),
-  /** In a recall: whether it clears the floor that a memory must, to be shown `unasked`. */
+  /** In a recall: whether it reaches the relevance floor, which an `unasked` recall requires. */
   relevant: z.boolean().optional(),
   /** With `explain`: what the score is made of. */
   signals: signals.optional(),
-  /** Whether `text` is an excerpt. `get` has all of it. */
+  /** Whether `text` is an excerpt. `get` returns the full text. */
   excerpted: z.boolean(),
-  /** The id of the item that depends on it, if it is here for that reason. */
+  /** The id of the item that depends on this one, if that is why it is included. */
   broughtBy: z.string().optional(),
-  /** The ids of newer memories on the same matter, which come before it. Nobody has said yet whether both hold. */
+  /** The ids of newer memories on the same subject, which are listed before it. Whether both are true is undecided. */
   mayDisagreeWith: z.array(z.string()).optional(),
-  /** What contests it, and waits for review. */
+  /** The memories that contest it and wait for review. */
   challenges: z.array(relative).optional(),
 })
 export type RecalledItem = z.output<typeof recalledItem>
@@ -35,7 +35,10 @@ export type RecalledItem = z.output<typeof recalledItem>
 export const bundle = z.object({
   /** The id of this recall's event in the audit log. */
   id: z.string(),
-  /** What is known of the user, newest first: from `recallFor` what always matters, and from any recall what may have changed a fact or a turn. */
+  /**
+   * Lines about the user, newest first: from `recallFor` the profile, and from any recall the later statements that may
+   * have changed a fact or a turn.
+   */
   profile: z.array(line).optional(),
   /** The facts whose key, value or evidence matches the query, best first. */
   facts: z.array(fact),
@@ -43,7 +46,7 @@ export const bundle = z.object({
   items: z.array(recalledItem),
   /** The facts and items for a prompt: cited, dated and framed as data. Empty if there are none. */
   text: z.string(),
-  /** An estimate of what `text` costs, on the high side. */
+  /** A high estimate of the tokens in `text`. */
   tokens: z.int(),
   /** Whether the token budget cut or left out a fact or an item. */
   truncated: z.boolean(),
@@ -52,10 +55,10 @@ export const bundle = z.object({
 })
 export type Bundle = z.output<typeof bundle>
 
-/** The ids of memories that the caller has already. They keep their places, and are left out. */
+/** The ids of memories that the caller already has. They are left out, but still count towards the limit. */
 export const known = listOf(memoryId, LIMITS.batch).default([])
 
-/** The memories that a bundle gives out. */
+/** The ids of all the memories that a bundle reveals. */
 export function shownIn({
   items,
   facts,
@@ -69,10 +72,10 @@ export function shownIn({
   ])
 }
 
-/** Less of a text than this says too little to be worth its heading. */
+/** In tokens. A shorter excerpt is not worth the cost of its heading. */
 const SHORTEST_EXCERPT = 24
 
-/** What the blank line before an entry costs. */
+/** The tokens for the blank line before an entry. */
 const GAP = 1
 
 interface Measured {
@@ -82,26 +85,26 @@ interface Measured {
 }
 
 export interface Found {
-  /** These have been cut to the budget already. */
+  /** Already cut to the budget. */
   profile?: Line[]
-  /** Whether the profile's lines go without their ids, which cost as much as a short statement. */
+  /** Whether to omit the ids from the profile's lines, since an id costs as much as a short statement. */
   isTerse?: boolean | undefined
   facts: readonly Fact[]
   items: readonly RecalledItem[]
   terms: readonly string[]
-  /** Whether several were searched, though the items may be of one. */
+  /** Whether several projects were searched, even if all the items are from one. */
   spansProjects?: boolean
-  /** Whether the others give way to the best item, and do not share the room with it. */
+  /** Whether the best item stays whole if it fits, instead of sharing the budget equally with the others. */
   favoursFirst?: boolean
 }
 
-/** What an item is in the bundle's text. */
+/** Renders an item for the bundle's text. */
 type Entry = (item: RecalledItem) => string
 
 /**
- * Fits what was found into a budget. The facts come first, and leave half of it to any items. As
- * many items as can say something get in, best first. The short ones stay whole, and the long ones
- * share what is left equally.
+ * Fits the results into a token budget. Facts come first, and take at most half of it if there are items. Items are
+ * then added, best first, while each has room for a useful excerpt. Short items stay whole, and long ones share the
+ * rest equally.
  */
 export function fit(found: Found, budget: number): Omit<Bundle, 'id' | 'degraded'> {
   const { profile = [] } = found
@@ -168,7 +171,7 @@ function admit({ items, favoursFirst }: Found, room: number, entryOf: Entry): Me
   return admitted
 }
 
-/** The most tokens that each text may take, for all of them to fit. */
+/** The largest token allowance per text at which all the items fit. */
 function fairShare(admitted: readonly Measured[], room: number): number {
   const needs = admitted.map(({ heading, whole }) => whole - heading).sort((a, b) => a - b)
   let left = admitted.reduce((rest, { heading }) => rest - heading, room)
@@ -190,7 +193,7 @@ function excerpt(
   }: { most: number; share: number; terms: readonly string[]; entryOf: Entry },
 ): RecalledItem {
   const passage = fromBestPassage(item.text, terms)
-  // Quoting adds to each line, so a cut can come out over. It then shrinks in proportion.
+  // Quoting adds tokens to each line, so an excerpt can exceed its share. If so, shrink it in proportion.
   for (let tokens = share; ; ) {
     const cut = { ...item, text: opening(passage, tokens), excerpted: true }
     const over = costOf(entryOf(cut)) - most

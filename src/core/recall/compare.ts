@@ -13,13 +13,13 @@ import { Aids } from './aids.ts'
 import type { Candidate } from './items.ts'
 import { find, recall } from './recall.ts'
 
-/** These tell what was said or how far a task has come, so they neither overturn a memory nor are overturned. */
+/** These kinds record what was said or how far a task has come, so they neither overturn nor are overturned. */
 const PASSING: readonly Kind[] = ['turn', 'progress']
 
-/** Set on `bench/reversals/tuning.jsonl`. */
+/** Tuned on `bench/reversals/tuning.jsonl`. */
 const NEAREST = {
   shown: 4,
-  /** So many are noted as possible rivals, if they have this relevance and this share of the best one's. */
+  /** At most this many are marked as possible rivals. Each needs `relevance`, and `share` of the best relevance. */
   noted: 2,
   relevance: 1.1,
   share: 0.7,
@@ -28,7 +28,7 @@ const NEAREST = {
 const TOKENS = { query: 120, shown: 80 }
 
 const output = z.object({
-  /** The earlier memories that are nearest to it, with the opening of each. Nearest first. */
+  /** The most similar earlier memories, nearest first, each with the start of its text. */
   nearest: z.array(relative),
 })
 export type CompareResult = z.output<typeof output>
@@ -56,7 +56,7 @@ export const compare = operation({
       relative.parse({ ...item, text: opening(item.text, TOKENS.shown) }),
     )
     return call.commit(async (tables, now) => {
-      // Either may have been erased since the search.
+      // The new memory or a rival may have been erased since the search.
       expectLive(await lookUp(call, tables, [id]), id, now)
       const noted = (await tables.marks.find('other', [id])).filter(
         ({ type }) => type === 'resemblance',

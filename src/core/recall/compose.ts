@@ -8,10 +8,10 @@ import { type Bundle, costOf, type Found, fit } from './bundle.ts'
 
 export type Composed = Omit<Bundle, 'id' | 'degraded'> & Pick<Found, 'isTerse'>
 
-/** The share of a budget that is kept for what bears on the query, if that needs it. */
+/** The share of the budget reserved for the query's results, if they need it. */
 const QUERY_SHARE = { besideProfile: 0.2, besideChanges: 0.6 }
 
-/** Measures each line once, however many choices it is tried in. */
+/** Returns a function for the token cost of a set of lines, which caches each line's cost. */
 function profileCosts({ isTerse }: { isTerse: boolean }): (all: readonly Told[]) => number {
   const costs = new Map<Told, { own: number; day: string }>()
   return (all) => {
@@ -29,8 +29,8 @@ function profileCosts({ isTerse }: { isTerse: boolean }): (all: readonly Told[])
 }
 
 /**
- * Fits what was found into a budget, after the `wanted` lines. A fact or a turn is given only with the later
- * statements that may have changed it, and what is a line already is not given twice.
+ * Fits the results into a budget, after the `wanted` profile lines. A fact or a turn is included only together with the
+ * later statements that may have changed it. Nothing that is already a profile line is repeated.
  */
 export function compose(
   found: Found,
@@ -51,7 +51,7 @@ export function compose(
   const forQuery = Math.min(share * budget, Math.max(0, alone.tokens - estimateTokens(frame([]))))
   const room = budget - forQuery - costOf(frame([PROFILE_HEADING]))
   const pinned = wanted.filter(({ lasting }) => lasting === Infinity)
-  // A line costs less than the turn that it is from.
+  // Prefer the lines of turns that matched the query, since a line costs less than its turn.
   const bearing = userProfile.from(idsOf(alone.items)).filter((told) => wanted.includes(told))
   const chosen = userProfile.choose(
     [...pinned, ...changes, ...bearing, ...wanted],

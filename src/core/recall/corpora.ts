@@ -20,18 +20,18 @@ import { Corpus } from './corpus.ts'
 import type { Query } from './query.ts'
 import type { Search } from './search.ts'
 
-/** What one recall ranks: the memories that may be delivered, and those that make claims. */
+/** What one recall ranks: the memories that may be delivered, and the memories that have claims. */
 export interface Corpora {
   shelves: readonly Shelf[]
   memories: Corpus
-  /** A claim has dates of its own, so these are not narrowed by valid time. */
+  /** A claim has its own dates, so this corpus is not filtered by valid time. */
   claimants: Corpus | undefined
 }
 
-/** The index, as it is read before the rules and the time are known: for the shelves that the scope sees, now. */
+/** The index, prefetched before the rules and the time are known. It assumes the scope's shelves, at present. */
 export interface IndexGuess {
   near: Shelf[]
-  /** Undefined if other shelves are sure to be needed. */
+  /** Undefined if other shelves will certainly be needed. */
   guess: { clock: Instant; query: Query; words: Words; hidden: Hidden | undefined } | undefined
 }
 
@@ -40,10 +40,10 @@ interface Words {
   byShelf: ShelfDocValues[]
 }
 
-/** The places of the memories that are not valid, and of those that a mark keeps out; and what `currentClaimants` gives. */
+/** The slots of memories outside their valid time, the slots hidden by a mark, and the result of `currentClaimants`. */
 type Hidden = [invalid: ShelfSlot[], marked: ShelfSlot[], current: Slots[]]
 
-/** One flight. */
+/** Takes one flight. */
 export async function guessIndex(
   queries: Queries,
   { reach, query, times, clock }: { reach: Reach; query: Query; times: Times; clock: Instant },
@@ -60,7 +60,7 @@ export async function guessIndex(
   return { near, guess: words && { clock, query, words, hidden } }
 }
 
-/** The index of the shelves in reach, for the words and periods of the query. It reads again what was guessed wrongly. */
+/** Loads the index of the shelves in reach, for the query's words and periods. Rereads what was prefetched wrongly. */
 export async function loadCorpora(
   tables: Tables,
   { query, clearance, moment }: Search,
@@ -122,7 +122,7 @@ function readHidden(
   ])
 }
 
-/** The places of the memories on these shelves that a rule keeps from the caller. */
+/** The slots of the memories on these shelves that a rule hides from the caller. */
 async function denied(
   tables: Tables,
   shelves: readonly Shelf[],

@@ -10,15 +10,15 @@ import type { Shelf } from '../../storage/memory/shelves.ts'
 import { type Threads, threadsOf } from './threads.ts'
 import type { QueryWord } from './words.ts'
 
-/** What the two clocks leave of the shelves. */
+/** Which memories on the shelves are visible at a given valid time and known time. */
 export interface Sight {
-  /** The newest memory that had been learned. */
+  /** The `seq` of the newest memory at the known time. */
   lastSeq: number
-  /** The memories that were not valid, or that a mark kept out. */
+  /** The memories that were outside their valid time, or hidden by a mark. */
   hidden: readonly ShelfSlot[]
   /**
-   * On these shelves, every other memory with claims is an old version. Those count in the statistics,
-   * as they do when this moment is asked about later.
+   * The slots of the memories with current claims. Any other memory with claims on these shelves is an old version. Old
+   * versions count in the statistics, as they would if this moment were queried later.
    */
   current: readonly Slots[]
   onlyClaimants?: boolean
@@ -30,12 +30,12 @@ export interface Sight {
  */
 export class Corpus {
   readonly docValues: DocValues
-  /** How many memories it has, not counting erased ones and those out of sight. */
+  /** The number of memories, without erased and hidden ones. */
   readonly size: number
   readonly averageLength: number
-  /** The same for its memories that are not turns. */
+  /** The same statistics for the memories that are not turns. */
   readonly notes: { size: number; averageLength: number }
-  /** The `seq` of the newest of them. */
+  /** The `seq` of the newest memory. */
   readonly newest: number
   /** Whether any memory on its shelves makes a claim. */
   readonly hasClaims: boolean
@@ -47,7 +47,7 @@ export class Corpus {
   readonly #absent: Uint8Array
   readonly #old: Uint8Array
 
-  /** `lists` is by term. A term must be in it before its occurrences are asked for. */
+  /** `lists` has the postings by term. Add a term's postings before asking for its occurrences, which are cached. */
   constructor(
     byShelf: readonly ShelfDocValues[],
     lists: ReadonlyMap<string, PostingList[]>,
@@ -96,7 +96,7 @@ export class Corpus {
     return this.#absent[memory] === 0
   }
 
-  /** The memories that have a word in any of its forms, and how often each does. */
+  /** The memories that contain a word in any of its forms, with its frequency in each. */
   holders({ term, forms }: QueryWord): Occurrences {
     const exact = this.occurrences(term)
     if (!forms) return exact
@@ -122,7 +122,7 @@ export class Corpus {
     return 2 * count > this.size
   }
 
-  /** The memories that hold a term, and how often each does. */
+  /** The memories that contain a term, with its frequency in each. */
   occurrences(term: string): Occurrences {
     const known = this.#occurrences.get(term)
     if (known) return known

@@ -6,9 +6,9 @@ import type { Shelf } from '../../storage/memory/shelves.ts'
 import type { Corpus } from './corpus.ts'
 
 /*
- * A manual has hundreds of passages on "delivery", and its reader one memory. So the reader's own
- * memories take turns with documents. A user's own are those of their scope. Without a user, they
- * are all but the passages of imported documents.
+ * A manual may have hundreds of passages on "delivery", and its reader only one memory. So the reader's own memories
+ * are interleaved with shared documents. A user's own memories are those in that user's scope. With no user, they are
+ * all memories except passages of imported documents.
  */
 
 type Filed = Pick<Memory, 'kind' | 'metadata'> & { scope: LocalScope }
@@ -19,7 +19,7 @@ export function isSharedDocument(memory: Filed, { user }: LocalScope): boolean {
   return memory.scope.user === undefined && (isDocument || isImported)
 }
 
-/** Tells the reader's own by their numbers in a corpus, so that no other has to be loaded. */
+/** Returns a test for the reader's own memories by corpus number, so that no other memory has to be loaded. */
 export function ownIn(
   corpus: Corpus,
   shelves: readonly Shelf[],
@@ -30,7 +30,7 @@ export function ownIn(
   return (place) => own.some((shelf) => corpus.isOn(shelf, place))
 }
 
-/** The same order, but that no two shared documents follow one another while one of the reader's own is left. */
+/** Keeps the order, except that no two shared documents are adjacent while one of the reader's own memories is left. */
 export function takingTurns<T extends { item: Filed }>(
   ranked: readonly T[],
   reader: LocalScope,

@@ -11,11 +11,11 @@ import { assess } from '../lookup/standing-inputs.ts'
 import type { Ranked } from './ranking.ts'
 import type { Bounds } from './search.ts'
 
-/** A memory that may be delivered, as far as scope, time and filter go. */
+/** A memory that passes the scope, time and filter checks. */
 export interface Examined {
   memory: Outline
   status: Status
-  /** What contests it, newest first. */
+  /** The marks that contest it, newest first. */
   challenges: Mark[]
   /** The ids of what it depends on. */
   needs: string[]
@@ -25,7 +25,11 @@ export interface Examined {
   rivals: string[]
 }
 
-/** Decides which ranked memories can be delivered. */
+/**
+ * Decides which ranked memories can be delivered. Standing is computed here and never stored, since a late claim would
+ * have to rewrite its fact's whole timeline. The cost is that a memory with superseded claims is dropped only as the
+ * ranking is walked, and so still counts in the BM25 statistics.
+ */
 export class DeliveryFilter {
   readonly #call: Call
   readonly #tables: Tables
@@ -37,7 +41,7 @@ export class DeliveryFilter {
     this.#bounds = bounds
   }
 
-  /** In their order. One that is a challenge stands for what it contests. `withText` reads them whole. */
+  /** Keeps the order. A challenge is replaced by the memory that it contests. `withText` also loads the texts. */
   async sift(
     candidates: readonly Ranked[],
     { withText }: { withText: boolean },
@@ -73,7 +77,7 @@ export class DeliveryFilter {
     return (await this.examined(ids)).filter(isDeliverable)
   }
 
-  /** Whatever their form and standing. */
+  /** Like `deliverable`, but keeps memories of any form and standing. */
   async examined(ids: readonly string[]): Promise<Examined[]> {
     if (ids.length === 0) return []
     const { memories, marks } = this.#tables
@@ -99,7 +103,7 @@ export class DeliveryFilter {
   }
 }
 
-/** A quote is delivered as its facts, beside its turn. Templates and episodes are no knowledge. */
+/** A quote is delivered as its facts, beside its turn. Templates and episodes are not knowledge. */
 function isDeliverable({ memory, status: { standing } }: Examined): boolean {
   if (memory.form && memory.form.type !== 'procedure') return false
   return stands(standing) || (standing === 'superseded' && memory.kind === 'turn')

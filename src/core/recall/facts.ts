@@ -15,8 +15,8 @@ import type { Search } from './search.ts'
 const MOST_OLD_VERSIONS = 50
 
 /**
- * The facts on which the best memories make claims, best first. A claim that no longer holds counts
- * too, since a question may well have the words of the old answer and not those of the new one.
+ * The facts that the best memories make claims on, best first. Superseded claims count too, since a question may use
+ * the words of the old answer and not those of the new one.
  */
 export async function matchingFacts(
   call: Call,
@@ -41,7 +41,10 @@ export async function matchingFacts(
   return facts.slice(0, limit)
 }
 
-/** The claims of the candidates, in their order; within one, those that hold a word of the query. Each has the scope that sees it. */
+/**
+ * The candidates' claims in rank order, each with the scope that sees it. Within one memory, the claims that contain
+ * more query terms come first.
+ */
 async function claimsOf(
   tables: Tables,
   candidates: readonly Ranked[],

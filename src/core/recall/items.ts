@@ -19,15 +19,15 @@ import type { Scored } from './signals.ts'
 const MOST_CHALLENGES = 2
 const CHALLENGE_TOKENS = 80
 
-/** How many of its dependencies come along with a hit. */
+/** How many of a hit's dependencies are delivered with it. */
 const MOST_COMPANIONS = 3
 
 type Unscored = Omit<RecalledItem, 'score'>
 
-/** A hit with all that delivering it takes, so that its order can be settled after the read. */
+/** A hit with everything needed to deliver it, so that it can be reordered after the snapshot ends. */
 export interface Candidate extends Scored {
   item: Unscored
-  /** 1 is the floor. A brief has none. */
+  /** The relevance floor is 1. Undefined in a brief. */
   relevance: number | undefined
   /** What it depends on. */
   companions: Unscored[]
@@ -81,7 +81,7 @@ export async function candidatesOf(
   })
 }
 
-/** Puts what may have overturned each candidate right before it, and what it depends on right after, unless those have better places of their own. */
+/** Puts each candidate's rivals right before it and its dependencies right after, unless they already rank higher. */
 export function pageOf(
   candidates: readonly Candidate[],
   { limit, explain }: { limit: number; explain: boolean },

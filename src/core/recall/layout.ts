@@ -8,7 +8,7 @@ const TAG_LENGTH = 3
 
 const ELLIPSES = /^…\s?|…$/g
 
-/** It differs from event to event, so the log does not show who has the same facts. */
+/** A short hash of a fact's name. It differs between events, so the log does not show who has the same facts. */
 export function tagOf({ keys, caller }: Call, event: string, fact: readonly string[]): string {
   return keys.label(caller.tenant, JSON.stringify([event, ...fact])).slice(0, TAG_LENGTH)
 }
@@ -19,7 +19,7 @@ interface Circumstances extends Pick<Found, 'isTerse'> {
   wholeOf(id: string): string | undefined
 }
 
-/** Undefined for the usual bundle, which is its items and nothing else. */
+/** What the audit event needs to rebuild the bundle. Undefined for the usual bundle, which has only whole items. */
 export function layoutOf(
   call: Call,
   bundle: Pick<Bundle, 'profile' | 'facts' | 'items'>,

@@ -6,21 +6,21 @@ import { NONE } from './threads.ts'
 import { WEIGHTS } from './weights.ts'
 import type { QueryWord } from './words.ts'
 
-/** A word is rare if no more memories than this hold it. It bounds what filler adds to a page. */
+/** A word is rare if at most this many memories contain it. This limits how many results a filler word adds. */
 const RARE = 3
 
-/** How some words match, before any memory is weighed against its surroundings. */
+/** The keyword scores, before neighbouring turns are taken into account. */
 export interface Matches {
   /**
-   * The BM25 score of each memory. One outside any thread also has its own share as a thread, so
-   * that notes and turns compete on equal terms.
+   * The BM25 score of each memory. A memory outside any thread also gets the thread bonus, as its own thread, so that
+   * notes and turns compete on equal terms.
    */
   memories: Tally
-  /** The best BM25 score, without that share. */
+  /** The best BM25 score, without the thread bonus. */
   best: number
   /** The BM25 score of each thread, taken as one text. */
   threads: Tally
-  /** The memories whose speaker one of the words names. */
+  /** The memories whose speaker is named in the query. */
   spoken: Tally
 }
 
@@ -44,7 +44,7 @@ export function match(corpus: Corpus, words: readonly QueryWord[]): Matches {
   )
   for (const { word, written, spoken } of found) {
     for (const memory of spoken.memories) matches.spoken.add(memory, 1)
-    // With nothing else to go by, a name asks for what that speaker said and was told.
+    // If the query has only names, it matches what that speaker said and was told.
     if (onlyNames) score(matches, corpus, spoken, word)
     const isGreeting = spoken.memories.length > 0 && !onlyNames
     score(matches, corpus, written, word, isGreeting)
@@ -96,7 +96,7 @@ function isFound({ memories, threads }: Matches, corpus: Corpus, memory: number)
   return !threads.isEmpty && threads.of(corpus.threads.threadOf[memory] ?? NONE) > 0
 }
 
-/** How rare a term is among memories, and among threads, where each other memory counts as one. */
+/** A term's idf among memories, and among threads. A memory outside any thread counts as one thread. */
 function spreadOf(
   { size, threads }: Corpus,
   { memories, frequencies }: Occurrences,

@@ -5,21 +5,24 @@ import { WEIGHTS } from './weights.ts'
 
 const MANY = 50
 
-/** How close the nearest must be for a recall to go by meaning. Among many memories one comes closer by chance, so it takes more if none has a word of the query. */
+/**
+ * The closeness that the nearest memory needs for vectors to be used at all. Among many memories some are close by
+ * chance, so the threshold is higher if no memory has a word of the query.
+ */
 const LEAST_CLOSENESS = { usually: 0.18, aloneAmongMany: 0.28 }
 
 export interface Nearness {
-  /** Of the nearest memories, best first: 0 for an unrelated text, and 1 for the query itself. */
+  /** For the nearest memories, best first: 0 for an unrelated text, and 1 for the query itself. */
   closeness: ReadonlyMap<number, number>
-  /** The embedder's. */
+  /** The embedder's addition to the relevance floor. */
   margin?: number | undefined
-  /** Whether a memory still waits for the embedder, or may not be given to it. */
+  /** Whether a memory is not embedded yet, or may not be sent to the embedder. */
   lacksVector(memory: number): boolean
 }
 
 export const WITHOUT_VECTORS: Nearness = { closeness: new Map(), lacksVector: () => true }
 
-/** From 0 for a memory that is no nearer than most, to 1 for the nearest. Empty if none is near. */
+/** Rescales closeness: 0 for a typical memory, and 1 for the nearest. Empty if no memory is close enough. */
 function nearestOf(
   { size }: Corpus,
   { closeness }: Nearness,
@@ -30,7 +33,7 @@ function nearestOf(
   const areMany = size >= MANY
   const enough = LEAST_CLOSENESS[areMany && !hasWords ? 'aloneAmongMany' : 'usually']
   if (best <= enough) return new Map()
-  // Among many memories, the usual one is the measure. Among few, most may well be meant.
+  // Among many memories, the median is the zero point. Among few, most of them may be relevant.
   const usual = ranked[Math.min(size >> 1, ranked.length - 1)]?.[1] ?? best
   const zero = areMany && usual < best ? Math.max(usual, 0) : enough
   return new Map(
@@ -40,7 +43,7 @@ function nearestOf(
   )
 }
 
-/** What nearness adds to scores. It is shared with neighbours and in a thread, as matching words are. */
+/** The scores from vector similarity. Like keyword scores, they spread to neighbouring turns and within a thread. */
 export function meaningOf(
   corpus: Corpus,
   nearness: Nearness,
@@ -51,7 +54,7 @@ export function meaningOf(
   const scale = WEIGHTS.meaning * unit * (1 + WEIGHTS.thread)
   const own = new Tally(corpus.docValues.count)
   const bestOfThread = new Map<number, number>()
-  // One with no vector is taken to be as near as its words are, so that it does not fall behind.
+  // A memory with no vector uses its keyword score as its nearness, so that it does not fall behind.
   const guessed = (nearest.size > 0 ? matched.scored : [])
     .filter((memory) => nearness.lacksVector(memory))
     .map((memory) => [memory, matched.of(memory) / matched.greatest] as const)

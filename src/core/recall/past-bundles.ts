@@ -27,7 +27,7 @@ const MOST_BUNDLES = 20
 const input = z.strictObject({
   /** The id of a bundle, or the `label` that its recall was given. */
   idOrLabel: label,
-  /** Default and most: 20. */
+  /** Default 20, at most 20. */
   limit: countUpTo(MOST_BUNDLES).default(MOST_BUNDLES),
   cursor: pageFields.cursor,
 })
@@ -35,10 +35,10 @@ export type BundlesOptions = Omit<z.input<typeof input>, 'idOrLabel'>
 
 const pastBundle = bundle.omit({ truncated: true, degraded: true }).extend({
   at: isoTime,
-  /** Who asked, and from where. Each is null once its name is erased. */
+  /** The actor and scope of the recall. Each is null once its name is erased. */
   actor: z.string().nullable(),
   scope: scope.nullable(),
-  /** The ids of what it had and is not shown: erased since, or kept from the caller by a rule. */
+  /** The ids of the bundle's memories that are not shown: erased since, or hidden from the caller by a rule. */
   missing: z.array(z.string()),
 })
 export type PastBundle = z.output<typeof pastBundle>
@@ -88,7 +88,7 @@ export const pastBundles = operation({
   },
 })
 
-/** The log has ids and no text, so the bundle is made again from the store, as that was then. */
+/** The log has ids but no text, so the bundle is rebuilt from the store as it was at that time. */
 function rebuild(
   call: Call,
   event: ChainLink,

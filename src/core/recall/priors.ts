@@ -9,13 +9,13 @@ export function importanceOf({ docValues }: Corpus, memory: number): number {
   return 1 + WEIGHTS.importance * (docValues.importance(memory) - DEFAULT_IMPORTANCE)
 }
 
-/** A turn that tells when something happened tells of an event, and "when" asks for just that. */
+/** Boosts a turn that mentions a time, since it reports an event, and any such memory if the query asks "when". */
 export function datedness({ docValues }: Corpus, memory: number, { asksWhen }: Query): number {
   if (!docValues.hasTrait(memory, TRAITS.tellsWhen)) return 1
   return (docValues.isTurn(memory) ? WEIGHTS.datedTurn : 1) * (asksWhen ? WEIGHTS.datedAnswer : 1)
 }
 
-/** "Thanks!" is seldom the answer, and what an assistant said less often than what the user did. */
+/** Damps turns that seldom answer a question: short ones such as "Thanks!", and those that are not the user's. */
 export function substanceOf({ docValues, threads }: Corpus, memory: number): number {
   if (!docValues.isTurn(memory)) return 1
   const { shortTurnTerms, shortestTurn, othersTurn, addressingTurn, openingTurn } = WEIGHTS

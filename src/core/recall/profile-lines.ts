@@ -19,10 +19,10 @@ import { readableRecords } from '../lookup/records.ts'
 import { DeliveryFilter } from './delivery-filter.ts'
 import type { Bounds } from './search.ts'
 
-/** A longer note is a record, and no statement. */
+/** In characters. A longer note is a record, not a statement about the user. */
 const LONGEST_NOTE = 400
 
-/** So many of a user's statements and notes are read, and so much of a memory makes a line. */
+/** How many of a user's statements and notes are read, and the most tokens in one line. */
 const MOST_STATEMENTS = 300
 const MOST_NOTES = 100
 const LINE_TOKENS = 150
@@ -54,7 +54,7 @@ export function lineOf({ memory, status }: { memory: Memory; status: Status }, z
   }
 }
 
-/** A subject's lasting statements that stand. */
+/** A subject's lasting statements that are in use. */
 export async function statementsOf(
   read: ReadContext,
   shelves: readonly number[],
@@ -74,7 +74,7 @@ export async function statementsOf(
   })
 }
 
-/** Those of the memories that may be read, and that stand. */
+/** Profile lines for the given memories that the caller may read and that are in use. */
 export async function toldBy(
   { call, tables, bounds }: ReadContext,
   memories: readonly Memory[],
@@ -99,7 +99,7 @@ export async function toldBy(
   })
 }
 
-/** Facts, as of their latest evidence, and the user's later words that a stronger claim has overruled. */
+/** Facts, dated by their latest evidence, plus the user's later words that a stronger claim overruled. */
 export async function toldByFacts(read: ReadContext, lines: readonly Line[]): Promise<Told[]> {
   const { tables, bounds } = read
   const ids = unique(lines.flatMap(({ cites }) => cites))
@@ -144,7 +144,7 @@ export async function factLinesOf(
   )
 }
 
-/** What the host or the model has saved of this user, as far as it lasts. No extractor reads that unasked. */
+/** The lasting notes that the host or the model saved about this user. No extractor reads notes by default. */
 export async function notesOfUser(
   read: ReadContext,
   shelves: readonly number[],

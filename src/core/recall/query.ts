@@ -16,24 +16,24 @@ const ASKS_WHAT_WAS = /^\W*what (?:did|was|were|ha(?:ve|s|ppened))\b/i
 /** A query has no syntax: it is its words, and the periods that they name. */
 export interface Query {
   words: QueryWord[]
-  /** The words of each sentence or line that tells, if the text is long. Otherwise all of them are one part. */
+  /** For a long text, the words of each informative sentence or line. Otherwise all the words are one part. */
   parts: QueryWord[][]
   /** The terms of its words. */
   terms: string[]
-  /** As the clocks of its zone show them. */
+  /** In the wall-clock time of `zone`. */
   periods: Period[]
   zone: Zone
   /** Whether it names a period and no subject, as "what happened last week?" does. */
   isOnlyPeriod: boolean
   asksWhen: boolean
   asksWhatWas: boolean
-  /** Whether it is a prompt, for which nobody asked to recall anything. */
+  /** Whether the query is a prompt, rather than an explicit request to recall. */
   isUnasked: boolean
   /** Undefined for a few keywords that may be of any language. */
   isEnglish: boolean | undefined
 }
 
-/** So many words are also looked for by their pieces. */
+/** How many words are also searched for by their three-letter pieces. */
 const MOST_IN_PIECES = 20
 
 export async function readQuery(
@@ -42,7 +42,7 @@ export async function readQuery(
   { unasked = false, zone = UTC }: { unasked?: boolean; zone?: Zone } = {},
 ): Promise<Query> {
   const telling = tellingParts(text)
-  // Whoever asks may have meant any word of it.
+  // In an explicit query any word may matter, so the whole text is searched too.
   const texts = unasked || telling.length < 2 ? telling : [...telling, text]
   const languages = texts.map((one) => ({ text: one, ...guessLanguage(one) }))
   const [{ text: first = '', language = 'english' } = {}] = languages

@@ -12,7 +12,7 @@ import { timelyIn } from './timeliness.ts'
 import { WEIGHTS } from './weights.ts'
 
 export interface Ranked {
-  /** Its number in the corpus. */
+  /** The memory's number in the corpus. */
   place: number
   seq: number
   score: number
@@ -21,7 +21,7 @@ export interface Ranked {
 type Part = [name: keyof Signals['parts'], scores: Tally]
 type Factor = [name: keyof Signals['factors'], of: (memory: number) => number, most: number]
 
-/** The scores of every memory of a corpus that bears on a query. */
+/** The scores of every memory in a corpus that matches a query. */
 export class Ranking {
   readonly #judge: () => Relevance
   #relevance: Relevance | undefined
@@ -42,7 +42,7 @@ export class Ranking {
     const matched = [words.memories, neighbours, meaning]
     const timely = timelyIn(corpus, query)
     const period = new Tally(docValues.count)
-    // A period finds memories by itself only if it is all that is asked, or the subject is known.
+    // A period adds memories by itself only if the query has no subject, or its subject matched something.
     if (query.isOnlyPeriod || matched.some(({ isEmpty }) => !isEmpty))
       for (const memory of timely.scored) period.add(memory, WEIGHTS.periodAlone * unit)
     this.#judge = () => new Relevance(corpus, query, nearness, timely)
@@ -81,20 +81,20 @@ export class Ranking {
     ]
   }
 
-  /** The ranking of claimants seldom needs it. */
+  /** Computed lazily, since the ranking of claimants seldom needs it. */
   get relevance(): Relevance {
     this.#relevance ??= this.#judge()
     return this.#relevance
   }
 
-  /** Of equals, the newest. Old versions are left out. */
+  /** Ties go to the newest memory. Old versions are left out. */
   bestFirst(only?: (place: number) => boolean): Generator<Ranked, void> {
     const isWanted = (place: number): boolean =>
       !this.#corpus.isOldVersion(place) && (only?.(place) ?? true)
     return this.#inOrder(this.#found.filter(isWanted))
   }
 
-  /** As `bestFirst`, with so many of the old versions that match best. */
+  /** Like `bestFirst`, plus the `count` old versions that match best. */
   withOldVersions(count: number): Generator<Ranked, void> {
     const sums = this.#sums()
     const best = new TinyQueue<number>([], (a, b) => sums.of(a) - sums.of(b))
@@ -112,8 +112,8 @@ export class Ranking {
     const queue = new TinyQueue<Ranked>([], (a, b) => b.score - a.score || b.seq - a.seq)
     const greatestFactor = this.#factors.reduce((product, [, , most]) => product * most, 1)
     const waiting = this.#sums()
-    // Few are ever asked for. So the factors of a memory are worked out only once its sum, with the
-    // greatest factors that any can have, could put it next.
+    // Usually only the first few results are read. So a memory's factors are computed lazily, once its sum times the
+    // greatest possible factors could make it the next result.
     for (let least = waiting.greatest / 2, above = Infinity; ; above = least, least /= 2) {
       const isLast = least < waiting.greatest / 64 || least === 0
       for (const place of found) {

@@ -23,23 +23,23 @@ import { compose } from './compose.ts'
 import { factLinesOf, notesOfUser, statementsOf, toldBy, toldByFacts } from './profile-lines.ts'
 import { deliver, lookFor, type ProfileReader, input as recallInput } from './recall.ts'
 
-/** So many of a user's latest keys are read, and so many memories of importance 5. */
+/** The most keys of the user, and the most memories of importance 5, that are read. */
 const MOST = { keys: 60, vital: 20 }
 
-/** A message of so few telling words may be an answer, and is read with the turns before it. */
+/** A message with fewer content words than this may be an answer, so the turns before it are searched too. */
 const FEW_WORDS = 3
 
 const input = recallInput.omit({ query: true, inPrompt: true }).extend({
   messages: listOf(z.custom<Message>(), LIMITS.batch),
-  /** How many memories that bear on the conversation, besides the profile. Default 3. */
+  /** How many memories relevant to the conversation, besides the profile. Default 3. */
   limit: countUpTo(LIMITS.recallItems).default(3),
-  /** The most that `Bundle.text` may cost. Default 1,000, at most 200,000. */
+  /** The token budget for `Bundle.text`. Default 1,000, at most 200,000. */
   tokens: countUpTo(LIMITS.recallTokens).default(1000),
-  /** Default: true, so only what is above the relevance floor is given. */
+  /** Default: true, so only memories above the relevance floor are returned. */
   unasked: z.boolean().default(true),
-  /** Whether it opens with what always matters about the user. Default: true. */
+  /** Whether the bundle starts with the user's profile. Default: true. */
   profile: z.boolean().default(true),
-  /** The ids of memories that come before all else, for as long as they stand. */
+  /** The ids of memories to put first, for as long as they are in use. */
   pin: listOf(memoryId, LIMITS.recallItems).default([]),
 })
 export type RecallForOptions = Omit<z.input<typeof input>, 'messages'>
@@ -57,7 +57,7 @@ export const recallFor = operation({
     const [query = '', ...earlier] = queriesIn(recent)
     if (query === '' && unreadable)
       throw new AsknownError('INVALID_INPUT', `messages: ${OMISSIONS[unreadable].message}`)
-    // Whoever captured them may have kept the results of tools.
+    // Include tool results, which `capture` may have stored as turns.
     const inPrompt = recent.flatMap((one) => [wordsOf(one), ...one.content.map(({ text }) => text)])
     const own = await lookFor(call, { ...request, query, inPrompt }, toldOfUser(pin, profile))
     const all = [own]
@@ -86,7 +86,7 @@ export const recallFor = operation({
   },
 })
 
-/** The user's last message. If that says little, also what the assistant and the user had said before it. */
+/** The user's last message. If it says little, also the two messages before it. */
 function queriesIn(messages: readonly PlainMessage[]): string[] {
   const spoken = messages.flatMap((one) => {
     const words = one.role === 'user' || one.role === 'assistant' ? wordsOf(one) : ''
@@ -130,7 +130,7 @@ function toldOfUser(pin: readonly string[], withProfile: boolean): ProfileReader
       withProfile ? notesOfUser(read, shelves) : [],
     ])
     const stored = await tables.memories.byIds(unique([...pin, ...idsOf(vital)]))
-    // A text from outside must not pin itself.
+    // An external text must not pin itself by its importance.
     const pinned = stored.flatMap(({ memory }) =>
       pin.includes(memory.id) || memory.origin !== 'external' ? memory : [],
     )

@@ -40,12 +40,12 @@ export const input = z.strictObject({
   query: filled(prose(LIMITS.textBytes)),
   /** Default 10, at most 200. */
   limit: countUpTo(LIMITS.recallItems).default(10),
-  /** The most that `Bundle.text` may cost. Default 2,000, at most 200,000. */
+  /** The token budget for `Bundle.text`. Default 2,000, at most 200,000. */
   tokens: countUpTo(LIMITS.recallTokens).default(2000),
   ...momentFields,
   /** What "last week" in the query counts from. Default: now. */
   askedAt: time.optional(),
-  /** Minutes east of UTC, for the query's days. Default: those that `askedAt` is spelled with, or the handle's time zone. */
+  /** Minutes east of UTC, for dates in the query. Default: the offset in `askedAt`, or else the handle's time zone. */
   utcOffset: utcOffset.optional(),
   /** Decides conditional claims. */
   context: context.default({}),
@@ -61,11 +61,11 @@ export const input = z.strictObject({
   /** Give each item its `signals`: what its score is made of. */
   explain: z.boolean().default(false),
   known,
-  /** The texts of the conversation so far. Turns with those texts give their places to others. */
+  /** The texts of the conversation so far. Turns with the same text are left out, to make room for other results. */
   inPrompt: listOf(prose(LIMITS.textBytes), LIMITS.pageItems).default([]),
-  /** The query is a prompt, and nobody asked for memories: only those above the relevance floor are given. */
+  /** Set if the query is a prompt, not a request for memories. Only those above the relevance floor are returned. */
   unasked: z.boolean().default(false),
-  /** The host's own name for this occasion, such as a ticket's number. `audit.bundles` finds the recall by it. */
+  /** The host's own name for this recall, such as a ticket number. `audit.bundles` finds the recall by it. */
   label: label.optional(),
 })
 const asked = z.object({ query: prose(LIMITS.queryBytes) })
@@ -104,12 +104,12 @@ export const recall = operation({
   },
 })
 
-/** What bears on one query, in its final order. */
+/** The results for one query, in their final order. */
 export async function lookFor(call: Call, request: Request, readProfile?: ProfileReader) {
   const aids = new Aids(call, request.query)
   const [found] = await together([find(call, request, aids, readProfile), aids.readTaste()])
 
-  // The read is over before a model is waited for, so that it holds up no other.
+  // The snapshot has ended, so a slow model delays no other call.
   const candidates = await aids.rerank(found.candidates, found.passages)
   const isNews = (id: string): boolean => !request.known.includes(id)
   return {
@@ -125,7 +125,7 @@ export async function lookFor(call: Call, request: Request, readProfile?: Profil
   }
 }
 
-/** Logs a bundle, with all that it takes to show it again. */
+/** Records the bundle in the audit event, with enough detail to rebuild it, and returns it. */
 export function deliver(
   call: Call,
   { label }: Pick<Request, 'label'>,
@@ -147,7 +147,7 @@ export function deliver(
   return { id: call.id, ...fitted, degraded }
 }
 
-/** Only a fact or a user's turn can have been changed by a statement, so other recalls read none. */
+/** A statement can change only a fact or a user's turn, so recalls that find neither read no statements. */
 const toldOfFindings: ProfileReader = async (read, shelves, { facts, candidates }) => {
   const subject = defaultSubject(read.call.caller.scope)
   const own = facts.filter((fact) => fact.subject === subject)
@@ -162,7 +162,7 @@ const toldOfFindings: ProfileReader = async (read, shelves, { facts, candidates 
   return [...statements, ...(await toldByFacts(read, lines))]
 }
 
-/** All that a recall reads of the store, in one snapshot: the index in its first flight, and the best memories in its second. */
+/** Does all of a recall's reads in one snapshot: the index in the first flight, and the best memories in the second. */
 export async function find(
   call: Call,
   request: Request,
@@ -222,7 +222,7 @@ export async function find(
   )
 }
 
-/** For each item, its score before learning, in percent of the best. Feedback is weighed by it. */
+/** Each item's score before personalisation, as a percentage of the best. Feedback is weighted by it. */
 function relevanceOf(
   items: Bundle['items'],
   candidates: readonly Candidate[],

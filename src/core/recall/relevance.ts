@@ -7,49 +7,49 @@ import { Tally } from './tally.ts'
 import type { QueryWord } from './words.ts'
 
 /**
- * The floors, which rise with the logarithm of the number of memories and some `padding`, as the best match by chance does.
- * They were set on half of the ordinary prompts in `bench/prompts`, with 1 to 440 notes.
+ * The relevance floors. Like the best chance match, they rise with the logarithm of the number of memories plus
+ * `padding`. They were tuned on half of the ordinary prompts in `bench/prompts`, with 1 to 440 notes.
  */
 export const FLOORS = {
-  /** In words that only one memory has. */
+  /** The unit is the score of a word that only one memory contains. */
   words: { base: 0.47, rise: 0.15, padding: 4 },
   /** On the embedder's calibrated scale, where an unrelated text is 0 and the same text 1. */
   meaning: { base: 0.11, rise: 0.045, padding: 10 },
-  /** What each such word adds to a memory's meaning. */
+  /** What each such unit adds to a memory's closeness in meaning. */
   wordInMeaning: 0.08,
-  /** Beside an embedder, words alone must be so many times their floor. */
+  /** With an embedder, a match on words alone must reach this multiple of the word floor. */
   wordsAlone: 2,
-  /** What a name or an identifier counts as. */
+  /** The weight of a name or an identifier. */
   name: 1.5,
-  /** What it adds to have all that the prompt says, however little that is. */
+  /** The bonus for containing all of the prompt's words, however few they are. */
   coverage: 0.65,
-  /** What the words that no memory has take away, by their logarithm: the prompt is about something else. */
+  /** The penalty, by logarithm, for words that no memory contains. They suggest that the prompt is on another subject. */
   unknownWords: 0.25,
-  /** A memory that is further behind the best is left out, unless it is `beyondDoubt`. Both are in floors. */
+  /** A memory further behind the best is left out, unless it reaches `beyondDoubt`. Both are multiples of the floor. */
   gap: { words: 0.18, meaning: 0.06 },
   beyondDoubt: 2.2,
-  /** A long prompt shares some words with many memories, so even that needs this share of the best. */
+  /** A long prompt shares words with many memories, so even one beyond doubt needs this share of the best relevance. */
   shareOfBest: 0.5,
 }
 
-/** A word's rarity is judged as if there were so many more memories, since a few say little of it. */
+/** Smoothing: idf is computed as if there were this many more memories, since a small corpus says little about it. */
 const PADDING = 20
 
-/** Among fewer memories than this, a second that clears the floor is seldom chance, and the gap widens. */
+/** Among fewer memories than this, a runner-up seldom reaches the floor by chance, so the allowed gap widens. */
 const CROWD = 90
 
-/** Beyond this many, more memories are mostly more of the same. */
+/** The floors stop rising at this many memories, since further ones are mostly more of the same. */
 const MOST_RIVALS = 2000
 
 interface Evidence {
   evidence: Tally
-  /** What a memory with every word would have. */
+  /** The score of a memory that contains every word. */
   all: number
-  /** What the unknown words take away. */
+  /** The penalty for unknown words. */
   doubt: number
 }
 
-/** The memories that one is compared with. */
+/** The memories that a memory is compared with. */
 interface Peers {
   size: number
   averageLength: number
@@ -58,8 +58,8 @@ interface Peers {
 }
 
 /**
- * How far memories bear on a query at all, where 1 is the floor. A ranking says only which is best, also where none does.
- * A note is judged among notes alone, so that it reaches a user however much that user has chatted.
+ * How relevant memories are to a query, on an absolute scale where 1 is the floor. A ranking says only which memory is
+ * best, even if none is relevant. Notes are judged among notes alone, so that a long chat history cannot bury them.
  */
 export class Relevance {
   readonly #docValues: DocValues
@@ -82,7 +82,7 @@ export class Relevance {
     return (this.#docValues.isTurn(memory) ? this.#ofTurns : this.#ofNotes).of(memory)
   }
 
-  /** Those that are not far behind the best of their peers. */
+  /** The hits that are not far behind the best of their peers. */
   nearBest<Hit extends { place: number; relevance: number }>(hits: readonly Hit[]): Hit[] {
     const isNote = ({ place }: Hit): boolean => !this.#docValues.isTurn(place)
     const bestOf = (some: readonly Hit[]): number =>
@@ -116,7 +116,7 @@ class Scale {
     this.#gap =
       FLOORS.gap[nearness.closeness.size > 0 ? 'meaning' : 'words'] *
       Math.max(1, CROWD / (rivals + FLOORS.meaning.padding)) ** 1.5
-    // Each further part of a long prompt is one more chance, and less likely to be what is asked.
+    // Each further part of a long prompt adds chance matches, and is less likely to be the question.
     this.#parts = query.parts.map((words, at) => ({
       ...evidenceOf(corpus, peers, words),
       floor: floorOf(FLOORS.words, (at + 1) ** 2),
@@ -139,13 +139,13 @@ class Scale {
     return Math.max(meaning / this.#meaningFloor, words / FLOORS.wordsAlone)
   }
 
-  /** The least relevance that is worth a place beside the best. */
+  /** The least relevance that a hit needs, given that of the best hit. */
   leastBeside(best: number): number {
     return Math.min(best - this.#gap, Math.max(FLOORS.beyondDoubt, FLOORS.shareOfBest * best))
   }
 }
 
-/** BM25, in units of a word that only one memory has. An answer shares in that of its question. */
+/** BM25, in units of a word that only one memory contains. An answer gets a share of its question's score. */
 function evidenceOf(corpus: Corpus, peers: Peers, words: readonly QueryWord[]): Evidence {
   const { docValues } = corpus
   const { averageLength, include } = peers
@@ -170,7 +170,7 @@ function evidenceOf(corpus: Corpus, peers: Peers, words: readonly QueryWord[]): 
   const shares = new Tally(docValues.count)
   if (!include) shares.addSharesOf(own, corpus)
   for (const turn of shares.scored) own.add(turn, shares.of(turn))
-  // A few memories lack most words anyway.
+  // A small corpus lacks most words anyway, so its penalty is smaller.
   const expected = peers.size / (peers.size + PADDING / 2)
   return {
     evidence: own,

@@ -3,17 +3,17 @@ import type { Kind, Memory } from '../../model/memory/memory.ts'
 import { scopeKey } from '../../model/scope.ts'
 import { Analyser } from '../../model/text/analysis.ts'
 
-/** These tell what was said or what happened, and it counts that it was so twice. */
+/** These kinds record what was said or what happened, so a repetition is meaningful. */
 const RECORDS: readonly Kind[] = ['turn', 'event']
 
-/** Two texts are alike if they share this much of all their words, and at least so many. */
+/** Two texts are alike if their words have this Jaccard similarity, and at least `FEWEST_SHARED` are shared. */
 const ALIKE = 0.5
 const FEWEST_SHARED = 4
 
 /** Words that can be added to a sentence without changing what it states. */
 const PADDING = new Set(['a', 'an', 'the', 'please', 'just', 'really', 'very', 'also'])
 
-/** How a memory stands to a better one: it has other words for it, or adds nothing at all. */
+/** How a memory repeats a better-ranked one: in similar words (`alike`), or with nothing added (`same`). */
 export type Repeat = 'alike' | 'same'
 
 interface Wording {
@@ -21,7 +21,7 @@ interface Wording {
   words: ReadonlySet<string>
 }
 
-/** Finds the near-duplicates among memories that are shown to it best first. */
+/** Finds near-duplicates among memories, which must be checked best first. */
 export class Repeats {
   readonly #analyser = new Analyser()
   readonly #asked: readonly string[]
@@ -42,7 +42,7 @@ export class Repeats {
     return close.some((kept) => sharedBy(kept, next) >= FEWEST_SHARED) ? 'alike' : undefined
   }
 
-  /** A memory that has a word of the query which the other lacks is no repeat of it. */
+  /** A memory is not a repeat if it has a query word that the other lacks. */
   #isClose(kept: Wording, next: Wording): boolean {
     const shared = sharedBy(kept, next)
     if (shared < ALIKE * (kept.words.size + next.words.size - shared)) return false
@@ -56,7 +56,7 @@ function sharedBy(one: Wording, other: Wording): number {
   return shared
 }
 
-/** The very same text was stored again only because its dates or its sources differ, and stays. */
+/** An identical text is kept: it was stored again only because its dates or its sources differ. */
 function isSame(one: Wording, other: Wording): boolean {
   const gist = gistOf(one.memory)
   return (
@@ -64,7 +64,7 @@ function isSame(one: Wording, other: Wording): boolean {
   )
 }
 
-/** Equal for memories that differ only in case, padding and the marks of a sentence. */
+/** Equal for memories that differ only in case, padding words and punctuation. */
 function gistOf(memory: Memory): string | undefined {
   const { text, kind, scope, origin, speaker, claimCount } = memory
   if (openingOf(text) !== text || claimCount > 0) return undefined

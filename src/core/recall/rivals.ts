@@ -6,12 +6,12 @@ import type { Tables } from '../../storage/memory/tables.ts'
 import type { DeliveryFilter, Examined } from './delivery-filter.ts'
 
 /**
- * The likeliest rival has the most words in common with the older memory, and the most bearing on the query.
- * A brief has no query and many memories, so there a rival needs some overlap. Set on `bench/reversals`.
+ * A rival's score is its word overlap with the older memory, plus `bearing` times its relevance to the query. A brief
+ * has no query and many memories, so there a rival needs a minimum overlap. Tuned on `bench/reversals`.
  */
 const RIVALRY = { bearing: 0.3, leastInBrief: 0.15 }
 
-/** Of a memory's rivals so many are looked at, and a decision is followed through so many changes. */
+/** How many of a memory's rivals are read, and through how many successive changes a decision is followed. */
 const MOST_READ = 6
 const LONGEST_CHAIN = 3
 
@@ -20,11 +20,11 @@ type Read = Examined & { memory: Memory }
 export interface Rivals {
   tables: Tables
   deliveryFilter: DeliveryFilter
-  /** How far a memory bears on the query, where 1 is the relevance floor. A brief has no query. */
+  /** A memory's relevance to the query, where 1 is the floor. Undefined in a brief, which has no query. */
   bearingOf?: ((place: ShelfSlot) => number) | undefined
 }
 
-/** By id, the newer memory that most likely overturns each of these, after the latest that overturns that in turn. */
+/** By id, the newer memories that may overturn each memory: the last in its chain of likeliest rivals, then the first. */
 export async function rivalsOf(
   { tables, deliveryFilter, bearingOf }: Rivals,
   memories: readonly Read[],
@@ -72,8 +72,8 @@ export async function rivalsOf(
 }
 
 /**
- * A relation between the two says that both hold, and of two that were saved together neither is the newer.
- * What came from outside gets into no bundle on another memory's back.
+ * Two memories are not rivals if a relation links them, or if they start at the same time. An external memory is never
+ * a rival, since that would bring it into a bundle through another memory's match.
  */
 function isOpenRival(newer: Examined, older: Examined): boolean {
   return (

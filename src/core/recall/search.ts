@@ -21,7 +21,7 @@ export interface Bounds {
   clearance: Clearance
   moment: Moment
   filter: Filter
-  /** Where days are counted. Default: the caller's. */
+  /** The time zone for dates. Default: the caller's. */
   zone?: Zone
 }
 
@@ -33,19 +33,22 @@ export interface Search extends Bounds {
 
 export interface Hit extends Examined, Scored {
   memory: Memory
-  /** Its number in the corpus. */
+  /** The memory's number in the corpus. */
   place: number
-  /** 1 is the floor. */
+  /** The relevance floor is 1. */
   relevance: number
 }
 
 /** More hits than were asked for are kept, since later signals may still reorder them. */
 const SPARE_HITS = 10
 
-/** So many repeats are passed over in the search for something else. */
+/** The most near-duplicates to skip while looking for distinct results. */
 const MOST_REPEATS = 200
 
-/** The best memories that can be delivered. What cannot never shortens a page that could be full. With `isOwn`, the reader's best own ones follow any shared documents. */
+/**
+ * The best deliverable memories. The search continues past undeliverable ones, so they never shorten the page. With
+ * `isOwn`, if the results include shared documents, the reader's best own memories are appended.
+ */
 export async function search(
   tables: Tables,
   deliveryFilter: DeliveryFilter,
@@ -83,7 +86,7 @@ async function bestOf(
     if (hits.has(id) || (kind === 'turn' && said.has(text.trim()))) continue
     // A handoff is for the start of a conversation on its own branch.
     if (query.isUnasked && isHandoff(hit.memory)) continue
-    // Of two that contest each other, or of a stale one and its successor, both are news.
+    // Only current memories are deduplicated: a contested or stale memory and its counterpart both matter.
     const repeat = hit.status.standing === 'current' ? repeats.check(hit.memory) : undefined
     if (repeat !== 'same') hits.set(id, repeat ? withFactor(hit, 'repeat', WEIGHTS.repeat) : hit)
     if (repeat) repeated++
@@ -102,7 +105,7 @@ async function* deliverable(
 ): AsyncGenerator<Hit> {
   const worth: Partial<Record<Standing, number>> = WEIGHTS.standing
   for (const candidates of growingBatches(ranking.bestFirst(only), atATime)) {
-    // Most of the first few are delivered. Of a longer batch, few may be.
+    // Most of the first batch is delivered, so load its texts at once. A later batch may yield few.
     const sifted = await deliveryFilter.sift(candidates, { withText: candidates.length <= atATime })
     for (const some of chunks(sifted, atATime)) {
       const unread = some.flatMap(({ memory }) => ('text' in memory ? [] : memory.seq))
@@ -120,7 +123,7 @@ async function* deliverable(
   }
 }
 
-/** Memories that match and are related to each other are more likely both to be meant. */
+/** Boosts hits that are related to each other, since both are then more likely to be relevant. */
 function withRelations(hits: readonly Hit[]): Hit[] {
   const found = new Set(hits.map(({ memory }) => memory.id))
   const related = new Set(

@@ -3,7 +3,7 @@ import * as z from 'zod'
 const numbers = <const Name extends string>(...names: Name[]) =>
   z.partialRecord(z.enum(names), z.number())
 
-/** A score is the sum of its parts, times each of its factors. What changes nothing is left out. */
+/** A score is the sum of its parts, times each of its factors. Parts of 0 and factors of 1 are left out. */
 export const signals = z.object({
   parts: numbers('words', 'meaning', 'neighbours', 'thread', 'period'),
   factors: numbers(
@@ -37,7 +37,7 @@ export function withFactor<T extends Scored>(
   return { ...scored, score: scored.score * factor, signals }
 }
 
-/** Of equals, the earlier stays ahead. */
+/** A stable sort: ties keep their order. */
 export function bestFirst<T extends Scored>(scored: readonly T[]): T[] {
   return scored.toSorted((a, b) => b.score - a.score)
 }

@@ -8,8 +8,8 @@ import type { Call } from '../gate/call.ts'
 const NAME = /(?<![\p{L}\p{N}])(\p{Lu}\p{Ll}+)(['’]s)?(?![\p{L}\p{N}])/gu
 
 /**
- * Puts questions as the speakers whom they name would: "Where does Ada live?" as "Where does I live?"
- * To an embedder, a name makes every turn of that speaker, and each greeting, nearer than the answer.
+ * Rewrites questions in the first person of the speaker they name: "Where does Ada live?" becomes "Where does I live?"
+ * To an embedder, a name makes all of that speaker's turns, and every greeting, closer than the answer.
  */
 export async function inFirstPerson(
   call: Call,

@@ -14,7 +14,7 @@ export class Tally {
     this.#size = size
   }
 
-  /** The memories that have a score in any of them, once each. */
+  /** The memories with a score in any of the tallies, once each. */
   static scoredByAny(tallies: readonly Tally[]): number[] {
     const used = tallies.filter(({ isEmpty }) => !isEmpty)
     return used.reduce<number[]>((found, { scored }, at) => {
@@ -47,7 +47,7 @@ export class Tally {
     return before + score
   }
 
-  /** Adds the share that each turn has in the scores of those around it. */
+  /** Adds to each turn a share of its neighbouring turns' scores. */
   addSharesOf(own: Tally, { threads, docValues }: Corpus): void {
     if (threads.lengths.length === 0) return
     const { fromEarlierTurns, fromLaterTurns, fromQuestion } = WEIGHTS

@@ -3,7 +3,7 @@ import type { Corpus } from './corpus.ts'
 /** What stands for "no turn" and "no thread" in the arrays below. */
 export const NONE = -1
 
-/** The conversations in a corpus. If it has any, the first three have an element for each memory. */
+/** The conversations in a corpus. If there are any, the first three arrays have an element for each memory. */
 export interface Threads {
   threadOf: Int32Array
   previous: Int32Array

@@ -5,10 +5,10 @@ import type { Corpus } from './corpus.ts'
 import type { Query } from './query.ts'
 import { Tally } from './tally.ts'
 
-/** What happened on a day is often told in the next few, which count nearly as much. */
+/** What happened on one day is often told in the next few days, which count nearly as much. */
 const TOLD_LATER = { within: 3 * DAY, worth: 0.8 }
 
-/** The memories that were observed in one of the periods, or that tell of one, have 1 or more. */
+/** Scores 1 or more for the memories that were observed in one of the query's periods, or that mention one. */
 export function timelyIn(corpus: Corpus, { periods, zone }: Query): Tally {
   const { docValues } = corpus
   const timely = new Tally(docValues.count)

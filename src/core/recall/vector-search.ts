@@ -8,17 +8,22 @@ import type { Direction } from '../models/calibration.ts'
 import type { Corpora } from './corpora.ts'
 import type { Corpus } from './corpus.ts'
 
-/** So many of the nearest memories gain from their meaning. */
+/** How many of the nearest memories get a score for meaning. */
 const NEIGHBOURS = 300
 
-/** How many passages are compared exactly, of those that the sketches put first: at least, for a prompt that gets only the nearest few, and as a share of the memories. */
+/**
+ * How many of the sketches' best candidates are compared exactly: `least`, or `unasked` for a prompt, which gets only
+ * the nearest few. In a large corpus, `share` of the memories.
+ */
 const CANDIDATES = { least: 500, unasked: 100, share: 0.005 }
 
 type Sketches = Awaited<ReturnType<Tables['vectors']['sketches']>>
 
 /**
- * The nearest memories in sight, best first, each with its closeness to the direction that is nearest
- * to it. It reads only these shelves, so a neighbour's data changes nothing. It takes two flights.
+ * The nearest visible memories, best first, each with its closeness to the nearest query direction. Takes two flights:
+ * one for the sketches, and one for the best candidates' vectors. The search is shelf by shelf, since an index over all
+ * scopes would let another user's data change what a reader finds. Sketches are stored rows and not a cache, so a
+ * hook's new process is as fast as an old one, and an erasure has no cache to clear.
  */
 export async function closestTo(
   { vectors }: Tables,

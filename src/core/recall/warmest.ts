@@ -12,7 +12,7 @@ import type { Hit } from './search.ts'
 import { bestFirst } from './signals.ts'
 import { WEIGHTS } from './weights.ts'
 
-/** So many stale or contested memories are passed over in search of current ones. */
+/** The most stale or contested memories to skip while looking for current ones. */
 const MOST_DOUBTED = 200
 
 /** One read of a brief. */
@@ -29,7 +29,7 @@ function warmthOf(memory: Omit<Aged, 'id'>, now: Instant): number {
   return memory.importance / (1 + ageOf(memory, now))
 }
 
-/** The best so many of these memories that can be delivered. */
+/** The best `count` deliverable memories, by importance and age. */
 export async function warmestOf(
   { call, tables, deliveryFilter }: BriefRead,
   memories: readonly Aged[],
@@ -40,7 +40,7 @@ export async function warmestOf(
   return scored(tables, await firstDeliverable(deliveryFilter, ids, count), now)
 }
 
-/** Nobody has asked for these, so an outside source's word is not among them. */
+/** A brief is shown unasked, so it leaves out external memories. */
 async function firstDeliverable(
   deliveryFilter: DeliveryFilter,
   ids: readonly string[],
@@ -57,7 +57,7 @@ async function firstDeliverable(
   return found.sort((a, b) => isDoubted(a) - isDoubted(b)).slice(0, count)
 }
 
-/** Best first. One that is not current comes after those that are, whatever its importance. */
+/** Best first. Current memories come before all others, whatever their importance. */
 async function scored(
   { memories }: Tables,
   examined: readonly Examined[],

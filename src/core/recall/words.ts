@@ -7,7 +7,7 @@ import { FILLER, isLight } from '../../model/text/light-words.ts'
 import { type FormReader, piecesOf } from '../../model/text/word-forms.ts'
 import { WEIGHTS } from './weights.ts'
 
-/** A word with a capital that no sentence calls for, or an identifier such as `user_id` or `k8s`. */
+/** A capitalised word that does not start a sentence, or an identifier such as `user_id` or `k8s`. */
 const NAME =
   /(?<=[\p{L}\p{N},] |\p{L})\p{Lu}[\p{L}\p{N}]*|(?<![\p{L}\p{N}])\p{L}+(?:[\d_]|\.\p{L})[\w.]*/gu
 
@@ -15,21 +15,21 @@ const NAME =
 export interface Forms {
   stem: string
   pieces: string[]
-  /** A memory that has all these pieces has the word, as part of another or with another ending. */
+  /** A memory with all these pieces contains the word, inside a compound or with another ending. */
   core: string[]
 }
 
 export interface QueryWord {
   term: string
   weight: number
-  /** How much of a word that tells of the subject it is: less than 1 for a character, and 0 for grammar. */
+  /** How much of a content word the term is: less than 1 for one of a word's several terms, and 0 for a function word. */
   share: number
   /** It says little about the subject: any question might have it, or it is part of a date. */
   isMinor?: boolean
   isName?: boolean
-  /** It adds to a memory that another word has found, and finds none by itself. */
+  /** Adds to the score of a memory that another word matched, but matches nothing by itself. */
   isFiller?: boolean
-  /** Filler can also name a subject, as "go" and "make" do. This word finds its memories if they are few. */
+  /** Filler can also name a subject, as "go" and "make" do. If set, the word matches by itself when it is rare. */
   findsIfRare?: boolean
   /** Set unless the word is surely English. */
   forms?: Forms | undefined
@@ -38,7 +38,7 @@ export interface QueryWord {
 /** A word of an unknown language may end in an inflection this long. */
 const ENDING = 2
 
-/** Fewer letters stand inside too many other words. */
+/** A shorter string occurs inside too many other words. */
 const SHORTEST_CORE = 5
 
 export interface QueryReading {
@@ -59,7 +59,7 @@ export function wordsOf(
   const telling = all.filter(
     ({ text: term, stop }) => !stop && !(isSure && classes.get(term) === 'stop'),
   )
-  // A query of stop words alone is searched by those, but a prompt of them asks for nothing.
+  // A query of only stop words is searched by those words, but such a prompt matches nothing.
   const terms = unique((telling.length > 0 || unasked ? telling : all).map((term) => term.text))
 
   const known = new Map(
@@ -87,7 +87,7 @@ export function wordsOf(
     isMinor: isLight(term) || isFiller(term) || inDates.has(term),
     isFiller: hasSubstance && isFiller(term) && !names.has(term),
     findsIfRare: !unasked && !inDates.has(term),
-    // German gives every noun a capital.
+    // German capitalises every noun.
     isName: language !== 'german' && names.has(term),
     forms: formsOf(term),
   }))
@@ -119,7 +119,7 @@ function sharesOf(words: readonly string[], analyser: Analyser): Map<string, num
   )
 }
 
-/** One letter fewer will do at the start of a word. */
+/** One letter fewer is enough if it must match at the start of a word. */
 function coreOf(letters: string): string[] {
   if (letters.length === SHORTEST_CORE - 1) return piecesOf(` ${letters}`)
   return letters.length >= SHORTEST_CORE ? piecesOf(letters) : []

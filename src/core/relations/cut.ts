@@ -23,7 +23,7 @@ export async function cutCitation(
     const cause = made
       ? `The writer of ${citing} stated that citation, and only an inferred one can be cut.`
       : `Memory ${citing} has no inferred citation of ${cited}.`
-    throw new AsknownError('NOT_FOUND', `${cause} Ask why for what a memory cites.`)
+    throw new AsknownError('NOT_FOUND', `${cause} Call "why" to list a memory's citations.`)
   }
   await tables.citations.cut(made, call.now)
   call.record({ memories: [citing, cited], how: 'repeats' })

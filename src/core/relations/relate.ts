@@ -41,7 +41,7 @@ const shared = {
   names: ({ from, to }: { from: string; to: string }) => [from, to],
 } as const
 
-/** The two memories of a relation, with the marks that already lie between them. */
+/** The two memories of a relation, with the existing marks between them. */
 interface Pair {
   tables: Tables
   now: Instant
@@ -84,7 +84,7 @@ export const unrelate = operation({
       const [own, other] = type === 'supersedes' ? [to, from] : [from, to]
       const lookup = await lookUp(call, tables, [from, to])
       const { memory } = expectLive(lookup, own, now)
-      // What depends on an erased memory is stale until this is done.
+      // Allow an erased target: a memory that depends on one stays stale until the relation is ended.
       if (type !== 'depends_on' || !lookup.erased.has(other)) expectLive(lookup, other, now)
       const made = (await marksBetween(tables, own, other)).filter(
         (mark) =>
@@ -94,7 +94,7 @@ export const unrelate = operation({
       )
       if (made.length === 0) {
         const cause = 'There is no such relation, or it is inferred, proposed or a correction.'
-        throw new AsknownError('NOT_FOUND', `${cause} Ask why for the relations of a memory.`)
+        throw new AsknownError('NOT_FOUND', `${cause} Call "why" to list a memory's relations.`)
       }
       expectChangeable(call.access, memory)
       const isOthers = (mark: Mark): boolean =>
@@ -127,7 +127,7 @@ async function link(access: Access, type: LinkType, pair: Pair): Promise<void> {
   await addMarks(tables, [{ type, memory: from.id, other: to.id, actor, origin, at: now }])
 }
 
-/** A replacement after the fact, under the same rules as `replaces`. */
+/** Replaces one stored memory with another, under the same rules as `replaces`. */
 async function supersede(call: Call, { tables, now, from, to, between }: Pair): Promise<void> {
   const { access, caller } = call
   const origin = weaker(authorityOf(caller), from.origin)

@@ -15,9 +15,9 @@ const input = z.strictObject({
   id: memoryId,
   /** How many relations away. Default 2, at most 5. */
   depth: countUpTo(LIMITS.relationDepth).default(2),
-  /** Any of these. Default: all. */
+  /** Only relations of these types. Default: all. */
   types: z.array(z.enum(RELATION_TYPES)).optional(),
-  /** `out` follows what it depends on, supports and so on; `in` goes the other way. */
+  /** `out` follows what the memory depends on, supports and so on; `in` goes the other way. */
   direction: z.enum(['out', 'in', 'both']).default('both'),
   /** Default 50, at most 200. */
   limit: countUpTo(LIMITS.recallItems).default(50),
@@ -26,7 +26,7 @@ const input = z.strictObject({
 export type RelatedOptions = Omit<z.input<typeof input>, 'id'>
 
 const output = z.object({
-  /** Nearest first, with the opening of each text. */
+  /** Nearest first, with the start of each text. */
   items: z.array(relative.extend({ depth: z.int() })),
   relations: z.array(relation),
   /** Whether the limit ended the walk. */

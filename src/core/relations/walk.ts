@@ -10,20 +10,20 @@ export interface Route {
   moment: Moment
   depth: number
   limit: number
-  /** Any of these, or all if there are none. */
+  /** Only relations of these types. Empty means all. */
   types?: readonly RelationType[]
   /** `out` goes from a relation's `from` to its `to`. Default: both ways. */
   direction?: 'out' | 'in' | 'both'
 }
 
 export interface Surroundings {
-  /** Nearest first, without the start. */
+  /** Nearest first, without the starting memory. */
   memories: (Outline & { depth: number })[]
   relations: Relation[]
   truncated: boolean
 }
 
-/** Walks breadth first. It meets each memory once, and never steps on one that is out of reach. */
+/** Walks breadth first. It visits each memory once, and never passes through one that is out of reach. */
 export async function walk(
   { clearance }: Call,
   tables: Tables,

@@ -8,7 +8,7 @@ import type { Call } from '../gate/call.ts'
 import { outlinesInReach } from '../lookup/lookup.ts'
 import { assess } from '../lookup/standing-inputs.ts'
 
-/** Any more about one memory make its next case. */
+/** The most questions in one case. Any others about the same memory form its next case. */
 const MOST_QUESTIONS = 10
 
 /** The open questions about one memory, which one verdict settles. */
@@ -16,35 +16,35 @@ export interface Case {
   memory: Outline
   /** Oldest first. */
   questions: [Mark, ...Mark[]]
-  /** What it would replace or correct, or seems to contradict. */
+  /** The memories that it would replace or correct, or seems to contradict. */
   against: Outline[]
 }
 
-/** The memory under whose id a question is listed and settled: the newcomer, if there is one. */
+/** The id under which a question is listed and settled: that of the newer memory, if there is one. */
 export function subjectOf({ memory, other }: Mark): string {
   return other ?? memory
 }
 
-/** Names a case's questions. Another question, or one more, gives another id. */
+/** An id for a case's set of questions. It changes whenever the set does. */
 export function questionIdOf({ questions }: Case): string {
   return `q${questions.map(({ seq }) => seq).join('.')}`
 }
 
-/** Of the two sides of a conflict, the one that accepting ends, and then the one that takes its place. */
+/** Orders the two sides of a conflict: the memory that accepting ends, then the memory that replaces it. */
 export function orderOf(newcomer: Outline, earlier: Outline): [old: Outline, next: Outline] {
-  // A note that fills in the time before a dated one does not take that one's place.
+  // A new note about the time before an explicitly dated memory does not replace that memory.
   const isDatedLater =
     earlier.validFrom !== earlier.recordedAt && newcomer.validFrom < earlier.validFrom
   return isDatedLater ? [newcomer, earlier] : [earlier, newcomer]
 }
 
-/** Whether a question comes of what the memory's own author said, and not of another's proposal. */
+/** Whether a question arises from the memory's own write, and not from another actor's proposal. */
 export function isOwnWord(mark: Mark, { actor, origin }: Outline): boolean {
   const isAbout = isPlainRetraction(mark) || mark.type === 'move'
   return !isAbout && mark.actor === actor && !isStronger(origin, mark.origin)
 }
 
-/** What others ask about a memory is settled apart from its own word, and first. */
+/** Other actors' proposals about a memory are settled first, and separately from the memory's own questions. */
 function firstCase(questions: Case['questions'], memory: Outline): Case['questions'] {
   const foreign = questions.find((mark) => !isOwnWord(mark, memory))
   if (!foreign) return [questions[0], ...questions.slice(1, MOST_QUESTIONS)]
@@ -52,7 +52,7 @@ function firstCase(questions: Case['questions'], memory: Outline): Case['questio
   return [foreign, ...alike.filter((mark) => mark !== foreign)]
 }
 
-/** The cases of those of these memories that have one, and that the caller can see whole. */
+/** By memory id, the open cases in which the caller can see every memory involved. */
 export async function casesOf(
   call: Call,
   tables: Tables,
@@ -69,7 +69,7 @@ export async function casesOf(
     const memory = seen.get(id)
     return memory !== undefined && stands(assessment.statusOf(memory).standing)
   }
-  // A conflict is over once either side has given way.
+  // A conflict is over once either side is no longer in use.
   const live = questions
     .filter((mark) => mark.type !== 'conflict' || [mark.memory, subjectOf(mark)].every(stillStands))
     .sort((a, b) => a.seq - b.seq)

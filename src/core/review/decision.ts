@@ -23,15 +23,15 @@ const PROPOSALS: readonly unknown[] = [
   'proposed',
 ] satisfies Hold[]
 
-/** One case inside the commit that settles it, and what each verdict does and says of its writer. */
+/** Applies a verdict to one case, inside a commit. Each verdict returns the outcome, if any, for the writer's trust. */
 export class ReviewDecision {
   readonly case: Case
-  /** Set by a verdict that lets the memory hold in all projects. Moving it is left to the caller. */
+  /** Set by a verdict that grants a move to all projects. The caller performs the move. */
   grantsMove = false
   readonly #call: Call
   readonly #tables: Tables
   readonly #stored: StoredMemory
-  /** Who makes a mark, and when. */
+  /** The author and time fields of the verdict's marks. */
   readonly #signed: Pick<NewMark, 'actor' | 'origin' | 'at'>
 
   constructor(call: Call, tables: Tables, stored: StoredMemory, found: Case, now: Instant) {
@@ -42,7 +42,7 @@ export class ReviewDecision {
     this.#signed = signed(call, now)
   }
 
-  /** `spared` are the memories that it stands against and that stay all the same. */
+  /** `spared` are the ids in `against` that stay in use. */
   async accept(spared: readonly string[]): Promise<OutcomeType | undefined> {
     const { questions } = this.case
     const granted = questions.filter((mark) => !mark.other || !spared.includes(mark.memory))
@@ -70,7 +70,7 @@ export class ReviewDecision {
     if (!this.#isOwnWord()) return undefined
     await addMarks(this.#tables, [{ ...this.#signed, type: 'reject', memory: memory.id }])
     await this.#tables.rejections.insert(memory.id, await this.#digests())
-    // To ask, and to be told no, is no fault.
+    // A declined proposal does not lower the writer's trust.
     return questions.some(({ question }) => PROPOSALS.includes(question?.reason))
       ? undefined
       : 'rejected'
@@ -112,12 +112,12 @@ export class ReviewDecision {
     return this.case.questions.some(({ type }) => type === 'hold')
   }
 
-  /** What a reviewer lets in is no longer held for having been rejected. */
+  /** Once a reviewer accepts a text or a value, its earlier rejection no longer sends writes to review. */
   async #forgive(): Promise<void> {
     if (this.#isHeld()) await this.#tables.rejections.remove('digest', await this.#digests())
   }
 
-  /** Its text, and the values that were in question: not those that the other side has too. */
+  /** The digests of the memory's text and disputed values. Values that the other side shares are left out. */
   async #digests(): Promise<string[]> {
     const { keys, caller } = this.#call
     const { id, scope, text } = this.#stored.memory
@@ -131,7 +131,7 @@ export class ReviewDecision {
     return unique([textDigest(keys, caller.tenant, scope, text), ...values])
   }
 
-  /** A replacement is never a duplicate, so a retried one waits twice. One verdict answers both. */
+  /** A replacement is never deduplicated, so a retried one is queued twice. One verdict settles both. */
   async #dropRetries(): Promise<void> {
     if (!this.#isHeld() || this.case.against.length === 0) return
     const { memories } = this.#tables

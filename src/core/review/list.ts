@@ -20,7 +20,7 @@ import { type Case, casesOf, orderOf, questionIdOf, subjectOf } from './cases.ts
 
 const TOKENS_SHOWN = 200
 
-/** What accepting would do, the weightiest first. */
+/** What accepting would do, most consequential first. */
 const ASKS = ['void', 'withdraw', 'correct', 'replace', 'conflict', 'hold', 'move'] as const
 
 const PARTS = ['quarantined', 'conflicts', 'pending'] as const
@@ -28,12 +28,12 @@ type Part = (typeof PARTS)[number]
 
 const reviewItem = relative.extend({
   /**
-   * `void` or `withdraw`: an agent asks to retract this memory. `correct` or `replace`: it would
-   * take the place of those in `against`. `conflict`: it seems to contradict them. `hold`: it waits.
-   * `move`: an agent asks that it hold in all projects.
+   * `void` or `withdraw`: an agent asks to retract this memory. `correct` or `replace`: it would replace the memories
+   * in `against`. `conflict`: it seems to contradict them. `hold`: it only waits for approval. `move`: an agent asks to
+   * move it to all projects.
    */
   question: z.enum(ASKS),
-  /** Give it with the verdict, which then cannot answer a later question. */
+  /** Pass this with the verdict, so that the verdict fails if the question has changed since. */
   questionId: z.string(),
   /** Why it waits, or what seems to clash. */
   because: z.enum([...HOLDS, ...CLASHES]),
@@ -44,13 +44,13 @@ const reviewItem = relative.extend({
   expiresAt: isoTime,
   claims: z.array(statedClaim),
   against: z.array(relative),
-  /** Those of `against` that are dated later. Accepting ends this memory at their date, and they stay. */
+  /** The ids in `against` that are dated later. Accepting keeps them, and ends this memory at their date. */
   givesWayTo: z.array(z.string()).optional(),
   /** For a quarantine, the words that the screen caught, in whichever field they are. */
   suspectText: z.string().optional(),
 })
 
-/** A memory that waits for a verdict, with the opening of its text. */
+/** A memory that waits for a verdict, with the start of its text. */
 export type ReviewItem = z.output<typeof reviewItem>
 
 const input = z.strictObject({
@@ -59,7 +59,7 @@ const input = z.strictObject({
   cursor: pageFields.cursor,
   /** Only the item of this memory. */
   id: memoryId.optional(),
-  /** Only what the screen caught; or of the rest, what stands against another memory, or against none. */
+  /** Only quarantined memories; or of the rest, only those with (`conflicts`) or without (`pending`) an `against`. */
   only: z.enum(PARTS).optional(),
 })
 export type ReviewOptions = z.input<typeof input>
@@ -85,7 +85,7 @@ export const listReviews = operation({
     }),
 })
 
-/** A case has its place in the queue where its first question has. */
+/** Cases are ordered by their first question. */
 async function newestCases(
   call: Call,
   tables: Tables,
@@ -115,7 +115,7 @@ function partOf({ questions, against }: Case): Part {
   return against.length > 0 ? 'conflicts' : 'pending'
 }
 
-/** By id, for those of the memories that are shown whole and in quarantine. */
+/** By id, the passage that the screen caught in each of these quarantined memories. */
 async function suspectTextsOf(
   tables: Tables,
   memories: readonly Outline[],

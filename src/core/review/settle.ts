@@ -20,7 +20,7 @@ import { ReviewDecision } from './decision.ts'
 
 const byId = z.strictObject({
   id: memoryId,
-  /** That of the item that was read. If the memory's question is another by now, the verdict is `CONFLICT`. */
+  /** The `questionId` of the item that was read. If the question has changed since, the call fails with `CONFLICT`. */
   questionId: identifier.optional(),
 })
 export type VerdictOptions = Omit<z.input<typeof byId>, 'id'>
@@ -33,7 +33,7 @@ const shared = {
 } as const
 
 const acceptInput = byId.extend({
-  /** Of the memories in `against`, those that give way. The others stay. Default: all. */
+  /** The memories in `against` to end. The others stay in use. Default: all. */
   only: listOf(memoryId, LIMITS.relatives).optional(),
 })
 export type AcceptOptions = Omit<z.input<typeof acceptInput>, 'id'>
@@ -48,11 +48,11 @@ export const accept = operation({
     settle(asked, call, (decision) => {
       const against = decision.case.against.map((other) => other.id)
       if (only?.some((given) => !against.includes(given))) {
-        const remedy = 'Take the ids from the against of its item in the queue.'
-        throw new AsknownError('INVALID_INPUT', `only: one is not in question here. ${remedy}`)
+        const remedy = 'Take the ids from "against" in its review item.'
+        throw new AsknownError('INVALID_INPUT', `only: an id is not part of this review. ${remedy}`)
       }
       const spared = only ? against.filter((other) => !only.includes(other)) : []
-      // A memory of the caller's own user takes another's place for that user alone.
+      // A memory in one user's scope replaces a shared one for that user alone, and needs no check.
       if (decision.case.memory.scope.user === undefined) {
         for (const other of decision.case.against.filter(({ id }) => !spared.includes(id)))
           expectOwnUser(call.caller, other)

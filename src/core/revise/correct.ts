@@ -13,7 +13,7 @@ import { expectLive, lookUp } from '../lookup/lookup.ts'
 import { writeResult } from '../write/results.ts'
 import { successorChange } from './successor.ts'
 
-/** As a new memory's, but what is left out comes from the old memory. */
+/** The same fields as a new memory, but omitted fields are inherited from the old memory. */
 const correction = memoryInput.extend({
   kind: z.enum(KINDS).optional(),
   importance: importance.optional(),
@@ -47,11 +47,11 @@ export const correct = operation({
     }
     const keepsStart = (input.validFrom ?? input.observedAt) === undefined
     const commit = keepsStart ? claims.find((claim) => claim.commit)?.commit : undefined
-    // It keeps the citations, so that a denial or an erasure of the evidence reaches it too. A quote or
-    // a procedure cites only the turn or the episodes that it was made from, which a correction overrules.
+    // A correction keeps the citations, so that a denial or an erasure of the evidence reaches it too. A quote or a
+    // procedure cites only the turn or the episodes that it was made from, which a correction overrules.
     const own = citedIn(old.form ? [] : citations)
     const named = input.cites ?? [...own.cites, ...own.repeats]
-    // An agent's keeps the inferred ones if it still repeats the old memory, whatever it asks for.
+    // Only an owner chooses the inferred citations. An agent's correction keeps them if it repeats the old memory.
     const repeats = named.filter((one) => own.repeats.includes(one) && call.caller.oversees)
     const cites = (input.cites ?? own.cites).filter((one) => !repeats.includes(one))
     const draft = inherit(
@@ -63,7 +63,7 @@ export const correct = operation({
         ...old.scope,
       },
     )
-    // What is right is right about the code as it is now.
+    // A correction describes the code as it is now, so its anchors get new sightings.
     const seen = input.anchors ? [] : await sightAgain(call, old, sightings)
     const kept = { names: old.anchors, sightings: seen.length > 0 ? seen : sightings }
     const corrected = { ...old, commit, kept: input.anchors ? undefined : kept }
@@ -100,13 +100,13 @@ function inherit(
   }
 }
 
-/** The old claim that a new one corrects, if there is no doubt which. */
+/** The old claim that a new claim corrects, if exactly one matches. */
 function counterpart({ subject, key }: ClaimDraft, claims: readonly Claim[]): Claim | undefined {
   const same = claims.filter((old) => old.key === key && old.subject === (subject ?? old.subject))
   return same.length === 1 ? same[0] : undefined
 }
 
-/** The dates that the old claim had apart from its memory's are kept like those of the memory. */
+/** Keeps the dates that the old claim had of its own, unless the correction gives new ones. */
 function ownDates(
   claim: ClaimDraft,
   before: Claim,

@@ -27,7 +27,7 @@ import { expectNoProbation } from '../writers/writers.ts'
 import { successorChange } from './successor.ts'
 
 const moveResult = changeResult.extend({
-  /** If it `moved`, `id` is that of the memory in its new scope. */
+  /** For `moved`, `id` is the memory's new id. */
   outcome: z.enum(['moved', 'proposed', 'unchanged']),
 })
 export type MoveResult = z.output<typeof moveResult>
@@ -65,7 +65,7 @@ interface Move {
   target: LocalScope
 }
 
-/** A memory is never edited, so it is written anew in the other scope, and the old one is void. */
+/** A memory is never edited, so a move writes a copy in the target scope and voids the original. */
 export async function moveMemory(
   call: Call,
   tables: Tables,
@@ -85,13 +85,13 @@ export async function moveMemory(
       scope: target,
       commit: claims.find((claim) => claim.commit)?.commit,
       kept: { names: memory.anchors, sightings: await sightingsOf(tables, id) },
-      // What is only widened still goes when the scope that it came from is erased.
+      // A memory that is only widened is still erased with the scope that it came from.
       move: { writtenFrom: isWithin(from, target) ? from : target },
     },
   )
   const { id: moved, standing, reason } = await perform(write, tables)
-  // The old one has the same text, so it must go when the new one is erased. So must its duplicates, if
-  // one that took its place would bring the text back to readers who have just lost it.
+  // The original has the same text, so it cites the copy, and is erased with it. So do its duplicates, if promoting one
+  // would show the text again to readers who have just lost it.
   const duplicates = isWithin(memory.scope, target) ? [] : await duplicatesOf(tables, [id])
   const left = [id, ...duplicates.map((duplicate) => duplicate.memory)]
   tables.citations.insert(left.map((citing) => ({ citing, cited: moved })))
@@ -99,7 +99,7 @@ export async function moveMemory(
   return { id: moved, standing, ...(reason && { reason }) }
 }
 
-/** What the moved memory gets anew, or through its `Correction`. None with a form is moved. */
+/** The fields that a moved memory gets anew, or through its `Correction`. A memory with a form is never moved. */
 type SetByMove = 'id' | 'recordedAt' | 'scope' | 'writtenFrom' | 'actor' | 'anchors' | 'form'
 
 function draftOf({ memory, target }: Move, claims: readonly Claim[], cites: string[]): Draft {
@@ -139,7 +139,7 @@ async function relink(tables: Tables, old: string, moved: string, now: Instant):
   )
 }
 
-/** Asking twice adds nothing, and asking after a no is refused. */
+/** Proposes a move to all projects. Idempotent, but throws if an earlier proposal was rejected. */
 async function propose(
   call: Call,
   tables: Tables,

@@ -13,7 +13,7 @@ import { writerOf } from '../writers/writers.ts'
 
 const input = z.strictObject({
   id: memoryId,
-  /** `withdraw`, the default: it is no longer vouched for. `void`: it was never true. */
+  /** `withdraw`, the default: the memory is no longer vouched for. `void`: it was never true. */
   mode: z.enum(['withdraw', 'void']).default('withdraw'),
 })
 export type RetractOptions = Omit<z.input<typeof input>, 'id'>
@@ -45,7 +45,7 @@ export const retract = operation({
     }),
 })
 
-/** Another's retraction may be undone, and so may one that was made at another's request. */
+/** The actor's own marks, except those made on request. Any other retraction may be undone, so it does not count. */
 function ownAmong(earlier: readonly Mark[], actor: string): Mark[] {
   const wasRequested = ({ at }: Mark): boolean =>
     earlier.some(({ lifted }) => lifted?.outcome === 'accepted' && lifted.at === at)

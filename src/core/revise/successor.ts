@@ -6,7 +6,7 @@ import type { BatchReads, LoadedBatch } from '../write/batch.ts'
 import type { Correction } from '../write/prepare.ts'
 import type { WriteResult } from '../write/results.ts'
 import { ALL_OR_NOTHING, writing } from '../write/write.ts'
-/** The change that saves a memory in place of one that it corrects or moves. A captured turn's successor is read for facts in its place. */
+/** The mutation that saves a corrected or moved memory. The successor of a captured turn is queued for extraction. */
 export async function successorChange(
   call: Call,
   draft: Draft,

@@ -23,7 +23,7 @@ import { ALL_OR_NOTHING, writeIn } from '../write/write.ts'
 import { noPage, ownVersions, templateIn, versionsOf } from './templates.ts'
 
 const definition = z.object({
-  /** Of the memory that holds it. */
+  /** The id of the memory that stores the template. */
   id: z.string(),
   name: z.string(),
   version: z.int(),
@@ -56,11 +56,11 @@ export const definePage = operation({
   run: ({ name, ...given }, call) =>
     call.commit(async (tables, now) => {
       const text = canonical(given)
-      // Taking a secret out could leave something that is no template.
+      // Redacting a secret could leave an invalid template, so refuse it instead.
       if ([text, name].some((one) => redactText(one, tables.state.secretPatterns) !== one))
         throw new AsknownError(
           'INVALID_INPUT',
-          'The template seems to hold a secret. Take that out.',
+          'The template seems to contain a secret. Remove it.',
         )
       await expectNoLoop(call, tables, { name, ...given }, now)
       const { all, current } = await ownVersions(call, tables, name, now)
@@ -78,7 +78,7 @@ export const definePage = operation({
     }),
 })
 
-/** Follows the pages within a page, one depth at a time. */
+/** Throws if the page would contain itself or nest too deeply. Checks the nested pages level by level. */
 async function expectNoLoop(
   call: Call,
   tables: Tables,
@@ -121,7 +121,7 @@ export const removePage = operation({
 })
 
 const listInput = z.strictObject({
-  /** Every version of this page, in place of the present one of each. */
+  /** List every version of this page, instead of the current version of each page. */
   name: label.optional(),
   ...pageFields,
 })

@@ -15,19 +15,19 @@ import { keepProse, proseOf } from './prose.ts'
 
 export const viewOptions = z.strictObject({
   ...momentFields,
-  /** Leaves out the conditional facts that it rules out. */
+  /** Conditional facts that this context rules out are left out. */
   context: context.default({}),
   /** Owners: also use private memories. */
   includePrivate: z.boolean().default(false),
-  /** The most that `text` may cost. Default 4,000, at most 200,000. */
+  /** The token budget for `text`. Default 4,000, at most 200,000. */
   tokens: countUpTo(LIMITS.recallTokens).default(4000),
-  /** Also have the narrator, if there is one, put it in prose. */
+  /** Also have the narrator, if there is one, write the view as prose. */
   prose: z.boolean().default(false),
 })
 export type ViewOptions = z.input<typeof viewOptions>
 type Request = z.output<typeof viewOptions>
 
-/** How often a view is built again because an input went while it was being built. */
+/** The most times that a view is built. It is rebuilt if an input is erased or denied during a build. */
 const MOST_BUILDS = 5
 const MOST_WRITINGS = 2
 
@@ -37,8 +37,9 @@ interface Build {
 }
 
 /**
- * No view is stored, so none can be out of date or outlive an input. Building takes time, though,
- * and a narrator more, so what it rests on is checked once more just before it is given out.
+ * Builds a view at each read. No view is stored: checking a stored one against both clocks and the current rules would
+ * read as much, and this leaves nothing to invalidate or erase. The cost is that topics are clustered at every read.
+ * Building and narrating take time, so the inputs are checked again just before the view is returned.
  */
 export async function deliver(
   call: Call,
@@ -65,7 +66,7 @@ export async function deliver(
     keepProse(call, view, prose)
     return { ...view, prose }
   }
-  throw new AsknownError('UNAVAILABLE', 'What the view rests on keeps being erased. Ask again.')
+  throw new AsknownError('UNAVAILABLE', 'The memories in the view keep being erased. Try again.')
 }
 
 function build(

@@ -23,17 +23,17 @@ import { readQuery } from '../recall/query.ts'
 import { Ranking } from '../recall/ranking.ts'
 import { type Hit, search } from '../recall/search.ts'
 
-/** A view takes the latest keys of a subject, and the opening of a memory. */
+/** The most keys of a subject in a view, newest first, and the most tokens of each memory. */
 const MOST_KEYS = 500
 const MEMORY_TOKENS = 150
 
-/** How many memories are loaded at a time, and looked at in all for one list. */
+/** How many memories are loaded at a time, and the most that are scanned for one list. */
 const BATCH = 200
 const MOST_SCANNED = 10_000
 
 const HITS_A_MATCH = 3
 
-/** A memory that a view may show, with only the opening of its text. */
+/** A memory that a view may show, with only the start of its text. */
 export interface ViewInput extends Examined {
   memory: Memory
 }
@@ -49,7 +49,7 @@ export class Inputs {
   readonly call: Call
   readonly tables: Tables
   readonly terms: ViewTerms
-  /** The memories that have a part in the view without being cited, as in a topic's label. */
+  /** The memories that contribute to the view without being cited, for example to a topic's label. */
   readonly uncited = new Set<string>()
   readonly degraded = new Set<string>()
   /** Whether a limit has left something out. */
@@ -72,7 +72,7 @@ export class Inputs {
     return idsOf(shelves)
   }
 
-  /** The records of those of a subject's keys that are wanted, in alphabetical order. */
+  /** The records of the subject's wanted keys, in alphabetical order. */
   async records(subject: string, isWanted: (key: string) => boolean): Promise<KeyRecord[]> {
     const all = await this.tables.selections.keysOf(await this.shelves(), subject, {
       knownAt: this.terms.moment.knownAt,
@@ -94,7 +94,7 @@ export class Inputs {
     return lineOf(input, this.call.caller.zone)
   }
 
-  /** A line cites only so many memories, and a many-valued key can show more. */
+  /** A line's citations are capped, so any further evidence of a many-valued key is added to `uncited`. */
   factLines(records: readonly KeyRecord[]): Line[] {
     const { question } = this
     return records.flatMap((record) => {
@@ -106,13 +106,13 @@ export class Inputs {
     })
   }
 
-  /** For what several blocks of a page need. */
+  /** Memoises work that several blocks of a page need. */
   once<T>(name: string, work: () => Promise<T>): Promise<T> {
     if (!this.#done.has(name)) this.#done.set(name, work())
     return this.#done.get(name) as Promise<T>
   }
 
-  /** Those that a recall could deliver, newest first. */
+  /** The newest memories that a recall could deliver. */
   async newest(filter: Filter, count: number): Promise<ViewInput[]> {
     const { memories } = this.tables
     const { validAt: begunBy, knownAt } = this.terms.moment
@@ -141,7 +141,7 @@ export class Inputs {
     return found.slice(0, count)
   }
 
-  /** Best first, by words alone: no model and no feedback changes what a view says. */
+  /** Keyword search, best first. It uses no model and no feedback, so neither changes what a view says. */
   async matching(
     text: string,
     filter: Filter,
@@ -158,7 +158,7 @@ export class Inputs {
       ranking,
       wanted,
     )
-    // A recall also gives the turns around a match, which out of their order would say nothing.
+    // A recall also returns the turns around a match. Out of order they would mean nothing, so drop them.
     const isMatch = ({ signals: { parts } }: Hit): boolean =>
       query.isOnlyPeriod || Boolean(parts.words)
     return hits.filter(isMatch).slice(0, limit).map(shortened)

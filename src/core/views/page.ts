@@ -19,12 +19,12 @@ import { profileOf } from './profile.ts'
 import { noPage, templateIn, versionsOf } from './templates.ts'
 import { topicsOf } from './topics.ts'
 
-/** With those of the pages within it. */
+/** The most blocks in a page, including those of nested pages. */
 const MOST_BLOCKS = 200
 
 const input = viewOptions.extend({
   name: label,
-  /** Default: the one in force at `knownAt`, or else the first. */
+  /** Default: the version in force at `knownAt`, or else the first. */
   templateVersion: z.int().positive().optional(),
 })
 export type PageViewOptions = Omit<z.input<typeof input>, 'name'>
@@ -57,7 +57,7 @@ class PageBuilder {
     this.#inputs = inputs
   }
 
-  /** A page can be read for a time before it was defined. */
+  /** For a time before the page was defined, returns its first version. */
   async templateOf(name: string, version?: number): Promise<Memory | undefined> {
     const { call, tables, terms } = this.#inputs
     const then = version ? undefined : await versionsOf(call, tables, name, terms.moment.knownAt)
@@ -66,7 +66,7 @@ class PageBuilder {
     return version ? all.find((one) => versionOf(one) === version) : all.at(-1)
   }
 
-  /** `path` names the pages that it is within. */
+  /** `path` has the names of the enclosing pages. */
   async build(memory: Memory, path: readonly string[]): Promise<Content> {
     const name = nameOf(memory)
     const { title = name, blocks: declared } = templateIn(memory)
@@ -103,7 +103,7 @@ class PageBuilder {
       case 'topics':
         return (await topicsOf(inputs, block)).blocks.map(summaryOf)
       case 'page': {
-        // A narrower scope's page of the same name can close a loop that no definition showed.
+        // A narrower scope's page of the same name can create a loop that `pages.define` could not detect.
         const isLoop = path.includes(block.name) || path.length === LIMITS.pageDepth
         const inner = isLoop ? undefined : await this.templateOf(block.name)
         if (!inner) inputs.degraded.add(`page:${block.name}`)

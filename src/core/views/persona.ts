@@ -82,7 +82,7 @@ export async function traitsOf(
 async function statedIn(inputs: Inputs, records: readonly KeyRecord[]): Promise<Line[]> {
   const ids = unique(records.flatMap(({ claims }) => claims.map(({ memory }) => memory)))
   const memories = keyBy(await inputs.tables.memories.outlines('id', ids), ({ id }) => id)
-  // An erased claim stays, so that nothing comes back that it had ended.
+  // Keep an erased claim, so that no value that it had ended comes back.
   const isKept = ({ memory, op, validUntil }: Claim): boolean => {
     const made = memories.get(memory)
     return !made || op === 'end' || (isLasting(made) && validUntil === undefined)
@@ -118,7 +118,7 @@ async function patternsIn(
   return agreements.flatMap(({ record, agreeing }) => patternOf(record, agreeing, byId) ?? [])
 }
 
-/** By pattern, whether the latest verdict that stands accepts it. */
+/** By pattern id, whether the latest verdict in use accepts the pattern. */
 async function verdictsIn({ call, tables, terms }: Inputs): Promise<Map<string, boolean>> {
   const { clearance, moment } = terms
   const request = {

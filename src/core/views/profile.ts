@@ -44,7 +44,7 @@ export async function profileOf(
   const facts = await toldByFacts(read, inputs.factLines(records))
   const shelves = await inputs.shelves()
   const found = [...facts, ...(await statementsOf(read, shelves, subject))]
-  // What another product knew of the user says as much as a statement, until an extractor has read it.
+  // A note imported from another product counts as a statement, until an extractor has read it.
   const isUnread = ({ id, ref }: Memory): boolean =>
     ref !== undefined && !found.some(({ turns }) => turns.includes(id))
   const imported =
@@ -53,7 +53,7 @@ export async function profileOf(
   const ofFacet = (told: Told): boolean =>
     !facet || isOfFacet(TOPIC_TRAITS[told.topic].facet, facet)
 
-  // What may have changed a fact stands right before it, whatever its own topic.
+  // A statement that may have changed a fact goes right before the fact, whatever its own topic.
   const placed = new Map<Told, string>()
   const place = (told: Told, block: string): void => {
     for (const one of [...userProfile.laterThan(told), told])

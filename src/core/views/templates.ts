@@ -15,13 +15,13 @@ import { formedPage } from '../read/formed.ts'
 export interface Versions {
   /** Newest first. */
   all: Memory[]
-  /** The one in force, unless the page has been removed. */
+  /** The version in force, unless the page has been removed. */
   current: Memory | undefined
 }
 
 const NONE: Versions = { all: [], current: undefined }
 
-/** For each scope in sight that has the page, the narrowest first. */
+/** The page's versions in each visible scope that has it, narrowest scope first. */
 async function versionsByScope(
   call: Call,
   tables: Tables,
@@ -36,7 +36,7 @@ async function versionsByScope(
     .map((all) => ({ all, current: all.find((one) => stands(assessment.statusOf(one).standing)) }))
 }
 
-/** Those that the caller reads. */
+/** The versions that the caller reads: those of the narrowest scope with a version in force. */
 export async function versionsOf(
   call: Call,
   tables: Tables,
@@ -47,7 +47,7 @@ export async function versionsOf(
   return found.find(({ current }) => current) ?? found[0] ?? NONE
 }
 
-/** Those that the caller changes, which are of exactly its scope. */
+/** The versions that the caller changes: those of exactly its scope. */
 export async function ownVersions(
   call: Call,
   tables: Tables,
@@ -66,7 +66,7 @@ export function templateIn({ id, text }: Memory): Template {
   } catch {
     throw new AsknownError(
       'CORRUPT',
-      `Memory ${id} was imported as a template, and is none. Erase it.`,
+      `Memory ${id} was imported as a template, but is not a valid one. Erase it.`,
     )
   }
 }

@@ -14,18 +14,18 @@ import { operation } from '../gate/operation.ts'
 import { deliver, viewOptions } from './deliver.ts'
 import type { Inputs, ViewInput } from './inputs.ts'
 
-/** The graph has so many of the newest memories, and the best matches of a query however old. */
+/** How many of the newest memories are clustered, plus how many of a query's best matches, however old. */
 const MOST_MEMBERS = 2000
 const MOST_MATCHES = 100
 
 const input = viewOptions.extend({
-  /** A broad question: only the topics that bear on it, the best first. */
+  /** A broad question. Only the topics relevant to it are returned, best first. */
   query: filled(prose(LIMITS.queryBytes)).optional(),
-  /** Only the topic that has this id, or this memory. */
+  /** Only the topic that has this id, or contains the memory with this id. */
   topic: label.optional(),
   /** How many topics. Default 20, at most 200. */
   limit: countUpTo(LIMITS.recallItems).default(20),
-  /** How many memories of each. Default 3, or 100 of one `topic`. At most 1,000. */
+  /** How many memories per topic. Default 3, or 100 with `topic`. At most 1,000. */
   lines: countUpTo(LIMITS.viewLines).optional(),
 })
 export type TopicsOptions = z.input<typeof input>
@@ -101,7 +101,7 @@ async function clustersAmong(
   )
 }
 
-/** The topics that have a match, with the matches first. Those in no topic come together, last. */
+/** The topics that contain a match, with the matches first. Matches in no topic form a last group. */
 function bearingOn(
   clusters: readonly Cluster[],
   scores: ReadonlyMap<string, number>,

@@ -15,7 +15,7 @@ import { subject, traitsOf } from './persona.ts'
 const verdictInput = z.strictObject({ id: label, subject })
 export type PersonaVerdictOptions = Omit<z.input<typeof verdictInput>, 'id'>
 
-/** A verdict is a memory that cites the pattern's evidence, and so goes with any of that. */
+/** A verdict is a memory that cites the pattern's evidence, and so is erased with any of that evidence. */
 function verdict(
   name: string,
   summary: string,

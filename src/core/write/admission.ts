@@ -21,15 +21,15 @@ import type { PreparedClaim } from './claims.ts'
 import { type Precedents, repeatedBy } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
 
-/** What of a new memory counts at once, and what waits for review. */
+/** Which parts of a new memory count at once, and which wait for review. */
 export interface Admission {
   /** For each claim, whether it waits. */
   held: boolean[]
-  /** Its hold, and what it does or asks to do to other memories. */
+  /** The memory's hold, and its changes or proposed changes to other memories. */
   marks: NewMark[]
 }
 
-/** What is held against a writer. Nothing is against an owner. */
+/** Reasons to distrust a writer. Both are false for an owner. */
 export interface Conduct {
   isFlooding: boolean
   isOnProbation: boolean
@@ -74,7 +74,7 @@ export function admit(
   const toMark = (aim: Aim): NewMark => {
     const mark = { ...made, type: aim.type, memory: aim.id, other: memory.id }
     if (aim.type === 'replace') return { ...mark, from: memory.validFrom, question }
-    // That the old memory was wrong stands, whatever becomes of the new one.
+    // A correction voids the old memory even if the new one waits, unless it is distrusted or a challenge.
     return distrust || onSources || challenges.includes(aim) ? { ...mark, question } : mark
   }
   const holds: NewMark[] = question ? [{ ...made, type: 'hold', memory: memory.id, question }] : []
@@ -84,11 +84,14 @@ export function admit(
   }
 }
 
-/** A correction goes on replacing what the wrong memory replaced, unless it names another. */
+/**
+ * The changes that a write makes to older memories. A correction also replaces whatever the wrong memory replaced,
+ * unless it names another memory.
+ */
 function aimsOf({ correction, draft }: Prepared, { corrected, named }: Precedents): Aim[] {
   if (correction && corrected.isDone) {
     const cause = `Memory ${correction.id} has been corrected or moved already.`
-    throw new AsknownError('CONFLICT', `${cause} Correct its successor, which why names.`)
+    throw new AsknownError('CONFLICT', `${cause} Correct its successor, whose id "why" shows.`)
   }
   const inherited = corrected.replaces.filter((id) => named.live.has(id))
   const replaced = draft.replaces === undefined ? unique(inherited) : [draft.replaces]
@@ -98,7 +101,7 @@ function aimsOf({ correction, draft }: Prepared, { corrected, named }: Precedent
     : aims
 }
 
-/** A successor inherits its scope. A service must not take one user's words to all of them that way, unasked. */
+/** A successor inherits its scope, so without `across` a service could share one user's words with all users. */
 function expectAskedAcross(
   { correction, draft }: Prepared,
   { scope }: Memory,
@@ -110,12 +113,12 @@ function expectAskedAcross(
   if (!caller.servesAnyUser || !isBeyondUser({ ...caller, allowAcross: [] }, old)) return
   throw new AsknownError(
     'FORBIDDEN',
-    `Memory ${old.id} holds for all users. Give across: ["user"] to change it for all of them, ` +
-      'or save what holds for this user as a memory of its own.',
+    `Memory ${old.id} applies to all users. Give across: ["user"] to change it for all of them, ` +
+      'or save what is true for this user as a separate memory.',
   )
 }
 
-/** Why nothing that the write says or does is taken on trust. */
+/** The reason, if any, why everything that the write says or changes must wait for review. */
 function distrustOf(write: Prepared, writer: Conduct, precedents: Precedents): Hold | undefined {
   const { draft, origin } = write
   const { quarantined } = precedents
@@ -126,7 +129,7 @@ function distrustOf(write: Prepared, writer: Conduct, precedents: Precedents): H
   return writer.isOnProbation ? 'probation' : undefined
 }
 
-/** What a user may say in a turn of their own is no more suspect in a quote or a copy that cites it. */
+/** Text that is allowed in a user's own turn is not suspect in a quote or a copy that cites that turn. */
 function suspicionOf(write: Prepared, precedents: Precedents): Suspicion | undefined {
   const { suspicion, draft, origin } = write
   if (suspicion !== 'instruction') return suspicion
@@ -145,7 +148,7 @@ function suspicionOf(write: Prepared, precedents: Precedents): Suspicion | undef
     : suspicion
 }
 
-/** Why a copy waits. What an owner keeps in a correction or a move has been seen by a reviewer. */
+/** Why a copy waits for review. Sources that an owner keeps in a correction or a move count as reviewed. */
 function holdOnSources(write: Prepared, memory: Memory, precedents: Precedents): Hold | undefined {
   const leaks = repeatedBy(write, precedents).some(
     (source) => hasMoreReaders(memory, source) && !write.draft.repeats?.includes(source.id),
@@ -154,7 +157,7 @@ function holdOnSources(write: Prepared, memory: Memory, precedents: Precedents):
   return leaks && doubt !== 'suspect_evidence' ? 'narrower_source' : doubt
 }
 
-/** Why the memory waits with all its claims. */
+/** Why the whole memory, with all its claims, waits for review. */
 function holdOnMemory(
   { rejectedAs, draft }: Prepared,
   challenges: readonly Aim[],

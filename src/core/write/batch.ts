@@ -15,17 +15,20 @@ import type { Prepared } from './prepare.ts'
 import { shelvesFor } from './shelve.ts'
 import { type Trace, Tracing } from './tracing.ts'
 
-/** A longer batch commits alone. One that stores more is an import, whose conflicts would bury those of everyday writes. */
+/**
+ * A longer batch commits alone. One that stores more memories than this is an import, and is not checked for conflicts,
+ * since they would swamp the review queue.
+ */
 export const LONGEST_EVERYDAY = 100
 
-/** All that the store has that bears on a batch, before anything is followed up. */
+/** The results of a batch's first flight, before any follow-up queries. */
 export interface BatchReads {
   matches: HashMatches
   shelves: Map<string, Shelf>
   traces: Map<Prepared, Trace>
 }
 
-/** The writes of one call, prepared under one set of secret patterns, and what they need of the store. */
+/** The writes of one call, prepared under one set of secret patterns, and the queries that they need. */
 export class Batch {
   readonly patterns: readonly SecretPattern[]
   /** One for each draft. */
@@ -52,7 +55,7 @@ export class Batch {
     if (!this.#isLong) this.#seekConflictsOf(this.writes)
   }
 
-  /** Undefined if it must commit alone, as it must to end an older memory. */
+  /** Undefined if the batch must commit alone: it is long, or it replaces or corrects an older memory. */
   get touches(): string[] | undefined {
     const revises = this.writes.some(
       ({ correction, draft }) => correction || draft.replaces !== undefined,
@@ -122,7 +125,7 @@ export interface LoadedBatch {
   shelves: Map<string, Shelf>
 }
 
-/** Which turns of a thread are new depends on those before them. */
+/** Writes to one thread must not share a round, since which turns are new depends on the earlier ones. */
 export function threadKey(scope: LocalScope, thread = ''): string {
   return `${scopeKey(scope)}${thread}`
 }

@@ -12,11 +12,11 @@ import { valueDigest } from './rejections.ts'
 
 type Content = 'subject' | 'key' | 'op' | 'value' | 'conditions' | 'priority'
 
-/** A claim with all that does not depend on its memory's dates or on the store. */
+/** The parts of a claim that depend on neither its memory's dates nor the store. */
 export interface PreparedClaim {
   draft: ClaimDraft
   fixed: Pick<Claim, Content | 'fact' | 'topic' | 'depth'>
-  /** The digests whose rejection holds it back. */
+  /** If a reviewer has rejected any of these digests, the claim waits for review. */
   rejectedAs: string[]
 }
 
@@ -68,7 +68,7 @@ export function checkClaim(
   if (op === 'override' && validUntil === undefined)
     refuse('validUntil', "an override needs one. Give it, or use op 'set'.")
   if (op === 'end' && value !== undefined && !rules?.many)
-    refuse('value', 'an end has none, unless the key is defined as many-valued. Leave it out.')
+    refuse('value', 'an end takes no value, unless the key is many-valued. Leave it out.')
   if (value !== undefined && rules?.type && typeOf(value) !== rules.type)
     refuse('value', `the key's definition takes the type ${rules.type}, and not ${typeOf(value)}.`)
 }

@@ -16,8 +16,8 @@ import type { WriteResult } from './results.ts'
 import { resultsOf } from './results.ts'
 import { countQuarantined } from './screening.ts'
 /**
- * Once a batch's changes are applied: finds where its memories stand, and records its event. For a
- * note that has no claim, changes no older memory and is held by nothing, this reads nothing.
+ * Runs after a batch's changes are applied: computes its memories' standings, and records its audit event. It runs no
+ * queries for a note that has no claims, changes no older memory and does not wait for review.
  */
 export async function concludeBatch(
   call: Call,

@@ -17,8 +17,8 @@ import type { Addition } from './plan.ts'
 const MOST_CONFLICTS = 3
 
 /**
- * Puts to review each new memory that seems to contradict one that stands, and returns the older
- * ones by the newer's id. It changes no standing.
+ * Queues a review for each new memory that seems to contradict one in use. Returns the older memories' ids by the newer
+ * memory's id. No standing changes.
  */
 export async function stageConflicts(
   call: Call,
@@ -59,7 +59,7 @@ function ties(
   })
 }
 
-/** By id, the older memories that the caller may read, and that still stand. */
+/** By id, the older memories that the caller may read and that are still in use. */
 async function standingAmong(
   call: Call,
   tables: Tables,
@@ -76,7 +76,7 @@ async function standingAmong(
   return keyBy(standing, ({ id }) => id)
 }
 
-/** Whether it is indeed older, and holds at some time when the newer does. */
+/** Whether `older` was stored first, and its valid time overlaps that of `newer`. */
 function overlaps(older: Outline | undefined, newer: Memory): boolean {
   return (
     older !== undefined &&

@@ -11,7 +11,7 @@ import type { Addition, Decision, Situation } from './plan.ts'
 import { planWrites } from './plan.ts'
 import { account, writerStateOf } from './screening.ts'
 import { shelve } from './shelve.ts'
-/** All that a batch comes to. */
+/** The outcome of deciding a batch. */
 export interface Decided {
   /** One for each draft. */
   plan: (Decision | AsknownError)[]
@@ -20,13 +20,13 @@ export interface Decided {
   additions: Addition[]
   /** Undefined for an import. */
   clashes: SuspectedConflict[] | undefined
-  /** The writer, if something is to be held against it. */
+  /** The writer and its faults, if the batch lowers its trust. */
   blamed: { writer: Writer; findings: NewOutcome[] } | undefined
 }
 
-/** What decides a write, beyond the store's rows. */
+/** The inputs to a write's decision, other than the store's rows. */
 export type Circumstances = Pick<Situation, 'access' | 'now' | 'clock' | 'saidAt' | 'newId'> & {
-  /** An owner is none. */
+  /** Undefined for an owner. */
   writer: Writer | undefined
 }
 
@@ -51,7 +51,7 @@ export async function decideBatch(
   const additions = decisions.filter((decision) => decision.outcome === 'stored')
   const all = decisions.flatMap((one) => (one.outcome === 'stored' ? one : (keptBy(one) ?? [])))
   const changes = await shelve(all, { shelves, named: precedents.named.live }, soFar)
-  // The next call's undated claims come after these, also in the same millisecond.
+  // Order the next call's undated claims after these, even within the same millisecond.
   if (changes.claims.length > 0) takeCommitNumber(state)
 
   const accounted =
@@ -73,7 +73,7 @@ export function keptBy(decision: Decision): Addition | undefined {
   return decision.outcome === 'duplicate' ? decision.kept : undefined
 }
 
-/** A memory is in no conflict with one that it cites, or puts a mark on. */
+/** A memory does not conflict with one that it cites or marks. */
 function clashesOf(
   { searches }: Batch,
   additions: readonly Addition[],

@@ -9,7 +9,7 @@ import { datesOf } from './claims.ts'
 import type { Precedents, Twin } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
 
-/** The memory that already says all that a write does, if there is one. */
+/** The existing memory that the write duplicates, if any. */
 export function duplicateOf(
   write: Prepared,
   precedents: Precedents,
@@ -22,7 +22,7 @@ export function duplicateOf(
     const { memory, cites } = twin
     return (
       !memory.form &&
-      // An import cannot read what is in quarantine, and so sends that passage each time.
+      // An import cannot read a quarantined passage, and so sends it again on every run.
       (!twin.isQuarantined || (draft.ref !== undefined && draft.ref === memory.ref)) &&
       hasDatesOf(draft, memory, clock) &&
       hasClaimDatesOf(write, twin) &&
@@ -41,8 +41,9 @@ export function duplicateOf(
 }
 
 /**
- * Whether a duplicate must be kept as a row of its own: it has a new tag, or it would otherwise
- * go when another writer is undone or another scope is erased. A writer that was shown the first one is no second witness.
+ * Whether to keep a duplicate as a row of its own, which a mark hides from recalls and lists. The row has its own
+ * author and scope of origin, and so survives when the first writer is undone or its scope is erased. It is kept if it
+ * has a new tag, or a new writer that was not shown the original.
  */
 export function addsTo(
   twin: Twin,
@@ -64,7 +65,7 @@ function newTagsFor(twin: Twin, { tags }: Draft): string[] {
   return unique(tags).filter((tag) => !present.includes(tag))
 }
 
-/** A tag decides which rules apply, so one user gives none to what is other users' too. */
+/** Tags decide which rules apply, so one user may not tag a memory that other users share. */
 function mayTag(caller: Caller, twin: Twin, draft: Draft): boolean {
   const added = newTagsFor(twin, draft).length
   if (added === 0) return true
@@ -97,7 +98,7 @@ function hasClaimDatesOf({ claims }: Prepared, twin: Twin): boolean {
   })
 }
 
-/** An undated claim starts now, so it is news if anything has come after its twin's. */
+/** An undated claim starts now, so it is not a duplicate if another claim has followed its twin's. */
 function wouldChangeFact(
   { draft, claims }: Prepared,
   twin: Twin,

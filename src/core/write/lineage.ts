@@ -9,19 +9,19 @@ import type { Call } from '../gate/call.ts'
 import type { Prepared } from './prepare.ts'
 import { predecessorOf, type Trace } from './tracing.ts'
 
-/** What follows for a write from what it repeats. */
+/** What a write inherits from the texts that it repeats. */
 export interface Lineage {
-  /** The memories that it is to cite, though its writer did not. */
+  /** The memories that the write gets inferred citations of. */
   sources: Memory[]
-  /** Those of its own batch. */
+  /** The repeated turns from the write's own batch. */
   turns: Prepared[]
-  /** The strongest that it may have. */
+  /** The strongest origin that the write may have. */
   origin: Origin
   /** Set if one of the sources is in quarantine, or was found to be untrue. */
   doubt: Extract<Hold, 'suspect_evidence' | 'voided_source'> | undefined
 }
 
-/** It reads only if a write repeats a stored memory. */
+/** Runs queries only if a write repeats a stored memory. */
 export async function loadLineages(
   call: Call,
   tables: Tables,
@@ -92,14 +92,14 @@ async function read(
   }
 }
 
-/** An episode is meant to be like earlier ones, and like the procedure that it follows. */
+/** An episode is expected to resemble earlier episodes and its procedure, so it does not count as a copy of them. */
 function mayBeSource(source: Memory, { draft }: Prepared): boolean {
   return !isHistory(source) && !(draft.form && source.form)
 }
 
 /**
- * A writer's new version of its own memory or file takes over that one's origin and citations. It
- * does not cite it, or erasing an old version, or a file's old name, would erase the present one.
+ * The sources that are earlier versions of the writer's own memory or file. The write inherits their origin and
+ * citations, but does not cite them: erasing an old version, or a file's old name, would then erase the new one.
  */
 function versionsAmong(
   sources: readonly Memory[],
@@ -123,7 +123,7 @@ function versionsAmong(
   )
 }
 
-/** A writer may take back its own memory, and say it better. */
+/** Why a source is in doubt. Voiding by the caller does not count: a writer may retract a memory and reword it. */
 function doubtOf(marks: readonly Mark[], { now, caller }: Call): Lineage['doubt'] {
   const { hold, retraction } = fateOf(marks, now)
   if (isSuspicion(hold?.question?.reason)) return 'suspect_evidence'

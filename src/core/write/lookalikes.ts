@@ -19,21 +19,21 @@ import type { PostingList } from '../../storage/memory/postings.ts'
 import { shelvesSeenFrom } from '../../storage/memory/shelf-choice.ts'
 import type { Queries, Tables } from '../../storage/memory/tables.ts'
 
-/** So a write costs the same in a scope of any size, and still meets its latest 12,288 memories. */
+/** Only the newest blocks are searched, so a write's cost is bounded. They cover at least 12,288 memories. */
 const NEWEST_BLOCKS = 4
 const MOST_LOOKALIKES = 12
 
-/** A memory with more terms than this for each that it shares is mostly about something else. */
+/** A memory with more than this many terms per shared term is mostly about something else. */
 const TERMS_PER_SHARED = 5
 
-/** Of what was committed between the search and the lock, so many of the latest are looked at. */
+/** The most memories to check among those committed between the search and the lock. */
 const MOST_MEANWHILE = 200
 
 const LONGEST_TEXT = 600
-/** No character of a string takes more than three. */
+/** A UTF-16 code unit takes at most three bytes in UTF-8. */
 const MOST_BYTES = 3 * LONGEST_TEXT
 
-/** These tell what was said or what happened, and a later one does not make that untrue. */
+/** These kinds record what was said or what happened, so a later memory cannot contradict them. */
 const RECORDS: readonly Kind[] = ['turn', 'event', 'document']
 
 interface Overlap extends ShelfSlot {
@@ -51,7 +51,7 @@ export interface SuspectedConflict {
   newer: Memory
   older: string
   clash: Clash
-  /** Whether the older one makes claims, so that a later claim could end it. */
+  /** Whether the older memory has claims, so that a later claim could end it. */
   hasClaims?: boolean
 }
 
@@ -59,7 +59,7 @@ export function isNote({ kind, form, text }: Pick<Memory, 'kind' | 'form' | 'tex
   return !form && !RECORDS.includes(kind) && text.length <= LONGEST_TEXT
 }
 
-/** The search for the earlier notes that one new note may contradict. The index is searched before the lock is taken. */
+/** Finds the earlier notes that a new note may contradict. The index is searched before the lock is taken. */
 export class LookalikeSearch {
   readonly #statement: ParsedNote
   readonly #probe: Probe
@@ -88,7 +88,7 @@ export class LookalikeSearch {
     this.#searchedThrough = through
   }
 
-  /** Under the lock, so that what has been erased since the search is not met. */
+  /** Runs under the lock, so that memories erased since the search are not found. */
   async readCandidates({ lookalikes }: Queries): Promise<void> {
     const reads = [...groupBy(this.#closest, ({ shelf }) => shelf)].map(
       async ([shelf, overlaps]) => {
@@ -100,7 +100,7 @@ export class LookalikeSearch {
     this.#candidates = (await together(reads)).flat()
   }
 
-  /** It reads only if memories were committed after the search. */
+  /** Adds the memories committed since the search. Runs no query if there are none. */
   async readLatest({ lookalikes, state }: Tables): Promise<void> {
     const { terms } = this.#probe
     if (terms.length === 0 || state.lastMemory <= this.#searchedThrough) return
@@ -116,7 +116,7 @@ export class LookalikeSearch {
     }
   }
 
-  /** With no I/O. `unstored` are the memories of this commit, which are in no table yet. */
+  /** Does no I/O. `unstored` are this commit's memories, which are in no table yet. */
   clashesOf(newer: Memory, unstored: readonly Shelved[]): SuspectedConflict[] {
     const { terms, fewest } = this.#probe
     const candidates = [...this.#candidates]

@@ -22,7 +22,7 @@ import type { Prepared } from './prepare.ts'
 export interface Situation {
   access: Access
   writer: Conduct
-  /** The known time of the commit, and what the clock shows. */
+  /** The commit's known time, and the wall clock's time. */
   now: Instant
   clock: Instant
   /** When the writes were made, which is earlier if they have waited in an outbox. */
@@ -40,7 +40,7 @@ export interface Addition {
   memory: Memory
   claims: Claim[]
   marks: NewMark[]
-  /** The ids of the memories that it cites because it repeats them. */
+  /** The ids of its inferred citations: the memories that it repeats. */
   repeats: readonly string[]
 }
 
@@ -163,7 +163,7 @@ function addition(
   return { write, memory, marks, repeats, claims: newClaims(write, memory, held, situation) }
 }
 
-/** A write that would be refused by itself, or wait for review, is nobody's word yet and is not kept. */
+/** Marks a duplicate as kept in reserve. It is dropped if, as a new memory, it would be refused or wait for review. */
 function inReserve(alone: Addition | AsknownError, original: Memory): Addition | undefined {
   if (alone instanceof AsknownError || alone.marks.length > 0) return undefined
   const { id, actor, origin, recordedAt: at } = alone.memory
@@ -186,7 +186,7 @@ function refuseErasedText({ blockedBy }: Prepared, { blocks }: Precedents, calle
   )
 }
 
-/** Checks what the write cites. Derived text never outranks its evidence. */
+/** Validates the write's citations, and returns its origin, which is never stronger than that of its evidence. */
 function originAfterEvidence(
   write: Prepared,
   isPrivate: boolean,
@@ -217,7 +217,7 @@ function newMemory(
   if (validUntil !== undefined && validUntil <= validFrom) {
     throw new AsknownError(
       'INVALID_INPUT',
-      'validUntil: must be after validFrom, which defaults to observedAt, and that to now.',
+      'validUntil: must be after validFrom, which defaults to observedAt, or else to now.',
     )
   }
   return Object.assign(statedIn(draft), {
@@ -245,7 +245,7 @@ function newClaims(
   situation: Situation,
 ): Claim[] {
   const isDated = (draft.validFrom ?? draft.observedAt) !== undefined
-  // The correction of an undated memory takes that memory's place among those of its instant.
+  // A correction of an undated memory keeps that memory's order among claims with the same start.
   const commit = isDated ? correction?.commit : situation.commit
   return claims.map((claim, position) => ({
     ...claim.fixed,

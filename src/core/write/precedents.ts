@@ -30,47 +30,47 @@ export interface Twin {
   isQuarantined: boolean
   cites: readonly string[]
   claims: readonly Claim[]
-  /** Whether something has come after one of its claims. */
+  /** Whether a later claim has followed one of its claims. */
   isOutdated: boolean
-  /** The duplicates of it that are kept in reserve. */
+  /** Its duplicates that are kept in reserve. */
   duplicates: Memory[]
 }
 
-/** All that the store already holds that bears on some writes. */
+/** Everything already in the store that is relevant to some writes. */
 export interface Precedents {
   /** By hashed key. */
   keyUses: Map<string, KeyUse>
   /** By likeness. */
   twins: Map<string, Twin[]>
-  /** The digests of their texts that are in quarantine already. */
+  /** The digests of the writes' texts that are already in quarantine. */
   suspected: ReadonlySet<string>
-  /** By digest. */
+  /** By digest, the erased texts that may not be saved again. */
   blocks: ReadonlyMap<string | undefined, Tombstone>
   /** What the writes cite, replace or correct. */
   named: Lookup
-  /** Of the memory that they correct: whether that is done already, and what it replaces. */
+  /** For the memory being corrected: whether it is already corrected or moved, and what it replaces. */
   corrected: { isDone: boolean; replaces: string[] }
   definitionsOf: DefinitionsOf
-  /** The digests of their texts and values that a reviewer has rejected. */
+  /** The digests of the writes' texts and values that a reviewer has rejected. */
   rejected: ReadonlySet<string>
-  /** Those of the cited memories that are in quarantine. */
+  /** The ids of the cited memories that are in quarantine. */
   quarantined: ReadonlySet<string>
-  /** Of the writes that repeat something. */
+  /** Only for the writes that repeat something. */
   lineages: ReadonlyMap<Prepared, Lineage>
-  /** From the earlier writes of this batch: what they stored, what they change, and by fact, the last to claim. */
+  /** From the batch's earlier writes: what they stored, the ids that they change, and each fact's last claimant. */
   stored: Map<Prepared, Memory>
   changed: Set<string>
   lastClaims: Map<string, string>
 }
 
-/** What the store has under the writes' own hashes and keys. */
+/** The rows that match the writes' hashes and keys. */
 export interface HashMatches
   extends Pick<Precedents, 'keyUses' | 'blocks' | 'definitionsOf' | 'rejected'> {
-  /** The numbers of the memories with the same text in the same scope. */
+  /** The `seq` of each memory with the same text in the same scope. */
   same: number[]
 }
 
-/** One flight, but for a long batch. */
+/** Takes one flight, unless the batch is long. */
 export async function matchesOf(
   call: Call,
   queries: Queries,
@@ -116,7 +116,7 @@ async function hitsOf(queries: Queries, writes: readonly Prepared[]): Promise<Hi
     queries.idempotency.find(writes.flatMap(({ idempotency }) => idempotency?.key ?? [])),
     queries.tombstones.byDigests(writes.flatMap(({ blockedBy }) => blockedBy)),
     queries.rejections.among(rejectable.flatMap(({ rejectedAs }) => rejectedAs)),
-    // A log of events may say the same thing thousands of times, and only one can match a given time.
+    // An event log may repeat one text thousands of times, so filter by time if every write has one.
     queries.memories.withDigests(
       sought.map(({ digest }) => digest),
       times.length === sought.length ? times : undefined,
@@ -125,7 +125,7 @@ async function hitsOf(queries: Queries, writes: readonly Prepared[]): Promise<Hi
   return { keyUses, blocks, rejected, same }
 }
 
-/** It reads only if a write has a twin, or names or repeats another memory. */
+/** Runs queries only if a write has a twin, or names or repeats another memory. */
 export async function loadPrecedents(
   call: Call,
   tables: Tables,
@@ -209,7 +209,7 @@ async function loadTwins(
     .flatMap(({ memory, filing }) => {
       const status = assessment.statusOf(memory)
       if (status.standing === 'quarantined') suspected.add(filing.digest)
-      // A distrusted writer does not get to hold a text back by saying it first.
+      // Otherwise a distrusted writer could keep a text in review by saving it first.
       const isOthers = isDistrust(status.reason?.cause) && memory.actor !== call.caller.actor
       if (!canBeDuplicated(status) || isOthers || !readable.has(memory)) return []
       const claims = inputs.claims.get(memory.id) ?? []
@@ -233,7 +233,7 @@ function canBeDuplicated({ standing, reason }: Status): boolean {
   )
 }
 
-/** The memories that a write is to cite because it repeats them. */
+/** The memories that a write repeats, and so gets inferred citations of. */
 export function repeatedBy(write: Prepared, { lineages, stored }: Precedents): Memory[] {
   const { sources = [], turns = [] } = lineages.get(write) ?? {}
   const all = [...turns.flatMap((turn) => stored.get(turn) ?? []), ...sources]

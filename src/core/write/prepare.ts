@@ -17,17 +17,17 @@ import { earlierDrafts, type Redacted, redactor } from '../../model/secrets/reda
 import { type PreparedClaim, prepareClaim, signatureOf } from './claims.ts'
 import { textDigest } from './rejections.ts'
 
-/** The memory that a write corrects or moves. Its `scope` is that of the write. */
+/** The memory that a write corrects or moves. `scope` is the scope of the new write. */
 export interface Correction extends Outline {
-  /** The commit of its undated claims, if the write keeps its start. */
+  /** The commit number of its undated claims, if the write keeps the same start. */
   commit: number | undefined
-  /** The anchors that the write keeps of it. */
+  /** The anchors that the write inherits. */
   kept: Anchoring | undefined
-  /** Set on a move, whose memory keeps its author, and is no finding against that. */
+  /** Set for a move, which keeps the memory's author and does not lower that author's trust. */
   move?: { writtenFrom: LocalScope }
 }
 
-/** A write that is allowed, free of secrets and analysed: all that needs no lock. */
+/** A write after all the work that needs no lock: authorised, redacted, analysed and hashed. */
 export interface Prepared extends Redacted {
   scope: LocalScope
   /** Its writer's scope. */
@@ -35,18 +35,18 @@ export interface Prepared extends Redacted {
   origin: Origin
   claims: PreparedClaim[]
   correction: Correction | undefined
-  /** What the screen found in its words. */
+  /** What the prompt-injection screen found in the text. */
   suspicion: Suspicion | undefined
   anchoring: Anchoring
   entry: IndexEntry
   digest: string
   /** Equal for writes with the same text, scope and claims. */
   likeness: string
-  /** The digests whose rejection holds it back. An owner, who is the reviewer, has none. */
+  /** If a reviewer has rejected any of these digests, the write waits for review. Empty for an owner. */
   rejectedAs: string[]
-  /** The digests whose erasure refuses this write. */
+  /** If any of these digests was erased, the write is refused. */
   blockedBy: string[]
-  /** The hashed key and input, and the hashes of a first input that make this write its retry. */
+  /** The hashed key and input. The write is a retry if the first attempt's input hash is in `accepts`. */
   idempotency: { key: string; input: string; accepts: (string | undefined)[] } | undefined
 }
 
@@ -72,8 +72,8 @@ export function preparer(
     if (!correction?.move) expectUserOrAcross(given, scope, caller)
     const { draft, redacted } = cleaned(given)
     const own = hashesOf(inherited ? cleaned(stated).draft : draft, scope, origin)
-    // What is redacted now may have been stored with a secret, before the check for that was added.
-    // The hashes of those forms are looked up, and never kept.
+    // The text may have been stored with its secret before that pattern was added. The hashes of those earlier forms
+    // are looked up, but never stored.
     const earlier = redacted.length > 0 ? earlierDrafts(stated, patterns) : []
     const hashes = [own, ...earlier.map((form) => hashesOf(form, scope, origin))]
     const digest = draft.kind === 'turn' || sourceOf(draft) ? own.inThread : own.inScope
@@ -173,10 +173,10 @@ function scopeOf({ across }: Draft, caller: Caller, from: LocalScope): LocalScop
   )
 }
 
-/** A service that forgets to say whose words these are must not show them to every user. */
+/** A service that forgets to name the user must not share the memory with every user. */
 function expectUserOrAcross({ across, form }: Draft, scope: LocalScope, caller: Caller): void {
   const lacksUser = caller.servesAnyUser && caller.scope.user === undefined
-  // An operation that makes a form, other than an episode, says by itself whom that is for.
+  // Operations that create a form, other than an episode, decide for themselves who it is for.
   if (!lacksUser || scope.user !== undefined || (form && form.type !== 'episode')) return
   const mayShare = caller.across.includes('user')
   if (mayShare && across.includes('user')) return

@@ -17,16 +17,16 @@ const FACTS_A_STEP = 128
 export const writeResult = changeResult.extend({
   /** A `duplicate` stored nothing, and has the id of the memory that it matched. */
   outcome: z.enum(['stored', 'duplicate', 'queued']),
-  /** The kinds of secret that were taken out before it was stored. */
+  /** The kinds of secret that were redacted before storing. */
   redacted: z.array(z.string()),
-  /** The ids of the memories that it seems to contradict. That is a suggestion, put to review. */
+  /** The ids of the memories that it seems to contradict. Each is only a suggestion, queued for review. */
   conflicts: z.array(z.string()),
   /** The ids of the memories that it was found to repeat, and so cites. Absent if there are none. */
   repeats: z.array(z.string()).optional(),
 })
 export type WriteResult = z.output<typeof writeResult>
 
-/** Finds out where the written memories now stand, and keeps that for any retry. Without `clashes`, no conflict is staged. */
+/** Computes the written memories' standings, and stores the results for retries. Conflicts need `clashes`. */
 export async function resultsOf(
   call: Call,
   tables: Tables,
@@ -74,7 +74,7 @@ export async function resultsOf(
   return results
 }
 
-/** A new memory with no claim, mark or end is current, and needs no query to say so. */
+/** A new memory with no claim, mark or `validUntil` is current, and needs no query. */
 async function statuses(
   call: Call,
   tables: Tables,
@@ -86,7 +86,7 @@ async function statuses(
       decision.claims.length + decision.marks.length > 0 ||
       decision.memory.validUntil !== undefined,
   )
-  // The claims on one fact stay in one step, or each step would read that fact's history again.
+  // Keep one fact's claims in one chunk, or each chunk would read that fact's history again.
   const byFact = groupBy(
     involved,
     (one) => (one.outcome === 'stored' && one.claims[0]?.fact) || one.memory.id,

@@ -12,12 +12,12 @@ import type { Addition } from './plan.ts'
 import type { Precedents } from './precedents.ts'
 import type { Prepared } from './prepare.ts'
 
-/** More suspects in one call say no more of their writer, which is blocked by then. */
+/** The most faults counted from one call. The writer is blocked by then anyway. */
 const MOST_FINDINGS = 30
 
-/** A writer in one call. An owner has no writer, and nothing is held against it. */
+/** A writer's state during one call. For an owner, `writer` is undefined and both flags are false. */
 export interface WriterState extends Conduct {
-  /** With this save counted. */
+  /** The writer, with this save counted in its burst. */
   writer: Writer | undefined
 }
 
@@ -51,7 +51,7 @@ export function countQuarantined(additions: readonly Addition[]): number {
   return additions.filter((addition) => isSuspicion(holdOn(addition))).length
 }
 
-/** The writer with a call's new memories counted, and what is to be held against it. */
+/** Returns the writer with a call's new memories counted, and the faults that lower its trust. */
 export function account(
   writer: Writer,
   { additions, precedents }: Written,
@@ -76,8 +76,8 @@ function holdOn({ marks }: Addition): NonNullable<NewMark['question']>['reason']
 }
 
 /**
- * A flood counts once, and so does one suspect text. It is no fault to pass on words that are not the
- * writer's: a turn that it captures, a page from outside, what it cites or repeats, or a bundle.
+ * Whether a quarantined write lowers its writer's trust. A flood counts once, and so does each suspect text. Passing on
+ * others' words is not a fault: a captured turn, an external page, cited or repeated text, or a bundle.
  */
 function isFault(
   addition: Addition,

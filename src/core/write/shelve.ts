@@ -14,15 +14,15 @@ import type { Queries } from '../../storage/memory/tables.ts'
 import type { CommitSoFar } from '../gate/mutation.ts'
 import { placeMarks } from '../marks/marking.ts'
 import type { Addition } from './plan.ts'
-/** What new memories meet in the store. */
+/** The stored shelves and memories that new memories refer to. */
 export interface Shelving {
-  /** By `readersOf`, as `shelvesFor` gives them. */
+  /** The result of `shelvesFor`, keyed by `readersOf`. */
   shelves: ReadonlyMap<string, Shelf>
-  /** By id, the older memories that they put marks on. */
+  /** By id, the older memories that the new ones mark. */
   named?: ReadonlyMap<string, StoredMemory>
 }
 
-/** The shelves that exist of all that memories with these scopes, and their writers' scopes, may need. */
+/** Loads the existing shelves for these memories' scopes, and for their writers' scopes. */
 export async function shelvesFor(
   { shelves }: Queries,
   memories: readonly Pick<Memory, 'scope' | 'writtenFrom'>[],
@@ -32,7 +32,7 @@ export async function shelvesFor(
   return keyBy(found.flat(), readersOf)
 }
 
-/** Gives new memories their slots, and their marks their numbers, with no I/O. */
+/** Assigns slots to new memories, and numbers to their marks, with no I/O. */
 export async function shelve(
   additions: readonly Addition[],
   { shelves, named }: Shelving,

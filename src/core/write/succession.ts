@@ -11,8 +11,8 @@ import { lookUp } from '../lookup/lookup.ts'
 type Stated = z.output<typeof statedInput>
 
 /**
- * The inputs with their defaults. A replacement has the scope, kind, importance and tags of the memory
- * that it replaces, unless it is given others, so that whoever had the one gets the other.
+ * Fills in the inputs' defaults. A replacement inherits the scope, kind, importance and tags of the memory that it
+ * replaces, unless given others, so that the old memory's readers get the new one.
  */
 export async function draftsOf<Refusal extends AsknownError = never>(
   call: Call,
@@ -21,7 +21,7 @@ export async function draftsOf<Refusal extends AsknownError = never>(
   const ids = inputs.flatMap((input) =>
     input instanceof AsknownError ? [] : (input.replaces ?? []),
   )
-  // A memory is never edited, so this needs no lock. The commit refuses one that is not there.
+  // A memory is never edited, so this needs no lock. The commit checks that it still exists.
   const found = ids.length > 0 ? await call.read((tables) => lookUp(call, tables, ids)) : undefined
   return mapPaced(inputs, (input) => {
     if (input instanceof AsknownError) return input
@@ -33,8 +33,8 @@ export async function draftsOf<Refusal extends AsknownError = never>(
 }
 
 function inheritance(input: Stated, old: Memory, own: LocalScope): Draft['inherited'] {
-  // An owner reaches into narrower scopes, and must not bring what is there to all of its own,
-  // unless it asks to go beyond that too.
+  // An owner can reach narrower scopes. Its replacement must not widen a memory from there to the owner's whole scope,
+  // unless `across` asks to go beyond that scope too.
   const leavesOwn = input.across?.some((field) => own[field] !== undefined)
   const from = leavesOwn ? own : { ...own, ...old.scope }
   return {

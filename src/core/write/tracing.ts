@@ -15,29 +15,36 @@ import { seenBy } from '../copies/seen.ts'
 import type { Call } from '../gate/call.ts'
 import type { Prepared } from './prepare.ts'
 
-/** How many of the memories that were delivered last are compared, with a note and with a reply, and how many of them whole. The others are read up to `OPENING` characters. */
+/**
+ * How many recently delivered memories are compared with a note (`most`) and with a reply (`ofReply`). The first
+ * `whole` are read in full, and the others up to `OPENING` characters.
+ */
 const SOURCES = { most: 2000, ofReply: 200, whole: 50 }
 const OPENING = 4000
 
-/** The weight of a source that was shown in another project or session. A shorter one may well be true of both. */
+/** The least weight for a source that was shown in another project or session. A shorter text may be true of both. */
 const LEAST_FROM_ELSEWHERE = 5
 
-/** A reply is compared with so many turns before it. */
+/** How many earlier turns a reply is compared with. */
 const TURNS_BACK = 40
 
-/** Of a call's replies, only so many of the last can have drawn on what was lately delivered. */
+/** Only this many of a call's last replies can have used recently delivered memories. */
 const LATEST_REPLIES = 100
 
 /** What one write was found to repeat. */
 export interface Trace {
   /** The ids of stored memories. */
   memories: string[]
-  /** Turns of its own batch. */
+  /** The repeated turns from the write's own batch. */
   turns: Prepared[]
   isOutside: boolean
 }
 
-/** The search for what the writes of one call repeat, among what their writer has had before it. */
+/**
+ * Finds what one call's writes repeat among the texts that their writer was shown. Matching is by words, not by
+ * embeddings: a contradiction or a sibling fact is as close in meaning as a paraphrase, so a safe threshold finds few
+ * copies, and every write would wait for the embedder.
+ */
 export class Tracing {
   readonly #call: Call
   readonly #writes: readonly Prepared[]
@@ -53,12 +60,12 @@ export class Tracing {
     this.#read = wordingReader(analyser)
   }
 
-  /** Before the lock, in the flight that looks at the log anyway. */
+  /** Runs before the lock, in the flight that reads the log anyway. */
   async search(): Promise<void> {
     if (this.#traced.length > 0) this.#seen = await seenBy(this.#call)
   }
 
-  /** One flight. Only the writes that repeat something are in the result. */
+  /** Takes one flight. The result has only the writes that repeat something. */
   async needs(queries: Queries): Promise<Map<Prepared, Trace>> {
     const traces = new Map<Prepared, Trace>()
     if (this.#traced.length === 0) return traces
@@ -80,7 +87,7 @@ export class Tracing {
     return traces
   }
 
-  /** The memories that were delivered, and those that the writes replace or correct. */
+  /** The delivered memories, and those that the writes replace or correct. Cached wordings spare most text reads. */
   async #delivered({ sources }: Queries): Promise<ComparedMemory[]> {
     const { runtime, caller } = this.#call
     const ids = unique([
@@ -121,7 +128,7 @@ export class Tracing {
     for (const [text, { id }] of copiesAmong([...notes.keys()], likely))
       yield [notes.get(text) as Prepared, id]
 
-    // A reply comes from one conversation, and not from what its writer was shown in another.
+    // A reply is compared only with what was shown in its own conversation.
     const latest = new Set(shownHere.slice(0, SOURCES.ofReply))
     const inConversation = sources.filter(({ id }) => latest.has(id))
     for (const reply of this.#traced.filter(isReply).slice(-LATEST_REPLIES)) {
@@ -130,7 +137,7 @@ export class Tracing {
     }
   }
 
-  /** `turns` are the batch's of one thread. */
+  /** `turns` are the batch's turns in one thread. */
   async #traceReplies(
     { sources }: Queries,
     turns: readonly [Prepared, ...Prepared[]],
@@ -180,7 +187,10 @@ export class Tracing {
   }
 }
 
-/** Those of the sources that a reply copies or echoes. An assistant keeps to its subject and its phrases, so from its own turns only a copy counts. */
+/**
+ * The sources that a reply copies or echoes. An assistant reuses its own subjects and phrases, so for its own turns
+ * only a copy counts.
+ */
 function repeatedIn<One extends Omit<ComparedMemory, 'id'>>(
   reply: Omit<ComparedMemory, 'id'>,
   sources: readonly One[],
@@ -202,7 +212,7 @@ export function predecessorOf({ correction, draft }: Prepared): string | undefin
   return correction?.id ?? draft.replaces
 }
 
-/** Whether these are a model's words. An owner's are, where it passes on a reply or a model's call of a tool. */
+/** Whether a model wrote the text. That includes an owner's write that passes on a reply or a model's tool call. */
 function isTraced(write: Prepared, { oversees }: Caller, inBatch: number): boolean {
   const { draft, origin, correction } = write
   if (correction?.move || isHistory(draft) || (draft.form && draft.form.type !== 'episode'))

@@ -19,7 +19,7 @@ import { decideBatch } from './decide.ts'
 import type { Correction } from './prepare.ts'
 import { preparer } from './prepare.ts'
 import type { WriteResult } from './results.ts'
-/** What becomes of each input. Throwing from `refused` leaves nothing written. */
+/** Maps each input's outcome to a result. If `refused` throws, nothing is written. */
 export interface Answers<T> {
   accepted(result: WriteResult, isRetry: boolean): T
   refused(refusal: AsknownError, position: number): T
@@ -30,7 +30,7 @@ export interface Writing<T> extends Mutation<T[], BatchReads, LoadedBatch> {
   decide(loaded: LoadedBatch, soFar: CommitSoFar): Promise<Resolution<T[]> & Pick<Decided, 'plan'>>
 }
 
-/** The change of every write. The drafts are prepared here, before any lock is taken. */
+/** The mutation behind every write. The drafts are prepared here, before any lock is taken. */
 export async function writing<T>(
   call: Call,
   drafts: readonly (Draft | AsknownError)[],
@@ -40,7 +40,7 @@ export async function writing<T>(
   const { lastPatterns } = call.runtime
   const { tenant } = call.caller
   const batchFor = await batcher(call, drafts, correction)
-  // Reading the patterns first would cost a round trip, so those of the last write are assumed.
+  // Reading the secret patterns first would cost a round trip, so assume those of the last write.
   const assumed = await batchFor(lastPatterns.get(tenant) ?? [])
   return {
     touches: assumed.touches,
@@ -74,16 +74,16 @@ export async function writing<T>(
       const endsRound =
         // The writer may be blocked from now on.
         blamed !== undefined ||
-        // Whether the older memory stands is read afterwards, and must not depend on a later call.
+        // The older memory's standing is read afterwards, and must not depend on a later call.
         clashes.some(({ hasClaims }) => hasClaims) ||
-        // Redacted with other patterns, its texts have other digests than it was said to touch.
+        // The texts were redacted with other patterns, so their digests differ from those in `touches`.
         loaded.batch !== assumed
       return { plan, changes, conclude, endsRound }
     },
   }
 }
 
-/** Writes as one part of an operation that has a transaction of its own. */
+/** Writes inside a transaction that is already open. */
 export async function writeIn<T>(
   call: Call,
   tables: Tables,

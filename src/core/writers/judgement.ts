@@ -9,7 +9,7 @@ export type NewOutcome = Pick<Outcome, 'type' | 'memory' | 'relayed'>
 
 const ALIKE: Partial<Record<OutcomeType, OutcomeType>> = { rejected: 'voided' }
 
-/** Adds outcomes to a writer's record, and saves the writer. A memory counts once for each kind. */
+/** Adds outcomes to a writer's record, and saves the writer. A memory counts once per outcome type. */
 export async function addOutcomes(
   call: Call,
   tables: Tables,
@@ -33,8 +33,8 @@ export async function addOutcomes(
 }
 
 /**
- * Holds what an owner found of a memory to the account of its writer, and gives that writer's trust
- * if there is something to tell. A user's own finding counts within that user's scope alone.
+ * Adds an owner's verdict on a memory to its writer's record. Returns the writer's trust, unless it was and remains
+ * `trusted`. A verdict from one user's scope affects the writer only for that user.
  */
 export async function judge(
   call: Call,
@@ -58,7 +58,7 @@ export async function judge(
   return trust.status === 'trusted' && writer.status === 'trusted' ? {} : { writer: trust }
 }
 
-/** Nobody answers for the words of a person or a tool that it only captured. */
+/** Whether a turn is a person's or a tool's. A writer is not blamed for words that it only captured. */
 async function isOthersTurn({ memories }: Tables, id: string): Promise<boolean> {
   const [turn] = await memories.turnsAmong([id])
   return (turn?.speaker ?? 'assistant') !== 'assistant'

@@ -12,7 +12,7 @@ import type { CommitHook } from '../gate/commit-hook.ts'
 
 const ADMITTED = new WeakMap<Call, Writer>()
 
-/** Refuses the write of an agent that is blocked. */
+/** Refuses writes from a blocked agent. */
 export const WRITER_CHECK: CommitHook = {
   async admit(call, { writers }) {
     const { actor, scope, oversees } = call.caller
@@ -26,12 +26,12 @@ export const WRITER_CHECK: CommitHook = {
   },
 }
 
-/** Inside the commit of a write, its writer with today's status. An owner is none. */
+/** The call's writer with its current status, inside a write's commit. Undefined for an owner. */
 export function writerOf(call: Call): Writer | undefined {
   return ADMITTED.get(call)
 }
 
-/** One that is not saved yet. */
+/** A writer that is not saved yet. */
 export function newWriter({ runtime, present }: Call, { state }: Tables, name: WriterName): Writer {
   return {
     ...name,
@@ -44,7 +44,7 @@ export function newWriter({ runtime, present }: Call, { state }: Tables, name: W
   }
 }
 
-/** The writer with its status now. One that is blocked is refused, and told why. */
+/** Returns the writer with its current status, or throws if it is blocked. Time only improves trust. */
 async function unlessBlocked(call: Call, tables: Tables, writer: Writer): Promise<Writer> {
   if (writer.status === 'trusted') return writer
   const outcomes = await tables.outcomes.of(writer.id)
@@ -57,7 +57,7 @@ async function unlessBlocked(call: Call, tables: Tables, writer: Writer): Promis
   )
 }
 
-/** An owner, and an actor that has not written yet, is trusted. */
+/** Owners, and actors that have not written yet, are trusted. */
 export async function statusOf(tables: Tables, caller: Caller, now: Instant): Promise<TrustStatus> {
   const { actor, scope, oversees } = caller
   const writer = !oversees && (await tables.writers.named({ actor, user: scope.user }))
@@ -65,7 +65,7 @@ export async function statusOf(tables: Tables, caller: Caller, now: Instant): Pr
   return trustOf(writer.firstSeen, await tables.outcomes.of(writer.id), now).trust.status
 }
 
-/** For what cannot wait for review. */
+/** Throws if the writer is on probation. For actions that cannot wait for review. */
 export function expectNoProbation(call: Call, deed: string): void {
   if (writerOf(call)?.status !== 'probation') return
   throw new AsknownError(
@@ -75,7 +75,7 @@ export function expectNoProbation(call: Call, deed: string): void {
   )
 }
 
-/** The user whose writers a caller oversees: `''` for those with none, and undefined for all. */
+/** The user whose writers the caller oversees: `''` for writers with no user, and undefined for all users. */
 export function userOverseenBy({ scope }: Caller): string | undefined {
   return isWholeTenant(scope) ? undefined : (scope.user ?? '')
 }
