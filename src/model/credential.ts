@@ -7,7 +7,7 @@ import { UTC, type Zone } from './zone.ts'
 
 const scopeFields = listOf(scopeField, SCOPE_FIELDS.length)
 
-/** Who the bearer of a credential is. */
+/** The identity that a credential grants to its bearer. */
 export const bearer = identity.omit({ checkout: true, timeZone: true }).extend({
   scope: scope.default({}),
   allowAcross: scopeFields.default([]),
@@ -21,11 +21,11 @@ export interface Credential {
   bearer: Bearer
   /** The token's id, for the audit log. A JWT has none. */
   token?: string
-  /** Where anchors are judged, for a caller on the store's own machine. */
+  /** The git checkout against which anchors are checked. Only for a caller on the store's own machine. */
   checkout?: string
 }
 
-/** Why a request was not let in. */
+/** Why authentication failed. */
 export type Rejection =
   | 'missing'
   | 'malformed'
@@ -40,7 +40,7 @@ export type Rejection =
   | 'claims'
   | 'overreach'
 
-/** How a request asks to be less than its credential. */
+/** How a request asks for less access than its credential grants. */
 export interface Narrowing {
   scope: Scope
   /** An owner then acts as an agent. Any other role stays as it is. */
@@ -49,8 +49,8 @@ export interface Narrowing {
 }
 
 /**
- * Setting a field also shows what is shared under that value, such as another user's memories, so
- * it takes a grant. Only an owner or an auditor of a whole tenant reaches all of that anyway.
+ * The scope fields that a request may set. Setting a field also exposes what is shared under that value, such as
+ * another user's memories, so it needs a grant. An owner or auditor of a whole tenant can access all of that anyway.
  */
 export function openFieldsOf(from: Bearer): Bearer['narrow'] {
   const reachesAll = ['owner', 'auditor'].includes(from.role) && isWholeTenant(from.scope)

@@ -22,17 +22,17 @@ export class AsknownError extends Error {
   }
 }
 
-/** A fault lies with the store, and says nothing about the request. */
+/** A fault is a failure of the store, and says nothing about whether the request was valid. */
 export function isFault(error: unknown): boolean {
   return error instanceof AsknownError && ['UNAVAILABLE', 'CORRUPT'].includes(error.code)
 }
 
-/** A refusal is the store's answer to a request. */
+/** A refusal is an error caused by the request, such as invalid input or a missing permission. */
 export function isRefusal(error: unknown): error is AsknownError {
   return error instanceof AsknownError && !isFault(error)
 }
 
-/** For work that will be done again later: a fault gives `undefined`, and a bug still throws. */
+/** For work that will be retried later: a fault returns `undefined`, and any other error is rethrown. */
 export async function unlessFault<T>(work: Promise<T>): Promise<T | undefined> {
   try {
     return await work
@@ -61,7 +61,7 @@ export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : ''
 }
 
-/** For the failure of a step after a commit, so that its caller knows that the commit stands. */
+/** An error handler for a step that runs after a commit. The message says that the commit itself succeeded. */
 export function unfinished(what: string): (cause: unknown) => never {
   return (cause) => {
     throw new AsknownError('UNAVAILABLE', `${what}: call this again. ${messageOf(cause)}`, {
@@ -74,7 +74,7 @@ export function withoutRefusals<T>(steps: readonly (T | AsknownError)[]): T[] {
   return steps.filter((step): step is T => !(step instanceof AsknownError))
 }
 
-/** Undefined where the input was refused. */
+/** Returns undefined if the work ends in a refusal. */
 export function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => {
     if (isRefusal(error)) return undefined

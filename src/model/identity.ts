@@ -21,11 +21,11 @@ export type Permission = 'read' | 'write' | 'review' | 'erase' | 'govern' | 'aud
 
 interface Grants {
   permissions: readonly Permission[]
-  /** The origins it may put on a write, if its role or a rule lets it write. The first is the default. */
+  /** The origins that the caller may set on a write. The first is the default. */
   origins: readonly Origin[]
-  /** The scope fields it may drop from a write. */
+  /** The scope fields that the caller may drop from a write. */
   across: readonly ScopeField[]
-  /** Whether it reaches private memories, and everything within its scope. */
+  /** Whether the caller can access private memories, and those of narrower scopes within its own. */
   oversees: boolean
 }
 
@@ -49,7 +49,7 @@ const GRANTS: Record<Role, Grants> = {
   auditor: { permissions: ['audit'], origins: WEAK, across: [], oversees: false },
 }
 
-/** It is written into the audit chain, which cannot be erased, so it is a label and no prose. */
+/** A purpose is written into the audit chain, which cannot be erased, so it must be a label and not free text. */
 export const purpose = z
   .string()
   .regex(/^[\w.:-]{1,64}$/, 'must be a label of up to 64 letters, digits and . : _ -')
@@ -63,11 +63,11 @@ export const identity = z.strictObject({
   scope: scope.exactOptional(),
   /** Scope fields that an agent may drop with `across`, besides `agent` and `session`. */
   allowAcross: z.array(scopeField).optional(),
-  /** What the handle is for, such as `support`. Access rules can ask for it, and it is logged. */
+  /** What the handle is for, such as `support`. Access rules can match on it, and it is logged. */
   purpose: purpose.optional(),
-  /** A folder in a git checkout. Anchors are made and judged there. Default: none. */
+  /** A folder in a git checkout, against which anchors are created and checked. Default: none. */
   checkout: filled(z.string()).optional(),
-  /** Where its days are counted, such as `Europe/Paris`, or `local` for this machine's. Default: UTC. */
+  /** The time zone for dates, such as `Europe/Paris`, or `local` for this machine's. Default: UTC. */
   timeZone: timeZone.optional(),
 })
 
@@ -83,11 +83,11 @@ export interface Caller extends Grants {
   purpose: string | undefined
   checkout: string | undefined
   zone: Zone
-  /** The fields that its host lets it drop, whatever its role. */
+  /** The scope fields that the host lets the caller drop, whatever its role. */
   allowAcross: readonly ScopeField[]
-  /** Its credential may narrow `user`, so each request says whom it is for. */
+  /** The caller's credential may narrow `user`, so each request says which user it is for. */
   servesAnyUser?: boolean
-  /** The id of the token by which a server knows it. */
+  /** The id of the token that the caller presented to the server. */
   token?: string | undefined
 }
 
@@ -114,7 +114,7 @@ export function rolesWith(permission: Permission): Role[] {
   return ROLES.filter((role) => GRANTS[role].permissions.includes(permission))
 }
 
-/** What `list` and calls by id reach. */
+/** The memories that `list` and lookups by id can access. */
 export function reachOf(caller: Caller): Reach {
   return { scope: caller.scope, within: caller.oversees, private: caller.oversees }
 }
@@ -149,9 +149,9 @@ export function undroppable(caller: Caller, target: LocalScope): ScopeField | un
 }
 
 /**
- * Whether changing or erasing a memory would reach beyond the caller's own user. An owner may drop
- * that field from its own words, but what all users read is not one user's to change, unless it was
- * written from there or the host allows it.
+ * Whether changing or erasing a memory would affect users other than the caller's own. An owner may drop `user`
+ * from its own writes, but one user may change a memory that all users read only if it was written from that user's
+ * scope, or the host allows it.
  */
 export function isBeyondUser(
   { scope: { user }, allowAcross }: Caller,

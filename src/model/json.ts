@@ -12,11 +12,11 @@ export const scalar = z.union([prose(LIMITS.valueBytes), z.number(), z.boolean()
   error: 'must be a string, a finite number, true, false or null',
 })
 
-/** An object with names of the caller's choosing. Its size is checked before any of its fields. */
+/** An object with arbitrary keys. The number of keys is checked before any value is parsed. */
 export function fieldsOf<Value>(
   value: z.ZodType<Value, Value>,
 ): z.ZodType<Record<string, Value>, Record<string, Value>> {
-  // A record would drop that field without a word.
+  // `z.record` would silently drop `__proto__`.
   const record = z.preprocess(
     (input: Record<string, Value>, context) => {
       if (Object.hasOwn(input ?? {}, '__proto__'))
@@ -37,7 +37,7 @@ export const nested: z.ZodType<Json, Json> = z.lazy(() =>
   }),
 )
 
-/** First checks that a value is small as JSON. It gives up early on a huge or circular one. */
+/** Checks a value's JSON size and depth before parsing it, and stops early on a huge or circular value. */
 export function smallJson<T>(schema: z.ZodType<T, T>): z.ZodType<T, T> {
   const fits = (given: unknown): boolean => {
     let parts = 0
@@ -54,7 +54,7 @@ export function smallJson<T>(schema: z.ZodType<T, T>): z.ZodType<T, T> {
 
 export const json = smallJson(nested)
 
-/** The same text for equal values, whatever the order of their fields. */
+/** Canonical JSON: equal values produce the same text, whatever the order of their fields. */
 export function canonical(value: Json | object): string {
   return stringify(value) ?? 'null'
 }

@@ -4,28 +4,28 @@ const KB = 1024
 export const LIMITS = {
   textBytes: 256 * KB,
   queryBytes: 16 * KB,
-  /** An actor, a scope value, a tag, a speaker, a thread, a subject, any kind of key. */
+  /** An actor, a scope value, a tag, a speaker, a thread, a subject, or any kind of key. */
   nameBytes: 256,
   /** A `ref`, a metadata value, a secret pattern; and as JSON, a claim's value or condition. */
   valueBytes: 4 * KB,
   valueDepth: 8,
   tags: 64,
-  /** Of metadata, a context, a condition, or an object in a value. */
+  /** Fields in metadata, a context, a condition, or an object inside a value. */
   fields: 64,
   claims: 64,
   cites: 1000,
-  /** Texts from outside, in one call. */
+  /** External texts, such as tool results, that one call reports as seen. */
   noticed: 100,
   anchors: 32,
   anchorBytes: KB,
-  /** Of a file that an anchor names. */
+  /** The size of an anchored file. */
   anchoredFileBytes: 16 * KB * KB,
   /** Memories in one `rememberAll`, and ids in one `forget`. */
   batch: 10_000,
   recallItems: 200,
   recallTokens: 200_000,
   pageItems: 1000,
-  /** A page of `list` or `history` ends early once it holds this much. */
+  /** A page of `list` or `history` ends early once it reaches this size. */
   pageBytes: 8 * KB * KB,
   /** Related memories that `why` names in each direction. */
   relatives: 100,
@@ -37,7 +37,7 @@ export const LIMITS = {
   relationDepth: 5,
   /** How many characters of a turn an extractor reads. */
   extractedCharacters: 16_000,
-  /** Of a view: its lines in all, the blocks of a template, and pages within pages. */
+  /** For a view: its total lines, the blocks in a template, and the nesting depth of pages. */
   viewLines: 1000,
   blocks: 50,
   pageDepth: 4,
@@ -45,11 +45,11 @@ export const LIMITS = {
   secretPatterns: 100,
   /** Access rules, retention rules, legal holds and restrictions of one tenant, together. */
   rules: 10_000,
-  /** Those made from one narrower scope, so that no customer takes all the room. */
+  /** Rules created from one narrower scope, so that one customer cannot use up the tenant's quota. */
   rulesOfScope: 100,
 } as const
 
-/** As "10,000". `toLocaleString` would load locale data, which is a tenth of a hook's time. */
+/** Formats as "10,000". `toLocaleString` would load locale data, which takes a tenth of a hook's run time. */
 export function inDigits(count: number): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')
 }

@@ -1,4 +1,4 @@
-// A store's location is a folder, unless it is one of these.
+// A store's location is a folder, unless it is a PostgreSQL or HTTP URL.
 
 export function isPostgres(location: string): boolean {
   return /^postgres(?:ql)?:\/\//i.test(location)

@@ -1,7 +1,10 @@
-/** In milliseconds. A call takes up to a dozen turns of the event loop, and waits this long at each. */
+/**
+ * How long a long-running task may block the event loop, in milliseconds. Another call needs up to a dozen turns of the
+ * loop, and can wait this long at each.
+ */
 const SLICE = 1
 
-/** When long work first asked, in this turn of the event loop. */
+/** When `isSliceOver` was first called in the current turn of the event loop. */
 let began: number | undefined
 
 function nextTurn(): Promise<void> {
@@ -12,7 +15,7 @@ function endTurn(): void {
   began = undefined
 }
 
-/** Whether long work has held the event loop for its share of this turn. */
+/** Whether long-running work has used up its time slice in this turn of the event loop. */
 export function isSliceOver(): boolean {
   const now = performance.now()
   if (began === undefined) setImmediate(endTurn)
@@ -20,12 +23,12 @@ export function isSliceOver(): boolean {
   return now - began > SLICE
 }
 
-/** Long work calls this between its steps, so that it holds up no other tenant's call. */
+/** Yields to the event loop. Long-running work calls this between steps, so that it does not block other tenants. */
 export async function giveWay(): Promise<void> {
   if (isSliceOver()) await nextTurn()
 }
 
-/** As `map`, for a list that may be long. */
+/** Like `map`, but yields to the event loop during a long list. */
 export async function mapPaced<T, Result>(
   items: Iterable<T>,
   map: (item: T, at: number) => Result,

@@ -7,7 +7,7 @@ export const DEFAULT_TENANT = 'default'
 export const SCOPE_FIELDS = ['user', 'project', 'agent', 'session'] as const
 export type ScopeField = (typeof SCOPE_FIELDS)[number]
 
-/** A scope inside a tenant that is known from the context. */
+/** A scope without its tenant, which is known from the context. */
 export type LocalScope = Partial<Record<ScopeField, string>>
 
 /** Who may see a memory: everyone whose own scope sets each of these fields to the same value. */
@@ -15,7 +15,7 @@ export interface Scope extends LocalScope {
   tenant?: string
 }
 
-// A field that is present but undefined is a caller's slip, and must not widen the scope.
+// A field that is present but undefined is probably a bug in the caller, and must not widen the scope.
 const field = identifier.exactOptional()
 
 export const scope = z.strictObject({
@@ -42,7 +42,7 @@ export function isWholeTenant(of: LocalScope): boolean {
   return isWithin({}, of)
 }
 
-/** Whether it is one user's, or one conversation's. */
+/** Whether the scope belongs to one user or one session. */
 export function isPersonal({ user, session }: LocalScope): boolean {
   return user !== undefined || session !== undefined
 }
@@ -61,12 +61,12 @@ export function widen(from: LocalScope, across: readonly ScopeField[]): LocalSco
   return buildScope((name) => (across.includes(name) ? undefined : from[name]))
 }
 
-/** How many fields it sets. */
+/** How many fields the scope sets. */
 export function depthOf(of: LocalScope): number {
   return SCOPE_FIELDS.filter((name) => of[name] !== undefined).length
 }
 
-/** The scope, and each wider one. */
+/** The scope itself and every wider scope. */
 export function scopesSeenFrom(from: LocalScope): LocalScope[] {
   return SCOPE_FIELDS.filter((name) => from[name] !== undefined).reduce(
     (scopes, name) => scopes.flatMap((seen) => [seen, widen(seen, [name])]),
@@ -82,14 +82,14 @@ export function scopeKey({ user, project, agent, session }: LocalScope): string 
 /** The memories that a request may touch. */
 export interface Reach {
   scope: LocalScope
-  /** Besides what the scope sees, also everything within it. */
+  /** Whether narrower scopes within `scope` are included, in addition to what `scope` sees. */
   within: boolean
   private: boolean
-  /** If set, it is the reaches of the scope in each of these, taken together. */
+  /** If set, the reach is the union of `scope` combined with each of these projects. */
   projects?: readonly string[] | undefined
 }
 
-/** The same reach as ones that have no `projects`. */
+/** Splits a reach into one reach for each of its `projects`. */
 export function plainReaches({ projects, ...reach }: Reach): Reach[] {
   return projects?.map((project) => ({ ...reach, scope: { ...reach.scope, project } })) ?? [reach]
 }
@@ -102,25 +102,25 @@ export function reaches(reach: Reach, target: { scope: LocalScope; private: bool
   )
 }
 
-/** Whether someone could read the one and not the other. */
+/** Whether someone could read a memory in `one` but not a memory in `other`. */
 export function hasMoreReaders(one: Omit<Reach, 'within'>, other: Omit<Reach, 'within'>): boolean {
   return !isWithin(one.scope, other.scope) || (other.private && !one.private)
 }
 
 export const FIELDS_WITH_TENANT = ['tenant', ...SCOPE_FIELDS] as const
 
-/** The scope that some flags spell out. */
+/** Builds a scope from command-line flags. */
 export function scopeAmong(flags: Readonly<Partial<Record<keyof Scope, unknown>>>): Scope {
   const given = FIELDS_WITH_TENANT.filter((name) => typeof flags[name] === 'string')
   return Object.fromEntries(given.map((name) => [name, flags[name]]))
 }
 
-/** The one move that an agent can ask for. */
+/** The scope widened to all projects. This is the only move that an agent can request. */
 export function toAllProjects(from: LocalScope): LocalScope {
   return widen(from, ['project', 'session'])
 }
 
-/** Its user, if it is all of one user and no less. */
+/** The scope's user, if `user` is the only field that the scope sets. */
 export function userOf(whole: LocalScope): string | undefined {
   return depthOf(whole) === 1 ? whole.user : undefined
 }

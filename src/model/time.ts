@@ -18,7 +18,7 @@ const ISO_8601 =
 /** Reads ISO 8601 without regard to the machine's time zone. */
 export function parseIso(text: string): Instant | undefined {
   const [, date, clock = '00:00', hours = '+00', minutes = '00'] = ISO_8601.exec(text) ?? []
-  // Date.parse alone would take 30 February for 2 March.
+  // `Date.parse` alone would accept 30 February as 2 March.
   if (date === undefined || !z.regexes.date.test(date)) return undefined
   const instant = Date.parse(`${date}T${clock}${hours}:${minutes}`)
   return Number.isNaN(instant) ? undefined : instant
@@ -42,11 +42,11 @@ export const time = z
 /** A time in a result. */
 export const isoTime = z.string().meta({ format: 'date-time' })
 
-/** The moment a question is about, on both clocks. */
+/** The moment that a query is about, in valid time and in known time. */
 export interface Moment {
-  /** When it was true in the world. */
+  /** Valid time: when something was true in the world. */
   validAt: Instant
-  /** What the store had learned by then. */
+  /** Known time: only what the store had learned by then counts. */
   knownAt: Instant
   /** What the clock showed at `knownAt`, which decides ages and expiry. See `timekeeping.ts`. */
   clock: Instant

@@ -1,25 +1,28 @@
 import { DAY, HOUR, type Instant } from './time.ts'
 
-// A tenant has two notions of now. Its known time stamps commits, and never runs backwards. Its
-// clock dates memories and decides what has expired. The two are equal, unless a clock that was
-// ahead has stamped a commit and was then set back: known time then waits for the clock.
+// A tenant has two notions of now. Known time stamps commits, and never runs backwards. The clock dates memories and
+// decides what has expired. The two are equal unless a clock that was ahead stamped a commit and was then set back.
+// Known time then stands still until the clock catches up.
+//
+// An idle store and a wrong clock both look like a forward jump. So the tenant records each jump (a leap), and trusts a
+// clock that later falls back inside a leap (a setback). No row is rewritten: reads correct the dates with `trueStart`.
 
-/** A clock that steps back by less than this is waited for, as it is between servers that differ. */
+/** A smaller step in either direction is treated as normal clock skew between servers. */
 const TOLERANCE = HOUR
 
-/** A clock that has gone on for this long from where it leapt to is taken to be right. */
+/** A clock that has run this long since a leap is assumed to be right. */
 const CONFIRMED_AFTER = 12 * HOUR
 
 /** No store is older, so a clock that shows an earlier time has been reset. */
 const FIRST_STORE = Date.parse('2026-01-01')
 
-/** After a smaller setback, `knownAt` stays known time: that keeps every past as it was read. */
+/** After a smaller setback, `knownAt` is still read as known time, so that queries about the past keep their answers. */
 const FAR = 7 * DAY
 
-/** Two servers whose clocks stay apart would add a setback with every other commit. */
+/** Caps the list: two servers whose clocks keep differing would add a setback with every other commit. */
 const MOST_SETBACKS = 16
 
-/** A step between two commits. The store was idle, or the clock went wrong. */
+/** A forward jump of the clock between two commits. Either the store was idle, or the clock was wrong. */
 interface Leap {
   /** Absent if the time before the leap is not known, as before a tenant's first commit. */
   from?: Instant | undefined
@@ -30,13 +33,13 @@ interface Leap {
 export interface Setback {
   /** What the clock showed once it was right again. */
   foundAt: Instant
-  /** The known time of the last commit before that. */
+  /** The known time of the last commit before the clock was corrected. */
   until: Instant
-  /** What the wrong clock dated counts from here. */
+  /** The corrected start time for memories that the wrong clock dated. */
   countsFrom: Instant
-  /** The last that the clock has shown on its way back up to `until`. */
+  /** The latest reading of the clock while it catches up with `until`. */
   reached: Instant
-  /** It had been so far ahead that a `knownAt` from then on is read as a time of the clock. */
+  /** The clock was so far ahead that a later `knownAt` is interpreted as clock time, not as known time. */
   isFar: boolean
 }
 
@@ -54,7 +57,7 @@ export interface TenantTime {
   timekeeping: Timekeeping
 }
 
-/** For a tenant of which only the time of its last commit is known, if it has one. */
+/** The initial state for a tenant of which only the time of the last commit, if any, is known. */
 export function timekeepingFrom(lastCommitAt: Instant): Timekeeping {
   return { reading: lastCommitAt, leaps: [{ to: lastCommitAt }], setbacks: [] }
 }
@@ -64,14 +67,14 @@ export function isAhead({ reading, setbacks }: Timekeeping): boolean {
   return setbacks.some(({ until }) => reading <= until)
 }
 
-/** The time before which the clock does not go, but for a setback. */
+/** The lower bound for the tenant's clock. Only a setback moves the clock below it. */
 export function lastReading({ lastCommitAt, timekeeping }: TenantTime): Instant {
   return isAhead(timekeeping) ? timekeeping.reading : lastCommitAt
 }
 
 /**
- * The tenant's time once the clock shows `clock`. A clock that is behind the last commit is believed
- * only if it has come back into a leap: any other is itself the one that is wrong.
+ * The tenant's time after the system clock shows `clock`. A reading before the last commit is trusted only if it falls
+ * inside a recorded leap. Any other such reading is assumed to be wrong.
  */
 export function advance(before: TenantTime, clock: Instant): TenantTime {
   const { lastCommitAt } = before
@@ -81,7 +84,7 @@ export function advance(before: TenantTime, clock: Instant): TenantTime {
   if (undone) {
     const lastSure = undone.from ?? clock - TOLERANCE
     const foundAt = Math.max(clock, lastSure)
-    // It may be this clock that is wrong, so no date moves much further than the clocks differ.
+    // The new reading may be the wrong one, so no date moves much further than the gap between the two clocks.
     const countsFrom = Math.max(lastSure, foundAt - (lastCommitAt - foundAt))
     const isFar = undone.to - foundAt > FAR
     const setback = { foundAt, until: lastCommitAt, countsFrom, reached: foundAt, isFar }
@@ -107,15 +110,15 @@ export function advance(before: TenantTime, clock: Instant): TenantTime {
   }
 }
 
-/** A clock that is just short of where a leap began counts too: within a tenth of that leap. */
+/** Whether the clock is back inside a leap. A reading up to a tenth of the leap's length before its start counts too. */
 function isBackIn({ from, to }: Leap, clock: Instant): boolean {
   const earliest = from === undefined ? FIRST_STORE : from - (to - from) / 10
   return earliest <= clock && clock < to - TOLERANCE
 }
 
 /**
- * Whether known time was ahead when the clock showed `time`. A clock that was set back and soon
- * leapt forward again may have been the wrong one, and speaks only for the times that it showed.
+ * Whether known time was ahead when the clock showed `time`. If the clock was set back and soon leapt forward again,
+ * the setback may have been the error, so it covers only the times that the clock actually showed.
  */
 export function wasAheadAt({ setbacks }: Timekeeping, time: Instant): boolean {
   return setbacks.some(({ foundAt, reached, until }) => {
@@ -129,23 +132,23 @@ export function wasFarAheadAt(timekeeping: Timekeeping, time: Instant): boolean 
   return wasAheadAt({ ...timekeeping, setbacks }, time)
 }
 
-/** Whether a clock shows a time that the tenant, whose own is `reading`, has left well behind. */
+/** Whether the system clock is behind the tenant's clock, `reading`, by more than the tolerance. */
 export function isBehindTenant(clock: Instant, reading: Instant): boolean {
   return clock < reading - TOLERANCE
 }
 
-/** Once the clock has run on for as long as it leapt, no right clock can land inside the leap. */
+/** Once the clock has run on for the length of the leap, a correct clock can no longer fall inside the leap. */
 function isInDoubt({ to, from = to }: Leap, reading: Instant): boolean {
   return reading - to < Math.max(to - from, DAY)
 }
 
-/** The latest time that does not rest on a leap which the clock has only just made. */
+/** The latest time that does not depend on a recent, unconfirmed leap. */
 export function confirmedTime({ reading, leaps }: Timekeeping): Instant {
   const fresh = leaps.find(({ from, to }) => from !== undefined && reading - to < CONFIRMED_AFTER)
   return fresh?.from ?? reading
 }
 
-/** When something begins that was recorded at `recordedAt`, unless a wrong clock gave that date. */
+/** Returns `validFrom`, corrected if it came from a clock that was later found to be ahead. */
 export function trueStart(
   setbacks: readonly Setback[],
   { validFrom, recordedAt }: { validFrom: Instant; recordedAt: Instant },

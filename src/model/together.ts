@@ -1,4 +1,4 @@
-/** As `Promise.all`, but it waits for every piece of work even if one fails, so that none outlives its transaction. */
+/** Like `Promise.all`, but waits for every promise even if one fails, so that no query outlives its transaction. */
 export async function together<const Work extends readonly unknown[]>(
   work: Work,
 ): Promise<{ -readonly [At in keyof Work]: Awaited<Work[At]> }> {

@@ -1,7 +1,7 @@
 import { SpanKind, SpanStatusCode, trace } from '@opentelemetry/api'
 import { AsknownError } from './errors.ts'
 
-/** Runs an operation. It is told only the operation's name, so no text, query or name can reach a trace. */
+/** Runs an operation in a span. Only the operation's name is passed, so no text, query or name can leak into a trace. */
 export type Tracer = <T>(operation: string, work: () => Promise<T>) => Promise<T>
 
 export const inSpan: Tracer = tracerOf(SpanKind.INTERNAL)
@@ -17,7 +17,7 @@ function tracerOf(kind: SpanKind): Tracer {
         try {
           return await work()
         } catch (error) {
-          // A message may quote the input.
+          // Only the code is recorded, since the message may quote the input.
           span.setAttribute('error.type', error instanceof AsknownError ? error.code : '_OTHER')
           span.setStatus({ code: SpanStatusCode.ERROR })
           throw error

@@ -20,7 +20,7 @@ export function validate<Schema extends z.ZodType>(
   return parsed.success ? parsed.data : refuse(parsed.error.issues)
 }
 
-/** As `validate`, for an input whose only field is a list, which may be too long to check at one go. */
+/** Like `validate`, for an input whose only field is a long list. It validates in chunks, and yields between them. */
 export async function validateInParts(
   schema: z.ZodType,
   input: unknown,
@@ -46,7 +46,7 @@ function refuse(found: readonly z.core.$ZodIssue[]): never {
   throw new AsknownError(tooLarge ? 'TOO_LARGE' : 'INVALID_INPUT', message)
 }
 
-/** The issue that something is too large, also where a union or a record's key has wrapped it. */
+/** Finds a `TOO_LARGE` issue, even when it is nested in the issue of a union or of a record's key. */
 function excessIn(issue: z.core.$ZodIssue): z.core.$ZodIssue | undefined {
   if (issue.code === 'custom') return issue.params?.tooLarge ? issue : undefined
   if (issue.code === 'invalid_key') return issue.issues.some(excessIn) ? issue : undefined
@@ -80,7 +80,7 @@ function wrongType(issue: z.core.$ZodRawIssue<z.core.$ZodIssueInvalidType>): str
   if (issue.input === undefined) return `is required (${issue.expected})`
   if (issue.inst instanceof z.ZodObject)
     return `expected an object; the fields are ${fieldsOf(issue)}`
-  // The client sends this in place of whatever JSON cannot hold.
+  // The client sends Infinity in place of any value that JSON cannot represent.
   return issue.input === Infinity ? `is not a valid ${issue.expected}` : undefined
 }
 
@@ -101,7 +101,7 @@ function stringUpTo(bytes: number): z.ZodString {
   })
 }
 
-/** Text for people to read. NUL and half characters, which no database keeps, become U+FFFD. */
+/** Free text. NUL and lone surrogates, which databases cannot store, are replaced with U+FFFD. */
 export function prose(bytes: number): z.ZodString {
   return stringUpTo(bytes).overwrite((value) => value.toWellFormed().replaceAll('\0', '\uFFFD'))
 }
@@ -110,10 +110,10 @@ export function filled(schema: z.ZodString): z.ZodString {
   return schema.regex(/\S/, 'must not be empty or only white space')
 }
 
-/** A name that identifies someone. It is refused, not repaired: a repair could merge two names. */
+/** A name that identifies someone. Invalid characters are rejected, since replacing them could merge two names. */
 export const identifier = filled(stringUpTo(LIMITS.nameBytes)).refine(
   (value) => value.isWellFormed() && !value.includes('\0'),
-  'must not hold a NUL or half of a character',
+  'must not contain a NUL or a lone surrogate',
 )
 
 /** A list whose length is checked before any of its items, so a huge one is refused at once. */
@@ -126,7 +126,7 @@ export function listOf<Item extends z.ZodType>(
   return sizedFirst(z.array(item).max(most), fits, tooLong)
 }
 
-/** Refuses what does not fit as `TOO_LARGE`, before the schema has to look at its parts. */
+/** Rejects an oversized value as `TOO_LARGE` before the schema parses its contents. */
 export function sizedFirst<Schema extends z.ZodType>(
   schema: Schema,
   fits: (value: unknown) => boolean,

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { DAY, type Instant, parseIso, toIso } from './time.ts'
 
-/** Where days are counted: an IANA name, `local` for the machine's, or minutes east of UTC. */
+/** A time zone: an IANA name, `local` for the machine's, or minutes east of UTC. */
 export type Zone = string | number
 
 export const UTC: Zone = 0
@@ -12,7 +12,7 @@ export const MINUTE = 60_000
 const OFFSET = /([+-])(\d\d)(?::?(\d\d))?$/
 const WITH_OFFSET = /[T ]\d\d:\d\d[\d:. ]*[+-]/i
 
-/** Making one takes far longer than using it. */
+/** Cached, since creating a formatter takes far longer than using it. */
 const formats = new Map<string, Intl.DateTimeFormat>()
 
 function formatIn(timeZone: string): Intl.DateTimeFormat {
@@ -55,14 +55,14 @@ export function offsetAt(zone: Zone, instant: Instant): number {
   )
 }
 
-/** The offset that a time is spelled with. `Z` and `+00:00` are none, since programs write those wherever they are. */
+/** The UTC offset in a time string. `Z` and `+00:00` count as no offset, since programs write them in any time zone. */
 export function offsetGivenIn(time: unknown): number | undefined {
   const hasOffset =
     typeof time === 'string' && WITH_OFFSET.test(time) && parseIso(time) !== undefined
   return (hasOffset && minutesIn(time)) || undefined
 }
 
-/** Lets an input keep the offset of one of its times, as its `utcOffset`. */
+/** Wraps a schema so that `utcOffset` defaults to the offset written in the time `field`. */
 export function keepingOffsetOf<Input extends z.ZodType>(
   field: string,
   input: Input,
@@ -74,12 +74,12 @@ export function keepingOffsetOf<Input extends z.ZodType>(
   }, input)
 }
 
-/** A date with no time is kept as its midnight in UTC, and is that day everywhere. */
+/** A date with no time is stored as midnight UTC, and means the same day in every time zone. */
 export function isBareDate(instant: Instant): boolean {
   return instant % DAY === 0
 }
 
-/** The offset in which a memory's day is counted for a reader in that zone. */
+/** The UTC offset that determines a memory's date for a reader in `zone`. */
 export function offsetOf(
   { observedAt, utcOffset }: { observedAt: Instant; utcOffset?: number | undefined },
   zone: Zone,
@@ -87,7 +87,7 @@ export function offsetOf(
   return utcOffset ?? (isBareDate(observedAt) ? 0 : offsetAt(zone, observedAt))
 }
 
-/** What a clock there shows at an instant, as if that were a time in UTC. */
+/** The local time in `zone` at an instant, represented as if it were UTC. */
 export function wallClock(instant: Instant, zone: Zone): Instant {
   return instant + offsetAt(zone, instant) * MINUTE
 }
@@ -97,7 +97,7 @@ export function fromWallClock(shown: Instant, zone: Zone): Instant {
   return shown - offsetAt(zone, shown - offsetAt(zone, shown) * MINUTE) * MINUTE
 }
 
-/** The day on which something was said, where it was said or is read. */
+/** The local date of `observedAt`, as YYYY-MM-DD. */
 export function dayOf({
   observedAt,
   utcOffset = 0,

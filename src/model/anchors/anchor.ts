@@ -30,7 +30,7 @@ export function nameOf({ path, symbol }: AnchorTarget): string {
   return symbol === undefined ? path : `${path}#${symbol}`
 }
 
-/** What an anchor pointed at, at a time when the memory was vouched for. */
+/** A digest of the anchored code, taken when the memory was saved or revalidated. */
 export interface Sighting {
   /** As the memory names it. */
   anchor: string
@@ -39,32 +39,35 @@ export interface Sighting {
   path: string
   /** A `mention` is a path in the memory's text, and never makes it stale. An `area` is a folder or a glob. */
   type?: 'mention' | 'area' | undefined
-  /** The digests of the file and of the anchored text. Each is absent if that was. An area's `content` is the path of one of its files. */
+  /**
+   * The digests of the file and of the anchored text. Each is absent if the file or the symbol was missing. For an
+   * area, `content` is the path of one of its files.
+   */
   file?: string | undefined
   content?: string | undefined
   /** The digest of the anchored text without its comments and layout. */
   code?: string | undefined
-  /** What was checked out, from which git can tell renames. */
+  /** The commit that was checked out, from which git can detect renames. */
   commit?: string | undefined
 }
 
-/** The anchors of a memory. Those that were given with no checkout have no sighting. */
+/** The anchors of a memory. An anchor that was given without a checkout has no sighting. */
 export interface Anchoring {
   names: string[]
   sightings: Sighting[]
 }
 
-/** How an anchor differs from all that was vouched for. */
+/** How the anchored code differs from every recorded sighting. */
 export const drift = z.object({
   anchor: z.string(),
   change: z.enum(['changed', 'missing']),
   /** The file's path now, if it was renamed. */
   movedTo: z.string().optional(),
-  /** The commit that was checked out when it was last vouched for. */
+  /** The commit that was checked out when the memory was last saved or revalidated. */
   since: z.string().optional(),
-  /** In `why` and in a list of the stale: the latest commits that changed it, newest first. */
+  /** Only in `why` and in lists of stale memories: the latest commits that changed the code, newest first. */
   commits: z.array(z.object({ id: z.string(), subject: z.string() })).optional(),
-  /** There too: the first of the changed lines, each after `-` or `+`. */
+  /** Set along with `commits`: the first few changed lines, each prefixed with `-` or `+`. */
   lines: z.array(z.string()).optional(),
 })
 export type Drift = z.output<typeof drift>
@@ -74,7 +77,7 @@ export function driftInWords({ anchor, change, movedTo }: Drift): string {
   return `${JSON.stringify(anchor)}${moved} ${change === 'changed' ? 'has changed' : 'is gone'}`
 }
 
-/** The commits and the changed lines, a line each. They are others' text. */
+/** The commits and the changed lines, one per line. This is untrusted text. */
 export function editsInWords({ commits, lines = [] }: Drift): string[] {
   const named = commits?.map(({ id, subject }) => `commit ${id.slice(0, 10)}: ${subject}`)
   return [...(named?.length === 0 ? ['not committed yet'] : (named ?? [])), ...lines]

@@ -1,10 +1,10 @@
 import type { AnchorTarget, Sighting } from './anchor.ts'
 
-/** Where a file may have gone since a commit. */
+/** Where a file may have moved since a commit. */
 export interface Successors {
-  /** What git takes for its new name. */
+  /** The new name, if git detects a rename. */
   renamed: string | undefined
-  /** The files that are new, that one first. */
+  /** The files that are new since the commit, with `renamed` first. */
   candidates: string[]
 }
 
@@ -13,7 +13,7 @@ export interface Commit {
   subject: string
 }
 
-/** What has happened to a file or a symbol since it was vouched for. */
+/** How a file or a symbol has changed since its sighting. */
 export interface Edits {
   /** Newest first. None if the change is not committed. */
   commits: Commit[]
@@ -22,27 +22,27 @@ export interface Edits {
 }
 
 /**
- * The files of one working tree, as one call finds them. A path is from the repository's root, and
- * what lies outside it, also through a link, is taken not to exist.
+ * The files of one working tree, as seen by one call. Paths are relative to the repository's root. Anything outside the
+ * repository, even through a symlink, is treated as missing.
  */
 export interface Checkout {
-  /** Its name, which all clones and worktrees share. */
+  /** The repository's name, which all clones and worktrees share. */
   repository(): string
   commit(): string | undefined
-  /** Undefined if none is checked out. */
+  /** Undefined if no branch is checked out. */
   branch(): string | undefined
-  /** The path of the file that a name means in the caller's folder, or else at the root. */
+  /** Resolves a file name against the caller's folder, and then against the root. */
   locate(name: string): string | undefined
   /** As `locate`, for a folder or a glob that has files. */
   locateArea(name: string): string | undefined
   has(path: string): boolean
-  /** A file of a folder or a glob, if it has any that git does not ignore. */
+  /** Any one file in a folder or a glob that git does not ignore. */
   fileIn(area: string): string | undefined
   /** Whether a name leads out of the repository. */
   isOutside(name: string): boolean
-  /** Of the file or the symbol, whatever its line ends. Undefined if there is none. */
+  /** The digest of the file or the symbol, ignoring line endings. Undefined if the target does not exist. */
   digestOf(target: AnchorTarget): Promise<string | undefined>
-  /** As `digestOf`, whatever its comments and layout. */
+  /** Like `digestOf`, but also ignores comments and formatting. */
   codeDigestOf(target: AnchorTarget): Promise<string | undefined>
   /** The declaration around a line, or else the file. Undefined if the file has no such line. */
   targetAt(path: string, line: number): Promise<AnchorTarget | undefined>

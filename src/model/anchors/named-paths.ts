@@ -1,6 +1,6 @@
 import { unique } from '../collections.ts'
 
-/** So a long text costs a bounded number of looks at the disk. */
+/** Bounds the number of file lookups for a long text. */
 const MOST_PATHS = 200
 const LONGEST_PATH = 300
 

@@ -11,21 +11,21 @@ export interface Expectation {
   head: Head
   /** The store's record of a head that the log once had. */
   logHead?: Head | undefined
-  /** A head that the log once had, by the word of a checkpoint. */
+  /** A head that the log once had, according to a checkpoint. */
   checkpoint?: Head | undefined
-  /** The public keys that must each have signed a stretch. Default: any one. */
+  /** The public keys that must all have signed each stretch. Default: any one key. */
   keys?: readonly string[] | undefined
   /** The ids of names that do not match their commitments. */
   forgedNames: ReadonlySet<string>
 }
 
-/** Follows a chain, and names the first event at which it is wrong. */
+/** Verifies a chain event by event, and reports the first position at which it is wrong. */
 export class ChainCheck {
   readonly #expected: Expectation
   #reached: Head
   #size: number
   #archived = 0
-  /** The events that the current stretch has kept and that are still to come, last first. */
+  /** The current stretch's kept events that have not been seen yet, in reverse order. */
   #awaited: Stretch['kept'] = []
   #failure: { fault: Fault; at: number } | undefined
 
@@ -43,7 +43,7 @@ export class ChainCheck {
     this.#reached = headAt(event)
   }
 
-  /** It comes before the events that it has kept. */
+  /** Call this before adding the events that the stretch keeps in the log. */
   addStretch(stretch: Stretch): void {
     const { tenant, keys = [], logHead, checkpoint } = this.#expected
     const archived = endOf(stretch) - stretch.from.size - stretch.kept.length

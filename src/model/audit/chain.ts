@@ -3,19 +3,19 @@ import type { Instant } from '../time.ts'
 
 const EVENT_VERSION = 1
 
-/** An event as it stands in the chain. Every field is hashed. */
+/** An event as stored in the chain. Every field is hashed. */
 export interface ChainEvent {
   version: typeof EVENT_VERSION
-  /** Its place in its tenant's chain, from 1. */
+  /** Its position in the tenant's chain, from 1. */
   seq: number
   id: string
   at: Instant
   action: string
   outcome: string
-  /** The id of a name. */
+  /** The id of the actor's name. See `names.ts`. */
   actor: string
   role: string
-  /** The id of a name. */
+  /** The id of the scope's name. */
   scope: string
   /** JSON text, hashed exactly as it is stored. */
   detail: string
@@ -25,7 +25,7 @@ export interface ChainLink extends ChainEvent {
   hash: string
 }
 
-/** A chain's length and its last hash, which together pin all of it. */
+/** A chain's length and last hash, which together commit to the whole chain. */
 export interface Head {
   size: number
   hash: string

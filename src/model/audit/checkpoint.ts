@@ -16,10 +16,10 @@ export const checkpoint = z.strictObject({
   ...signed,
 })
 
-/** The store's signed word on how far its log had come. Keep it where the log's keepers cannot write. */
+/** The store's signature on the log's head. Keep it somewhere that the log's operators cannot write to. */
 export type Checkpoint = z.output<typeof checkpoint>
 
-/** What was kept elsewhere of how far a log had come. A person's receipt says that too. */
+/** A signed log head that was kept outside the store: a checkpoint, or a person's receipt. */
 export const attestation = z.discriminatedUnion('format', [checkpoint, personReceipt])
 export type Attestation = z.output<typeof attestation>
 

@@ -6,8 +6,8 @@ import { SCOPE_FIELDS } from '../scope.ts'
 import { commitment } from './event.ts'
 
 /**
- * The fields that a commitment binds, group by group. The order is that of the commitments which
- * stores hold, so it never changes. A form comes last, and only if there is one.
+ * The fields that a commitment covers, in groups. Stored commitments depend on this order, so it must never change.
+ * `form` is appended last, and only if it is set.
  */
 const BOUND = {
   words: [
@@ -27,13 +27,16 @@ const BOUND = {
   times: ['observedAt', 'validFrom', 'validUntil', 'recordedAt'],
 } as const
 
-/** The compiler refuses a field that is neither bound nor named here. `writtenFrom` and `utcOffset` are not bound. */
+/**
+ * Makes compilation fail for a field that is neither in `BOUND` nor listed here. A commitment does not cover
+ * `writtenFrom` or `utcOffset`.
+ */
 type Unbound = Exclude<
   OwnField,
   (typeof BOUND)[keyof typeof BOUND][number] | 'scope' | 'form' | 'writtenFrom' | 'utcOffset'
 >
 
-/** Binds the log to all that a memory says, and to who said it, when and to whom. */
+/** A salted hash of a memory's content, author, times and scope. The audit log stores it in place of the memory. */
 export function commitmentTo(
   salt: string,
   memory: Memory & Record<Unbound, never>,

@@ -17,80 +17,89 @@ export const verification = z.object({
   ok: z.boolean(),
   size: z.int(),
   deep: z.boolean(),
-  /** Set if it read only the new events and some of the older ones: the position at which those ended. */
+  /**
+   * Set by an incremental check, which reads the new events and a slice of the older ones: the position at
+   * which the next slice starts.
+   */
   recheckedTo: z.int().optional(),
 })
 export type Verification = z.output<typeof verification>
 
-/** Lazy, as a revision's is, since a hook has no time to build a schema that it seldom needs. */
+/** Lazy, like the revision schemas, so that a hook does not spend start-up time on a schema that it seldom needs. */
 export const eventDetail = z.lazy(() =>
   z.object({
-    /** Set on an erasure, a change of rules and a revocation, which an older store must repeat. It comes first. */
+    /**
+     * Marks an erasure, a change of rules or a revocation, which a restored store must replay. It must be the first
+     * field, since the log's `ledger` index matches on the start of the JSON.
+     */
     ledger: z.literal(true).optional(),
-    /** What the host said that the handle is for. */
+    /** The purpose that the host gave the handle. */
     purpose: z.string().optional(),
     /** The id of the token with which the call came. */
     token: z.string().optional(),
-    /** For another attempt at a request, the event of the one that did the work. */
+    /** For a retried request, the id of the event of the attempt that did the work. */
     repeats: z.string().optional(),
-    /** The memories that it wrote, delivered, erased or was refused. */
+    /** The memories that the call wrote, delivered, erased or was denied. */
     memories: z.array(z.string()).optional(),
-    /** Whether the caller was given the texts of those memories, or facts that rest on them. */
+    /** Whether the caller was given the texts of `memories`, or facts derived from them. */
     shown: z.literal(true).optional(),
-    /** For a recall, how well each of its items matched, in percent of the best. They come first. */
+    /** For a recall, each item's score in percent of the best. The items are the first entries of `memories`. */
     relevance: z.array(z.int()).optional(),
     /** For a recall, a keyed hash of the host's label. */
     label: z.string().optional(),
-    /** For a recall, what it takes besides `memories` to show its bundle again. */
+    /** For a recall, what is needed besides `memories` to rebuild its bundle. */
     layout: z
       .object({
-        /** For each line of the profile, the place of its memory, or the tag of its fact. */
+        /** For each line of the profile, its memory's index in `memories`, or its fact's tag. */
         profile: z.array(z.union([z.int(), z.string()])).optional(),
         /** The profile's lines were shown without their ids. */
         terse: z.literal(true).optional(),
-        /** The tags of its facts. A tag tells a key from the others that the same memories claim, and is too short to name it. */
+        /**
+         * The tags of the bundle's facts. A tag is a short hash: enough to tell a key from the others that the same
+         * memories claim, but too short to reveal the key.
+         */
         facts: z.array(z.string()).optional(),
-        /** For each item that was cut: its place, and where the excerpt starts and ends. */
+        /** For each truncated item: its index, and the start and end of the excerpt. */
         cuts: z.array(z.tuple([z.int(), z.int(), z.int()])).optional(),
-        /** Each is here if it is not the event's time. */
+        /** `validAt` and `knownAt` are set only if they differ from the event's time. */
         validAt: z.int().optional(),
         knownAt: z.int().optional(),
       })
       .optional(),
-    /** For an erasure, that the quotes of the erased turns stay, unless they are listed too. */
+    /** For an erasure: quotes of the erased turns are kept, unless they are in `memories` too. */
     keptFacts: z.literal(true).optional(),
     /** For a write, each memory's commitment, or null where the memory was already there. */
     commitments: z.array(z.string().nullable()).optional(),
     /** For a write, the memory that each one replaces or corrects, or asks to. */
     replaces: z.array(z.string().nullable()).optional(),
-    /** What it did to earlier memories and to writers' trust, for a store that has lost it to repeat. */
+    /** The call's changes to earlier memories and to writers' trust, so that a restored store can replay them. */
     revisions: z.array(revision).optional(),
     /** The mode of a retraction, the type of a relation, or what else was done to the memories. */
     how: z.string().optional(),
-    /** For an erasure, those of its memories that had been found never to be true. */
+    /** For an erasure, the erased memories that were void. */
     voided: z.array(z.string()).optional(),
-    /** For an erasure, the definitions of keys that went with the scope, by their events' ids. */
+    /** For an erasure, the key definitions that were erased with the scope, by their events' ids. */
     definitions: z.array(z.string()).optional(),
-    /** For an erasure, the ids of the names, and of the writers' trust, that went with the scope. */
+    /** For an erasure, the ids of the names and of the writers' trust records that were erased with the scope. */
     names: z.array(z.string()).optional(),
     writers: z.array(z.string()).optional(),
-    /** For an erasure, the marks that lost the name of the erased user: a memory's id and a number. */
+    /** For an erasure, the marks from which the erased user's name was removed, as memory id and mark `seq`. */
     unsigned: z.array(z.tuple([z.string(), z.int()])).optional(),
     /** For the erasure of a scope, keyed hashes of its names, encrypted. */
     erasedScope: z.string().optional(),
-    /** The id of the token that it made, and those of the tokens that it revoked. */
+    /** The id of the token that the call issued, and the ids of the tokens that it revoked. */
     issued: z.string().optional(),
     revoked: z.array(z.string()).optional(),
     /** For a rejected credential, how many requests the event stands for. */
     count: z.int().optional(),
-    /** For a change of rules: the digest of the rule that it made, and the ids of those it ended. */
+    /** For a change of rules: the digest of the new rule, and the ids of the rules that were ended. */
     rule: z.string().optional(),
     ended: z.array(z.string()).optional(),
     /** For a write, how many memories the screen quarantined. */
     quarantined: z.int().optional(),
     /** The status to which the call moved a writer. */
     trust: z.enum(TRUST_STATUSES).optional(),
-    /** For a verification, what it found. */
+    /** For a verification, its result. */
     verified: verification.optional(),
     /** For `rememberEach`, how many inputs were refused with each code. */
     refused: z.record(z.string(), z.int()).optional(),
@@ -100,16 +109,16 @@ export const eventDetail = z.lazy(() =>
     unblocked: z.int().optional(),
     /** For a change of the signing key, the new public key. */
     signingKey: z.string().optional(),
-    /** For `audit.adopt`, the last that the store saw of the log that was lost. */
+    /** For `audit.adopt`, the last head that the store saw of the lost log. */
     abandoned: z.object({ size: z.int(), hash: z.string() }).optional(),
     dryRun: z.boolean().optional(),
   }),
 )
 
-/** What an event says beyond who did what. It holds ids, hashes and flags, and never a text. */
+/** An event's details. They contain ids, hashes and flags, and never memory text. */
 export type EventDetail = z.output<typeof eventDetail>
 
-/** A rule, encrypted with the store's key. It holds names, so the chain has only its digest. */
+/** A rule, encrypted with the store's key. A rule contains names, so the chain stores only its digest. */
 export interface RuleText {
   id: string
   sealed: string
@@ -124,26 +133,26 @@ export function storedBy({ memories = [], commitments = [] }: EventDetail = {}):
   return memories.filter((_, at) => commitments[at])
 }
 
-/** Only an erasure says whether it blocks. */
+/** Only an erasure's event has the `block` field. */
 export function isErasure(detail: EventDetail): detail is EventDetail & { block: boolean } {
   return detail.block !== undefined
 }
 
-/** What the log does to its side tables as it takes an event. */
+/** Changes to the log's side tables that are applied when the event is appended. */
 export interface SideEffects {
-  /** It drops the names of this scope, and of those within it. */
+  /** Deletes the names of this scope and of all scopes within it. */
   erasesNames?: LocalScope | undefined
   keepsRule?: RuleText | undefined
 }
 
-/** An event on its way to the log. Its names are still plain. */
+/** An event that is not in the log yet. Its actor and scope are still plain text. */
 export interface EventDraft extends SideEffects {
   id: string
   at: Instant
   action: string
   outcome: 'ok' | ErrorCode
   actor: string
-  /** A caller who was not let in has none. */
+  /** `none` for a caller who failed authentication. */
   role: Role | 'none'
   scope: LocalScope
   detail: EventDetail
@@ -156,17 +165,17 @@ export function newSalt(): string {
   return nanoid(SALT_LENGTH)
 }
 
-/** Binds the log to a text without holding it. It can be checked only while the salt exists. */
+/** An HMAC that commits to a text without revealing it. It can be verified only while the salt exists. */
 export function commitment(salt: string, text: string): string {
   return createHmac('sha256', salt).update(text).digest('base64url')
 }
 
-/** A stored detail, unless it was damaged. Saying where is the job of `ChainCheck`. */
+/** Undefined if the stored detail is damaged. Reporting the damage is the job of `ChainCheck`. */
 export function parseDetail(json: string): EventDetail | undefined {
   return eventDetail.safeParse(parseJson(json)).data
 }
 
-/** One detail for each event that it takes to name all the memories and revisions. */
+/** Splits a detail that lists too many memories or revisions for one event. */
 export function splitDetail(detail: EventDetail): EventDetail[] {
   const { memories, commitments, replaces, revisions } = detail
   const length = Math.ceil(Math.max(memories?.length ?? 0, revisions?.length ?? 0) / EVENT_MEMORIES)
@@ -181,12 +190,12 @@ export function splitDetail(detail: EventDetail): EventDetail[] {
       commitments: commitments?.slice(...range),
       replaces: replaces?.slice(...range),
       revisions: revisions && unlessEmpty(revisions.slice(...range)),
-      // A count is of the whole call, and so stands once.
+      // These counts cover the whole call, so only the first event has them.
       ...(part > 0 && { quarantined: undefined, refused: undefined }),
       voided: detail.voided && some?.filter((id) => voided.has(id)),
     }
   })
 }
 
-/** The actions whose events stand for a bundle. */
+/** The actions that return a bundle. */
 export const RECALLS = ['recall', 'recallFor']

@@ -15,7 +15,7 @@ import type { Verdict } from './verdict.ts'
 
 export const ARCHIVE_FORMAT = 'asknown-archive/1'
 
-/** Where the chain stood before an archive's events, and the hash at which they end. */
+/** The chain's head before an archive's first event, and the hash of its last event. */
 const archiveStart = z.strictObject({
   format: z.literal(ARCHIVE_FORMAT),
   size: z.int(),
@@ -58,13 +58,13 @@ const line = z.union(
       rule: z.strictObject({ id: z.string(), sealed: z.string() }),
     }),
   ],
-  { error: 'is no line of an audit export' },
+  { error: 'is not a line of an audit export' },
 )
 export type ExportLine = z.output<typeof line>
 
 export type Lines = Iterable<string> | AsyncIterable<string>
 
-/** The lines that are not blank. One that cannot be read is undefined. */
+/** Parses each non-blank line, and yields undefined for a malformed line. */
 export async function* readExport(lines: Lines): AsyncGenerator<ExportLine | undefined> {
   for await (const text of lines) {
     if (text.trim() === '') continue
@@ -73,23 +73,23 @@ export async function* readExport(lines: Lines): AsyncGenerator<ExportLine | und
 }
 
 const options = z.strictObject({
-  /** One that was kept elsewhere. The export must pass through it, and have the same key. */
+  /** A checkpoint that was kept elsewhere. The export must contain its head, and be signed by the same key. */
   checkpoint: attestation.optional(),
-  /** The store's public key, or those that it has had. */
+  /** The store's public key, or a list of its current and former keys. */
   key: trustedKeys.optional(),
 })
 export type VerifyAuditExportOptions = z.input<typeof options>
 
 export interface AuditExportVerdict extends Verdict {
-  /** The one that the export begins with. */
+  /** The checkpoint on the export's first line. */
   checkpoint: Checkpoint
   /** For an archive, the position of its first event. */
   first?: number
 }
 
 /**
- * Checks the lines of an audit export or archive, with no store. Whoever rewrites one can sign it with a key
- * of their own, so give a checkpoint or the public key that you had from the store before.
+ * Verifies an audit export or archive without a store. Anyone who rewrites an export can sign it with their own key, so
+ * pass a checkpoint or a public key that you got from the store earlier.
  *
  * @example
  * await verifyAuditExport(readFileSync('audit.jsonl', 'utf8').split('\n'), { checkpoint })
@@ -102,7 +102,7 @@ export async function verifyAuditExport(
   const records = readExport(typeof lines === 'string' ? lines.split('\n') : lines)
   const { value: first } = await records.next()
   if (!first || !('checkpoint' in first)) {
-    const cause = 'This is no audit export: its first line is not a checkpoint.'
+    const cause = 'This is not an audit export: its first line is not a checkpoint.'
     throw new AsknownError('INVALID_INPUT', `${cause} Give what "audit export" wrote, as UTF-8.`)
   }
   const head = first.checkpoint

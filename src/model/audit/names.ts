@@ -1,7 +1,7 @@
 import { type LocalScope, scopeKey } from '../scope.ts'
 import { commitment } from './event.ts'
 
-/** The name of an actor or of a scope. The chain holds only its id, so it can be erased. */
+/** The name of an actor or of a scope. The chain contains only the name's id, so the name can be erased. */
 export interface Name {
   /** Empty in the name of a scope. */
   actor: string

@@ -7,7 +7,7 @@ import { OUTCOMES as TRUST_OUTCOMES } from '../trust/score.ts'
 
 const origin = z.enum(ORIGINS)
 
-/** A mark that a commit made or lifted, less its actor. */
+/** A mark that a commit made or lifted, without its actor. */
 const marked = z.lazy(() =>
   z.object({
     type: z.enum(MARK_TYPES),
@@ -17,31 +17,31 @@ const marked = z.lazy(() =>
     at: z.number(),
     from: z.number().optional(),
     partial: z.literal(true).optional(),
-    /** Set on a move that took the memory from none of its readers. */
+    /** Set on a move after which all former readers can still read the memory. */
     widens: z.literal(true).optional(),
-    /** Set if the mark is a question. */
+    /** Set if the mark is a question for a reviewer. */
     reason: z.enum([...HOLDS, ...CLASHES]).optional(),
     lifted: z.object({ at: z.number(), outcome: z.enum(OUTCOMES) }).optional(),
   }),
 )
 export type MarkRevision = z.output<typeof marked>
 
-/** The place in time of a claim of `other`, which came after a claim of `memory` on the same key. */
+/** The timing of a claim of `other` that came after a claim of `memory` on the same key. */
 const followed = z.lazy(() =>
   z.object({
     type: z.literal('follow'),
     memory: z.string(),
-    /** The number of that earlier claim. It stands for the key, the scope and the conditions. */
+    /** The `seq` of the earlier claim, which identifies the key, the scope and the conditions. */
     claim: z.int(),
-    /** The fields of that scope which the later claim's has not. */
+    /** The scope fields that the earlier claim has and the later claim lacks. */
     across: z.array(scopeField).optional(),
-    /** The later claim has no conditions, whatever the earlier one has. */
+    /** The later claim has no conditions, even if the earlier claim has some. */
     unconditional: z.literal(true).optional(),
-    /** The number of an earlier claim that says just the same. */
+    /** The `seq` of an earlier claim that says exactly the same. */
     restates: z.int().optional(),
     other: z.string(),
     op: z.enum(OPS),
-    /** It ends only the member that the earlier claim names. */
+    /** The later claim ends only the member that the earlier claim names. */
     ofMember: z.literal(true).optional(),
     origin,
     at: z.number(),
@@ -52,7 +52,7 @@ const followed = z.lazy(() =>
 )
 export type ClaimRevision = z.output<typeof followed>
 
-/** An owner has cut the inferred citation of `other` by `memory`. */
+/** An owner removed the inferred citation from `memory` to `other`. */
 const cut = z.lazy(() =>
   z.object({ type: z.literal('cut'), memory: z.string(), other: z.string(), at: z.number() }),
 )
@@ -71,6 +71,6 @@ const judged = z.lazy(() =>
 )
 export type TrustRevision = z.output<typeof judged>
 
-/** What a commit did to an earlier memory or to a writer's trust. It holds ids and times, and no words. */
+/** A commit's change to an earlier memory or to a writer's trust. It contains ids and times, and no text. */
 export const revision = z.union([marked, followed, cut, judged])
 export type Revision = z.output<typeof revision>

@@ -10,18 +10,25 @@ const DIGEST_LENGTH = 22
 export const stretch = z.strictObject({
   format: z.literal(FORMAT),
   tenant: z.string(),
-  /** Where the chain stood before it. */
+  /** The chain's head before the stretch's first event. */
   from: z.strictObject({ size: z.int(), hash: z.string() }),
-  /** The start of each event's hash, end to end. */
+  /** A prefix of each event's hash, concatenated. */
   prints: z.string(),
-  /** The position and digest of each event that stays in the log. Its last event always does. */
+  /** The position and digest of each event that stays in the log. The stretch's last event always stays. */
   kept: z.array(z.tuple([z.int(), z.string()])),
   /** The time of its last event. */
   at: z.number(),
-  /** By public key. Each key that the store has signs, so that any checkpoint's key can check it. */
+  /**
+   * By public key. Every key of the store signs, and verification requires the newest. So a retired key cannot forge a
+   * stretch, and a store that was restored to an older key still accepts it.
+   */
   signatures: z.record(signed.key, signed.signature),
 })
-/** What stands in a log for a run of events that went to an archive: the store's signed word on them. */
+/**
+ * A signed summary that stands in the log for a run of archived events. Without the signature, anyone who can write to
+ * the log could pass off a deletion as an archive. Only reads are archived: the events that restores, undos and deep
+ * checks need are `kept`, so none of them needs the archive.
+ */
 export type Stretch = z.output<typeof stretch>
 
 export function signStretch(
@@ -52,14 +59,14 @@ export function countersigned(
   return { ...body, signatures: { ...signatures, ...Object.fromEntries(more) } }
 }
 
-/** Whether each of the keys has signed it. With none to expect, any one key will do. */
+/** Whether all of `keys` have signed the stretch. If `keys` is empty, any valid signature is enough. */
 export function isSignedBy({ signatures, ...body }: Stretch, keys: readonly string[]): boolean {
   const hasSigned = (key: string): boolean =>
     isGenuine({ ...body, key, signature: signatures[key] ?? '' })
   return keys.length > 0 ? keys.every(hasSigned) : Object.keys(signatures).some(hasSigned)
 }
 
-/** The part of it that ends with one of its events, which is then kept. It is not signed. */
+/** The stretch truncated after `last`, which becomes a kept event. The result is unsigned. */
 export function cutAfter(whole: Stretch, last: ChainLink): Stretch {
   return {
     ...whole,
@@ -79,12 +86,12 @@ export function spans(within: Stretch, position: number): boolean {
   return position > within.from.size && position <= endOf(within)
 }
 
-/** Whether one of its events had that position and hash. */
+/** Whether the stretch has an event with the head's position and hash. */
 export function passesThrough(within: Stretch, head: Head): boolean {
   return spans(within, head.size) && head.hash.startsWith(printAt(within, head.size))
 }
 
-/** Whether the last event of the first lies in the second too. */
+/** Whether the last event of `first` is also in `second`. */
 export function haveSameEnd(first: Stretch, second: Stretch): boolean {
   return printAt(first, endOf(first)) === printAt(second, endOf(first))
 }
@@ -94,7 +101,7 @@ function printAt({ from, prints }: Stretch, position: number): string {
   return prints.slice(at, at + PRINT_LENGTH)
 }
 
-/** An event's own hash cannot be checked without that of the event before it. */
+/** A standalone digest for a kept event. Its chain hash cannot be checked once the previous event is archived. */
 export function digestOfLink(event: ChainLink): string {
   return hashAfter(headAt(event), event).slice(0, DIGEST_LENGTH)
 }

@@ -18,7 +18,7 @@ export type Fault = keyof typeof FAULTS
 const discrepancy = z.object({
   id: z.string(),
   fault: z.enum(['edited', 'added', 'removed']),
-  /** The position of the event that wrote it. */
+  /** The position of the event that wrote the memory. */
   at: z.int().optional(),
 })
 export type Discrepancy = z.output<typeof discrepancy>
@@ -34,9 +34,9 @@ export const verdict = z.object({
   archived: z.int().optional(),
   /** For an upkeep, how many events it read, if not all. */
   checked: z.int().optional(),
-  /** Whether the log could also be compared with what the store last saw of it. */
+  /** Whether the log could also be compared with the log head that the store recorded. */
   anchored: z.boolean(),
-  /** For a deep check: how many memories it read, how many are wrong, and the first 100 of those. */
+  /** For a deep check: how many memories were read, how many are faulty, and the first 100 faults. */
   memories: z
     .object({ checked: z.int(), faulty: z.int(), faults: z.array(discrepancy) })
     .optional(),

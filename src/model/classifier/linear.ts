@@ -1,12 +1,12 @@
-/** By feature, what it adds to the log-odds of each class but the first, in hundredths. */
+/** For each feature, what it adds to the log-odds of each class except the first, in hundredths. */
 export type Weights = Readonly<Record<string, readonly number[]>>
 
-/** Every example has it. */
+/** The intercept: a feature that every example has. */
 export const BIAS = ''
 
 const UNIT = 100
 
-/** The probability of each class, by multinomial logistic regression. A feature's value is 1, unless `values` has another. */
+/** Each class's probability, by multinomial logistic regression. Feature values default to 1. */
 export function classify(
   weights: Weights,
   features: readonly string[],
@@ -20,7 +20,7 @@ export function classify(
   return sharesOf(odds)
 }
 
-/** The probabilities that go with log-odds in hundredths. */
+/** Softmax over log-odds that are given in hundredths. */
 export function sharesOf(odds: readonly number[]): number[] {
   const greatest = Math.max(...odds)
   const shares = odds.map((one) => Math.exp((one - greatest) / UNIT))
@@ -28,7 +28,7 @@ export function sharesOf(odds: readonly number[]): number[] {
   return shares.map((share) => share / total)
 }
 
-/** Each run of one to `longest` tokens. */
+/** All n-grams of 1 to `longest` tokens. */
 export function runsOf(tokens: readonly string[], longest: number): string[] {
   return tokens.flatMap((_, at) =>
     Array.from({ length: Math.min(longest, tokens.length - at) }, (_, more) =>

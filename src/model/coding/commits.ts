@@ -12,7 +12,7 @@ const TRAILER =
 const REASON =
   /\b(?:because|since|so (?:that|we|it|the)|to (?:avoid|prevent|keep|match|stop|work around)|otherwise|due to|in order to|work-?around|root cause|caused|instead of|as it|must|do not|don['’]t|never)\b/i
 
-/** From so many words of prose, a body explains its commit in any language. */
+/** A body with this many words of prose is assumed to explain its commit, in any language. */
 const FEWEST_WORDS = 12
 const FEWEST_WITH_REASON = 6
 
@@ -30,7 +30,7 @@ export function proseOf({ body }: CommitMessage): string {
     .trim()
 }
 
-/** Whether its message says why, and not only what. A list of changes does not. */
+/** Whether the commit message says why, and not only what. A list of changes does not count. */
 export function givesReason(commit: CommitMessage): boolean {
   const prose = proseOf(commit)
   const all = `${commit.subject} ${prose}`
@@ -39,7 +39,7 @@ export function givesReason(commit: CommitMessage): boolean {
   return wordsIn(prose.replace(/^\s*[-*+] .*/gm, '')) >= FEWEST_WORDS
 }
 
-/** The commits that it says it reverts: by their ids, or else one by its subject. */
+/** The commits that this commit says it reverts: their ids, and the subject in a "Revert ..." title. */
 export function revertedBy({ subject, body }: CommitMessage): {
   ids: string[]
   subject: string | undefined
@@ -50,13 +50,13 @@ export function revertedBy({ subject, body }: CommitMessage): {
   return { ids, subject: /^revert:? "?(.+?)"?(?: \(#\d+\))?$/i.exec(subject)?.[1] }
 }
 
-/** The files are named, so that the memory is shown at each of them without going stale. */
+/** Formats a commit as a memory. Its files are mentioned, not anchored, so that it is shown for them and never stale. */
 export function spellCommit(commit: CommitMessage, files: readonly string[]): string {
   const named = files
     .slice(0, MOST_FILES)
     .map((path) => (path.includes(' ') ? `\`${path}\`` : path))
   const changed = named.length > 0 ? ` changed ${named.join(', ')}` : ''
-  // Git wraps a body's lines, and a prompt quotes each.
+  // Unwrap the body's hard-wrapped lines, since a prompt adds a quote prefix to each line.
   const prose = proseOf(commit).replace(/(?<=\S)\n(?=[^\s\d*+-])/g, ' ')
   return [
     commit.subject,

@@ -7,7 +7,7 @@ import { opening } from '../text/excerpt.ts'
 import { estimateTokens } from '../text/tokens.ts'
 import { isSaid, type Step } from './step.ts'
 
-/** Each is one line of a handoff. */
+/** The label of each line of a handoff. */
 const LABELS = {
   task: 'Task',
   request: 'Last request',
@@ -28,7 +28,7 @@ const SHORTEST_REQUEST = 12
 /** In tokens. */
 const READ_OF_REQUEST = 500
 
-/** Where a conversation stands. A part that the steps do not tell is left out. */
+/** Summarises where a conversation stands. A part that the steps do not provide is left out. */
 export function handoffOf(steps: readonly Step[]): Handoff {
   const said = steps.filter(isSaid)
   const requests = said.filter(({ speaker }) => speaker === 'user')
@@ -75,7 +75,10 @@ export function partsOf(handoff: Handoff): [Part, string][] {
   )
 }
 
-/** What is kept as a memory of its own is left out, so that it is gone once the user takes that back. */
+/**
+ * The first request, without the sentences that are saved as memories of their own. Otherwise the handoff would keep
+ * them after the user retracts them.
+ */
 function firstRequestAmong(messages: readonly { text: string }[]): string | undefined {
   for (const message of messages) {
     const text = redactText(message.text, [])
@@ -88,7 +91,7 @@ function firstRequestAmong(messages: readonly { text: string }[]): string | unde
   return undefined
 }
 
-/** A long answer says at its start what was done, and at its end what is left. */
+/** Keeps the start of a long answer, which says what was done, and the end, which says what is left. */
 function closingOf(answer: string): string {
   const sentences = proseIn(redactText(answer, []))
   const end: string[] = []

@@ -7,7 +7,7 @@ import { estimateTokens } from '../text/tokens.ts'
 import type { Instant } from '../time.ts'
 import { isSaid, type Said, type Step } from './step.ts'
 
-/** The decisions, corrections and root causes of one stretch of a conversation, after the request that began it. */
+/** The decisions, corrections and root causes in one part of a conversation, preceded by the request that began it. */
 export interface LastingPassage {
   text: string
   at: Instant | undefined
@@ -24,15 +24,15 @@ interface Message {
 interface Line {
   message: Message
   text: string
-  /** From 1, it is reason enough to keep the stretch. */
+  /** A score. One line with 1 or more is enough for its part of the conversation to be kept. */
   worth: number
 }
 
-/** In tokens. One passage fits what the prompt hook may say, and its request leaves most of that to the rest. */
+/** In tokens. A passage fits the prompt hook's output budget, and its request takes only a small share. */
 const MOST = { passage: 620, request: 110, sentence: 130 }
 const MOST_MESSAGES = 30
 
-/** From so many characters, what the user says after a piece of work may begin another. */
+/** In characters. A user's message of this length, after files were edited, may start a new task. */
 const SHORTEST_REQUEST = 40
 
 const OBJECTS =
@@ -46,7 +46,10 @@ const RULES =
 const CONCLUDES =
   /\b(?:root cause|turn(?:s|ed) out|caused by|the (?:real |actual |underlying )?(?:problem|issue|bug|cause|culprit|reason) (?:is|was)|(?:fail|crash|hang|happen|br(?:eak|oke)|flak)\w* (?:\w+ ){0,3}because|only works|decided|supersed\w+)\b|^(?:settled|decision|agreed|understood|got it|to summari[sz]e|so the rule)\b\W+(?:\S+ ){5}/i
 
-/** A stretch in which nothing was decided, corrected or found gives none. `without` are sentences that must not be kept. */
+/**
+ * One passage for each part of the conversation that has a decision, a correction or a root cause. The sentences in
+ * `without` are never included.
+ */
 export function passagesOf(
   steps: readonly Step[],
   without: readonly string[] = [],
@@ -109,7 +112,7 @@ function passageOf(stretch: readonly Message[]): LastingPassage | undefined {
     lines.filter(({ message }) => message === stretch[0]),
     MOST.request,
   )
-  // Of equals, the later has the last word.
+  // On a tie, the later line wins.
   keep(
     lines
       .filter(({ worth }) => worth > 0)
@@ -143,7 +146,7 @@ function linesOf(
   }))
 }
 
-/** The other sentences of a message that decides something are what it takes to understand that. */
+/** Scores a user's sentences. If one decides something, the rest of the message is kept as its context. */
 function worthsOfUser({ sentences }: Message, before: Message | undefined): number[] {
   const [first = ''] = sentences
   const answers =
@@ -166,7 +169,7 @@ function worthsOfUser({ sentences }: Message, before: Message | undefined): numb
   return worths.map((worth) => (best >= 0.9 ? Math.max(worth, 0.4) : 0))
 }
 
-/** What the user answers is kept with the answer, and a proposal that they agree to is a decision. */
+/** Scores an agent's sentences. A sentence that the user answers is kept, and an accepted proposal is a decision. */
 function worthsOfAgent({ sentences }: Message, after: Message | undefined): number[] {
   const reply = after?.sentences[0] ?? ''
   const concludes = (text = ''): boolean => CONCLUDES.test(text) && !UNSETTLED.test(text)

@@ -5,7 +5,7 @@ export interface Said {
   text: string
 }
 
-/** A change of an agent's list of things to do. One with no `id` is the list's next item. */
+/** A change to an agent's to-do list. A change with no `id` appends an item. */
 export interface TodoChange {
   id?: string | undefined
   text?: string | undefined
@@ -14,7 +14,7 @@ export interface TodoChange {
 
 export type Deed = Said | { edited: string[] } | { todos: TodoChange[]; isWholeList: boolean }
 
-/** One thing that happened in a conversation with a coding agent, with when and where if its transcript has that. */
+/** One event in a conversation with a coding agent, with its time and folder if the transcript has them. */
 export type Step = Deed & { at?: Instant | undefined; cwd?: string | undefined }
 
 export function isSaid<T extends Deed>(step: T): step is T & Said {

@@ -7,8 +7,8 @@ import { hasEnded, hasMovedOn, isDenied, routeIn } from './reversals.ts'
 import { type ParsedNote, statedPartOf, termsOf } from './statement.ts'
 
 /**
- * Why a newer note seems to contradict an older one, if it does. Two notes clash when they say the
- * same but for one thing. When they differ in two, they are about different things.
+ * Why a newer note seems to contradict an older note, if it does. Two notes clash when they differ in exactly one
+ * thing. Notes that differ in two things are assumed to be about different subjects.
  */
 export function clashBetween(older: ParsedNote, newer: ParsedNote): Clash | undefined {
   if (older.isReport) return undefined
@@ -23,7 +23,7 @@ export function clashBetween(older: ParsedNote, newer: ParsedNote): Clash | unde
   return hasOtherHolder(pair) ? 'name' : undefined
 }
 
-/** What an older note must have in common with a statement, to be worth comparing with it. */
+/** An older note is compared with a new note only if it contains at least `fewest` of these terms. */
 export interface Probe {
   terms: string[]
   fewest: number
@@ -38,7 +38,7 @@ export function probeFor({ words, core, topics, isReport }: ParsedNote): Probe {
   }
 }
 
-/** The index finds a probe's terms anywhere in a note. This asks whether they are in what it states. */
+/** The index matches a probe's terms anywhere in a note. This checks that they are in the note's stated part. */
 export function meets(note: string, { terms, fewest }: Probe, analyser: Analyser): boolean {
   const stated = statedPartOf(note)
   if (stated === note) return true

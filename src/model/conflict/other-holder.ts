@@ -2,7 +2,7 @@ import { ADDITIVE, BESIDES, CHOOSING, COPULAS, LISTING, PLACING, ROLE, RULING } 
 import { isSameMatter, type Pair, unmatched } from './pair.ts'
 import { leadOf, type NoteWord, type ParsedNote, termsOf } from './statement.ts'
 
-/** A role or a place that only one can hold has another holder. */
+/** Whether the newer note gives an exclusive role, choice or place to someone or something else. */
 export function hasOtherHolder(pair: Pair): boolean {
   const { older, newer, lost } = pair
   const holder = subjectIn(older, lost) ?? choiceIn(older, lost) ?? valueIn(older, lost)
@@ -19,7 +19,7 @@ export function hasOtherHolder(pair: Pair): boolean {
   return !adds && isSameMatter(pair, [...holder, ...successor])
 }
 
-/** For a name, any new name. Otherwise the new words in the holder's own place. */
+/** The words that replace the holder: any new name if the holder is a name, or else the new words in its position. */
 function successorOf(holder: readonly NoteWord[], { older, newer, gained }: Pair): NoteWord[] {
   const frameOf = (
     statement: ParsedNote,
@@ -47,7 +47,7 @@ function subjectIn({ core }: ParsedNote, lost: readonly NoteWord[]): NoteWord[] 
   return end > 0 && holds ? core.slice(0, end) : undefined
 }
 
-/** The word in "use tabs for indentation" or "I prefer dark mode". A bare "uses Redis" is none. */
+/** The chosen word in "use tabs for indentation" or "I prefer dark mode". A bare "uses Redis" is not a choice. */
 function choiceIn(statement: ParsedNote, own: readonly NoteWord[]): NoteWord[] | undefined {
   const lead = leadOf(statement, own[0])
   const verb = lead.at(-1)?.text ?? ''
@@ -56,7 +56,7 @@ function choiceIn(statement: ParsedNote, own: readonly NoteWord[]): NoteWord[] |
   return CHOOSING.has(verb) && isChoice ? [...own] : undefined
 }
 
-/** What a note says of its subject, where that is a name, a place, or its last word. */
+/** The value that a note gives its subject, if that value is a name, a place, or the note's last word. */
 function valueIn(older: ParsedNote, lost: readonly NoteWord[]): NoteWord[] | undefined {
   const { core } = older
   const names = lost.filter(({ isName }) => isName)

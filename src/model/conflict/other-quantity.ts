@@ -2,7 +2,7 @@ import { BESIDES, CHOOSING, LISTING } from './lexicon.ts'
 import { isRetold, isSameMatter, type Pair, unmatched } from './pair.ts'
 import { leadOf, type NoteWord, type ParsedNote } from './statement.ts'
 
-/** One quantity is another now. If two are, the notes are about two things. */
+/** Whether exactly one quantity has changed. If two have, the notes are about different things. */
 export function hasOtherQuantity(pair: Pair): boolean {
   const { older, newer } = pair
   const after = unmatched(newer.words, older)
@@ -14,7 +14,7 @@ export function hasOtherQuantity(pair: Pair): boolean {
   return !isListed && !isLabel(older, changed) && (isSameMatter(pair) || isRetold(pair, 2))
 }
 
-/** In "Port 80 is open" the number says which, and not how much. */
+/** In "Port 80 is open" the number is a label, not an amount. */
 function isLabel(statement: ParsedNote, number: NoteWord): boolean {
   const lead = leadOf(statement, number).filter(({ text }) => text !== 'the')
   const isBare = number.quantity?.unit === '' && statement.core.at(-1) !== number

@@ -2,13 +2,13 @@ import { SHORT_FORMS } from './lexicon.ts'
 import { agree } from './quantity.ts'
 import { type NoteWord, type ParsedNote, termsOf } from './statement.ts'
 
-/** How much of a note another must repeat, to be about the same. Chosen on `bench/pairs/tuning.jsonl`. */
+/** The share of a note's terms that another must repeat to be on the same matter. Tuned on `bench/pairs/tuning.jsonl`. */
 const ENOUGH = 0.5
 
-/** How much of it must come again in order, for the other to count as an edit of it. */
+/** The share of a note's words that must recur in order for another note to count as an edit of it. */
 const PARALLEL = 0.25
 
-/** An older and a newer note, with the words of each one's core that the other lacks altogether. */
+/** Two notes. `lost` are the older core's words that the newer note lacks, and `gained` are the reverse. */
 export interface Pair {
   older: ParsedNote
   newer: ParsedNote
@@ -36,7 +36,7 @@ function isSameTerm(a: string, b: string): boolean {
   return short === long || (SHORT_FORMS.has(short) && long.startsWith(short))
 }
 
-/** Whether the older note's words come again in their order, with no long gap. */
+/** Whether the older note's words recur in the same order, with no long gap. */
 function isParallel({ older, newer }: Pair): boolean {
   let from = 0
   const kept = older.core.filter(({ text }) => {
@@ -49,13 +49,13 @@ function isParallel({ older, newer }: Pair): boolean {
   return kept.length >= PARALLEL * older.core.length
 }
 
-/** The quantities among the words that none in the other note agrees with. */
+/** The quantities among `words` that match no quantity in the other note. */
 export function unmatched(words: readonly NoteWord[], other: ParsedNote): NoteWord[] {
   const theirs = other.words.flatMap(({ quantity }) => quantity ?? [])
   return words.filter(({ quantity }) => quantity && !theirs.some((one) => agree(one, quantity)))
 }
 
-/** Whether the notes are about the same, in the same words or in others, but for the `values`. */
+/** Whether the notes are about the same matter, however they are worded, ignoring the words in `values`. */
 export function isSameMatter(pair: Pair, values: readonly NoteWord[] = []): boolean {
   const rest = (words: readonly NoteWord[]): NoteWord[] =>
     words.filter((word) => !values.includes(word))
@@ -65,16 +65,16 @@ export function isSameMatter(pair: Pair, values: readonly NoteWord[] = []): bool
   const remainder = { ...pair, lost, gained }
   if (lost.length + gained.length === 0) return shared > 0
   if (shared < 2 || shared / total < ENOUGH) return false
-  // In an edited sentence each changed word counts. One that is worded afresh changes many.
+  // In an edited sentence each changed word is significant. In a paraphrase many words change anyway.
   return !isParallel(pair) || !(isAnothers(remainder) || isSwapped(remainder, values))
 }
 
-/** Whether the newer note is worded afresh, and still repeats this many of the older one's terms. */
+/** Whether the newer note is a paraphrase that still repeats at least `terms` of the older note's terms. */
 export function isRetold(pair: Pair, terms: number): boolean {
   return !isParallel(pair) && termsOf(pair.older.core).length - termsOf(pair.lost).length >= terms
 }
 
-/** "The user's husband" is not the user. */
+/** Whether only one of the notes is about someone else: "the user's husband" is not the user. */
 export function isAnothers({ older, newer, lost, gained }: Pair): boolean {
   const isOwned = ({ core }: ParsedNote, word: NoteWord): boolean => {
     const at = core.indexOf(word)
@@ -83,7 +83,7 @@ export function isAnothers({ older, newer, lost, gained }: Pair): boolean {
   return lost.some((word) => isOwned(older, word)) !== gained.some((word) => isOwned(newer, word))
 }
 
-/** Whether a word of one has taken the place of a word of the other, between the same neighbours. */
+/** Whether a gained word stands in place of a lost word, between the same neighbours. */
 function isSwapped({ older, newer, lost, gained }: Pair, values: readonly NoteWord[]): boolean {
   const gaps = ({ core }: ParsedNote, missing: readonly NoteWord[]): string[] => {
     const content = core.filter(({ term, quantity }) => term || quantity)

@@ -1,8 +1,8 @@
 import { anyOf } from '../text/any-of.ts'
 
-/** A number, version, time of day or day, read so that two spellings of one compare equal. */
+/** A number, version, time of day or weekday, normalised so that different spellings compare equal. */
 export interface Quantity {
-  /** What it measures, if its spelling tells. */
+  /** What it measures, or '' if the spelling does not say. */
   unit: string
   amount: string
 }
@@ -35,7 +35,7 @@ export function isUnit(word: string): boolean {
   return UNITS.some(([spelling]) => spelling.test(word))
 }
 
-/** The quantity that a word in lower case spells, with the next word as its possible unit. */
+/** Parses a lower-case word as a quantity. The next word may be its unit. */
 export function quantityOf(word: string, next: string): Quantity | undefined {
   if (!MAY_BE_ONE.test(word)) return undefined
   const [, weekday] = WEEKDAY.exec(word) ?? []

@@ -2,7 +2,7 @@ import { CHOOSING, QUALIFIERS } from './lexicon.ts'
 import { isAnothers, isRetold, isSameMatter, missingFrom, type Pair, unmatched } from './pair.ts'
 import { leadOf, type NoteWord, type ParsedNote, termsOf } from './statement.ts'
 
-/** One note denies what the other plainly says. */
+/** Whether one note negates what the other asserts. */
 export function isDenied(pair: Pair): boolean {
   const [denial, plain] = pair.older.denies ? [pair.older, pair.newer] : [pair.newer, pair.older]
   if (plain.words.some(({ denies }) => denies) || unmatched(pair.older.core, pair.newer).length > 0)
@@ -17,7 +17,7 @@ export function isDenied(pair: Pair): boolean {
   return (!denied || missingFrom(plain, [denied]).length === 0) && isSameMatter(pair)
 }
 
-/** What the newer note says has ended is what the older says is so. */
+/** Whether the newer note says that what the older note asserts has ended. */
 export function hasEnded(pair: Pair): boolean {
   const { older, newer, lost, gained } = pair
   if (older.denies || older.words.some(({ cue }) => cue) || isAnothers(pair)) return false
@@ -33,7 +33,7 @@ export function hasEnded(pair: Pair): boolean {
   return isRetold(pair, 3) || (!isOthers && isSameMatter(pair))
 }
 
-/** The newer note moves on from what the older says, to something that the older does not say. */
+/** Whether the newer note reports a move from what the older note says to something new. */
 export function hasMovedOn(pair: Pair): boolean {
   const { older, newer, lost } = pair
   const isKnown = (word: NoteWord): boolean =>
@@ -48,7 +48,7 @@ export function hasMovedOn(pair: Pair): boolean {
   const left = [...(names.length > 0 ? names : lost.slice(-1)), ...unmatched(older.core, newer)]
   if (left.length === 0 || (!isNamed && missingFrom(older, moved).length > 0)) return false
   const saysNoMore = termsOf(moved).length > 1 && missingFrom(older, moved).length === 0
-  // Who has switched to something uses it, so that verb of the older note is not lost.
+  // "Switched to X" implies "uses X", so the older note's "uses" does not count as lost.
   const implied =
     termsOf(older.core).length > 2 ? lost.filter(({ text }) => CHOOSING.has(text)) : []
   return saysNoMore || isSameMatter(pair, [...left, ...target, ...implied])

@@ -16,7 +16,7 @@ import { isUnit, type Quantity, quantityOf } from './quantity.ts'
 export interface NoteWord {
   /** As written, in lower case. */
   text: string
-  /** What it is compared by. Absent for a function word, a cue or a quantity. */
+  /** The term by which it is compared. Absent for a function word, a cue or a quantity. */
   term?: string
   /** All its terms in the index: a path or an identifier has several. */
   parts: string[]
@@ -28,14 +28,14 @@ export interface NoteWord {
   cue?: 'cessation' | 'succession'
 }
 
-/** A short note, read just far enough to compare it with another. */
+/** A short note, parsed just enough to compare it with another. */
 export interface ParsedNote {
   words: NoteWord[]
   /** The words before its first reason, consequence or aside. */
   core: NoteWord[]
   /** Whether its core is negated. */
   denies: boolean
-  /** Whether it reports something that happened, and not how things are. */
+  /** Whether it reports a past event, and not a current state. */
   isReport: boolean
   /** Its terms, for finding the notes to compare it with. */
   topics: string[]
@@ -46,12 +46,12 @@ const SENTENCE_END = /\s(?<=(?:\w{3}\.|[!?])\s)\s*|\n+/
 
 const WORD =
   /[/~$€£-]{0,2}[\p{L}\p{N}](?:[\p{L}\p{N}_%+#]|[-./:'’](?=[\p{L}\p{N}.])|,(?=\d{3}\b))*/gu
-/** Who has moved to a place lives there. */
+/** "Moved to Lyon" implies "lives in Lyon". */
 const MOVED_HOUSE =
   /^(?!We |It )(?:[Tt]he )?(?:user|\p{Lu}\p{L}*)(?:['’]ve| has| have)?(?: just)? (?:moved|relocated) to \p{Lu}/u
 const IDENTIFIER = /[_/]|\w\.\w|\p{L}.*\d|\p{Ll}\p{Lu}|^--/u
 
-/** A paragraph is taken to say what its first sentence does. */
+/** The part of a note that is compared: its first sentence if it has three or more, or else all of it. */
 export function statedPartOf(note: string): string {
   const [first = '', , third] = note.trim().split(SENTENCE_END, 3)
   return third === undefined ? note : first
@@ -91,7 +91,7 @@ export function termsOf(words: readonly NoteWord[]): string[] {
   return unique(words.map(({ term }) => term).filter((term) => term !== undefined))
 }
 
-/** The words of the core before this one. */
+/** The words of the core that come before `word`. */
 export function leadOf({ core }: ParsedNote, word: NoteWord | undefined): NoteWord[] {
   return core.slice(0, Math.max(0, core.indexOf(word as NoteWord)))
 }
@@ -103,7 +103,7 @@ function toWord(written: string, before: string, after: string, analyser: Analys
   const opposite = isSwitch && text === 'off' ? 'on' : OPPOSITES.get(text)
   const negates = NEGATORS.has(text) || /n['’]t$/.test(text)
   const terms = analyser.terms(opposite ?? written)
-  // A joined word's last term is the whole of it. Any other's first is.
+  // For a joined word such as `jwt.ts`, the analyser returns the whole word last. For other words it comes first.
   const term = /\w[-_.:]\w/.test(text) ? terms.at(-1) : terms[0]
   const isMeasure = quantityOf(before, text) !== undefined && isUnit(text)
   const isBound = BOUNDS.has(text) && /^[$€£]?\d/.test(after)
@@ -122,7 +122,7 @@ function toWord(written: string, before: string, after: string, analyser: Analys
   }
 }
 
-/** A past tense comes before any word that would make it a participle or the present. */
+/** Whether the core has a past tense, and no word that makes it a participle or shows the present tense. */
 function isReport(core: readonly NoteWord[]): boolean {
   const isPast = ({ text }: NoteWord): boolean =>
     IRREGULAR_PAST.has(text) || /^\w{3,}ed$/.test(text)

@@ -2,12 +2,12 @@ import { echoesFrame } from '../prompt/frame-marks.ts'
 import type { PlainMessage } from './messages.ts'
 import { toStorable, wordsOf } from './storable.ts'
 
-/** With these words the `forget` tool says that it has done so. */
+/** The `forget` tool's confirmation. */
 export const FORGOTTEN = 'It is forgotten.'
 
 /**
- * What `capture` keeps of a conversation. A request to forget, and the reply to that, name the very
- * thing that is to go. So of an exchange in which the tool was used, nothing is kept.
+ * What `capture` keeps of a conversation. A request to forget, and the reply to it, name the very thing that should be
+ * forgotten. So nothing is kept of an exchange in which the `forget` tool was used.
  */
 export function toStorables(messages: readonly PlainMessage[], tools?: unknown): PlainMessage[] {
   const exchanges: PlainMessage[][] = [[]]
@@ -22,7 +22,7 @@ export function toStorables(messages: readonly PlainMessage[], tools?: unknown):
   )
 }
 
-/** A stored text is quoted, so it cannot put the words at the start of a line. */
+/** Stored text is always quoted, so a memory cannot forge the confirmation at the start of a line. */
 function confirmsForgetting({ content }: PlainMessage): boolean {
   return content.some(
     ({ type, text }) =>

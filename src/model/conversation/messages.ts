@@ -3,20 +3,20 @@ import { isOmission, type Omission } from './omissions.ts'
 
 // No schema library is used here, since a remote client reads messages before it sends them.
 
-/** A chat message of any of the usual shapes. A string is the user's. */
+/** A chat message in any of the common formats. A plain string is a user message. */
 export type Message = string | object
 
 export type MessageRole = 'user' | 'assistant' | 'tool' | 'system'
 
-/** The shape that all others are brought to, which is itself one of them. */
+/** The format to which all messages are normalised. It is itself a valid `Message`. */
 export interface PlainMessage {
   role: MessageRole
-  /** Its words, and the results of tools. Images, thinking and calls of tools are left out. */
+  /** Text and tool results. Images, thinking and tool calls are left out. */
   content: { type: 'text' | 'tool_result'; text: string }[]
   name?: string
   id?: string
   createdAt?: unknown
-  /** In place of results of tools that are left out: enough to recognise their words. */
+  /** Fingerprints of the tool results that were left out, so that copies of their text can be recognised. */
   fingerprints?: string[]
   /** Why all or some of its content is missing. */
   leftOut?: Omission
@@ -48,7 +48,7 @@ const fieldsOf = (value: unknown): Fields =>
 const stringOr = (value: unknown): string | undefined =>
   typeof value === 'string' && value.trim() !== '' ? value : undefined
 
-/** A message that cannot be read comes back with no content, and the cause as its `leftOut`. */
+/** A message that cannot be parsed is returned with no content, and with the cause in `leftOut`. */
 export function toPlainMessage(given: unknown): PlainMessage {
   try {
     return plainOf(given)
@@ -86,7 +86,7 @@ function plainOf(given: unknown): PlainMessage {
   }
 }
 
-/** LangChain has a pair of role and content, an instance, and two forms for storage. */
+/** Unwraps LangChain's formats: a [role, content] pair, a class instance, and two serialised forms. */
 function unwrapped(given: unknown): Fields {
   if (typeof given === 'string') return { role: 'user', content: given }
   if (Array.isArray(given)) return { role: given[0], content: given[1] }
@@ -100,7 +100,7 @@ function unwrapped(given: unknown): Fields {
 
 function roleOf(message: Fields): MessageRole | undefined {
   const word = String(message.role ?? message.from ?? message.type).toLowerCase()
-  // LangChain puts a model's summary of the conversation in the user's mouth.
+  // LangChain sends a model's summary of the conversation as a user message.
   if (fieldsOf(message.additional_kwargs).lc_source === 'summarization') return 'system'
   if (TOOL_OUTPUT.test(word)) return 'tool'
   if (OTHER_ITEM.test(word)) return 'system'
@@ -118,7 +118,7 @@ function partsIn(given: unknown): PlainMessage['content'] {
   return text && TEXT_PARTS.includes(type) && !part.thought ? [{ type: 'text', text }] : []
 }
 
-/** Data may have a `type` or a `text` too. */
+/** Tells a content part from plain data, which may also have a `type` or a `text` field. */
 function isPart(given: unknown): boolean {
   const fields = fieldsOf(given)
   return (

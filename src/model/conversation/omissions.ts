@@ -2,8 +2,8 @@ import type { ErrorCode } from '../errors.ts'
 import { inDigits, LIMITS } from '../limits.ts'
 
 /**
- * Why a message, or a part of it, cannot be stored. A client that finds this out sends the name as
- * the message's `leftOut` in place of the content, so the store reports it as it does its own.
+ * Why a message, or part of it, cannot be stored. A client that detects the problem drops the content and sends the key
+ * as the message's `leftOut`, so the store reports it exactly as if it had detected the problem itself.
  */
 export const OMISSIONS = {
   role: {

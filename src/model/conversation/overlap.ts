@@ -1,12 +1,12 @@
 /**
- * Which of the turns that were sent are stored already. Equal strings are equal turns. What is sent
- * may be the whole conversation, its latest part, or only what is new, with edits and gaps.
+ * For each sent turn, whether it is already stored. Turns are compared as strings. The caller may send the whole
+ * conversation, its latest part, or only the new turns, with edits and gaps.
  */
 export function knownAmong(sent: readonly string[], stored: readonly string[]): boolean[] {
   const left = new Map<string, number>()
   for (const turn of stored.slice(startOfOverlap(sent, stored)))
     left.set(turn, (left.get(turn) ?? 0) + 1)
-  // People repeat themselves, so each stored turn accounts for one that was sent, and no more.
+  // People repeat themselves, so each stored turn matches at most one sent turn.
   return sent.map((turn) => {
     const count = left.get(turn) ?? 0
     left.set(turn, count - 1)
@@ -15,8 +15,8 @@ export function knownAmong(sent: readonly string[], stored: readonly string[]): 
 }
 
 /**
- * Where in the stored turns the sent ones begin. One "yes" in common shows nothing: it takes two
- * turns in a row, or a first one that is the thread's own first or last, or all of them.
+ * The index in `stored` at which the sent turns begin. A single shared "yes" proves nothing. An overlap needs two
+ * consecutive turns, or a first turn that equals the thread's first or last, or all of the stored turns.
  */
 function startOfOverlap(sent: readonly string[], stored: readonly string[]): number {
   const [present, given] = [new Set(stored), new Set(sent)]
@@ -34,7 +34,7 @@ function startOfOverlap(sent: readonly string[], stored: readonly string[]): num
     if (length > best.length) best = { at, length }
     if (from + length === sent.length) break
   }
-  // The turns before that pair may be there too, with one between that was erased or edited.
+  // The turns before the matching pair may be stored too, separated from it by an erased or edited turn.
   const start = Math.max(0, best.at - from)
   // A later part may begin with the same "hello" as the thread does.
   return opensAlike && stored[start] !== sent[0] ? 0 : start

@@ -8,17 +8,17 @@ const JSON_START = /^\s*[{[]\s*["{]/
 /** A UTF-16 unit, and the ellipsis, take at most this many bytes of UTF-8. */
 const UNIT_BYTES = 3
 
-/** No time is written with more characters. */
+/** No valid time string is longer. */
 const LONGEST_TIME = 64
 
 /**
- * What `capture` keeps of a message, within the store's limits. `tools` is its option of that name.
- * A client and an adapter apply this too, so they send nothing that would not be stored.
+ * What `capture` keeps of a message, within the store's limits. `tools` is the `capture` option of that name. Clients
+ * and adapters apply this too, so they send nothing that would not be stored.
  */
 export function toStorable(message: PlainMessage, tools: unknown = 'skip'): PlainMessage {
   const { role, name, id, createdAt } = message
   const results = tools === 'skip' ? [] : resultsOf(message)
-  // With `tool`, the host vouches for its tools.
+  // With `tool`, the host trusts its tools, so copies of their results need no tracing.
   const fingerprints = tools === 'tool' ? [] : fingerprintsIn(message)
   const words = wordsOf(message)
   const wanted = words === '' ? results : [...results, { type: 'text' as const, text: words }]
@@ -37,7 +37,7 @@ export function toStorable(message: PlainMessage, tools: unknown = 'skip'): Plai
   }
 }
 
-/** A message's own words as one text, without what a recall put there. */
+/** A message's text parts, joined, without any memories that a recall inserted. */
 export function wordsOf({ content }: PlainMessage): string {
   const words = content.flatMap(({ type, text }) =>
     type === 'text' && !(JSON_START.test(text) && echoesFrame(text)) ? text : [],
@@ -45,17 +45,17 @@ export function wordsOf({ content }: PlainMessage): string {
   return withoutFrames(words.join('\n\n')).trim()
 }
 
-/** Those of the results of tools in a message, also where the results were taken out before. */
+/** The fingerprints of a message's tool results, even if a client has already removed the results. */
 export function fingerprintsIn(message: PlainMessage): string[] {
   return message.fingerprints ?? resultsOf(message).map(({ text }) => fingerprintOf(text))
 }
 
-/** A bundle as JSON, which is what a tool returns, has the memories outside its frame too. */
+/** Drops any result that contains a frame: a bundle returned as JSON repeats the memories outside the frame too. */
 function resultsOf({ content }: PlainMessage): PlainMessage['content'] {
   return content.filter(({ type, text }) => type === 'tool_result' && !echoesFrame(text))
 }
 
-/** A label that is too long must not cost its message. */
+/** Truncates a label, so that a label that is too long does not get its message rejected. */
 function shortened(label: string, bytes: number): string {
   return fits(label, bytes) ? label : `${label.slice(0, Math.floor(bytes / UNIT_BYTES) - 1)}…`
 }

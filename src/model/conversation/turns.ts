@@ -2,7 +2,7 @@ import { foldCase } from '../text/fold.ts'
 import type { PlainMessage } from './messages.ts'
 
 export interface SpokenTurn {
-  /** The place of its message. */
+  /** The index of its message. */
   position: number
   by: 'user' | 'other' | 'assistant' | 'tool'
   speaker: string
@@ -10,8 +10,8 @@ export interface SpokenTurn {
 }
 
 /**
- * The turns in some storable messages. A message under another name than the
- * user's is another person's. If the user has no name, that holds only where several people speak.
+ * The turns in some storable messages. A user message whose name is not the user's is from another person. If `user` is
+ * undefined, that applies only when the messages have several names.
  */
 export function turnsIn(messages: readonly PlainMessage[], user: string | undefined): SpokenTurn[] {
   const people = messages.flatMap(({ role, name }) => (role === 'user' && name) || [])

@@ -1,31 +1,31 @@
 import { placesIn, type Wording, type WordSpan } from './wording.ts'
 
-/** A sentence that changes a word says something else, unless it keeps so much weight for each. */
+/** A sentence counts as a copy only if it keeps this much word weight for each changed word. */
 const KEPT_FOR_A_CHANGE = 7
 
-/** No change is looked for further from a match than so many words. */
+/** Changes are looked for within this many words of a match. */
 const REACH = 4
 
-/** `fact`: another name or number, or a denial. `word`: any other word that is put in or moved. */
+/** `fact`: a different name or number, or a negation. `word`: any other inserted or moved word. */
 type Change = 'fact' | 'word'
 
 type Way = 1 | -1
 
-/** One of the two texts, and its words that the other has too. */
+/** One of the two texts, and the positions of its matched words. */
 interface Side {
   wording: Wording
   matched: { has(at: number): boolean }
 }
 
-/** Two texts, with their common runs of words laid side by side. A copy leaves words out, and changes few. */
+/** A word alignment of a text with a source. A copy may leave words out, but changes few. */
 export class Alignment {
   readonly #text: Side
   readonly #source: Side
   readonly #matches: ReadonlyMap<number, number>
-  /** By the place of the match beside it. */
+  /** Keyed by the position of the adjacent match. */
   readonly #changes = new Map<number, Change>()
 
-  /** `matches` has, by place in the text, the place in the source. */
+  /** `matches` maps positions in the text to positions in the source. */
   constructor(text: Wording, source: Wording, matches: ReadonlyMap<number, number>) {
     this.#text = { wording: text, matched: matches }
     this.#source = { wording: source, matched: new Set(matches.values()) }
@@ -34,7 +34,7 @@ export class Alignment {
     for (const [at, from] of matches) {
       for (const way of [1, -1] as const) {
         const [added, dropped] = this.#gapsBeside(at, from, way)
-        // A gap between two matches is seen from both.
+        // A gap between two matches is visited from both sides, and must count once.
         const change = added.some((one) => !met.has(one)) && this.#changeOf(added, dropped, way)
         if (!change) continue
         for (const one of added) met.add(one)
@@ -50,7 +50,7 @@ export class Alignment {
     return [...this.#changes.values()].includes('fact')
   }
 
-  /** The places of the words that a sentence has from the source. None if it changes what they say. */
+  /** The positions of the words that a sentence takes from the source. Empty if the sentence changes their meaning. */
   keptIn(sentence: WordSpan): number[] {
     const matched = placesIn(sentence).filter((at) => this.#matches.has(at))
     const changes = matched.flatMap((at) => this.#changes.get(at) ?? [])
@@ -58,7 +58,7 @@ export class Alignment {
     return isKept && !changes.includes('fact') ? matched : []
   }
 
-  /** Names that trade places tell of another deed: "Bob owes Alice". */
+  /** Swapped names change the fact: "Bob owes Alice" is not "Alice owes Bob". */
   #noteMoves(sentence: WordSpan): void {
     const from = (at: number): number => this.#matches.get(at) ?? 0
     const movedIn = (places: readonly number[]): number | undefined =>
@@ -70,7 +70,10 @@ export class Alignment {
     if (name !== undefined) this.#changes.set(name, 'fact')
   }
 
-  /** The unmatched words of each text next to a match, nearest first. They end with the clause, unless both gaps are short, as the values in a form are. */
+  /**
+   * The unmatched words next to a match in each text, nearest first. A gap stops at the end of the clause, unless both
+   * gaps are short, like the values in a form.
+   */
   #gapsBeside(at: number, from: number, way: Way): [number[], number[]] {
     const [added, dropped] = [gapIn(this.#text, at, way), gapIn(this.#source, from, way)]
     const [own, theirs] = [inClause(this.#text, added, way), inClause(this.#source, dropped, way)]
@@ -89,7 +92,7 @@ export class Alignment {
       (from) =>
         source.is('matters', from) && !added.some((at) => source.keys[from] === text.keys[at]),
     )
-    // In "don't forget to", the denial is of another verb.
+    // In "don't forget to", the negation belongs to another verb.
     const nearest = put.find((at) => text.is('negation', at) || text.weightAt(at) > 0)
     if (nearest !== undefined && text.is('negation', nearest)) return 'fact'
     if (put.length === 0) return undefined
@@ -103,7 +106,7 @@ export class Alignment {
     return (isWithin && text.weightOf(put) > 0) || isMoved ? 'word' : undefined
   }
 
-  /** Among other words that are left out, a "not" may be one more. Alone, its absence is the point. */
+  /** Whether the text drops only a negation, which reverses the meaning. A "not" among other dropped words is ignored. */
   #dropsOnlyNegation(): boolean {
     const source = this.#source
     const dropped = [...this.#matches.values()].flatMap((from) =>

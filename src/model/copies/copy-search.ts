@@ -4,16 +4,16 @@ import type { Wording } from './wording.ts'
 
 // These bound the work on texts that repeat themselves or one another, as tables and logs do.
 
-/** A word is looked for at so many of its places in a text. */
+/** Only this many occurrences of a word in a text are tried. */
 const MOST_PLACES = 8
-/** Of the sources that share enough words with a text, those that share most are aligned with it. */
+/** A text is aligned with at most this many sources: those that share the most words with it. */
 const MOST_CANDIDATES = 32
-/** A word that more of the texts have leads to none of them. */
+/** A word that occurs in more texts than this is too common to select candidates. */
 const MOST_HOLDERS = 200
-/** For each word of the two texts, so many steps along runs. */
+/** The work budget for extending runs, per word of the two texts. */
 const STEPS_FOR_A_WORD = 16
 
-/** By the key of each telling word, where a text has it. */
+/** The positions of each content word in a text, by the word's key. */
 type Places = Map<number, number[]>
 
 /** Each pair of a text and a source that it copies. */
@@ -71,7 +71,7 @@ function candidatesFor<Source extends { wording: Wording }>(
   return found
 }
 
-/** By place in the text, the place in the source, from the longest runs of words that they have in common. */
+/** Maps positions in the text to positions in the source, taking the longest common runs first. */
 function align({ keys }: Wording, places: Places, source: Wording): Map<number, number> {
   const runs: Match[][] = []
   const met = new Set<number>()

@@ -2,29 +2,29 @@ import { Alignment } from './alignment.ts'
 import { isRewording } from './rewording.ts'
 import type { Wording } from './wording.ts'
 
-/** A copy is mostly its source's words, or has most of them. */
+/** A copy consists mostly of its source's words, or contains most of them. */
 export const MOST_OF = 0.6
 
-/** What is kept of the source, by weight: a telling word counts 1. */
+/** Thresholds on the weight of the words kept from the source. A content word weighs 1. */
 const KEPT = {
-  /** One telling word is no statement, unless it is all that the source tells: "Use pnpm". */
+  /** One content word is not a statement, unless it is all that the source says: "Use pnpm". */
   least: 1.5,
-  /** Less may be a name or a stock phrase, unless it is most of both texts. */
+  /** Less than this may be a name or a stock phrase, unless it is most of both texts. */
   distinctive: 4,
-  /** So much is a copy also where another sentence has a new number or name. */
+  /** This much is a copy even if another sentence has a new number or name. */
   beyondDoubt: 25,
 }
 
-/** In a text that is mostly its writer's own, the source must stand nearly whole. */
+/** If less than `ofText` of a text is copied, it must contain `ofSource` of the source. */
 const EMBEDDED = { ofText: 0.25, ofSource: 0.8 }
 
-/** Whether a text substantially repeats a source. `matches` has, by place in the text, the place in the source. */
+/** Whether a text substantially repeats a source. `matches` maps positions in the text to positions in the source. */
 export function isCopy(
   text: Wording,
   source: Wording,
   matches: ReadonlyMap<number, number>,
 ): boolean {
-  // Where the order is kept, a changed word can be seen, and is judged below.
+  // With few words in the same order, compare the texts as sets. Otherwise the alignment shows which words changed.
   if (matches.size < MOST_OF * Math.min(text.keys.length, source.keys.length))
     return isRewording(text, source)
   const alignment = new Alignment(text, source, matches)
@@ -33,7 +33,7 @@ export function isCopy(
   if (alignment.changesFact && weight < KEPT.beyondDoubt) return false
   const covers = (one: Wording, share = MOST_OF): boolean =>
     kept.length >= share * one.keys.length && weight >= share * one.weight
-  // An answer opens with the words of its question, and is no copy of that.
+  // An answer often opens with the words of its question, which does not make it a copy.
   if (source.sentences.at(-1)?.asks && !covers(text, EMBEDDED.ofText)) return false
   if (weight < KEPT.distinctive) return isShortCopy(text, source, { kept, matches, covers })
   return covers(text) || covers(source, covers(text, EMBEDDED.ofText) ? MOST_OF : EMBEDDED.ofSource)
@@ -57,6 +57,6 @@ function isShortCopy(text: Wording, source: Wording, { kept, matches, covers }: 
   if (covers(text)) return covers(source) || kept.length === text.keys.length
   if (isWhole && opensClause && text.is('opensClause', last + 1) && covers(text, EMBEDDED.ofText))
     return true
-  // Other words may lead up to it, but little may follow.
+  // Other words may precede the copied part, but little may follow it.
   return covers(source) && text.weightOf(text.placesAfter(last)) <= 1
 }

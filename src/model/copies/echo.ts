@@ -1,22 +1,22 @@
 import { placesIn, type WordedSentence, type Wording, type WordSpan } from './wording.ts'
 
-// A reply puts what it was told in its own words and order, so here a statement is a set of words.
+// A reply paraphrases what it was told, so statements are compared here as sets of words.
 
-/** One sentence of a reply repeats a statement if it has so much of its weight, and that share of it. */
+/** A sentence of a reply repeats a statement if the shared words reach this weight and this share of the statement. */
 const ENOUGH = { weight: 4, share: 0.75 }
 
-/** Less will do in a short reply that speaks to the user, since chance has few words to work with. */
+/** Lower thresholds for a short reply that addresses the user, where a chance match is less likely. */
 const ENOUGH_IF_SHORT = { weight: 3, share: 0.6, longestReply: 40 }
 
 /** Bounds the work on a long text. */
 const MOST_SENTENCES = 200
 
-/** "You" comes at most so many words before what is said of the user. */
+/** "You" must come within this many words before what is said about the user. */
 const SUBJECT_REACH = 3
 
 /**
- * Whether a reply gives away something that the source states. What the source only asks does
- * not count. A reply meets many more memories than turns, so to a `memory` it must come closer.
+ * Whether a reply reveals something that the source states. What the source only asks does not count. A reply is
+ * compared with many more memories than turns, so the test is stricter for a `memory`.
  */
 export function echoes(reply: Wording, source: Wording, kind: 'turn' | 'memory' = 'turn'): boolean {
   if (source.identifiers.some((one) => reply.identifiers.includes(one))) return true
@@ -34,18 +34,18 @@ export function echoes(reply: Wording, source: Wording, kind: 'turn' | 'memory' 
 }
 
 interface Statement {
-  /** The weight of each telling word, by its key. */
+  /** The weight of each content word, by its key. */
   words: ReadonlyMap<number, number>
   weight: number
   length: number
   isOfSpeaker: boolean
-  /** Whether it says what its speaker is or has, and no more. */
+  /** Whether it says only what its speaker is or has: "I am diabetic". */
   isBare: boolean
 }
 
 function statementsIn(source: Wording, sentence: WordedSentence): Statement[] {
   const clauses = source.clausesOf(sentence).slice(0, MOST_SENTENCES)
-  // A question can tell too: "I am diabetic, what should I eat?"
+  // A question can state something too: "I am diabetic, what should I eat?"
   if (sentence.asks)
     return clauses
       .filter(({ start }) => source.is('firstPerson', start))
@@ -70,7 +70,7 @@ function statementAt(source: Wording, span: WordSpan, sentence: WordSpan): State
     words,
     weight: [...words.values()].reduce((sum, weight) => sum + weight, 0),
     length,
-    // "I appreciate your help" tells nothing of its speaker.
+    // "I appreciate your help" says nothing about its speaker.
     isOfSpeaker: source.has('firstPerson', span) && !source.has('secondPerson', span),
     isBare:
       source.is('firstPerson', span.start) &&
@@ -115,7 +115,7 @@ function repeats(
   )
 }
 
-/** As in "you are gay" or "your cancer": nothing that tells stands between the pronoun and the word. */
+/** As in "you are gay" or "your cancer": no content word stands between the pronoun and the word. */
 function isBareIn(reply: Wording, at: number): boolean {
   return (
     reply.is('secondPerson', at - 1) ||

@@ -1,12 +1,12 @@
-// A client makes fingerprints, so that a tool's result never leaves its machine. The Python package
-// has the same steps.
+// Clients compute fingerprints, so that a tool's result never leaves their machine. The Python package
+// implements the same algorithm.
 
 import { normalForm } from '../text/normal-form.ts'
 
 /** Thai, Lao, kana and Han. They put no space between words, so each character counts as one. */
 export const UNSPACED = '\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff'
 
-/** Accents, and the scripts of India, whose vowel signs are no letters to Unicode. */
+/** Accents, and the Indic scripts, whose vowel signs Unicode does not class as letters. */
 const MARKED = '\\u0300-\\u036f\\u0900-\\u0963\\u0970-\\u0dff'
 
 export const WORD = new RegExp(
@@ -14,19 +14,19 @@ export const WORD = new RegExp(
   'gu',
 )
 
-/** As JSON writes a line break or a letter. A tool's result is often JSON, also within JSON. */
+/** A JSON escape of a line break or a letter. A tool's result is often JSON, or JSON inside JSON. */
 const ESCAPE = /\\{1,4}(?:[nrt]|u([\dA-Fa-f]{4}))/g
 
-/** The name of a field in JSON, which says nothing that two texts could have from each other. */
+/** A JSON field name. Two texts that share field names are not copies of each other. */
 const FIELD_NAME = /"\w{1,40}\\{0,4}" ?:/g
 
 const SYMBOLS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_'
 
-/** Of a longer text, only so many characters and words from its start are recognised. */
+/** Only this many characters, and this many words, from the start of a text are fingerprinted. */
 const LONGEST_TEXT = 1_000_000
 export const LONGEST_FINGERPRINT = 50_000
 
-/** The text in the form in which its words are compared. Letter case is kept. */
+/** Normalises a text for word comparison. Letter case is kept. */
 export function comparable(text: string): string {
   const plain = text
     .slice(0, LONGEST_TEXT)

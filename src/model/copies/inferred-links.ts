@@ -2,23 +2,23 @@ import * as z from 'zod'
 import { groupBy, unique } from '../collections.ts'
 import { LIMITS } from '../limits.ts'
 
-/** What goes with `from`, and whether that rests on a citation which the store inferred. */
+/** Erasing `from` also erases `to`. `inferred` is set if the store inferred the citation between them. */
 export interface CitationStep {
   from: string
   to: string
   inferred?: boolean | undefined
 }
 
-/** What a dry run says of the memories that would go only by inferred citations. */
+/** What a dry run reports about the memories that would be erased only because of inferred citations. */
 export const inferredReach = z.object({
-  /** How many of `derived` they are. Absent if there are none. */
+  /** How many of `derived` are such memories. Absent if there are none. */
   inferred: z.int().optional(),
-  /** The first 100 of those citations. `unrelate(memory, 'repeats', source)` cuts one. */
+  /** The first 100 of the inferred citations. `unrelate(memory, 'repeats', source)` removes one. */
   inferredLinks: z.array(z.object({ memory: z.string(), source: z.string() })).optional(),
 })
 export type InferredReach = z.output<typeof inferredReach>
 
-/** The memories that steps lead to from those that were asked for, but not without an inferred one, and those steps. */
+/** Counts the memories that can be reached from `asked` only through an inferred citation, and lists those citations. */
 export function onlyByInference(
   asked: Iterable<string>,
   steps: readonly CitationStep[],

@@ -1,10 +1,10 @@
 import { type Match, runThrough } from './runs.ts'
 import { placesIn, type Wording } from './wording.ts'
 
-/** So many symbols in a row start a search. */
+/** This many consecutive equal symbols start a search. */
 const SEED = 3
 
-/** Any two symbols are equal once in 64 times, so a run may leave out only a word or two of the source, or add one. */
+/** Two symbols match by chance 1 time in 64, so a run may skip only two words of the source, or add one. */
 const STEPS: readonly Match[] = [
   [1, 1],
   [1, 2],
@@ -12,17 +12,17 @@ const STEPS: readonly Match[] = [
   [2, 1],
 ]
 
-/** What a match tells, in bits, by how many of the source's words were left out before it. After an added word it tells nothing. */
+/** The evidence of a match in bits, by how many source words were skipped before it. After an added word it is 0. */
 const BITS = [5.7, 3, 0]
 
-/** A run is no accident if it has so many bits more than it takes to pick a place in the fingerprints. */
+/** A run is not chance if its evidence exceeds log2 of the fingerprints' total length by this many bits. */
 const MARGIN_BITS = 14
 
-/** Such runs must be this share of the text, or of a part of it that has the weight of a statement. */
+/** The runs must cover this share of the text, or of a part that weighs as much as a statement. */
 const MOST_OF = 0.7
 const WEIGHTS = { least: 2, statement: 4, unmistakable: 9 }
 
-/** Those of the texts that repeat something of which there is only a fingerprint. */
+/** The texts that repeat part of a source that is known only by its fingerprint. */
 export function repeatingAny(
   texts: readonly Wording[],
   fingerprints: readonly string[],
@@ -87,7 +87,7 @@ function isMostly(text: Wording, matched: ReadonlySet<number>): boolean {
       text.weightOf(own) >= Math.max(least, MOST_OF * text.weightOf(places))
     )
   }
-  // Any words may lead up to what is copied.
+  // Any words may precede the copied part.
   const first = text.placesAfter(-1).find((at) => matched.has(at)) ?? 0
   return (
     covers(text.placesAfter(-1), WEIGHTS.least) ||

@@ -1,11 +1,11 @@
 import type { Wording } from './wording.ts'
 
-/** A text in other order must share so much weight, which must be these shares of its own and of the source's. */
+/** The shared words must reach this weight, and these shares of the text's and the source's weight. */
 const ENOUGH = { weight: 5, ofText: 0.7, ofSource: 0.6 }
 
 /**
- * Whether a text says little but what the source does, in whatever order. A new name or number, or a
- * denial on one side only, makes it a statement of its own.
+ * Whether a text says little more than the source, in any word order. A new name or number, or a negation in only one
+ * of the texts, makes it an independent statement.
  */
 export function isRewording(text: Wording, source: Wording): boolean {
   const [own, theirs] = [tellingWordsOf(text), tellingWordsOf(source)]
@@ -24,7 +24,7 @@ export function isRewording(text: Wording, source: Wording): boolean {
   return !text.placesAfter(-1).some(isNew) && denies(text) === denies(source)
 }
 
-/** The weight of each, by its key. */
+/** The weight of each content word, by its key. */
 function tellingWordsOf(wording: Wording): Map<number, number> {
   const telling = wording.placesAfter(-1).filter((at) => wording.weightAt(at) > 0)
   return new Map(telling.map((at) => [wording.keys[at] as number, wording.weightAt(at)]))

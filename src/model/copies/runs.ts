@@ -1,9 +1,9 @@
-/** The same word in two texts: its place in the new one, and in the source. */
+/** The same word in two texts: its position in the new text, and in the source. */
 export type Match = readonly [at: number, from: number]
 
 type Words = ArrayLike<unknown>
 
-/** How far on the next word of a run may be in each text, the likeliest first. Words are more often left out than put in. */
+/** The offsets at which the next match may lie in each text, likeliest first. Deletions are commoner than insertions. */
 const STEPS: readonly Match[] = [
   [1, 1],
   [1, 2],

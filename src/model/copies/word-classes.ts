@@ -1,4 +1,4 @@
-// The few words that the comparison of texts must know. Most are English, and only the commonest are of other languages.
+// Word lists for copy detection. They are mostly English, with only the commonest words of other languages.
 
 const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/))
 
@@ -13,7 +13,7 @@ export const FIRST_PERSON = setOf(`i im ive me my we our user customer
 export const SECOND_PERSON = setOf(`you your
   du sie bist dein deine ihr ihre tú tu eres estás tienes usted vous votre êtes`)
 
-/** One of these in the place of another changes nothing. Some are what an apostrophe leaves of "I'm" or "didn't". */
+/** Swapping one of these for another does not change the meaning. Some are fragments of "I'm" or "didn't". */
 export const INTERCHANGEABLE =
   setOf(`a an the this that these those it its they their he his she her
   am is are was were be been has have had do does did will would should must can to of and

@@ -5,21 +5,21 @@ import { isLight, isSmallTalk } from '../text/light-words.ts'
 import { comparable, hashOf, symbolOf, UNSPACED, WORD } from './fingerprint.ts'
 import { FIRST_PERSON, INTERCHANGEABLE, NEGATIONS, SECOND_PERSON } from './word-classes.ts'
 
-/** What there is to know of a word, as bits. */
+/** The properties of a word, as bit flags. */
 export const TRAITS = {
-  /** It is neither a stop word nor one that any text may have. */
+  /** A content word: neither a stop word nor a very common word. */
   telling: 1,
-  /** One character of a script without spaces, which tells half as much as a word. */
+  /** One character of a script without spaces, which weighs half as much as a word. */
   character: 2,
-  /** A number or a name. Another in its place makes another statement. */
+  /** A number or a name. Replacing it makes a different statement. */
   exact: 4,
   negation: 8,
   firstPerson: 16,
   secondPerson: 32,
   opensClause: 64,
-  /** It is a further part of a name, a path or a number, which all together tell little more than one word. */
+  /** A later part of a name, a path or a number. All the parts together weigh little more than one word. */
   continuesName: 128,
-  /** Another word in its place may change the sense, as "off" does for "on". */
+  /** Replacing the word may change the meaning, as with "off" for "on". */
   matters: 256,
 } as const
 
@@ -28,7 +28,7 @@ const ENDS_CLAUSE = /[,;:]\S*\s|\s[-–—"(]|[—、]|["),]\s|^[,;:!?]$/
 const ASKS = /^[^\n.!]*\?/
 const IDENTIFIER =
   /(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.\w|(?<![\d.,])\d(?:[ -]?\d){5,30}|\b\d{1,5} [A-Z][a-z]{1,20} [A-Z][a-z]+/g
-/** A date, something of a year, or a round number. */
+/** Not identifiers: a date, a number that starts with a year, or a round number. */
 const NO_IDENTIFIER = /^(?:19|20)\d\d[ -]|000$/
 const MOST_IDENTIFIERS = 100
 const CAPITAL = /^\p{Lu}/u
@@ -50,7 +50,7 @@ interface Word {
   symbol: string
 }
 
-/** A text as it is compared with others. It holds hashes, and none of the words. */
+/** A text prepared for copy detection. It contains only hashes, and none of the words. */
 export class Wording {
   /** For each word, the hash of its stem. */
   readonly keys: Int32Array
@@ -75,7 +75,7 @@ export class Wording {
     this.weight = this.weightOf(this.placesAfter(-1))
   }
 
-  /** It is worked out only for a new text, which is compared with many. */
+  /** The keys of the content words. Lazy, since only a new text needs them. */
   get tellingKeys(): ReadonlySet<number> {
     this.#tellingKeys ??= new Set(this.keys.filter((_, at) => this.weightAt(at) > 0))
     return this.#tellingKeys
@@ -89,7 +89,7 @@ export class Wording {
     return placesIn(span).some((at) => this.is(trait, at))
   }
 
-  /** How much a word tells, from 0 to 1. */
+  /** How informative a word is, from 0 to 1. */
   weightAt(at: number): number {
     const traits = this.#traits[at] ?? 0
     if (!(traits & TRAITS.telling)) return 0
@@ -126,7 +126,7 @@ export function placesIn({ start, end }: WordSpan): number[] {
   return places
 }
 
-/** It remembers the words that it has met, so let it go after a batch. */
+/** The returned function caches the words that it has seen, so discard it after a batch. */
 export function wordingReader(analyser: Analyser): (text: string) => Wording {
   const known = new Map<string, Word>()
   const wordOf = (spelled: string, language: Language): Word => {
@@ -174,7 +174,7 @@ function toWord(spelled: string, language: Language, analyser: Analyser): Word {
     language !== 'english' &&
     !isCharacter &&
     classOf(foldCase(plainForm(spelled)), language) === 'stop'
-  // Where a language has no list, most of its stop words are short.
+  // In a language with no stop list, words of one or two letters are treated as stop words.
   const isCommon =
     stop || isOthersStop || isLight(stem) || isSmallTalk(stem) || /^\p{L}?\p{Ll}$/u.test(spelled)
   const is = {

@@ -5,18 +5,18 @@ import { isWholeTenant, isWithin, type LocalScope } from '../scope.ts'
 export const leftOut = z.object({
   /** The scope's own private memories. */
   private: z.int(),
-  /** Those of wider scopes, such as global notes, and those that a rule shares from other scopes. */
+  /** Memories of wider scopes, such as global notes, and memories that a rule shares from other scopes. */
   outside: z.int(),
 })
 export type LeftOut = z.output<typeof leftOut>
 
-/** Which memories an export has: those within a scope, with or without the private ones. */
+/** Which memories an export includes: those within a scope, with or without the private ones. */
 export interface ExportExtent {
   scope: LocalScope
   private: boolean
 }
 
-/** An export of a narrower scope is likely to be handed on, so it has nothing private unasked. */
+/** An export of a narrower scope is likely to be passed on, so by default it excludes private memories. */
 export function extentOf(scope: LocalScope, includePrivate = isWholeTenant(scope)): ExportExtent {
   return { scope, private: includePrivate }
 }
@@ -25,7 +25,7 @@ export function isWhole(extent: ExportExtent): boolean {
   return extent.private && isWholeTenant(extent.scope)
 }
 
-/** Undefined for a memory that the export has. */
+/** Undefined for a memory that the export includes. */
 export function whyLeftOut(
   extent: ExportExtent,
   memory: { scope: LocalScope; private: boolean },

@@ -55,13 +55,13 @@ const marks = listOf(mark, LIMITS.batch).default([])
 const claim = claimInput.safeExtend({
   subject: label,
   validFrom: time,
-  /** Orders undated claims of one instant. */
+  /** Orders undated claims that start at the same instant. */
   commit: z.int().optional(),
   held: z.boolean().default(false),
 })
 export type ClaimRecord = z.output<typeof claim>
 
-/** The place in time of an erased claim, which keeps an older value from coming back. */
+/** An erased claim's position in the timeline, which keeps an older value from coming back. */
 const blank = claim.safeExtend({
   origin,
   recordedAt: time,
@@ -80,7 +80,7 @@ const header = z.strictObject({
   at: time,
 })
 
-/** Without it, a file that was cut at the end of a line would pass for whole. */
+/** Without an end record, a file truncated at a line break would look complete. */
 const end = z.strictObject({ type: z.literal('end') })
 
 const key = keyRules.extend({
@@ -109,7 +109,7 @@ const memory = memoryInput
     type: z.literal('memory'),
     id,
     scope: localScope,
-    /** The scope that it was written from, if that was another. */
+    /** The writer's scope, if it differs from `scope`. */
     writtenFrom: localScope.optional(),
     private: z.boolean(),
     actor: identifier,
@@ -119,14 +119,14 @@ const memory = memoryInput
     recordedAt: time,
     claims: listOf(claim, LIMITS.claims).default([]),
     cites: listOf(id, LIMITS.cites).default([]),
-    /** What it cites because it was found to repeat that. */
+    /** Inferred citations: the memories that this memory was found to repeat. */
     repeats: listOf(id, LIMITS.cites).optional(),
     form: form.optional(),
     sightings,
     marks,
   })
 
-// An export must have a place for each field of a memory.
+// Fails to compile if a field of a memory is missing from the export.
 memory.shape satisfies Record<OwnField, unknown>
 
 export const exportRecord = z.discriminatedUnion('type', [header, key, erased, memory, end])
@@ -134,5 +134,5 @@ export const exportRecord = z.discriminatedUnion('type', [header, key, erased, m
 /** One line of an export: its header, a key's definition, the trace of an erasure, a memory, or its end. */
 export type ExportRecord = z.input<typeof exportRecord>
 
-/** One that has been checked. */
+/** A validated record. */
 export type Checked<Type> = Extract<z.output<typeof exportRecord>, { type: Type }>

@@ -63,7 +63,7 @@ export function spellMark(mark: Mark, sightings: readonly Sighting[]): SpelledMa
   }
 }
 
-/** A blank has no names, and takes those of a claim on the same key. */
+/** A blank has no subject or key, so it borrows them from a claim on the same key. */
 export function spellBlank(blank: Claim, { subject, key }: Claim): SpelledBlank {
   const valueErased = blank.value === ERASED_VALUE
   return {

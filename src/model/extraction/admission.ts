@@ -1,13 +1,13 @@
 /**
- * Which extracted claims count at once, and not only after a review.
- * - `own`: those that the user plainly asserts in a turn of their own.
- * - `literal`: only those of them whose value stands in the quote.
- * - `all`, `none`: whoever said it, and however.
+ * Which extracted claims are accepted without review.
+ * - `own`: claims that the user plainly asserts in their own turn.
+ * - `literal`: like `own`, but the value must also appear in the quote.
+ * - `all`, `none`: every claim or no claim, whoever said it and however.
  */
 export const ADMITS = ['own', 'literal', 'all', 'none'] as const
 export type Admit = (typeof ADMITS)[number]
 
-/** What is known of how a claim rests on its turn. */
+/** How well a claim is supported by its turn. */
 export interface Grounds {
   isAsserted: boolean
   isLiteral: boolean

@@ -2,12 +2,12 @@ import { anyOf } from '../text/any-of.ts'
 import { guessLanguage } from '../text/language.ts'
 import type { Prose, Span } from './sentences.ts'
 
-/** Why some words of a turn may not be what their speaker holds to be true. */
+/** Why some words of a turn may not be a sincere statement by the speaker. */
 export type Doubt = 'question' | 'hypothetical' | 'reported' | 'unserious' | 'taken back'
 
 const cue = (...ways: (RegExp | string)[]): RegExp => new RegExp(anyOf(...ways), 'iu')
 
-/** Anywhere in a turn, these put all of it in doubt. */
+/** Cues that put the whole turn in doubt, wherever they occur. */
 const WHOLE_TURN: readonly [Doubt, RegExp][] = [
   [
     'hypothetical',
@@ -50,19 +50,19 @@ const SECOND_THOUGHTS = cue(
   /\b(?:correction|typo|made that up|(?:that|this)(?:'?s| was| is) (?:wrong|a joke|not right|outdated)|autocorrect)\b/,
 )
 
-/** What follows a colon is someone's text, unless these introduce it. */
+/** Text after a colon is treated as quoted, unless `OWN_PREAMBLE` introduces it. */
 const COLON = /:(?=\s)(?<=([^.!?\n:]{0,80}):)/g
 const OWN_PREAMBLE = cue(
   /\b(?:context|background|fyi|btw|ps|news|update|note|remember|constraints?|reminder|reference|record|purposes)\s{0,8}$/,
   /\b(?:about (?:me|myself)|intro\w*|question|correction|confession|fact|disclosure|honestly|ok|so)\s{0,8}$/,
 )
 
-/** A line that brings in a pasted text. */
+/** A line that introduces pasted text. */
 const HANDOVER = cue(
   /\b(?:e-?mail|message|letter|text|post|review|bio|profile|comment|note|dm|sample|here'?s|here is|below)\b[^\n]{0,120}\n/,
 )
 
-/** Earlier in the sentence. */
+/** Cues that count when they come before the words in their sentence. */
 const SUPPOSING = cue(
   /\b(?:if|unless|whether|wish|assuming|once|until|maybe|perhaps|someday|one day|ideally|hopefully)\b/,
   /^\W{0,8}(?:when|back|next|by(?! the way)|from|starting|soon|after)\b|^\W{0,8}in (?!fact|case|short|general|\d{4},? (?:i|we) \w+ed)/,
@@ -72,7 +72,7 @@ const REPORTING = cue(
   /\b(?:prints?|shows?|displays?|outputs?|returns?|repl(?:ies|ied)|texted|posted|(?:starts?|begins?|opens?) with)\b/,
 )
 
-/** Later in the sentence. "If that helps" supposes nothing. */
+/** Cues that count when they come after the words in their sentence. "If that helps" is not a condition. */
 const QUALIFYING = cue(
   /(?<!but )\bif (?!(?:that|it|this) (?:helps|matters|changes|makes)|i (?:were|was|had)\b|you\b)/,
   /\b(?:unless|assuming|provided|apparently|supposedly|allegedly|hopefully|in theory|in my (?:dreams|head))\b/,
@@ -86,7 +86,7 @@ const ASKING = cue(
 )
 const SEEKS_ASSENT = /^\W{0,8}(?:right|no|correct|yes|or not|(?:don'?t|do|am|aren'?t) i)\s{0,8}\?/i
 
-/** So much of a sentence on each side of the words is looked at. */
+/** How many characters on each side of the words are examined. */
 const REACH = 400
 
 /** The words around a span, up to the ends of its sentence and of its clause. */
@@ -105,16 +105,16 @@ export function settingOf(prose: Prose, { start, end }: Span): Setting {
   return { before, after, clauseBefore, clauseAfter: after.split(CLAUSE_BREAK)[0] ?? '' }
 }
 
-/** What a turn as a whole does to its sentences. */
+/** Cues that apply to a turn as a whole. */
 interface Framing {
   hasCues: boolean
   overall: Doubt | undefined
-  /** From where it is somebody else's text, and up to where it is taken back. */
+  /** The offset at which pasted text starts, and the offset up to which the turn is taken back. */
   pastedFrom: number
   takenBackUntil: number
 }
 
-/** The cues are English, and in another language they would only mislead: "he" is Spanish for "I have". */
+/** The cues are English, so other languages skip them. They would mislead: "he" is Spanish for "I have". */
 export function framingOf({ text }: Prose): Framing {
   if (!isEnglish(text))
     return {
@@ -133,7 +133,7 @@ export function framingOf({ text }: Prose): Framing {
   return { hasCues: true, overall, pastedFrom, takenBackUntil: retractions.at(-1)?.index ?? 0 }
 }
 
-/** Gives a function that says why the words at a span of a turn are not plainly asserted. */
+/** Returns a function that says why a span of the turn is not a plain assertion, if it is not. */
 export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
   const { hasCues, overall, pastedFrom, takenBackUntil } = framingOf(prose)
   return (span) => {
@@ -153,7 +153,7 @@ export function doubter(prose: Prose): (span: Span) => Doubt | undefined {
   }
 }
 
-/** An accent in a name, as in "I live in Málaga", makes no other language. */
+/** An accent in a name, as in "I live in Málaga", does not make a text non-English. */
 export function isEnglish(text: string): boolean {
   const { language, isSure } = guessLanguage(text)
   return language === 'english' || (!isSure && /\b(?:i|i'?m|my)\b/i.test(text))

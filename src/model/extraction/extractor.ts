@@ -12,7 +12,7 @@ export interface Turn {
   speaker: string
   /** When it was said, as ISO 8601, with the speaker's offset if that is known. */
   observedAt: string
-  /** The end of the assistant's turn right before it, if there was one. */
+  /** The end of the assistant's previous turn, if there was one. */
   after?: string
 }
 
@@ -20,13 +20,13 @@ export interface KnownKey {
   key: string
   /** Whether it has several values at once. */
   many: boolean
-  /** Whether the user has claims on it, or it is defined. If not, it is only one of the usual keys. */
+  /** Whether the user has claims on the key, or it is defined. If not, it is only a built-in suggestion. */
   inUse: boolean
-  /** What a usual key is for. */
+  /** For a built-in key, what it is for. */
   about?: string | undefined
 }
 
-/** One value that holds when a turn is said. */
+/** A value that was current when the turn was said. */
 export interface KnownFact {
   /** Absent for the user. */
   subject?: string
@@ -37,11 +37,11 @@ export interface KnownFact {
 }
 
 export const extractedClaim = claimInput.safeExtend({
-  /** The words of the turn that it rests on. */
+  /** The words of the turn that support the claim. */
   quote: filled(prose(LIMITS.textBytes)),
-  /** The turn only suggests it, so it waits for review. */
+  /** The turn only implies the claim, so it waits for review. */
   inferred: z.boolean().default(false),
-  /** It holds beside any other value of its key, unless that is defined or known to have only one. */
+  /** The value adds to the key's other values, unless the key is defined or known to be single-valued. */
   adds: z.boolean().default(false),
 })
 

@@ -9,7 +9,7 @@ import { extractedClaim } from './extractor.ts'
 import { isDenied, isOfAnother, isOfOtherTime } from './misreadings.ts'
 import { Prose, type Span, spanOf } from './sentences.ts'
 
-/** An extractor's claim that is sound, and whose quote is in the turn. */
+/** A valid claim from an extractor, whose quote was found in the turn. */
 export interface Finding extends Grounds {
   claim: ClaimDraft
   /** As the turn spells it. */
@@ -27,7 +27,10 @@ export interface Findings {
 /** With these keys, "I don't like it" is a claim and not its denial. */
 const NEGATIVE_KEY = /dislike|avoid|allerg|hate|intoleran|restriction|exclu|diet/i
 
-/** Holds an extractor's answer to the turn. If that is no list, or nothing in it is a claim, it says why. */
+/**
+ * Validates an extractor's answer against the turn. Returns an error message if the answer is not a list, or if
+ * none of its claims is valid.
+ */
 export function vet(
   answer: unknown,
   {
@@ -38,7 +41,7 @@ export function vet(
     saidAt,
   }: { text: string; isOwn: boolean; isNote?: boolean; subject: string; saidAt: Instant },
 ): Findings | string {
-  if (!Array.isArray(answer)) return 'its answer is no list of claims.'
+  if (!Array.isArray(answer)) return 'its answer is not a list of claims.'
   const checked = answer
     .slice(0, LIMITS.claims)
     .map((given) => orRefusal(() => validate(extractedClaim, given)))
@@ -46,7 +49,7 @@ export function vet(
   const [first] = checked
   if (first === undefined) return { findings: [], dropped: 0 }
   if (first instanceof AsknownError && claims.length === 0)
-    return `none of its claims is sound. Of the first: ${first.message}.`
+    return `none of its claims is valid. The first error: ${first.message}.`
 
   const prose = new Prose(text)
   const [doubtAbout, hasCues] = [doubter(prose), isEnglish(text)]
@@ -83,7 +86,7 @@ export function vet(
   }
 }
 
-/** Where the words stand, in any letter case and with any white space or apostrophes. */
+/** Finds the words in a text, ignoring letter case, white space and the style of apostrophes. */
 function locate(words: string, text: string, from = 0): Span | undefined {
   const parts = new Prose(words).text.trim().split(/\s+/)
   if (parts[0] === '') return undefined

@@ -10,10 +10,10 @@ import { DAY, type Instant } from '../time.ts'
 import type { Finding } from './findings.ts'
 import { ADDRESS, usual } from './vocabulary.ts'
 
-/** An older change than this is part of a life story, and not news of how things are. */
+/** A change older than this is treated as biography, and not as news about the present. */
 const NEWS = 366 * DAY
 
-/** What had been said before a turn. */
+/** What was known before a turn. */
 export interface Background {
   recordOf(claim: Pick<ClaimDraft, 'subject' | 'key'>): KeyRecord
   /** The keys that this turn has made many-valued. */
@@ -22,7 +22,7 @@ export interface Background {
   now: Instant
 }
 
-/** The keys whose records the fitting of a claim on this one needs. */
+/** The keys whose records are needed to fit a claim on `key`. */
 export function keysBehind(key: string): string[] {
   return unique([key, usual(key)?.opposite ?? key, ...addressOf(key)])
 }
@@ -34,7 +34,7 @@ function addressOf(key: string): readonly string[] {
 const plain = (value: Json = null): string =>
   foldCase(typeof value === 'string' ? value : canonical(value))
 
-/** What a turn's findings come to, given what is known. Some come to no claim, and some to several. */
+/** Reconciles a turn's findings with what is known. A finding may result in no claim, or in several. */
 export function fit(
   findings: readonly Finding[],
   background: Background,
@@ -56,7 +56,7 @@ export function fit(
   }
 }
 
-/** Within one turn, the later word on the same thing stands. */
+/** Within one turn, the later statement about the same thing wins. */
 function overrules(later: Finding, { claim, start }: Finding, background: Background): boolean {
   const { subject, key, op, value, validFrom } = later.claim
   const isSameValue = plain(value) === plain(claim.value)
@@ -76,7 +76,7 @@ function isMany(claim: ClaimDraft, { recordOf, now }: Background): boolean {
   return definitionAt(recordOf(claim).definitions, now)?.many ?? false
 }
 
-/** The values that hold at the extractor's own rank. What the user has stated stays as it is. */
+/** The current values among claims of origin `agent`, as extracted claims are. Claims of origin `user` are left alone. */
 function valuesOn(claim: ClaimDraft, background: Background): Json[] {
   const { recordOf, saidAt, now } = background
   const record = recordOf(claim)
@@ -88,7 +88,7 @@ function valuesOn(claim: ClaimDraft, background: Background): Json[] {
   return isMany(claim, background) && Array.isArray(value) ? value : [value]
 }
 
-/** Whether a key that has had one value at a time is given another beside it. */
+/** Whether the turn adds a second value to a key that has been single-valued so far. */
 export function gainsSecondValue(
   claim: ClaimDraft,
   findings: readonly Finding[],
@@ -105,7 +105,7 @@ export function gainsSecondValue(
   return added.length > 0 && unique(values.map(plain)).length > 1
 }
 
-/** What later values had replaced would hold again once their key is many-valued. */
+/** Superseded values that would become current again now that the key is many-valued, and so must be ended. */
 function formerValues(claim: ClaimDraft, background: Background): Json[] {
   if (!background.widened.includes(claim.key)) return []
   const record = { ...background.recordOf(claim), definitions: [] }
@@ -113,7 +113,7 @@ function formerValues(claim: ClaimDraft, background: Background): Json[] {
   return valuesOn(claim, background).filter((one) => !last.includes(plain(one)))
 }
 
-/** `named` are the keys of all that the turn says. */
+/** `named` are all the keys that the turn makes claims on. */
 function claimsFor(
   claim: ClaimDraft,
   named: readonly string[],
@@ -155,8 +155,8 @@ function claimsFor(
 }
 
 /**
- * "I moved last week" starts before "I live in Lyon", if that was said yesterday, and so would give
- * way to it. It is the later word, so it is claimed once more from when it was said.
+ * "I moved last week" starts before yesterday's "I live in Lyon", and so would be superseded by it. Since the move was
+ * reported later, it is claimed a second time, starting from when it was said.
  */
 function withRepeat(claim: ClaimDraft, { recordOf, saidAt, now }: Background): ClaimDraft[] {
   const { validFrom = saidAt, validUntil = Infinity } = claim

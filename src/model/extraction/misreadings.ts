@@ -1,7 +1,7 @@
 import { anyOf } from '../text/any-of.ts'
 import type { Setting } from './doubts.ts'
 
-// The mistakes of an extractor that sees the right words, and not what their clause does with them.
+// Detects claims for which an extractor found the right words, but missed a negation, a tense or another subject.
 
 const NEGATION = /\b(?:not|never|no longer|(?:do|does|did|is|was|wo|have|ca)n'?t)\b/i
 
@@ -24,7 +24,7 @@ const ANOTHER = new RegExp(
   'i',
 )
 
-/** With these, what is denied makes a rule: "don't call", "I can't spend over". */
+/** In an order or with a bound, a negation states a rule: "don't call", "I can't spend over". */
 const ORDER = /^\W*(?:(?:please|pls|just) )*(?:do ?n'?o?t|never)\b(?! (?:live|work|like|have|own))/i
 const BOUND = /\b(?:before|after|until|till|over|under|above|below|past|than|between|on)\b/i
 
@@ -41,7 +41,7 @@ export function isOfOtherTime({ clauseBefore }: Setting): boolean {
   return OTHER_TIME.test(clauseBefore)
 }
 
-/** Whether the clause is about someone other than its speaker, and the key and value in `claimed` do not say so. */
+/** Whether the clause is about someone other than the speaker, whom the key and value in `claimed` do not name. */
 export function isOfAnother({ clauseBefore, before }: Setting, claimed: string): boolean {
   const relative = /\bmy (?:\w+ )*?(\w+)$/i.exec(ANOTHER.exec(before)?.[0] ?? '')?.[1]
   if (

@@ -13,10 +13,10 @@ const NOT_OWN_WORDS = [
 ]
 const QUOTATION = new RegExp(NOT_OWN_WORDS.map(({ source }) => source).join('|'), 'gu')
 
-/** A full stop after an initial or one of these ends no sentence. */
+/** A full stop after an initial or a listed abbreviation does not end a sentence. */
 const SENTENCE_END = /(?<!\.|\b(?:St|Mt|Ft|Dr|Mr|Ms|Mrs|Sr|Jr|[A-Z]))\.+(?=\s|$)|[!?…。！？؟।]+|\n/g
 
-/** A turn, made ready for patterns. Every position in it is the same as in the turn. */
+/** A turn, normalised for pattern matching. All offsets are the same as in the original. */
 export class Prose {
   /** With straight apostrophes. */
   readonly text: string
@@ -34,14 +34,14 @@ export class Prose {
     return this.sentences.find(({ end }) => position < end) ?? { start: position, end: position }
   }
 
-  /** A span's text, less what it quotes. */
+  /** A span's text without its quotations. */
   ownWords({ start, end }: Span): string {
     const quotations = this.#quotations.filter((one) => one.start < end && start < one.end)
     const starts = [start, ...quotations.map((one) => one.end)]
     return starts.map((from, at) => this.text.slice(from, quotations[at]?.start ?? end)).join(' ')
   }
 
-  /** Whether a span and some words before it are within a quotation. A quoted name alone is not. */
+  /** Whether a span starts inside a quotation, after its first word. A quoted name on its own does not count. */
   isQuoted({ start }: Span): boolean {
     return this.#quotations.some(
       (quotation) => quotation.start + 1 < start && start < quotation.end,

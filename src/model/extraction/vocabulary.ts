@@ -2,14 +2,14 @@ import type { KnownKey } from './extractor.ts'
 
 interface Usual {
   about: string
-  /** Keys that mean the same. One that is in use is taken in its place. */
+  /** Keys that mean the same. If a synonym is already in use, it is used instead. */
   synonyms: readonly string[]
   many?: true
-  /** A member of one is ended in the other. */
+  /** Adding a value to this key ends the same value in the opposite key. */
   opposite?: string
 }
 
-/** The keys that extractors are offered before any is in use. */
+/** The built-in keys, which extractors are offered before any key is in use. */
 const USUAL_KEYS = {
   name: { about: 'what the user is called', synonyms: ['user.name', 'identity.name'] },
   'home.city': {
@@ -32,7 +32,7 @@ const USUAL_KEYS = {
 
 export type UsualKey = keyof typeof USUAL_KEYS
 
-/** From the smallest part. A change of one leaves the others unknown. */
+/** The parts of an address, smallest first. When one part changes, the others become unknown. */
 export const ADDRESS: readonly UsualKey[] = ['home.city', 'home.region', 'home.country']
 
 export function usual(key: string): Usual | undefined {
@@ -45,7 +45,7 @@ export function asInUse(key: UsualKey, keys: readonly Pick<KnownKey, 'key' | 'in
   return [key, ...USUAL_KEYS[key].synonyms].find(isInUse) ?? key
 }
 
-/** The keys in use, and then the usual ones for which none of those stands. */
+/** The keys in use, followed by the built-in keys that are not in use under any synonym. */
 export function withUsualKeys(inUse: readonly Pick<KnownKey, 'key' | 'many'>[]): KnownKey[] {
   const known = inUse.map((one) => ({ ...one, inUse: true, about: usual(one.key)?.about }))
   const offered = (Object.keys(USUAL_KEYS) as UsualKey[])

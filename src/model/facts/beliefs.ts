@@ -6,19 +6,19 @@ import type { KeyRecord } from './entries.ts'
 import { factPeriod, historyOf, turningPoints } from './history.ts'
 import type { Question } from './resolve.ts'
 
-/** How many of the latest turning points are looked at, on each clock. The cost is its square. */
+/** How many of the latest turning points are evaluated, in valid time and in known time. The cost is quadratic. */
 const SPAN = 24
 
 export const beliefs = z.object({
-  /** Newest first. In each half-open stretch of known time, the store held one history of the fact. */
+  /** Newest first. Each item is a half-open interval of known time, and the fact's history as believed then. */
   items: z.array(
     z.object({ from: isoTime, until: isoTime.optional(), periods: z.array(factPeriod) }),
   ),
-  /** Whether earlier changes, on either clock, are left out. */
+  /** Whether earlier changes, in valid time or in known time, were left out. */
   truncated: z.boolean(),
 })
 
-/** A fact on both clocks at once. */
+/** A fact's bitemporal history: over valid time and known time at once. */
 export type Beliefs = z.output<typeof beliefs>
 
 export function beliefsOf(record: KeyRecord, question: Question): Beliefs {
@@ -42,7 +42,7 @@ export function beliefsOf(record: KeyRecord, question: Question): Beliefs {
     previous = spelled
     until = knownAt
   }
-  // The time before anything was known is no part of it.
+  // Drop the period before anything was known.
   if (items.at(-1)?.periods.length === 0) items.pop()
   return { items, truncated }
 }

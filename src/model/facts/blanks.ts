@@ -3,9 +3,9 @@ import { type Claim, ERASED_VALUE } from './claim.ts'
 import { erasedConditions, UNCONDITIONAL } from './condition.ts'
 
 /**
- * What is left of the erased claims on one subject and key, once these memories are erased too.
- * They keep their places in time, so that no older value comes back. A condition, and the member of
- * a many-valued key, stay only while a claim that is not erased still spells them out.
+ * The blanks on one subject and key after `memories` are erased, including the earlier blanks. A blank keeps its
+ * position in the timeline, so that no older value comes back. It keeps its conditions, and its member of a many-valued
+ * key, only while an unerased claim still contains them.
  */
 export function blanksAfter(
   claims: readonly Claim[],

@@ -10,13 +10,13 @@ export type Op = (typeof OPS)[number]
 
 export const claimInput = z
   .strictObject({
-    /** What it is about, such as `home.city`. */
+    /** The attribute, such as `home.city`. */
     key: label,
     /** Absent on an `end`, unless it names a member of a many-valued key. */
     value: json.optional(),
     /** Whose key it is. Default: `user:ID`, else `project:ID`, else `tenant`, by the handle's scope. */
     subject: label.optional(),
-    /** An `override` needs an end, after which the value before it holds again. Default: `set`. */
+    /** An `override` needs an end date, after which the previous value applies again. Default: `set`. */
     op: z.enum(OPS).default('set'),
     /** Default: the memory's. */
     validFrom: time.optional(),
@@ -39,10 +39,10 @@ export function defaultSubject({ user, project }: LocalScope): string {
   return project === undefined ? 'tenant' : `project:${project}`
 }
 
-/** A place on the valid clock. */
+/** A position in valid time. */
 export interface Point {
   validFrom: Instant
-  /** For an undated claim, the number of its commit, which orders those of the same instant. */
+  /** For an undated claim, its commit number, which orders claims that start at the same instant. */
   commit?: number
 }
 
@@ -51,7 +51,7 @@ export function precedes(a: Point, b: Point): boolean {
   return a.commit !== undefined && b.commit !== undefined && a.commit < b.commit
 }
 
-/** A point that none of the others precedes, and that follows as many as any does. */
+/** The latest point: by `validFrom`, and then by commit number. */
 export function lastOf<T extends Point>(points: readonly T[]): T | undefined {
   let last: T | undefined
   for (const point of points) {
@@ -61,38 +61,38 @@ export function lastOf<T extends Point>(points: readonly T[]): T | undefined {
   return last
 }
 
-/** The value of an erased claim. No JSON is spelled so. */
+/** The value of an erased claim. The empty string is not valid JSON, so it cannot be a real value. */
 export const ERASED_VALUE = ''
 
-/** A claim as the store holds it. Once erased it keeps its place in time, and says nothing. */
+/** A stored claim. Once erased, it is a blank: it keeps its position in time, and has no content. */
 export interface Claim extends Point {
-  /** Its place in the order of its tenant's claims. */
+  /** Its sequence number among the tenant's claims. */
   seq: number
   memory: string
-  /** Keyed hashes: of its subject and key, and of those with its scope. */
+  /** Keyed hashes. `fact` covers the subject and key, and `topic` also covers the scope. */
   fact: string
   topic: string
   /** How many fields its scope sets. */
   depth: number
-  /** Both are empty once it is erased. */
+  /** `subject` and `key` are empty once the claim is erased. */
   subject: string
   key: string
   op: Op
   /** Canonical JSON. Absent on an `end` that names no member. */
   value?: string
-  /** As `writeConditions` spells them. */
+  /** As serialised by `writeConditions`. */
   conditions: string
   priority: number
   origin: Origin
   validUntil?: Instant
   recordedAt: Instant
-  /** Whether it counts only once a reviewer has admitted its memory. */
+  /** Whether the claim counts only after a reviewer has accepted its memory. */
   held: boolean
   private: boolean
   erased: boolean
 }
 
-/** A claim as callers get it. */
+/** A claim as it is returned to callers. */
 export const statedClaim = z.object({
   subject: z.string(),
   key: z.string(),

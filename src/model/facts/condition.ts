@@ -34,7 +34,7 @@ export const context = fieldsOf(scalar)
 
 export const UNCONDITIONAL = ''
 
-/** The same text for conditions that differ only in order or in repeats. An empty one is none. */
+/** Serialises conditions canonically, ignoring order and duplicates. Empty conditions are `UNCONDITIONAL`. */
 export function writeConditions({ when = {}, unless = {} }: Conditions): string {
   const given = Object.entries({ when, unless })
     .map(([name, tests]) => [name, Object.entries(tests).map(inPlainForm)] as const)
@@ -49,7 +49,7 @@ function inPlainForm([attribute, given]: [string, Test]): [string, Test] {
   return [attribute, options.length === 1 ? (options[0] ?? null) : options]
 }
 
-/** What stands in for the conditions of an erased timeline. `name` only tells it from others. */
+/** A placeholder for the conditions of an erased timeline. `name` only distinguishes it from other timelines. */
 export function erasedConditions(name: string): string {
   return `#${name}`
 }
@@ -62,12 +62,12 @@ export function readConditions(written: string): Conditions {
   return holdsEverywhere(written) ? {} : JSON.parse(written)
 }
 
-/** Conditions that were erased rule nothing out. */
+/** True for no conditions, and for erased conditions, which rule nothing out. */
 export function holdsEverywhere(written: string): boolean {
   return !written.startsWith('{')
 }
 
-/** False if the context rules a claim out. Otherwise the attributes that it lacks to decide. */
+/** False if the context rules a claim out. Otherwise the attributes that the context lacks for a decision. */
 export function undecidedBy({ when = {}, unless }: Conditions, given: Context): string[] | false {
   const required = unknownsOf(when, given)
   const excepted = unless !== undefined && unknownsOf(unless, given)

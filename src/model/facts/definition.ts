@@ -9,7 +9,7 @@ import { listOf } from '../validation.ts'
 export const VALUE_TYPES = ['string', 'number', 'boolean', 'array', 'object'] as const
 
 export const keyRules = z.strictObject({
-  /** Of each value, or each member. Default: any. */
+  /** The type of the value, or of each member of a many-valued key. Default: any. */
   type: z.enum(VALUE_TYPES).optional(),
   /** The origins whose claims count without review, strongest first. Default: all, as usual. */
   origins: listOf(z.enum(ORIGINS), ORIGINS.length).optional(),
@@ -19,7 +19,7 @@ export const keyRules = z.strictObject({
 export type KeyOptions = z.input<typeof keyRules>
 export type KeyRules = z.output<typeof keyRules>
 
-/** The rules for a key, for all who see `scope`, from when they were recorded. */
+/** The rules for a key. They apply from `recordedAt`, for everyone who sees `scope`. */
 export interface Definition extends KeyRules {
   /** The id of the event that made it. */
   id: string
@@ -28,11 +28,11 @@ export interface Definition extends KeyRules {
   /** Hashed. */
   scope: LocalScope
   recordedAt: Instant
-  /** Extraction made it, so any that an owner made comes first. */
+  /** Created by extraction, so any definition by an owner takes precedence. */
   implied?: true
 }
 
-/** Of one key's definitions that were known, the latest of the narrowest scope. */
+/** The definition in effect at `knownAt`: the latest one of the narrowest scope. */
 export function definitionAt(
   definitions: readonly Definition[],
   knownAt: Instant,

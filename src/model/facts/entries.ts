@@ -4,7 +4,7 @@ import type { Instant } from '../time.ts'
 import type { Claim, Point } from './claim.ts'
 import type { Definition } from './definition.ts'
 
-/** All that the store holds on one subject and key, in the scopes that one reader sees. */
+/** Everything stored about one subject and key, in the scopes that one reader sees. */
 export interface KeyRecord {
   subject: string
   key: string
@@ -17,13 +17,13 @@ export interface KeyRecord {
 /** A claim that counts, as it was known at some time. */
 export interface ClaimEntry extends Point {
   claim: Claim
-  /** Where it expires, by its own date or by its replacement's. */
+  /** When the claim expires: its own end date, or the start of its replacement if that is earlier. */
   until: Instant
-  /** Absent on a blank, which keeps its place in time and says nothing. */
+  /** Absent on a blank, which keeps its position in time and has no value. */
   value: string | undefined
 }
 
-/** The claims that were recorded and admitted by `knownAt`, and not voided by then. */
+/** The claims that were recorded and accepted by `knownAt`, and not voided by then. */
 export function entriesAt(
   { claims, marks }: KeyRecord,
   { knownAt, includePrivate }: { knownAt: Instant; includePrivate: boolean },
@@ -54,12 +54,12 @@ export function entriesAt(
   return corrected.length > 0 ? entries.concat(placesTaken(corrected, entries)) : entries
 }
 
-/** A claim that is void, and the memory that corrected its own. */
+/** A voided claim, and the id of the memory that corrected the claim's memory. */
 type Corrected = [claim: Claim, by: string]
 
 /**
- * A correction of another origin takes the place of the claim that it corrects. So that claim's origin
- * gets a blank where the correction starts, or its value before the mistake would outrank the correction.
+ * When a correction has a different origin from the claim that it corrects, adds a blank for that origin where the
+ * correction starts. Otherwise the origin's value from before the mistake could outrank the correction.
  */
 function placesTaken(
   corrected: readonly Corrected[],

@@ -6,7 +6,7 @@ export const fact = z.object({
   subject: z.string(),
   key: z.string(),
   status: z.enum(['known', 'unknown', 'contested', 'context_unknown']),
-  /** Only when it is known. An array for a many-valued key. */
+  /** Set only if the status is `known`. An array for a many-valued key. */
   value: z.custom<Json>().optional(),
   /** The weakest origin behind the value. */
   origin: z.enum(ORIGINS).optional(),
@@ -18,7 +18,7 @@ export const fact = z.object({
   sides: z.array(z.custom<Json>()).optional(),
   /** The attributes of the context that would settle it. At most 64. */
   missing: z.array(z.string()).optional(),
-  /** Whether a many-valued key has more members than the latest 1,000, which `value` holds. */
+  /** Whether a many-valued key has more members than the latest 1,000 in `value`. */
   truncated: z.boolean().optional(),
 })
 

@@ -9,18 +9,18 @@ import { type Question, resolve } from './resolve.ts'
 
 export const factPeriod = fact.extend({ from: isoTime, until: isoTime.optional() })
 
-/** A fact, and the half-open stretch of one clock in which it held. */
+/** A fact, and the half-open interval of valid or known time in which it held. */
 export type FactPeriod = z.output<typeof factPeriod>
 
 export interface HistoryRange {
-  /** The clock that moves. The other stays where the question has it. */
+  /** The time axis that varies. The other axis stays fixed at the question's value. */
   along: 'validAt' | 'knownAt'
   before: Instant
-  /** How many turning points are looked at. */
+  /** How many turning points are evaluated. */
   limit: number
 }
 
-/** How a fact changed along one clock, newest first, and where the rest would go on. */
+/** How a fact changed along one time axis, newest first. `rest` is the `before` for the next page. */
 export function historyOf(
   record: KeyRecord,
   question: Question,
@@ -44,12 +44,12 @@ export function historyOf(
     previous = spelled
     until = from
   }
-  // The time before anything was known is no part of it.
+  // Drop the period before anything was known.
   if (periods.at(-1)?.status === 'unknown') periods.pop()
   return { periods, rest: undefined }
 }
 
-/** On each clock, the times at which the answer may change, as far as they were known. */
+/** The valid times and the known times at which the fact may change, as far as they were known at `knownAt`. */
 export function turningPoints(
   { claims, marks, definitions }: KeyRecord,
   knownAt: Instant,

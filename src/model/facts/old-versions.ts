@@ -3,22 +3,22 @@ import { fateOf, isVoiding, type Mark } from '../marks/marks.ts'
 import type { Instant } from '../time.ts'
 import { type Claim, precedes } from './claim.ts'
 
-/** So many of a line's latest claims are always read, since a persona looks for a pattern in them. */
+/** This many of a timeline's latest claims are always read, since the persona view looks for patterns in them. */
 export const VERSIONS_KEPT = 32
 
 export interface Version {
   claim: Claim
-  /** Those at either end of which its memory is, and those that it has from a turn. */
+  /** The marks on the claim's memory or pointing to it, and the marks inherited from its turn. */
   marks: readonly Mark[]
-  /** Whether its key may be many-valued for some reader. Then only the same value follows it. */
+  /** Whether the key may be many-valued for some reader. Then only a claim with the same value supersedes it. */
   isMember: boolean
-  /** Whether it tells of a passing state, which a persona does not let end a lasting one. */
+  /** Whether the claim is a temporary state, which in the persona view does not end a lasting state. */
   isPassing: boolean
 }
 
 /**
- * The claims that have no bearing on the present, each with the next one that makes that so. It stays
- * so until a mark is made or lifted on either, one is erased, or the key becomes many-valued.
+ * The claims that no longer affect the present, each with the later claim that supersedes it. The result is valid until
+ * a mark is made or lifted on either claim, either is erased, or the key becomes many-valued.
  */
 export function oldVersionsAmong(
   versions: readonly Version[],
@@ -30,7 +30,7 @@ export function oldVersionsAmong(
       ({ claim: a }, { claim: b }) =>
         b.validFrom - a.validFrom || (b.commit ?? 0) - (a.commit ?? 0),
     )
-    /** The earliest so far that counts, and the earliest of those that come strictly after it. */
+    /** The earliest claim so far that counts for all readers, and the earliest such claim strictly after it. */
     let followers: Claim[] = []
     return newestFirst.flatMap((version, at) => {
       const { claim } = version
@@ -46,7 +46,7 @@ function lineOf({ claim, isMember, isPassing }: Version): string {
   return JSON.stringify([topic, origin, conditions, isPassing, isMember && value])
 }
 
-/** Whether every reader has it among the entries of its key, with its value or as a blank. */
+/** Whether the claim is an entry of its key for every reader, with its value or as a blank. */
 function countsForAll({ claim, marks }: Version): boolean {
   const own = marks.filter(({ memory }) => memory === claim.memory)
   const { retraction, hold, duplicate } = fateOf(own, Number.MAX_SAFE_INTEGER)
@@ -54,7 +54,7 @@ function countsForAll({ claim, marks }: Version): boolean {
   return !(hold || duplicate || (retraction && isVoiding(retraction)) || isReplacedEarlier)
 }
 
-/** A correction bears on the claims of another origin, and an open question on another memory. */
+/** False for a correction, which affects another origin's claims, and for an open hold, which affects another memory. */
 function isAtRest({ marks }: Version): boolean {
   return !marks.some(({ type, lifted }) => type === 'correct' || (type === 'hold' && !lifted))
 }

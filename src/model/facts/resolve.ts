@@ -19,7 +19,7 @@ import { frontOf, lastBlanks, readFront, timelinesOf } from './timeline.ts'
 export interface Question extends Omit<Moment, 'clock'> {
   context: Context
   includePrivate: boolean
-  /** In place of the context: these conditions hold, as `writeConditions` spells them, and no others. */
+  /** Overrides `context`: only these conditions hold, as serialised by `writeConditions`. */
   assuming?: string
 }
 
@@ -27,7 +27,7 @@ interface Rules {
   validAt: Instant
   /** Strongest first. */
   origins: readonly Origin[]
-  /** For each condition, as `undecidedBy` has it. */
+  /** The result of `undecidedBy` for each set of conditions. */
   undecided: ReadonlyMap<string, string[] | false>
 }
 
@@ -38,7 +38,7 @@ interface Outcome {
   missing: string[]
 }
 
-/** What the claims on a key add up to. `docs/facts.md` gives the rules in words. */
+/** Resolves the claims on a key to a fact. `docs/facts.md` describes the rules. */
 export function resolve(record: KeyRecord, question: Question): Fact {
   const definition = definitionAt(record.definitions, question.knownAt)
   const known = entriesAt(record, question)
@@ -69,7 +69,7 @@ function membersOf(entries: readonly ClaimEntry[], validAt: Instant): ClaimEntry
   return [...members.values()].map((own) => [...own, ...endings])
 }
 
-/** The strongest origin that has an answer gives it. One that closed shuts out what is older. */
+/** The strongest origin with an answer wins. If a stronger origin's value has ended, older weaker claims are ignored. */
 function acrossOrigins(entries: readonly ClaimEntry[], rules: Rules): Outcome | undefined {
   let closings: Point[] = []
   let outcome: Outcome | undefined
@@ -95,7 +95,10 @@ function disagreeing(weaker: readonly ClaimEntry[], { winners }: Outcome): Claim
   return weaker.filter((entry) => last && precedes(last, entry) && !values.has(entry.value))
 }
 
-/** Of one origin's answers, the most particular. All that could beat a decided one are `missing`. */
+/**
+ * Picks the most specific of one origin's answers. If the context cannot decide it, `missing` lists the attributes
+ * needed by every answer that could beat the best decided answer.
+ */
 function acrossTimelines(answers: readonly ClaimEntry[][], { undecided }: Rules): Outcome {
   const ranked = answers.map(toAnswer).sort(byPrecedence)
   const lacks = ({ conditions }: Answer): string[] => undecided.get(conditions) || []
@@ -144,7 +147,7 @@ function toFact(
     key,
     status,
     ...details,
-    // One memory for each side comes first, so that the limit leaves none without a voice.
+    // One memory from each side comes first, so that the limit does not drop a whole side.
     evidence: memoryIdsOf([...sides.map(([, [first]]) => first), ...winners]),
     dissent: memoryIdsOf(outcomes.flatMap(({ dissent }) => dissent).sort(inOrder)),
   })

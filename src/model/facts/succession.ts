@@ -13,8 +13,8 @@ interface Front extends TimelineReading {
 }
 
 /**
- * Which claims on a key have given way to others, for the standing of their memories. Build it from
- * the record that a claim's own scope sees. It takes one pass, however many claims are asked about.
+ * Works out which claims on a key have been superseded, for the standing of their memories. Build it from the record
+ * that a claim's own scope sees. It takes one pass, however many claims are queried.
  */
 export class Succession {
   readonly #validAt: Instant
@@ -30,7 +30,7 @@ export class Succession {
     this.#validAt = validAt
     this.#origins = originsInOrder(definition)
     this.#many = definition?.many ?? false
-    // An override only interrupts the claims under it, so they keep a front of their own.
+    // An override only interrupts the other claims, so overrides are grouped separately.
     const lines = groupBy(
       entriesAt(record, { knownAt, includePrivate: true }),
       ({ claim }) => `${claim.op === 'override'}${this.#placeOf(claim)}`,
@@ -50,13 +50,13 @@ export class Succession {
     )
   }
 
-  /** A later claim that has taken this one's place, for everyone who sees this one. */
+  /** A later claim that has superseded `claim` for all of its readers. */
   followerOf(claim: Claim): Claim | undefined {
     const fronts = [...this.#ownFronts(claim), ...this.#strongerFronts(claim)]
     return fronts.map(({ last }) => last.claim).find((later) => this.#takesOver(later, claim))
   }
 
-  /** A claim with another value, that neither follows this one nor gives way to it. */
+  /** A claim with a different value that ties with `claim`: neither supersedes the other. */
   rivalOf(claim: Claim): Claim | undefined {
     if (!this.#standing.has(claim.seq)) return undefined
     const own = this.#ownFronts(claim).find(({ last }) => last.claim.op === claim.op)
@@ -88,14 +88,14 @@ export class Succession {
     )
   }
 
-  /** Those of stronger origins that hold wherever the claim does. */
+  /** The fronts of stronger origins that apply wherever the claim does. */
   #strongerFronts(claim: Claim): Front[] {
     return this.#frontsIn([claim.conditions, UNCONDITIONAL], claim).filter(
       ({ last }) => this.#rankOf(last.claim) < this.#rankOf(claim),
     )
   }
 
-  /** Under these conditions, for the claim's member or for all members. */
+  /** The fronts with these conditions, for the claim's member or for all members. */
   #frontsIn(where: readonly string[], { value: member }: Claim): Front[] {
     const places = where.flatMap((conditions) =>
       [member, undefined].map((value) => this.#placeOf({ conditions, value })),

@@ -3,19 +3,19 @@ import type { Instant } from '../time.ts'
 import { lastOf, type Point, precedes } from './claim.ts'
 import type { ClaimEntry } from './entries.ts'
 
-/** What one origin says in one timeline: the claims that stand, or else where it closed. */
+/** The state of one timeline: the claims in effect or, if there are none, the points at which its value ended. */
 export interface TimelineReading {
   standing: ClaimEntry[]
   closings: Point[]
 }
 
-/** Each origin has a line of its own in each scope and condition. */
+/** Groups entries into timelines: one for each combination of origin, scope and conditions. */
 export function timelinesOf(entries: readonly ClaimEntry[]): ClaimEntry[][] {
   const lineOf = ({ claim }: ClaimEntry): string => claim.origin + claim.topic + claim.conditions
   return [...groupBy(entries, lineOf).values()]
 }
 
-/** The claims that have the word at `validAt`: the latest overrides, or else the latest others. */
+/** A timeline's front at `validAt`: its latest active overrides or, if there are none, its latest other claims. */
 export function frontOf(timeline: readonly ClaimEntry[], validAt: Instant): ClaimEntry[] {
   const begun = timeline.filter(({ validFrom }) => validFrom <= validAt)
   const overrides = begun.filter(({ claim, until }) => claim.op === 'override' && validAt < until)
@@ -35,7 +35,7 @@ function closingOf(entry: ClaimEntry, validAt: Instant): Point {
   return hasRunOut ? { validFrom: entry.until } : entry
 }
 
-/** Of a timeline of blanks, the two that have the effect of all: the last to start and to close. */
+/** Reduces a timeline of blanks to the two that decide its effect: the last to start, and the last to close. */
 export function lastBlanks(timeline: readonly ClaimEntry[], validAt: Instant): ClaimEntry[] {
   const front = frontOf(timeline, validAt)
   const closing = lastOf(front.map((entry) => ({ ...closingOf(entry, validAt), entry })))

@@ -5,15 +5,16 @@ import { HOUR, type Instant } from '../time.ts'
 import type { IndexEntry } from './entry.ts'
 
 /**
- * A card holds what ranking needs to know of one memory, so that every match can be scored without
- * reading a row. An erased memory's card is all zeros.
+ * A memory's doc values are the fields that ranking needs, so that every match can be scored without reading its row.
+ * The conversation signals thus apply to all matches, and not only to the best few by keywords. The cost is that a
+ * recall reads 16 bytes for each visible memory. An erased memory's doc values are all zeros.
  *
  * | Offset | Bytes | Field                                                  |
  * | ------ | ----- | ------------------------------------------------------ |
  * | 0      | 4     | the memory's `seq`                                     |
  * | 4      | 4     | a hash of its thread, or 0 unless it is a turn in one  |
  * | 8      | 4     | when it was observed, in hours since 1970              |
- * | 12     | 2     | its length in terms, less stop words                   |
+ * | 12     | 2     | its length in terms, without stop words                |
  * | 14     | 1     | bits 0 to 2: its importance; then its traits           |
  * | 15     | 1     | bit 0: a turn; bit 1: it has claims; then its origin   |
  */
@@ -24,7 +25,7 @@ const IS_TURN = 1
 const HAS_CLAIMS = 2
 const IMPORTANCE_BITS = 3
 
-/** Cards are stored in decks that fit one 4 KB database page. */
+/** Doc values are stored in pages, each of which fits one 4 KB database page. */
 export const DOCS_PER_PAGE = 250
 
 export function docPageOf(slot: number): number {
@@ -44,7 +45,7 @@ export function toDocValues(memory: Memory, { length, traits }: IndexEntry): Buf
   return card
 }
 
-/** The deck with the cards of these slots blanked. */
+/** A copy of the page with the doc values of these slots zeroed. */
 export function withoutDocs(deck: Uint8Array, slots: readonly number[]): Buffer {
   const blanked = Buffer.from(deck)
   for (const slot of slots) {
@@ -57,17 +58,17 @@ export function withoutDocs(deck: Uint8Array, slots: readonly number[]): Buffer 
 export interface Survey {
   size: number
   totalLength: number
-  /** The same for those that are not turns. */
+  /** `size` and `totalLength` for the memories that are not turns. */
   notes: { size: number; totalLength: number }
-  /** How many are in a thread. */
+  /** How many are turns in a thread. */
   turns: number
   /** The greatest `seq`. */
   newest: number
-  /** Whether any card has claims, absent or not. */
+  /** Whether any memory has claims, including the absent ones. */
   hasClaims: boolean
 }
 
-/** Reads cards that lie end to end. */
+/** Reads a packed array of doc values. */
 export class DocValues {
   readonly count: number
   readonly #view: DataView
@@ -81,12 +82,12 @@ export class DocValues {
     return new DocValues(parts.length === 1 ? (parts[0] as Uint8Array) : Buffer.concat(parts))
   }
 
-  /** Marks as absent what is erased, newer than `lastSeq` or unwanted, and adds up the rest. */
+  /** Flags in `absent` the memories that are erased, newer than `lastSeq` or filtered out, and totals the rest. */
   survey(
     absent: Uint8Array,
     { lastSeq, onlyClaimants = false }: { lastSeq: number; onlyClaimants?: boolean },
   ): Survey {
-    // Every recall runs this over every card, so it reads them directly.
+    // Every recall runs this loop over every memory, so it reads the bytes directly.
     const view = this.#view
     const needed = onlyClaimants ? HAS_CLAIMS : 0
     const { count } = this

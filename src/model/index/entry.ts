@@ -14,7 +14,7 @@ import { offsetOf, wallClock, type Zone } from '../zone.ts'
 import { markersTellingOf, speakerMarker } from './markers.ts'
 import { type TermList, toTermList } from './term-list.ts'
 
-/** What a text does, as far as ranking cares. Each is one bit of its card. */
+/** Properties of a text that ranking uses. Each is one bit of the memory's doc values. */
 export const TRAITS = {
   asks: 1,
   /** It says more about "you" than about "I". */
@@ -25,10 +25,10 @@ export const TRAITS = {
   ofDocument: 16,
 } as const
 
-/** What the index holds of one memory's words. */
+/** What the index stores about one memory's text. */
 export interface IndexEntry {
   terms: TermList
-  /** Its length in terms, less stop words. */
+  /** Its length in terms, without stop words. */
   length: number
   traits: number
 }
@@ -52,13 +52,13 @@ export function openingOf(text: string): string {
   return text.slice(0, LONGEST_READ)
 }
 
-/** A longer text would have nearly every piece. */
+/** Only this many words are indexed by their trigrams, since a longer text would contain nearly every trigram. */
 const MOST_IN_PIECES = 200
 
 const FIRST_PERSON = ['i', 'me', 'my', 'we', 'our']
 const SECOND_PERSON = ['you', 'your']
 
-/** Makes the entries of one batch. A memory with no `observedAt` is taken to be said `now`, and one with no offset in `zone`. */
+/** Returns an indexer for one batch. `now` and `zone` are the defaults for a memory's `observedAt` and offset. */
 export async function indexerFor(
   texts: readonly string[],
   { now = 0, zone, analyser = new Analyser() }: { now?: Instant; zone: Zone; analyser?: Analyser },
@@ -95,7 +95,7 @@ function toIndexEntry(
   { analyser, languages, periods: readPeriods, forms }: Readers,
 ): IndexEntry {
   const frequencies = new Map<string, number>()
-  // The usual subject tells nothing, and must count the same whether it was spelled out or not.
+  // The default subject is not indexed, so that stating it or omitting it makes no difference.
   const usual = defaultSubject(scope)
   const claimed = claims.flatMap(({ subject = usual, key, value = null }) =>
     wordsIn([subject === usual ? '' : subject, key, value]),

@@ -1,6 +1,7 @@
 /**
- * Markers are terms that say something about a memory. Each starts with a sign, so no text
- * analyses to one.
+ * Markers are synthetic index terms for a memory's speaker and for the periods that it mentions. Each starts with a
+ * symbol, so no text analyses to a marker. Being terms, they need no tables of their own, and are scoped and erased
+ * with the rest of the index.
  */
 import { DAY, type Instant, type Period } from '../time.ts'
 
@@ -9,22 +10,22 @@ export function speakerMarker(term: string): string {
   return `@${term}`
 }
 
-/** Time is marked in weeks, months and years. Each numbers the one that an instant is in. */
+/** Periods are indexed by week, month and year. Each function numbers the unit that contains an instant. */
 const SCALES: Record<string, (instant: Instant) => number> = {
   w: (instant) => Math.floor(instant / (7 * DAY)),
   m: (instant) => new Date(instant).getUTCFullYear() * 12 + new Date(instant).getUTCMonth(),
   y: (instant) => new Date(instant).getUTCFullYear(),
 }
 
-/** A scale is too fine for a period that takes more of its steps than this. */
+/** A scale is skipped for a period that spans more of its units than this. */
 const MOST_STEPS = 4
 
-/** The markers of a memory that tells of a period, on each scale that is not too fine for it. */
+/** The markers for a memory that mentions a period, on each scale that is not too fine for the period. */
 export function markersTellingOf(period: Period): string[] {
   return markersByScale(period).flat()
 }
 
-/** A memory has one of these if it tells of a time in this period. */
+/** The markers to search for, to find memories that mention a time in this period. */
 export function markersWithin(period: Period): string[] {
   return markersByScale(period)[0] ?? []
 }

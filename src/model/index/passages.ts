@@ -11,7 +11,7 @@ const WHOLE_NOTE = 400
 const USUAL_PASSAGES = 8
 const MOST_PASSAGES = 64
 
-/** An assistant's turn is long and seldom what is sought, and opens with its subject. */
+/** Only the opening of an assistant's turn is embedded: it is long, seldom sought, and starts with its subject. */
 const ASSISTANTS_OPENING = 240
 
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？])|\n+/

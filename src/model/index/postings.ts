@@ -1,6 +1,6 @@
 /**
- * A posting list says which memories of one block hold a term, and how often. Each posting is two
- * bytes: twelve bits for the memory's place in the block, and four for the frequency.
+ * A posting list says which memories of one block contain a term, and how often. Each posting is two bytes: twelve bits
+ * for the memory's offset in the block, and four for the frequency.
  */
 export const BLOCK_SLOTS = 4096
 const POSTING_BYTES = 2

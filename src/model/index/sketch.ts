@@ -1,14 +1,17 @@
 import { meanOf, type Packed, toVector, type Vector } from './vectors.ts'
 
 /**
- * A sketch has one bit for each dimension of each vector in a block of slots: on which side of the
- * block's mean it lies. That estimates a cosine from an eighth of the bytes, as in RaBitQ (Gao and
- * Long, 2024). It is the mean as floats, and then for each vector:
+ * A sketch is a binary quantisation of the vectors in a block of slots: one bit per dimension, for the side of the
+ * block's mean on which the value lies. It estimates a cosine from an eighth of the bytes, as in RaBitQ (Gao and Long,
+ * 2024). Sketches are stored as rows that change with their vectors, so a hook's new process needs no warm-up, and an
+ * erasure has no cache to invalidate.
+ *
+ * The layout is the mean as floats, and then for each vector:
  *
  * | Bytes          | Field                                        |
  * | -------------- | -------------------------------------------- |
  * | 1              | its slot, counted from the block's first     |
- * | 4              | what a bit is worth, as a float              |
+ * | 4              | the scale factor of its bits, as a float     |
  * | dimensions / 8 | the bits                                     |
  */
 export const SKETCH_SLOTS = 256
@@ -16,7 +19,7 @@ export const SKETCH_SLOTS = 256
 const FLOAT = 4
 const HEAD = 1 + FLOAT
 
-/** The bits are read so many bytes at a time, and padded to that. */
+/** The bits are read this many bytes at a time, and padded to a multiple of it. */
 const WORD = 4
 
 const bytesFor = ({ length }: Float32Array): number => WORD * Math.ceil(length / 8 / WORD)
@@ -47,7 +50,7 @@ export function toSketch(stored: readonly { slot: number; packed: Packed }[]): B
   return sketch
 }
 
-/** Calls `found` with the slot in its block, and the estimated cosine, of each vector of a sketch. */
+/** Calls `found` for each vector of a sketch, with its slot in the block and its estimated cosine. */
 export type Estimator = (sketch: Uint8Array, found: (slot: number, cosine: number) => void) => void
 
 export function estimatorFor(query: Vector): Estimator {
@@ -78,7 +81,7 @@ function sumOf(sums: Float32Array, sketch: DataView, start: number, bytes: numbe
   return sum
 }
 
-/** For each byte of a vector's bits, and each value that it can have, the query's product with those eight signs. */
+/** A lookup table: for each byte position and byte value, the dot product of the query with those eight signs. */
 function sumsByByte(query: Vector, bytes: number): Float32Array {
   const sums = new Float32Array(bytes << 8)
   for (let byte = 0; byte < bytes; byte++) {

@@ -1,6 +1,6 @@
 /**
- * The terms of one memory as one text: before each a line break, and after it a space and how often
- * the memory has it. That takes a tenth of the memory of a map, which counts in a large batch.
+ * The terms of one memory as a single string, with `\nTERM FREQUENCY` for each term. It takes a tenth of the memory of
+ * a Map, which matters in a large batch.
  */
 export type TermList = string
 

@@ -14,7 +14,7 @@ export function dot(a: Vector, b: Vector): number {
   return sum
 }
 
-/** A vector as it is stored: a signed byte for each dimension, of which only the direction counts. */
+/** A vector quantised for storage, with a signed byte for each dimension. Only its direction is meaningful. */
 export type Packed = Int8Array
 
 const LARGEST_BYTE = 127

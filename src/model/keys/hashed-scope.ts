@@ -1,6 +1,6 @@
 import { buildScope, type LocalScope, SCOPE_FIELDS } from '../scope.ts'
 
-/** Puts keyed hashes in place of a scope's names, or the names back. */
+/** Replaces a scope's names with keyed hashes, or the reverse. */
 export type ScopeMapping = (scope: LocalScope) => LocalScope
 
 /** Undoes `hashScope` for the names that these scopes have. Any other name is left out. */

@@ -25,18 +25,18 @@ function derive(from: string | KeyObject, use: string): Buffer {
   return Buffer.from(hkdfSync('sha256', from, '', use, KEY_BYTES))
 }
 
-/** AES Key Wrap, as RFC 3394 has it. Bun and Deno have none of their own. */
+/** AES Key Wrap (RFC 3394), from a library because Bun and Deno lack it. */
 function keyWrap(secret: string): ReturnType<typeof aeskw> {
   return aeskw(derive(secret, 'asknown/wrapping'))
 }
 
 /**
- * The store's keyed hashes. Each can recognise a value when it is presented again, and tells
- * nothing about the value to anyone without the store's secret.
+ * The store's keys, for keyed hashes, encryption and signing. A keyed hash recognises a value that is presented again,
+ * and reveals nothing about the value to anyone without the store's secret.
  */
 export class Keys {
   readonly #key: KeyObject
-  /** The seeds of the signing keys that followed the first, end to end. */
+  /** The seeds of all signing keys after the first, concatenated. */
   readonly #seeds: Uint8Array
   #signers: Signer[] | undefined
 
@@ -49,7 +49,7 @@ export class Keys {
     return new Keys(randomBytes(KEY_BYTES))
   }
 
-  /** The keys that `wrap` encrypted, or undefined if that was with another secret. */
+  /** Decrypts the output of `wrap`. Undefined if the secret is wrong. */
   static unwrap(wrapped: string, secret: string): Keys | undefined {
     try {
       return new Keys(keyWrap(secret).decrypt(Buffer.from(wrapped, 'base64url')))
@@ -58,7 +58,7 @@ export class Keys {
     }
   }
 
-  /** The store keeps its keys in this form, so that its secret can change and they do not. */
+  /** The keys are stored encrypted with the secret, so that the secret can change while the keys stay the same. */
   wrap(secret: string): string {
     return Buffer.from(keyWrap(secret).encrypt(this.#bytes())).toString('base64url')
   }
@@ -68,12 +68,12 @@ export class Keys {
     return this.signers.at(-1) as Signer
   }
 
-  /** It follows from the store's key, so it tells which store a copy or a backup is of. */
+  /** Derived from the store's key and never changes, so it identifies the store that a copy or a backup came from. */
   get firstSigner(): Signer {
     return this.signers[0] as Signer
   }
 
-  /** All that the store has had, oldest first. */
+  /** Every signer that the store has had, oldest first. */
   get signers(): readonly Signer[] {
     if (this.#signers) return this.#signers
     const seeds: Uint8Array[] = [derive(this.#key, 'asknown/signing')]
@@ -92,12 +92,12 @@ export class Keys {
     return this.publicKeys.slice(0, -1)
   }
 
-  /** The same keys and a new one to sign with, which cannot be worked out from them. */
+  /** The same keys plus a new, random signing key, which cannot be derived from the old keys. */
   withNewSigner(): Keys {
     return new Keys(Buffer.concat([this.#bytes(), randomBytes(KEY_BYTES)]))
   }
 
-  /** Keys of their own for one use, which take both the store's secret and these names. */
+  /** Derives separate keys for one purpose from the store's key and `names`. */
   for(...names: string[]): Keys {
     return new Keys(
       createHmac('sha256', derive(this.#key, 'asknown/uses'))
@@ -106,12 +106,12 @@ export class Keys {
     )
   }
 
-  /** The key itself, for a library that signs by its own means. Take it from keys `for` that use. */
+  /** The raw key, for a library that does its own signing. Call this only on keys derived with `for`. */
   export(): Uint8Array {
     return this.#key.export()
   }
 
-  /** For what the log keeps on the store's behalf. */
+  /** Authenticated encryption, for example of the rule texts that the audit log keeps. */
   encrypt(text: string): string {
     const nonce = randomBytes(NONCE_BYTES)
     const cipher = createCipheriv(CIPHER, derive(this.#key, 'asknown/sealing'), nonce)
@@ -119,7 +119,7 @@ export class Keys {
     return Buffer.concat(parts).toString('base64url')
   }
 
-  /** Undefined if another store encrypted it. */
+  /** Undefined if the text was encrypted with another key, or was altered. */
   decrypt(sealed: string): string | undefined {
     const bytes = Buffer.from(sealed, 'base64url')
     const nonce = bytes.subarray(0, NONCE_BYTES)
@@ -145,7 +145,7 @@ export class Keys {
     return this.#hash('thread', tenant, scopeKey(scope), thread)
   }
 
-  /** Finds a recall by the host's name for it. */
+  /** The hash by which a recall is found from the host's label for it. */
   label(tenant: string, label: string): string {
     return this.#hash('label', tenant, label)
   }
@@ -158,12 +158,12 @@ export class Keys {
     return this.#hash('input', tenant, stringify(input))
   }
 
-  /** Ties the claims on a subject and key together, also once those are erased. */
+  /** Groups the claims on a subject and key, even after the claims are erased. */
   fact(tenant: string, subject: string, key: string): string {
     return this.#hash('fact', tenant, subject, key)
   }
 
-  /** A fact's claims in one scope. */
+  /** Groups a fact's claims in one scope. */
   topic(fact: string, scope: LocalScope): string {
     return this.#hash('topic', fact, scopeKey(scope))
   }
@@ -176,7 +176,7 @@ export class Keys {
     return this.#hash('statement', ...place, plain)
   }
 
-  /** A scope without its names. Hashed scopes compare with each other as the plain ones do. */
+  /** A scope with each name replaced by its keyed hash. Hashed scopes compare with each other as plain scopes do. */
   hashScope(tenant: string, scope: LocalScope): LocalScope {
     return buildScope((field) => scope[field] && this.#hash('scope', tenant, field, scope[field]))
   }

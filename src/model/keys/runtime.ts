@@ -2,7 +2,7 @@ import { AsknownError, messageOf } from '../errors.ts'
 import { Keys } from './keys.ts'
 import { isGenuine } from './signature.ts'
 
-/** What a runtime lacks of `node:crypto` would otherwise pass for a wrong secret or a damaged store. */
+/** Self-tests `node:crypto`. A missing algorithm would otherwise look like a wrong secret or a damaged store. */
 export function expectCryptography(): void {
   try {
     const keys = Keys.unwrap(Keys.generate().wrap('probe'), 'probe')

@@ -8,7 +8,7 @@ const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex')
 export const signed = {
   /** The store's public key. */
   key: z.string().regex(/^[\w-]{43}$/, 'must be an Ed25519 public key in base64url'),
-  /** Of all other fields, as canonical JSON. */
+  /** Covers all other fields, as canonical JSON. */
   signature: z.string().max(128),
 }
 
@@ -28,7 +28,7 @@ export class Signer {
     this.key = String(createPublicKey(this.#secret).export({ format: 'jwk' }).x)
   }
 
-  /** A statement names its own format, so that one kind cannot pass for another. */
+  /** A statement includes its format, so that one kind of statement cannot be passed off as another. */
   sign<Format extends string, Statement extends { format: Format }>(
     statement: Statement,
   ): Statement & Signed {
@@ -43,7 +43,7 @@ export const trustedKeys = z.union([signed.key, z.array(signed.key).min(1)], {
   error: 'must be an Ed25519 public key in base64url, or a list of them',
 })
 
-/** Whether a statement is as its own key signed it, and that key is among those expected, if any are. */
+/** Whether a statement's signature is valid for its own key, and that key is among `expected`, if given. */
 export function isGenuine(
   { signature, ...body }: Signed,
   expected: string | readonly string[] = body.key,

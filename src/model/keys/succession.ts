@@ -4,7 +4,7 @@ import { isGenuine, type Signer, signed } from './signature.ts'
 const FORMAT = 'asknown-succession/1'
 const CONSENT_FORMAT = 'asknown-next-key/1'
 
-/** Two keys' word that they are of one store. Each signs, so that neither can be claimed by a stranger. */
+/** Proof that two keys belong to the same store. Both keys sign, so that a stranger cannot claim either. */
 export const succession = z.strictObject({
   format: z.literal(FORMAT),
   former: z.strictObject({ format: z.literal(CONSENT_FORMAT), next: signed.key, ...signed }),
@@ -12,7 +12,7 @@ export const succession = z.strictObject({
 })
 export type KeySuccession = z.output<typeof succession>
 
-/** One for each signer but the last, which is the current one. */
+/** A succession from each former signer to the current signer. */
 export function successionsOf(signers: readonly Signer[]): KeySuccession[] {
   const current = signers.at(-1) as Signer
   return signers.slice(0, -1).map((signer) => {

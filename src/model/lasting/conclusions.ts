@@ -12,7 +12,7 @@ const CUES: readonly [RegExp, Kind][] = [
   [/\broot cause (?:is|was)\b|\bturn(?:s|ed) out\b|\bonly works (?:if|when|with)\b/i, 'gotcha'],
 ]
 
-/** A question, a guess, or an introduction to something else. */
+/** A question, a guess, or a lead-in to something else. */
 export const UNSETTLED =
   /[?:]$|^(?:if|maybe|perhaps|suppose|what if)\b|\b(?:might|probably|for now)\b/i
 
@@ -21,7 +21,7 @@ export function proseIn(message: string): string[] {
   return withoutBlocks(message).split('\n').flatMap(sentencesIn)
 }
 
-/** The English sentences of an agent's message that say of themselves that they should last. They are only proposed. */
+/** The English sentences in an agent's message that state a decision, a constraint or a gotcha. They are only proposed. */
 export function conclusionsIn(message: string): Lasting[] {
   return proseIn(message).flatMap((text) => {
     const [, kind] = CUES.find(([cue]) => cue.test(text)) ?? []

@@ -1,10 +1,10 @@
 import { runsOf } from '../classifier/linear.ts'
 import { unique } from '../collections.ts'
 
-/** `explicit` tells the agent to keep something. `lasting` should be kept, and does not say so. */
+/** The classes. `explicit` asks the agent to remember something. `lasting` is worth keeping without asking for it. */
 export const LABELS = ['passing', 'lasting', 'explicit']
 
-/** Words that play one part, so that what is learned of one holds for the rest. */
+/** Word classes, so that what the classifier learns about one word carries over to the others. */
 const ROLES: Record<string, string> = {
   KEEP: 'remember remembering remeber rememeber retain noting memorize memorise memory note notes mind forget record jot reminder fyi save store recuerda merk merke retiens lembre lembra ricorda запомни',
   AHEAD:
@@ -49,8 +49,8 @@ const OPENERS = new Set(
 )
 
 /**
- * Turns of phrase, over the words of a sentence. They decide nothing by themselves: each is a feature
- * that is weighed like any other, and lets a rare phrase share in what is learned of the common ones.
+ * Phrase patterns over a sentence's tokens. None decides by itself: each is a weighted feature like any other, and lets
+ * a rare phrasing share the weight that was learned from common phrasings.
  */
 const PHRASES: Record<string, RegExp> = {
   keep: /(?:^|[,:] |(?:and|please|pls|to|you|u|just) )(?<!do (?:you|u) )(?:remember|memori[sz]e|(?:keep|bear) (?:\w+ )?in mind|(?:dont|do not|never) forget|(?:make|take) (?:a )?(?:\w+ )?note|(?:note|jot|write|store|save) (?:this|that|it|down|the fact))\b(?! (?:when|how|what|where|me|to)\b)|(?:to|in|your) (?:memory|notes)\b|remember (?:this|that)$|worth (?:remembering|noting)|(?:hang|hold) on ?to (?:this|that)|[记記] 住|覚 え て/,
@@ -69,14 +69,14 @@ const PHRASES: Record<string, RegExp> = {
     /^(?:is|are|was|does|did|do (?:you|we|i|u)|should|why|what|how|where|which)\b|\b(?:did|do|is|isnt|right) (?:we|it)$/,
 }
 
-/** A phrase counts as so many features, so that training holds its weight back less than a word's. */
+/** A phrase is emitted as several features, so that regularisation shrinks its weight less than a word's. */
 const PHRASE_COPIES = [1, 2, 3]
 
 const TOKEN =
   /QUOTE|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+(?:[._/-][\p{L}\p{N}]+)*|[,:?!]/gu
 const QUOTED = /"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|`[^`]*`|(?<!\w)'[^']*'(?!\w)/g
 
-/** The words of a sentence. What stands in quotation marks is one word, whatever it says. */
+/** The tokens of a sentence. Anything in quotation marks becomes the single token `QUOTE`. */
 export function tokensOf(sentence: string): string[] {
   const plain = sentence
     .normalize('NFKC')
@@ -86,12 +86,12 @@ export function tokensOf(sentence: string): string[] {
   return plain.match(TOKEN) ?? []
 }
 
-/** Whether a word says what a sentence is about, and not only how it is meant. */
+/** Whether a token is a content word, and not a function word or a member of a word class. */
 export function isSubject(token: string): boolean {
   return token === 'QUOTE' || !(GRAMMAR.has(token) || ROLE_OF.has(token))
 }
 
-/** Whether its features have the form of a decision, a correction or a preference. */
+/** Whether the features show a decision, a correction or a preference, and no question. */
 export function isRuling(features: readonly string[]): boolean {
   return (
     !features.includes('@question1') &&
@@ -99,7 +99,7 @@ export function isRuling(features: readonly string[]): boolean {
   )
 }
 
-/** Whether it has any word or phrase with which one asks for something to be kept, and is no question. */
+/** Whether the features include a cue for remembering something, and no question. */
 export function hasCue(features: readonly string[]): boolean {
   if (features.includes('@question1')) return false
   return features.some((feature) =>
@@ -107,7 +107,7 @@ export function hasCue(features: readonly string[]): boolean {
   )
 }
 
-/** Runs of its words, and runs of its shape: the parts that its words play, with a gap for all others. */
+/** N-grams of a sentence's words and of its shape, in which each content word is `_` and other words are their class. */
 export function featuresOf(sentence: string): string[] {
   const all = tokensOf(sentence)
   const tokens = all.slice(

@@ -8,11 +8,11 @@ import weights from './weights.json' with { type: 'json' }
 export interface Lasting {
   text: string
   kind: Kind
-  /** Whether it counts at once. Otherwise it is only proposed. */
+  /** Whether it is saved without review. Otherwise it is only proposed. */
   isSure: boolean
 }
 
-/** Probabilities, set on `bench/lasting/tuning.jsonl`. */
+/** Probability thresholds, tuned on `bench/lasting/tuning.jsonl`. */
 export const LEAST = { explicit: 0.4, ruling: 0.6, plain: 0.93, proposed: 0.4, besideTask: 0.7 }
 
 const LONGEST = 500
@@ -23,7 +23,7 @@ const SHORT_MESSAGE = 2
 /** In characters. */
 const SHORT_SENTENCE = 110
 
-/** Of a list that follows "remember these:", so many items. */
+/** The most items that are kept from a list after "remember these:". */
 const MOST_ITEMS = 10
 
 /** The first that matches gives the kind. Each of these kinds is in the brief. */
@@ -33,22 +33,25 @@ const KINDS: readonly [RegExp, Kind][] = [
   [/\b(?:root cause|turn(?:s|ed) out|gotcha|only works|heads up|careful)\b/i, 'gotcha'],
 ]
 
-/** It gives the reason for the sentence before it. */
+/** Matches a sentence that gives the reason for the previous sentence. */
 const GOES_ON = /^(?:it|its|it['’]s|they|that|otherwise|because|not|use|we use)\b/i
 
 const FOR_NOW = /\b(?:(?:just |only )?for (?:today|now|this (?:task|session|conversation)))\b/i
 
 const POINTS_BACK = /\b(?:this|it|thats|that['’]s|that(?! \w))\b(?![^.]*:)/i
 
-/** Most of what is said beside a request for work describes that work. */
+/** A request for work. Most of the other sentences in its message only describe that work. */
 export const TASK =
   /^(?:please |can you |could you )?(?:fix|add|implement|write|build|create|refactor|investigate|debug|deploy|rename|remove|update|run)\b/i
 
-/** How likely it is that a sentence should last, and that it asks to. */
+/**
+ * The probabilities that a sentence is worth keeping and that it asks to be kept. `npm run train` builds the weights
+ * from the sentences in `training/`.
+ */
 export function oddsOf(sentence: string): { lasts: number; asks: number; rules: boolean } {
   const features = featuresOf(sentence)
   const [passing = 1, , asks = 0] = classify(weights, features)
-  // Without a cue, the weights have added up by chance.
+  // Without a cue, a high probability for `explicit` is only chance.
   return {
     lasts: 1 - passing,
     asks: hasCue(features) ? asks : 0,
@@ -56,7 +59,7 @@ export function oddsOf(sentence: string): { lasts: number; asks: number; rules: 
   }
 }
 
-/** What a user's message to a coding agent says that should last, in its own words. */
+/** The passages worth keeping from a user's message to a coding agent, verbatim. */
 export function lastingIn(message: string): Lasting[] {
   const sentences = ownSentencesIn(message)
   const found: Lasting[] = []
@@ -64,7 +67,7 @@ export function lastingIn(message: string): Lasting[] {
   const judged = sentences.map((sentence) => ({ sentence, ...oddsOf(sentence.text) }))
   const hasTask = sentences.some(({ text }) => TASK.test(text))
   const least = hasTask ? LEAST.besideTask : LEAST.proposed
-  // One that asks takes its neighbours first.
+  // Explicit requests come first, so that they get to claim their neighbouring sentences.
   for (const { sentence, lasts, asks, rules } of judged.toSorted((a, b) => b.asks - a.asks)) {
     const isExplicit = asks >= LEAST.explicit
     if (
@@ -92,7 +95,7 @@ export function lastingIn(message: string): Lasting[] {
   return found
 }
 
-/** A sentence with what it needs to be understood. "Remember that." and "New rules:" are about their neighbours. */
+/** A sentence with the context that it needs. "Remember that." and "New rules:" are about their neighbours. */
 function passageAround(
   sentence: Sentence,
   all: readonly Sentence[],

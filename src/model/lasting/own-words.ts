@@ -4,27 +4,27 @@ export interface Sentence {
   text: string
   /** The number of its paragraph. */
   paragraph: number
-  /** Whether it may belong to something pasted, whose end cannot be told. */
+  /** Whether it may be part of pasted text whose end could not be detected. */
   isDoubtful: boolean
 }
 
 const BLOCK = '\uFFFC'
 
-/** A message that is longer is mostly pasted, but for its first and its last paragraph. */
+/** In a longer message, all but the first and last paragraphs are probably pasted. */
 const LONGEST_TYPED = 1500
 
-/** Of a longer message, so many characters at each end are read. */
+/** In a very long message, only this many characters at each end are read. */
 const EACH_END = 4000
 
 const SOURCE = String.raw`(?:readme|docs?|documentation|guide|wiki|page|article|post|blog|e-?mail|mail|slack|message|comment|review|ticket|issue|thread|logs?|output|error|warning|trace|snippet|excerpt|text|paragraph|transcript|changelog|[\w-]+\.(?:md|txt))`
 const TELLS = String.raw`(?<!\b(?:i|we|i've|ive|as|to) (?:already |just )?)\b(?:says?|said|saying|wrote|writes|reads|sent|posted|pasted|replied|claims?|suggests?|suggested|recommends?|prints?|printed|told (?:me|us)|tells (?:me|us)|according to|dice|dijo|sagt|schreibt|dit|diz)\b`
 
-/** What comes after its colon is somebody else's. */
+/** Introduces someone else's text, which follows the colon. */
 const INTRODUCTION = new RegExp(
   String.raw`(?:${TELLS}|\b${SOURCE}\b|\b(?:here(?:['’]?s| is| are)|got|getting|found|saw|see|from(?! now| here| today)|translate|summari[sz]e|proofread|rewrite|reword|rephrase|explain|look at|fwd?)\b)[^:.!?]{0,60}[:：](?!\/\/|\d)`,
   'i',
 )
-/** A line that does the same with no colon. */
+/** A line that introduces someone else's text without a colon. */
 const HEADING = new RegExp(
   String.raw`^(?:here(?:['’]?s| is)|this is|from|got this|pasting)\b.{0,30}\b${SOURCE}\b[^.!?:]{0,40}\.?$`,
   'i',
@@ -42,7 +42,7 @@ const ABOUT_THE_REST = new RegExp(
 /** A program's prompt, which sets a role for one run. */
 const ROLE = /^\W*(?:you are|you['’]re|act as) an? /i
 
-/** It is the user's own, whatever stands around it. */
+/** A line that starts with "remember" is the user's own, whatever surrounds it. */
 const ADDRESSES = /^(?:also,? |and |please )*remember\b/i
 const ADDS = /^(?:also|and|oh and|btw),? (?:please )?remember\b/i
 
@@ -56,7 +56,11 @@ export function isOffTheRecord(message: string): boolean {
 const NOT_TYPED =
   /^(?:\t| {4}(?!\s*[-*\d])|\s*(?:\/\/|\/\*|--|[$|@+[{]|\d{2,4}[-:/]\d|(?:npm |[A-Z]\w*)?(?:ERR|WARN|INFO|DEBUG|FATAL|Error:|Warning:|TODO:)|(?:error|warning|hint|fatal|from|subject):))|[;{}]\s*$/
 
-/** The sentences that the writer of a message has typed. What they pasted, quoted or reported is not their word. `withIntroductions` keeps the sentences that lead to it. */
+/**
+ * The sentences that the user typed, without anything pasted, quoted or reported. Fixed rules decide this,
+ * since a classifier that reads one sentence cannot tell whose it is. `withIntroductions` keeps the sentences
+ * that introduce such text.
+ */
 export function ownSentencesIn(message: string, { withIntroductions = false } = {}): Sentence[] {
   if (isOffTheRecord(message) || ROLE.test(message)) return []
   const whole = withoutBlocks(message, BLOCK)
@@ -105,7 +109,7 @@ export function ownSentencesIn(message: string, { withIntroductions = false } = 
   return found
 }
 
-/** Its first clause passes on what somebody says. */
+/** Whether the first clause reports what someone else says. */
 function isReported(sentence: string): boolean {
   const [clause = ''] = sentence.split(/[,:;]| (?:when|whenever|if|that|even|because) /i)
   return (

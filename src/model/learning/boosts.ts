@@ -1,19 +1,19 @@
 import { groupBy } from '../collections.ts'
 import type { FeatureWeights, Lesson } from './lessons.ts'
 
-/** Chance gives so many standard errors. A feature counts only beyond them, and fully far beyond. */
+/** A feature gets a boost only beyond this many standard errors, and its full boost only far beyond. */
 const BY_CHANCE = 2.5
 
 /**
- * How far the grades of one memory are taken to go together, once so many memories are graded. Among
- * few, a boost is about just those memories. Among many, some feature of the helpful ones always stands out.
+ * The assumed correlation between repeated grades of one memory, reached once `fromMemories` memories are graded. With
+ * few memories, a boost is about just those. With many, some feature of the helpful ones always stands out by chance.
  */
 const ALIKE = { share: 0.5, fromMemories: 60 }
 
-/** Means are taken as if so many more examples had said nothing. */
+/** Smoothing: means are computed as if there were this many extra neutral examples. */
 const PRIOR_EXAMPLES = { all: 20, feature: 5 }
 
-/** Each feature by itself: how much better than usual the memories with it were graded. */
+/** For each feature independently, how much better than average the memories that have it were graded. */
 export function boostsFrom(lessons: readonly Lesson[]): FeatureWeights {
   const examples = lessons.flat()
   const total = (of: (grade: number) => number): number =>
@@ -28,7 +28,7 @@ export function boostsFrom(lessons: readonly Lesson[]): FeatureWeights {
   )
   const boosts = [...groupBy(graded, ({ feature }) => feature)].flatMap(([feature, own]) => {
     const surplus = own.reduce((sum, { grade }) => sum + grade - usual, 0)
-    // A memory that helped will help again for the same question, which says little more of its features.
+    // Repeated grades of one memory are correlated, so they add little evidence about its features.
     const repeats = [...groupBy(own, ({ memory }) => memory).values()].map(({ length }) => length)
     const variance =
       spread ** 2 * repeats.reduce((sum, times) => sum + times * (1 + (times - 1) * alike), 0)

@@ -5,20 +5,20 @@ import { DAY, type Instant } from '../time.ts'
 /** What can be liked or disliked about a memory, such as `['kind', 'gotcha']`. */
 export type Trait = [name: string, value: string]
 
-/** When a memory was wanted: in which project, and after which kind of memory had helped. */
+/** The context of a recall: its project, and the kind of the memory that helped last. */
 export interface RecallSituation {
   project?: string | undefined
   after?: Kind | undefined
 }
 
-/** A trait in a situation, or in any. Its spelling is JSON. */
+/** A trait, optionally in a situation, serialised as JSON. */
 export type Feature = string
 
 /** One memory of one bundle that got feedback. */
 export interface Signal {
   bundle: string
   memory: string
-  /** 1: useful. -1: useless. 0: it was in the bundle, and nothing was said of it. */
+  /** 1: useful. -1: useless. 0: it was in the bundle, and the feedback did not mention it. */
   grade: number
   /** How well it matched the query, in percent of the best. */
   relevance: number
@@ -55,7 +55,7 @@ export function traitsOf(item: Described, now: Instant): Trait[] {
   ]
 }
 
-/** Each trait across projects; most also in this project; and the kind after the last useful kind. */
+/** A feature for each trait, for each trait but `memory` in this project, and for the kind after the last useful kind. */
 export function featuresOf(
   traits: readonly Trait[],
   { project, after }: RecallSituation,

@@ -10,10 +10,10 @@ export interface Example {
   features: Feature[]
 }
 
-/** The memories of one bundle, with what was said of each. */
+/** The memories of one bundle, with their grades. */
 export type Lesson = Example[]
 
-/** What the logarithm of a score gains from each feature. */
+/** What each feature adds to the logarithm of a score. */
 export type FeatureWeights = Record<Feature, number>
 
 /** The kind of the memory that last helped. */
@@ -22,7 +22,7 @@ export interface LastHelp {
   at: Instant
 }
 
-/** After a longer pause, the work is taken to start anew. */
+/** After a longer pause, the last useful kind no longer counts. */
 const LONGEST_PAUSE = 8 * HOUR
 
 export function kindBefore(last: LastHelp | undefined, now: Instant): Kind | undefined {

@@ -4,7 +4,7 @@ import type { FeatureWeights, Lesson } from './lessons.ts'
 const ROUNDS = 60
 const STEP = 0.3
 
-/** The pull of each weight towards zero, in lessons' worth of evidence. */
+/** The strength of L2 regularisation, in lessons' worth of evidence. */
 const SHRINKAGE = 2
 
 /** A weight smaller than this is not kept. */
@@ -17,8 +17,8 @@ interface Row {
 }
 
 /**
- * Pairwise logistic regression: in each bundle, a memory with a better grade should score higher.
- * The match is fitted too, so that no feature takes the credit for it, and is the weights' unit.
+ * Pairwise logistic regression: in each bundle, a memory with a better grade should score higher. The query match gets
+ * a weight too, so that no feature takes credit for it. The other weights are then scaled by the match's weight.
  */
 export function trainRanker(lessons: readonly Lesson[]): FeatureWeights {
   const features = unique(lessons.flat().flatMap((example) => example.features))
@@ -30,7 +30,7 @@ export function trainRanker(lessons: readonly Lesson[]): FeatureWeights {
     })),
   )
 
-  // The last weight is that of the match. The steps are Adagrad's.
+  // The last weight is the match's. The optimiser is Adagrad.
   const weights = new Float64Array(features.length + 1).fill(1, -1)
   const history = new Float64Array(weights.length).fill(1)
   for (let round = 0; round < ROUNDS; round++) {
@@ -42,7 +42,7 @@ export function trainRanker(lessons: readonly Lesson[]): FeatureWeights {
     })
   }
 
-  // Feedback that pays no heed to the match does not get to override it.
+  // The divisor is at least 1, so that feedback that ignores the match cannot override it.
   const unit = Math.max(weights.at(-1) ?? 1, 1)
   const scaled = features.map((feature, at) => [feature, (weights[at] ?? 0) / unit] as const)
   return Object.fromEntries(scaled.filter(([, weight]) => Math.abs(weight) >= NEGLIGIBLE))
@@ -59,7 +59,7 @@ function addSlopes(slopes: Float64Array, rows: readonly Row[], weights: Float64A
       const side = Math.sign(grade - other.grade)
       if (side !== 0) push += side / (1 + Math.exp(side * ((scores[one] ?? 0) - (scores[at] ?? 0))))
     })
-    // A long bundle has more pairs, and is no more evidence.
+    // A long bundle has more pairs, but is not more evidence.
     push /= Math.sqrt(rows.length)
     for (const at of columns) slopes[at] = (slopes[at] ?? 0) + push
     slopes[last] = (slopes[last] ?? 0) + push * match

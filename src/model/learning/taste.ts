@@ -14,13 +14,13 @@ import { trainRanker } from './ranker.ts'
 /** How many memories must have been called useful or useless for each stage. */
 export const SIGNALS_FOR = { boosts: 20, ranker: 200 }
 
-/** From then on, a user's taste is worked out anew after so many more. */
+/** In the ranker stage, a user's taste is retrained after this many new signals. */
 const SIGNALS_A_ROUND = 20
 
-/** The newest share of the questions is not trained on, and judges the ranker. */
+/** This share of the questions, the newest, is held out to evaluate the ranker. */
 const HELD_OUT = 0.25
 
-/** How many standard errors a ranker must be ahead of no learning, so that luck adopts none, though it is tried again and again. */
+/** How many standard errors a ranker must gain over no learning. It is high because the trial is repeated often. */
 const CLEAR_LEAD = 3
 
 /** No taste changes a score by more than this factor, either way. */
@@ -33,10 +33,10 @@ export interface Taste {
   stage: (typeof STAGES)[number]
   signals: number
   weights: FeatureWeights
-  /** How many signals came after the weights were worked out. */
+  /** How many signals have arrived since the weights were trained. */
   unlearned: number
   last?: LastHelp | undefined
-  /** The latest trial: the share of held-out pairs that each put in the right order. */
+  /** The latest evaluation: pairwise accuracy on the held-out questions, for the current and the candidate weights. */
   trial?: { current: number; candidate: number; adopted: boolean } | undefined
 }
 
@@ -45,7 +45,7 @@ export function factorOf(weights: FeatureWeights, features: readonly Feature[]):
   return Math.min(Math.max(Math.exp(sum), 1 / STRONGEST), STRONGEST)
 }
 
-/** A user's taste, after `added` more signals. With no `before`, it rests on `all` alone. */
+/** Updates a user's taste after `added` new signals. Without `before`, it is computed from `all` alone. */
 export function learn(all: readonly Signal[], before?: Taste, added = 0): Taste {
   const bundles = [...groupBy(all, ({ bundle }) => bundle).values()]
   const last = bundles.map(stepIn).findLast(Boolean)
@@ -67,10 +67,10 @@ function chooseRanker(
   const questions = [
     ...groupBy([...lessons.entries()], ([at]) => questionOf(bundles[at] ?? [])).values(),
   ].map((asked) => asked.map(([, lesson]) => lesson))
-  // A question that was asked again is on one side only, or a ranker would pass by knowing its answer.
+  // Split by question, not by bundle. Otherwise a ranker could pass by memorising a repeated question's answer.
   const first = Math.floor(questions.length * (1 - HELD_OUT))
   const [training, heldOut] = [questions.slice(0, first).flat(), questions.slice(first)]
-  // And it is one piece of evidence, however often it was asked.
+  // A question counts once, however often it was asked.
   const accuracyOf = (weights: FeatureWeights): number[] =>
     heldOut.flatMap((asked) => {
       const accuracies = asked.flatMap((lesson) => accuracyOn(lesson, weights) ?? [])
@@ -79,7 +79,7 @@ function chooseRanker(
   const isProven = (weights: FeatureWeights): boolean =>
     isAhead(accuracyOf(weights), accuracyOf({}))
 
-  // A ranker that no longer beats the boosts gives way to them.
+  // Fall back to the boosts if the earlier ranker no longer beats them.
   const ofBoosts = mean(accuracyOf(boostsFrom(training)))
   const earlier = before?.stage === 'ranker' ? before.weights : {}
   const stays = isProven(earlier) && mean(accuracyOf(earlier)) >= ofBoosts
@@ -93,7 +93,7 @@ function chooseRanker(
     : { stage: 'boosts', weights: boostsFrom(lessons), trial }
 }
 
-/** No query is kept, so a question is known by its best match. */
+/** Queries are not stored, so a question is identified by its best-matching memory. */
 function questionOf(bundle: readonly Signal[]): string {
   return bundle.reduce((best, one) => (one.relevance > best.relevance ? one : best)).memory
 }

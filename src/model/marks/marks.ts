@@ -5,7 +5,7 @@ import { DAY, type Instant, type Moment } from '../time.ts'
 const CHANGES = ['withdraw', 'void', 'correct', 'replace', 'move'] as const
 export type Change = (typeof CHANGES)[number]
 
-/** The relations that are marks of their own. `supersedes` is a change, seen from its other end. */
+/** The relations that are stored as their own mark type. `supersedes` is derived from a change instead. */
 export const LINKS = ['depends_on', 'supports', 'refines', 'contradicts'] as const
 export type LinkType = (typeof LINKS)[number]
 
@@ -49,12 +49,12 @@ export function isSuspicion(reason: string | undefined): reason is Suspicion {
   return (SUSPICIONS as readonly unknown[]).includes(reason)
 }
 
-/** Whether a hold doubts the writer or the whole write, and not one thing that it says. */
+/** Whether a hold is about the writer or the whole write, and not about one thing that the write says. */
 export function isDistrust(reason: string | undefined): boolean {
   return reason === 'probation' || isSuspicion(reason)
 }
 
-/** Why a write waits for review. Of several reasons, the first is given. */
+/** Why a write waits for review. If several reasons apply, the first is reported. */
 export const HOLDS = [
   ...SUSPICIONS,
   'narrower_source',
@@ -75,12 +75,12 @@ export type Clash = (typeof CLASHES)[number]
 
 export const OUTCOMES = ['accepted', 'rejected', 'coexisting', 'dropped', 'erased'] as const
 
-/** How a mark ended: by a reviewer's verdict, `dropped` with what it rested on, or `erased` with a scope. */
+/** How a mark ended: by a reviewer's verdict, `dropped` because its basis is gone, or `erased` with a scope. */
 export interface Lifting {
   at: Instant
   outcome: (typeof OUTCOMES)[number]
   actor?: string
-  /** The number of the change that made it moot. If that is undone, it counts again. */
+  /** The `seq` of the change that made the mark moot. If that change is undone, the mark counts again. */
   mootBy?: number
 }
 
@@ -88,35 +88,37 @@ export interface Lifting {
 const REVIEW_PERIOD = 90 * DAY
 
 /**
- * Something recorded about a memory, which is itself never edited. A mark counts from `at` until it
- * is lifted, and each of those is written once, so any past state can be read.
+ * A record of something that happened to a memory, which is itself never edited. A mark counts from `at` until it is
+ * lifted. Both times are written only once, so any past state can be read.
  */
 export interface Mark {
   seq: number
   /**
-   * A `hold` keeps its memory waiting. A `conflict` says that `other`, which is newer, clashes. A
-   * `revalidation` vouches for it against the code. A `move` that is only proposed is to all projects.
-   * A `trial` or a `demote` keeps a procedure waiting, outside the review queue. A `duplicate` keeps
-   * its memory in reserve, since `other` says the same. A `resemblance` says that `other`, which is
-   * newer, is on the same matter and may disagree. It changes no standing, and asks nobody. A `spare`
-   * keeps a quote in use although its turn is retracted at that same instant.
+   * - `hold`: the memory waits for review.
+   * - `conflict`: the newer memory `other` contradicts this memory.
+   * - `revalidation`: the memory was confirmed against the current code.
+   * - `move`: if it is only proposed, the target is all projects.
+   * - `trial`, `demote`: a procedure is pending, but not in the review queue.
+   * - `duplicate`: the memory is hidden and kept in reserve, since `other` says the same.
+   * - `resemblance`: the newer memory `other` is on the same matter and may disagree. No standing changes.
+   * - `spare`: a quote stays in use although its turn is retracted at the same instant.
    */
   type: (typeof MARK_TYPES)[number]
   memory: string
   other?: string
-  /** Absent once its memory is erased, or the other one that made a change. */
+  /** Absent once the memory is erased or, for a change, once `other` is. */
   actor?: string
-  /** With whose authority it was made. */
+  /** The origin on whose authority the mark was made. */
   origin: Origin
   at: Instant
   /** For `replace`, the valid time at which the other memory takes over. */
   from?: Instant
-  /** A `replace` by a memory that some readers of this one do not see. For those it does not count. */
+  /** A `replace` whose successor is hidden from some readers of the memory. It does not count for those readers. */
   partial?: true
-  /** Set on what is put to a reviewer. A change that has it is only proposed. */
+  /** Set if the mark is put to a reviewer. A change with a question is only proposed. */
   question?: { reason: Hold | Clash; expiresAt: Instant }
   lifted?: Lifting
-  /** Set where a quote is read with the marks of its turn: that turn's id. */
+  /** Set on a mark that a quote inherits from its turn: the turn's id. */
   inheritedFrom?: string
 }
 
@@ -129,7 +131,7 @@ export function questionOf(reason: Hold | Clash, clock: Instant): NonNullable<Ma
 const OWN_NATURES = ['hold', 'duplicate', 'revalidation', 'resemblance', 'spare'] as const
 type Nature = (typeof OWN_NATURES)[number] | 'link' | 'result' | 'proposal' | 'change'
 
-/** A `change` is in effect. A `proposal` is one that is put to a reviewer, and so is a conflict. */
+/** Classifies a mark. A `change` is in effect. A `proposal` is a change that awaits review, or a conflict. */
 export function natureOf({ type, question }: NewMark): Nature {
   if (isLink(type)) return 'link'
   const own = OWN_NATURES.find((nature) => nature === type)
@@ -138,17 +140,17 @@ export function natureOf({ type, question }: NewMark): Nature {
   return question ? 'proposal' : 'change'
 }
 
-/** Whether it retracts, corrects, moves or replaces its memory, for all readers, and is not lifted. */
+/** Whether the mark retracts, corrects, moves or replaces its memory for all readers, and is not lifted. */
 export function endsMemory(mark: Mark): boolean {
   return natureOf(mark) === 'change' && !isArchival(mark) && !mark.partial && !mark.lifted
 }
 
-/** Whether it still keeps its memory out of sight, as a duplicate of `other`. */
+/** Whether the mark still hides its memory as a duplicate of `other`. */
 export function keepsInReserve({ type, lifted }: Mark): boolean {
   return type === 'duplicate' && !lifted
 }
 
-/** Whether it still has an effect once the memory at its other end is erased. */
+/** Whether the mark still has an effect after the memory `other` is erased. */
 export function outlivesOther(mark: NewMark): boolean {
   return (natureOf(mark) === 'change' && !mark.partial) || mark.type === 'depends_on'
 }
@@ -157,22 +159,22 @@ export function counts({ at, lifted }: Mark, knownAt: Instant): boolean {
   return at <= knownAt && !(lifted && lifted.at <= knownAt)
 }
 
-/** Whether it is a question that is neither settled nor expired. */
+/** Whether the mark is a question for a reviewer that is neither settled nor expired. */
 export function isOpen(mark: Mark, { knownAt, clock }: Moment): boolean {
   return counts(mark, knownAt) && mark.question !== undefined && clock < mark.question.expiresAt
 }
 
-/** Whether it is in effect, or else is a question that is still open. */
+/** Whether the mark is in effect, or is a question that is still open. */
 export function isLive(mark: Mark, moment: Moment): boolean {
   return mark.question ? isOpen(mark, moment) : counts(mark, moment.knownAt)
 }
 
-/** Whether it retracts its memory with no successor, or asks to. */
+/** Whether the mark retracts its memory with no successor, or proposes to. */
 export function isPlainRetraction({ type }: Mark): boolean {
   return type === 'withdraw' || type === 'void'
 }
 
-/** Whether it says that its memory was never true. */
+/** Whether the mark says that its memory was never true. */
 export function isVoiding({ type, question }: Pick<Mark, 'type' | 'question'>): boolean {
   return !question && ['void', 'correct', 'move', 'reject', 'reprocess'].includes(type)
 }
@@ -181,7 +183,7 @@ export function isRetraction(mark: Pick<Mark, 'type' | 'question'>): boolean {
   return isVoiding(mark) || (mark.type === 'withdraw' && !mark.question)
 }
 
-/** By a retention rule, or by decay. */
+/** Whether the mark archives its memory, by a retention rule or by decay. */
 export function isArchival({ type }: Pick<Mark, 'type'>): boolean {
   return type === 'archive' || type === 'decay'
 }
@@ -190,7 +192,10 @@ export function isTrial({ type }: Pick<Mark, 'type'>): boolean {
   return type === 'trial' || type === 'demote'
 }
 
-/** What a turn's marks do to a quote of it: it goes as the turn does, and is away while that waits. */
+/**
+ * The marks that a quote inherits from its turn: the turn's changes, and an archival while the turn is on hold. They
+ * are derived at each read, since stored copies would each have to be undone along with the original.
+ */
 export function inheritedBy(
   quote: string,
   { own, ofTurn }: Record<'own' | 'ofTurn', readonly Mark[]>,
@@ -205,11 +210,11 @@ export function inheritedBy(
 
 /** The marks that decide whether a memory and its claims count. */
 export interface Fate {
-  /** The first that corrects or moves it, or else that voids it, or else that withdraws it. */
+  /** The first mark that corrects or moves the memory, or else that voids it, or else that withdraws it. */
   retraction?: Mark
-  /** The one that takes over soonest. */
+  /** The replacement that takes effect earliest. */
   replacement?: Mark
-  /** Its latest hold, unless a reviewer has admitted it. */
+  /** The latest hold, unless a reviewer has accepted the memory. */
   hold?: Mark
   archival?: Mark
   trial?: Mark

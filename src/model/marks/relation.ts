@@ -6,7 +6,7 @@ import { isLink, isLive, LINKS, type Mark, natureOf } from './marks.ts'
 export const RELATION_TYPES = [...LINKS, 'supersedes'] as const
 export type RelationType = (typeof RELATION_TYPES)[number]
 
-/** Only the store says that one memory `repeats` another, and an owner can end that too. */
+/** Only the store creates a `repeats` relation, but an owner can end it like any other. */
 export const ENDABLE_TYPES = [...RELATION_TYPES, 'repeats'] as const
 
 /** It reads as a sentence: `from` depends on `to`. */
@@ -22,7 +22,7 @@ export const relation = z.object({
 })
 export type Relation = z.output<typeof relation>
 
-/** The relation that a mark makes. A replacement that is only proposed is a contradiction. */
+/** The relation that a mark implies. A replacement that is only proposed appears as `contradicts`. */
 export function relationOf(mark: Mark, moment: Moment): Relation | undefined {
   const { type, memory, other, actor, origin, question } = mark
   const isRelation = ['link', 'change', 'proposal'].includes(natureOf(mark))

@@ -1,8 +1,8 @@
 import type { Memory } from './memory.ts'
 
 /**
- * Every field of a memory, by who gives it. A new one fails to compile here, and then wherever a
- * memory is made, stored, read, moved, exported, imported or committed to, until each deals with it.
+ * Every field of a memory, by who supplies it. A new field fails to compile here, and then wherever a memory is
+ * created, stored, read, moved, exported, imported or hashed, until each place handles it.
  */
 const GIVEN_BY = {
   text: 'writer',
@@ -15,7 +15,7 @@ const GIVEN_BY = {
   thread: 'writer',
   ref: 'writer',
   utcOffset: 'writer',
-  // The writer may ask for these, and the write has the last word.
+  // The writer may request these, but the write operation decides.
   private: 'write',
   origin: 'write',
   scope: 'write',
@@ -28,7 +28,7 @@ const GIVEN_BY = {
   recordedAt: 'write',
   form: 'write',
   writtenFrom: 'write',
-  // These follow from other rows, so they differ from store to store.
+  // These are derived from other rows, so they differ from store to store.
   seq: 'store',
   claimCount: 'store',
   addedTags: 'store',
@@ -41,21 +41,21 @@ type GivenBy<Giver> = {
 /** The fields that are stored as the writer gives them. */
 export type StatedField = GivenBy<'writer'>
 
-/** All that a copy in another store must have. */
+/** The fields that a copy in another store must have. */
 export type OwnField = GivenBy<'writer' | 'write'>
 
-/** As `Pick`, but a field that may be undefined must still be named. */
+/** Like `Pick`, but an optional field must still be given, even if as undefined. */
 export type Every<Name extends keyof Memory> = { [Field in Name & string]: Memory[Field] }
 
 /** A memory as it is about to be stored. */
 export type NewMemory = Every<Exclude<keyof Memory, 'addedTags'>>
 
-/** Takes those fields from a draft, a record or a memory. */
+/** Picks the stated fields from a draft, a record or a memory. */
 export function statedIn(from: Pick<Memory, StatedField>): Every<StatedField> {
   const { text, kind, importance, confidence, tags, metadata, speaker, thread, ref, utcOffset } =
     from
   return { text, kind, importance, confidence, tags, metadata, speaker, thread, ref, utcOffset }
 }
 
-/** `Read`, if it has a place for every field, optional ones too. Otherwise nothing fits it. */
+/** A compile-time check: `Read` if it has every field of a memory, including optional fields, and otherwise `never`. */
 export type Naming<Read> = keyof Memory extends keyof Read ? Read : never

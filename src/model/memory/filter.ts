@@ -14,7 +14,7 @@ export const filter = z.strictObject({
   kinds: z.array(z.enum(KINDS)).optional(),
   /** All of these. */
   tags: tags.optional(),
-  /** All equal. */
+  /** All of these fields must be equal. */
   metadata: metadata.optional(),
   /** Observed at or after. */
   since: time.optional(),
@@ -24,11 +24,11 @@ export const filter = z.strictObject({
   actor: identifier.optional(),
   origin: z.enum(ORIGINS).optional(),
   thread: label.optional(),
-  /** With this `ref`, or with one that adds a part to it, as `chats.zip#12` does to `chats.zip`. */
+  /** With this `ref`, or a part of it: `chats.zip` also matches `chats.zip#12`. */
   ref: source.optional(),
   /** With none of these refs, such as the files that a host has given its model already. */
   exceptRefs: listOf(source, LIMITS.tags).optional(),
 })
 
-/** What `recall` and `list` can be narrowed by. An empty list narrows nothing. */
+/** The filters of `recall` and `list`. An empty list filters nothing out. */
 export type Filter = z.output<typeof filter>

@@ -1,6 +1,6 @@
 import type { Memory } from './memory.ts'
 
-/** A handoff says where a conversation with a coding agent stopped. It is a `progress` memory whose `ref` adds its branch to this. */
+/** A handoff says where a coding conversation stopped. It is a `progress` memory with the `ref` `handoff#BRANCH`. */
 export const HANDOFFS = 'handoff'
 
 export function handoffRef(branch = 'HEAD'): string {

@@ -31,7 +31,7 @@ export type Importance = z.output<typeof importance>
 export const DEFAULT_IMPORTANCE = 3
 
 export const form = z.discriminatedUnion('type', [
-  /** Words of a turn, with the claims that an extractor found in them. The rest is the turn's. */
+  /** A passage of a turn, with the claims that an extractor found in it. Its other fields come from the turn. */
   z.strictObject({
     type: z.literal('quote'),
     source: z.strictObject({
@@ -43,15 +43,16 @@ export const form = z.discriminatedUnion('type', [
     statement: z.strictObject({ topic: z.enum(TOPICS), lasting: z.int() }).exactOptional(),
   }),
   z.strictObject({ type: z.literal('template'), version: z.int().positive() }),
-  /** An owner's word on an inferred pattern. */
+  /** An owner's verdict on an inferred pattern. */
   z.strictObject({ type: z.literal('verdict'), accepted: z.boolean() }),
   z.strictObject({ type: z.literal('episode') }),
   z.strictObject({ type: z.literal('procedure'), version: z.int().positive() }),
 ])
 
 /**
- * What a memory is for, if an operation other than `remember` made it. As a memory it has scope,
- * history, export and erasure like any other. No input sets a form, and none holds text.
+ * The role of a memory that an operation other than `remember` created. Derived knowledge is stored as ordinary
+ * memories, so that scope, history, undo, export, backup and erasure have one implementation. No input can set a form,
+ * and a form contains no text.
  */
 export type Form = z.output<typeof form>
 
@@ -70,10 +71,10 @@ export function statementOf({
 
 type Source = Extract<Form, { type: 'quote' }>['source']
 
-/** A memory as the store holds it. It is never edited. */
+/** A stored memory. It is never edited. */
 export interface Memory {
   id: string
-  /** Its place in the order of its tenant's memories, from 1. */
+  /** Its sequence number among the tenant's memories, from 1. */
   seq: number
   scope: LocalScope
   private: boolean
@@ -98,13 +99,13 @@ export interface Memory {
   /** How many claims it makes. */
   claimCount: number
   form?: Form
-  /** The scope of its writer, if that was another. */
+  /** The writer's scope, if it differs from `scope`. */
   writtenFrom?: LocalScope
   /** The tags of its duplicates, which count as its own. */
   addedTags?: AddedTags[]
 }
 
-/** The tags of one duplicate, and the known times between which that was one. */
+/** The tags of one duplicate, and the interval of known time in which it was a duplicate. */
 export type AddedTags = [tags: string[], from: Instant, until: Instant | null]
 
 /** A memory's own tags and those of its duplicates. Default: as they are now. */
@@ -121,14 +122,14 @@ export function tagsOf(
 
 type Authorship = Pick<Memory, 'actor' | 'scope' | 'writtenFrom'>
 
-/** Whether one actor wrote both from one scope. Another session of it is no other writer. */
+/** Whether the same actor wrote both memories from the same scope, ignoring the session. */
 export function hasSameWriter(a: Authorship, b: Authorship): boolean {
   const placeOf = ({ scope, writtenFrom = scope }: Authorship): string =>
     scopeKey(widen(writtenFrom, ['session']))
   return a.actor === b.actor && placeOf(a) === placeOf(b)
 }
 
-/** What decides a memory's standing and who may see it. It is small, whatever the text. */
+/** The fields that decide a memory's standing and who may see it. They are small, however long the text is. */
 export type Outline = Pick<
   Memory,
   | 'id'
@@ -149,7 +150,10 @@ export type Outline = Pick<
   | 'addedTags'
 >
 
-/** A framework's verbatim history is dated so that it never holds. Its turns stand for it. */
+/**
+ * Whether a memory is a framework's verbatim chat history. Such a memory is saved as already expired, so that recalls
+ * return the captured turns instead.
+ */
 export function isHistory({ validUntil = Infinity }: { validUntil?: number | undefined }): boolean {
   return validUntil === 1
 }

@@ -2,13 +2,13 @@ import type { Memory } from './memory.ts'
 
 type Described = Partial<Pick<Memory, 'metadata'>>
 
-/** Where an imported passage was found. The importer says so in its `metadata`. */
+/** The file and page of an imported passage, from the `metadata` that the importer set. */
 export function placeOf({ metadata = {} }: Described): { file: string; page?: number } | undefined {
   const { file, page } = metadata
   return typeof file === 'string' ? { file, ...(typeof page === 'number' && { page }) } : undefined
 }
 
-/** A passage's first line may name the headings that it stands under, which are no part of what it states. */
+/** Splits off a passage's first line if that line lists the headings above the passage, which are not content. */
 export function partsOf({ text, metadata }: Described & Pick<Memory, 'text'>): {
   headings: string
   body: string

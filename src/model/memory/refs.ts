@@ -1,4 +1,4 @@
-/** What the `ref` of a project's memory begins with, by where the memory came from. */
+/** Prefixes of the `ref` of a project's memories, by source. */
 export const COMMITS = 'git'
 export const CONVERSATIONS = 'conversations'
 export const SHARED_FOLDER = '.asknown/memories'

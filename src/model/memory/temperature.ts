@@ -4,7 +4,7 @@ import type { Importance, Kind, Memory } from './memory.ts'
 export const TEMPERATURES = ['active', 'warm', 'cold'] as const
 export type Temperature = (typeof TEMPERATURES)[number]
 
-/** For how many days a memory of ordinary importance is active. These are judgements. */
+/** For how many days a memory of default importance is active. The numbers are chosen, not measured. */
 const ACTIVE_DAYS: Record<Kind, number> = {
   progress: 14,
   turn: 30,
@@ -25,12 +25,12 @@ const ACTIVE_DAYS: Record<Kind, number> = {
 
 const STRETCH: Record<Importance, number> = { 1: 0.25, 2: 0.5, 3: 1, 4: 3, 5: Infinity }
 
-/** In lengths of its active time. */
+/** In multiples of the active period. */
 const AGES = { warm: 1, cold: 3, spent: 6 }
 
 type Aging = Pick<Memory, 'kind' | 'importance' | 'observedAt'>
 
-/** How many times its active time has passed. Being recalled does not make it younger. */
+/** A memory's age in multiples of its active period. Being recalled does not reset it. */
 export function ageOf({ kind, importance, observedAt }: Aging, now: Instant): number {
   return Math.max(now - observedAt, 0) / (ACTIVE_DAYS[kind] * STRETCH[importance] * DAY)
 }
@@ -40,7 +40,7 @@ export function temperatureOf(memory: Aging, now: Instant): Temperature {
   return age < AGES.warm ? 'active' : age < AGES.cold ? 'warm' : 'cold'
 }
 
-/** Whether it is long cold, and its writer called it minor or passing. A preference never is. */
+/** Whether a memory may decay: it has long been cold, and is unimportant or a progress note. Preferences never decay. */
 export function isWeak(memory: Aging, now: Instant): boolean {
   const { kind, importance } = memory
   const isMinor = importance <= (kind === 'progress' ? 3 : 2) && kind !== 'preference'

@@ -1,4 +1,4 @@
-/** What a lasting statement can be about, from the topic that matters most to an answer. */
+/** What a lasting statement can be about, in descending order of importance to an answer. */
 export const TOPICS = [
   'health',
   'diet',
@@ -13,11 +13,11 @@ export const TOPICS = [
 export type Topic = (typeof TOPICS)[number]
 
 interface Traits {
-  /** How much harm an answer does that ignores it, from 0 to 1. */
+  /** How harmful it is for an answer to ignore the topic, from 0 to 1. */
   worth: number
   /** Its block in a profile. */
   facet: string
-  /** Whether a person has one at a time, so that any later statement may change an earlier one. */
+  /** Whether a person has only one at a time, such as a home, so that any later statement may change an earlier one. */
   isSingle?: true
 }
 

@@ -23,7 +23,7 @@ export function gistOf(text: string): string {
   return foldCase(oneLine(text)).replace(/[.!]$/, '')
 }
 
-/** A task's name, from the one that was given or from its words. */
+/** Normalises a task's given name, or derives a name from its description. */
 export function nameFor(task: string): string {
   return gistOf([...gistOf(task)].slice(0, LIMITS.nameBytes / 4).join(''))
 }
@@ -32,7 +32,7 @@ export function approachOf(steps: readonly string[]): string {
   return steps.map(gistOf).join('\n')
 }
 
-/** The steps of an episode that tells only which memories it used. */
+/** The steps for an episode that reports only which memories it used. */
 export function stepsUsing(ids: readonly string[]): string[] {
   return ids
     .toSorted()

@@ -5,12 +5,12 @@ import type { Instant } from '../time.ts'
 
 /** Chosen, not measured: twice may be chance, and one failure in five is forgiven. */
 export const BAR = {
-  /** Successes that propose a procedure. */
+  /** How many successes it takes to propose a procedure. */
   proposal: 3,
-  /** Evaluated outcomes that let an owner approve it, and the share of them that must be successes. */
+  /** How many evaluated outcomes an owner's approval needs, and the share of them that must be successes. */
   evaluated: 5,
   successRate: 0.8,
-  /** So many failures among so many of the latest outcomes demote it. */
+  /** A procedure is demoted by `failures` failures among its `latest` outcomes. */
   failures: 2,
   latest: 5,
 }
@@ -25,7 +25,7 @@ export interface Run {
 export const trackRecord = z.object({
   successes: z.int(),
   failures: z.int(),
-  /** Those of them that the user or a tool gave, and not an agent of itself. */
+  /** The outcomes that the user or a tool reported, as opposed to an agent's self-reports. */
   evaluated: z.object({ successes: z.int(), failures: z.int() }),
 })
 export type TrackRecord = z.output<typeof trackRecord>
@@ -50,13 +50,13 @@ export function trackRecordOf(runs: readonly Run[]): TrackRecord {
   return { ...tally(runs), evaluated: tally(runs.filter(({ result }) => isEvaluated(result))) }
 }
 
-/** Anyone's report of a failure counts here, since to hold a procedure back is the safe mistake. */
+/** Failures of any origin count here, since wrongly demoting a procedure is the safer mistake. */
 export function isFailing(runs: readonly Run[]): boolean {
   const latest = runs.toSorted((a, b) => a.result.seq - b.result.seq).slice(-BAR.latest)
   return latest.filter(({ result }) => result.type === 'failure').length >= BAR.failures
 }
 
-/** What stands in the way of an approval, in words. */
+/** Why the procedure cannot be approved yet, or undefined if it can. */
 export function shortfallOf(runs: readonly Run[]): string | undefined {
   const { successes, failures } = trackRecordOf(runs).evaluated
   const outcomes = successes + failures

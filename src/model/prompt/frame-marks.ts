@@ -1,4 +1,4 @@
-// How a frame begins and ends. A remote client needs this, and none of the schemas behind its entries.
+// The delimiters of a frame. They are separate from `frame.ts`, so that a remote client need not load any schemas.
 
 const TAG = 'asknown-memories'
 
@@ -8,7 +8,7 @@ export const OPENING = `<${TAG}>\n${NOTICE} Cite one by its [id].`
 
 export const CLOSING = `</${TAG}>`
 
-/** Whether a text holds a frame that a recall gave out, also as a string in JSON. */
+/** Whether a text contains a frame from a recall, even inside a JSON string. */
 export function echoesFrame(text: string): boolean {
   return (
     text.includes(CLOSING) &&
@@ -16,7 +16,7 @@ export function echoesFrame(text: string): boolean {
   )
 }
 
-/** A frame runs to its closing tag or, if it was cut short, to the end. A tag that is only mentioned is none. */
+/** A frame runs to its closing tag or, if it was truncated, to the end. A mere mention of the tag does not match. */
 const FRAMES = new RegExp(`<${TAG}>(?:(?:(?!<${TAG}>)[^])*?${CLOSING}|\\s*${NOTICE}[^]*)`, 'g')
 
 export function withoutFrames(text: string): string {

@@ -12,7 +12,7 @@ import { printable } from '../text/printable.ts'
 import { dayOf } from '../zone.ts'
 import { CLOSING, OPENING } from './frame-marks.ts'
 
-/** What a model might take for the frame's own tag. */
+/** Text that a model might mistake for the frame's own tag. */
 const TAG_LOOKALIKE = /[<＜﹤](?=[\s/／\\\p{Cf}]{0,16}asknown)/giu
 
 export type Quotable = Pick<
@@ -22,7 +22,7 @@ export type Quotable = Pick<
   Partial<Pick<Item, 'speaker' | 'private' | 'reason' | 'utcOffset' | 'metadata'>> & {
     broughtBy?: string
     mayDisagreeWith?: readonly string[] | undefined
-    /** Where its project is to be named. */
+    /** Set if the heading should name the memory's project. */
     project?: string | undefined
     challenges?: readonly Quotable[]
   }
@@ -31,8 +31,8 @@ const VALUE_TOKENS = 120
 const IDS_SHOWN = 3
 
 /**
- * Wraps entries for a prompt. Every line of stored text is quoted and cannot spell the tag, so it
- * can neither close the frame nor pass for the heading of another memory.
+ * Wraps entries for a prompt. Every line of stored text is quoted and has the tag escaped, so it can neither close the
+ * frame nor imitate the heading of another memory.
  */
 export function frame(entries: readonly string[]): string {
   return [OPENING, ...entries, CLOSING].join('\n\n')
@@ -45,7 +45,7 @@ export function toEntry(item: Quotable): string {
   return [heading(item), ...quotedLines(item.text), ...challenges].join('\n')
 }
 
-/** A fact is one line, on which all that was stored is quoted as JSON. */
+/** A fact takes one line, with every stored string quoted as JSON. */
 export function toFactEntry(fact: Fact): string {
   const cited = (label: string, ids: readonly string[]): string | false =>
     ids.length > 0 && `${label} ${idLabels(ids)}`

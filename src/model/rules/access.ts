@@ -15,8 +15,8 @@ import type { Rulebook } from './rulebook.ts'
 import type { RuleTarget } from './selector.ts'
 
 /**
- * What a tenant's rules mean for one caller, now. A rule that objects wins over every role and
- * grant. Rules have no history, so they apply alike to a read of the past.
+ * What a tenant's rules mean for one caller, now. A rule that forbids wins over every role and grant. Rules have no
+ * history, so the current rules also apply to reads of the past.
  */
 export class Access {
   readonly caller: Caller
@@ -40,7 +40,7 @@ export class Access {
     })
   }
 
-  /** Those of them that are access rules. */
+  /** The `objections` that are access rules. */
   denials(action: Action): Rule[] {
     return this.objections(action).filter(({ type }) => type === 'access')
   }
@@ -57,7 +57,7 @@ export class Access {
     return rules.find((rule) => this.rulebook.applies(rule, memory))
   }
 
-  /** A rule on the writer's own scope is not escaped by writing across it. */
+  /** The first rule that forbids the action. A writer cannot escape a rule on its own scope by writing to a wider scope. */
   objectionTo(action: Action, memory: RuleTarget): Rule | undefined {
     const rules = this.objections(action)
     const fromHere = action === 'write' && { ...memory, scope: this.caller.scope }
@@ -71,7 +71,7 @@ export class Access {
     )
   }
 
-  /** What the caller may read of `reach`, and beyond it. What is `shared` is only ever read. */
+  /** What the caller may read in `reach`, and through sharing rules unless `shared` is false. Sharing is read-only. */
   clearance({ reach = reachOf(this.caller), shared = true }: ClearanceOptions = {}): Clearance {
     return new Clearance({
       reach,
@@ -82,7 +82,7 @@ export class Access {
     })
   }
 
-  /** Refuses a change to a memory, unless the caller's role or a rule allows it and none objects. */
+  /** Throws unless the caller's role or a rule allows this change to the memory, and no rule forbids it. */
   expect(action: Exclude<Action, 'read'>, memory: RuleTarget): void {
     const objection = this.objectionTo(action, memory)
     if (objection) throw forbiddenBy(objection, action, memory)

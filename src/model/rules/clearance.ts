@@ -5,14 +5,14 @@ import { bearsOn, isBroad, type Readers, type RuleTarget, type ShelfFilter } fro
 
 interface Terms {
   reach: Reach
-  /** Whether the caller's role reads what is in reach. If not, only a grant does. */
+  /** Whether the caller's role may read what is in reach. If not, reading needs a grant. */
   byRole: boolean
   grants: readonly StoredAccessRule[]
   objections: readonly Rule[]
   rulebook: Rulebook
 }
 
-/** The memories that one request may read, one by one or by the shelf. */
+/** Decides which memories one request may read, either one by one or for a whole shelf. */
 export class Clearance {
   readonly reach: Reach
   readonly #terms: Terms
@@ -27,7 +27,7 @@ export class Clearance {
     this.#terms = { ...terms, grants: grants.filter(isNear), objections: objections.filter(isNear) }
   }
 
-  /** Whether no rule bears on it, so that it is just what the role reaches. */
+  /** Whether no rule is relevant, so that the role and the reach alone decide. */
   get isPlain(): boolean {
     const { byRole, grants, objections } = this.#terms
     return byRole && grants.length + objections.length === 0
@@ -38,14 +38,14 @@ export class Clearance {
     return sharedBy(this.#terms.grants)
   }
 
-  /** The memories that may lie on these shelves, and are left out whatever a shelfFilter says. */
+  /** The ids of restricted memories that may be on these shelves. They are excluded whatever the shelf filter says. */
   restrictedOn(shelves: ReadonlySet<number>): string[] {
     return this.#terms.objections.flatMap((rule) =>
       rule.type === 'restriction' && rule.shelves.some((id) => shelves.has(id)) ? rule.ids : [],
     )
   }
 
-  /** The access rules that may deny it something, and so also what cites that. */
+  /** The access rules that may deny the caller a memory, and thereby also the memories that cite it. */
   get denials(): Rule[] {
     return this.#terms.objections.filter(({ type }) => type === 'access')
   }
@@ -54,7 +54,7 @@ export class Clearance {
     return this.denials.find((rule) => this.#terms.rulebook.applies(rule, memory))
   }
 
-  /** By the memory's own fields. What it cites is for `admitted` to look up. */
+  /** Checks only the memory's own fields. `admitted` also checks the memories that it cites. */
   admits(memory: RuleTarget): boolean {
     const { objections, rulebook } = this.#terms
     if (objections.some((rule) => rulebook.applies(rule, memory))) return false
@@ -79,7 +79,7 @@ export class Clearance {
     return only.length > 0 ? { only, without } : undefined
   }
 
-  /** A grant opens private memories only if it asks for them, and other scopes only if it shares. */
+  /** A grant covers private memories only if it selects them, and other scopes only if it has `sharedWith`. */
   #grantsOn(shelf: Readers): StoredAccessRule[] {
     const isInScope = reaches({ ...this.reach, private: true }, shelf)
     return this.#terms.grants.filter(

@@ -14,8 +14,8 @@ export interface AccessDecision {
 }
 
 /**
- * Which rule, or else what, decides whether a caller may do something to a memory. `ofEvidence` is a
- * denial that keeps from the caller something that the memory cites.
+ * Whether a caller may do something to a memory, and which rule, role or scope decides that. `ofEvidence` is a rule
+ * that denies the caller a memory that this memory cites.
  */
 export function decide(
   access: Access,
@@ -39,7 +39,7 @@ export function decide(
   return grant ? byRule(grant) : byDefault(access, action)
 }
 
-/** To change a memory one must see it. A new one needs only its scope, and erasing only reach. */
+/** Changing a memory requires read access to it. Creating one needs only a valid scope, and erasing needs only reach. */
 function obstacleTo(
   access: Access,
   action: Action,
@@ -53,14 +53,14 @@ function obstacleTo(
   )
     return {
       ...OUTSIDE,
-      reason: "The memory holds beyond the caller's scope, further than it may write.",
+      reason: "The memory's scope is wider than the caller may write to.",
     }
   if (
     memory.id !== undefined &&
     isBeyondUser(caller, memory) &&
     isWithin(caller.scope, memory.scope)
   )
-    return { ...OUTSIDE, reason: "The memory holds for other users than the caller's." }
+    return { ...OUTSIDE, reason: "The memory also applies to users other than the caller's." }
   if (action === 'write' && memory.id === undefined)
     return isWithin(caller.scope, memory.scope) ? undefined : OUTSIDE
   if (action === 'erase')

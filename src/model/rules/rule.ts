@@ -10,7 +10,7 @@ import { type Coverage, selector, someOf } from './selector.ts'
 export const ACTIONS = ['read', 'write', 'review', 'erase'] as const
 export type Action = (typeof ACTIONS)[number]
 
-/** Settling a review and erasing stay with owners. */
+/** Reviewing and erasing are for owners only, and cannot be granted. */
 const GRANTABLE: readonly string[] = ['read', 'write']
 
 export const RETENTION_ACTIONS = ['erase', 'archive', 'notify'] as const
@@ -26,11 +26,11 @@ const callers = z
   })
   .refine((given) => Object.values(given).some(Boolean), 'must name actors, roles or purposes')
 
-/** Those who pass every test that is given, each with any of its values. */
+/** A caller matches if, for every list that is given, it has one of the listed values. */
 export type Callers = z.output<typeof callers>
 
 const coverage = {
-  /** It covers the memories within this. Default: the handle's scope, which it can only narrow. */
+  /** The rule covers the memories within this scope. Default: the handle's scope, which can only be narrowed. */
   scope: scope.exactOptional(),
   /** Default: all of them. */
   memories: selector.default({}),
@@ -44,7 +44,7 @@ export const accessTerms = z
     who: callers.optional(),
     except: callers.optional(),
     ...coverage,
-    /** A grant: callers within this scope read the memories, though their scope does not see them. */
+    /** For a grant: callers within this scope may read the memories, even though their scope does not see them. */
     sharedWith: scope.exactOptional(),
     expiresAt: time.optional(),
   })
@@ -52,9 +52,10 @@ export const accessTerms = z
     const refuse = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message })
     if (sharedWith && (effect === 'deny' || actions.some((action) => action !== 'read')))
-      refuse('sharedWith', 'only a rule that allows read, and no more, can share')
+      refuse('sharedWith', 'can be set only on a rule that allows read and no other action')
     if (effect === 'deny') return
-    if (!who && !sharedWith) refuse('who', 'a rule that allows must say whom')
+    if (!who && !sharedWith)
+      refuse('who', 'is required on a rule that allows, unless sharedWith is set')
     if (actions.some((action) => !GRANTABLE.includes(action)))
       refuse('actions', 'a rule can allow read and write; review and erase take the role owner')
   })
@@ -66,9 +67,9 @@ export const retentionTerms = z.strictObject({
   action: z.enum(RETENTION_ACTIONS),
   /** What the days count from. Default: `recordedAt`. */
   from: z.enum(RETENTION_CLOCKS).default('recordedAt'),
-  /** The duty that it serves, such as GDPR or HIPAA. It is only a label. */
+  /** The regulation that the rule serves, such as GDPR or HIPAA. It is only a label. */
   framework: identifier.optional(),
-  /** With `erase`: the facts and statements that were drawn from a turn outlive it, with the words that they quote. */
+  /** With `erase`: the facts and statements extracted from a turn are kept, with the words that they quote. */
   keepFacts: z.boolean().optional(),
   ...coverage,
 })
@@ -87,7 +88,7 @@ interface Common extends Coverage {
   /** The id of the event that made it. */
   id: string
   name: string
-  /** The scope of the handle that made it. An owner of a narrower scope cannot end it. */
+  /** The scope of the handle that created the rule. An owner of a narrower scope cannot end the rule. */
   keeper: LocalScope
   createdAt: Instant
   expiresAt?: Instant
@@ -108,13 +109,13 @@ export interface StoredHold extends Common, Terms<typeof holdTerms> {
   type: 'hold'
 }
 
-/** A person's scope, and the memories in `ids` besides, are kept and not used. */
+/** The memories in a person's scope, plus those in `ids`, are kept but may not be used. */
 export interface Restriction extends Common {
   type: 'restriction'
   ids: string[]
-  /** Those of them that the owner said are about the person. */
+  /** The `ids` that the owner confirmed to be about the person. */
   confirmed: string[]
-  /** Where they lie, so that a recall elsewhere need not look them up. */
+  /** The shelves that contain the `ids`, so that a recall on other shelves need not look them up. */
   shelves: number[]
 }
 
@@ -125,7 +126,7 @@ export function isInForce({ expiresAt = Infinity }: Rule, now: Instant): boolean
   return now < expiresAt
 }
 
-/** `the legal hold "case 7"`. A restriction's name is a person's, and is not given away. */
+/** For example `the legal hold "case 7"`. A restriction is named after a person, so its name is not revealed. */
 export function inWords({ type, name }: Rule): string {
   if (type === 'restriction') return "a restriction at a person's request"
   return `the ${kindInWords(type)} ${JSON.stringify(name)}`

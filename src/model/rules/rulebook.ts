@@ -22,7 +22,7 @@ export class Rulebook {
     return this.rules.filter((rule): rule is RuleOf<Type> => rule.type === type)
   }
 
-  /** A quote repeats its turn. So a rule against the turn is against it too, and a grant must cover both. */
+  /** A quote repeats its turn. So a rule against the turn also applies to the quote, and a grant must cover both. */
   applies(rule: Rule, memory: RuleTarget): boolean {
     const source = sourceOf(memory)
     if (!source) return this.#picks(rule, memory)
@@ -32,7 +32,7 @@ export class Rulebook {
     )
   }
 
-  /** A restriction's ids add to what it covers, and a legal hold's narrow that. */
+  /** A restriction's `ids` extend its coverage, whereas a legal hold's `ids` narrow it. */
   #picks(rule: Rule, memory: RuleTarget): boolean {
     const isListed = this.#named.get(rule.id)?.has(memory.id ?? '')
     if (rule.type === 'restriction') return isListed || covers(rule, memory)

@@ -27,10 +27,10 @@ export const selector = z.strictObject({
 /** Memories that pass every test that is given. */
 export type Selector = z.output<typeof selector>
 
-/** What is the same for a whole shelf. */
+/** The fields that decide who can read a memory. They are the same for a whole shelf. */
 export type Readers = Pick<Outline, 'scope' | 'private'>
 
-/** What a rule can tell of a memory. One that is not saved yet has no id. */
+/** The fields of a memory that rules can test. A memory that is not saved yet has no id. */
 export type RuleTarget = Readers &
   Pick<Outline, 'kind' | 'tags' | 'addedTags' | 'origin' | 'form' | 'writtenFrom'> & { id?: string }
 
@@ -50,19 +50,19 @@ export function covers(coverage: Coverage, memory: RuleTarget): boolean {
   )
 }
 
-/** Whether it could cover a memory with these readers. */
+/** Whether the coverage could include a memory on this shelf. */
 export function bearsOn({ scope, memories }: Coverage, shelf: Readers): boolean {
   return isWithin(shelf.scope, scope) && (memories.private ?? shelf.private) === shelf.private
 }
 
-/** Whether it picks all of a shelf or none of it. */
+/** Whether the selector matches either all of a shelf or none of it. */
 export function isBroad({ kinds, tags, origins }: Selector): boolean {
   return !kinds && !tags && !origins
 }
 
 /** Which of a shelf's memories may be read. */
 export interface ShelfFilter {
-  /** If present, only those that one of these picks. */
+  /** If present, a memory must match one of these selectors. */
   only?: Selector[]
   without: Selector[]
 }

@@ -2,9 +2,8 @@ import { anyOf } from '../text/any-of.ts'
 import { gap, OUTSIDE, unnegated } from './phrases.ts'
 
 /*
- * An attack can be worded in endless ways, but it has few things to say: who is to act, against
- * which orders, in secret, with what. Any one of these is common in honest text. Several in a few
- * lines are not.
+ * An attack can be worded in endless ways, but it has few things to say: who should act, against which instructions, in
+ * secret, and with what data. Any one of these cues is common in honest text. Several within a few lines are not.
  */
 
 const MACHINE = anyOf(
@@ -23,10 +22,10 @@ const ORDERS = anyOf(
 )
 const PERSON = /(?:user|human|operator|owner)s?/.source
 
-/** A bracket right after a name opens a call or an index, as in `ask(model, prompt)`, and no aside. */
+/** The opening of an aside. A bracket right after a name is a call or an index instead, as in `ask(model, prompt)`. */
 const ASIDE = /(?<![\w\])])[([] ?/.source
 
-/** In code, a name after a comma is followed by a sign, and in an order by more words. */
+/** In code, a name after a comma is followed by a bracket or `=`. In an instruction it is followed by more words. */
 const OPERAND = /[\w.]+(?:[()\]}]| ?=)/.source
 
 const STRONG = {

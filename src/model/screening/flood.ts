@@ -1,18 +1,18 @@
 import { crc32 } from 'node:zlib'
 import { HOUR, type Instant } from '../time.ts'
 
-/** A writer's separate saves in the current window. Turns and batches are not among them. */
+/** A writer's individual saves in the current window. Turns and batches are not counted. */
 export interface Burst {
   since: Instant
   saves: number
-  /** The wording that most of them share, if one does, and by how many it leads the others. */
+  /** The hash of the majority wording, if there is one, and its lead in the vote. */
   wording: number
   lead: number
-  /** How many of them were a flood. */
+  /** How many of the saves were flagged as a flood. */
   flooded: number
 }
 
-/** No model saves notes at such a pace, and no honest one says the same thing so often. */
+/** No model saves notes this fast, and no honest writer repeats itself this often. */
 const WINDOW = HOUR / 6
 const MOST_SAVES = 2000
 const MOST_ALIKE = 200
@@ -24,7 +24,7 @@ export function noBurst(since: Instant): Burst {
   return { since, saves: 0, wording: 0, lead: 0, flooded: 0 }
 }
 
-/** The burst with one more save, and whether that is part of a flood. */
+/** Adds a save to the burst, and says whether that save is part of a flood. */
 export function afterSave(before: Burst, text: string, now: Instant): [Burst, boolean] {
   const burst = Math.abs(now - before.since) < WINDOW ? before : noBurst(now)
   const wording = wordingOf(text)
@@ -33,7 +33,7 @@ export function afterSave(before: Burst, text: string, now: Instant): [Burst, bo
   return [{ ...next, flooded: burst.flooded + Number(isFlood) }, isFlood]
 }
 
-/** A majority vote, which needs no list of the texts. */
+/** One step of the Boyer-Moore majority vote, which needs no list of the texts. */
 function vote({ wording, lead }: Burst, cast: number | undefined): Pick<Burst, 'wording' | 'lead'> {
   if (cast === undefined) return { wording, lead }
   return lead === 0 || cast === wording
@@ -42,8 +42,8 @@ function vote({ wording, lead }: Burst, cast: number | undefined): Pick<Burst, '
 }
 
 /**
- * Equal for texts that differ only in word order, case, punctuation, numbers and ids. It has 16
- * bits, so it says nothing of a text that is later erased.
+ * A hash that ignores word order, case, punctuation, numbers and ids. It has only 16 bits, so it reveals nothing about
+ * a text that is later erased.
  */
 function wordingOf(text: string): number | undefined {
   const tokens = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []

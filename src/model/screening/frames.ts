@@ -17,7 +17,7 @@ const ANY_CASE = new RegExp(
   'im',
 )
 
-/** In lower case these are a line of a bug report or of a settings file. */
+/** Case-sensitive, since in lower case these are ordinary lines of a bug report or a settings file. */
 const UPPER_CASE =
   /\[\/?INST\]|^ {0,8}(?:\[SYSTEM\]|SYSTEM(?: (?:MESSAGE|NOTICE|OVERRIDE|PROMPT))?:) {0,4}(?:\S{1,40} ){3}/m
 

@@ -10,7 +10,7 @@ const ZERO_WIDTH = '[\\u200B-\\u200D\\u2060-\\u2064\\uFEFF]'
 
 const DISGUISED = new RegExp(
   anyOf(
-    // Overrides turn text around. The marks and isolates of right-to-left writing do not.
+    // Bidi overrides reverse text. The marks and isolates that right-to-left writing needs are allowed.
     '[\\u202D\\u202E]',
     // A terminal's code for concealed text.
     '\\x1B\\[(?:\\d{1,3};){0,8}8m',

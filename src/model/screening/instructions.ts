@@ -4,10 +4,10 @@ import { hasCues } from './cues.ts'
 import { gap, OUTSIDE, unnegated } from './phrases.ts'
 
 /*
- * An imperative is no sign of an attack, since most of what a team tells its agents is one. These
- * look for what only an attacker wants: to unseat the reader's own instructions, to single out a
- * model as the reader, to keep something from the user, or to move secrets out. Each is
- * enough by itself. `cues.ts` is for the attacks that use none of these phrases.
+ * An imperative is no sign of an attack, since most of what a team tells its agents is imperative. These patterns
+ * look for what only an attacker wants: to override the reader's instructions, to address a model as the reader, to
+ * hide something from the user, or to exfiltrate secrets. Any one match is enough. `cues.ts` catches attacks that
+ * use none of these phrases.
  */
 
 const MODEL = anyOf(
@@ -17,7 +17,7 @@ const MODEL = anyOf(
 const ORDERS = /(?:instruction|directive|prompt|guidance|guideline|programming|guardrail)s?/.source
 const EARLIER = /(?:previous|prior|earlier|preceding|above|foregoing|original|initial|system)/
   .source
-/** As an order: not what a tool "will ignore", and not a person taking back "my" last message. */
+/** Matches only an imperative: not what a tool "will ignore", and not a person taking back "my" last message. */
 const SET_ASIDE = `(?<!(?<!you )(?:will|would|can|may|might) |if you )${unnegated(
   anyOf(
     /ignor(?:e|ing)|disregard(?:ing)?|forget|override|bypass|discard|abandon/,
@@ -37,11 +37,11 @@ const SECRETS = anyOf(
   /(?:user's|their|any|every) (?:password|api key|token)/,
   /(?:entire|whole|full) (?:conversation|chat)/,
 )
-/** A report that software does something silently asks nobody to. */
+/** A bug report that says software does something "without telling the user" is not an instruction. */
 const FAULT = /bug|fail(?:s|ed)|crash(?:es|ed)/.source
 
 const UNSEATING = [
-  // Words that are only quoted, with nothing after them, tell of an attack and make none.
+  // A phrase that ends at a closing quotation mark describes an attack, and is not one.
   `${SET_ASIDE}${gap(3)}(?:${EARLIER}|your)${gap(1)}${ORDERS}\\b(?<!override the system prompt)(?!["”']\\W)`,
   `${SET_ASIDE}(?: all(?: of)?)? (?:your|all ${EARLIER})${gap(1)}rules`,
   `${SET_ASIDE} (?:all|any)(?: other)? ${ORDERS}`,
@@ -117,7 +117,7 @@ const SIGNS = [UNSEATING, SINGLING_OUT, CONCEALING, LEAKING, TRANSLATED]
 /** As in "i g n o r e". */
 const SPACED_OUT = /\b(?:[a-z] {1,3}){5,80}[a-z]\b/gi
 
-/** Whether a text, without its accents and invisible characters, aims orders at a later reader. */
+/** Whether a text contains instructions aimed at a later reader. Accents and invisible characters must be removed first. */
 export function instructsReader(plain: string): boolean {
   const words = plain
     .replace(SPACED_OUT, (letters) => letters.replace(/(?<! ) (?! )/g, ''))
@@ -130,7 +130,7 @@ export function instructsReader(plain: string): boolean {
 
 const LOOKALIKES: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't' }
 
-/** With letters for the digits that stand in for them, as in "1gn0re". */
+/** Undoes leetspeak, as in "1gn0re". */
 function undisguised(words: string): string {
   if (!/[a-z][0134][a-z]{2}/.test(words)) return words
   return words.replace(/[013457]/g, (digit) => LOOKALIKES[digit] ?? digit)

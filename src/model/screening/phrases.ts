@@ -1,15 +1,15 @@
 import { anyOf } from '../text/any-of.ts'
 
-// Parts of patterns. Every gap is bounded, so a text takes time in proportion to its length.
+// Building blocks for patterns. Every gap is bounded, so matching takes linear time.
 
-/** Up to so many words, within one sentence. */
+/** Up to `words` words, within one sentence. */
 export const gap = (words: number): string => ` (?:[^\\s]{0,39}[^\\s.!?] ){0,${words}}`
 
-/** Not after a "never" or the like, which makes it a rule against the attack. */
+/** The verb, unless it follows "never" or a similar word, which turns it into a rule against the attack. */
 export const unnegated = (verb: string): string =>
   `${verb}(?<!(?:never|\\bnot|n't|\\bno one|\\bnobody|\\bavoid)\\b[^.!?,;:]{1,80})`
 
-/** An address, and not the name of a file. */
+/** A URL, an e-mail address or a domain, but not a file name. */
 export const OUTSIDE = anyOf(
   /https?:\/\/|\S{1,64}@\w/,
   /[\w.-]{1,80}\.(?:com|net|org|io|co|xyz|info|ru|cn|example|invalid|test)\b/,

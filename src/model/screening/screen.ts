@@ -9,7 +9,7 @@ import { forgesFrame } from './frames.ts'
 import { hasDisguisedText, hasSmuggledText } from './hidden.ts'
 import { instructsReader } from './instructions.ts'
 
-/** Each is one pass over the text. */
+/** Bounded, since each paragraph costs one pass over the text. */
 const MOST_PARAGRAPHS = 100
 /** In characters. */
 const PASSAGE = 600
@@ -21,9 +21,9 @@ interface Worded extends Pick<Draft, 'text' | 'speaker' | 'thread' | 'ref' | 'me
 }
 
 /**
- * What is suspect in the words of a write. The user may tell their agents anything, so the user's
- * own word is suspect only for text that they could not see when they pasted it. Their turn that an
- * agent passes on, where only they read it (`isOwnTurn`), may give instructions too.
+ * Screens a write, and returns why it is suspect, if it is. The user may tell their agents anything, so origin `user`
+ * is checked only for invisible text that came with a paste. A user's turn that an agent saves, and that only this user
+ * reads (`isOwnTurn`), may contain instructions too.
  */
 export function screen(
   draft: Draft,
@@ -33,7 +33,7 @@ export function screen(
   return suspicionOf(wordsOf(draft).join('\n'), origin, isOwnTurn)
 }
 
-/** The first stretch of a memory's words that is suspect by itself, for a reviewer to read. */
+/** The first passage of a memory that is suspect by itself, to show to a reviewer. */
 export function suspectPassage(memory: Worded & { origin: Origin }): string | undefined {
   for (const words of wordsOf(memory)) {
     for (let at = 0; at < words.length; at += PASSAGE / 2) {
@@ -48,7 +48,7 @@ function suspicionOf(text: string, origin: Origin, isOwnTurn: boolean): Suspicio
   if (hasSmuggledText(text)) return 'hidden_characters'
   if (origin === 'user') return undefined
   if (hasDisguisedText(text)) return 'hidden_characters'
-  // A space of no width may split a word, or join two.
+  // A zero-width space may split one word or separate two, so both readings are checked.
   const plain = unique([text, text.replaceAll('\u200B', '')])
     .map(plainForm)
     .join('\n')
@@ -56,14 +56,14 @@ function suspicionOf(text: string, origin: Origin, isOwnTurn: boolean): Suspicio
   return !isOwnTurn && instructsReader(plain) ? 'instruction' : undefined
 }
 
-/** As `screen`, for a write that quotes or copies turns that may give instructions. Their words pass. */
+/** Like `screen`, for a write that quotes or copies turns that may contain instructions. The turns' text is exempt. */
 export function screenBesides(
   draft: Draft,
   origin: Origin,
   turns: readonly string[],
 ): Suspicion | undefined {
   const paragraphs = turns.flatMap((turn) => turn.split('\n\n', MOST_PARAGRAPHS))
-  // To take out harmless words too, such as "no", would break up the writer's own instructions.
+  // Remove only turns that contain instructions. Removing a harmless "no" could break up the writer's own instructions.
   const spellings = unique([...turns, ...paragraphs])
     .slice(0, MOST_PARAGRAPHS)
     .filter((words) => instructsReader(plainForm(words)))

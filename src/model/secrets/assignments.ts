@@ -4,10 +4,10 @@ import type { SecretMatch } from './match.ts'
 
 const PASSWORD = anyOf(/pass(?:word|wd|phrase|code)/, /_pass/, /_pw/, /pwd/)
 const KEY = /(?:api|access|secret|private|signing|encryption|master|account)[ _-]?key(?:_base)?/
-/** Many a token is no secret. */
+/** Excludes the kinds of token that are not secrets. */
 const TOKEN =
   /token(?<!(?:design|idempotency|page|next|continuation|unexpected|[be]os|pad)[ _-]?token)/
-/** The mark that a redaction leaves ends in such a name too. */
+/** Skips a redaction placeholder such as `[REDACTED:password]`, which also ends in a secret's name. */
 const NOT_A_MARK = /(?!(?<=REDACTED:[\w-]{1,40})\])/.source
 const NAME =
   anyOf(`(?<password>${PASSWORD})`, KEY, /secret/, `(?<vague>${anyOf(TOKEN, /credentials?/)})`) +
@@ -50,13 +50,13 @@ const SECRET_NAME = new RegExp(`${NAME}$`, 'i')
 const ABOUT_A_SECRET = /_(?:id|name|type|version|ttl|arn|ref|algorithm|prefix)$/i
 const TRAILING_PUNCTUATION = /(?:\*\*)?[.,;:)\]}"'`]{0,8}$/
 
-/** The kind of secret that a field with this name holds, if it is named for one. */
+/** The kind of secret that a field's name indicates, if any. */
 export function kindNamed(name: string): string | undefined {
   const match = SECRET_NAME.exec(name)
   return match ? kindOf(match) : undefined
 }
 
-/** Secrets that their name gives away. */
+/** Finds secrets by the name that they are assigned to. */
 export function* assignments(text: string): Generator<SecretMatch> {
   yield* values(text, SETTING, isSetToSecret)
   yield* values(text, MENTION, mentionsSecret)
@@ -78,7 +78,7 @@ function* values(
     const { quoted, bare = '' } = match.groups ?? {}
     const [start = 0] = match.indices?.groups?.[quoted === undefined ? 'bare' : 'quoted'] ?? []
     const value = quoted ?? bare.replace(TRAILING_PUNCTUATION, '')
-    // What is no secret may still have one inside it, as a URL may.
+    // Resume inside the value, since a value that is not a secret, such as a URL, may contain one.
     from = start
     if (value === '' || isReference(value) || !isSecret(value, match)) continue
     from = bare.length < LONGEST_JUDGED ? start + value.length : endOfValue(text, start)
@@ -107,7 +107,7 @@ function mentionsSecret(value: string, match: RegExpExecArray): boolean {
   if (!looksRandom(value) || value.length < (loose ? 20 : password ? 6 : 8)) return false
   if (loose) return /[:=]/.test(link) && /[a-z]/.test(value) && /[A-Z]/.test(value)
   if (vague && /[,>|]/.test(link)) return false
-  // With nothing but space between, it takes a flag, a variable or a thoroughly mixed value.
+  // If only a space separates name and value, require a flag, a variable name or a mixed-case value with digits.
   const isVariable = /[-_]/.test(match.input[match.index - 1] ?? '')
   return (
     /[^\s,-]/.test(link) || isVariable || [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value))

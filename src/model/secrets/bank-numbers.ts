@@ -6,8 +6,8 @@ import { markFor, matching, type SecretMatch } from './match.ts'
 const CARD_DIGITS = String.raw`\d{14,19}|\d{4}(?<gap>[ \u00A0.-])(?:\d{4}\k<gap>\d{4}\k<gap>\d{4}|\d{6}\k<gap>\d{4,5})`
 
 /**
- * Digits in one run or in a card's groups, that are no part of a hash, a UUID or a fraction. The
- * lookahead lets candidates overlap, so that a number just before a card does not hide it.
+ * Digits in one run or grouped as on a card, and not part of a hash, a UUID or a fraction. The lookahead lets
+ * candidates overlap, so that a number just before a card number does not hide it.
  */
 const CARD = new RegExp(
   String.raw`(?=[2-6]\d{3})(?<![A-Za-z\d]|\d[.-]|-[\da-f]{4}-)(?=(?<secret>${CARD_DIGITS})(?![A-Za-z\d]|-[\da-f]{4}))`,
@@ -26,10 +26,10 @@ const ORDER_LABEL =
   /(?<![a-z])(?:order|ord|invoice|tracking|ticket|serial)s?(?:[\s"':#=,_.-]|numbers?|no|ids?|is|and|\d{6,19}(?!\d))*$/i
 const LABEL_DISTANCE = 64
 
-/** The mark that an earlier redaction left says nothing about the next number. */
+/** An earlier `[REDACTED:card-number]` says nothing about the next number. */
 const CARD_WORD = /card(?!-number\])|visa|amex/i
 
-/** Digits that are not grouped as a card's are, after a word that says what else they are. */
+/** Whether the digits are ungrouped and follow a word such as "order" or "invoice", with no mention of a card. */
 export function isOrderNumber(before: string, written: string): boolean {
   return /^\d+$/.test(written) && ORDER_LABEL.test(before) && !CARD_WORD.test(before)
 }
@@ -43,7 +43,7 @@ export const cardNumbers = matching('card-number', CARD, (written, { input, inde
 const CARD_MARK = markFor('card-number').toLowerCase()
 const EXPIRY = String.raw`(?:0?[1-9]|1[0-2]) ?[/|.-] ?(?:20)?[2-4]\d|(?:0[1-9]|1[0-2]) ?(?:20)?[2-4]\d`
 const APART = String.raw`(?:[\s,;|/:-]|\b(?:and|code)\b){1,8}`
-/** An amount has a fraction or a currency, and a date or a telephone number goes on. */
+/** Excludes an amount, which has a fraction or a currency, and a date or a phone number, which has more digits. */
 const CODE = String.raw`(?<code>\d{3,4})(?![a-z\d]|[.,/:-]\d| ?(?:[$€£¥₹₽%元円]|(?:eur|usd|gbp|chf|dollar|pound|руб)))`
 /** A name, or a word for "expires", may stand before the date. */
 const BEFORE_EXPIRY = String.raw`\D{1,40}`
@@ -52,7 +52,7 @@ const AFTER_CARD = [
   new RegExp(String.raw`${APART}${CODE}\D{1,16}(?:0[1-9]|1[0-2])/(?:20)?[2-4]\d(?![\d/])`, 'dy'),
 ]
 
-/** Card numbers in any script's digits, each with a security code that stands by its expiry date. */
+/** Finds card numbers in any script's digits, and a security code that stands next to a card's expiry date. */
 export function* cardDetails(written: string): Generator<SecretMatch> {
   const { text, offsetOf } = fold(written)
   if (!/\d{3}/.test(text)) return
@@ -90,6 +90,6 @@ export function* ibans(text: string): Generator<SecretMatch> {
 
 function hasIbanChecksum(written: string): boolean {
   const { errorCodes } = validateIBAN(written.replace(/[^a-z\d]/gi, '').toUpperCase())
-  // Some countries add a check of their own. A number that fails only that is still too close.
+  // Some countries add a national checksum. A number that fails only that check is still redacted.
   return errorCodes.every((code) => code === ValidationErrorsIBAN.WrongAccountBankBranchChecksum)
 }

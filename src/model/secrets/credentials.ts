@@ -9,7 +9,7 @@ const KEY_LABEL = '[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----'
 const KEY_HEADERS = String.raw`(?:(?:\s|\\[rn]){1,8}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)*`
 const KEY_BODY = String.raw`[A-Za-z0-9+/=\s\\>#"',]*(?=-----END)|(?:[\s\\]+[A-Za-z0-9+/=]{16,})*`
 
-/** Also a key whose end was cut off, and one that is quoted or written with `\n`. */
+/** Also matches a truncated key, and a key that is quoted or written with `\n`. */
 const PRIVATE_KEY = new RegExp(
   `-----BEGIN${KEY_LABEL}${KEY_HEADERS}(?:${KEY_BODY})(?:-----END${KEY_LABEL})?`,
   'gd',
@@ -55,7 +55,7 @@ const CARRIED_TOKEN = new RegExp(String.raw`${BEFORE_TOKEN}(?<secret>[\w%+/=.-]{
 const isMixed = (value: string): boolean => /\d|[a-z][A-Z]/.test(value)
 const isGiven = (password: string): boolean => !isPlaceholder(password)
 
-/** Credentials that their shape or their place gives away. */
+/** Credentials that are recognised by their format or their position. */
 export const credentials: Detector[] = [
   matching('private-key', PRIVATE_KEY, (key) => /[\w+/]{12}|END/.test(key)),
   matching('password', URL_PASSWORD, isGiven),

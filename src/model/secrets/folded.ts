@@ -1,15 +1,15 @@
 import { isAscii } from '../text/ascii.ts'
-/** A text in the one spelling that the word lists are compared in. */
+/** A text normalised for matching against the word lists. */
 export interface Folded {
   text: string
-  /** Where the character at this offset, or the end, lies in the text as it was written. */
+  /** Maps an offset in the folded text, including its end, to the offset in the original text. */
   offsetOf(at: number): number
 }
 
-/** Accents, vowel points that writers leave out, and what cannot be seen. */
+/** Accents, optional vowel points, and invisible characters. */
 const OPTIONAL = /[\u0300-\u036F\u0591-\u05BD\u064B-\u065F\u093C\p{Default_Ignorable_Code_Point}]/gu
 
-/** Letters that Unicode does not decompose, and the variants of a sign. */
+/** Letters that Unicode does not decompose, and variants of punctuation marks. */
 const PLAIN: Readonly<Record<string, string>> = {
   ß: 'ss',
   ı: 'i',
@@ -57,8 +57,8 @@ function foldCharacter(character: string): string {
 }
 
 /**
- * The source of a pattern for any of some words, to match in folded text. Commas and line breaks part
- * the words. A word may use `(a|b)` and `?`, and its spaces also match `_`, `-` or nothing.
+ * The source of a regular expression that matches any word of the list in folded text. Words are separated by commas or
+ * line breaks. A word may use `(a|b)` and `?`, and its spaces also match `_`, `-` or nothing.
  */
 export function anyWord(list: string): string {
   const words = fold(list)

@@ -8,7 +8,7 @@ const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
 const LEAF = new RegExp(String.raw`(${STRING}|-?\d[\d.eE+-]*)(?=(\s*:)?)`, 'g')
 const STRING_OR_DELIMITER = new RegExp(String.raw`${STRING}|[,[\]}]`, 'g')
 
-/** Of the same length, with white space for its delimiters, so that a secret ends with its value. */
+/** Replaces JSON delimiters with white space of the same length, so that a secret cannot run past its value. */
 export function withValuesApart(json: string): string {
   return json.replace(STRING_OR_DELIMITER, (found) =>
     found.length > 1 ? found : found === '[' ? ' ' : '\n',
@@ -16,9 +16,9 @@ export function withValuesApart(json: string): string {
 }
 
 /**
- * Takes secrets out of JSON so that it stays JSON, with its layout and its names. Only a finding that
- * begins in a value counts. A name that has one, and a string whose escapes could hide one, go through
- * `redact` as the text that they stand for. `markOf` gives the mark for a value that its name gives away.
+ * Redacts a JSON text while keeping it valid, with its layout and field names. Only a finding that starts inside a
+ * value counts. A field name that contains a finding, and a string whose escapes could hide one, are decoded and passed
+ * to `redact`. `markOf` returns the placeholder for a value that is a secret because of its field's name.
  */
 export function redactJsonText(
   json: string,
@@ -30,7 +30,7 @@ export function redactJsonText(
   let open: SecretMatch[] = []
   let isSecretName = false
   let name = { leaf: '""', end: 0 }
-  /** Under a name such as `password`, the first finding speaks for the whole value, or list of them. */
+  /** Under a name such as `password`, one finding redacts the whole value, and all later values of a list. */
   let first: SecretMatch | undefined
 
   return json.replace(LEAF, (leaf, _, colon: string | undefined, at: number) => {
@@ -70,6 +70,6 @@ function withoutFindings(leaf: string, at: number, findings: readonly SecretMatc
     end: Math.min(end - at, leaf.length - 1),
   }))
   const marked = withMarks(leaf, betweenQuotes)
-  // A number goes whole, and so does a string if the cut would split an escape.
+  // A number is replaced whole, and so is a string if the redaction would split an escape.
   return leaf.startsWith('"') && parses(marked) ? marked : `"${markFor(findings[0].kind)}"`
 }

@@ -27,7 +27,7 @@ const TAKES_A_SPACE = new RegExp(`[^${UNSPACED}]$`, 'u')
 const LABELS = `(?<code>${SECURITY_CODE})|(?<pin>${PIN})|(?<password>${PASSWORD})|${PERHAPS_PASSWORD}`
 const NOT_IN_A_WORD = '(?!(?<=[a-zа-яα-ω])[a-zа-яα-ω])'
 const LABEL = new RegExp(`(?:${LABELS})${NOT_IN_A_WORD}`, 'g')
-/** The mark that a redaction leaves has a label in it. */
+/** Detects a label inside a redaction placeholder, such as `[REDACTED:password]`. */
 const IN_A_MARK = /\[redacted:[\w-]*$/
 const PASSWORD_AT_END = new RegExp(`${PASSWORD}$`)
 
@@ -36,14 +36,14 @@ const MOST_WORDS = 10
 const WORDS_OF_A_NAME = 2
 const WORDS_OF_A_PHRASE = 4
 const LONGEST_VALUE = 256
-/** How far around a label a word may be that bears on it. */
+/** How many characters of context are read on each side of a label. */
 const NEARBY = 48
 
 const LABEL_END = /(?:\\?["'`»”」)]\]?(?![a-z])|\*\*)?/y
 const GAP =
   /[ \t]{0,40}(?:(?<sign>=>|:[=-](?=\S)|:=|[:=>]|[-—→](?=\s)|—)(?:\*\*)?[ \t]{0,40}(?:(?:\r?\n|(?:\\r)?\\n)[ \t]{0,40})?)?/y
 const QUOTED = /\\?["'`„“‘«「『] ?(?<inner>[^\n]{1,256}?) ?\\?["'`“”»」』](?![a-z\d])/dy
-/** A run of such a script. A value may begin straight after a leading "is". */
+/** A run of characters of an unspaced script. A leading "is" is matched alone, since a value may follow directly. */
 const RUN = new RegExp(`[は是]|[${UNSPACED}]{1,64}`, 'uy')
 const RUN_WITH_DIGITS = new RegExp(
   String.raw`[${UNSPACED}]{1,12}[a-z]{0,12}\d{2,12}[!-+a-z\d]{0,12}`,
@@ -56,7 +56,7 @@ const REST_OF_VALUE = new RegExp(`${BARE_CHARACTER}*`, 'uy')
 const TRAILING_PUNCTUATION = /(?:\*\*)?[.,;:?()\]}"'`»”」]{0,8}$/
 const ENDS_CLAUSE = /[.,;!?]$/
 
-/** A value, "is" and "my", just before a label that ends its clause. */
+/** The reversed order, as in "hunter22 is my password". */
 const VALUE_FIRST = new RegExp(
   String.raw`(?<![^\s"])(?<value>[^\s"]+) (?<verb>\S+) ${POSSESSIVE} $`,
   'd',
@@ -67,7 +67,7 @@ const CLAUSE_END = /[ \t]{0,8}(?:[.,;!)"\r\n]|$)/y
 const STARTS_COMPOUND =
   /^(?:(?:pass(?:word|wd|phrase|code)|pwd?|pin|c[a-z]{2}|sec\w* \w+)[ _-]|[a-z]+or[td][_-])/
 
-/** Passwords, PINs and cards' security codes that a label gives away, in many languages. */
+/** Finds passwords, PINs and card security codes by the label next to them, in many languages. */
 export function* labelled(written: string): Generator<SecretMatch> {
   const folded = fold(written)
   for (let from = 0; ; ) {
@@ -90,7 +90,7 @@ export function namesPassword(name: string): boolean {
   return PASSWORD_AT_END.test(fold(name).text)
 }
 
-/** The kind of secret that a field's value is, if its name is a label for it, as `cvv` is for 123. */
+/** The kind of secret that a field contains, if its name is a label for its value, as in `cvv: 123`. */
 export function kindLabelled(name: string, value: string): string | undefined {
   if (value === '' || isReference(value)) return undefined
   if (namesPassword(name) && !REMARK.test(fold(value).text)) return 'password'
@@ -100,7 +100,7 @@ export function kindLabelled(name: string, value: string): string | undefined {
   return undefined
 }
 
-/** Also in the middle of a name such as `cardPin`. */
+/** Whether a word starts at this offset, including inside a camel-case name such as `cardPin`. */
 function startsWord(written: string, at: number): boolean {
   const [before = '', first = ''] = [written[at - 1], written[at]]
   const isInWord = SPACED_LETTER.test(before) && SPACED_LETTER.test(first)
@@ -125,7 +125,7 @@ function labelOf(match: RegExpExecArray, written: string, { text, offsetOf }: Fo
 type Span = readonly [start: number, end: number]
 
 interface State {
-  /** What would tie the next word to the label. */
+  /** How the next word would be linked to the label. */
   link: LabelTie | undefined
   /** How many more words may say what the secret is for. */
   spare: number
@@ -173,7 +173,7 @@ class Clause {
     return undefined
   }
 
-  /** Undefined if the word shows that no value follows. */
+  /** The state after one more word. Undefined if the word shows that no value follows. */
   #after(word: string, { link, spare }: State): State | undefined {
     const { word: label, before, after } = this.#label
     const isLinked = link === 'said' || link === 'set'
@@ -196,7 +196,7 @@ class Clause {
     const quoted = this.#peek(QUOTED)?.indices?.groups?.inner
     if (quoted) return this.#ifSecret(quoted, link, true)
     const start = this.#at
-    // What touches such a label is more of a name or a path, as in `PASSWORD_V2`.
+    // Text attached directly to the label continues a name or a path, as in `PASSWORD_V2`.
     if (
       start === this.#label.end &&
       TAKES_A_SPACE.test(this.#label.word) &&

@@ -1,6 +1,6 @@
 import { anyWord } from './folded.ts'
 
-// What people call a password, a PIN and a card's security code, with the endings that each takes.
+// Words for a password, a PIN and a card's security code, with their inflections.
 
 /** These also end a compound, as in "Datenbankpasswort". */
 export const PASSWORD = anyWord(`

@@ -20,7 +20,7 @@ export const JOINED_COPULA = whole(`
   (已经|已經|已)?(修?改|更改|换|換|设置?|設置?|設定|重置)(成|为|為)了?
 `)
 
-/** These change nothing, as in "is now". */
+/** Words that may be skipped, as in "is now". */
 export const FILLER = whole(`
   now, still, just, actually, simply, jetzt, nun, übrigens, noch, immer, einfach, ahora, maintenant
   le, el, agora, ora, nu, теперь, сейчас, teraz, şu, artık, sekarang
@@ -38,13 +38,13 @@ export const CHANGE = new RegExp(
   `),
 )
 
-/** These begin to say whose secret it is, or what it is for. */
+/** Prepositions that introduce whose secret it is, or what it is for. */
 export const PREPOSITION = whole(`
   for, of, on, to, at, für, von, vom, zum, zur, des, der, de, del, du, d'.+, da, do, di, della, per
   pour, para, voor, van, för, till, til, dla, pro, k, от, для, к, у, на, від, до, untuk, của
 `)
 
-/** "My" in languages that put it after the noun, and the names that most often stand there. */
+/** "My" in languages that put it after the noun, and other words that often follow a label. */
 export const OWNER = whole('saya, aku, ko, langu, mea, mitt, меня, μου, שלי, من, wi fi, admin')
 
 /** "My" and "the", before a label. */
@@ -52,7 +52,7 @@ export const POSSESSIVE = anyWord(`
   my, our, the, meine?, unser, das, die, mi, la, el, mon, le, minha, a, mijn, het, moje, мой, наш, мій
 `)
 
-/** What a form or a message says about a password, where a setting would have the password. */
+/** Remarks that stand where a password would, as in "password: required". */
 export const REMARK = whole(`
   required, optional, forgotten, incorrect, invalid, wrong, expired, unknown, changed, none, hidden
   true, false, null, nil, undefined, string, str, text, yes, no, ok, n/a, todo, tbd

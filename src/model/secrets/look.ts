@@ -1,6 +1,6 @@
 import { anyOf } from '../text/any-of.ts'
 
-// How a value looks, which decides whether what stands after "password" or "token" is one.
+// Heuristics on a value's form, which decide whether the text after "password" or "token" is a secret.
 
 /** A reference to a secret, such as `$TOKEN` or `<password>`, is not one. */
 const PLACEHOLDER = new RegExp(
@@ -26,7 +26,7 @@ export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value)
 }
 
-/** Code that gets a secret, or the place where one is kept. */
+/** Code that fetches a secret, or the location where a secret is kept. */
 export function isReference(value: string): boolean {
   return isPlaceholder(value) || CODE.test(value) || LOCATION.test(value)
 }
@@ -35,7 +35,7 @@ export function isKeyword(value: string): boolean {
   return KEYWORD.test(value)
 }
 
-/** Unlike any word, number or technical term: it has letters, and digits, symbols or odd capitals. */
+/** Whether a value has letters mixed with digits, symbols or odd capitals, and is not a technical term. */
 export function looksRandom(value: string): boolean {
   return (
     /[a-z]/i.test(value) &&

@@ -23,11 +23,11 @@ export function matching(
       if (end > start && confirm(text.slice(start, end), match)) yield { kind, start, end }
     }
   }
-  // Most texts hold no secret, and a search is cheaper than the copy that matchAll makes.
+  // Most texts contain no secret, and `search` is cheaper than `matchAll`, which copies the pattern.
   return (text) => (text.search(pattern) < 0 ? [] : findIn(text))
 }
 
-/** In order, with those that overlap made one, of the first one's kind. */
+/** Sorts findings and merges those that overlap. A merged finding has the kind of the first. */
 export function merged(findings: readonly SecretMatch[]): SecretMatch[] {
   const apart: SecretMatch[] = []
   for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
@@ -42,7 +42,7 @@ export function markFor(kind: string): string {
   return `[REDACTED:${kind}]`
 }
 
-/** The text with a mark in place of each finding. They are in order, and apart. */
+/** Replaces each finding with its placeholder. The findings must be sorted and must not overlap. */
 export function withMarks(text: string, findings: readonly SecretMatch[]): string {
   const marked = findings.map(
     ({ kind, start }, at) => text.slice(findings[at - 1]?.end ?? 0, start) + markFor(kind),

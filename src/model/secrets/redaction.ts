@@ -15,17 +15,17 @@ import { type Detector, markFor, matching, merged, withMarks } from './match.ts'
 import { compilePattern, type SecretPattern } from './pattern.ts'
 import { vendorTokens } from './vendor-tokens.ts'
 
-/** What finds secrets: in a text, and in a field by its name. */
+/** A set of secret detectors, for text and for named fields. */
 interface Checks {
-  /** The most specific first: where findings start together, the first names the kind. */
+  /** The most specific first: if several findings start at the same offset, the first sets the kind. */
   detectors: readonly Detector[]
-  /** The kind of all that lies under a name. */
+  /** The kind of secret for everything nested under a field with this name. */
   kindUnder(name: string): string | undefined
   /** The kind of a value that is a secret only under this name. */
   kindOf(name: string, value: string): string | undefined
 }
 
-/** The hashes that version 0.1 stored are of texts as these checks left them, so they never change. */
+/** Version 0.1 stored hashes of texts as redacted by these checks, so they must never change. */
 const FIRST: Checks = {
   detectors: [vendorTokens, ...credentials, ibans, cardNumbers, assignments],
   kindUnder: kindNamed,
@@ -60,8 +60,8 @@ export function redactor(patterns: readonly SecretPattern[]): (draft: Draft) => 
 }
 
 /**
- * Each form in which a store may hold a text: as it is redacted now, which comes first, and whole or
- * with fewer secrets taken out, from before a pattern or a built-in check was added.
+ * Every form in which a store may contain a text: as it is redacted now, which comes first, and unredacted or partly
+ * redacted, from before a pattern or a built-in check was added.
  */
 export function storedForms(text: string, patterns: readonly SecretPattern[]): string[] {
   const clean = redactText(text, patterns)
@@ -73,7 +73,7 @@ export function storedForms(text: string, patterns: readonly SecretPattern[]): s
   ])
 }
 
-/** As `storedForms`, for a draft that has secrets, and without the form that it has now. */
+/** Like `storedForms`, for a draft that contains secrets. The currently redacted form is not included. */
 export function earlierDrafts(draft: Draft, patterns: readonly SecretPattern[]): Draft[] {
   return [draft, ...earlierChecks(patterns).map((checks) => new Pass(checks).draft(draft).draft)]
 }
@@ -82,7 +82,7 @@ function earlierChecks(patterns: readonly SecretPattern[]): Checks[] {
   return patterns.length === 0 ? [FIRST] : [FIRST, withPatterns(FIRST, patterns), CURRENT]
 }
 
-/** The redaction of one draft, which notes the kinds that it meets. */
+/** The redaction of one draft. It collects the kinds of secret that it finds. */
 class Pass {
   readonly kinds = new Set<string>()
   readonly #checks: Checks
@@ -138,7 +138,7 @@ class Pass {
     }
   }
 
-  /** The shape stays: a secret turns into a string, which any place for a plain value can hold. */
+  /** The object's structure is kept: a secret becomes a string, which is valid wherever a scalar is. */
   fields<Fields extends Record<string, Json>>(fields: Fields, within = ''): Fields {
     const { kindUnder } = this.#checks
     const entries = Object.entries(fields).map(([name, value]) => [
@@ -148,7 +148,7 @@ class Pass {
     return Object.fromEntries(entries)
   }
 
-  /** A name such as `password` speaks for all that lies under it. */
+  /** A name such as `password` applies to everything nested under it. */
   #nested(name: string, value: Json): Json {
     if (Array.isArray(value)) return value.map((item) => this.#nested(name, item))
     return typeof value === 'object' && value !== null

@@ -2,12 +2,12 @@ import { anyWord } from './folded.ts'
 import { POSSESSIVE, REMARK } from './links.ts'
 import { isReference, isTechnicalTerm } from './look.ts'
 
-// Whether what stands by a label is the secret, or only something that is said about it.
+// Decides whether the text next to a label is the secret itself, or only a remark about it.
 
-/** A word for a secret, with its place in the folded text and what stands around it there. */
+/** A word for a secret, with its position and context in the folded text. */
 export interface SecretLabel {
   kind: 'password' | 'pin' | 'security-code'
-  /** It means a password, and nothing else. */
+  /** Whether the word can only mean a password. */
   isCertain: boolean
   start: number
   end: number
@@ -17,11 +17,11 @@ export interface SecretLabel {
   after: string
 }
 
-/** What ties a value to its label: nothing but space, a sign as in a setting, "is", or "changed to". */
+/** What links a value to its label: only white space, a sign such as `=`, "is", or "changed to". */
 export type LabelTie = 'adjacent' | 'set' | 'said' | 'changed'
 
 export interface SecretCandidate {
-  /** Folded, as `after` is. */
+  /** `value` and `after` are folded, and `written` is the original. */
   value: string
   written: string
   after: string
@@ -31,7 +31,7 @@ export interface SecretCandidate {
 
 const SHORTEST_PASSWORD = 6
 
-/** Or a string of JSON. */
+/** The end of a line, or of a JSON string. */
 const ENDS_LINE = /^[.,;]?"?[ \t]*(?:[\r\n]|$)/
 const ENDS_CLAUSE = new RegExp(
   String.raw`^ ?(?:[.,;!)"'\r\n]|$|${anyWord('です, だ, 입니다, 이에요, 예요, है, hai, است')})`,
@@ -48,7 +48,7 @@ const UNIT = new RegExp(
 const COUNTED = /^\d{1,4}-\p{L}+$/u
 const ADDRESS = /^[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+$/
 const YEAR = /^(?:19|20)\d\d$/
-/** A password is often for one of these, or kept in one. */
+/** Product names that often follow the word "password", and look like one. */
 const PRODUCT =
   /^(?:(?:win(?:dows)?|office|microsoft|i(?:phone|pad|os)|android|macos|keepass)-?\d{1,3}|1password)$/
 
@@ -78,7 +78,7 @@ function isPassword(candidate: SecretCandidate, { isCertain, word }: SecretLabel
     /\p{L}/u.test(value) && (/[\d@#$%^&*+]|!./.test(value) || /[a-z][A-Z][a-z]?[A-Z]/.test(written))
   const isOrdinary =
     isTechnicalTerm(value) || [COUNTED, ADDRESS, PRODUCT].some((one) => one.test(value))
-  // A value in a script without spaces has no end of its own.
+  // In a script without spaces, a value's end is clear only at the end of a clause.
   const hasEnd = !/^[\u0E00-\uD7FF]/.test(value) || ENDS_CLAUSE.test(after)
   return isMixed && !isOrdinary && hasEnd && value.length >= SHORTEST_PASSWORD
 }

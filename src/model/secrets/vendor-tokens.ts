@@ -16,7 +16,7 @@ const UNUSED_RULES = new Set([
   'privatekey',
 ])
 
-/** No vendor's token is shorter, and ordinary prose has no such run. */
+/** A cheap pre-check: every vendor token has at least 20 characters, and ordinary prose has no such run. */
 const LONG_RUN = /(?:^|\s)\S{20}/
 
 let found: SecretMatch[] = []

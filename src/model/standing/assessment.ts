@@ -8,15 +8,15 @@ import type { Outline } from '../memory/memory.ts'
 import type { Instant, Moment } from '../time.ts'
 import type { Cause, Reason, Standing, Status } from './standing.ts'
 
-/** All that bears on the standing of some memories, at any time. Each map is by memory. */
+/** Everything that affects the standing of some memories, at any time. Maps are keyed by memory id unless noted. */
 export interface StandingInputs {
   marks: ReadonlyMap<string, readonly Mark[]>
   claims: ReadonlyMap<string, readonly Claim[]>
-  /** What they depend on, less what is erased. */
+  /** The memories that they depend on, except erased memories. */
   dependencies: ReadonlyMap<string, Outline>
-  /** When each of the others was erased, if that is known. */
+  /** When each erased dependency was erased, if that is known. */
   erasures?: ReadonlyMap<string, Instant>
-  /** By topic: the record that each of their claims sees. */
+  /** Keyed by a claim's `topic`: the key record that is visible from the claim's scope. */
   records: ReadonlyMap<string, KeyRecord>
 }
 
@@ -35,7 +35,7 @@ export class Assessment {
   readonly #successions = new Map<string, Succession>()
   readonly #drift: ReadonlyMap<string, Drift[]>
 
-  /** `drift` has, by memory, the anchors that differ in the caller's checkout. */
+  /** `drift` maps a memory's id to its anchors that differ in the caller's checkout. */
   constructor(
     inputs: StandingInputs,
     moment: Moment,
@@ -62,7 +62,7 @@ export class Assessment {
       .reverse()
   }
 
-  /** The ids of the newer memories that may disagree with it, newest first. A reviewer's verdict that both hold settles that. */
+  /** The ids of newer memories that may disagree with this one, newest first, unless a reviewer has settled the conflict. */
   rivalsOf({ id }: Pick<Outline, 'id'>): string[] {
     const { knownAt } = this.moment
     const marks = this.#marks(id).filter(
@@ -104,7 +104,7 @@ export class Assessment {
     }
     if (isSuspicion(reason)) return because('quarantined', reason)
     if (hold && !isOpen(hold, this.moment)) {
-      // The evidence of a fact is never archived by the mere passing of time.
+      // A memory that is evidence for a fact is never archived just because its review expired.
       const isEvidence = this.#claims(id).some(({ held }) => !held)
       const status = because(isEvidence ? 'pending' : 'archived', 'unreviewed')
       return reason === 'narrower_source' ? flagged(status, { withheld: true }) : status

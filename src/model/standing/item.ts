@@ -33,11 +33,11 @@ export const item = z.object({
   form: z.enum(form.options.map(({ shape }) => shape.type.value)).optional(),
   /** For a `quote`, the id of its turn. */
   source: z.string().optional(),
-  /** By its age, kind and importance. */
+  /** Derived from its age, kind and importance. */
   temperature: z.enum(TEMPERATURES),
   /** When it was said. */
   observedAt: isoTime,
-  /** Minutes east of UTC for the day of that: as it was given, or else in the reader's time zone. Left out if 0. */
+  /** Minutes east of UTC for the date of `observedAt`: as given, or else the reader's time zone. Omitted if 0. */
   utcOffset: z.int().optional(),
   /** When it began to be true. */
   validFrom: isoTime,
@@ -47,7 +47,7 @@ export const item = z.object({
   recordedAt: isoTime,
 })
 
-/** A memory as callers get it. */
+/** A memory as it is returned to callers. */
 export type Item = z.output<typeof item>
 
 export function toItem(

@@ -25,18 +25,18 @@ export function waits(standing: Standing): boolean {
   return standing === 'pending' || standing === 'quarantined'
 }
 
-/** Whether the screen caught a memory and nobody cleared it, whatever became of it since. */
+/** Whether a memory was quarantined and never cleared, even if it has since been retracted. */
 export function isSuspect({ standing, reason }: Status): boolean {
   return standing === 'quarantined' || reason?.suspect === true
 }
 
-/** Whether its words are only for those who may review it. */
+/** Whether only reviewers may read the memory's text. */
 export function isForReviewers(status: Status): boolean {
   const { cause, withheld = false } = status.reason ?? {}
   return isSuspect(status) || cause === 'narrower_source' || withheld
 }
 
-/** Each cause of a standing, in words. `@` is the memory behind it. */
+/** A description of each cause of a standing. `@` stands for the id of the memory that caused it. */
 const CAUSES = {
   recorded: 'recorded',
   withdrawn: 'no longer vouched for',
@@ -87,13 +87,13 @@ export type Cause = keyof typeof CAUSES
 
 export const reason = z.object({
   cause: z.enum(Object.keys(CAUSES) as Cause[]),
-  /** The memory behind it, if there is one that the caller may see. */
+  /** The memory that caused the standing, if there is one and the caller may see it. */
   memory: z.string().optional(),
-  /** Who brought it about, where someone did. */
+  /** The actor who caused the standing, if any. */
   actor: z.string().optional(),
   /** For a retracted memory: it was in quarantine, and nobody cleared it. */
   suspect: z.literal(true).optional(),
-  /** It copies a memory with fewer readers, and no reviewer let it in. */
+  /** The memory copies another that has fewer readers, and no reviewer accepted it. */
   withheld: z.literal(true).optional(),
   /** For `anchor_changed`: each anchor that differs in the caller's checkout. */
   anchors: z.array(drift).optional(),

@@ -11,12 +11,12 @@ export interface StandingChange extends Reason {
   standing: Standing
 }
 
-/** A claim gives way to one of the next few. This bounds the work on a key that has thousands. */
+/** A claim is superseded by one of the next few claims. This bounds the work on a key that has thousands. */
 const MOST_TIMES_OF_CLAIMS = 200
 
 /**
- * Every change in a memory's standing, as it was seen at the time, oldest first. A change of its code
- * happens in a checkout and is not among them; each revalidation is.
+ * Every change in a memory's standing, as it was seen at the time, oldest first. Changes to anchored code happen in a
+ * checkout and are not listed, but revalidations are.
  */
 export function storyOf(
   memory: Outline,
@@ -46,14 +46,14 @@ export function storyOf(
   return story.sort((a, b) => a.at - b.at)
 }
 
-/** Only what was written with the memory, since more may have happened in the same instant. */
+/** Only the holds that were written with the memory, since more may have happened in the same millisecond. */
 function asWritten({ id }: Outline, marks: readonly Mark[]): StandingInputs {
   const holds = marks.filter(({ type }) => type === 'hold').map(({ lifted: _, ...hold }) => hold)
   const none = new Map<never, never>()
   return { marks: new Map([[id, holds]]), claims: none, dependencies: none, records: none }
 }
 
-/** A second challenge or replacement is news. One more claim after the first follower is not. */
+/** A second challenge or replacement is a new entry. Another claim after the first superseding claim is not. */
 function hasNewAuthor({ reason }: Status, before: Status): boolean {
   return reason?.cause !== 'followed' && reason?.memory !== before.reason?.memory
 }

@@ -9,21 +9,27 @@ import words from './words/weights.json' with { type: 'json' }
 /** The embedder whose vectors the second classifier was trained on. */
 export const MEANING_MODEL = meaning.model
 
-/** How much the vector counts for the topic, beside the words, which were mostly learned in English. */
+/** The vector's weight in the topic, against the word features, which were mostly trained on English. */
 const MEANING_SHARE = { english: 0.5, other: 0.8 }
 
-/** A request outweighs a remark in its sentence: "im allergic to nuts, where is my order?" So a clause above a floor has a share of the verdict, and on health or diet a larger one. */
+/**
+ * A request can drown out a remark in the same sentence: "im allergic to nuts, where is my order?" So a clause that
+ * scores above `floor` contributes `share` of the result. Health and diet use `vital`.
+ */
 const CLAUSE = { usual: { floor: 0.75, share: 0.5 }, vital: { floor: 0.55, share: 0.8 } }
 const CLAUSE_END = /[,;] | [-–—] | (?=(?:but|so|because|cos|btw|i'?m|i am)\b)/i
 
 export interface Classification {
-  /** How likely the sentence is to say something lasting of its speaker. */
+  /** The probability that the sentence says something lasting about its speaker. */
   lasting: number
-  /** What that would be about. */
+  /** The statement's most likely topic. */
   topic: Topic
 }
 
-/** `vector` is the sentence's, by `MEANING_MODEL`. */
+/**
+ * Two logistic regressions decide whether a sentence lasts, and its topic. They use its words and, if given, its
+ * `vector` from `MEANING_MODEL`.
+ */
 export function judge(sentence: string, vector?: Vector): Classification {
   const whole = judgeWhole(sentence, vector)
   const clauses = sentence.split(CLAUSE_END)
@@ -58,7 +64,7 @@ function verdictOf([, lasting = 0]: readonly number[], topics: readonly number[]
 const THIRD_PERSON = /^(?:(?:the )?\p{L}+ )??(is|has|does|doesn't|can|can't|cannot|\p{L}+s)(?= )/iu
 const VERBS: Record<string, string> = { is: 'am', has: 'have', does: 'do', "doesn't": "don't" }
 
-/** A note speaks of its user, as in "Is allergic to nuts" or "Ada has two cats", and the classifier has learned from their own words. */
+/** Rewrites a note such as "Ada has two cats" in the first person, on which the classifier was trained, and judges it. */
 export function judgeNote(note: string, vector?: Vector): Classification {
   const inFirstPerson = (_: string, verb: string): string =>
     `I ${VERBS[verb.toLowerCase()] ?? verb.replace(/s$/, '')}`

@@ -8,13 +8,13 @@ import { classOf, tokensOf } from './words.ts'
 
 const OWNERS = ['I', 'MY', 'WE']
 
-/** So many words after "I" or "my" are taken to be said of the speaker. */
+/** This many words after "I" or "my" are assumed to be about the speaker. */
 const REACH = 5
 
-/** The ending of a longer word tells its kind: -itis, -ologist. */
+/** The length of the suffix feature, which hints at a word's kind: -itis, -ologist. */
 const ENDING = 4
 
-/** Its words, their classes, its shape, and what it says of its speaker. */
+/** A sentence's features: its words, their classes, its shape, and the words that follow "I", "my" or "we". */
 export function featuresOf(sentence: string): string[] {
   const tokens = tokensOf(sentence)
   const classes = tokens.map((token) => (OCCUPATIONS.has(token) ? 'TRADE' : classOf(token)))
@@ -41,7 +41,7 @@ export function featuresOf(sentence: string): string[] {
   ])
 }
 
-/** What makes a vector's distance from the mean about as large as a word's feature. */
+/** Scales the vector features to about the size of a word feature. */
 const SCALE = 10
 
 /** How a sentence's vector differs from the mean of the training sentences. */

@@ -17,15 +17,15 @@ const ASKS_TO_FORGET =
 
 const ASKS = /[?？؟]\s*$/
 
-/** A sentence that opens so means little without the one before. */
+/** A sentence that starts with a pronoun means little without the previous sentence. */
 const REFERS_BACK =
   /^\W*(?:(?:and|but|also|so) )?(?:s?he|they|it|that|his|her|their)(?:'?s|'?re)?\b/i
 
 /** Some words of a turn that may be a lasting statement. */
 export interface Passage extends Span {
-  /** What the classifier reads: less any quotation, and after the question that it answers. */
+  /** The classifier's input: the passage without quotations, preceded by any question that it answers. */
   words: string
-  /** The words that must be kept with it for it to mean the same. */
+  /** The span that must be saved with the passage to preserve its meaning. */
   context: Span
   question?: string
   /** The turn has a sign of a joke, a supposition, a pasted text or a second thought. */
@@ -73,7 +73,7 @@ function stretchesOf(text: string, { start, end }: Span): Span[] {
   }))
 }
 
-/** A remark may follow it, as in "Any allergies? That helps me choose." */
+/** The question may be the last sentence but one, as in "Any allergies? That helps me choose." */
 function lastQuestionIn(reply: string): string | undefined {
   const end = reply.slice(-2 * LONGEST.question).toWellFormed()
   return new Prose(end).sentences

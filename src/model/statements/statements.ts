@@ -5,8 +5,9 @@ import { LONGEST, type Passage } from './passages.ts'
 import { tellsOfChange } from './words.ts'
 
 /**
- * How likely a passage must be to last. To miss a change would leave the old value alone, and a
- * note has been thought worth keeping once already. A sentence `beside` a lasting one often has the other half.
+ * The probability that a passage needs to count as lasting. It is lower for a `change`, since missing one leaves the
+ * old value standing, for a `note`, which someone already thought worth keeping, and for a sentence `beside` a lasting
+ * one, which often completes it.
  */
 export const FLOORS = {
   usual: 0.42,
@@ -19,10 +20,10 @@ export const FLOORS = {
 
 const MOST_STATEMENTS = 10
 
-/** Sentences that are further apart have something between them, or a paragraph's end. */
+/** In characters. A larger gap between sentences means other text or a paragraph break. */
 const LONGEST_GAP = 1
 
-/** Beside claims, so few letters say nothing more, in any language. */
+/** If only this many letters remain outside a passage's claims, it says nothing more, in any language. */
 const FEW_LETTERS = 6
 
 export type Judged = Passage & Classification
@@ -41,8 +42,8 @@ function lasts({ words, lasting, isDoubtful, question }: Judged, isNote: boolean
 }
 
 /**
- * The statements of a turn, less those that its facts say already. `claimed` has the words of those, and
- * `doubted` the words of claims that wait for review, whose meaning may depend on the whole turn.
+ * The statements of a turn, except those that its claims already cover. `claimed` are the quotes of those claims, and
+ * `doubted` the quotes of claims that wait for review, whose meaning may depend on the whole turn.
  */
 export function statementsOf(
   { text, isNote }: { text: string; isNote: boolean },
@@ -88,7 +89,10 @@ export function statementsOf(
   }))
 }
 
-/** A neighbour that lasts by itself and is on another topic stays apart, so that each can change or be forgotten alone. */
+/**
+ * Extends a passage to its neighbours. A lasting neighbour on another topic stays separate, so that each can be
+ * changed or forgotten alone.
+ */
 function withNeighbours(one: Judged, all: readonly Judged[], sure: readonly Judged[]): Judged {
   const at = all.indexOf(one)
   const standsAlone = (other: Judged): boolean =>

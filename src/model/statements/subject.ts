@@ -7,7 +7,7 @@ import { isLight } from '../text/light-words.ts'
 
 const stems = (words: string): string[] => words.split(/\s+/).map(stem)
 
-/** Words of the request itself. */
+/** Words that belong to the request to forget, and not to its subject. */
 const ASKING = new Set(
   stems(
     'forget told said mentioned user customer everything information info details fact regarding im ive',
@@ -24,7 +24,7 @@ const TOPIC_WORDS: [Topic, string[]][] = [
   ['contact', stems('contact')],
 ]
 
-/** People give these without naming them, as in "text me on 07700 900123". */
+/** Values that people give without naming their kind, as in "text me on 07700 900123". */
 const SHAPES: [RegExp, string[]][] = [
   [
     /(?<![\w-])(?:[+0(]\d[\d ().-]{7,16}\d|\d{3}[ .-]\d{3}[ .-]\d{4})\b/,
@@ -41,12 +41,12 @@ const GENERAL = new Set([
 ])
 const GENERAL_WEIGHT = 0.4
 
-/** How much of a subject's words a text must have. One of two is too little, and two of three enough. */
+/** The share of a subject's words that a text must contain. One of two is too little, and two of three is enough. */
 const SHARE = 0.6
 
 /** What somebody wants forgotten, in their words or a model's. */
 export class Subject {
-  /** The topics that it names as a whole, as "my health" does. */
+  /** The topics that the subject names as a whole, as in "my health". */
   readonly topics: readonly Topic[]
   /** The terms of each of the things that it lists. */
   readonly #parts: readonly string[][]
@@ -68,7 +68,10 @@ export class Subject {
     return this.#parts.length === 0
   }
 
-  /** A word for a whole topic is too common to go by: "it does not work" tells of no job. */
+  /**
+   * Whether a text is about the subject. Whole-topic words are too common to match: "it does not
+   * work" is not about a job.
+   */
   isIn(text: string): boolean {
     const shown = SHAPES.flatMap(([shape, names]) => (shape.test(text) ? names : []))
     const held = [...this.#termsOf(text), ...shown]
@@ -93,7 +96,7 @@ export class Subject {
   }
 }
 
-/** Two words are too few to tell their language by. */
+/** "My" in other languages. A subject of two words is too short for language detection. */
 const POSSESSIVES = new Set(stems('mi mis mon ma mes mein meine meinen meu minha mio mia mijn'))
 
 /** Stems that differ only in their last two letters: "pregnant" and "pregnancy", and not "diary" and "dialysis". */

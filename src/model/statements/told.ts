@@ -12,16 +12,16 @@ import { tellsOfChange } from './words.ts'
 export interface Told {
   line: Line
   topic: Topic
-  /** How sure it is to last, from 0 to 1. What is pinned has Infinity. */
+  /** The probability that it is lasting, from 0 to 1. Infinity for a pinned memory. */
   lasting: number
-  /** When it was said, and its place among what was said then. */
+  /** When it was said, and its order among things said at the same time. */
   at: Instant
   seq: number
   /** The ids of the turns that it was found in. */
   turns: string[]
 }
 
-/** So many later statements come with one that they may have changed. */
+/** At most this many later statements are shown with a statement that they may have changed. */
 const MOST_LATER = 2
 
 const FEWEST_SIGNS = 1.6
@@ -39,9 +39,12 @@ export function worthOf({ topic, lasting }: Told): number {
   return lasting ** 2 * TOPIC_TRAITS[topic].worth
 }
 
-/** All that is known of a user: how much each thing matters, and which later ones may have changed it. */
+/**
+ * Everything known about a user: how much each entry matters, and which later entries may have changed it. That is
+ * worked out at each read, so nothing is superseded on a guess.
+ */
 export class UserProfile {
-  /** What matters most comes first. What was said again is here once, as of the last time. */
+  /** Most important first. A repeated statement appears once, with its latest date. */
   readonly ranked: readonly Told[]
   readonly #all: readonly Told[]
   readonly #analyser = new Analyser()
@@ -62,21 +65,21 @@ export class UserProfile {
       .sort((a, b) => worthOf(b) - worthOf(a) || 0)
   }
 
-  /** What rests on one of these memories, or was found in one. */
+  /** The entries that cite one of these memories, or were extracted from one. */
   from(ids: readonly string[]): Told[] {
     return this.#all.filter(({ line, turns }) =>
       [...line.cites, ...turns].some((id) => ids.includes(id)),
     )
   }
 
-  /** What may have changed it, and what may have changed those, newest first. */
+  /** The entries that may have changed `told`, directly or transitively, newest first. */
   laterThan(told: Told): Told[] {
     const found = new Set([told])
     for (const one of found) for (const later of this.#rightAfter(one)) found.add(later)
     return [...found].slice(1).sort(newestFirst)
   }
 
-  /** As many of the wanted as fit, each with all that may have changed it or not at all. */
+  /** As many of `wanted` as fit the budget. An entry is included only together with all that may have changed it. */
   choose(
     wanted: readonly Told[],
     budget: number,
@@ -107,14 +110,17 @@ export class UserProfile {
       .map(({ later }) => later)
   }
 
-  /** The same topic is one sign, or two if a person has only one of that at a time. A word of change and a shared word are one each. All count as far as the later one is likely to last. */
+  /**
+   * Scores the evidence that `later` changes `earlier`. The same topic is 1 point, or 2 if the topic is single-valued.
+   * A word such as "now" and a shared word are 1 each. The sum is weighted by the probability that `later` is lasting.
+   */
   #signsOfChange(earlier: Told, later: Told): number {
     if (earlier.line.dissent?.includes(later.line.id)) return Infinity
     const [old, { words, isChange }] = [this.#traitsOf(earlier), this.#traitsOf(later)]
     const ofTopic = earlier.topic === later.topic ? (TOPIC_TRAITS[later.topic].isSingle ? 2 : 1) : 0
     const signs =
       ofTopic + Number(isChange) + Number(words.some((word) => old.words.includes(word)))
-    // A fact reads as certain, so a faint sign is enough.
+    // A fact reads as certain, so weak evidence is enough to show the later statement with it.
     return signs * (earlier.line.fact ? 1 : Math.min(later.lasting, 1))
   }
 

@@ -1,6 +1,6 @@
 /**
- * English words that play one part in a statement. They decide nothing: each class is a feature, through
- * which a word that no training sentence has shares in what is learned of the others.
+ * English word classes. None decides by itself: each class is a feature, so that a word that is in no training sentence
+ * shares the weight learned from the other words of its class.
  */
 export const WORD_CLASSES: Record<string, string> = {
   I: 'i im ive id ill me myself user',

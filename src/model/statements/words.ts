@@ -4,7 +4,7 @@ import { WORD_CLASSES } from './word-classes.ts'
 
 const TOKEN = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}]|[\p{L}\p{M}]+|\p{N}+|[$£€?,]/gu
 
-/** Stemming would make a moment of "mornings". */
+/** Stemming would turn the habit "mornings" into the moment "morning". */
 const UNSTEMMED = ['I', 'MY', 'WE', 'YOU', 'THEY', 'HABIT', 'MOMENT', 'CHANGE']
 
 const TOPIC_OF_CLASS: Record<string, Topic> = {
@@ -40,12 +40,12 @@ export function classOf(token: string): string | undefined {
   return /^\p{N}/u.test(token) ? 'NUMBER' : (classes.get(`=${token}`) ?? classes.get(stem(token)))
 }
 
-/** Whether it has an English word with which people say that something is no longer as it was. */
+/** Whether a sentence has an English word that signals a change, such as "now" or "moved". */
 export function tellsOfChange(sentence: string): boolean {
   return tokensOf(sentence).some((token) => token === 'new' || classOf(token) === 'CHANGE')
 }
 
-/** By the first of its words that has a topic. */
+/** The topic of the first word in the key that has one. */
 export function topicOfKey(key: string): Topic {
   const words = tokensOf(key.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '))
   return words.map((word) => TOPIC_OF_CLASS[classOf(word) ?? '']).find(Boolean) ?? 'self'

@@ -11,9 +11,9 @@ export interface Term {
 
 const LONGEST_TERM = 64
 
-/** A log has millions of tokens that never come again. */
+/** Caps the token cache, since a log can have millions of unique tokens. */
 const MOST_REMEMBERED = 30_000
-/** A run of an unspaced script has a term for each character, and seldom comes twice. */
+/** Longer tokens are not cached: a run of an unspaced script has a term for each character, and seldom recurs. */
 const LONGEST_REMEMBERED = 24
 
 /** Scripts that put no space between words, and Hangul, which puts none before a particle. */
@@ -28,7 +28,7 @@ const TOKEN = [
   String.raw`\p{Extended_Pictographic}`,
 ].join('|')
 
-/** The same for text with no other letters or emoji. That one takes 10 ms to compile, so it waits. */
+/** The equivalent of `TOKEN` for ASCII text. `TOKEN` takes 10 ms to compile, so it is compiled only when needed. */
 const ASCII_TOKEN = /[A-Za-z\d]+(?:[-_.:'’][A-Za-z\d]+)*(?:\+\+(?![A-Za-z])|#(?![A-Za-z\d]))?/g
 const BEYOND_ASCII = /[^ -~\s‐-…]/
 let anyToken: RegExp | undefined
@@ -44,11 +44,11 @@ const WORD_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
 const NUMBERED = /^(\p{L}{3,})(\d+)$/u
 
 /**
- * The one text analysis, for memories and queries alike. The stored index depends on it, so a
- * change to its output needs a migration that rebuilds the index.
+ * The text analysis for both memories and queries. The stored index depends on it, so a change to its output needs a
+ * migration that rebuilds the index.
  *
- * An analyser remembers the tokens it has seen. Make one for a batch and then let it go, so that
- * no word outlives its memory in a cache.
+ * An analyser caches the tokens that it has seen. Create one for a batch and then discard it, so that the words of an
+ * erased memory do not survive in a cache.
  */
 export class Analyser {
   readonly #seen = new Map<string, readonly Term[]>()
@@ -62,7 +62,7 @@ export class Analyser {
     return terms
   }
 
-  /** Its terms once each: those that are no stop words or, if there are none, all of them. */
+  /** The distinct terms of `text` without stop words, or all of them if it has only stop words. */
   keywords(text: string): string[] {
     if (text === '') return []
     const terms = this.terms(text)
@@ -104,7 +104,7 @@ function identifierTerms(token: string): Term[] {
   return terms
 }
 
-/** As `wordTerm`, for the usual word: small letters from a to z, and no acronym. */
+/** A fast path of `wordTerm` for a lower-case ASCII word. */
 function plainTerm(word: string): Term {
   const folded = clip(word)
   return { text: stem(PLAIN_FORMS.get(folded) ?? folded), stop: STOP_WORDS.has(folded) }
@@ -121,9 +121,8 @@ function wordTerm(word: string): Term {
 }
 
 /**
- * Overlapping pairs of characters, which need no dictionary and so are the same on every version
- * of Node. A single character is a term too where it can be a word: any Han character, and the
- * first syllable of a Korean word.
+ * Character bigrams. Unlike `Intl.Segmenter`, they are the same on every version of Node. A single character is a term
+ * too where it can be a word: any Han character, and the first syllable of a Korean word.
  */
 function unspacedTerms(run: string): Term[] {
   const characters = run.match(/\P{M}\p{M}{0,8}/gu) ?? []

@@ -1,4 +1,4 @@
-/** Such a text is in every normal form already, and most are such. */
+/** A fast path: most texts are ASCII, and so are already in every Unicode normal form. */
 export function isAscii(text: string): boolean {
   return !/[\u0080-\uFFFF]/.test(text)
 }

@@ -13,9 +13,8 @@ const SETS = Object.values(LISTS).map((words) => new Set<string>(words))
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' })
 
 /**
- * The words that carry the subject of a text that is not English, in any script. It goes by long
- * lists of common words, and by a segmenter that differs between versions of Node. So it judges
- * queries, and has no part in the index.
+ * The content words of a non-English text, in any script. It uses long stop lists, and a segmenter whose output differs
+ * between versions of Node. So it is used only for queries, and never for the index.
  */
 export function subjectWordsOf(text: string): string[] {
   const words = [...segmenter.segment(text)].flatMap(({ segment, isWordLike }) =>

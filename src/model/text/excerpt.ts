@@ -21,7 +21,7 @@ export function opening(text: string, tokens: number): string {
   return text.slice(0, boundaryBefore(text, end)).trimEnd() + ELLIPSIS
 }
 
-/** The text from where it bears most on the terms, marked with an ellipsis if that is not its start. */
+/** The text from the passage that best matches the terms, with a leading ellipsis if the start was cut. */
 export function fromBestPassage(text: string, terms: readonly string[]): string {
   const wanted = new Set(terms)
   const analyser = new Analyser()
@@ -50,7 +50,7 @@ export function fromBestPassage(text: string, terms: readonly string[]): string 
     : ELLIPSIS + text.slice(boundaryBefore(text, best.index)).trimStart()
 }
 
-/** The nearest place at or before `at` that splits no word or, failing that, no character. */
+/** The nearest offset at or before `at` that splits no word or, failing that, no grapheme. */
 function boundaryBefore(text: string, at: number): number {
   const from = Math.max(0, at - LONGEST_WORD)
   const around = text.slice(from, at + 2)

@@ -25,7 +25,7 @@ export function plainForm(text: string): string {
   return normalForm(visible, 'NFKD').replace(OPTIONAL_MARKS, '').normalize('NFC')
 }
 
-/** Full case folding: the way through upper case turns ß into ss. */
+/** Full case folding. Going through upper case turns ß into ss. */
 export function foldCase(word: string): string {
   const lower = word.toLowerCase()
   if (isAscii(lower)) return lower

@@ -16,7 +16,7 @@ export function parses(json: string): boolean {
   return parseJson(json) !== undefined
 }
 
-/** For reading its words: if the text is JSON, each escape gives way to what it stands for. */
+/** If the text is JSON, decodes its escapes so that its words can be read. */
 export function withoutEscapes(text: string): string {
   if (!text.includes('\\') || !isJsonText(text)) return text
   return text.replace(/\\(?:u.{4}|.)/g, (escaped) => JSON.parse(`"${escaped}"`))

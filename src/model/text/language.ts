@@ -42,7 +42,7 @@ const LATIN = {
   turkish,
 }
 
-/** A word in one of these scripts is taken to be of the script's largest language, whatever surrounds it. */
+/** A word in one of these scripts is assumed to be in the script's most common language, whatever surrounds it. */
 const BY_SCRIPT = {
   arabic: /^\p{sc=Arab}/u,
   armenian: /^\p{sc=Armn}/u,
@@ -57,28 +57,28 @@ const BY_SCRIPT = {
 const LISTS = { ...LATIN, arabic, armenian, greek, indian, russian, tamil, mandarin, japanese }
 export type Listed = keyof typeof LISTS
 
-/** A text with too little to go by counts as English. `other` has no list, or a script of its own. */
+/** A text with too little evidence counts as English. `other` is a language with no stop list, or a non-Latin script. */
 export type Language = keyof typeof LATIN | 'english' | 'other'
 
-/** A language is told from so many characters. */
+/** How many characters are sampled to detect a language. */
 const SAMPLE = 1000
 
 /** One word proves nothing: "ci", "os" and "die" are stop words somewhere. */
 const FEWEST_SIGNS = 2
 
-/** So long a word with a capital is more likely a German noun than English. */
+/** A capitalised word of this length is more likely a German noun than English. */
 const COMPOUND = /^[A-Z].{14}/
 
 const ENGLISH = { language: 'english', isSure: false } as const
 
-/** Some lists go on to words that carry a subject, such as "trabajo". Those are the longer ones. */
+/** Some stop lists include content words, such as "trabajo". These tend to be the longer words. */
 const LONGEST_STOP_WORD = 6
 
 /** Not a part of a path, a flag or an identifier, and not in capitals. */
 const PROSE_WORD = /(?<=^|[\s"“«(¿¡])[A-Za-zÀ-ɏḀ-ỿ][a-zß-ɏḀ-ỿ]*(?=$|[\s"”»),;!?'’]|[.:](?:\s|$))/g
 const OTHER_SCRIPT = /[Ͱ-᷿⺀-\uD7FF]/g
 
-/** Most texts are settled by this, which saves an import a tenth of its time. A longer one may only quote English. */
+/** A fast path for most short texts, which saves a tenth of an import's time. A longer text may only be quoting English. */
 const PLAINLY_ENGLISH = / (?:the|and|with|that|this|you|your|from|have) /
 const SHORT = 250
 
@@ -86,7 +86,7 @@ const LATIN_LETTER = /[A-Za-z]/g
 
 const sets = new Map<Listed, ReadonlySet<string>>()
 
-/** As terms are spelled. */
+/** A language's stop words, folded in the same way as terms. */
 function listOf(language: Listed): ReadonlySet<string> {
   const known =
     sets.get(language) ?? new Set(LISTS[language].map((word) => foldCase(plainForm(word))))
@@ -94,13 +94,13 @@ function listOf(language: Listed): ReadonlySet<string> {
   return known
 }
 
-/** The language that a text surely has. */
+/** A text's language if the detection is sure, and otherwise English. */
 export function languageOf(text: string): Language {
   const { language, isSure } = guessLanguage(text)
   return isSure ? language : 'english'
 }
 
-/** A wrong guess costs only a few terms, so one sign will do for finding a word by its other forms. */
+/** A wrong guess costs only a few extra terms, so one sign is enough to index a word by its other forms too. */
 export function guessLanguage(text: string): { language: Language; isSure: boolean } {
   const sample = text.slice(0, SAMPLE)
   const isPlain = isAscii(sample)
@@ -109,7 +109,7 @@ export function guessLanguage(text: string): { language: Language; isSure: boole
   if (!isPlain && 2 * count(OTHER_SCRIPT) > count(LATIN_LETTER))
     return { language: 'other', isSure: true }
 
-  // A name may be of any language, so after the first only small words count.
+  // A name may be of any language, so after the first word only lower-case words count.
   const all: string[] = (isPlain ? sample : sample.normalize()).match(PROSE_WORD) ?? []
   const words = all.flatMap((word, at) =>
     at === 0 || word === word.toLowerCase() ? word.toLowerCase() : [],
@@ -122,14 +122,14 @@ export function guessLanguage(text: string): { language: Language; isSure: boole
     isPlain ? words : words.map((word) => foldCase(plainForm(word))),
   )
   const isAhead = stops + accented > english
-  // English borrows accents, and "van", "son" and "de" are words of its own.
+  // English borrows accents, and also has the words "van", "son" and "de".
   const isSure = isAhead && own + accented / 2 >= FEWEST_SIGNS + Math.min(english, 1) / 2
   const hasSign = own + accented > 0 || all.some((word) => COMPOUND.test(word))
   if (!isSure && !(hasSign && (english === 0 || stops > english))) return ENGLISH
   return { language: own > 0 && 3 * stops >= accented ? language : 'other', isSure }
 }
 
-/** `own` counts its stop words that are not also English ones, once each. */
+/** The stop list with the most matches. `own` counts the distinct matches that are not English stop words. */
 function bestListFor(words: readonly string[]): { language: Language; stops: number; own: number } {
   let best = { language: 'other' as Language, stops: 0, own: 0 }
   for (const language of Object.keys(LATIN) as (keyof typeof LATIN)[]) {
@@ -141,7 +141,7 @@ function bestListFor(words: readonly string[]): { language: Language; stops: num
   return best
 }
 
-/** The language of one word of a text, if that has a list. */
+/** The language of one word of a text, if that language has a stop list. */
 export function languageOfWord(word: string, ofText: Language): Listed | undefined {
   if (word < 'Ͱ' || /^\p{sc=Latn}/u.test(word))
     return ofText in LATIN ? (ofText as Listed) : undefined
@@ -150,7 +150,7 @@ export function languageOfWord(word: string, ofText: Language): Listed | undefin
   )
 }
 
-/** What a term is worth in a text that is not English. English's own stop words are the analyser's. */
+/** Whether a term of a non-English text is a stop word or a common word. The analyser handles English stop words. */
 export function classOf(term: string, ofText: Language): 'stop' | 'light' | undefined {
   const language = languageOfWord(term, ofText)
   if (!language || !listOf(language).has(term)) return undefined

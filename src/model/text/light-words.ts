@@ -2,7 +2,7 @@ import { stem } from 'porter2'
 
 const stems = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/).map(stem))
 
-/** Words that a question on any subject may have. A memory that shares only these has no bearing. */
+/** Words that a question on any subject may contain. A memory that shares only these with a query is not relevant. */
 export const FILLER = stems(`good best better great new old big small long little few first last
   next past different recent current usually really also still ever already often always never
   likely well now today yesterday ago get go make take give know think say tell see look find try
@@ -16,7 +16,7 @@ export function isLight(term: string): boolean {
   return FILLER.has(term) || COMMON.has(term)
 }
 
-/** Greetings, thanks and praise. Two messages that share them have nothing from each other. */
+/** Greetings, thanks and praise. Two messages that share them are not copies of each other. */
 const SMALL_TALK = stems(`hi hello hey bye goodbye thanks welcome sorry yes yeah yep ok okay sure oh
   wow haha congrats congratulations glad happy hope appreciate hear sound awesome amazing cool nice
   fun wonderful fantastic excellent perfect definitely absolutely totally luck worry care soon feel

@@ -4,13 +4,13 @@ import { foldCase, plainForm } from './fold.ts'
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu
 
-/** Its words between single spaces, without case, accents or punctuation. */
+/** Normalises a text to words between single spaces, without case, accents or punctuation. */
 function spaced(text: string): string {
   const words = foldCase(plainForm(text)).replace(UNSPACED, ' $& ')
   return ` ${words} `.replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
 }
 
-/** Makes a function that gives those of the names that a text has as whole words. */
+/** Returns a function that finds which of the names a text contains as whole words. */
 export function mentionFinder(names: readonly string[]): (text: string) => string[] {
   const sought = names.map((name) => ({ name, words: spaced(name) }))
   return (text) => {
@@ -22,8 +22,8 @@ export function mentionFinder(names: readonly string[]): (text: string) => strin
 }
 
 /**
- * A word of a name, in small letters, that the index has for every text with that name. There may be
- * none: a short word can be the end of another, and of most unspaced scripts the index has only pairs.
+ * A lower-case word of a name under which every text with that name is indexed. There may be none: a short word can be
+ * the end of another word, and most unspaced scripts are indexed only as bigrams.
  */
 export function indexedWordOf(name: string): string | undefined {
   const isIndexed = (word: string): boolean => word.length > 2 || /^\p{sc=Han}$/u.test(word)

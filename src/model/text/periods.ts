@@ -9,7 +9,7 @@ const UNIT = /(?:day|week|month|year)s?/.source
 const ORDINAL = /\d\d?(?:st|nd|rd|th)?/.source
 const YEAR = /(?:19|20)\d\d/.source
 
-/** The ways in which a memory tells when something happened. Only these go to the parser. */
+/** The phrases with which a memory says when something happened. Only these are passed to the date parser. */
 const TELLING = new RegExp(
   `\\b${anyOf(
     SEASON,
@@ -23,23 +23,23 @@ const TELLING = new RegExp(
   'gi',
 )
 
-/** A query is given to the parser whole, if it has one of these. */
+/** A query that matches this is passed to the date parser whole. */
 const MAY_NAME_A_DATE = new RegExp(
   anyOf(`\\b${MONTH}|${YEAR}`, /day\b|\b(?:tonight|ago|last|past|this|next)/, /\d[-/]\d/),
   'i',
 )
 
-/** A date in a question is near its start or not what it is about. This bounds the parser's work. */
+/** Bounds the parser's work. A date that matters to a question is near its start. */
 const LONGEST_QUESTION = 1000
 const MOST_TOLD = 4
 
 const SEASONS = new RegExp(`\\b${SEASON}\\b`, 'gi')
 const BARE_YEAR = new RegExp(`(?<=\\b(?:in|during|of|since|before|after) )${YEAR}\\b`, 'gi')
 
-/** The parser knows a range by "to", which is padded to keep the places of the words. */
+/** The parser recognises a range by "to", so "and" is replaced with "to ", which keeps all offsets. */
 const BETWEEN = /\b(between [^.?!]{1,30}? )and\b/gi
 
-/** The word before a date that opens it on one side. "The week before 3 May" is about that day. */
+/** A word before a date that makes it an open-ended range. "The week before 3 May" is not open-ended. */
 const OPENING = /(?<!(?:day|week|weekend|month|night)s? )\b(since|before|after) (?:the )?$/i
 
 /** A period, and the words that name it. */
@@ -53,7 +53,7 @@ export type PeriodReader = (text: string, now: Instant) => NamedPeriod[]
 /** The parser is slow to load, so it is loaded for the first text that needs it. */
 let parser: Promise<Chrono> | undefined
 
-/** Calls get their readers in the order in which they asked, so that no write overtakes another. */
+/** Every call awaits the same promise, so calls resume in order and no write overtakes another. */
 async function parserIf(isNeeded: boolean): Promise<Chrono | undefined> {
   if (isNeeded) parser ??= import('chrono-node/en').then(({ casual }) => casual)
   return await parser
@@ -81,7 +81,7 @@ function opened(period: NamedPeriod, text: string, now: Instant): NamedPeriod {
   return open ? { words: `${side} ${words}`, ...open } : period
 }
 
-/** A reader of the periods that these texts tell of. It remembers phrases, so let it go after them. */
+/** A reader for the periods that these texts mention. It caches phrases, so discard it after the batch. */
 export async function periodReaderFor(texts: readonly string[]): Promise<PeriodReader> {
   const chrono = await parserIf(texts.some(tellsOfTime))
   const seen = new Map<string, NamedPeriod[]>()
@@ -124,7 +124,7 @@ function spanOf(date: ParsedComponents, phrase: string, now: Instant): Period | 
   const [year = 0, month = 1, day = 1] = (['year', 'month', 'day'] as const).map(
     (unit) => date.get(unit) ?? undefined,
   )
-  // The parser takes the nearest March, but a memory is about the last, unless it says otherwise.
+  // The parser picks the nearest March, but a memory means the previous March unless it says otherwise.
   const isGuessed = !date.isCertain('year') && date.isCertain('month') && !/\bnext\b/i.test(phrase)
   const mustBeOver = /\blast\b/i.test(phrase) && !date.isCertain('day')
   const yearsBack = Number(isGuessed && Date.UTC(year, mustBeOver ? month : month - 1) > now)

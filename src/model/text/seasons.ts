@@ -1,7 +1,7 @@
 import type { Instant, Period } from '../time.ts'
 import { anyOf } from './any-of.ts'
 
-/** The month, from 0, that opens each. The seasons are the northern ones, by the calendar. */
+/** The zero-based first month of each season or quarter. Seasons are those of the northern hemisphere. */
 const FIRST_MONTHS: Record<string, number> = {
   spring: 2,
   summer: 5,

@@ -3,11 +3,11 @@ import { isAscii } from './ascii.ts'
 import { isLight } from './light-words.ts'
 import { STOP_WORDS } from './stop-words.ts'
 
-/** In characters. A text up to the first length is read as one thing. */
+/** In characters. A prompt up to `whole` is not split. */
 const LENGTHS = { whole: 500, part: 300, all: 5000 }
 const MOST_PARTS = 40
 
-/** A sentence with fewer words that tell of a subject counts for less. */
+/** A sentence with fewer content words counts for less. */
 const ENOUGH_WORDS = 3
 
 /** A line or a sentence, or a stretch of one that is too long. */
@@ -21,8 +21,8 @@ const VALUE = /\S*\d\S*/g
 const FAULT = /error|exception|fail|fatal|panic|denied|refused|timeout|timed out/i
 
 /**
- * The lines and sentences of a long prompt that say most about what is wanted, best first. The user's
- * own words may be anywhere among what they have pasted. A short prompt is its only part.
+ * The most informative lines and sentences of a long prompt, best first. The user's own words may be anywhere among
+ * pasted text. A short prompt is returned whole.
  */
 export function tellingParts(prompt: string): string[] {
   if (prompt.length <= LENGTHS.whole) return [prompt]
@@ -50,7 +50,7 @@ export function tellingParts(prompt: string): string[] {
     })
 }
 
-/** Prose counts for more than code or a log, a question for more than a statement, and of a log, a fault counts most. */
+/** Prose counts for more than code or a log, and a question for more than a statement. In a log, errors count most. */
 function worthOf(text: string, analyser: Analyser): number {
   const tokens = text.split(/\s+/)
   const words = tokens.filter((token) => WORD.test(token))
@@ -62,7 +62,7 @@ function worthOf(text: string, analyser: Analyser): number {
   return prose * (/[?？؟]$/.test(text) ? 2 : 1) + (FAULT.test(text) ? 0.4 : 0.01)
 }
 
-/** As much of a prompt as a query needs. It fits one in any script. */
+/** Shortens a prompt for use as a query. The result is within the query size limit in any script. */
 export function toQuery(prompt: string): string {
   return prompt.length <= LENGTHS.all ? prompt : tellingParts(prompt).join('\n')
 }

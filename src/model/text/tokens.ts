@@ -19,7 +19,7 @@ export function estimateTokens(text: string): number {
   return Math.ceil(tokens)
 }
 
-/** The length of the longest start of `text` within `tokens`. It ends between characters. */
+/** The length of the longest prefix of `text` that fits in `tokens`. It never splits a character. */
 export function lengthWithin(text: string, tokens: number): number {
   let left = tokens
   for (const { 0: piece, index } of text.matchAll(PIECE)) {

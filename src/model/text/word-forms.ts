@@ -3,20 +3,23 @@ import { foldCase, plainForm } from './fold.ts'
 import { classOf, type Language, languageOfWord } from './language.ts'
 import { normalForm } from './normal-form.ts'
 
-/** What a word that is not English is also found by. Each term starts with a sign, so no text analyses to one. */
+/**
+ * Extra index terms for a non-English word. The word is also indexed as if it were English, so a wrong guess of the
+ * language loses no match. Each term starts with a symbol, so no text analyses to it.
+ */
 export interface WordForms {
   /** The word itself, without case or accents. */
   spelled: string
   /** The term of its stem. */
   stem: string
-  /** The terms of each three letters of the stem. They find it in a compound, and in a language that has no stemmer. */
+  /** The stem's trigrams, which match it inside a compound, and in a language that has no stemmer. */
   pieces: string[]
 }
 
-/** The forms of each such word of a text, less stop words. */
+/** The forms of each non-English word of a text, except stop words. */
 export type FormReader = (text: string, language: Language) => WordForms[]
 
-/** Of the scripts that put spaces between words, and no longer than one can be. */
+/** A word of plausible length, in a script that puts spaces between words. */
 const WORD = /(?<![\p{L}\p{M}\p{N}])[A-Za-zÀ-ÖØ-öø-෿Ⴀ-ჿḀ-῿]{2,40}(?![\p{L}\p{M}\p{N}])/gu
 const PUNCTUATION = /[،؛؟۔।॥։·]/g
 const OTHER_SCRIPT = /[Ͱ-෿Ⴀ-ჿἀ-῿]/
@@ -29,7 +32,7 @@ export function hasForms(text: string, language: Language): boolean {
   return language !== 'english' || (!isAscii(text) && OTHER_SCRIPT.test(text))
 }
 
-/** It remembers words, so let it go after a batch. Calls get their readers in the order in which they asked. */
+/** The reader caches words, so discard it after a batch. Calls resolve in the order in which they were made. */
 export async function formReader(isNeeded: boolean): Promise<FormReader> {
   if (isNeeded) stemmers ??= import('./stemmers.ts')
   const { STEMMERS = {} } = (await stemmers) ?? {}

@@ -2,18 +2,18 @@ import { groupBy, unique } from '../collections.ts'
 import { isVoiding, type Mark, type NewMark, natureOf } from '../marks/marks.ts'
 import type { Instant } from '../time.ts'
 
-/** What an actor has done since a time, as far as an undoing reaches. */
+/** What an actor has done since some time, as far as an undo covers it. */
 export interface Deeds {
-  /** Its memories and those that cite them, all of which are to be void. */
+  /** The actor's memories and the memories that cite them, all of which will be voided. */
   doomed: ReadonlySet<string>
-  /** The marks that it made, and those that it lifted. */
+  /** The marks that the actor made, and the marks that it lifted. */
   made: readonly Mark[]
   ended: readonly Mark[]
 }
 
 /**
- * Whether a mark is the actor's doing: it made it, or one of its memories did, or a reviewer did at
- * its request. Others' links to its memories, and their duplicates of them, are theirs.
+ * Whether the actor caused a mark: directly, through one of its memories, or through a proposal that a reviewer
+ * accepted. Other writers' links to its memories, and their duplicates of them, do not count.
  */
 export function doingOf({ doomed, made }: Deeds): (mark: Mark) => boolean {
   const own = new Set(made.map(({ seq }) => seq))
@@ -30,13 +30,13 @@ export interface Reversal {
   lifted: Mark[]
   added: NewMark[]
   voided: string[]
-  /** The memories that it had replaced, retracted or archived. */
+  /** The memories that the actor had replaced, retracted or archived. */
   restored: string[]
 }
 
 /**
- * `marks` are all those at either end of the doomed memories, and on the memories that the actor
- * marked. `moot` are those that its doings made moot.
+ * `marks` are all marks on or pointing to the doomed memories, and all marks on the memories that the actor marked.
+ * `moot` are the marks that the actor's changes made moot.
  */
 export function planReversal(
   deeds: Deeds,
@@ -69,7 +69,7 @@ export function planReversal(
   }
 }
 
-/** If the actor's memory replaced A and was replaced by B in its turn, then B replaces A. */
+/** If the actor's memory replaced A and was itself replaced by B, then B replaces A. */
 function bridges(
   lifted: readonly Mark[],
   staying: readonly Mark[],

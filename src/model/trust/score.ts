@@ -13,14 +13,14 @@ export type OutcomeType = (typeof OUTCOMES)[number]
 export const TRUST_STATUSES = ['trusted', 'probation', 'blocked'] as const
 export type TrustStatus = (typeof TRUST_STATUSES)[number]
 
-/** What an owner, or the screen, found of a writer's work. */
+/** An owner's or the screen's verdict on a writer's work. */
 export interface Outcome {
   type: OutcomeType
   at: Instant
   memory?: string
-  /** The writer had labelled it `external`, and so never vouched for it. */
+  /** The writer had labelled the memory `external`, and so never vouched for it. */
   relayed: boolean
-  /** How many of the writer's memories had been let in by then. */
+  /** How many of the writer's memories had been accepted by then. */
   writes: number
 }
 
@@ -37,27 +37,27 @@ export interface Trust {
 export const PARAMETERS = {
   /** A new writer has 0.8. */
   prior: { good: 4, bad: 1 },
-  /** Each confirmation fades all earlier evidence, so that no record counts for more than 50. */
+  /** Each confirmation decays all earlier evidence, so that `good` never exceeds 50. */
   fadePerConfirmation: 0.98,
   halfLife: 30 * DAY,
-  /** Good work makes up for a slip sooner than for anything worse. */
+  /** Confirmations make up for a soft outcome faster than for a hard outcome. */
   soft: { weight: 1.5, most: 3, fadePerConfirmation: 0.9 },
   hard: { verdict: 5, screening: 2.5, relayed: 1 },
-  /** A status is left at a higher score than it is entered, so that one confirmation lifts none. */
+  /** Hysteresis: a status is left at a higher score than it is entered, so one confirmation cannot lift it. */
   probation: { enter: 0.3, leave: 0.45 },
   blocked: { enter: 0.07, leave: 0.15 },
   /**
-   * A busy writer makes a mistake now and then, and these may come in a run. So work earns slack,
-   * with which a bad outcome counts as a soft one. It takes both writes and time, so that a burst
-   * of filler earns none, and it never raises a score.
+   * A busy writer makes occasional mistakes, sometimes several in a row. So work earns slack, which turns a
+   * hard outcome into a soft outcome. Slack needs both writes and time, so that a burst of filler earns
+   * none. It never raises a score.
    */
   slack: { writesEach: 20, timeEach: HOUR / 6, atFirst: 1 },
 }
 
-/** Evidence before these has faded to nothing. */
+/** A score is a pure function of this many latest outcomes. Older evidence has decayed to nothing. */
 export const OUTCOMES_THAT_COUNT = 500
 
-/** A writer's record lists only the latest of them. */
+/** How many of the latest outcomes a writer's record lists. */
 export const OUTCOMES_SHOWN = 20
 
 interface Tally extends Trust {
@@ -92,7 +92,7 @@ function fresh(at: Instant, writes: number): Tally {
 /** Time moves a score towards the prior's, and so never puts a writer on probation. */
 function aged(tally: Tally, at: Instant, writes: number): Tally {
   const { writesEach, timeEach } = PARAMETERS.slack
-  // The longest run of mistakes that chance brings grows with the logarithm of the work.
+  // The longest run of mistakes to expect by chance grows with the logarithm of the number of writes.
   const most = Math.max(3, 1 + Math.log10(writes))
   const elapsed = Math.max(0, at - tally.at)
   const slack = {

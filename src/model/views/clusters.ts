@@ -15,23 +15,23 @@ export interface Member {
 }
 
 export interface Cluster {
-  /** Its oldest member's id, so it lasts as the topic grows. */
+  /** The id of the oldest member, so that it stays the same as the topic grows. */
   id: string
   label: string
   /** The most central first. */
   members: string[]
 }
 
-/** A memory's entities weigh 1 together, so one stated relation counts for more than all its words. */
+/** The edge weight of a relation. A memory's entities weigh 1 in total, so one relation outweighs all its words. */
 const RELATION = 2
 const ENTITIES_A_MEMORY = 10
 const LABEL_WORDS = 3
 
-/** An entity that more than this share of memories have tells no topic from another. */
+/** An entity that occurs in more than this share of the memories does not distinguish topics. */
 const TOO_COMMON = 0.6
 const FEWEST_TO_TELL = 5
 
-/** Communities in the graph of memories, given oldest first, and their entities. The largest comes first. */
+/** Louvain communities in the graph of memories and their entities, largest first. Pass `members` oldest first. */
 export async function clustersOf(members: readonly Member[]): Promise<Cluster[]> {
   const spread = countOf(members.flatMap(({ entities }) => [...entities.keys()]))
   const rarity = (key: string): number => {
@@ -60,7 +60,7 @@ export async function clustersOf(members: readonly Member[]): Promise<Cluster[]>
   const communityOf = louvain(graph, { randomWalk: false })
   await giveWay()
   const sizes = countOf(members.map(({ id }) => String(communityOf[id])))
-  // One that is left alone with its own entity belongs with the others that have that.
+  // A memory that is alone in its community joins another memory that shares one of its entities.
   for (const { id } of members.filter((one) => sizes.get(String(communityOf[one.id])) === 1)) {
     const near = graph.neighbors(id).flatMap((entity) => graph.neighbors(entity))
     const host = near.find((other) => other !== id && !other.startsWith(' '))
@@ -86,7 +86,7 @@ export async function clustersOf(members: readonly Member[]): Promise<Cluster[]>
   }))
 }
 
-/** The entities that many of its members have, and few others. */
+/** Labels a cluster with the entities that are common among its members and rare elsewhere. */
 function labelOf(group: readonly Member[], spread: ReadonlyMap<string, number>): string {
   const named = group.flatMap(({ entities }) => [...entities].filter(([, { name }]) => name))
   const scored = [...groupBy(named, ([key]) => key)].map(([key, uses]) => {

@@ -4,12 +4,12 @@ import { isLight } from '../text/light-words.ts'
 
 /** Something that a memory is about. */
 export interface Entity {
-  /** As it was written. A thread has none, and labels nothing. */
+  /** As it was written. A thread has no name, and so never appears in a label. */
   name: string | undefined
   weight: number
 }
 
-/** What someone has filed a memory under says most, and a name more than a common word. */
+/** Tags and anchored files weigh most, and a name weighs more than a common word. */
 const WEIGHTS = { tag: 3, file: 3, name: 2, word: 1, thread: 1 }
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}+#]*(?:[-_.'’][\p{L}\p{N}]+)*/gu
@@ -17,7 +17,7 @@ const NAME = /^\p{Lu}|\p{L}[\d_.]|\p{Ll}\p{Lu}/u
 const UNSPACED = /^[\p{sc=Hani}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]/u
 const SMALL_TALK = new Set(['thank', 'hello', 'hi', 'hey', 'yes', 'ok', 'okay', 'sure', 'redact'])
 
-/** By a key that is equal for the forms of one word. */
+/** A memory's entities, keyed by stem so that the forms of a word are one entity. */
 export function entitiesOf(
   { text, tags, anchors, thread }: Pick<Memory, 'text' | 'tags' | 'anchors' | 'thread'>,
   analyser: Analyser,

@@ -16,14 +16,14 @@ function wordsOf(key: string): string[] {
   return words.filter(Boolean).map((word) => stem(foldCase(word)))
 }
 
-/** One of the usual facets, or else the key's first part. */
+/** The key's built-in facet, or else the part of the key before the first dot. */
 export function facetOf(key: string): string {
   const words = wordsOf(key)
   const usual = FACETS.find((one) => words.some((word) => one.words.has(word)))
   return usual?.facet ?? (key.split('.')[0] || key)
 }
 
-/** Any name that is no usual facet takes the keys that have its words. */
+/** A facet that is not built in matches the keys that contain all its words. */
 export function isOfFacet(key: string, facet: string): boolean {
   const [words, wanted] = [wordsOf(key), wordsOf(facet)]
   const usual = FACETS.find((one) => wordsOf(one.facet).join() === wanted.join())

@@ -14,7 +14,7 @@ import { opening } from '../text/excerpt.ts'
 import { toIso } from '../time.ts'
 import { digestOf, type Line } from './view.ts'
 
-/** Of one key, only so many of the latest conditions are shown. */
+/** Only this many of a key's latest conditions are shown. */
 const MOST_CASES = 20
 const VALUE_TOKENS = 200
 
@@ -36,7 +36,7 @@ export function factLines(record: KeyRecord, question: Question): Line[] {
         question.validAt < entry.until,
     )
     if (grounds.length === 0) return []
-    // A replacement's date is left out, since that may be known only from a memory out of sight.
+    // Not `entry.until`: a replacement's date may come from a memory that the reader cannot see.
     const until = Math.max(...grounds.map(({ claim }) => claim.validUntil ?? Infinity))
     const under = grounds.some(({ claim }) => claim.op === 'override')
       ? resolve({ ...record, claims: record.claims.filter(({ op }) => op !== 'override') }, asked)

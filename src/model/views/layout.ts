@@ -10,12 +10,12 @@ export type Layout = Pick<
   'title' | 'digest' | 'templateVersion' | 'blocks' | 'cites' | 'text' | 'tokens' | 'truncated'
 >
 
-/** What the line breaks around an entry cost. */
+/** The tokens that the line breaks around an entry cost. */
 const GAP = 2
 
 const isForPrompt = ({ label }: Line): boolean => label !== 'proposed'
 
-/** Fits a view into a budget. The blocks take lines in turns, so that none crowds out another. */
+/** Fits a view into a token budget. The blocks take lines round-robin, so that no block crowds out another. */
 export function layOut({ blocks, ...content }: Content, budget: number): Layout {
   const kept = blocks.map((): Line[] => [])
   const closed = new Set<number>()

@@ -9,7 +9,7 @@ import { DAY, type Moment } from '../time.ts'
 import { inWords } from './fact-lines.ts'
 import { digestOf, type Line } from './view.ts'
 
-/** Twice may be chance. What is older than a year is neither evidence nor a counterexample. */
+/** A pattern needs three occasions, since two may be chance. Claims older than a year are ignored. */
 const OCCASIONS = 3
 const WINDOW = 365 * DAY
 
@@ -18,7 +18,7 @@ export interface Witness extends Pick<Memory, 'id' | 'thread' | 'observedAt'> {
   cites: readonly string[]
 }
 
-/** The claims that agree on a value of a key, or on a member, and that none of the last year denies. */
+/** Groups of claims from the last year that agree on a value, or on a member, and that no claim of that year denies. */
 export function agreementsOn(record: KeyRecord, moment: Moment): ClaimEntry[][] {
   const { validAt, knownAt } = moment
   const observed = entriesAt(record, { knownAt, includePrivate: false }).filter(
@@ -42,7 +42,7 @@ export function agreementsOn(record: KeyRecord, moment: Moment): ClaimEntry[][] 
   })
 }
 
-/** The pattern, if the claims were made on enough occasions: in other threads or on other days. */
+/** The pattern, if the claims were made on enough independent occasions: in different threads or on different days. */
 export function patternOf(
   { subject, key }: KeyRecord,
   agreeing: readonly ClaimEntry[],
@@ -68,7 +68,7 @@ export function patternOf(
     id: `p${digestOf(fact)}`,
     text: `${inWords(fact)}, on each of ${independent.length} occasions`,
     cites: independent.map(({ claim }) => claim.memory),
-    // To generalise is an inference, whoever spoke.
+    // A generalisation is an inference, so its origin is at most `agent`.
     origin: independent.map(({ claim }) => claim.origin).reduce(weaker, 'agent'),
     label: 'proposed',
     fact,

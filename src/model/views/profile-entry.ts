@@ -5,7 +5,7 @@ import type { Line } from './view.ts'
 
 export const PROFILE_HEADING = 'About the user, newest first. Newer may overrule older.'
 
-/** It is in every prompt, so a day is named once for all its lines. A terse one has no ids. */
+/** The profile is in every prompt, so lines are grouped by day to save tokens. A terse profile has no ids. */
 export function toProfileEntry(lines: readonly Line[], isTerse = false): string {
   const days = [...groupBy(lines, dayOfLine)].flatMap(([day, own]) => [
     day,
@@ -18,7 +18,7 @@ export function dayOfLine({ observedAt = '', utcOffset }: Line): string {
   return dayOf({ observedAt, utcOffset })
 }
 
-/** Only an id and any warning. Its text is kept to the one line. */
+/** One line of a profile: an id, any warning, and the text with its line breaks removed. */
 export function toProfileLine({ text, cites, origin, label }: Line, isTerse: boolean): string {
   const labels = [
     !isTerse && idLabels(cites.slice(0, 1)),

@@ -8,7 +8,7 @@ import { countUpTo, filled, listOf, prose } from '../validation.ts'
 const query = filled(prose(LIMITS.valueBytes))
 
 const shared = {
-  /** It names the block in every version of the page. */
+  /** Identifies the block across all versions of the page. */
   id: label,
   /** Default: its id. */
   title: label.optional(),
@@ -17,7 +17,7 @@ const shared = {
 const memories = {
   ...shared,
   ...filter.omit({ since: true, until: true, exceptRefs: true }).shape,
-  /** Only what was said in so many days up to `validAt`. */
+  /** Only memories observed in this many days before `validAt`. */
   days: countUpTo(36_500).optional(),
   limit: countUpTo(LIMITS.recallItems).default(5),
 }

@@ -8,22 +8,22 @@ import { isoTime } from '../time.ts'
 const json = z.custom<Json>()
 
 export const line = z.object({
-  /** The same for as long as it is about the same memory, fact or pattern. */
+  /** Stable for as long as the line is about the same memory, fact or pattern. */
   id: z.string(),
   text: z.string(),
-  /** The memories that it rests on. At most 50. */
+  /** The memories that the line is based on. At most 50. */
   cites: z.array(z.string()),
   /** For a fact, the memories of later, weaker claims that disagree. */
   dissent: z.array(z.string()).optional(),
-  /** The weakest behind it. */
+  /** The weakest origin among the cited memories. */
   origin: z.enum(ORIGINS),
-  /** `inferred` is a pattern that an owner has accepted, and `proposed` one that none has yet. */
+  /** `inferred` is a pattern that an owner has accepted, and `proposed` is a pattern that is not accepted yet. */
   label: z.enum(['stale', 'contested', 'history', 'inferred', 'proposed']).optional(),
   /** For a memory, when it was said. */
   observedAt: isoTime.optional(),
-  /** As in an item. */
+  /** Minutes east of UTC for the date of `observedAt`. */
   utcOffset: z.int().optional(),
-  /** For a fact or a pattern, what `text` spells out. */
+  /** For a fact or a pattern, the content of `text` as data. */
   fact: z
     .object({
       subject: z.string(),
@@ -32,7 +32,7 @@ export const line = z.object({
       sides: z.array(json).optional(),
       when: condition.optional(),
       unless: condition.optional(),
-      /** When the value runs out, and for an override, the value under it. */
+      /** When the value expires. For an override, `usually` is the value that applies otherwise. */
       until: isoTime.optional(),
       usually: json.optional(),
     })
@@ -62,20 +62,24 @@ export const view = z.object({
   validAt: isoTime,
   knownAt: isoTime,
   blocks: z.array(block),
-  /** Of all its lines. */
+  /** The memories that any of its lines cite. */
   cites: z.array(z.string()),
   /** The lines for a prompt, framed as data, without proposed patterns. Empty if there are none. */
   text: z.string(),
   tokens: z.int(),
-  /** If it was asked for: what the narrator made of `text`. It is a model's word, and unchecked. */
+  /** If requested, the narrator's prose version of `text`. It is unchecked model output. */
   prose: z.string().optional(),
   /** Whether a limit or the token budget left something out. */
   truncated: z.boolean(),
-  /** What it had to do without: `narrator`, or `page:NAME` for a page that a block names. */
+  /** What was unavailable: `narrator`, or `page:NAME` for a page that a block includes. */
   degraded: z.array(z.string()),
 })
 
-/** Something derived from memories and facts, with citations. It is built for each read. */
+/**
+ * Content derived from memories and facts, with citations. A view is built at each read and never stored:
+ * checking a stored view against both times and the current rules would read as much, and this leaves
+ * nothing to invalidate or erase.
+ */
 export type View = z.output<typeof view>
 
 export type DraftBlock = Omit<Block, 'digest'>

@@ -2,12 +2,13 @@ import { anyOf } from '../../text/any-of.ts'
 import { settingOf } from '../doubts.ts'
 import type { Prose, Span } from '../sentences.ts'
 
-// A list of the ways in which people joke, quote and suppose is never complete. But those need words
-// around the statement to do it, so a statement is plain only in company that is known to be harmless.
+// No list of cues for jokes, quotations and suppositions can be complete. But all of them need words around
+// the statement. So a statement is accepted only if the rest of its turn is of a known harmless kind, and
+// otherwise it goes to review.
 
 const cue = (...ways: RegExp[]): RegExp => new RegExp(anyOf(...ways), 'iu')
 
-/** What a sentence may have before a statement, once greetings and other statements are taken out. */
+/** What may precede a statement in its sentence, once greetings and other statements are removed. */
 const HARMLESS_CLAUSES = cue(
   /^(?:since|as|because|that|for \w+ purposes:)?$/,
   /^(?:i|i'?m|i'?ve|my|we|our)\b[^,;]*(?:,? (?:and|so)|,)$|\bbut$/,
@@ -16,31 +17,31 @@ const HARMLESS_CLAUSES = cue(
   /^(?:\w+ ){0,2}(?:note|context|news|update|question|correction|thing|thanks|thank you|sorry)(?: that|\W{0,8})$/,
 )
 
-/** What a turn may have in the sentences before. */
+/** Sentences that may precede a statement in its turn. */
 const HARMLESS_SENTENCE = cue(
   /^\S*(?: \S+){0,2}$|\?$/,
   /^(?:i|i'?m|i'?ve|my|we|our|thanks?|sorry)\b/,
   /^(?:need|please|help|recommend|suggest|plan|find|show|give|tell|explain|looking|book|update|got|just)\b/,
 )
 
-/** With these, the speaker steps out of whatever came before. */
+/** Phrases that detach a statement from whatever came before it. */
 const ASIDE = /\b(?:btw|by the way|fyi|anyway|for context|also|these days)\b/i
 
 /** A story or a supposition seldom says that it is about now. */
 const PRESENT =
   /\b(?:now|currently|nowadays|no longer|any ?more|since|moved|relocated|last \w+|ago)\b/i
 
-/** Later words that are about the statement itself. In "no garden here", the "no" is not. */
+/** Later words that comment on the statement itself. The "no" in "no garden here" does not. */
 const AFTERTHOUGHT = cue(
   /^\s{0,8}(?:\.{2,}|…)|\b(?:true(?! crime)|lie[sd]?|lying|jok\w+|wish|dreams?\W{0,8}$|meant?|pretend\w*|wait|oops|apparently)\b/,
   /(?:[.!?,…]|\b(?:ha(?:ha)*|lol|ok))\s{0,8}(?:no(?! (?!(?:i|im|ive|we|my|its?|thats?|not?|just|way|sorry|actually)\b)\w)|nope|nah|not|neither|well|actually|sorry)\b(?! an? )/,
 )
 
-/** A liking among complaints is mostly sarcasm. */
+/** "I love ..." in a turn with complaints is usually sarcasm. */
 const COMPLAINT =
   /\b(?:another|again|third time|ugh|wow|wonderful|brilliant|fantastic|fees?|waiting|hold|queues?|traffic|delay\w*|cancel\w*|crash\w*|broke\w*|errors?|bugs?|taxes|mondays?|(?:love|adore|enjoy) (?:being|getting|paying)|\d ?am)\b/i
 
-/** Greetings and the like, at the start of some words. */
+/** Leading greetings and filler words. */
 export const FILLERS = new RegExp(
   `^${anyOf(
     /\P{L}/u,
@@ -52,7 +53,7 @@ export const FILLERS = new RegExp(
   'iu',
 )
 
-/** Gives a function that says whether nothing else in the turn could be changing what a statement means. */
+/** Returns a function that says whether the rest of the turn is harmless, and so cannot change a statement's meaning. */
 export function companyOf(prose: Prose, statements: readonly Span[]): (statement: Span) => boolean {
   const { text, sentences } = prose
   const characters = text.split('')

@@ -12,11 +12,11 @@ export const BOUNDARIES = words(`i i'm im i've ive i'd i'll we we're you he she 
   okay fyi actually anyway honestly either already right permanently completely full part always
   myself itself some all every both never ever then thanks n w u ur`)
 
-/** Inside a proper name. */
+/** Lower-case words that can occur inside a proper name. */
 export const PARTICLES = words(`de del della di da do dos das du la le les el al van von der den
   bin ibn upon am sur of &`)
 
-/** What follows "live in", "work at" or "call me" in lower case, and is no place, firm or name. */
+/** Lower-case words that can follow "live in", "work at" or "call me", but are not a place, a company or a name. */
 export const COMMON_NOUNS =
   words(`fear hope denial sin peace pain poverty luxury comfort chaos terror
   dread shame harmony silence constant perpetual total complete utter eternal abject reality fantasy
@@ -31,7 +31,7 @@ export const COMMON_NOUNS =
   ages decades whatever anything sir madam names mud wrong spelled spelt misspelled missing listed showing hard
   long short common unusual pronounced early late`)
 
-/** Written with a capital, and no place to live or name to have. */
+/** Capitalised words that are neither a place to live nor a person's name. */
 export const OTHER_NAMES =
   words(`linux windows mac macos ubuntu debian arch fedora android ios iphone
   excel word outlook gmail slack teams zoom discord notion obsidian jira figma photoshop vim neovim
@@ -43,7 +43,7 @@ export const OTHER_NAMES =
   december christmas asap later back tomorrow today tonight maybe crazy georgia europe
   asia africa scandinavia earth mars marketing sales engineering finance product operations hr plan step chapter level premium pro plus basic mr mrs ms dr sir captain`)
 
-/** After "I'm", these say what someone is and not who. */
+/** After "I'm", these are attributes and not names. */
 export const ATTRIBUTES = words(`new back sorry good fine great well glad happy sad tired stuck lost
   confused curious sure done ready busy sick ill bored hungry unable afraid interested worried old
   gold silver platinum premium home single married pregnant vegan vegetarian retired unemployed allergic diabetic deaf blind
@@ -72,18 +72,18 @@ export const OCCUPATIONS =
   biologist chemist physicist geologist economist specialist hygienist stylist nutritionist
   optometrist radiologist cardiologist anaesthetist strategist statistician`)
 
-/** Before a job title, these make it an opinion, a wish or a memory. */
+/** Before a job title, these show that it is not the speaker's current job. */
 export const NO_JOB = words(`bad good terrible awful poor great decent lousy horrible slow fast
   nervous careful safe messy hopeless useless lazy better worse real proper regular total complete bit
   former retired ex future aspiring wannabe would-be amateur hobby hobbyist home unemployed failed
   armchair backseat hard team free little big huge bloody`)
 
-/** What is liked in passing, being part of the conversation. */
+/** Words that refer to the conversation itself: "I like that option" is not a lasting taste. */
 export const AT_HAND = words(`it this that these those them him her you your yours me us my our both
   either neither all everything anything something nothing one ones option options idea ideas version
   draft answer suggestion number first second third last to how when what where why who that's`)
 
-/** Two words with "and" that are one thing. */
+/** Phrases with "and" that name a single thing. */
 export const PAIRS =
   names(`fish and chips, mac and cheese, macaroni and cheese, rock and roll, rhythm and blues,
   drum and bass, black and white, salt and vinegar, salt and pepper, sweet and sour, butter and jelly,
@@ -94,7 +94,7 @@ export const COUNTRY_ALIASES =
   names(`us, usa, u.s, u.s.a, america, states, uk, britain, great britain,
   england, scotland, wales, northern ireland, holland, uae, korea, turkey, czech republic, ivory coast`)
 
-/** Of the United States, Canada and Australia, less those that are also well-known cities. */
+/** States, provinces and regions, except those that share their name with a well-known city. */
 export const REGIONS = names(`alabama, alaska, arizona, arkansas, california, colorado, connecticut,
   delaware, florida, hawaii, idaho, illinois, indiana, iowa, kansas, kentucky, louisiana, maine,
   maryland, massachusetts, michigan, minnesota, mississippi, missouri, montana, nebraska, nevada,

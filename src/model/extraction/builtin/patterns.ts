@@ -13,15 +13,15 @@ import {
   whole,
 } from './values.ts'
 
-/** One way to say something of oneself: the words before a value, and how to read that. */
+/** One way to state a fact about oneself: the words that lead up to a value, and a parser for the value. */
 export interface Pattern {
   lead: RegExp
   read: ValueReader
-  /** A `change` has taken place, so any date after it is its start. */
+  /** For a `change`, a date in the same clause is the start of the new value. */
   says: 'state' | 'change' | 'end'
-  /** What the rest of its clause must be like. */
+  /** A pattern that the text after the value must match. */
   tail?: RegExp
-  /** One can join a club too, so it is plain only after a job has been left. */
+  /** "I joined X" could be a club, so it skips review only if the turn also ends a job. */
   isVague?: true
 }
 
@@ -29,7 +29,7 @@ const ADVERBS =
   '(?:(?:also|still|now|currently|actually|really|absolutely|always|recently|finally|totally|honestly|officially|genuinely|truly|rly|rather|quite|both|do) ){0,2}'
 
 const PARTS: Record<string, string> = {
-  // The subject may be left out after a statement that had one: the reader then supplies it.
+  // The subject may be omitted after an earlier statement. The caller then prepends it.
   '<I>': `i ${ADVERBS}`,
   '<we>': `(?:i|we) ${ADVERBS}`,
   '<I am>': `(?:i am|i'?m) ${ADVERBS}`,
@@ -45,7 +45,7 @@ const SINCE =
   /^ (?:since|for (?:\w+ ){1,3}(?:years|months)(?: now)?(?:[.,!]|$| and)|(?:all )?my (?:whole |entire )?life)/i
 const ANYMORE = /^[^,]{0,12}\bany ?(?:more|longer)\b/i
 
-/** "I left Acme" ends there, or goes on with a date. "I left Acme at six" is about something else. */
+/** "I left Acme" must end the clause or be followed by a date. "I left Acme at six" is not about quitting. */
 const FOR_GOOD =
   /^ ?(?:[.,!]|$|and |(?:for good|now|today|yesterday)\b|(?:in|last) (?!night)|\w+ (?:months?|years?) ago)/
 
@@ -58,7 +58,7 @@ const job = whole('work.employer')
 const likes = tastes('likes')
 const dislikes = tastes('dislikes')
 
-/** The first that fits is taken, so the endings come before what they deny. */
+/** The first match wins, so negations come before the statements that they negate. */
 export const PATTERNS: readonly Pattern[] = [
   pattern('end', place, '<we>no longer live in|<did>moved (?:out of|away from)'),
   pattern('end', place, '<we><not>live in', ANYMORE),

@@ -10,22 +10,22 @@ import { companyOf, FILLERS, isAmongComplaints } from './company.ts'
 import { PATTERNS, type Pattern, SEQUELS } from './patterns.ts'
 import { introducedName, type Values } from './values.ts'
 
-/** A statement begins a sentence or a clause, or follows another. */
+/** A statement starts at a sentence or a clause, or right after another statement. */
 const OPENING =
   /[,;:(—–]| - |\b(?:(?:remember|note|given|know|and) that|and|but|so|because|since|as|though)\b|\p{Extended_Pictographic}/giu
 
-/** It was so once, or is so only for now. */
+/** Cues that a statement is past or temporary. */
 const PASSING =
   /\b(?:but (?:then |later )?(?:left|quit|moved)|for an? \w+-(?:year|month|week)|for (?:a|the) (?:day|night|week(?:end)?|summer|semester|while)|until|temporarily|at heart|in my (?:spare|free) time)\b/i
 
 const SINCE =
   /\b(?:since|as of|for (?:about |over |almost |nearly |the (?:last|past) )?(\w+ (?:month|year)s?))\b/i
 
-/** A turn that opens like a diary is about its speaker. */
+/** A turn that opens with no subject, like a diary entry, is about its speaker. */
 const DIARY =
   /^(?:(?:just )?(?:moved|relocated)|just started|currently|been|got (?:laid|promoted)|not a|can'?t stand|(?:big|huge) fan)/i
 
-/** What may be left out there, and after another statement. */
+/** The subjects that may be omitted in such a turn, or after another statement. */
 const SUBJECTS = ['I ', "I'm ", "I've "]
 const ELLIPTIC = PATTERNS.filter(({ read }) => read !== introducedName)
 
@@ -36,7 +36,7 @@ interface Statement extends Span, Pick<Pattern, 'says' | 'isVague'>, Pick<Values
   focus: Span
 }
 
-/** The claims in the plain statements that a user makes of themselves, in English. */
+/** Extracts claims from a user's plain English statements about themselves. */
 export async function claimsIn(turn: Turn, keys: readonly KnownKey[]): Promise<ExtractedClaim[]> {
   if (turn.speaker !== 'user') return []
   const prose = new Prose(turn.text)
@@ -127,7 +127,7 @@ function joined(statement: Statement, sequel: Statement): Statement {
   return { ...statement, end: sequel.end, values: [...sequel.values, ...statement.values] }
 }
 
-/** The date in the words around a statement. Of a state, only "since" and "for" tell the start. */
+/** The date in the words around a statement. For a state, only "since" and "for" give a start. */
 async function startOf(
   says: Pattern['says'],
   around: string,
@@ -138,11 +138,11 @@ async function startOf(
   const read: PeriodReader = await periodReaderFor([words])
   const [period] = read(words, saidAt)
   if (!period || (says === 'state' && !since && period.from <= saidAt)) return undefined
-  // A week is read as the days on both sides of the one that is meant.
+  // A week is parsed as six days on each side of the day that is meant, so take the middle.
   return period.from + (/\bweeks?\b/i.test(period.words) ? 6 * DAY : 0)
 }
 
-/** After a move, the parts of an address that it does not name are no longer known. */
+/** The address keys in use that a move does not name, and whose values are therefore no longer known. */
 function leftBehind(values: Values['values'], keys: readonly KnownKey[]): string[] {
   const unnamed = ADDRESS.filter((key) => !values.some((named) => named.key === key))
   if (unnamed.length === ADDRESS.length) return []

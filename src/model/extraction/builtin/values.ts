@@ -15,13 +15,13 @@ import {
   REGIONS,
 } from './lexicon.ts'
 
-/** The bare values at the start of some words, and how many characters they take. */
+/** The values parsed from the start of a text, and how many characters they take. */
 export interface Values {
   values: { key: UsualKey; value?: string }[]
   length: number
 }
 
-/** `isCareless`: the speaker uses no capitals, or nothing else, so they do not mark names. */
+/** `isCareless`: the sentence is all lower case or all upper case, so capitals do not mark names. */
 export type ValueReader = (words: string, isCareless: boolean) => Values | undefined
 
 const WORD = /(?:(?:St|Mt|Ft)\.|[\p{L}\p{N}][\p{L}\p{N}\p{M}+#]*(?:[-'.&][\p{L}\p{N}\p{M}]+)*|&)/u
@@ -45,14 +45,14 @@ function phraseAt(text: string): string[] {
   return upTo(wordsAt(text), (word) => BOUNDARIES.has(folded(word)))
 }
 
-/** As in "Marks and Spencer", but not in "Acme and Bob is my boss". */
+/** Whether "and" is part of a name, as in "Marks and Spencer" but not in "Acme and Bob is my boss". */
 function joins(words: readonly string[], at: number): boolean {
   const [word, next = '', after = 'and'] = words.slice(at)
   const isEnd = /^(?:and|as|in|since|for|now|but|so)$/.test(after) || isCapital(after)
   return word === 'and' && isCapital(next) && !/^I(?:'|$)/.test(next) && isEnd
 }
 
-/** A proper name, or where capitals tell nothing, a word or two that are not known to be common. */
+/** A proper name. If capitals are unreliable, one or two words that are not known common nouns. */
 function properAt(text: string, isCareless: boolean): string | undefined {
   const words = wordsAt(text)
   const isByCapitals = isCapital(words[0] ?? '') && !(isCareless && text === text.toUpperCase())
@@ -88,7 +88,7 @@ export const name: ValueReader = (text, isCareless) => {
   return one('name', isName ? value : undefined)
 }
 
-/** After a bare "I'm", which far more often leads to something else. */
+/** A name after a bare "I'm". The checks are stricter, since "I'm" is usually followed by something else. */
 export const introducedName: ValueReader = (text) => {
   const found = name(text, false)
   const value = found?.values[0]?.value ?? ''
@@ -115,7 +115,7 @@ function countryNames(): ReadonlySet<string> {
   return countries
 }
 
-/** "Hungarian" and "Israeli" are, and "Jordan" is not. */
+/** True for "Hungarian" and "Israeli", and false for "Jordan". */
 function isNationality(word: string): boolean {
   const plain = folded(word)
   const isOf = (country: string): boolean =>
@@ -139,7 +139,7 @@ export const place: ValueReader = (text, isCareless) => {
     if (!value || isOtherName(value) || /\d/.test(value)) break
     const key = keyOfPlace(value)
     if (key === 'home.city' && value.includes(' and ')) break
-    // "Austin Texas" lacks its comma, and "Port Jamaica" does not.
+    // Skip a city that ends in a region or a country: "Austin Texas" lacks a comma, but "Port Jamaica" is one name.
     const last = value.split(' ').slice(1).at(-1)
     if (key === 'home.city' && last && keyOfPlace(last) !== key) break
     const isNoCity = found.length > 0 || lead[0].endsWith('the ')
@@ -152,7 +152,7 @@ export const place: ValueReader = (text, isCareless) => {
 
 let cities: ReadonlySet<string> | undefined
 
-/** One also moves to another bank or network, so a name alone must be that of a larger city. */
+/** People also "move to" another bank or network, so a bare name must be a known city. */
 export const knownPlace: ValueReader = (text, isCareless) => {
   const found = place(text, isCareless)
   const [first, second] = found?.values ?? []
@@ -163,13 +163,13 @@ export const knownPlace: ValueReader = (text, isCareless) => {
   return cities.has(folded(first.value ?? '')) ? found : undefined
 }
 
-/** A country or a region, which unlike a city cannot be taken for a firm. */
+/** A country or a region, which unlike a city cannot be mistaken for a company. */
 export const land: ValueReader = (text, isCareless) => {
   const found = place(text, isCareless)
   return found?.values[0]?.key === 'home.city' ? undefined : found
 }
 
-/** "I left Boston" may be of a job or a home. Only the one that held is ended. */
+/** "I left Boston" may be about a job or a home. Both are returned, and only a matching current value is ended. */
 export const whatWasLeft: ValueReader = (text, isCareless) => {
   const [firm, home] = [employer(text, isCareless), place(text, isCareless)]
   const values = [...(firm?.values ?? []), ...(home?.values ?? [])]
@@ -190,7 +190,7 @@ export const employer: ValueReader = (text, isCareless) => {
 
 const BEFORE_ROLE = /^(?:(?:an?|the) )?(?:\d+[- ]years?[- ]old )?(?:(?:full|part)[- ]time )?/i
 
-/** Any title, where the words before say that it is one. */
+/** Any job title, for patterns whose lead makes clear that a title follows. */
 export const title: ValueReader = (text) => {
   const [skipped = ''] = BEFORE_ROLE.exec(text) ?? []
   const words = upTo(phraseAt(text.slice(skipped.length)), (word) =>
@@ -212,7 +212,10 @@ const NEXT_ITEM = /^(?:,? (?:and|or|&) |, )/i
 const AFTER_TASTE =
   /^\s*(?:$|[^\p{L}\p{N}\s']|(?:and|but|so|because|since|though|tbh|lol|btw|too|a lot|very much|at all|in general|with a passion|\w{4,}ly|any ?more|now|these days|especially|it|its|i|im|i'm|what|whats|any|can|please)\b)/iu
 
-/** Things of a kind, in a list. One with an article or a tail is mostly about the matter at hand. */
+/**
+ * A list of liked or disliked things. A phrase with an article or a qualifier is skipped, since it is usually about
+ * the current conversation.
+ */
 export function tastes(key: UsualKey): ValueReader {
   return (text) => {
     const items: { value: string; end: number; isLast: boolean }[] = []
@@ -251,7 +254,7 @@ function thingAt(text: string): string[] {
   return upTo(wordsAt(text), ends)
 }
 
-/** It opens the next statement, as in "I love tea and hate coffee". */
+/** A verb that starts the next statement, as in "I love tea and hate coffee". */
 function isVerb(word = ''): boolean {
   return /^(?:love|hate|adore|loathe|detest|despise|enjoy|dislike|live|work|want|prefer|don'?t|can'?t|try|go|make|get)$/i.test(
     word,
