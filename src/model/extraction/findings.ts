@@ -41,7 +41,7 @@ export function vet(
     saidAt,
   }: { text: string; isOwn: boolean; isNote?: boolean; subject: string; saidAt: Instant },
 ): Findings | string {
-  if (!Array.isArray(answer)) return 'its answer is not a list of claims.'
+  if (!Array.isArray(answer)) return 'its answer is no list of claims.'
   const checked = answer
     .slice(0, LIMITS.claims)
     .map((given) => orRefusal(() => validate(extractedClaim, given)))
