@@ -60,7 +60,7 @@ function obstacleTo(
     isBeyondUser(caller, memory) &&
     isWithin(caller.scope, memory.scope)
   )
-    return { ...OUTSIDE, reason: "The memory also applies to users other than the caller's." }
+    return { ...OUTSIDE, reason: "The memory also applies to other users than the caller's." }
   if (action === 'write' && memory.id === undefined)
     return isWithin(caller.scope, memory.scope) ? undefined : OUTSIDE
   if (action === 'erase')
