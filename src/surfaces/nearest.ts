@@ -4,7 +4,7 @@ import type { WriteResult } from '../core/write/results.ts'
 import { AsknownError } from '../model/errors.ts'
 import { stands } from '../model/standing/standing.ts'
 
-/** The earlier memories that a new one may overturn. The memory is saved by now, so a failure here is no failure of the call. */
+/** The earlier memories that a new one may make untrue. The new memory is already saved, so a failure here is ignored. */
 export async function nearestTo(
   memory: Pick<Handle, 'compare'>,
   { id, outcome, standing }: WriteResult,

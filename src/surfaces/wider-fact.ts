@@ -2,7 +2,10 @@ import type { FactOptions } from '../core/facts/fact.ts'
 import type { Handle } from '../core/handle/handle.ts'
 import type { Fact } from '../model/facts/fact.ts'
 
-/** What was saved for all projects has another subject, and is easily missed from inside one. */
+/**
+ * Looks up an unknown fact under the subject `tenant`. Claims saved for all projects have that
+ * subject, and are easily missed.
+ */
 export async function widerFact(
   memory: Handle,
   { key, subject, status }: Fact,

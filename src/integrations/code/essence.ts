@@ -6,18 +6,18 @@ import { declarationsOf } from './symbols.ts'
 /** A longer file takes a hook too long to parse. */
 const LONGEST_PARSED = 500_000
 
-/** A formatter adds and drops these, and the tree's shape still tells what they meant. */
+/** Formatters add and remove these separators, and the tree's shape preserves their meaning. */
 const SEPARATOR = /^[,;\n]$/
 const TRANSPARENT = /^parenthesized_(?:expression|type)$/
 
-/** It is written as a comment, and decides how the file is built or run. */
+/** Comments that affect how the file is built or run, and so count as code. */
 const DIRECTIVE = /^(?:#!|\/\/go:)/
 
 const STRING = /^(?:string|\w*string_literal|raw_string|template_string|heredoc_body)$/
 
 /**
- * A text that is equal for two versions of a file, or of a symbol in it, that differ only in comments,
- * docstrings and layout. Undefined if the file declares no such symbol.
+ * A normal form of a file or symbol that ignores comments, docstrings and formatting. Undefined if the
+ * file declares no such symbol.
  */
 export async function essenceOf(
   source: string,
@@ -54,7 +54,7 @@ function partsOf(node: Node): (Node | string)[] {
     return [type === 'jsx_text' ? node.text.replace(/\s+/g, ' ').trim() : node.text]
   const children = node.children.filter((child) => child !== null)
   if (TRANSPARENT.test(type)) return children.filter(({ isNamed }) => isNamed)
-  // Python's imports may stand in brackets or not.
+  // Parentheses around Python's imported names are optional.
   if (type === 'import_from_statement')
     return children.filter((child) => !'()'.includes(child.type))
   return [`(${type}`, ...children, ')']

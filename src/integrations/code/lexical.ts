@@ -4,7 +4,7 @@ interface Syntax {
   /** Extensions, and whole names. */
   files: string
   comment?: RegExp
-  /** Whether its lines and their indentation mean something. */
+  /** Whether line breaks and indentation are significant. */
   hasLines?: true
 }
 
@@ -28,13 +28,13 @@ const SYNTAXES: readonly Syntax[] = [
 
 const STRING = /"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'/
 
-/** As `essenceOf`, for a file that has no grammar here. One of an unknown kind is taken as it is. */
+/** Like `essenceOf`, for a file with no tree-sitter grammar. A file of an unknown type is returned unchanged. */
 export function lexicalEssenceOf(source: string, path: string): string {
   const ending = basename(path).toLowerCase().split('.').at(-1) ?? ''
   const syntax = SYNTAXES.find(({ files }) => files.split(' ').includes(ending))
   if (!syntax) return source
   const { comment = /$^/, hasLines } = syntax
-  // Prose has quotation marks too, but its lines are wrapped without regard to them.
+  // In prose, quotation marks do not delimit strings: rewrapping may break a line inside them.
   const string = /^(?:mdx?|txt|rst)$/.test(ending) ? /$^/ : STRING
   const rest = hasLines
     ? /\n[ \t]*(?=[^\s#])|\w+|\S/

@@ -19,7 +19,7 @@ const EXTENSIONS = {
   bash: 'sh bash',
 }
 
-// It is found at run time, since its WebAssembly files cannot be bundled.
+// The package is resolved at run time, since its WebAssembly files cannot be bundled.
 const require = createRequire(import.meta.url)
 
 const parsers = new Map<string, Promise<TreeSitter.Parser>>()

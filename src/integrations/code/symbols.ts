@@ -1,20 +1,20 @@
 import type { Node } from '@vscode/tree-sitter-wasm'
 import { parserFor } from './parsers.ts'
 
-/** The grammars name their nodes alike, which spares a query for each language. */
+/** The grammars use similar node names, so one pattern replaces a query for each language. */
 const DECLARATION =
   /(?:declaration|definition|variable_declarator|_item|_spec|_signature|_def|assignment(?:_expression)?|_element)$|^(?:class|module|internal_module|(?:singleton_)?method|pair|enum_constant|enum_variant|enumerator)$/
 
-/** These also name what is declared elsewhere, and then have no body. */
+/** A specifier such as `struct foo` is a declaration only if it has a body. */
 const SPECIFIER = /_specifier$/
 
-/** What adds a type, a decorator or a keyword to the declaration inside it. */
+/** Nodes that add a type, a decorator or a keyword to the declaration inside them. */
 const WRAPPER =
   /^(?:decorated_definition|export_statement|(?:lexical|variable|field|template)_declaration)$/
 
 const FUNCTION = /^(?:arrow_)?function|^func_literal$|^(?:method|lambda|closure)/
 
-/** These stand before what they apply to, as its siblings. */
+/** These nodes are preceding siblings of the declaration that they apply to. */
 const DECORATOR = /^(?:decorator|attribute_item)$/
 
 const NAME_FIELDS = ['name', 'declarator', 'left', 'key', 'property']
@@ -22,14 +22,14 @@ const NAME_FIELDS = ['name', 'declarator', 'left', 'key', 'property']
 const MOST_MENTIONS = 2000
 const MOST_WORDS = 20
 
-/** What is declared inside a function is further in than any member of a class. */
+/** Added to the depth for each enclosing function, so that a local ranks below any class member. */
 const LOCAL = 100
 
 const sourceOf = (node: Node): string => node.text
 
 /**
- * The source of a symbol, such as `parse` or `Parser.parse`, with all its overloads. Of several with
- * that name, the outermost count. In a language with no grammar here, it is the whole file.
+ * The source of a symbol, such as `parse` or `Parser.parse`, with all its overloads. If several declarations have that
+ * name, the outermost are used. For a language with no grammar, returns the whole file.
  */
 export async function declarationsOf(
   symbol: string,
@@ -94,7 +94,7 @@ export async function symbolAt(
   }
 }
 
-/** Where it stands as a whole word, in any letter case, as it may in a heading or in SQL. */
+/** The offsets of `name` as a whole word. Case is ignored, for headings and SQL. */
 function mentionsOf(name: string, source: string): number[] {
   const word = new RegExp(`(?<!\\w)${name.replace(/[$?]/g, '\\$&')}(?!\\w)`, 'gi')
   return [...source.matchAll(word)].slice(0, MOST_MENTIONS).map(({ index }) => index)
@@ -104,7 +104,7 @@ function partsOf(name: string): string[] {
   return name.match(/[\p{L}\p{N}_$][\p{L}\p{N}_$?!-]*/gu) ?? []
 }
 
-/** The nearest first. Each use of `parent` would search down from the root again. */
+/** Nearest first. Avoids `node.parent`, which searches down from the root on every use. */
 function ancestorsOf(node: Node): Node[] {
   const ancestors: Node[] = []
   let next: Node | null = node.tree.rootNode
@@ -124,7 +124,7 @@ function declarationAround(node: Node | null): Node | undefined {
   return undefined
 }
 
-/** In C a name lies inside its pointers and parameters. Rust names an `impl` by its type. */
+/** In C, the name is nested inside pointer and function declarators. A Rust `impl` is named by its type. */
 function nameNodeOf(node: Node): Node | undefined {
   const fields = node.type === 'impl_item' ? ['type'] : NAME_FIELDS
   const child = fields.map((field) => node.childForFieldName(field)).find(Boolean)
@@ -138,7 +138,7 @@ function isNamedAt(node: Node, at: number): boolean {
   return name !== undefined && name.startIndex <= at && at < name.endIndex
 }
 
-/** With the names of what it is declared in, and in Go that of its receiver's type. */
+/** The name, qualified by its enclosing declarations and, in Go, by its receiver's type. */
 function fullNameOf(node: Node): string[] {
   const outer = declarationAround(node)
   const receiver = node.childForFieldName('receiver')?.descendantsOfType('type_identifier')[0]
@@ -153,7 +153,7 @@ function functionsAround(node: Node): number {
   return ancestorsOf(node).filter(({ type }) => FUNCTION.test(type)).length
 }
 
-/** A wrapper that declares others too, as `const a = 1, b = 2` does, is not its own. */
+/** Includes the node's wrappers, unless a wrapper declares other names too, as in `const a = 1, b = 2`. */
 function wrapped(node: Node): Node {
   const { parent, type } = node
   const isAlone = parent?.namedChildren.filter((child) => child?.type === type).length === 1

@@ -1,4 +1,4 @@
-/** What a reader of any document format finds, in reading order. */
+/** A block of a document, in any format. Readers yield blocks in reading order. */
 export interface DocumentBlock {
   /** A `step` is an item of a numbered list, and its text opens with its number. */
   type: 'heading' | 'paragraph' | 'item' | 'step' | 'code' | 'other'
@@ -9,30 +9,30 @@ export interface DocumentBlock {
   depth?: number
 }
 
-/** The depth of what heads its answer and is no heading of the outline, such as a question in bold. */
+/** The depth of a minor heading, such as a question in bold, which ranks below all real headings. */
 export const MINOR = 7
 
-/** What becomes one memory. */
+/** A passage, which becomes one memory. */
 export interface DocumentPassage {
   text: string
   line: number | undefined
-  /** The headings that it stands under, from the top. */
+  /** The headings above the passage, outermost first. */
   outline: string[]
-  /** The words that lead into its list. */
+  /** For a list item, the sentence that introduces the list. */
   introduction: string
 }
 
-/** In characters. More steps than this go on in a next passage. */
+/** In characters. A longer numbered list continues in a new passage. */
 const LONGEST_STEPS = 4000
 
 const QUESTION = /^.{1,300}[?？؟][*_]{0,3}$/s
 const OPENS_WITH_QUESTION = /^[^.!\n]*[?？؟][*_]*(?:\n|$)/
 const INTRODUCTION = /^.{1,200}[:：?？][*_]{0,3}$/s
 
-/** So many blocks may stand between two steps of one list. */
+/** The most blocks that may come between two steps of one list. */
 const MOST_BETWEEN_STEPS = 4
 
-/** Makes the passages of one document, whose blocks may come a page at a time. */
+/** Turns one document's blocks into passages. The blocks may arrive a page at a time. */
 export class Passages {
   readonly #outline: string[] = []
   #introduction = '';
@@ -63,7 +63,7 @@ export class Passages {
 const isList = (block: DocumentBlock | undefined): boolean =>
   block?.type === 'item' || block?.type === 'step'
 
-/** Code stays with the words before it, an answer with its question, and a step with the others. */
+/** Joins code to the text before it, an answer to its question, and the steps of a list to each other. */
 function joined(blocks: readonly DocumentBlock[]): DocumentBlock[] {
   const all: DocumentBlock[] = []
   let lastStep = 0
@@ -99,13 +99,13 @@ function continuesSteps(blocks: readonly DocumentBlock[], at: number, lastStep: 
 const STEP = /^\d{1,3}[.)]\s/
 const BULLET = /^[•◦▪▫●○■□‣⁃·]\s*/
 
-/** For a format that marks no lists, a paragraph's first characters tell one. */
+/** For formats without list markup: detects a list item from a paragraph's first characters. */
 export function blockOfProse(text: string, line?: number): DocumentBlock {
   if (BULLET.test(text)) return { type: 'item', text: text.replace(BULLET, ''), line }
   return { type: STEP.test(text) ? 'step' : 'paragraph', text, line }
 }
 
-/** A row of a table under the names of its columns, a line each. */
+/** A table row as one `column: value` line for each cell. */
 export function spellRow(names: readonly string[], cells: readonly string[]): string {
   return cells
     .flatMap((cell, at) => (cell === '' ? [] : names[at] ? `${names[at]}: ${cell}` : cell))
@@ -115,7 +115,7 @@ export function spellRow(names: readonly string[], cells: readonly string[]): st
 /** In characters. */
 const LONGEST_TABLE = 2000
 
-/** A table's lines in parts that fit a prompt, each under the same `head`. */
+/** Splits a table's rows into parts that fit in a prompt, each starting with `head`. */
 export function tableInParts(head: string, rows: readonly string[]): string[] {
   const parts = [head]
   for (const row of rows) {

@@ -12,10 +12,10 @@ import { SourceFile } from './source-file.ts'
 const CONVERSATIONS = /(?:^|\/)conversations(?:[-_]\d+)?\.json$/i
 const INNER_ZIP = /(?:^|\/)[^./][^/]*\.zip$/i
 
-/** Text packs about tenfold. A large entry that packs this much is made to fill a disk. */
+/** Text compresses about tenfold. A large entry with this ratio is treated as a zip bomb. */
 const BOMB = { ratio: 200, bytes: 64 * 2 ** 20 }
 
-/** The conversations of a chat export, which is a JSON file or a zip with some. */
+/** The conversations of a chat export, which is a JSON file or a zip of JSON files. */
 export async function* conversationsIn(file: SourceFile): AsyncGenerator<Located<unknown>> {
   if (!file.isZip) return yield* valuesIn(file, 'conversation')
   for await (const { name, open } of partsOf(file)) {
@@ -33,7 +33,7 @@ interface Part {
   open(): Promise<SourceFile>
 }
 
-/** The files of conversations in a zip, or else in the zips that it holds, in order. */
+/** The conversation files in a zip or, if it has none, in the zips nested inside it, in order. */
 export async function* partsOf(file: SourceFile): AsyncGenerator<Part> {
   const outer = await openPromise(file.path(), { autoClose: false }).catch(damaged)
   try {
@@ -63,7 +63,7 @@ function partsAmong(zip: ZipFile, entries: readonly Entry[]): Part[] {
     .map((entry) => ({ name: entry.fileName, open: () => SourceFile.open(bytesOf(zip, entry)) }))
 }
 
-/** Those that may hold conversations. The parser holds each to the size that it declares. */
+/** The entries that may contain conversations. The zip parser enforces each entry's declared size. */
 async function entriesOf(zip: ZipFile): Promise<Entry[]> {
   const entries: Entry[] = []
   try {
@@ -82,7 +82,7 @@ async function entriesOf(zip: ZipFile): Promise<Entry[]> {
   return entries.sort((a, b) => a.fileName.localeCompare(b.fileName, 'en', { numeric: true }))
 }
 
-/** A zip is read from its end, so an inner one needs a file. That has no name, and goes when it is closed. */
+/** A zip is read from its end, so a nested zip needs a temporary file. The file is unlinked at once, and freed on close. */
 async function unpacked(outer: ZipFile, entry: Entry): Promise<ZipFile> {
   const path = join(tmpdir(), randomUUID())
   const descriptor = openSync(path, 'wx+', 0o600)

@@ -5,7 +5,7 @@ import { Fields, invalid } from './fields.ts'
 import { type Position, type Reader, recordsOf, type SourceRecord } from './source.ts'
 import { speakerOf, textsOf, turnOf } from './turn.ts'
 
-/** The app draws a link, a card or a picture in place of these: a type, and its arguments. */
+/** Markup that ChatGPT renders as a link, a card or a picture: a type and its arguments. */
 const WIDGET = /( ?)\uE200([^\uE200\uE201]*)\uE201/g
 const CITATION = / ?【[^【】†]{1,40}†[^【】]{0,200}】/g
 const STRAY_MARK = /[\uE200-\uE206]/g
@@ -40,7 +40,7 @@ async function* turnsOf(conversation: Fields, at: Position): AsyncGenerator<Sour
 /** An edit or a retry starts a branch. The one that the user last saw ends at `current_node`. */
 function shownBranch(conversation: Fields): { id: string; message: Fields }[] {
   if (conversation.get('mapping') === undefined)
-    throw invalid('mapping', 'is missing, so this is no ChatGPT conversation')
+    throw invalid('mapping', 'is missing, so this is not a ChatGPT conversation')
   const nodes = new Map(
     Object.entries(conversation.object('mapping').values).map(([id, node]) => [
       id,
@@ -52,7 +52,7 @@ function shownBranch(conversation: Fields): { id: string; message: Fields }[] {
   for (let id = current && nodes.has(current) ? current : lastLeaf(nodes); id !== undefined; ) {
     const node = nodes.get(id)
     if (!node) break
-    // A ring of parents ends too.
+    // Deleting visited nodes guards against cycles.
     nodes.delete(id)
     branch.push({ id, message: node.object('message') })
     id = node.text('parent')
@@ -70,7 +70,7 @@ function lastLeaf(nodes: ReadonlyMap<string, Fields>): string | undefined {
     .at(-1)
 }
 
-/** Not custom instructions, reasoning, or what is addressed to a tool. */
+/** Excludes custom instructions, reasoning, and messages addressed to a tool. */
 function isShown(message: Fields): boolean {
   const metadata = message.object('metadata')
   return (
@@ -93,7 +93,7 @@ function withoutMarks(text: string): string {
     .replace(STRAY_MARK, '')
 }
 
-/** Some stand for words of the sentence, as `entity` with `["city", "Lyon"]` does. */
+/** Some widgets stand for words in the sentence. For example, `entity` with `["city", "Lyon"]` means "Lyon". */
 function wordsOfWidget([type = '', first = '']: readonly string[]): string | undefined {
   if (['url', 'video', 'link_title'].includes(type))
     return /^turn\d/.test(first) ? undefined : first

@@ -6,7 +6,7 @@ import { type Reader, recordsOf } from './source.ts'
 import { turnOf } from './turn.ts'
 
 export const readClaudeCode: Reader = (file) => {
-  // An agent changes directory as it works, so the first one speaks for the transcript.
+  // An agent changes directory as it works, so the first directory is used for the whole transcript.
   let folder: string | undefined
   return recordsOf(valuesIn(file, 'record'), async function* (value, at) {
     const line = new Fields(value)

@@ -9,7 +9,7 @@ export const readClaude: Reader = (file) =>
 
 async function* turnsOf(conversation: Fields, at: Position): AsyncGenerator<SourceRecord> {
   if (!Array.isArray(conversation.get('chat_messages')))
-    throw invalid('chat_messages', 'is no list, so this is no Claude conversation')
+    throw invalid('chat_messages', 'is not a list, so this is not a Claude conversation')
   const thread = conversation.required('uuid')
   const title = conversation.text('name')
   let time = await conversation.time('created_at')
@@ -25,7 +25,7 @@ async function* turnsOf(conversation: Fields, at: Position): AsyncGenerator<Sour
     const speaker = speakerOf(message.required('sender').toLowerCase())
     if (!speaker) return
     time = (await message.time('created_at')) ?? time
-    // Where there are blocks, `text` is all of them run together, thinking included.
+    // Prefer the blocks: `text` concatenates all of them, including thinking.
     const blocks = message.list('content')
     const texts = textsOf(blocks.length > 0 ? blocks : message.list('text'))
     const input = turnOf({ speaker, texts, thread, time, title })
@@ -33,7 +33,7 @@ async function* turnsOf(conversation: Fields, at: Position): AsyncGenerator<Sour
   })
 }
 
-/** An edit or a retry starts a branch. Unless the export names its end, the newest message is on the one that was last shown. */
+/** An edit or a retry starts a branch. Returns the branch that ends at `leaf` or, without one, at the newest message. */
 function shownAmong(messages: readonly Fields[], leaf: string | undefined): Set<Fields> {
   const byId = keyBy(messages, (message) => message.get('uuid'))
   const parentOf = (message: Fields): unknown => message.get('parent_message_uuid')
@@ -49,7 +49,7 @@ function shownAmong(messages: readonly Fields[], leaf: string | undefined): Set<
   const shown = new Set<Fields>()
   for (let next = (leaf && byId.get(leaf)) || newest; next && !shown.has(next); ) {
     shown.add(next)
-    // Messages from before there were trees follow one another.
+    // Older messages have no parent field, and follow the previous message.
     const parent = parentOf(next)
     next = parent === undefined ? messages[messages.indexOf(next) - 1] : byId.get(parent)
   }

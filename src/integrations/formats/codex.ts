@@ -5,12 +5,12 @@ import { valuesIn } from './json-values.ts'
 import { type Reader, recordsOf } from './source.ts'
 import { turnOf } from './turn.ts'
 
-/** Each message is there as the model got it, and again as an event, at most so many messages later. */
+/** Codex logs each message twice: as model input, and as an event at most this many messages later. */
 const MOST_UNPAIRED = 4
 
 export const readCodex: Reader = (file) => {
   let session: Fields | undefined
-  /** The latest messages that have come in only one of their two forms. */
+  /** The latest messages that have so far appeared in only one of their two forms. */
   let unpaired: { form: unknown; words: string }[] = []
   return recordsOf(valuesIn(file, 'record'), async function* (value, at) {
     const line = new Fields(value)

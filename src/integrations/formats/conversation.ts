@@ -22,19 +22,19 @@ export async function readConversation(file: SourceFile): Promise<Message[]> {
       refuse('It begins another conversation. Capture one at a time.')
     for (const value of inner === undefined ? [record.value] : [inner].flat())
       messages.push(await asSaved(value))
-    // The store names the limit.
+    // Stop reading. The store reports the limit in its error.
     if (messages.length > LIMITS.batch) break
   }
   return messages
 }
 
-/** People spell the names of fields, and times, in more ways than programs do. */
+/** Normalises field names and times, which vary in hand-written files. */
 async function asSaved(value: unknown): Promise<Message> {
   if (!isObject(value)) return value as Message
   const fields = new Fields(value)
   const named = NAMES.flatMap((name) => (fields.get(name) ? [[name, fields.get(name)]] : []))
   const timed = TIME_FIELDS.find((name) => fields.get(name))
-  // The store leaves out a message whose time is invalid, and says so.
+  // An unreadable time becomes an invalid date, so that the store skips the message and reports it.
   const time = timed && (await fields.time(timed).catch(() => Number.NaN))
   return {
     ...value,

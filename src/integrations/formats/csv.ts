@@ -12,7 +12,7 @@ const SEPARATORS = ['\t', ';', ',', '|']
 /** Excel's way to name the separator, on the first line. */
 const NAMED_SEPARATOR = /^"?sep=(.)/i
 
-/** The separator and the row of names are told from so much of the file. */
+/** How much of the file is sampled to detect the separator and the header row. */
 const SAMPLE = { characters: 64_000, rows: 50 }
 
 const OPTIONS = { relax_column_count: true, relax_quotes: true, skip_records_with_error: true }
@@ -22,14 +22,14 @@ const BROKEN = 'A quote before this line is not closed, so the rows from there o
 
 interface Shape {
   delimiter: string
-  /** How many cells most rows have, and the share of the rows that have so many. */
+  /** The most common number of cells in a row, and the share of rows that have that number. */
   width: number
   share: number
-  /** The most cells of a row that are not empty. */
+  /** The most non-empty cells in any row of that width. */
   filled: number
 }
 
-/** A memory for each row, under the names of the columns. What stands above those is the title. */
+/** Yields a memory for each row, labelled with the column names. Rows above the header become the title. */
 export async function* readCsv(
   lines: AsyncIterable<string>,
   file: SourceFile,
@@ -60,7 +60,7 @@ export async function* readCsv(
       continue
     if (!names && isTitle(cells, shape)) above.push(filled.join(', '))
     else if (!names) names = cells
-    // An export by pages repeats the names.
+    // A paginated export repeats the header row.
     else if (cells.join() !== names.join()) {
       count++
       if (cells.slice(names.length).some(Boolean))
@@ -91,7 +91,10 @@ function isTitle(cells: readonly string[], { width, filled }: Shape): boolean {
   )
 }
 
-/** The separator is the one that cuts the most rows alike. Of equals, the one that is rarest in text. */
+/**
+ * Picks the separator that splits the most rows into the same number of cells. On a tie, the one that
+ * is rarest in prose wins.
+ */
 function shapeOf(head: string): Shape {
   const named = NAMED_SEPARATOR.exec(head)?.[1]
   const sample = head.slice(0, SAMPLE.characters).replace(/\r\n?/g, '\n')

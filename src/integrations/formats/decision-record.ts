@@ -1,11 +1,11 @@
 import { Fields } from './fields.ts'
 
-/** What a decision record says of itself. */
+/** The metadata of an architecture decision record. */
 export interface DecisionRecord {
-  /** As it is written. */
+  /** Unparsed. */
   date: string | undefined
   state: 'accepted' | 'proposed' | 'ended'
-  /** The document without the lines that say so. The others keep their numbers. */
+  /** The document with its status and date lines blanked, so that line numbers do not change. */
   body: string
 }
 
@@ -39,15 +39,15 @@ const TABLE = /^(\|.*\bstatus\b.*)\n\|[-:| ]+\n(\|.*)$(?!\n\|)/im
 
 const WRITTEN_DATE = /\d{4}-\d\d-\d\d|\d\d? \p{L}+ \d{4}|\p{L}+ \d\d?, \d{4}/u
 
-/** A record, and the line from which on it holds. */
+/** A record, and the line where it starts. */
 export interface RecordFromLine {
   line: number
-  /** That of its heading. */
+  /** The depth of the record's heading. */
   depth: number
   record: DecisionRecord | undefined
 }
 
-/** The record that a document is, or those of a log that has one under each heading. */
+/** Parses a document as one decision record, or as a log with a record under each heading. */
 export function decisionsIn(
   document: string,
   matter: Fields,

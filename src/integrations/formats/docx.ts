@@ -7,14 +7,14 @@ import type { Reader } from './source.ts'
 
 const XML = /\.(?:xml|rels)$/i
 
-/** Word does not show such a run of text, and the parser would. */
+/** Runs of text that are marked hidden are removed: Word does not show them, but the parser would. */
 const RUN = /<w:r[ >](?:(?!<w:r[ >])[\s\S])*?<\/w:r>/g
 const HIDDEN = /<w:vanish(?: w:val="(?:1|true|on)")? ?\/>/
 
 const STYLES = [
   "p[style-name='Title'] => h1:fresh",
   'p.Title => h1:fresh',
-  // What lies within a step must not end its list.
+  // Content nested in a step must not end its list.
   "p[style-name='List Continue'] => ul|ol > li > p:fresh",
   "p[style-name='List Bullet 2'] => ul|ol > li > ul > li:fresh",
   "p[style-name='List Number 2'] => ul|ol > li > ol > li:fresh",
@@ -35,7 +35,7 @@ export const readDocx: Reader = async function* (file) {
   yield* entriesOfHtml(html, file)
 }
 
-/** The parser unpacks with no limit, so it is given only parts whose size is known. */
+/** The parser decompresses without a limit, so it is given only the XML parts, after their size is checked. */
 function textPartsOf(packed: Uint8Array): Unzipped {
   let bytes = 0
   const parts = unzipSync(packed, {

@@ -9,14 +9,14 @@ const yesOrNo = z.stringbool()
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const LEAST_MILLISECONDS = 1e11
 
-/** The same for `user_id`, `userId` and `User ID`. */
+/** Normalises a field name, so that `user_id`, `userId` and `User ID` are equal. */
 export const bare = (name: string): string => name.replace(/[\s_-]/g, '').toLowerCase()
 
-/** Another program's record, however it spells its names. `null` and `""` are absent fields. */
+/** A record from another program, with lenient field names. `null` and `""` count as absent. */
 export class Fields {
   readonly values: Readonly<Record<string, unknown>>
 
-  /** What is no object has no fields. */
+  /** A value that is not an object has no fields. */
   constructor(value: unknown) {
     this.values = isObject(value) ? value : {}
   }
@@ -29,7 +29,7 @@ export class Fields {
     return value === null || value === '' ? undefined : value
   }
 
-  /** Without the white space around it. */
+  /** The field as a trimmed string. */
   text(name: string): string | undefined {
     const value = this.get(name)
     if (typeof value === 'object') throw invalid(name, 'must be text')
@@ -42,7 +42,7 @@ export class Fields {
     return text
   }
 
-  /** One of the source's own words, such as a status, in lower case. */
+  /** An enum-like field, such as a status, in lower case. */
   word(name: string): string | undefined {
     return this.text(name)?.toLowerCase()
   }
@@ -59,7 +59,7 @@ export class Fields {
     return typeof value !== 'object' && yesOrNo.safeParse(String(value).trim()).data === true
   }
 
-  /** A value that stands alone is a list of one. */
+  /** A single value becomes a list of one. */
   list(name: string): unknown[] {
     return [this.get(name) ?? []].flat()
   }

@@ -2,19 +2,19 @@ import { AsknownError } from '../../model/errors.ts'
 
 const MB = 2 ** 20
 
-/** Of the files that are read whole, and what they unpack to. */
+/** Limits for files that are read whole, and for their decompressed size. */
 export const FILE_LIMITS = {
   /** Markdown, HTML, and the XML that a Word file unpacks to. */
   markupBytes: 8 * MB,
   /** A PDF or a Word file, with its pictures. */
   documentBytes: 100 * MB,
   pages: 5000,
-  /** What one stream of a PDF unpacks to, and all of them, less pictures. */
+  /** The decompressed size of one PDF stream, and of all streams together, excluding images. */
   streamBytes: 32 * MB,
   streamsBytes: 512 * MB,
-  /** What the conversations in a zip unpack to. They are not held at once. */
+  /** The decompressed size of all conversations in a zip. They are streamed, not held in memory. */
   archiveBytes: 16 * 1024 * MB,
-  /** How deep the elements of a page may lie in one another. */
+  /** The deepest nesting of HTML elements. */
   depth: 500,
 } as const
 

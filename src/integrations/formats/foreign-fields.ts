@@ -4,7 +4,10 @@ import type { Instant } from '../../model/time.ts'
 import { piecesOf } from './pieces.ts'
 import type { UncheckedInput } from './source.ts'
 
-/** Fields that have no counterpart. A nested value becomes JSON, and a long one goes on in `name 2`. */
+/**
+ * Turns unmapped fields into metadata. Nested values become JSON, and a long value continues in
+ * `name 2`, `name 3` and so on.
+ */
 export function metadataOf(fields: Readonly<Record<string, unknown>>): UncheckedInput {
   const entries = Object.entries(fields).flatMap(([name, value]): [string, unknown][] => {
     const flat = typeof value === 'object' && value !== null ? canonical(value) : value
@@ -19,11 +22,11 @@ interface Dates {
   observed: Instant | undefined
   from?: Instant
   until?: Instant
-  /** The source no longer gives it out as true, whether or not it says since when. */
+  /** The source no longer treats the record as true, whether or not it gives an end date. */
   isOver?: boolean
 }
 
-/** What is over gets an end in the past, so that it is at no moment stored as current. */
+/** A record that `isOver` gets an end date in the past, so that it is never stored as current. */
 export function datesOf({ observed, from, until, isOver }: Dates): UncheckedInput {
   const dateOf = (at: Instant | undefined) => (at === undefined ? undefined : new Date(at))
   const start = from ?? observed
@@ -32,12 +35,12 @@ export function datesOf({ observed, from, until, isOver }: Dates): UncheckedInpu
   return { observedAt: dateOf(observed), validFrom: dateOf(begins), validUntil: dateOf(end) }
 }
 
-/** It must not depend on the time of the import, or each import would see a change. */
+/** The end must not depend on the time of the import, or every import would see a change. */
 function endOf(start: Instant | undefined): Instant {
   return start !== undefined && start < Date.now() ? start + 1 : 1
 }
 
-/** A score on the source's own scale, as 1 to 5. */
+/** Converts a score on the source's scale to an importance from 1 to 5. */
 export function importanceOf(
   score: number | undefined,
   { least, most }: { least: number; most: number },

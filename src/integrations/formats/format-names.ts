@@ -1,4 +1,4 @@
-/** Apart from the readers, so that the command line can start without loading those. */
+/** Separate from the readers, so that the command line can start without loading them. */
 export const FORMAT_NAMES = [
   'markdown',
   'text',

@@ -18,15 +18,15 @@ import { readSuperLocalMemory } from './superlocalmemory.ts'
 export interface Format {
   read: Reader
   /**
-   * What its entries are. An edited passage is known by its wording, and an edited row by its id.
-   * Messages are never edited, and inputs go to the store as they were written.
+   * The type of its entries, which decides how edits are detected: a passage by similar wording, and a
+   * row by its id. Messages are never edited, and inputs are passed to the store unchanged.
    */
   holds: 'passages' | 'rows' | 'messages' | 'inputs'
-  /** A file is all of its source, so what it no longer has is gone. */
+  /** A file is the complete source, so entries that are missing from it are withdrawn. */
   isWhole?: true
-  /** Its entries have no ids, so a `ref` that goes on from its label is not one of its own. */
+  /** Its entries have no ids, so a `ref` such as `label#12` does not belong to this source. */
   isFlat?: true
-  /** Of the entries that do not say whose word they are. Default: `user`. */
+  /** The origin of entries that state none. Default: `user`. */
   origin?: Origin
   kind?: Kind
 }
@@ -41,7 +41,7 @@ const lazily = (load: () => Promise<Reader>): Reader =>
 
 const NOTES = { holds: 'passages', isWhole: true, isFlat: true } as const
 
-/** Whoever imports one has seldom written it, so it is screened, and is not their word. */
+/** The importing user seldom wrote a document, so it gets the origin `tool` and is screened. */
 const DOCUMENT = { ...NOTES, origin: 'tool', kind: 'document' } as const
 
 export const FORMATS: Readonly<Record<FormatName, Format>> = {

@@ -4,10 +4,10 @@ import { Fields } from './fields.ts'
 
 const FENCED = /^\s*---\n([\s\S]*?)\n?(?<=\n)(?:---|\.\.\.)(?=\n|$)/
 
-/** A line such as `globs: *.ts`, which its editor takes though it is no YAML. */
+/** A line such as `globs: *.ts`, which editors accept although it is invalid YAML. */
 const LOOSE_FIELD = /^([\w-]+):[ \t]*(.*)$/
 
-/** The fields at the top of a Markdown file, and the rest of it, whose lines keep their numbers. */
+/** Splits a Markdown file into its front matter and its body. The body keeps its line numbers. */
 export function splitFrontMatter(document: string): { matter: Fields; body: string } {
   const [whole = '', inside = ''] = FENCED.exec(document) ?? []
   const fields = fieldsIn(inside)
@@ -18,7 +18,7 @@ export function splitFrontMatter(document: string): { matter: Fields; body: stri
   }
 }
 
-/** Undefined for prose that merely lies between two rules. */
+/** Undefined for prose that just happens to be between two horizontal rules. */
 function fieldsIn(text: string): object | undefined {
   const parsed = parseDocument(text, { schema: 'failsafe', logLevel: 'silent' })
   const lines = text.split('\n').filter((line) => line.trim() !== '')

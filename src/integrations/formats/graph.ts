@@ -16,7 +16,7 @@ const TYPES = new Map(RELATION_TYPES.map((type) => [bare(type), type])).set(
 
 /** The relations between the rows of another product's database. */
 export class Graph {
-  /** Those whose type has a counterpart. */
+  /** The edges whose type maps to one of our relation types. */
   readonly relationships: Relationship[] = []
   readonly #others: ReadonlyMap<string, readonly Edge[]>
   readonly #successors = new Map<string, string>()

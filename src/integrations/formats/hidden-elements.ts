@@ -4,7 +4,7 @@ import { DomUtils } from 'htmlparser2'
 import type { AtRule, Container, Declaration, Root, Rule } from 'postcss'
 import parse from 'postcss-safe-parser'
 
-/** A reader sees nothing of these, or nothing that the page says. */
+/** Elements that are invisible, or are not part of the page's content. */
 const UNSEEN = `title, script, style, template, noscript, svg, canvas, iframe, object, select, datalist,
   nav, [role=navigation], dialog:not([open]),
   .sr-only, .visually-hidden, .screen-reader-text`
@@ -29,14 +29,14 @@ const HIDING = new Map([
 /** A page may hide all of itself until its script has run. */
 const WHOLE = ['html', 'body']
 
-/** The elements that a browser would not show, by their kind, their own style or the page's style sheets. */
+/** The elements that a browser would not show, because of their tag, their inline style or a style sheet. */
 export function hiddenIn(page: Document): Set<Element> {
   const styles = new Map<Element, Declaration[]>()
   const apply = (rule: Container, element: Element): unknown =>
     styles.set(element, [...(styles.get(element) ?? []), ...declarationsOf(rule)])
   for (const sheet of matching('style:not([media=print])', page))
     parse(DomUtils.textContent(sheet), { map: false }).walkRules((rule) => {
-      // A page may have thousands of rules, so only those that hide, or show on a wide screen, are looked up.
+      // A page may have thousands of rules, so only match those that hide elements or show them on a wide screen.
       if (!holdsOnScreen(rule) || !(isResponsive(rule) || declarationsOf(rule).some(hides))) return
       for (const selector of rule.selectors)
         for (const element of matching(selector, page)) apply(rule, element)
@@ -49,7 +49,7 @@ export function hiddenIn(page: Document): Set<Element> {
   const styled = [...styles].flatMap(([element, all]) =>
     isHidden(all) && !WHOLE.includes(element.name) ? element : [],
   )
-  // A reader opens the answers of an accordion, and each tab.
+  // Keep collapsed accordion panels and tabs, since a reader can open them.
   const panels = new Set(
     matching('[aria-controls]', page).map(({ attribs }) => attribs['aria-controls']),
   )
@@ -73,14 +73,14 @@ function isResponsive(rule: Rule): boolean {
   )
 }
 
-/** On a wide one. */
+/** Whether the rule applies on a wide screen. */
 function holdsOnScreen({ parent }: Rule): boolean {
   if (parent?.type !== 'atrule') return true
   const { name, params } = parent as AtRule
   return name !== 'media' || /^(?:screen|all|(?:screen and )?\(min-width:[^)]*\))$/i.test(params)
 }
 
-/** A selector that the parser does not know, such as `::before`, names no element. */
+/** A selector that the parser does not support, such as `::before`, matches nothing. */
 function matching(selector: string, page: Document): Element[] {
   try {
     return selectAll<AnyNode, Element>(selector, page)

@@ -5,16 +5,16 @@ import { type DocumentBlock, MINOR, spellRow, tableInParts } from './blocks.ts'
 
 const named = (names: string): Set<string> => new Set(names.split(/\s+/))
 
-/** Any other element runs on in its line. */
+/** All other elements are inline. */
 const BLOCKS =
   named(`html head body main article section header footer aside div p address blockquote center form fieldset
   legend figure figcaption details summary dialog dl dt dd ul ol menu li pre hr h1 h2 h3 h4 h5 h6 table caption thead tbody
   tfoot tr td th`)
 
-/** These head what follows them in their own parent. */
+/** These elements act as headings for their following siblings. */
 const LABELS = named('summary dt')
 
-/** Reads the blocks of a page, less the `hidden` elements. */
+/** Reads the blocks of a page, skipping the `hidden` elements. */
 export class HtmlBlocks {
   readonly #hidden: ReadonlySet<Element>
 
@@ -62,7 +62,7 @@ export class HtmlBlocks {
     let number = Number(list.attribs.start) || 1
     return this.#shownIn(list).flatMap((child) => {
       const blocks = child.name === 'li' ? this.in(child.children) : this.in([child])
-      // Such a list lays out sections.
+      // A list that contains headings is page layout, not a list of items.
       if (child.name !== 'li' || blocks.some(({ type }) => type === 'heading')) return blocks
       const text = spelled(blocks, '\n')
       return list.name === 'ol' && text !== ''
@@ -96,7 +96,7 @@ export class HtmlBlocks {
       ([first, second]) => first?.cell.name === 'th' && second?.cell.name !== 'th',
     )
     const [first = []] = rows
-    // The first of such rows may name the columns, or be a pair like the others.
+    // In a two-column table without `th`, the first row may be a header or data, so keep the rows together.
     if (grid[0]?.length === 2 && !rows.flat().some(({ cell }) => cell.name === 'th')) {
       const [head = '', ...rest] = grid.map((cells) => cells.join(' | '))
       return tableInParts([...title, head].join('\n'), rest).map((text) => ({
@@ -134,13 +134,16 @@ export class HtmlBlocks {
   }
 }
 
-/** What stands around an element's text, where running on would change it: 10⁶ is not 106, and a struck price no price. */
+/**
+ * Markers around an inline element whose meaning plain text would lose: 10⁶ is not 106, and a
+ * struck-out price is not the price.
+ */
 function marksOf(element: Element): string[] {
   const { name, attribs, parent } = element
   if (name === 'br') return ['\n']
   if (name === 'sup' && /^[\d−-]/.test(DomUtils.textContent(element))) return ['^']
   if (['s', 'del', 'strike'].includes(name)) return ['~~', '~~']
-  // In a table, a tick is the data.
+  // In a table cell, an image such as a tick is the data.
   return name === 'img' && parent && isTag(parent) && parent.name === 'td'
     ? [attribs.alt ?? '']
     : []
@@ -154,7 +157,7 @@ function spelled(blocks: readonly DocumentBlock[], gap: string): string {
     .join(gap)
 }
 
-/** Each label with all that it heads, as one block. */
+/** Joins each label and the blocks under it into one block. */
 function labelled(blocks: readonly DocumentBlock[]): DocumentBlock[] {
   const groups: DocumentBlock[][] = []
   for (const block of blocks) {
@@ -167,10 +170,10 @@ function labelled(blocks: readonly DocumentBlock[]): DocumentBlock[] {
   )
 }
 
-/** No table of text has a cell that spans more. */
+/** The limit for `colspan` and `rowspan`. No real table of text exceeds it. */
 const WIDEST_SPAN = 100
 
-/** A cell that spans rows or columns stands in each of them. */
+/** A cell that spans rows or columns is repeated in each of them. */
 function gridOf(rows: readonly (readonly { cell: Element; text: string }[])[]): string[][] {
   const grid = rows.map((): string[] => [])
   const spanOf = (written: string | undefined): number =>

@@ -17,7 +17,7 @@ export const readHtml: Reader = async function* (file) {
   yield* entriesOfHtml(html, file)
 }
 
-/** The passages of what a reader sees. */
+/** The passages of a page's visible text. */
 export function* entriesOfHtml(html: string, file: SourceFile): Generator<SourceRecord> {
   const page = parsed(html)
   const blocks = new HtmlBlocks(hiddenIn(page)).in(page.children)
@@ -37,13 +37,13 @@ export function* entriesOfHtml(html: string, file: SourceFile): Generator<Source
   }
 }
 
-/** The blocks are read by recursion. */
+/** Limits nesting, since blocks are read recursively. */
 class ShallowHandler extends DomHandler {
   override onopentag(name: string, attribs: Record<string, string>): void {
     if (this.tagStack.length > FILE_LIMITS.depth)
       throw new AsknownError(
         'TOO_LARGE',
-        `Its elements lie more than ${FILE_LIMITS.depth} deep in one another.`,
+        `Its elements are nested more than ${FILE_LIMITS.depth} deep.`,
       )
     super.onopentag(name, attribs)
   }

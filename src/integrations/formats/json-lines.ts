@@ -9,7 +9,7 @@ import { valuesOnLines } from './json-values.ts'
 import { type Reader, recordsOf } from './source.ts'
 import { readWrittenTime } from './written-time.ts'
 
-/** `observed_at` and `Text` are the fields that they look like. */
+/** Maps variant spellings such as `observed_at` and `Text` to the real field names. */
 const namesOf = (shape: object): Map<string, string> =>
   new Map(Object.keys(shape).map((name) => [bare(name), name]))
 const FIELDS = namesOf(memoryInput.shape)
@@ -50,7 +50,7 @@ async function tidyFields(
   return Object.fromEntries(fields)
 }
 
-/** The value that a string stands for. One that stands for none goes on, for the store to refuse. */
+/** Converts a string to the field's type. An invalid value passes through, for the store to reject. */
 async function tidy(name: string, value: string): Promise<unknown> {
   switch (name) {
     case 'observedAt':

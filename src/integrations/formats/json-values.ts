@@ -23,7 +23,7 @@ const MOST_LEVELS = 500
 /** The opening of an array, or of an object that is spread over lines. */
 const DOCUMENT = /^(?:\[|\{[ \t]*[\r\n])/
 
-/** An object that holds the list of records. */
+/** An object that wraps the list of records. */
 const ENVELOPE = /^\{[^{[]*?"(results|memories|conversations)"\s*:\s*\[/i
 
 function located(at: Position, value: unknown): Located<unknown> {
@@ -56,8 +56,8 @@ export async function* valuesOnLines(file: SourceFile): AsyncGenerator<Located<u
 }
 
 /**
- * The records of an array, of an envelope around one, or of a run of objects, one at a time.
- * `noun` names them by their number, and `beside` is a second list in an envelope.
+ * Streams the records of an array, of an object that wraps an array, or of a sequence of objects.
+ * `noun` labels their positions, as in "record 3". `beside` names a second array in the wrapper.
  */
 export function valuesIn(
   file: SourceFile,

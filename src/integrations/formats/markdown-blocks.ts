@@ -18,11 +18,11 @@ const TYPES: Readonly<Record<string, DocumentBlock['type']>> = {
 // Only the blocks are wanted. Inline markup and link definitions are kept as they were written.
 const parser = new MarkdownIt({ html: true }).disable(['inline', 'reference'])
 
-/** The top blocks. A list item has what is nested in it. */
+/** The top-level blocks. A list item includes its nested content. */
 export function blocksOfMarkdown(markdown: string): DocumentBlock[] {
   const lines = markdown.split('\n')
   const tokens = parser.parse(markdown, {})
-  /** That of the next step, as a reader sees it. */
+  /** The number of the next step, as it is rendered. */
   let number: number | undefined
   return tokens.flatMap((token, at): DocumentBlock | DocumentBlock[] => {
     const { level, map, tag } = token

@@ -3,10 +3,10 @@ import { statusInWords } from '../../model/standing/standing.ts'
 import { printable } from '../../model/text/printable.ts'
 import { dayOf } from '../../model/zone.ts'
 
-/** What a viewer would take for a tag or an image, and so run or fetch. */
+/** Text that a Markdown viewer would treat as a tag or an image, and so run or fetch. */
 const ACTIVE = /<(?=[a-z/!?])|!(?=\[)|(?<!\\)\\+(?=[<!])/gi
 
-/** A memory for people to read. All that was stored is quoted, so it cannot pass for another. */
+/** Formats a memory for people to read. Its text is block-quoted, so that it cannot pose as another memory. */
 export function toMarkdown(item: Item): string {
   const { id, kind, text, actor, origin, speaker, tags, anchors, ref, validUntil } = item
   const { tenant: _, ...scope } = item.scope

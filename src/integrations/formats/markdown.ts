@@ -11,10 +11,10 @@ import type { SourceFile } from './source-file.ts'
 const DECISION_HEADING = /^(?:the )?decision(?: outcome)?:?$/i
 const KIND_HEADING = /^(?:\w+ )?(goal|progress|constraint|gotcha|decision|preference)s?:?$/i
 
-/** With such a line, a host's file of instructions takes in another. */
+/** An `@file` line, with which a host's instruction file includes another file. */
 const INCLUDE = /^@(\S+\.(?:mdc?|markdown|txt))$/i
 
-/** A memory for each paragraph, list item, numbered list, quotation or table, after the headings that it stands under. */
+/** Yields a memory for each paragraph, list item, numbered list, quotation or table, prefixed with its headings. */
 export async function* readMarkdown(
   lines: AsyncIterable<string>,
   file: SourceFile,
@@ -72,7 +72,7 @@ function kindUnder(outline: readonly string[]): { kind?: string } {
   return kind ? { kind: kind.toLowerCase() } : {}
 }
 
-/** The context of a decision, and the options that lost, are not themselves decided. */
+/** Only the decision itself gets the kind `decision`, not its context or the rejected options. */
 function kindInRecord(outline: readonly string[], { state }: DecisionRecord): { kind?: string } {
   const isDecision = DECISION_HEADING.test(outline.at(-1) ?? '') || outline.length < 2
   return isDecision && state !== 'proposed' ? { kind: 'decision' } : {}

@@ -18,7 +18,7 @@ const GONE = ['deleted']
 const stateOf = (record: Fields): string => record.word('lifecycle_state') ?? 'active'
 
 export const readMem0: Reader = (file) => {
-  // A graph's relations come last and name no scope. Two owners are enough to know that it is in doubt.
+  // Graph relations come last and have no scope. Seeing two different scopes is enough to know that theirs is ambiguous.
   const owners = new Map<string, LocalScope>()
   return recordsOf(valuesIn(file, 'record', 'relations'), async function* (value, at) {
     const record = new Fields(value)
@@ -65,7 +65,7 @@ async function inputOf(record: Fields): Promise<UncheckedInput> {
   }
 }
 
-/** A memory holds through the day that is named. */
+/** An expiry date without a time includes that whole day. */
 async function expiryOf(record: Fields): Promise<Instant | undefined> {
   const time = await record.time('expiration_date')
   const isDay = !/:|^\d{9}/.test(record.text('expiration_date') ?? '')

@@ -6,14 +6,14 @@ import { bare, Fields } from './fields.ts'
 import { titleOfFile } from './passage-entry.ts'
 import type { UncheckedInput } from './source.ts'
 
-/* What the front matter of a note or a rule says of all its passages. */
+/** Front matter fields that can give the date of a note or rule file. */
 
 const DATES = ['date', 'created', 'date created', 'published', 'updated', 'modified']
 
-/** Cursor, Claude Code and Copilot each have their name for it. */
+/** The names that Cursor, Claude Code and Copilot use for a rule's file patterns. */
 const GLOBS = ['globs', 'paths', 'applyTo']
 
-/** These are for an editor, or are kept in another way. */
+/** Fields that are editor settings or are stored elsewhere, and so are left out of the text. */
 const NOT_SAID = [...GLOBS, 'title', 'aliases', 'alias', 'alwaysApply', 'cssclasses', 'layout'].map(
   bare,
 )
@@ -34,7 +34,7 @@ function listIn(matter: Fields, names: readonly string[], separator = SEPARATOR)
   return unique(items.filter(Boolean))
 }
 
-/** The title that its first heading does not give already, with its other names. */
+/** The note's title, unless its first heading already gives it, joined with its aliases. */
 export function titleOf(
   matter: Fields,
   { file, heading }: { file: string; heading: string | undefined },
@@ -48,7 +48,7 @@ export function titleOf(
 export function labelsOf(matter: Fields): UncheckedInput {
   const tags = listIn(matter, ['tags', 'tag'], /,|\s(?=#)/).map((tag) => tag.replace(/^#/, ''))
   const globs = matter.is('alwaysApply') ? [] : listIn(matter, GLOBS)
-  // As in .gitignore, a pattern with no folder holds in every folder.
+  // As in .gitignore, a pattern with no folder applies in every folder.
   const anchors = globs.map((glob) =>
     /^[^/]*\*[^/]*$/.test(glob) && glob !== '**' ? `**/${glob}` : glob,
   )
@@ -61,7 +61,7 @@ export function labelsOf(matter: Fields): UncheckedInput {
   }
 }
 
-/** All that a note says that has nothing but front matter. */
+/** The text for a note that has only front matter. */
 export function fieldsInWords({ values }: Fields): string {
   return Object.entries(values)
     .map(
@@ -78,7 +78,7 @@ export function fieldsInWords({ values }: Fields): string {
     .join('\n')
 }
 
-/** A date that cannot be read for sure, or is still to come, is left out. */
+/** An ambiguous or future date is ignored. */
 export async function dateIn(
   stated: string | undefined,
   matter: Fields,

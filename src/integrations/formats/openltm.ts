@@ -126,7 +126,7 @@ const isLeftOut = (row: Fields): boolean => ![...CURRENT, ...OVER].includes(stat
 
 const scopeOf = (project: string | undefined): LocalScope => (project ? { project } : {})
 
-/** A category that is no kind is kept as metadata. */
+/** A category that is not one of our kinds is kept as metadata. */
 function kindOf(category: string | undefined): { kind?: string; category?: string } {
   return KINDS.some((kind) => kind === category) ? { kind: category } : { category }
 }

@@ -2,7 +2,7 @@ import { parse } from 'node:path'
 import type { DocumentPassage } from './blocks.ts'
 import type { SourceEntry, UncheckedInput } from './source.ts'
 
-/** Several words, or one with a capital first, or in a script that has none. */
+/** Several words, a capitalised word, or a word in a script without letter case. */
 const TITLE = /\p{L}[\s_-]+\p{L}|^\p{Lu}\p{Ll}|^\p{Lo}/u
 
 /** These say what a file is for, and not what it is about. */
@@ -15,14 +15,14 @@ export function titleOfFile(file: string): string | undefined {
 }
 
 interface Setting {
-  /** Of the document, where its headings do not give it. */
+  /** The document's title, if its headings do not give it. */
   title?: string | undefined
-  /** Follows the headings. */
+  /** Appended to the line of headings. */
   remark?: string
   page?: number
 }
 
-/** A passage under one line that names its headings. */
+/** Builds an entry from a passage, prefixed with one line that lists its headings. */
 export function entryOf(
   { text, line, outline, introduction }: DocumentPassage,
   { title, remark = '', page }: Setting = {},

@@ -6,24 +6,27 @@ const NUMBERING = /(?:page )?\d+ ?(?:of|\/) ?\d+$|page \d+$/i
 const LIST_MARKER = /^(?:[•◦▪▫●○■□‣⁃·]|\d{1,3}[.)]\s)/
 const SENTENCE_END = /[.!?:。！？]["”')]?$/
 
-/** A heading's font is so much larger than the body's. */
+/** A heading's smallest font size relative to the body, and its greatest length in characters. */
 const HEADING = { larger: 1.15, longest: 120 }
 
-/** In sizes of the font: the most that two lines of a paragraph lie apart, or two rows of a table, and the least that a first line is set in. */
+/**
+ * In ems: the widest spacing of a paragraph's lines, the widest spacing of a table's rows, and the
+ * smallest first-line indent.
+ */
 const [WIDEST_SPACING, WIDEST_ROWS, INDENT] = [2.4, 3.5, 0.8]
 
-/** Lines that lie so much further apart than most are of two paragraphs. */
+/** Line spacing above this multiple of the usual spacing starts a new paragraph. */
 const PARAGRAPH_SPACING = 1.25
 
 /** In characters. A longer paragraph ends with its next line that ends a sentence. */
 const LONG_PARAGRAPH = 1200
 
-/** In characters. No column is so narrow. */
+/** In characters. No column is this narrow, so a shorter line ends on purpose. */
 const SHORT_LINE = 25
 
-/** Tells the paragraphs and headings of a PDF, which has only letters at places. */
+/** Reconstructs paragraphs and headings from a PDF, which has only positioned text. */
 export class PdfBlocks {
-  /** How many characters have been met in each size of font. */
+  /** How many characters have been seen in each font size. */
   readonly #sizes = new Map<number, number>()
 
   /** The first and the last line of the page before. */
@@ -42,7 +45,7 @@ export class PdfBlocks {
     })
   }
 
-  /** Less the page's number, and a header or footer that the page before had too. */
+  /** Removes the page number, and any header or footer that repeats from the previous page. */
   #withoutFurniture(runs: readonly TextRun[]): TextRun[] {
     const ys = runs.map(({ y }) => y).sort((a, b) => a - b)
     const edges = [ys[0], ys.at(-1)].map((y) =>
@@ -79,7 +82,7 @@ function paragraphsOf(lines: readonly TextRun[]): TextRun[] {
     if (!last || !above || opensParagraph(line, above, { last, widest }))
       paragraphs.push({ ...line, text })
     else if (breaksLine(above, line)) last.text += `\n${text}`
-    // A word that was cut at the end of a line.
+    // Rejoin a word that was hyphenated at the end of a line.
     else if (/\p{Ll}[-\u00AD\u2010]$/u.test(last.text) && /^\p{Ll}/u.test(text))
       last.text = last.text.slice(0, -1) + text
     else last.text += ` ${text}`
@@ -93,10 +96,10 @@ function opensParagraph(
   { last, widest }: { last: TextRun; widest: number },
 ): boolean {
   if (sizeOf(line) !== sizeOf(above) || LIST_MARKER.test(line.text)) return true
-  // "Never do these:" stays with a list whose bullets are drawn, and no text.
+  // Keep "Never do these:" with a list whose bullets are graphics, not text.
   if (last.text.endsWith(':')) return false
   const hasEnded = SENTENCE_END.test(last.text)
-  // A sentence goes on at the top of the next column.
+  // A sentence may continue at the top of the next column.
   if (line.y < above.y) return hasEnded || !/^\p{Ll}/u.test(line.text)
   const areRows = [above, line].every(({ text }) => text.includes(CELL_GAP))
   if ((line.y - above.y) / line.size > (areRows ? WIDEST_ROWS : widest)) return true
@@ -107,7 +110,7 @@ function opensParagraph(
   )
 }
 
-/** Whether a line ends on purpose, as a row of a table or an item does, and not for want of room. */
+/** Whether a line break is deliberate, as after a table row or a list item, and not caused by wrapping. */
 function breaksLine(above: TextRun, line: TextRun): boolean {
   if ([above, line].some(({ text }) => text.includes(CELL_GAP))) return true
   const isShort = above.text.length < SHORT_LINE && !/\p{Ll}/u.test(line.text.charAt(0))

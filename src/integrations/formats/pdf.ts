@@ -39,7 +39,7 @@ export const readPdf: Reader = async function* (file) {
   }
 }
 
-/** As the page is shown: from its top left corner, and turned if it asks to be. */
+/** A page's text runs, in display coordinates: from the top left corner, after any page rotation. */
 async function runsOn(pdf: Pdf, number: number): Promise<TextRun[]> {
   const page = await pdf.getPage(number)
   const view = page.getViewport({ scale: 1 })
@@ -61,14 +61,14 @@ function unreadable(cause: unknown): never {
   throw new AsknownError('INVALID_INPUT', message, { cause })
 }
 
-/** The parser unpacks a stream whole, with no limit. It leaves pictures packed. */
+/** Guards against decompression bombs: the parser inflates each stream without a limit, except for images. */
 function expectSmallStreams(pdf: Buffer): void {
   let total = 0
   for (let at = pdf.indexOf('stream'); at >= 0; at = pdf.indexOf('stream', at + 1)) {
     const before = pdf.toString('latin1', Math.max(0, at - 1000), at)
     const dictionary = before.slice(before.lastIndexOf('obj') + 1)
     if (!/>>\s*$/.test(dictionary) || /\/Subtype\s*\/Image/.test(dictionary)) continue
-    // A stream can be packed several times over.
+    // A stream can be compressed several times over.
     let stream = unpacked(pdf.subarray(pdf.indexOf('\n', at) + 1))
     for (; stream; stream = unpacked(stream)) {
       total += stream.length

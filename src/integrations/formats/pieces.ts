@@ -1,6 +1,6 @@
 const BREAKS = ['\n\n', '\n', ' ']
 
-/** A text in pieces of at most so many bytes, cut where it can be between paragraphs or words. */
+/** Splits a text into pieces of at most `bytes` bytes, between paragraphs, lines or words where possible. */
 export function piecesOf(text: string, bytes: number): string[] {
   if (Buffer.byteLength(text) <= bytes) return [text]
   const room = new Uint8Array(bytes)

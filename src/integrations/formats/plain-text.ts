@@ -3,7 +3,7 @@ import { entryOf, titleOfFile } from './passage-entry.ts'
 import type { SourceRecord } from './source.ts'
 import type { SourceFile } from './source-file.ts'
 
-/** So many paragraphs are held, or twice as many while they belong together. */
+/** How many paragraphs are buffered. Up to twice as many are, to avoid splitting paragraphs that belong together. */
 const AT_A_TIME = 200
 
 /** A memory for each paragraph: the lines between blank ones. */

@@ -6,8 +6,8 @@ const KEY_START = /-----BEGIN[A-Z0-9 ]{0,30}PRIVATE KEY/
 const KEY_HEADER = /^\W*\w[\w-]*: /
 
 /**
- * A reader for a format whose records span lines. It stops at a line that is not text, since the
- * rest of such a file is in another encoding too.
+ * A reader for a format whose records span lines. It stops at the first line that is not UTF-8, since
+ * the rest of the file is then in another encoding too.
  */
 export function proseReader(
   read: (lines: AsyncIterable<string>, file: SourceFile) => AsyncIterable<SourceRecord>,
@@ -32,8 +32,8 @@ export function proseReader(
 }
 
 /**
- * A private key may have a blank line after its headers. Split there, its body would not be known
- * for a secret. So that line is moved down to the next blank one, and later lines keep their numbers.
+ * A private key may have a blank line after its headers. If it were split there, redaction would miss its body. So that
+ * blank line is moved down to the next one, which keeps later line numbers unchanged.
  */
 async function* withKeysWhole(lines: AsyncIterable<string>): AsyncGenerator<string> {
   let inHeaders = false

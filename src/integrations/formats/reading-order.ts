@@ -4,30 +4,30 @@ export interface TextRun {
   left: number
   right: number
   y: number
-  /** Of its font. */
+  /** The font size. */
   size: number
 }
 
-/** In sizes of the font. */
+/** In ems. */
 const GAP = {
   space: 0.12,
   /** Two gaps that differ by less are the same. */
   equal: 0.03,
-  /** So wide a gap may part columns, and a wider one parts cells for sure. */
+  /** A gap of `column` may separate columns. A gap of `cell` always separates cells. */
   column: 0.9,
   cell: 5,
-  /** How far the baselines of one line differ, and from where on one is a superscript's. */
+  /** The most that baselines differ within one line, and the least that a superscript is raised. */
   baseline: 0.55,
   raised: 0.2,
 }
 
-/** A column of prose has lines of so many characters, and one of a table has shorter ones. */
+/** The shortest typical line of a prose column, in characters. Table columns have shorter lines. */
 const PROSE_LINE = 22
 
-/** So many places are tried for the gap between two columns. */
+/** How many positions are tried for the gutter between two columns. */
 const MOST_GUTTERS = 12
 
-/** The lines of a page as one reads them, whatever order they were drawn in: down each column, and across a table. */
+/** A page's lines in reading order, whatever order they were drawn in: down each column, and across a table's rows. */
 export function linesInOrder(runs: readonly TextRun[]): TextRun[] {
   const drawn = strokesOf(runs).flatMap((stroke) =>
     piecesOf(stroke, (at) => isJustified(stroke, at)),
@@ -35,7 +35,10 @@ export function linesInOrder(runs: readonly TextRun[]): TextRun[] {
   return columnsOf(rowsOf(drawn).flatMap((row) => piecesOf(row))).flatMap(linesOf)
 }
 
-/** Runs that were drawn one after another along a line. A program draws a column's line so, and seldom crosses the gutter. */
+/**
+ * Groups runs that were drawn consecutively along a line. Such a group is usually one column's line,
+ * and seldom crosses the gutter.
+ */
 function strokesOf(runs: readonly TextRun[]): TextRun[][] {
   const strokes: TextRun[][] = []
   for (const run of runs) {
@@ -50,7 +53,7 @@ function strokesOf(runs: readonly TextRun[]): TextRun[][] {
   return strokes
 }
 
-/** From the top, and each from the left. */
+/** Groups runs into rows, top to bottom, each sorted left to right. */
 function rowsOf(runs: readonly TextRun[]): TextRun[][] {
   const rows: TextRun[][] = []
   for (const run of runs.toSorted((a, b) => a.y - b.y)) {
@@ -62,10 +65,10 @@ function rowsOf(runs: readonly TextRun[]): TextRun[][] {
   return rows.map((row) => row.sort((a, b) => a.left - b.left))
 }
 
-/** What stands between the cells of a table's row. */
+/** The separator between the cells of a table's row. */
 export const CELL_GAP = ' | '
 
-/** Runs that no wide gap parts. */
+/** Merges neighbouring runs, except across wide gaps. */
 function piecesOf(row: readonly TextRun[], isSpace = (_at: number) => false): TextRun[] {
   const pieces: TextRun[] = []
   for (const [at, run] of row.entries()) {
@@ -73,7 +76,7 @@ function piecesOf(row: readonly TextRun[], isSpace = (_at: number) => false): Te
     const gap = last ? (run.left - last.right) / run.size : Infinity
     if (!last || (gap > GAP.column && !isSpace(at))) pieces.push(run)
     else {
-      // Run on, 10⁶ would be 106.
+      // Mark a superscript, or 10⁶ would become 106.
       const isRaised = run.y < last.y - GAP.raised * last.size && /^[\d−-]/.test(run.text)
       pieces[pieces.length - 1] = joined(last, isRaised ? '^' : gap > GAP.space ? ' ' : '', run)
     }
@@ -108,7 +111,7 @@ function joined(first: TextRun, between: string, second: TextRun): TextRun {
   }
 }
 
-/** A wide gap parts two cells if a next row has an edge there too. */
+/** A wide gap separates two cells if an adjacent row has an edge at the same position. */
 function linesOf(column: readonly TextRun[]): TextRun[] {
   const rows = rowsOf(column)
   const margin = column.reduce((most, { right }) => Math.max(most, right), 0)
@@ -128,10 +131,10 @@ function linesOf(column: readonly TextRun[]): TextRun[] {
 
 const isAt = (a: number, b: number): boolean => Math.abs(a - b) < 1
 
-/** A bullet or a step's number is no cell. */
+/** A bullet or a step's number is not a cell. */
 const MARKER = /^(?:[^\p{L}\p{N}]|[\d.]+[.)]) *$/u
 
-/** A line that crosses the gutter, such as a title, parts the columns above it from those below. */
+/** A line that crosses the gutter, such as a title, separates the columns above it from those below. */
 function columnsOf(pieces: readonly TextRun[]): TextRun[][] {
   const lefts = new Map<number, number>()
   for (const { left } of pieces) lefts.set(Math.floor(left), (lefts.get(Math.floor(left)) ?? 0) + 1)
@@ -145,7 +148,7 @@ function columnsOf(pieces: readonly TextRun[]): TextRun[][] {
   return best.bands.flatMap((band) => (band.length === 2 ? band.flatMap(columnsOf) : band))
 }
 
-/** From the top, each band as its two columns, or whole. */
+/** Splits the page into horizontal bands, top to bottom. Each band is two columns, or one if it is not prose on both sides. */
 function bandsOf(pieces: readonly TextRun[], gutter: number): TextRun[][][] {
   const bands: TextRun[][] = [[]]
   for (const row of rowsOf(pieces)) {

@@ -8,7 +8,7 @@ import type { SourceFile } from './source-file.ts'
 
 const OPENS_LIKE_JSON = /^(?:\{|\[\s*(?:\{|\]\s*$|$))/
 
-/** Fields that give a format away. Inside a string their quotes would be escaped. */
+/** Fields that identify a format. They cannot match inside a JSON string, where quotes are escaped. */
 const TELLS: readonly [FormatName, RegExp][] = [
   ['codex', /"type"\s*:\s*"(?:session_meta|response_item|event_msg|turn_context)"/i],
   ['chatgpt', /"(?:mapping|current_?node)"\s*:/i],
@@ -18,7 +18,7 @@ const TELLS: readonly [FormatName, RegExp][] = [
   ['claude-code', /"(?:sessionId|parentUuid|leafUuid)"\s*:|"type"\s*:\s*"(?:user|assistant)"/i],
 ]
 
-/** Files that are easily taken for one that can be read. */
+/** Files that are easily mistaken for an importable format. */
 const MISTAKEN: readonly [RegExp, string][] = [
   [
     /^# Memories\s+## \d{4}-\d\d-\d\d [a-z]+ m\w{15}\s/,
@@ -61,7 +61,7 @@ const WORD = /word\/(?:document|_rels)/
 const OTHER_OFFICE = /xl\/work|ppt\/|mimetypeapplication\//
 const HTML = /^(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)[\s>]/i
 
-/** Whether a file that lies in a folder is one to import. Most JSON there is no export. */
+/** Whether to import a file that was found in a folder. Most JSON files in a folder are not exports. */
 export function isImportable(name: string): boolean {
   return formatByName(name) !== undefined && !/\.json$/i.test(name)
 }
@@ -69,7 +69,7 @@ export function isImportable(name: string): boolean {
 export const formatByName = (name: string): FormatName | undefined =>
   BY_EXTENSION[extname(name).toLowerCase()]
 
-/** A file's format by its content. Its name only settles what that leaves open. */
+/** Detects a file's format from its content. The file name decides only if the content is ambiguous. */
 export async function recognise(file: SourceFile, name: string): Promise<FormatName> {
   const named = formatByName(name)
   if (file.isDatabase) return ofDatabase(file)
@@ -85,7 +85,7 @@ export async function recognise(file: SourceFile, name: string): Promise<FormatN
   return byTells(file) ?? named ?? 'jsonl'
 }
 
-/** The earliest decides, since a later one may lie in a record's own data. */
+/** The earliest match wins, since a later one may be inside a record's data. */
 function byTells({ head }: SourceFile): FormatName | undefined {
   return TELLS.map(([format, tell]) => ({ format, at: head.search(tell) }))
     .filter(({ at }) => at >= 0)

@@ -25,7 +25,7 @@ function observationsOf(record: Fields, at: Position): SourceEntry[] {
   return texts.map((text) => ({ at, id: entity, input: { text, metadata } }))
 }
 
-/** It joins two entities, and neither of those is a memory. So it becomes a sentence. */
+/** A relation links two entities, which are not memories, so it is saved as a sentence. */
 function relationOf(record: Fields, at: Position): SourceEntry {
   const from = record.required('from')
   const relationType = record.required('relationType')

@@ -5,18 +5,18 @@ import { tooLarge } from './file-limits.ts'
 
 const HEAD_BYTES = 1024 * 1024
 
-/** Among so many characters at its start, a binary file has more than this share of control codes. */
+/** A file is binary if control codes make up more than `share` of its first `sample` characters. */
 const BINARY = { sample: 8000, share: 0.05 }
 
 /** The byte of a SQLite header that is 2 in WAL mode. */
 const WRITE_VERSION = 18
 
-/** A file to import. Its opening can be looked at, and its bytes can then be read once. */
+/** A file to import. Its start can be inspected, and its bytes can then be read once. */
 export class SourceFile {
   /** Its first megabyte as text, from the first character that is not white space. */
   readonly head: string
   readonly bytes: AsyncIterable<Uint8Array>
-  /** A reader that takes all the bytes at once says here how far it is, from 0 to 1. */
+  /** Progress from 0 to 1, set by readers that load the whole file at once. */
   progress: number | undefined
   readonly #opening: Buffer
   readonly #rest: AsyncIterator<Uint8Array>
@@ -73,20 +73,20 @@ export class SourceFile {
     return this.head.startsWith('%PDF-')
   }
 
-  /** Refuses what would be stored as noise. */
+  /** Rejects a binary file. */
   expectText(): void {
     const sample = this.head.slice(0, BINARY.sample)
     const controls = sample.match(/[^\P{Cc}\s]/gu)?.length ?? 0
     if (controls <= Math.max(2, BINARY.share * sample.length) && !this.isPdf) return
     const remedy = 'Save it as PDF, .docx, HTML, CSV or text in UTF-8.'
-    throw new AsknownError('INVALID_INPUT', `The file is binary, and no text. ${remedy}`)
+    throw new AsknownError('INVALID_INPUT', `The file is binary, not text. ${remedy}`)
   }
 
   get isDatabase(): boolean {
     return this.head.startsWith('SQLite format 3\0')
   }
 
-  /** For what cannot be read from start to end. */
+  /** The file's path, for formats that need random access. */
   path(): string {
     if (this.#path !== undefined) return this.#path
     const cause = 'A zip or a database cannot be read from a pipe.'

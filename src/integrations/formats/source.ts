@@ -3,7 +3,7 @@ import type { RelationType } from '../../model/marks/relation.ts'
 import type { LocalScope } from '../../model/scope.ts'
 import type { SourceFile } from './source-file.ts'
 
-/** A line's number, or in a file that has no lines to go by, a record's name. */
+/** A line number or, in a format without lines, a record's name. */
 export type Position = number | string
 
 /** The fields of a `MemoryInput`, not yet checked. */
@@ -16,13 +16,13 @@ export interface Home {
   folder?: string
 }
 
-/** One would-be memory. */
+/** A candidate memory. */
 export interface SourceEntry extends Home {
   at: Position
   input: UncheckedInput
-  /** What the source calls it, which continues its `ref`. */
+  /** The source's id for the entry. It is appended to the `ref`, as `label#id`. */
   id?: string
-  /** Its source says that it no longer holds, and not since when. */
+  /** The source says that the entry is no longer true, but gives no end date. */
   hasEnded?: boolean
 }
 
@@ -38,13 +38,13 @@ export interface Problem {
   problem: string
 }
 
-/** A record that its source no longer gives out, such as a forgotten one. */
+/** A record that its source no longer serves, such as a forgotten memory. */
 interface LeftOut extends Home {
   at: Position
   leftOut: true
 }
 
-/** Another file that belongs to this one, by its path from this one's folder. */
+/** A file that this file includes, by its relative path. */
 interface Include {
   at: Position
   include: string
@@ -57,7 +57,7 @@ export type Reader = (file: SourceFile) => AsyncIterable<SourceRecord>
 
 export type Located<T> = { at: Position; value: T } | Problem
 
-/** The records that each value makes. A value that is refused is named, and the others go on. */
+/** Converts each value to records. An invalid value yields a problem, and reading continues. */
 export async function* recordsOf<T>(
   values: AsyncIterable<Located<T>> | Iterable<Located<T>>,
   read: (value: T, at: Position) => AsyncIterable<SourceRecord> | Iterable<SourceRecord>,

@@ -28,7 +28,7 @@ interface Surroundings {
   graph: Graph
   validities: ReadonlyMap<string | undefined, Fields>
   dates: ReadonlyMap<string | undefined, Fields>
-  /** What is tombstoned, and the successor of each correction that is not in force. */
+  /** The ids of tombstoned facts, and of the successors in corrections that were not applied. */
   withheld: ReadonlySet<string | undefined>
 }
 
@@ -49,7 +49,7 @@ function surroundingsIn(database: ForeignDatabase): Surroundings {
     graph: new Graph([
       ...allRows(database, 'graph_edges', 'source_id target_id edge_type').map((row) => ({
         from: row.text('source_id'),
-        // It writes such an edge between any facts that are far apart. Only a validity ends one.
+        // SuperLocalMemory writes `supersedes` between any facts far apart in time. Only the validity table ends a fact.
         type: row.word('edge_type')?.replace(/^supersedes$/, 'later_than'),
         to: row.text('target_id'),
       })),
@@ -77,7 +77,7 @@ async function* factOf(
   { graph, validities, dates, withheld }: Surroundings,
 ): AsyncGenerator<SourceRecord> {
   const id = row.required('fact_id')
-  // Everyone who never made a profile has this one, and would not look for memories under its name.
+  // `default` is the profile of anyone who never created one, so it does not become a user.
   const user = row.text('profile_id') ?? 'default'
   const scope = user === 'default' ? {} : { user }
   const stage = row.word('lifecycle') ?? 'active'

@@ -4,7 +4,7 @@ import { Fields } from './fields.ts'
 import type { Located } from './source.ts'
 import type { SourceFile } from './source-file.ts'
 
-/** The database of a product, which must have the table that the product's memories are in. */
+/** Opens another product's database, which must contain `table`. */
 export function databaseWith(table: string, file: SourceFile): ForeignDatabase {
   const database = file.database()
   if (database.tables.includes(table)) return database
@@ -12,12 +12,12 @@ export function databaseWith(table: string, file: SourceFile): ForeignDatabase {
   throw new AsknownError('INVALID_INPUT', `${cause} Leave out --format, or name another file.`)
 }
 
-/** For a table that is looked things up in. `columns` are parted by spaces. */
+/** Loads a whole lookup table. `columns` is separated by spaces. */
 export function allRows(database: ForeignDatabase, table: string, columns: string): Fields[] {
   return Array.from(database.rows(table, columns.split(/\s+/)), (row) => new Fields(row))
 }
 
-/** The rows one at a time, each named by the first of the columns. */
+/** Streams a table's rows. The first column identifies a row in error messages. */
 export function* eachRow(
   database: ForeignDatabase,
   table: string,

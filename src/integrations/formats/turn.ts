@@ -29,7 +29,7 @@ interface Message {
   title?: string
 }
 
-/** A message as a memory, unless it says nothing but what a recall put there. */
+/** Converts a message to a memory. Undefined if it contains nothing but recalled memories. */
 export function turnOf({
   speaker,
   texts,

@@ -6,7 +6,7 @@ import { offsetAt, UTC, type Zone } from '../../model/zone.ts'
 
 const ALL_NUMBERS = /^(\d\d?)[/.-](\d\d?)[/.-](\d{2,4})\b/
 
-/** Words that count from now. A date that merely lacks its year has none, and stays in doubt. */
+/** Words relative to now. A date that only lacks its year is not relative, and is rejected as ambiguous. */
 const RELATIVE = new RegExp(
   anyOf(
     /\b(?:now|today|tonight|yesterday|tomorrow|ago|last|next|this)\b/,
@@ -16,7 +16,7 @@ const RELATIVE = new RegExp(
   'i',
 )
 
-/** A stretch of time, a night that has two dates, or a weekday that could be past or coming. */
+/** Ambiguous times: a period, a night (which spans two dates), or a weekday that could be past or future. */
 const VAGUE =
   /\bthis (?:week|month|year|weekend)\b|\blast night\b|^(?:on )?(?:mon|tues|wednes|thurs|fri|satur|sun)day$/i
 
@@ -38,7 +38,7 @@ export async function readWrittenTime(written: string, field: string): Promise<s
   return fromMidnight(date)
 }
 
-/** As `readWrittenTime`, and also for words that count from now in a zone: `yesterday`, `3 days ago`. */
+/** Like `readWrittenTime`, but also accepts relative times in a time zone: `yesterday`, `3 days ago`. */
 export async function readSpokenTime(
   spoken: string,
   field: string,
@@ -54,7 +54,7 @@ export async function readSpokenTime(
   return date.start.isCertain('weekday') ? fromMidnight(date) : toIso(date.start.date().getTime())
 }
 
-/** The parser takes a bare day for its noon. */
+/** The parser reads a date without a time as noon. We want midnight. */
 function fromMidnight({ start }: ParsedResult): string {
   const isNoon = !start.isCertain('hour') && start.get('hour') === 12
   return toIso(start.date().getTime() - (isNoon ? 12 * HOUR : 0))

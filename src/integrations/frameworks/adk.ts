@@ -17,7 +17,8 @@ export interface AdkUser {
 }
 
 /**
- * A memory service for ADK. That promises to keep users apart, so it takes a function, and no single handle.
+ * A memory service for ADK. ADK promises to keep users apart, so this takes a function of the user,
+ * not a single handle.
  *
  * @example
  * new Runner({ ...rest, memoryService: new AsknownMemoryService(({ userId }) => memoryOf(userId)) })
@@ -53,7 +54,7 @@ export class AsknownMemoryService implements BaseMemoryService {
   }
 }
 
-/** Adds the session to the runner's memory after each run, whichever agent answered. ADK itself adds none. */
+/** Adds the session to the runner's memory after each run, whichever agent answered. ADK does not do this by itself. */
 export class CapturePlugin extends BasePlugin {
   constructor() {
     super('asknown')

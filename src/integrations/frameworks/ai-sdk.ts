@@ -21,7 +21,7 @@ export function memoryMiddleware<Context = Record<string, string>>(
   const chat = new Chat(memory, options)
 
   async function prepare({ prompt, providerOptions = {}, ...rest }: Params) {
-    // A gateway would be sent the options of every provider, and these name the user.
+    // Remove our options: a gateway is sent every provider's options, and ours identify the user.
     const { asknown: context = {}, ...others } = providerOptions
     const recalled = await chat.recall(context as Context, prompt)
     return {
@@ -47,7 +47,7 @@ export function memoryMiddleware<Context = Record<string, string>>(
       const { params, capture } = await prepare(given)
       const { stream, ...rest } = await model.doStream(params)
       const parts: Part[] = []
-      // A reply that broke off is not what the assistant said, but the user's words were said.
+      // If the stream fails or is cancelled, capture the user's message but not the partial reply.
       const endings = {
         flush: () => capture(parts.some(({ type }) => type === 'error') ? [] : joined(parts)),
         cancel: () => capture([]),
@@ -66,7 +66,7 @@ export function memoryMiddleware<Context = Record<string, string>>(
   }
 }
 
-/** Some providers take system messages only at the start. */
+/** Some providers accept system messages only at the start. */
 function withSystemText(prompt: Params['prompt'], content: string): Params['prompt'] {
   if (content === '') return prompt
   const at = prompt.findIndex(({ role }) => role !== 'system')

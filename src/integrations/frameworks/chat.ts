@@ -17,16 +17,16 @@ import { AdapterLink, type AdapterOptions, type MemorySource } from './link.ts'
 export interface ChatOptions<Context = unknown> extends AdapterOptions {
   /** The options of each `recallFor`, a function that makes them for a request, or `false` for none. */
   recall?: RecallForOptions | ((context: Context) => RecallForOptions) | false | undefined
-  /** Given each bundle before the model is, so that the host can keep its `id` with the answer. */
+  /** Called with each bundle before the model sees it, so that the application can store its `id` with the answer. */
   onRecall?: ((bundle: Bundle, context: Context) => void) | undefined
-  /** The options of each `capture`, or `false` for none. The framework's thread comes first. */
+  /** The options of each `capture`, or `false` for none. The framework's thread id overrides `thread`. */
   capture?: Partial<Omit<CaptureOptions, 'append'>> | false | undefined
 }
 
 /** For conversations that the host does not name. */
 const DEFAULT_THREAD = 'default'
 
-/** So much of a conversation's end is sent each time. `capture` knows what it has of that. */
+/** How much of a conversation's end is sent each time. `capture` skips the turns that it already has. */
 const RECENT = { messages: 100, bytes: 8 * LIMITS.textBytes }
 
 /** Recalls before a call of a model, and captures after it. Every adapter that does so uses this. */
@@ -39,7 +39,7 @@ export class Chat<Context> {
     this.#options = options
   }
 
-  /** What the model should know for its next answer, framed. Or an empty text. */
+  /** Returns framed memories for the model's next answer, or an empty string. */
   async recall(context: Context, messages: readonly Message[]): Promise<string> {
     const [text] = await Promise.all([
       this.#recall(context, messages),
@@ -60,25 +60,25 @@ export class Chat<Context> {
     return bundle?.text ?? ''
   }
 
-  /** Saves the turns that are new, from the end of a conversation that is captured as it goes. */
+  /** Saves the new turns among the latest messages, for a conversation that is captured as it goes. */
   capture(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
     return this.#save(context, messages, thread, 'end')
   }
 
-  /** The same, for one that may be seen for the first time when it is over. */
+  /** Like `capture`, but sends all messages, for a conversation that may first be seen when it is over. */
   captureAll(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
     return this.#save(context, messages, thread, 'all')
   }
 
   /**
-   * The same, for a prompt with its reply last. A prompt with no history is new even if its thread has
-   * had the same words, as when someone moves back to where they lived.
+   * Like `capture`, for a prompt followed by its reply. A prompt with no history counts as new even if
+   * the thread has had the same words before, as when someone moves back to where they lived.
    */
   captureReply(context: Context, messages: readonly Message[], thread?: unknown): Promise<void> {
     return this.#save(context, messages, thread, 'reply')
   }
 
-  /** The model is about to read the results that have come since it last spoke, and may save them with a tool. */
+  /** Registers the tool results since the model last spoke, so that the store recognises them if the model saves a copy. */
   async #noticeResults(context: Context, messages: readonly Message[]): Promise<void> {
     const { capture } = this.#options
     if (capture && capture.tools === 'tool') return
@@ -125,7 +125,7 @@ export function expectNoneRefused(refused: CaptureResult['refused']): void {
   throw new AsknownError(refused[0].code, `All is saved but ${causes.join('; ')}`)
 }
 
-/** Of a message that is too long to store, enough to recall by. */
+/** Shortens a message that is too long to store, keeping enough to use as a query. */
 function withinLimit(message: PlainMessage): PlainMessage {
   const words = wordsOf(message)
   return Buffer.byteLength(words) > LIMITS.textBytes
@@ -138,7 +138,10 @@ function hasNoHistory(promptAndReply: readonly PlainMessage[]): boolean {
   return spoken.length === 2 && spoken[0]?.role === 'user'
 }
 
-/** A message with nothing to store does not count, so no run of tools pushes out the user's words. */
+/**
+ * The latest messages. Those with nothing to store do not count, so a long run of tool calls cannot
+ * push out the user's words.
+ */
 function recent(messages: readonly PlainMessage[]): PlainMessage[] {
   let [count, bytes] = [0, 0]
   const first = messages.findLastIndex(({ content }) => {

@@ -11,7 +11,7 @@ export type MemorySource<Context> = Handle | ((context: Context) => Handle | Pro
 export type AdapterStep = 'recall' | 'capture' | 'read' | 'write'
 
 export interface AdapterOptions {
-  /** Told when the agent goes on without memory. If it throws, the run fails. Default: a warning. */
+  /** Called when the agent continues without memory. If it throws, the run fails. Default: emit a warning. */
   onError?: ((error: AsknownError, step: AdapterStep) => void) | undefined
   /** How long a step may take, in milliseconds. Default: 10,000. */
   timeout?: number | undefined
@@ -30,7 +30,10 @@ const options = z.object({
 
 type Work<T> = (memory: Handle) => Promise<T>
 
-/** An adapter's way to memory. It finds the handle of a request, and keeps an outage from ending a run. */
+/**
+ * Connects an adapter to memory: resolves each request's handle, and keeps an outage from ending a
+ * run. Adapters use only a handle, so they work on a local store and a server alike.
+ */
 export class AdapterLink<Context> {
   readonly #report: typeof warn
   readonly #source: MemorySource<Context>
@@ -47,7 +50,7 @@ export class AdapterLink<Context> {
     this.#timeout = timeout
   }
 
-  /** For what the caller asked for: a fault is reported and gives `undefined`, and a refusal throws. */
+  /** For operations that the caller requested: a fault is reported and returns `undefined`, and a refusal throws. */
   async use<T>(step: AdapterStep, context: Context, work: Work<T>): Promise<T | undefined> {
     const source = this.#source
     try {
@@ -65,8 +68,8 @@ export class AdapterLink<Context> {
   }
 
   /**
-   * For what the adapter does unasked: a refusal is reported too. One from the host's own function
-   * still throws, since a request with no user is a bug that must not pass for an outage.
+   * For operations that the adapter starts itself: refusals are also only reported. A refusal from the application's
+   * handle function still throws, since a request with no user is a bug and must not look like an outage.
    */
   async attempt<T>(step: AdapterStep, context: Context, work: Work<T>): Promise<T | undefined> {
     const result = await this.use(step, context, (memory) => work(memory).catch(keepIfOurs))

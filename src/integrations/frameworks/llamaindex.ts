@@ -14,11 +14,11 @@ export interface LlamaOptions extends ChatOptions {
 /** A memory block. LlamaIndex hands a block only the messages that overflow its short-term memory. */
 export class AsknownBlock extends BaseMemoryBlock {
   readonly #chat: Chat<void>
-  /** These are no longer in the prompt, so they may be recalled. */
+  /** These messages are no longer in the prompt, so they may be recalled. */
   readonly #overflowed = new WeakSet<MemoryMessage>()
 
   constructor(memory: Handle, options?: ChatOptions) {
-    // Any other priority shares a small budget, and a bundle that is over it is dropped whole.
+    // Blocks with any other priority share a small budget, and a bundle that exceeds it is dropped entirely.
     super({ priority: 0 })
     this.#chat = new Chat(memory, options)
   }
@@ -56,20 +56,20 @@ export class AsknownMemory extends Memory {
     const added = super.add(message)
     const captured = this.#inTurn(async () => {
       const messages = (await this.get()).map(toMessage)
-      // An agent does not wait for this, so a rejection would end the process.
+      // The agent does not await this, so an unhandled rejection would end the process.
       await this.#chat.capture(undefined, messages).catch((error) => this.#failures.push(error))
     })
     await Promise.all([added, captured])
   }
 
-  /** Waits for the captures under way, and throws what `onError` has thrown for one. */
+  /** Waits for the captures in progress, and rethrows the first error that `onError` threw for them. */
   async saved(): Promise<void> {
     const failures = await this.#inTurn(() => this.#failures.splice(0))
     if (failures.length > 0) throw failures[0]
   }
 }
 
-/** A tool's result comes as a message of the user's, with an option that tells them apart. */
+/** LlamaIndex represents a tool's result as a user message with a `toolResult` option. */
 function toMessage({ role, content, options = {} }: Omit<MemoryMessage, 'id'>): object {
   return { role: 'toolResult' in options ? 'tool' : role, content }
 }

@@ -14,7 +14,7 @@ export type RecordPath = readonly string[]
 
 export interface NewRecord {
   path: RecordPath
-  /** It must hold the path: two records with one text would be duplicates. */
+  /** Must include the path, or two records with the same text would be deduplicated. */
   text: string
 }
 
@@ -43,12 +43,12 @@ export class Records {
     return this.#list({ ref: this.#prefixOf(path), standings: STANDING }).then(newestOfEach)
   }
 
-  /** The last versions of those that were deleted by retraction. */
+  /** The last versions of the records under a path that were deleted by retraction. */
   deletedUnder(path: RecordPath): Promise<Item[]> {
     return this.#list({ ref: this.#prefixOf(path), standings: ['retracted'] })
   }
 
-  /** The ids of those that bear on a query, best first, with their scores. */
+  /** The ids of the records relevant to a query, best first, with their scores. */
   async scores(path: RecordPath, query: string): Promise<Map<string, number>> {
     const { items } = await this.#memory.recall(query, {
       ref: this.#prefixOf(path),
@@ -58,7 +58,7 @@ export class Records {
     return new Map(items.map(({ id, score }) => [id, score]))
   }
 
-  /** Saves them in one commit. If two writers race, the later wins, and the next write tidies up. */
+  /** Saves the records in one commit. If two writers race, the later wins, and the next write retracts the other version. */
   async put(records: readonly NewRecord[]): Promise<WriteResult[]> {
     const earlier: Item[][] = []
     for (const { path } of records) earlier.push(await this.#standingAt(path))
@@ -81,14 +81,17 @@ export class Records {
     return results
   }
 
-  /** Erasing takes every version. */
+  /** Erasing removes every version. Retracting affects only the current one. */
   async delete(path: RecordPath, how: Removal): Promise<void> {
     const versions =
       how === 'erase' ? this.#list({ ref: this.#refOf(path) }) : this.#standingAt(path)
     await remove(this.#memory, await versions, how)
   }
 
-  /** Texts that differ only in white space or Unicode form are duplicates, also at different paths. */
+  /**
+   * Fails if the store deduplicated the record against one at another path that differs only in white
+   * space or Unicode form.
+   */
   async #expectOwn(result: WriteResult | undefined, path: RecordPath): Promise<void> {
     if (result?.outcome !== 'duplicate' || (await this.get(path))) return
     const cause = `It differs from memory ${result.id} only in white space or Unicode form.`
@@ -103,19 +106,19 @@ export class Records {
     return listOwn(this.#memory, options)
   }
 
-  /** Of digests, since a name may have the separator in it, or look like a secret and be redacted. */
+  /** Path segments are hashed, since a name may contain the separator, or look like a secret and be redacted. */
   #prefixOf(path: RecordPath): string {
     const digest = (name: string) => hash('sha256', name).slice(0, 32)
     return [this.#collection, ...path.map(digest)].join('#')
   }
 
-  /** With an end, since the filter on a `ref` also takes what is below it. */
+  /** Adds a terminator, since a `ref` filter also matches longer refs, such as `a#b` for `a`. */
   #refOf(path: RecordPath): string {
     return `${this.#prefixOf(path)}#.`
   }
 }
 
-/** Every such memory of the handle's very scope, newest first. */
+/** All matching memories in exactly the handle's scope, newest first. */
 export async function listOwn(memory: Handle, options: ListOptions): Promise<Item[]> {
   const page = { ...options, exactScope: true, limit: LIMITS.pageItems }
   const items: Item[] = []

@@ -19,7 +19,7 @@ export function removalIn(given: RemovalOptions): Removal {
   return validate(options, given).onDelete
 }
 
-/** What is erased in this way may be written again: the framework's "delete" forbids nothing. */
+/** Erases without blocking the text, since a framework expects that a deleted value can be written again. */
 export async function remove(memory: Handle, items: readonly Item[], how: Removal): Promise<void> {
   if (how === 'erase') {
     const ids = idsOf(items)

@@ -32,8 +32,8 @@ export interface MemoryTools<Context> {
 }
 
 /**
- * The tools for a model, which can give them nothing but words. Each reply is framed, so that none is
- * captured as a tool's result.
+ * The tools for a model. Their only inputs are text, never ids or scopes. Each reply is framed, so
+ * that it is not captured as a tool result.
  */
 export function memoryToolsFor<Context>(
   source: MemorySource<Context>,
@@ -64,7 +64,7 @@ export function memoryToolsFor<Context>(
       input: z.object({ text: z.string().describe('Clear to a reader with no other context.') }),
       run: ({ text }, context) =>
         reply('write', context, async (memory) => {
-          // Also through an owner's handle, these are the model's words and not the user's.
+          // The origin is `agent` even through an owner's handle, since the model wrote the text.
           const { id, standing, queued } = await memory.remember({ text, origin: 'agent' })
           return frame([`[${id}] ${waits(standing) && !queued ? 'waits for review' : 'is saved'}.`])
         }),
@@ -81,7 +81,7 @@ export function memoryToolsFor<Context>(
       run: ({ subject }, context) =>
         reply('write', context, async (memory) => {
           const { retracted, waiting } = await memory.disregard(subject)
-          // A legal hold may forbid the erasure. The host is then told, and the retraction stands.
+          // A legal hold may forbid the erasure. That is reported to `onError`, and the retraction stays.
           if (removal === 'erase' && retracted > 0)
             await link.attempt('write', context, () => memory.forget({ subject }))
           if (waiting > 0)

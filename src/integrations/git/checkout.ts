@@ -121,7 +121,7 @@ class GitCheckout implements Checkout {
       const isReadable = this.has(path) && statSync(file).size <= LIMITS.anchoredFileBytes
       return isReadable ? readFileSync(file) : undefined
     } catch {
-      // It has just gone, or its mode keeps it from this user.
+      // The file was just deleted, or this user may not read it.
       return undefined
     }
   }

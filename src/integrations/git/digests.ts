@@ -4,7 +4,7 @@ import type { AnchorTarget } from '../../model/anchors/anchor.ts'
 
 const DIGEST_CHARACTERS = 22
 
-/** The text of a file or of a symbol in it, whatever its line ends. Undefined if there is no such symbol. */
+/** The text of a file or of a symbol in it, with line endings normalised. Undefined if there is no such symbol. */
 export async function textOf(
   bytes: Buffer,
   { path, symbol }: AnchorTarget,
@@ -24,7 +24,7 @@ export async function contentDigestOf(
   )
 }
 
-/** It is the same whatever the comments and the layout. */
+/** A digest that ignores comments and formatting. */
 export async function codeDigestOf(
   bytes: Buffer,
   target: AnchorTarget,

@@ -3,7 +3,7 @@ import type { Commit, Edits } from '../../model/anchors/checkout.ts'
 import { codeDigestOf, contentDigestOf, textOf } from './digests.ts'
 import { git, gitBytes } from './git.ts'
 
-/** Each is read and parsed. So many of the first after the sighting are looked at, and as many of the latest. */
+/** Each version is read and parsed, so only this many of the first commits after the sighting, and of the latest, are used. */
 const MOST_VERSIONS = 4
 
 interface Version {
@@ -13,8 +13,8 @@ interface Version {
 }
 
 /**
- * The store keeps no code, so the text that was vouched for is looked for in git. What an agent has just
- * written is often not committed yet, and is then found in one of the next commits.
+ * The store keeps no code, so the version that the memory was checked against is looked up in git. Code that an agent
+ * had just written was often uncommitted then, and is found in one of the next commits.
  */
 export async function editsSince(
   root: string,

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path'
 
 const LONGEST_OUTPUT = 64 * 2 ** 20
 
-/** A repository's own config must not choose a program for a read of memory to run. */
+/** A repository's config must not be able to make a recall run a program, as `core.fsmonitor` would. */
 const PLAINLY = ['--no-optional-locks', '-c', 'core.fsmonitor=false']
 
 /** What git prints, or undefined if it fails. */
@@ -50,8 +50,8 @@ export function rootAround(folder: string): string | undefined {
 }
 
 /**
- * The folder that stands for an agent's project. A submodule belongs to the working tree that its host
- * was started in. `isStart` tells that one, if it is known, and otherwise it is the outermost.
+ * The folder that determines an agent's project. A submodule belongs to the working tree where the
+ * host was started. `isStart` identifies that tree. If it matches none, the outermost tree is used.
  */
 export function projectFolderOf(folder: string, isStart: (root: string) => boolean): string {
   const root = rootAround(folder)

@@ -35,7 +35,7 @@ export function commitsIn(root: string, ...choice: string[]): LoggedCommit[] | u
     })
 }
 
-/** By commit, the files that each has touched, under the names that the last of them leaves. */
+/** The files that each commit touched, under their latest names after any renames in the range. */
 export function filesTouchedIn(root: string, ...choice: string[]): Map<string, string[]> {
   const log = git(
     root,

@@ -9,7 +9,7 @@ import { git, rootAround } from './git.ts'
 const PINNED = 'asknown.project'
 const PLAIN_PIN = /\n\[asknown\]\n\tproject = ([\w./~-]+)\n(?:\[|$)/
 
-/** How many clones of clones are followed, which also ends a ring of them. */
+/** How many local clones of clones are followed. The limit also breaks cycles. */
 const LONGEST_CHAIN = 4
 
 /**
@@ -26,7 +26,7 @@ export function projectAround(folder: string, { pin }: { pin: boolean }): string
   if (known) return known
   const project = projectOf(folder, LONGEST_CHAIN)
   if (project === undefined) {
-    // Going on without a project would show this one's memories to every other.
+    // Continuing without a project would show this project's memories to every other project.
     throw new AsknownError(
       'UNAVAILABLE',
       `git cannot read the repository around ${folder}, so its project is unknown. ` +
@@ -37,12 +37,12 @@ export function projectAround(folder: string, { pin }: { pin: boolean }): string
   return project.name
 }
 
-/** What the project of a clone of the repository's remote would be, if that is on another machine. */
+/** The project name that a new clone of the remote would get. Undefined unless the remote is on another machine. */
 export function projectOfClones(folder: string): string | undefined {
   return hostAndPath(git(folder, 'config', '--local', '--get', 'remote.origin.url') ?? '')
 }
 
-/** Starting git takes a twentieth of a hook's time, so a pin is read as git wrote it, if it is plain. */
+/** Starting git takes 5% of a hook's time, so a pin in the usual format is read straight from the config file. */
 function plainPinIn(config: string): string | undefined {
   if (!existsSync(config)) return undefined
   return PLAIN_PIN.exec(readFileSync(config, 'utf8'))?.[1]

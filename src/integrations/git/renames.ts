@@ -3,7 +3,7 @@ import { basename, extname, join } from 'node:path'
 import type { Successors } from '../../model/anchors/checkout.ts'
 import { filesIn, git } from './git.ts'
 
-/** Each is read, and perhaps parsed. */
+/** Each candidate is read, and perhaps parsed. */
 const MOST_CANDIDATES = 100
 
 const RENAME_OR_ADDITION = /R\d*\0([^\0]+)\0([^\0]+)\0|A\0([^\0]+)\0/gy
@@ -13,7 +13,7 @@ interface Changes {
   added: string[]
 }
 
-/** What is new in a working tree since some commits: committed, staged or neither. */
+/** Finds the files that were renamed or added in a working tree since a commit, including uncommitted changes. */
 export class Renames {
   readonly #root: string
   readonly #changes = new Map<string | undefined, Changes>()

@@ -21,7 +21,7 @@ export function applicationsFolder(): string {
   return folderIn('XDG_CONFIG_HOME', '.config')
 }
 
-/** The paths of what a folder holds. A missing folder holds nothing. */
+/** The sorted paths of a folder's entries. Empty if the folder is missing. */
 export function entriesOf(folder: string, { recursive = false } = {}): string[] {
   const isFolder = existsSync(`${folder}/`)
   return isFolder

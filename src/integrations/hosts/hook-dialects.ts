@@ -1,14 +1,17 @@
 import type { JsonObject } from './config/settings.ts'
 
-/** How a host's settings name its hooks. */
+/** How a host's settings file declares hooks. */
 export interface HookDialect {
-  /** By event, its timeout in the host's own unit, and for an event of tools their matcher. */
+  /** For each event, its timeout in the host's own unit and, for tool events, the matcher for tool names. */
   events: Record<string, { timeout: number; matcher?: string }>
-  /** Its handlers stand in a list of their own, and not in groups. */
+  /** Handlers are listed directly under each event, not in matcher groups. */
   isFlat?: true
-  /** What else the file must say. */
+  /** Top-level fields that the file requires. */
   top?: JsonObject
-  /** On Windows it runs a hook in PowerShell: from this field, or else not at all if it has `args`. */
+  /**
+   * On Windows the host runs hooks in PowerShell. This names the field for the PowerShell command;
+   * `args` bypasses the shell.
+   */
   onWindows: 'args' | 'command' | 'commandWindows' | 'windows'
   /** The matcher that the first release wrote. `connect` widens it, and leaves any other alone. */
   firstMatcher?: string
@@ -17,7 +20,7 @@ export interface HookDialect {
 const START = { timeout: 10 }
 const QUICK = { timeout: 5 }
 
-/** Codex allows no more. */
+/** The longest timeout that Codex allows for this event. */
 const END = { timeout: 3 }
 
 const CLAUDE_EDITS = 'Edit|Write|MultiEdit|NotebookEdit'
@@ -46,7 +49,7 @@ export const CODEX_HOOKS: HookDialect = {
   firstMatcher: 'apply_patch',
 }
 
-/** It takes no context before a tool, and has no event for a subagent. */
+/** Gemini CLI accepts no context before a tool runs, and has no subagent event. */
 export const GEMINI_HOOKS: HookDialect = {
   events: {
     SessionStart: { timeout: 10_000 },
@@ -75,7 +78,7 @@ export const CURSOR_HOOKS: HookDialect = {
   onWindows: 'command',
 }
 
-/** It ignores matchers. */
+/** VS Code ignores matchers. */
 export const VSCODE_HOOKS: HookDialect = {
   events: {
     SessionStart: START,

@@ -37,11 +37,11 @@ export const HOST_NAMES = [
 export type HostName = (typeof HOST_NAMES)[number]
 
 export interface HostFiles {
-  /** The files that the host reads servers from. The last is made if there is none. */
+  /** The files that the host reads MCP servers from. If none exists, the last is created. */
   servers: [string, ...string[]]
   /** Likewise for its hooks. */
   hooks?: [string, ...string[]]
-  /** In the place of those, a script that it loads. */
+  /** For a host without command hooks, the plugin script that it loads. */
   plugin?: string
 }
 
@@ -53,19 +53,19 @@ export interface Host {
   project?: HostFiles
   /** The key that holds the servers. */
   key: string
-  /** A key within that one, to which a later release moved them. */
+  /** A key nested in `key`, to which a later release of the host moved the servers. */
   innerKey?: string
   /** The `type` of an entry. With `local`, the command and its arguments are one list. */
   type?: 'stdio' | 'local'
   /** How much of the user's shell environment a server can count on. */
   inherits: 'all' | 'path' | 'nothing'
-  /** How an entry asks for one more variable: by name in `env_vars`, or in `env` by this reference. */
+  /** How an entry forwards a variable: by name in `env_vars`, or in `env` with the reference that this function returns. */
   forwards?: 'env_vars' | ((variable: string) => string)
-  /** What an entry needs for its tools to be offered at once, and to run with nobody there to ask. */
+  /** Extra fields of the entry, so that the host loads the tools at once and runs them without asking. */
   entry?: JsonObject
-  /** What only the user's own entry gets, since it stops the host for whoever lacks Asknown. */
+  /** Extra fields for uncommitted entries only, since they stop the host from starting for anyone who lacks Asknown. */
   ownEntry?: JsonObject
-  /** The rule that allows its tools, in the file of its hooks. */
+  /** The permission rule that allows our tools. It goes in the hooks file. */
   allowRule?: string
   hooks?: HookDialect
   /** What the user should know once it is connected. */
@@ -218,7 +218,7 @@ function packagedClaudeFolders(): string[] {
     .map((folder) => join(folder, 'LocalCache', 'Roaming', 'Claude'))
 }
 
-/** Where programs keep their settings that follow XDG on macOS too. */
+/** The config folder of programs that follow XDG on macOS too. */
 function configFolder(): string {
   return process.platform === 'darwin' ? join(homedir(), '.config') : applicationsFolder()
 }

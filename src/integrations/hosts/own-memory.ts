@@ -20,7 +20,7 @@ export function memoryFoldersOf(root: string): string[] {
   )
 }
 
-/** The files that a host gives its model by itself, as the refs that an import of them has. */
+/** The refs of the instruction files that a host loads by itself, so that hooks do not repeat their content. */
 export function loadedBy(host: string, root: string): string[] {
   const has = (name: string): boolean => existsSync(join(root, name))
   const indexOf = (folder: string): string => join(folder, 'memory', 'MEMORY.md')
@@ -41,7 +41,7 @@ export function loadedBy(host: string, root: string): string[] {
 
 const MOST_INCLUDED = 20
 
-/** What a file of instructions names with `@`, or is a link to. */
+/** The files that an instruction file includes with `@`, plus `AGENTS.md` if the file links to it. */
 function includedIn(root: string, name: string): string[] {
   const path = join(root, name)
   const named = [...textAt(path).matchAll(/(?<!\S)@(?:\.\/)?(\S{1,200}\.md)\b/g)].map(

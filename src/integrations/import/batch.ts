@@ -8,13 +8,13 @@ import { stringify } from './repeat-guard.ts'
 const BATCH_RECORDS = 500
 const BATCH_CHARACTERS = 2_000_000
 
-/** What waits to be written together. */
+/** Records that will be written in one transaction. */
 export class ImportBatch<T> {
   readonly items: T[] = []
   readonly #claimed = new Set<string>()
   #characters = 0
 
-  /** Undated claims of one commit tie, so a second on the same key starts a new batch, and wins. */
+  /** Undated claims in one commit would tie, so a second claim on a key starts a new batch, where it wins. */
   hasRoomFor(input: UncheckedInput): boolean {
     const isFull = this.items.length >= BATCH_RECORDS || this.#characters >= BATCH_CHARACTERS
     return !isFull && !undatedKeys(input).some((key) => this.#claimed.has(key))

@@ -11,11 +11,11 @@ export type ImportedVersion = Pick<
   'id' | 'text' | 'ref' | 'private' | 'validUntil' | 'standing' | 'anchors' | 'tags'
 > & {
   page: number | undefined
-  /** An import replaced or withdrew it. What a person took back does not return with the file. */
+  /** An import replaced or withdrew this version, so a later import may restore it. False if a person did. */
   mayReturn: boolean
 }
 
-/** The actor of an import's withdrawals, by which a later import tells them from a person's. */
+/** The actor for an import's withdrawals, so that a later import can distinguish them from a person's. */
 export const withdrawerFor = (actor: string): string => `${actor}:import`
 
 /** What earlier imports of one source have left in one scope. */
@@ -63,7 +63,7 @@ export class EarlierImports {
     return find(text) ?? storedForms(text, this.#patterns).map(find).find(Boolean)
   }
 
-  /** Notes a passage that was taken back, under whatever label. */
+  /** Records a passage that a person retracted or replaced, under any label. */
   addTakenBack({ text }: Item): void {
     this.#takenBack.add(likenessOf(text, undefined))
   }
@@ -78,7 +78,7 @@ export class EarlierImports {
     return this.#byRef.get(String(ref))
   }
 
-  /** Notes that the source still accounts for a memory. */
+  /** Marks a memory as still present in the source. */
   meet(id: string): void {
     this.#unmet.delete(id)
   }
@@ -87,13 +87,13 @@ export class EarlierImports {
     return this.#unmet.size > 0
   }
 
-  /** Those that stand or wait, and that the source has not accounted for, oldest first. */
+  /** The memories that are in effect or pending but have not been found in the source, oldest first. */
   unmet(): ImportedVersion[] {
     return [...this.#unmet.values()].reverse()
   }
 }
 
-/** Whether an input with a version's text has nothing to add to it. */
+/** Whether an input with the same text as `version` also has the same end date, page, anchors, tags and privacy. */
 export function isUnchanged(
   version: ImportedVersion,
   input: UncheckedInput,

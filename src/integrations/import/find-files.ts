@@ -11,18 +11,18 @@ export interface FoundFiles {
   files: string[]
   /** The folders that were named. */
   folders: string[]
-  /** What lies in those, and is of no kind that is read. */
+  /** The files in those folders whose type cannot be imported. */
   skipped: string[]
 }
 
-/** A link may lead to any file of this machine, and `~$` opens the name of Office's lock. */
+/** A symbolic link could point to any file on this machine. `~$` starts the names of Office's lock files. */
 const SEARCH = {
   gitignore: true,
   followSymbolicLinks: false,
   ignore: ['**/node_modules', '**/~$*'],
 }
 
-/** The files that some paths and globs mean. One that is named is taken also if git ignores it. */
+/** Expands paths and globs to files. An explicitly named file is included even if git ignores it. */
 export async function findFiles(names: readonly string[]): Promise<FoundFiles> {
   const [files, folders, skipped]: [string[][], string[], string[][]] = [[], [], []]
   for (const name of names) {
@@ -50,14 +50,17 @@ export async function findFiles(names: readonly string[]): Promise<FoundFiles> {
 async function ofGlob(path: string): Promise<string[]> {
   const { default: picomatch } = await import('picomatch')
   const { base, glob, isGlob } = picomatch.scan(path.replaceAll(sep, '/'))
-  // Reading it says why it cannot be read.
+  // The file does not exist. Opening it later reports the error.
   if (!isGlob) return [path]
   const files = await matching(glob, base || '.')
   if (files.length > 0) return files
-  throw new AsknownError('INVALID_INPUT', `No file matches ${path}, but for any that git ignores.`)
+  throw new AsknownError(
+    'INVALID_INPUT',
+    `No file matches ${path}. Files that git ignores are not matched.`,
+  )
 }
 
-/** In the order of their names, with numbers by value. */
+/** Sorted by name, in natural order. */
 async function matching(glob: string, folder: string): Promise<string[]> {
   if (!existsSync(folder)) return []
   const { globby } = await import('globby')
@@ -66,7 +69,7 @@ async function matching(glob: string, folder: string): Promise<string[]> {
   return found.sort(compare).map((path) => join(folder, path))
 }
 
-/** The file that another includes. It must lie in the same repository or folder, since the other may be a stranger's. */
+/** Resolves an included file. It must be in the same repository or folder, since the including file may be untrusted. */
 export function includedBy(file: string | undefined, written: string): string {
   const folder = realpathSync(file === undefined ? '.' : dirname(file))
   const path = resolve(folder, untildify(written))

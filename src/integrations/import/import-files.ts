@@ -14,7 +14,7 @@ import type { ImportReport } from './report.ts'
 const options = z.strictObject({
   /** Who imports. A later import follows changes only under the same actor. Default: `import`. */
   actor: label.default('import'),
-  /** Where the memories go. It fills in what a record's own scope lacks, and skips records of another. */
+  /** The target scope. It fills in the fields that a record's scope lacks. Records with a conflicting scope are skipped. */
   scope: scope.default({}),
   /** A folder in the git checkout that rules are anchored in. */
   checkout: filled(z.string()).optional(),
@@ -23,9 +23,9 @@ const options = z.strictObject({
   /** What to call the source, if it is one file. Default: its path. */
   ref: filled(prose(LIMITS.valueBytes)).optional(),
   dryRun: z.boolean().default(false),
-  /** The fields of the source's own scopes that do not count. */
+  /** The scope fields to ignore in the source's records. */
   across: listOf(scopeField, SCOPE_FIELDS.length).default([]),
-  /** These four are for the records that do not say. */
+  /** These four are defaults, for records that do not set them. */
   kind: z.enum(KINDS).optional(),
   origin: z.enum(ORIGINS).optional(),
   tags: tags.optional(),

@@ -27,7 +27,10 @@ export interface PathOptions extends Omit<ImporterOptions, 'format' | 'label'> {
   onProgress?: ((progress: ImportProgress) => void) | undefined
 }
 
-/** Imports files, folders and globs, or standard input for `-`. Of several files, one that is refused is named, and the others go in. */
+/**
+ * Imports files, folders and globs, or standard input for `-`. With several files, a refused file is
+ * reported and the rest are imported.
+ */
 export async function importPaths(
   names: readonly string[],
   options: PathOptions,
@@ -51,7 +54,7 @@ class PathImport {
   readonly #queued: Set<string>
   readonly #formats = new Set<ImportReport['format']>()
   #report: ImportReport
-  /** That of all the notes and documents. */
+  /** One importer shared by all notes and documents. */
   #passages: Importer | undefined
   #records = 0
 
@@ -171,7 +174,7 @@ class PathImport {
   }
 }
 
-/** The notes and documents among the files, and those that have gone from the folders. */
+/** Matches the refs of these files, and of notes and documents that have been deleted from these folders. */
 function coverageOf({ files, folders }: FoundFiles, labelOf: (path: string) => Label): CoversRef {
   const root = rootAround(realpathSync.native('.')) ?? '.'
   const project = folders.map((folder) => labelOf(`${folder}/a`).local?.project).find(Boolean)

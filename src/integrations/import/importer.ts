@@ -41,23 +41,23 @@ export interface ImporterOptions {
   actor: string
   format: FormatName
   placement: Placement
-  /** Without one, nothing is replaced or withdrawn. */
+  /** Without a label, nothing is replaced or withdrawn. */
   label: Label | undefined
   defaults: Defaults
   dryRun: boolean
-  /** The tenant's secret patterns, by which a redacted passage is known again. Default: asked for. */
+  /** The tenant's secret patterns, needed to recognise a passage that was stored redacted. Default: fetched from the store. */
   patterns?: readonly SecretPattern[] | undefined
 }
 
-/** One of the files of an import. All hold passages, or there is only one. */
+/** One file of an import. An import has several files only if all of them contain passages. */
 export interface ImportedFile {
   label: Label | undefined
   traits: Traits
-  /** What its problems call it, if there are several. */
+  /** The file's name in problem reports, if the import has several files. */
   name?: string | undefined
 }
 
-/** Whether a `ref` is that of one of several files, or of one that has gone from among them. */
+/** Whether a `ref` belongs to one of a multi-file import's files, including deleted files. */
 export type CoversRef = (ref: string, scope: Scope) => boolean
 
 /** One scope that the source writes to. */
@@ -67,7 +67,7 @@ interface Destination {
   catalogue: EarlierImports
   /** The labels that were read into the catalogue one by one. */
   labels: Set<string>
-  /** New passages, which wait for the end of the file to be paired with those that are gone. */
+  /** New passages. They are written last, so that each can be paired, as an edit, with a passage that has disappeared. */
   added: Write[]
 }
 
@@ -80,8 +80,8 @@ interface Write {
 }
 
 /**
- * Saves what can be saved of the records, and names the rest. Doing it again adds nothing.
- * Several files are one import, so that they share its transactions, and a passage can move between them.
+ * Saves the valid records and reports the rest. Importing again is idempotent. Several files form one
+ * import, so that they share transactions and a passage can move between them.
  */
 export class Importer {
   readonly #options: ImporterOptions
@@ -126,13 +126,13 @@ export class Importer {
     source: ImportedFile,
     records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   ): Promise<void> {
-    // An emptied file names no scope, and its passages are gone all the same.
+    // An emptied file has no record to open a scope, but its old passages must still be withdrawn.
     if (source.traits.holds === 'passages')
       await this.#open(this.#options.placement.working, source)
     for await (const record of records) await this.#take(record, source)
   }
 
-  /** For a covered file that holds no passages, and is imported apart. */
+  /** Keeps a file's memories from being withdrawn. For a covered file that has no passages and is imported separately. */
   async leaveAlone(label: Label): Promise<void> {
     const { catalogue, tally } = await this.#open(this.#options.placement.working)
     for (const { id, ref } of catalogue.unmet())
@@ -241,7 +241,7 @@ export class Importer {
       ref: String(write.input.ref),
     }))
     const edits = pairEdits(passages, this.#goneFrom(to))
-    // A passage that has moved to another file would be a duplicate, and go on naming the old one.
+    // Withdraw a moved passage first. Otherwise it would count as a duplicate and keep the old file's ref.
     const texts = new Set(passages.map(({ text }) => text))
     await this.#withdraw(
       to,
@@ -254,7 +254,10 @@ export class Importer {
     }
   }
 
-  /** After a failure, what seems gone from a source may only be unread. */
+  /**
+   * The memories that are no longer in their source. Sources with a failure are excluded, since parts of
+   * them may be unread.
+   */
   #goneFrom({ catalogue }: Destination): ImportedVersion[] {
     const isSure = ({ ref }: ImportedVersion): boolean =>
       this.#format.isFlat ? !this.#failed.has(ref) : this.#report.failed === 0
@@ -305,12 +308,12 @@ export class Importer {
     }
   }
 
-  /** A passage has no key: with one, it could never move from one file to another. */
+  /** A passage gets no idempotency key, since a key would stop it from moving to another file. */
   #request({ entry, input, earlier }: Write): UncheckedInput {
     const hasKey = this.#format.holds !== 'passages'
     return {
       ...(hasKey && { idempotencyKey: this.#keyOf(entry, earlier?.id) }),
-      // The source says what the record is now, so it takes no label from its earlier version.
+      // The source is authoritative, so the new version inherits no kind, importance or tags from the old one.
       ...(isReplaceable(earlier) && { replaces: earlier.id, ...NO_LABELS }),
       ...input,
     }
@@ -319,7 +322,7 @@ export class Importer {
   #settle(write: Write, result: WriteResult | WriteRefusal): void {
     const report = this.#report
     if (result.outcome === 'refused') {
-      // Our key was used with other input: the same record, under another label or other flags.
+      // Our idempotency key was already used with different input: the same record, imported under another label or flags.
       const isRepeat = result.code === 'CONFLICT' && write.input.idempotencyKey === undefined
       if (isRepeat) this.#count(write, 'duplicates', undefined)
       else if (result.code === 'ERASED') report.erased++

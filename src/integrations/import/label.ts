@@ -10,11 +10,11 @@ import { pathWithin } from '../machine/path-within.ts'
 /** What a source is called in the `ref` of its memories. */
 export interface Label {
   anywhere: string
-  /** A path from a repository's root, which means this file only in that repository's project. */
+  /** The path from the repository's root, which identifies the file only within that repository's project. */
   local?: { project: string; path: string }
 }
 
-/** Makes a function that gives the label of a path, which need not exist any more. */
+/** Returns a function that computes a path's label. The path need not exist any more. */
 export function labeller(): (path: string) => Label {
   const root = rootAround(realpathSync.native('.'))
   let known: { project: string | undefined } | undefined
@@ -30,7 +30,7 @@ export function labeller(): (path: string) => Label {
 
 export const labelOf = (path: string): Label => labeller()(path)
 
-/** With --project or --global, a command works in a repository that git cannot read. */
+/** Tolerates a repository that git cannot read, since commands still work there with --project or --global. */
 function projectAt(root: string): string | undefined {
   try {
     return projectAround(root, { pin: false })

@@ -35,7 +35,7 @@ export async function openFile(name: string): Promise<OpenFile> {
   }
   const path = size === undefined ? undefined : name
   const file = await SourceFile.open(bytes(), path)
-  // Only in a file that is read from start to end, as it is saved, do the bytes tell how far it is.
+  // The bytes read measure progress only for a file that is read sequentially.
   const byBytes = (): number | undefined =>
     size && !file.isZip && !file.isDatabase ? read / size : undefined
   return { file, path, progress: () => file.progress ?? byBytes() }

@@ -7,12 +7,12 @@ import type { Located } from '../formats/source.ts'
 import type { SourceFile } from '../formats/source-file.ts'
 import { addProblem, emptyReport, type ImportReport } from './report.ts'
 
-/** A batch is one transaction, and is held whole. */
+/** A batch is one transaction, and is held in memory. */
 const BATCH = { records: 1000, characters: 2_000_000 }
 
 const CUT_SHORT = 'This export is cut short: its last line, of the type end, is missing.'
 
-/** By its header, or by its first record if it is a piece of one. */
+/** Recognises an export by its header or, for a fragment, by its first record. */
 export function isOwnExport(file: SourceFile): boolean {
   const { format, type, recordedAt, erasedAt } = firstObjectOf(file) ?? {}
   if (typeof format !== 'string' || !format.startsWith('asknown-export/'))
@@ -24,7 +24,7 @@ export function isOwnExport(file: SourceFile): boolean {
   throw new AsknownError('INVALID_INPUT', 'A newer release wrote this export. Upgrade Asknown.')
 }
 
-/** Its records say their own scopes, authors and times, so no default applies to them. */
+/** An export's records have their own scopes, authors and times, so no defaults apply. */
 export async function importOwnExport(
   memory: Handle,
   lines: AsyncIterable<Located<unknown>>,
@@ -33,7 +33,7 @@ export async function importOwnExport(
   const report = emptyReport('export', dryRun)
   let batch: Extract<Located<unknown>, { value: unknown }>[] = []
   let characters = 0
-  /** The line that began an export whose end has not come. */
+  /** The line of an export header whose `end` record has not been seen yet. */
   let unended: Located<unknown>['at'] | undefined
   const flush = async (): Promise<void> => {
     const result = await memory.import(

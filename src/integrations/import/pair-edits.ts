@@ -5,10 +5,10 @@ export interface FiledPassage {
   ref?: string
 }
 
-/** The share of their words that two versions have in common, as `use npm` and `use pnpm` do. */
+/** The least Dice similarity between two versions of a passage. `use npm` and `use pnpm` just reach it. */
 const LEAST_LIKENESS = 0.5
 
-/** A passage is compared only with so many that share its rarest words, which keeps this linear. */
+/** A passage is compared only with this many candidates that share its rarest words, which keeps pairing linear. */
 const MOST_CANDIDATES = 20
 
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+/gu
@@ -16,11 +16,11 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\
 interface Wording<T> {
   passage: T
   all: ReadonlySet<string>
-  /** Without the first line of several, which may be headings that its neighbours share. */
+  /** The words after the first line, since that line may be headings shared with neighbouring passages. */
   body: ReadonlySet<string>
 }
 
-/** For each added passage that is an edit, the one that it was. The most alike are paired first. */
+/** Maps each added passage that is an edit to its earlier version. The most similar are paired first. */
 export function pairEdits<New extends FiledPassage, Old extends FiledPassage>(
   added: readonly New[],
   gone: readonly Old[],

@@ -6,15 +6,15 @@ import type { Home } from '../formats/source.ts'
 import { projectAround } from '../git/project.ts'
 
 export interface Placement {
-  /** What the caller spelled out. It fills in what a record lacks, and shuts out what differs. */
+  /** The caller's explicit scope. It fills in the fields that a record lacks, and excludes records that conflict with it. */
   given: Scope
-  /** That, in the project of the working directory: for records with no scope of their own. */
+  /** `given` plus the working directory's project. Used for records with no scope. */
   working: Scope
-  /** The fields whose values in the source do not count. */
+  /** The scope fields to ignore in the source's records. */
   across: readonly ScopeField[]
 }
 
-/** Makes a function that gives a record's scope, or nothing for one outside the given scope. */
+/** Returns a function that computes a record's scope, or undefined for a record outside the given scope. */
 export function placer({ given, working, across }: Placement): (home: Home) => Scope | undefined {
   const byName = (name: string): string =>
     working.project !== undefined && isNameOf(working.project, name) ? working.project : name
@@ -38,7 +38,7 @@ function isNameOf(project: string, name: string): boolean {
   return [last, last?.replace(/-[\da-f]{8}$/, '')].includes(name.toLowerCase())
 }
 
-/** Of a folder on another machine, or one that git cannot read, only the name is known. */
+/** For a folder on another machine, or one that git cannot read, falls back to the folder's name. */
 function projectAt(folder: string, byName: (name: string) => string): string | undefined {
   try {
     if (isAbsolute(folder) && existsSync(folder)) return projectAround(folder, { pin: false })

@@ -13,12 +13,12 @@ import { type ImportTarget, likenessOf, memoriesIn } from './target.ts'
 
 type Said = Pick<Item, 'text' | 'kind' | 'thread'>
 
-/** How many memories of a scope say each thing, and whether one of them stands or waits. */
+/** For each text in a scope, how many memories have it, and whether any of them is in effect or pending. */
 type Holdings = Map<string, { count: number; isLive: boolean }>
 
 const sayingOf = ({ text, kind, thread }: Said): string => likenessOf(text, `${kind} ${thread}`)
 
-/** A target that only reads, and answers each write as the store most likely would. */
+/** A read-only target for dry runs. It predicts the store's result for each write. */
 export function rehearsal(
   real: ImportTarget,
   scope: Scope,

@@ -4,7 +4,7 @@ import type { Relationship, SourceEntry } from '../formats/source.ts'
 import { type ImportTarget, memoriesIn } from './target.ts'
 
 interface End {
-  /** The store does not name a memory that came from the same file under another label. */
+  /** Undefined if the record was imported before under another label, since the store does not return its id then. */
   memory: string | undefined
   isNew: boolean
   scope: Scope
@@ -16,7 +16,7 @@ export class Relations {
   readonly #ends = new Map<string, End>()
   readonly #target: ImportTarget
 
-  /** The target must reach every scope that is written. */
+  /** The target must have access to every scope that the import writes to. */
   constructor(target: ImportTarget) {
     this.#target = target
   }
@@ -25,7 +25,7 @@ export class Relations {
     if (id !== undefined) this.#ends.set(id, { ...end, observedAt: input.observedAt })
   }
 
-  /** Whether the relation is now in the store. Making it twice adds nothing. */
+  /** Returns whether the relation is now in the store. Idempotent. */
   async make({ from, type, to }: Relationship): Promise<boolean> {
     const [start, end] = [this.#ends.get(from), this.#ends.get(to)]
     if (!start || !end) return false

@@ -4,7 +4,7 @@ import { configure } from 'safe-stable-stringify'
 import { LIMITS } from '../../model/limits.ts'
 import type { SourceEntry } from '../formats/source.ts'
 
-/** Records that are alike in every field, and further apart than this, are taken for one. */
+/** Identical records that are further apart than this many records are treated as one. */
 const REMEMBERED = 50_000
 
 /** No valid input is deeper, and an invalid one may be deep enough to overflow the stack. */
@@ -13,11 +13,11 @@ export const stringify = configure({ maximumDepth: LIMITS.valueDepth + 4 })
 const digestOf = (value: object): string => hash('sha256', stringify(value) ?? '', 'base64url')
 
 /**
- * Makes a function that gives an entry its idempotency key. The store sees no duplicate in a turn,
- * or in a memory that no longer stands, so without one a second import would store those again.
+ * Returns a function that computes an entry's idempotency key. The store does not deduplicate turns,
+ * or memories that are no longer in effect, so without a key a second import would store them again.
  *
- * A key comes from the entry alone, and not from the file's name or the flags. An entry with no id
- * is known by its content, and by how often that has come before.
+ * A key depends only on the entry, not on the file's name or the flags. An entry with no id is
+ * identified by its content and by how many identical entries came before it.
  */
 export function repeatGuard(): (entry: SourceEntry, after?: string) => string {
   const seen = new QuickLRU<string, number>({ maxSize: REMEMBERED })

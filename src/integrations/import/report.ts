@@ -5,7 +5,7 @@ import type { Problem } from '../formats/source.ts'
 
 export interface ScopeReport {
   scope: Scope
-  /** The source's label there. */
+  /** The source's label in that scope. */
   ref: string | undefined
   stored: number
   duplicates: number
@@ -14,22 +14,22 @@ export interface ScopeReport {
 export interface ImportReport {
   /** `several` for files of more than one format. */
   format: FormatName | 'export' | 'several'
-  /** How many files were read, and the first hundred in a folder that are of no kind that is read. */
+  /** How many files were read, and the first hundred files in folders that were skipped for their type. */
   files: number
   skipped: string[]
   dryRun: boolean
   stored: number
-  /** Of those, how many replace an earlier version. */
+  /** How many of the stored memories replace an earlier version. */
   replaced: number
-  /** Of those, how many wait for review or seem to contradict another. */
+  /** How many of the stored memories wait for review or seem to contradict another. */
   toReview: number
-  /** Of those, how many of an export are known only from now, as the store had learned something later. */
+  /** How many memories of an export got the current time as their known time, because the store already had later records. */
   redated: number
   /** Already in the store. */
   duplicates: number
   /** No longer in the source. */
   withdrawn: number
-  /** Not met in the source, and not withdrawn, because some of it failed. */
+  /** Missing from the source, but not withdrawn because part of the source failed to import. */
   spared: number
   /** Skipped, because their text was erased from this scope. */
   erased: number
@@ -38,7 +38,7 @@ export interface ImportReport {
   /** Skipped, because they belong to another scope than the one that was asked for. */
   outOfScope: number
   relations: number
-  /** Relations that could not be made, as one end is not in the store or does not stand. */
+  /** Relations that could not be made, because a related memory is missing or no longer in effect. */
   looseRelations: number
   failed: number
   /** The first hundred that failed. */
@@ -50,7 +50,7 @@ export interface ImportReport {
 
 export const MOST_NAMED = 100
 
-/** Where a problem is that keeps all of a file from being read. */
+/** The position of a problem that makes the whole file unreadable. */
 export const WHOLE_FILE = 'the file'
 
 export function emptyReport(format: ImportReport['format'], dryRun: boolean): ImportReport {
@@ -88,7 +88,7 @@ export function addProblem(
   report.problems.push({ ...place, message, ...(file !== undefined && { file }) })
 }
 
-/** The report of several imports, as of one. */
+/** Merges two reports. */
 export function joinReports(a: ImportReport, b: ImportReport): ImportReport {
   const sums = Object.entries(a).flatMap(([name, count]) =>
     typeof count === 'number' ? [[name, count + Number(b[name as keyof ImportReport])]] : [],

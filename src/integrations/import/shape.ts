@@ -7,7 +7,7 @@ import type { Traits } from '../formats/formats.ts'
 import { piecesOf } from '../formats/pieces.ts'
 import type { SourceEntry, UncheckedInput } from '../formats/source.ts'
 
-/** For the records that do not say. */
+/** Defaults for records that do not set these fields. */
 export interface Defaults {
   kind?: string
   origin?: Origin
@@ -15,12 +15,12 @@ export interface Defaults {
   private?: boolean
 }
 
-/** An entry whose text is over the limit becomes several. An input is left for the store to refuse. */
+/** Splits an entry whose text is over the limit. Entries of an `inputs` format are left whole, for the store to reject. */
 export function inParts(entry: SourceEntry, { holds }: Traits): SourceEntry[] {
   const { text } = entry.input
   if (holds === 'inputs' || typeof text !== 'string') return [entry]
   if (Buffer.byteLength(text) <= LIMITS.textBytes) return [entry]
-  // A secret that was cut in two would not be known for one.
+  // Redact first, since a secret that is split across pieces would not be recognised.
   const pieces = piecesOf(redactText(text, []), LIMITS.textBytes).filter((piece) =>
     /\S/.test(piece),
   )
@@ -31,7 +31,7 @@ export function inParts(entry: SourceEntry, { holds }: Traits): SourceEntry[] {
   }))
 }
 
-/** The entry's own fields, then the caller's, then the format's. */
+/** The entry's own fields take precedence over the caller's defaults, and those over the format's. */
 export function inputOf(
   { input, id, hasEnded }: SourceEntry,
   label: string | undefined,
@@ -47,20 +47,20 @@ export function inputOf(
     isFlat && ref ? naming(ref, input) : {},
   ]
   const fields = layers.flatMap(Object.entries).filter(([, value]) => value !== undefined)
-  // A caller may distrust another program's labels, and cannot raise them.
+  // The caller's origin can weaken the origin that another program recorded, but never strengthen it.
   const stated = ORIGINS.find((one) => one === input.origin)
   if (stated && defaults.origin && holds !== 'inputs')
     fields.push(['origin', weaker(stated, defaults.origin)])
   return Object.fromEntries(fields)
 }
 
-/** A prompt is not told this machine's folders. */
+/** Shortens an absolute path to the file's name, so that prompts do not reveal this machine's folders. */
 function naming(label: string, { metadata }: UncheckedInput): UncheckedInput {
   const file = isAbsolute(label) ? basename(label) : label
   return isObject(metadata) ? { metadata: { ...metadata, file } } : {}
 }
 
-/** It held until the store learned otherwise. */
+/** With no end date in the source, the entry counts as valid until this import. */
 function endingNow({ observedAt }: UncheckedInput): UncheckedInput {
   const now = Date.now()
   const start = observedAt instanceof Date ? observedAt.getTime() : now

@@ -6,8 +6,8 @@ import { withdrawerFor } from './catalogue.ts'
 import { type ImportTarget, memoriesIn } from './target.ts'
 
 /**
- * The passages of any source in a scope that someone retracted, corrected or replaced, where no import
- * did that. A file that has moved has another label, and must not bring them back.
+ * The imported passages in a scope that someone other than an import retracted, corrected or replaced.
+ * All sources are searched, because a moved file has a new label and must not restore those passages.
  */
 export async function takenBackIn(
   target: ImportTarget,
@@ -28,6 +28,6 @@ export async function takenBackIn(
   const successors = replaced.flatMap(({ reason }) => reason?.memory ?? [])
   for (const ids of chunks(successors, LIMITS.pageItems))
     for await (const { id, ref } of memoriesIn(target, scope, { ids })) refs.set(id, ref)
-  // An import's own edit has the label of the passage that it replaces.
+  // If the successor has the same ref, an import made the replacement.
   return [...retracted, ...replaced.filter(({ ref, reason }) => refs.get(reason?.memory) !== ref)]
 }

@@ -23,7 +23,7 @@ export async function* memoriesIn(
   for await (const item of all) if (scopeKey(item.scope) === scopeKey(scope)) yield item
 }
 
-/** Equal for the same text in the same place, up to Unicode form and white space. */
+/** A hash of a text and its place that ignores Unicode form and white space. */
 export function likenessOf(text: string, place: string | undefined): string {
   const plain = normalForm(text.toWellFormed().replaceAll('\0', '\uFFFD'), 'NFC')
   return hash('sha256', `${place}\n${plain.replace(/\s+/g, ' ').trim()}`, 'base64url')

@@ -2,7 +2,7 @@ import { isSaid, type Step } from '../../model/coding/step.ts'
 import { isFault } from '../../model/errors.ts'
 import type { Switches } from './switches.ts'
 
-/** Whether memory was off at a time or, with no time, ever: in the hook's project, or in that of `cwd`. */
+/** Whether memory was off at time `at` (or ever, without `at`), in the hook's project or in the project of `cwd`. */
 export type WasOff = (when: Pick<Step, 'at' | 'cwd'>) => boolean
 
 export function wasOffFor(
@@ -20,25 +20,25 @@ export function wasOffFor(
       if (!projects.has(cwd)) projects.set(cwd, projectAt(cwd))
       return wasOffIn(projects.get(cwd), at)
     } catch (error) {
-      // The project of that folder is unknown, so it may be one that is off.
+      // The folder's project is unknown, so assume that memory was off there.
       if (isFault(error)) return true
       throw error
     }
   }
 }
 
-/** What is known of the pauses of a conversation, where its unread messages begin. */
+/** A conversation's pause state at the start of its unread messages. A pause is a period when memory was off. */
 export interface Pauses {
   wasOff: WasOff
   /** Whether the hooks have followed this transcript, and so have skipped what was said in a pause. */
   isFollowed: boolean
-  /** Whether the turn before them was paused. A host may write its last messages late. */
+  /** Whether the turn before the unread messages was paused. A host may write that turn's last messages late. */
   followsPause: boolean
 }
 
 /**
- * Leaves out what was said while memory was off, and the rest of each such turn. A message with no
- * time, in a transcript that the hooks have not followed, may be from any pause.
+ * Drops the steps from while memory was off, and the rest of each such turn. In a transcript that the
+ * hooks have not followed, a message with no timestamp is dropped if memory was ever off.
  */
 export function outsidePauses(
   steps: readonly Step[],

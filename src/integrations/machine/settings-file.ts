@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import type * as z from 'zod'
 import { AsknownError, messageOf } from '../../model/errors.ts'
 
-/** A small JSON file of this program's own, which other processes may read at any moment. */
+/** A small JSON file that Asknown owns. Writes are atomic, since other processes may read it at any moment. */
 export class SettingsFile<Schema extends z.ZodType> {
   readonly #path: string
   readonly #schema: Schema

@@ -8,7 +8,7 @@ import { SettingsFile } from './settings-file.ts'
 const setting = z.object({
   /** For a project that has no switch of its own, and for work outside any. */
   isOnByDefault: z.boolean().default(true),
-  /** By a hash of the name, so that the file does not list where its owner works. */
+  /** Keyed by a hash of the project's name, so that the file does not reveal what its owner works on. */
   projects: z.record(z.string(), z.boolean()).default({}),
 })
 type Setting = z.output<typeof setting>
@@ -17,14 +17,14 @@ const earlierSetting = setting.extend({ until: z.number() })
 type EarlierSetting = z.output<typeof earlierSetting>
 
 const switches = setting.extend({
-  /** Oldest first. They tell what was said during a pause, in whatever transcript it turns up. */
+  /** Past settings, oldest first. They show whether a message in any transcript was written while memory was off. */
   earlier: z.array(earlierSetting).optional(),
 })
 
-/** So many earlier settings are kept. */
+/** How many past settings are kept. */
 const HISTORY = 100
 
-/** Stands in for a past that is not known. */
+/** Assumed for periods whose settings are unknown. */
 const ALL_OFF: Setting = { isOnByDefault: false, projects: {} }
 
 const keyOf = (project: string): string => hash('sha256', project, 'base64url')
@@ -47,7 +47,7 @@ export class Switches {
     throw new AsknownError('FORBIDDEN', `Memory is switched off here. ${remedy}`)
   }
 
-  /** Tells whether a project was off at a time or, with no time, ever. Undefined if no switch was ever set. */
+  /** Returns a test of whether a project was off at a time (or ever, without one). Undefined if no switch was ever set. */
   history(): ((project: string | undefined, at?: Instant) => boolean) | undefined {
     const { current, earlier } = this.#read()
     if (earlier.length === 0) return undefined
@@ -64,7 +64,7 @@ export class Switches {
     }))
   }
 
-  /** A project that was switched off by itself stays off. */
+  /** A project that was switched off individually stays off. */
   setAll(isOn: boolean): void {
     this.#change(({ projects }) => {
       const off = Object.entries(projects).filter(([, wasOn]) => !wasOn)
@@ -80,7 +80,7 @@ export class Switches {
     this.#file.write({ ...next(current), earlier: [...unknown, ...all.slice(-HISTORY)] })
   }
 
-  /** A file with no history may have had any project off, until it was last written. */
+  /** If the file has no history, assume that every project was off until the file was last written. */
   #read(): { current: Setting; earlier: EarlierSetting[] } {
     const { earlier, ...current } = this.#file.read()
     const until = earlier ? undefined : this.#file.writtenAt

@@ -6,7 +6,7 @@ import { SettingsFile } from './settings-file.ts'
 
 const byTenant = z.record(z.string(), z.object({ at: z.number(), alarm: z.string().optional() }))
 
-/** When a folder's store last had its upkeep. It is a file, so that asking costs no call and no event. */
+/** Records when a local store last had its upkeep. It is a plain file, so that checking needs no store call or audit event. */
 export class UpkeepDiary {
   readonly #folder: string
   readonly #tenant: string

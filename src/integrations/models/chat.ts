@@ -5,7 +5,7 @@ import { estimateTokens } from '../../model/text/tokens.ts'
 import type { ChatEndpoint } from './options.ts'
 import { Provider } from './post.ts'
 
-/** A model that reasons spends these on that too. */
+/** In tokens. A reasoning model's thinking counts towards this limit. */
 const LONGEST_ANSWER = 4096
 
 interface Completion {
@@ -33,7 +33,10 @@ const messagesOf = ({ system, prompt }: Prompt): object[] => [
   { role: 'user', content: prompt },
 ]
 
-/** Ollama cuts the start off a prompt that is too long for its context, and loads the model anew for each size. So the sizes are few. */
+/**
+ * Ollama truncates the start of a prompt that exceeds its context, and reloads the model for each new
+ * context size. So round up to a power of two.
+ */
 const contextFor = ({ system, prompt }: Prompt): number =>
   2 ** Math.ceil(Math.log2(estimateTokens(system + prompt) + LONGEST_ANSWER))
 
@@ -118,7 +121,7 @@ const DECLINED = ['refusal', 'content_filter']
 /** A language model behind one of the providers' HTTP interfaces. */
 export function chatModel(endpoint: ChatEndpoint): LanguageModel {
   const { path, body, headers, answer } = APIS[endpoint.api]
-  // Anthropic's own clients take the address without its version, and others with it.
+  // Accept the URL with or without `/v1`: Anthropic's own clients omit it, and others include it.
   const url = endpoint.api === 'anthropic' ? endpoint.url.replace(/\/v1\/?$/, '') : endpoint.url
   const provider = new Provider({ ...endpoint, url })
   return {
@@ -127,7 +130,7 @@ export function chatModel(endpoint: ChatEndpoint): LanguageModel {
     async complete(prompt, { signal, spent }) {
       const own: { options?: object } = body(prompt)
       const { options } = endpoint.options
-      // Ollama's settings are one field, and a caller who gives one of them keeps the rest.
+      // Ollama's settings are nested in `options`, so merge the caller's with ours instead of replacing them.
       const settings = own.options && options && { options: { ...own.options, ...Object(options) } }
       const fields = Object.entries({ ...own, ...endpoint.options, ...settings })
       const { text, stop, tokens } = await provider.post({

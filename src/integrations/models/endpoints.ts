@@ -5,7 +5,7 @@ import { Provider, UnfitRequest } from './post.ts'
 
 const vector = z.array(z.number())
 
-/** The answers that name their inputs may come in any order. */
+/** Results carry the index of their input, and may arrive in any order. */
 const inOrder = <T extends { index: number }>(answers: T[]): T[] =>
   answers.sort((a, b) => a.index - b.index)
 
@@ -22,7 +22,7 @@ const EMBEDDING_APIS = {
   },
 }
 
-/** As Cohere, Jina, vLLM and llama.cpp answer. */
+/** The response format of Cohere, Jina, vLLM and llama.cpp. */
 const reranking = z
   .object({ results: z.array(z.object({ index: z.number(), relevance_score: z.number() })) })
   .transform(({ results }) => inOrder(results).map((result) => result.relevance_score))
@@ -55,7 +55,7 @@ export function endpointReranker(endpoint: Endpoint): Reranker {
   }
 }
 
-/** No provider says how many texts it takes at once. So a refused batch is halved, and a size that then serves is kept. */
+/** Providers do not publish their batch limits. So a rejected batch is halved, and the size that works is remembered. */
 function batcher<Answer>(): (
   texts: string[],
   ask: (some: string[]) => Promise<Answer[]>,

@@ -12,12 +12,12 @@ const installOptions = z.strictObject({
 })
 export type InstallOptions = z.input<typeof installOptions>
 
-/** How long a model may take for its trial. */
+/** The timeout for a model's test run. */
 const TRIAL = { milliseconds: 120_000 }
 
 /**
- * Gets what some models need, and tries each once. Run it as an image is built, so that no process
- * downloads anything later.
+ * Downloads and prepares the models, and tests each once. Run it while building an image, so that no
+ * process downloads anything later.
  *
  * @example
  * await installModels({ models: 'local' })

@@ -1,15 +1,15 @@
-/** Some chat templates open the thoughts themselves, so only their end is in the answer. */
+/** Some chat templates supply the opening tag themselves, so the answer has only the closing tag. */
 import { parseJson } from '../../model/text/json-text.ts'
 
 const THOUGHTS = /^[\s\S]*<\/(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>[\s\S]*$/gi
 
-/** A string, which ends with its line, or a bracket. */
+/** A single-line JSON string, or a bracket. */
 const PIECE = /"(?:[^"\\\n]|\\.)*"|[[\]{}]/g
 
-/** So many brackets may be left open by a remark. */
+/** How many unclosed brackets the surrounding prose may have. */
 const DEEPEST = 8
 
-/** The objects and lists of JSON that stand among a model's remarks and code fences, in order. Its thoughts do not count. */
+/** Extracts the JSON objects and arrays from a model's prose and code fences, in order. Reasoning blocks are ignored. */
 export function jsonWithin(answer: string): unknown[] {
   const text = answer.replace(THOUGHTS, '')
   const opened: number[] = []

@@ -1,6 +1,6 @@
 import type { Prefixes } from '../../core/models/model.ts'
 
-/** What `models` can be, besides options. No reranker gains enough to be among them. */
+/** The preset values of `models`. None has a reranker, since no reranker improves results enough. */
 export const PRESETS = {
   /** all-MiniLM-L6-v2, as Hugging Face's Transformers.js publishes it at 8 bits. */
   local: { embedder: 'Xenova/all-MiniLM-L6-v2', megabytes: 24 },
@@ -17,7 +17,7 @@ const FOR_SEARCH = {
   passage: '',
 }
 
-/** Models that were trained with prefixes. Most say so only in prose, and an endpoint has no files to read. */
+/** Models that were trained with prefixes. Most document them only in prose, and an endpoint has no config files to read. */
 const PREFIXES: [name: RegExp, Prefixes][] = [
   [/\be5-(?:small|base|large)(?:-v2)?(?:$|[:/\\])/i, { query: 'query: ', passage: 'passage: ' }],
   [/nomic-embed-text/i, { query: 'search_query: ', passage: 'search_document: ' }],
@@ -28,7 +28,7 @@ const PREFIXES: [name: RegExp, Prefixes][] = [
 const ENGLISH =
   /(?:all|multi-qa)-(?:minilm|mpnet)|ms-marco|(?<!multilingual-)\be5-(?:small|base|large)|mxbai-embed-(?:large|xsmall)|nomic-embed-text(?!-v2)|-en(?:glish)?(?:$|[-:/\\])/i
 
-/** Granite's puts general requests nearer to notes than its calibration shows. */
+/** What to add to the relevance floor. Granite scores generic requests as closer to notes than its calibration predicts. */
 export function marginOf(model: string): number | undefined {
   return /granite-embedding/i.test(model) ? 0.06 : undefined
 }
@@ -37,7 +37,7 @@ export function prefixesOf(model: string): Prefixes | undefined {
   return PREFIXES.find(([name]) => name.test(model))?.[1]
 }
 
-/** Whether it is known to have learned only English. */
+/** Whether the model is known to be trained only on English. */
 export function isEnglishModel(model: string): boolean {
   return ENGLISH.test(model.split(/[/\\]/).filter(Boolean).at(-1) ?? '')
 }

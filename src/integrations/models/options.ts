@@ -16,7 +16,7 @@ const label = identifier.refine(
 /** Set it only if texts stay on this machine. Otherwise no private memory is sent. */
 const local = z.boolean().default(false)
 
-/** What the model expects before a query and before a text that is to be found. */
+/** The prefixes that the model expects before a query and before a stored passage. */
 const prefixes = z.strictObject({ query: z.string(), passage: z.string() }).optional()
 
 const endpoint = {
@@ -59,7 +59,7 @@ const ownLanguageModel = z.object({
 const ownExtractor = z.object({ name: label, extract: aFunction<Extractor['extract']>(), local })
 
 const instructed = {
-  /** The host's own words on what to extract, and what not. */
+  /** The application's own instructions on what to extract and what to skip. */
   instructions: filled(prose(LIMITS.queryBytes)).optional(),
 }
 
@@ -90,7 +90,7 @@ const reranker = oneOf(
   "must be a model's name or folder, { url, model, apiKey? } or { name, rerank }",
 )
 
-/** A value is held to the first shape whose telling field it has, so that a fault is named exactly. */
+/** A union that picks the first shape whose distinguishing field is present, so that errors name the exact problem. */
 function oneOf<Shapes extends Record<string, z.ZodType>, Shape = Shapes[keyof Shapes]>(
   shapes: Shapes,
   otherwise: string,
@@ -106,7 +106,7 @@ function oneOf<Shapes extends Record<string, z.ZodType>, Shape = Shapes[keyof Sh
   })
 }
 
-/** Parsing copies an object, and the methods of an instance need their own. */
+/** Parsing copies an object, so bind its methods to the original instance. */
 function boundTo(given: unknown, parsed: unknown): unknown {
   if (typeof parsed !== 'object' || parsed === null) return parsed
   const fields = Object.entries(parsed).map(([field, value]) => [
@@ -123,7 +123,7 @@ const choice = z.strictObject({
   extractor: extractor.optional(),
   /** Writes views as prose. */
   narrator: narrator.optional(),
-  /** For those two, for each tenant and day. Default: 1,000,000 tokens. */
+  /** The daily limit for the extractor and narrator, for each tenant. Default: 1,000,000 tokens. */
   budget: z
     .strictObject({
       tokens: z.int().nonnegative().default(1_000_000),

@@ -12,7 +12,7 @@ interface Request<T> {
   headers?: Record<string, string> | undefined
   answer: z.ZodType<T>
   signal: AbortSignal
-  /** Called if it was not reached or gave an error status, for which nobody is billed. */
+  /** Called if the endpoint was unreachable or returned an error status. Providers do not bill for those requests. */
   onRefusal?(): void
 }
 
@@ -26,13 +26,13 @@ const REMEDIES: Record<number, string> = {
   429: 'It is limiting requests, or its quota is used up.',
 }
 
-/** In milliseconds. A timer may end a little early, and a longer pause is taken for a slip. */
+/** In milliseconds: how early a timer may fire, and the longest `Retry-After` that is honoured. */
 const [TIMER_SLACK, LONGEST_REST] = [5, DAY]
 
-/** Besides those from 500 up. */
+/** Retryable statuses, besides 5xx. */
 const PASSING = [408, 409, 429]
 
-/** With these, a provider refuses a request for what it holds, such as too many texts. */
+/** Statuses that reject a request's content, for example for too many texts. */
 const UNFIT = [400, 413, 422]
 
 export class UnfitRequest extends ModelFailure {}
@@ -40,10 +40,10 @@ export class UnfitRequest extends ModelFailure {}
 /** Azure takes a key only in a header of its own. */
 const AZURE = /\.azure\.(?:com|us|cn)$/
 
-/** An endpoint. No failure repeats an answer's body, which may quote a memory or the key. */
+/** An HTTP client for a model endpoint. Errors never include the response body, which may quote a memory or the API key. */
 export class Provider {
   readonly #endpoint: Endpoint
-  /** By `performance.now()`, until when it has asked to be left alone. */
+  /** When the pause from the last `Retry-After` ends, by `performance.now()`. */
   #restsUntil = 0
 
   constructor(endpoint: Endpoint) {
@@ -86,7 +86,7 @@ export class Provider {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(headers ?? key) },
       body: JSON.stringify({ model, ...body }),
-      // Texts go to the host that was named, and no further.
+      // Do not follow redirects: texts must go only to the configured host.
       redirect: 'manual',
       signal,
     })

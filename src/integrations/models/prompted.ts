@@ -48,7 +48,7 @@ const claim = z.strictObject({
 
 const { $schema: _, ...SCHEMA } = z.toJSONSchema(z.strictObject({ claims: z.array(claim) }))
 
-/** What a model gives that is not held to the schema. */
+/** A lenient schema, for models whose output is not constrained to the strict one. */
 const looseClaim = z.object({
   ...claim.shape,
   message: z.coerce.number().nullish(),
@@ -63,7 +63,7 @@ type Claim = z.output<typeof looseClaim>
 const wrapped = z.object({ claims: z.array(z.unknown()) })
 const bare = z.array(z.looseObject({}))
 
-/** An extractor that asks a language model. `instructions` are the host's. */
+/** An extractor that prompts a language model. `instructions` come from the application. */
 export function prompted(model: LanguageModel, instructions?: string): TurnReader {
   const system = instructions
     ? `${INSTRUCTIONS}\n\nThe application adds:\n${instructions}`
@@ -87,7 +87,7 @@ export function prompted(model: LanguageModel, instructions?: string): TurnReade
 
 const idOf = (at: number): string => `f${at + 1}`
 
-/** All that comes from the store is written as JSON, so that it stays text. */
+/** Stored text is JSON-encoded, so that it cannot be mistaken for part of the prompt. */
 function promptFor(turns: readonly Turn[], { keys, facts, earlier }: ExtractCall): string {
   const json = JSON.stringify
   const section = (title: string, lines: string[]): string[] =>
@@ -127,7 +127,7 @@ function claimsIn(answer: string): Claim[] {
   throw new ModelFailure('INVALID_INPUT', 'its answer is not the JSON that was asked for.', 0)
 }
 
-/** Models miscount, so the quote has the last word. */
+/** Finds a claim's turn. Models miscount, so the quote overrides the message number. */
 function turnOf({ message, quote }: Claim, turns: readonly Turn[]): number {
   const named = Math.min(Math.max(Math.round(message ?? 1), 1), turns.length) - 1
   const holding = turns.flatMap(({ text }, at) =>

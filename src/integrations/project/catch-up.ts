@@ -17,7 +17,7 @@ const MOST_HEADS = 50
 export interface CatchUp {
   /** How many memories each source has added. */
   added: Record<'shared' | 'commits' | 'documents' | 'conversations', number>
-  /** What the user had said should last, and no hook had saved. */
+  /** The user's lasting instructions that no hook had saved yet. */
   instructions: Instruction[]
   /** The shared files that were deleted, since their memories are erased. */
   removed: string[]
@@ -25,13 +25,13 @@ export interface CatchUp {
 }
 
 export interface CatchUpOptions {
-  /** Without it, no conversation is read. `except` is one that is under way. */
+  /** If omitted, no conversation is read. `except` is the id of the conversation in progress. */
   conversations?: { wasOff: WasOff; except?: string | undefined } | undefined
-  /** Nothing more is begun after this time. The next call goes on from there. */
+  /** No new step starts after this time. The next call resumes from there. */
   until?: number
 }
 
-/** Brings a project's memory up to date with its sources. Each step is noted as it is done, and is harmless to do twice. */
+/** Brings a project's memory up to date with its sources. Each step is idempotent, and is recorded when it completes. */
 export async function catchUp(
   workspace: Workspace,
   following: Following,
@@ -50,7 +50,7 @@ export async function catchUp(
   const documents = await followDocuments(workspace, following, labels, hasTime)
   const commits = hasTime() ? await followHistory(workspace, following) : 0
   if (hasTime()) following.update(() => ({ root, signature }))
-  // They were had in private, and others may read a server's memory.
+  // Conversations are private, so they are not imported into a server, where others may read them.
   const said =
     conversations && !workspace.bearer
       ? await followConversations(workspace, following, conversations, hasTime)
@@ -83,7 +83,7 @@ async function followDocuments(
   let added = 0
   for (const label of new Set([...labels, ...Object.keys(before)])) {
     const path = resolve(workspace.root, label)
-    // A host's notes on another worktree are not listed here, and still hold.
+    // A host's notes for another worktree are not in `labels`, but remain valid while their files exist.
     const isGone = isAbsolute(label) ? !existsSync(path) : !labels.includes(label)
     const now = isGone ? '' : keyOf(readFileSync(path, 'utf8'))
     if ((!isGone && before[label] === now) || !hasTime()) continue
@@ -95,7 +95,7 @@ async function followDocuments(
   return added
 }
 
-/** Only what is new in a conversation is read, so what was erased from it does not come back in other words. */
+/** Reads only a conversation's new steps, so that erased content does not return in other words. */
 async function followConversations(
   workspace: Workspace,
   following: Following,
@@ -117,7 +117,7 @@ async function followConversations(
       const all = conversation.steps()
       const { steps: read, handoffs } = following.read()
       const ids = [handoffs[key] ?? []].flat()
-      // Whoever erases a handoff does not want its conversation back in another form.
+      // If the user erased the handoff, do not import its conversation either.
       const isErased =
         ids.length > 0 && (await workspace.as(FILLER).erasures({ ids })).ids.length > 0
       const unread = new Set(isErased ? [] : all.slice(read[key] ?? 0))
@@ -125,7 +125,7 @@ async function followConversations(
       const { added, instructions } = await applyConversation(workspace, conversation, steps)
       total.added += added
       total.instructions.push(...instructions)
-      // Another may have the very same time, and is looked at again.
+      // Subtract 1 ms, so that another conversation with the same timestamp is not skipped.
       following.update(({ handoffs: { [key]: _, ...handoffs }, ...before }) => ({
         handoffs,
         steps: { ...before.steps, [key]: all.length },

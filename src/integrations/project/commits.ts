@@ -11,12 +11,12 @@ import { memoriesIn } from '../import/target.ts'
 import { keyOf } from './following.ts'
 import { actorIn, FILLER, originIn, type Workspace } from './workspace.ts'
 
-/** So many of the latest commits are read at a time. */
+/** The most commits to read, newest first. */
 const LATEST = '--max-count=2000'
 
 const AT_A_TIME = 500
 
-/** A revert of a revert is followed so far. */
+/** The longest chain of reverts of reverts that is followed. */
 const LONGEST_CHAIN = 6
 
 export interface HistoryChange {
@@ -25,7 +25,7 @@ export interface HistoryChange {
   reverted: LoggedCommit[]
 }
 
-/** What the history up to `head` adds to those that have been `read`. */
+/** The changes in the history up to `head`, excluding the commits that are reachable from `read`. */
 export function historySince(
   root: string,
   head: string,
@@ -43,20 +43,23 @@ export function historySince(
       existsSync(join(root, path)),
     )
     return {
-      // A secret that was cut in two would not be known for one.
+      // Redact before truncating, since a partial secret would not be recognised.
       text: spellCommit({ ...commit, body: redactText(commit.body, []) }, files),
       kind: 'event',
       ref: `${COMMITS}#${commit.id}`,
       observedAt: new Date(Math.min(commit.at, Date.now())),
       metadata: { message: digestOf(commit) },
-      // A rebase or an amendment gives a message another commit. It is still saved once, and stays erased.
+      // Key by message, not by commit id, so that a rebased or amended commit is saved once and stays erased.
       idempotencyKey: `commit:${digestOf(commit)}`,
     }
   })
   return { inputs, reverted }
 }
 
-/** Gives how many memories were added. What a commit has told stays when its branch is left, since a squash keeps its change. */
+/**
+ * Returns how many memories were added. A commit's memory stays after a switch of branch, since a
+ * squash merge keeps its change.
+ */
 export async function applyHistory(
   workspace: Workspace,
   { inputs, reverted }: HistoryChange,
@@ -89,8 +92,8 @@ function digestOf({ subject, body }: LoggedCommit): string {
 }
 
 /**
- * The commit with the message that is worth keeping, if it has one. A revert says what no longer
- * holds, without the reasons that were given for that, and a revert of a revert brings those back.
+ * The commit with the message to save, or undefined if it gives no reason. A revert is saved as "no
+ * longer holds", without the original's reasons. A revert of a revert restores those reasons.
  */
 function toldBy(root: string, commit: LoggedCommit): LoggedCommit | undefined {
   const chain = [commit]
@@ -119,7 +122,7 @@ function targetsOf(root: string, commit: LoggedCommit): LoggedCommit[] {
   const { ids, subject } = revertedBy(commit)
   const byId = ids.flatMap((id) => commitsIn(root, '--no-walk', id) ?? [])
   if (byId.length > 0 || subject === undefined) return byId
-  // A rebase or a squash leaves an id that names nothing.
+  // After a rebase or a squash the reverted id may not exist, so search by subject.
   const alike =
     commitsIn(root, '--max-count=20', '--fixed-strings', `--grep=${subject}`, `${commit.id}~`) ?? []
   return alike

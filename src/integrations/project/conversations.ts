@@ -10,13 +10,13 @@ import type { PastConversation } from '../transcripts/past.ts'
 import { conversationRef, type Instruction, keepInstructions } from './instructions.ts'
 import { FILLER, type Workspace } from './workspace.ts'
 
-/** What some steps of a conversation add to the memory: the user's instructions, and passages that cite them. */
+/** Saves the user's instructions from some steps of a conversation, and passages that cite those instructions. */
 export async function applyConversation(
   workspace: Workspace,
   conversation: PastConversation,
   given: readonly Step[],
 ): Promise<{ added: number; instructions: Instruction[] }> {
-  // A secret that was cut in two would not be known for one.
+  // Redact first, since a secret that is split across passages would not be recognised.
   const steps = given.map((step) =>
     isSaid(step) ? { ...step, text: redactText(step.text, []) } : step,
   )
@@ -52,7 +52,7 @@ export async function applyConversation(
   }
 }
 
-/** An answer repeats what it was told, so it goes with the message. */
+/** Drops each message with a retracted instruction, and the answer to it, which often repeats the instruction. */
 function withoutExchanges(steps: readonly Step[], takenBack: readonly string[]): Step[] {
   let isOut = false
   return steps.filter((step) => {
@@ -62,7 +62,7 @@ function withoutExchanges(steps: readonly Step[], takenBack: readonly string[]):
   })
 }
 
-/** A hook may have proposed one of its sentences, which the user has erased since. */
+/** The sentences of these steps that a hook had proposed, and that the user has since erased. */
 async function erasedAmong(memory: Handle, steps: readonly Step[]): Promise<string[]> {
   const proposed = steps
     .filter(isSaid)

@@ -15,7 +15,7 @@ const RECORDS =
 const NOTES =
   /^(?:docs?\/)?(?:\.?notes\/.+|(?:dev[-_]?)?notes|decisions|gotchas|learnings|lessons(?:[-_]learned)?|conventions|architecture)\.md$/i
 
-/** These list or shape the others, or belong to another project. */
+/** Indexes, templates, and files that belong to another project. */
 const NO_NOTES =
   /template|(?:^|\/)(?:readme|index)\.md$|(?:^|\/)(?:node_modules|vendor|third[-_]party|fixtures|testdata)\//i
 
@@ -29,12 +29,15 @@ export interface Documents {
   ofHosts: string[]
 }
 
-/** Files of instructions, such as `AGENTS.md`, are not among them, since hosts load those by themselves. A team's server gets `onlyTracked` files. */
+/**
+ * Finds a project's documents. Instruction files such as `AGENTS.md` are excluded, since hosts load those themselves.
+ * `onlyTracked` is for a team server, which must not receive the repository's untracked files.
+ */
 export function documentsOf(root: string, { onlyTracked }: { onlyTracked: boolean }): Documents {
   const files = filesIn(root, '--cached', ...(onlyTracked ? [] : (['--others'] as const))).filter(
     (path) => !NO_NOTES.test(path),
   )
-  // A link in a repository could lead to any file of this machine.
+  // A symbolic link in a repository could point to any file on this machine.
   const isOwn = (path: string): boolean =>
     isPlainFile(resolve(root, path)) &&
     realpathSync(resolve(root, path)) === resolve(realpathSync(root), path)
@@ -51,7 +54,7 @@ export function documentsOf(root: string, { onlyTracked }: { onlyTracked: boolea
   }
 }
 
-/** Makes the memories of a label those of its file, or withdraws them. Gives how many were added. */
+/** Syncs a label's memories with its file, or withdraws them if the file is gone. Returns how many were added. */
 export async function applyDocument(
   workspace: Workspace,
   label: string,

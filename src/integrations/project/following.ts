@@ -9,7 +9,7 @@ import { entriesOf } from '../hosts/folders.ts'
 import { SettingsFile } from '../machine/settings-file.ts'
 
 const sharedFile = z.object({
-  /** Of the file, as it was last read or written. */
+  /** The file's digest when it was last read or written. */
   digest: z.string(),
   memory: z.string().optional(),
   /** The memory was shared from this store, and did not come from the file. */
@@ -18,27 +18,36 @@ const sharedFile = z.object({
 export type SharedFile = z.output<typeof sharedFile>
 
 const progress = z.object({
-  /** The git folders of the clones whose user has agreed, by `init`. */
+  /** The git folders of the clones in which the user has run `init`. */
   clones: z.array(z.string()).default([]),
-  /** The working tree that the memory follows now, and the signature of all that may change there. */
+  /** The working tree that was last imported, and its `signatureOfTree` at that time. */
   root: z.string().optional(),
   signature: z.string().optional(),
   /** The latest commits up to which the history has been read. */
   heads: z.array(z.string()).default([]),
-  /** By label, the digest of each document that has been read. Those that the user has erased by their label are read no more. */
+  /**
+   * `documents` has the digest of each imported document, by label. `erased` lists labels that the user
+   * erased, which are not imported again.
+   */
   documents: z.record(z.string(), z.string()).default({}),
   erased: z.array(z.string()).default([]),
-  /** By a hash of its name, since that has words of the memory. */
+  /** Keyed by a hash of the file's path, since its name contains words from the memory. */
   shared: z.record(z.string(), sharedFile).default({}),
-  /** By working tree, the time up to which its conversations have been read, and by conversation, how many steps. */
+  /**
+   * `readUntil` is the time up to which each working tree's conversations were read. `steps` counts the
+   * steps read in each conversation.
+   */
   readUntil: z.record(z.string(), z.number()).default({}),
   steps: z.record(z.string(), z.number()).default({}),
-  /** By conversation, the id of its last handoff, until it is read. */
+  /** The id of each conversation's last handoff, kept until the conversation is imported. */
   handoffs: z.record(z.string(), z.string()).default({}),
 })
 export type SourceProgress = z.output<typeof progress>
 
-/** How far a store has followed one project's sources on this machine. It holds paths, ids and digests, and no memory's words. */
+/**
+ * How much of one project's sources a store has imported on this machine. It contains paths, ids and
+ * digests, but no memory text.
+ */
 export class Following {
   readonly #file: SettingsFile<typeof progress>
 
@@ -77,7 +86,10 @@ export class Following {
     }))
   }
 
-  /** Whether a commit, a branch or a file has changed since the last look. It starts no git, so a hook can ask at every prompt. */
+  /**
+   * Whether a commit, branch or file has changed since the last import. It does not run git, so a hook
+   * can call it at every prompt.
+   */
   isBehind(root: string): boolean {
     if (!this.follows(root)) return false
     const { signature, documents } = this.read()
@@ -112,7 +124,7 @@ export function keyOf(text: string): string {
   return hash('sha256', text).slice(0, 32)
 }
 
-/** All worktrees of a clone have one. */
+/** The git folder that all worktrees of a clone share. */
 function cloneOf(root: string): string {
   const git = gitFolderOf(root)
   const common = join(git, 'commondir')

@@ -6,7 +6,7 @@ import { keyOf } from './following.ts'
 import { originIn, type Workspace } from './workspace.ts'
 
 export interface Instruction extends Lasting {
-  /** Undefined if it was refused, as one that was erased is. */
+  /** Undefined if the instruction was refused, for example because its text was erased. */
   id: string | undefined
   /** Whether it was saved just now. */
   isNew: boolean
@@ -17,12 +17,13 @@ interface Conversation {
   id: string | undefined
 }
 
-/** The actor under which a host passes on its user's own word. */
+/** The actor for a user's own statements that a host relays. */
 export const userVia = (host: string): string => `user via ${host}`
 
 /**
- * Saves what a user has said should last, as their word. Each is saved once for its conversation, however often that
- * is read, so one that they have taken back does not return unless it `isTypedNow`. `at` is for a conversation of the past.
+ * Saves a user's lasting instructions, with the origin `user`. Each is saved once per conversation,
+ * however often the conversation is read, so a retracted instruction returns only if `isTypedNow`.
+ * `at` dates an instruction from a past conversation.
  */
 export async function keepInstructions(
   workspace: Pick<Workspace, 'as' | 'bearer'>,
@@ -57,7 +58,7 @@ export function conversationRef({ host, id = '' }: Conversation): string {
   return `${CONVERSATIONS}#${host}:${id}`
 }
 
-/** A hook saved it with no date, so its key is refused with one. */
+/** Finds the copy that a hook saved. That copy has no date, so the same idempotency key with a date is refused. */
 async function idOfEarlier(
   memory: Handle,
   thread: string | undefined,

@@ -10,7 +10,7 @@ import { ORIGINS, type Origin, weaker } from '../../model/origin.ts'
 import type { Item } from '../../model/standing/item.ts'
 import { splitFrontMatter } from '../formats/front-matter.ts'
 
-/** Whoever can commit to the repository can write such a file, so it is nobody's own word. */
+/** Anyone who can commit can write a shared file, so its origin is never `user`. */
 const STRONGEST: Origin = 'tool'
 
 const WORDS_IN_NAME = 6
@@ -26,7 +26,7 @@ export function fileNameOf({ id, text }: Item): string {
   return `${[...words.slice(0, WORDS_IN_NAME), id.slice(0, 8)].join('-')}.md`
 }
 
-/** A memory as Markdown. A path that its text mentions is found there again, and is not listed as an anchor. */
+/** Formats a memory as Markdown. Paths that the text mentions are not listed as anchors, since the import finds them again. */
 export function spellShared(item: Item): string {
   const { id, kind, importance, tags, observedAt, validUntil, text } = item
   const anchors = item.anchors.filter((anchor) => !pathsNamedIn(text).includes(anchor))
@@ -40,7 +40,7 @@ export function spellShared(item: Item): string {
   return `---\n${stringify(matter)}---\n\n${text.trim()}\n`
 }
 
-/** What a shared file says, which a person may have edited or written. `id` is that of the memory that it was made from. */
+/** Parses a shared file, which a person may have written or edited. `id` is the memory that the file was made from. */
 export async function readShared(
   content: string,
 ): Promise<{ id: string | undefined; input: MemoryInput }> {
@@ -58,7 +58,7 @@ export async function readShared(
     id: id !== undefined && isMemoryId(id) ? id : undefined,
     input: {
       text: body.trim(),
-      // The store checks these two.
+      // The store validates `kind` and `importance`.
       kind: (matter.word('kind') ?? 'note') as Kind,
       importance: (matter.number('importance') ?? DEFAULT_IMPORTANCE) as Importance,
       origin: weaker(origin, STRONGEST),

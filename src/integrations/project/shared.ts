@@ -19,7 +19,7 @@ import { type Following, keyOf, type SharedFile } from './following.ts'
 import { fileNameOf, readShared, spellShared } from './shared-file.ts'
 import { FILLER, originIn, type Workspace } from './workspace.ts'
 
-/** The files of shared memories, by their paths from the root. A link could lead to any file of this machine, and is none. */
+/** The files of shared memories, as paths from the root. Symbolic links are skipped, since they could point to any file. */
 export function sharedFilesIn(root: string): string[] {
   if (hasLinkTo(root)) return []
   return entriesOf(join(root, SHARED_FOLDER), { recursive: true })
@@ -33,7 +33,7 @@ export function sharedFilesIn(root: string): string[] {
     .map((path) => relative(root, path).replaceAll(sep, '/'))
 }
 
-/** Writes a memory into the repository, and gives the file. A successor of a shared memory takes over the file of that. */
+/** Writes a memory into the repository, and returns the file's path. A successor reuses its shared predecessor's file. */
 export function share(
   root: string,
   following: Following,
@@ -48,7 +48,7 @@ export function share(
   const path = sharedFilesIn(root).find(isIts) ?? `${SHARED_FOLDER}/${fileNameOf(item)}`
   const content = spellShared(item)
   mkdirSync(join(root, SHARED_FOLDER), { recursive: true })
-  // It may be a link, through which nothing must be written.
+  // Remove the file first, so that we never write through a symbolic link.
   rmSync(join(root, path), { force: true })
   writeFileSync(join(root, path), content)
   note(following, keyOf(path), {
@@ -60,7 +60,7 @@ export function share(
   return path
 }
 
-/** Deletes the files whose memories have been erased, and gives them. */
+/** Deletes the shared files whose memories have been erased, and returns their paths. */
 export async function removeErased(
   root: string,
   following: Following,
@@ -81,16 +81,16 @@ export async function removeErased(
     )
     if (!isErased) continue
     rmSync(join(root, path))
-    // Each return to a branch that had the file has left a version of it.
+    // Each checkout of a branch with the file imported another version, so erase those too.
     await unlessRefused(memory.forget({ ref: path }))
-    // Another branch may still have it, and it is then neither read nor deleted again.
+    // Keep the digest, so that a copy on another branch is neither imported nor deleted again.
     note(following, keyOf(path), { digest: shared[keyOf(path)]?.digest ?? '' })
     removed.push(path)
   }
   return removed
 }
 
-/** Makes the shared memories those of the files that are checked out. Gives how many were added, and why a file was not. */
+/** Syncs the shared memories with the checked-out files. Returns how many were added, and why any file was skipped. */
 export async function applyShared(
   workspace: Workspace,
   following: Following,
@@ -110,7 +110,7 @@ export async function applyShared(
 
   for (const key of Object.keys(shared).filter((one) => !files.has(one))) {
     const item = standing(key)
-    // What its own writer has shared stays theirs on a branch that never had the file.
+    // Do not retract the author's own memory on a branch that never had its file.
     if (!item || (shared[key]?.isOwn && !wasCommitted(root, key))) continue
     const isRenamed = [...files.values()].some((path) =>
       readFileSync(join(root, path), 'utf8').includes(item.id),
@@ -125,7 +125,7 @@ export async function applyShared(
     if (shared[key]?.digest === digest) continue
     try {
       const file = await readShared(content)
-      // It may have been renamed, and edited too.
+      // The file may have been both renamed and edited.
       const formerKey =
         Object.keys(shared).find((one) => !files.has(one) && shared[one]?.memory === file.id) ?? ''
       const { isNew, ...taken } = await takeIn(
@@ -184,7 +184,7 @@ function isAsShared({ text, kind, importance, tags }: Item, input: MemoryInput):
   )
 }
 
-/** An anchor may name what this branch lacks. */
+/** Drops anchors to files or symbols that this branch lacks. */
 async function presentAmong(root: string, anchors: readonly string[]): Promise<string[]> {
   const checkout = checkoutAround(root)
   const present: string[] = []

@@ -5,7 +5,7 @@ import { deedsOfCall, fieldsOf, listOf, textOf } from './tool-calls.ts'
 
 type Line = ReturnType<typeof fieldsOf>
 
-/** Claude Code's marks of a line that it wrote itself, or that is a subagent's, whose "user" is another agent. */
+/** Flags on lines that Claude Code generated itself, or that belong to a subagent, whose "user" is another agent. */
 const NOT_SAID = [
   'isMeta',
   'isSidechain',
@@ -14,7 +14,7 @@ const NOT_SAID = [
   'isApiErrorMessage',
 ]
 
-/** What a line of a transcript tells. Its shape shows which host wrote it. */
+/** The messages and tool calls in a transcript line. The line's shape identifies the host that wrote it. */
 export function deedsOfLine(line: Line): Deed[] {
   if ('payload' in line) return ofCodex(fieldsOf(line.payload))
   if ('message' in line || 'attachment' in line) return ofClaudeCode(line)
@@ -42,7 +42,7 @@ function ofClaudeCode(line: Line): Deed[] {
   ]
 }
 
-/** Each message is there as the model got it, and again as an event. */
+/** Codex logs each message twice: as model input, and as an event. */
 function ofCodex(payload: Line): Deed[] {
   const { type, role, name } = payload
   const item = fieldsOf(payload.item)

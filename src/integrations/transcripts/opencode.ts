@@ -8,12 +8,12 @@ import { parsed } from './lines.ts'
 import { saidBy } from './said.ts'
 import { deedsOfCall, fieldsOf } from './tool-calls.ts'
 
-/** OpenCode keeps all its conversations in one database. It is opened when it is first asked. */
+/** OpenCode's database of all conversations, opened on first use. */
 export class OpenCodeStore {
   readonly #path = join(folderIn('XDG_DATA_HOME', '.local', 'share'), 'opencode', 'opencode.db')
   #opened: ForeignDatabase | undefined
 
-  /** Those that a user had, and not a subagent. */
+  /** The user's conversations, excluding those of subagents. */
   conversations(): { id: string; folder: string; updatedAt: number }[] {
     return this.#rows('session', ['id', 'parent_id', 'directory', 'time_updated'])
       .filter(({ parent_id }) => !parent_id)
@@ -46,7 +46,7 @@ export class OpenCodeStore {
     this.#opened?.close()
   }
 
-  /** Its ids sort by time. */
+  /** OpenCode's ids sort by time. */
   #rows(...query: Parameters<ForeignDatabase['rows']>): Record<string, unknown>[] {
     if (!existsSync(this.#path)) return []
     this.#opened ??= new ForeignDatabase(this.#path, { isWal: true })

@@ -11,13 +11,13 @@ import { firstLineOf, readTranscript, startFolderOf } from './transcript.ts'
 
 export interface PastConversation {
   host: HostName
-  /** As its hooks know it. */
+  /** The session id that the host's hooks receive. */
   id: string
   updatedAt: number
   steps(): Step[]
 }
 
-/** The conversations that hosts have had in a working tree, oldest first. With `since`, those that have gone on after that time. */
+/** The hosts' past conversations in a working tree, oldest first. With `since`, only those updated after that time. */
 export function pastConversations(
   root: string,
   openCode: OpenCodeStore,
@@ -37,7 +37,7 @@ export function pastConversations(
     steps: () => readTranscript(path).steps,
   })
 
-  // Claude Code spells two paths alike, such as `a-b` and `a/b`, so a transcript's own folder decides.
+  // Claude Code maps paths such as `a-b` and `a/b` to the same folder name, so check each transcript's own `cwd`.
   const claude = recentIn(
     entriesOf(join(claudeFolder(), 'projects')).filter((one) =>
       `${one}-`.startsWith(`${claudeProjectFolder(root)}-`),

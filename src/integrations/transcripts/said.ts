@@ -19,7 +19,7 @@ const NOT_TYPED = [
   'skill',
 ]
 
-/** A tag that is only mentioned is no element. */
+/** Matches only complete elements, so that a tag that the user merely mentions is kept. */
 const INJECTED = new RegExp(
   `<(${NOT_TYPED.join('|')})(?: [^<>]*)?>(?:(?!<\\1>)[\\s\\S])*?</\\1>`,
   'g',
@@ -28,7 +28,7 @@ const INJECTED = new RegExp(
 const NOTICE =
   /^(?:\[Request interrupted by user|This session is being continued from a previous conversation|# AGENTS\.md instructions)/
 
-/** What the user has typed of a text that a host gives as theirs. */
+/** The text that the user actually typed, without what the host injected into their message. */
 export function typedIn(text: string): string {
   const rest = withoutFrames(text.replace(INJECTED, ''))
     .replace(/<\/?user_query>/g, '')
@@ -36,7 +36,7 @@ export function typedIn(text: string): string {
   return NOTICE.test(rest) ? '' : rest
 }
 
-/** A message, from a text or from blocks of content. Thinking, calls, results and images say nothing. */
+/** Builds a message from a string or content blocks. Thinking, tool calls, results and images are ignored. */
 export function saidBy(speaker: Said['speaker'], content: unknown): Said[] {
   const texts = [content].flat().flatMap((block) => {
     const { type = 'text', text, thought, synthetic } = fieldsOf(block)

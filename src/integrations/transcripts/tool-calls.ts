@@ -37,7 +37,7 @@ export function filesNamedIn(input: unknown): string[] {
   ]
 }
 
-/** What a call of a tool tells of the work: an edit, or a change of the list of things to do. */
+/** What a tool call did, if it edited files or changed the to-do list. */
 export function deedsOfCall(name: unknown, input: unknown): Deed[] {
   const tool = textOf(name) ?? ''
   const fields = fieldsOf(input)

@@ -12,12 +12,12 @@ const MOST_BYTES = 256 * 2 ** 20
 const NEWLINE = 10
 
 export interface Transcript {
-  /** Each with the place of its line in the file. */
+  /** Each step has the byte offset of its line. */
   steps: (Step & { offset?: number })[]
   bytes: number
 }
 
-/** Reads any host's transcript of JSON Lines. One that is missing is empty. */
+/** Reads any host's JSON Lines transcript. A missing file reads as empty. */
 export function readTranscript(path: string): Transcript {
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats?.isFile()) return { steps: [], bytes: 0 }
@@ -37,7 +37,7 @@ export function firstLineOf(path: string): ReturnType<typeof parsed> {
   return parsed(first?.text)
 }
 
-/** An agent changes directory as it works, so the first one speaks for the transcript. */
+/** An agent changes directory as it works, so the first directory is used for the whole transcript. */
 export function startFolderOf(path: string): string | undefined {
   for (const { text } of linesIn(path, 4 * LONGEST_LINE)) {
     const folder = textOf(parsed(text).cwd)

@@ -108,7 +108,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addMcp,
     addHook,
   ],
-  'Bring in and take out:': [addImport, addExport, addBackup, addRestore, addCopy],
+  'Import, export and back up:': [addImport, addExport, addBackup, addRestore, addCopy],
   'Govern and audit:': [
     addActors,
     addPolicy,
@@ -133,11 +133,11 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   ],
 }
 
-/** These show a project's memories, and these can erase one that is shared. */
+/** The first list imports the project's latest changes before reading. The second may erase a memory that has a shared file. */
 const FOLLOW_FIRST = ['status', 'recall', 'brief', 'list', 'stale']
 const ERASING = ['forget', 'person', 'retention']
 
-/** These pass no role's check, so an agent is stopped before them. */
+/** These commands bypass the gate's role check, so agents are refused before they run. */
 const UNGATED = [
   'backup',
   'restore',
@@ -153,7 +153,7 @@ const UNGATED = [
   'init',
 ]
 
-/** A usage error quotes the argument, which may be a URL. */
+/** A usage error quotes the argument, which may be a URL with a password. */
 const USER_AND_PASSWORD = /:\/\/.*@/g
 
 export function createProgram(): Command {
@@ -167,12 +167,15 @@ export function createProgram(): Command {
       ).env('ASKNOWN_STORE'),
     )
     .addOption(
-      new Option('--token <token>', 'for a server; the variable keeps it out of process lists').env(
-        'ASKNOWN_TOKEN',
-      ),
+      new Option(
+        '--token <token>',
+        'the token for a server; prefer the variable, which stays out of process lists',
+      ).env('ASKNOWN_TOKEN'),
     )
     .addOption(
-      new Option('--audit <location>', 'the audit log, if it is kept apart').env('ASKNOWN_AUDIT'),
+      new Option('--audit <location>', 'the audit log, if it is stored separately').env(
+        'ASKNOWN_AUDIT',
+      ),
     )
     .addOption(
       new Option('--schema <name>', 'the PostgreSQL schema (default: asknown)').env(
@@ -187,7 +190,7 @@ export function createProgram(): Command {
     .addOption(
       new Option(
         '--models <choice>',
-        'local, off or a JSON file (default: what "models install" chose, or off)',
+        'local, multilingual, off or a JSON file (default: what "models install" chose, or off)',
       ).env('ASKNOWN_MODELS'),
     )
     .option(
@@ -198,10 +201,10 @@ export function createProgram(): Command {
     .option('--no-migrate', 'refuse a store that needs migrating')
     .option(
       '--actor <name>',
-      'who is calling; it selects nothing (default: cli, mcp, or the agent host around)',
+      "the caller's name, recorded as the author and in the audit log; to filter by author, use --by (default: cli, mcp, or the coding agent that runs the command)",
     )
-    .option('--owner', 'act as an owner, also inside an agent host')
-    .option('--purpose <label>', 'what the call is for, which access rules can ask for')
+    .option('--owner', "act as an owner, even in a coding agent's shell")
+    .option('--purpose <label>', 'what the call is for, which access rules can require')
     .option('--tenant <name>', 'the tenant (default: default)', single)
     .option('--user <name>', 'the user of the scope', single)
     .option(
@@ -249,7 +252,7 @@ export function createProgram(): Command {
   return program
 }
 
-/** Keeping only the last would leave a project out. */
+/** Keeping only the last `--project` would silently leave a project out. */
 function expectOneProject(program: Command, command: Command): void {
   const { projects = [] } = program.opts<{ projects?: string[] }>()
   if (projects.length > 1 && command.name() !== 'recall')

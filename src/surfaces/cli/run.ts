@@ -12,7 +12,7 @@ const asAgent = (host: string): string =>
 
 /** Runs the command in `process.argv`, and sets the exit code. */
 export async function run(): Promise<void> {
-  // A reader such as `head` may stop listening, which is no failure. Each system has its own code.
+  // A reader such as `head` may close the pipe, which is not a failure. The error code differs by platform.
   process.stdout.on('error', (error) => {
     if (!['EPIPE', 'EOF', 'ENOTCONN'].some((code) => code === codeOf(error))) throw error
   })

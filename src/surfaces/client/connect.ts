@@ -5,13 +5,13 @@ import { type Envelope, ServerConnection, type ServerOptions } from './connectio
 import { encodeFor, encodeScope, encodeZone, newKey } from './encode.ts'
 import { remoteHandle } from './remote-handle.ts'
 
-/** How a handle is less than its credential. */
+/** Options that narrow a handle to less than its credential allows. */
 export interface NarrowOptions {
-  /** Fields to add to the credential's scope, as far as that allows. */
+  /** Fields to add to the credential's scope. The credential must allow each one. */
   scope?: Scope
   /** With this, an owner's credential acts as an agent. */
   role?: 'agent' | undefined
-  /** Where its days are counted, such as `Europe/Paris`, or `local` for this machine's. Default: UTC. */
+  /** The time zone for dates, such as `Europe/Paris`, or `local` for this machine's. Default: UTC. */
   timeZone?: string | undefined
 }
 
@@ -32,7 +32,7 @@ export function connect(options: ConnectOptions): Handle {
   )
 }
 
-/** A slip here, such as `user` outside `scope`, would leave the handle wider than was meant. */
+/** Rejects unknown options: a mistake such as `user` outside `scope` would leave the handle wider than intended. */
 export function envelopeOf(options: NarrowOptions): Envelope {
   const { scope, role, timeZone, ...rest } = options
   const [unknown] = Object.keys(rest)

@@ -8,20 +8,20 @@ import { HEADERS, IDENTITY_PATH, type ProblemDetails, pathOf } from '../http/pro
 export interface ServerOptions {
   /** The server's address, without `/v1`. */
   url: string | URL
-  /** A token or a JWT, or a function that gives the current one. */
+  /** A token or a JWT, or a function that returns the current one. */
   token: string | (() => string | Promise<string>)
   /** How long to wait for an answer, in milliseconds. Default: 120,000. */
   timeout?: number | undefined
-  /** How often a call is tried again while the server is away or busy. Default: 2. */
+  /** How many times to retry a call while the server is unreachable or busy. Default: 2. */
   retries?: number | undefined
-  /** Default: the global one. */
+  /** Default: the global `fetch`. */
   fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined
 }
 
 /** The values of the API's own headers. */
 export type Envelope = Partial<Record<keyof typeof HEADERS, string | undefined>>
 
-/** A failure with the HTTP status that brought it, or 0 if there was no answer. */
+/** An error with its HTTP status. The status is 0 if the connection failed, and 408 after a timeout. */
 export class ServerError extends AsknownError {
   readonly status: number
 
@@ -38,18 +38,18 @@ const TIMED_OUT = 408
 const OVER_RATE = 429
 const PASSING = [0, OVER_RATE, 502, 503, 504]
 
-/** In milliseconds. It doubles each time, and is stretched at random so that clients spread out. */
+/** The first retry delay in milliseconds. It doubles each time, with jitter. */
 const FIRST_PAUSE = 100
 const LONGEST_PAUSE = 5000
 const PAUSE_OVER_RATE = 1000
 
-/** Speaks the server's protocol. A request carries its key, so that sending it again is safe. */
+/** The HTTP client. Requests carry an idempotency key, so retries are safe. */
 export class ServerConnection {
   readonly #options: ServerOptions
   readonly #base: string
   readonly #stop: AbortSignal | undefined
 
-  /** `stop` cuts short the calls under way. */
+  /** `stop` aborts the calls in flight. */
   constructor(options: ServerOptions, stop?: AbortSignal) {
     this.#stop = stop
     const { url, token, timeout = 1, retries = 0 } = options ?? {}
@@ -76,13 +76,13 @@ export class ServerConnection {
     return (await this.#persist(IDENTITY_PATH, {})) as Bearer
   }
 
-  /** The token that a call would go out with now. */
+  /** The current token. */
   async token(): Promise<string> {
     const { token } = this.#options
     return expectToken(typeof token === 'function' ? await fresh(token) : token)
   }
 
-  /** The same connection, with every call made with one token. */
+  /** A copy of this connection that uses a fixed token. */
   withToken(token: string): ServerConnection {
     return new ServerConnection({ ...this.#options, token }, this.#stop)
   }
@@ -111,7 +111,7 @@ export class ServerConnection {
     const deadline = AbortSignal.timeout(timeout)
     const signal = this.#stop ? AbortSignal.any([deadline, this.#stop]) : deadline
     const exchange = async (): Promise<[number, string]> => {
-      // A redirect would take the memories to an address that nobody chose.
+      // Do not follow redirects, which could send memories to an address that the caller did not choose.
       const response = await send(this.#base + path, {
         ...init,
         headers,
@@ -152,7 +152,7 @@ function parsed(text: string): object | undefined {
   return typeof value === 'object' && value !== null ? value : undefined
 }
 
-/** The message never quotes it, since it may hold a password. */
+/** The error never quotes the URL, which may contain a password. */
 function baseOf(given: string | URL): string {
   const url = URL.canParse(String(given)) ? new URL(given) : undefined
   if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname)
@@ -161,7 +161,7 @@ function baseOf(given: string | URL): string {
   throw new AsknownError('INVALID_INPUT', `url: must be ${expected}.`)
 }
 
-/** The provider of JWTs may be away just as the server may. */
+/** The JWT provider can be unreachable too, so its failure is `UNAVAILABLE`. */
 async function fresh(token: () => string | Promise<string>): Promise<string> {
   try {
     return await token()
@@ -170,7 +170,7 @@ async function fresh(token: () => string | Promise<string>): Promise<string> {
   }
 }
 
-/** One that was read from a file may end in a line break. */
+/** Trims the token, since one that was read from a file may end in a line break. */
 function expectToken(token: unknown): string {
   if (typeof token === 'string' && /^[!-~]+$/.test(token.trim())) return token.trim()
   throw new AsknownError(

@@ -4,10 +4,10 @@ import { fingerprintOf } from '../../model/copies/fingerprint.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Scope } from '../../model/scope.ts'
 
-/** Fields that the store refuses if they are there and undefined, since that would widen a call. */
+/** The store rejects an explicit `undefined` in these fields, since dropping it would widen the call. */
 const EXACT = ['scope', 'sharedWith']
 
-/** Objects with the caller's own fields, in which neither `undefined` nor a `Date` has a meaning. */
+/** Objects with caller-defined fields, in which `undefined` and `Date` are invalid. */
 const OWN = [...EXACT, 'metadata', 'context', 'when', 'unless', 'value']
 
 const SCOPE_NAMES: string[] = [
@@ -18,15 +18,15 @@ const SCOPE_NAMES: string[] = [
   'session',
 ] satisfies (keyof Scope)[]
 
-/** What a capture's messages may take of a request. A server takes 16 MB by default. */
+/** The most bytes of messages in one request. A server accepts 16 MB by default. */
 const MESSAGES_BYTES = 15 * 1024 * 1024
 
-/** A number that JSON can write and that no field takes. */
+/** A valid JSON number that parses to Infinity, which every field rejects. */
 const REFUSED = '1e999'
 
 /**
- * A request as JSON. What JSON would drop or change, such as `NaN` or an undefined field of a scope,
- * is sent as something that the server refuses in that place, as a local store would.
+ * Encodes a request as JSON. Values that JSON would drop or change, such as `NaN` or an undefined
+ * scope field, are sent as `REFUSED`, so that the server rejects them as a local store would.
  */
 export function encode(request: unknown): string {
   const marker = newKey()
@@ -47,7 +47,7 @@ export function encode(request: unknown): string {
   }
 }
 
-/** Of messages, only what can be stored is sent: no images, and no framework's instances. Of outside texts, only fingerprints. */
+/** Sends only the storable parts of messages (no images or framework objects), and only fingerprints of `notice` texts. */
 export function encodeFor(operation: string, request: unknown): string {
   const { messages, tools, texts } = Object(request)
   if (operation === 'notice' && Array.isArray(texts))
@@ -64,7 +64,7 @@ export function encodeFor(operation: string, request: unknown): string {
   return encode({ ...Object(request), messages: withinOneRequest(storable) })
 }
 
-/** Leaves out the largest messages until the rest fit. Of equals the older goes, which may be stored already. */
+/** Empties the largest messages until the rest fit. On a tie the older is emptied, since it may be stored already. */
 function withinOneRequest(messages: readonly PlainMessage[]): PlainMessage[] {
   const encoder = new TextEncoder()
   const sized = messages.map((one) => ({ one, bytes: encoder.encode(JSON.stringify(one)).length }))
@@ -106,7 +106,7 @@ export function newKey(): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('')
 }
 
-/** The server's own zone would be another, so `local` is sent by its name. */
+/** Resolves `local` to this machine's zone name, since the server's zone may differ. */
 export function encodeZone(name: string | undefined): string | undefined {
   if (name === 'local') return new Intl.DateTimeFormat().resolvedOptions().timeZone
   if (name === undefined || (typeof name === 'string' && /^[\w+:/-]{1,64}$/.test(name))) return name

@@ -22,7 +22,7 @@ import { noticeResult } from './outside.ts'
 import { filesTouchedBy } from './touched.ts'
 import type * as Writes from './writes.ts'
 
-/** A host takes 10,000 characters, and no token is estimated at more than four. */
+/** Hosts accept 10,000 characters of context, and the token estimate allows at most four characters per token. */
 const BUDGETS = {
   start: { limit: 20, tokens: 2000 },
   prompt: { limit: 3, tokens: 800 },
@@ -30,7 +30,7 @@ const BUDGETS = {
   changes: { limit: 3, tokens: 200 },
 }
 
-/** A turn out of its conversation misleads more than it helps, unless it was asked for. */
+/** Unrequested recalls skip turns: outside its conversation, a turn misleads more than it helps. */
 const UNASKED_KINDS = KINDS.filter((kind) => kind !== 'turn')
 
 const IF_STALE =
@@ -41,7 +41,7 @@ const IF_RIVALS =
   'Where two may disagree, trust the newer. If it makes the older untrue, say so with the asknown ' +
   'tool relate and the type supersedes; if both hold, with refines.'
 
-/** Writing needs the whole library, which a prompt should not wait for. */
+/** Writing needs the whole library, so it is loaded lazily to keep prompts fast. */
 export type WritesLoader = () => Promise<typeof Writes>
 
 export async function answer(context: HookContext, loadWrites: WritesLoader): Promise<HookAnswer> {
@@ -64,7 +64,7 @@ export async function answer(context: HookContext, loadWrites: WritesLoader): Pr
       return NOTHING
     case 'Stop':
     case 'SessionEnd':
-      // Context would make the agent go on.
+      // Return no context, since that would make the agent continue.
       return mayCapture && event.agent_id === undefined
         ? { context: '', lines: await (await loadWrites()).atTurnEnd(context) }
         : NOTHING
@@ -86,7 +86,7 @@ async function atStart(context: HookContext, loadWrites: WritesLoader): Promise<
   const found = await visit(client, brief, {
     ...BUDGETS.start,
     known: toldIn(conversation),
-    // A subagent has a task of its own.
+    // A subagent has its own task, so it gets no handoff.
     exceptRefs: [...loadedRefs(client), ...(isSubagent ? [HANDOFFS] : [])],
     branch: branchFor(client),
   })
@@ -105,7 +105,7 @@ async function atStart(context: HookContext, loadWrites: WritesLoader): Promise<
 async function atPrompt(context: HookContext, loadWrites: WritesLoader): Promise<HookAnswer> {
   const { event, client, conversation } = context
   const { prompt = '' } = event
-  // A subagent's prompt is another agent's word.
+  // A subagent's prompt is written by another agent, not by the user.
   const isUsers = event.agent_id === undefined
   const { root, following } = client
   const isBehind = root !== undefined && following.isBehind(root)
@@ -124,7 +124,7 @@ async function atPrompt(context: HookContext, loadWrites: WritesLoader): Promise
   const told =
     found && (await tell('Asknown remembers this, which may bear on the prompt.', found, context))
 
-  // This comes second, since what it saves would be the prompt's best match.
+  // Save after recalling, or the new memory would be the prompt's best match.
   const lasting = isUsers ? lastingIn(prompt) : []
   const saved = lasting.length > 0 ? await (await loadWrites()).atPrompt(context, lasting) : NOTHING
   if (isUsers && hasNoTranscript(context)) await (await loadWrites()).noteTask(context)
@@ -152,7 +152,10 @@ async function atFiles(context: HookContext): Promise<HookAnswer> {
   }
 }
 
-/** `turnedStale` are the ids of memories that were shown before they became so. */
+/**
+ * Formats a bundle as hook context, and records what was shown. `turnedStale` are memories that went
+ * stale after being shown.
+ */
 async function tell(
   lead: string,
   bundle: Bundle,
@@ -163,7 +166,7 @@ async function tell(
     ...turnedStale,
     ...bundle.items.filter(({ standing }) => standing === 'stale').map(({ id }) => id),
   ]
-  // One that was cut short among many may still come whole, when it bears on a prompt.
+  // A memory that was only excerpted is not marked as shown, so a later relevant prompt can still get it in full.
   const cut =
     event.hook_event_name === 'UserPromptSubmit'
       ? []
@@ -197,7 +200,7 @@ async function changesUnder(client: HookClient, stale: readonly string[]): Promi
   return entries.length > 0 ? frame(entries) : ''
 }
 
-/** They are noted for a handoff, since not every host's transcript can be read. */
+/** Records edited files for the handoff, since not every host's transcript can be read. */
 function noteEdits({ event, client }: HookContext): void {
   if (!EDITS.test(event.tool_name ?? '')) return
   const main = new Conversation(client.address.location, { ...event, agent_id: undefined })

@@ -5,24 +5,24 @@ import type { Pauses, WasOff } from '../../integrations/machine/pauses.ts'
 import { Conversation } from './conversation.ts'
 import type { HookEvent } from './event.ts'
 
-/** `paused` is a turn under way that met memory off, and `skipped` is such a turn once it has ended. */
+/** `paused`: memory was off at some point in the current turn. `skipped`: such a turn has ended. */
 type Turn = 'open' | 'paused' | 'skipped'
 
 /** The sources of a `SessionStart` whose transcript begins with an earlier conversation. */
 const COPIED = ['resume', 'fork']
 
-/** Those whose transcript begins empty. */
+/** The sources of a `SessionStart` whose transcript begins empty. */
 const FRESH = ['startup', 'clear']
 
 /**
- * How far a conversation's transcript has been captured or skipped. It steps over what is said while
- * memory is off. Subagents share it, since their events name the same transcript.
+ * How far a conversation's transcript has been captured or skipped. Messages from while memory is off
+ * are skipped. Subagents share the bookmark, since their events name the same transcript.
  */
 export class Bookmark implements Pauses {
   readonly wasOff: WasOff
   readonly #event: HookEvent
   readonly #notes: Conversation
-  /** A hash of the transcript's path, since a count of bytes means nothing in another file. */
+  /** A hash of the transcript's path, since a byte offset is only valid for one file. */
   readonly #transcript: string
   readonly #size: number
 
@@ -50,12 +50,12 @@ export class Bookmark implements Pauses {
     return this.#turn !== 'open' || (!this.isFollowed && this.wasOff({}))
   }
 
-  /** For an event while memory is off. */
+  /** Handles an event while memory is off. */
   passOver(): void {
     this.#skip(this.#endsTurn ? 'skipped' : 'paused')
   }
 
-  /** For an event while memory is on. Gives whether its turn may be captured. */
+  /** Handles an event while memory is on. Returns whether its turn may be captured. */
   advance(): boolean {
     const { hook_event_name: name, source = '' } = this.#event
     const isStart = name === 'SessionStart' && source !== 'compact'
@@ -73,7 +73,7 @@ export class Bookmark implements Pauses {
     return true
   }
 
-  /** After a capture. */
+  /** Moves the bookmark after a capture. */
   moveTo(bytes: number, { endsPaused }: { endsPaused: boolean }): void {
     this.#note(bytes > 0 ? bytes : undefined, endsPaused ? 'skipped' : 'open')
   }
@@ -88,7 +88,7 @@ export class Bookmark implements Pauses {
     return subagent === undefined && (name === 'Stop' || name === 'SessionEnd')
   }
 
-  /** An empty transcript may be a copy that the host has yet to write, so it is not taken as followed. */
+  /** An empty transcript may be a copy that the host has not written yet, so no offset is recorded for it. */
   #skip(turn: Turn): void {
     this.#note(this.#size > 0 ? this.#size : undefined, turn)
   }

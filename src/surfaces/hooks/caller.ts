@@ -4,8 +4,8 @@ import { cursorHooksFile, vscodeHooksFile } from '../../integrations/hosts/folde
 import type { HookEvent } from './event.ts'
 
 /**
- * The host that runs a hook. Cursor and VS Code can run those of Claude Code, which sends no time with
- * an event. Undefined if that host has hooks of its own, which answer the event already.
+ * Detects which host is running the hook. Cursor and VS Code can run Claude Code's hooks; Claude Code itself sends no
+ * timestamp. Undefined if the detected host has its own Asknown hooks, which already handle the event.
  */
 export function hostOf(
   event: HookEvent,

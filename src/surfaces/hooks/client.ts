@@ -22,14 +22,14 @@ export interface HookClient {
   root: string | undefined
   following: Following
   models(): Promise<ModelSet | undefined>
-  /** Puts off the hook's deadline, for the seldom case that it has to write. */
+  /** Extends the hook's deadline, for the rare case that it has to write. */
   allowTime(): void
 }
 
-/** How long a hook spends on embedding what commands have saved since the last, in milliseconds. */
+/** Milliseconds that a hook may spend embedding memories that commands have saved since the previous hook. */
 const CATCH_UP = 600
 
-/** Opens the store for one operation, through the gate. A handle would load all the others. */
+/** Opens the store and runs one operation through the gate. A full handle would load the code of every operation. */
 export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
   { address, migrate, server, identity, ...client }: HookClient,
   operation: Operation<Input, Output>,
@@ -57,7 +57,7 @@ export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
   const settings = { migrate, clock: Date.now, checkoutAround, models, redact }
   const { gate, runtime, close } = await start(address, settings)
   try {
-    // An embedder that fails here fails in the recall too, which goes on without it.
+    // Ignore an embedder failure here: the recall hits the same failure and continues without the embedder.
     if (models)
       await unlessFault(
         runtime.workers.drain(Date.now() + CATCH_UP, { only: 'embedding', ifPending: true }),
@@ -68,7 +68,10 @@ export async function visit<Input extends z.ZodType, Output extends z.ZodType>(
   }
 }
 
-/** The branch whose handoff is this user's. Teammates on a server share a scope and their branches' names, so there it has a mark of this machine's account. */
+/**
+ * The branch name under which this user's handoff is saved. On a server, teammates share a scope and
+ * branch names, so a hash of the host name and home folder is appended.
+ */
 export function branchFor({ root, server }: HookClient): string | undefined {
   const branch = root && branchAt(root)
   return server ? `${branch ?? 'HEAD'} ${keyOf(hostname() + homedir()).slice(0, 8)}` : branch

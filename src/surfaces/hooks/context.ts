@@ -3,7 +3,7 @@ import type { HookClient } from './client.ts'
 import type { Conversation } from './conversation.ts'
 import type { HookEvent } from './event.ts'
 
-/** One event, with all that answering it takes. */
+/** One hook event, with everything needed to answer it. */
 export interface HookContext {
   event: HookEvent
   client: HookClient

@@ -20,8 +20,8 @@ type Entry =
   | 'erased'
 
 /**
- * What the hooks of one conversation have done so far, each in a process of its own. It holds ids,
- * numbers and paths, and is only appended to, since hooks may run at once.
+ * State that one conversation's hook processes share. The file contains only ids, numbers and paths.
+ * It is append-only, since hooks may run concurrently.
  */
 export class Conversation {
   readonly #file: string | undefined
@@ -40,7 +40,7 @@ export class Conversation {
     dropUnused(FOLDER)
   }
 
-  /** The ids of the memories that the model still has before it, whole or cut short, or was told are stale. */
+  /** The ids recorded since the last compaction: memories shown in full, shown as excerpts, or reported as stale. */
   inContext(entry: 'shown' | 'cut' | 'stale'): string[] {
     const start = this.#lines.findLastIndex((line) => line.startsWith('compacted')) + 1
     return valuesOf(entry, this.#lines.slice(start)).slice(-LIMITS.batch)

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { typedIn } from '../../integrations/transcripts/said.ts'
 
-/** Hosts differ, and add fields. One of another type counts as absent. */
+/** Hosts differ, and add fields. A field with an unexpected type is treated as absent. */
 const text = z.string().optional().catch(undefined)
 
 const given = z.object({
@@ -30,7 +30,10 @@ const given = z.object({
   text,
 })
 
-/** Gemini CLI's and Cursor's names for the events of Claude Code. `Edited` takes no answer. */
+/**
+ * Maps Gemini CLI's and Cursor's event names to Claude Code's. `Edited` is our own name, for an event
+ * that accepts no output.
+ */
 const NAMES: Readonly<Record<string, string>> = {
   BeforeAgent: 'UserPromptSubmit',
   AfterTool: 'PostToolUse',
@@ -44,7 +47,7 @@ const NAMES: Readonly<Record<string, string>> = {
   sessionEnd: 'SessionEnd',
 }
 
-/** Any host's event, in the terms of Claude Code. */
+/** Any host's event, normalised to Claude Code's format. */
 export const hookEvent = given.transform((event) => {
   const { hook_event_name: ownName, prompt, file_path, workspace_roots: [workspace] = [] } = event
   return {
@@ -72,12 +75,12 @@ export interface HookAnswer {
 
 export const NOTHING: HookAnswer = { context: '', lines: [] }
 
-/** An answer as the event's host takes it. Codex refuses any field that it does not know. */
+/** An answer in the format of the event's host. Codex rejects unknown fields. */
 export function outputOf(
   { ownName, hook_event_name: name, isCursor }: HookEvent,
   { context, lines }: HookAnswer,
 ): object | undefined {
-  // Codex takes no output at the end of a conversation.
+  // Codex accepts no output at the end of a conversation.
   const systemMessage = name === 'SessionEnd' ? '' : lines.join('\n')
   if (context === '' && systemMessage === '') return undefined
   if (!isCursor)
@@ -87,7 +90,7 @@ export function outputOf(
       }),
       ...(systemMessage && { systemMessage }),
     }
-  // Cursor shows no line of a hook's, so its model is asked to.
+  // Cursor does not show a hook's messages to the user, so ask its model to relay them.
   const relayed = systemMessage && `Tell the user this, in one line: ${systemMessage}`
   if (name === 'Stop' || name === 'Edited') return undefined
   return {

@@ -20,13 +20,13 @@ import { branchFor } from './client.ts'
 import type { HookContext } from './context.ts'
 import type { HookWriting } from './writing.ts'
 
-/** So many of a branch's latest handoffs are looked at. */
+/** How many of a branch's latest handoffs to search for the current one. */
 const LATEST = 5
 
-/** Of so many conversations the last handoff is noted. */
+/** How many conversations' latest handoff ids are recorded. */
 const MOST_NOTED = 100
 
-/** Saves where the conversation stands, in the place of the branch's last handoff. Outside a repository there is no project to keep it to. */
+/** Saves where the conversation stands, replacing the branch's previous handoff. Does nothing outside a repository. */
 export async function handOff(
   writing: HookWriting,
   context: HookContext,
@@ -55,7 +55,7 @@ export async function handOff(
   const now = handoffOf(
     fresh.map((step) => withPathsFrom(root, step.cwd ?? event.cwd ?? root, step)),
   )
-  // Without a transcript, each event tells only a part.
+  // Without a transcript, each event has only part of the handoff, so merge it with the previous one.
   const isPart = !fresh.some((step) => 'offset' in step || step.at !== undefined)
   const whole = isPart
     ? { ...own, ...now, ...(own.task && { task: own.task, request: now.task ?? own.request }) }
@@ -64,7 +64,7 @@ export async function handOff(
   if (!(handoff.task ?? handoff.files ?? handoff.todo ?? (isPart ? handoff.closing : undefined)))
     return
 
-  // Closing words may repeat a page or a tool's output, and the handoff would then be no word of the agent's.
+  // If the closing words repeat a page or a tool's output, the handoff loses the origin `agent`. Then retry without them.
   for (const version of [handoff, { task: handoff.task, files: handoff.files }]) {
     const text = spellHandoff(version, branch)
     if (text === previous?.text) return
@@ -89,7 +89,7 @@ function note(
   }))
 }
 
-/** The steps after those that an erased handoff of this conversation was made from. */
+/** If this conversation's handoff was erased, drops the steps that it was made from. */
 async function sinceErasure(
   agent: Handle,
   { conversation }: HookContext,
@@ -110,7 +110,7 @@ function withPathsFrom(root: string, folder: string, step: Step): Step {
   }
 }
 
-/** The screen would hold it against the host, which only passes it on. */
+/** Whether injection screening would flag the text. That would lower the trust of the host, which only relays it. */
 function isSuspect(text: string): boolean {
   return screen(memoryInput.parse({ text }), 'agent') !== undefined
 }

@@ -11,13 +11,13 @@ import { redactText } from '../../model/secrets/redaction.ts'
 import { opening } from '../../model/text/excerpt.ts'
 import type { HookWriting } from './writing.ts'
 
-/** More at a time would bury the review queue, and the user's terminal. */
+/** Larger numbers would flood the review queue and the user's terminal. */
 const MOST_PROPOSALS = 5
 const MOST_LINES = 5
 
 const TOKENS_SHOWN = 40
 
-/** What is sure counts at once, as the user's word. The rest is proposed, as the agent's. */
+/** Saves confident matches at once, as the user's instructions. Proposes the rest for review, with the origin `agent`. */
 export async function keep(
   writing: HookWriting,
   conversation: string | undefined,
@@ -39,7 +39,7 @@ export async function keep(
             ref: conversationRef({ host: writing.host, id: conversation }),
           },
     )
-    // The screen would hold it against the host, which only passes it on.
+    // Drop text that screening would flag. That would lower the trust of the host, which only relays it.
     .filter((proposal) => !screen(memoryInput.parse(proposal), 'agent'))
     .slice(-MOST_PROPOSALS)
   if (proposals.length > 0) await writing.agent.rememberEach(proposals)
@@ -51,7 +51,7 @@ export async function keep(
   )
 }
 
-/** For the user: what now counts as their word, and how to take it back. */
+/** Tells the user which instructions were saved, and how to retract them. */
 export function describeKept(instructions: readonly Instruction[]): string[] {
   const fresh = instructions.filter(({ isNew }) => isNew)
   const lines = fresh.slice(0, MOST_LINES).map(({ id, text }) => {

@@ -9,24 +9,27 @@ import { type HookClient, visit } from './client.ts'
 import type { HookEvent } from './event.ts'
 import { filesTouchedBy, onlyPrintsFiles } from './touched.ts'
 
-/** What these give back is the agent's own writing, or memories. */
+/** These tools return only the agent's own text, or memories. */
 const OWN_TOOLS = /asknown|todo|^(?:Task(?:Create|Update)|update_plan)$/i
 
-/** In characters, and pieces. */
+/** The shortest piece of a tool's input that is removed from its result, in characters, and the most such pieces. */
 const SHORTEST_ECHO = 20
 const MOST_ECHOES = 200
 
 const READING_TOOLS = /^(?:read|read_file|grep|grep_search|glob)$/i
 const DEPENDENCY = /(?:^|[\\/])(?:node_modules|site-packages|vendor)[\\/]/
 
-/** Fewer words could not be told from chance. */
+/** A shorter fingerprint would match by chance. */
 const FEWEST_WORDS = 4
 
-/** Has the store recognise what a tool has brought in from outside the project. Only a fingerprint leaves this process. */
+/**
+ * Registers a tool result from outside the project, so that the store recognises copies of it. Only a
+ * fingerprint leaves this process.
+ */
 export async function noticeResult(event: HookEvent, client: HookClient): Promise<void> {
   const { tool_name: tool = '' } = event
   if (OWN_TOOLS.test(tool) || EDITS.test(tool) || readsProjectFile(event, client)) return
-  // A result often gives back the command, the query or the text that the agent sent.
+  // A result often echoes the command, query or text that the agent sent, so remove those.
   const sent = textsIn(event.tool_input)
     .flatMap((text) => text.split(/["'\n]/))
     .filter((piece) => piece.length >= SHORTEST_ECHO)
@@ -48,7 +51,7 @@ function readsProjectFile(event: HookEvent, { identity }: HookClient): boolean {
   })
 }
 
-/** Every string in a value of JSON. Hosts and tools each give a result a shape of their own. */
+/** Every string in a JSON value. The shape of a result differs by host and tool. */
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value]
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : []

@@ -7,14 +7,14 @@ import type { HookContext } from './context.ts'
 import type { HookEvent } from './event.ts'
 
 interface Steps {
-  /** All that has happened in the conversation while memory was on, and what is new of that. */
+  /** `all` is every step of the conversation while memory was on. `unread` is the part that no hook has processed. */
   all: Step[]
   unread: Step[]
-  /** Notes that it has been read. */
+  /** Moves the bookmark past the unread steps. */
   move(): void
 }
 
-/** What the transcript and the event tell, at the end of a turn. */
+/** The conversation's steps at the end of a turn, from the transcript and the event. */
 export function stepsOf(context: HookContext): Steps {
   const { event, bookmark, conversation } = context
   const { steps, bytes } = transcriptOf(context)
@@ -25,8 +25,8 @@ export function stepsOf(context: HookContext): Steps {
     wasOff: bookmark.wasOff,
   }).steps
 
-  // The event's words belong to the transcript's last turn. A Stop with no new messages ends a turn
-  // of its own, as it does for a host whose transcript is not read.
+  // The event's text normally belongs to the transcript's last turn. But a Stop with no new messages
+  // ends a separate turn, as with a host whose transcript is not read.
   const isOwnTurn = event.hook_event_name === 'Stop' && !fresh.some(isSaid)
   const { prompt, last_assistant_message: last } =
     isOwnTurn || !endsPaused ? event : ({} as Partial<HookEvent>)

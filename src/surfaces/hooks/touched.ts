@@ -5,7 +5,7 @@ import type { HookEvent } from './event.ts'
 
 const SHELLS = /^(?:Bash|PowerShell|Shell|run_shell_command|run_in_terminal|exec_command)$/i
 
-/** These only print what is in files. */
+/** Programs that only print files. */
 const READERS =
   /^(?:cat|bat|head|tail|sed|nl|less|more|grep|rg|wc|cut|sort|ls|cd|type|get-content)$/i
 
@@ -18,7 +18,7 @@ export function filesTouchedBy(event: HookEvent): string[] {
   return [...new Set([...named, ...commandsOf(event).flatMap(({ files }) => files)])]
 }
 
-/** Whether it is a line of the shell that does nothing but print files. */
+/** Whether the tool call is a shell command that only prints files. */
 export function onlyPrintsFiles(event: HookEvent): boolean {
   const commands = commandsOf(event)
   const isPlain = !/[$`~*]/.test(lineOf(event))
@@ -35,7 +35,7 @@ function lineOf({ tool_name: tool = '', tool_input: input }: HookEvent): string 
   return (SHELLS.test(tool) && textOf(line)?.slice(0, LONGEST_COMMAND)) || ''
 }
 
-/** Each command of a line of the shell, with those of its arguments that exist. */
+/** Each command in a shell line, with those of its arguments that are existing paths. */
 function commandsOf(event: HookEvent): { program: string; files: string[] }[] {
   const { workdir, working_directory: given = workdir } = fieldsOf(event.tool_input)
   let folder = resolve(event.cwd ?? '', textOf(given) ?? '')

@@ -11,10 +11,13 @@ import { describeKept, keep } from './keeping.ts'
 import { stepsOf } from './steps.ts'
 import { withWriting } from './writing.ts'
 
-/** How long a hook goes on beginning to read sources, in milliseconds. */
+/** Milliseconds after which a hook starts reading no further source. */
 const CATCH_UP = { atStart: 4000, atPrompt: 1500 }
 
-/** Brings the memory up to date with the project's sources, and gives what the user should know of that. A failure keeps no brief from the agent. */
+/**
+ * Imports the project's latest changes, and returns messages for the user. It never throws, so the
+ * agent still gets its brief.
+ */
 export async function follow(
   { event, client, bookmark }: HookContext,
   { withConversations }: { withConversations: boolean },
@@ -36,7 +39,7 @@ export async function follow(
   }
 }
 
-/** Saves what the prompt says should last. The model is told, so that it does not save it again. */
+/** Saves the prompt's lasting instructions. The model is told, so that it does not save them again. */
 export async function atPrompt(
   { event, client, conversation }: HookContext,
   lasting: readonly Lasting[],
@@ -54,7 +57,7 @@ export async function atPrompt(
   return { context, lines: describeKept(kept) }
 }
 
-/** For a host whose transcript cannot be read, the task is known only at its prompt. */
+/** Records the task in the handoff. If a host's transcript cannot be read, only the prompt event has the task. */
 export async function noteTask(context: HookContext): Promise<void> {
   const text = context.event.prompt ?? ''
   await withWriting(context.client, (writing) =>
@@ -62,7 +65,7 @@ export async function noteTask(context: HookContext): Promise<void> {
   )
 }
 
-/** Keeps what was said since the last turn and should last, and leaves a handoff. */
+/** Saves lasting statements from the unread steps, and updates the handoff. */
 export async function atTurnEnd(context: HookContext): Promise<string[]> {
   const { event, client } = context
   const { all, unread, move } = stepsOf(context)

@@ -8,11 +8,11 @@ import type { HookClient } from './client.ts'
 
 export interface HookWriting extends Workspace {
   host: string
-  /** The host's own handle, for what is its agent's word. */
+  /** A handle with the host's agent role, for text that its agent wrote. */
   agent: Handle
 }
 
-/** Opens the store with whole handles, which takes several times as long as a `visit`. */
+/** Opens the store with full handles, which takes several times as long as `visit`. */
 export async function withWriting<T>(
   client: HookClient,
   work: (writing: HookWriting) => Promise<T>,

@@ -37,7 +37,7 @@ const post = (answer: Answer): Routes[string] => ({ method: 'POST', answer })
 const signIn = z.strictObject({ code: z.string() })
 const SIGN_IN_BYTES = 1024
 
-/** Every route that is not among the `open` ones needs a credential, unknown ones too. */
+/** Every route except the `open` ones needs a credential, including unknown routes. */
 export function createApp(store: Started, settings: ServerSettings, monitor: Monitor): Hono<Env> {
   const base = settings.url?.pathname.replace(/\/+$/, '') ?? ''
   const originOf = (context: Context): string => (settings.url ?? new URL(context.req.url)).origin
@@ -104,7 +104,7 @@ function openRoutes(store: Started, base: string): Routes {
   }
 }
 
-/** The page holds no data. It asks for that as any client does. */
+/** These routes need no credential: the page contains no data, and fetches it through the API like any client. */
 function dashboardRoutes({ links }: ServerSettings, base: string): Routes {
   return {
     '/': get(() => dashboardPage(base)),

@@ -33,7 +33,7 @@ const WHY: Record<Exclude<Rejection, 'overreach'>, string> = {
   claims: 'The JWT is not valid yet, or lacks its expiry or a claim for the actor or scope.',
 }
 
-/** Finds out who is calling, and logs whom it turns away. Only a verified credential is rationed. */
+/** Identifies the caller, and logs rejected credentials. Only verified credentials are rate-limited. */
 export class Authenticator {
   readonly #store: Started
   readonly #monitor: Monitor
@@ -67,7 +67,7 @@ export class Authenticator {
     )
   }
 
-  /** Asking for more than the credential grants is logged under the credential's own identity. */
+  /** A request for more than the credential grants is logged under the credential's own identity. */
   async callerFor(credential: Credential, asked: Narrowing): Promise<Caller> {
     const caller = orRefusal(() => callerFor(credential, asked))
     if (!(caller instanceof AsknownError)) return caller
@@ -89,7 +89,7 @@ export class Authenticator {
     }
     const bearer = (given && (await this.#verifyJwt?.(given))) || 'malformed'
     if (typeof bearer === 'string') return [bearer]
-    // A fresh JWT of the same caller is no fresh allowance.
+    // Rate-limit by identity, so that a new JWT does not reset the limit.
     this.#limit.spend(JSON.stringify([bearer.actor, bearer.scope]))
     return [{ bearer }]
   }

@@ -3,7 +3,7 @@ import { inDigits } from '../../model/limits.ts'
 import { giveWay } from '../../model/pace.ts'
 import type { Taken } from './heap-budget.ts'
 
-/** No operation takes half as many levels, and a full batch has room for 100 values a memory. */
+/** No operation needs half this depth, and the value limit allows 100 values for each memory of a full batch. */
 const MOST_LEVELS = 32
 const MOST_VALUES = 1_000_000
 const ROOM = { '{': 1000, '[': Infinity }
@@ -12,12 +12,12 @@ const [QUOTE, BACKSLASH] = Buffer.from('"\\')
 
 const UTF_8 = new TextDecoder('utf-8', { fatal: true })
 
-/** The most bytes of the heap that a write takes for each byte and each value of its body, as measured. */
+/** The measured worst-case heap use of a write, in bytes, for each byte and each JSON value of its body. */
 const COST = { byte: 12, value: 1500 }
 
 const SCANNED_AT_ONCE = 2 ** 16
 
-/** The body as JSON, whatever its declared type. An empty one is an object with no fields. */
+/** Parses the body as JSON, whatever its declared type. An empty body is `{}`. */
 export async function jsonOf(request: Request, mostBytes: number, room?: Taken): Promise<unknown> {
   try {
     const chunks: Uint8Array[] = []
@@ -41,7 +41,7 @@ export async function jsonOf(request: Request, mostBytes: number, room?: Taken):
   }
 }
 
-/** Hono's own limit copies the request, which fails on that of its Node adapter. */
+/** Hono's body limit middleware copies the request, which fails with the request objects of its Node adapter. */
 async function* upTo(most: number, { headers, body }: Request): AsyncGenerator<Uint8Array> {
   const expectRoomFor = (bytes: number): void => {
     if (bytes > most) refuse(`${inDigits(most)} bytes`)
@@ -56,15 +56,15 @@ async function* upTo(most: number, { headers, body }: Request): AsyncGenerator<U
   }
 }
 
-/** Parsing millions of brackets would stop the server for seconds, and counting them does not. */
+/** Checks a body's depth and size before parsing. Parsing millions of brackets would block the server for seconds. */
 class Shape {
-  /** How many more commas each open list or object has room for. */
+  /** How many more commas each open array or object may contain. */
   readonly #room: number[] = []
   #values = 0
   #isInString = false
   #isEscaped = false
 
-  /** Reads the next part of the body, and says how many values begin in it. */
+  /** Scans the next part of the body, and returns how many values begin in it. */
   add(bytes: Uint8Array): number {
     const before = this.#values
     for (const byte of bytes) {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { getMimeType } from 'hono/utils/mime'
 import { AsknownError } from '../../model/errors.ts'
 
-/** The page runs its own script alone, talks to this server alone, and can turn no string into markup. */
+/** The page may run only its own scripts, connect only to this server, and never turn a string into markup. */
 const POLICY = [
   "default-src 'none'",
   ...['script', 'style', 'font', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
@@ -25,7 +25,7 @@ const GUARDS = {
 /** The name of an asset has a hash of its content. */
 const FOR_EVER = 'public, max-age=31536000, immutable'
 
-/** The built dashboard's page. It names its assets in full, since `base` may be served without a slash. */
+/** The built dashboard's page. Asset URLs are made absolute, since `base` may be served without a trailing slash. */
 export async function dashboardPage(base: string): Promise<Response> {
   const page = await readFile(builtPath('index.html'), 'utf8')
   const html = page.replaceAll('"./assets/', () => `"${base}/assets/`)
@@ -40,7 +40,7 @@ export async function dashboardAsset(name: string): Promise<Response> {
   return new Response(new Uint8Array(await readFile(builtPath('assets', name))), { headers })
 }
 
-/** This module is bundled into several places in the package, so the way leads from its manifest. */
+/** This module is bundled into several places in the package, so paths are resolved from `package.json`. */
 function builtPath(...path: string[]): string {
   const manifest = createRequire(import.meta.url).resolve('asknown/package.json')
   return join(dirname(manifest), 'dist', 'dashboard', ...path)

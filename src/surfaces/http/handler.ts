@@ -11,10 +11,10 @@ import { doChores } from './schedule.ts'
 export interface Handler {
   (request: Request): Promise<Response>
 
-  /** Starts the background work that waits, and does any tenant's upkeep that is due. Call it hourly. */
+  /** Starts pending background work, and runs each tenant's upkeep if it is due. Call it hourly. */
   chores(): Promise<void>
 
-  /** Ends the chores, and logs the rejections that it has only counted. The store stays open. */
+  /** Stops the chores, and logs the counts of throttled rejections. The store stays open. */
   close(): Promise<void>
 }
 
@@ -29,7 +29,7 @@ export function createHandler(store: Store, options: HandlerOptions = {}): Handl
   return handlerWithLinks(store, options)
 }
 
-/** The same server, which also lets in the browsers that follow one of these links. */
+/** Like `createHandler`, but also accepts browsers that sign in with one of the one-time `links`. */
 export function handlerWithLinks(
   store: Store,
   options: HandlerOptions,

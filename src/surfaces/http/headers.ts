@@ -13,7 +13,7 @@ const FORM_EXPECTED =
 
 const PAIR = `(?:${Object.keys(scope.shape).join('|')})=[!-%'-~]+`
 
-/** A lenient reading could merge two names, or drop a field and so widen the scope. */
+/** Parsing is strict, since a lenient parser could merge two names, or drop a field and so widen the scope. */
 const form = z
   .string()
   .regex(new RegExp(`^${PAIR}(?:&${PAIR})*$`), FORM_EXPECTED)

@@ -4,20 +4,23 @@ import { HttpError } from './problem.ts'
 
 const MB = 2 ** 20
 
-/** A request that takes less is never turned away for what other tenants have taken. */
+/** A request that needs less than this is never refused because of other tenants' use. */
 const SMALL = MB
 
-/** Of the heap. The rest is for the code, the caches and garbage. */
+/** Shares of the heap limit. The rest is for code, caches and garbage. */
 const SHARES = { all: 0.6, tenant: 0.45 }
 
-/** What one request has taken of the room. */
+/** One request's reservation in the heap budget. */
 export interface Taken {
-  /** Takes more, or throws the refusal. */
+  /** Reserves more bytes, or throws if they do not fit. */
   add(bytes: number): void
   release(): void
 }
 
-/** The memory that requests may take while they are answered. One that would not fit is refused before it does. */
+/**
+ * Limits the heap use of requests in flight, per tenant and in total. A request that would not fit is
+ * refused before it is parsed.
+ */
 export class HeapBudget {
   readonly #heap = getHeapStatistics().heap_size_limit
   readonly #byTenant = new Map<string, number>()

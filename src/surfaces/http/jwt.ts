@@ -15,7 +15,7 @@ import { ROLES } from '../../model/identity.ts'
 import { FIELDS_WITH_TENANT } from '../../model/scope.ts'
 import { filled } from '../../model/validation.ts'
 
-/** In seconds, between the provider's clock and ours. */
+/** The allowed skew between the provider's clock and ours, in seconds. */
 const CLOCK_TOLERANCE = 5
 
 /** The least time between two fetches of the provider's keys, in milliseconds. */
@@ -23,7 +23,7 @@ const KEYS_PAUSE = 5000
 
 const text = filled(z.string())
 
-/** Whoever could change the keys on their way could sign as anyone. */
+/** HTTPS is required, since an attacker who altered the keys in transit could sign as anyone. */
 const keysUrl = z
   .url()
   .regex(
@@ -33,7 +33,7 @@ const keysUrl = z
 
 export const jwtOptions = z.strictObject({
   issuer: text,
-  /** What the provider calls this server. A JWT for any other is refused. For Cognito, the app client's id. */
+  /** The provider's name for this server. JWTs for other audiences are refused. For Cognito, the app client's id. */
   audience: text,
   /** The URL of the provider's JSON Web Key Set, or the set itself. */
   keys: z.union(
@@ -45,7 +45,7 @@ export const jwtOptions = z.strictObject({
       error: 'must be an https:// URL, or a JSON Web Key Set of public keys',
     },
   ),
-  /** The claim that gives each part of the identity. A JWT that lacks one of them is refused. */
+  /** Which claim supplies each part of the identity. A JWT that lacks one of these claims is refused. */
   claims: z
     .strictObject({
       actor: text.default('sub'),
@@ -59,7 +59,7 @@ export const jwtOptions = z.strictObject({
       purpose: text.optional(),
     })
     .prefault({}),
-  /** What each value of the role's claim stands for. Default: each role's own name. */
+  /** Maps values of the role claim to roles. Default: the values are the role names. */
   roles: z.record(text, z.enum(ROLES)).optional(),
   /** The scopes that a client is told to ask for. Default: if the role is read from `scope` or `scp`, its values. */
   scopes: z
@@ -94,7 +94,7 @@ function isFor(audience: string, { aud, client_id }: JWTPayload): boolean {
   return [aud ?? client_id].flat().includes(audience)
 }
 
-/** Anyone can cause a fetch with a made-up JWT, and the library pauses only after one that worked. */
+/** Throttles key fetches. Anyone can trigger one with a forged JWT, and the library backs off only after a success. */
 function sparingFetch(clock: () => number): FetchImplementation {
   let last: { at: number; answer: Promise<[string, number]> } | undefined
   return async (url, init) => {
@@ -107,7 +107,7 @@ function sparingFetch(clock: () => number): FetchImplementation {
   }
 }
 
-/** Keys that cannot be had say nothing against the caller. */
+/** A failure to fetch the keys is `UNAVAILABLE`, not a rejection of the caller. */
 function orUnavailable(findKey: JWTVerifyGetKey): JWTVerifyGetKey {
   const misses = [
     errors.JWKSNoMatchingKey,
@@ -160,7 +160,7 @@ function bearerOf(payload: JWTPayload, settings: JwtSettings): Bearer | Rejectio
   return data ?? 'claims'
 }
 
-/** A name with dots is a URL, as some providers demand, or else a path, as `realm_access.roles`. */
+/** A name with dots is either a literal claim name (some providers require URLs) or a path, such as `realm_access.roles`. */
 function claimIn(payload: JWTPayload, name: string): unknown {
   return (
     payload[name] ?? name.split('.').reduce<unknown>((outer, key) => Object(outer)[key], payload)

@@ -5,11 +5,11 @@ import { CredentialRefusal } from './problem.ts'
 /** In minutes. */
 export const LINK_LIFE = 10
 
-/** Signs browsers in as one caller, by one-time codes. All of it ends with the process. */
+/** Signs browsers in as one fixed caller, with one-time codes. Codes and sessions last only as long as the process. */
 export class SignInLinks {
   readonly #credential: Credential
   readonly #now: () => number
-  /** By digest, so that the time of a lookup tells nothing of a secret. */
+  /** Keyed by digest, so that lookup timing reveals nothing about a secret. */
   readonly #expiries = new Map<string, number>()
   readonly #sessions = new Set<string>()
 
@@ -25,7 +25,7 @@ export class SignInLinks {
     return `${url}/#/sign-in?code=${code}`
   }
 
-  /** Uses a code up, for a bearer token. */
+  /** Exchanges a one-time code for a bearer token. */
   redeem(code: string): string {
     const expiry = this.#expiries.get(digestOf(code)) ?? 0
     this.#expiries.delete(digestOf(code))

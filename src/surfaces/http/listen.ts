@@ -9,17 +9,17 @@ import type { Handler } from './handler.ts'
 const LONGEST_DRAIN = 25_000
 const KEEP_ALIVE = 65_000
 
-/** How often a draining server looks for connections that have fallen idle. */
+/** How often a draining server closes idle connections, in milliseconds. */
 const SWEEP = 50
 
 export interface Listener {
   url: string
-  /** Takes no more connections, and waits for the requests under way. */
+  /** Stops accepting connections, and waits for the requests in flight. */
   drain(): Promise<void>
 }
 
 export async function listen(handler: Handler, host: string, port: number): Promise<Listener> {
-  // The library's own `Request` and `Response` would replace the process's, which others use too.
+  // By default the adapter replaces the global `Request` and `Response`, which other code in the process uses too.
   const listener = getRequestListener(handler, { overrideGlobalObjects: false })
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, (request, response) => {
     if (!server.listening) response.setHeader('Connection', 'close')

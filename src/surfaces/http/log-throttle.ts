@@ -1,13 +1,13 @@
 import { HOUR } from '../../model/time.ts'
 
-/** So many of each kind are reported one by one in an hour. */
+/** How many events of each kind are reported individually per hour. */
 const SINGLY = 10
 
 type Report = (count: number) => Promise<void>
 
 /**
- * Keeps what anyone can cause from filling a disk. The first few of a kind are reported at once,
- * and the rest as one count when the hour ends.
+ * Keeps events that anyone can trigger from filling the disk. The first few of a kind are reported at
+ * once, and the rest as one count at the end of the hour.
  */
 export class LogThrottle {
   readonly #kinds = new Map<string, { seen: number; report: Report }>()

@@ -1,6 +1,6 @@
 import { AsknownError } from '../../model/errors.ts'
 
-/** It holds ids, codes and numbers. No text or name is in it, since erasure cannot reach a log. */
+/** Contains only ids, codes and numbers: no memory text or names, since erasure cannot reach a log. */
 export interface LogEntry {
   level: 'info' | 'warn' | 'error'
   event: string
@@ -13,7 +13,7 @@ export const logAsJson: Log = (entry) => {
   console.log(JSON.stringify({ time: new Date().toISOString(), ...entry }))
 }
 
-/** The message of another program's error may quote its input, so only its place is given. */
+/** Another library's error message may quote its input, so only the error's name and stack frames are logged. */
 export function traceOf(error: unknown): Record<string, unknown> {
   if (error instanceof AsknownError) return { code: error.code, detail: error.message }
   if (!(error instanceof Error)) return {}

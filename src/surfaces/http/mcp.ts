@@ -13,15 +13,15 @@ import { createMcpServer } from '../mcp/server.ts'
 import { HEADERS } from './protocol.ts'
 
 /**
- * Answers one MCP request, and keeps nothing of it. A model never acts as an owner: with an owner's
- * credential it is an agent, and only the user's own verdicts are carried out as the owner.
+ * Answers one MCP request, statelessly. A model never acts as an owner: an owner's credential is
+ * narrowed to the agent role, and only the user's own review verdicts run as the owner.
  */
 export async function answerMcp(
   store: Started,
   { credential, caller, delivery }: { credential: Credential; caller: Caller; delivery: Delivery },
   { request, body, canStepUp }: { request: Request; body: unknown; canStepUp: boolean },
 ): Promise<Response> {
-  // A batch, which the protocol has dropped, would be many calls for one share of the rate.
+  // Batches, which the protocol has dropped, would bypass the rate limit.
   if (Array.isArray(body)) throw new AsknownError('INVALID_INPUT', 'Send one message a request.')
   if ((delivery.key ?? delivery.madeAt ?? delivery.unerasedSince) !== undefined) {
     const cause = `${HEADERS.key}, ${HEADERS.madeAt} and ${HEADERS.unerasedSince} are for the routes under /v1.`
@@ -40,7 +40,7 @@ export async function answerMcp(
     memory: handleFor(gate, callerFor(credential, { scope, asAgent: true })),
     reviewer: caller.oversees ? handleFor(store.gate, caller) : undefined,
   }
-  // The answer to a question may come to another server.
+  // Derive the key from the store, since the user's answer may reach a different server.
   const stateKey = contentsOf(store.runtime)
     .keys.for('verdicts', tenant, scopeKey(scope), actor)
     .export()
@@ -50,7 +50,7 @@ export async function answerMcp(
   })
   if (!canStepUp || caller.permissions.includes('write')) return response
 
-  // A client asks its user for a wider scope only on the HTTP status, and not on a tool's error.
+  // A client asks its user for a wider OAuth scope only after an HTTP 403, not after a tool error.
   await response.clone().arrayBuffer()
   if (refusal) throw refusal
   return response

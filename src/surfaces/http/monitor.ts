@@ -8,12 +8,12 @@ import { CredentialRefusal, statusOf } from './problem.ts'
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60]
 
 export interface Exchange {
-  /** One of the server's own, and never the path that was asked for, which could be any text. */
+  /** A known route or `other`. Never the requested path, which could contain any text. */
   route: string
   status: number
   seconds: number
   error: unknown
-  /** Whether it had a credential, and was within that one's rate. */
+  /** Whether the request had a valid credential and was within its rate limit. */
   isAdmitted: boolean
   token: string | undefined
 }
@@ -70,7 +70,7 @@ export class Monitor {
       event: 'request',
       route,
       status,
-      // A refusal's message may name a rule or a field of the caller's choosing.
+      // A refusal's message is not logged, since it may contain a rule name or field name that the caller chose.
       ...(status >= 500 ? traceOf(error) : { code: codeOf(error) || undefined }),
     } as const
     if (isAdmitted) this.log({ ...outcome, token, ms: Math.round(seconds * 1000) })
@@ -78,7 +78,7 @@ export class Monitor {
       await this.#throttle.note(String(status), async (count) => this.log({ ...outcome, count }))
   }
 
-  /** `record` puts it in the audit log, as often as it is logged here. */
+  /** `record` writes the rejection to the audit log, throttled together with the server's log. */
   rejected(
     { reason, token }: { reason: Rejection; token: string | undefined },
     record: (count: number) => Promise<void>,

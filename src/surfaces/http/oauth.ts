@@ -5,12 +5,12 @@ export const METADATA_PATH = '/.well-known/oauth-protected-resource'
 
 /** The claims in which providers put OAuth's scopes. */
 const SCOPE_CLAIMS = ['scope', 'scp']
-/** A client is told to ask for the least that will do. */
+/** Clients are told to ask for the weakest role that suffices. */
 const WEAKEST_FIRST: readonly Role[] = ['reader', 'auditor', 'agent', 'owner']
 
 type Provider = ServerSettings['jwt']
 
-/** Tells a client where to get a credential, as RFC 9728 has it. */
+/** The RFC 9728 metadata that tells a client where to get a credential. */
 export function resourceMetadata(resource: string, jwt: Provider): object {
   const scopes = jwt?.scopes ?? scopesOf(jwt, ROLES)
   return {
@@ -28,8 +28,8 @@ export function hasScopedRoles(jwt: Provider): boolean {
 }
 
 /**
- * The `WWW-Authenticate` header of RFC 6750. It names the scope for one of `roles`, and by default
- * that with which a model can use every tool.
+ * The `WWW-Authenticate` header of RFC 6750. It names the OAuth scope of the weakest of `roles` or, by
+ * default, the scope that a model needs to use every tool.
  */
 export function challenge(
   jwt: Provider,

@@ -121,7 +121,7 @@ function nameOf({ name }: Operation): string {
 function schemasOf(io: 'input' | 'output', named: Record<string, z.ZodType>): object {
   const registry = z.registry<{ id: string }>()
   const aliases: Record<string, object> = {}
-  // Operations share schemas, and each can be registered only once. The last name is the general one.
+  // Operations share schemas, and a schema can be registered only once. Go in reverse, since the general names come last.
   for (const [id, schema] of Object.entries(named).reverse()) {
     const known = registry.get(schema)?.id
     if (known) aliases[id] = { $ref: schemaRef(known) }

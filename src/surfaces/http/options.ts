@@ -14,20 +14,20 @@ const hostName = z
   .toLowerCase()
 
 export const handlerOptions = z.strictObject({
-  /** Where clients reach it. Its host is let in, and its routes lie under its path. */
+  /** The public URL. Its host name is accepted, and the routes are served under its path. */
   url: webAddress.transform((given) => new URL(given)).optional(),
-  /** More names that `Host` may have, besides that one, `localhost` and IP addresses. */
+  /** More names to accept in the `Host` header, besides the host of `url`, `localhost` and IP addresses. */
   allowHosts: z.array(hostName).default([]),
-  /** The origins of other sites whose pages may call it. Default: none. */
+  /** The origins that may make cross-origin requests (CORS). Default: none. */
   allowOrigins: z.array(webAddress.transform((given) => new URL(given).origin)).default([]),
-  /** Also take the JWTs of this provider. */
+  /** Also accept JWTs from this provider. */
   jwt: jwtOptions.optional(),
   /** Default: 16 MB. */
   bodyBytes: countUpTo(256 * MB).default(16 * MB),
-  /** For each credential: the requests that it may make each second, and at once after a pause. */
+  /** The rate limit for each credential: sustained requests per second, and the largest burst. */
   rate: countUpTo(1e9).default(200),
   burst: countUpTo(1e9).default(1000),
-  /** Takes each entry of the log. Default: a line of JSON on standard output. */
+  /** Receives each log entry. Default: a line of JSON on standard output. */
   log: aFunction<Log>().optional(),
 })
 

@@ -16,7 +16,7 @@ const STATUSES: Record<ErrorCode, number> = {
 
 export const PROBLEM_TYPE = 'application/problem+json'
 
-/** An error for which HTTP has a more exact status than its code's, or a header. */
+/** An error that needs a more specific HTTP status than its code implies, or extra headers. */
 export class HttpError extends AsknownError {
   readonly status: number
   readonly headers: Record<string, string>
@@ -33,7 +33,7 @@ export class HttpError extends AsknownError {
   }
 }
 
-/** A credential was not taken. That is logged as a rejection, and not as a request. */
+/** A rejected credential. It is logged as a rejection, not as a request. */
 export class CredentialRefusal extends HttpError {}
 
 /** A JWT that only lacks a role is valid, so signing in again would not help. */

@@ -3,7 +3,7 @@ import type { ErrorCode } from '../../model/errors.ts'
 // What the server and the client agree on. It imports no code, since the client runs anywhere.
 
 export const HEADERS = {
-  /** The fields that the request adds to its credential's scope, encoded as a form is. */
+  /** The fields that the request adds to its credential's scope, URL-encoded like a form. */
   scope: 'Asknown-Scope',
   role: 'Asknown-Role',
   timeZone: 'Asknown-Time-Zone',
@@ -14,14 +14,14 @@ export const HEADERS = {
 
 export const IDENTITY_PATH = '/v1/identity'
 
-/** Takes the `code` of a one-time link, and gives a `token`. Only `asknown ui` has it. */
+/** Exchanges the `code` of a one-time link for a `token`. Only `asknown ui` and `asknown demo` serve it. */
 export const SIGN_IN_PATH = '/v1/sign-in'
 
 export function pathOf(operation: string): string {
   return `/v1/${operation.replace('.', '/')}`
 }
 
-/** An error as RFC 9457 has it, with the library's code. */
+/** An RFC 9457 problem, with the library's error code. */
 export interface ProblemDetails {
   type: string
   title: string

@@ -1,7 +1,7 @@
 import QuickLRU from 'quick-lru'
 import { HttpError } from './problem.ts'
 
-/** One that drops out has been idle while so many others called, and starts with a full bucket. */
+/** The size of the LRU cache of buckets. An evicted credential starts again with a full bucket. */
 const TRACKED_CREDENTIALS = 50_000
 
 /** A token bucket for each credential, in this process. */

@@ -4,10 +4,10 @@ import type { Started } from '../../core/start.ts'
 import { unlessFault } from '../../model/errors.ts'
 import { DEFAULT_TENANT } from '../../model/scope.ts'
 
-/** In milliseconds. Anyone may ask, so the databases are asked no more often than this. */
+/** How long a result is cached, in milliseconds. The probe needs no credential, so it must not load the databases. */
 const FRESH_FOR = 1000
 
-/** Whether the store answers, and its log would take the event of a recall. */
+/** Whether the store responds, and its audit log could record a recall. */
 export function readiness({ runtime, gate }: Started): () => Promise<boolean> {
   const probe = async (): Promise<true> => {
     await contentsOf(runtime).memory.read(DEFAULT_TENANT, async () => {})

@@ -10,8 +10,8 @@ import type { Monitor } from './monitor.ts'
 const KEEPER = 'asknown'
 
 /**
- * Takes up background work that other processes left, and gives each tenant its upkeep once a day.
- * When that last was is read from the audit log, so servers share the work and keep no record.
+ * Resumes background work that other processes left, and runs each tenant's upkeep once a day. The
+ * last run's time comes from the audit log, so several servers share the work without other state.
  */
 export async function doChores(store: Started, monitor: Monitor, stop: AbortSignal): Promise<void> {
   const failed = (fields: object): void => {

@@ -5,8 +5,8 @@ import { AsknownError } from '../../model/errors.ts'
 import type { ServerSettings } from './options.ts'
 
 /**
- * Keeps other sites' pages out. One can point a name of its own at this address, so only known names
- * are served; an address, as a health probe uses, is no such name.
+ * Blocks requests from other sites' pages. To stop DNS rebinding, only known host names are served. IP
+ * addresses, which health probes use, cannot be rebound and are allowed.
  */
 export function checkSite({ url, allowHosts, allowOrigins }: ServerSettings): MiddlewareHandler {
   const names = ['localhost', url?.hostname, ...allowHosts]

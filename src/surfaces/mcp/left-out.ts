@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { isObject } from '../../model/json.ts'
 
-/** What a model writes for an argument that it does not mean to give, when its host makes it fill in every one. */
+/** Placeholders that a model writes for an unwanted argument, when its host makes it fill in every argument. */
 const NOTHING = /^\s*(?:null|none|nil|undefined|n\/a|\[\]|\{\})?\s*$/i
 
-/** A tool's arguments, without the optional ones that say nothing. */
+/** A tool's arguments, without the optional ones that are empty or placeholders. */
 export function withoutBlanks(request: unknown, schema: z.core.$ZodType): unknown {
   if (schema instanceof z.ZodOptional) return withoutBlanks(request, schema.unwrap())
   if (schema instanceof z.ZodArray && Array.isArray(request))
@@ -19,7 +19,7 @@ export function withoutBlanks(request: unknown, schema: z.core.$ZodType): unknow
   return Object.fromEntries(fields)
 }
 
-/** Where any value will do, as for a claim's, only `null` is none. */
+/** If an argument accepts any value, as a claim's `value` does, only `null` counts as omitted. */
 function isLeftOut(value: unknown, schema: z.core.$ZodType | undefined): boolean {
   if (!(schema instanceof z.ZodOptional)) return false
   if (value === null) return true

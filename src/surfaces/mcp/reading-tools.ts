@@ -126,7 +126,7 @@ export const READING_TOOLS: Readonly<Record<string, Tool>> = {
         few(story.relations),
       ]
       const ids = (items: readonly Quotable[]): string[] => items.map((item) => item.id)
-      // Only ids, times and our own words stand outside the frame. Names are others' text.
+      // Only ids, times and fixed words go outside the frame. Names are untrusted text.
       const outline = {
         id,
         recordedAt,
@@ -164,7 +164,7 @@ function shortEntry(item: Quotable, tokens: number): string {
   return toEntry({ ...item, text: opening(item.text, tokens) })
 }
 
-/** Anything but a number goes on as it is, for the gate to refuse. */
+/** Other types pass through unchanged, for the gate to reject. */
 function atMost(most: number, asked: number | undefined): number | undefined {
   return typeof asked === 'number' ? Math.min(asked, most) : asked
 }

@@ -10,8 +10,8 @@ import { rootAround } from '../../integrations/git/git.ts'
 const MILLISECONDS_TO_ANSWER = 5000
 
 /**
- * The folder that a client with roots works in: the first that is in a repository. It is asked at
- * each call, since they may change. Revision 2026-07-28 asks by a result, and the call is repeated.
+ * The client's working folder: its first root inside a repository, or else its first root. Roots can change, so each
+ * call asks. In protocol revision 2026-07-28 the server asks by returning a result, and the client repeats the call.
  */
 export async function rootOf({
   mcpReq,
@@ -31,7 +31,7 @@ function folderOf(uri: string): string[] {
   try {
     return [fileURLToPath(uri)]
   } catch {
-    // It is on another machine, or is no file.
+    // The URI is on another machine, or is not a file URI.
     return []
   }
 }

@@ -26,18 +26,18 @@ const INSTRUCTIONS =
 export interface Parties {
   /** Every tool call is made with this handle, which fixes its actor and scope. */
   memory: Handle
-  /** An owner's handle. It acts only on a verdict that the user gave in their client. Without it none is asked for. */
+  /** An owner's handle, used only to apply a verdict that the user gave in their client. Without it the user is not asked. */
   reviewer?: Handle | undefined
 }
 
-/** The parties of one call, in the folder that the client names, if it names one. */
+/** Returns the handles for one call. `root` is the client's working folder, if the client reports one. */
 export type PartiesFor = (root: string | undefined, purpose: 'read' | 'write') => Promise<Parties>
 
 type Answer = string | InputRequiredResult
 
-/** What a server that is not on the client's machine is given. */
+/** Options for an MCP server that is not on the client's machine. */
 interface Remote {
-  /** Signs what travels through the client, whose next call may come to another process. */
+  /** Signs the request state that passes through the client, whose next call may reach another process. */
   stateKey: Uint8Array
 }
 
@@ -57,7 +57,7 @@ export function createMcpServer(partiesFor: PartiesFor, remote?: Remote): McpSer
 
   const call = async (tool: Tool, request: unknown, context: ServerContext): Promise<Answer> => {
     const { mcpReq } = context
-    // The client repeats the call with the user's answer, and its write must not be repeated.
+    // The client is repeating the call with the user's answer. Do not repeat the write.
     const asked = mcpReq.requestState<Asked>()
     if (asked) return verdicts.settle(asked, mcpReq.inputResponses)
     const envelope: Record<string, unknown> = mcpReq.envelope ?? {}
@@ -85,7 +85,7 @@ export function createMcpServer(partiesFor: PartiesFor, remote?: Remote): McpSer
   return server
 }
 
-/** A schema that is advertised, and lets everything through. */
+/** Advertises the schema without enforcing it. The gate validates, so that refusals are logged. */
 function unchecked(schema: z.ZodType): StandardSchemaWithJSON {
   return { '~standard': { ...schema['~standard'], validate: (value) => ({ value }) } }
 }

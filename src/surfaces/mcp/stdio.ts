@@ -7,7 +7,7 @@ const GRACE = 3000
 
 /** Serves MCP on this process's standard streams, until the client leaves or a signal comes. */
 export async function serveOverStdio(partiesFor: PartiesFor): Promise<void> {
-  // The transport would drop the requests under way as soon as its input ends, so it is not told.
+  // The transport drops requests in flight as soon as its input ends, so the end is not forwarded.
   const input = process.stdin.pipe(new PassThrough(), { end: false })
   const server = serveStdio(() => createMcpServer(partiesFor), {
     transport: new StdioServerTransport(input),

@@ -4,15 +4,15 @@ import type { Handle } from '../../core/handle/handle.ts'
 
 export interface Reply {
   text: string
-  /** The id under which the call's challenge waits for the user, if it made one. */
+  /** The id of the review item, if the call challenged another memory and needs the user's verdict. */
   challenge?: string
 }
 
 export interface Tool<Input extends z.ZodType = z.ZodType> {
   description: string
   /**
-   * What a model is told that it may ask for. Checking is left to the gate, so that a refusal is
-   * logged. Who is asking, and in which scope, is no part of any request.
+   * The schema shown to the model. The gate does the validation, so that refusals are logged. A request
+   * never includes the caller's identity or scope.
    */
   input: Input
   annotations: ToolAnnotations

@@ -13,14 +13,14 @@ import type { Handle } from '../../core/handle/handle.ts'
 import type { ReviewItem } from '../../core/review/list.ts'
 import { toClaimEntry, toEntry } from '../../model/prompt/frame.ts'
 
-/** What travels through the client while the user is asked. It is signed. */
+/** The signed state that passes through the client while the user is asked. */
 export interface Asked {
   id: string
   /** The folder that the client named for the call. */
   root: string | undefined
-  /** What the user was shown, so that their answer cannot settle something else. */
+  /** The id of the question that the user saw, so that their answer cannot settle a different one. */
   shown: string
-  /** The call's own reply, for when they give no verdict. */
+  /** The call's original reply, returned if the user gives no verdict. */
   reply: string
 }
 
@@ -41,7 +41,7 @@ const REQUESTS: Record<ReviewItem['question'], string> = {
 
 type ReviewerIn = (root: Asked['root']) => Promise<Handle | undefined>
 
-/** Lets the user settle a challenge in their client. No argument of a tool reaches the reviewer. */
+/** Lets the user settle a challenge in their client. No tool argument is ever passed to the owner's handle. */
 export class Verdicts {
   readonly verify: RequestStateCodec<Asked>['verify']
   readonly #reviewerIn: ReviewerIn
@@ -54,8 +54,9 @@ export class Verdicts {
   }
 
   /**
-   * Asks for a verdict. Revision 2026-07-28 does that by a result, after which the client repeats
-   * the call. Earlier ones take a request, whose failure must not hide that the write is stored.
+   * Asks the user for a verdict. Protocol revision 2026-07-28 asks by returning a result, and the client
+   * repeats the call. Earlier revisions send a request to the client. If that fails, the reply must
+   * still say that the write is stored.
    */
   async ask(
     { id, root, reply }: Omit<Asked, 'shown'>,
@@ -105,7 +106,7 @@ async function itemOf(reviewer: Handle | undefined, id: string): Promise<ReviewI
   return (await reviewer?.review.list({ id }))?.items[0]
 }
 
-/** A capability that names no mode stands for forms. */
+/** An elicitation capability that names no mode means form mode. */
 export function showsForms({ elicitation }: ClientCapabilities = {}): boolean {
   return elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url)
 }

@@ -13,7 +13,7 @@ import { validate } from '../../model/validation.ts'
 import { nearestTo } from '../nearest.ts'
 import { type Reply, type Tool, tool } from './tool.ts'
 
-/** Nothing that an agent does destroys: every change can be read back, and undone by an owner. */
+/** No agent's write is destructive: every change stays in the history, and an owner can undo it. */
 const WRITES: ToolAnnotations = {
   readOnlyHint: false,
   destructiveHint: false,

@@ -15,19 +15,19 @@ export interface News {
 
 export const NO_NEWS: News = { scopeErasedAt: -Infinity, ids: [] }
 
-/** These say nothing about the request: the credential, a timeout and the rate. */
+/** These statuses are not about the request's content: a bad credential, a timeout and the rate limit. */
 const NO_VERDICT = [401, 408, 429]
 
-/** So many of the longest texts fit in a request. */
+/** This many texts of the maximum length fit in one request. */
 const TEXTS_AT_ONCE = 50
 
-/** The server's answer to this one request, or a proxy's. Sending it again would not change that. */
+/** Whether the server or a proxy rejected this particular request, so that a retry would not help. */
 export function isVerdict(error: unknown): error is ServerError {
   const status = error instanceof ServerError ? error.status : 0
   return status >= 400 && status < 500 && !NO_VERDICT.includes(status)
 }
 
-/** Undefined for a handle that may not ask. The clock hears the server's time. */
+/** Fetches erasures, and syncs `clock` with the server's time. Undefined if the handle is not allowed to ask. */
 export async function fetchNews(
   connection: ServerConnection,
   clock: ServerClock,
@@ -52,7 +52,7 @@ export async function fetchNews(
   }
 }
 
-/** Those of the texts that are erased. */
+/** Returns the texts that have been erased. */
 export async function erasedAmong(
   connection: ServerConnection,
   envelope: Envelope,
@@ -66,7 +66,7 @@ export async function erasedAmong(
       erased.push(...some.filter((_, at) => found.texts?.includes(at)))
     } catch (error) {
       if (!isVerdict(error)) throw error
-      // A proxy that turned a write down for its words or its size does the same to this request.
+      // A proxy that rejected a write for its content or size rejects this request too, so split the batch.
       if (some.length > 1 && ['UNAVAILABLE', 'TOO_LARGE'].includes(error.code))
         erased.push(...(await erasedAmong(connection, envelope, some, Math.ceil(some.length / 2))))
     }

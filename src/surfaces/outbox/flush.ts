@@ -14,9 +14,9 @@ import { idsNamedBy, inputsOf, only, saidBy, type Write, withoutKey, withRealIds
 
 export interface FlushReport {
   delivered: number
-  /** Those that an erasure covers. They are deleted. */
+  /** Writes that an erasure covers. They are deleted. */
   dropped: number
-  /** Those that the server turned down. They are kept: see `refused`. */
+  /** Writes that the server rejected. They are kept: see `refused`. */
   refused: number
 }
 
@@ -28,7 +28,7 @@ interface Parts {
 
 const handleOf = ({ role, scope }: Envelope): string => `${role} ${scope}`
 
-/** Takes the writes in a folder to the server, one at a time, in order, and all with one token. */
+/** Delivers a folder's writes to the server one at a time, in order, all with one token. */
 export class Flush {
   readonly #folder: OutboxFolder
   readonly #sender: Sender
@@ -45,14 +45,14 @@ export class Flush {
   }
 
   /**
-   * Adds to the report, and gives the tenant's secret patterns if the token may list them. Fails, and
-   * keeps the rest, as soon as the server is away or turns down the credential.
+   * Adds its counts to `report`, and returns the tenant's secret patterns if the token may list them. If
+   * the server is unreachable or rejects the credential, it throws and keeps the remaining writes.
    */
   async deliverAll(report: FlushReport): Promise<SecretPattern[] | undefined> {
     const bearer = await this.#connection.identity().catch(keepErasure)
     if (bearer) this.#sender.note(this.#token, bearer)
     const isOwn = this.#sender.recogniser(this.#token, bearer)
-    // The refused ones too, since an erasure must reach them.
+    // Include refused writes, since erasures must delete those too.
     const places = [...this.#folder.places('refused'), ...this.#folder.places('waiting')]
     this.#folder.refresh()
     const news = bearer && (await this.#fetchErasures(places, isOwn))
@@ -68,7 +68,7 @@ export class Flush {
       const { scopeErasedAt } = news?.get(handleOf(whole.envelope)) ?? NO_NEWS
       const madeAt = this.#clock.dateOf(whole)
       const named = idsNamedBy(whole)
-      // What cites an erased memory goes with it, also if neither has left this machine.
+      // A write that cites an erased memory is dropped too, even if neither has left this machine.
       const isErased = (id: string): boolean => {
         const real = this.#folder.idOf(id)
         return real === null || erased.has(real ?? id)
@@ -83,7 +83,7 @@ export class Flush {
     return this.#fetchPatterns(bearer)
   }
 
-  /** A refused write is not sent again, so the server is asked about its texts. Gives how many went. */
+  /** A refused write is never resent, so ask the server whether its texts were erased. Returns how many writes were dropped. */
   async #dropErasedTexts(isOwn: (write: Write) => boolean): Promise<number> {
     const refused = this.#folder.places('refused').flatMap((place) => {
       const write = this.#folder.read(place)
@@ -111,7 +111,10 @@ export class Flush {
     }
   }
 
-  /** For each handle that has writes here. One that is refused gets none, and its writes are refused too. */
+  /**
+   * Fetches the erasures for each handle that has writes here. A handle that the server refuses gets
+   * none; its writes will be refused too.
+   */
   async #fetchErasures(
     places: readonly WriteFile[],
     isOwn: (write: Write) => boolean,
@@ -130,12 +133,15 @@ export class Flush {
       const ids = unique(named.flat()).map((id) => this.#folder.knownIdOf(id) ?? id)
       all.set(handle, (await fetchNews(this.#connection, this.#clock, envelope, ids)) ?? NO_NEWS)
     }
-    // The writes to come are dated by the server's time.
+    // Still sync the clock, since future writes are dated by the server's time.
     if (handles.size === 0) await fetchNews(this.#connection, this.#clock, {})
     return all
   }
 
-  /** Takes parts of a write off the disk, and gives what is left. They were erased, or saved as `id`. */
+  /**
+   * Removes parts of a write from disk, and returns the rest. The removed parts were erased or, with
+   * `id`, saved as that memory.
+   */
   #cutDown(
     place: WriteFile,
     whole: Write,
@@ -173,7 +179,7 @@ export class Flush {
     const [, position] = /^inputs\[(\d+)\]/.exec(message) ?? []
     const isOther = (at: number): boolean => position !== undefined && at !== Number(position)
     if (code === 'ERASED') {
-      // One erased text refuses a whole batch, and must not take the others with it.
+      // One erased text makes the server refuse the whole batch, so resend the batch without it.
       const rest = this.#cutDown(place, write, isOther)
       return rest ? this.#deliver(place, rest, madeAt) : 'dropped'
     }
@@ -181,14 +187,14 @@ export class Flush {
       const keys = inputsOf(write.operation, JSON.parse(write.body)).map(({ idempotencyKey }) =>
         String(idempotencyKey),
       )
-      // No other request has this key, so an attempt with the secrets in it has arrived. Each memory's
-      // key is then known to be this write's too, and leads to the memory's id.
+      // Only this write uses this request key, so an earlier, unredacted attempt has arrived. Each memory's own key then
+      // belongs to this write too, and resending without the request key reveals the memory's id.
       if (write.envelope.key && message.startsWith('Idempotency-Key:')) {
         const arrived = { ...write, envelope: withoutKey(write.envelope), ownKeys: keys }
         this.#folder.save(place, arrived)
         return this.#deliver(place, arrived, madeAt)
       }
-      // The store may have redacted that attempt otherwise, as with a pattern of the tenant's own.
+      // The store may have redacted the earlier attempt differently, for example with one of the tenant's patterns.
       const [, id] = /idempotencyKey: .*?, for memory (\w+)\./.exec(message) ?? []
       if (id && write.ownKeys?.includes(keys[Number(position ?? 0)] ?? '')) {
         const rest = this.#cutDown(place, write, isOther, id)
@@ -201,7 +207,7 @@ export class Flush {
   }
 }
 
-/** A token that went with its person stands for nobody, and all its writes go too. */
+/** A token whose user was erased has no identity, and all its writes are dropped. */
 function keepErasure(error: unknown): undefined {
   if (error instanceof ServerError && error.code === 'ERASED') return undefined
   throw error
@@ -209,6 +215,7 @@ function keepErasure(error: unknown): undefined {
 
 function othersWrites(): AsknownError {
   const cause = 'The outbox holds a write that is not known to be of this actor, role and scope.'
-  const remedy = 'Open it with the token that made that, or see waiting() and discard it.'
+  const remedy =
+    'Open the outbox with the token that made the write, or see waiting() and discard it.'
   return new AsknownError('CONFLICT', `${cause} ${remedy}`)
 }

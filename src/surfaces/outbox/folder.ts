@@ -20,10 +20,10 @@ import { isTicket, savedWrite, type Write } from './write.ts'
 
 const MOST_WRITES = 10_000
 
-/** The real ids of so many of the latest delivered writes are known by their provisional ones. */
+/** How many of the latest delivered writes keep a mapping from provisional ids to real ids. */
 const MOST_ALIASES = 10_000
 
-/** In milliseconds. An unfinished file that is older belongs to no process that is still writing. */
+/** In milliseconds. An unfinished file older than this was abandoned. */
 const LONGEST_SAVE = 60_000
 
 const savedFates = z.array(z.tuple([z.string(), z.string().nullable()]))
@@ -36,13 +36,14 @@ export interface WriteFile {
 }
 
 /**
- * An outbox's files: one for each write, whose names sort in their order. Each appears whole or not
- * at all, so several processes can share the folder without a lock.
+ * An outbox's files: one for each write, named so that they sort in order. Each file is written
+ * atomically, and each write has idempotency keys and is sent in order, so several processes can share
+ * the folder and deliver without a lock.
  */
 export class OutboxFolder {
   readonly #path: string
   readonly #ids = new Map<string, string | null>()
-  /** The provisional ids that each file of `delivered` told of. */
+  /** The provisional ids that were read from each file in `delivered`. */
   readonly #learned = new Map<string, string[]>()
 
   constructor(path: string) {
@@ -64,14 +65,14 @@ export class OutboxFolder {
     return this.#load(join(tray, name), savedWrite)
   }
 
-  /** It is on disk when this returns. */
+  /** The write is durable when this returns. */
   add(write: Write): void {
     const names = this.#list('waiting')
     if (names.length >= MOST_WRITES) {
       const cause = `The server is away, and the outbox is full with ${inDigits(MOST_WRITES)} writes.`
       throw new AsknownError('UNAVAILABLE', `${cause} Try again when the server is back.`)
     }
-    // It follows the last one also if the clock has been put back.
+    // Sort after the last write, even if the clock has been set back.
     const place = Math.max(Date.now(), Number.parseInt(names.at(-1) ?? '0', 10) + 1)
     this.save({ tray: 'waiting', name: nameAt(place) }, write)
   }
@@ -87,7 +88,7 @@ export class OutboxFolder {
     })
   }
 
-  /** Notes what became of queued memories, by their provisional ids: an id, or null if dropped. */
+  /** Records the outcome for each provisional id: the real id, or null if the memory was dropped. */
   noteIds(fates: readonly (readonly [ticket: string, id: string | null])[]): void {
     if (fates.length === 0) return
     const name = nameAt(Date.now())
@@ -95,7 +96,7 @@ export class OutboxFolder {
     this.#learn(name)
   }
 
-  /** Undefined for one that still waits, and for anything but a provisional id. */
+  /** Undefined if the write is still queued, or if `ticket` is not a provisional id. */
   idOf(ticket: string): string | null | undefined {
     // Another process may have delivered it.
     if (isTicket(ticket) && !this.#ids.has(ticket)) this.refresh()
@@ -117,7 +118,7 @@ export class OutboxFolder {
     }
   }
 
-  /** A hash of whom a sender stands for, once the server has said that. */
+  /** A hash of the sender's identity, once the server has reported it. */
   identityOf(sender: string): string | undefined {
     return this.#load(join('senders', `${sender}.json`), z.string())
   }
@@ -126,7 +127,7 @@ export class OutboxFolder {
     this.#save(join('senders', `${sender}.json`), identity)
   }
 
-  /** Takes the secrets out of the files that version 0.1 wrote. Delivery reports one that is damaged. */
+  /** Redacts secrets from the files that version 0.1 wrote. A damaged file is skipped here, and reported on delivery. */
   upgrade(): void {
     for (const place of [...this.places('waiting'), ...this.places('refused')]) {
       try {
@@ -138,7 +139,7 @@ export class OutboxFolder {
     }
   }
 
-  /** Drops what a crash left half written, which nobody was told is saved, and the oldest aliases. */
+  /** Deletes files that a crash left half written (they were never acknowledged), and the oldest id mappings. */
   tidy(): void {
     const pathsIn = (part: string): string[] =>
       this.#list(part).map((name) => join(this.#path, part, name))

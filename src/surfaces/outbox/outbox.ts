@@ -33,7 +33,7 @@ import {
 } from './write.ts'
 
 export interface OutboxOptions extends ServerOptions {
-  /** Where writes wait. It is created if need be, and serves one credential's identity. */
+  /** The folder for queued writes, created if needed. Use one folder for each identity. */
   folder: string
 }
 
@@ -44,30 +44,30 @@ export interface KeptWrite {
   operation: string
   request: unknown
   madeAt: string
-  /** Why the server turned it down, if it did. */
+  /** Why the server rejected the write, if it did. */
   code?: ErrorCode
   message?: string
 }
 
-/** After a failure the background waits, twice as long each time, from the first to the second. */
+/** The bounds of the exponential backoff for background delivery, in milliseconds. */
 const RETRY = { soonest: 1000, latest: 60_000 }
 
-/** A write that can wait on disk gives the server this long, unless `timeout` says otherwise. */
+/** The default `timeout` for a write's first attempt, after which the write is queued on disk. */
 const TIMEOUT_MS = 10_000
 
 const ERASING = ['forget', 'person.erase']
 
 const CHANGING_PATTERNS = ['patterns.add', 'patterns.remove']
 
-/** How often erasures are fetched for the refused writes, and the tenant's secret patterns. */
+/** Milliseconds between fetches of the tenant's secret patterns, and of erasures that may cover refused writes. */
 const WATCH = 600_000
 
-/** How long a write waits for a delivery that is under way, before it joins the queue. */
+/** Milliseconds that a write waits for a delivery in progress before it joins the queue. */
 const YIELD = 200
 
 /**
- * Handles on a server whose writes wait on disk while it is away, and are then delivered exactly once
- * and in order.
+ * Creates server handles whose writes are queued on disk while the server is unreachable, and are
+ * later delivered exactly once and in order.
  *
  * @example
  * const outbox = new Outbox({ url, token, folder: './outbox' })
@@ -76,21 +76,21 @@ const YIELD = 200
 export class Outbox {
   readonly #folder: OutboxFolder
   readonly #connection: ServerConnection
-  /** For the first try at a write. */
+  /** For a write's first attempt: a short timeout and no retries. */
   readonly #hasty: ServerConnection
   readonly #sender: Sender
   readonly #clock = new ServerClock()
   readonly #timeoutMs: number
-  /** Closing cuts a delivery short, which the next one repeats. */
+  /** For deliveries. `close` aborts a delivery in progress, and the next delivery repeats it. */
   readonly #interruptible: ServerConnection
-  /** The tenant's, if the token may list them. A pattern may be a secret, so none goes on disk. */
+  /** The tenant's secret patterns, if the token may list them. A pattern may itself be secret, so none is written to disk. */
   #patterns: SecretPattern[] | undefined
-  /** Writes take turns, so that none overtakes another. A delivery that hangs holds up none of them. */
+  /** Writes are serialised to keep their order. Deliveries have a separate queue, so a hung delivery blocks no write. */
   readonly #writes = pLimit(1)
   readonly #deliveries = pLimit(1)
   readonly #closing = new AbortController()
   #timer: NodeJS.Timeout | undefined
-  /** Above 0 while the server is taken to be away. */
+  /** The current backoff delay. Above 0 while the server is considered unreachable. */
   #pause = 0
 
   constructor(options: OutboxOptions) {
@@ -106,7 +106,7 @@ export class Outbox {
     this.#flushIn(0)
   }
 
-  /** A handle, as from `connect`. A write that has to wait gives `queued: true` and a provisional id. */
+  /** A handle, as from `connect`. A write that is queued returns `queued: true` and a provisional id. */
   connect(options: NarrowOptions = {}): Handle {
     const envelope = envelopeOf(options)
     return remoteHandle(async (operation, request) => {
@@ -114,7 +114,7 @@ export class Outbox {
       if (!canWait(operation)) return this.#ask(operation, request, envelope)
       const write = { ...toWrite(operation, request, envelope), ...this.#clock.stamp() }
       const since = this.#clock.lastHeard
-      // The caller is whom the token stands for now, and not when the write has its turn.
+      // Get the token now, not when the write's turn comes, since the caller's identity could change in between.
       const pending = this.#tokenIfAny()
       pending.catch(() => {})
       return this.#writes(async () => {
@@ -129,9 +129,9 @@ export class Outbox {
     return this.#folder.places('waiting').length
   }
 
-  /** Delivers what waits, now. It fails if the server is away, and nothing is lost by that. */
+  /** Delivers the queued writes now. If the server is unreachable, it throws and the writes stay queued. */
   async flush(): Promise<FlushReport> {
-    // However this ends, it sets the time of the next one.
+    // Both success and failure schedule the next flush as needed.
     clearTimeout(this.#timer)
     await this.#writes(() => {})
     return this.#deliveries(async () => {
@@ -181,7 +181,7 @@ export class Outbox {
     await this.#deliveries(() => {})
   }
 
-  /** A token that expires during a long delivery gives way to the next. */
+  /** If the token expires during a long delivery, continues with a new token. */
   async #deliverAll(): Promise<FlushReport> {
     const report = { delivered: 0, dropped: 0, refused: 0 }
     const parts = { folder: this.#folder, sender: this.#sender, clock: this.#clock }
@@ -199,7 +199,7 @@ export class Outbox {
     }
   }
 
-  /** Any other call comes after the writes that were made before it. */
+  /** Sends a call that cannot be queued, after delivering all earlier writes. */
   async #ask(operation: string, request: unknown, envelope: Envelope): Promise<unknown> {
     const body = encodeFor(operation, request)
     if (await this.#writes(() => this.pending > 0)) await this.flush()
@@ -228,7 +228,7 @@ export class Outbox {
     })
   }
 
-  /** Undefined if the function that gives tokens is away, as the server may be. */
+  /** Undefined if the token function fails or times out, since the provider can be unreachable too. */
   async #tokenIfAny(): Promise<string | undefined> {
     let timer: NodeJS.Timeout | undefined
     const late = new Promise<undefined>((resolve) => {
@@ -238,7 +238,7 @@ export class Outbox {
   }
 
   async #sendOrKeep(write: Write, token: string | undefined, since: Instant): Promise<unknown> {
-    // A backlog would never shrink if writes were queued faster than it is delivered.
+    // Backpressure: a backlog would never shrink if writes were queued faster than they are delivered.
     if (this.#deliveries.activeCount > 0 && this.pending > 0)
       await Promise.race([this.#deliveries(() => {}), sleep(YIELD)])
     const isNext = token !== undefined && this.pending === 0
@@ -246,8 +246,8 @@ export class Outbox {
   }
 
   /**
-   * A proxy may hold this attempt back and pass it on much later, so it is valid only if the scope has
-   * not been erased since the server was last heard. If it has, a caller who still waits tries again.
+   * A proxy may delay this attempt for a long time, so the server must refuse it if the scope has been erased since our
+   * last contact (`since`). If that happens while the caller is still waiting, the write is new and is retried.
    */
   async #send(write: Write, token: string, since: Instant): Promise<unknown> {
     const connection = this.#hasty.withToken(token)
@@ -273,7 +273,7 @@ export class Outbox {
     const excess = write.isRedacted && orRefusal(() => expectValid(write))
     if (excess) {
       const cause =
-        'The server is away, and with marks in place of its secrets the write cannot wait.'
+        'The server is away, and the write cannot wait in the outbox, since it is invalid once its secrets are redacted.'
       throw new AsknownError(excess.code, `${cause} ${excess.message}`)
     }
     this.#folder.add(write)
@@ -290,7 +290,7 @@ export class Outbox {
     this.#flushIn(this.#pause)
   }
 
-  /** Nobody waits for this. A failure that lasts shows in `pending`, `flush` and every read. */
+  /** Schedules a background flush and ignores its errors. A lasting failure shows in `pending`, `flush` and every read. */
   #flushIn(milliseconds: number): void {
     clearTimeout(this.#timer)
     if (this.#closing.signal.aborted) return
@@ -300,7 +300,7 @@ export class Outbox {
 
 const unchecked = z.unknown().optional()
 
-/** `Connection` checks the others. */
+/** `ServerConnection` validates the other options. */
 const outboxOptions = z.strictObject({
   folder: path,
   url: unchecked,

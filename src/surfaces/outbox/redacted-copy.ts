@@ -4,7 +4,7 @@ import type { SecretPattern } from '../../model/secrets/pattern.ts'
 import { redactor, redactText } from '../../model/secrets/redaction.ts'
 import { ID_FIELDS, inputsOf, type Write } from './write.ts'
 
-/** What may go on disk of a write. */
+/** A write with its secrets redacted, which is safe to save on disk. */
 export interface RedactedCopy {
   write: Write
   /** For each of its memories, the kinds of secret that were taken out. */
@@ -15,7 +15,7 @@ type Fields = Record<string, unknown>
 
 const REDACTED_FIELDS = ['text', 'tags', 'anchors', 'metadata', 'speaker', 'thread', 'ref'] as const
 
-/** The form of the keys that an outbox makes up. */
+/** The format of the idempotency keys that an outbox generates. */
 const RANDOM_KEY = /^[\da-f]{32}$/
 
 export function redactedCopy(write: Write, patterns: readonly SecretPattern[]): RedactedCopy {
@@ -39,7 +39,7 @@ export function redactedCopy(write: Write, patterns: readonly SecretPattern[]): 
   return { write: isRedacted ? { ...write, body, isRedacted } : write, redacted }
 }
 
-/** Version 0.1 saved a write as it was given, and did not note which keys it had made up. */
+/** Version 0.1 saved writes unredacted, and did not record which keys it had generated. */
 export function upgraded(old: Write): Write {
   const ownKeys = inputsOf(old.operation, JSON.parse(old.body))
     .map(({ idempotencyKey }) => String(idempotencyKey))
@@ -48,7 +48,7 @@ export function upgraded(old: Write): Write {
   return { ...redactedCopy(old, []).write, ownKeys, refusal }
 }
 
-/** Any short string is taken as an id, and one with a secret in it names no memory. */
+/** Id fields accept any short string, so redact them too. A value that contains a secret was never a valid id. */
 function redactIds(part: Fields): void {
   const clean = (id: unknown): unknown => (typeof id === 'string' ? redactText(id, []) : id)
   for (const field of ID_FIELDS) {

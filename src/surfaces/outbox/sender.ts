@@ -5,7 +5,7 @@ import { parses } from '../../model/text/json-text.ts'
 import type { ServerOptions } from '../client/connection.ts'
 import type { OutboxFolder } from './folder.ts'
 
-/** Who made a write, as far as that can be told with no server. */
+/** Identifies who made a write, as far as that is possible offline. */
 export interface Signature {
   /** The hash of its token. */
   sender: string
@@ -13,16 +13,16 @@ export interface Signature {
   claims?: string[] | undefined
 }
 
-/** The sender when a function gave no token: the caller whom the folder last served through one. */
+/** The sender when the token function failed. It stands for the last identity that a token function had in this folder. */
 const LAST_CALLER = '0'
 
-/** Enough to tell a claim from another, since a write's file has one for each. */
+/** Long enough to tell claims apart, and short because a write's file has one hash for each claim. */
 const CLAIM_HASH_LENGTH = 16
 
 /**
- * Keeps one caller's writes from going out under another's name. Offline, only the token is known, so
- * each write bears its hash, and the folder notes whom the server said that each token stands for.
- * JWTs change too often for that, and are compared by the claims that name their bearer.
+ * Keeps one caller's writes from being sent under another's name. Offline only the token is known, so
+ * each write carries the token's hash, and the folder records the identity that the server reported
+ * for each token. JWTs change too often for that, and are compared by their identifying claims.
  */
 export class Sender {
   readonly #folder: OutboxFolder
@@ -38,12 +38,12 @@ export class Sender {
     return { sender: markOf(token), claims: claimsOf(token)?.map(hashOf) }
   }
 
-  /** Whether a function has given a token that only the server can tell from another caller's. */
+  /** Whether the token function returned an unfamiliar opaque token, whose identity only the server knows. */
   isNew(token: string): boolean {
     return this.#changes && !claimsOf(token) && !this.#folder.identityOf(markOf(token))
   }
 
-  /** Notes whom a token stands for. */
+  /** Records a token's identity. */
   note(token: string, bearer: Bearer): void {
     const folder = this.#folder
     const marks = this.#changes && claimsOf(token) ? [] : [markOf(token)]
@@ -56,7 +56,7 @@ export class Sender {
     }
   }
 
-  /** The test of whether a write is by a token's caller. A token whose person was erased has no bearer. */
+  /** Returns a test of whether a write belongs to the token's caller. `bearer` is undefined if the token's user was erased. */
   recogniser(token: string, bearer: Bearer | undefined): (write: Signature) => boolean {
     const mark = markOf(token)
     const own = bearer ? identityOf(bearer) : this.#folder.identityOf(mark)
@@ -80,7 +80,7 @@ type Claim = [path: string, value: string]
 const hashOf = (claim: Claim): string =>
   hash('sha256', canonical(claim)).slice(0, CLAIM_HASH_LENGTH)
 
-/** Undefined for a token that is no JWT. They are not verified: the server does that. */
+/** Undefined if the token is not a JWT. The claims are not verified here: the server does that. */
 function claimsOf(token: string): Claim[] | undefined {
   const payload = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString()
   return parses(payload) ? leavesOf('', JSON.parse(payload)) : undefined
@@ -92,7 +92,7 @@ function leavesOf(path: string, value: unknown): Claim[] {
   return Object.entries(value).flatMap(([name, inner]) => leavesOf(`${path}/${name}`, inner))
 }
 
-/** The server's settings say which claims it reads, so they are known by their values. */
+/** Hashes of the claims that identify the bearer. Only the server knows which claims it reads, so they are matched by value. */
 function claimsNaming({ actor, role, scope }: Bearer, token: string): string[] {
   const names = [actor, role, ...Object.values(scope)]
   return (claimsOf(token) ?? [])

@@ -7,21 +7,21 @@ import { newKey } from '../client/encode.ts'
 export interface Stamp {
   /** By this machine's clock. */
   madeAt: Instant
-  /** In milliseconds since the start that `boot` names. Setting the clock does not move it. */
+  /** Milliseconds since the boot that `boot` identifies. Unaffected by changes to the clock. */
   uptime?: number | undefined
   boot?: string | undefined
-  /** By the server's clock, if the server had been heard. */
+  /** By the server's clock, if the server had been reached before. */
   serverTime?: Instant | undefined
 }
 
-/** Some systems give their uptime in whole seconds, so a smaller difference shows no reset. */
+/** Some systems report uptime in whole seconds, so a smaller difference is not evidence of a clock change. */
 const TOLERANCE = 2000
 
 const uptimeNow = (): number => uptime() * 1000
 
 let boot: string | undefined
 
-/** Only Linux names its boots. Elsewhere, uptimes are compared within one process. */
+/** Only Linux has a boot id. Elsewhere, uptimes are compared only within one process. */
 function bootId(): string {
   try {
     boot ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()
@@ -31,19 +31,19 @@ function bootId(): string {
   return boot
 }
 
-/** Dates writes by the server's clock, also if this machine's is reset while they wait. */
+/** Dates writes by the server's clock, even if this machine's clock is changed while they are queued. */
 export class ServerClock {
   #heard: { at: Instant; skew: number; wall: Instant; uptime: number } | undefined
 
-  /** The server's time when it was last heard. Any write from now on is made after that. */
+  /** The server's time at the last contact. Every later write is made after that time. */
   get lastHeard(): Instant {
     return this.#heard?.at ?? 0
   }
 
-  /** Takes the server's time from a call that began at `asked`, by this machine's clock. */
+  /** Records the server's time `at`, from a call that began at local time `asked`. */
   hear(at: Instant, asked: Instant): void {
     const wall = Date.now()
-    // The clocks are taken to agree, unless the server's time lies outside the time of the call.
+    // Assume no skew, unless the server's time is outside the call's local start and end.
     const skew = Math.min(Math.max(0, at - wall), at - asked)
     this.#heard = { at, skew, wall, uptime: uptimeNow() }
   }
@@ -56,12 +56,12 @@ export class ServerClock {
     return { ...now, serverTime: now.madeAt + skew + (setBack > TOLERANCE ? setBack : 0) }
   }
 
-  /** When a write was made, by the server's clock as it has just been heard. */
+  /** When a write was made, in server time, using the latest skew. */
   dateOf({ madeAt, uptime, boot, serverTime }: Stamp): Instant {
     const skew = this.#heard?.skew ?? 0
     const byClock = madeAt + skew
     if (uptime === undefined || boot !== bootId()) return serverTime ?? byClock
-    // The uptime stands still while a virtual machine is paused, so this may be late but never early.
+    // Uptime stops while a virtual machine is paused, so this estimate may be late but never early.
     const latest = Date.now() + skew - (uptimeNow() - uptime)
     const wasReset = Math.abs(latest - byClock) > TOLERANCE
     return wasReset ? Math.min(latest, serverTime ?? byClock) : byClock

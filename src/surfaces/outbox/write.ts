@@ -18,19 +18,19 @@ export interface Write extends Signature, Stamp {
   /** Its request, as JSON. */
   body: string
   envelope: Envelope
-  /** The idempotency keys that the outbox made up for it. A file of version 0.1 has no such list. */
+  /** The idempotency keys that the outbox generated for this write. Absent in files from version 0.1. */
   ownKeys?: string[] | undefined
   /** Secrets were taken out of the body, which an earlier attempt may have sent whole. */
   isRedacted?: boolean | undefined
   /** The provisional ids that its caller was given, one for each memory that it saves. */
   tickets: string[]
-  /** Set once the server has turned it down. */
+  /** Set once the server has rejected the write. */
   refusal?: { code: ErrorCode; message: string } | undefined
 }
 
 const instant = z.number().min(EARLIEST).max(LATEST)
 
-/** Only what it takes to send or drop one. The request itself is for the server to judge. */
+/** Validates only what is needed to send or drop a write. The server validates the request itself. */
 export const savedWrite: z.ZodType<Write> = z.object({
   operation: z.string(),
   body: z.string().startsWith('{').refine(parses),
@@ -52,7 +52,7 @@ export const savedWrite: z.ZodType<Write> = z.object({
   refusal: z.object({ code: z.custom<ErrorCode>(), message: z.string() }).optional(),
 })
 
-/** The writes that can wait, because their caller needs nothing of the result but an id. */
+/** The writes that can be queued, because their caller needs only an id from the result. */
 const DEFERRABLE = ['remember', 'rememberAll', 'correct', 'retract', 'relate', 'unrelate']
 
 /** The fields of a request that can hold a memory's id. */
@@ -72,8 +72,8 @@ export function canWait(operation: string): boolean {
 }
 
 /**
- * Each memory gets an `idempotencyKey`, which the store keeps for as long as the memory. The other
- * writes change nothing when they are repeated.
+ * Each memory gets an `idempotencyKey`, which the store keeps as long as the memory. The other writes
+ * are already idempotent.
  */
 export function toWrite(
   operation: string,
@@ -108,7 +108,7 @@ export function toWrite(
   }
 }
 
-/** A mark would make different keys equal, so a key with a secret in it gives way to its hash. */
+/** A key that contains a secret is replaced by its hash, since redaction would make different keys equal. */
 function withoutSecret(key: unknown): unknown {
   return typeof key === 'string' && redactText(key, []) !== key ? hash('sha256', key) : key
 }
@@ -119,23 +119,23 @@ export function inputsOf(operation: string, request: Request): Request[] {
   return [inputs].flat().filter((input) => isObject(input))
 }
 
-/** What the store knows an erased text by. */
+/** The fields by which the store recognises an erased text. */
 export interface TextIdentity {
   text: unknown
   thread: unknown
 }
 
-/** For each memory that a write saves. */
+/** The text and thread of each memory that a write saves. */
 export function saidBy({ operation, body }: Write): TextIdentity[] {
   return inputsOf(operation, JSON.parse(body)).map(({ text, thread }) => ({ text, thread }))
 }
 
-/** Bad input is refused when it is queued, and not later. */
+/** Validates a write when it is queued, so that the caller gets the error. */
 export function expectValid({ operation, body }: Write): void {
   validate(operationNamed(operation).input, JSON.parse(body))
 }
 
-/** What its caller gets in place of the server's answer. */
+/** The result that a queued write returns in place of the server's answer. */
 export function provisionalResult(
   { operation, body, tickets }: Write,
   redacted: string[][],
@@ -154,10 +154,10 @@ export function provisionalResult(
   return saved[0] ?? { id: id ?? (type === 'supersedes' ? to : from), ...waits }
 }
 
-/** For each memory of a batch, or else for the one write: the ids that it cites, changes or relates. */
+/** The ids that a write cites, changes or relates: one list for each memory of a batch, or else a single list. */
 export function idsNamedBy({ operation, body }: Write): string[][] {
   const request: Request = JSON.parse(body)
-  // Ending its dependence on an erased memory is how a memory stops being stale.
+  // Ignore the target, which may be erased: removing a dependency on an erased memory is how a memory stops being stale.
   if (operation === 'unrelate' && request.type === 'depends_on') return [[String(request.from)]]
   const idsIn = (part: unknown): string[] => ID_FIELDS.flatMap((field) => Object(part)[field] ?? [])
   return Array.isArray(request.inputs)
@@ -165,7 +165,7 @@ export function idsNamedBy({ operation, body }: Write): string[][] {
     : [[request, request.input].flatMap(idsIn)]
 }
 
-/** The write with only some of those parts. Undefined if none is left. */
+/** The write with only the parts that `keeps` selects, indexed as in `idsNamedBy`. Undefined if none is left. */
 export function only(write: Write, keeps: (at: number) => boolean): Write | undefined {
   if (write.operation !== 'rememberAll') return keeps(0) ? write : undefined
   const kept = <T>(parts: readonly T[]): T[] => parts.filter((_, at) => keeps(at))
@@ -174,7 +174,7 @@ export function only(write: Write, keeps: (at: number) => boolean): Write | unde
   if (tickets.length === 0) return undefined
   return {
     ...write,
-    // It is another request now, and its memories' own keys are enough.
+    // The request has changed, so drop its key. Each memory's own key still prevents duplicates.
     envelope: withoutKey(write.envelope),
     tickets,
     body: JSON.stringify({ inputs: kept(JSON.parse(write.body).inputs) }),

@@ -2,7 +2,7 @@ import { AsknownError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import type { File } from './files.ts'
 
-/** How far below a directory its listing goes. */
+/** How many levels deep a directory's listing goes. */
 const LEVELS = 2
 
 /** Lines from `first` to `last`, numbered from 1. A `last` of -1 is the end. */
@@ -16,7 +16,7 @@ export function numbered(content: string, [first = 1, last = -1]: readonly numbe
     .join('\n')
 }
 
-/** Sizes and paths. What lies deeper counts towards the directories that are shown. */
+/** Lists sizes and paths. Deeper files count towards the sizes of the directories that are shown. */
 export function listing(directory: string, files: readonly File[]): string {
   const sizes = new Map([[`${directory}/`, 0]])
   for (const { path, content } of files) {
@@ -42,7 +42,7 @@ export function replaced(content: string, old: string, replacement: string): str
   return content.slice(0, at) + replacement + content.slice(at + old.length)
 }
 
-/** After that line, where 0 is the start. */
+/** Inserts after `line`, where 0 is the start. */
 export function inserted(content: string, line: number, text: string): string {
   const lines = content.split('\n')
   if (line < 0 || line > lines.length)

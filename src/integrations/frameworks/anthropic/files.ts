@@ -13,10 +13,10 @@ export interface File {
   content: string
 }
 
-/** Control characters, and other spellings of a separator or of a way up. */
+/** Control characters, backslashes, and percent-encoded dots and slashes. */
 const AMBIGUOUS = /[\p{Cc}\\]|%(?:2e|2f|5c)/iu
 
-/** A path as the model gave it, in its plain form. */
+/** Normalises a path from the model, and rejects any path outside `ROOT`. */
 export function confined(given: string): string {
   if (given.length <= LIMITS.nameBytes && given.startsWith('/') && !AMBIGUOUS.test(given)) {
     const path = posix.resolve(given)
@@ -26,7 +26,7 @@ export function confined(given: string): string {
   throw new AsknownError('INVALID_INPUT', `The path ${rule}.`)
 }
 
-/** Files as memories, whose first line is the path. A directory is there while a file is in it. */
+/** Stores files as memories whose first line is the path. A directory exists only while it contains a file. */
 export class Files {
   readonly #records: Records
 
@@ -48,7 +48,7 @@ export class Files {
     return toFile(item).content
   }
 
-  /** Refuses a path that is taken, or that leads through a file. */
+  /** Rejects a path that already exists, or that has a file as an ancestor. */
   async expectFree(path: string): Promise<void> {
     if (path === ROOT || (await this.#records.under(namesIn(path))).length > 0)
       throw new AsknownError('CONFLICT', `${path} already exists. Edit it, or delete it first.`)
@@ -57,7 +57,7 @@ export class Files {
         throw new AsknownError('CONFLICT', `${above} is a file, so nothing can be in it.`)
   }
 
-  /** Gives the kinds of secret that were taken out. */
+  /** Returns the kinds of secret that were redacted. */
   async write(files: readonly File[]): Promise<string[]> {
     const results = await this.#records.put(
       files.map(({ path, content }) => ({ path: namesIn(path), text: `${path}\n${content}` })),

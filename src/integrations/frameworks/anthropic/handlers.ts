@@ -42,7 +42,7 @@ export function memoryHandlers(
 ): MemoryToolHandlers {
   const link = new AdapterLink(memory, options)
   const removal = removalIn(options)
-  // The calls of one reply run at once, and a later one may count on an earlier one.
+  // The SDK runs one reply's tool calls concurrently, but a later call may depend on an earlier one.
   const inTurn = pLimit(1)
 
   const handler =

@@ -23,7 +23,7 @@ export function memoryMiddleware<Context = Record<string, unknown>>(
       const reply = await handler(
         recalled ? { ...request, systemMessage: systemMessage.concat(`\n\n${recalled}`) } : request,
       )
-      // With a `responseFormat` it is no message, whatever its type says.
+      // With a `responseFormat`, the reply is not a message, despite its type.
       const said = 'messages' in reply ? (reply.messages as object[]).slice(-1) : [reply]
       await chat.captureReply(runtime, [...messages, ...said], runtime.configurable?.thread_id)
       return reply

@@ -24,7 +24,7 @@ export class AsknownRetriever extends BaseRetriever<RecalledItem> {
     this.#options = options
   }
 
-  /** LangChain keeps the config from `_getRelevantDocuments`, so each call has a retriever of its own. */
+  /** LangChain does not pass the config to `_getRelevantDocuments`, so each call creates its own retriever. */
   override invoke(query: string, config?: RunnableConfig): Promise<Document<RecalledItem>[]> {
     const search: Search = async (text) => {
       const bundle = await this.#link.attempt('recall', ensureConfig(config), (memory) =>

@@ -27,7 +27,7 @@ const entry = z.object({
 })
 
 interface Entry {
-  /** Of its memory. */
+  /** The id of the entry's memory. */
   id: string
   stored: StoreItem
 }
@@ -75,7 +75,7 @@ export class AsknownStore extends BaseStore {
   #write({ namespace, key, value }: PutOperation): Promise<unknown> {
     const path = [...namespace, key]
     return this.#use('write', namespace, async (records) => {
-      // It has rules for labels, and would later refuse to search among those that break them.
+      // Apply LangGraph's validation of namespace labels now. Otherwise a later search would fail on an invalid label.
       await new InMemoryStore().batch([{ namespace, key, value }])
       if (value === null) return records.delete(path, this.#removal)
       const fields = `"namespace":[${namespace.map(quoted)}],"key":${quoted(key)}`
@@ -112,8 +112,8 @@ export class AsknownStore extends BaseStore {
 }
 
 /**
- * Loads what is under a prefix into LangGraph's own store, so that filters, wildcards and order mean
- * just what they mean there. `entries` leads from each of its values back to the memory.
+ * Loads the entries under a prefix into LangGraph's `InMemoryStore`, so that filters, wildcards and
+ * order behave exactly as they do there. `entries` maps each value back to its memory.
  */
 async function replicate(
   records: Records,
@@ -125,13 +125,13 @@ async function replicate(
     .map((item) => ({ id: item.id, stored: toStoreItem(item), isLive: live.has(item) }))
   const standing = ever.filter(({ isLive }) => isLive)
   const replica = new InMemoryStore()
-  // A namespace keeps the place that its first key gave it, also once that is deleted.
+  // A namespace keeps the position that its first key gave it, even after that key is deleted.
   await replica.batch(ever.map(({ stored }) => ({ ...stored, value: null })))
   await replica.batch(standing.map(({ stored }) => stored))
   return { replica, entries: keyBy(standing, ({ stored }) => stored.value) }
 }
 
-/** Texts that differ only in white space or Unicode form are duplicates, unless that is escaped. */
+/** Escapes unusual labels, since the store treats texts that differ only in white space or Unicode form as duplicates. */
 function quoted(label: string): string {
   const isNormal = label === label.normalize('NFKC').replace(/\s+/g, ' ')
   return isNormal ? JSON.stringify(label) : escaped(JSON.stringify(label), /[^!-~]/g)

@@ -5,11 +5,11 @@ import type { MemoryInput } from '../../../model/memory/memory-input.ts'
 import { echoesFrame, withoutFrames } from '../../../model/prompt/frame-marks.ts'
 import type { Item } from '../../../model/standing/item.ts'
 
-// The SDK needs each item back as it was given, so beside its turn it is kept as a copy in JSON.
+// The SDK needs each item back unchanged, so a JSON copy is stored alongside the captured turn.
 
 export const COPIES = { ref: 'openai-agents', standings: ['superseded' as const] }
 
-/** A copy is over before it is stored, so that `recall` gives the turn and never its copy. */
+/** A copy is stored as already expired, so that `recall` returns the turn and never its copy. */
 const EXPIRED = { validFrom: new Date(0), validUntil: new Date(1) }
 
 const WAS_RECALLED = 'The reply of memory is not kept. Ask again if you need it.'
@@ -17,7 +17,7 @@ const WAS_RECALLED = 'The reply of memory is not kept. Ask again if you need it.
 export interface ItemSources {
   /** The turn that was captured from the item. */
   turn?: string | undefined
-  /** The turns that it is erased with. */
+  /** The turns whose erasure also erases the copy. */
   cites: string[]
 }
 
@@ -40,7 +40,7 @@ export function turnOf({ metadata: { turn } }: Item): string | undefined {
   return typeof turn === 'string' ? turn : undefined
 }
 
-/** The item, or if that is too large its words without its images and files, or nothing. */
+/** The item if it fits in a memory, or else the item without its images and files. Undefined if neither fits. */
 export function fitted(item: AgentInputItem): AgentInputItem | undefined {
   const content = 'content' in item && Array.isArray(item.content) ? item.content : []
   const words = content.filter((part) => 'text' in part)
@@ -48,9 +48,9 @@ export function fitted(item: AgentInputItem): AgentInputItem | undefined {
   return choices.find((one) => Buffer.byteLength(textOf(one)) <= LIMITS.textBytes)
 }
 
-/** No two are alike, so that an erased "yes" does not block that of every other conversation. */
+/** A random id makes each copy unique, so that erasing one "yes" does not block "yes" in every other conversation. */
 function textOf(item: AgentInputItem): string {
-  // What was recalled must not outlive its erasure here.
+  // Strip recalled memories, or their text would survive here after they are erased.
   const unframed = (text: string): string => ('role' in item ? withoutFrames(text) : WAS_RECALLED)
   return JSON.stringify({ copy: randomUUID(), item }, (_, value: unknown) =>
     typeof value === 'string' && echoesFrame(value) ? unframed(value) : value,

@@ -24,7 +24,7 @@ export interface SessionOptions extends AdapterOptions, RemovalOptions {
   capture?: Omit<CaptureOptions, 'thread' | 'append' | 'private'> | undefined
 }
 
-/** So far back, in turns, is the user's last one looked for. */
+/** How many turns back to search for the user's last turn. */
 const LONGEST_RUN = 100
 
 /**
@@ -84,7 +84,7 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
     })
   }
 
-  /** The SDK replays from the last compaction. Without this it would clear the session, turns and all. */
+  /** The SDK replays from the last compaction. Without this method it would clear the whole session, including its turns. */
   replaceHistoryWithCompaction(items: AgentInputItem[], run?: RunContext<Context>): Promise<void> {
     return this.addItems(items, run)
   }
@@ -107,7 +107,7 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
     })
   }
 
-  /** Newest first, less those whose turn was retracted. */
+  /** The thread's copies, newest first, except those whose turn was retracted. */
   async #copies(memory: Handle): Promise<Item[]> {
     const thread = this.#thread
     const retracted = await listOwn(memory, { thread, kinds: ['turn'], standings: ['retracted'] })
@@ -115,10 +115,13 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
     return (await listOwn(memory, { thread, ...COPIES })).filter((copy) => !gone.has(turnOf(copy)))
   }
 
-  /** Captures an item, and says what its copy rests on. It gets none if its words were erased. */
+  /**
+   * Captures an item, and returns the turns that its copy cites. Undefined if its text was erased, so
+   * that no copy is saved.
+   */
   async #captured(memory: Handle, item: AgentInputItem): Promise<ItemSources | undefined> {
     const thread = this.#thread
-    // The SDK has many kinds of item that are no message, and the history needs them all.
+    // Many of the SDK's items are not messages. They are not captured as turns, but the history still needs their copies.
     if (toPlainMessage(item).content.length > 0) {
       const options = { ...this.#capture, thread, append: true }
       const { ids, erased, refused } = await memory.capture([item], options)
@@ -127,7 +130,7 @@ export class AsknownSession<Context = unknown> implements RunContextAwareSession
       if (ids.length > 0) return { turn: ids[0], cites: ids }
     }
 
-    // A call, its result or a thought may quote what the user has just said, and a compaction all that was said.
+    // A tool call, result or reasoning item may quote the user's last turn, and a compaction may quote any turn.
     const isSummary = item.type === 'compaction'
     const limit = isSummary ? LIMITS.cites : LONGEST_RUN
     const { items } = await memory.list({ thread, kinds: ['turn'], limit })
@@ -146,7 +149,7 @@ export function contextOf<Context>(run: RunContext<Context> | undefined): Contex
   return run?.context as Context
 }
 
-/** A provider refuses a result whose call is gone. The SDK drops a call whose result is. */
+/** Drops results whose call is missing, which providers reject. The SDK itself drops calls whose result is missing. */
 function answerable(items: readonly AgentInputItem[]): AgentInputItem[] {
   const calls = new Set(items.flatMap((item) => (item.type === 'function_call' ? item.callId : [])))
   return items.filter((item) => item.type !== 'function_call_result' || calls.has(item.callId))

@@ -15,7 +15,7 @@ import { type Host, knownHosts } from '../hosts.ts'
 import { distrust, type Examiner } from './distrust.ts'
 import { obstacleTo } from './obstacles.ts'
 
-/** What a program that is started from the desktop can count on. */
+/** The PATH that a program started from the desktop can rely on. */
 const BARE_PATH = '/usr/local/bin:/usr/bin:/bin'
 
 interface Site {
@@ -46,7 +46,7 @@ export async function checkHosts(examiner: Examiner): Promise<Check[]> {
   return checks.filter((found) => found !== undefined)
 }
 
-/** A broken file is a finding only if it seems to hold something of ours. */
+/** A broken file is reported only if it seems to contain our server or hooks. */
 async function check(
   name: string,
   { file }: Site,

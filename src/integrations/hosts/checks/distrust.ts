@@ -9,13 +9,13 @@ import type { Launch } from '../connection/server-entry.ts'
 export interface Examiner {
   root: string
   installation: Installation
-  /** The flags that the user gave, which a project's entry may repeat. */
+  /** The flags that the user gave to `doctor`. A project's entry may safely use the same values. */
   flags: Flag[]
 }
 
 /**
- * Why an entry in a project's file is not started, if it is not. That file came with the
- * repository, so it may not choose a program, nor a server to which memories or keys would go.
+ * Returns why `doctor` must not start an entry from a project's file, or undefined if it is safe. The file came with
+ * the repository, so it must not choose the program to run, or a server that would receive memories or keys.
  */
 export function distrust(
   launch: Launch,
@@ -45,7 +45,7 @@ function ownArguments(
   return isOurs ? rest : undefined
 }
 
-/** A store's folder can name models, and a file of models can name an endpoint. */
+/** A store inside the repository is unsafe too: its folder can name models, and a models file can name an endpoint. */
 function isSafe({ name, value = '' }: Flag, { root, flags }: Examiner): boolean {
   if (flags.some((given) => given.name === name && given.value === value)) return true
   if (name === '--models') return ['local', 'off'].includes(value)

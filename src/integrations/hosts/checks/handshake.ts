@@ -41,7 +41,7 @@ export async function handshake(
   }
 }
 
-/** Node prints a place and a stack around the line that matters. */
+/** Picks the error line out of Node's output, which also has a source location and a stack trace. */
 function gistOf(output: string): string | undefined {
   const lines = output.split('\n').filter((line) => line.trim())
   return lines.find((line) => /^(?:\w*error\b|[A-Z_]+: )/i.test(line)) ?? lines.at(-1)

@@ -67,7 +67,7 @@ const OBSTACLES: Partial<Record<HostName, (installed: Installed) => string | und
     turnedOff([join(root, '.vscode', 'settings.json')], ['chat.useHooks'], false),
 }
 
-/** Why a host will not run the hooks that it has been given, and what to do. */
+/** Why a host will not run its installed hooks, and the remedy. Undefined if nothing prevents them. */
 export function obstacleTo(host: HostName, installed: Installed): string | undefined {
   return OBSTACLES[host]?.(installed)
 }
@@ -85,7 +85,7 @@ function settingIn(file: string, path: SettingsPath): Json | undefined {
   return settings instanceof AsknownError ? undefined : valueAt(settings.value, path)
 }
 
-/** Codex notes, under a hook's place in its file, a hash of the hook with its defaults filled in. */
+/** Codex records trust as a hash of the hook with its defaults filled in, keyed by the hook's file and position. */
 function isTrustedByCodex(
   { event, path, group }: Hook,
   { file, settings }: Installed,

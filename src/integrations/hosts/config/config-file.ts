@@ -17,10 +17,10 @@ import { AsknownError, codeOf, messageOf } from '../../../model/errors.ts'
 
 const BYTE_ORDER_MARK = '\uFEFF'
 
-/** Hosts go on to keep credentials in these files. */
+/** Only the owner may read a new file, since hosts later store credentials in it. */
 const NEW_MODE = 0o600
 
-/** Someone else's file, which keeps its byte-order mark, mode, owner and links when it is saved. */
+/** Another program's config file. Saving preserves its byte-order mark, mode, owner and links. */
 export class ConfigFile {
   readonly path: string
   readonly exists: boolean
@@ -38,14 +38,14 @@ export class ConfigFile {
     this.text = text.slice(this.#mark.length)
   }
 
-  /** Where the file leads, if it is a symbolic link. That need not exist yet. */
+  /** The target, if the file is a symbolic link. The target need not exist yet. */
   get target(): string | undefined {
     if (!lstatSync(this.path, { throwIfNoEntry: false })?.isSymbolicLink()) return undefined
     if (this.exists) return realpathSync(this.path)
     return resolve(realpathSync(dirname(this.path)), readlinkSync(this.path))
   }
 
-  /** False if it is a link, or has a mode that `save` does not give a new file. */
+  /** Whether `save` could have created this file: it is not a link, and has the mode of a new file. */
   get mayBeOurs(): boolean {
     const stats = lstatSync(this.path)
     // Windows has no such modes.
@@ -54,9 +54,9 @@ export class ConfigFile {
 
   async save(text: string): Promise<void> {
     try {
-      // Replacing a file needs no right to write it, but a read-only one is meant to stay.
+      // An atomic replace would succeed on a read-only file, so check the permission first.
       if (this.exists) accessSync(this.path, constants.W_OK)
-      // As a stream, a write that a full disk cuts short is an error.
+      // Write from a stream, so that a partial write on a full disk raises an error.
       const content = Readable.from([Buffer.from(this.#mark + text)])
       await writeFile(this.target ?? this.path, content, this.exists ? {} : { mode: NEW_MODE })
     } catch (error) {
@@ -78,7 +78,7 @@ export function unusable(cause: string): AsknownError {
   return new AsknownError('INVALID_INPUT', cause)
 }
 
-/** Whether a file has the word in it, whatever state it is in. */
+/** Whether a file contains the word, even if the file cannot be parsed. */
 export function mentions(path: string, word: string): boolean {
   try {
     return existsSync(path) && Boolean(bytesAt(path)?.includes(word))

@@ -12,8 +12,9 @@ import { type JsonObject, oneLine, type SettingsPath, type SettingsText } from '
 import { lineEndOf, splice } from './splice.ts'
 
 /**
- * JSON with comments and trailing commas. Edits are spliced in by the parser's offsets, because its
- * own `modify` reformats the neighbours of an insertion and drops the comments beside a removal.
+ * JSON with comments and trailing commas. Edits are spliced in at the parser's offsets, so that
+ * `disconnect` can undo them without keeping a record. The library's own `modify` reformats the
+ * neighbours of an insertion and drops the comments beside a removal.
  */
 export class JsonSettings implements SettingsText {
   readonly text: string

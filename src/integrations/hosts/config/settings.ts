@@ -9,7 +9,7 @@ export type JsonObject = { [name: string]: Json }
 export interface SettingsText {
   readonly text: string
   readonly value: JsonObject
-  /** Makes the parents that are missing. An index just past the end of a list appends to it. */
+  /** Creates missing parents. An index just past the end of a list appends to it. */
   set(path: SettingsPath, value: Json): SettingsText
   remove(path: SettingsPath): SettingsText
   /** How these fields alone would be written at a path, for a person to read or paste. */
@@ -23,7 +23,7 @@ export function valueAt(root: Json | undefined, path: SettingsPath): Json | unde
   }, root)
 }
 
-/** The object at a path. It may be missing, but neither it nor a parent may be anything else. */
+/** The object at a path, or undefined if it is missing. Throws if it or a parent is not an object. */
 export function fieldsAt(settings: SettingsText, path: SettingsPath): JsonObject | undefined {
   if (path.length > 1) fieldsAt(settings, path.slice(0, -1))
   const value = valueAt(settings.value, path)
@@ -35,7 +35,7 @@ export function misshapen(path: SettingsPath, shape: string): Error {
   return unusable(`Its "${path.join('.')}" must be ${shape}. Correct that.`)
 }
 
-/** Sets each of the fields that has another value. */
+/** Sets only the fields whose values differ. */
 export function withFields(
   settings: SettingsText,
   path: SettingsPath,

@@ -15,7 +15,7 @@ interface Part {
   node: AST.TOMLTable | AST.TOMLKeyValue
 }
 
-/** TOML has many ways to spell one table, so each edit is parsed again and compared. */
+/** TOML has many ways to write one table, so each edit is verified by parsing the result and comparing values. */
 export class TomlSettings implements SettingsText {
   readonly text: string
   readonly value: JsonObject
@@ -101,7 +101,7 @@ function startsWith(path: SettingsPath, prefix: SettingsPath): boolean {
   return prefix.every((step, at) => path[at] === step)
 }
 
-/** A value without what is at a path, and without the tables that only led there. */
+/** A value without the entry at a path, and without any parent tables that this leaves empty. */
 function apart(value: Json | undefined, [step, ...rest]: SettingsPath): Json | undefined {
   if (step === undefined) return undefined
   if (!isObject(value)) return value

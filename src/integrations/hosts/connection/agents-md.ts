@@ -4,7 +4,7 @@ import { lineEndOf, splice, withBlock, withoutBlock } from '../config/splice.ts'
 const START = '<!-- asknown:start -->'
 const END = '<!-- asknown:end -->'
 
-/** What hooks would do, put as instructions for the agent of a host that has none. */
+/** Instructions that stand in for hooks, for hosts that have none. */
 export const GUIDANCE = `${START}
 ## Memory
 

@@ -9,7 +9,7 @@ import {
 const KEY = 'permissions'
 const RULES = [KEY, 'allow']
 
-/** With nobody there to ask, Claude Code refuses any tool that no rule allows. A rule of the user's that denies one still wins. */
+/** When it runs unattended, Claude Code refuses any tool that no rule allows. A user's deny rule still wins. */
 export function withAllowRule(settings: SettingsText, rule: string): SettingsText {
   const rules = fieldsAt(settings, [KEY])?.allow ?? []
   if (!Array.isArray(rules)) throw misshapen(RULES, 'a list')

@@ -4,13 +4,13 @@ import { redactText } from '../../../model/secrets/redaction.ts'
 import { ConfigFile } from '../config/config-file.ts'
 import type { HostName } from '../hosts.ts'
 
-/** What is to be done to one file. */
+/** A change to one file, as a function of its text. It runs once for the preview, and again when it is applied. */
 export interface Edit {
-  /** `AGENTS.md` has none. */
+  /** Undefined for `AGENTS.md`. */
   host?: HostName
   file: string
   rewrite(text: string): string
-  /** The part of the text that is ours. Nothing else of a file is ever shown. */
+  /** Extracts our part of the text. Diffs show nothing else, since any other line may contain a secret. */
   excerpt(text: string): string
 }
 

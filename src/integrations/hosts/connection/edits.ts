@@ -38,13 +38,13 @@ import { expanded } from './variables.ts'
 export interface Wiring {
   root: string
   installation: Installation
-  /** The files are to be committed, so they name nothing of this machine. */
+  /** The files will be committed, so they must contain no paths of this machine. */
   isShared: boolean
-  /** The variables with the keys of the store's models. */
+  /** The names of the variables that contain the models' API keys. */
   variables: string[]
-  /** They replace those of an entry that is there already. */
+  /** These override the flags of an existing entry. */
   flags: Flag[]
-  /** They apply only where an entry does not say. */
+  /** These apply only if an existing entry does not set them. */
   defaults: Flag[]
 }
 
@@ -62,7 +62,10 @@ export function connecting(host: Host, files: HostFiles, wiring: Wiring): Edit[]
   })
   const flags = (): Flag[] => {
     const launch = orRefusal(() => launchAt(file, host))
-    if (launch instanceof AsknownError) throw unusable('Its hooks follow the server, which failed.')
+    if (launch instanceof AsknownError)
+      throw unusable(
+        "The hooks take their flags from the MCP server's entry, which cannot be read.",
+      )
     return hookFlags(launch, host, wiring)
   }
   return byFile([
@@ -77,7 +80,7 @@ export function connecting(host: Host, files: HostFiles, wiring: Wiring): Edit[]
   ])
 }
 
-/** In the reverse order, so that a file which has both the server and the hooks is left as it was. */
+/** The reverse order of `connecting`, so that a file with both the server and the hooks is restored exactly. */
 export function disconnecting(host: Host, files: HostFiles): Edit[] {
   return byFile([
     ...pluginEdits(host, files, withoutPlugin),
@@ -88,7 +91,7 @@ export function disconnecting(host: Host, files: HostFiles): Edit[] {
   ])
 }
 
-/** One edit for each file. */
+/** Merges the edits into one for each file. */
 function byFile(edits: readonly Edit[]): Edit[] {
   return [...groupBy(edits, ({ file }) => file).values()].map((own) => ({
     ...own[0],
@@ -101,7 +104,7 @@ function byFile(edits: readonly Edit[]): Edit[] {
   }))
 }
 
-/** Most hosts give a server few of their variables, and Gemini CLI none whose name tells of a secret. */
+/** The variables that the host must forward. Most hosts pass on few, and Gemini CLI none whose name suggests a secret. */
 function variablesFor(flags: readonly Flag[], { variables }: Wiring): string[] {
   const stores = flags.flatMap(({ name, value = '' }) =>
     name === '--store' || name === '--audit' ? value : [],
@@ -131,7 +134,7 @@ function serverFlags(launch: Launch | undefined, host: Host, wiring: Wiring): Fl
   return merged(earlier, [{ name: '--actor', value: host.name }, ...defaults, ...wiring.flags])
 }
 
-/** Hooks must reach the server's memories, also where the user's own additions choose those. */
+/** Hooks must use the same store and scope as the MCP server, including any that the user added to its entry. */
 function hookFlags(launch: Launch | undefined, host: Host, wiring: Wiring): Flag[] {
   return [...serverFlags(launch, host, wiring), ...flagsIn(launch?.env ?? {})]
     .filter(({ name }) => name === '--actor' || SHARED_FLAGS.includes(name))

@@ -27,7 +27,7 @@ const CALL = /^& (?=')/
 
 interface Handler {
   event: string
-  /** Where it stands, and where its matcher does: in its group, or in itself. */
+  /** The handler's path, and that of the object with its matcher: its group or, in a flat list, the handler itself. */
   path: SettingsPath
   group: SettingsPath
   command: string
@@ -47,14 +47,14 @@ export function hooksFile({ hooks }: HostFiles): string | undefined {
 export function hooksIn(settings: SettingsText): Hook[] {
   return handlersIn(settings).flatMap((handler) => {
     const command = handler.command.replace(CALL, '')
-    // More than a plain command is the user's own script, even if it calls ours.
+    // A command with shell syntax is the user's own script, even if it calls our hook.
     if (SHELL_SYNTAX.test(command.replace(QUOTED, ''))) return []
     const invocation = invocationOf(split(command), 'hook')
     return invocation ? [{ ...handler, ...invocation }] : []
   })
 }
 
-/** A hook that is there already keeps its timeout, its other flags, and a matcher that the user has changed. */
+/** An existing hook keeps its timeout, its other flags, and any matcher that the user has changed. */
 export function withHooks(
   settings: SettingsText,
   dialect: HookDialect,
@@ -143,14 +143,14 @@ function handlersIn(settings: SettingsText): Handler[] {
   )
 }
 
-/** A script of the user's that calls the hook counts too, or the event would be handled twice. */
+/** A user's script that calls our hook counts too, or the event would be handled twice. */
 function isHandled(settings: SettingsText, event: string): boolean {
   const calls = ({ command }: { command: string }): boolean =>
     invocationOf(command.split(/[\s'";&|()]+/), 'hook') !== undefined
   return handlersIn(settings).some((handler) => handler.event === event && calls(handler))
 }
 
-/** A command of plain words, as one that is to be committed has, is the same in every shell. */
+/** A command that needs no quoting, such as one in a committed file, works in every shell. */
 function commandFields({ onWindows }: HookDialect, words: readonly string[]): JsonObject {
   const command = join(words)
   if (process.platform !== 'win32' || command === words.join(' ')) return { command }

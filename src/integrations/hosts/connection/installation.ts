@@ -13,12 +13,12 @@ const LASTING_LINKS: [RegExp, string][] = [
 const RUNNER_CACHE = /[\\/](?:_npx|dlx(?:-\d+)?|bunx-[^\\/]+)[\\/]/
 
 /**
- * Node is the very binary that runs now, and not a version manager's shim: that would pick another
- * release in another folder, for which the SQLite driver was not built.
+ * Uses the running Node binary, not a version manager's shim. In another folder, a shim could pick a
+ * Node release for which the SQLite driver was not built.
  */
 export function thisInstallation(): Installation {
   const [, started = ''] = process.argv
-  // A link in a bin folder may last for one shell, while pnpm's real path lasts for one release.
+  // A link in a bin folder may exist for only one shell session, and pnpm's real path changes with each release.
   const script = started.endsWith('.cjs') ? started : realpathSync(started)
   return [lasting(process.execPath), lasting(script)]
 }

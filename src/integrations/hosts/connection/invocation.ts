@@ -33,7 +33,7 @@ const RIVALS: Record<string, string> = { '--project': '--global', '--global': '-
 /** The package's name, its executable or its script, wherever that is installed. */
 const PROGRAM = /(?:^|[\\/])(?:asknown(?:@[^\\/]+|\.\w+)?|(?:asknown[\\/].*|cli[\\/])main\.cjs)$/
 
-/** Splits a command that runs Asknown's `subcommand`. Any other gives `undefined`. */
+/** Splits a command that runs Asknown's `subcommand` into its program and flags. Undefined for any other command. */
 export function invocationOf(
   words: readonly string[],
   subcommand: string,
@@ -64,14 +64,14 @@ export function wordsOf(flags: readonly Flag[]): string[] {
   })
 }
 
-/** The flags that an environment stands for. */
+/** The flags that are equivalent to an environment's variables. */
 export function flagsIn(env: Readonly<Record<string, string | undefined>>): Flag[] {
   return Object.entries(VARIABLES).flatMap(([name, variable]) =>
     env[variable] ? [{ name, value: env[variable] }] : [],
   )
 }
 
-/** Each given flag takes the place of its namesake. A password that the user put in a URL stays. */
+/** Each given flag replaces an earlier flag of the same name. A password that the user added to a URL is kept. */
 export function merged(earlier: readonly Flag[], given: readonly Flag[]): Flag[] {
   return given.reduce(
     (flags, flag) => {

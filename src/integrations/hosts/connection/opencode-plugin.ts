@@ -5,8 +5,8 @@ const HEADING =
 const COMMAND = /^const COMMAND = (\[.*\])$/m
 
 /**
- * OpenCode has no hooks that run a command, so a plugin does that. The brief goes into the system prompt,
- * which outlasts a compaction. `opencode run` waits for `dispose`, and not for an event's handler.
+ * OpenCode has no command hooks, so this plugin runs the command. The brief goes into the system
+ * prompt, which survives compaction. `opencode run` awaits `dispose`, but not event handlers.
  */
 const BODY = `
 import { execFile } from 'node:child_process'

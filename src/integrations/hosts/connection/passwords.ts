@@ -1,7 +1,7 @@
 import { AsknownError } from '../../../model/errors.ts'
 import { isPostgres, isServer } from '../../../model/location.ts'
 
-/** `URL` refuses the form that names a socket, with a user and no host. */
+/** `URL` cannot parse the form for a Unix socket, which has a user and no host. */
 const POSTGRES_URL =
   /^(?<scheme>\w+:\/\/)(?:(?<user>[^:/?#]*)(?::[^/?#]*)?@)?(?<place>[^@?#]*)(?:\?(?<query>[^#]*))?$/
 

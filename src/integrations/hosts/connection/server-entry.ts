@@ -61,7 +61,7 @@ export function launchIn(settings: SettingsText, host: Host): Launch | undefined
   }
 }
 
-/** The user's other fields in the entry stay, also where `defaults` has others. */
+/** Keeps the user's other fields in the entry. `defaults` fills in only missing fields. */
 export function withServer(
   settings: SettingsText,
   host: Host,
@@ -79,7 +79,7 @@ export function withServer(
   return fieldsAt(settings, path) ? withFields(settings, path, fields) : settings.set(path, fields)
 }
 
-/** Has the host pass on one of its own variables, unless the user's additions to the entry may give that. */
+/** Makes the host forward a variable to the server, unless the entry's `env` or `envFile` may already set it. */
 export function withVariable(settings: SettingsText, host: Host, variable: string): SettingsText {
   const { forwards } = host
   const { env = {}, passed = [], envFile } = launchIn(settings, host) ?? {}
@@ -96,7 +96,7 @@ export function withoutServer(settings: SettingsText, host: Host): SettingsText 
   return withoutEmpty(withoutServer(settings.remove(path), host), host.key)
 }
 
-/** The entry alone. The user's own fields are only named, since they may hold secrets. */
+/** Our entry alone. The values of fields that the user added are hidden, since they may be secrets. */
 export function serverExcerpt(settings: SettingsText, host: Host): string {
   const path = entryPath(settings, host)
   const entry = valueAt(settings.value, path)

@@ -6,12 +6,12 @@ const REFERENCE = /(?:\$\{(?:env:)?|\{env:)(\w+)(?::-([^}]*))?\}/g
 /** Gemini CLI also reads `$NAME`. */
 const BARE = /^\$(\w+)$/
 
-/** A reference that is left, such as VS Code's `${input:NAME}` or OpenCode's `{file:PATH}`. */
+/** Finds an unexpanded reference, such as VS Code's `${input:NAME}` or OpenCode's `{file:PATH}`. */
 export function referenceIn(text: string): string | undefined {
   return /(?:\$\{|\{(?:env|file):)[^}]*\}/.exec(text)?.[0]
 }
 
-/** Fills in the references that hosts allow in an entry. One that has no value stays. */
+/** Expands the variable references that hosts allow in an entry. A reference with no value is left as it is. */
 export function expanded(text: string, root: string): string {
   const values: Record<string, string | undefined> = {
     ...process.env,

@@ -7,7 +7,7 @@ import { cacheFolder } from '../../machine/cache.ts'
 /** The files that may hold a model's weights, the best first. */
 export const WEIGHT_FILES = ['model.safetensors', 'model.onnx', 'onnx/model.onnx'] as const
 
-/** What a model is made into, so that it loads quickly. */
+/** The files of a prepared model, which is converted once so that a process reads only the parts that a text needs. */
 export const PREPARED = {
   manifest: 'model.json',
   tables: 'tokenizer.jsonl',
@@ -28,7 +28,10 @@ export function ownFolder(model: string): string {
   return resolve(untildify(model))
 }
 
-/** A folder of the user's own is never written to, and is prepared again when its weights change. */
+/**
+ * Where a model's prepared files go. A user's own model folder is never written to, and is prepared
+ * again when its weights change.
+ */
 export function preparedFolder(model: string, home: string): string {
   if (isHubName(model)) return join(home, `${model.replace('/', '--')}.prepared`)
   const stamps = WEIGHT_FILES.map((file) => {

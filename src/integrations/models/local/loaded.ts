@@ -20,7 +20,7 @@ export interface Manifest {
   tokenizer: TokenizerFiles
   network: Packed | { graph: string }
   pooling: Pooling
-  /** Those that the model's own files name. */
+  /** The prefixes from the model's own config files. */
   prefixes: Prefixes
 }
 

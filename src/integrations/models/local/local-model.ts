@@ -25,12 +25,12 @@ class LocalModel {
     signal: AbortSignal,
     work: (text: string, loaded: LoadedModel) => Promise<T>,
   ): Promise<T[]> {
-    // A call that gives up does not stop the loading, which the next one needs.
+    // An aborted call does not cancel loading, since the next call needs the model.
     this.#loading ??= this.#load()
     const loaded = await this.#loading
     const results: T[] = []
     for (const text of texts) {
-      // A text holds the event loop while it runs, so other work gets its turn before each.
+      // Inference blocks the event loop, so yield before each text.
       await setImmediate()
       for (const stop of [signal, this.#closing.signal]) stop.throwIfAborted()
       results.push(await work(text, loaded))
@@ -60,7 +60,7 @@ class LocalModel {
   }
 }
 
-/** Without `prefixes`, it takes those that the model's files name. */
+/** Without `prefixes`, uses those from the model's config files. */
 export function localEmbedder(name: string, home: string, prefixes?: Prefixes): Embedder {
   const model = new LocalModel(name, home)
   return {
@@ -69,7 +69,7 @@ export function localEmbedder(name: string, home: string, prefixes?: Prefixes): 
     embed: (texts, { signal, purpose }) =>
       model.each(texts, signal, async (text, loaded) => {
         const output = await loaded.run((prefixes ?? loaded.prefixes)[purpose] + text)
-        if (output.values.length === 1) throw unusable(name, 'it is a reranker, and no embedder')
+        if (output.values.length === 1) throw unusable(name, 'it is a reranker, not an embedder')
         return pool(output, loaded.pooling)
       }),
     close: () => model.close(),
@@ -85,7 +85,7 @@ export function localReranker(name: string, home: string): Reranker {
       model.each(texts, signal, async (text, { run }) => {
         const { values } = await run(query, text)
         if (values.length !== 1)
-          throw unusable(name, 'it gives no single score, so it is no reranker')
+          throw unusable(name, 'it returns no single score, so it is not a reranker')
         return 1 / (1 + Math.exp(-(values[0] ?? 0)))
       }),
     close: () => model.close(),

@@ -10,7 +10,7 @@ export async function onOnnxRuntime(
   graph: string,
 ): Promise<{ run: Network; close(): Promise<void> }> {
   const { InferenceSession, Tensor } = loadRuntime()
-  // Standard output may be a protocol's, and a failure is thrown anyway.
+  // Log only fatal errors: standard output may carry a protocol such as MCP, and failures are thrown anyway.
   const session = await InferenceSession.create(graph, { logSeverityLevel: 4 })
   const run: Network = async ({ ids, types }) => {
     const inputs: Record<string, number[]> = {
@@ -32,14 +32,14 @@ export async function onOnnxRuntime(
 }
 
 function loadRuntime(): typeof Onnx {
-  // It is read as the runtime loads.
+  // The runtime reads this variable when it loads.
   process.env.ORT_DISABLE_TELEMETRY = '1'
   try {
     return createRequire(import.meta.url)(PACKAGE)
   } catch (error) {
     if (codeOf(error) !== 'MODULE_NOT_FOUND') throw error
     throw new Error(
-      `it is no BERT or ModernBERT model, so install ${PACKAGE} beside asknown to run it`,
+      `it is not a BERT or ModernBERT model, so install ${PACKAGE} beside asknown to run it`,
     )
   }
 }

@@ -11,7 +11,7 @@ const FLAGS = {
 } as const
 export type Pooling = keyof typeof FLAGS
 
-/** How a token's value joins those before it. Only a vector's direction counts, so a sum serves as a mean. */
+/** How each mode accumulates a token's value. Only a vector's direction matters, so a sum can stand in for a mean. */
 const STEPS: Record<Pooling, (soFar: number, value: number, token: number) => number> = {
   cls: (first) => first,
   max: (most, value) => Math.max(most, value),

@@ -25,7 +25,7 @@ const NEEDED = {
 }
 const OPTIONAL = { pooling: '1_Pooling/config.json', prompts: 'config_sentence_transformers.json' }
 
-/** A quarter of the download, and the kernels round the weights to bytes anyway. */
+/** Preferred: it is a quarter of the size, and the kernels quantise the weights to 8 bits anyway. */
 const QUANTISED_GRAPH = 'onnx/model_quantized.onnx'
 
 const [SAFETENSORS, ...GRAPHS] = WEIGHT_FILES
@@ -35,7 +35,7 @@ export interface Fetching {
   onProgress?: ((progress: { model: string; bytes: number; total: number }) => void) | undefined
 }
 
-/** Downloads a model, or reads its folder, and keeps it in the form that loads quickly. Nobody meets half of one. */
+/** Downloads a model, or reads its folder, and converts it to a form that loads quickly. The result appears atomically. */
 export async function prepare(model: string, home: string, fetching: Fetching): Promise<void> {
   if (isPrepared(model, home)) return
   if (!isHubName(model) && !existsSync(ownFolder(model)))
@@ -83,7 +83,7 @@ async function download(
   }
 }
 
-/** `sourceLater` is where the source will be found from the prepared folder. */
+/** `sourceLater` is the source's path as it will be resolved from the prepared folder. */
 async function convert(source: string, to: string, sourceLater: string): Promise<Manifest> {
   const missing = Object.values(NEEDED).find((file) => !existsSync(join(source, file)))
   if (missing) throw new Error(`it has no ${missing}`)
@@ -111,7 +111,7 @@ async function convert(source: string, to: string, sourceLater: string): Promise
   return { tokenizer, network, pooling, prefixes: { query, passage } }
 }
 
-/** It fails unless Asknown's own kernels can run the model. */
+/** Throws `UnknownModel` unless Asknown's own kernels can run the model. */
 async function pack(
   source: string,
   file: string | undefined,
@@ -129,7 +129,7 @@ async function pack(
   return { config, places }
 }
 
-/** A file that is missing has no fields. */
+/** A missing file reads as `{}`. */
 async function jsonIn<Fields = Record<string, unknown>>(
   folder: string,
   file: string,

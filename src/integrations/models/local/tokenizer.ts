@@ -16,7 +16,7 @@ export interface TokenizerFiles {
   config: object
 }
 
-/** Splits a tokenizer into its tables, and all the rest. One of another type keeps its tables. */
+/** Splits a tokenizer into its lookup tables and the rest. Only WordPiece and BPE tokenizers are split. */
 export function splitTokenizer({
   definition,
   config,
@@ -70,7 +70,7 @@ function tableOf(lines: readonly string[]): Tables['bpe_ranks'] {
   return { get, has: (key) => get(key) !== undefined }
 }
 
-/** The last token closes the text, and stays. */
+/** Truncates to `MOST_TOKENS`, keeping the final end-of-text token. */
 function clipped(tokens: number[]): number[] {
   return tokens.toSpliced(MOST_TOKENS - 1, Math.max(0, tokens.length - MOST_TOKENS))
 }

@@ -5,7 +5,7 @@ const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/
 
 let dispatcher: Dispatcher | undefined
 
-/** `fetch` by way of the proxy that the environment names, which Node's own ignores. This machine is reached directly. */
+/** `fetch` through the proxy in the environment, which Node's own `fetch` ignores. Loopback addresses bypass the proxy. */
 export async function proxiedFetch(
   url: URL,
   init: Pick<RequestInit, 'method' | 'redirect' | 'signal'> & {

@@ -4,7 +4,7 @@ import { Machine } from './machine.ts'
 import type { Network } from './network.ts'
 import type { WeightsFile } from './weights.ts'
 
-/** BERT (Devlin et al., 2019). With a classifier on top, it gives that one's scores. */
+/** BERT (Devlin et al., 2019). If the model has a classifier head, returns the classifier's scores. */
 export function bert(config: BertConfig, weights: WeightsFile): Network {
   const { hidden_size: width, intermediate_size: wide, layer_norm_eps: epsilon } = config
   const headWidth = width / config.num_attention_heads

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 
-/** The kernels take so many numbers at a time. */
+/** The kernels process this many numbers at a time. */
 const STEP = 8
 
 const sizes = {

@@ -19,7 +19,7 @@ declare const WebAssembly: {
 const PAGE_BYTES = 65_536
 const ALIGNMENT = 64
 
-/** Room for a row of floats for each token. */
+/** A buffer with one row of floats for each token. */
 export interface Rows {
   at: number
   width: number
@@ -28,7 +28,11 @@ export interface Rows {
 /** Reads one set of rows, and writes another. */
 export type Layer = (from: Rows, to: Rows) => void
 
-/** A model's weights in WebAssembly's memory, and the steps that a transformer is made of. It holds one text at a time. */
+/**
+ * A model's weights in WebAssembly memory, and the operations of a transformer, with 8-bit weights and 16-bit
+ * activations. It runs one text at a time. These 4 KB of kernels replace ONNX Runtime, which is a 300 MB download, and
+ * whose WebAssembly build takes 0.8 s to return a first vector: too slow for a hook.
+ */
 export class Machine {
   /** How many tokens the text has. */
   #count = 0
@@ -38,7 +42,7 @@ export class Machine {
   readonly #weights: WeightsFile
   readonly #scratch: { quantised: number; scales: number; scores: number }
 
-  /** `widest` is the most numbers that a layer takes in for a token. */
+  /** `widest` is the largest input width of any layer. */
   constructor(weights: WeightsFile, widest: number) {
     const code = readFileSync(createRequire(import.meta.url).resolve('#kernels'))
     const imports = { env: { memory: this.#memory } }
@@ -55,7 +59,7 @@ export class Machine {
     return { at: this.#allocate(MOST_TOKENS * width * FLOAT_BYTES), width }
   }
 
-  /** Begins a text. `fill` adds what each token starts as to a row of zeros. */
+  /** Starts a text. `fill` adds each token's embeddings to a row of zeros. */
   begin(
     { at, width }: Rows,
     count: number,
@@ -98,7 +102,7 @@ export class Machine {
       this.#kernels.normalise(from.at, this.#count, width, gains, biases, epsilon, to.at)
   }
 
-  /** Rotary positions, with that base for their frequencies. */
+  /** Rotary position embeddings (RoPE), with `base` as theta. */
   rotation(headWidth: number, base: number): (rows: Rows) => void {
     const angles = this.rows(headWidth)
     const half = headWidth / 2
@@ -126,7 +130,7 @@ export class Machine {
     this.#kernels[activation](at, this.#count * width)
   }
 
-  /** Adds `other` to the rows, or multiplies them by it, number by number. */
+  /** Adds `other` to the rows, or multiplies them by it, element-wise. */
   combine(how: 'add' | 'gate', { at, width }: Rows, other: Rows): void {
     this.#kernels[how](at, other.at, this.#count * width)
   }
@@ -146,7 +150,7 @@ export class Machine {
   #allocate(bytes: number): number {
     const at = this.#used
     this.#used += Math.ceil(bytes / ALIGNMENT) * ALIGNMENT
-    // Each growth is slow, and pages that are never touched cost nothing.
+    // Growing is slow, so at least double the memory. Untouched pages cost nothing.
     if (this.#used > this.#memory.buffer.byteLength)
       this.#memory.grow(Math.ceil(this.#used / PAGE_BYTES))
     return at

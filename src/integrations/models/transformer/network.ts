@@ -1,4 +1,4 @@
-/** Time grows faster than length, and small models were trained on no more. It must be even. */
+/** Attention time grows quadratically with length, and small models were not trained on longer texts. Must be even. */
 export const MOST_TOKENS = 384
 
 export interface TokenizedText {
@@ -13,5 +13,5 @@ export interface Output {
   width: number
 }
 
-/** Runs one text at a time, since its result must not depend on what shares its batch. */
+/** Runs one text at a time, so that a result never depends on the other texts in a batch. */
 export type Network = (tokens: TokenizedText) => Output | Promise<Output>

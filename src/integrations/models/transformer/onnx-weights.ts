@@ -27,12 +27,12 @@ interface Graph {
   stored: Map<string, Stored>
 }
 
-/** As PyTorch names the product in a linear layer: `/encoder/layer.0/output/dense/MatMul`. */
+/** PyTorch's name for a linear layer's matrix product, such as `/encoder/layer.0/output/dense/MatMul`. */
 const PRODUCT = /^\/(.+)\/MatMul(?:_quant)?$/
 
 const QUANTISED = /_quantized$/
 
-/** The weights of a graph that PyTorch exported, also where ONNX Runtime has quantised it since. */
+/** Reads the weights of a graph that PyTorch exported, even if ONNX Runtime has since quantised it. */
 export function readOnnxWeights(file: Uint8Array): PublishedWeights {
   const graph: Graph = { nodes: [], stored: new Map() }
   new PbfReader(file).readFields((field, _, model) => {

@@ -7,7 +7,7 @@ export interface Tensor {
 /** A model's published weights, by their names in PyTorch. Each is decoded when it is asked for. */
 export type PublishedWeights = ReadonlyMap<string, () => Tensor>
 
-/** A copy, since nothing says that the numbers are aligned in their file. */
+/** Copies the bytes, since they may not be aligned in their file. */
 export function aligned(bytes: Uint8Array): ArrayBuffer {
   return new Uint8Array(bytes).buffer
 }

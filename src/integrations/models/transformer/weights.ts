@@ -13,7 +13,10 @@ export class UnknownModel extends Error {}
 export const FLOAT_BYTES = 4
 const LARGEST_BYTE = 127
 
-/** A file of all the weights at 8 bits, and the place of each in it. A prefix such as `bert.` is dropped from the names. */
+/**
+ * Packs the weights into one file, with matrices at 8 bits, and returns each tensor's location. A
+ * prefix such as `bert.` is dropped from names.
+ */
 export function packWeights(published: PublishedWeights): {
   parts: Uint8Array[]
   places: Record<string, TensorLocation>
@@ -46,7 +49,7 @@ function quantise({ data, shape: [rows = 0, width = 0] }: Tensor): [Float32Array
   return [scales, bytes]
 }
 
-/** Reads a packed file piece by piece. Most of it is the table of tokens, of which a text needs a few rows. */
+/** Reads a packed file on demand. Most of it is the token embedding table, of which a text needs only a few rows. */
 export class WeightsFile {
   readonly #file: number
   readonly #places: Readonly<Record<string, TensorLocation>>
@@ -64,7 +67,7 @@ export class WeightsFile {
     return this.#placeOf(name).shape
   }
 
-  /** Fills `target` from so many bytes into a tensor. */
+  /** Fills `target` from a tensor, starting `skip` bytes in. */
   read<Target extends NodeJS.ArrayBufferView>(name: string, target: Target, skip = 0): Target {
     const count = readSync(this.#file, target, { position: this.#placeOf(name).offset + skip })
     if (count < target.byteLength) throw new Error('its weights are cut short')

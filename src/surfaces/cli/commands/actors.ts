@@ -21,13 +21,15 @@ const CHECK_NAME = 'For the names, see: asknown actors'
 export function addActors(program: Command): void {
   const actors = program
     .command('actors')
-    .description('Watch the agents that write here, and contain a bad one.')
+    .description("Monitor the trust of the agents that write here, and undo a bad agent's writes.")
     .addHelpText('after', examples('actors list', UNDO))
 
   addPageOptions(actors.command('list', { isDefault: true }), 200)
-    .description("Show each writer's trust and why. Given one, also its latest outcomes.")
+    .description(
+      "Show each writer's trust score and the reasons. With an actor, also list its latest outcomes.",
+    )
     .argument('[actor]')
-    .option('--known-at <time>', 'as it was then')
+    .option('--known-at <time>', 'show the scores as they were at this time')
     .addHelpText('after', examples('actors list', 'actors list web-agent --user alice'))
     .action(async (actor: string | undefined, flags: PageFlags & MomentFlags, command: Command) => {
       const knownAt = await timeFlag(flags.knownAt, '--known-at', command)
@@ -40,16 +42,18 @@ export function addActors(program: Command): void {
     })
 
   addConsentOptions(actors.command('undo'), 'only count what would change')
-    .description('Void what an actor wrote and all that cites it, and restore what it displaced.')
+    .description(
+      "Void an actor's memories and those that cite them, and restore the memories that they replaced.",
+    )
     .argument('<actor>')
-    .option('--since <time>', 'only what it did at or after this time')
+    .option('--since <time>', "only the actor's changes at or after this time")
     .addHelpText('after', examples(UNDO))
     .action(undo)
 
   addPageOptions(actors.command('exposure'))
-    .description("Show who was shown an actor's memories, or what cites them.")
+    .description("List who was shown an actor's memories, or memories that cite them.")
     .argument('<actor>')
-    .option('--since <time>', 'only memories that it wrote at or after this time')
+    .option('--since <time>', 'only memories that the actor wrote at or after this time')
     .addHelpText('after', examples('actors exposure web-agent'))
     .action(async (actor: string, flags: PageFlags & Since, command: Command) => {
       const options = { ...flags, since: await timeFlag(flags.since, '--since', command) }
@@ -57,7 +61,7 @@ export function addActors(program: Command): void {
       show(command, page, () =>
         describePage(
           page,
-          `Nobody else was shown a memory by that name. ${CHECK_NAME}`,
+          `Nobody else was shown a memory by that actor. ${CHECK_NAME}`,
           describeReaders,
         ),
       )
@@ -66,7 +70,7 @@ export function addActors(program: Command): void {
   actors
     .command('reset')
     .description(
-      'Give an actor the trust of a new writer, for every user or for the one of --user.',
+      "Reset an actor's trust to that of a new writer, for every user or only for --user.",
     )
     .argument('<actor>')
     .addHelpText('after', examples('actors reset web-agent'))
@@ -76,7 +80,7 @@ export function addActors(program: Command): void {
     })
 }
 
-/** It destroys nothing, so it asks only where there is someone to ask. */
+/** An undo destroys nothing, so it asks for confirmation only on a terminal and needs no --yes elsewhere. */
 async function undo(actor: string, flags: ConsentFlags & Since, command: Command): Promise<void> {
   const since = await timeFlag(flags.since, '--since', command)
   const { yes, dryRun } = flags
@@ -98,8 +102,10 @@ async function undo(actor: string, flags: ConsentFlags & Since, command: Command
 
 function describeUndoing({ voided, derived, restored, dryRun }: Undoing): string {
   if (voided + restored === 0)
-    return `No memory or retraction by that name still counts here. ${CHECK_NAME}`
-  const extent = memories(voided) + (derived > 0 ? ` (${derived} for citing one of its own)` : '')
+    return `No memory or retraction by that actor is still in effect here. ${CHECK_NAME}`
+  const extent =
+    memories(voided) +
+    (derived > 0 ? ` (including ${derived} for citing the actor's memories)` : '')
   return dryRun
     ? `This would void ${extent}, and restore ${restored}.`
     : `Voided ${extent}, and restored ${restored}.`
@@ -111,7 +117,10 @@ function scores(records: readonly ActorRecord[]): string {
     const why = counts.map(([type, { length }]) => `${length} ${type}`).join(', ')
     return [actor, user, score.toFixed(2), status, String(writes), why || 'none']
   })
-  return columns([['Actor', 'User', 'Trust', 'Status', 'Let in', 'Latest 20 outcomes'], ...rows])
+  return columns([
+    ['Actor', 'User', 'Trust', 'Status', 'Accepted writes', 'Latest 20 outcomes'],
+    ...rows,
+  ])
 }
 
 function outcomes({ user = '', outcomes }: ActorRecord): string {

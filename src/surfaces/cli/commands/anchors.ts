@@ -17,7 +17,7 @@ import { show } from '../output/output.ts'
 import { expectLocal, withMemory, workingScope } from '../store/session.ts'
 
 const WHAT_NEXT =
-  'If one still holds: asknown revalidate ID. If not: asknown remember TEXT --replaces ID, or asknown retract ID'
+  'If a memory is still true: asknown revalidate ID. If not: asknown remember TEXT --replaces ID, or asknown retract ID'
 
 export function addStale(program: Command): void {
   addPageOptions(program.command('stale'))
@@ -50,7 +50,7 @@ function describeStale(item: Item): string {
 export function addRevalidate(program: Command): void {
   program
     .command('revalidate')
-    .description('Say that a memory holds for the code as it is now. It records who looked.')
+    .description('Confirm that a memory is still true of the current code, and record who checked.')
     .argument('<ids...>')
     .addHelpText('after', examples('revalidate m4k2x9w7q1z8c3vb'))
     .action((ids: string[], _flags: unknown, command: Command) =>
@@ -64,8 +64,10 @@ export function addRevalidate(program: Command): void {
 }
 
 function describeRevalidation(result: RevalidateResult): string {
-  const unwatched = result.gone.map((anchor) => `${inline(anchor)} is gone, and watched no more.`)
-  const remedy = `To anchor it anew: asknown remember TEXT --replaces ${result.id} --anchor PATH`
+  const unwatched = result.gone.map(
+    (anchor) => `${inline(anchor)} is gone, and is no longer watched.`,
+  )
+  const remedy = `To give the memory a new anchor: asknown remember TEXT --replaces ${result.id} --anchor PATH`
   return paragraph(
     `Revalidated. ${describeChange(result)}`,
     ...unwatched,

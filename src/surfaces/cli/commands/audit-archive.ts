@@ -15,11 +15,14 @@ interface Flags {
 export function addArchiveCommand(audit: Command): void {
   audit
     .command('archive')
-    .description('Move old events into a signed file for each tenant, or for the one of --tenant.')
+    .description('Move old events into a signed file for each tenant, or only for --tenant.')
     .argument('<folder>')
-    .option('--before <time>', 'the events before this: a date, or words such as "3 months ago"')
-    .option('--keep-days <days>', 'all but the events of the last so many days', wholeNumber)
-    .option('--names', 'also the names of actors and scopes')
+    .option(
+      '--before <time>',
+      'archive events before this time: a date, or words such as "3 months ago"',
+    )
+    .option('--keep-days <days>', 'archive events older than this many days', wholeNumber)
+    .option('--names', 'include the names of actors and scopes')
     .addHelpText('after', examples('audit archive archives --keep-days 90'))
     .hook('preAction', expectOwner)
     .action(run)

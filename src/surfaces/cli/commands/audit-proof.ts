@@ -22,12 +22,15 @@ export function addProofCommands(audit: Command): void {
   audit
     .command('verify')
     .description('Check the hash chain, and name the first bad event.')
-    .argument('[export]', 'check this file of "audit export" or "audit archive", with no store')
+    .argument(
+      '[export]',
+      'check a file from "audit export" or "audit archive" instead; needs no store',
+    )
     .option(
       '--checkpoint <file>',
-      "one that was kept elsewhere, or a person's receipt, which the log must pass through",
+      "a saved checkpoint or a person's receipt, which the log must match",
     )
-    .option('--deep', 'also check each stored memory against its commitment')
+    .option('--deep', 'also check each stored memory against its hash in the log')
     .addOption(new Option('--key <key>', "for an export, the store's public key").conflicts('deep'))
     .addHelpText(
       'after',
@@ -37,7 +40,7 @@ export function addProofCommands(audit: Command): void {
 
   audit
     .command('checkpoint')
-    .description('Check the log, and print a signed record of how far it has come.')
+    .description('Verify the log, and print a signed record of its length and last hash.')
     .addHelpText('after', examples('audit checkpoint > checkpoint.json'))
     .action(async (_flags: unknown, command: Command) => {
       show(command, await withMemory(command, {}, (memory) => memory.audit.checkpoint()), toJson)
@@ -46,7 +49,7 @@ export function addProofCommands(audit: Command): void {
   audit
     .command('export')
     .description('Print the whole log as JSON Lines that can be checked with no store.')
-    .option('--names', 'also the names of actors and scopes')
+    .option('--names', 'include the names of actors and scopes')
     .addHelpText('after', examples('audit export > audit.jsonl'))
     .action(({ names }: { names?: boolean }, command: Command) =>
       withMemory(command, {}, (memory) =>

@@ -31,7 +31,7 @@ interface ListFlags extends PageFlags, PeriodFlags {
   refused?: boolean
 }
 
-/** As many as a recall gives by default. */
+/** Matches a recall's default limit. An event with more ids shows only a count. */
 const MOST_IDS = 10
 
 export function addAudit(program: Command): void {
@@ -45,7 +45,7 @@ export function addAudit(program: Command): void {
 
   const list = audit
     .command('list')
-    .description('Show events, newest first. The scope flags choose whose.')
+    .description('Show events, newest first. The scope flags filter them.')
     .option('--by <actor>', 'only the calls of this actor', single)
     .option('--action <name>', 'only this operation, such as recall')
     .option('--memory <id>', 'only events that name this memory')
@@ -58,7 +58,7 @@ export function addAudit(program: Command): void {
     .action(listEvents)
 
   addPageOptions(audit.command('readers'))
-    .description('Show who was shown a memory, also one that is erased.')
+    .description('List who was shown a memory, even an erased one.')
     .argument('<id>')
     .addHelpText('after', examples('audit readers m4k2x9w7q1z8c3vb'))
     .action(async (id: string, flags: PageFlags, command: Command) => {
@@ -67,7 +67,7 @@ export function addAudit(program: Command): void {
     })
 
   addPageOptions(audit.command('bundles'), 20)
-    .description('Show again what a recall gave a model, less what is erased.')
+    .description('Show the text that a past recall returned, without memories erased since.')
     .argument('<id-or-label>', "a bundle's id, or the label that its recall was given")
     .addHelpText('after', examples('audit bundles ticket-4711'))
     .action(async (name: string, flags: PageFlags, command: Command) => {
@@ -78,7 +78,7 @@ export function addAudit(program: Command): void {
 
   audit
     .command('adopt')
-    .description("Go on with this log, when the store's own is lost for good.")
+    .description('Switch the store to this audit log, when its original log is permanently lost.')
     .addHelpText('after', examples('audit adopt'))
     .action(adopt)
 }

@@ -34,7 +34,10 @@ export function addBackup(program: Command): void {
     .description('Write the whole store and its audit log to one file, while it is in use.')
     .argument('<file>')
     .option('--recipient <key>', 'encrypt it for this age public key; can be repeated', repeated)
-    .option('--passphrase', 'encrypt it under a passphrase: asked for, or in ASKNOWN_PASSPHRASE')
+    .option(
+      '--passphrase',
+      'encrypt with a passphrase, prompted for or read from ASKNOWN_PASSPHRASE',
+    )
     .addHelpText('after', examples('backup memory.backup', 'backup memory.backup.age --passphrase'))
     .action(async (file: string, flags: BackupFlags, command: Command) => {
       expectWholeStore(command)
@@ -53,11 +56,21 @@ export function addBackup(program: Command): void {
 
 export function addRestore(program: Command): void {
   addConsentOptions(program.command('restore'))
-    .description('Put a backup in the place of the store, and repeat the erasures made since.')
-    .argument('[file]', 'the backup (default: the store is an old copy that you have put back)')
-    .option('--identity <file>', 'the age identity file that opens it')
-    .option('--passphrase', 'it has a passphrase: asked for, or in ASKNOWN_PASSPHRASE')
-    .option('--ledger <file>', 'an audit export that was kept elsewhere; one a tenant', repeated)
+    .description('Replace the store with a backup, and repeat the erasures made since.')
+    .argument(
+      '[file]',
+      'the backup; omit it if you have already put an old copy of the store in place',
+    )
+    .option('--identity <file>', 'the age identity file that decrypts the backup')
+    .option(
+      '--passphrase',
+      'decrypt with a passphrase, prompted for or read from ASKNOWN_PASSPHRASE',
+    )
+    .option(
+      '--ledger <file>',
+      'a saved audit export with the erasures to repeat; repeat for each tenant',
+      repeated,
+    )
     .option(
       '--checkpoint <file>',
       'a checkpoint that the log must reach; can be repeated',
@@ -122,12 +135,13 @@ function describeRestored(restored: RestoredTenant): string {
     `Erased again: ${memories(erased)}. Retracted, replaced or archived again: ${restored.revised}. Rules made or ended again: ${amended}.`,
     knownUntil
       ? `Erasures after ${knownUntil} are not known here. If there were any, restore with a newer --ledger.`
-      : "That goes by this place's own log. If the log is an old copy too, restore with a newer --ledger.",
-    lost > 0 && `Lost, since only the log knows of them: ${memories(lost)}.`,
+      : "This is based on the store's own audit log. If that log is an old copy too, restore with a newer --ledger.",
+    lost > 0 && `Lost, since they are in the audit log but not in the backup: ${memories(lost)}.`,
     rulesLost > 0 && `The ledger has no text of ${counted(rulesLost, 'rule')}: make each again.`,
     undosLost > 0 &&
       `Actors were undone ${counted(undosLost, 'time')} since the backup: undo them again.`,
-    altered > 0 && `Not as the log says: ${memories(altered)}. See: asknown audit verify --deep`,
+    altered > 0 &&
+      `Different from the audit log: ${memories(altered)}. See: asknown audit verify --deep`,
     erased > 0 && describeBytes(restored),
   )
 }

@@ -8,9 +8,11 @@ import { withMemory, workingScope } from '../store/session.ts'
 export function addBrief(program: Command): void {
   program
     .command('brief')
-    .description('Show what an agent is told as it starts, or on touching these files.')
+    .description(
+      'Show the memories that an agent is given when it starts, or when it touches these files.',
+    )
     .argument('[files...]')
-    .option('--tokens <count>', 'the budget (default: 2000)', wholeNumber)
+    .option('--tokens <count>', 'the token budget (default: 2000)', wholeNumber)
     .addHelpText('after', examples('brief', 'brief src/auth/jwt.ts'))
     .action(async (files: string[], flags: { tokens?: number }, command: Command) => {
       const scope = workingScope(command, 'read')
@@ -18,7 +20,8 @@ export function addBrief(program: Command): void {
       const found = await withMemory(command, { scope }, (memory) => memory.brief(options))
       show(command, found, ({ text, waiting }) =>
         paragraph(
-          text || `There is nothing to tell (${describeScope(scope)}).`,
+          text ||
+            `The brief is empty (${describeScope(scope)}). It lists only decisions, constraints and similar kinds of memory, or those about the files that you name. To search the rest: asknown recall QUERY`,
           waiting > 0 && waitingInWords(waiting),
         ),
       )

@@ -35,26 +35,26 @@ export function addCapture(program: Command): void {
     .argument('<file>', 'chat messages as JSON or JSON Lines, or - for standard input')
     .requiredOption('--thread <name>', 'the conversation')
     .option('--self <name>', "the user's name in the messages (default: that of --user)")
-    .option('--append', 'all of them are new, also one that repeats a stored turn')
+    .option('--append', 'treat every message as new, even if it repeats a stored turn')
     .option(
       '--tools <origin>',
-      'keep their results, as external or tool (default: skip)',
+      'save tool results, with the origin external or tool (default: skip)',
       oneOf(['external', 'tool', 'skip']),
     )
     .option(
       '--extract <turns>',
-      "the user's own (default), all or none",
+      "which turns to extract from: own (the user's; default), all or none",
       oneOf(['all', 'own', 'none']),
     )
-    .option('--private', 'keep them from agents and readers')
+    .option('--private', 'hide the turns from agents and readers')
     .option('--tag <tag>', 'a tag; can be repeated', repeated)
-    .addOption(metadataOption('a field of your own; can be repeated'))
+    .addOption(metadataOption('a custom metadata field; can be repeated'))
     .option(
       '--across <field>',
       'drop this field of the scope; can be repeated',
       severalOf(SCOPE_FIELDS),
     )
-    .option('--observed-at <time>', 'when they were said, if they do not tell (default: now)')
+    .option('--observed-at <time>', 'the time for messages that have no timestamp (default: now)')
     .addHelpText('after', examples('capture chat.json --thread chat-7 --user alice --global'))
     .action(async (file: string, { tag, meta, ...flags }: Flags, command: Command) => {
       const observedAt = await timeFlag(flags.observedAt, '--observed-at', command)
@@ -79,11 +79,13 @@ export function addCapture(program: Command): void {
 export function addReprocess(program: Command): void {
   const command = program
     .command('reprocess')
-    .description('Have the present extractor read the turns that another has read, or that failed.')
-    .argument('[ids...]', 'only these turns, also if it has read them')
-    .option('--from <extractor>', 'only those that this extractor has read')
+    .description(
+      'Run the current extractor on turns that a different extractor read, or whose extraction failed.',
+    )
+    .argument('[ids...]', 'only these turns, even if the current extractor has read them')
+    .option('--from <extractor>', 'only turns that this extractor has read')
     .option('--unread', 'also turns that no extractor was given, such as imported ones')
-    .option('--dry-run', 'only count them')
+    .option('--dry-run', 'only count the turns')
   type Flags = FilterFlags & { from?: string; unread?: boolean; dryRun?: boolean }
   addFilterOptions(command, { kinds: false })
     .addHelpText('after', examples('reprocess --dry-run', 'reprocess --unread --ref chats.zip'))
@@ -128,7 +130,7 @@ function describe(
     ...rest.map(([what, count]) => count > 0 && `Left out, as ${what}: ${count}.`),
     held > 0 && `Waiting for review: ${held}. See "asknown review".`,
     others > 0 &&
-      `Taken as other people's: ${others}. If one of them is the user, name them with --self.`,
+      `Turns attributed to other people: ${others}. If one of them is the user, name them with --self.`,
     redacted.length > 0 && `Redacted: ${redacted.join(', ')}.`,
   )
 }

@@ -21,7 +21,7 @@ export function addConnect(program: Command): void {
 
 export function addDisconnect(program: Command): void {
   hostCommand(program, 'disconnect', 'all')
-    .description('Take out what "connect" added, after showing the change. Memories are kept.')
+    .description('Remove what "connect" added, after showing the change. Memories are kept.')
     .addHelpText('after', examples('disconnect', 'disconnect cursor --local --yes'))
     .action(async (names: HostName[], flags, command: Command) => {
       const { disconnect } = await import('../hosts/disconnect.ts')
@@ -36,5 +36,5 @@ function hostCommand(program: Command, name: string, fallback: string): Command 
   )
   return addConsentOptions(program.command(name).addArgument(hosts))
     .option('--local', "use the project's files, which can be committed, and not the user's")
-    .option('--print', 'show it, and write nothing')
+    .option('--print', 'show the change, and write nothing')
 }

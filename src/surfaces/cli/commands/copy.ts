@@ -15,7 +15,7 @@ export function addCopy(program: Command): void {
     .command('copy')
     .description('Copy the whole store and its audit log to an empty folder or PostgreSQL schema.')
     .argument('<to>', 'a folder or a postgres:// URL')
-    .option('--to-audit <location>', "where the copy's audit log goes, if it is kept apart")
+    .option('--to-audit <location>', "where the copy's audit log goes, if it is stored separately")
     .option('--to-schema <name>', "the copy's PostgreSQL schema (default: asknown)")
     .addHelpText(
       'after',

@@ -20,7 +20,7 @@ export function addDoctor(program: Command): void {
 }
 
 async function run(_flags: unknown, command: Command): Promise<void> {
-  // The hosts go first, since the first start of a host's server sets up its store on PostgreSQL.
+  // Check the hosts first: on PostgreSQL, the first start of a host's MCP server creates the store.
   const hosts = await attempt('hosts', async () => {
     const { checkConnections } = await import('../hosts/check.ts')
     return checkConnections(command)
@@ -47,7 +47,7 @@ async function attempt(name: string, examine: () => Promise<Check[]>): Promise<C
   }
 }
 
-/** A token that may not examine a server's store can still be shown to work. */
+/** On a server, a token without the audit permission skips the store's checks, but is still verified. */
 function checkStore(command: Command): Promise<Check[]> {
   const { location } = storeAddress(command)
   return withHandles(command, async (as, store) => {
@@ -55,7 +55,7 @@ function checkStore(command: Command): Promise<Check[]> {
     const bearer = await store.bearer?.()
     if (!bearer) return [checkLocation(location), ...(await memory.doctor()).checks]
     const { actor, role, scope } = bearer
-    // This fails if the token may not work in the project here.
+    // A cheap call that fails if the token has no access to the current project.
     if (role !== 'auditor') await as({ scope: workingScope(command, 'read') }).erasures()
     const detail = `${location}, as the ${role} ${inline(actor)} (${describeScope(scope)})`
     const checks = rolesWith('audit').includes(role) ? (await memory.doctor()).checks : []

@@ -16,7 +16,7 @@ import { counted, describeScope, memories } from '../output/describe.ts'
 import { printLines, toPrintableLine, warn } from '../output/output.ts'
 import { givenScope, withMemory, workingScope } from '../store/session.ts'
 
-/** Each gives the lines of an export, and counts in `leftOut` what it does not have. */
+/** Each format yields the lines of an export, and counts the omitted memories in `leftOut`. */
 const FORMATS = {
   async *jsonl(memory: Handle, extent: ExportExtent, leftOut: LeftOut): AsyncGenerator<string> {
     const first = isWhole(extent) ? {} : { includePrivate: extent.private }
@@ -38,7 +38,7 @@ const FORMATS = {
         leftOut[why]++
         continue
       }
-      // A standing must not name a memory that is left out. A successor is newer, so it came first.
+      // A standing must not name an omitted memory. The list is newest first, so an included successor is already printed.
       if (item.reason && !isWhole(extent) && !printed.has(item.reason.memory))
         item.reason.memory = undefined
       printed.add(item.id)
@@ -58,7 +58,7 @@ export function addExport(program: Command): void {
   program
     .command('export')
     .description(
-      "Print this project's memories with their history, as JSON Lines that import takes back.",
+      'Print this project\'s memories with their history, as JSON Lines that "import" can read.',
     )
     .option(
       '--format <format>',
@@ -66,7 +66,10 @@ export function addExport(program: Command): void {
       oneOf(Object.keys(FORMATS)),
       'jsonl',
     )
-    .option('--include-private', 'also private memories, which the whole store has anyway')
+    .option(
+      '--include-private',
+      'include private memories; an export of the whole store always does',
+    )
     .addHelpText(
       'after',
       examples('export --global > all.jsonl', 'export --format markdown > memories.md'),

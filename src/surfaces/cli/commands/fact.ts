@@ -19,7 +19,7 @@ interface Flags extends MomentFlags {
 
 export function addFact(program: Command): void {
   const command = asking(program.command('fact'))
-    .description('Show what the claims on a key add up to.')
+    .description('Show the value of a key, as resolved from all its claims.')
     .addHelpText(
       'after',
       examples(

@@ -23,7 +23,7 @@ const PREVIEWED = 10
 
 export function addForget(program: Command): void {
   addConsentOptions(program.command('forget'), 'only count what would be erased')
-    .description('Erase memories, and all that cites them, for good.')
+    .description('Permanently erase memories, and every memory that quotes or cites them.')
     .argument('[ids...]')
     .option(
       '--ref <source>',
@@ -34,14 +34,17 @@ export function addForget(program: Command): void {
       'erase everything within the scope that the flags give; with --ref, in every project',
     )
     .addOption(
-      new Option('--by <actor>', 'erase what it wrote, within the scope that the flags give')
+      new Option(
+        '--by <actor>',
+        'erase what this actor wrote, within the scope that the flags give',
+      )
         .argParser(single)
         .conflicts(['ref', 'all']),
     )
     .addOption(
       new Option(
         '--subject <words>',
-        'erase what the --user has said on it, with the replies and facts',
+        'erase what the --user has said on this subject, with the replies and facts',
       ).conflicts(['ref', 'all', 'by', 'thread']),
     )
     .addOption(
@@ -76,7 +79,7 @@ async function run(ids: string[], flags: Flags, command: Command): Promise<void>
     if (all) await expectNoWriterAsActor(command, memory, '--by in place of --all')
     if (asks && !(await agreesTo(memory, request))) return
     const receipt = await memory.forget({ ...request, dryRun: flags.dryRun })
-    // Words choose these, so a dry run shows what they have chosen.
+    // `--subject` selects memories by search, so a dry run shows which ones matched.
     const chosen = await Promise.all(((subject && receipt.ids) || []).map((id) => memory.get(id)))
     show(command, receipt, () =>
       paragraph(describe(receipt), ...chosen.map((item) => describeBriefly(item))),
@@ -103,7 +106,7 @@ async function forgetSource(typed: string, flags: Flags, command: Command): Prom
   })
 }
 
-/** A file that has two labels takes two erasures. This is the last, with the counts of both. */
+/** A file with two labels needs two erasures. Returns the last receipt, with the counts summed. */
 function together(
   receipts: readonly ForgetResult[],
 ): ForgetResult & { receipts?: readonly ForgetResult[] } {
@@ -129,7 +132,10 @@ async function agreesTo(memory: Handle, request: ForgetOptions): Promise<boolean
 }
 
 function extent({ erased, derived }: ForgetResult): string {
-  return memories(erased) + (derived > 0 ? ` (${derived} for holding the words of another)` : '')
+  return (
+    memories(erased) +
+    (derived > 0 ? ` (including ${derived} for quoting or citing a selected memory)` : '')
+  )
 }
 
 function describe(receipt: ForgetResult): string {

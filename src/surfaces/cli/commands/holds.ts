@@ -24,16 +24,18 @@ const PLACE = 'holds place case-114 --user alice --reason "Pending claim"'
 export function addHolds(program: Command): void {
   const holds = program
     .command('holds')
-    .description('Manage legal holds, which block erasure. The scope flags say what one covers.')
+    .description(
+      'Manage legal holds, which block erasure. The scope flags select what a hold covers.',
+    )
     .addHelpText('after', examples(PLACE, 'holds release case-114'))
 
   const place = holds
     .command('place')
-    .description('Keep memories from being erased, later ones too.')
+    .description('Protect memories from erasure, including those saved later.')
     .argument('<name>')
     .argument('[ids...]', 'only these memories')
-    .option('--reason <text>', 'why it is placed')
-    .option('--expires <time>', 'when it ends by itself')
+    .option('--reason <text>', 'the reason for the hold')
+    .option('--expires <time>', 'when the hold expires')
   addCoverageOptions(place)
     .addHelpText('after', examples(PLACE))
     .action(async (name: string, ids: string[], flags: Flags, command: Command) => {

@@ -6,7 +6,7 @@ export function addHook(program: Command): void {
   program
     .command('hook')
     .description(
-      "Answer an agent host's event on standard input, as its agent. It always exits with 0.",
+      "Handle a host's hook event, read from standard input, as that host's agent. Always exits with 0.",
     )
     .addHelpText('after', examples('hook --actor claude-code < event.json'))
 }

@@ -35,7 +35,7 @@ export function addImport(program: Command): void {
     .argument('[paths...]', 'files, folders and globs, or - for standard input')
     .option(
       '--format <format>',
-      `${FORMAT_NAMES.join(', ')} (default: by the content)`,
+      `${FORMAT_NAMES.join(', ')} (default: detected from the content)`,
       oneOf(FORMAT_NAMES),
     )
     .option('--dry-run', 'only report what would be imported')

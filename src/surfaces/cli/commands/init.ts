@@ -5,7 +5,7 @@ import { examples } from '../flags/options.ts'
 export function addInit(program: Command): void {
   addConsentOptions(program.command('init'))
     .description(
-      'Set up this repository: connect the hosts, and fill the memory from its commits, conversations and notes. It offers to download a local model, and with --yes does so unless you add --models off.',
+      'Set up this repository: connect your coding agents, and import its commits, conversations and notes. Offers to download a local model; --yes accepts, unless you add --models off.',
     )
     .addHelpText('after', examples('init', 'init --yes --models off'))
     .action(async (flags: ConsentFlags, command: Command) => {

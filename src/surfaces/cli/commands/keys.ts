@@ -20,10 +20,10 @@ export function addKeys(program: Command): void {
     .description("Set a key's rules from now on.")
     .argument('<key>')
     .option('--type <type>', VALUE_TYPES.join(', '), oneOf(VALUE_TYPES))
-    .option('--many', 'it has several values at once')
+    .option('--many', 'the key can have several values at once')
     .option(
       '--origin <origin>',
-      'one whose claims need no review; repeat for several, strongest first',
+      'an origin whose claims need no review; repeat for several, strongest first',
       severalOf(ORIGINS),
     )
     .addHelpText('after', examples(DEFINE, 'keys define build.status --origin tool --origin user'))
@@ -37,7 +37,7 @@ export function addKeys(program: Command): void {
     })
 
   addPageOptions(keys.command('list'))
-    .description('Show the definitions that hold here.')
+    .description('Show the definitions that apply here.')
     .addHelpText('after', examples('keys list --global'))
     .action(async (flags: PageFlags, command: Command) => {
       const scope = workingScope(command, 'read')

@@ -17,7 +17,7 @@ export function addFeedback(program: Command): void {
   program
     .command('feedback')
     .description('Say which memories of a recall helped. It changes the order of later recalls.')
-    .argument('<bundle>', 'the id that recall printed last')
+    .argument('<bundle>', 'the bundle id, from the last line of the recall')
     .option('--useful <id>', 'a memory that helped; can be repeated', repeated)
     .option('--useless <id>', 'a memory that did not; can be repeated', repeated)
     .addHelpText('after', examples('feedback e7k2x9w4q1z8c3vb5n6m --useful m4k2x9w7q1z8c3vb'))

@@ -18,7 +18,7 @@ import {
 } from '../store/session.ts'
 import { followingOf, switchesOf } from '../store/store-folder.ts'
 
-/** Whether upkeep is due is first asked after so many milliseconds, once the host has its tools. */
+/** Milliseconds before the first upkeep check, so that the host gets its tool list first. */
 const FIRST_LOOK = 2000
 
 interface Flags {
@@ -31,7 +31,7 @@ export function addMcp(program: Command): void {
     .description('Serve MCP over stdio, as an agent with the scope and actor that the flags give.')
     .option(
       '--allow-across <field>',
-      'let the agent drop user or project from a write',
+      "let the agent drop user or project from a write's scope, to share it more widely",
       severalOf(SCOPE_FIELDS),
     )
     .addHelpText(
@@ -64,7 +64,7 @@ async function serve({ allowAcross }: Flags, command: Command): Promise<void> {
           role === 'owner' ? as({ actor: `user via ${actor}`, role, scope, checkout }) : undefined,
       }
     }
-    // A bad flag is refused now, and not at each call.
+    // Validate the flags at startup instead of failing every call.
     as({ actor, role: 'agent', allowAcross })
     const look = (): Promise<void> => upkeepIfDue(command, as)
     const timers = [setTimeout(look, FIRST_LOOK).unref(), setInterval(look, HOUR).unref()]

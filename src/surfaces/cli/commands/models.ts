@@ -38,7 +38,10 @@ export function addModels(program: Command): void {
     .option('--reranker <model>', 'a name or a folder (default: none)')
     .option('--url <url>', 'the endpoint that serves the embedder; its key is ASKNOWN_EMBEDDER_KEY')
     .option('--api <api>', 'openai or ollama (default: openai)', oneOf(['openai', 'ollama']))
-    .option('--local', 'the endpoint keeps texts on this machine, so it may have private ones')
+    .option(
+      '--local',
+      'the endpoint keeps texts on this machine, so it may be sent private memories',
+    )
     .addHelpText(
       'after',
       examples(
@@ -64,7 +67,7 @@ export function addModels(program: Command): void {
 async function install(flags: Flags, command: Command): Promise<void> {
   const { location } = storeAddress(command)
   const given = globalFlags(command).models
-  // A file of options stays the user's own, and may hold a key, so it is not copied.
+  // A user's options file may contain an API key, so it is not copied into the store's folder.
   const named = given && Object.keys(flags).length === 0 && (await chosenModels(given, location))
   const choice = named || choiceOf(flags, command)
   const file = typeof named === 'object' ? undefined : choiceFileOf(location)
@@ -81,7 +84,7 @@ async function install(flags: Flags, command: Command): Promise<void> {
 }
 
 function whatNames(choice: ModelOptions): string {
-  return typeof choice === 'string' ? choice : `a file that holds: ${JSON.stringify(choice)}`
+  return typeof choice === 'string' ? choice : `a file that contains: ${JSON.stringify(choice)}`
 }
 
 function choiceOf({ embedder, reranker, url, api, local }: Flags, command: Command): ModelOptions {
@@ -101,7 +104,7 @@ function choiceOf({ embedder, reranker, url, api, local }: Flags, command: Comma
   return choice
 }
 
-/** A folder is noted by its full path, since later commands run elsewhere. */
+/** A folder is saved as an absolute path, since later commands run in other directories. */
 function inProcess(model: string): string | undefined {
   if (model.toLowerCase() === 'none') return undefined
   return isHubName(model) || model === '' ? model : resolve(untildify(model))

@@ -16,7 +16,7 @@ import {
 export function addMove(program: Command): void {
   program
     .command('move')
-    .description('Put a memory in the scope that the flags give, or with none in the project here.')
+    .description('Move a memory to the scope that the flags give (default: the current project).')
     .argument('<id>')
     .addHelpText(
       'after',
@@ -33,7 +33,9 @@ async function run(id: string, _flags: unknown, command: Command): Promise<void>
   const isGlobal = globalFlags(command).global === true
   const given = isGlobal || Object.keys(named).length > 0 ? named : workingScope(command, 'write')
   if (!isGlobal && Object.keys(given).every((field) => field === 'tenant'))
-    command.error('error: this is no repository. Say where to, with --global or --project.')
+    command.error(
+      'error: this is not a git repository. Name the destination with --global or --project.',
+    )
 
   await withHandles(command, async (as) => {
     const whole = tenant === undefined ? {} : { tenant }

@@ -11,7 +11,7 @@ const ADD = 'patterns add employee-id "EMP-[0-9]{6}"'
 export function addPatterns(program: Command): void {
   const patterns = program
     .command('patterns')
-    .description("Manage the store's own kinds of secret, which are redacted from later writes.")
+    .description('Manage custom secret patterns. Matching text is redacted from later writes.')
     .addHelpText('after', examples(ADD, 'patterns list'))
 
   patterns

@@ -27,18 +27,23 @@ const ERASE = 'person erase u-81 m4k2x9w7q1z8c3vb --yes > receipt.json'
 export function addPerson(program: Command): void {
   const person = program
     .command('person')
-    .description('Answer a request from a person, who is named by the user of their scope.')
+    .description(
+      "Handle a person's request to export, erase or restrict their data. Name them by their --user value.",
+    )
     .addHelpText('after', examples(FIND, ERASE))
   const about = (name: string): Command =>
     person
       .command(name)
       .argument('<user>')
-      .argument('[ids...]', 'the memories of "person find" that are indeed about them')
+      .argument(
+        '[ids...]',
+        'memories listed by "person find" that you confirm are about the person',
+      )
 
   addPageOptions(person.command('find'))
-    .description('Count their memories, and list the others that mention them.')
+    .description("Count the person's memories, and list other memories that mention them.")
     .argument('<user>')
-    .option('--name <name>', 'what else they are called; can be repeated', repeated)
+    .option('--name <name>', 'another name for the person; can be repeated', repeated)
     .addHelpText('after', examples(FIND))
     .action(
       async (
@@ -53,18 +58,20 @@ export function addPerson(program: Command): void {
     )
 
   about('export')
-    .description('Print all that is held on them, as JSON.')
+    .description('Print everything stored about the person, as JSON.')
     .addHelpText('after', examples('person export u-81 > u-81.json'))
     .action(exportAll)
 
   addConsentOptions(about('erase'), 'only count what would be erased')
-    .description('Erase it for good, and print a signed receipt.')
+    .description("Permanently erase the person's memories, and print a signed receipt.")
     .option('--no-block', 'let the same text be saved again')
     .addHelpText('after', examples(ERASE))
     .action(erase)
 
   about('restrict')
-    .description('Keep it, let nobody read or change it, and print a signed receipt.')
+    .description(
+      "Keep the person's memories but block all reads and changes, and print a signed receipt.",
+    )
     .option('--dry-run', 'only count what would be restricted')
     .addHelpText('after', examples('person restrict u-81 > receipt.json'))
     .action(async (user: string, ids: string[], { dryRun }: ConsentFlags, command: Command) => {
@@ -87,7 +94,9 @@ export function addPerson(program: Command): void {
 
   person
     .command('verify')
-    .description('Check a receipt. It needs no store.')
+    .description(
+      'Check the signature of a receipt, or of the statement that "scrub --json" prints. Needs no store.',
+    )
     .argument('<file>')
     .option('--key <key>', "the store's public key, from posture or a checkpoint")
     .addHelpText('after', examples('person verify receipt.json --key KEY'))
@@ -97,10 +106,11 @@ export function addPerson(program: Command): void {
 function describeFindings({ own, wrote, restricted, confirmed, ...page }: PersonFindings): string {
   const mention = (item: Mention): string =>
     `${describeItem(item)}\n  Mentions: ${item.names.map(inline).join(', ')}`
-  const next = 'Give the ids of those that are about them to export, erase or restrict.'
+  const next =
+    'Pass the ids of the memories that are about this person to export, erase or restrict.'
   const all = (items: Mention[]): string => [...items.map(mention), next].join('\n\n')
   return [
-    `In their scope: ${memories(own)}. Written from there into wider ones: ${wrote}.`,
+    `In their scope: ${memories(own)}. Written from there into wider scopes: ${wrote}.`,
     ...(restricted ? [`They are restricted. Mentions confirmed for that: ${confirmed}.`] : []),
     describePage(page, 'No other memory mentions them.', all),
   ].join('\n\n')
@@ -138,7 +148,7 @@ async function erase(
   })
 }
 
-/** A receipt is given once, so it is always printed whole, and the words go beside it. */
+/** A receipt is issued only once, so it is always printed in full. The summary goes to standard error. */
 function deliver(receipt: PersonReceipt, command: Command): void {
   if (!receipt.dryRun) warn(summary(receipt))
   show(command, receipt, receipt.dryRun ? summary : toJson)
@@ -147,7 +157,7 @@ function deliver(receipt: PersonReceipt, command: Command): void {
 function summary(receipt: PersonReceipt): string {
   const { action, scope, derived, kept, keptBy, dryRun } = receipt
   const done = { erase: 'Erased', restrict: 'Restricted' }[action]
-  const cited = derived > 0 ? ` (${derived} for holding the words of another)` : ''
+  const cited = derived > 0 ? ` (including ${derived} for quoting or citing a selected memory)` : ''
   return paragraph(
     `${dryRun ? `This would ${action}` : done} ${memories(receipt.memories)}${cited} for ${describeScope(scope)}.`,
     describeInferred(receipt),
@@ -168,7 +178,7 @@ async function verify(file: string, { key }: { key?: string }, command: Command)
     )
   const fault = receipt.dryRun
     ? 'The receipt is of a dry run, in which nothing was done.'
-    : 'The receipt was edited, or is not of that key.'
+    : 'The receipt was edited, or was not signed with that key.'
   show(command, { ok }, () => (ok ? genuine() : fault))
   if (!ok) process.exitCode = 1
 }

@@ -77,10 +77,10 @@ export function addPolicy(program: Command): void {
   policy
     .command('explain')
     .description(
-      'Say what decides a request. Here --actor, --purpose and the scope flags say whose.',
+      'Explain why a request would be allowed or denied. --actor, --purpose and the scope flags describe its caller.',
     )
     .argument('<action>', ACTIONS.join(', '), oneOf(ACTIONS))
-    .argument('[id]', 'the memory (default: one that the flags describe)')
+    .argument('[id]', 'the memory (default: a hypothetical memory that the flags describe)')
     .option('--role <role>', ROLES.join(', '), oneOf(ROLES), 'agent')
     .option('--kind <kind>', 'the kind of that memory', oneOf(KINDS))
     .option('--tag <tag>', 'a tag of that memory; can be repeated', repeated)
@@ -93,7 +93,7 @@ export function addPolicy(program: Command): void {
 function ruleCommand(policy: Command, effect: AccessRule['effect']): Command {
   const command = policy
     .command(effect)
-    .argument('<name>', 'it takes the place of any rule with this name')
+    .argument('<name>', "the rule's name; an existing rule with this name is replaced")
     .requiredOption(
       '--action <action>',
       `${ACTIONS.join(', ')}; can be repeated`,
@@ -109,7 +109,7 @@ function ruleCommand(policy: Command, effect: AccessRule['effect']): Command {
       .option(`--${side}-purpose <label>`, `${words} this purpose; can be repeated`, repeated)
   }
   return addCoverageOptions(command)
-    .option('--expires <time>', 'when it ends by itself')
+    .option('--expires <time>', 'when the rule expires')
     .action(async (name: string, flags: RuleFlags) => {
       const options = {
         effect,

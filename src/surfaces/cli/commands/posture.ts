@@ -47,7 +47,7 @@ function describe(report: Posture): string {
     ['Last retention run', retention.lastRun ?? 'Never'],
     ['Legal holds', String(retention.holds)],
     ['Erasures', erasure.unfinished ? 'One is unfinished: run doctor' : 'All are finished'],
-    ...several('They do not reach', erasure.remains, ''),
+    ...several('Not reached by erasure', erasure.remains, ''),
     ['Last backup', data.lastBackup ?? 'Never'],
     ['Last checkpoint', audit.lastCheckpoint ?? 'Never'],
     [

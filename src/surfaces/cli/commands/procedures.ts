@@ -36,9 +36,12 @@ export function addEpisodes(program: Command): void {
     .option('--used <id>', 'a memory or procedure that was used; can be repeated', repeated)
     .option('--outcome <outcome>', RESULTS.join(' or '), oneOf(RESULTS))
     .option('--note <text>', 'anything else about how it went')
-    .option('--thread <name>', 'the conversation; its successes count once')
+    .option(
+      '--thread <name>',
+      'the conversation; several successes in one conversation count as one',
+    )
     .option('--tag <tag>', 'a tag; can be repeated', repeated)
-    .option('--private', 'keep it from agents and readers')
+    .option('--private', 'hide the episode from agents and readers')
     .addHelpText('after', examples(RECORD))
     .action(async (task: string, { step, tag, ...flags }: Flags, command: Command) => {
       const scope = workingScope(command, 'write')
@@ -52,7 +55,7 @@ export function addEpisodes(program: Command): void {
 
   episodes
     .command('evaluate')
-    .description("Give an episode's outcome.")
+    .description("Record an episode's outcome.")
     .argument('<id>')
     .addArgument(new Argument('<outcome>', RESULTS.join(' or ')).argParser(oneOf(RESULTS)))
     .addHelpText('after', examples('episodes evaluate m4k2x9w7q1z8c3vb failure'))
@@ -101,7 +104,7 @@ export function addProcedures(program: Command): void {
 
   procedures
     .command('approve')
-    .description('Promote one that has enough evaluated outcomes, so that it is recalled.')
+    .description('Promote a procedure that has enough evaluated outcomes, so that it is recalled.')
     .argument('<id>')
     .addHelpText('after', examples('procedures approve m4k2x9w7q1z8c3vb'))
     .action(async (id: string, _flags: unknown, command: Command) => {

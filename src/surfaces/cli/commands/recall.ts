@@ -32,21 +32,21 @@ interface Flags extends FilterFlags, MomentFlags {
   label?: string
 }
 
-/** How long a recall first spends on embedding what other commands have saved, in milliseconds. */
+/** Milliseconds that a recall may first spend embedding memories that other commands have saved. */
 const CATCH_UP = 3000
 
 export function addRecall(program: Command): void {
   const command = program
     .command('recall')
-    .description('Find the memories that bear on a question, best first.')
+    .description('Find the memories relevant to a question, best first.')
     .argument('<query...>', 'a question or keywords')
     .option('--limit <count>', 'how many memories, at most 200 (default: 10)', wholeNumber)
-    .option('--tokens <count>', 'the budget for the answer (default: 2000)', wholeNumber)
+    .option('--tokens <count>', 'the token budget for the answer (default: 2000)', wholeNumber)
     .option('--include-private', 'search private memories too')
     .option('--within', 'search every project, and all else within the scope that the flags give')
     .option('--explain', "show what each memory's score is made of")
     .option('--prompt', 'print the text that a model would be given')
-    .option('--label <name>', 'your name for this recall, by which "audit bundles" finds it')
+    .option('--label <name>', 'a label for this recall, to find it later with "audit bundles"')
     .addOption(contextOption())
   addMomentOptions(addFilterOptions(command))
     .allowUnknownOption()
@@ -84,7 +84,7 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
   const { project: _, ...shared } = here
   const scope = projects ? shared : here
   const bundle = await withMemory(command, { scope }, async (memory, store) => {
-    // A model that fails here fails in the recall too, which says so.
+    // Ignore an embedder failure here: the recall hits the same failure and reports it.
     await unlessFault(store.work({ deadline: CATCH_UP, only: 'embedding' }))
     return memory.recall(query, { ...options, ref: await refMeant(memory, flags.ref) })
   })

@@ -7,7 +7,7 @@ import { withMemory } from '../store/session.ts'
 export function addReindex(program: Command): void {
   program
     .command('reindex')
-    .description('Rebuild the index of words, and embed each memory that has no vector.')
+    .description('Rebuild the full-text index, and embed each memory that has no vector.')
     .addHelpText('after', examples('reindex', 'reindex --user alice'))
     .action(async (_flags: unknown, command: Command) => {
       const { embedPending } = await import('../store/embed-pending.ts')
@@ -16,7 +16,7 @@ export function addReindex(program: Command): void {
         embedded: await embedPending(store),
       }))
       show(command, result, ({ indexed, embedded }) =>
-        paragraph(`Indexed ${memories(indexed)}.`, embedded > 0 && 'None waits for the embedder.'),
+        paragraph(`Indexed ${memories(indexed)}.`, embedded > 0 && 'No memory is left to embed.'),
       )
     })
 }

@@ -43,7 +43,7 @@ type Flags = MomentFlags & Omit<RelatedOptions, keyof MomentFlags> & { type?: Re
 export function addRelated(program: Command): void {
   const command = program
     .command('related')
-    .description('Show the memories that relations lead to from this one.')
+    .description('Show the memories that are linked to this memory by relations.')
     .argument('<id>')
     .option('--depth <steps>', 'how far to go, at most 5 (default: 2)', wholeNumber)
     .option('--type <type>', 'only this type; repeat for several', severalOf(RELATION_TYPES))

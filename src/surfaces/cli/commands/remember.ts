@@ -42,7 +42,7 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
     const bearer = await store.bearer?.()
     const { global: isGlobal } = globalFlags(command)
     const old = input.replaces === undefined ? undefined : await as({}).get(input.replaces)
-    // A replacement is made from the old memory's scope, and not from the project of the folder here.
+    // A replacement is written from the old memory's scope, not from the current folder's project.
     const followsOld = old !== undefined && !actingAgent(command)
     const scope: Scope = followsOld
       ? { ...old.scope, ...givenScope(command) }
@@ -74,7 +74,7 @@ async function run(words: string[], flags: MemoryFlags, command: Command): Promi
         remarks,
         describeNearest(result, nearest),
         isShared &&
-          `The team still has the old one. To change its file: asknown share ${result.id}`,
+          `The team still has the old memory. To change its file: asknown share ${result.id}`,
         proposal ?? false,
       ),
     )

@@ -30,18 +30,21 @@ const IDS_SHOWN = 3
 export function addRetention(program: Command): void {
   const retention = program
     .command('retention')
-    .description('Manage how long memories are kept. The scope flags say which a rule covers.')
+    .description('Manage how long memories are kept. The scope flags select what a rule covers.')
     .addHelpText('after', examples(ADD, 'retention run --dry-run'))
 
   const add = retention
     .command('add')
-    .description('Make a rule. It acts only in a run.')
-    .argument('<name>', 'it takes the place of any rule with this name')
+    .description('Add a rule. It is applied by "retention run" and by upkeep.')
+    .argument('<name>', "the rule's name; an existing rule with this name is replaced")
     .requiredOption('--days <count>', 'how long a memory is kept', wholeNumber)
     .requiredOption('--action <action>', RETENTION_ACTIONS.join(', '), oneOf(RETENTION_ACTIONS))
-    .option('--framework <label>', 'the duty that it serves, such as GDPR or HIPAA')
-    .option('--keep-facts', 'let the facts and statements that were drawn from a turn outlive it')
-    .option('--from-observed', 'count from when it was said, and not from when it was saved')
+    .option('--framework <label>', 'the regulation that the rule serves, such as GDPR or HIPAA')
+    .option(
+      '--keep-facts',
+      'when a turn is erased, keep the facts and statements extracted from it',
+    )
+    .option('--from-observed', 'count days from when a memory was said, not from when it was saved')
   addCoverageOptions(add)
     .addHelpText('after', examples(ADD))
     .action(async (name: string, flags: Flags, command: Command) => {
@@ -74,11 +77,11 @@ export function addRetention(program: Command): void {
 
   retention
     .command('run')
-    .description('Do what is due under the rules. What it erases is gone for good.')
+    .description('Apply the retention rules now. Erasure is permanent.')
     .option('--dry-run', 'only show what would be done')
     .addHelpText('after', examples('retention run --dry-run', 'retention run --json'))
     .action(async (flags: { dryRun?: boolean }, command: Command) => {
-      // With --user, say, these are the rules that were made from that scope, and no wider ones.
+      // A scope flag such as --user runs only the rules that were made from that scope, not wider ones.
       show(
         command,
         await withMemory(command, {}, (memory) => memory.retention.run(flags)),
@@ -88,7 +91,7 @@ export function addRetention(program: Command): void {
 
   retention
     .command('unarchive')
-    .description('Bring archived memories back, for good.')
+    .description('Restore archived memories. They will not be archived again.')
     .argument('<ids...>')
     .addHelpText('after', examples('retention unarchive m4k2x9w7q1z8c3vb'))
     .action(async (ids: string[], _flags: unknown, command: Command) => {
@@ -104,7 +107,7 @@ function describe(report: RetentionReport): string {
     ...[name, framework, action, String(due), String(kept)],
     ids.slice(0, IDS_SHOWN).join(' ') + (due > IDS_SHOWN ? ' …' : ''),
   ])
-  const cited = derived > 0 ? ` (${derived} for holding the words of another)` : ''
+  const cited = derived > 0 ? ` (including ${derived} for quoting or citing a selected memory)` : ''
   return paragraph(
     columns([['Rule', 'Framework', 'Action', 'Due', 'Kept', 'Memories'], ...rows]),
     `${dryRun ? 'To be erased' : 'Erased'}: ${erased}${cited}; archived: ${archived}; to look at: ${notified}.`,

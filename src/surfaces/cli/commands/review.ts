@@ -11,13 +11,13 @@ import { show } from '../output/output.ts'
 import { withMemory } from '../store/session.ts'
 
 const QUESTIONS: Record<ReviewItem['question'], string> = {
-  hold: 'waits to be let in',
+  hold: 'is waiting for approval',
   conflict: 'seems to contradict an earlier memory',
   replace: 'would replace an earlier memory',
   correct: 'would correct an earlier memory',
   withdraw: 'would be withdrawn',
   void: 'would be voided',
-  move: 'would hold in all projects',
+  move: 'would apply in all projects',
 }
 
 const HOW_TO_SETTLE = 'Settle with: asknown review accept, reject or coexist IDâ€¦'
@@ -25,7 +25,9 @@ const HOW_TO_SETTLE = 'Settle with: asknown review accept, reject or coexist IDâ
 export function addReview(program: Command): void {
   const review = program
     .command('review')
-    .description('Settle what waits: held and quarantined writes, challenges and conflicts.')
+    .description(
+      'Decide on what is waiting for review: held and quarantined writes, proposed changes and conflicts.',
+    )
     .addHelpText('after', examples('review', 'review accept m4k2x9w7q1z8c3vb'))
 
   addPageOptions(review.command('list', { isDefault: true }), 200)
@@ -45,16 +47,21 @@ export function addReview(program: Command): void {
       .argument('<ids...>', 'as the queue lists them')
       .addHelpText('after', examples(`review ${name} m4k2x9w7q1z8c3vb`))
 
-  verdict('accept', 'Let it in, in place of what it stands against; or grant a retraction.')
-    .option('--only <id>', 'only this earlier memory gives way; can be repeated', repeated)
+  verdict(
+    'accept',
+    'Accept a memory, replacing those that it conflicts with, or approve a requested change.',
+  )
+    .option('--only <id>', 'replace only this earlier memory; can be repeated', repeated)
     .action((ids: string[], flags: { only?: string[] }, command: Command) =>
       settle(ids, command, (memory, id) => memory.review.accept(id, flags)),
     )
-  verdict('reject', 'Void it, and hold its values from now on; or decline a retraction.').action(
-    (ids: string[], _flags: unknown, command: Command) =>
-      settle(ids, command, (memory, id) => memory.review.reject(id)),
+  verdict(
+    'reject',
+    'Void a memory, and hold later claims of its values for review; or decline a requested change.',
+  ).action((ids: string[], _flags: unknown, command: Command) =>
+    settle(ids, command, (memory, id) => memory.review.reject(id)),
   )
-  verdict('coexist', 'Let it in, and keep what it stands against.').action(
+  verdict('coexist', 'Accept a memory, and also keep those that it conflicts with.').action(
     (ids: string[], _flags: unknown, command: Command) =>
       settle(ids, command, (memory, id) => memory.review.coexist(id)),
   )

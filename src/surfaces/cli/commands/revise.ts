@@ -10,7 +10,7 @@ export function addCorrect(program: Command): void {
   const command = program
     .command('correct')
     .description(
-      'Void a memory that was wrong, and save what is right in its scope and with its dates.',
+      'Void a memory that was wrong, and save the correct text with the same scope and dates.',
     )
     .argument('<id>')
   addMemoryOptions(command)
@@ -48,9 +48,9 @@ async function correct(
 export function addRetract(program: Command): void {
   program
     .command('retract')
-    .description('Take a memory back. Its history stays; to destroy that, use forget.')
+    .description('Take a memory out of use. It stays in the history; to erase it, use "forget".')
     .argument('<id>')
-    .option('--void', 'it was never true, so what it displaced holds again')
+    .option('--void', 'the memory was never true, so restore what it replaced')
     .addHelpText('after', examples('retract m4k2x9w7q1z8c3vb', 'retract m4k2x9w7q1z8c3vb --void'))
     .action(async (id: string, flags: { void?: boolean }, command: Command) => {
       const mode = flags.void ? 'void' : 'withdraw'

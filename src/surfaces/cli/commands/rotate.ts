@@ -22,7 +22,7 @@ export function addRotate(program: Command): void {
           ? 'The secret is changed, and the key file has the new one.'
           : paragraph(
               'The secret is changed. Give the new one to every process before it next starts.',
-              'Make a new backup: in a new place, an older one needs the old secret.',
+              'Make a new backup: restoring an older backup elsewhere needs the old secret.',
             ),
       )
     })

@@ -8,7 +8,9 @@ import { expectWholeStore, globalFlags, storeAddress } from '../store/session.ts
 
 export function addScrub(program: Command): void {
   addConsentOptions(program.command('scrub'), 'only say what would be locked')
-    .description("Clear what erasures have left in the database's files, and sign what is gone.")
+    .description(
+      "Clear erased bytes from the database's files, and print a signed statement of what is gone.",
+    )
     .addHelpText('after', examples('scrub --dry-run', 'scrub --yes --json > statement.json'))
     .action(run)
 }
@@ -22,7 +24,7 @@ async function run({ yes, dryRun }: ConsentFlags, command: Command): Promise<voi
   if (dryRun) return show(command, plan, () => locks)
 
   for (const line of locks.split('\n')) warn(line)
-  // It destroys nothing, so a scheduled job need not say yes.
+  // A scrub destroys no memory, so a scheduled job needs no --yes.
   if (!yes && process.stdin.isTTY && !(await agrees('Go on?'))) return
   const statement = await scrub(options)
   show(command, statement, describe)
@@ -34,7 +36,7 @@ function describe({ at, finished, gone, remains, key, signature }: ScrubStatemen
     !finished && 'The scrub did not finish.',
     gone.length > 0 && listed(`What was erased before ${at} is gone from:`, gone),
     listed('Only you can clear it from:', remains),
-    `Key ${key}, signature ${signature}. For the statement as it is signed, add --json.`,
+    `Key ${key}, signature ${signature}. For the signed statement, which "person verify" checks, add --json.`,
   )
 }
 

@@ -15,13 +15,21 @@ export function addServe(program: Command): void {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port; 0 takes a free one', port, DEFAULT_PORT)
     .addOption(
-      option('--url <url>', 'where clients reach it, if that is through a proxy', 'ASKNOWN_URL'),
+      option('--url <url>', "the server's public URL, if it is behind a proxy", 'ASKNOWN_URL'),
     )
-    .option('--allow-host <name>', 'another name that it goes by; can be repeated', repeated)
-    .option('--allow-origin <url>', "let a site's pages call it; can be repeated", repeated)
+    .option(
+      '--allow-host <name>',
+      'another host name to accept in the Host header; can be repeated',
+      repeated,
+    )
+    .option(
+      '--allow-origin <url>',
+      'allow browser requests from this origin (CORS); can be repeated',
+      repeated,
+    )
     .option(
       '--jwt <file>',
-      "also take an identity provider's JWTs, with the settings in this JSON file",
+      "also accept an identity provider's JWTs, with the settings in this JSON file",
     )
     .option('--rate <count>', 'requests a second for each credential (default: 200)', wholeNumber)
     .option('--burst <count>', 'requests at once for each credential (default: 1000)', wholeNumber)

@@ -30,7 +30,7 @@ export function addShare(program: Command): void {
       show(command, { files }, () =>
         paragraph(
           ...files.map(({ id, file }) => `Wrote ${id} to ${file}`),
-          'Commit that. A clone takes it in once "asknown init" has been run there.',
+          'Commit that. A clone imports shared memories once "asknown init" has been run there.',
         ),
       )
     })

@@ -90,7 +90,11 @@ function describe({
     ['Stale', String(stale), stale > 0 ? 'asknown stale' : ''],
     ['Waiting for review', String(waiting), waiting > 0 ? 'asknown review' : ''],
     ['Hosts', hosts.join(', ') || 'none', hosts.length > 0 ? '' : 'asknown connect'],
-    ['Sources', follows ? 'followed' : 'not followed', follows ? '' : 'asknown init'],
+    [
+      'Commits and notes',
+      follows ? 'imported automatically' : 'not imported automatically',
+      follows ? '' : 'asknown init',
+    ],
     [
       'Search',
       hasModel ? 'by words and meaning' : 'by words',

@@ -10,7 +10,7 @@ const DESCRIPTIONS = {
   on: 'Let agents capture and recall in this project.',
 }
 
-const ALL = { off: 'every project', on: 'every project that was not switched off by itself' }
+const ALL = { off: 'every project', on: 'every project that was not switched off individually' }
 
 export function addSwitches(program: Command): void {
   for (const name of ['off', 'on'] as const) {
@@ -22,7 +22,7 @@ export function addSwitches(program: Command): void {
       .action(async ({ all }: { all?: boolean }, command: Command) => {
         const project = all ? undefined : workingScope(command, 'write').project
         if (!all && project === undefined)
-          command.error('error: this is no repository. Give --project or --all.')
+          command.error('error: this is not a git repository. Give --project or --all.')
         await expectStoreFolder(command)
         const switches = switchesOf(storeAddress(command).location)
         if (project === undefined) switches.setAll(name === 'on')

@@ -22,7 +22,7 @@ export function addTokens(program: Command): void {
   const token = program
     .command('tokens')
     .alias('token')
-    .description('Manage the tokens that a server of this store takes.')
+    .description('Manage the tokens that a server of this store accepts.')
     .addHelpText('after', examples(CREATE, 'tokens list'))
 
   token
@@ -39,7 +39,7 @@ export function addTokens(program: Command): void {
     )
     .option(
       '--allow-across <field>',
-      'let an agent drop user or project from a write',
+      "let an agent drop user or project from a write's scope, to share it more widely",
       severalOf(SCOPE_FIELDS),
     )
     .addHelpText(
@@ -59,7 +59,7 @@ export function addTokens(program: Command): void {
 
   token
     .command('revoke')
-    .description('End a token at once, on every server.')
+    .description('Revoke a token immediately, on every server.')
     .argument('<id>')
     .addHelpText('after', examples('tokens revoke t4k2x9w7q1z8c3vb'))
     .action(async (id: string, _flags: unknown, command: Command) => {
@@ -74,7 +74,7 @@ export function addTokens(program: Command): void {
 async function create({ expires, ...flags }: Flags, command: Command): Promise<void> {
   const { actor, purpose, project, global: isGlobal } = globalFlags(command)
   if (actor === undefined) command.error('error: say whose token it is, with --actor.')
-  // Coding agents and the command line name the repository that they work in.
+  // By default a request may set the project, since coding agents and the command line send their repository's.
   const narrow: ScopeField[] =
     flags.narrow ?? (isGlobal || project !== undefined ? [] : ['project'])
   const expiresAt = await timeFlag(expires, '--expires', command)

@@ -10,7 +10,7 @@ export function addUnblock(program: Command): void {
     .command('unblock')
     .description('Let the text of erased memories be saved again.')
     .argument('[ids...]', 'erased memories, as named by the ERASED message')
-    .option('--all', 'all that were erased within the scope that the flags give')
+    .option('--all', 'all memories erased within the scope that the flags give')
     .addHelpText('after', examples('unblock m4k2x9w7q1z8c3vb', 'unblock --all --user alice'))
     .action(async (ids: string[], { all }: { all?: boolean }, command: Command) => {
       const selection = selectionOf(ids, all, command)

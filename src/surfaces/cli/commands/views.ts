@@ -29,11 +29,11 @@ export function addProfile(program: Command): void {
 export function addTopics(program: Command): void {
   const command = program
     .command('topics')
-    .description('Show related memories in clusters, or those that bear on a broad question.')
+    .description('Show related memories in clusters, or the clusters relevant to a broad question.')
     .argument('[query...]')
     .option('--topic <id>', 'only this topic, with more of its memories')
     .option('--limit <count>', 'how many topics, at most 200 (default: 20)', wholeNumber)
-    .option('--lines <count>', 'how many memories of each (default: 3)', wholeNumber)
+    .option('--lines <count>', 'how many memories per topic (default: 3)', wholeNumber)
   addViewOptions(command)
     .addHelpText('after', examples('topics', 'topics "what do we know about billing?" --prompt'))
     .action((words: string[]) =>
@@ -44,14 +44,16 @@ export function addTopics(program: Command): void {
 }
 
 const VERDICTS = {
-  accept: ['Let a proposed pattern in, for as long as its evidence holds.', 'Accepted'],
-  reject: ['Keep a pattern out.', 'Rejected'],
+  accept: ['Accept a proposed pattern, for as long as its evidence stays valid.', 'Accepted'],
+  reject: ['Reject a pattern, which keeps it out of the persona.', 'Rejected'],
 } as const
 
 export function addPersona(program: Command): void {
   const persona = program
     .command('persona')
-    .description('Show lasting preferences and inferred patterns, and settle those.')
+    .description(
+      'Show lasting preferences and inferred patterns, and accept or reject the patterns.',
+    )
     .addHelpText('after', examples('persona --user alice'))
 
   const command = addViewOptions(persona.command('show', { isDefault: true }))

@@ -11,7 +11,9 @@ import { withMemory } from '../store/session.ts'
 export function addWhy(program: Command): void {
   program
     .command('why')
-    .description('Show a memory whole: who said it, when, on what evidence, and what became of it.')
+    .description(
+      'Show a memory in full: who said it, when, on what evidence, and what became of it.',
+    )
     .argument('<id>')
     .addHelpText('after', examples('why m4k2x9w7q1z8c3vb'))
     .action(async (id: string, _flags: unknown, command: Command) => {

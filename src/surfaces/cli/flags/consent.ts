@@ -12,7 +12,7 @@ export function addConsentOptions(command: Command, dryRun?: string): Command {
   return dryRun ? command.option('--dry-run', dryRun) : command
 }
 
-/** Whether to ask before a deed that cannot be undone. With nobody to ask, it takes --yes. */
+/** Whether to prompt before an irreversible action. Without a terminal, --yes is required. */
 export function mustAsk({ yes, dryRun }: ConsentFlags, command: Command, deed: string): boolean {
   if (yes || dryRun) return false
   if (!process.stdin.isTTY) command.error(`error: ${deed} cannot be undone. Add --yes.`)
@@ -25,7 +25,7 @@ export async function confirms(message: string): Promise<boolean> {
   return answer === true
 }
 
-/** A no is a failure of the command. */
+/** Like `confirms`, but declining sets exit code 1. */
 export async function agrees(message: string): Promise<boolean> {
   if (await confirms(message)) return true
   warn('Nothing was changed.')
@@ -33,7 +33,7 @@ export async function agrees(message: string): Promise<boolean> {
   return false
 }
 
-/** It is never an argument, since other users can see those. */
+/** The passphrase is never an argument, since other users can see arguments in the process list. */
 export async function passphraseFor(command: Command, { twice = false } = {}): Promise<string> {
   const given = process.env.ASKNOWN_PASSPHRASE
   if (given) return given
@@ -42,11 +42,12 @@ export async function passphraseFor(command: Command, { twice = false } = {}): P
   const ask = (message: string) => answered(password({ message, output: process.stderr }))
   const first = await ask('Passphrase')
   if (typeof first !== 'string') command.error('error: no passphrase was given.')
-  if (twice && first !== (await ask('Once more'))) command.error('error: the two differ.')
+  if (twice && first !== (await ask('Once more')))
+    command.error('error: the two passphrases differ.')
   return first
 }
 
-/** If the input ends, a prompt never answers. */
+/** A prompt never resolves if standard input ends, so also resolve when the process is about to exit. */
 function answered(prompt: Promise<unknown>): Promise<unknown> {
   return Promise.race([prompt, once(process, 'beforeExit')])
 }

@@ -44,11 +44,11 @@ export function addMemoryOptions(command: Command): Command {
     .option('--kind <kind>', KINDS.join(', '), oneOf(KINDS))
     .option('--importance <1-5>', 'how much it matters; 3 is ordinary', wholeNumber)
     .option('--tag <tag>', 'a tag; can be repeated', repeated)
-    .addOption(metadataOption('a field of your own; can be repeated'))
-    .option('--private', 'keep it from agents and readers')
+    .addOption(metadataOption('a custom metadata field; can be repeated'))
+    .option('--private', 'hide the memory from agents and readers')
     .option(
       '--origin <origin>',
-      `whose word it is: ${ORIGINS.join(', ')} (default: user)`,
+      `who the statement comes from: ${ORIGINS.join(', ')} (default: user)`,
       oneOf(ORIGINS),
     )
     .option('--cites <id>', 'a memory that it was derived from; can be repeated', repeated)
@@ -63,16 +63,18 @@ export function addMemoryOptions(command: Command): Command {
       'drop this field of the scope, so that more readers see it; can be repeated',
       severalOf(SCOPE_FIELDS),
     )
-    .option('--propose', 'have it wait for review')
+    .option('--propose', 'hold the memory for review')
     .addOption(claimOption())
     .option('--subject <subject>', 'whom or what the claims are about')
     .addOption(
       conditionOption(
         '--when',
-        'the claims hold only if name=value or name>=value; can be repeated',
+        'the claims apply only if name=value or name>=value; can be repeated',
       ),
     )
-    .addOption(conditionOption('--unless', 'and not in such a context; can be repeated'))
+    .addOption(
+      conditionOption('--unless', 'the claims do not apply if this test matches; can be repeated'),
+    )
     .option('--speaker <name>', 'who said it')
     .option('--thread <name>', 'in which conversation')
     .option('--observed-at <time>', 'when it was said')
@@ -104,7 +106,7 @@ export async function inputOf(
   }
 }
 
-/** Reading stops once the text is too long, which the store then says. */
+/** Stops reading once the text is over the limit. The store then reports the error. */
 async function standardInput(): Promise<string> {
   let text = ''
   for await (const line of linesOf(process.stdin)) {

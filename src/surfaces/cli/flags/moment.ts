@@ -12,7 +12,7 @@ export interface MomentFlags {
 export function addMomentOptions(command: Command): Command {
   return command
     .option('--valid-at <time>', 'what was true then: a date, or words such as "3 days ago"')
-    .option('--known-at <time>', 'from what the store had learned by then')
+    .option('--known-at <time>', 'use only what the store had learned by this time')
 }
 
 export async function momentOf(flags: MomentFlags, command: Command): Promise<MomentFlags> {
@@ -24,14 +24,14 @@ export async function momentOf(flags: MomentFlags, command: Command): Promise<Mo
   }
 }
 
-/** ISO 8601 for the value of a flag. Of any other spelling, it says how it read that. */
+/** Parses a time flag to ISO 8601. If the value was in another form, prints how it was understood. */
 export async function timeFlag(
   value: string | undefined,
   flag: string,
   command: Command,
 ): Promise<string | undefined> {
   if (value === undefined) return undefined
-  // Elsewhere "today" is now, since when nothing has happened.
+  // "today" normally means now, which would make `--since today` match nothing.
   const spoken = flag === '--since' ? value.replace(/^\s*today\s*$/i, 'today at 00:00') : value
   const time = await readSpokenTime(spoken, flag, Date.now(), MACHINE_ZONE)
   if (parseIso(value.trim()) === undefined) aside(command, `Read ${flag} "${value}" as ${time}.`)

@@ -18,7 +18,7 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
 }
 
-/** For a flag that says whose memories, where keeping only the last would leave someone out. */
+/** Rejects a repeated scope or actor flag. Keeping only the last value would silently leave someone out. */
 export function single(value: string, earlier?: string): string {
   if (earlier === undefined || earlier === value) return value
   throw new InvalidArgumentError('It takes one value. Run the command once for each.')

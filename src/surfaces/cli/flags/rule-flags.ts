@@ -25,7 +25,7 @@ export function addCoverageOptions(command: Command): Command {
     .addOption(new Option('--private', 'only private memories'))
 }
 
-/** The scope flags say what a rule covers. The default project never counts. */
+/** What a rule covers, from its flags. Only explicit scope flags count, never the default project. */
 export function coverageOf(flags: CoverageFlags, command: Command): Covered {
   const { actor, purpose } = globalFlags(command)
   if (actor ?? purpose) warn('--actor and --purpose say who makes the rule. They do not narrow it.')
@@ -33,7 +33,7 @@ export function coverageOf(flags: CoverageFlags, command: Command): Covered {
   return { scope: givenScope(command), memories: { kinds, tags, origins, private: flags.private } }
 }
 
-/** What someone who has just made a rule should check. */
+/** Tells the author of a new rule how many memories it covers, and whether it replaced another rule. */
 export function describeEffect({
   covers = 0,
   replaced,
@@ -41,7 +41,7 @@ export function describeEffect({
   covers?: number
   replaced?: string
 }): string {
-  const replacing = replaced ? ' It takes the place of the rule that had this name.' : ''
+  const replacing = replaced ? ' It replaces the rule that had this name.' : ''
   return `It covers ${countOf(covers)} now.${replacing}`
 }
 
@@ -49,15 +49,15 @@ interface Book<Rule> {
   list(memory: Handle, page: RuleListOptions): Promise<Page<Rule>>
   end(memory: Handle, name: string): Promise<Rule>
   describe(rule: Rule): string
-  /** The command that ends one. */
+  /** The name of the subcommand that ends a rule. */
   ending: 'remove' | 'release'
   example: string
 }
 
-/** The two commands that every kind of rule has. */
+/** Adds the two subcommands that every kind of rule has: `list`, and `remove` or `release`. */
 export function addListAndEnd<Rule extends { id: string }>(group: Command, book: Book<Rule>): void {
   addPageOptions(group.command('list', { isDefault: true }))
-    .description('Show them all, newest first.')
+    .description('List all rules of this kind, newest first.')
     .addHelpText('after', examples(`${group.name()} list`))
     .action(async (flags: PageFlags, command: Command) => {
       const page = await withTenant(command, (memory) => book.list(memory, flags))
@@ -68,7 +68,7 @@ export function addListAndEnd<Rule extends { id: string }>(group: Command, book:
 
   group
     .command(book.ending)
-    .description('End one, at once.')
+    .description('End a rule of this kind immediately.')
     .argument('<name>', 'its name or its id')
     .addHelpText('after', examples(`${group.name()} ${book.ending} ${book.example}`))
     .action(async (name: string, _flags: unknown, command: Command) => {

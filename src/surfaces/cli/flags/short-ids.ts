@@ -4,17 +4,17 @@ import { AsknownError } from '../../../model/errors.ts'
 import { describeBriefly } from '../output/describe.ts'
 import { withMemory } from '../store/session.ts'
 
-/** The arguments and options that take a memory's id. The ids of other things begin with other letters. */
+/** The arguments and options that take a memory's id. Only memory ids begin with `m`, so other ids are left alone. */
 const ARGUMENTS = ['id', 'ids', 'from', 'to']
 const OPTIONS = ['cites', 'replaces', 'only', 'used', 'useful', 'useless', 'memory']
 
-/** Its `<to>` is a folder. */
+/** The `<to>` of `copy` is a location, not an id. */
 const TAKES_NO_ID = 'copy'
 
 const PREFIX = /^m[0-9a-hjkmnp-tv-z]{0,14}$/i
 const MOST_SHOWN = 5
 
-/** Puts the whole id in the place of each prefix of one, before a command runs. One that matches nothing is left for the command to refuse. */
+/** Expands id prefixes to full ids before a command runs. A prefix with no match is left for the command to reject. */
 export async function expandIds(command: Command): Promise<void> {
   const places = command.registeredArguments.flatMap((argument, at) =>
     ARGUMENTS.includes(argument.name()) && command.name() !== TAKES_NO_ID ? at : [],
@@ -45,6 +45,6 @@ async function idBeginningWith(memory: Handle, prefix: string): Promise<string |
   const matches = items.map(describeBriefly).join('\n')
   throw new AsknownError(
     'INVALID_INPUT',
-    `${prefix} begins several ids. Give more of it.\n${matches}`,
+    `${prefix} begins several ids. Type more of the id.\n${matches}`,
   )
 }

@@ -3,14 +3,14 @@ import type { ClaimInput } from '../../../model/facts/claim.ts'
 import type { Json } from '../../../model/json.ts'
 import { isObject } from '../../../model/json.ts'
 
-/** `name=value`, split at its first sign. */
+/** Splits `name=value` at the first `=`. */
 export function pairOf(written: string): [string, string] {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(written) ?? []
   if (name === undefined || value === undefined) throw new InvalidArgumentError('Write name=value.')
   return [name, value]
 }
 
-/** A value is JSON if it is spelled just as JSON would spell it, so `14.10` and `007` stay text. */
+/** Parses a value as JSON. A number must round-trip exactly, so `14.10` and `007` stay strings. */
 function typed(written: string): Json {
   if (/^["[{]/.test(written)) return parsed(written)
   const isPlain =
@@ -53,7 +53,7 @@ function joined(first: Json, second: Json): Json {
 export function contextOption(): Option {
   return new Option(
     '--context <name=value>',
-    'decides conditional claims; can be repeated',
+    'a value to test conditional claims against; can be repeated',
   ).argParser((written: string, earlier: Record<string, Json> = {}) => {
     const [name, value] = typedPair(written)
     return { ...earlier, [name]: value }

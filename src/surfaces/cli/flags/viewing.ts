@@ -15,13 +15,9 @@ export function addViewOptions(command: Command): Command {
   return addMomentOptions(command)
     .addOption(contextOption())
     .option('--include-private', 'use private memories too')
-    .option(
-      '--tokens <count>',
-      'the most that it may cost in a prompt (default: 4000)',
-      wholeNumber,
-    )
+    .option('--tokens <count>', 'the token budget for the view (default: 4000)', wholeNumber)
     .option('--prompt', 'print the text for a model')
-    .option('--prose', 'have the narrator put it in prose')
+    .option('--prose', 'have the narrator model rewrite the view as prose')
 }
 
 /** Reads a view with the command's flags, and prints it. */
@@ -40,7 +36,7 @@ export async function showView<Flags>(
 function lackInWords(lack: string): string {
   return lack === 'narrator'
     ? 'There is no prose: no narrator is set, it failed, its budget is used up, or the view is private. See "asknown doctor".'
-    : `A block is empty, since this is missing or leads back here: ${inline(lack)}`
+    : `A block is empty, since its source is missing or circular: ${inline(lack)}`
 }
 
 function describe(

@@ -6,13 +6,13 @@ import { cacheFolder, dropUnused } from '../../../integrations/machine/cache.ts'
 
 interface Compiled<Exports> {
   exports: Exports
-  /** Keeps the code that has been compiled by now for the next process, unless some was kept. */
+  /** Writes the code compiled so far to the cache, unless the cache was already valid. */
   keep(): void
 }
 
 /**
- * Loads a CommonJS bundle with the code that an earlier run compiled for it. Node's own compile cache
- * needs Node 22. V8 checks only its own version and the source's length, so the rest is in the name.
+ * Loads a CommonJS bundle with V8's code cache from an earlier run. (Node's own compile cache needs Node 22.) V8
+ * validates only its version and the source's length, so the cache file's name includes the inode and mtime.
  */
 export function loadCompiled<Exports>(file: string): Compiled<Exports> {
   const { ino, mtimeMs } = statSync(file)
@@ -32,7 +32,7 @@ export function loadCompiled<Exports>(file: string): Compiled<Exports> {
   return { exports: module.exports, keep: () => void (isKept || orNothing(keep)) }
 }
 
-/** The cache only saves time, so it may be missing or impossible to write. */
+/** The cache is only an optimisation, so failures to read or write it are ignored. */
 function orNothing<T>(work: () => T): T | undefined {
   try {
     return work()

@@ -8,8 +8,8 @@ const NAMES =
 export type HookFlags = Record<string, string | boolean | undefined>
 
 /**
- * Undefined unless the arguments run `hook`. No flag is refused, since a host takes the exit code
- * of wrong usage for a veto of the user's prompt.
+ * Undefined unless the arguments run `hook`. Unknown flags are accepted, because a host treats the
+ * exit code for wrong usage (2) as a veto of the user's prompt.
  */
 export function hookFlagsIn(args: string[]): HookFlags | undefined {
   if (!args.includes('hook')) return undefined

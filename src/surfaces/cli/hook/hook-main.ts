@@ -28,8 +28,8 @@ import { modelsForHook } from './hook-models.ts'
 const DEADLINES = { usually: 2500, atTheEnd: 1200, toWrite: 4500, toWriteAtStart: 9000 }
 
 /**
- * Answers the event on standard input. Whatever goes wrong, it exits soon, and with 0. Gives whether
- * it answered a prompt, which has run the code that is most worth keeping compiled.
+ * Answers the event on standard input. On any failure it exits promptly with 0. Returns true if it
+ * added context to a prompt, since that path runs the code most worth saving in the compile cache.
  */
 export async function runHook(flags: HookFlags, loadWrites: WritesLoader): Promise<boolean> {
   const giveUp = (cause: unknown): never => {
@@ -115,7 +115,7 @@ async function answerTo(
     root,
     following: followingOf(location, scope),
     allowTime,
-    // Words alone are better than no answer.
+    // If the embedder cannot be loaded, fall back to keyword search.
     models: () => modelsForHook(flag('models', 'ASKNOWN_MODELS'), location).catch(tell),
   }
   if (client.server && flag('purpose'))
@@ -125,7 +125,7 @@ async function answerTo(
   return { context, lines: alarm ? [alarmInWords(alarm), ...lines] : lines }
 }
 
-/** The agent's folder or, if it has gone into a submodule, the working tree in which the conversation began. */
+/** The agent's working directory or, if the agent is inside a submodule, the working tree where the conversation began. */
 function checkoutOf(event: HookEvent, location: string): string {
   const folder = event.cwd ?? process.cwd()
   const notes = new Conversation(location, { ...event, agent_id: undefined })

@@ -2,7 +2,7 @@ import type { ModelSet } from '../../../core/models/model.ts'
 import { validate } from '../../../model/validation.ts'
 import { chosenModels } from '../store/model-choice.ts'
 
-/** In milliseconds. It leaves a hook the time to go on by words alone. */
+/** The embedder's timeout in milliseconds. It leaves a hook time to fall back to keyword search. */
 const TIMEOUT = 1000
 
 /** The store's embedder, if it is ready. A hook downloads nothing, and has no time for the other models. */

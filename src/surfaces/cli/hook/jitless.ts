@@ -1,4 +1,4 @@
 import { config } from 'zod'
 
-// Compiling a schema does not pay for one use. A schema reads this as it is made, so it comes before all others.
+// JIT-compiling a schema is not worth it for one use. Zod reads this setting when a schema is created, so import this first.
 config({ jitless: true })

@@ -7,9 +7,9 @@ import { withoutPassword } from '../../../integrations/hosts/connection/password
 import { folderOfStore } from '../store/store-folder.ts'
 
 /**
- * The store and scope that this command was given, by flag or by variable, for a process that
- * starts in another folder with another environment. No password is among them. What
- * `isShared` with others has nothing from this user's variables, and `~` for their home.
+ * This command's store and scope, from flags or variables, as flags for a process with another working
+ * directory and environment. Passwords are removed. With `isShared` (for files that are committed),
+ * values from variables are omitted and the home folder is written as `~`.
  */
 export function carriedFlags(command: Command, { isShared = false } = {}): Flag[] {
   const given = command.optsWithGlobals()

@@ -82,7 +82,7 @@ export async function connect(names: HostName[], flags: Flags, command: Command)
   show(command, result, () => describe(result, connected, flags))
 }
 
-/** What a host's server would refuse is refused now, while the user is there to read why. */
+/** Validates the flags now, while the user can read the error, instead of when a host starts the MCP server. */
 export async function wiringOf(command: Command): Promise<Wiring> {
   if (command.getOptionValueSourceWithGlobals('actor') === 'cli') {
     command.error('error: each host is its own actor. Leave out --actor.')
@@ -100,7 +100,7 @@ export async function wiringOf(command: Command): Promise<Wiring> {
     isShared,
     variables: keyVariablesOf(chosen),
     flags: carriedFlags(command, { isShared }),
-    // A host may not pass the variable on, and its server would then open another store.
+    // A host may not pass XDG_DATA_HOME on, and its MCP server would then open a different store.
     defaults:
       process.env.XDG_DATA_HOME && !store && !isShared
         ? [{ name: '--store', value: location }]
@@ -129,7 +129,7 @@ export function notesOn(
       'The asknown plugin does the same. Disable it, or each hook will run twice.',
     !isShared &&
       targets.some(({ host, files }) => files === host.project) &&
-      "A project's file now holds paths of this machine. To write one that can be committed, run: asknown connect --local",
+      "A project's file now contains paths of this machine. To write one that can be committed, run: asknown connect --local",
     isShared &&
       `These files can be committed. They need asknown on the PATH${which.sync('asknown', { nothrow: true }) ? '' : ', and it is not there: install it with "npm install --global"'}.`,
     isShared &&

@@ -43,7 +43,9 @@ export async function disconnect(
     names.length === 0 && !flags.print && rootAround(root) !== undefined && following.follows(root)
   if (stops) following.setFollows(root, false)
   const notes = [
-    ...(stops ? ["This clone's commits, conversations and notes are followed no more."] : []),
+    ...(stops
+      ? ["This clone's commits, conversations and notes are no longer imported automatically."]
+      : []),
     ...remaining
       .filter(({ host }) => names.length === 0 || names.includes(host.name))
       .map(leftOver),

@@ -9,8 +9,8 @@ import { globalFlags, storeAddress } from '../store/session.ts'
 const OFFER = `With a model (${PRESETS.local.megabytes} MB, for English), memories are also found by their meaning.`
 
 /**
- * Offers the default embedder to a store that has none, and gives a note on that. A person's yes
- * downloads it. So do `--yes` and a preset in `--models`, if the command `isSetUp` of the whole product.
+ * Offers to download the default embedder if the store has no model, and returns a note for the user.
+ * During `init` (`isSetUp`), `--yes` or a preset in `--models` downloads it without asking.
  */
 export async function offerModel(
   command: Command,

@@ -19,8 +19,8 @@ const VERBS = { create: 'create', edit: 'edit', delete: 'delete the then empty' 
 const DONE = { create: 'Created', edit: 'Edited', delete: 'Deleted' }
 
 /**
- * Shows what the edits would change, asks, and makes them. A file that cannot be used is named and
- * fails the command, and the others go on. Returns nothing if the user declines.
+ * Previews the edits, asks for confirmation, and applies them. An unusable file is reported and sets
+ * exit code 1, but the other files are still edited. Returns undefined if the user declines.
  */
 export async function propose(
   edits: readonly Edit[],

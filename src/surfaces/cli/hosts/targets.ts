@@ -27,7 +27,7 @@ export function targetsOf(
   })
 }
 
-/** Those of a host's files that have our server or our hooks. */
+/** The host's user and project files that contain our MCP server or hooks. */
 export function connectionsOf(host: Host): HostFiles[] {
   return [host.user, host.project].flatMap((files) =>
     files && disconnecting(host, files).map(preview).some(isChange) ? files : [],

@@ -21,7 +21,7 @@ export function textIn(file: string): Promise<string> {
   return text(bytesOf(file))
 }
 
-/** Whoever takes the value checks its shape. */
+/** The caller must validate the value's shape. */
 export async function jsonIn<T>(file: string, remedy: string): Promise<T> {
   const saved = await textIn(file)
   try {
@@ -31,7 +31,7 @@ export async function jsonIn<T>(file: string, remedy: string): Promise<T> {
   }
 }
 
-/** As `jsonIn`, for a file that one of these commands printed. */
+/** Like `jsonIn`, for the saved output of an asknown command. */
 export function outputIn<T>(file: string, command: string): Promise<T> {
   return jsonIn(file, `Give what "${command}" printed, saved as UTF-8.`)
 }

@@ -52,7 +52,7 @@ export function describeReaders(exposed: readonly Exposure[]): string {
   return columns([['Actor', 'Role', 'Scope', 'Memories', 'Calls', 'First', 'Last'], ...rows])
 }
 
-/** `private memories tagged health, of user alice` */
+/** For example: `private memories tagged health in user alice`. */
 export function describeCoverage({ scope, memories }: Covered): string {
   const { kinds, tags, origins } = memories
   const privacy = memories.private === undefined ? '' : memories.private ? 'private ' : 'open '
@@ -70,11 +70,11 @@ export interface Covered {
   memories: Selector
 }
 
-/** For a dry run. False if nothing rests on an inferred citation. */
+/** For a dry run: lists the inferred citations that widen the effect, and how to cut them. False if there are none. */
 export function describeInferred({ inferred, inferredLinks = [] }: InferredReach): string | false {
   if (!inferred) return false
   return [
-    `Of those, ${inferred} would go only by an inferred citation. To cut one that is false:`,
+    `Of those, ${inferred} would be affected only through an inferred citation. To cut a false citation:`,
     ...inferredLinks.map(({ memory, source }) => `  asknown unrelate ${memory} repeats ${source}`),
   ].join('\n')
 }

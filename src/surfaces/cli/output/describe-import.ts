@@ -17,7 +17,7 @@ export function describeProblem(problem: ImportReport['problems'][number]): stri
   return `${inline(place === WHOLE_FILE ? file : `${file}, ${place}`)}: ${message}`
 }
 
-/** `working` is the scope from which the user would go on to recall. */
+/** `working` is the scope that a recall from the current folder would use. */
 export function describeImport(report: ImportReport, working: Scope): string {
   const { stored, scopes, dryRun, redacted, failed, files, skipped } = report
   const line = (count: number, label: string, unit = memories(count), hint = ''): string | false =>
@@ -35,19 +35,30 @@ export function describeImport(report: ImportReport, working: Scope): string {
       'A recall from here does not see all of these scopes. Give it their flags, such as --user, or --within.',
     line(report.replaced, 'Edited, in place of an earlier version'),
     line(report.withdrawn, 'Withdrawn, because they are gone from the source'),
-    line(report.spared, 'Not met, and not withdrawn while some of the source fails'),
+    line(
+      report.spared,
+      'Missing from the source, but not withdrawn because part of it failed to import',
+    ),
     line(
       report.redated,
-      'Known only from now, since the store has later memories',
+      'Recorded as known from now, since the store has later memories',
       undefined,
       'A new store keeps all times.',
     ),
     line(report.duplicates, 'Already there'),
     line(report.relations, 'Kept', relations(report.relations)),
-    line(report.looseRelations, 'Dropped, for want of one end', relations(report.looseRelations)),
+    line(
+      report.looseRelations,
+      'Dropped, because a related memory is missing',
+      relations(report.looseRelations),
+    ),
     line(report.toReview, 'Put to review', undefined, 'See them with: asknown review'),
     line(report.erased, 'Skipped, because they were erased'),
-    line(report.leftOut, 'Left out, as the source does not give them out', records(report.leftOut)),
+    line(
+      report.leftOut,
+      'Left out, as deleted, quarantined or unapproved in the source',
+      records(report.leftOut),
+    ),
     line(
       report.outOfScope,
       'Skipped, because their scope is not the one that the flags give',
@@ -55,7 +66,7 @@ export function describeImport(report: ImportReport, working: Scope): string {
       'To move them there, add --across with that field.',
     ),
     skipped.length > 0 &&
-      `Skipped, as no note or document: ${skipped
+      `Skipped, as not a note or document: ${skipped
         .slice(0, MOST_SKIPPED)
         .map((name) => inline(name))
         .join(', ')}${skipped.length > MOST_SKIPPED ? ' and more' : ''}.`,

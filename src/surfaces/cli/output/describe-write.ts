@@ -15,7 +15,7 @@ export function describeChange({ id, writer, ...status }: ChangeResult): string 
   )
 }
 
-/** What the writer should know beyond the id: whether it counts, and what it seems to contradict. */
+/** Remarks on a write: what was redacted, whether the memory is in effect, and what it seems to contradict. */
 export async function remarksOn(
   { id, redacted, conflicts, repeats, writer, ...status }: WriteResult,
   { validFrom, observedAt }: MemoryInput,
@@ -30,16 +30,16 @@ export async function remarksOn(
       `It is not recalled before ${toIso(start)}. A time without an offset is UTC.`,
     repeats !== undefined && `It repeats ${repeats.join(', ')}, and so cites that.`,
     status.standing !== 'current' && `It is ${statusInWords(status)}.`,
-    waits(status.standing) && `To let it in: asknown review accept ${id}`,
+    waits(status.standing) && `To accept it: asknown review accept ${id}`,
     writer !== undefined && describeWriter(writer),
     older.length > 0 &&
       `It seems to contradict:\n${indented(older.map(describeBriefly).join('\n'))}`,
     older.length > 0 && `If that is out of date: asknown review accept ${id}`,
-    older.length > 0 && `If both hold: asknown review coexist ${id}`,
+    older.length > 0 && `If both are true: asknown review coexist ${id}`,
   )
 }
 
-/** Those that it seems to contradict are shown already. */
+/** Omits conflicting memories, which `remarksOn` has already shown. */
 export function describeNearest(
   { id, conflicts }: WriteResult,
   nearest: readonly Relative[],
@@ -48,6 +48,6 @@ export function describeNearest(
   if (others.length === 0) return ''
   return paragraph(
     `The nearest earlier memories:\n${indented(others.map(describeItem).join('\n'))}`,
-    `If it makes one untrue: asknown relate ${id} supersedes ID`,
+    `If the new memory makes one of them untrue: asknown relate ${id} supersedes ID`,
   )
 }

@@ -18,7 +18,7 @@ export function memories(count: number): string {
   return counted(count, 'memory', 'memories')
 }
 
-/** A name on one line, so that it cannot pass for a line of our own. */
+/** Collapses a name to one line, so that it cannot forge a line of our output. */
 export function inline(name: string): string {
   return printable(name).replace(/\s+/g, ' ')
 }
@@ -92,7 +92,10 @@ export function columns(rows: readonly (readonly string[])[]): string {
   return table.toString().replace(/(?<! ) +$/gm, '')
 }
 
-/** A start that is no later than its recording, and still to come, was dated by a wrong clock. */
+/**
+ * Whether the memory is not valid yet. A future start that is not after `recordedAt` comes from a
+ * wrong clock, and is ignored.
+ */
 function startsLater({ validFrom = '', recordedAt = '' }: Partial<Item>): boolean {
   return Date.parse(validFrom) > Date.now() && validFrom > recordedAt
 }

@@ -2,7 +2,10 @@ import type { Command } from 'commander'
 import { isRefusal } from '../../../model/errors.ts'
 import { show, warn } from './output.ts'
 
-/** Does a thing for each id, and shows the results: as JSON, one by itself and several as a list. Of several, one that is refused stops no other. */
+/**
+ * Runs `work` for each id, and prints the results (as JSON, a list unless there is one id). A refused
+ * id does not stop the rest.
+ */
 export async function showEach<T>(
   command: Command,
   ids: readonly string[],

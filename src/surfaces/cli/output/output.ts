@@ -3,16 +3,16 @@ import type { Command } from 'commander'
 import { escaped } from '../../../model/json.ts'
 import { printable } from '../../../model/text/printable.ts'
 
-/** What JSON leaves raw and a terminal would act on. */
+/** Control characters that `JSON.stringify` leaves unescaped and a terminal would interpret. */
 const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g
 
-/** The only way to standard output, so that no stored text can send the terminal an escape. */
+/** Prints a result. All output is sanitised in this file, so that stored text cannot send escape sequences to the terminal. */
 export function show<T>(command: Command, result: T, describe: (result: T) => string): void {
   const text = command.optsWithGlobals().json ? toJson(result) : printable(describe(result))
   process.stdout.write(`${text}\n`)
 }
 
-/** For output of any size. It ends early if its reader does, as `head` will. */
+/** Streams output of any size, with backpressure. Stops early if the reader closes the pipe, as `head` does. */
 export async function printLines(lines: AsyncIterable<string>): Promise<void> {
   for await (const line of lines) {
     if (!process.stdout.writable) return
@@ -20,7 +20,7 @@ export async function printLines(lines: AsyncIterable<string>): Promise<void> {
   }
 }
 
-/** A remark before the result. It keeps out of a result that a program will read. */
+/** Prints a remark before the result. With --json or --prompt it goes to standard error, to keep the result parseable. */
 export function aside(command: Command, message: string): void {
   const { json, prompt } = command.optsWithGlobals()
   const stream = json || prompt ? process.stderr : process.stdout

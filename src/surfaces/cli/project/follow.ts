@@ -9,7 +9,7 @@ import { type Backend, storeAddress, withHandles, withTenant } from '../store/se
 import { followingsIn, switchesOf } from '../store/store-folder.ts'
 import { type As, type Project, projectHere, workspaceOf } from './workspace.ts'
 
-/** Before a command reads, takes in what a pull, a commit or an edit has changed. */
+/** Before a command reads, imports whatever a pull, a commit or an edit has changed in the project. */
 export async function followHere(command: Command): Promise<void> {
   const project = projectHere(command, 'read')
   if (!project?.following.isBehind(project.root)) return
@@ -17,7 +17,7 @@ export async function followHere(command: Command): Promise<void> {
   await withHandles(command, (as, store) => follow(project, as, store))
 }
 
-/** It fails no command. */
+/** A failure is only a warning, and never fails the command. */
 export async function follow(project: Project, as: As, store: Backend): Promise<void> {
   const { catchUp } = await import('../../../integrations/project/catch-up.ts')
   const { removalInWords } = await import('../../../integrations/project/shared.ts')
@@ -53,7 +53,7 @@ export async function removeErasedFiles(command: Command): Promise<void> {
   })
 }
 
-/** A document that was erased by its label would come back with its next edit. */
+/** After `forget --ref`, stops importing that document. Otherwise its next edit would bring it back. */
 function stopReadingErased(command: Command): void {
   const { ref, dryRun } = command.opts<{ ref?: string; dryRun?: boolean }>()
   const project =

@@ -26,14 +26,14 @@ import { storeAddress, withHandles } from '../store/session.ts'
 import { switchesOf } from '../store/store-folder.ts'
 import { expectProject, type Project, workspaceOf } from './workspace.ts'
 
-/** What each source is called, and the `ref` that its memories get. */
+/** Each source's display name, and a description of the `ref` that its memories get. */
 const SOURCES = {
-  commits: ['Commits that give a reason', 'git'],
-  conversations: ['Past conversations', 'conversations'],
-  records: ['Decision records', 'each its path'],
-  notes: ['Files of notes', 'each its path'],
-  ofHosts: ["Files in the hosts' own memory", 'each its path'],
-  shared: ['Shared memories', 'each its path'],
+  commits: ['Commits that give a reason', 'the ref "git"'],
+  conversations: ['Past conversations', 'the ref "conversations"'],
+  records: ['Decision records', "each file's path as the ref"],
+  notes: ['Files of notes', "each file's path as the ref"],
+  ofHosts: ["Files in the hosts' own memory", "each file's path as the ref"],
+  shared: ['Shared memories', "each file's path as the ref"],
 } as const
 type Found = Record<keyof typeof SOURCES, number>
 
@@ -43,7 +43,8 @@ export async function init(flags: ConsentFlags, command: Command): Promise<void>
   const { location } = storeAddress(command)
   switchesOf(location).expectOn(scope.project)
   const given = await wiringOf(command)
-  // It says what to download now. The hosts go by the store's own choice, which can be changed later.
+  // Here `--models` only chooses the download. It is not written to the hosts, so they follow the
+  // store's setting, which can change.
   const isChoice = ({ name, value }: Flag): boolean =>
     name === '--models' &&
     choiceFileOf(location) !== undefined &&
@@ -85,12 +86,12 @@ export async function init(flags: ConsentFlags, command: Command): Promise<void>
         : 'No host was connected here. To name one: asknown connect HOST',
       describeAdded(added),
       ...notes,
-      'To see them: asknown list. To erase all from one source: asknown forget --ref REF',
+      'To see them: asknown list. To erase everything from one source: asknown forget --ref REF',
     ),
   )
 }
 
-/** A host that the project's own files or the plugin connect would run each hook twice. */
+/** Skips hosts that the plugin or the project's own files already connect, since each hook would run twice. */
 function targetsToConnect(root: string, command: Command): HostTarget[] {
   return targetsOf(knownHosts(root), [], command).filter(
     ({ host }) =>
@@ -127,7 +128,7 @@ function fill(project: Project, command: Command): Promise<CatchUp> {
   )
   return withHandles(command, async (as, store) => {
     following.setFollows(root, true)
-    // A shallow clone may have been given more of its history.
+    // Read the history again, since a shallow clone may have been deepened.
     following.update(() => ({ heads: [] }))
     const done = await catchUp(await workspaceOf(project, as, store), following, {
       conversations: { wasOff },
@@ -142,7 +143,7 @@ function describeFound(found: Found): string {
     Object.entries(SOURCES).map(([name, [label, ref]]) => [
       label,
       String(found[name as keyof Found]),
-      `ref: ${ref}`,
+      `saved with ${ref}`,
     ]),
   )
 }

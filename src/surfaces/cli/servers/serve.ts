@@ -17,7 +17,7 @@ export interface ServeFlags extends Pick<HandlerOptions, 'url' | 'rate' | 'burst
   upkeep: boolean
 }
 
-/** In milliseconds: one to two of these after the start, so that servers started together differ. */
+/** Milliseconds. The first chores run after one to two times this delay, so that servers started together do not collide. */
 const FIRST_CHORES = 60_000
 
 export async function serve(flags: ServeFlags, command: Command): Promise<void> {
@@ -30,7 +30,7 @@ export async function serve(flags: ServeFlags, command: Command): Promise<void> 
     jwt: file,
     ...limits
   } = flags
-  // Node would take it for every address.
+  // Node would treat an empty host as "listen on every address".
   if (host.trim() === '') command.error('error: --host must not be empty.')
   expectWholeStore(command)
   const jwt =

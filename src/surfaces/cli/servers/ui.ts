@@ -28,7 +28,7 @@ export async function ui(flags: UiFlags, command: Command): Promise<void> {
   }
 }
 
-/** Serves the dashboard on loopback, to whoever has a link from this terminal, until it is stopped. */
+/** Serves the dashboard on loopback until a signal arrives. Signing in needs a one-time link printed in this terminal. */
 export async function showDashboard(
   store: Store,
   credential: Credential,
@@ -45,7 +45,11 @@ export async function showDashboard(
   const printLink = (): string => {
     const link = links.linkTo(url)
     const terms = `It signs one browser in, within ${LINK_LIFE} minutes.`
-    show(command, { link }, () => `${link}\n${terms} Enter gives another, and Ctrl+C stops.`)
+    show(
+      command,
+      { link },
+      () => `${link}\n${terms} Press Enter for another link, or Ctrl+C to stop.`,
+    )
     return link
   }
 

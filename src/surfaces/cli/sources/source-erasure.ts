@@ -19,9 +19,9 @@ export interface ImportedSource {
 type As = (identity: Partial<Identity>) => Handle
 
 /**
- * What `forget --ref` means. A file has up to two labels: its absolute path, and in its own project
- * its path from the root. Anything else is taken as typed, and as it could be the name of a file in
- * any project, it reaches other projects only when that is asked for.
+ * Resolves the argument of `forget --ref`. A file has up to two labels: its absolute path and, in its
+ * own project, its path from the root. Any other value is used literally. Such a value could name a
+ * file in any project, so it matches other projects' memories only with `--all` or `--project`.
  */
 export async function sourcesMeant(
   typed: string,

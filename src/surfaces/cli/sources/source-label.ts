@@ -1,7 +1,7 @@
 import type { Handle } from '../../../core/handle/handle.ts'
 import { labelOf } from '../../../integrations/import/label.ts'
 
-/** The `ref` that a filter means: the label that it leads to as a path, or else itself. */
+/** Resolves a `--ref` filter: the label of the imported file at that path, if there is one, or else the value as typed. */
 export async function refMeant(memory: Handle, typed?: string): Promise<string | undefined> {
   if (!typed) return typed
   const { local, anywhere } = labelOf(typed)

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Expected } from '../../../core/presence.ts'
 
-/** The commands that fill a store or set one up. Any other refuses a location that holds none. */
+/** The commands that may create a store. All others refuse a location that has no store. */
 const CREATE_A_STORE = [
   'init',
   'remember',
@@ -20,20 +20,26 @@ const CREATE_A_STORE = [
   'serve',
 ]
 
-/** A user may switch memory off before its first use. The hooks read the same variable, typo and all. */
+/**
+ * These may create the store in ASKNOWN_STORE, so that memory can be switched off before its first
+ * use. A typo is harmless here, because the hooks read the same variable.
+ */
 const CREATE_THE_STORE_OF_THE_ENVIRONMENT = ['on', 'off']
 
-/** It starts a new log for a store that has lost its own. */
+/** This command starts a new audit log for a store that has lost its log. */
 const CREATES_A_LOG = 'audit adopt'
 
 /**
- * In a mistyped tenant these would report that all is erased, held, exported or sound. A plain read
- * is not among them: an application asks about a new tenant before it has saved anything there.
+ * With a mistyped tenant, these commands would falsely report success, so they require the tenant to exist. Plain reads
+ * do not, because an application may query a new tenant before saving anything there.
  */
 const ACT_ON_A_TENANT = ['person', 'forget', 'holds', 'actors', 'retention', 'export']
 const CHECK_A_TENANT = ['audit', 'doctor', 'upkeep', 'posture']
 
-/** What a command must find. The default location cannot be mistyped, so any command may create it. */
+/**
+ * Whether the store and the audit log must already exist. Any command may create the default location,
+ * which cannot be mistyped.
+ */
 export function partsExpectedBy(command: Command): Required<Expected> {
   const name = namesOf(command).join(' ')
   const isOfEnvironment = command.getOptionValueSourceWithGlobals('store') === 'env'
@@ -43,7 +49,7 @@ export function partsExpectedBy(command: Command): Required<Expected> {
   return { store: store !== undefined, log: audit !== undefined && name !== CREATES_A_LOG }
 }
 
-/** Where a command must find the tenant that it was given, if anywhere. */
+/** Where the given tenant must already exist for this command. Undefined if it need not exist. */
 export function tenantExpectedBy(command: Command): 'in store' | 'in store or log' | undefined {
   const names = namesOf(command)
   const [group = ''] = names

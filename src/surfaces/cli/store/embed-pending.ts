@@ -1,7 +1,7 @@
 import type { Store } from '../../../core/store.ts'
 import { ProgressBar } from '../output/progress.ts'
 
-/** Embeds every memory that waits, with a bar, and says how many it got through. */
+/** Embeds all pending memories, with a progress bar, and returns how many were embedded. */
 export async function embedPending(store: Pick<Store, 'work'>): Promise<number> {
   const progress = new ProgressBar('Embedding {bar} {percentage}%, {value} of {total} memories')
   try {

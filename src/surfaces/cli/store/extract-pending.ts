@@ -2,7 +2,7 @@ import { isFault, messageOf } from '../../../model/errors.ts'
 import { counted } from '../output/describe.ts'
 import { warn } from '../output/output.ts'
 import type { Backend } from './session.ts'
-/** The memories are saved whatever becomes of this, so a model that fails is a warning. */
+/** The turns are already saved, so a model failure is only a warning. */
 export async function extractPending(store: Backend): Promise<void> {
   try {
     const { pending } = await store.work({ only: 'extraction' })

@@ -5,7 +5,7 @@ import { toJson } from '../output/output.ts'
 import { withKeys } from './model-choice.ts'
 import { withHandles } from './session.ts'
 
-/** Downloads the models, notes them in `file` for later commands, and embeds the memories. */
+/** Downloads the models, saves the choice in `file` for later commands, and embeds the memories. */
 export async function installChoice(
   command: Command,
   choice: ModelOptions,

@@ -7,7 +7,7 @@ import { AsknownError } from '../../../model/errors.ts'
 import { jsonIn } from '../input/files.ts'
 import { folderOfStore } from './store-folder.ts'
 
-/** Where `models install` notes its choice. A store on PostgreSQL has no such place. */
+/** Where `models install` saves its choice. Undefined for PostgreSQL or a server, which have no store folder. */
 export function choiceFileOf(location: string): string | undefined {
   const folder = folderOfStore(location)
   return folder && join(folder, 'models.json')
@@ -48,7 +48,7 @@ export function withKeys(models: ModelOptions): ModelOptions {
   return { ...models, ...Object.fromEntries(keyed) }
 }
 
-/** The variables that a process with these models reads. */
+/** The names of the API key variables that these models need. */
 export function keyVariablesOf(models: ModelOptions | undefined): string[] {
   return endpointsOf(models).map(([, variable]) => variable)
 }

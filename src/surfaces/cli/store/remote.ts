@@ -5,9 +5,9 @@ import type { Identity } from '../../../model/identity.ts'
 import { connect } from '../../client/connect.ts'
 import { ServerConnection } from '../../client/connection.ts'
 
-/** A server in the place of a store. */
+/** A team server, used in place of a local store. */
 export interface Remote {
-  /** Only the scope counts, and the role if it is `agent`. The token decides all else. */
+  /** Uses only the identity's scope, time zone and `agent` role. The token determines the rest. */
   as(identity: Identity): Handle
   bearer(): Promise<Bearer>
 }

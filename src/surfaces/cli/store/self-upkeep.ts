@@ -8,7 +8,7 @@ import { warn } from '../output/output.ts'
 import { globalFlags, storeAddress } from './session.ts'
 import { diaryOf } from './store-folder.ts'
 
-/** Gives a local store its upkeep once a day, in whatever process comes by. It fails no command. */
+/** Runs a local store's daily upkeep if it is due. A failure is only a warning. */
 export async function upkeepIfDue(
   command: Command,
   as: (identity: Partial<Identity>) => Handle,
@@ -17,7 +17,7 @@ export async function upkeepIfDue(
   const diary = diaryOf(storeAddress(command).location, tenant)
   try {
     if (diary?.isDue()) {
-      // Noted first, so that the other processes leave it to this one.
+      // Record the run first, so that other processes do not start it too.
       diary.note(diary.alarm)
       const keeper = as({ actor: 'asknown', role: 'owner', purpose: undefined, scope: { tenant } })
       diary.note((await keeper.upkeep({ unattended: true })).alarm)

@@ -45,37 +45,39 @@ export function globalFlags(command: Command): GlobalFlags {
   return command.optsWithGlobals()
 }
 
-/** The host whose agent is taken to have typed the command. */
+/** The host whose agent is running this command, as detected from the environment. Undefined with `--owner`. */
 export function actingAgent(command: Command): string | undefined {
   return globalFlags(command).owner ? undefined : surroundingHost(process.env)
 }
 
-/** The working directory or, for an agent that has gone into a submodule, the working tree around that. */
+/** The working directory or, for an agent inside a submodule, the enclosing working tree. */
 export function workingFolder(command: Command): string {
   if (actingAgent(command) === undefined) return process.cwd()
   const named = process.env.CLAUDE_PROJECT_DIR
   return projectFolderOf(process.cwd(), (root) => named !== undefined && root === rootAround(named))
 }
 
-/** For a command that works on the store's files, where no role would stop an agent. */
+/** Refuses agents. For commands that work directly on the store's files, and so bypass the role check. */
 export function expectOwner(command: Command): void {
   if (actingAgent(command) === undefined) return
   throw new AsknownError('FORBIDDEN', `The role agent may not run ${command.name()}.`)
 }
 
-/** For a command that a server cannot carry out for its client. */
+/** Refuses a server location. For commands that cannot run through the HTTP API. */
 export function expectLocal(command: Command, why: string): void {
   if (isServer(storeAddress(command).location)) throw new AsknownError('INVALID_INPUT', why)
 }
 
-/** A scope flag would promise a limit that is not there. */
+/** Refuses scope flags, which would suggest a limit that a whole-store command does not apply. */
 export function expectWholeStore(command: Command): void {
   const [field] = Object.keys(givenScope(command))
   if (field)
-    command.error(`error: it takes the whole store, with every tenant. Leave out --${field}.`)
+    command.error(
+      `error: this command works on the whole store, with every tenant. Leave out --${field}.`,
+    )
 }
 
-/** For a command that would do far too much for someone who takes `--actor` for a filter. */
+/** Refuses an `--actor` that names a known writer. Someone who mistook it for a filter would affect far too many memories. */
 export async function expectNoWriterAsActor(
   command: Command,
   memory: Handle,
@@ -83,7 +85,8 @@ export async function expectNoWriterAsActor(
 ): Promise<void> {
   const { actor } = globalFlags(command)
   if (actor === undefined || (await memory.actors.list({ actor })).items.length === 0) return
-  const cause = '--actor says who is calling and selects nothing, but this one is an agent here.'
+  const cause =
+    '--actor names the caller and selects nothing, but you gave the name of an agent that writes here.'
   command.error(`error: ${cause} Did you mean ${filter}?`)
 }
 
@@ -92,14 +95,14 @@ export function storeAddress(command: Command): Address & { location: string } {
   return { location: store, audit, schema, connections }
 }
 
-/** The scope that the flags spell out, with no default. */
+/** The scope from explicit flags, with no default project. */
 export function givenScope(command: Command): Scope {
   return scopeAmong(globalFlags(command))
 }
 
 /**
- * The given scope, in the project of a folder unless the flags say otherwise. An agent's write stays
- * in that project, also with `--global`.
+ * The given scope, with the current folder's project as the default. An agent's write stays in that
+ * project even with `--global`.
  */
 export function workingScope(command: Command, purpose: 'read' | 'write'): Scope {
   const staysHere = purpose === 'write' && actingAgent(command) !== undefined
@@ -113,13 +116,13 @@ type Opening = Pick<OpenOptions, 'background' | 'models'>
 
 /** What a command needs of its store besides handles. A server does its own background work. */
 export interface Backend extends Pick<Store, 'work'> {
-  /** On a server, who the token stands for. */
+  /** On a server, the token's identity. */
   bearer?(): Promise<Bearer>
 }
 
 /**
- * For a command that only changes a file in the store's folder, such as the switches. A folder with
- * no store is opened, which creates one or is refused.
+ * For commands that only change a file in the store's folder, such as `on` and `off`. If the folder
+ * has no store, opening it either creates one or fails.
  */
 export async function expectStoreFolder(command: Command): Promise<void> {
   const { location } = storeAddress(command)
@@ -137,7 +140,7 @@ export async function openLocal(command: Command, options: Opening): Promise<Sto
   const { background = false, models = await chosenModels(flag, location) } = options
   const { expectStore } = await import('../../../core/presence.ts')
   await expectStore(address, partsExpectedBy(command))
-  // A mistyped folder would otherwise pass for a store that has lost its memories.
+  // Announce a new store. Otherwise a mistyped folder would look like a store that has lost its memories.
   const tellsOfNew =
     process.stderr.isTTY && !isPostgres(location) && !existsSync(untildify(location))
   const progress = new ProgressBar('Upgrading the store {bar} {percentage}%')
@@ -150,8 +153,8 @@ export async function openLocal(command: Command, options: Opening): Promise<Sto
 }
 
 /**
- * Opens the store for one command. Each handle is an owner's, or inside a host its agent's, unless its
- * identity says otherwise. On a server it is no more than the token allows.
+ * Opens the store for one command. Handles default to the owner role, or to the agent role inside a
+ * host. On a server, the token limits them.
  */
 export async function withHandles<T>(
   command: Command,
@@ -162,9 +165,9 @@ export async function withHandles<T>(
   if (isServer(location)) {
     const { as, bearer } = remoteAt(location, globalFlags(command).token)
     const backend = { bearer, work: async () => ({ done: 0, pending: 0 }) }
-    // A long-lived process must start also while the server is away.
+    // A long-lived process must start even while the server is unreachable.
     const who = options.background ? undefined : await bearer()
-    // As inside a host: one who is no owner reaches no id outside its project.
+    // As inside a host, an agent or reader can only access ids in its own project, so default to the current project.
     const needsProject = who?.narrow.includes('project') && ['agent', 'reader'].includes(who.role)
     const defaults = needsProject ? { scope: workingScope(command, 'read') } : {}
     return work((identity) => as(identityOf(command, { ...defaults, ...identity })), backend)
@@ -194,7 +197,7 @@ function identityOf(command: Command, given: Partial<Identity>): Identity {
   const { actor = agent ?? 'cli', purpose } = globalFlags(command)
   const shared = { actor, purpose, checkout: workingFolder(command), timeZone: MACHINE_ZONE }
   if (agent === undefined) return { ...shared, role: 'owner', scope: givenScope(command), ...given }
-  // An agent reaches no id outside its project, so it has one also for the commands that name an id.
+  // An agent can only access ids in its own project, so it gets the default project even for commands that take an id.
   const scope = given.scope ?? workingScope(command, 'read')
   const { project } = scopeIn(workingFolder(command), scope, 'read')
   switchesOf(storeAddress(command).location).expectOn(project)
@@ -209,7 +212,7 @@ export function withMemory<T>(
   return withHandles(command, (as, store) => work(as(identity), store))
 }
 
-/** For a command to which the scope flags say what it is about, and not who is calling. */
+/** For commands whose scope flags describe the target, not the caller. The handle covers the whole tenant. */
 export function withTenant<T>(
   command: Command,
   work: (memory: Handle) => Promise<T>,

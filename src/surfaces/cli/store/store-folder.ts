@@ -17,7 +17,7 @@ export function defaultStore(): string {
   return envPaths('asknown', { suffix: '' }).data
 }
 
-/** They lie with a local store, which is the one path that every host is told. */
+/** The on/off switches are kept in the store's folder, which is the one path that every host knows. */
 export function switchesOf(location: string): Switches {
   return new Switches(folderOfStore(location) ?? defaultStore())
 }
@@ -31,7 +31,7 @@ export function followingsIn(location: string): Following[] {
   return Following.allIn(folderOfStore(location) ?? defaultStore())
 }
 
-/** A server's store has none: its upkeep is for whoever runs it to schedule. */
+/** Undefined for PostgreSQL or a server, where the operator schedules upkeep. */
 export function diaryOf(location: string, tenant = DEFAULT_TENANT): UpkeepDiary | undefined {
   const folder = folderOfStore(location)
   return folder === undefined ? undefined : new UpkeepDiary(folder, tenant)
