@@ -110,6 +110,21 @@ describe('a language model as the extractor', () => {
     expect(await value('home.city')).toBe('Lyon')
   })
 
+  it('lets no new turn join one that has failed', async () => {
+    const { memory, store, prompts } = await answering([
+      new ModelFailure('UNAVAILABLE', 'It is down.'),
+    ])
+    await memory.capture(['first words'], { thread: 'a' })
+    await store.ready().catch(() => {})
+    await memory.capture(['later words'], { thread: 'a', append: true })
+    await store.ready()
+    expect(prompts.map(({ prompt }) => prompt.includes('later words'))).toEqual([
+      false,
+      false,
+      true,
+    ])
+  })
+
   it('reads an imported note, which is in the third person', async () => {
     const { store, memory, value } = await answering([
       [claim('lives in Porto', 'home.city', 'Porto')],

@@ -180,17 +180,19 @@ describe('past conversations', () => {
     expect(bytesOf(repo.cli.store)).not.toContain('flamingo')
   })
 
-  it('are not sent to a server, where others could read them', async () => {
+  it('are not sent to a server, nor are the notes of a host, since others could read them', async () => {
     const repo = repository()
     const talk = conversation(repo, 'a')
     talk.write('user', ASKED)
     talk.write('assistant', FOUND('CSV'))
+    put(join(dirname(talk.transcript), 'memory/MEMORY.md'), '- Is looking for a flamingo\n')
     const { token } = repo.cli.json(['token', 'create', '--role', 'owner', '--actor', 'team'])
     const { url } = await spawnServer(repo.cli.env)
     const remote = { env: { ASKNOWN_STORE: url, ASKNOWN_TOKEN: token } }
     const none = { conversations: 0 }
     expect(repo.json(INIT, remote)).toMatchObject({ found: none, added: none })
-    expect(repo.json(INIT).added.conversations).toBe(1)
+    expect(bytesOf(repo.cli.store)).not.toContain('flamingo')
+    expect(repo.json(INIT).added).toMatchObject({ conversations: 1, documents: 1 })
   })
 })
 

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
 import { restore, verifyAuditExport, verifyReceipt } from '../../src/index.ts'
+import { Machine } from '../simulation/machine.ts'
 import { sql } from '../support/postgres-server.ts'
 import { serverOf } from '../support/server.ts'
 import { newAddress, openStore } from '../support/store.ts'
@@ -50,6 +51,21 @@ describe.each(VERSIONS)('format %s', (version) => {
   it('has a store that gives the answers that it always gave', async () => {
     await expectAnswers(await openAt(await unpacked()), answers)
   })
+
+  it.runIf(version !== VERSIONS.at(-1))(
+    'has a store whose migration survives a kill at any commit',
+    async () => {
+      const machine = new Machine()
+      machine.address = await unpacked()
+      const request = { name: 'close', args: [], now: Date.parse('2026-04-01') }
+      const outcomes = []
+      for (let after = 0; outcomes.at(-1)?.died ?? after === 0; after++)
+        outcomes.push(await machine.send(0, { ...request, fault: { kind: 'kill', after } }))
+      expect(outcomes.length).toBeGreaterThan(3)
+      expect(outcomes.at(-1).error).toBeUndefined()
+      await expectAnswers(await openAt(machine.address), answers)
+    },
+  )
 
   it('has a backup that is restored', async () => {
     const address = { ...newAddress(), secret: SECRET }

@@ -2,7 +2,7 @@
 
 import { subscribe } from 'node:diagnostics_channel'
 import { writeSync } from 'node:fs'
-import { archiveAudit, backup, open, restore, scrub } from 'asknown'
+import { archiveAudit, backup, open, restore, rotateSecret, rotateSigningKey, scrub } from 'asknown'
 import * as faults from './faults.js'
 
 const address = JSON.parse(process.argv[2])
@@ -34,6 +34,8 @@ const OF_THE_STORE = {
   restore: (file) => restore({ ...address, file }),
   archive: (folder) => archiveAudit({ ...address, folder, keepDays: 0 }),
   scrub: () => scrub(address),
+  rotateSecret: () => rotateSecret(address),
+  rotateSigningKey: () => rotateSigningKey(address),
   work: () => store.work(),
   close: () => store.close(),
 }

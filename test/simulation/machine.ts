@@ -53,10 +53,10 @@ export class Machine {
   async copy(now) {
     if (!this.isOnFiles) return snapshot(this.address)
     const [own, file] = [join(this.address.location, 'memory.db'), this.newFile()]
-    await this.#close(now)
+    await this.close(now)
     copyFileSync(own, file)
     return async (later) => {
-      await this.#close(later)
+      await this.close(later)
       for (const suffix of ['-wal', '-shm']) rmSync(own + suffix, { force: true })
       copyFileSync(file, own)
     }
@@ -91,7 +91,8 @@ export class Machine {
     return { child, ended }
   }
 
-  async #close(now) {
+  /** Closes the store in both processes, and ends them. The next request starts a new one. */
+  async close(now) {
     for (const host of [0, 1]) {
       const { error } = await this.send(host, { name: 'close', args: [], now })
       if (error) throw new Error(error.message)

@@ -79,6 +79,7 @@ export class World {
       const isOpen = answer.died || answer.error?.code === 'UNAVAILABLE'
       if (isOpen && (call.erases || call.restores)) await this.#make(call)
       if (call.now) await this.ask(ADMIN, 'upkeep')
+      if (call.needsRestart) await this.machine.close(this.now)
     }
   }
 

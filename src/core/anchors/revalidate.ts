@@ -23,7 +23,7 @@ export type RevalidateResult = z.output<typeof output>
 
 export const revalidate = operation({
   name: 'revalidate',
-  summary: 'Say that a memory holds for its anchors as they are',
+  summary: 'Confirm that a stale memory still holds for the current code',
   args: ['id'],
   permission: 'write',
   input: z.strictObject({ id: memoryId }),

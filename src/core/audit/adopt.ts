@@ -6,7 +6,7 @@ import { commitmentsOf } from './discrepancies.ts'
 /** For a store whose audit log is permanently lost. The new log records the adoption. */
 export const adopt = operation({
   name: 'audit.adopt',
-  summary: 'Go on with this log in place of a lost one',
+  summary: 'Replace a lost audit log with this log',
   args: [],
   permission: 'administer',
   despiteLog: true,

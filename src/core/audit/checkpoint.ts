@@ -8,7 +8,7 @@ import { verifyLog } from './verify.ts'
 
 export const makeCheckpoint = operation({
   name: 'audit.checkpoint',
-  summary: 'Sign how far the audit chain has come',
+  summary: 'Sign a checkpoint of the audit log',
   args: [],
   permission: 'audit',
   input: z.strictObject({}),

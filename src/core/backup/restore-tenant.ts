@@ -107,7 +107,7 @@ async function completeLog(
   { state, outbox }: Tables,
   { records, ledger, keys }: RestoreSources & { keys: Keys },
 ): Promise<Merged & { saved: TenantState | undefined }> {
-  const hadAnchor = await log.events.includes(state.logHead)
+  const hadLogHead = await log.events.includes(state.logHead)
   let saved: TenantState | undefined
   const fromBackup = new Merge(log, keys)
   while (records && !saved) {
@@ -124,7 +124,7 @@ async function completeLog(
   const second = await fromLedger.finish()
 
   // The store being replaced has seen events that no available log has, and one of them may be an erasure.
-  if (!hadAnchor && !(await log.events.includes(state.logHead)))
+  if (!hadLogHead && !(await log.events.includes(state.logHead)))
     throw new AsknownError('CORRUPT', WRONG_LOG)
   await appendQueued(log, await outbox.all())
   await log.events.markSynced()

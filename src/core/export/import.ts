@@ -25,7 +25,7 @@ export type ImportOptions = Omit<z.input<typeof input>, 'records'>
 
 export const importExport = operation({
   name: 'import',
-  summary: 'Take in the records of an export',
+  summary: 'Import the records of an export',
   args: ['records', '...'],
   permission: 'govern',
   input,

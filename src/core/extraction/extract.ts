@@ -130,7 +130,10 @@ class Reader {
     }
   }
 
-  /** A rate limit does not count as a turn's failure. Turns that failed together are each retried alone. */
+  /**
+   * A rate limit does not count as a turn's failure, and a provider's fault gets `MOST_ROUNDS` tries. After an unusable
+   * answer, turns that were read together are each retried alone, and a turn that was read alone is given up.
+   */
   #after(failure: ModelFailure, before: number): Pick<Extraction, 'failures' | 'state'> {
     if (failure instanceof RateLimited) return { failures: before, state: 'waiting' }
     const failures = before + 1

@@ -105,12 +105,12 @@ export class ExtractionJob implements Job {
 }
 
 /**
- * The first waiting turn, plus as many more of its thread as fit in one model call. A turn that has failed never joins
- * another's call.
+ * The first waiting turn, plus as many more of its thread as fit in one model call. A turn that has failed is retried
+ * alone, so that it cannot make other turns fail.
  */
 async function ofOneCall({ memories }: Tables, waiting: readonly Extraction[]): Promise<Memory[]> {
   const wanted = waiting
-    .filter(({ failures }, at) => at === 0 || failures === 0)
+    .filter(({ failures }, at) => at === 0 || (failures === 0 && waiting[0]?.failures === 0))
     .map(({ memory }) => memory)
   const byId = keyBy(await memories.byIds(wanted), ({ memory }) => memory.id)
   const stored = wanted.flatMap((id) => byId.get(id) ?? [])

@@ -34,7 +34,7 @@ export type Reprocessing = z.output<typeof output>
 
 export const reprocess = operation({
   name: 'reprocess',
-  summary: 'Have turns read again by the present extractor',
+  summary: 'Extract facts from turns again',
   permission: 'govern',
   input,
   output,

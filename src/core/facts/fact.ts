@@ -30,7 +30,7 @@ export type FactOptions = Omit<z.input<typeof factInput>, 'key'>
 
 export const fact = operation({
   name: 'fact',
-  summary: 'Add up the claims on a key',
+  summary: 'Resolve a fact from the claims on its key',
   args: ['key', '...'],
   permission: 'read',
   input: factInput,
@@ -70,7 +70,7 @@ export type BeliefsOptions = Omit<z.input<typeof beliefsInput>, 'key'>
 
 export const beliefs = operation({
   name: 'beliefs',
-  summary: 'Lay out a fact on both clocks',
+  summary: 'Read a fact by valid time and known time',
   args: ['key', '...'],
   permission: 'read',
   input: beliefsInput,

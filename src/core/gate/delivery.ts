@@ -37,7 +37,10 @@ export interface Traces {
   reply: string | undefined
 }
 
-/** Makes a retried request idempotent, and refuses a late one whose scope has been erased. */
+/**
+ * Makes a retried request idempotent, and refuses a late one whose scope has been erased. What follows the commit, such
+ * as a scrub, runs again, so a retry also finishes what a crash cut short.
+ */
 export class Arrival {
   readonly #call: Call
   /** Encrypts the reply. Derived from the idempotency key, which is not stored, so the store alone cannot decrypt it. */

@@ -22,7 +22,8 @@ const BEHIND = Symbol('behind')
 /**
  * The audit log is also a ledger of erasures, revocations and rule changes. Before serving a tenant, a store replays
  * the entries that it lacks: at the first call, and whenever it has gone back in time under a running process, as after
- * a rollback or a failover.
+ * a rollback or a failover. Only the log can reveal that, so each call or group commit reads the log once. Replay is
+ * per tenant, so opening a store costs the same with any number of tenants.
  */
 export class Ledger {
   readonly #runtime: Runtime

@@ -45,7 +45,7 @@ export type PastBundle = z.output<typeof pastBundle>
 
 export const pastBundles = operation({
   name: 'audit.bundles',
-  summary: 'Show again what a recall gave out',
+  summary: 'Show what an earlier recall returned',
   args: ['idOrLabel', '...'],
   permission: 'govern',
   shows: true,

@@ -91,7 +91,7 @@ export type ProfileReader = (
 
 export const recall = operation({
   name: 'recall',
-  summary: 'Find what bears on a query',
+  summary: 'Find the memories that match a query',
   args: ['query', '...'],
   permission: 'read',
   input: keepingOffsetOf('askedAt', input),

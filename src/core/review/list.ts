@@ -66,7 +66,7 @@ export type ReviewOptions = z.input<typeof input>
 
 export const listReviews = operation({
   name: 'review.list',
-  summary: 'List what waits for a verdict',
+  summary: 'List the review queue',
   permission: 'review',
   shows: true,
   input,

@@ -41,7 +41,7 @@ export type AcceptOptions = Omit<z.input<typeof acceptInput>, 'id'>
 export const accept = operation({
   ...shared,
   name: 'review.accept',
-  summary: 'Let a memory count, and its rival give way',
+  summary: 'Accept a memory that waits for review',
   args: ['id', '...'],
   input: acceptInput,
   run: ({ only, ...asked }, call) =>
@@ -64,7 +64,7 @@ export const accept = operation({
 export const reject = operation({
   ...shared,
   name: 'review.reject',
-  summary: 'Void a memory that waits',
+  summary: 'Reject a memory that waits for review',
   args: ['id', '...'],
   run: (asked, call) => settle(asked, call, (decision) => decision.reject()),
 })
@@ -72,7 +72,7 @@ export const reject = operation({
 export const coexist = operation({
   ...shared,
   name: 'review.coexist',
-  summary: 'Let both sides count',
+  summary: 'Keep both sides of a conflict',
   args: ['id', '...'],
   run: (asked, call) => settle(asked, call, (decision) => decision.coexist()),
 })

@@ -20,7 +20,7 @@ export type RetractOptions = Omit<z.input<typeof input>, 'id'>
 
 export const retract = operation({
   name: 'retract',
-  summary: 'Take a memory back',
+  summary: 'Retract a memory',
   args: ['id', '...'],
   permission: 'write',
   input,

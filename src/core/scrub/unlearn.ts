@@ -8,7 +8,7 @@ import { contentsOf, learningOf, type Runtime } from '../runtime/runtime.ts'
 
 /**
  * Applies the ledger to the learning store: drops the feedback on each erased memory, and from each erased scope.
- * Returns whether the bytes were scrubbed too.
+ * Following the ledger lets an erasure reach it after a crash too. Returns whether the bytes were scrubbed too.
  */
 export async function unlearnErased(
   runtime: Runtime,

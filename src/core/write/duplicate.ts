@@ -65,7 +65,10 @@ function newTagsFor(twin: Twin, { tags }: Draft): string[] {
   return unique(tags).filter((tag) => !present.includes(tag))
 }
 
-/** Tags decide which rules apply, so one user may not tag a memory that other users share. */
+/**
+ * Tags decide which rules apply, so one user may not tag a memory that other users share.
+ * A write that may not add its tags, or would exceed their limit, becomes a new memory.
+ */
 function mayTag(caller: Caller, twin: Twin, draft: Draft): boolean {
   const added = newTagsFor(twin, draft).length
   if (added === 0) return true

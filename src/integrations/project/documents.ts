@@ -31,7 +31,7 @@ export interface Documents {
 
 /**
  * Finds a project's documents. Instruction files such as `AGENTS.md` are excluded, since hosts load those themselves.
- * `onlyTracked` is for a team server, which must not receive the repository's untracked files.
+ * `onlyTracked` is for a team server, which must receive neither untracked files nor the hosts' private notes.
  */
 export function documentsOf(root: string, { onlyTracked }: { onlyTracked: boolean }): Documents {
   const files = filesIn(root, '--cached', ...(onlyTracked ? [] : (['--others'] as const))).filter(
@@ -48,7 +48,7 @@ export function documentsOf(root: string, { onlyTracked }: { onlyTracked: boolea
   return {
     records: matching(RECORDS),
     notes: matching(NOTES).filter((path) => !RECORDS.test(path)),
-    ofHosts: memoryFoldersOf(root)
+    ofHosts: (onlyTracked ? [] : memoryFoldersOf(root))
       .flatMap((folder) => entriesOf(folder))
       .filter((path) => path.endsWith('.md') && isPlainFile(path)),
   }

@@ -5,7 +5,7 @@ import { erasedConditions, UNCONDITIONAL } from './condition.ts'
 /**
  * The blanks on one subject and key after `memories` are erased, including the earlier blanks. A blank keeps its
  * position in the timeline, so that no older value comes back. It keeps its conditions, and its member of a many-valued
- * key, only while an unerased claim still contains them.
+ * key, only while an unerased claim still contains them. After that it counts as unconditional, and ends no member.
  */
 export function blanksAfter(
   claims: readonly Claim[],

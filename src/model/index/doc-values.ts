@@ -35,19 +35,19 @@ export function docPageOf(slot: number): number {
 export function toDocValues(memory: Memory, { length, traits }: IndexEntry): Buffer {
   const turn = memory.kind === 'turn'
   const flags = (turn ? IS_TURN : 0) | (memory.claimCount > 0 ? HAS_CLAIMS : 0)
-  const card = Buffer.allocUnsafe(DOC_VALUE_BYTES)
-  card.writeUInt32LE(memory.seq, 0)
-  card.writeUInt32LE(turn && memory.thread !== undefined ? crc32(memory.thread) || 1 : 0, 4)
-  card.writeInt32LE(Math.floor(memory.observedAt / HOUR), 8)
-  card.writeUInt16LE(Math.min(length, 0xffff), LENGTH_OFFSET)
-  card.writeUInt8(memory.importance | (traits << IMPORTANCE_BITS), 14)
-  card.writeUInt8(flags | (ORIGINS.indexOf(memory.origin) << 2), 15)
-  return card
+  const bytes = Buffer.allocUnsafe(DOC_VALUE_BYTES)
+  bytes.writeUInt32LE(memory.seq, 0)
+  bytes.writeUInt32LE(turn && memory.thread !== undefined ? crc32(memory.thread) || 1 : 0, 4)
+  bytes.writeInt32LE(Math.floor(memory.observedAt / HOUR), 8)
+  bytes.writeUInt16LE(Math.min(length, 0xffff), LENGTH_OFFSET)
+  bytes.writeUInt8(memory.importance | (traits << IMPORTANCE_BITS), 14)
+  bytes.writeUInt8(flags | (ORIGINS.indexOf(memory.origin) << 2), 15)
+  return bytes
 }
 
 /** A copy of the page with the doc values of these slots zeroed. */
-export function withoutDocs(deck: Uint8Array, slots: readonly number[]): Buffer {
-  const blanked = Buffer.from(deck)
+export function withoutDocs(page: Uint8Array, slots: readonly number[]): Buffer {
+  const blanked = Buffer.from(page)
   for (const slot of slots) {
     const start = (slot % DOCS_PER_PAGE) * DOC_VALUE_BYTES
     blanked.fill(0, start, start + DOC_VALUE_BYTES)

@@ -26,7 +26,7 @@ export type PostingList = Omit<PostingsRow, 'tenant'>
  */
 const FILED_EVERY = 32
 /** Term lists longer than this (about 400 terms) are merged immediately. */
-const LONGEST_FRESH = 3600
+const LONGEST_PENDING = 3600
 
 /** The total length of the term lists merged in one step. This bounds memory use. */
 const FILED_AT_ONCE = 1_000_000
@@ -145,7 +145,7 @@ export class Postings extends Table<MemorySchema> {
       for (const entry of inBlock) {
         addTo(byTerm, entry)
         length += entry.terms.length
-        if (length > LONGEST_FRESH * FILED_EVERY) await giveWay()
+        if (length > LONGEST_PENDING * FILED_EVERY) await giveWay()
         if (length < FILED_AT_ONCE && entry !== inBlock.at(-1)) continue
         await this.inSteps([...byTerm.keys()].sort(), (terms) =>
           this.#append(listsOf({ shelf, block }, byTerm, terms)),
@@ -186,7 +186,7 @@ function splitLists(row: { labels: string | null; lists: Uint8Array } | undefine
 
 function isDueForFiling(entries: readonly SlottedTerms[]): boolean {
   const length = entries.reduce((sum, { terms }) => sum + terms.length, 0)
-  return length > LONGEST_FRESH || entries.some(({ slot }) => (slot + 1) % FILED_EVERY === 0)
+  return length > LONGEST_PENDING || entries.some(({ slot }) => (slot + 1) % FILED_EVERY === 0)
 }
 
 /** Enumerates the numbers of the shelves' newest blocks. The key has block before term, so a term seek needs them. */

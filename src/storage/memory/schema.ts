@@ -196,14 +196,14 @@ export interface PostingsRow extends Tenanted {
   list: Uint8Array
 }
 
-export interface FreshEntryRow extends Tenanted {
+export interface PendingPostingRow extends Tenanted {
   shelf: number
   slot: number
   /** For each term, a line break, the term, a space and its frequency. */
   terms: string
 }
 
-export interface DeckRow extends Tenanted {
+export interface DocValuePageRow extends Tenanted {
   shelf: number
   deck: number
   cards: Uint8Array
@@ -315,8 +315,8 @@ export interface MemorySchema {
   writers: WriterRow
   outcomes: OutcomeRow
   postings: PostingsRow
-  fresh_entries: FreshEntryRow
-  decks: DeckRow
+  fresh_entries: PendingPostingRow
+  decks: DocValuePageRow
   vectors: VectorRow
   sketches: SketchRow
   spaces: SpaceRow

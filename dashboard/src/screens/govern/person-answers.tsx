@@ -100,7 +100,7 @@ function DeedDialog({
           <>
             <p>
               {memories(count)} {fate}.
-              {derived > 0 && ` Of those, ${derived} only cite theirs, or hold their words.`}
+              {derived > 0 && ` Of those, ${derived} only quote or cite theirs.`}
               {kept > 0 && ` ${memories(kept)} must stay, because of ${keptBy.join(', ')}.`}
               {deed === 'erase' &&
                 ` Their tokens, and the rules and key definitions of their scope, ${kept > 0 ? 'stay for as long as those do' : 'go too'}.`}

@@ -65,7 +65,7 @@ interface Plan {
 
 export const runRetention = operation({
   name: 'retention.run',
-  summary: 'Do what is due under the retention rules',
+  summary: 'Apply the retention rules',
   permission: 'govern',
   input,
   output: retentionReport,

@@ -59,7 +59,7 @@ interface Plan extends Reversal {
 
 export const undo = operation({
   name: 'actors.undo',
-  summary: 'Take back all that an actor did',
+  summary: 'Undo the changes of an actor',
   args: ['actor', '...'],
   permission: 'govern',
   input,
