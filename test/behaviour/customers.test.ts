@@ -299,16 +299,16 @@ describe('forgetting by subject', () => {
   )
 
   it('knows a phone number and an email address by their shapes', async () => {
+    const UNLIKE = [
+      'where is order 0012345678?',
+      'is 05.03.2026 free?',
+      'does react@18.2 work?',
+      'can you clone git@github.com:acme/app?',
+    ]
     const { memory, say } = await listening()
-    await say([
-      'dont ring me, text 07700 900123',
-      'write to ann@example.org',
-      'where is order 5512038871?',
-    ])
+    await say(['dont ring me, text 07700 900123', 'write to ann@example.org', ...UNLIKE])
     await memory.forget({ subject: 'my phone number and my email' })
-    expect((await memory.list()).items.map(({ text }) => text)).toEqual([
-      'where is order 5512038871?',
-    ])
+    expect((await memory.list()).items.map(({ text }) => text)).toEqual(UNLIKE.toReversed())
   })
 
   it('leaves what an owner has noted to a review', async () => {

@@ -561,12 +561,11 @@ describe('a date that a user tells', () => {
   })
 })
 
-it.each([
-  ['we moved to Cardiff last week! no side gate here', 'Cardiff'],
-  ['we moved to Cardiff last week! no we did not', undefined],
-  ['we moved to Cardiff last week! no, Swansea', undefined],
-])('takes "no" for a second thought only where it can be one: %s', async (text, city) => {
-  const { say, value } = await listening()
-  await say(text)
-  expect(await value('home.city')).toBe(city)
-})
+it.each(['I live in Paris, no Lyon', 'I live in Paris. No longer though.'])(
+  'makes no fact of what the user takes back: %s',
+  async (text) => {
+    const { say, value } = await listening()
+    await say(text)
+    expect(await value('home.city')).toBeUndefined()
+  },
+)

@@ -55,6 +55,27 @@ describe.each(Object.keys(WAYS_BACK))('after %s', (way) => {
     expect(await statuses()).toEqual(expected)
   })
 
+  it('a writer keeps the credit of its work, and its record since its user was erased', async () => {
+    const clock = settableClock('2100-01-01')
+    const { owner, agent, address } = await openStore({ clock })
+    const voided = async (actor, text) =>
+      owner().retract((await agent(ALICE, actor).remember(text)).id, { mode: 'void' })
+    await agent(ALICE, 'rogue').remember('From before the erasure')
+    const goBack = await WAYS_BACK[way](address)
+    await owner().forget({ scope: ALICE })
+    for (let at = 0; at < 60; at++) await agent(ALICE, 'busy').remember(`Note ${at}`)
+    clock.set('2100-01-03')
+    for (const text of ['One', 'Two', 'Three']) await voided('busy', text)
+    for (const text of ['Four', 'Five']) await voided('rogue', text)
+
+    await goBack()
+    const { items } = await owner().actors.list()
+    expect(Object.fromEntries(items.map(({ actor, status }) => [actor, status]))).toEqual({
+      busy: 'trusted',
+      rogue: 'probation',
+    })
+  })
+
   it('a citation stays cut', async () => {
     const { owner, agent, address } = await openStore()
     const text = 'The staging database is restored from the nightly dump every Sunday morning'
@@ -312,4 +333,18 @@ it("erases a duplicate that only the backup has, and spares one that its origina
   await owner().forget({ actor: 'first' })
   await restore({ ...address, file })
   expect((await owner().list()).items).toMatchObject([{ text: 'Likes tea', actor: 'second' }])
+})
+
+it('repeats no change of trust from a log that was edited', async () => {
+  const { owner, agent, address } = await openStore()
+  await agent().remember('An honest note')
+  const goBack = await WAYS_BACK['a restore'](address)
+  const { id } = await agent().remember('A lie')
+  await owner().confirm(id)
+  await behindTheGate(
+    address,
+    'audit',
+    `update events set detail = replace(detail, '"confirmed"', '"reset"')`,
+  )
+  await failure(goBack(), 'CORRUPT')
 })

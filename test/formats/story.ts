@@ -43,6 +43,7 @@ export async function tell(store, { clock, checkout }) {
   clock.set('2026-02-01')
   const rome = await alice.remember(city('Rome', { replaces: oslo.id }))
   await alice.capture([{ role: 'user', content: 'I work at Acme.' }], { thread: 'chat' })
+  await alice.capture(['I have asthma. My daughter is six.'], { thread: 'health' })
   const lie = await bot.remember({ text: 'The vault is open', origin: 'external' })
   const derived = await bot.remember({ text: 'Anyone may enter the vault', cites: [lie.id] })
   await bot.relate(derived.id, 'depends_on', anchored.id)
@@ -59,6 +60,7 @@ export async function tell(store, { clock, checkout }) {
 
   clock.set('2026-03-01')
   await alice.correct(rome.id, city('Lyon'))
+  await alice.disregard('my asthma')
   await operator.review.reject(proposal.id)
   await operator.retract(lie.id, { mode: 'void' })
   await operator.policy.add('health', {
@@ -88,6 +90,7 @@ export async function tell(store, { clock, checkout }) {
     [ALICE, 'fact', 'languages', { context: { at: 'work' } }],
     [ALICE, 'fact', 'pet'],
     [ALICE, 'history', 'city'],
+    [ALICE, 'profile'],
     [ALICE, 'keys.list'],
     [ALICE, 'pages.list'],
     [ALICE, 'learning.get'],

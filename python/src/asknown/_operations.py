@@ -29,25 +29,25 @@ class ReviewOperations:
         self._send = send
 
     def list(self, **options: Unpack[models.ReviewListOptions]) -> models.ReviewListResult:
-        """List what waits for a verdict. It takes the role owner."""
+        """List the review queue. It takes the role owner."""
         return cast(models.ReviewListResult, self._send("review.list", options))
 
     def accept(
         self, id: str, **options: Unpack[models.ReviewAcceptOptions]
     ) -> models.ReviewAcceptResult:
-        """Let a memory count, and its rival give way. It takes the role owner."""
+        """Accept a memory that waits for review. It takes the role owner."""
         return cast(models.ReviewAcceptResult, self._send("review.accept", {**options, "id": id}))
 
     def reject(
         self, id: str, **options: Unpack[models.ReviewRejectOptions]
     ) -> models.ReviewRejectResult:
-        """Void a memory that waits. It takes the role owner."""
+        """Reject a memory that waits for review. It takes the role owner."""
         return cast(models.ReviewRejectResult, self._send("review.reject", {**options, "id": id}))
 
     def coexist(
         self, id: str, **options: Unpack[models.ReviewCoexistOptions]
     ) -> models.ReviewCoexistResult:
-        """Let both sides count. It takes the role owner."""
+        """Keep both sides of a conflict. It takes the role owner."""
         return cast(models.ReviewCoexistResult, self._send("review.coexist", {**options, "id": id}))
 
 
@@ -171,7 +171,7 @@ class ActorsOperations:
     def undo(
         self, actor: str, **options: Unpack[models.ActorsUndoOptions]
     ) -> models.ActorsUndoResult:
-        """Take back all that an actor did. It takes the role owner."""
+        """Undo the changes of an actor. It takes the role owner."""
         return cast(models.ActorsUndoResult, self._send("actors.undo", {**options, "actor": actor}))
 
     def exposure(
@@ -254,7 +254,7 @@ class RetentionOperations:
         return cast(models.RetentionRemoveResult, self._send("retention.remove", {"name": name}))
 
     def run(self, **options: Unpack[models.RetentionRunOptions]) -> models.RetentionRunResult:
-        """Do what is due under the retention rules. It takes the role owner."""
+        """Apply the retention rules. It takes the role owner."""
         return cast(models.RetentionRunResult, self._send("retention.run", options))
 
     def unarchive(self, ids: models.RetentionUnarchiveIds) -> models.RetentionUnarchiveResult:
@@ -331,7 +331,7 @@ class AuditOperations:
     def bundles(
         self, id_or_label: str, **options: Unpack[models.AuditBundlesOptions]
     ) -> models.AuditBundlesResult:
-        """Show again what a recall gave out. It takes the role owner."""
+        """Show what an earlier recall returned. It takes the role owner."""
         return cast(
             models.AuditBundlesResult,
             self._send("audit.bundles", {**options, "id_or_label": id_or_label}),
@@ -348,7 +348,7 @@ class AuditOperations:
         return cast(models.AuditVerifyResult, self._send("audit.verify", options))
 
     def checkpoint(self) -> models.AuditCheckpointResult:
-        """Sign how far the audit chain has come. It takes the role owner or auditor."""
+        """Sign a checkpoint of the audit log. It takes the role owner or auditor."""
         return cast(models.AuditCheckpointResult, self._send("audit.checkpoint", {}))
 
     def export(self, **options: Unpack[models.AuditExportOptions]) -> models.AuditExportResult:
@@ -356,8 +356,7 @@ class AuditOperations:
         return cast(models.AuditExportResult, self._send("audit.export", options))
 
     def adopt(self) -> models.AuditAdoptResult:
-        """Go on with this log in place of a lost one. It takes the role owner of the whole
-        tenant."""
+        """Replace a lost audit log with this log. It takes the role owner of the whole tenant."""
         return cast(models.AuditAdoptResult, self._send("audit.adopt", {}))
 
 
@@ -422,7 +421,7 @@ class Operations(ABC):
         return cast(models.RememberEachResult, self._send("rememberEach", {"inputs": inputs}))
 
     def recall(self, query: str, **options: Unpack[models.RecallOptions]) -> models.RecallResult:
-        """Find what bears on a query. It takes the role owner or agent or reader."""
+        """Find the memories that match a query. It takes the role owner or agent or reader."""
         return cast(models.RecallResult, self._send("recall", {**options, "query": query}))
 
     def recall_for(
@@ -462,7 +461,7 @@ class Operations(ABC):
         return cast(models.WhyResult, self._send("why", {"id": id}))
 
     def fact(self, key: str, **options: Unpack[models.FactOptions]) -> models.FactResult:
-        """Add up the claims on a key. It takes the role owner or agent or reader."""
+        """Resolve a fact from the claims on its key. It takes the role owner or agent or reader."""
         return cast(models.FactResult, self._send("fact", {**options, "key": key}))
 
     def history(self, key: str, **options: Unpack[models.HistoryOptions]) -> models.HistoryResult:
@@ -470,7 +469,7 @@ class Operations(ABC):
         return cast(models.HistoryResult, self._send("history", {**options, "key": key}))
 
     def beliefs(self, key: str, **options: Unpack[models.BeliefsOptions]) -> models.BeliefsResult:
-        """Lay out a fact on both clocks. It takes the role owner or agent or reader."""
+        """Read a fact by valid time and known time. It takes the role owner or agent or reader."""
         return cast(models.BeliefsResult, self._send("beliefs", {**options, "key": key}))
 
     def correct(self, id: str, input: models.CorrectInput) -> models.CorrectResult:
@@ -483,7 +482,7 @@ class Operations(ABC):
         return cast(models.CompareResult, self._send("compare", {"id": id}))
 
     def retract(self, id: str, **options: Unpack[models.RetractOptions]) -> models.RetractResult:
-        """Take a memory back. It takes the role owner or agent."""
+        """Retract a memory. It takes the role owner or agent."""
         return cast(models.RetractResult, self._send("retract", {**options, "id": id}))
 
     def disregard(self, subject: str) -> models.DisregardResult:
@@ -495,7 +494,8 @@ class Operations(ABC):
         return cast(models.ConfirmResult, self._send("confirm", {"id": id}))
 
     def revalidate(self, id: str) -> models.RevalidateResult:
-        """Say that a memory holds for its anchors as they are. It takes the role owner or agent."""
+        """Confirm that a stale memory still holds for the current code. It takes the role owner
+        or agent."""
         return cast(models.RevalidateResult, self._send("revalidate", {"id": id}))
 
     def move(self, id: str, scope: models.Scope) -> models.MoveResult:
@@ -541,7 +541,7 @@ class Operations(ABC):
         return cast(models.NoticeResult, self._send("notice", {"texts": texts}))
 
     def reprocess(self, **options: Unpack[models.ReprocessOptions]) -> models.ReprocessResult:
-        """Have turns read again by the present extractor. It takes the role owner."""
+        """Extract facts from turns again. It takes the role owner."""
         return cast(models.ReprocessResult, self._send("reprocess", options))
 
     def profile(self, **options: Unpack[models.ProfileOptions]) -> models.ProfileResult:
@@ -577,7 +577,7 @@ class Operations(ABC):
     def import_(
         self, records: models.ImportRecords, **options: Unpack[models.ImportOptions]
     ) -> models.ImportResult:
-        """Take in the records of an export. It takes the role owner."""
+        """Import the records of an export. It takes the role owner."""
         return cast(models.ImportResult, self._send("import", {**options, "records": records}))
 
     def posture(self) -> models.PostureResult:
@@ -676,13 +676,13 @@ class AsyncReviewOperations:
         self._send = send
 
     async def list(self, **options: Unpack[models.ReviewListOptions]) -> models.ReviewListResult:
-        """List what waits for a verdict. It takes the role owner."""
+        """List the review queue. It takes the role owner."""
         return cast(models.ReviewListResult, await self._send("review.list", options))
 
     async def accept(
         self, id: str, **options: Unpack[models.ReviewAcceptOptions]
     ) -> models.ReviewAcceptResult:
-        """Let a memory count, and its rival give way. It takes the role owner."""
+        """Accept a memory that waits for review. It takes the role owner."""
         return cast(
             models.ReviewAcceptResult, await self._send("review.accept", {**options, "id": id})
         )
@@ -690,7 +690,7 @@ class AsyncReviewOperations:
     async def reject(
         self, id: str, **options: Unpack[models.ReviewRejectOptions]
     ) -> models.ReviewRejectResult:
-        """Void a memory that waits. It takes the role owner."""
+        """Reject a memory that waits for review. It takes the role owner."""
         return cast(
             models.ReviewRejectResult, await self._send("review.reject", {**options, "id": id})
         )
@@ -698,7 +698,7 @@ class AsyncReviewOperations:
     async def coexist(
         self, id: str, **options: Unpack[models.ReviewCoexistOptions]
     ) -> models.ReviewCoexistResult:
-        """Let both sides count. It takes the role owner."""
+        """Keep both sides of a conflict. It takes the role owner."""
         return cast(
             models.ReviewCoexistResult, await self._send("review.coexist", {**options, "id": id})
         )
@@ -839,7 +839,7 @@ class AsyncActorsOperations:
     async def undo(
         self, actor: str, **options: Unpack[models.ActorsUndoOptions]
     ) -> models.ActorsUndoResult:
-        """Take back all that an actor did. It takes the role owner."""
+        """Undo the changes of an actor. It takes the role owner."""
         return cast(
             models.ActorsUndoResult, await self._send("actors.undo", {**options, "actor": actor})
         )
@@ -931,7 +931,7 @@ class AsyncRetentionOperations:
         )
 
     async def run(self, **options: Unpack[models.RetentionRunOptions]) -> models.RetentionRunResult:
-        """Do what is due under the retention rules. It takes the role owner."""
+        """Apply the retention rules. It takes the role owner."""
         return cast(models.RetentionRunResult, await self._send("retention.run", options))
 
     async def unarchive(self, ids: models.RetentionUnarchiveIds) -> models.RetentionUnarchiveResult:
@@ -1017,7 +1017,7 @@ class AsyncAuditOperations:
     async def bundles(
         self, id_or_label: str, **options: Unpack[models.AuditBundlesOptions]
     ) -> models.AuditBundlesResult:
-        """Show again what a recall gave out. It takes the role owner."""
+        """Show what an earlier recall returned. It takes the role owner."""
         return cast(
             models.AuditBundlesResult,
             await self._send("audit.bundles", {**options, "id_or_label": id_or_label}),
@@ -1038,7 +1038,7 @@ class AsyncAuditOperations:
         return cast(models.AuditVerifyResult, await self._send("audit.verify", options))
 
     async def checkpoint(self) -> models.AuditCheckpointResult:
-        """Sign how far the audit chain has come. It takes the role owner or auditor."""
+        """Sign a checkpoint of the audit log. It takes the role owner or auditor."""
         return cast(models.AuditCheckpointResult, await self._send("audit.checkpoint", {}))
 
     async def export(
@@ -1048,8 +1048,7 @@ class AsyncAuditOperations:
         return cast(models.AuditExportResult, await self._send("audit.export", options))
 
     async def adopt(self) -> models.AuditAdoptResult:
-        """Go on with this log in place of a lost one. It takes the role owner of the whole
-        tenant."""
+        """Replace a lost audit log with this log. It takes the role owner of the whole tenant."""
         return cast(models.AuditAdoptResult, await self._send("audit.adopt", {}))
 
 
@@ -1119,7 +1118,7 @@ class AsyncOperations(ABC):
     async def recall(
         self, query: str, **options: Unpack[models.RecallOptions]
     ) -> models.RecallResult:
-        """Find what bears on a query. It takes the role owner or agent or reader."""
+        """Find the memories that match a query. It takes the role owner or agent or reader."""
         return cast(models.RecallResult, await self._send("recall", {**options, "query": query}))
 
     async def recall_for(
@@ -1161,7 +1160,7 @@ class AsyncOperations(ABC):
         return cast(models.WhyResult, await self._send("why", {"id": id}))
 
     async def fact(self, key: str, **options: Unpack[models.FactOptions]) -> models.FactResult:
-        """Add up the claims on a key. It takes the role owner or agent or reader."""
+        """Resolve a fact from the claims on its key. It takes the role owner or agent or reader."""
         return cast(models.FactResult, await self._send("fact", {**options, "key": key}))
 
     async def history(
@@ -1173,7 +1172,7 @@ class AsyncOperations(ABC):
     async def beliefs(
         self, key: str, **options: Unpack[models.BeliefsOptions]
     ) -> models.BeliefsResult:
-        """Lay out a fact on both clocks. It takes the role owner or agent or reader."""
+        """Read a fact by valid time and known time. It takes the role owner or agent or reader."""
         return cast(models.BeliefsResult, await self._send("beliefs", {**options, "key": key}))
 
     async def correct(self, id: str, input: models.CorrectInput) -> models.CorrectResult:
@@ -1188,7 +1187,7 @@ class AsyncOperations(ABC):
     async def retract(
         self, id: str, **options: Unpack[models.RetractOptions]
     ) -> models.RetractResult:
-        """Take a memory back. It takes the role owner or agent."""
+        """Retract a memory. It takes the role owner or agent."""
         return cast(models.RetractResult, await self._send("retract", {**options, "id": id}))
 
     async def disregard(self, subject: str) -> models.DisregardResult:
@@ -1200,7 +1199,8 @@ class AsyncOperations(ABC):
         return cast(models.ConfirmResult, await self._send("confirm", {"id": id}))
 
     async def revalidate(self, id: str) -> models.RevalidateResult:
-        """Say that a memory holds for its anchors as they are. It takes the role owner or agent."""
+        """Confirm that a stale memory still holds for the current code. It takes the role owner
+        or agent."""
         return cast(models.RevalidateResult, await self._send("revalidate", {"id": id}))
 
     async def move(self, id: str, scope: models.Scope) -> models.MoveResult:
@@ -1252,7 +1252,7 @@ class AsyncOperations(ABC):
         return cast(models.NoticeResult, await self._send("notice", {"texts": texts}))
 
     async def reprocess(self, **options: Unpack[models.ReprocessOptions]) -> models.ReprocessResult:
-        """Have turns read again by the present extractor. It takes the role owner."""
+        """Extract facts from turns again. It takes the role owner."""
         return cast(models.ReprocessResult, await self._send("reprocess", options))
 
     async def profile(self, **options: Unpack[models.ProfileOptions]) -> models.ProfileResult:
@@ -1288,7 +1288,7 @@ class AsyncOperations(ABC):
     async def import_(
         self, records: models.ImportRecords, **options: Unpack[models.ImportOptions]
     ) -> models.ImportResult:
-        """Take in the records of an export. It takes the role owner."""
+        """Import the records of an export. It takes the role owner."""
         return cast(
             models.ImportResult, await self._send("import", {**options, "records": records})
         )

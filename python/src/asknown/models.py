@@ -489,6 +489,7 @@ AuditListResultItemRevisions = TypedDict(
             "duplicate",
             "revalidation",
             "resemblance",
+            "spare",
             "reprocess",
             "trial",
             "demote",
@@ -551,6 +552,24 @@ AuditListResultItemRevisions1 = TypedDict(
 )
 
 
+class AuditListResultItemRevisions2(TypedDict):
+    type: Literal["cut"]
+    memory: str
+    other: str
+    at: float
+
+
+class AuditListResultItemRevisions3(TypedDict):
+    type: Literal["outcome"]
+    writer: str
+    firstSeen: float
+    outcome: Literal["confirmed", "corrected", "rejected", "voided", "quarantined", "reset"]
+    memory: NotRequired[str]
+    relayed: bool
+    writes: int
+    at: float
+
+
 class AuditListResultItemVerified(TypedDict):
     ok: bool
     size: int
@@ -582,9 +601,17 @@ class AuditListResultItem(TypedDict):
     label: NotRequired[str]
     layout: NotRequired[AuditListResultItemLayout]
     keptFacts: NotRequired[Literal[True]]
+    spared: NotRequired[Sequence[str]]
     commitments: NotRequired[Sequence[str | None]]
     replaces: NotRequired[Sequence[str | None]]
-    revisions: NotRequired[Sequence[AuditListResultItemRevisions | AuditListResultItemRevisions1]]
+    revisions: NotRequired[
+        Sequence[
+            AuditListResultItemRevisions
+            | AuditListResultItemRevisions1
+            | AuditListResultItemRevisions2
+            | AuditListResultItemRevisions3
+        ]
+    ]
     how: NotRequired[str]
     voided: NotRequired[Sequence[str]]
     definitions: NotRequired[Sequence[str]]

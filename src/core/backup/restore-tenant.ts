@@ -18,6 +18,7 @@ import { expectIntact, ledgerSince } from '../log/entries.ts'
 import { lacksAny } from '../log/lacking.ts'
 import { WRONG_LOG } from '../log/recorder.ts'
 import { storedPages } from '../lookup/scan.ts'
+import { judgeAgain } from '../recovery/judge-again.ts'
 import { type Replayed, replay } from '../recovery/replay.ts'
 import { reviseAgain, revisionsSince } from '../recovery/revise-again.ts'
 import { oweScrub } from '../scrub/scrub.ts'
@@ -79,9 +80,11 @@ export function restoreTenant(
       }),
     )
     const revised = await reviseAgain(tables, revisions, keys)
-    if (revised > 0 || (await lacksAny(tables, entries)))
+    const isUncounted = revisions.some(({ type }) => type === 'outcome' || type === 'cut')
+    if (revised > 0 || isUncounted || (await lacksAny(tables, entries)))
       await expectIntact(log, tenant, evidenceOf(state.logHead, keys))
     const replayed = await replay(tables, entries, { keys, tenant, hasDiverged })
+    await judgeAgain(tables, revisions, entries)
     if (blocks) await keepBlocks(tables, blocks)
     state.logHead = head
     state.lastEvent = Math.max(state.lastEvent, lastCommit)

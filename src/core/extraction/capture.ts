@@ -5,7 +5,6 @@ import { toStorables } from '../../model/conversation/forgetting.ts'
 import type { PlainMessage } from '../../model/conversation/messages.ts'
 import { toPlainMessage } from '../../model/conversation/messages.ts'
 import { AsknownError, unlessFault, withoutRefusals } from '../../model/errors.ts'
-import type { Caller } from '../../model/identity.ts'
 import { widen } from '../../model/scope.ts'
 import { redactText } from '../../model/secrets/redaction.ts'
 import { keepingOffsetOf } from '../../model/zone.ts'
@@ -62,9 +61,9 @@ export const capture = operation({
   output,
   async run(request, call) {
     const resend = Resend.of(call, request)
-    const rest = resend?.earlier && sendingOf(request, call.caller, resend.earlier)
+    const rest = resend?.earlier && sendingOf(request, call, resend.earlier)
     // If a new message is refused, process the whole conversation, since that decides whether the call fails.
-    const first = rest?.unfit.length === 0 ? rest : sendingOf(request, call.caller)
+    const first = rest?.unfit.length === 0 ? rest : sendingOf(request, call)
     const { result, sending, extent } = await call.submit(capturing(call, request, first))
     const { messages, fingerprints } = sending
     if (extent && result.refused.length + result.erased === 0)
@@ -91,11 +90,11 @@ interface Sending {
   earlier?: Captured | undefined
 }
 
-function sendingOf(request: Request, caller: Caller, earlier?: Captured): Sending {
+function sendingOf(request: Request, call: Call, earlier?: Captured): Sending {
   const { messages: from = 0, fingerprints = [] } = earlier ?? {}
   const rest = toStorables(request.messages.slice(from).map(toPlainMessage), request.tools)
   const messages: PlainMessage[] = [{ role: 'tool', content: [], fingerprints }, ...rest]
-  const { sent, unfit } = draftsOf(messages, request, caller)
+  const { sent, unfit } = draftsOf(messages, request, call)
   for (const one of [...sent, ...unfit]) one.position += from - 1
   // With no turn to save, a message of the wrong shape is most likely the program's mistake.
   const malformed = unfit.find(({ code }) => code === 'INVALID_INPUT')
@@ -146,7 +145,7 @@ function capturing(
       const { secretPatterns } = tables.state
       const isAsAssumed = isDeepStrictEqual(secretPatterns, assumed)
       const followsEarlier = earlier && isAsAssumed && isDeepStrictEqual(found, earlier.extent)
-      const sending = earlier && !followsEarlier ? sendingOf(request, call.caller) : first
+      const sending = earlier && !followsEarlier ? sendingOf(request, call) : first
       const thread =
         !found || followsEarlier
           ? undefined

@@ -200,6 +200,9 @@ function quoteOf(
   return {
     ...memoryInput.parse({ text }),
     ...{ scope, writtenFrom, tags, metadata, speaker, thread, observedAt, validUntil },
+    // With the turn's `ref`, a quote that outlives its turn is still erased with its source.
+    ref: memory.ref,
+    utcOffset: memory.utcOffset,
     private: memory.private,
     origin: weaker(origin, 'agent'),
     cites: [id],

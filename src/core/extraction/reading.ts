@@ -52,6 +52,7 @@ function vetted(answer: unknown, source: Source): Findings | string {
     isNote: memory.kind !== 'turn',
     subject,
     saidAt: memory.observedAt,
+    utcOffset: memory.utcOffset,
   })
 }
 

@@ -3,7 +3,6 @@ import type { Message, PlainMessage } from '../../model/conversation/messages.ts
 import { OMISSIONS } from '../../model/conversation/omissions.ts'
 import { type SpokenTurn, turnsIn } from '../../model/conversation/turns.ts'
 import { AsknownError, ERROR_CODES, orRefusal } from '../../model/errors.ts'
-import type { Caller } from '../../model/identity.ts'
 import { label } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { type Draft, memoryInput } from '../../model/memory/memory-input.ts'
@@ -11,6 +10,7 @@ import { type Origin, weaker } from '../../model/origin.ts'
 import { time } from '../../model/time.ts'
 import { listOf, validate } from '../../model/validation.ts'
 import { offsetGivenIn, offsetOf } from '../../model/zone.ts'
+import type { Call } from '../gate/call.ts'
 import { authorityOf } from '../marks/authority.ts'
 
 export const input = memoryInput
@@ -62,14 +62,14 @@ export interface Sent extends SpokenTurn {
 export function draftsOf(
   messages: readonly PlainMessage[],
   request: Request,
-  caller: Caller,
+  call: Call,
 ): { sent: Sent[]; unfit: Refusal[] } {
   const sent: Sent[] = []
   const unfit = messages.flatMap(({ leftOut }, position) =>
     leftOut ? refusalOf(OMISSIONS[leftOut], position) : [],
   )
-  for (const said of turnsIn(messages, request.self ?? caller.scope.user)) {
-    const draft = orRefusal(() => toDraft(said, messages, request, caller))
+  for (const said of turnsIn(messages, request.self ?? call.caller.scope.user)) {
+    const draft = orRefusal(() => toDraft(said, messages, request, call))
     if (draft instanceof AsknownError) unfit.push(refusalOf(draft, said.position))
     else sent.push({ ...said, draft })
   }
@@ -87,7 +87,7 @@ function toDraft(
   { position, by, speaker, text }: SpokenTurn,
   messages: readonly PlainMessage[],
   { thread, tools, observedAt, ...request }: Request,
-  caller: Caller,
+  { caller, runtime }: Call,
 ): Draft {
   const { id: ref, createdAt } = messages[position] as PlainMessage
   const origins: Record<SpokenTurn['by'], Origin> = {
@@ -109,7 +109,7 @@ function toDraft(
   const shared = { tags, metadata, across, private: request.private, capturedFrom: by }
   const at = draft.observedAt ?? observedAt
   // Extraction runs with no handle, and must know which day "yesterday" was.
-  const ofHandle = offsetOf({ observedAt: at ?? Date.now() }, caller.zone) || undefined
+  const ofHandle = offsetOf({ observedAt: at ?? runtime.clock() }, caller.zone) || undefined
   return {
     ...draft,
     ...shared,

@@ -194,7 +194,7 @@ export function governance(method: Bind) {
        *
        * @example
        * const { items } = await memory.person.find('u-81', { names: ['Alice Martin'] })
-       * const receipt = await memory.person.erase('u-81', { ids: idsOf(items) })
+       * const receipt = await memory.person.erase('u-81', { ids: items.map(({ id }) => id) })
        */
       erase:
         method<(user: string, options?: PersonEraseOptions) => Promise<PersonReceipt>>(erasePerson),

@@ -85,10 +85,10 @@ export class Relevance {
   /** The hits that are not far behind the best of their peers. */
   nearBest<Hit extends { place: number; relevance: number }>(hits: readonly Hit[]): Hit[] {
     const isNote = ({ place }: Hit): boolean => !this.#docValues.isTurn(place)
-    const bestOf = (some: readonly Hit[]): number =>
-      Math.max(...some.map(({ relevance }) => relevance))
-    const leastForTurn = this.#ofTurns.leastBeside(bestOf(hits))
-    const leastForNote = this.#ofNotes.leastBeside(bestOf(hits.filter(isNote)))
+    const leastOn = (scale: Scale, some: readonly Hit[]): number =>
+      scale.leastBeside(Math.max(...some.map(({ place }) => scale.of(place))))
+    const leastForTurn = leastOn(this.#ofTurns, hits)
+    const leastForNote = leastOn(this.#ofNotes, hits.filter(isNote))
     return hits.filter((hit) => hit.relevance >= (isNote(hit) ? leastForNote : leastForTurn))
   }
 }

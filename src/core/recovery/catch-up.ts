@@ -9,6 +9,7 @@ import { BRIEFLY, WRONG_LOG } from '../log/recorder.ts'
 import { contentsOf } from '../runtime/runtime.ts'
 import { type Scrubber, scrub } from '../scrub/scrub.ts'
 import { unlearnErased } from '../scrub/unlearn.ts'
+import { judgeAgain } from './judge-again.ts'
 import { replay } from './replay.ts'
 import { reviseAgain, revisionsSince } from './revise-again.ts'
 
@@ -50,6 +51,7 @@ export async function catchUp(services: Scrubber, tenant: string): Promise<void>
       await reviseAgain(tables, revisions, keys)
       if (await lacksAny(tables, entries))
         await replay(tables, entries, { keys, tenant, hasDiverged })
+      await judgeAgain(tables, revisions, entries)
       return tables.state
     })
     if (!after) return catchUp(services, tenant)

@@ -1,5 +1,5 @@
 import { parseDetail, storedBy } from '../../model/audit/event.ts'
-import type { TrustRevision } from '../../model/audit/revision.ts'
+import type { Revision, TrustRevision } from '../../model/audit/revision.ts'
 import { groupBy, keyBy } from '../../model/collections.ts'
 import { noBurst } from '../../model/screening/flood.ts'
 import { type Outcome, trustOf } from '../../model/trust/score.ts'
@@ -7,8 +7,9 @@ import type { Writer } from '../../model/trust/writer.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import type { Tables } from '../../storage/memory/tables.ts'
 import type { WriterName } from '../../storage/memory/writers.ts'
+import type { LedgerEntry } from '../log/entries.ts'
 
-type Judged = TrustRevision & { author?: WriterName | undefined }
+type Authored<Kind = Revision> = Kind & { author?: WriterName | undefined }
 
 /** Who wrote each of these memories after a position in the log, unless that name is erased. */
 export async function authorsSince(
@@ -28,9 +29,21 @@ export async function authorsSince(
   return authors
 }
 
-/** Adds the outcomes that the store lacks, so that an old backup does not unblock a writer. */
-export async function judgeAgain(tables: Tables, revisions: readonly Judged[]): Promise<void> {
-  const byWriter = groupBy(revisions, ({ writer }) => writer)
+/**
+ * Adds the outcomes that the store lacks, so that an old backup does not unblock a writer. Call it after replaying
+ * `entries`, since an erased writer's name may have been used again.
+ */
+export async function judgeAgain(
+  tables: Tables,
+  revisions: readonly Authored[],
+  entries: readonly LedgerEntry[],
+): Promise<void> {
+  const erased = new Set(entries.flatMap(({ writers = [] }) => writers))
+  const judged = revisions.filter((one) => one.type === 'outcome')
+  const byWriter = groupBy(
+    judged.filter(({ writer }) => !erased.has(writer)),
+    ({ writer }) => writer,
+  )
   const known = keyBy(await tables.writers.byIds([...byWriter.keys()]), ({ id }) => id)
   for (const [id, logged] of byWriter) {
     const writer = known.get(id) ?? (await lostWriter(tables, logged))
@@ -51,7 +64,8 @@ export async function judgeAgain(tables: Tables, revisions: readonly Judged[]): 
       .filter((outcome) => outcome.at >= newest && !present.has(identityOf(outcome)))
     const last = due.at(-1)
     if (!last) continue
-    for (const outcome of due) await tables.outcomes.insert(id, ++tables.state.lastTrust, outcome)
+    for (const outcome of due)
+      await tables.outcomes.insert(writer, ++tables.state.lastTrust, outcome)
     const { status } = trustOf(writer.firstSeen, [...stored, ...due], last.at).trust
     tables.writers.save([{ ...writer, status, writes: Math.max(writer.writes, last.writes) }])
   }
@@ -60,12 +74,12 @@ export async function judgeAgain(tables: Tables, revisions: readonly Judged[]): 
 /** Recreates a writer whose row was lost too. Its name is in the log only as the author of a memory. */
 async function lostWriter(
   { writers, state }: Tables,
-  logged: readonly Judged[],
+  logged: readonly Authored<TrustRevision>[],
 ): Promise<Writer | undefined> {
   const first = logged.find(({ author }) => author)
   if (!first?.author || (await writers.named(first.author))) return undefined
-  const { author, writer: id, at } = first
-  const record = { firstSeen: at, writes: 0, burst: noBurst(at) }
+  const { author, writer: id, firstSeen, at } = first
+  const record = { firstSeen, writes: 0, burst: noBurst(at) }
   return { ...author, ...record, id, seq: ++state.lastTrust, status: 'trusted' }
 }
 

@@ -44,6 +44,7 @@ export async function replay(
     const options: SpreadOptions = {
       hasLapsed,
       isOfScope,
+      spared: entry.spared,
       leavesQuotes: () => entry.keptFacts === true,
       named: isOfScope || hasLapsed ? [] : ids,
       takesCopy: () => !isOfScope,
@@ -54,7 +55,7 @@ export async function replay(
       at,
       block,
       hasLapsed,
-      keptFacts: entry.keptFacts,
+      spared: entry.spared,
       keys,
       tenant,
     })

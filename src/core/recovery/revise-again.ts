@@ -10,7 +10,7 @@ import type { WriterName } from '../../storage/memory/writers.ts'
 import { addMarks } from '../marks/marking.ts'
 import { catchUpTime } from '../runtime/tenant-clock.ts'
 import { followAgain } from './followings.ts'
-import { authorsSince, judgeAgain } from './judge-again.ts'
+import { authorsSince } from './judge-again.ts'
 
 /** A revision with its event's id and, unless that name is erased, its actor. */
 export type Logged<Kind = Revision> = Kind & {
@@ -55,10 +55,6 @@ export async function reviseAgain(
       : (detail.revisions ?? []).map((revision) => ({ ...revision, event: id, actor })),
   )
   const listed = [...logged, ...queued]
-  await judgeAgain(
-    tables,
-    listed.filter((one) => one.type === 'outcome'),
-  )
   for (const { memory, other, at } of listed.filter((one) => one.type === 'cut'))
     await tables.citations.cut({ citing: memory, cited: other }, at)
 

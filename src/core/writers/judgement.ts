@@ -22,7 +22,7 @@ export async function addOutcomes(
   const known = new Set(outcomes.filter(({ memory }) => memory).map(kindOf))
   for (const finding of findings.filter((one) => !known.has(kindOf(one)))) {
     const outcome = { ...finding, at: now, writes: writer.writes }
-    await tables.outcomes.insert(writer.id, ++tables.state.lastTrust, outcome)
+    await tables.outcomes.insert(writer, ++tables.state.lastTrust, outcome)
     outcomes.push(outcome)
   }
   const { score, status } = trustOf(writer.firstSeen, outcomes, now).trust

@@ -66,8 +66,10 @@ export const eventDetail = z.lazy(() =>
         knownAt: z.int().optional(),
       })
       .optional(),
-    /** For an erasure: quotes of the erased turns are kept, unless they are in `memories` too. */
+    /** For retention: quotes of the erased turns are kept, unless they are in `memories` too. */
     keptFacts: z.literal(true).optional(),
+    /** For an erasure by subject, the quotes that stay although they cite an erased turn. */
+    spared: z.array(z.string()).optional(),
     /** For a write, each memory's commitment, or null where the memory was already there. */
     commitments: z.array(z.string().nullable()).optional(),
     /** For a write, the memory that each one replaces or corrects, or asks to. */

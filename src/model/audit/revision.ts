@@ -62,6 +62,7 @@ const judged = z.lazy(() =>
   z.object({
     type: z.literal('outcome'),
     writer: z.string(),
+    firstSeen: z.number(),
     outcome: z.enum(TRUST_OUTCOMES),
     memory: z.string().optional(),
     relayed: z.boolean(),

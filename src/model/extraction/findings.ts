@@ -3,6 +3,7 @@ import type { ClaimDraft } from '../facts/claim.ts'
 import { LIMITS } from '../limits.ts'
 import type { Instant } from '../time.ts'
 import { validate } from '../validation.ts'
+import { isBareDate, wallClock } from '../zone.ts'
 import type { Grounds } from './admission.ts'
 import { doubter, isEnglish, settingOf } from './doubts.ts'
 import { extractedClaim } from './extractor.ts'
@@ -39,7 +40,15 @@ export function vet(
     isNote = false,
     subject,
     saidAt,
-  }: { text: string; isOwn: boolean; isNote?: boolean; subject: string; saidAt: Instant },
+    utcOffset = 0,
+  }: {
+    text: string
+    isOwn: boolean
+    isNote?: boolean
+    subject: string
+    saidAt: Instant
+    utcOffset?: number | undefined
+  },
 ): Findings | string {
   if (!Array.isArray(answer)) return 'its answer is no list of claims.'
   const checked = answer
@@ -56,6 +65,10 @@ export function vet(
   const findings = claims.flatMap(({ quote: given, inferred, adds, ...claim }): Finding[] => {
     const span = locate(given, prose.text)
     if (!span) return []
+    // East of UTC, today's date may begin after the instant at which it was said.
+    const { validFrom = saidAt } = claim
+    if (isBareDate(validFrom) && validFrom > saidAt && validFrom <= wallClock(saidAt, utcOffset))
+      claim.validFrom = saidAt
     const quote = text.slice(span.start, span.end)
     const said = typeof claim.value === 'object' ? '' : String(claim.value ?? '')
     const value = locate(said, prose.text.slice(0, span.end), span.start)

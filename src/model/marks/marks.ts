@@ -101,7 +101,7 @@ export interface Mark {
    * - `trial`, `demote`: a procedure is pending, but not in the review queue.
    * - `duplicate`: the memory is hidden and kept in reserve, since `other` says the same.
    * - `resemblance`: the newer memory `other` is on the same matter and may disagree. No standing changes.
-   * - `spare`: a quote stays in use although its turn is retracted at the same instant.
+   * - `spare`: a quote stays in use although its turn is withdrawn.
    */
   type: (typeof MARK_TYPES)[number]
   memory: string
@@ -200,11 +200,14 @@ export function inheritedBy(
   quote: string,
   { own, ofTurn }: Record<'own' | 'ofTurn', readonly Mark[]>,
 ): Mark[] {
-  const sparedAt = own.flatMap(({ type, at }) => (type === 'spare' ? at : []))
+  const endOf = ({ lifted }: Mark): number => lifted?.at ?? Infinity
+  const isSpared = (mark: Mark): boolean =>
+    mark.type === 'withdraw' &&
+    own.some((one) => one.type === 'spare' && one.at < endOf(mark) && mark.at < endOf(one))
   return ofTurn.flatMap((mark): Mark[] => {
     const inherited = { ...mark, memory: quote, inheritedFrom: mark.memory }
     if (mark.type === 'hold') return [{ ...inherited, type: 'archive', question: undefined }]
-    return natureOf(mark) === 'change' && !sparedAt.includes(mark.at) ? [inherited] : []
+    return natureOf(mark) === 'change' && !isSpared(mark) ? [inherited] : []
   })
 }
 

@@ -27,10 +27,10 @@ const TOPIC_WORDS: [Topic, string[]][] = [
 /** Values that people give without naming their kind, as in "text me on 07700 900123". */
 const SHAPES: [RegExp, string[]][] = [
   [
-    /(?<![\w-])(?:[+0(]\d[\d ().-]{7,16}\d|\d{3}[ .-]\d{3}[ .-]\d{4})\b/,
+    /(?<![\w#-]|\b(?:order|invoice|account|ref\w*|tracking)\b[^\d,.;]{0,12})(?:(?:\+|\(?0)(?:\d[ ()-]{0,2}){8,13}\d|\(?\d{3}\)?[ -]\d{3}-\d{4})\b/i,
     stems('phone telephone mobile cell number'),
   ],
-  [/\w@[\w-]{1,63}\.\w/, stems('email mail address')],
+  [/\w@(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w:-]|\.\w)/i, stems('email mail address')],
 ]
 
 /** Beside a more exact word, these count for little: "peanut allergy" is about peanuts. */
@@ -84,6 +84,14 @@ export class Subject {
           weightOf(terms.filter((term) => held.some((other) => areKin(term, other)))) >
           SHARE * weightOf(terms),
       )
+  }
+
+  /** Whether a text has any one of the subject's specific words. */
+  touches(text: string): boolean {
+    const held = this.#termsOf(text)
+    return this.#parts
+      .flat()
+      .some((term) => !GENERAL.has(term) && held.some((other) => areKin(term, other)))
   }
 
   #termsOf(text: string): string[] {

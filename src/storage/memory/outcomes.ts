@@ -1,14 +1,15 @@
 import { OUTCOMES_THAT_COUNT, type Outcome } from '../../model/trust/score.ts'
+import type { Writer } from '../../model/trust/writer.ts'
 import { Table } from '../sql/table.ts'
 import { flag, type MemorySchema } from './schema.ts'
 
 /** The outcomes behind each writer's trust score. They outlive their memories, so erasure cannot clean a record. */
 export class Outcomes extends Table<MemorySchema> {
   /** The outcomes that this transaction has added. */
-  readonly journal: (Outcome & { writer: string })[] = []
+  readonly journal: (Outcome & { writer: string; firstSeen: number })[] = []
 
-  async insert(writer: string, seq: number, outcome: Outcome): Promise<void> {
-    this.journal.push({ ...outcome, writer })
+  async insert({ id: writer, firstSeen }: Writer, seq: number, outcome: Outcome): Promise<void> {
+    this.journal.push({ ...outcome, writer, firstSeen })
     const { type, at, memory = null, relayed, writes } = outcome
     await this.sql
       .insertInto('outcomes')

@@ -4,7 +4,7 @@ import { AsknownError } from '../../../model/errors.ts'
 import type { NewMark } from '../../../model/marks/marks.ts'
 import { fateOf } from '../../../model/marks/marks.ts'
 import type { Outline } from '../../../model/memory/memory.ts'
-import { isHistory } from '../../../model/memory/memory.ts'
+import { isHistory, sourceOf } from '../../../model/memory/memory.ts'
 import { isStronger } from '../../../model/origin.ts'
 import { operation } from '../../gate/operation.ts'
 import { outlinesInReach } from '../../lookup/lookup.ts'
@@ -40,7 +40,7 @@ export const disregard = operation({
         )
       const found = await memoriesOn(tables, caller.scope, request.subject)
       const named = await tables.memories.filings('id', found.ids)
-      const spread = await spreadOf(tables, named, found.spread)
+      const spread = await spreadOf(tables, named, { spared: idsOf(found.spared) })
       const readable = await outlinesInReach(tables, call.clearance, idsOf(spread.memories))
       // A framework's verbatim chat history must stay complete, and is never recalled anyway.
       const own = [...readable.values()].filter(
@@ -67,7 +67,10 @@ export const disregard = operation({
           : mark
       })
       const made = { type: 'spare', actor: caller.actor, origin, at: now } as const
-      const spares = marks.length > 0 ? found.spared.map((memory) => ({ ...made, memory })) : []
+      const withdrawn = new Set(idsOf(standing))
+      const spares = found.spared
+        .filter((quote) => withdrawn.has(sourceOf(quote)?.id ?? ''))
+        .map(({ id }) => ({ ...made, memory: id }))
       await addMarks(tables, [...marks, ...spares])
       call.record({ memories: marks.map(({ memory }) => memory), how: 'withdraw' })
       const waiting = standing.filter(mustAsk).length

@@ -20,8 +20,8 @@ export interface Erasure {
   block: boolean
   /** Set when retention erases the memories. A turn's tombstone then records its position in its thread. */
   hasLapsed?: boolean
-  /** Quotes may be kept while their turns are erased. Their citations of those turns are then removed. */
-  keptFacts?: boolean | undefined
+  /** The quotes that outlive the turns that they cite. */
+  spared?: readonly string[] | undefined
   keys: Keys
   tenant: string
 }
@@ -30,7 +30,7 @@ export interface Erasure {
 export async function erase(
   tables: Tables,
   memories: readonly FiledId[],
-  { at, block, hasLapsed, keptFacts, keys, tenant }: Erasure,
+  { at, block, hasLapsed, spared = [], keys, tenant }: Erasure,
 ): Promise<void> {
   if (memories.length === 0) return
   const ids = idsOf(memories)
@@ -73,7 +73,7 @@ export async function erase(
   await tables.memories.remove(ids)
   await leaveBlanks(tables, ids)
   await tables.citations.removeMadeBy(ids)
-  if (hasLapsed || keptFacts) await tables.citations.removeMadeTo(ids)
+  if (hasLapsed || spared.length > 0) await tables.citations.removeMadeTo(ids)
   await tables.sightings.remove(ids)
   await tables.extractions.remove(ids)
   // A lapsed turn keeps its idempotency key, so that a repeated import recognises it.
@@ -134,7 +134,7 @@ export async function eraseAndRecord(
   {
     scope,
     ...terms
-  }: Pick<Erasure, 'block' | 'hasLapsed' | 'keptFacts'> & { scope?: LocalScope | undefined },
+  }: Pick<Erasure, 'block' | 'hasLapsed' | 'spared'> & { scope?: LocalScope | undefined },
 ): Promise<void> {
   const {
     keys,
@@ -148,8 +148,8 @@ export async function eraseAndRecord(
   if (scope) await reinstateReplaced(tables, ids, call.now)
   await erase(tables, memories, { ...terms, at, keys, tenant })
   const voided = unlessEmpty(unique(voidings.map(({ memory }) => memory)))
-  const { block, keptFacts } = terms
-  call.record({ ledger: true, memories: ids, voided, block, ...(keptFacts && { keptFacts }) })
+  const { block, spared = [] } = terms
+  call.record({ ledger: true, memories: ids, voided, block, spared: unlessEmpty([...spared]) })
   if (!scope) return
   const whole = { scope: keys.hashScope(tenant, scope), erasure: call.id }
   await tables.erasedScopes.insert(whole, at)

@@ -76,14 +76,14 @@ export const forget = operation({
     const select = async (tables: Tables): Promise<[FiledId[], SpreadOptions]> => {
       if (subject) {
         const found = await memoriesOn(tables, whose, subject)
-        return [await tables.memories.filings('id', found.ids), found.spread]
+        return [await tables.memories.filings('id', found.ids), { spared: idsOf(found.spared) }]
       }
       if (thread) return [await ofThread(tables, whose, thread), {}]
       if (scope || ref || actor)
         return [await withinScope(tables, whose, { ref, actor }), { isOfScope: !!scope }]
       return [await filedByIds(call, tables, ids), spreadOptionsFor(call, ids)]
     }
-    const survey = async (tables: Tables): Promise<[FiledId[], ForgetResult]> => {
+    const survey = async (tables: Tables): Promise<[FiledId[], ForgetResult, SpreadOptions]> => {
       const [named, options] = await select(tables)
       const { memories: all, steps } = await spreadOf(tables, named, options)
       await expectErasable(call, tables, all)
@@ -100,6 +100,7 @@ export const forget = operation({
           remains: [],
           dryRun,
         },
+        options,
       ]
     }
 
@@ -115,14 +116,14 @@ export const forget = operation({
 
     const result = await call.commitToLedger(async (tables) => {
       if ((ref || actor || subject || thread) && tables.state.isBehind) throw restoreFirst()
-      const [memories, result] = await survey(tables)
+      const [memories, result, { spared }] = await survey(tables)
       const unblocked = block
         ? []
         : await lift(
             tables,
             (await tombstonesOf(call, tables, scope ?? ids)).filter((one) => mayLift(call, one)),
           )
-      await eraseAndRecord(call, tables, memories, { block, scope, keptFacts: !!subject })
+      await eraseAndRecord(call, tables, memories, { block, scope, spared })
       if (scope) await eraseTraces(call, tables, scope)
       call.record({ unblocked: unblocked.length || undefined })
       return result

@@ -12,6 +12,8 @@ export interface SpreadOptions {
   hasLapsed?: boolean
   /** Whether the quotes of a turn outlive it. */
   leavesQuotes?(turn: string): boolean
+  /** The ids of quotes that stay although they cite a memory that goes. */
+  spared?: readonly string[] | undefined
   /** A whole scope is being erased. A version that a memory corrected is erased only if it is in that scope too. */
   isOfScope?: boolean
   /** Whether to erase a moved copy that now belongs to another user. Default: no. */
@@ -72,7 +74,10 @@ async function stepsFrom(
     before
       .filter((mark) => mark.type === type)
       .map(({ memory, other = '' }) => ({ from: other, to: memory }))
-  const all = await tables.citations.find('cited', ids)
+  const spared = new Set(options.spared)
+  const all = (await tables.citations.find('cited', ids)).filter(
+    ({ citing }) => !spared.has(citing),
+  )
   const mayStay = all.filter(({ cited }) => options.leavesQuotes?.(cited))
   const quotes = new Set(
     (await tables.memories.formsOf(mayStay.map(({ citing }) => citing)))

@@ -13,16 +13,15 @@ import { tellsOfChange, topicOfKey } from '../../../model/statements/words.ts'
 import { filled, prose } from '../../../model/validation.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
 import { withinScope } from './scope.ts'
-import type { SpreadOptions } from './spread.ts'
+import { Sparing } from './sparing.ts'
 
 export const subject = filled(prose(LIMITS.valueBytes))
 
 export interface OnSubject {
   /** The turns with their replies, the notes and facts, and their earlier versions. */
   ids: string[]
-  /** Quotes from those turns that are on other topics, and are kept. */
-  spared: string[]
-  spread: SpreadOptions
+  /** The quotes that cite those turns, but are on other topics, and are kept. */
+  spared: Memory[]
 }
 
 /** All that one user has said on a subject. */
@@ -62,7 +61,8 @@ export async function memoriesOn(
       topicsOf(memory).some((topic) => subject.topics.includes(topic)),
   )
   const matched = new Set(idsOf(named))
-  const found = (): Memory[] => withTheirTurns(all, matched, topicsOf)
+  const sparing = await Sparing.among(tables, all, { subject, topicsOf })
+  const found = (): Memory[] => sparing.withTheirTurns(all, matched)
 
   // "I've moved" supersedes earlier statements about their home. Erase those too, or they would become current again.
   for (const change of found().filter(({ text }) => tellsOfChange(text))) {
@@ -74,53 +74,24 @@ export async function memoriesOn(
   const latest = idSetOf(found())
   for (const id of await earlierValues(tables, claims, latest)) matched.add(id)
   for (const id of await replacedBy(tables, [...latest])) matched.add(id)
-  // A reply may follow up on the subject ("How far along are you?") or change it. Only on-topic answers are added.
-  const topics = named.flatMap(topicsOf)
-  const onTopic = idSetOf(
-    all.filter((one) => topicsOf(one).some((topic) => topics.includes(topic))),
-  )
+  const citersOf = async (ids: Iterable<string>): Promise<Memory[]> => {
+    const citations = await tables.citations.findStated('cited', [...ids])
+    const citing = new Set(citations.map(({ citing }) => citing))
+    return all.filter((memory) => sourceOf(memory) && citing.has(memory.id))
+  }
+  // An answer to a reply has a reply of its own.
   for (let size = 0; size < matched.size; ) {
     size = matched.size
     const replies = repliesTo(all, idSetOf(found()))
-    const answers = (await tables.citations.findStated('cited', replies)).map(
-      ({ citing }) => citing,
-    )
-    for (const id of [...replies, ...answers.filter((one) => onTopic.has(one))]) matched.add(id)
+    const answers = (await citersOf(replies)).filter((one) => !sparing.sparesAnswer(one, named))
+    for (const id of [...replies, ...idsOf(answers)]) matched.add(id)
   }
 
   const ids = idSetOf(found())
-  const spared = all.filter((one) => !ids.has(one.id) && ids.has(sourceOf(one)?.id ?? ''))
-  return {
-    ids: [...ids],
-    spared: [...idSetOf(spared)],
-    spread: { leavesQuotes: (turn) => ids.has(turn) },
-  }
+  return { ids: [...ids], spared: (await citersOf(ids)).filter(({ id }) => !ids.has(id)) }
 }
 
 const idSetOf = (memories: readonly Memory[]): Set<string> => new Set(idsOf(memories))
-
-/**
- * The matched memories, the turns that they quote, and those turns' other quotes that may be relevant to the subject.
- * After "I have diabetes. I take insulin. I live in Lyon.", only Lyon survives "my diabetes".
- */
-function withTheirTurns(
-  all: readonly Memory[],
-  matched: ReadonlySet<string>,
-  topicsOf: (memory: Memory) => Topic[],
-): Memory[] {
-  const turnOf = (memory: Memory): string => sourceOf(memory)?.id ?? memory.id
-  const byTurn = groupBy(
-    all.filter(({ id }) => matched.has(id)),
-    turnOf,
-  )
-  const goesWith = (quote: Memory, match: Memory): boolean =>
-    quote.text.includes(match.text) ||
-    topicsOf(quote).some((topic) => topicsOf(match).includes(topic))
-  return all.filter((memory) => {
-    const matches = byTurn.get(turnOf(memory))
-    return matches && (!sourceOf(memory) || matches.some((match) => goesWith(memory, match)))
-  })
-}
 
 /** The user's memories, oldest first. Documents are excluded, since the user did not say them. */
 async function memoriesOfUser(tables: Tables, scope: LocalScope): Promise<Memory[]> {

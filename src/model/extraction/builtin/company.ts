@@ -31,10 +31,10 @@ const ASIDE = /\b(?:btw|by the way|fyi|anyway|for context|also|these days)\b/i
 const PRESENT =
   /\b(?:now|currently|nowadays|no longer|any ?more|since|moved|relocated|last \w+|ago)\b/i
 
-/** Later words that comment on the statement itself. The "no" in "no garden here" does not. */
+/** Later words that comment on the statement itself. */
 const AFTERTHOUGHT = cue(
   /^\s{0,8}(?:\.{2,}|…)|\b(?:true(?! crime)|lie[sd]?|lying|jok\w+|wish|dreams?\W{0,8}$|meant?|pretend\w*|wait|oops|apparently)\b/,
-  /(?:[.!?,…]|\b(?:ha(?:ha)*|lol|ok))\s{0,8}(?:no(?! (?!(?:i|im|ive|we|my|its?|thats?|not?|just|way|sorry|actually)\b)\w)|nope|nah|not|neither|well|actually|sorry)\b(?! an? )/,
+  /(?:[.!?,…]|\b(?:ha(?:ha)*|lol|ok))\s{0,8}(?:no|nope|nah|not|neither|well|actually|sorry)\b(?! an? )/,
 )
 
 /** "I love ..." in a turn with complaints is usually sarcasm. */

@@ -63,8 +63,7 @@ export async function claimsIn(turn: Turn, keys: readonly KnownKey[]): Promise<E
     const inferred = maySneer || (statement.isVague && !leavesJob) || !isPlain(statement)
     const said = {
       quote: turn.text.slice(start, end + dateEnd).trim(),
-      // East of UTC, today's date may lie after the instant at which it was said.
-      validFrom: dated ? toIso(Math.min(from, saidAt)) : undefined,
+      validFrom: dated ? toIso(from) : undefined,
       inferred,
     }
     const op = says === 'end' ? 'end' : 'set'
