@@ -13,6 +13,7 @@ import {
   verifyReceipt,
 } from '../../src/index.ts'
 import { ALICE } from '../support/calendar.ts'
+import { snapshot } from '../support/rollback.ts'
 import {
   behindTheGate,
   exportOf,
@@ -128,6 +129,16 @@ describe('a new signing key', () => {
     const { key } = await (await openStore(elsewhere)).owner().audit.checkpoint()
     expect(key).toBe(restored.newSigningKey)
     expect(formerKeys).not.toContain(key)
+    const { audit } = (await openStore(elsewhere)).owner()
+    expect(await audit.verify({ checkpoint: checkpoints[0] })).toMatchObject({ ok: true })
+  })
+
+  it('is not rolled back unnoticed', async () => {
+    const { address } = await signedStore()
+    const goBack = await snapshot(address)
+    await rotateSigningKey(address)
+    await goBack()
+    expect((await (await openStore(address)).owner().doctor()).ok).toBe(false)
   })
 
   it('cannot be claimed by another store', async () => {

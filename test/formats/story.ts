@@ -90,7 +90,6 @@ export async function tell(store, { clock, checkout }) {
     [ALICE, 'fact', 'languages', { context: { at: 'work' } }],
     [ALICE, 'fact', 'pet'],
     [ALICE, 'history', 'city'],
-    [ALICE, 'profile'],
     [ALICE, 'keys.list'],
     [ALICE, 'pages.list'],
     [ALICE, 'learning.get'],

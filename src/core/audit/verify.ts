@@ -8,6 +8,7 @@ import { isWholeTenant } from '../../model/scope.ts'
 import type { Call } from '../gate/call.ts'
 import { operation } from '../gate/operation.ts'
 import { checkLog, checkNewEvents, type Evidence, evidenceOf } from '../log/check.ts'
+import { loggedSigningKeys } from '../log/signing-keys.ts'
 import { discrepanciesOf } from './discrepancies.ts'
 
 const input = z.strictObject({
@@ -40,9 +41,16 @@ export async function verifyLog(call: Call, kept?: Attestation): Promise<Verdict
   const { tenant } = call.caller
   const evidence = await evidenceFor(call)
   const own = evidence.logHead && call.keys.publicKeys
-  const isForeign = kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, own))
+  // A store that went back in time has lost its newer keys. Their checkpoints still count.
+  const isLost =
+    kept &&
+    own &&
+    !own.includes(kept.key) &&
+    (await loggedSigningKeys(call.runtime, tenant)).includes(kept.key)
+  const isForeign =
+    kept !== undefined && (kept.tenant !== tenant || !isGenuine(kept, isLost ? kept.key : own))
   const checkpoint = kept && !isForeign ? headIn(kept) : undefined
-  const keys = [...(evidence.keys ?? []), ...(kept && !isForeign ? [kept.key] : [])]
+  const keys = [...(evidence.keys ?? []), ...(kept && !isForeign && !isLost ? [kept.key] : [])]
   const found = await checkLog(call.runtime.log, tenant, { ...evidence, checkpoint, keys })
   return found.ok && isForeign ? { ...found, ok: false, fault: 'signature' } : found
 }

@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import { checkpoint } from '../../model/audit/checkpoint.ts'
-import { parseDetail } from '../../model/audit/event.ts'
 import { unique } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import { toIso } from '../../model/time.ts'
@@ -13,6 +12,7 @@ import {
 } from '../../storage/backup/target.ts'
 import { operatorAddress, path } from '../address.ts'
 import { discrepanciesOf } from '../audit/discrepancies.ts'
+import { loggedSigningKeys } from '../log/signing-keys.ts'
 import { expectStore } from '../presence.ts'
 import { contentsOf } from '../runtime/runtime.ts'
 import { finishErasure } from '../scrub/scrub.ts'
@@ -148,12 +148,8 @@ async function record(
 /** Whether a log records a signing key that is newer than any that the store has. */
 async function hasRetiredKey({ runtime }: Started, tenants: readonly string[]): Promise<boolean> {
   const { publicKeys } = contentsOf(runtime).keys
-  const filter = { scope: {}, having: 'signingKey' } as const
   for (const tenant of tenants) {
-    const [last] = await runtime.log.read(tenant, ({ events }) =>
-      events.search(filter, undefined, 1),
-    )
-    const key = last && parseDetail(last.detail)?.signingKey
+    const key = (await loggedSigningKeys(runtime, tenant)).at(-1)
     if (key !== undefined && !publicKeys.includes(key)) return true
   }
   return false

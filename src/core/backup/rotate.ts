@@ -6,6 +6,7 @@ import { filled, validate } from '../../model/validation.ts'
 import type { LogTables } from '../../storage/audit/audit-log.ts'
 import { replaceKeys, replaceSecret } from '../../storage/rekey.ts'
 import { type address, operatorAddress } from '../address.ts'
+import type { Call } from '../gate/call.ts'
 import { contentsOf } from '../runtime/runtime.ts'
 import type { Started } from '../start.ts'
 import { announce, tenantsOf, withStore } from './whole-store.ts'
@@ -90,8 +91,10 @@ function logged<T>(
     // Drain first, so that an unwritable log fails the call before anything is changed.
     for (const tenant of tenants) await store.recorder.drain(tenant)
     const result = await change(store)
-    for (const tenant of tenants)
-      await announce(store, { ...event, tenant }, async (call) => call.record(detailOf(result)))
+    // As a commit, so that a database that is rolled back to its old keys is seen to be behind its log.
+    const commit = (call: Call): Promise<void> =>
+      call.commitToLedger(async () => call.record(detailOf(result)))
+    for (const tenant of tenants) await announce(store, { ...event, tenant }, commit)
     return result
   })
 }
