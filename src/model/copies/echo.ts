@@ -22,15 +22,25 @@ export function echoes(reply: Wording, source: Wording, kind: 'turn' | 'memory' 
   if (source.identifiers.some((one) => reply.identifiers.includes(one))) return true
   const said = reply.tellingKeys
   if (!source.keys.some((key) => said.has(key))) return false
-  const sentences = reply.sentences.slice(0, MOST_SENTENCES)
+  const sentences = reply.sentences
+    .slice(0, MOST_SENTENCES)
+    .map((span) => ({ span, keys: new Set(reply.keys.slice(span.start, span.end)) }))
+  const isEchoed = (statement: Statement): boolean => {
+    const shared = [...statement.words].filter(([key]) => said.has(key))
+    if (shared.length === 0 || 2 * shared.length < statement.words.size) return false
+    // Every pair of sentences comes here, so the lowest threshold is checked first, with no allocation.
+    const mayRepeat = (keys: ReadonlySet<number>): boolean => {
+      let weight = 0
+      for (const [key, own] of statement.words) if (keys.has(key)) weight += own
+      return weight >= ENOUGH_IF_SHORT.share * statement.weight
+    }
+    return sentences.some(
+      ({ span, keys }) => mayRepeat(keys) && repeats(reply, span, statement, kind),
+    )
+  }
   return source.sentences
     .slice(0, MOST_SENTENCES)
-    .flatMap((sentence) => statementsIn(source, sentence))
-    .some((statement) => {
-      const shared = [...statement.words].filter(([key]) => said.has(key))
-      if (shared.length === 0 || 2 * shared.length < statement.words.size) return false
-      return sentences.some((sentence) => repeats(reply, sentence, statement, kind))
-    })
+    .some((sentence) => statementsIn(source, sentence).some(isEchoed))
 }
 
 interface Statement {
