@@ -119,6 +119,8 @@ describe('a new signing key', () => {
   it('is changed again by a restore that has only the retired one', async () => {
     const { address, file } = await signedStore()
     const { formerKeys } = await rotateSigningKey(address)
+    const later = join(scratchFolder(), 'backup')
+    await backup({ ...address, file: later })
     const memory = (await openStore(address)).owner()
     const checkpoints = [await memory.audit.checkpoint()]
     const ledger = join(scratchFolder(), 'ledger')
@@ -129,7 +131,12 @@ describe('a new signing key', () => {
     const { key } = await (await openStore(elsewhere)).owner().audit.checkpoint()
     expect(key).toBe(restored.newSigningKey)
     expect(formerKeys).not.toContain(key)
+
+    // A backup with the lost key does not take the place of the new one, which has signed an archive by then.
+    await archiveAudit({ ...elsewhere, folder: scratchFolder(), keepDays: 0 })
+    await restore({ ...elsewhere, file: later })
     const { audit } = (await openStore(elsewhere)).owner()
+    expect((await audit.checkpoint()).key).toBe(key)
     expect(await audit.verify({ checkpoint: checkpoints[0] })).toMatchObject({ ok: true })
   })
 

@@ -41,7 +41,12 @@ export function checkSuccession(diary, call, result, before) {
   }
 
   const widened = [...diary.memories.values()].flatMap(({ widens }) => widens ?? [])
-  for (const { id, standing } of call.restores ? before.values() : [])
-    if (OUT_OF_USE.includes(standing) && present.has(id) && !widened.includes(id))
+  for (const { id, standing, source } of call.restores ? before.values() : [])
+    if (
+      OUT_OF_USE.includes(standing) &&
+      present.has(id) &&
+      !widened.includes(source ?? id) &&
+      !widened.includes(id)
+    )
       expect(OUT_OF_USE, `a restore leaves ${id} out of use`).toContain(present.get(id).standing)
 }

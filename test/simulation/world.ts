@@ -29,6 +29,7 @@ export class World {
   /** What the clock showed at each step, and whether it has ever been a year ahead. */
   times = []
   hasSlipped = false
+  hasRotated = false
   lastRecall
   #random
 
@@ -74,6 +75,7 @@ export class World {
     for (let left = this.pick([1, 2, 3, 4]); left > 0; left--) {
       const call = this.#someCall()
       if (call.now) this.hasSlipped = true
+      if (call.needsRestart) this.hasRotated = true
       const answer = await this.#make(call, this.#someFault())
       // A change to the ledger holds for good once it is acknowledged, so its caller tries until then.
       const isOpen = answer.died || answer.error?.code === 'UNAVAILABLE'
@@ -129,6 +131,11 @@ export class World {
     this.#tell(saved ? `roll back to ${diary.backups.indexOf(saved)}` : 'take a copy')
     this.#count(saved && 'roll back')
     await this.look()
+    // A later copy may have a signing key that is lost from now on. It would rightly refuse what the next key signs.
+    if (saved && this.hasRotated)
+      diary.backups = diary.backups.filter(
+        (one, at, all) => !one.putBack || at <= all.indexOf(saved),
+      )
     await saved?.putBack?.(this.now)
     const call = saved ? { restores: saved } : { saves: { putBack: await machine.copy(this.now) } }
     await checkEffects(this, call, { result: {} })

@@ -86,8 +86,9 @@ export async function intoStore<T>(
     const own =
       backup && tenants.length === 0 ? undefined : await unlock(database, settings, secret)
     const isOwn = own?.firstSigner.key === backup?.keys.firstSigner.key
-    const hasAll = isOwn && own?.publicKeys.includes(backup?.keys.signer.key ?? '')
-    const newKeys = hasAll ? undefined : backup?.keys
+    // A store keeps its keys unless the backup's continue them, since its log is signed with its own newest key.
+    const isContinued = own && backup?.keys.formerKeys.includes(own.signer.key)
+    const newKeys = isOwn && !isContinued ? undefined : backup?.keys
     // An emptied database has generated new keys, but is flagged as behind, so it does not count as another store.
     if (backup && !isOwn && tenants.some(({ isBehind, lastEvent }) => !isBehind && lastEvent > 0)) {
       const cause = `${home.name} holds another store than the one that was backed up.`
