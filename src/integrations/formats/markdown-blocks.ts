@@ -15,11 +15,15 @@ const TYPES: Readonly<Record<string, DocumentBlock['type']>> = {
   html_block: 'other',
 }
 
+/** Text pasted from a web page has no-break spaces, after which CommonMark sees no list item or heading. */
+const MARKER_BEFORE_HARD_SPACE = /^( {0,12}(?:[-*+]|#{1,6}|\d{1,9}[.)]))\u00a0/gm
+
 // Only the blocks are wanted. Inline markup and link definitions are kept as they were written.
 const parser = new MarkdownIt({ html: true }).disable(['inline', 'reference'])
 
 /** The top-level blocks. A list item includes its nested content. */
-export function blocksOfMarkdown(markdown: string): DocumentBlock[] {
+export function blocksOfMarkdown(written: string): DocumentBlock[] {
+  const markdown = written.replace(MARKER_BEFORE_HARD_SPACE, '$1 ')
   const lines = markdown.split('\n')
   const tokens = parser.parse(markdown, {})
   /** The number of the next step, as it is rendered. */
