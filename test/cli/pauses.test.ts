@@ -24,7 +24,7 @@ async function host({ isDated }) {
   const tick = () => vi.setSystemTime(Date.now() + 1000)
   const switches = new Switches(location)
   const identity = { actor: 'host', role: 'agent', scope: { project: 'shop' }, checkout: home }
-  const visitor = { address: { location }, migrate: true, identity, allowTime() {} }
+  const client = { address: { location }, migrate: true, identity, allowTime() {} }
   const at = { session: 's', file: 's', cwd: 'shop' }
   const path = () => join(home, `${at.file}.jsonl`)
 
@@ -33,7 +33,7 @@ async function host({ isDated }) {
     const wasOff = wasOffFor(switches, at.cwd, (folder) => folder)
     const bookmark = new Bookmark(location, event, wasOff)
     if (!switches.isOn(at.cwd)) return bookmark.passOver()
-    const occasion = { event, visitor, bookmark, conversation: new Conversation(location, event) }
+    const occasion = { event, client, bookmark, conversation: new Conversation(location, event) }
     await answer(occasion, () => import('../../src/surfaces/hooks/writes.ts'))
   }
   const say = (type, word) => {

@@ -68,7 +68,10 @@ export function checkClaim(
   if (op === 'override' && validUntil === undefined)
     refuse('validUntil', "an override needs one. Give it, or use op 'set'.")
   if (op === 'end' && value !== undefined && !rules?.many)
-    refuse('value', 'an end takes no value, unless the key is many-valued. Leave it out.')
+    refuse(
+      'value',
+      'an end takes no value, unless the key is defined as many-valued. Leave it out.',
+    )
   if (value !== undefined && rules?.type && typeOf(value) !== rules.type)
     refuse('value', `the key's definition takes the type ${rules.type}, and not ${typeOf(value)}.`)
 }
