@@ -6,6 +6,10 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }
 
+export function idSetOf<Id>(items: readonly { id: Id }[]): Set<Id> {
+  return new Set(idsOf(items))
+}
+
 export function idsOf<Id>(items: readonly { id: Id }[]): Id[] {
   return items.map(({ id }) => id)
 }

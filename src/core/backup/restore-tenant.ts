@@ -80,8 +80,8 @@ export function restoreTenant(
       }),
     )
     const revised = await reviseAgain(tables, revisions, keys)
-    const isUncounted = revisions.some(({ type }) => type === 'outcome' || type === 'cut')
-    if (revised > 0 || isUncounted || (await lacksAny(tables, entries)))
+    const hasOutcomeOrCut = revisions.some(({ type }) => type === 'outcome' || type === 'cut')
+    if (revised > 0 || hasOutcomeOrCut || (await lacksAny(tables, entries)))
       await expectIntact(log, tenant, evidenceOf(state.logHead, keys))
     const replayed = await replay(tables, entries, { keys, tenant, hasDiverged })
     await judgeAgain(tables, revisions, entries)

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { idsOf, keyBy } from '../../model/collections.ts'
+import { idSetOf, idsOf, keyBy } from '../../model/collections.ts'
 import { AsknownError } from '../../model/errors.ts'
 import type { Checked } from '../../model/export/record.ts'
 import { reachOf } from '../../model/identity.ts'
@@ -73,7 +73,6 @@ export class Intake {
     const memories = incoming.filter((one) => one.type === 'memory')
     const writes = new Map(memories.map((one) => [one, arrivals.prepare(one)]))
     const ids = idsOf(incoming)
-    const idSetOf = (rows: readonly { id: string }[]): Set<string> => new Set(idsOf(rows))
     const blocks = await tables.tombstones.byDigests(
       [...writes.values()].flatMap(({ blockedBy }) => blockedBy),
     )

@@ -5,8 +5,10 @@ import type { Runtime } from '../runtime/runtime.ts'
 export function loggedSigningKeys({ log }: Runtime, tenant: string): Promise<string[]> {
   return log.read(tenant, async ({ events }) => {
     const keys: string[] = []
-    for await (const { detail } of events.matching({ scope: {}, having: 'signingKey' }))
-      keys.push(...[parseDetail(detail)?.signingKey ?? []].flat())
+    for await (const { detail } of events.matching({ scope: {}, having: 'signingKey' })) {
+      const key = parseDetail(detail)?.signingKey
+      if (key !== undefined) keys.push(key)
+    }
     return keys
   })
 }

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../model/collections.ts'
+import { groupBy, idsOf, unique } from '../../model/collections.ts'
 import { inheritedBy, type Mark } from '../../model/marks/marks.ts'
 import { sourceOf } from '../../model/memory/memory.ts'
 import type { Formed } from '../../storage/memory/memories.ts'
@@ -23,4 +23,12 @@ export async function withInherited(
     }),
   )
   return groupBy([...own, ...inherited], ({ memory }) => memory)
+}
+
+/** Only the marks that the quotes among these memories inherit from their turns. */
+export async function inheritedMarks(tables: Tables, memories: readonly Formed[]): Promise<Mark[]> {
+  const quotes = memories.filter(sourceOf)
+  const own = await tables.marks.find('memory', idsOf(quotes))
+  const all = [...(await withInherited(tables, own, quotes)).values()].flat()
+  return all.filter(({ inheritedFrom }) => inheritedFrom !== undefined)
 }

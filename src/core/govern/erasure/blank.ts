@@ -1,4 +1,4 @@
-import { groupBy, idsOf, unique } from '../../../model/collections.ts'
+import { groupBy, unique } from '../../../model/collections.ts'
 import { blanksAfter } from '../../../model/facts/blanks.ts'
 import type { Claim } from '../../../model/facts/claim.ts'
 import { type Mark, natureOf, outlivesOther } from '../../../model/marks/marks.ts'
@@ -6,7 +6,7 @@ import { type LocalScope, userOf } from '../../../model/scope.ts'
 import type { Instant } from '../../../model/time.ts'
 import type { Formed } from '../../../storage/memory/memories.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
-import { withInherited } from '../../lookup/inheritance.ts'
+import { inheritedMarks } from '../../lookup/inheritance.ts'
 
 /**
  * Blanks the claims and marks of erased memories. Only ids, hashes and times remain: just enough to stop the values
@@ -50,9 +50,7 @@ export async function dropBlanksOfUser(
 
 /** Copies a quote's inherited marks onto the quote itself, because its blanks will have no link to its turn. */
 export async function keepInherited(tables: Tables, memories: readonly Formed[]): Promise<void> {
-  const own = await tables.marks.find('memory', idsOf(memories))
-  const all = [...(await withInherited(tables, own, memories)).values()].flat()
-  const inherited = all.filter(({ inheritedFrom }) => inheritedFrom !== undefined)
+  const inherited = await inheritedMarks(tables, memories)
   tables.marks.insert(
     inherited.map((mark) => ({
       mark: { ...mark, seq: ++tables.state.lastMark },

@@ -1,9 +1,9 @@
-import { groupBy, idsOf } from '../../../model/collections.ts'
+import { groupBy } from '../../../model/collections.ts'
 import { type Memory, sourceOf } from '../../../model/memory/memory.ts'
 import { TOPIC_TRAITS, type Topic } from '../../../model/memory/topics.ts'
 import type { Subject } from '../../../model/statements/subject.ts'
 import type { Tables } from '../../../storage/memory/tables.ts'
-import { withInherited } from '../../lookup/inheritance.ts'
+import { inheritedMarks } from '../../lookup/inheritance.ts'
 
 const REFERS_BACK = /\b(?:s?he|him|his|hers?|they|them|their|it|its|that|this)\b/i
 
@@ -26,11 +26,8 @@ export class Sparing {
     memories: readonly Memory[],
     { subject, topicsOf }: { subject: Subject; topicsOf: TopicsOf },
   ): Promise<Sparing> {
-    const quotes = memories.filter(sourceOf)
-    const own = await tables.marks.find('memory', idsOf(quotes))
-    const marks = [...(await withInherited(tables, own, quotes)).values()].flat()
     // A quote that is out of use only through its turn would come back once the turn's marks are erased.
-    const ended = marks.filter(({ inheritedFrom, lifted }) => inheritedFrom && !lifted)
+    const ended = (await inheritedMarks(tables, memories)).filter(({ lifted }) => !lifted)
     return new Sparing(subject, topicsOf, new Set(ended.map(({ memory }) => memory)))
   }
 

@@ -1,4 +1,4 @@
-import { chunks, groupBy, idsOf, unique } from '../../../model/collections.ts'
+import { chunks, groupBy, idSetOf, idsOf, unique } from '../../../model/collections.ts'
 import { AsknownError } from '../../../model/errors.ts'
 import type { Claim } from '../../../model/facts/claim.ts'
 import { LIMITS } from '../../../model/limits.ts'
@@ -90,8 +90,6 @@ export async function memoriesOn(
   const ids = idSetOf(found())
   return { ids: [...ids], spared: (await citersOf(ids)).filter(({ id }) => !ids.has(id)) }
 }
-
-const idSetOf = (memories: readonly Memory[]): Set<string> => new Set(idsOf(memories))
 
 /** The user's memories, oldest first. Documents are excluded, since the user did not say them. */
 async function memoriesOfUser(tables: Tables, scope: LocalScope): Promise<Memory[]> {
